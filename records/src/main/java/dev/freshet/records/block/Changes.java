@@ -1,0 +1,32 @@
+package dev.freshet.records.block;
+
+import dev.freshet.records.pack.RowPack;
+import dev.freshet.records.type.Schema;
+import java.util.List;
+
+/**
+ * One source's changes within a block, in the order it made them.
+ *
+ * @param origin the file or sender that they came from, as a reject names it
+ * @param rows the values, as the sender typed them. All are additions: the notes tell what each row means
+ * @param notes a row of {@link #NOTES} for each of the rows
+ */
+public record Changes(String source, String origin, RowPack rows, RowPack notes, List<UnreadableRow> unreadable) {
+    /** The {@link Op}'s code, when the source made the change if it says so, and the row's line in its origin. */
+    public static final Schema NOTES = Schema.parse("_op: int not null", "_source_time: instant", "_line: bigint");
+
+    public static final int OP = 0;
+    public static final int SOURCE_TIME = 1;
+    public static final int LINE = 2;
+
+    public Changes {
+        if (notes.size() != rows.size()) {
+            throw new IllegalArgumentException(notes.size() + " notes for " + rows.size() + " rows");
+        }
+        unreadable = List.copyOf(unreadable);
+    }
+
+    public Op op(int row) {
+        return Op.ofCode(notes.column(OP).getLong(row));
+    }
+}

@@ -1,0 +1,25 @@
+package dev.freshet.records.block;
+
+import java.util.List;
+
+/**
+ * One position of the log, as the engine sees it. The engine's results depend on these and on nothing else.
+ *
+ * @param position counts from 1, with no gaps; 0 stands for "before everything"
+ * @param stagedMicros when the staging area took it; never less than the entry before
+ * @param endsTransaction whether a commit may end here. The fragments of a large transaction lie one after another
+ * @param changes at most one for each source; none in a clock tick
+ */
+public record LogEntry(long position, long stagedMicros, boolean endsTransaction, List<Changes> changes) {
+    public LogEntry {
+        changes = List.copyOf(changes);
+    }
+
+    public static LogEntry tick(long position, long stagedMicros) {
+        return new LogEntry(position, stagedMicros, true, List.of());
+    }
+
+    public boolean isTick() {
+        return changes.isEmpty();
+    }
+}

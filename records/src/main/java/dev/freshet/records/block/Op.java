@@ -1,0 +1,39 @@
+package dev.freshet.records.block;
+
+import dev.freshet.records.type.BadValueException;
+import java.util.Locale;
+
+/** What a source did to a row. Insert and update both mean "this is the whole row now". */
+public enum Op {
+    INSERT(0),
+    UPDATE(1),
+    /** Only the key's columns need values. */
+    DELETE(2);
+
+    private final int code;
+
+    Op(int code) {
+        this.code = code;
+    }
+
+    /** The number that stands for it in blocks. */
+    public int code() {
+        return code;
+    }
+
+    public static Op ofCode(long code) {
+        if (code == INSERT.code) {
+            return INSERT;
+        } else if (code == UPDATE.code) {
+            return UPDATE;
+        } else if (code == DELETE.code) {
+            return DELETE;
+        }
+        throw new BadValueException(code + " is not the code of an operation");
+    }
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

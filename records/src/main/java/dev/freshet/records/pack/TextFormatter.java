@@ -1,0 +1,96 @@
+package dev.freshet.records.pack;
+
+import static dev.freshet.records.type.Times.MICROS_PER_DAY;
+import static dev.freshet.records.type.Times.MICROS_PER_SECOND;
+
+import dev.freshet.records.bytes.ByteWriter;
+import dev.freshet.records.type.Decimals;
+import java.time.LocalDate;
+import java.util.Arrays;
+import java.util.Base64;
+
+/**
+ * The one spelling of each value: {@code true}, {@code 12.50}, {@code 2026-02-03}, {@code 2026-02-03T09:00:00.25},
+ * instants with {@code Z}, bytes in Base64. Nothing is quoted or escaped, and NULL is for the caller to spell.
+ */
+public final class TextFormatter {
+    private TextFormatter() {}
+
+    public static String format(Column column, int row) {
+        ByteWriter out = new ByteWriter();
+        write(column, row, out);
+        return out.toString();
+    }
+
+    public static void write(Column column, int row, ByteWriter out) {
+        switch (column.type().kind()) {
+            case BOOLEAN -> out.write(column.getBoolean(row) ? "true" : "false");
+            case INT, BIGINT, DECIMAL -> writeExact(column, row, out);
+            case DOUBLE -> out.write(Double.toString(column.getDouble(row)));
+            case VARCHAR, TEXT -> out.write(column.bytes(), column.start(row), column.end(row));
+            case BYTES ->
+                out.write(Base64.getEncoder()
+                        .encode(Arrays.copyOfRange(column.bytes(), column.start(row), column.end(row))));
+            case DATE -> writeDate(column.getLong(row), out);
+            case TIMESTAMP -> writeTimestamp(column.getLong(row), 'T', out);
+            case INSTANT -> {
+                writeTimestamp(column.getLong(row), 'T', out);
+                out.writeByte('Z');
+            }
+        }
+    }
+
+    public static void writeTimestamp(long micros, char separator, ByteWriter out) {
+        writeDate(Math.floorDiv(micros, MICROS_PER_DAY), out);
+        long seconds = Math.floorMod(micros, MICROS_PER_DAY) / MICROS_PER_SECOND;
+        writeDigits(seconds / 3600, 2, out.writeByte(separator));
+        writeDigits(seconds / 60 % 60, 2, out.writeByte(':'));
+        writeDigits(seconds % 60, 2, out.writeByte(':'));
+        long fraction = Math.floorMod(micros, MICROS_PER_SECOND);
+        if (fraction != 0) {
+            int places = 6;
+            for (; fraction % 10 == 0; fraction /= 10) {
+                places--;
+            }
+            writeDigits(fraction, places, out.writeByte('.'));
+        }
+    }
+
+    private static void writeDate(long day, ByteWriter out) {
+        LocalDate date = LocalDate.ofEpochDay(day);
+        writeDigits(date.getYear(), 4, out);
+        writeDigits(date.getMonthValue(), 2, out.writeByte('-'));
+        writeDigits(date.getDayOfMonth(), 2, out.writeByte('-'));
+    }
+
+    private static void writeExact(Column column, int row, ByteWriter out) {
+        long unscaled = column.getLong(row);
+        int scale = column.type().scale();
+        if (column.isWide(row) || unscaled == Long.MIN_VALUE || scale > Decimals.LONG_DIGITS) {
+            out.write(column.getDecimal(row).toPlainString());
+            return;
+        }
+        if (unscaled < 0) {
+            out.writeByte('-');
+        }
+        long size = Math.abs(unscaled);
+        long whole = scale == 0 ? size : size / Decimals.powerOfTen(scale);
+        int digits = 1;
+        while (!Decimals.fits(whole, digits)) {
+            digits++;
+        }
+        writeDigits(whole, digits, out);
+        if (scale > 0) {
+            writeDigits(size - whole * Decimals.powerOfTen(scale), scale, out.writeByte('.'));
+        }
+    }
+
+    private static void writeDigits(long value, int digits, ByteWriter out) {
+        int start = out.reserve(digits);
+        byte[] bytes = out.array();
+        long rest = value;
+        for (int at = start + digits - 1; at >= start; at--, rest /= 10) {
+            bytes[at] = (byte) ('0' + rest % 10);
+        }
+    }
+}

@@ -1,0 +1,124 @@
+package dev.freshet.records.pack;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.freshet.records.Messages;
+import dev.freshet.records.type.BadValueException;
+import dev.freshet.records.type.Decimals;
+import dev.freshet.records.type.Type;
+import java.math.BigDecimal;
+import java.time.ZoneId;
+import java.util.Base64;
+import java.util.Locale;
+import java.util.regex.Pattern;
+
+/**
+ * Reads values from UTF-8 text: all that {@link TextFormatter} writes, and the spellings that mean the same
+ * everywhere. Common numbers and times are read in place, with no object made.
+ */
+public final class TextParser {
+    private static final Pattern NUMBER =
+            Pattern.compile("[+-]?(?:[0-9]+\\.?[0-9]*|\\.[0-9]+)(?:[eE][+-]?[0-9]{1,9})?");
+    private static final int LONGEST_NUMBER = 1_000;
+
+    private final ZoneId zone;
+
+    /** A parser that places instants with no offset in {@code zone}, and reads timestamps with one on its clock. */
+    public TextParser(ZoneId zone) {
+        this.zone = zone;
+    }
+
+    public void append(String text, ColumnBuilder column) {
+        if (column.type().isText()) {
+            column.appendString(text);
+        } else {
+            byte[] bytes = text.getBytes(UTF_8);
+            append(bytes, 0, bytes.length, column);
+        }
+    }
+
+    /** Appends the value, or throws {@link BadValueException}. Spaces around anything but text are ignored. */
+    public void append(byte[] text, int start, int end, ColumnBuilder column) {
+        Type type = column.type();
+        if (type.isText()) {
+            column.appendBytes(text, start, end);
+            return;
+        }
+        int from = start;
+        int to = end;
+        while (from < to && isBlank(text[from])) {
+            from++;
+        }
+        while (from < to && isBlank(text[to - 1])) {
+            to--;
+        }
+        switch (type.kind()) {
+            case INT, BIGINT, DECIMAL -> appendExact(text, from, to, column);
+            case DOUBLE -> column.appendDouble(Double.parseDouble(number(text, from, to)));
+            case BOOLEAN -> column.putLong(truth(text, from, to) ? 1 : 0);
+            case DATE -> column.putLong(TimeParser.date(text, from, to));
+            case TIMESTAMP, INSTANT -> column.appendLong(TimeParser.time(text, from, to, type, zone));
+            default -> appendBase64(text, from, to, column);
+        }
+    }
+
+    static BadValueException isNot(String what, byte[] text, int from, int to) {
+        return new BadValueException(Messages.quote(new String(text, from, to - from, UTF_8)) + " is not " + what);
+    }
+
+    private static boolean isBlank(byte b) {
+        return b == ' ' || b == '\t';
+    }
+
+    private static void appendExact(byte[] text, int from, int to, ColumnBuilder column) {
+        boolean negative = from < to && text[from] == '-';
+        int first = negative ? from + 1 : from;
+        int point = -1;
+        long digits = 0;
+        int at = first;
+        for (; at < to; at++) {
+            int digit = text[at] - '0';
+            if (digit >= 0 && digit <= 9) {
+                digits = digits * 10 + digit;
+            } else if (text[at] == '.' && point < 0) {
+                point = at;
+            } else {
+                break;
+            }
+        }
+        int count = to - first - (point < 0 ? 0 : 1);
+        int padding = column.type().scale() - (point < 0 ? 0 : to - point - 1);
+        if (at == to && count > 0 && padding >= 0 && count + padding <= Decimals.LONG_DIGITS) {
+            column.appendLong((negative ? -digits : digits) * Decimals.powerOfTen(padding));
+        } else {
+            column.appendDecimal(new BigDecimal(number(text, from, to)));
+        }
+    }
+
+    /** The text, once it is known to be a plain number: Java's own parsers also take "1f", "NaN" and other scripts. */
+    private static String number(byte[] text, int from, int to) {
+        String number = new String(text, from, to - from, UTF_8);
+        if (number.length() > LONGEST_NUMBER || !NUMBER.matcher(number).matches()) {
+            throw isNot("a number", text, from, to);
+        }
+        return number;
+    }
+
+    private static boolean truth(byte[] text, int from, int to) {
+        return switch (new String(text, from, to - from, UTF_8).toLowerCase(Locale.ROOT)) {
+            case "true", "t", "yes", "y", "1" -> true;
+            case "false", "f", "no", "n", "0" -> false;
+            default -> throw isNot("true or false", text, from, to);
+        };
+    }
+
+    private static void appendBase64(byte[] text, int from, int to, ColumnBuilder column) {
+        byte[] bytes;
+        try {
+            bytes = Base64.getDecoder().decode(new String(text, from, to - from, UTF_8));
+        } catch (IllegalArgumentException e) {
+            throw isNot("Base64", text, from, to);
+        }
+        column.appendBytes(bytes, 0, bytes.length);
+    }
+}
