@@ -1,0 +1,37 @@
+package dev.freshet.warehouse;
+
+import dev.freshet.records.pack.RowPack;
+import dev.freshet.records.spec.TableSpec;
+import dev.freshet.records.type.Schema;
+
+/**
+ * Changes to one table, at most one for each key. They are applied in the order of the components; signs are ignored.
+ *
+ * @param deletes keys to remove if they are there, in the {@linkplain #keySchema key's columns}. A one-row table has no
+ *     key columns, so its delete is a pack of one row and no columns
+ * @param upserts whole rows whose key may be in the table
+ * @param inserts whole rows whose key Freshet has not put in the table, or the rows of a table with no key
+ */
+public record Part(String table, RowPack deletes, RowPack upserts, RowPack inserts) {
+    public static Part ofDeletes(TableSpec table, RowPack keys) {
+        return new Part(table.name(), keys, RowPack.empty(table.schema()), RowPack.empty(table.schema()));
+    }
+
+    public static Part ofUpserts(TableSpec table, RowPack rows) {
+        return new Part(table.name(), RowPack.empty(keySchema(table)), rows, RowPack.empty(table.schema()));
+    }
+
+    public static Part ofInserts(TableSpec table, RowPack rows) {
+        return new Part(table.name(), RowPack.empty(keySchema(table)), RowPack.empty(table.schema()), rows);
+    }
+
+    /** The table's key columns, in the order of its key. */
+    public static Schema keySchema(TableSpec table) {
+        return table.schema().select(table.key());
+    }
+
+    /** The number of changes. */
+    public int size() {
+        return deletes.size() + upserts.size() + inserts.size();
+    }
+}

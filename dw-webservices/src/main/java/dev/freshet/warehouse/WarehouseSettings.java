@@ -1,0 +1,29 @@
+package dev.freshet.warehouse;
+
+import dev.freshet.records.net.Secret;
+import dev.freshet.records.spec.TableSpec;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which database to open, and for which tables.
+ *
+ * @param url a JDBC URL of MySQL, MariaDB or DuckDB; null for the embedded warehouse
+ * @param embeddedFile the DuckDB file that serves where there is no URL
+ * @param pipeline keeps this pipeline's groups and rejects apart from those of others in the same database
+ * @param tables without {@link Rejects#TABLE}, which is always there
+ * @param connections how many calls may use a server at once
+ */
+public record WarehouseSettings(
+        @Nullable Secret url,
+        @Nullable String user,
+        @Nullable Secret password,
+        Path embeddedFile,
+        String pipeline,
+        List<TableSpec> tables,
+        int connections) {
+    public WarehouseSettings {
+        tables = List.copyOf(tables);
+    }
+}
