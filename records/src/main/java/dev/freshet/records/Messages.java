@@ -8,6 +8,7 @@ import java.nio.file.NoSuchFileException;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Locale;
+import java.util.Optional;
 
 /** The parts that error messages share. */
 public final class Messages {
@@ -40,13 +41,17 @@ public final class Messages {
 
     /** The tail of a message about an unknown name: the nearest known one, else the choices. */
     public static String suggestion(String unknown, Collection<String> known) {
-        String typed = unknown.toLowerCase(Locale.ROOT);
-        Comparator<String> byDistance = Comparator.comparingInt(name -> distance(typed, name));
-        return known.stream()
-                .min(byDistance)
-                .filter(nearest -> distance(typed, nearest) <= Math.max(1, (typed.length() + 1) / 3))
+        return nearest(unknown, known)
                 .map(nearest -> "; did you mean " + quote(nearest) + "?")
                 .orElseGet(() -> choices(known));
+    }
+
+    /** The known name that an unknown one is likely a misspelling of. */
+    public static Optional<String> nearest(String unknown, Collection<String> known) {
+        String typed = unknown.toLowerCase(Locale.ROOT);
+        return known.stream()
+                .min(Comparator.comparingInt(name -> distance(typed, name)))
+                .filter(nearest -> distance(typed, nearest) <= Math.max(1, (typed.length() + 1) / 3));
     }
 
     /** Why a file operation failed, without the path that the JDK puts in place of a reason. */

@@ -1,5 +1,9 @@
 package dev.freshet.records.bytes;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.freshet.records.type.BadValueException;
+
 /** UTF-8 checked and measured in place, because the JDK can only do either by decoding. */
 public final class Utf8 {
     private static final long HIGH_BITS = 0x8080808080808080L;
@@ -50,6 +54,30 @@ public final class Utf8 {
 
     public static boolean isContinuation(byte b) {
         return (b & 0xC0) == 0x80;
+    }
+
+    /** Encodes the text, and allocates nothing while it is ASCII. */
+    public static void write(CharSequence text, ByteWriter out) {
+        int length = text.length();
+        int start = out.reserve(length);
+        byte[] bytes = out.array();
+        for (int i = 0; i < length; i++) {
+            char c = text.charAt(i);
+            if (c >= 0x80) {
+                out.truncate(start);
+                out.write(encode(text));
+                return;
+            }
+            bytes[start + i] = (byte) c;
+        }
+    }
+
+    private static byte[] encode(CharSequence text) {
+        // String.getBytes would quietly put a question mark in its place.
+        if (text.codePoints().anyMatch(c -> c >= Character.MIN_SURROGATE && c <= Character.MAX_SURROGATE)) {
+            throw new BadValueException("the text holds half of a surrogate pair");
+        }
+        return text.toString().getBytes(UTF_8);
     }
 
     private static int skipAscii(byte[] bytes, int from, int to) {

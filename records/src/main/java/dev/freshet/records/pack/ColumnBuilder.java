@@ -1,6 +1,7 @@
 package dev.freshet.records.pack;
 
 import dev.freshet.records.bytes.ByteWriter;
+import dev.freshet.records.bytes.Utf8;
 import dev.freshet.records.type.BadValueException;
 import dev.freshet.records.type.Decimals;
 import dev.freshet.records.type.Domain;
@@ -95,7 +96,7 @@ public final class ColumnBuilder {
     public void appendString(CharSequence text) {
         int start = bytes.size();
         try {
-            JavaValues.writeUtf8(text, bytes);
+            Utf8.write(text, bytes);
             Domain.check(type, bytes.array(), start, bytes.size());
         } catch (BadValueException e) {
             bytes.truncate(start);

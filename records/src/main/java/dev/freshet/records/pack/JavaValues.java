@@ -1,8 +1,5 @@
 package dev.freshet.records.pack;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.type.BadValueException;
 import dev.freshet.records.type.Times;
 import dev.freshet.records.type.Type;
@@ -47,29 +44,6 @@ final class JavaValues {
             throw new BadValueException(
                     "a Java " + value.getClass().getSimpleName() + " is not a value of type " + type);
         }
-    }
-
-    static void writeUtf8(CharSequence text, ByteWriter out) {
-        int length = text.length();
-        int start = out.reserve(length);
-        byte[] bytes = out.array();
-        for (int i = 0; i < length; i++) {
-            char c = text.charAt(i);
-            if (c >= 0x80) {
-                out.truncate(start);
-                out.write(encode(text));
-                return;
-            }
-            bytes[start + i] = (byte) c;
-        }
-    }
-
-    private static byte[] encode(CharSequence text) {
-        // String.getBytes would quietly put a question mark in its place.
-        if (text.codePoints().anyMatch(c -> c >= Character.MIN_SURROGATE && c <= Character.MAX_SURROGATE)) {
-            throw new BadValueException("the text holds half of a surrogate pair");
-        }
-        return text.toString().getBytes(UTF_8);
     }
 
     private static void appendNumber(Number number, ColumnBuilder column) {

@@ -1,0 +1,128 @@
+package dev.freshet.formats;
+
+import dev.freshet.records.FreshetException;
+import dev.freshet.records.Messages;
+import dev.freshet.records.block.Changes;
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.zip.ZipException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads one file as a source's changes. A file that cannot be read as a whole fails with a {@link FreshetException};
+ * a bad row becomes an unreadable row of its chunk, and the rest is read.
+ *
+ * <p>One thread at a time may use a reader. Cutting a chunk is cheap, and any thread may parse it: see {@link
+ * ReadAhead}. Equal content and settings give equal chunks.
+ */
+public final class ChangeReader implements AutoCloseable {
+    private final String origin;
+    private final ReadSettings settings;
+    private final Content content;
+    private final RecordCutter cutter;
+    private final Layout layout;
+    private final List<String> notices = new ArrayList<>();
+
+    private ChangeReader(String origin, ReadSettings settings, Content content, @Nullable MessageDigest digest)
+            throws IOException {
+        this.origin = origin;
+        this.settings = settings;
+        this.content = content;
+        this.cutter = new RecordCutter(content.stream(), digest);
+        this.layout = Layout.detect(cutter.sample(), content, settings, notice -> notices.add(about(origin, notice)));
+        cutter.skipTo(layout.records().start());
+    }
+
+    /** Opens the file, finds out how it is written, and checks its header against the source. */
+    public static ChangeReader open(Path file, ReadSettings settings) {
+        return open(file, settings, null);
+    }
+
+    /** As {@link #open(Path, ReadSettings)}; the digest is kept fed with exactly the content before the position. */
+    public static ChangeReader open(Path file, ReadSettings settings, @Nullable MessageDigest digest) {
+        String origin = file.toString();
+        try {
+            Content content = Content.open(file, settings.format());
+            try {
+                return new ChangeReader(origin, settings, content, digest);
+            } catch (IOException | RuntimeException e) {
+                content.close();
+                throw e;
+            }
+        } catch (IOException e) {
+            throw unreadable(origin, e);
+        } catch (UnusableFileException e) {
+            throw new FreshetException(FreshetException.Fault.INPUT, about(origin, e.reason()));
+        }
+    }
+
+    /** What the user should hear about the file, such as columns that are ignored. Each is one line. */
+    public List<String> notices() {
+        return List.copyOf(notices);
+    }
+
+    /** Where the next chunk starts. */
+    public Position position() {
+        return cutter.position();
+    }
+
+    /** How much of the file, as it lies on disk, has been read. For showing progress. */
+    public long fileBytesRead() {
+        return content.fileBytesRead();
+    }
+
+    /** Moves on to where an earlier reader stood. False if that is behind this one, or past the end. */
+    public boolean skipTo(Position position) {
+        try {
+            return cutter.skipTo(position);
+        } catch (IOException e) {
+            throw unreadable(origin, e);
+        }
+    }
+
+    /** The next records, not yet parsed; null at the end. A last line with no line end is a chunk of its own. */
+    public @Nullable Chunk nextChunk() {
+        return nextChunk(settings.chunkRows());
+    }
+
+    /** As {@link #nextChunk()}, with at most so many records. */
+    public @Nullable Chunk nextChunk(int maxRecords) {
+        try {
+            Records records = cutter.cut(
+                    layout.records().scanner(), Math.min(maxRecords, settings.chunkRows()), settings.chunkBytes());
+            return records == null ? null : new Chunk(origin, settings, layout, records);
+        } catch (IOException e) {
+            throw unreadable(origin, e);
+        }
+    }
+
+    /** The next chunk's changes, which may be none; null at the end. */
+    public @Nullable Changes next() {
+        Chunk chunk = nextChunk();
+        return chunk == null ? null : chunk.parse();
+    }
+
+    @Override
+    public void close() {
+        try {
+            content.close();
+        } catch (IOException e) {
+            throw unreadable(origin, e);
+        }
+    }
+
+    private static FreshetException unreadable(String origin, IOException failure) {
+        String reason = failure instanceof EOFException || failure instanceof ZipException
+                ? "its gzip data is damaged or cut short; get a whole copy"
+                : Messages.reason(failure);
+        return new FreshetException(FreshetException.Fault.INPUT, "cannot read " + about(origin, reason), failure);
+    }
+
+    private static String about(String origin, String message) {
+        return Messages.printable(origin) + ": " + message;
+    }
+}

@@ -1,0 +1,40 @@
+package dev.freshet.formats;
+
+import dev.freshet.records.block.Changes;
+
+/** Whole records of a file, ready to be parsed. It is immutable, and needs neither its reader nor the file. */
+public final class Chunk {
+    private final String origin;
+    private final ReadSettings settings;
+    private final Layout layout;
+    private final Records records;
+
+    Chunk(String origin, ReadSettings settings, Layout layout, Records records) {
+        this.origin = origin;
+        this.settings = settings;
+        this.layout = layout;
+        this.records = records;
+    }
+
+    /** Whether a line end follows the last record. If not, a writer may not have finished it. */
+    public boolean endsLine() {
+        return records.endsLine();
+    }
+
+    public Changes parse() {
+        RowReader rows = new RowReader(settings, layout, records);
+        for (int record = 0; record < records.count(); record++) {
+            rows.read(record);
+        }
+        return rows.build(origin);
+    }
+
+    /** The records as unreadable rows, whatever they hold. */
+    public Changes refuse(String reason) {
+        RowReader rows = new RowReader(settings, layout, records);
+        for (int record = 0; record < records.count(); record++) {
+            rows.refuse(record, reason);
+        }
+        return rows.build(origin);
+    }
+}

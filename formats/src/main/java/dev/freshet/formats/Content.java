@@ -1,0 +1,158 @@
+package dev.freshet.formats;
+
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_16BE;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.freshet.records.spec.FileFormat;
+import dev.freshet.records.spec.FileFormat.Syntax;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PushbackInputStream;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.zip.GZIPInputStream;
+import org.jspecify.annotations.Nullable;
+
+/** A file's text: unzipped, without its byte-order mark, and in UTF-8 unless nothing says what its encoding is. */
+final class Content implements AutoCloseable {
+    private static final int GZIP_BUFFER_BYTES = 64 << 10;
+    private static final int SIGNATURE_BYTES = 4;
+    private static final String GZIP = "1f8b";
+    private static final Map<String, String> OTHER_FORMATS = Map.of(
+            "504b0304", "a zip archive or a spreadsheet",
+            "d0cf11e0", "an Excel workbook",
+            "28b52ffd", "compressed with Zstandard",
+            "fd377a58", "compressed with xz");
+    /** UTF-32LE comes first, because its mark starts with that of UTF-16LE. */
+    private static final List<Charset> MARKED =
+            List.of(Charset.forName("UTF-32LE"), Charset.forName("UTF-32BE"), UTF_8, UTF_16LE, UTF_16BE);
+
+    private final CountingStream file;
+    private final InputStream stream;
+    private final @Nullable Syntax syntax;
+    private final boolean encodingKnown;
+
+    private Content(CountingStream file, @Nullable Syntax syntax, @Nullable Charset declared) throws IOException {
+        this.file = file;
+        this.syntax = syntax;
+        PushbackInputStream bytes = unzipped(file);
+        String otherFormat = OTHER_FORMATS.get(signature(bytes));
+        if (otherFormat != null) {
+            throw new UnusableFileException(
+                    "it is " + otherFormat + "; save it as CSV or JSON Lines, plain or gzipped");
+        }
+        Charset encoding = takeEncoding(bytes, declared);
+        this.encodingKnown = encoding != null;
+        this.stream = encoding == null || encoding.equals(UTF_8) ? bytes : new TranscodingStream(bytes, encoding);
+    }
+
+    static Content open(Path path, FileFormat format) throws IOException {
+        CountingStream file = new CountingStream(Files.newInputStream(path));
+        try {
+            return new Content(file, format.syntax() == null ? syntaxOf(path) : format.syntax(), format.encoding());
+        } catch (IOException | RuntimeException e) {
+            file.close();
+            throw e;
+        }
+    }
+
+    InputStream stream() {
+        return stream;
+    }
+
+    /** What the user or the extension says, if either does. */
+    @Nullable
+    Syntax syntax() {
+        return syntax;
+    }
+
+    boolean isEncodingKnown() {
+        return encodingKnown;
+    }
+
+    long fileBytesRead() {
+        return file.count;
+    }
+
+    @Override
+    public void close() throws IOException {
+        stream.close();
+    }
+
+    private static @Nullable Syntax syntaxOf(Path path) {
+        String name = path.toString().toLowerCase(Locale.ROOT).replaceFirst("\\.gz$", "");
+        return switch (name.substring(name.lastIndexOf('.') + 1)) {
+            case "csv" -> Syntax.CSV;
+            case "tsv", "tab" -> Syntax.TSV;
+            case "jsonl", "ndjson", "json" -> Syntax.JSONL;
+            default -> null;
+        };
+    }
+
+    private static PushbackInputStream unzipped(InputStream file) throws IOException {
+        PushbackInputStream bytes = new PushbackInputStream(file, SIGNATURE_BYTES);
+        return signature(bytes).startsWith(GZIP)
+                ? new PushbackInputStream(new GZIPInputStream(bytes, GZIP_BUFFER_BYTES), SIGNATURE_BYTES)
+                : bytes;
+    }
+
+    /** The encoding that a byte-order mark gives, else the declared one, else UTF-16 where zero bytes betray it. */
+    private static @Nullable Charset takeEncoding(PushbackInputStream bytes, @Nullable Charset declared)
+            throws IOException {
+        String signature = signature(bytes);
+        for (Charset encoding : MARKED) {
+            byte[] mark = "\uFEFF".getBytes(encoding);
+            if (signature.startsWith(HexFormat.of().formatHex(mark))) {
+                bytes.readNBytes(mark.length);
+                return encoding;
+            }
+        }
+        if (declared != null && !declared.equals(UTF_16)) {
+            return declared;
+        }
+        return signature.matches("..00..00") ? UTF_16LE : signature.matches("00..00..") ? UTF_16BE : declared;
+    }
+
+    /** The first bytes in hexadecimal. They stay in the stream. */
+    private static String signature(PushbackInputStream bytes) throws IOException {
+        byte[] first = bytes.readNBytes(SIGNATURE_BYTES);
+        bytes.unread(first);
+        return HexFormat.of().formatHex(first);
+    }
+
+    private static final class CountingStream extends FilterInputStream {
+        private long count;
+
+        CountingStream(InputStream in) {
+            super(in);
+        }
+
+        @Override
+        public int read() throws IOException {
+            int next = in.read();
+            count += next < 0 ? 0 : 1;
+            return next;
+        }
+
+        @Override
+        public int read(byte[] into, int from, int length) throws IOException {
+            int read = in.read(into, from, length);
+            count += Math.max(0, read);
+            return read;
+        }
+
+        /** Gzip asks this to learn whether another member follows. A pipe cannot tell, so let it try. */
+        @Override
+        public int available() {
+            return 1;
+        }
+    }
+}

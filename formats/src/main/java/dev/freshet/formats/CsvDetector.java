@@ -1,0 +1,172 @@
+package dev.freshet.formats;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.freshet.records.Messages;
+import dev.freshet.records.spec.FileFormat;
+import dev.freshet.records.type.BadValueException;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+
+/**
+ * Finds the delimiter and the header of delimited text. It does not have to guess from the look of the lines, since
+ * the source says what the columns are: the right delimiter is the one that makes their names appear.
+ */
+final class CsvDetector {
+    private static final int MAX_TITLE_LINES = 100;
+
+    /** A line that names so many slots, when it is split at this delimiter. */
+    private record Candidate(byte delimiter, Records records, int record, List<String> names, long matches) {}
+
+    private final Sample sample;
+    private final Slots slots;
+    private final boolean hasHeader;
+    /** The likeliest comes first, and wins a tie. */
+    private final byte[] delimiters;
+
+    private final Cells cells = new Cells();
+
+    CsvDetector(Sample sample, Slots slots, FileFormat format, boolean tabsFirst) {
+        this.sample = sample;
+        this.slots = slots;
+        this.hasHeader = format.header();
+        Character declared = format.delimiter();
+        if (declared != null && (declared > 0x7F || "\"\r\n".indexOf(declared) >= 0)) {
+            throw new UnusableFileException(Messages.quote(declared.toString())
+                    + " cannot be its delimiter; use an ASCII character other than a quote or a line end");
+        }
+        this.delimiters = (declared != null ? declared.toString() : tabsFirst ? "\t,;|" : ",;\t|").getBytes(UTF_8);
+    }
+
+    CsvLayout detect(Consumer<String> notices) {
+        return hasHeader ? fromHeader(findHeader(), notices) : withoutHeader();
+    }
+
+    private Candidate findHeader() {
+        Candidate best = null;
+        for (byte delimiter : delimiters) {
+            Records records = records(delimiter, Position.START);
+            // A later line has to name more slots to win, and one that names them all cannot be beaten.
+            for (int record = 0; record < Math.min(records.count(), MAX_TITLE_LINES + 1); record++) {
+                List<String> names = split(records, record, delimiter)
+                        ? IntStream.range(0, cells.count())
+                                .mapToObj(cells::stripped)
+                                .toList()
+                        : List.of();
+                long matches = names.stream()
+                        .mapToInt(slots::find)
+                        .filter(slot -> slot != Slots.UNKNOWN)
+                        .distinct()
+                        .count();
+                if (matches > (best == null ? 0 : best.matches())) {
+                    best = new Candidate(delimiter, records, record, names, matches);
+                }
+                if (best != null && best.matches() >= slots.columns()) {
+                    return best;
+                }
+            }
+        }
+        if (best == null || isLikelyData(best)) {
+            throw new UnusableFileException("no line names " + slots.describeColumns()
+                    + "; add a header, or set \"header: false\" or \"delimiter\" in the source's format");
+        }
+        return best;
+    }
+
+    /** In a file with no header, a value may happen to be a column's name. The rows above it are no titles. */
+    private boolean isLikelyData(Candidate line) {
+        return line.matches() * 2 <= line.names().size()
+                && line.record() > 0
+                && split(line.records(), line.record() - 1, line.delimiter())
+                && cells.count() == line.names().size()
+                && cells.hasValue(cells.count() - 1);
+    }
+
+    private CsvLayout fromHeader(Candidate found, Consumer<String> notices) {
+        Records records = found.records();
+        int record = found.record();
+        long line = records.line(record);
+        Header header = new Header(found.names(), slots);
+        header.check(line, notices);
+        if (IntStream.range(0, record).anyMatch(title -> split(records, title, found.delimiter()))) {
+            notices.accept("skipping what is above the header on line " + line);
+        }
+        String text = Windows1252.readEither(records.bytes(), records.start(record), records.end(record));
+        long innerLineEnds = text.chars().filter(c -> c == sample.lineEnd()).count();
+        Position start = new Position(records.start(record + 1), line + innerLineEnds + 1);
+        Records rows = records(found.delimiter(), start);
+        int declared = found.names().size();
+        var width = new CsvLayout.Width(
+                header.namedWidth(), declared, Math.max(declared, commonWidth(rows, found.delimiter())));
+        boolean spaced = isSpaced(records, record, found.delimiter());
+        return new CsvLayout(start, sample.lineEnd(), found.delimiter(), spaced, header.cells(), width, text);
+    }
+
+    private CsvLayout withoutHeader() {
+        int columns = slots.columns();
+        byte best = delimiters[0];
+        long mostFitting = 0;
+        for (byte delimiter : delimiters) {
+            Records records = records(delimiter, Position.START);
+            long fitting = IntStream.range(0, records.count())
+                    .filter(record -> split(records, record, delimiter))
+                    .filter(record ->
+                            cells.count() == columns || (cells.count() == columns + 1 && !cells.hasValue(columns)))
+                    .count();
+            // One column fits any delimiter that the file lacks, which says nothing.
+            if (fitting > mostFitting && (columns > 1 || mostFitting == 0)) {
+                best = delimiter;
+                mostFitting = fitting;
+            }
+        }
+        Records rows = records(best, Position.START);
+        if (mostFitting == 0 && rows.count() > 0) {
+            throw new UnusableFileException("no line has a field for each of " + slots.describeColumns()
+                    + "; check them, and \"delimiter\" in the source's format");
+        }
+        List<Integer> order = IntStream.range(0, slots.count())
+                .mapToObj(slot -> slot < columns ? slot : RecordLayout.ABSENT)
+                .toList();
+        var width = new CsvLayout.Width(columns, columns, Math.max(columns, commonWidth(rows, best)));
+        return new CsvLayout(Position.START, sample.lineEnd(), best, false, order, width, "");
+    }
+
+    /** The fields that every row has at least. */
+    private int commonWidth(Records rows, byte delimiter) {
+        return IntStream.range(0, rows.count())
+                .filter(record -> split(rows, record, delimiter))
+                .map(record -> cells.count())
+                .min()
+                .orElse(0);
+    }
+
+    /** Whether the header and every row put a space after every delimiter, as people do who type a file. */
+    private boolean isSpaced(Records records, int header, byte delimiter) {
+        for (int record = header; record < records.count(); record++) {
+            if (split(records, record, delimiter)) {
+                for (int cell = 1; cell < cells.count(); cell++) {
+                    boolean bare = cells.form(cell) == Cells.Form.BARE;
+                    if (bare && cells.hasValue(cell) && cells.bytes(cell)[cells.start(cell)] != ' ') {
+                        return false;
+                    }
+                }
+            }
+        }
+        return true;
+    }
+
+    private Records records(byte delimiter, Position from) {
+        return sample.records(RecordScanner.ofFields(sample.lineEnd(), delimiter), from);
+    }
+
+    /** Fills the cells, and says whether the record is well formed and not empty. */
+    private boolean split(Records records, int record, byte delimiter) {
+        try {
+            return new CsvSplitter(delimiter, false)
+                    .split(records.bytes(), records.start(record), records.end(record), cells);
+        } catch (BadValueException e) {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,122 @@
+package dev.freshet.formats;
+
+import dev.freshet.records.Messages;
+import dev.freshet.records.block.Changes;
+import dev.freshet.records.block.Op;
+import dev.freshet.records.block.UnreadableRow;
+import dev.freshet.records.bytes.Utf8;
+import dev.freshet.records.pack.Column;
+import dev.freshet.records.pack.ColumnBuilder;
+import dev.freshet.records.pack.RowPack;
+import dev.freshet.records.spec.SourceSpec;
+import dev.freshet.records.type.BadValueException;
+import dev.freshet.records.type.Limits;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** Turns the records of one chunk into changes. */
+final class RowReader {
+    private static final Op[] OPS = Op.values();
+
+    private final SourceSpec source;
+    private final RecordLayout layout;
+    private final Records records;
+    private final Splitter splitter;
+    private final Cells cells = new Cells();
+    private final ColumnReader[] columns;
+    private final ColumnReader sourceTimes;
+    private final int opCell;
+    private final ColumnBuilder ops;
+    private final ColumnBuilder lines;
+    private final List<UnreadableRow> unreadable = new ArrayList<>();
+
+    RowReader(ReadSettings settings, Layout fileLayout, Records records) {
+        this.source = settings.source();
+        this.layout = fileLayout.records();
+        this.records = records;
+        this.splitter = layout.splitter(fileLayout.mayBeWindows1252());
+        Slots slots = fileLayout.slots();
+        boolean utf8 = Utf8.isValid(records.bytes(), 0, records.sizeInBytes());
+        ValueReader values = new ValueReader(fileLayout, settings.zone(), utf8);
+        this.columns = new ColumnReader[slots.columns()];
+        Arrays.setAll(
+                columns,
+                slot -> new ColumnReader(
+                        slots,
+                        slot,
+                        layout.cellOf(slot),
+                        values,
+                        settings.storedColumns().contains(slots.name(slot)),
+                        records.count()));
+        this.sourceTimes = new ColumnReader(
+                slots, slots.sourceTime(), layout.cellOf(slots.sourceTime()), values, true, records.count());
+        this.opCell = layout.cellOf(slots.op());
+        this.ops = new ColumnBuilder(Changes.NOTES.field(Changes.OP).type(), records.count());
+        this.lines = new ColumnBuilder(Changes.NOTES.field(Changes.LINE).type(), records.count());
+    }
+
+    void read(int record) {
+        int from = records.start(record);
+        int to = records.end(record);
+        try {
+            if (records.isOversized() || to - from > Limits.MAX_ROW_BYTES) {
+                throw new BadValueException("the row is over the limit of " + Limits.MAX_ROW_BYTES + " bytes");
+            }
+            if (splitter.split(records.bytes(), from, to, cells)) {
+                addRow(records.line(record));
+            }
+        } catch (BadValueException e) {
+            refuse(record, e.reason());
+        }
+    }
+
+    void refuse(int record, String reason) {
+        for (ColumnReader column : columns) {
+            column.truncate(lines.size());
+        }
+        String text = Windows1252.readEither(records.bytes(), records.start(record), records.end(record));
+        unreadable.add(new UnreadableRow(records.line(record), reason, text));
+    }
+
+    Changes build(String origin) {
+        int size = lines.size();
+        List<Column> values =
+                Arrays.stream(columns).map(column -> column.build(size)).toList();
+        RowPack notes = RowPack.of(Changes.NOTES, List.of(ops.build(), sourceTimes.build(size), lines.build()), size);
+        return new Changes(source.name(), origin, RowPack.of(source.schema(), values, size), notes, unreadable);
+    }
+
+    private void addRow(long line) {
+        // In a row of the wrong width, what stands in the place of _op is no use in a message.
+        layout.checkWidth(cells, true);
+        Op op = cells.hasValue(opCell) ? readOp() : Op.INSERT;
+        if (op == Op.DELETE) {
+            for (ColumnReader column : columns) {
+                column.readOfDelete(cells);
+            }
+        } else {
+            layout.checkWidth(cells, false);
+            for (ColumnReader column : columns) {
+                column.read(cells);
+            }
+        }
+        sourceTimes.read(cells);
+        ops.putLong(op.code());
+        lines.putLong(line);
+    }
+
+    private Op readOp() {
+        String word = cells.stripped(opCell);
+        for (Op op : OPS) {
+            if (op.name().equalsIgnoreCase(word)) {
+                if (op != Op.INSERT && !source.isKeyed()) {
+                    throw new BadValueException(
+                            "_op: " + op + " needs a key, and source " + source.name() + " has none");
+                }
+                return op;
+            }
+        }
+        throw new BadValueException("_op: " + Messages.quote(word) + " is not insert, update or delete");
+    }
+}

@@ -1,0 +1,131 @@
+package dev.freshet.formats;
+
+import dev.freshet.records.Messages;
+import dev.freshet.records.block.Changes;
+import dev.freshet.records.spec.SourceSpec;
+import dev.freshet.records.type.Field;
+import dev.freshet.records.type.Type;
+import java.text.Normalizer;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.IntPredicate;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** What a row can give a value for: the source's columns, then {@code _op} and {@code _source_time}. */
+final class Slots {
+    static final int UNKNOWN = -1;
+
+    private static final Pattern WORD_BREAKS = Pattern.compile("[\\s_.#-]+");
+
+    private final SourceSpec source;
+    private final List<Field> fields;
+    /** Exact names, then looser forms of them, which never displace a stricter one. */
+    private final Map<String, Integer> byName = new HashMap<>();
+
+    Slots(SourceSpec source) {
+        this.source = source;
+        this.fields = new ArrayList<>(source.schema().fields());
+        fields.add(new Field(Changes.NOTES.field(Changes.OP).name(), Type.TEXT, true));
+        fields.add(Changes.NOTES.field(Changes.SOURCE_TIME));
+        for (int slot = 0; slot < count(); slot++) {
+            byName.putIfAbsent(name(slot), slot);
+        }
+        for (int slot = 0; slot < count(); slot++) {
+            byName.putIfAbsent(folded(name(slot)), slot);
+        }
+        for (int slot = 0; slot < columns(); slot++) {
+            byName.putIfAbsent(joined(name(slot)), slot);
+        }
+    }
+
+    String sourceName() {
+        return source.name();
+    }
+
+    int count() {
+        return fields.size();
+    }
+
+    int columns() {
+        return source.schema().size();
+    }
+
+    int op() {
+        return columns();
+    }
+
+    int sourceTime() {
+        return columns() + 1;
+    }
+
+    String name(int slot) {
+        return fields.get(slot).name();
+    }
+
+    Type type(int slot) {
+        return fields.get(slot).type();
+    }
+
+    boolean isKey(int slot) {
+        return source.key().contains(name(slot));
+    }
+
+    boolean isRequired(int slot) {
+        return !fields.get(slot).nullable() || isKey(slot);
+    }
+
+    /** The slot that a file calls by this name, whatever its case and word breaks; else {@link #UNKNOWN}. */
+    int find(String name) {
+        Integer slot = byName.get(name);
+        slot = slot != null ? slot : byName.get(folded(name));
+        return slot != null ? slot : name.isBlank() ? UNKNOWN : byName.getOrDefault(joined(name), UNKNOWN);
+    }
+
+    /** Whether the name is the slot's own, but for case. */
+    boolean isCalled(int slot, String name) {
+        return folded(name).equals(folded(name(slot)));
+    }
+
+    /** The slot, among those that were given no value, that an unknown name is likely meant for. */
+    int misspelt(String unknown, IntPredicate isAbsent) {
+        List<String> absent = IntStream.range(0, unknown.startsWith("_") ? count() : columns())
+                .filter(isAbsent)
+                .mapToObj(this::name)
+                .toList();
+        return Messages.nearest(unknown, absent).map(this::find).orElse(UNKNOWN);
+    }
+
+    String describeMisspelling(String unknown, int slot) {
+        return Messages.quote(unknown) + " looks like a misspelling of " + Messages.quote(name(slot))
+                + ", which is missing; rename it, or add " + Messages.quote(name(slot)) + " beside it";
+    }
+
+    String describeIgnored(Collection<String> unknown) {
+        return "ignoring what source " + sourceName() + " has no column for: " + list(unknown);
+    }
+
+    String describeColumns() {
+        return "the columns of source " + sourceName() + " ("
+                + list(source.schema().names()) + ")";
+    }
+
+    static String list(Collection<String> names) {
+        int shown = 8;
+        String first = names.stream().limit(shown).map(Messages::quote).collect(Collectors.joining(", "));
+        return names.size() > shown ? first + " and " + (names.size() - shown) + " more" : first;
+    }
+
+    private static String folded(String name) {
+        return Normalizer.normalize(name.strip(), Normalizer.Form.NFC).toLowerCase(Locale.ROOT);
+    }
+
+    private static String joined(String name) {
+        return WORD_BREAKS.matcher(folded(name)).replaceAll("");
+    }
+}

@@ -1,0 +1,11 @@
+package dev.freshet.formats;
+
+/** Splits records into cells. Each belongs to one thread. */
+interface Splitter {
+    /**
+     * Fills the cells from one record, and returns false if it holds no row.
+     *
+     * @throws BadValueException if the record is malformed
+     */
+    boolean split(byte[] bytes, int from, int to, Cells cells);
+}
