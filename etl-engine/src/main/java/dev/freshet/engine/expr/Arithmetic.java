@@ -1,0 +1,125 @@
+package dev.freshet.engine.expr;
+
+import dev.freshet.engine.expr.Sql.Precedence;
+import dev.freshet.records.type.BadValueException;
+import dev.freshet.records.type.Type;
+import java.time.ZoneOffset;
+import java.util.List;
+
+/** The operators on numbers, and the types of their results. */
+enum Arithmetic {
+    ADD("+", Precedence.SUM),
+    SUBTRACT("-", Precedence.SUM),
+    MULTIPLY("*", Precedence.PRODUCT),
+    DIVIDE("/", Precedence.PRODUCT),
+    REMAINDER("%", Precedence.PRODUCT);
+
+    private final String symbol;
+    private final Precedence precedence;
+
+    Arithmetic(String symbol, Precedence precedence) {
+        this.symbol = symbol;
+        this.precedence = precedence;
+    }
+
+    static BadValueException divisionByZero() {
+        return new BadValueException("division by zero");
+    }
+
+    static Node negate(Node operand, int offset) {
+        Node number = Parameter.NUMBER.accept(operand, "-", ZoneOffset.UTC);
+        Type type = number.type();
+        if (number.hasValue() && number.sql().equals(Sql.literal(number.value()))) {
+            String digits = number.sql().text();
+            return Literals.number(digits.startsWith("-") ? digits.substring(1) : "-" + digits, offset);
+        }
+        Node zero = Node.literal(type, 0, offset);
+        Node negated = type.kind() == Type.Kind.DECIMAL
+                ? SUBTRACT.exact(zero, number, type, false)
+                : SUBTRACT.of(zero, number, offset);
+        return negated.written(operand.sql().minus(), offset);
+    }
+
+    boolean divides() {
+        return this == DIVIDE || this == REMAINDER;
+    }
+
+    Node of(Node left, Node right, int offset) {
+        Node a = Parameter.NUMBER.accept(left, symbol, ZoneOffset.UTC);
+        Node b = Parameter.NUMBER.accept(right, symbol, ZoneOffset.UTC);
+        Node result = a.type().isExactNumber() && b.type().isExactNumber() ? exact(a, b, offset) : approximate(a, b);
+        return result.written(Sql.infix(left, symbol, right, precedence), offset);
+    }
+
+    private Node exact(Node left, Node right, int offset) {
+        int places = places(left.type().scale(), right.type().scale());
+        if (places > Type.MAX_DECIMAL_DIGITS) {
+            throw new ExpressionException(
+                    offset,
+                    "the product would have " + places + " decimal places, and 38 is the most; round a factor first");
+        }
+        int wholeDigits = wholeDigits(left, right);
+        boolean mayDivideByZero =
+                divides() && !(right.hasValue() && right.value().getDecimal(0).signum() != 0);
+        if (this == DIVIDE || !left.type().isInteger() || !right.type().isInteger()) {
+            boolean mayOverflow = wholeDigits + places > Type.MAX_DECIMAL_DIGITS;
+            return exact(left, right, Types.decimal(wholeDigits, places), mayOverflow || mayDivideByZero);
+        }
+        // Two ints give a bigint: nobody wants a row rejected because quantity * cents passed two billion.
+        boolean ints = left.type().equals(Type.INT) && right.type().equals(Type.INT);
+        return this == REMAINDER
+                ? exact(left, right, ints ? Type.INT : Type.BIGINT, mayDivideByZero)
+                : exact(left, right, Type.BIGINT, !ints);
+    }
+
+    private Node exact(Node left, Node right, Type type, boolean canFail) {
+        return Node.strict(
+                type,
+                canFail,
+                List.of(left, right),
+                rows -> ExactArithmetic.apply(this, left.evaluate(rows), right.evaluate(rows), type, rows));
+    }
+
+    private int places(int left, int right) {
+        return switch (this) {
+            case ADD, SUBTRACT, REMAINDER -> Math.max(left, right);
+            case MULTIPLY -> left + right;
+            case DIVIDE -> Math.max(Types.QUOTIENT_PLACES, Math.max(left, right));
+        };
+    }
+
+    private int wholeDigits(Node left, Node right) {
+        int a = Types.wholeDigits(Coercion.narrowest(left));
+        int b = Types.wholeDigits(Coercion.narrowest(right));
+        return switch (this) {
+            case ADD, SUBTRACT -> Math.max(a, b) + 1;
+            case MULTIPLY -> a + b;
+            case DIVIDE -> a + right.type().scale();
+            case REMAINDER -> Math.min(a, b);
+        };
+    }
+
+    private Node approximate(Node left, Node right) {
+        Node a = Coercion.to(Type.DOUBLE, left, ZoneOffset.UTC);
+        Node b = Coercion.to(Type.DOUBLE, right, ZoneOffset.UTC);
+        RowFunction function = (in, row, out) -> out.appendDouble(apply(in[0].getDouble(row), in[1].getDouble(row)));
+        return Node.strict(
+                Type.DOUBLE,
+                true,
+                List.of(a, b),
+                rows -> function.strictly(Type.DOUBLE, rows, a.evaluate(rows), b.evaluate(rows)));
+    }
+
+    private double apply(double a, double b) {
+        if (divides() && b == 0) {
+            throw divisionByZero();
+        }
+        return switch (this) {
+            case ADD -> a + b;
+            case SUBTRACT -> a - b;
+            case MULTIPLY -> a * b;
+            case DIVIDE -> a / b;
+            case REMAINDER -> a % b;
+        };
+    }
+}

@@ -1,0 +1,30 @@
+package dev.freshet.engine.expr;
+
+import dev.freshet.records.pack.Column;
+import dev.freshet.records.type.Times;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+
+/** Between instants and what a zone's clocks show, both in microseconds since 1970. */
+final class Clocks {
+    private Clocks() {}
+
+    /** What a clock shows at a date's start, at a timestamp, or in the zone at an instant. */
+    static long read(Column times, int row, ZoneId zone) {
+        long value = times.getLong(row);
+        return switch (times.type().kind()) {
+            case DATE -> value * Times.MICROS_PER_DAY;
+            case INSTANT -> value + micros(zone.getRules().getOffset(Times.instant(value)));
+            default -> value;
+        };
+    }
+
+    /** When the zone's clocks show a time. A time that they skip moves forward; of one that they repeat, the first. */
+    static long instant(long clock, ZoneId zone) {
+        return Times.truncatedMicros(Times.timestamp(clock).atZone(zone).toInstant());
+    }
+
+    private static long micros(ZoneOffset offset) {
+        return offset.getTotalSeconds() * Times.MICROS_PER_SECOND;
+    }
+}

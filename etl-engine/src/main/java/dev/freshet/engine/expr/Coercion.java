@@ -1,0 +1,87 @@
+package dev.freshet.engine.expr;
+
+import dev.freshet.records.type.Type;
+import java.time.ZoneId;
+import java.util.Comparator;
+import java.util.List;
+
+/** Changes of type: those that SQL makes unasked, and {@code cast}. */
+final class Coercion {
+    private Coercion() {}
+
+    static Node cast(Node value, Type type, boolean orNull, ZoneId zone, int offset) {
+        Sql sql = Sql.atom((orNull ? "try_cast(" : "cast(") + value.sql().text() + " as " + type + ")");
+        Conversion conversion = new Conversion(value.type(), type, zone, Conversion.Mode.CAST);
+        if (!conversion.exists() && !value.isUntyped()) {
+            throw new ExpressionException(offset, "cannot cast " + value.described() + " to " + type);
+        }
+        Node.Evaluator forgiving = rows -> conversion.apply(value.evaluate(rows), Failures.IGNORED);
+        Node result = orNull && conversion.canFail()
+                ? Node.of(type, true, false, List.of(value), forgiving)
+                : to(type, value, zone);
+        return result.written(sql, offset);
+    }
+
+    /** The value under another type, with the same text. */
+    static Node to(Type type, Node value, ZoneId zone) {
+        if (value.type().equals(type)) {
+            return value;
+        }
+        Conversion conversion = new Conversion(value.type(), type, zone, Conversion.Mode.CAST);
+        return Node.strict(
+                        type,
+                        conversion.canFail(),
+                        List.of(value),
+                        rows -> conversion.apply(value.evaluate(rows), rows))
+                .written(value.sql(), value.offset());
+    }
+
+    /** What a literal means beside a value of the given type: NULL takes that type, and text may be a date or time. */
+    static Node beside(Type type, Node node, ZoneId zone) {
+        if (node.isUntyped()) {
+            return Node.literal(type, null, node.offset());
+        }
+        boolean spellsTime = type.isTemporal() && node.hasValue() && node.type().isText();
+        return spellsTime ? Literals.time(node.value().getString(0), type, zone, node.offset()) : node;
+    }
+
+    /** Two sides that {@link Ordering} can compare. Exact numbers keep their types, as no third may hold both. */
+    static List<Node> comparable(Node left, Node right, ZoneId zone, int offset) {
+        Node b = beside(left.type(), right, zone);
+        Node a = beside(b.type(), left, zone);
+        Type type = Types.common(a.type(), b.type())
+                .orElseThrow(() -> new ExpressionException(
+                        offset, "cannot compare " + a.described() + " with " + b.described() + "; cast one of them"));
+        return type.isExactNumber() || type.isText() ? List.of(a, b) : List.of(to(type, a, zone), to(type, b, zone));
+    }
+
+    /** The nodes under one type, as the results of a {@code case} must be. */
+    static List<Node> unify(List<Node> nodes, String user, ZoneId zone) {
+        List<Node> typed = nodes.stream().filter(node -> !node.isUntyped()).toList();
+        Type lead = typed.stream()
+                .map(Node::type)
+                .min(Comparator.comparing(Type::isText))
+                .orElse(Type.TEXT);
+        List<Node> read = nodes.stream().map(node -> beside(lead, node, zone)).toList();
+        boolean decimals = read.stream().anyMatch(node -> node.type().kind() == Type.Kind.DECIMAL);
+        Type common = null;
+        for (Node node : read) {
+            if (!node.isUntyped()) {
+                Type own = decimals ? narrowest(node) : node.type();
+                Type others = common == null ? own : common;
+                common = Types.common(others, own)
+                        .orElseThrow(() -> node.error(
+                                user + " cannot mix " + others + " with " + node.described() + "; cast one of them"));
+            }
+        }
+        Type type = common == null ? lead : common;
+        return read.stream().map(node -> to(type, node, zone)).toList();
+    }
+
+    /** A node's type; but a whole constant counts only for its digits, so that {@code 1 - rate} stays narrow. */
+    static Type narrowest(Node node) {
+        return node.type().isInteger() && node.hasValue()
+                ? Type.decimal(node.value().getDecimal(0).precision(), 0)
+                : node.type();
+    }
+}

@@ -1,0 +1,101 @@
+package dev.freshet.engine.expr;
+
+import dev.freshet.records.pack.Column;
+import dev.freshet.records.type.Type;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+
+/** Arithmetic on columns of exact numbers: one loop over longs, and BigDecimal for just the rows that overflow it. */
+final class ExactArithmetic {
+    private ExactArithmetic() {}
+
+    static Column apply(Arithmetic operator, Column left, Column right, Type type, Failures failures) {
+        long[] values = new long[left.size()];
+        boolean overflowed = switch (operator) {
+            case ADD -> add(left, right, 1, type.scale(), values);
+            case SUBTRACT -> add(left, right, -1, type.scale(), values);
+            case MULTIPLY -> multiply(left, right, values);
+            case DIVIDE -> divide(left, right, type.scale(), values);
+            case REMAINDER -> remainder(left, right, type.scale(), values);
+        };
+        if (!overflowed && !left.mayHaveWideValues() && !right.mayHaveWideValues()) {
+            // No check of digits: a result type is either wide enough for any result, or for any long.
+            return Nulls.propagate(type, values, left, right);
+        }
+        RowFunction mend = (in, row, out) -> {
+            if (values[row] == Unscaled.OVERFLOW || left.isWide(row) || right.isWide(row)) {
+                out.appendDecimal(slowly(operator, left.getDecimal(row), right.getDecimal(row), type.scale()));
+            } else {
+                out.putLong(values[row]);
+            }
+        };
+        return mend.strictly(type, failures, left, right);
+    }
+
+    private static boolean add(Column left, Column right, int sign, int scale, long[] values) {
+        long leftFactor = factor(left, scale);
+        long rightFactor = sign * factor(right, scale);
+        boolean overflowed = false;
+        for (int row = 0; row < values.length; row++) {
+            long value = Unscaled.add(
+                    Unscaled.multiply(left.getLong(row), leftFactor),
+                    Unscaled.multiply(right.getLong(row), rightFactor));
+            overflowed |= value == Unscaled.OVERFLOW;
+            values[row] = value;
+        }
+        return overflowed;
+    }
+
+    private static boolean multiply(Column left, Column right, long[] values) {
+        boolean overflowed = false;
+        for (int row = 0; row < values.length; row++) {
+            long value = Unscaled.multiply(left.getLong(row), right.getLong(row));
+            overflowed |= value == Unscaled.OVERFLOW;
+            values[row] = value;
+        }
+        return overflowed;
+    }
+
+    private static boolean divide(Column left, Column right, int scale, long[] values) {
+        long factor = factor(left, scale + right.type().scale());
+        boolean overflowed = false;
+        for (int row = 0; row < values.length; row++) {
+            long value = Unscaled.divide(
+                    Unscaled.multiply(left.getLong(row), factor), right.getLong(row), RoundingMode.HALF_UP);
+            overflowed |= value == Unscaled.OVERFLOW;
+            values[row] = value;
+        }
+        return overflowed;
+    }
+
+    private static boolean remainder(Column left, Column right, int scale, long[] values) {
+        long leftFactor = factor(left, scale);
+        long rightFactor = factor(right, scale);
+        boolean overflowed = false;
+        for (int row = 0; row < values.length; row++) {
+            long value = Unscaled.remainder(
+                    Unscaled.multiply(left.getLong(row), leftFactor),
+                    Unscaled.multiply(right.getLong(row), rightFactor));
+            overflowed |= value == Unscaled.OVERFLOW;
+            values[row] = value;
+        }
+        return overflowed;
+    }
+
+    private static long factor(Column column, int scale) {
+        return Unscaled.powerOfTen(scale - column.type().scale());
+    }
+
+    private static BigDecimal slowly(Arithmetic operator, BigDecimal a, BigDecimal b, int scale) {
+        if (operator.divides() && b.signum() == 0) {
+            throw Arithmetic.divisionByZero();
+        }
+        return switch (operator) {
+            case ADD -> a.add(b);
+            case SUBTRACT -> a.subtract(b);
+            case MULTIPLY -> a.multiply(b);
+            case DIVIDE -> a.divide(b, scale, RoundingMode.HALF_UP);
+            case REMAINDER -> a.remainder(b);
+        };
+    }
+}

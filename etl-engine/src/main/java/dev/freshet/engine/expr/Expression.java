@@ -1,0 +1,87 @@
+package dev.freshet.engine.expr;
+
+import dev.freshet.records.pack.Column;
+import dev.freshet.records.pack.ColumnBuilder;
+import dev.freshet.records.pack.RowPack;
+import dev.freshet.records.type.Schema;
+import dev.freshet.records.type.Type;
+import java.time.ZoneId;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.Optional;
+import java.util.Set;
+
+/** A checked SQL expression over the columns of a schema. It is immutable, thread-safe and deterministic. */
+public final class Expression {
+    private final Node root;
+    private final Set<String> columns;
+    private final Optional<String> bareColumn;
+
+    Expression(Node root, Set<String> columns) {
+        this.root = root;
+        this.columns = Collections.unmodifiableSet(new LinkedHashSet<>(columns));
+        this.bareColumn = columns.stream()
+                .filter(name -> Sql.name(name).equals(root.sql()))
+                .findAny();
+    }
+
+    /**
+     * Reads and checks an expression.
+     *
+     * @param zone where instants meet the calendar
+     * @throws ExpressionException if it is not valid over {@code input}
+     */
+    public static Expression compile(String sql, Schema input, ZoneId zone) {
+        return new Binder(sql, input, zone).expression();
+    }
+
+    public Type type() {
+        return root.type();
+    }
+
+    /** Whether a row that does not fail can give NULL. */
+    public boolean nullable() {
+        return root.nullable();
+    }
+
+    /** The input columns that it reads, in the order in which it first names them. */
+    public Set<String> columns() {
+        return columns;
+    }
+
+    /** The column's name, where it is just one column. {@link #evaluate} then returns that very column. */
+    public Optional<String> bareColumn() {
+        return bareColumn;
+    }
+
+    /** False only where no row can fail. */
+    public boolean canFail() {
+        return root.canFail();
+    }
+
+    /** The value for each row of a pack of the input schema. A row that fails gets NULL here and a reason there. */
+    public Column evaluate(RowPack rows, RowFailures failures) {
+        RowFailures own = new RowFailures();
+        Column values = root.evaluate(new Rows(rows, own));
+        if (own.isEmpty()) {
+            return values;
+        }
+        // A failed part counts as NULL, of which the parts around it, such as coalesce, may have made a value.
+        ColumnBuilder result = new ColumnBuilder(type(), rows.size());
+        for (int row = 0; row < rows.size(); row++) {
+            if (own.has(row)) {
+                failures.add(row, own.reason(row));
+                result.appendNull();
+            } else {
+                result.put(values, row);
+            }
+        }
+        return result.build();
+    }
+
+    /** The canonical text, which is the same for all spellings. It goes into stored fingerprints, so it never changes. */
+    @Override
+    public String toString() {
+        return root.sql().text();
+    }
+}

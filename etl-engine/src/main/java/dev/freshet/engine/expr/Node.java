@@ -1,0 +1,125 @@
+package dev.freshet.engine.expr;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.freshet.records.Messages;
+import dev.freshet.records.pack.Column;
+import dev.freshet.records.pack.RowPack;
+import dev.freshet.records.type.Field;
+import dev.freshet.records.type.Schema;
+import dev.freshet.records.type.Type;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A typed part of an expression, with the means to evaluate it.
+ *
+ * @param nullable whether a row that does not fail can give NULL
+ * @param constant its one value, as a column of one row, if that is known
+ * @param offset where a message about it should point
+ */
+record Node(
+        Type type,
+        boolean nullable,
+        boolean canFail,
+        Evaluator evaluator,
+        @Nullable Column constant,
+        Sql sql,
+        int offset) {
+    /** Gives a value for each of the rows, and NULL for those that it fails. */
+    @FunctionalInterface
+    interface Evaluator {
+        Column evaluate(Rows rows);
+    }
+
+    private static final RowPack ONE_ROW = RowPack.of(Schema.of(), List.of(), 1);
+
+    static Node column(Schema input, int index, int offset) {
+        Field field = input.field(index);
+        return new Node(
+                field.type(),
+                field.nullable(),
+                false,
+                rows -> rows.column(index),
+                null,
+                Sql.name(field.name()),
+                offset);
+    }
+
+    static Node literal(Column value, int offset) {
+        Evaluator repeated = rows -> value.repeatFirst(rows.size());
+        return new Node(value.type(), value.isNull(0), false, repeated, value, Sql.literal(value), offset);
+    }
+
+    static Node literal(Type type, @Nullable Object value, int offset) {
+        return literal(Column.constant(type, value, 1), offset);
+    }
+
+    /**
+     * A node that is computed from others: at once, if they are constant. A constant that fails is left to fail the
+     * rows that reach it. The node has no text until it is {@link #written}.
+     */
+    static Node of(Type type, boolean nullable, boolean failsItself, List<Node> inputs, Evaluator evaluator) {
+        int offset = inputs.get(0).offset;
+        if (inputs.stream().allMatch(Node::isConstant)) {
+            RowFailures failures = new RowFailures();
+            Column value = evaluator.evaluate(new Rows(ONE_ROW, failures));
+            if (failures.isEmpty()) {
+                return literal(value, offset).written(Sql.UNWRITTEN, offset);
+            }
+        }
+        boolean canFail = failsItself || inputs.stream().anyMatch(Node::canFail);
+        return new Node(type, nullable, canFail, evaluator, null, Sql.UNWRITTEN, offset);
+    }
+
+    /** A node that is NULL just where an input is. */
+    static Node strict(Type type, boolean failsItself, List<Node> inputs, Evaluator evaluator) {
+        return of(type, inputs.stream().anyMatch(Node::nullable), failsItself, inputs, evaluator);
+    }
+
+    Column evaluate(Rows rows) {
+        return evaluator.evaluate(rows);
+    }
+
+    boolean isConstant() {
+        return constant != null;
+    }
+
+    /** Whether it is a constant other than NULL, and so has a {@link #value}. */
+    boolean hasValue() {
+        return constant != null && !constant.isNull(0);
+    }
+
+    Column value() {
+        return requireNonNull(constant);
+    }
+
+    /** Whether it is the bare word NULL, which takes whatever type is asked of it. */
+    boolean isUntyped() {
+        return sql.equals(Sql.NULL);
+    }
+
+    Node written(Sql text, int at) {
+        return new Node(type, nullable, canFail, evaluator, constant, text, at);
+    }
+
+    /** Builds a node that uses this one many times, as BETWEEN does, and yet evaluates it once. */
+    Node shared(UnaryOperator<Node> user) {
+        if (isConstant()) {
+            return user.apply(this);
+        }
+        Node body = user.apply(new Node(type, nullable, false, Rows::subject, null, sql, offset));
+        Evaluator once = rows -> body.evaluate(rows.withSubject(evaluate(rows)));
+        return of(body.type, body.nullable, false, List.of(this, body), once).written(body.sql, body.offset);
+    }
+
+    ExpressionException error(String message) {
+        return new ExpressionException(offset, message);
+    }
+
+    /** How a message names it. */
+    String described() {
+        return Messages.quote(sql.text()) + " (" + type + ")";
+    }
+}

@@ -1,0 +1,68 @@
+package dev.freshet.engine.expr;
+
+import dev.freshet.records.pack.Column;
+import dev.freshet.records.type.Type;
+import java.util.Arrays;
+
+/** The order of values. Text is ordered by its UTF-8 bytes, which is by code point. */
+final class Ordering {
+    private Ordering() {}
+
+    /** For each row -1, 0 or 1, or anything where a side is NULL. The columns are of one kind, or both exact numbers. */
+    static long[] compare(Column left, Column right) {
+        long[] order = new long[left.size()];
+        if (left.type().isVariableWidth()) {
+            for (int row = 0; row < order.length; row++) {
+                order[row] = Integer.signum(compareBytes(left, row, right, row));
+            }
+        } else if (left.type().kind() == Type.Kind.DOUBLE) {
+            for (int row = 0; row < order.length; row++) {
+                order[row] = Double.compare(left.getDouble(row), right.getDouble(row));
+            }
+        } else if (left.type().scale() != right.type().scale()
+                || left.mayHaveWideValues()
+                || right.mayHaveWideValues()) {
+            compareDecimals(left, right, order);
+        } else {
+            for (int row = 0; row < order.length; row++) {
+                order[row] = sign(left.getLong(row), right.getLong(row));
+            }
+        }
+        return order;
+    }
+
+    /** For each row 0 if the sides are equal. For text that is quicker to learn than their order. */
+    static long[] differ(Column left, Column right) {
+        if (!left.type().isVariableWidth()) {
+            return compare(left, right);
+        }
+        long[] order = new long[left.size()];
+        for (int row = 0; row < order.length; row++) {
+            boolean equal = Arrays.equals(
+                    left.bytes(), left.start(row), left.end(row), right.bytes(), right.start(row), right.end(row));
+            order[row] = equal ? 0 : 1;
+        }
+        return order;
+    }
+
+    static int compareBytes(Column a, int aRow, Column b, int bRow) {
+        return Arrays.compareUnsigned(a.bytes(), a.start(aRow), a.end(aRow), b.bytes(), b.start(bRow), b.end(bRow));
+    }
+
+    private static void compareDecimals(Column left, Column right, long[] order) {
+        int scale = Math.max(left.type().scale(), right.type().scale());
+        long leftFactor = Unscaled.powerOfTen(scale - left.type().scale());
+        long rightFactor = Unscaled.powerOfTen(scale - right.type().scale());
+        for (int row = 0; row < order.length; row++) {
+            long a = Unscaled.multiply(left.getLong(row), leftFactor);
+            long b = Unscaled.multiply(right.getLong(row), rightFactor);
+            boolean wide = a == Unscaled.OVERFLOW || b == Unscaled.OVERFLOW || left.isWide(row) || right.isWide(row);
+            order[row] = wide ? left.getDecimal(row).compareTo(right.getDecimal(row)) : sign(a, b);
+        }
+    }
+
+    /** Long.compare, without the branches that unordered data would mispredict. */
+    private static int sign(long a, long b) {
+        return (a > b ? 1 : 0) - (a < b ? 1 : 0);
+    }
+}

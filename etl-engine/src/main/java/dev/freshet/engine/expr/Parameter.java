@@ -1,0 +1,73 @@
+package dev.freshet.engine.expr;
+
+import dev.freshet.records.Messages;
+import dev.freshet.records.type.Type;
+import java.time.ZoneId;
+
+/** What a function or an operator takes in one place. */
+enum Parameter {
+    ANY("a value"),
+    BOOLEAN("a condition"),
+    NUMBER("a number"),
+    /** Any number, which arrives as a double. */
+    DOUBLE("a number"),
+    /** It arrives as a long. */
+    WHOLE("a whole number"),
+    TEXT("text"),
+    TEXT_OR_BYTES("text or bytes"),
+    /** Any value, which arrives as text. */
+    PRINTED("a value"),
+    CONSTANT_TEXT("text in quotes"),
+    /** It arrives as constant text. */
+    UNIT("a unit such as 'day'"),
+    /** A date, a timestamp or an instant. */
+    TIME("a date or a time");
+
+    private final String description;
+
+    Parameter(String description) {
+        this.description = description;
+    }
+
+    /** The argument in the form that the function reads. */
+    Node accept(Node argument, String function, ZoneId zone) {
+        Node node = this == ANY ? argument : Coercion.beside(typeOfLiterals(), argument, zone);
+        if (!admits(node)) {
+            throw node.error(Messages.quote(function) + " needs " + description + ", not " + node.described());
+        }
+        return switch (this) {
+            case DOUBLE -> Coercion.to(Type.DOUBLE, node, zone);
+            case WHOLE -> node.type().isInteger() ? node : Coercion.to(Type.BIGINT, node, zone);
+            case PRINTED -> node.type().isText() ? node : Coercion.to(Type.TEXT, node, zone);
+            case UNIT -> Node.literal(Type.TEXT, unit(node).toString(), node.offset());
+            default -> node;
+        };
+    }
+
+    static Unit unit(Node constantText) {
+        return Unit.of(constantText.value().getString(0), constantText.offset());
+    }
+
+    private Type typeOfLiterals() {
+        return switch (this) {
+            case BOOLEAN -> Type.BOOLEAN;
+            case NUMBER, DOUBLE, WHOLE -> Type.INT;
+            case TIME -> Type.DATE;
+            default -> Type.TEXT;
+        };
+    }
+
+    private boolean admits(Node node) {
+        Type type = node.type();
+        return switch (this) {
+            case ANY, PRINTED -> true;
+            case BOOLEAN -> type.equals(Type.BOOLEAN);
+            case NUMBER, DOUBLE -> type.isNumber();
+            case WHOLE -> type.isExactNumber() && type.scale() == 0;
+            case TEXT -> type.isText();
+            case TEXT_OR_BYTES -> type.isVariableWidth();
+            case CONSTANT_TEXT, UNIT -> type.isText() && node.hasValue();
+            case TIME -> type.isTemporal();
+        };
+    }
+}

@@ -1,0 +1,65 @@
+package dev.freshet.engine.expr;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.freshet.records.pack.Column;
+import dev.freshet.records.pack.RowPack;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** The rows that a node is to evaluate: a whole pack, or those of its rows that reach a branch. */
+final class Rows implements Failures {
+    private final RowPack pack;
+    private final RowFailures failures;
+    /** The pack's rows that these stand for; null for all. */
+    private final int @Nullable [] selection;
+
+    private final @Nullable Column subject;
+
+    Rows(RowPack pack, RowFailures failures) {
+        this(pack, failures, null, null);
+    }
+
+    private Rows(RowPack pack, RowFailures failures, int @Nullable [] selection, @Nullable Column subject) {
+        this.pack = pack;
+        this.failures = failures;
+        this.selection = selection;
+        this.subject = subject;
+    }
+
+    int size() {
+        return selection == null ? pack.size() : selection.length;
+    }
+
+    Column column(int index) {
+        return selection == null ? pack.column(index) : pack.column(index).select(selection);
+    }
+
+    /** The values of the nearest {@link Node#shared shared} operand. */
+    Column subject() {
+        return requireNonNull(subject);
+    }
+
+    Rows withSubject(Column values) {
+        return new Rows(pack, failures, selection, values);
+    }
+
+    /** The first {@code count} of the given rows, which ascend. */
+    Rows select(int[] rows, int count) {
+        if (count == size()) {
+            return this;
+        }
+        int[] inPack = new int[count];
+        Arrays.setAll(inPack, i -> inPack(rows[i]));
+        return new Rows(pack, failures, inPack, subject == null ? null : subject.select(Arrays.copyOf(rows, count)));
+    }
+
+    @Override
+    public void add(int row, String reason) {
+        failures.add(inPack(row), reason);
+    }
+
+    private int inPack(int row) {
+        return selection == null ? row : selection[row];
+    }
+}
