@@ -1,0 +1,19 @@
+package dev.freshet.warehouse.load;
+
+import dev.freshet.records.spec.TableSpec;
+import java.util.Collection;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * Who asks to write a group.
+ *
+ * @param tables for each table of the group, a fingerprint of its columns, its key and the way it is written
+ */
+public record ClaimRequest(String pipeline, String group, String logId, Map<String, Long> tables) {
+    static ClaimRequest of(String pipeline, String group, String logId, Collection<TableSpec> tables) {
+        Map<String, Long> fingerprints = new TreeMap<>();
+        tables.forEach(table -> fingerprints.put(table.name(), new PartCodec(table).fingerprint()));
+        return new ClaimRequest(pipeline, group, logId, fingerprints);
+    }
+}

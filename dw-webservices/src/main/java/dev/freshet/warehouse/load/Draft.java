@@ -1,0 +1,148 @@
+package dev.freshet.warehouse.load;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.freshet.records.pack.RowPack;
+import dev.freshet.records.spec.GroupSpec;
+import dev.freshet.records.spec.TableSpec;
+import dev.freshet.warehouse.Commit;
+import dev.freshet.warehouse.CommitResult;
+import dev.freshet.warehouse.Part;
+import dev.freshet.warehouse.Rejects;
+import dev.freshet.warehouse.WarehouseException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Semaphore;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One commit on its way. It keeps its encoded parts until the warehouse has committed them, so that it can stage them
+ * again. One thread at a time uses it: first the one that prepares it, then the one that commits it.
+ */
+final class Draft implements AutoCloseable {
+    private final LoadSettings settings;
+    private final LoadTarget target;
+    private final long fence;
+    private final long from;
+    private final Spool spool;
+    private final List<PartId> parts = new ArrayList<>();
+    private final Map<String, Integer> partCounts = new LinkedHashMap<>();
+    private Batch.@Nullable End end;
+    private int stagedParts;
+    private long rows;
+    private long rejects;
+    private long writtenRows;
+    private long encodedBytes;
+
+    Draft(LoadSettings settings, LoadTarget target, long fence, long from, Semaphore freeBytes) {
+        this.settings = settings;
+        this.target = target;
+        this.fence = fence;
+        this.from = from;
+        this.spool = new Spool(settings.scratch(), freeBytes);
+    }
+
+    long from() {
+        return from;
+    }
+
+    long to() {
+        return requireNonNull(end).position();
+    }
+
+    boolean endsWithTransaction() {
+        return end != null;
+    }
+
+    /** Rows and rejects, before folding. */
+    long size() {
+        return rows + rejects;
+    }
+
+    long encodedBytes() {
+        return encodedBytes;
+    }
+
+    /** Counts a batch in, and returns the parts that it folds to. The caller is to {@link #add} each. */
+    List<NetChanges> extend(Batch batch) {
+        Batch.End batchEnd = batch.end();
+        end = batchEnd == null ? end : batchEnd.after(end);
+        rows += batch.rows();
+        rejects += batch.rejects().size();
+        List<NetChanges> folded = new ArrayList<>();
+        for (TableSpec table : settings.tables()) {
+            List<RowPack> packs = batch.packs(table.name());
+            if (!packs.isEmpty()) {
+                folded.addAll(PartCutter.cut(Fold.of(table, packs)));
+            }
+        }
+        if (!batch.rejects().isEmpty()) {
+            RowPack asRows = Rejects.part(settings.pipeline(), settings.logId(), batch.rejects())
+                    .upserts();
+            folded.addAll(PartCutter.cut(Fold.of(Rejects.TABLE, List.of(asRows))));
+        }
+        return folded;
+    }
+
+    /** Keeps a part, and stages it ahead of the commit if it can. If this throws, the draft is as it was. */
+    void add(Part part, PartCodec codec) {
+        byte[] encoded = codec.encode(part);
+        spool.add(encoded);
+        int number = partCounts.merge(part.table(), 1, Integer::sum) - 1;
+        PartId id = new PartId(part.table(), settings.group().name(), fence, from, number);
+        parts.add(id);
+        encodedBytes += encoded.length;
+        writtenRows += codec.table().equals(Rejects.TABLE) ? 0 : part.size();
+        if (stagedParts == parts.size() - 1 && stageAhead(id, encoded)) {
+            stagedParts++;
+        }
+    }
+
+    /** One try: stages what the target lacks, then commits. */
+    Loaded commit(LongSupplier nanoClock) {
+        Batch.End last = requireNonNull(end);
+        GroupSpec group = settings.group();
+        Commit commit = new Commit(group.name(), settings.logId(), from, last.position(), fence, last.stagedMicros());
+        for (int round = 0; round < 2; round++) {
+            for (; stagedParts < parts.size(); stagedParts++) {
+                target.stage(parts.get(stagedParts), spool.get(stagedParts));
+            }
+            long startNanos = nanoClock.getAsLong();
+            Optional<CommitResult> result = target.commit(commit, partCounts, group.priority());
+            if (result.isPresent()) {
+                return new Loaded(
+                        last.position(),
+                        last.stagedMicros(),
+                        last.oldestStagedMicros(),
+                        rows,
+                        writtenRows,
+                        rejects,
+                        result.get().refusedRows(),
+                        nanoClock.getAsLong() - startNanos);
+            }
+            stagedParts = 0;
+        }
+        throw new WarehouseException(
+                WarehouseException.Kind.OUTAGE,
+                "the table services lose parts as soon as they are staged; see whether they keep restarting");
+    }
+
+    @Override
+    public void close() {
+        spool.close();
+    }
+
+    /** Staging ahead only saves time. A failure that lasts is met again, and dealt with, by {@link #commit}. */
+    private boolean stageAhead(PartId id, byte[] encoded) {
+        try {
+            target.stage(id, encoded);
+            return true;
+        } catch (WarehouseException e) {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,152 @@
+package dev.freshet.warehouse.load;
+
+import dev.freshet.records.FreshetException;
+import dev.freshet.records.FreshetException.Fault;
+import dev.freshet.records.block.Reject;
+import dev.freshet.records.pack.RowPack;
+import dev.freshet.warehouse.Claim;
+import dev.freshet.warehouse.WarehouseException;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongSupplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Loads one commit group: a {@link GroupLoad} with a thread for each of its lanes. */
+public final class GroupLoader implements Intake, AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(GroupLoader.class);
+    /** A call in flight cannot be interrupted. Leaving it behind is safe: it commits wholly or not at all. */
+    private static final long CLOSE_WAIT_MILLIS = 2_000;
+
+    private final GroupLoad load;
+    private final Thread preparer;
+    private final Thread committer;
+
+    private GroupLoader(GroupLoad load, String group) {
+        this.load = load;
+        this.preparer = new Thread(() -> run(load::prepare), "freshet-prepare-" + group);
+        this.committer = new Thread(() -> run(load::commit), "freshet-commit-" + group);
+    }
+
+    /**
+     * Claims the group and starts loading it. It waits out outages and halts as the settings say, telling the listener
+     * of them, until the thread is interrupted.
+     *
+     * @param nanoClock as {@link System#nanoTime}
+     * @throws FreshetException if the claim fails for good
+     */
+    public static GroupLoader open(
+            LoadTarget target, LoadSettings settings, LoadListener listener, LongSupplier nanoClock) {
+        Claim claim = claim(target, settings, listener, new Retries(settings, nanoClock));
+        GroupLoader loader = new GroupLoader(
+                new GroupLoad(target, settings, claim, listener, nanoClock),
+                settings.group().name());
+        for (Thread lane : List.of(loader.preparer, loader.committer)) {
+            lane.setDaemon(true);
+            lane.start();
+        }
+        return loader;
+    }
+
+    @Override
+    public long position() {
+        return load.position();
+    }
+
+    @Override
+    public boolean hasRoom() {
+        return load.hasRoom();
+    }
+
+    @Override
+    public void add(String table, RowPack pack) {
+        load.add(table, pack);
+        wakeIfCrowded();
+    }
+
+    @Override
+    public void reject(Reject reject) {
+        load.reject(reject);
+        wakeIfCrowded();
+    }
+
+    @Override
+    public void complete(long position, long stagedMicros, boolean endsTransaction) {
+        load.complete(position, stagedMicros, endsTransaction);
+        LockSupport.unpark(preparer);
+    }
+
+    @Override
+    public void flushThrough(long position) {
+        load.flushThrough(position);
+        LockSupport.unpark(preparer);
+    }
+
+    public LoadStatus status() {
+        return load.status();
+    }
+
+    /** Stops without draining. To drain, first {@link #flushThrough} a position and wait until it is loaded. */
+    @Override
+    public void close() {
+        load.close();
+        try {
+            for (Thread lane : List.of(preparer, committer)) {
+                LockSupport.unpark(lane);
+                if (!lane.equals(Thread.currentThread())) {
+                    lane.join(CLOSE_WAIT_MILLIS);
+                }
+            }
+        } catch (InterruptedException e) {
+            LockSupport.unpark(committer);
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private static Claim claim(LoadTarget target, LoadSettings settings, LoadListener listener, Retries retries) {
+        while (true) {
+            LoadStatus before = retries.status();
+            try {
+                Claim claim = target.claim(settings.claimRequest());
+                if (!before.equals(LoadStatus.RUNNING)) {
+                    listener.statusChanged(LoadStatus.RUNNING);
+                }
+                return claim;
+            } catch (WarehouseException e) {
+                retries.failed(e);
+                if (!retries.status().equals(before)) {
+                    listener.statusChanged(retries.status());
+                }
+                LockSupport.parkNanos(retries.nanosToWait());
+                if (Thread.currentThread().isInterrupted()) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    private void wakeIfCrowded() {
+        if (!load.hasRoom()) {
+            LockSupport.unpark(preparer);
+        }
+    }
+
+    private void run(LongSupplier step) {
+        Thread otherLane = Thread.currentThread().equals(preparer) ? committer : preparer;
+        try {
+            while (!load.isStopped()) {
+                long waitNanos = step.getAsLong();
+                if (waitNanos == 0) {
+                    LockSupport.unpark(otherLane);
+                } else if (!load.isStopped()) {
+                    LockSupport.parkNanos(waitNanos);
+                }
+            }
+        } catch (RuntimeException | Error e) {
+            LOG.error("a loader has stopped", e);
+            load.fail(new FreshetException(Fault.ENVIRONMENT, "the loader has stopped on an unexpected " + e, e));
+        } finally {
+            LockSupport.unpark(otherLane);
+        }
+    }
+}

@@ -1,0 +1,30 @@
+package dev.freshet.warehouse.load;
+
+import dev.freshet.records.block.Reject;
+import dev.freshet.records.pack.RowPack;
+
+/**
+ * Where the engine puts one group's output. One thread at a time calls it, in order of position, and only for positions
+ * past the group's. No method blocks.
+ */
+public interface Intake {
+    /** The group's position in the warehouse: at first where the claim found it, then where the last commit left it. */
+    long position();
+
+    /** Whether more may be added. If not, {@link LoadListener#roomAgain} is called when it may. */
+    boolean hasRoom();
+
+    void add(String table, RowPack pack);
+
+    void reject(Reject reject);
+
+    /**
+     * Says that nothing more comes for this position.
+     *
+     * @param endsTransaction whether no source transaction is open after it, so that a commit may end here
+     */
+    void complete(long position, long stagedMicros, boolean endsTransaction);
+
+    /** Lets everything through this position, be it here already or not, commit without waiting for {@code every}. */
+    void flushThrough(long position);
+}

@@ -1,0 +1,22 @@
+package dev.freshet.warehouse.load;
+
+/**
+ * A commit that the warehouse has made.
+ *
+ * @param stagedMicros when {@code position} was staged
+ * @param oldestStagedMicros when the commit's first source transaction was: the one that waited longest
+ * @param rows the additions and retractions that the loader was given
+ * @param writtenRows the net changes that they came to
+ * @param rejects the rejects that the loader was given
+ * @param refusedRows the rows that the database refused, and stored as rejects
+ * @param commitNanos how long the successful call took
+ */
+public record Loaded(
+        long position,
+        long stagedMicros,
+        long oldestStagedMicros,
+        long rows,
+        long writtenRows,
+        long rejects,
+        long refusedRows,
+        long commitNanos) {}

@@ -1,0 +1,45 @@
+package dev.freshet.warehouse.load;
+
+import dev.freshet.records.pack.Column;
+import dev.freshet.records.pack.ColumnBuilder;
+import dev.freshet.records.pack.RowPack;
+import dev.freshet.records.spec.TableSpec;
+import dev.freshet.records.type.Schema;
+import dev.freshet.warehouse.Part;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Changes to one table, at most one for each key, as a {@link Part} has them but not yet joined into single packs. */
+record NetChanges(TableSpec table, List<RowPack> deletes, List<RowPack> upserts, List<RowPack> inserts) {
+    static NetChanges none(TableSpec table) {
+        return new NetChanges(table, new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+    }
+
+    Part toPart() {
+        return new Part(
+                table.name(),
+                join(Part.keySchema(table), deletes),
+                join(table.schema(), upserts),
+                join(table.schema(), inserts));
+    }
+
+    /** Each pack costs the database a statement, which is dearer than copying small packs into one. */
+    private static RowPack join(Schema schema, List<RowPack> packs) {
+        if (packs.size() <= 1) {
+            return packs.isEmpty() ? RowPack.empty(schema) : packs.get(0);
+        }
+        int rows = packs.stream().mapToInt(RowPack::size).sum();
+        List<Column> columns = new ArrayList<>();
+        for (int i = 0; i < schema.size(); i++) {
+            ColumnBuilder joined = new ColumnBuilder(schema.field(i).type(), rows);
+            for (RowPack pack : packs) {
+                Column column = pack.column(i);
+                for (int row = 0; row < column.size(); row++) {
+                    joined.put(column, row);
+                }
+            }
+            columns.add(joined.build());
+        }
+        return RowPack.of(schema, columns, rows);
+    }
+}

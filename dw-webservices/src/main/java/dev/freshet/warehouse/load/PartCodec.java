@@ -1,0 +1,89 @@
+package dev.freshet.warehouse.load;
+
+import static dev.freshet.records.Messages.quote;
+
+import dev.freshet.records.bytes.ByteReader;
+import dev.freshet.records.bytes.ByteWriter;
+import dev.freshet.records.bytes.DamagedBytesException;
+import dev.freshet.records.bytes.Digest;
+import dev.freshet.records.pack.PackCodec;
+import dev.freshet.records.spec.TableSpec;
+import dev.freshet.records.type.Schema;
+import dev.freshet.warehouse.Part;
+import java.util.zip.CRC32C;
+
+/**
+ * The parts of one table as bytes.
+ *
+ * <pre>
+ * part = version      1 byte
+ *        fingerprint  8 bytes   of the table's columns, key and way of writing
+ *        deletes      a {@link PackCodec pack} of the key's columns
+ *        upserts      a pack
+ *        inserts      a pack
+ *        checksum     4 bytes   CRC-32C of all before it
+ * </pre>
+ */
+final class PartCodec {
+    private static final int VERSION = 1;
+
+    private final TableSpec table;
+    private final Schema keySchema;
+    private final long fingerprint;
+
+    PartCodec(TableSpec table) {
+        this.table = table;
+        this.keySchema = Part.keySchema(table);
+        this.fingerprint = Digest.fingerprint(table.schema() + " " + table.key() + " " + table.writes());
+    }
+
+    TableSpec table() {
+        return table;
+    }
+
+    long fingerprint() {
+        return fingerprint;
+    }
+
+    byte[] encode(Part part) {
+        ByteWriter out = new ByteWriter(256 + part.size() * table.schema().size() * Integer.BYTES);
+        out.writeByte(VERSION).writeLong(fingerprint);
+        PackCodec.write(part.deletes(), out);
+        PackCodec.write(part.upserts(), out);
+        PackCodec.write(part.inserts(), out);
+        return out.writeInt(checksum(out.array(), out.size())).toByteArray();
+    }
+
+    /** Checks that the bytes are a whole part of this table, and returns a reader of its packs. */
+    ByteReader verify(byte[] bytes) {
+        int end = Math.max(0, bytes.length - Integer.BYTES);
+        ByteReader in = new ByteReader(bytes, 0, end);
+        String what = "a part for table " + quote(table.name());
+        in.readVersion(VERSION, what);
+        if (new ByteReader(bytes, end, bytes.length).readInt() != checksum(bytes, end)) {
+            throw new DamagedBytesException(what + " is damaged: its checksum is wrong");
+        }
+        if (in.readLong() != fingerprint) {
+            throw WarehouseTarget.differentPipelines(
+                    "table " + quote(table.name()) + " has other columns or another key");
+        }
+        return in;
+    }
+
+    Part decode(byte[] bytes) {
+        ByteReader in = verify(bytes);
+        Part part = new Part(
+                table.name(),
+                PackCodec.read(keySchema, in),
+                PackCodec.read(table.schema(), in),
+                PackCodec.read(table.schema(), in));
+        in.expectEnd();
+        return part;
+    }
+
+    private static int checksum(byte[] bytes, int length) {
+        CRC32C crc = new CRC32C();
+        crc.update(bytes, 0, length);
+        return (int) crc.getValue();
+    }
+}

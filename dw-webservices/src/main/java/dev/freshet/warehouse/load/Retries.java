@@ -1,0 +1,60 @@
+package dev.freshet.warehouse.load;
+
+import dev.freshet.warehouse.WarehouseException;
+import java.time.Duration;
+import java.util.function.LongSupplier;
+
+/** Decides, after each failure of one repeated action, when to try again and when to give up. */
+final class Retries {
+    private static final long FIRST_OUTAGE_PAUSE_NANOS = Duration.ofMillis(10).toNanos();
+    private static final long LONGEST_OUTAGE_PAUSE_NANOS = Duration.ofSeconds(2).toNanos();
+    private static final long FIRST_HALT_PAUSE_NANOS = Duration.ofMillis(250).toNanos();
+    private static final long LONGEST_HALT_PAUSE_NANOS = Duration.ofSeconds(10).toNanos();
+
+    private final LoadSettings settings;
+    private final LongSupplier nanoClock;
+    private volatile LoadStatus status = LoadStatus.RUNNING;
+    private long firstFailureNanos;
+    private long lastFailureNanos;
+    private long pauseNanos;
+
+    Retries(LoadSettings settings, LongSupplier nanoClock) {
+        this.settings = settings;
+        this.nanoClock = nanoClock;
+    }
+
+    LoadStatus status() {
+        return status;
+    }
+
+    /** Zero if the action may be tried now. */
+    long nanosToWait() {
+        return pauseNanos == 0 ? 0 : Math.max(0, pauseNanos - (nanoClock.getAsLong() - lastFailureNanos));
+    }
+
+    void succeeded() {
+        status = LoadStatus.RUNNING;
+        pauseNanos = 0;
+    }
+
+    /** Plans the next try, or throws if there is to be none. */
+    void failed(WarehouseException failure) {
+        boolean halt = failure.kind() == WarehouseException.Kind.HALT;
+        if (failure.kind() == WarehouseException.Kind.FATAL || (halt && settings.haltsAreFatal())) {
+            throw failure;
+        }
+        LoadStatus.State state = halt ? LoadStatus.State.HALTED : LoadStatus.State.OUTAGE;
+        lastFailureNanos = nanoClock.getAsLong();
+        if (state != status.state()) {
+            firstFailureNanos = lastFailureNanos;
+            pauseNanos = halt ? FIRST_HALT_PAUSE_NANOS : FIRST_OUTAGE_PAUSE_NANOS;
+        } else {
+            pauseNanos = Math.min(2 * pauseNanos, halt ? LONGEST_HALT_PAUSE_NANOS : LONGEST_OUTAGE_PAUSE_NANOS);
+        }
+        Duration patience = settings.patience();
+        if (!halt && patience != null && lastFailureNanos - firstFailureNanos >= patience.toNanos()) {
+            throw failure;
+        }
+        status = new LoadStatus(state, failure.getMessage());
+    }
+}

@@ -1,0 +1,89 @@
+package dev.freshet.warehouse.load;
+
+import static dev.freshet.records.Messages.quote;
+
+import dev.freshet.warehouse.Commit;
+import dev.freshet.warehouse.WarehouseException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+
+/** The parts that wait for one group's commits, under the newest fence that has been seen for it. */
+final class StagedParts {
+    /** A loader has two commits under way. The rest is for repeats that arrive late. */
+    private static final int MAX_COMMITS = 4;
+
+    private record Name(String table, int number) {}
+
+    private record Waiting(Spool spool, Map<Name, Integer> runs) {}
+
+    /** One part, still encoded and perhaps on disk. */
+    record Stored(String table, Spool spool, int run) {}
+
+    private final String group;
+    private final Supplier<Spool> newSpool;
+    /** By the position that their commit starts from. */
+    private final TreeMap<Long, Waiting> commits = new TreeMap<>();
+
+    private long fence = Long.MIN_VALUE;
+
+    StagedParts(String group, Supplier<Spool> newSpool) {
+        this.group = group;
+        this.newSpool = newSpool;
+    }
+
+    /** Drops all parts. The database has the last word on fences, even if it was emptied and counts again from one. */
+    synchronized void restartAt(long newFence) {
+        fence = newFence;
+        dropThrough(newFence, Long.MAX_VALUE);
+    }
+
+    synchronized void put(PartId id, byte[] part) {
+        admit(id.fence());
+        if (commits.size() == MAX_COMMITS && !commits.containsKey(id.from())) {
+            dropThrough(fence, commits.firstKey());
+        }
+        Waiting commit = commits.computeIfAbsent(id.from(), from -> new Waiting(newSpool.get(), new HashMap<>()));
+        commit.runs().put(new Name(id.table(), id.number()), commit.spool().add(part));
+    }
+
+    /** The commit's parts in the order of writing, if all are here. */
+    synchronized Optional<List<Stored>> find(Commit commit, Map<String, Integer> counts) {
+        admit(commit.fence());
+        Waiting waiting = commits.get(commit.from());
+        List<Stored> parts = new ArrayList<>();
+        for (Map.Entry<String, Integer> table : counts.entrySet()) {
+            for (int number = 0; number < table.getValue(); number++) {
+                Integer run = waiting == null ? null : waiting.runs().get(new Name(table.getKey(), number));
+                if (waiting == null || run == null) {
+                    return Optional.empty();
+                }
+                parts.add(new Stored(table.getKey(), waiting.spool(), run));
+            }
+        }
+        return Optional.of(parts);
+    }
+
+    /** Drops the parts of that fence's commits that start at or before the position. */
+    synchronized void dropThrough(long ofFence, long from) {
+        if (ofFence == fence) {
+            Map<Long, Waiting> dropped = commits.headMap(from, true);
+            dropped.values().forEach(commit -> commit.spool().close());
+            dropped.clear();
+        }
+    }
+
+    private void admit(long shownFence) {
+        if (shownFence < fence) {
+            throw new WarehouseException(
+                    WarehouseException.Kind.FATAL,
+                    "another staging area has taken over group " + quote(group) + "; run only one for a pipeline");
+        } else if (shownFence > fence) {
+            restartAt(shownFence);
+        }
+    }
+}

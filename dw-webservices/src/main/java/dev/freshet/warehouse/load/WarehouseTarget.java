@@ -1,0 +1,133 @@
+package dev.freshet.warehouse.load;
+
+import static dev.freshet.records.Messages.quote;
+
+import dev.freshet.records.spec.TableSpec;
+import dev.freshet.warehouse.Claim;
+import dev.freshet.warehouse.Commit;
+import dev.freshet.warehouse.CommitResult;
+import dev.freshet.warehouse.Part;
+import dev.freshet.warehouse.Rejects;
+import dev.freshet.warehouse.Warehouse;
+import dev.freshet.warehouse.WarehouseException;
+import dev.freshet.warehouse.WarehouseSettings;
+import java.nio.file.Path;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Semaphore;
+
+/**
+ * The warehouse's end of the protocol. It keeps staged parts, encoded, until their commit, and then decodes them one at
+ * a time as the database asks. It stores nothing that must last: a loader can always stage a part again.
+ */
+public final class WarehouseTarget implements LoadTarget, AutoCloseable {
+    /** For the staged parts of all groups together. The rest spills. */
+    private static final int MEMORY_BYTES = 24 << 20;
+
+    private final Warehouse warehouse;
+    private final String pipeline;
+    private final Tracks tracks;
+    private final Map<String, PartCodec> tables = new LinkedHashMap<>();
+    private final Map<String, StagedParts> groups = new LinkedHashMap<>();
+
+    public WarehouseTarget(Warehouse warehouse, WarehouseSettings settings, Path scratch) {
+        this.warehouse = warehouse;
+        this.pipeline = settings.pipeline();
+        this.tracks = new Tracks(settings.connections());
+        Semaphore freeBytes = new Semaphore(MEMORY_BYTES);
+        for (TableSpec table : settings.tables()) {
+            tables.put(table.name(), new PartCodec(table));
+            groups.computeIfAbsent(table.group(), group -> new StagedParts(group, () -> new Spool(scratch, freeBytes)));
+        }
+        tables.put(Rejects.TABLE.name(), new PartCodec(Rejects.TABLE));
+    }
+
+    static WarehouseException differentPipelines(String difference) {
+        return new WarehouseException(
+                WarehouseException.Kind.FATAL,
+                "the staging area and the table services differ: " + difference
+                        + "; start both from the same pipeline file");
+    }
+
+    @Override
+    public Claim claim(ClaimRequest request) {
+        // Checked first, so that a stranger's claim does not fence off the rightful writer.
+        requireSameTables(request);
+        StagedParts staged = group(request.group());
+        Claim claim = warehouse.claim(request.group(), request.logId());
+        staged.restartAt(claim.fence());
+        return claim;
+    }
+
+    @Override
+    public void stage(PartId id, byte[] part) {
+        codec(id.table(), id.group()).verify(part);
+        group(id.group()).put(id, part);
+    }
+
+    @Override
+    public Optional<CommitResult> commit(Commit commit, Map<String, Integer> parts, int priority) {
+        StagedParts staged = group(commit.group());
+        return staged.find(commit, parts).map(stored -> {
+            Iterable<Part> decoded = () -> decode(stored, commit.group());
+            CommitResult result = tracks.run(priority, () -> warehouse.commit(commit, decoded));
+            staged.dropThrough(commit.fence(), commit.from());
+            return result;
+        });
+    }
+
+    /** Drops the staged parts, and leaves the warehouse open. */
+    @Override
+    public void close() {
+        groups.values().forEach(staged -> staged.restartAt(Long.MIN_VALUE));
+    }
+
+    private Iterator<Part> decode(List<StagedParts.Stored> parts, String group) {
+        return parts.stream()
+                .map(part -> codec(part.table(), group).decode(part.spool().get(part.run())))
+                .iterator();
+    }
+
+    private void requireSameTables(ClaimRequest request) {
+        if (!request.pipeline().equals(pipeline)) {
+            throw differentPipelines(
+                    "the services run pipeline " + quote(pipeline) + ", not " + quote(request.pipeline()));
+        }
+        request.tables().forEach((table, fingerprint) -> {
+            if (codec(table, request.group()).fingerprint() != fingerprint) {
+                throw differentPipelines("table " + quote(table) + " has other columns or another key");
+            }
+        });
+        tables.forEach((name, codec) -> {
+            if (!isShared(name)
+                    && codec.table().group().equals(request.group())
+                    && !request.tables().containsKey(name)) {
+                throw differentPipelines(
+                        "only the services have table " + quote(name) + " in group " + quote(request.group()));
+            }
+        });
+    }
+
+    private PartCodec codec(String table, String group) {
+        PartCodec codec = tables.get(table);
+        if (codec == null || !(isShared(table) || codec.table().group().equals(group))) {
+            throw differentPipelines("the services have no table " + quote(table) + " in group " + quote(group));
+        }
+        return codec;
+    }
+
+    private StagedParts group(String name) {
+        StagedParts staged = groups.get(name);
+        if (staged == null) {
+            throw differentPipelines("the services have no group " + quote(name));
+        }
+        return staged;
+    }
+
+    private static boolean isShared(String table) {
+        return table.equals(Rejects.TABLE.name());
+    }
+}

@@ -1,0 +1,38 @@
+package dev.freshet.warehouse.soap;
+
+import com.sun.xml.ws.api.BindingID;
+import com.sun.xml.ws.api.pipe.TubelineAssembler;
+import com.sun.xml.ws.api.pipe.TubelineAssemblerFactory;
+import com.sun.xml.ws.api.server.Container;
+import com.sun.xml.ws.developer.StreamingAttachmentFeature;
+import com.sun.xml.ws.util.pipe.StandaloneTubeAssembler;
+import jakarta.xml.ws.WebServiceFeature;
+import jakarta.xml.ws.soap.MTOMFeature;
+import org.jspecify.annotations.Nullable;
+
+/** How both ends set Metro up. */
+final class Metro {
+    /** Gives Metro its standard processing steps directly. Left alone, it starts JAXB to read their list from a file. */
+    static final Container CONTAINER = new Container() {
+        @Override
+        public <T> @Nullable T getSPI(Class<T> type) {
+            return type == TubelineAssemblerFactory.class ? type.cast(new StandardTubes()) : super.getSPI(type);
+        }
+    };
+
+    /** Metro's own temporary files would land outside the scratch folder, and outlive a killed process. */
+    private static final long NEVER_SPILL = -1;
+
+    private static final class StandardTubes extends TubelineAssemblerFactory {
+        @Override
+        public TubelineAssembler doCreate(BindingID binding) {
+            return new StandaloneTubeAssembler();
+        }
+    }
+
+    private Metro() {}
+
+    static WebServiceFeature[] features() {
+        return new WebServiceFeature[] {new MTOMFeature(), new StreamingAttachmentFeature(null, false, NEVER_SPILL)};
+    }
+}

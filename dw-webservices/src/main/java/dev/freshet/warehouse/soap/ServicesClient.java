@@ -1,0 +1,116 @@
+package dev.freshet.warehouse.soap;
+
+import dev.freshet.records.FreshetException;
+import dev.freshet.records.FreshetException.Fault;
+import dev.freshet.records.net.Secret;
+import dev.freshet.records.net.Tls;
+import dev.freshet.warehouse.Claim;
+import dev.freshet.warehouse.Commit;
+import dev.freshet.warehouse.CommitResult;
+import dev.freshet.warehouse.ResultSink;
+import dev.freshet.warehouse.Warehouse;
+import dev.freshet.warehouse.load.ClaimRequest;
+import dev.freshet.warehouse.load.LoadTarget;
+import dev.freshet.warehouse.load.PartId;
+import java.io.ByteArrayInputStream;
+import java.io.InputStream;
+import java.net.URI;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
+
+/** Calls the table services. Any number of loaders and threads may share one; it needs no closing. */
+public final class ServicesClient implements LoadTarget {
+    private static final Duration STAGE_TIMEOUT = Duration.ofMinutes(1);
+    /** A call that takes longer is taken for lost, and repeated. The repeat waits for it in the database. */
+    private static final Duration DATABASE_TIMEOUT = Duration.ofMinutes(10);
+
+    private static final Duration NO_TIMEOUT = Duration.ZERO;
+
+    private final SoapCaller caller;
+
+    /**
+     * A client of the services at an address such as {@code http://127.0.0.1:7421}. It connects at its first call.
+     *
+     * @param tls from {@link Tls#client}; null to trust what the JDK trusts
+     */
+    public ServicesClient(URI address, @Nullable SSLContext tls, @Nullable Secret token) {
+        this.caller = new SoapCaller(address, tls, token);
+    }
+
+    @Override
+    public Claim claim(ClaimRequest claim) {
+        PayloadWriter request = new PayloadWriter(ServiceName.WAREHOUSE, "claim")
+                .text("pipeline", claim.pipeline())
+                .text("group", claim.group())
+                .text("logId", claim.logId());
+        claim.tables()
+                .forEach((table, fingerprint) -> request.start("table")
+                        .text("name", table)
+                        .number("fingerprint", fingerprint)
+                        .end());
+        return caller.call(
+                ServiceName.WAREHOUSE,
+                request,
+                DATABASE_TIMEOUT,
+                reply -> new Claim(reply.number("fence"), reply.number("position"), reply.number("stagedMicros")));
+    }
+
+    @Override
+    public void stage(PartId id, byte[] part) {
+        ServiceName table = ServiceName.ofTable(id.table());
+        PayloadWriter request = new PayloadWriter(table, "stage")
+                .text("group", id.group())
+                .number("fence", id.fence())
+                .number("from", id.from())
+                .number("number", id.number())
+                .binary("part", () -> new ByteArrayInputStream(part));
+        caller.call(table, request, STAGE_TIMEOUT, PayloadReader::root);
+    }
+
+    @Override
+    public Optional<CommitResult> commit(Commit commit, Map<String, Integer> parts, int priority) {
+        PayloadWriter request = new PayloadWriter(ServiceName.WAREHOUSE, "commit")
+                .text("group", commit.group())
+                .text("logId", commit.logId())
+                .number("from", commit.from())
+                .number("to", commit.to())
+                .number("fence", commit.fence())
+                .number("stagedMicros", commit.stagedMicros())
+                .number("priority", priority);
+        parts.forEach((table, count) -> request.start("table")
+                .text("name", table)
+                .number("parts", count)
+                .end());
+        return caller.call(ServiceName.WAREHOUSE, request, DATABASE_TIMEOUT, reply -> {
+            boolean partsMissing = reply.flag("partsMissing");
+            CommitResult result = new CommitResult(reply.number("refusedRows"));
+            return partsMissing ? Optional.empty() : Optional.of(result);
+        });
+    }
+
+    /** As {@link Warehouse#query}. */
+    public void query(String sql, ResultSink sink) {
+        if (sql.chars().anyMatch(c -> (c < ' ' && c != '\t' && c != '\n' && c != '\r') || c >= 0xFFFE)) {
+            throw new FreshetException(
+                    Fault.USAGE, "the query holds a control character; write it with chr() or char()");
+        }
+        read(new PayloadWriter(ServiceName.WAREHOUSE, "query").text("sql", sql), sink);
+    }
+
+    /** As {@link Warehouse#rejects}. */
+    public void rejects(ResultSink sink) {
+        read(new PayloadWriter(ServiceName.WAREHOUSE, "rejects"), sink);
+    }
+
+    private void read(PayloadWriter request, ResultSink sink) {
+        caller.call(ServiceName.WAREHOUSE, request, NO_TIMEOUT, reply -> {
+            try (InputStream result = reply.binary("result")) {
+                ResultCodec.read(result, sink);
+            }
+            return sink;
+        });
+    }
+}

@@ -1,0 +1,148 @@
+package dev.freshet.warehouse.soap;
+
+import com.ctc.wstx.exc.WstxLazyException;
+import com.sun.xml.ws.api.WSService;
+import com.sun.xml.ws.api.message.Message;
+import com.sun.xml.ws.client.ClientTransportException;
+import com.sun.xml.ws.developer.JAXWSProperties;
+import dev.freshet.records.FreshetException;
+import dev.freshet.records.FreshetException.Fault;
+import dev.freshet.records.net.Secret;
+import dev.freshet.warehouse.WarehouseException;
+import jakarta.xml.ws.BindingProvider;
+import jakarta.xml.ws.Dispatch;
+import jakarta.xml.ws.Service;
+import jakarta.xml.ws.WebServiceException;
+import jakarta.xml.ws.handler.MessageContext;
+import jakarta.xml.ws.soap.SOAPBinding;
+import java.io.IOException;
+import java.net.URI;
+import java.security.cert.CertificateException;
+import java.time.Duration;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLSocketFactory;
+import javax.xml.stream.XMLStreamException;
+import org.jspecify.annotations.Nullable;
+import org.jvnet.mimepull.MIMEParsingException;
+
+/** Makes SOAP calls through Metro from any thread, and says of each failure whether it is worth trying again. */
+final class SoapCaller {
+    private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(5);
+
+    interface ReplyReader<T> {
+        T read(PayloadReader reply) throws XMLStreamException, IOException;
+    }
+
+    private final String origin;
+    private final @Nullable SSLSocketFactory sockets;
+    private final @Nullable Secret token;
+    /** A dispatch serves one call at a time, to any address. There are as many as there were calls at once. */
+    private final Deque<Dispatch<Message>> idle = new ConcurrentLinkedDeque<>();
+
+    SoapCaller(URI address, @Nullable SSLContext tls, @Nullable Secret token) {
+        String scheme = address.getScheme();
+        if (!("http".equals(scheme) || "https".equals(scheme))
+                || address.getHost() == null
+                || address.getUserInfo() != null) {
+            throw new FreshetException(
+                    Fault.USAGE, "write the address of the table services as http://HOST:PORT or https://HOST:PORT");
+        }
+        this.origin = scheme + "://" + address.getRawAuthority()
+                + address.getRawPath().replaceFirst("/$", "");
+        this.sockets = tls == null ? null : tls.getSocketFactory();
+        this.token = token;
+    }
+
+    <T> T call(ServiceName service, PayloadWriter request, Duration timeout, ReplyReader<T> reader) {
+        Message reply = send(service, request, timeout);
+        try {
+            if (reply.isFault()) {
+                throw Faults.toException(reply);
+            }
+            PayloadReader payload = new PayloadReader(service, reply);
+            T answer = reader.read(payload);
+            payload.finish();
+            return answer;
+        } catch (XMLStreamException | IOException | WebServiceException | WstxLazyException | MIMEParsingException e) {
+            throw unreachable(e);
+        }
+    }
+
+    private Message send(ServiceName service, PayloadWriter request, Duration timeout) {
+        Dispatch<Message> dispatch = Objects.requireNonNullElseGet(idle.pollFirst(), this::newDispatch);
+        dispatch.getRequestContext().put(BindingProvider.ENDPOINT_ADDRESS_PROPERTY, origin + service.path());
+        dispatch.getRequestContext().put(JAXWSProperties.REQUEST_TIMEOUT, (int) timeout.toMillis());
+        try {
+            Message reply = dispatch.invoke(request.toMessage());
+            if (reply == null) {
+                throw new WebServiceException("the reply is empty");
+            }
+            return reply;
+
+        } catch (WebServiceException e) {
+            throw explain(e, service);
+        } finally {
+            idle.addFirst(dispatch);
+        }
+    }
+
+    private Dispatch<Message> newDispatch() {
+        WSService.InitParams parameters = new WSService.InitParams();
+        parameters.setContainer(Metro.CONTAINER);
+        ServiceName name = ServiceName.WAREHOUSE;
+        Service service = WSService.create(null, name.service(), parameters);
+        service.addPort(name.port(), SOAPBinding.SOAP11HTTP_BINDING, origin + name.path());
+        Dispatch<Message> dispatch =
+                service.createDispatch(name.port(), Message.class, Service.Mode.MESSAGE, Metro.features());
+        Map<String, Object> context = dispatch.getRequestContext();
+        context.put(JAXWSProperties.CONNECT_TIMEOUT, (int) CONNECT_TIMEOUT.toMillis());
+        if (sockets != null) {
+            context.put(JAXWSProperties.SSL_SOCKET_FACTORY, sockets);
+        }
+        if (token != null) {
+            context.put(
+                    MessageContext.HTTP_REQUEST_HEADERS, Map.of("Authorization", List.of("Bearer " + token.reveal())));
+        }
+        return dispatch;
+    }
+
+    private WarehouseException explain(WebServiceException failure, ServiceName service) {
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (cause instanceof CertificateException) {
+                return fatal("show a certificate that is not trusted: " + Faults.rootReason(cause));
+            }
+        }
+        return switch (httpStatus(failure)) {
+            case 401 -> fatal("do not accept this token; give both ends the same one");
+            case 403 -> fatal("do not answer under this host name; use the address that they print at their start");
+            case 404 ->
+                fatal("have nothing at " + service.path() + "; check the address, and that both ends run one pipeline");
+            case 413 -> fatal("refuse a request as too large");
+            default -> unreachable(failure);
+        };
+    }
+
+    /** Zero if there was no reply. Metro gives the status only as an argument of its message. */
+    private static int httpStatus(WebServiceException failure) {
+        return failure instanceof ClientTransportException transport
+                        && transport.getKey().equals("http.status.code")
+                ? Integer.parseInt(transport.getArguments()[0].toString())
+                : 0;
+    }
+
+    private WarehouseException fatal(String what) {
+        return new WarehouseException(WarehouseException.Kind.FATAL, "the table services at " + origin + " " + what);
+    }
+
+    private WarehouseException unreachable(Exception cause) {
+        return new WarehouseException(
+                WarehouseException.Kind.OUTAGE,
+                "no answer from the table services at " + origin + ": " + Faults.rootReason(cause),
+                cause);
+    }
+}

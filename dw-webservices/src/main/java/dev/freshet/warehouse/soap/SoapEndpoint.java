@@ -1,0 +1,135 @@
+package dev.freshet.warehouse.soap;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.xml.ws.api.BindingID;
+import com.sun.xml.ws.api.message.Message;
+import com.sun.xml.ws.api.message.Packet;
+import com.sun.xml.ws.api.pipe.Codec;
+import com.sun.xml.ws.api.server.InstanceResolver;
+import com.sun.xml.ws.api.server.WSEndpoint;
+import com.sun.xml.ws.util.Pool;
+import dev.freshet.records.FreshetException;
+import dev.freshet.warehouse.WarehouseException;
+import jakarta.xml.ws.Provider;
+import jakarta.xml.ws.Service;
+import jakarta.xml.ws.ServiceMode;
+import jakarta.xml.ws.WebServiceProvider;
+import java.io.IOException;
+import java.io.InputStream;
+import javax.xml.stream.XMLStreamException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One Metro endpoint. It is fed from here rather than by Metro's HTTP adapter, which answers a message that it cannot
+ * parse with an empty reply and a stack trace in the log.
+ */
+final class SoapEndpoint {
+    private static final Logger LOG = LoggerFactory.getLogger(SoapEndpoint.class);
+    /** Under this name a packet holds the call that is to be closed once its reply is sent. */
+    private static final String CALL = Operations.Call.class.getName();
+
+    /** Metro's state for one request at a time. */
+    private record Line(Codec codec, WSEndpoint.PipeHead head) {}
+
+    private final ServiceName name;
+    private final Pool<Line> lines;
+
+    SoapEndpoint(Operations operations) {
+        this.name = operations.name();
+        WSEndpoint<Implementor> endpoint = WSEndpoint.create(
+                Implementor.class,
+                /* processHandlerAnnotation= */ false,
+                InstanceResolver.createSingleton(new Implementor(operations)).createInvoker(),
+                name.service(),
+                name.port(),
+                Metro.CONTAINER,
+                BindingID.SOAP11_HTTP.createBinding(Metro.features()),
+                /* primaryWsdl= */ null,
+                /* metadata= */ null,
+                /* resolver= */ null,
+                /* isTransportSynchronous= */ true);
+        this.lines = new Pool<>() {
+            @Override
+            protected Line create() {
+                return new Line(endpoint.createCodec(), endpoint.createPipeHead());
+            }
+        };
+    }
+
+    void serve(HttpExchange exchange, InputStream body) throws IOException {
+        Line line = lines.take();
+        Packet request = new Packet();
+        request.acceptableMimeTypes = exchange.getRequestHeaders().getFirst("Accept");
+        request.setState(Packet.State.ServerRequest);
+        try {
+            Packet reply = process(line, request, exchange.getRequestHeaders().getFirst("Content-Type"), body);
+            String contentType = line.codec().getStaticContentType(reply).getContentType();
+            exchange.getResponseHeaders().set("Content-Type", contentType);
+            exchange.sendResponseHeaders(reply.getMessage().isFault() ? 500 : 200, 0);
+            line.codec().encode(reply, exchange.getResponseBody());
+            lines.recycle(line);
+        } finally {
+            if (request.invocationProperties.get(CALL) instanceof Operations.Call call) {
+                call.close();
+            }
+        }
+    }
+
+    private Packet process(Line line, Packet request, String contentType, InputStream body) {
+        try {
+            line.codec().decode(body, contentType, request);
+        } catch (IOException | RuntimeException e) {
+            return new Packet(Faults.toMessage(name, malformed(e)));
+        }
+        return line.head().process(request, null, null);
+    }
+
+    private static FreshetException malformed(Exception cause) {
+        return PayloadReader.mistake("the request is not well-formed SOAP 1.1: " + Faults.rootReason(cause));
+    }
+
+    /** Public only because Metro calls it by reflection. */
+    @WebServiceProvider
+    @ServiceMode(Service.Mode.MESSAGE)
+    public static final class Implementor implements Provider<Packet> {
+        private final Operations operations;
+
+        Implementor(Operations operations) {
+            this.operations = operations;
+        }
+
+        @Override
+        public Packet invoke(Packet request) {
+            return request.createServerResponse(answer(request), null, null, request.getBinding());
+        }
+
+        private Message answer(Packet request) {
+            try {
+                Operations.Call call = read(request.getMessage());
+                request.invocationProperties.put(CALL, call);
+                return call.run().toMessage();
+            } catch (FreshetException e) {
+                return Faults.toMessage(operations.name(), e);
+            } catch (RuntimeException e) {
+                LOG.error("a call to {} has failed", operations.name().path(), e);
+                String reason = "the table services met an unexpected error; their log has it";
+                return Faults.toMessage(
+                        operations.name(), new WarehouseException(WarehouseException.Kind.HALT, reason));
+            }
+        }
+
+        private Operations.Call read(Message message) {
+            try {
+                PayloadReader request = new PayloadReader(operations.name(), message);
+                Operations.Call call = operations.read(request);
+                request.finish();
+                return call;
+            } catch (FreshetException e) {
+                throw e;
+            } catch (XMLStreamException | IOException | RuntimeException e) {
+                throw malformed(e);
+            }
+        }
+    }
+}

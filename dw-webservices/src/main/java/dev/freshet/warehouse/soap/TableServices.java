@@ -1,0 +1,141 @@
+package dev.freshet.warehouse.soap;
+
+import com.sun.net.httpserver.HttpServer;
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsServer;
+import dev.freshet.records.FreshetException;
+import dev.freshet.records.FreshetException.Fault;
+import dev.freshet.records.Messages;
+import dev.freshet.records.net.Addresses;
+import dev.freshet.records.spec.TableSpec;
+import dev.freshet.warehouse.Rejects;
+import dev.freshet.warehouse.Warehouse;
+import dev.freshet.warehouse.WarehouseSettings;
+import dev.freshet.warehouse.load.WarehouseTarget;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import javax.net.ssl.SSLContext;
+
+/** The running services of one warehouse, on one port: {@code /tables/NAME} for each table, and {@code /warehouse}. */
+public final class TableServices implements AutoCloseable {
+    /** For queries and typed rows, beside the two calls that each group's loader may have in flight. */
+    private static final int SPARE_THREADS = 32;
+
+    private static final int MAX_WAITING_REQUESTS = 1_024;
+    private static final long IDLE_THREAD_SECONDS = 30;
+    private static final long CLOSE_WAIT_SECONDS = 5;
+
+    static {
+        // The JDK's server reads these once, from system properties alone. With Nagle's algorithm a call takes 45 ms.
+        System.getProperties().putIfAbsent("sun.net.httpserver.nodelay", "true");
+        System.getProperties().putIfAbsent("sun.net.httpserver.maxReqTime", "120");
+    }
+
+    private final HttpServer server;
+    private final ExecutorService threads;
+    private final WarehouseTarget target;
+    private final URI address;
+
+    private TableServices(HttpServer server, ExecutorService threads, WarehouseTarget target, URI address) {
+        this.server = server;
+        this.threads = threads;
+        this.target = target;
+        this.address = address;
+    }
+
+    /**
+     * Starts listening. The warehouse stays the caller's to close, after the services.
+     *
+     * @param contents what the warehouse was opened with
+     */
+    public static TableServices start(Warehouse warehouse, WarehouseSettings contents, ServiceSettings settings) {
+        WarehouseTarget target = new WarehouseTarget(warehouse, contents, settings.scratch());
+        List<Operations> services = new ArrayList<>();
+        services.add(new WarehouseService(target, warehouse, settings.scratch()));
+        Stream.concat(contents.tables().stream(), Stream.of(Rejects.TABLE))
+                .forEach(table -> services.add(new TableService(table, target, warehouse, settings.zone())));
+        int groups = contents.tables().stream()
+                .map(TableSpec::group)
+                .collect(Collectors.toSet())
+                .size();
+        HttpServer server = bind(settings);
+        ExecutorService threads = threads(SPARE_THREADS + 2 * groups);
+        server.createContext("/", new Router(new Admission(settings), services));
+        server.setExecutor(threads);
+        server.start();
+        return new TableServices(
+                server, threads, target, address(settings, server.getAddress().getPort()));
+    }
+
+    /** Where a client on this machine finds the services, such as {@code http://127.0.0.1:7421}. */
+    public URI address() {
+        return address;
+    }
+
+    /** Cuts the connections, and gives calls in flight a moment to leave the database. */
+    @Override
+    public void close() {
+        server.stop(0);
+        threads.shutdown();
+        try {
+            if (!threads.awaitTermination(CLOSE_WAIT_SECONDS, TimeUnit.SECONDS)) {
+                threads.shutdownNow();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        target.close();
+    }
+
+    private static HttpServer bind(ServiceSettings settings) {
+        try {
+            SSLContext tls = settings.tls();
+            if (tls == null) {
+                return HttpServer.create(settings.address(), MAX_WAITING_REQUESTS);
+            }
+            HttpsServer server = HttpsServer.create(settings.address(), MAX_WAITING_REQUESTS);
+            server.setHttpsConfigurator(new HttpsConfigurator(tls));
+            return server;
+        } catch (IOException e) {
+            throw new FreshetException(
+                    Fault.ENVIRONMENT,
+                    "the table services cannot listen on " + Addresses.format(settings.address()) + ": "
+                            + Messages.reason(e) + "; stop what holds the port, or choose another address",
+                    e);
+        }
+    }
+
+    private static ExecutorService threads(int count) {
+        AtomicInteger started = new AtomicInteger();
+        ThreadPoolExecutor pool = new ThreadPoolExecutor(
+                count,
+                count,
+                IDLE_THREAD_SECONDS,
+                TimeUnit.SECONDS,
+                new ArrayBlockingQueue<>(MAX_WAITING_REQUESTS),
+                work -> {
+                    Thread thread = new Thread(work, "freshet-services-" + started.incrementAndGet());
+                    thread.setDaemon(true);
+                    return thread;
+                });
+        pool.allowCoreThreadTimeOut(true);
+        return pool;
+    }
+
+    private static URI address(ServiceSettings settings, int port) {
+        InetSocketAddress reachable = settings.address().getAddress().isAnyLocalAddress()
+                ? Addresses.loopback(port)
+                : InetSocketAddress.createUnresolved(settings.address().getHostString(), port);
+        return URI.create((settings.tls() == null ? "http://" : "https://") + Addresses.format(reachable));
+    }
+}
