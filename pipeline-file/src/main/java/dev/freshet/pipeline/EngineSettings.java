@@ -1,0 +1,53 @@
+package dev.freshet.pipeline;
+
+import dev.freshet.records.type.Limits;
+import java.time.Duration;
+
+/**
+ * The {@code engine} section. None of it changes a result.
+ *
+ * @param packSize the most rows that an operator gets at a call
+ * @param timeSlot how long an operator may keep a worker
+ * @param memoryBytes what all queues together may hold
+ */
+public record EngineSettings(Policy policy, int workers, int packSize, Duration timeSlot, long memoryBytes) {
+    /** How the scheduler picks the next operator. */
+    public enum Policy {
+        ROUND_ROBIN,
+        MINIMUM_COST,
+        MINIMUM_MEMORY;
+
+        /** Reads what {@link #toString} writes, or throws {@link IllegalArgumentException} with a message for the user. */
+        public static Policy parse(String text) {
+            return Setting.choice(Policy.class, text);
+        }
+
+        @Override
+        public String toString() {
+            return Setting.spelling(this);
+        }
+    }
+
+    public static final EngineSettings DEFAULTS = new EngineSettings(
+            Policy.MINIMUM_COST,
+            Math.min(8, Runtime.getRuntime().availableProcessors()),
+            4_096,
+            Duration.ofMillis(5),
+            16 << 20);
+
+    public EngineSettings withPolicy(Policy other) {
+        return new EngineSettings(other, workers, packSize, timeSlot, memoryBytes);
+    }
+
+    static EngineSettings read(Setting engine) {
+        engine.withKeys("policy", "workers", "pack_size", "time_slot", "memory");
+        return new EngineSettings(
+                engine.find("policy").map(policy -> policy.choice(Policy.class)).orElse(DEFAULTS.policy),
+                engine.find("workers").map(workers -> workers.integer(1, 256)).orElse(DEFAULTS.workers),
+                engine.find("pack_size")
+                        .map(rows -> rows.integer(1, Limits.MAX_PACK_ROWS))
+                        .orElse(DEFAULTS.packSize),
+                engine.find("time_slot").map(Setting::duration).orElse(DEFAULTS.timeSlot),
+                engine.find("memory").map(memory -> memory.size(1)).orElse(DEFAULTS.memoryBytes));
+    }
+}

@@ -1,0 +1,18 @@
+package dev.freshet.pipeline;
+
+import java.time.Duration;
+
+/**
+ * The {@code log} section.
+ *
+ * @param maxBytes the size at which senders are held back
+ * @param checkpointEvery about how much of the log a restart has to replay
+ */
+public record LogSettings(long maxBytes, Duration checkpointEvery) {
+    static LogSettings read(Setting log) {
+        log.withKeys("max_size", "checkpoint_every");
+        return new LogSettings(
+                log.find("max_size").map(size -> size.size(1 << 20)).orElse(16L << 30),
+                log.find("checkpoint_every").map(Setting::duration).orElse(Duration.ofSeconds(30)));
+    }
+}

@@ -1,0 +1,88 @@
+package dev.freshet.pipeline;
+
+import static dev.freshet.records.Messages.quote;
+import static dev.freshet.records.Messages.suggestion;
+
+import dev.freshet.records.spec.GroupSpec;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Reads the top level of a pipeline file, and leaves each section to its own type. */
+final class PipelineReader {
+    private PipelineReader() {}
+
+    static Pipeline read(Setting root) {
+        root.withKeys(
+                "name", "timezone", "sources", "steps", "tables", "groups", "warehouse", "engine", "log", "security");
+        String name = Names.identifier(root.get("name"));
+        List<SourceSettings> sources =
+                atLeastOne(root, "sources").stream().map(SourceSettings::read).toList();
+        List<StepSettings> steps =
+                root.section("steps").entries().stream().map(StepSettings::read).toList();
+        List<Setting.Entry> tableEntries = atLeastOne(root, "tables");
+        Names.requireDistinct(tableEntries.stream().map(Setting.Entry::key).toList());
+        List<TableSettings> tables =
+                tableEntries.stream().map(TableSettings::read).toList();
+        return new Pipeline(
+                root.place().file(),
+                name,
+                root.find("timezone")
+                        .map(zone -> zone.parse(PipelineReader::zone))
+                        .orElse(ZoneOffset.UTC),
+                sources,
+                steps,
+                tables,
+                groups(root.section("groups"), tables),
+                new WarehouseSettings(root.section("warehouse")),
+                EngineSettings.read(root.section("engine")),
+                LogSettings.read(root.section("log")),
+                new SecuritySettings(root.section("security"), sources));
+    }
+
+    private static List<Setting.Entry> atLeastOne(Setting root, String key) {
+        List<Setting.Entry> entries = root.get(key).entries();
+        if (entries.isEmpty()) {
+            throw root.get(key).error(key + " is empty; a pipeline needs at least one");
+        }
+        return entries;
+    }
+
+    private static ZoneId zone(String name) {
+        try {
+            return ZoneId.of(name);
+        } catch (DateTimeException e) {
+            List<String> known = ZoneId.getAvailableZoneIds().stream().sorted().toList();
+            throw new IllegalArgumentException("no time zone " + quote(name) + suggestion(name, known), e);
+        }
+    }
+
+    private static List<GroupSpec> groups(Setting section, List<TableSettings> tables) {
+        Map<String, GroupSpec> groups = new LinkedHashMap<>();
+        tables.forEach(table -> groups.computeIfAbsent(table.group(), GroupSpec::withDefaults));
+        for (Setting.Entry entry : section.entries()) {
+            if (!groups.containsKey(entry.name())) {
+                throw entry.key()
+                        .error("no table says \"group: " + Names.identifier(entry.key()) + "\""
+                                + suggestion(entry.name(), groups.keySet()));
+            }
+            Setting group = entry.value().withKeys("priority", "every", "max_rows");
+            groups.put(
+                    entry.name(),
+                    new GroupSpec(
+                            entry.name(),
+                            group.find("priority")
+                                    .map(priority -> priority.integer(0, 1_000_000))
+                                    .orElse(GroupSpec.DEFAULT_PRIORITY),
+                            group.find("every").map(Setting::duration).orElse(Duration.ZERO),
+                            group.find("max_rows")
+                                    .map(rows -> rows.integer(1, 100_000_000))
+                                    .orElse(GroupSpec.DEFAULT_MAX_ROWS)));
+        }
+        return List.copyOf(groups.values());
+    }
+}

@@ -1,0 +1,210 @@
+package dev.freshet.pipeline;
+
+import static dev.freshet.records.Messages.quote;
+import static dev.freshet.records.Messages.suggestion;
+import static java.util.stream.Collectors.joining;
+
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * A value in the pipeline file. Each accessor reads it as one sort of thing, or throws a {@link PipelineException}
+ * that points at it. Variables are filled in on reading, so one that a command does not need may be unset.
+ */
+public final class Setting {
+    /** A key of a mapping and its value. */
+    public record Entry(Setting key, Setting value) {
+        public String name() {
+            return key.text();
+        }
+    }
+
+    sealed interface Content {}
+
+    /** The offset is the width of the opening quote, or negative where text and file do not line up. */
+    record Scalar(String text, int offset, Variables variables) implements Content {}
+
+    record Sequence(List<Setting> items) implements Content {}
+
+    record Mapping(List<Entry> entries) implements Content {}
+
+    record Nothing() implements Content {}
+
+    private final Place place;
+    private final Content content;
+
+    Setting(Place place, Content content) {
+        this.place = place;
+        this.content = content;
+    }
+
+    public Place place() {
+        return place;
+    }
+
+    public PipelineException error(String message) {
+        return place.error(message);
+    }
+
+    /** An error that points into this setting's text, as at a word of an expression. */
+    public PipelineException errorAt(int index, String message) {
+        boolean exact = content instanceof Scalar scalar
+                && scalar.offset() >= 0
+                && scalar.text().equals(text());
+        int shift = exact ? ((Scalar) content).offset() + Math.max(0, index) : 0;
+        return new Place(place.file(), place.line(), place.column() + shift).error(message);
+    }
+
+    public boolean isMapping() {
+        return content instanceof Mapping;
+    }
+
+    public String text() {
+        if (content instanceof Scalar scalar) {
+            return scalar.variables().fill(scalar.text(), place);
+        }
+        throw expected("a value");
+    }
+
+    /** The text as the parser reads it. What an {@link IllegalArgumentException} says becomes the error. */
+    public <T> T parse(Function<String, T> parser) {
+        try {
+            return parser.apply(text());
+        } catch (IllegalArgumentException e) {
+            throw error(String.valueOf(e.getMessage()));
+        }
+    }
+
+    public int integer(int least, int most) {
+        String digits = text().replace("_", "");
+        if (!digits.matches("-?[0-9]{1,18}") || Long.parseLong(digits) < least || Long.parseLong(digits) > most) {
+            throw error(quote(text()) + " is not a whole number from " + least + " to " + most);
+        }
+        return Integer.parseInt(digits);
+    }
+
+    public boolean truth() {
+        return switch (text().toLowerCase(Locale.ROOT)) {
+            case "true" -> true;
+            case "false" -> false;
+            default -> throw error(quote(text()) + " is neither true nor false");
+        };
+    }
+
+    public Duration duration() {
+        return parse(Units::duration);
+    }
+
+    /** A size in bytes. */
+    public long size(long leastBytes) {
+        long bytes = parse(Units::size);
+        if (bytes < leastBytes) {
+            throw error(text() + " is too small; the least is " + Units.formatSize(leastBytes));
+        }
+        return bytes;
+    }
+
+    /** A path, relative to the pipeline file. */
+    public Path path() {
+        try {
+            return place.file().resolveSibling(text());
+        } catch (InvalidPathException e) {
+            throw error(quote(text()) + " is not a path");
+        }
+    }
+
+    /** A constant of the enum, spelled in lower case with hyphens. */
+    public <E extends Enum<E>> E choice(Class<E> choices) {
+        return parse(text -> choice(choices, text));
+    }
+
+    /** The items of a list. A lone value counts as a list of one. */
+    public List<Setting> items() {
+        if (content instanceof Sequence sequence) {
+            return sequence.items();
+        } else if (content instanceof Scalar) {
+            return List.of(this);
+        }
+        throw expected("a list, such as [a, b]");
+    }
+
+    /** The entries of a mapping whose keys are names that the user chose. */
+    public List<Entry> entries() {
+        if (content instanceof Mapping mapping) {
+            return mapping.entries();
+        } else if (content instanceof Nothing) {
+            return List.of();
+        }
+        throw expected("a mapping, such as {name: value}");
+    }
+
+    /** This mapping, once it is known to have no other keys than these. */
+    public Setting withKeys(String... known) {
+        List<String> names = List.of(known);
+        for (Entry entry : entries()) {
+            if (!names.contains(entry.name())) {
+                throw entry.key().error("unknown key " + quote(entry.name()) + suggestion(entry.name(), names));
+            }
+        }
+        return this;
+    }
+
+    public Optional<Setting> find(String key) {
+        return entries().stream()
+                .filter(entry -> entry.name().equals(key))
+                .map(Entry::value)
+                .findAny();
+    }
+
+    public Setting get(String key) {
+        return find(key).orElseThrow(() -> error("the key " + quote(key) + " is missing here"));
+    }
+
+    /** The mapping under a key, which counts as empty where it is left out. */
+    public Setting section(String key) {
+        return find(key).orElse(new Setting(place, new Nothing()));
+    }
+
+    /** One line of YAML, the same however the file is laid out. */
+    @Override
+    public String toString() {
+        if (content instanceof Sequence sequence) {
+            return sequence.items().stream().map(Setting::toString).collect(joining(", ", "[", "]"));
+        } else if (content instanceof Mapping mapping) {
+            return mapping.entries().stream()
+                    .map(entry -> entry.key() + ": " + entry.value())
+                    .collect(joining(", ", "{", "}"));
+        } else if (content instanceof Scalar) {
+            String text = text();
+            return text.matches("(?s)|.*(?:[,\\[\\]{}']|: ).*") ? "'" + text.replace("'", "''") + "'" : text;
+        }
+        return "null";
+    }
+
+    static <E extends Enum<E>> E choice(Class<E> choices, String text) {
+        E[] constants = choices.getEnumConstants();
+        List<String> names = Arrays.stream(constants).map(Setting::spelling).toList();
+        int index = names.indexOf(text.toLowerCase(Locale.ROOT));
+        if (index < 0) {
+            throw new IllegalArgumentException(quote(text) + " is not a choice here" + suggestion(text, names));
+        }
+        return constants[index];
+    }
+
+    static String spelling(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    private PipelineException expected(String what) {
+        String found = content instanceof Scalar
+                ? "a single value"
+                : content instanceof Sequence ? "a list" : content instanceof Mapping ? "a mapping" : "nothing";
+        return error("expected " + what + ", but found " + found);
+    }
+}

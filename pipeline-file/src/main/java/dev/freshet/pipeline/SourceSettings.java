@@ -1,0 +1,92 @@
+package dev.freshet.pipeline;
+
+import static dev.freshet.records.Messages.quote;
+import static dev.freshet.records.Messages.suggestion;
+
+import dev.freshet.records.spec.FileFormat;
+import dev.freshet.records.spec.SourceSpec;
+import dev.freshet.records.type.Field;
+import dev.freshet.records.type.Limits;
+import dev.freshet.records.type.Schema;
+import java.nio.charset.Charset;
+import java.util.ArrayList;
+import java.util.List;
+
+/** An entry of {@code sources}. */
+public record SourceSettings(Place place, SourceSpec spec, FileFormat format) {
+    static SourceSettings read(Setting.Entry entry) {
+        String name = Names.identifier(entry.key());
+        Setting source = entry.value().withKeys("columns", "key", "format");
+        List<Setting> keyColumns = source.find("key").map(Setting::items).orElse(List.of());
+        Names.requireDistinct(keyColumns);
+        List<String> key = keyColumns.stream().map(Setting::text).toList();
+        Schema schema = schema(source.get("columns"), key);
+        for (Setting column : keyColumns) {
+            if (!schema.has(column.text())) {
+                throw column.error("no column " + quote(column.text()) + " in " + name
+                        + suggestion(column.text(), schema.names()));
+            }
+        }
+        return new SourceSettings(
+                entry.key().place(), new SourceSpec(name, schema, key), format(source.section("format")));
+    }
+
+    private static Schema schema(Setting columns, List<String> key) {
+        List<Setting.Entry> entries = columns.entries();
+        if (entries.isEmpty() || entries.size() > Limits.MAX_COLUMNS) {
+            throw columns.error("a source has 1 to " + Limits.MAX_COLUMNS + " columns, not " + entries.size());
+        }
+        Names.requireDistinct(entries.stream().map(Setting.Entry::key).toList());
+        List<Field> fields = new ArrayList<>();
+        for (Setting.Entry column : entries) {
+            String name = Names.column(column.key());
+            if (name.equalsIgnoreCase(Names.OP) || name.equalsIgnoreCase(Names.SOURCE_TIME)) {
+                throw column.key().error("every source has " + name + " already; leave it out of columns");
+            }
+            Field field = column.value().parse(declaration -> Field.of(name, declaration));
+            fields.add(key.contains(name) ? new Field(name, field.type(), false) : field);
+        }
+        return new Schema(fields);
+    }
+
+    private static FileFormat format(Setting format) {
+        format.withKeys("syntax", "delimiter", "header", "encoding", "decimal_mark", "date_order");
+        return new FileFormat(
+                format.find("syntax")
+                        .map(syntax -> syntax.choice(FileFormat.Syntax.class))
+                        .orElse(null),
+                format.find("delimiter").map(SourceSettings::delimiter).orElse(null),
+                format.find("header").map(Setting::truth).orElse(true),
+                format.find("encoding").map(SourceSettings::encoding).orElse(null),
+                format.find("decimal_mark").map(SourceSettings::decimalMark).orElse(null),
+                format.find("date_order")
+                        .map(order -> order.choice(FileFormat.DateOrder.class))
+                        .orElse(null));
+    }
+
+    private static char delimiter(Setting setting) {
+        String text = setting.text();
+        if (text.equals("tab") || text.equals("\\t")) {
+            return '\t';
+        } else if (text.length() != 1 || text.charAt(0) >= 0x80 || "\"\r\n".contains(text)) {
+            throw setting.error(quote(text) + " cannot be a delimiter; give one ASCII character in quotes, or tab");
+        }
+        return text.charAt(0);
+    }
+
+    private static char decimalMark(Setting setting) {
+        if (!setting.text().equals(".") && !setting.text().equals(",")) {
+            throw setting.error("the decimal mark is \".\" or \",\"");
+        }
+        return setting.text().charAt(0);
+    }
+
+    private static Charset encoding(Setting setting) {
+        try {
+            return Charset.forName(setting.text());
+        } catch (IllegalArgumentException e) {
+            throw setting.error(
+                    "no encoding " + quote(setting.text()) + "; try UTF-8, UTF-16, windows-1252 or ISO-8859-1");
+        }
+    }
+}

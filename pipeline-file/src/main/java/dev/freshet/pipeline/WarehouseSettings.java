@@ -1,0 +1,55 @@
+package dev.freshet.pipeline;
+
+import dev.freshet.records.net.Secret;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.util.Optional;
+
+/** The {@code warehouse} section. Values are read when asked for, so a machine that only sends needs no password. */
+public final class WarehouseSettings {
+    private static final int DEFAULT_CONNECTIONS = 4;
+
+    private final Setting section;
+
+    WarehouseSettings(Setting section) {
+        this.section = section.withKeys("url", "user", "password", "connections", "services");
+    }
+
+    /** The JDBC URL; none means the embedded DuckDB. */
+    public Optional<Secret> url() {
+        return section.find("url").map(url -> new Secret(url.text()));
+    }
+
+    public Optional<String> user() {
+        return section.find("user").map(Setting::text);
+    }
+
+    public Optional<Secret> password() {
+        return section.find("password").map(password -> new Secret(password.text()));
+    }
+
+    public int connections() {
+        return section.find("connections").map(count -> count.integer(1, 1_000)).orElse(DEFAULT_CONNECTIONS);
+    }
+
+    /** Where {@code freshet warehouse} runs the table services; none means within the staging area's process. */
+    public Optional<URI> services() {
+        return section.find("services").map(WarehouseSettings::httpUrl);
+    }
+
+    private static URI httpUrl(Setting setting) {
+        String remedy = "write the table services' address as http://HOST:PORT or https://HOST:PORT";
+        try {
+            URI url = new URI(setting.text());
+            if (!String.valueOf(url.getScheme()).matches("https?")
+                    || url.getHost() == null
+                    || url.getPort() < 0
+                    || url.getUserInfo() != null) {
+                throw setting.error(remedy);
+            }
+            return url;
+        } catch (URISyntaxException e) {
+            throw setting.error(remedy);
+        }
+    }
+}
