@@ -118,6 +118,16 @@ public final class RowPack {
         return new RowPack(newSchema, newColumns, size, retractions, causes);
     }
 
+    /** The same rows, of which those marked are retractions. It takes over the array. */
+    public RowPack withRetractions(boolean[] marks) {
+        for (boolean mark : marks) {
+            if (mark) {
+                return new RowPack(schema, columns, size, marks, causes);
+            }
+        }
+        return new RowPack(schema, columns, size, null, causes);
+    }
+
     /** The same rows, caused by the changes numbered from {@code first} on. */
     public RowPack causedFrom(int first) {
         int[] numbered =

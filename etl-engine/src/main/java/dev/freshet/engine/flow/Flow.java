@@ -1,0 +1,215 @@
+package dev.freshet.engine.flow;
+
+import dev.freshet.engine.plan.Plan;
+import dev.freshet.engine.state.StateStore;
+import dev.freshet.pipeline.EngineSettings;
+import dev.freshet.records.FreshetException;
+import dev.freshet.records.FreshetException.Fault;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
+import java.util.function.LongConsumer;
+
+/** A running plan: log entries in from an {@link Inlet}, tables' changes out to an {@link Outlet} for each group. */
+public final class Flow implements AutoCloseable {
+    private final Scheduler scheduler;
+    private final int workerCount;
+    private final List<Thread> workers = new ArrayList<>();
+    private final ReentrantLock lock = new ReentrantLock();
+    private final Condition workToDo = lock.newCondition();
+    private final Condition atRest = lock.newCondition();
+    private final CompletableFuture<FreshetException> failure = new CompletableFuture<>();
+    private boolean stopped;
+
+    /**
+     * Wires a flow that does nothing until it is {@linkplain #start started} or {@linkplain #runTurn run by hand}.
+     *
+     * @param store the state as of {@code startPosition}, which the inlet's first entry follows
+     * @param outlets gives the outlet for a commit group's name
+     */
+    public Flow(
+            Plan plan,
+            EngineSettings settings,
+            StateStore store,
+            long startPosition,
+            Inlet inlet,
+            Function<String, Outlet> outlets) {
+        MemoryLedger ledger = new MemoryLedger();
+        List<Task> tasks = new Wiring(plan, settings.packSize(), startPosition, ledger).tasks(inlet, store, outlets);
+        this.scheduler = new Scheduler(tasks, ledger, settings, System::nanoTime);
+        this.workerCount = settings.workers();
+    }
+
+    public Flow start() {
+        for (int i = 0; i < workerCount; i++) {
+            Thread worker = new Thread(this::work, "freshet-worker-" + i);
+            worker.setDaemon(true);
+            workers.add(worker);
+            worker.start();
+        }
+        return this;
+    }
+
+    /** Runs one turn on the caller's thread, for simulations. Returns false if no task could run. */
+    public boolean runTurn() {
+        lock.lock();
+        try {
+            Scheduler.Turn turn = stopped ? null : scheduler.nextTurn();
+            if (turn != null) {
+                run(turn);
+            }
+            throwIfStopped();
+            return turn != null;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Says that the inlet may have an entry, or an outlet room. Any thread may call it. */
+    public void wake() {
+        lock.lock();
+        try {
+            scheduler.wake();
+            workToDo.signal();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Waits until the inlet has no more and all that it gave has reached the outlets. Returns that position. */
+    public long drain() throws InterruptedException {
+        lock.lock();
+        try {
+            while (!stopped && !scheduler.isAtRest()) {
+                atRest.await();
+            }
+            throwIfStopped();
+            return scheduler.position();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Holds the intake back, and runs the action once all state stands at one position, which it is given. */
+    public void whileAtRest(LongConsumer action) throws InterruptedException {
+        pauseIntake(true);
+        try {
+            action.accept(drain());
+        } finally {
+            pauseIntake(false);
+        }
+    }
+
+    /** Completes if the flow stops because something in it threw. */
+    public CompletionStage<FreshetException> failure() {
+        return failure.minimalCompletionStage();
+    }
+
+    public FlowStatistics statistics() {
+        lock.lock();
+        try {
+            return scheduler.statistics();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Stops after the steps that are under way. State is then at no one position. */
+    @Override
+    public void close() {
+        lock.lock();
+        try {
+            stop();
+        } finally {
+            lock.unlock();
+        }
+        try {
+            for (Thread worker : workers) {
+                worker.join();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void pauseIntake(boolean paused) {
+        lock.lock();
+        try {
+            scheduler.pauseIntake(paused);
+            workToDo.signal();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private void work() {
+        lock.lock();
+        try {
+            while (!stopped) {
+                Scheduler.Turn turn = scheduler.nextTurn();
+                if (turn == null) {
+                    workToDo.awaitUninterruptibly();
+                } else {
+                    run(turn);
+                }
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private void run(Scheduler.Turn turn) {
+        try {
+            boolean goesOn = true;
+            while (goesOn && !stopped) {
+                if (scheduler.canStartTurn()) {
+                    workToDo.signal();
+                }
+                goesOn = scheduler.endStep(turn, workUnlocked(turn.task));
+            }
+            if (scheduler.isAtRest()) {
+                atRest.signalAll();
+            }
+        } catch (RuntimeException | Error e) {
+            failure.complete(explained(turn.task, e));
+            stop();
+        }
+    }
+
+    private boolean workUnlocked(Task task) {
+        lock.unlock();
+        try {
+            return task.work();
+        } finally {
+            lock.lock();
+        }
+    }
+
+    private void stop() {
+        stopped = true;
+        workToDo.signalAll();
+        atRest.signalAll();
+    }
+
+    private void throwIfStopped() {
+        FreshetException cause = failure.getNow(null);
+        if (cause != null) {
+            throw cause;
+        } else if (stopped) {
+            throw new CancellationException("the flow is closed");
+        }
+    }
+
+    private static FreshetException explained(Task task, Throwable thrown) {
+        if (thrown instanceof FreshetException known) {
+            return known;
+        }
+        String remedy = thrown instanceof OutOfMemoryError ? "; give Java more with JAVA_OPTS=-Xmx..." : "";
+        return new FreshetException(Fault.ENVIRONMENT, task.name() + " failed: " + thrown + remedy, thrown);
+    }
+}

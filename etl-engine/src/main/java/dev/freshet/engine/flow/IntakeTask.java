@@ -1,0 +1,73 @@
+package dev.freshet.engine.flow;
+
+import dev.freshet.engine.step.Moment;
+import dev.freshet.records.block.Changes;
+import dev.freshet.records.block.LogEntry;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** Where rows enter: takes one log entry at a step, and gives each source its share and the position's end. */
+final class IntakeTask extends Task {
+    private record Entrance(Admission admission, Collector collector, PackQueue queue) {}
+
+    private final Inlet inlet;
+    private final Map<String, Entrance> sources = new LinkedHashMap<>();
+    private int rowsTaken;
+
+    IntakeTask(Inlet inlet, long startPosition) {
+        super("intake", startPosition);
+        this.inlet = inlet;
+    }
+
+    void feed(OperatorTask source, Admission admission, Collector collector, PackQueue queue) {
+        sources.put(source.name(), new Entrance(admission, collector, queue));
+        source.read(queue, this);
+    }
+
+    @Override
+    boolean hasWork() {
+        return true;
+    }
+
+    @Override
+    long waitingRows() {
+        return 0;
+    }
+
+    @Override
+    void begin() {
+        rowsTaken = 0;
+    }
+
+    @Override
+    boolean work() {
+        LogEntry entry = inlet.poll();
+        if (entry == null) {
+            return false;
+        }
+        if (entry.position() != completedPosition + 1) {
+            throw new IllegalStateException("position " + entry.position() + " follows " + completedPosition);
+        }
+        Moment moment = new Moment(entry);
+        sources.values().forEach(source -> source.collector().workOn(moment));
+        for (Changes changes : entry.changes()) {
+            Entrance source = sources.get(changes.source());
+            if (source == null) {
+                throw new IllegalStateException(
+                        "position " + entry.position() + " holds rows of unknown source " + changes.source());
+            }
+            source.admission().admit(changes, rowsTaken, source.collector());
+            rowsTaken += changes.rows().size();
+        }
+        Delivery end = new Delivery.End(moment);
+        sources.values().forEach(source -> source.collector().pass(end));
+        return true;
+    }
+
+    @Override
+    void finish() {
+        rowsIn += rowsTaken;
+        sources.values().forEach(source -> rowsOut += source.collector().drainTo(source.queue()));
+        completedPosition++;
+    }
+}

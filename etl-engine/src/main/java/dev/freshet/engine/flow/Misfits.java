@@ -1,0 +1,58 @@
+package dev.freshet.engine.flow;
+
+import dev.freshet.engine.expr.RowFailures;
+import dev.freshet.records.bytes.Utf8;
+import dev.freshet.records.pack.Column;
+import dev.freshet.records.type.BadValueException;
+import dev.freshet.records.type.Decimals;
+import dev.freshet.records.type.Domain;
+import dev.freshet.records.type.Type;
+
+/** Finds the values that lie outside their column's own type. A quick look at the whole column clears most. */
+final class Misfits {
+    private Misfits() {}
+
+    static void find(Column values, RowFailures misfits) {
+        if (values.size() == 0 || plainlyFits(values)) {
+            return;
+        }
+        for (int row = 0; row < values.size(); row++) {
+            try {
+                check(values, row);
+            } catch (BadValueException e) {
+                misfits.add(row, e.reason());
+            }
+        }
+    }
+
+    private static boolean plainlyFits(Column values) {
+        Type type = values.type();
+        int rows = values.isConstant() ? 1 : values.size();
+        if (type.isText()) {
+            int longest = 0;
+            for (int row = 0; type.kind() == Type.Kind.VARCHAR && row < rows; row++) {
+                longest = Math.max(longest, values.end(row) - values.start(row));
+            }
+            return longest <= type.precision() && Utf8.isAscii(values.bytes(), 0, values.bytes().length);
+        } else if (type.kind() == Type.Kind.BYTES || type.kind() == Type.Kind.DOUBLE || values.mayHaveWideValues()) {
+            return false;
+        }
+        long least = values.getLong(0);
+        long most = least;
+        for (int row = 1; row < rows; row++) {
+            least = Math.min(least, values.getLong(row));
+            most = Math.max(most, values.getLong(row));
+        }
+        return Domain.contains(type, least) && Domain.contains(type, most);
+    }
+
+    private static void check(Column values, int row) {
+        if (values.type().isVariableWidth()) {
+            Domain.check(values.type(), values.bytes(), values.start(row), values.end(row));
+        } else if (values.isWide(row)) {
+            Decimals.unscaled(values.getDecimal(row), values.type());
+        } else {
+            Domain.check(values.type(), values.getLong(row));
+        }
+    }
+}

@@ -1,0 +1,80 @@
+package dev.freshet.engine.flow;
+
+import dev.freshet.engine.plan.Node;
+import dev.freshet.engine.step.Operator;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Drives one operator: moves deliveries into it and its results into its queue. */
+final class OperatorTask extends ReadingTask {
+    /** This task may work on a position once the other has completed that one less the lead. */
+    private record Gate(Task other, int lead) {}
+
+    private final Operator operator;
+    private final int[] ports;
+    private final Collector collector;
+    private final PackQueue output;
+    private final List<Gate> gates = new ArrayList<>();
+    private boolean resuming;
+
+    OperatorTask(Node node, Operator operator, Collector collector, PackQueue output, long startPosition) {
+        super(node.name(), startPosition);
+        this.operator = operator;
+        this.ports = node.isSource()
+                ? new int[] {0}
+                : node.inputs().stream().mapToInt(Node.Edge::port).toArray();
+        this.collector = collector;
+        this.output = output;
+    }
+
+    /** Makes the tasks own a shared state in turns: in this order within a position, and position after position. */
+    static void takeTurns(List<OperatorTask> sharers) {
+        for (int i = 0; sharers.size() > 1 && i < sharers.size(); i++) {
+            OperatorTask previous = sharers.get(Math.floorMod(i - 1, sharers.size()));
+            sharers.get(i).gates.add(new Gate(previous, i == 0 ? 1 : 0));
+            previous.followers().add(sharers.get(i));
+        }
+    }
+
+    PackQueue output() {
+        return output;
+    }
+
+    @Override
+    boolean hasWork() {
+        for (Gate gate : gates) {
+            if (gate.other().completedPosition + gate.lead() <= completedPosition) {
+                return false;
+            }
+        }
+        return super.hasWork();
+    }
+
+    @Override
+    boolean work() {
+        Delivery delivery = taken();
+        collector.workOn(delivery.moment());
+        if (resuming) {
+            operator.resume(collector);
+        } else if (delivery instanceof Delivery.Rows rows) {
+            operator.accept(ports[currentInput()], rows.rows(), collector);
+        } else if (delivery instanceof Delivery.Rejects && mustPassOnRejects()) {
+            collector.pass(delivery);
+        } else if (endsPosition()) {
+            operator.endPosition(collector);
+        }
+        resuming = operator.hasMore();
+        if (!resuming && endsPosition()) {
+            collector.pass(delivery);
+        }
+        return true;
+    }
+
+    @Override
+    void finish() {
+        rowsOut += collector.drainTo(output);
+        if (!resuming) {
+            consume();
+        }
+    }
+}

@@ -1,0 +1,21 @@
+package dev.freshet.engine.flow;
+
+import dev.freshet.engine.step.Moment;
+import dev.freshet.records.block.Reject;
+import dev.freshet.records.pack.RowPack;
+
+/** Where a flow leaves one commit group's results, in the order of log positions. One worker calls it at a time. */
+public interface Outlet {
+    /** Whether it can take more. If not, the flow asks again after {@link Flow#wake}. */
+    default boolean hasRoom() {
+        return true;
+    }
+
+    /** Rows of a table, which belong to the position after the last that was completed. */
+    void add(String table, RowPack rows);
+
+    void reject(Reject reject);
+
+    /** All of the group's rows and rejects through this position have been given. */
+    void complete(Moment moment);
+}

@@ -1,0 +1,120 @@
+package dev.freshet.engine.flow;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A queue with one writer and a head for each reader, so that fan-out copies nothing. The scheduler's lock guards it.
+ *
+ * <p>Its slots come in linked pages. A new page is sized from how much the queue grew while the last one filled: a
+ * burst takes few allocations, and a calm queue shrinks back to one small page.
+ */
+final class PackQueue {
+    static final int SMALLEST_PAGE = 8;
+    static final int LARGEST_PAGE = 4_096;
+
+    private static final int SLOT_BYTES = 8;
+
+    private final MemoryLedger ledger;
+    private final List<Head> heads = new ArrayList<>();
+    private Page last;
+    private int filled;
+    private int length;
+    private int lengthWhenPageBegan;
+    private long rowsWritten;
+
+    PackQueue(MemoryLedger ledger) {
+        this.ledger = ledger;
+        this.last = new Page(SMALLEST_PAGE);
+    }
+
+    /** Adds a reader, before anything is written. */
+    Head newHead(Task reader) {
+        Head head = new Head(reader, heads.isEmpty());
+        heads.add(head);
+        return head;
+    }
+
+    List<Head> heads() {
+        return heads;
+    }
+
+    void add(Delivery delivery) {
+        ledger.hold(delivery);
+        last.slots[filled] = delivery;
+        last.unread[filled++] = heads.size();
+        length++;
+        rowsWritten += delivery.rowCount();
+        if (filled == last.slots.length) {
+            int growth = length - lengthWhenPageBegan;
+            last.next = new Page(Math.max(SMALLEST_PAGE, Math.min(LARGEST_PAGE, 2 * growth)));
+            last = last.next;
+            filled = 0;
+            lengthWhenPageBegan = length;
+        }
+    }
+
+    /** One reader's place in the queue. */
+    final class Head {
+        private final Task reader;
+        private final boolean carriesRejects;
+        private Page page = last;
+        private int slot;
+        private long rowsRead;
+
+        private Head(Task reader, boolean carriesRejects) {
+            this.reader = reader;
+            this.carriesRejects = carriesRejects;
+        }
+
+        Task reader() {
+            return reader;
+        }
+
+        /** True of one head of each queue, so that a reject is passed on once. */
+        boolean carriesRejects() {
+            return carriesRejects;
+        }
+
+        long waitingRows() {
+            return rowsWritten - rowsRead;
+        }
+
+        @Nullable
+        Delivery peek() {
+            return page.slots[slot];
+        }
+
+        void advance() {
+            Delivery delivery = Objects.requireNonNull(peek());
+            rowsRead += delivery.rowCount();
+            boolean lastReader = --page.unread[slot] == 0;
+            if (lastReader) {
+                page.slots[slot] = null;
+                ledger.release(delivery);
+                length--;
+            }
+            if (++slot == page.slots.length) {
+                ledger.add(lastReader ? (long) -SLOT_BYTES * slot : 0);
+                page = Objects.requireNonNull(page.next);
+                slot = 0;
+            }
+        }
+    }
+
+    private final class Page {
+        final @Nullable Delivery[] slots;
+        final int[] unread;
+
+        @Nullable
+        Page next;
+
+        Page(int size) {
+            slots = new Delivery[size];
+            unread = new int[size];
+            ledger.add((long) SLOT_BYTES * size);
+        }
+    }
+}

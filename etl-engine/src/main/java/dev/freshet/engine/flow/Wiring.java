@@ -1,0 +1,115 @@
+package dev.freshet.engine.flow;
+
+import dev.freshet.engine.plan.Node;
+import dev.freshet.engine.plan.Plan;
+import dev.freshet.engine.state.State;
+import dev.freshet.engine.state.StateStore;
+import dev.freshet.engine.step.Blueprint;
+import dev.freshet.engine.step.Operator;
+import dev.freshet.engine.step.OperatorContext;
+import dev.freshet.records.spec.GroupSpec;
+import dev.freshet.records.spec.SourceSpec;
+import dev.freshet.records.type.Schema;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+
+/** Turns a plan into tasks joined by queues. */
+final class Wiring {
+    private record Context(Node node, int packSize, StateStore store) implements OperatorContext {
+        @Override
+        public Schema schema() {
+            return node.shape().schema();
+        }
+
+        @Override
+        public boolean isWanted(String column) {
+            return node.wanted().contains(column);
+        }
+
+        @Override
+        public State state(String name) {
+            return store.open(node.name() + "/" + name);
+        }
+
+        @Override
+        public State sharedState(String name) {
+            return store.open("/" + name);
+        }
+    }
+
+    private final Plan plan;
+    private final int packSize;
+    private final long startPosition;
+    private final MemoryLedger ledger;
+    private final Map<Node, OperatorTask> operators = new LinkedHashMap<>();
+
+    Wiring(Plan plan, int packSize, long startPosition, MemoryLedger ledger) {
+        this.plan = plan;
+        this.packSize = packSize;
+        this.startPosition = startPosition;
+        this.ledger = ledger;
+    }
+
+    /** The intake, the operators in the plan's order, and the outlets. */
+    List<Task> tasks(Inlet inlet, StateStore store, Function<String, Outlet> outlets) {
+        IntakeTask intake = new IntakeTask(inlet, startPosition);
+        Map<String, List<OperatorTask>> sharers = new HashMap<>();
+        for (Node node : plan.nodes()) {
+            OperatorTask task = operatorTask(node, store);
+            if (node.isSource()) {
+                SourceSpec source =
+                        plan.pipeline().source(node.name()).orElseThrow().spec();
+                Admission admission =
+                        new Admission(source, node, plan.pipeline().zone());
+                intake.feed(task, admission, new Collector(node, packSize), new PackQueue(ledger));
+            }
+            for (Blueprint.Shared shared : node.blueprint().sharedStates()) {
+                sharers.computeIfAbsent(shared.name(), name -> new ArrayList<>())
+                        .add(task);
+            }
+        }
+        sharers.values().forEach(OperatorTask::takeTurns);
+        List<Task> tasks = new ArrayList<>(List.of(intake));
+        tasks.addAll(operators.values());
+        tasks.addAll(outletTasks(outlets));
+        return tasks;
+    }
+
+    private OperatorTask operatorTask(Node node, StateStore store) {
+        Operator operator = node.blueprint().newOperator(new Context(node, packSize, store));
+        OperatorTask task =
+                new OperatorTask(node, operator, new Collector(node, packSize), new PackQueue(ledger), startPosition);
+        for (Node.Edge input : node.inputs()) {
+            task.read(taskOf(input.from()).output(), taskOf(input.from()));
+        }
+        operators.put(node, task);
+        return task;
+    }
+
+    private List<OutletTask> outletTasks(Function<String, Outlet> outlets) {
+        List<OutletTask> tasks = new ArrayList<>();
+        for (GroupSpec group : plan.pipeline().groups()) {
+            OutletTask task = new OutletTask(group.name(), outlets.apply(group.name()), startPosition);
+            plan.tables().stream()
+                    .filter(table -> table.spec().group().equals(group.name()))
+                    .forEach(table -> task.readTable(table, taskOf(table.from())));
+            tasks.add(task);
+        }
+        // A step that nothing reads may still reject rows, and those must reach some group.
+        for (OperatorTask operator : operators.values()) {
+            if (operator.output().heads().isEmpty()) {
+                tasks.get(0).read(operator.output(), operator);
+            }
+        }
+        return tasks;
+    }
+
+    private OperatorTask taskOf(Node node) {
+        return Objects.requireNonNull(operators.get(node));
+    }
+}

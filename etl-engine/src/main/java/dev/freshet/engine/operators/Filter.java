@@ -1,0 +1,44 @@
+package dev.freshet.engine.operators;
+
+import dev.freshet.engine.expr.Expression;
+import dev.freshet.engine.expr.RowFailures;
+import dev.freshet.engine.step.Blueprint;
+import dev.freshet.engine.step.Output;
+import dev.freshet.engine.step.Pacing;
+import dev.freshet.engine.step.StepContext;
+import dev.freshet.engine.step.StepKind;
+import dev.freshet.records.pack.Column;
+import dev.freshet.records.pack.RowPack;
+import java.util.Arrays;
+
+/** {@code filter: EXPR} keeps the rows where it is true, as a selection over the same columns. */
+final class Filter implements StepKind {
+    @Override
+    public String name() {
+        return "filter";
+    }
+
+    @Override
+    public Blueprint plan(StepContext step) {
+        Expression condition = step.input().condition(step.settings());
+        return Blueprint.over(step.input())
+                .reads(condition.columns())
+                .paced(Pacing.IRREGULAR)
+                .describedAs(condition.toString())
+                .runs(context -> (port, rows, out) -> filter(rows, condition, out));
+    }
+
+    private static void filter(RowPack rows, Expression condition, Output out) {
+        RowFailures failures = new RowFailures();
+        Column verdicts = condition.evaluate(rows, failures);
+        out.rejectFailed(rows, failures);
+        int[] kept = new int[rows.size()];
+        int count = 0;
+        for (int row = 0; row < rows.size(); row++) {
+            // True is 1, and both false and NULL are 0, so the loop needs no branch.
+            kept[count] = row;
+            count += (int) verdicts.getLong(row);
+        }
+        out.emit(count == rows.size() ? rows : rows.select(Arrays.copyOf(kept, count)));
+    }
+}

@@ -1,0 +1,40 @@
+package dev.freshet.engine.operators;
+
+import dev.freshet.engine.step.Blueprint;
+import dev.freshet.engine.step.Input;
+import dev.freshet.engine.step.Shape;
+import dev.freshet.pipeline.Names;
+import dev.freshet.records.spec.SourceSpec;
+import dev.freshet.records.type.Field;
+import dev.freshet.records.type.Schema;
+import dev.freshet.records.type.Type;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** A source as the first step of a plan. */
+public final class Sources {
+    private Sources() {}
+
+    /**
+     * Its operator takes rows that fit the source's columns, followed by {@code _op} and {@code _source_time}. A delete
+     * comes as a retraction, of which only the key counts.
+     */
+    public static Blueprint blueprint(SourceSpec source, ZoneId zone) {
+        List<Field> fields = new ArrayList<>(source.schema().fields());
+        fields.add(new Field(Names.OP, Type.varchar(6), false));
+        fields.add(new Field(Names.SOURCE_TIME, Type.INSTANT, false));
+        Shape arriving = new Shape(new Schema(fields), Set.of(Names.OP, Names.SOURCE_TIME), false, Optional.empty());
+        Blueprint blueprint = Blueprint.over(new Input(0, source.name(), arriving, zone));
+        if (!source.isKeyed()) {
+            return blueprint.runs(context -> (port, rows, out) -> out.emit(rows));
+        }
+        return blueprint
+                .changing(true)
+                .keyedBy(source.key())
+                .remembers("the last row of each key", source.key())
+                .runs(context -> new LastImages(source.key(), context));
+    }
+}

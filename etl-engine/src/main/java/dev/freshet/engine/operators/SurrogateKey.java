@@ -1,0 +1,120 @@
+package dev.freshet.engine.operators;
+
+import static dev.freshet.records.Messages.quote;
+
+import dev.freshet.engine.state.State;
+import dev.freshet.engine.step.Blueprint;
+import dev.freshet.engine.step.Input;
+import dev.freshet.engine.step.Operator;
+import dev.freshet.engine.step.Output;
+import dev.freshet.engine.step.StepContext;
+import dev.freshet.engine.step.StepKind;
+import dev.freshet.pipeline.Names;
+import dev.freshet.pipeline.Setting;
+import dev.freshet.records.bytes.ByteReader;
+import dev.freshet.records.bytes.ByteWriter;
+import dev.freshet.records.pack.Column;
+import dev.freshet.records.pack.RowCodec;
+import dev.freshet.records.pack.RowPack;
+import dev.freshet.records.type.Field;
+import dev.freshet.records.type.Schema;
+import dev.freshet.records.type.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** {@code surrogate_key: {column, of, space}} gives each distinct value a lasting number from 1, in order of arrival. */
+final class SurrogateKey implements StepKind {
+    @Override
+    public String name() {
+        return "surrogate_key";
+    }
+
+    @Override
+    public Blueprint plan(StepContext step) {
+        Input input = step.input();
+        Setting settings = step.settings().withKeys("column", "of", "space");
+        String column = Names.column(settings.get("column"));
+        if (input.schema().has(column)) {
+            throw settings.get("column")
+                    .error(input.name() + " already has a column " + quote(column) + "; choose another name");
+        }
+        List<String> of = input.columns(settings.get("of"));
+        if (of.isEmpty()) {
+            throw settings.get("of").error("name at least one column");
+        }
+        Optional<String> space = settings.find("space").map(name -> "space " + Names.identifier(name));
+        Blueprint blueprint = Blueprint.over(input)
+                .creates(new Field(column, Type.BIGINT, false), of)
+                .reads(of)
+                .remembers(
+                        "the number of each value"
+                                + space.map(name -> ", in " + name).orElse(""),
+                        of);
+        space.ifPresent(name -> blueprint.shares(name, keyForm(input.schema().select(of))));
+        return blueprint.runs(context -> new Numbering(
+                context.schema(),
+                input.schema().indexesOf(of),
+                space.map(context::sharedState).orElseGet(() -> context.state("numbers"))));
+    }
+
+    /** The same for two lists of columns exactly when equal values have equal bytes. */
+    private static String keyForm(Schema columns) {
+        return columns.fields().stream()
+                .map(Field::type)
+                .map(type -> type.isText()
+                        ? "text"
+                        : type.isExactNumber()
+                                ? (type.scale() == 0 ? "whole number" : "decimal of " + type.scale() + " places")
+                                : type.toString())
+                .toList()
+                .toString();
+    }
+
+    private static final class Numbering implements Operator {
+        /** No value's key is empty, so the highest number can live under that one. */
+        private static final byte[] HIGHEST = {};
+
+        private final Schema schema;
+        private final int[] of;
+        private final State numbers;
+        private final ByteWriter scratch = new ByteWriter();
+
+        Numbering(Schema schema, int[] of, State numbers) {
+            this.schema = schema;
+            this.of = of;
+            this.numbers = numbers;
+        }
+
+        @Override
+        public void accept(int port, RowPack rows, Output out) {
+            Column[] values = rows.columns(of);
+            long[] keys = new long[rows.size()];
+            long highest = read(HIGHEST);
+            long highestBefore = highest;
+            for (int row = 0; row < keys.length; row++) {
+                byte[] value = RowCodec.write(values, row, scratch.clear()).toByteArray();
+                keys[row] = read(value);
+                if (keys[row] == 0) {
+                    keys[row] = ++highest;
+                    write(value, highest);
+                }
+            }
+            if (highest != highestBefore) {
+                write(HIGHEST, highest);
+            }
+            List<Column> columns = new ArrayList<>(rows.columns());
+            columns.add(Column.ofLongs(Type.BIGINT, keys, null));
+            out.emit(rows.withColumns(schema, columns));
+        }
+
+        private long read(byte[] key) {
+            byte[] number = numbers.get(key);
+            return number == null ? 0 : new ByteReader(number).readUnsigned();
+        }
+
+        private void write(byte[] key, long number) {
+            numbers.put(key, scratch.clear().writeUnsigned(number).toByteArray());
+        }
+    }
+}

@@ -1,0 +1,98 @@
+package dev.freshet.engine.plan;
+
+import dev.freshet.engine.step.Blueprint;
+import dev.freshet.engine.step.Shape;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** A source or step of a plan. */
+public final class Node {
+    /** An input, and the port under which the operator knows it. */
+    public record Edge(int port, Node from) {}
+
+    static final String SOURCE = "source";
+
+    private final String name;
+    private final String kind;
+    private final String description;
+    private final List<Edge> inputs;
+    private final Blueprint blueprint;
+    private final Shape shape;
+    private final List<String> aliases = new ArrayList<>();
+    private final Set<String> wanted = new HashSet<>();
+
+    Node(String name, String kind, String description, List<Edge> inputs, Blueprint blueprint) {
+        this.name = name;
+        this.kind = kind;
+        this.description = description;
+        this.inputs = List.copyOf(inputs);
+        this.blueprint = blueprint;
+        this.shape = blueprint.shape();
+        // The key tells which row a reject is about.
+        shape.key().ifPresent(wanted::addAll);
+    }
+
+    public String name() {
+        return name;
+    }
+
+    /** The inputs, in the order in which they are taken within a log position. A source has none. */
+    public List<Edge> inputs() {
+        return inputs;
+    }
+
+    public boolean isSource() {
+        return inputs.isEmpty();
+    }
+
+    public Blueprint blueprint() {
+        return blueprint;
+    }
+
+    public Shape shape() {
+        return shape;
+    }
+
+    /** The output columns that anything reads. The others flow as NULLs, which take no memory. */
+    public Set<String> wanted() {
+        return Collections.unmodifiableSet(wanted);
+    }
+
+    String kind() {
+        return kind;
+    }
+
+    String description() {
+        return description;
+    }
+
+    /** The steps that are identical to this one, and so are not computed again. */
+    List<String> aliases() {
+        return Collections.unmodifiableList(aliases);
+    }
+
+    void alsoServes(String step) {
+        aliases.add(step);
+    }
+
+    void want(Collection<String> columns) {
+        wanted.addAll(columns);
+    }
+
+    /** The same for two steps exactly when they compute the same. */
+    String signature() {
+        return kind + " " + description + " of "
+                + inputs.stream()
+                        .map(edge -> edge.port() + ":" + edge.from().name)
+                        .toList();
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+}

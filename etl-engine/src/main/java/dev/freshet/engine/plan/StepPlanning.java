@@ -1,0 +1,78 @@
+package dev.freshet.engine.plan;
+
+import dev.freshet.engine.step.Input;
+import dev.freshet.engine.step.StepContext;
+import dev.freshet.pipeline.Setting;
+import dev.freshet.pipeline.StepSettings;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** One step while its kind plans it: hands out its inputs, and notes which they were. */
+final class StepPlanning implements StepContext {
+    private final StepSettings step;
+    private final Setting settings;
+    private final ZoneId zone;
+    private final Function<Setting, Node> resolver;
+    private final List<Node.Edge> mains = new ArrayList<>();
+    private final List<Node.Edge> sides = new ArrayList<>();
+    private final List<Input> inputs = new ArrayList<>();
+
+    StepPlanning(StepSettings step, Setting settings, ZoneId zone, Function<Setting, Node> resolver) {
+        this.step = step;
+        this.settings = settings;
+        this.zone = zone;
+        this.resolver = resolver;
+        for (Setting from : step.from().items()) {
+            inputs.add(connect(from, mains));
+        }
+        if (inputs.isEmpty()) {
+            throw step.from().error("name the source or step that " + step.name() + " reads");
+        }
+    }
+
+    @Override
+    public String name() {
+        return step.name();
+    }
+
+    @Override
+    public Setting settings() {
+        return settings;
+    }
+
+    @Override
+    public ZoneId zone() {
+        return zone;
+    }
+
+    @Override
+    public Input input() {
+        if (inputs.size() > 1) {
+            throw step.from().error("this kind of step reads one input; combine several with \"union: all\" first");
+        }
+        return inputs.get(0);
+    }
+
+    @Override
+    public List<Input> inputs() {
+        return List.copyOf(inputs);
+    }
+
+    @Override
+    public Input side(Setting name) {
+        return connect(name, sides);
+    }
+
+    List<Node.Edge> edges() {
+        return Stream.concat(sides.stream(), mains.stream()).toList();
+    }
+
+    private Input connect(Setting name, List<Node.Edge> edges) {
+        Node.Edge edge = new Node.Edge(mains.size() + sides.size(), resolver.apply(name));
+        edges.add(edge);
+        return new Input(edge.port(), name.text(), edge.from().shape(), zone);
+    }
+}

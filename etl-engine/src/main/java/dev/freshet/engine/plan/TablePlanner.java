@@ -1,0 +1,85 @@
+package dev.freshet.engine.plan;
+
+import static dev.freshet.records.Messages.quote;
+
+import dev.freshet.engine.operators.LatestByKey;
+import dev.freshet.engine.step.Blueprint;
+import dev.freshet.engine.step.Input;
+import dev.freshet.engine.step.Shape;
+import dev.freshet.pipeline.Setting;
+import dev.freshet.pipeline.TableSettings;
+import dev.freshet.records.spec.TableSpec;
+import dev.freshet.records.spec.TableSpec.Writes;
+import dev.freshet.records.type.Schema;
+import java.time.ZoneId;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+/** Works out a table's columns, its key and how it is written. */
+final class TablePlanner {
+    private TablePlanner() {}
+
+    /** {@code addNode} puts a node into the plan, for a table that needs one before it. */
+    static Plan.Table plan(TableSettings table, Node from, ZoneId zone, UnaryOperator<Node> addNode) {
+        Shape shape = from.shape();
+        Schema schema = shape.schema().select(shape.visible());
+        requireNamesDifferBeyondCase(table, schema);
+        Optional<List<String>> inferred = shape.key().filter(shape.visible()::containsAll);
+        if (table.key().isEmpty()) {
+            if (inferred.isEmpty() && shape.changing()) {
+                throw table.from()
+                        .error("rows of " + table.from().text() + " can change, but no key tells them apart; "
+                                + "keep the key's columns, or give table " + table.name() + " a key");
+            }
+            return new Plan.Table(
+                    spec(
+                            table,
+                            schema,
+                            inferred.orElse(List.of()),
+                            inferred.isPresent() ? Writes.CHANGES : Writes.APPENDS),
+                    from);
+        }
+        Input input = new Input(0, table.from().text(), shape, zone);
+        List<String> key = declaredKey(table.key().get(), input);
+        if (inferred.filter(key::containsAll).isPresent()) {
+            return new Plan.Table(spec(table, schema, key, Writes.CHANGES), from);
+        } else if (!shape.changing()) {
+            return new Plan.Table(spec(table, schema, key, Writes.UPSERTS), from);
+        }
+        Blueprint latest = LatestByKey.blueprint(input, key);
+        Node keyed = new Node(
+                table.name() + ".key", "latest row by", key.toString(), List.of(new Node.Edge(0, from)), latest);
+        return new Plan.Table(spec(table, schema, key, Writes.CHANGES), addNode.apply(keyed));
+    }
+
+    private static List<String> declaredKey(Setting setting, Input input) {
+        List<String> key = input.columns(setting);
+        if (key.isEmpty()) {
+            throw setting.error("name at least one column, or leave the key out");
+        } else if (!input.shape().visible().containsAll(key)) {
+            throw setting.error("a key column must be a column of the table; select it first");
+        }
+        return key;
+    }
+
+    private static void requireNamesDifferBeyondCase(TableSettings table, Schema schema) {
+        Map<String, String> seen = new HashMap<>();
+        for (String name : schema.names()) {
+            String earlier = seen.put(name.toLowerCase(Locale.ROOT), name);
+            if (earlier != null) {
+                throw table.from()
+                        .error("a database takes " + quote(earlier) + " and " + quote(name)
+                                + " for one column; rename one");
+            }
+        }
+    }
+
+    private static TableSpec spec(TableSettings table, Schema schema, List<String> key, Writes writes) {
+        return new TableSpec(
+                table.name(), schema, key, writes, table.group(), table.existing(), table.onRefusal(), table.open());
+    }
+}

@@ -1,0 +1,227 @@
+package dev.freshet.engine.step;
+
+import dev.freshet.records.type.Field;
+import dev.freshet.records.type.Schema;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a step declares: the columns it suppresses, creates and reads, how it is paced, and what it remembers. It starts
+ * as "every column of the input passes through", and each call changes that.
+ *
+ * <p>The planner blanks every column that nothing is declared to read, so an operator that reads more than it says
+ * sees NULLs.
+ */
+public final class Blueprint {
+    /** A column of one of the step's inputs. */
+    public record InputColumn(int port, String name) {}
+
+    /**
+     * A column that the step puts out.
+     *
+     * @param needs what it is made from, which is read only if the column itself is
+     * @param carried whether it is its one need, unchanged
+     */
+    public record OutputColumn(Field field, boolean hidden, Set<InputColumn> needs, boolean carried) {}
+
+    /** What a step remembers, and the columns by which that can be split. */
+    public record Memory(String description, List<String> partitionKey) {}
+
+    /** A state that several steps use. */
+    public record Shared(String name, String form) {}
+
+    private final Input input;
+    private final List<OutputColumn> columns = new ArrayList<>();
+    private final Set<InputColumn> reads = new LinkedHashSet<>();
+    private final List<Shared> sharedStates = new ArrayList<>();
+    private boolean changing;
+    private boolean inheritsKey = true;
+    private @Nullable List<String> key;
+    private Pacing pacing = Pacing.BY_INPUT;
+    private @Nullable Memory memory;
+    private @Nullable String description;
+    private @Nullable Function<OperatorContext, Operator> factory;
+
+    private Blueprint(Input input) {
+        this.input = input;
+        this.changing = input.shape().changing();
+        for (Field field : input.schema().fields()) {
+            boolean hidden = input.shape().hidden().contains(field.name());
+            columns.add(new OutputColumn(field, hidden, Set.of(new InputColumn(input.port(), field.name())), true));
+        }
+    }
+
+    public static Blueprint over(Input input) {
+        return new Blueprint(input);
+    }
+
+    public Blueprint suppresses(Collection<String> names) {
+        columns.removeIf(column -> names.contains(column.field().name()));
+        return this;
+    }
+
+    public Blueprint suppressesAll() {
+        return suppresses(input.schema().names());
+    }
+
+    /** Adds a column that is made from the named ones of the input, or replaces the one of its name. */
+    public Blueprint creates(Field field, Collection<String> madeFrom) {
+        return puts(new OutputColumn(field, false, columnsOf(input, madeFrom), false));
+    }
+
+    /** Adds a column of any input, unchanged but for its name or for becoming nullable. */
+    public Blueprint carries(Field field, Input from, String name) {
+        return puts(new OutputColumn(field, false, columnsOf(from, List.of(name)), true));
+    }
+
+    /** The general form of {@link #creates} and {@link #carries}. */
+    public Blueprint puts(OutputColumn column) {
+        int index = columns.stream()
+                .map(other -> other.field().name())
+                .toList()
+                .indexOf(column.field().name());
+        if (index < 0) {
+            columns.add(column);
+        } else {
+            columns.set(index, column);
+        }
+        return this;
+    }
+
+    /** Names columns of the input that the step reads whichever of its own are wanted. */
+    public Blueprint reads(Collection<String> names) {
+        return reads(input, names);
+    }
+
+    public Blueprint reads(Input from, Collection<String> names) {
+        reads.addAll(columnsOf(from, names));
+        return this;
+    }
+
+    /** Says whether the step takes rows back. By default it does if its input does. */
+    public Blueprint changing(boolean takesRowsBack) {
+        changing = takesRowsBack;
+        return this;
+    }
+
+    /** Sets the {@linkplain Shape#key key}. By default it is the input's, as long as its columns are carried. */
+    public Blueprint keyedBy(List<String> names) {
+        inheritsKey = false;
+        key = List.copyOf(names);
+        return this;
+    }
+
+    public Blueprint unkeyed() {
+        inheritsKey = false;
+        key = null;
+        return this;
+    }
+
+    public Blueprint paced(Pacing by) {
+        pacing = by;
+        return this;
+    }
+
+    public Blueprint remembers(String what, List<String> partitionKey) {
+        memory = new Memory(what, List.copyOf(partitionKey));
+        return this;
+    }
+
+    /**
+     * Joins the steps that use a {@linkplain OperatorContext#sharedState shared state}. They own it in turns: at each
+     * log position one after the other, in the plan's order.
+     *
+     * @param form what the step keeps there, in words. Steps that say different things cannot share it
+     */
+    public Blueprint shares(String stateName, String form) {
+        sharedStates.add(new Shared(stateName, form));
+        return this;
+    }
+
+    /**
+     * Says all that the settings mean, in a form that does not depend on their spelling; by default, their text. Steps
+     * of one kind with the same inputs and description are computed once.
+     */
+    public Blueprint describedAs(String meaning) {
+        description = meaning;
+        return this;
+    }
+
+    public Blueprint runs(Function<OperatorContext, Operator> operatorFactory) {
+        factory = operatorFactory;
+        return this;
+    }
+
+    /** The stream that the step puts out, as declared so far. */
+    public Shape shape() {
+        return new Shape(
+                new Schema(columns.stream().map(OutputColumn::field).toList()),
+                columns.stream()
+                        .filter(OutputColumn::hidden)
+                        .map(column -> column.field().name())
+                        .collect(Collectors.toUnmodifiableSet()),
+                changing,
+                inheritsKey ? input.shape().key().flatMap(this::carriedAs) : Optional.ofNullable(key));
+    }
+
+    public List<OutputColumn> columns() {
+        return List.copyOf(columns);
+    }
+
+    /** The input columns that the step needs in order to put out the wanted ones. */
+    public Set<InputColumn> needs(Set<String> wanted) {
+        Set<InputColumn> needs = new LinkedHashSet<>(reads);
+        columns.stream()
+                .filter(column -> wanted.contains(column.field().name()))
+                .forEach(column -> needs.addAll(column.needs()));
+        return needs;
+    }
+
+    public Pacing pacing() {
+        return pacing;
+    }
+
+    public Optional<Memory> memory() {
+        return Optional.ofNullable(memory);
+    }
+
+    public List<Shared> sharedStates() {
+        return List.copyOf(sharedStates);
+    }
+
+    public Optional<String> description() {
+        return Optional.ofNullable(description);
+    }
+
+    public Operator newOperator(OperatorContext context) {
+        if (factory == null) {
+            throw new IllegalStateException("the blueprint was never told what it runs");
+        }
+        return factory.apply(context);
+    }
+
+    private Optional<List<String>> carriedAs(List<String> inputColumns) {
+        List<String> names = inputColumns.stream()
+                .flatMap(name -> columns.stream()
+                        .filter(column ->
+                                column.carried() && column.needs().contains(new InputColumn(input.port(), name)))
+                        .limit(1))
+                .map(column -> column.field().name())
+                .toList();
+        return names.size() == inputColumns.size() ? Optional.of(names) : Optional.empty();
+    }
+
+    private static Set<InputColumn> columnsOf(Input from, Collection<String> names) {
+        return names.stream()
+                .map(name ->
+                        new InputColumn(from.port(), from.schema().field(name).name()))
+                .collect(Collectors.toUnmodifiableSet());
+    }
+}

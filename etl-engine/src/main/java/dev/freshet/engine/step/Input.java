@@ -1,0 +1,66 @@
+package dev.freshet.engine.step;
+
+import static dev.freshet.records.Messages.quote;
+import static dev.freshet.records.Messages.suggestion;
+
+import dev.freshet.engine.expr.Expression;
+import dev.freshet.engine.expr.ExpressionException;
+import dev.freshet.pipeline.Setting;
+import dev.freshet.records.type.Field;
+import dev.freshet.records.type.Schema;
+import dev.freshet.records.type.Type;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * One input of a step, and the means to read settings that refer to its columns.
+ *
+ * @param port the number under which the operator gets its rows: those of {@code from} count from 0, then the sides
+ * @param name the source or step that it comes from
+ */
+public record Input(int port, String name, Shape shape, ZoneId zone) {
+    public Schema schema() {
+        return shape.schema();
+    }
+
+    /** The column that the setting names. */
+    public Field column(Setting setting) {
+        String column = setting.text();
+        if (!schema().has(column)) {
+            throw setting.error("no column " + quote(column) + " in " + name + suggestion(column, shape.visible()));
+        }
+        return schema().field(column);
+    }
+
+    /** The columns that the setting lists, each once. */
+    public List<String> columns(Setting list) {
+        List<String> names = new ArrayList<>();
+        for (Setting item : list.items()) {
+            if (names.contains(column(item).name())) {
+                throw item.error(quote(item.text()) + " is listed twice");
+            }
+            names.add(item.text());
+        }
+        return List.copyOf(names);
+    }
+
+    /** The setting as a SQL expression over these rows. */
+    public Expression expression(Setting sql) {
+        try {
+            return Expression.compile(sql.text(), schema(), zone);
+        } catch (ExpressionException e) {
+            throw sql.errorAt(e.offset(), String.valueOf(e.getMessage()));
+        }
+    }
+
+    /** The setting as an expression that is true, false or NULL. */
+    public Expression condition(Setting sql) {
+        Expression condition = expression(sql);
+        if (!condition.type().equals(Type.BOOLEAN)) {
+            throw sql.error("expected a condition, but " + quote(sql.text()) + " is of type " + condition.type()
+                    + "; compare it with something");
+        }
+        return condition;
+    }
+}

@@ -1,0 +1,79 @@
+package dev.freshet.engine.step;
+
+import dev.freshet.records.block.Changes;
+import dev.freshet.records.block.LogEntry;
+import dev.freshet.records.pack.Column;
+import dev.freshet.records.pack.RowPack;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What stays known of a log entry while its rows flow: its place, its time, and where each change came from. */
+public final class Moment {
+    private record Provenance(String origin, int firstCause, RowPack notes) {}
+
+    private final long position;
+    private final long stagedMicros;
+    private final boolean endsTransaction;
+    private final boolean tick;
+    private final List<Provenance> sources = new ArrayList<>();
+
+    /** Numbers the entry's changes from 0, source after source. These are the causes that rows carry. */
+    public Moment(LogEntry entry) {
+        this.position = entry.position();
+        this.stagedMicros = entry.stagedMicros();
+        this.endsTransaction = entry.endsTransaction();
+        this.tick = entry.isTick();
+        int firstCause = 0;
+        for (Changes changes : entry.changes()) {
+            sources.add(new Provenance(changes.origin(), firstCause, changes.notes()));
+            firstCause += changes.rows().size();
+        }
+    }
+
+    public long position() {
+        return position;
+    }
+
+    /** The only clock that an operator has. It is the same in every replay. */
+    public long stagedMicros() {
+        return stagedMicros;
+    }
+
+    public boolean endsTransaction() {
+        return endsTransaction;
+    }
+
+    public boolean isTick() {
+        return tick;
+    }
+
+    /** The file and line, or the sender, of a change; empty for {@link RowPack#NO_CAUSE}. */
+    public String origin(int cause) {
+        if (cause == RowPack.NO_CAUSE) {
+            return "";
+        }
+        Provenance source = provenance(cause);
+        Column lines = source.notes().column(Changes.LINE);
+        int row = cause - source.firstCause();
+        return lines.isNull(row) ? source.origin() : source.origin() + ":" + lines.getLong(row);
+    }
+
+    /** When the source made a change, or else when it was staged. */
+    public long sourceMicros(int cause) {
+        if (cause == RowPack.NO_CAUSE) {
+            return stagedMicros;
+        }
+        Provenance source = provenance(cause);
+        Column times = source.notes().column(Changes.SOURCE_TIME);
+        int row = cause - source.firstCause();
+        return times.isNull(row) ? stagedMicros : times.getLong(row);
+    }
+
+    private Provenance provenance(int cause) {
+        int index = sources.size() - 1;
+        while (sources.get(index).firstCause() > cause) {
+            index--;
+        }
+        return sources.get(index);
+    }
+}

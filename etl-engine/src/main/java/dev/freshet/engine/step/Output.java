@@ -1,0 +1,37 @@
+package dev.freshet.engine.step;
+
+import dev.freshet.engine.expr.RowFailures;
+import dev.freshet.records.pack.RowPack;
+import java.util.stream.IntStream;
+
+/** Where an operator puts its results. */
+public interface Output {
+    /** The log position that is being worked on. */
+    Moment moment();
+
+    /** Passes rows on. An empty pack does nothing. */
+    void emit(RowPack rows);
+
+    /** Reports a row as rejected. A retraction is not reported: it takes back a row that was reported when it came. */
+    void reject(RowPack rows, int row, String reason);
+
+    /** Rejects the input's rows that failed, and emits the others' results. The two packs line up row by row. */
+    default void emitUnlessFailed(RowPack input, RowPack results, RowFailures failures) {
+        if (failures.isEmpty()) {
+            emit(results);
+            return;
+        }
+        rejectFailed(input, failures);
+        emit(results.select(IntStream.range(0, input.size())
+                .filter(row -> !failures.has(row))
+                .toArray()));
+    }
+
+    default void rejectFailed(RowPack input, RowFailures failures) {
+        for (int row = 0; !failures.isEmpty() && row < input.size(); row++) {
+            if (failures.has(row)) {
+                reject(input, row, failures.reason(row));
+            }
+        }
+    }
+}

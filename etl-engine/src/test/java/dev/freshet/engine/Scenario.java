@@ -1,0 +1,158 @@
+package dev.freshet.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.freshet.engine.flow.Flow;
+import dev.freshet.engine.plan.Plan;
+import dev.freshet.engine.state.HeapStateStore;
+import dev.freshet.pipeline.EngineSettings;
+import dev.freshet.pipeline.EngineSettings.Policy;
+import dev.freshet.pipeline.Pipeline;
+import dev.freshet.records.block.ChangesBuilder;
+import dev.freshet.records.block.LogEntry;
+import dev.freshet.records.block.Op;
+import dev.freshet.records.pack.TextParser;
+import dev.freshet.records.type.Schema;
+import dev.freshet.records.type.Times;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+
+/**
+ * The one harness for operators: a pipeline and a log. {@link #run} runs them in several ways, among them with one-row
+ * packs and a checkpoint and restore after every position, and requires the very same output of each.
+ */
+public final class Scenario {
+    /** A source's change. Values are given as text or as Java values; those left out at the end are NULL. */
+    public record Change(String source, Op op, Object[] values) {}
+
+    public static final Instant START = Instant.parse("2026-03-02T09:00:00Z");
+
+    private static final long AMPLE_BYTES = 1 << 30;
+
+    private final Plan plan;
+    private final List<LogEntry> log = new ArrayList<>();
+    private Instant now = START;
+    private long line;
+
+    public Scenario(Plan plan) {
+        this.plan = plan;
+    }
+
+    /** A scenario for a pipeline file that lacks only its name. */
+    public static Scenario of(String yaml) {
+        return new Scenario(plan(yaml));
+    }
+
+    public static Plan plan(String yaml) {
+        return Plan.of(pipeline(yaml));
+    }
+
+    public static Pipeline pipeline(String yaml) {
+        return Pipeline.parse(Path.of("test.yaml"), yaml + "\nname: test\n", Map.of());
+    }
+
+    public static Change insert(String source, Object... values) {
+        return new Change(source, Op.INSERT, values);
+    }
+
+    public static Change delete(String source, Object... values) {
+        return new Change(source, Op.DELETE, values);
+    }
+
+    /** Logs each change at a position of its own. */
+    public Scenario each(Change... changes) {
+        for (Change change : changes) {
+            together(change);
+        }
+        return this;
+    }
+
+    /** Logs the changes at one position. */
+    public Scenario together(Change... changes) {
+        TextParser parser = new TextParser(plan.pipeline().zone());
+        Map<String, ChangesBuilder> sources = new LinkedHashMap<>();
+        for (Change change : changes) {
+            Schema schema =
+                    plan.pipeline().source(change.source()).orElseThrow().spec().schema();
+            ChangesBuilder rows =
+                    sources.computeIfAbsent(change.source(), name -> new ChangesBuilder(name, name + ".csv", schema));
+            for (int i = 0; i < schema.size(); i++) {
+                Object value = i < change.values().length ? change.values()[i] : null;
+                if (value instanceof String text) {
+                    parser.append(text, rows.column(i));
+                } else {
+                    rows.column(i).append(value);
+                }
+            }
+            rows.endRow(change.op(), ChangesBuilder.UNKNOWN, ++line);
+        }
+        log.add(new LogEntry(
+                log.size() + 1L,
+                Times.micros(now),
+                true,
+                sources.values().stream().map(ChangesBuilder::build).toList()));
+        return this;
+    }
+
+    /** Moves the clock on, and logs a tick. */
+    public Scenario tickAfter(Duration quiet) {
+        now = now.plus(quiet);
+        log.add(LogEntry.tick(log.size() + 1L, Times.micros(now)));
+        return this;
+    }
+
+    public List<LogEntry> log() {
+        return List.copyOf(log);
+    }
+
+    public Results run() {
+        Results plain = run(settings(Policy.MINIMUM_COST, 1, 4_096, AMPLE_BYTES));
+        assertThat(runWithRestores()).as("with one-row packs and restores").isEqualTo(plain);
+        assertThat(run(settings(Policy.ROUND_ROBIN, 3, 2, AMPLE_BYTES)))
+                .as("on several workers")
+                .isEqualTo(plain);
+        assertThat(run(settings(Policy.MINIMUM_MEMORY, 2, 3, 1)))
+                .as("under a tiny budget")
+                .isEqualTo(plain);
+        return plain;
+    }
+
+    public Results run(EngineSettings settings) {
+        Results results = new Results(plan);
+        Queue<LogEntry> entries = new ArrayDeque<>(log);
+        try (Flow flow = new Flow(plan, settings, new HeapStateStore(), 0, entries::poll, results::outlet).start()) {
+            assertThat(flow.drain()).isEqualTo(log.size());
+        } catch (InterruptedException e) {
+            throw new AssertionError(e);
+        }
+        return results;
+    }
+
+    public static EngineSettings settings(Policy policy, int workers, int packSize, long memoryBytes) {
+        return new EngineSettings(policy, workers, packSize, Duration.ofMillis(1), memoryBytes);
+    }
+
+    private Results runWithRestores() {
+        Results results = new Results(plan);
+        EngineSettings settings = settings(Policy.ROUND_ROBIN, 1, 1, AMPLE_BYTES);
+        HeapStateStore checkpoint = new HeapStateStore();
+        for (LogEntry entry : log) {
+            checkpoint = checkpoint.copy();
+            Queue<LogEntry> one = new ArrayDeque<>(List.of(entry));
+            try (Flow flow = new Flow(plan, settings, checkpoint, entry.position() - 1, one::poll, results::outlet)) {
+                boolean worked = true;
+                while (worked) {
+                    worked = flow.runTurn();
+                }
+            }
+        }
+        return results;
+    }
+}
