@@ -1,6 +1,7 @@
 package dev.freshet.formats;
 
 import dev.freshet.records.block.Changes;
+import java.util.stream.IntStream;
 
 /** Whole records of a file, ready to be parsed. It is immutable, and needs neither its reader nor the file. */
 public final class Chunk {
@@ -19,6 +20,11 @@ public final class Chunk {
     /** Whether a line end follows the last record. If not, a writer may not have finished it. */
     public boolean endsLine() {
         return records.endsLine();
+    }
+
+    /** Whether there is nothing but line ends. */
+    public boolean isBlank() {
+        return IntStream.range(0, records.count()).allMatch(record -> records.start(record) == records.end(record));
     }
 
     public Changes parse() {

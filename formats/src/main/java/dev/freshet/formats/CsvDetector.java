@@ -141,19 +141,21 @@ final class CsvDetector {
                 .orElse(0);
     }
 
-    /** Whether the header and every row put a space after every delimiter, as people do who type a file. */
+    /**
+     * Whether the header and the first row put a space after every delimiter, as people do who type a file. Later rows
+     * have no say, so that the answer stays the same when the file grows.
+     */
     private boolean isSpaced(Records records, int header, byte delimiter) {
-        for (int record = header; record < records.count(); record++) {
-            if (split(records, record, delimiter)) {
-                for (int cell = 1; cell < cells.count(); cell++) {
-                    boolean bare = cells.form(cell) == Cells.Form.BARE;
-                    if (bare && cells.hasValue(cell) && cells.bytes(cell)[cells.start(cell)] != ' ') {
-                        return false;
-                    }
-                }
-            }
-        }
-        return true;
+        return IntStream.range(header, records.count())
+                .filter(record -> split(records, record, delimiter))
+                .limit(2)
+                .allMatch(record -> IntStream.range(1, cells.count()).allMatch(this::isSpaced));
+    }
+
+    private boolean isSpaced(int cell) {
+        return cells.form(cell) != Cells.Form.BARE
+                || !cells.hasValue(cell)
+                || cells.bytes(cell)[cells.start(cell)] == ' ';
     }
 
     private Records records(byte delimiter, Position from) {

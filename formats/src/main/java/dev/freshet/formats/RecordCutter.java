@@ -13,8 +13,6 @@ final class RecordCutter {
     /** A row of the greatest size, and its line end. */
     private static final int MAX_RECORD_BYTES = Limits.MAX_ROW_BYTES + 2;
 
-    private static final int SHOWN_OF_OVERSIZED_BYTES = 1 << 10;
-
     private final InputStream in;
     private final @Nullable MessageDigest digest;
     /** Holds what was read and not yet handed out, from start to filled. */
@@ -93,7 +91,7 @@ final class RecordCutter {
     }
 
     private Records skipOversized(byte lineEnd, long firstLine) throws IOException {
-        byte[] beginning = Arrays.copyOfRange(buffer, start, start + SHOWN_OF_OVERSIZED_BYTES);
+        byte[] beginning = Arrays.copyOfRange(buffer, start, start + Records.SHOWN_OF_OVERSIZED_BYTES);
         consume(MAX_RECORD_BYTES);
         while (start < filled || readMore()) {
             int end = ByteSearch.indexOf(buffer, start, filled, lineEnd);

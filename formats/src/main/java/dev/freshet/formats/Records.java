@@ -4,6 +4,8 @@ import java.util.Arrays;
 
 /** Records that follow one another in a file, each with the line that it starts on. Only its maker adds to it. */
 final class Records {
+    static final int SHOWN_OF_OVERSIZED_BYTES = 1 << 10;
+
     private static final byte DOS_END_OF_FILE = 0x1A;
 
     private byte[] bytes = {};

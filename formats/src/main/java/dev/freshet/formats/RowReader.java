@@ -1,5 +1,7 @@
 package dev.freshet.formats;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.freshet.records.Messages;
 import dev.freshet.records.block.Changes;
 import dev.freshet.records.block.Op;
@@ -60,7 +62,7 @@ final class RowReader {
         int from = records.start(record);
         int to = records.end(record);
         try {
-            if (records.isOversized() || to - from > Limits.MAX_ROW_BYTES) {
+            if (isOverLimit(from, to)) {
                 throw new BadValueException("the row is over the limit of " + Limits.MAX_ROW_BYTES + " bytes");
             }
             if (splitter.split(records.bytes(), from, to, cells)) {
@@ -75,7 +77,11 @@ final class RowReader {
         for (ColumnReader column : columns) {
             column.truncate(lines.size());
         }
-        String text = Windows1252.readEither(records.bytes(), records.start(record), records.end(record));
+        int from = records.start(record);
+        int to = records.end(record);
+        String text = isOverLimit(from, to)
+                ? Windows1252.readEither(records.bytes(), from, from + Records.SHOWN_OF_OVERSIZED_BYTES) + "..."
+                : Windows1252.readEither(records.bytes(), from, to);
         unreadable.add(new UnreadableRow(records.line(record), reason, text));
     }
 
@@ -87,8 +93,16 @@ final class RowReader {
         return new Changes(source.name(), origin, RowPack.of(source.schema(), values, size), notes, unreadable);
     }
 
+    /** The limit holds for UTF-8, in which a byte of Windows-1252 may take three. */
+    private boolean isOverLimit(int from, int to) {
+        return records.isOversized()
+                || (to - from > Limits.MAX_ROW_BYTES / 3
+                        && Windows1252.readEither(records.bytes(), from, to).getBytes(UTF_8).length
+                                > Limits.MAX_ROW_BYTES);
+    }
+
     private void addRow(long line) {
-        // In a row of the wrong width, what stands in the place of _op is no use in a message.
+        // Too many fields come first: they shift _op, and a message about that would mislead.
         layout.checkWidth(cells, true);
         Op op = cells.hasValue(opCell) ? readOp() : Op.INSERT;
         if (op == Op.DELETE) {
