@@ -57,6 +57,24 @@ public final class ChangesBuilder {
         unreadableBytes += (long) row.reason().length() + row.text().length();
     }
 
+    /** Copies all rows from a builder of the same schema that has no open row. */
+    public void putAll(ChangesBuilder other) {
+        rows.putAll(other.rows);
+        notes.putAll(other.notes);
+        if (!other.unreadable.isEmpty()) {
+            unreadable.addAll(other.unreadable);
+            unreadableBytes += other.unreadableBytes;
+        }
+    }
+
+    /** Forgets all rows. */
+    public void clear() {
+        rows.truncate(0);
+        notes.truncate(0);
+        unreadable.clear();
+        unreadableBytes = 0;
+    }
+
     /** The changes so far. The builder starts again and keeps its buffers. */
     public Changes build() {
         Changes changes = new Changes(source, origin, rows.build(), notes.build(), unreadable);

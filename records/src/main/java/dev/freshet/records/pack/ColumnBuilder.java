@@ -121,6 +121,19 @@ public final class ColumnBuilder {
         }
     }
 
+    /** Copies all values from a builder of the same type. */
+    public void putAll(ColumnBuilder source) {
+        for (int row = 0; row < source.size; row++) {
+            if (source.isNull(row)) {
+                appendNull();
+            } else if (variableWidth || (source.offsets.length > 0 && source.offsets[row + 1] > source.offsets[row])) {
+                putBytes(source.bytes.array(), source.offsets[row], source.offsets[row + 1]);
+            } else {
+                putLong(source.longs[row]);
+            }
+        }
+    }
+
     public void putLong(long value) {
         makeRoom();
         longs[size++] = value;

@@ -89,6 +89,16 @@ public final class PackBuilder {
         endRow(source.isRetraction(row), source.cause(row));
     }
 
+    /** Copies all rows, as additions, from a builder of the same schema that has no open row. */
+    public void putAll(PackBuilder source) {
+        for (int i = 0; i < columns.length; i++) {
+            columns[i].putAll(source.columns[i]);
+        }
+        for (int row = 0; row < source.size; row++) {
+            endRow();
+        }
+    }
+
     /** Adds a row of Java values. */
     public PackBuilder add(@Nullable Object... values) {
         return appendRow(false, values);

@@ -1,0 +1,163 @@
+package dev.freshet.records.block;
+
+import dev.freshet.records.Messages;
+import dev.freshet.records.bytes.ByteReader;
+import dev.freshet.records.bytes.ByteWriter;
+import dev.freshet.records.bytes.DamagedBytesException;
+import dev.freshet.records.bytes.Digest;
+import dev.freshet.records.bytes.LittleEndian;
+import dev.freshet.records.pack.Column;
+import dev.freshet.records.pack.PackCodec;
+import dev.freshet.records.pack.RowPack;
+import dev.freshet.records.type.Domain;
+import dev.freshet.records.type.Limits;
+import dev.freshet.records.type.Schema;
+import dev.freshet.records.type.Type;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * A block's changes as bytes. An instance remembers the schemas it has met, and is for one thread at a time.
+ *
+ * <pre>
+ * changes    = count (unsigned), then for each source:
+ *              source (text), origin (text), fingerprint (8), schema (sized), rows (pack), notes (pack), unreadable
+ * unreadable = count (unsigned), then for each row: line (signed), reason (text), text (text)
+ * </pre>
+ *
+ * The fingerprint is the first eight bytes of the schema's SHA-256. What was read has valid notes; whether its values
+ * fit their types is for the engine to check, which can reject a single row.
+ */
+public final class ChangesCodec {
+    private static final int MAX_SOURCES = 1_000;
+    private static final int MAX_SCHEMA_BYTES = 256 << 10;
+    /** Over all sources, notes included. A constant column takes no bytes, so size alone does not bound memory. */
+    private static final long MAX_VALUES = 2L * Limits.MAX_PACK_VALUES;
+    /** What an unreadable row, or a column however short, counts as: it is a few objects. */
+    private static final int OBJECT_VALUES = 16;
+
+    private static final int REMEMBERED_SCHEMAS = 64;
+
+    private final Map<Schema, EncodedSchema> bySchema = new HashMap<>();
+    private final Map<Long, EncodedSchema> byFingerprint = new HashMap<>();
+    private final ByteWriter out = new ByteWriter();
+    private long valuesLeft;
+
+    public byte[] write(List<Changes> all) {
+        out.clear().writeUnsigned(all.size());
+        for (Changes changes : all) {
+            EncodedSchema schema = encode(changes.rows().schema());
+            out.writeString(changes.source()).writeString(changes.origin());
+            out.writeLong(schema.fingerprint()).writeSized(schema.bytes());
+            PackCodec.write(changes.rows(), out);
+            PackCodec.write(changes.notes(), out);
+            out.writeUnsigned(changes.unreadable().size());
+            for (UnreadableRow row : changes.unreadable()) {
+                out.writeSigned(row.line()).writeString(row.reason()).writeString(row.text());
+            }
+        }
+        return out.toByteArray();
+    }
+
+    List<Changes> read(ByteReader in) {
+        valuesLeft = MAX_VALUES;
+        List<Changes> all = new ArrayList<>();
+        Set<String> sources = new HashSet<>();
+        for (int left = in.readCount(MAX_SOURCES, "sources in a block"); left > 0; left--) {
+            String source = in.readString();
+            if (!sources.add(source)) {
+                throw new DamagedBytesException("a block names " + Messages.quote(source) + " twice");
+            }
+            String origin = in.readString();
+            RowPack rows = readPack(readSchema(in), in);
+            RowPack notes = readPack(Changes.NOTES, in);
+            requireValid(notes, rows.size());
+            all.add(new Changes(source, origin, rows, notes, readUnreadable(in)));
+        }
+        return all;
+    }
+
+    private EncodedSchema encode(Schema schema) {
+        EncodedSchema known = bySchema.get(schema);
+        if (known != null) {
+            return known;
+        }
+        ByteWriter bytes = new ByteWriter();
+        schema.write(bytes);
+        return remember(schema, bytes.toByteArray());
+    }
+
+    private Schema readSchema(ByteReader in) {
+        long fingerprint = in.readLong();
+        int start = in.skip(in.readCount(MAX_SCHEMA_BYTES, "bytes of a schema"));
+        byte[] bytes = Arrays.copyOfRange(in.array(), start, in.position());
+        EncodedSchema known = byFingerprint.get(fingerprint);
+        if (known == null || !Arrays.equals(known.bytes(), bytes)) {
+            known = remember(Schema.read(new ByteReader(bytes)), bytes);
+        }
+        if (known.fingerprint() != fingerprint) {
+            throw new DamagedBytesException("a schema does not match its fingerprint");
+        }
+        return known.schema();
+    }
+
+    private EncodedSchema remember(Schema schema, byte[] bytes) {
+        if (byFingerprint.size() == REMEMBERED_SCHEMAS) {
+            byFingerprint.clear();
+            bySchema.clear();
+        }
+        EncodedSchema encoded = new EncodedSchema(
+                schema, bytes, LittleEndian.getLong(Digest.sha256().digest(bytes), 0));
+        byFingerprint.put(encoded.fingerprint(), encoded);
+        bySchema.put(schema, encoded);
+        return encoded;
+    }
+
+    private RowPack readPack(Schema schema, ByteReader in) {
+        RowPack pack = PackCodec.read(schema, in);
+        spend((long) (pack.size() + OBJECT_VALUES) * schema.size());
+        if (pack.mayHaveRetractions()) {
+            throw new DamagedBytesException("a block holds retractions, which only the engine makes");
+        }
+        return pack;
+    }
+
+    private List<UnreadableRow> readUnreadable(ByteReader in) {
+        int count = in.readCount(Limits.MAX_PACK_ROWS, "unreadable rows in a block");
+        spend((long) count * OBJECT_VALUES);
+        List<UnreadableRow> rows = new ArrayList<>();
+        while (rows.size() < count) {
+            rows.add(new UnreadableRow(in.readSigned(), in.readString(), in.readString()));
+        }
+        return rows;
+    }
+
+    private void spend(long values) {
+        valuesLeft -= values;
+        if (valuesLeft < 0) {
+            throw new DamagedBytesException("a block holds more than the limit of " + MAX_VALUES + " values");
+        }
+    }
+
+    private static void requireValid(RowPack notes, int rows) {
+        if (notes.size() != rows) {
+            throw new DamagedBytesException("a block has " + notes.size() + " notes for " + rows + " rows");
+        }
+        Column ops = notes.column(Changes.OP);
+        Column times = notes.column(Changes.SOURCE_TIME);
+        for (int row = 0; row < rows; row++) {
+            long op = ops.getLong(row);
+            boolean known = !ops.isNull(row) && op >= Op.INSERT.code() && op <= Op.DELETE.code();
+            if (!known || !Domain.contains(Type.INSTANT, times.getLong(row))) {
+                throw new DamagedBytesException("row " + row + " of a block has no valid operation or source time");
+            }
+        }
+    }
+
+    private record EncodedSchema(Schema schema, byte[] bytes, long fingerprint) {}
+}

@@ -1,0 +1,118 @@
+package dev.freshet.records.wire;
+
+import dev.freshet.records.FreshetException.Fault;
+import dev.freshet.records.Messages;
+import dev.freshet.records.block.Block;
+import dev.freshet.records.block.Bookmark;
+import dev.freshet.records.bytes.ByteReader;
+import dev.freshet.records.bytes.ByteWriter;
+import dev.freshet.records.bytes.DamagedBytesException;
+import dev.freshet.records.net.Secret;
+import java.util.List;
+
+/**
+ * Frames as bytes.
+ *
+ * <pre>
+ * frame = type (1), length (4), payload
+ *
+ * H hello    version (1), sender (text), run (8), token (text)      W welcome  sequence (8), hash (8), cursor (text)
+ * D data     a block                                                C credit   bytes (unsigned)
+ * A ask      bytes (unsigned)                                       G grant
+ * B heartbeat                                                       S staged   sequence (8)
+ * R refusal  fault (1), reason (text)                               L loaded   sequence (8), rejected (8)
+ * </pre>
+ */
+public final class FrameCodec {
+    /** The payload of any frame but a block's. */
+    public static final int MAX_CONTROL_BYTES = 16 << 10;
+
+    static final int HEADER_BYTES = 5;
+    static final String TYPES = "HWDCAGBSRL";
+
+    private static final int VERSION = 1;
+    private static final int MAX_REASON_CHARS = MAX_CONTROL_BYTES / 4;
+    /** In the order of their codes. */
+    private static final List<Fault> FAULTS = List.of(Fault.USAGE, Fault.INPUT, Fault.ENVIRONMENT, Fault.INTEGRITY);
+
+    private FrameCodec() {}
+
+    /** The header and the payload, apart so that a block is not copied. */
+    public static byte[][] write(Frame frame) {
+        if (frame instanceof Frame.Data data) {
+            return framed('D', data.block());
+        }
+        ByteWriter payload = new ByteWriter();
+        char type = writeControl(frame, payload);
+        return framed(type, payload.toByteArray());
+    }
+
+    static Frame read(int type, byte[] payload) {
+        if (type == 'D') {
+            return new Frame.Data(payload);
+        }
+        ByteReader in = new ByteReader(payload);
+        Frame frame = switch (type) {
+            case 'H' -> readHello(in);
+            case 'W' -> new Frame.Welcome(Bookmark.read(in));
+            case 'C' -> new Frame.Credit(in.readCount(Block.MAX_BYTES, "bytes of credit"));
+            case 'A' -> new Frame.Ask(in.readCount(Block.MAX_BYTES, "bytes of a block"));
+            case 'G' -> new Frame.Grant();
+            case 'S' -> new Frame.Staged(in.readLong());
+            case 'L' -> new Frame.Loaded(in.readLong(), in.readLong());
+            case 'R' ->
+                new Frame.Refusal(
+                        FAULTS.get(in.readCount(FAULTS.size() - 1, "kinds of fault")),
+                        Messages.printable(in.readString()));
+            default -> new Frame.Heartbeat();
+        };
+        in.expectEnd();
+        return frame;
+    }
+
+    static DamagedBytesException foreign() {
+        return new DamagedBytesException("the peer does not speak Freshet's protocol; check the port, and TLS");
+    }
+
+    private static Frame readHello(ByteReader in) {
+        in.readVersion(VERSION, "the sender's protocol");
+        return new Frame.Hello(Block.readSender(in), in.readLong(), new Secret(in.readString()));
+    }
+
+    private static char writeControl(Frame frame, ByteWriter out) {
+        if (frame instanceof Frame.Hello hello) {
+            out.writeByte(VERSION).writeString(hello.sender()).writeLong(hello.run());
+            out.writeString(hello.token().reveal());
+            return 'H';
+        } else if (frame instanceof Frame.Welcome welcome) {
+            welcome.staged().write(out);
+            return 'W';
+        } else if (frame instanceof Frame.Credit credit) {
+            out.writeUnsigned(credit.bytes());
+            return 'C';
+        } else if (frame instanceof Frame.Ask ask) {
+            out.writeUnsigned(ask.bytes());
+            return 'A';
+        } else if (frame instanceof Frame.Staged staged) {
+            out.writeLong(staged.sequence());
+            return 'S';
+        } else if (frame instanceof Frame.Loaded loaded) {
+            out.writeLong(loaded.sequence()).writeLong(loaded.rejected());
+            return 'L';
+        } else if (frame instanceof Frame.Refusal refusal) {
+            String reason = refusal.reason();
+            out.writeUnsigned(FAULTS.indexOf(refusal.fault()));
+            out.writeString(reason.substring(0, Math.min(reason.length(), MAX_REASON_CHARS)));
+            return 'R';
+        }
+        return frame instanceof Frame.Grant ? 'G' : 'B';
+    }
+
+    private static byte[][] framed(char type, byte[] payload) {
+        byte[] header = new ByteWriter(HEADER_BYTES)
+                .writeByte(type)
+                .writeInt(payload.length)
+                .array();
+        return new byte[][] {header, payload};
+    }
+}
