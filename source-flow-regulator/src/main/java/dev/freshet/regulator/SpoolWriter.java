@@ -1,0 +1,216 @@
+package dev.freshet.regulator;
+
+import dev.freshet.records.FreshetException;
+import dev.freshet.records.FreshetException.Fault;
+import dev.freshet.records.block.Changes;
+import dev.freshet.records.block.ChangesCodec;
+import dev.freshet.records.log.SpillFile;
+import dev.freshet.regulator.internal.Link;
+import dev.freshet.regulator.internal.Spool;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gathers commits into blocks, cut by size or time, and spools them on a thread of its own, so that the source's
+ * threads never wait for an fsync. It never takes the link's lock while it holds its own.
+ */
+final class SpoolWriter implements AutoCloseable {
+    private static final int MAX_QUEUED_BLOCKS = 8;
+    /** Nobody tells a waiter that the disk has gained room, or that the link has failed. */
+    private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
+
+    private final Spool spool;
+    private final Link link;
+    private final WhenFull whenFull;
+    private final long lingerNanos;
+    private final ChangesCodec codec = new ChangesCodec();
+    private final CompletableFuture<Void> stopped = new CompletableFuture<>();
+    private final Batch open;
+    private final List<Cut> queue = new ArrayList<>();
+    private String cursor;
+    private long openSinceNanos;
+    private long commits;
+    private long cutCommits;
+    private long spooledCommits;
+    private long unspooledBytes;
+    private long roomInBytes;
+    private boolean trimDue;
+    private boolean closing;
+    private @Nullable FreshetException failure;
+
+    SpoolWriter(Spool spool, Link link, String sender, WhenFull whenFull, Duration linger) {
+        this.spool = spool;
+        this.link = link;
+        this.whenFull = whenFull;
+        this.lingerNanos = TimeUnit.NANOSECONDS.convert(linger);
+        this.open = new Batch(sender);
+        this.cursor = spool.last().cursor();
+        this.roomInBytes = spool.roomInBytes();
+    }
+
+    void start() {
+        spool.onStaged(this::noteStaged);
+        Thread thread = new Thread(this::run, "freshet-spool");
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    synchronized String cursor() {
+        return cursor;
+    }
+
+    /** Takes over a transaction's rows and its earlier fragments; if it throws, it has taken nothing. */
+    synchronized void commit(@Nullable SpillFile fragments, Batch rows, @Nullable String newCursor) {
+        long spilledBytes = fragments == null ? 0 : fragments.sizeInBytes();
+        awaitRoom(spilledBytes);
+        if (fragments != null) {
+            cutOpenBlock(null);
+        }
+        if (commits++ == cutCommits) {
+            openSinceNanos = System.nanoTime();
+            notifyAll();
+        }
+        unspooledBytes += spilledBytes + rows.sizeInBytes();
+        cursor = newCursor == null ? cursor : newCursor;
+        rows.moveTo(open);
+        if (fragments != null || open.isFull()) {
+            cutOpenBlock(fragments);
+        }
+    }
+
+    synchronized void flush() {
+        cutOpenBlock(null);
+        for (long wanted = commits; spooledCommits < wanted; ) {
+            requireWorking();
+            pause();
+        }
+    }
+
+    /** Spools what was committed, then stops the thread. */
+    @Override
+    public void close() {
+        synchronized (this) {
+            closing = true;
+            cutOpenBlock(null);
+            notifyAll();
+        }
+        stopped.join();
+        synchronized (this) {
+            requireWorking();
+        }
+    }
+
+    private void awaitRoom(long spilledBytes) {
+        while (true) {
+            requireWorking();
+            if (closing) {
+                throw new FreshetException(Fault.USAGE, "the regulator is closed");
+            }
+            link.requireAlive();
+            if (queue.size() < MAX_QUEUED_BLOCKS && spilledBytes + unspooledBytes <= roomInBytes) {
+                return;
+            } else if (whenFull == WhenFull.THROW && spooledCommits == commits && !trimDue) {
+                throw new SpoolFullException(
+                        spool + ": the spool is full; start the staging area, or give the spool more room");
+            }
+            cutOpenBlock(null);
+            pause();
+        }
+    }
+
+    private void requireWorking() {
+        if (failure != null) {
+            throw new FreshetException(failure.fault(), failure.getMessage(), failure);
+        }
+    }
+
+    private void pause() {
+        try {
+            TimeUnit.NANOSECONDS.timedWait(this, POLL_NANOS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new FreshetException(Fault.ENVIRONMENT, "interrupted while waiting for the spool", e);
+        }
+    }
+
+    private void cutOpenBlock(@Nullable SpillFile fragments) {
+        if (commits > cutCommits) {
+            long bytes = open.sizeInBytes() + (fragments == null ? 0 : fragments.sizeInBytes());
+            queue.add(new Cut(fragments, open.cut(), cursor, bytes, commits));
+            cutCommits = commits;
+            notifyAll();
+        }
+    }
+
+    private synchronized void noteStaged() {
+        trimDue = true;
+        notifyAll();
+    }
+
+    private void run() {
+        try {
+            boolean more = true;
+            while (more) {
+                List<Cut> cuts = awaitWork();
+                cuts.forEach(this::append);
+                spool.sync();
+                if (!cuts.isEmpty()) {
+                    link.ship();
+                }
+                spool.trim();
+                more = settle(cuts, spool.roomInBytes());
+            }
+        } catch (FreshetException e) {
+            fail(e);
+        } catch (InterruptedException | RuntimeException | Error e) {
+            fail(new FreshetException(Fault.ENVIRONMENT, "the spool stopped: " + e, e));
+        }
+        stopped.complete(null);
+    }
+
+    private synchronized List<Cut> awaitWork() throws InterruptedException {
+        if (queue.isEmpty() && !trimDue && !closing) {
+            TimeUnit.NANOSECONDS.timedWait(this, Math.min(POLL_NANOS, lingerLeftNanos()));
+        }
+        if (lingerLeftNanos() <= 0) {
+            cutOpenBlock(null);
+        }
+        trimDue = false;
+        List<Cut> cuts = List.copyOf(queue);
+        queue.clear();
+        return cuts;
+    }
+
+    private long lingerLeftNanos() {
+        return commits == cutCommits ? Long.MAX_VALUE : lingerNanos - (System.nanoTime() - openSinceNanos);
+    }
+
+    private void append(Cut cut) {
+        try (SpillFile fragments = cut.fragments()) {
+            spool.append(fragments, codec.write(cut.changes()), cut.cursor());
+        }
+    }
+
+    /** Tells the waiters what is spooled, and returns whether to go on. */
+    private synchronized boolean settle(List<Cut> cuts, long newRoomInBytes) {
+        for (Cut cut : cuts) {
+            unspooledBytes -= cut.bytes();
+            spooledCommits = cut.throughCommit();
+        }
+        roomInBytes = newRoomInBytes;
+        notifyAll();
+        return !closing || spooledCommits < commits;
+    }
+
+    private synchronized void fail(FreshetException cause) {
+        failure = cause;
+        notifyAll();
+    }
+
+    private record Cut(
+            @Nullable SpillFile fragments, List<Changes> changes, String cursor, long bytes, long throughCommit) {}
+}

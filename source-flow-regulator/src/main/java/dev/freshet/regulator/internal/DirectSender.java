@@ -1,0 +1,116 @@
+package dev.freshet.regulator.internal;
+
+import dev.freshet.records.block.Block;
+import dev.freshet.records.block.BlockCodec;
+import dev.freshet.records.block.Changes;
+import dev.freshet.records.block.ChangesCodec;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/**
+ * Sends a source that can be read again, such as a file. It needs no spool: the staging area keeps the cursor, and
+ * after a crash the source reads on from there. One thread sends; any may ask for {@link #progress}.
+ */
+public final class DirectSender implements AutoCloseable {
+    private static final SecureRandom RUNS = new SecureRandom();
+    private static final int MAX_MILESTONES = 4_096;
+
+    private final String sender;
+    private final long run = RUNS.nextLong();
+    private final Window window = new Window();
+    private final ChangesCodec codec = new ChangesCodec();
+    /** The rows sent through each block that is not known to be loaded, and through the last that is. */
+    private final NavigableMap<Long, Long> milestones = new TreeMap<>();
+
+    private final Link link;
+
+    /** The rows that this sender was given, unreadable ones included, by how far they have come. */
+    public record Progress(long sentRows, long stagedRows, long loadedRows, long rejectedRows) {}
+
+    private DirectSender(Endpoint endpoint, String sender, Duration patience) {
+        this.sender = Block.requireSender(sender);
+        this.milestones.put(0L, 0L);
+        this.link = Link.open(endpoint, sender, run, window, patience);
+    }
+
+    /** Connects. This and every later wait gives up once the staging area has been out of reach for the patience. */
+    public static DirectSender connect(Endpoint endpoint, String sender, Duration patience)
+            throws InterruptedException {
+        DirectSender direct = new DirectSender(endpoint, sender, patience);
+        try {
+            direct.link.await(Shipper::hasStarted, Link.FOR_EVER);
+            return direct;
+        } catch (InterruptedException e) {
+            direct.close();
+            throw e;
+        }
+    }
+
+    /** The cursor last sent, by this run or as the staging area has it from an earlier one. */
+    public Optional<String> cursor() {
+        return Optional.of(window.last().cursor()).filter(cursor -> !cursor.isEmpty());
+    }
+
+    /** Sends the changes as one transaction, and waits first if too many are not yet staged. */
+    public void send(Changes changes, String cursor) throws InterruptedException {
+        byte[] encoded = codec.write(List.of(changes));
+        byte[] block = BlockCodec.seal(sender, run, window.last(), Block.requireCursor(cursor), true, encoded);
+        link.requireAlive();
+        link.await(shipper -> window.hasRoom(), Link.FOR_EVER);
+        count(
+                window.last().sequence() + 1,
+                changes.rows().size() + changes.unreadable().size());
+        window.add(block);
+        link.ship();
+    }
+
+    /** Waits until the log durably holds all that was sent. */
+    public void awaitStaged() throws InterruptedException {
+        link.await(shipper -> shipper.staged() >= window.last().sequence(), Link.FOR_EVER);
+    }
+
+    /** Waits until the warehouse has all that this sender ever sent, in earlier runs too. */
+    public void awaitLoaded() throws InterruptedException {
+        awaitLoaded(Link.FOR_EVER);
+    }
+
+    /** The same, but false if the time runs out first. */
+    public boolean awaitLoaded(Duration timeout) throws InterruptedException {
+        return link.await(shipper -> shipper.loaded() >= window.last().sequence(), timeout);
+    }
+
+    public synchronized Progress progress() {
+        long loaded = link.read(Shipper::loaded);
+        return new Progress(
+                rowsThrough(Long.MAX_VALUE),
+                rowsThrough(link.read(Shipper::staged)),
+                rowsThrough(loaded),
+                link.read(Shipper::rejectedRows));
+    }
+
+    /** Hangs up at once. What is not staged by then is sent by the next run. */
+    @Override
+    public void close() {
+        link.close();
+    }
+
+    private synchronized void count(long sequence, int rows) {
+        long total = rowsThrough(sequence) + rows;
+        Long loaded = milestones.floorKey(link.read(Shipper::loaded));
+        milestones.headMap(Objects.requireNonNullElse(loaded, 0L)).clear();
+        if (milestones.size() == MAX_MILESTONES) {
+            milestones.pollLastEntry();
+        }
+        milestones.put(sequence, total);
+    }
+
+    private long rowsThrough(long sequence) {
+        var milestone = milestones.floorEntry(sequence);
+        return milestone == null ? 0 : milestone.getValue();
+    }
+}
