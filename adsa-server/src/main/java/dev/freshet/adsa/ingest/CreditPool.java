@@ -1,0 +1,43 @@
+package dev.freshet.adsa.ingest;
+
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** The bytes that all connections together may have in flight. It serves them in turn, so none is starved. */
+final class CreditPool {
+    private final Map<Session, Integer> asking = new LinkedHashMap<>();
+    private long freeBytes;
+
+    CreditPool(long bytes) {
+        this.freeBytes = bytes;
+    }
+
+    void ask(Session session, int bytes) {
+        asking.put(session, bytes);
+        serve();
+    }
+
+    void withdraw(Session session) {
+        asking.remove(session);
+        serve();
+    }
+
+    void repay(int bytes) {
+        freeBytes += bytes;
+        serve();
+    }
+
+    private void serve() {
+        while (!asking.isEmpty()) {
+            Iterator<Map.Entry<Session, Integer>> queue = asking.entrySet().iterator();
+            Map.Entry<Session, Integer> first = queue.next();
+            if (first.getValue() > freeBytes) {
+                return;
+            }
+            queue.remove();
+            freeBytes -= first.getValue();
+            first.getKey().grant();
+        }
+    }
+}

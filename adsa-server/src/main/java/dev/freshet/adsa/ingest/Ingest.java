@@ -1,0 +1,42 @@
+package dev.freshet.adsa.ingest;
+
+import dev.freshet.adsa.log.Intake;
+import dev.freshet.records.block.Block;
+import dev.freshet.records.spec.SourceSpec;
+import dev.freshet.records.wire.Frame;
+import java.util.List;
+import java.util.concurrent.Executor;
+
+/**
+ * What all senders' sessions share, with no socket and no thread. Blocks in memory are bounded by the pool, plus each
+ * session's standing credit.
+ */
+public final class Ingest {
+    private static final long POOL_BYTES = 2L * Block.MAX_BYTES;
+
+    final Intake log;
+    final IngestSecurity security;
+    final Executor owner;
+    final BlockCheck check;
+    final CreditPool pool = new CreditPool(POOL_BYTES);
+
+    /** The way back to one sender. */
+    public interface Wire {
+        void send(Frame frame);
+
+        /** Ends the connection, after what was sent. */
+        void close();
+    }
+
+    /** All calls to this and its sessions come from one thread, on which {@code owner} runs the log's answers. */
+    public Ingest(Intake log, List<SourceSpec> sources, IngestSecurity security, Executor owner) {
+        this.log = log;
+        this.security = security;
+        this.owner = owner;
+        this.check = new BlockCheck(sources);
+    }
+
+    public Session accept(Wire wire) {
+        return new Session(this, wire);
+    }
+}

@@ -1,0 +1,151 @@
+package dev.freshet.adsa.ingest;
+
+import dev.freshet.adsa.log.Intake;
+import dev.freshet.records.FreshetException;
+import dev.freshet.records.Messages;
+import dev.freshet.records.bytes.DamagedBytesException;
+import dev.freshet.records.wire.Frame;
+import dev.freshet.records.wire.FrameReader;
+import java.nio.ByteBuffer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The staging area's side of the protocol, for one connection. */
+public final class Session {
+    static final int STANDING_CREDIT_BYTES = 32 << 10;
+
+    private static final Logger LOG = LoggerFactory.getLogger(Session.class);
+
+    private final Ingest ingest;
+    private final Ingest.Wire wire;
+    private final FrameReader frames = new FrameReader();
+    private @Nullable Admitted admitted;
+    private int credit;
+    /** The size of the block that was asked for and has not come yet, else 0. */
+    private int askedBytes;
+
+    private boolean granted;
+    private boolean closed;
+
+    Session(Ingest ingest, Ingest.Wire wire) {
+        this.ingest = ingest;
+        this.wire = wire;
+    }
+
+    public void received(ByteBuffer input) {
+        try {
+            while (!closed) {
+                Frame frame = frames.read(input, askedBytes == 0 ? credit : granted ? askedBytes : 0);
+                if (frame == null) {
+                    return;
+                }
+                handle(frame);
+            }
+        } catch (FreshetException e) {
+            send(Frame.Refusal.of(e));
+        }
+    }
+
+    /** Ends the session, from either side, and gives back all that it holds. */
+    public void close() {
+        if (closed) {
+            return;
+        }
+        closed = true;
+        wire.close();
+        if (granted) {
+            ingest.pool.repay(askedBytes);
+        } else {
+            ingest.pool.withdraw(this);
+        }
+        if (admitted != null) {
+            ingest.log.detach(admitted);
+        }
+    }
+
+    boolean isAdmitted() {
+        return admitted != null;
+    }
+
+    void grant() {
+        granted = true;
+        send(new Frame.Grant());
+    }
+
+    void send(Frame frame) {
+        if (closed) {
+            return;
+        }
+        wire.send(frame);
+        if (frame instanceof Frame.Refusal refusal) {
+            // Strangers could flood the log, and the reason reaches them anyway.
+            if (admitted != null) {
+                LOG.warn("refused sender {}: {}", Messages.quote(admitted.sender()), refusal.reason());
+            }
+            close();
+        }
+    }
+
+    private void handle(Frame frame) {
+        if (admitted == null && frame instanceof Frame.Hello hello) {
+            admitted = new Admitted(hello, ingest.security.admit(hello.token()));
+            ingest.log.attach(admitted);
+            extendCredit(STANDING_CREDIT_BYTES);
+        } else if (admitted != null && frame instanceof Frame.Data data) {
+            take(admitted, data.block());
+        } else if (admitted != null && frame instanceof Frame.Ask ask && askedBytes == 0 && ask.bytes() > 0) {
+            askedBytes = ask.bytes();
+            ingest.pool.ask(this, askedBytes);
+        } else if (!(frame instanceof Frame.Heartbeat)) {
+            throw new DamagedBytesException("it sent " + frame.getClass().getSimpleName() + " out of turn");
+        }
+    }
+
+    private void take(Admitted peer, byte[] block) {
+        ingest.check.check(block, peer.sender(), peer.writable);
+        int bytes = granted ? askedBytes : block.length;
+        Runnable release = granted ? () -> ingest.pool.repay(bytes) : () -> extendCredit(bytes);
+        credit -= granted ? 0 : bytes;
+        granted = false;
+        askedBytes = 0;
+        ingest.log.offer(peer, block, () -> ingest.owner.execute(release));
+    }
+
+    private void extendCredit(int bytes) {
+        credit += bytes;
+        send(new Frame.Credit(bytes));
+    }
+
+    /** The session as the log's thread sees it. */
+    private final class Admitted implements Intake.Peer {
+        private final Frame.Hello hello;
+        private final Predicate<String> writable;
+
+        Admitted(Frame.Hello hello, Predicate<String> writable) {
+            this.hello = hello;
+            this.writable = writable;
+        }
+
+        @Override
+        public String sender() {
+            return hello.sender();
+        }
+
+        @Override
+        public long run() {
+            return hello.run();
+        }
+
+        @Override
+        public void reply(Frame frame) {
+            ingest.owner.execute(() -> send(frame));
+        }
+
+        @Override
+        public void hangUp() {
+            ingest.owner.execute(Session.this::close);
+        }
+    }
+}

@@ -1,0 +1,85 @@
+package dev.freshet.adsa.log;
+
+import dev.freshet.records.block.Block;
+import dev.freshet.records.block.Bookmark;
+import dev.freshet.records.bytes.ByteReader;
+import dev.freshet.records.bytes.ByteWriter;
+import dev.freshet.records.log.LogContent;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/**
+ * What the log must know however much of it is trimmed: its id, its time, and how far each sender has come.
+ *
+ * <pre>
+ * head = id (text), latest staged time (8), count (unsigned), then for each sender: name (text), bookmark
+ * </pre>
+ */
+final class Ledger implements LogContent {
+    private final Map<String, Sender> senders = new LinkedHashMap<>();
+    private String id;
+    private long latestMicros = Long.MIN_VALUE;
+
+    /** The id is kept only if the log turns out to be new. */
+    Ledger(String newId) {
+        this.id = newId;
+    }
+
+    String id() {
+        return id;
+    }
+
+    Sender sender(String name) {
+        return senders.computeIfAbsent(name, unknown -> new Sender(Bookmark.START));
+    }
+
+    /** Keeps nothing of a sender that has left without staging anything. */
+    void forgetIfBlank(String name) {
+        if (sender(name).isBlank()) {
+            senders.remove(name);
+        }
+    }
+
+    /** The time for the next entry, which never goes back when the clock does. */
+    long advanceTo(long micros) {
+        latestMicros = Math.max(latestMicros, micros);
+        return latestMicros;
+    }
+
+    @Override
+    public String kind() {
+        return "log";
+    }
+
+    @Override
+    public String remedy() {
+        return "restore the data folder and the warehouse from one backup, or start both afresh and send again";
+    }
+
+    @Override
+    public void writeHead(ByteWriter out) {
+        out.writeString(id).writeLong(latestMicros).writeUnsigned(senders.size());
+        senders.forEach((name, sender) -> sender.staged().write(out.writeString(name)));
+    }
+
+    @Override
+    public void readHead(ByteReader in) {
+        id = in.readString();
+        latestMicros = in.readLong();
+        for (int left = in.readCount(in.remaining(), "senders"); left > 0; left--) {
+            senders.put(Block.readSender(in), new Sender(Bookmark.read(in)));
+        }
+        in.expectEnd();
+    }
+
+    @Override
+    public boolean replay(byte[] record) {
+        StoredEntry entry = new StoredEntry(record);
+        advanceTo(entry.stagedMicros());
+        Block.Header header = entry.header();
+        if (header != null && header.endsTransaction()) {
+            sender(header.sender()).appended(header.bookmark());
+        }
+        return header == null || header.endsTransaction();
+    }
+}

@@ -1,0 +1,141 @@
+package dev.freshet.adsa.log;
+
+import dev.freshet.adsa.log.Intake.Peer;
+import dev.freshet.records.FreshetException.Fault;
+import dev.freshet.records.block.Bookmark;
+import dev.freshet.records.log.SpillFile;
+import dev.freshet.records.wire.Frame;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** What the log knows of one sender, and what it has told the sender's connection. */
+final class Sender {
+    private static final int REMEMBERED_REJECTS = 256;
+
+    /** The newest blocks with rejects, told again to each connection, since the last may have missed them. */
+    private final Deque<Frame.Loaded> rejects = new ArrayDeque<>(0);
+
+    private Bookmark staged;
+    /** Ahead of {@link #staged} by the fragments that are held aside. */
+    private Bookmark received;
+
+    private @Nullable SpillFile fragments;
+    private long loaded;
+    private @Nullable Peer peer;
+    private boolean welcomed;
+    private long toldStaged;
+    private long toldLoaded;
+
+    /** A sender whose blocks so far are trimmed, and so are loaded. */
+    Sender(Bookmark trimmed) {
+        this.staged = trimmed;
+        this.received = trimmed;
+        this.loaded = trimmed.sequence();
+    }
+
+    Bookmark staged() {
+        return staged;
+    }
+
+    Bookmark received() {
+        return received;
+    }
+
+    boolean isBlank() {
+        return peer == null && staged.sequence() == 0;
+    }
+
+    boolean isServedBy(Peer candidate) {
+        return candidate.equals(peer);
+    }
+
+    /** The newest connection wins: the older one may be dead without anyone knowing yet. */
+    void attach(Peer newPeer) {
+        if (peer != null && peer.run() == newPeer.run()) {
+            peer.hangUp();
+        } else {
+            refuse(Fault.USAGE, "another process has connected under this name; run one of them, or name them apart");
+        }
+        detach();
+        peer = newPeer;
+    }
+
+    void refuse(Fault fault, String reason) {
+        if (peer != null) {
+            peer.reply(new Frame.Refusal(fault, reason));
+        }
+        detach();
+    }
+
+    void detach() {
+        peer = null;
+        welcomed = false;
+        received = staged;
+        drainFragments(null);
+    }
+
+    long heldBytes() {
+        return fragments == null ? 0 : fragments.sizeInBytes();
+    }
+
+    void hold(byte[] fragment, Bookmark bookmark, Supplier<SpillFile> newFile) {
+        if (fragments == null) {
+            fragments = newFile.get();
+        }
+        fragments.add(fragment);
+        received = bookmark;
+    }
+
+    /** Hands the held fragments on, or with no taker drops them. */
+    void drainFragments(@Nullable Consumer<byte[]> taker) {
+        try (SpillFile held = fragments) {
+            fragments = null;
+            if (held != null && taker != null) {
+                held.forEach(taker);
+            }
+        }
+    }
+
+    void appended(Bookmark bookmark) {
+        staged = bookmark;
+        received = bookmark;
+    }
+
+    void loaded(long sequence, long rejected) {
+        loaded = sequence;
+        if (rejected > 0) {
+            if (rejects.size() == REMEMBERED_REJECTS) {
+                rejects.removeFirst();
+            }
+            rejects.addLast(new Frame.Loaded(sequence, rejected));
+            tellLoaded(rejects.getLast());
+        }
+    }
+
+    /** Tells the peer what is new. Call it only when all that was appended is synced. */
+    void answer() {
+        if (peer == null) {
+            return;
+        }
+        if (!welcomed) {
+            peer.reply(new Frame.Welcome(staged));
+            welcomed = true;
+            toldLoaded = 0;
+            rejects.forEach(this::tellLoaded);
+        } else if (staged.sequence() > toldStaged) {
+            peer.reply(new Frame.Staged(staged.sequence()));
+        }
+        toldStaged = staged.sequence();
+        tellLoaded(new Frame.Loaded(loaded, 0));
+    }
+
+    private void tellLoaded(Frame.Loaded news) {
+        if (peer != null && welcomed && news.sequence() > toldLoaded) {
+            toldLoaded = news.sequence();
+            peer.reply(news);
+        }
+    }
+}

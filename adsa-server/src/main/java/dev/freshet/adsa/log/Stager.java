@@ -1,0 +1,230 @@
+package dev.freshet.adsa.log;
+
+import dev.freshet.records.FreshetException.Fault;
+import dev.freshet.records.block.Block;
+import dev.freshet.records.block.BlockCodec;
+import dev.freshet.records.bytes.ByteReader;
+import dev.freshet.records.log.Disk;
+import dev.freshet.records.log.SegmentLog;
+import dev.freshet.records.log.SegmentReader;
+import dev.freshet.records.log.SpillFile;
+import dev.freshet.records.type.Times;
+import java.time.InstantSource;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The staging log's logic, with no thread. Calls collect work; {@link #step} appends it, syncs once, and only then
+ * answers. Blocks enter in the order they came, so a large transaction that waits for room is not starved by small
+ * ones. Any exception is fatal.
+ */
+public final class Stager implements Intake, AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Stager.class);
+
+    private final Disk disk;
+    private final LogSettings settings;
+    private final InstantSource clock;
+    private final Ledger ledger;
+    private final SegmentLog log;
+    /** Follows the warehouse through the log, so that a backlog's senders need not be kept in memory. */
+    private final SegmentReader loaded;
+
+    private final Map<Long, Long> rejectsByPosition = new HashMap<>();
+    private final Deque<Offer> waiting = new ArrayDeque<>();
+    private final Set<Sender> attached = new LinkedHashSet<>();
+    private final Set<Sender> unanswered = new LinkedHashSet<>();
+    private long spillFiles;
+    private boolean diskFullLogged;
+
+    /** Recovers the log on the disk, or starts one with that id. */
+    public Stager(Disk disk, LogSettings settings, InstantSource clock, String newId) {
+        this.disk = disk;
+        this.settings = settings;
+        this.clock = clock;
+        this.ledger = new Ledger(newId);
+        this.log = SegmentLog.open(disk, ledger, settings.maxBytes());
+        this.loaded = log.readAfter(log.first() - 1);
+        if (log.cutBytes() > 0) {
+            LOG.warn("{}: cut {} bytes of an unfinished write off the log", disk, log.cutBytes());
+        }
+    }
+
+    public String id() {
+        return ledger.id();
+    }
+
+    /** For any thread. */
+    public long firstPosition() {
+        return log.first();
+    }
+
+    /** For any thread. */
+    public long lastPosition() {
+        return log.last();
+    }
+
+    /** For any thread. */
+    public EntryReader readAfter(long position) {
+        return new EntryReader(log.readAfter(position));
+    }
+
+    @Override
+    public void attach(Peer peer) {
+        Sender sender = ledger.sender(peer.sender());
+        sender.attach(peer);
+        attached.add(sender);
+        unanswered.add(sender);
+    }
+
+    @Override
+    public void offer(Peer peer, byte[] block, Runnable released) {
+        waiting.add(new Offer(peer, block, released));
+    }
+
+    @Override
+    public void detach(Peer peer) {
+        Sender sender = ledger.sender(peer.sender());
+        if (sender.isServedBy(peer)) {
+            sender.detach();
+            attached.remove(sender);
+        }
+        ledger.forgetIfBlank(peer.sender());
+        // At once, or a sender that reconnects to a full log would pile up copies.
+        waiting.removeIf(offer -> offer.releaseIfFrom(peer));
+    }
+
+    /** A tick is a few bytes, so only a full disk holds it back, and then it is left out. */
+    public void appendTick() {
+        if (log.diskRoomInBytes() > 0) {
+            log.append(stamp());
+        }
+    }
+
+    public void rejected(long position, long count) {
+        if (position >= loaded.nextNumber()) {
+            rejectsByPosition.merge(position, count, Long::sum);
+        }
+    }
+
+    public void loadedThrough(long position) {
+        while (loaded.hasNext() && loaded.nextNumber() <= position) {
+            Long rejected = rejectsByPosition.remove(loaded.nextNumber());
+            Block.Header header = new StoredEntry(loaded.next()).header();
+            if (header != null) {
+                Sender sender = ledger.sender(header.sender());
+                sender.loaded(header.bookmark().sequence(), rejected == null ? 0 : rejected);
+                unanswered.add(sender);
+            }
+        }
+    }
+
+    public void trimThrough(long position) {
+        loadedThrough(position);
+        log.trimThrough(position);
+    }
+
+    public void step() {
+        while (!waiting.isEmpty() && admit(waiting.element())) {
+            waiting.remove().released().run();
+        }
+        log.sync();
+        unanswered.forEach(Sender::answer);
+        unanswered.clear();
+    }
+
+    /** Whether blocks wait for room. The disk may gain some at any time, so step again now and then. */
+    public boolean isHoldingBack() {
+        return !waiting.isEmpty();
+    }
+
+    /** Whether trimming would free room that senders need now or soon. */
+    public boolean isNearlyFull() {
+        return log.isTrimmable() && (isHoldingBack() || log.sizeInBytes() > settings.maxBytes() / 2);
+    }
+
+    /** Hangs up on nobody: connections belong to the ingest. */
+    @Override
+    public void close() {
+        try (log;
+                loaded) {
+            attached.forEach(Sender::detach);
+        }
+    }
+
+    /** Whether the block is dealt with. If not, it must wait for room. */
+    private boolean admit(Offer offer) {
+        Sender sender = ledger.sender(offer.peer().sender());
+        byte[] block = offer.block();
+        Block.Header header = BlockCodec.readHeader(new ByteReader(block));
+        long sequence = header.bookmark().sequence();
+        if (!sender.isServedBy(offer.peer()) || sequence <= sender.received().sequence()) {
+            return true;
+        } else if (!BlockCodec.follows(sender.received(), block)) {
+            sender.refuse(
+                    Fault.INTEGRITY,
+                    "block " + sequence + " is damaged, or does not follow block "
+                            + sender.received().sequence() + "; start the sender again");
+            return true;
+        }
+        return store(sender, header, block);
+    }
+
+    private boolean store(Sender sender, Block.Header header, byte[] block) {
+        long transactionBytes = sender.heldBytes() + block.length;
+        if (sender.heldBytes() > 0 && transactionBytes > settings.maxBytes()) {
+            sender.refuse(
+                    Fault.ENVIRONMENT,
+                    "a transaction is larger than log.max_size, " + settings.maxBytes() + " bytes; raise that");
+        } else if (!diskHasRoom(header.endsTransaction() ? transactionBytes : block.length)) {
+            return refuseIfItFilledTheDisk(sender);
+        } else if (!header.endsTransaction()) {
+            sender.hold(block, header.bookmark(), () -> new SpillFile(disk, ++spillFiles));
+        } else if (transactionBytes > log.roomInBytes()) {
+            return false;
+        } else {
+            byte[] stamp = stamp();
+            sender.drainFragments(fragment -> log.append(stamp, fragment));
+            log.append(stamp, block);
+            sender.appended(header.bookmark());
+            unanswered.add(sender);
+        }
+        return true;
+    }
+
+    /** A transaction whose own fragments are what fills the disk would hold everyone back for ever. */
+    private boolean refuseIfItFilledTheDisk(Sender sender) {
+        boolean hopeless = sender.heldBytes() > SegmentLog.DISK_RESERVE_BYTES && !log.isTrimmable();
+        if (hopeless) {
+            sender.refuse(Fault.ENVIRONMENT, "the log's disk has no room for twice this transaction; free some");
+        }
+        return hopeless;
+    }
+
+    private boolean diskHasRoom(long bytes) {
+        boolean hasRoom = bytes <= log.diskRoomInBytes();
+        if (!hasRoom && !diskFullLogged) {
+            LOG.warn("{}: the disk is nearly full; senders are held back until there is room", disk);
+        }
+        diskFullLogged = !hasRoom;
+        return hasRoom;
+    }
+
+    private byte[] stamp() {
+        return StoredEntry.stamp(ledger.advanceTo(Times.truncatedMicros(clock.instant())));
+    }
+
+    private record Offer(Peer peer, byte[] block, Runnable released) {
+        boolean releaseIfFrom(Peer gone) {
+            if (peer.equals(gone)) {
+                released.run();
+            }
+            return peer.equals(gone);
+        }
+    }
+}

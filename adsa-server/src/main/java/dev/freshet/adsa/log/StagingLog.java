@@ -1,0 +1,178 @@
+package dev.freshet.adsa.log;
+
+import dev.freshet.records.FreshetException;
+import dev.freshet.records.FreshetException.Fault;
+import dev.freshet.records.log.Disk;
+import dev.freshet.records.log.LocalDisk;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+
+/**
+ * The log of a running staging area: a {@link Stager} on a thread of its own. Any thread may call it. Changes take
+ * effect in the order they were asked for, after the call returns; all that gathers during one fsync shares the next.
+ */
+public final class StagingLog implements AutoCloseable {
+    private static final long DISK_POLL_MILLIS = 200;
+
+    private final Stager stager;
+    /** Bounded by its callers: blocks by their credit, the rest by the entries they speak of. */
+    private final BlockingQueue<Runnable> commands = new LinkedBlockingQueue<>();
+
+    private final Set<LogReader> readers = ConcurrentHashMap.newKeySet();
+    private final CompletableFuture<FreshetException> failure = new CompletableFuture<>();
+    private final CompletableFuture<Void> stopped = new CompletableFuture<>();
+    private boolean stopping;
+    private volatile boolean nearlyFull;
+
+    private StagingLog(Stager stager) {
+        this.stager = stager;
+        this.nearlyFull = stager.isNearlyFull();
+    }
+
+    /** Locks the folder, and recovers the log in it or starts one. */
+    public static StagingLog open(Path directory, LogSettings settings, InstantSource clock) {
+        return open(LocalDisk.lock(directory), settings, clock);
+    }
+
+    public static StagingLog open(Disk disk, LogSettings settings, InstantSource clock) {
+        StagingLog log = new StagingLog(
+                new Stager(disk, settings, clock, UUID.randomUUID().toString()));
+        Thread thread = new Thread(log::run, "freshet-log");
+        thread.setDaemon(true);
+        thread.start();
+        return log;
+    }
+
+    /** Random, and made with the log: 36 characters. */
+    public String id() {
+        return stager.id();
+    }
+
+    /** The oldest entry that is not trimmed; {@code lastPosition() + 1} if there is none. */
+    public long firstPosition() {
+        return stager.firstPosition();
+    }
+
+    /** The newest durable entry, which always ends a transaction; 0 in a new log. */
+    public long lastPosition() {
+        return stager.lastPosition();
+    }
+
+    /** A reader of the entries after that position. Do not trim what it has yet to read. */
+    public LogReader readAfter(long position) {
+        LogReader reader = new LogReader(stager.readAfter(position), readers::remove);
+        readers.add(reader);
+        if (stopped.isDone()) {
+            reader.close();
+        }
+        return reader;
+    }
+
+    public void appendTick() {
+        submit(stager::appendTick);
+    }
+
+    /** Adds to the rows rejected at a position. Call it before {@link #loadedThrough} passes there. */
+    public void rejected(long position, long count) {
+        submit(() -> stager.rejected(position, count));
+    }
+
+    /** Says that the warehouse has all through this position, which senders then hear. Say it again after a start. */
+    public void loadedThrough(long position) {
+        submit(() -> stager.loadedThrough(position));
+    }
+
+    /** Lets the entries through this position go, a segment at a time. They count as loaded. */
+    public void trimThrough(long position) {
+        submit(() -> stager.trimThrough(position));
+    }
+
+    /** Whether senders need, now or soon, the room that a checkpoint and a trim would free. */
+    public boolean isNearlyFull() {
+        return nearlyFull;
+    }
+
+    /** Calls back once if the log fails, on any thread, after its readers are closed. It then stages nothing more. */
+    public void onFailure(Consumer<FreshetException> listener) {
+        var unused = failure.thenAccept(listener);
+    }
+
+    public Intake intake() {
+        return new Intake() {
+            @Override
+            public void attach(Peer peer) {
+                submit(() -> stager.attach(peer));
+            }
+
+            @Override
+            public void offer(Peer peer, byte[] block, Runnable released) {
+                submit(() -> stager.offer(peer, block, released));
+            }
+
+            @Override
+            public void detach(Peer peer) {
+                submit(() -> stager.detach(peer));
+            }
+        };
+    }
+
+    /** Finishes what was asked so far, closes the readers and frees the folder. */
+    @Override
+    public void close() {
+        submit(() -> stopping = true);
+        stopped.join();
+    }
+
+    private void submit(Runnable command) {
+        if (!stopped.isDone()) {
+            commands.add(command);
+        }
+    }
+
+    private void run() {
+        FreshetException cause = null;
+        try (stager) {
+            while (!stopping) {
+                step();
+            }
+        } catch (FreshetException e) {
+            cause = e;
+        } catch (InterruptedException | RuntimeException | Error e) {
+            cause = new FreshetException(Fault.ENVIRONMENT, "the log stopped: " + e, e);
+        }
+        stopped.complete(null);
+        readers.forEach(LogReader::close);
+        if (cause != null) {
+            failure.complete(cause);
+        }
+    }
+
+    private void step() throws InterruptedException {
+        Runnable first =
+                stager.isHoldingBack() ? commands.poll(DISK_POLL_MILLIS, TimeUnit.MILLISECONDS) : commands.take();
+        List<Runnable> batch = new ArrayList<>();
+        if (first != null) {
+            batch.add(first);
+        }
+        commands.drainTo(batch);
+        batch.forEach(Runnable::run);
+        // The commands hold their blocks, which the step is about to release.
+        batch.clear();
+        long before = stager.lastPosition();
+        stager.step();
+        nearlyFull = stager.isNearlyFull();
+        if (stager.lastPosition() > before) {
+            readers.forEach(LogReader::wake);
+        }
+    }
+}
