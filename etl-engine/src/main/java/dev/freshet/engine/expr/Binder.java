@@ -167,12 +167,11 @@ final class Binder {
         int offset = leaves.offsetOf("like", "ilike", "regexp", "rlike");
         Node pattern = bind(test.getRightExpression());
         String keyword = test.getLikeKeyWord().name().toLowerCase(Locale.ROOT);
-        List<Node> operands =
-                test.getEscape() == null ? List.of(text, pattern) : List.of(text, pattern, bind(test.getEscape()));
+        Node escape = test.getEscape() == null ? null : bind(test.getEscape());
         if (keyword.equals("like") || keyword.equals("ilike")) {
-            return Functions.named(keyword, offset).call(operands, zone, offset);
-        } else if (test.getEscape() != null) {
-            throw operands.get(2).error("a regular expression takes no escape");
+            return Like.of(keyword, text, pattern, escape, zone, offset);
+        } else if (escape != null) {
+            throw escape.error("a regular expression takes no escape");
         }
         return Functions.call("regexp_like", zone, offset, text, pattern);
     }
@@ -198,7 +197,7 @@ final class Binder {
             case "*" -> Arithmetic.MULTIPLY.of(left, right, offset);
             case "/" -> Arithmetic.DIVIDE.of(left, right, offset);
             case "%" -> Arithmetic.REMAINDER.of(left, right, offset);
-            case "||" -> Functions.call("concat", zone, offset, left, right);
+            case "||" -> TextEdits.concatenate(left, right, zone, offset);
             default ->
                 Comparison.written(symbol)
                         .orElseThrow(() -> new ExpressionException(offset, "no operator " + Messages.quote(symbol)))

@@ -5,6 +5,7 @@ import dev.freshet.records.type.Type;
 import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** A call of a function with checked arguments, and the usual ways to make a node of it. */
 record Call(String name, List<Node> arguments, ZoneId zone, int offset) {
@@ -31,7 +32,13 @@ record Call(String name, List<Node> arguments, ZoneId zone, int offset) {
     }
 
     Node strict(Type type, boolean canFail, RowFunction function) {
-        return written(Node.strict(type, canFail, arguments, rows -> function.strictly(type, rows, evaluate(rows))));
+        return perPack(type, canFail, () -> function);
+    }
+
+    /** The same for a function with a buffer or other state, which is made anew for each pack. */
+    Node perPack(Type type, boolean canFail, Supplier<RowFunction> function) {
+        return written(
+                Node.strict(type, canFail, arguments, rows -> function.get().strictly(type, rows, evaluate(rows))));
     }
 
     Column[] evaluate(Rows rows) {

@@ -2,8 +2,10 @@ package dev.freshet.engine.expr;
 
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.type.Times;
+import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
 
 /** Between instants and what a zone's clocks show, both in microseconds since 1970. */
 final class Clocks {
@@ -22,6 +24,17 @@ final class Clocks {
     /** When the zone's clocks show a time. A time that they skip moves forward; of one that they repeat, the first. */
     static long instant(long clock, ZoneId zone) {
         return Times.truncatedMicros(Times.timestamp(clock).atZone(zone).toInstant());
+    }
+
+    /** The same, but of a time that the clocks repeat, the one with the offset that they had at another instant. */
+    static long instantNear(long other, long clock, ZoneId zone) {
+        ZoneOffset preferred = zone.getRules().getOffset(Times.instant(other));
+        return Times.truncatedMicros(
+                ZonedDateTime.ofLocal(Times.timestamp(clock), zone, preferred).toInstant());
+    }
+
+    static LocalDate date(long clock) {
+        return LocalDate.ofEpochDay(Math.floorDiv(clock, Times.MICROS_PER_DAY));
     }
 
     private static long micros(ZoneOffset offset) {

@@ -139,6 +139,12 @@ final class Conversion {
     private long time(Column in, int row) {
         long clock = Clocks.read(in, row, zone);
         if (to.kind() == Kind.INSTANT) {
+            if (lossless
+                    && from.kind() == Kind.TIMESTAMP
+                    && zone.getRules().getTransition(Times.timestamp(clock)) != null) {
+                throw new BadValueException(TextFormatter.format(in, row) + " is not one instant in " + zone
+                        + ", where the clocks change then");
+            }
             return Clocks.instant(clock, zone);
         } else if (to.kind() == Kind.TIMESTAMP) {
             return clock;

@@ -28,7 +28,16 @@ final class Functions {
             "uuid",
             "gen_random_uuid");
 
-    private static final Map<String, SqlFunction> BY_NAME = byName(List.of(Conditionals.FUNCTIONS));
+    private static final Map<String, SqlFunction> BY_NAME = byName(List.of(
+            Conditionals.FUNCTIONS,
+            NumberFunctions.FUNCTIONS,
+            TextSlices.FUNCTIONS,
+            TextMeasures.FUNCTIONS,
+            TextEdits.FUNCTIONS,
+            RegexFunctions.FUNCTIONS,
+            TimeFields.FIELDS,
+            TimeFields.FUNCTIONS,
+            TimeFunctions.FUNCTIONS));
 
     private Functions() {}
 

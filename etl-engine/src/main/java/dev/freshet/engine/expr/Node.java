@@ -100,6 +100,10 @@ record Node(
         return sql.equals(Sql.NULL);
     }
 
+    Node orNull() {
+        return new Node(type, !hasValue(), canFail, evaluator, constant, sql, offset);
+    }
+
     Node written(Sql text, int at) {
         return new Node(type, nullable, canFail, evaluator, constant, text, at);
     }

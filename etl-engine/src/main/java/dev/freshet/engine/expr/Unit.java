@@ -73,8 +73,7 @@ enum Unit {
         if (months == 0) {
             return Math.floorDiv(clock - MONDAY_BEFORE_1970, micros);
         }
-        LocalDate date = LocalDate.ofEpochDay(Math.floorDiv(clock, Times.MICROS_PER_DAY));
-        return date.getLong(ChronoField.PROLEPTIC_MONTH) / months;
+        return Clocks.date(clock).getLong(ChronoField.PROLEPTIC_MONTH) / months;
     }
 
     /** The start of the unit in which a clock's reading lies. */

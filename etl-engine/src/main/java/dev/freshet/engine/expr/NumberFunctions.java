@@ -1,0 +1,108 @@
+package dev.freshet.engine.expr;
+
+import static dev.freshet.engine.expr.Parameter.DOUBLE;
+import static dev.freshet.engine.expr.Parameter.NUMBER;
+import static dev.freshet.engine.expr.Parameter.WHOLE;
+import static dev.freshet.engine.expr.SqlFunction.function;
+
+import dev.freshet.records.pack.Column;
+import dev.freshet.records.type.BadValueException;
+import dev.freshet.records.type.Type;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.List;
+import java.util.function.DoubleBinaryOperator;
+
+/** Functions of numbers. Doubles go through StrictMath, so that a replay on another machine gives the same bits. */
+final class NumberFunctions {
+    static final List<SqlFunction> FUNCTIONS = List.of(
+            function("abs", NumberFunctions::abs, NUMBER),
+            function("sign", call -> call.total(Type.INT, (in, row, out) -> out.putLong(sign(in[0], row))), NUMBER),
+            function("round", call -> round(call, RoundingMode.HALF_UP), NUMBER).optionally(WHOLE),
+            function("trunc truncate", call -> round(call, RoundingMode.DOWN), NUMBER)
+                    .optionally(WHOLE),
+            function("floor", call -> round(call, RoundingMode.FLOOR), NUMBER),
+            function("ceil ceiling", call -> round(call, RoundingMode.CEILING), NUMBER),
+            function(
+                    "mod",
+                    call -> Arithmetic.REMAINDER.of(call.argument(0), call.argument(1), call.offset()),
+                    NUMBER,
+                    NUMBER),
+            function("power pow", call -> real(call, StrictMath::pow), DOUBLE, DOUBLE),
+            function("sqrt", call -> real(call, (x, unused) -> StrictMath.sqrt(x)), DOUBLE),
+            function("exp", call -> real(call, (x, unused) -> StrictMath.exp(x)), DOUBLE),
+            function("ln", call -> real(call, (x, unused) -> StrictMath.log(x)), DOUBLE),
+            function("log10", call -> real(call, (x, unused) -> StrictMath.log10(x)), DOUBLE));
+
+    /** No number has a digit further than this from its point. */
+    private static final int FURTHEST_PLACE = 400;
+
+    private NumberFunctions() {}
+
+    private static int sign(Column numbers, int row) {
+        // A double's bits have its sign too, as it is never negative zero.
+        return numbers.isWide(row) ? numbers.getUnscaled(row).signum() : Long.signum(numbers.getLong(row));
+    }
+
+    private static Node abs(Call call) {
+        Type type = call.type(0);
+        if (type.equals(Type.DOUBLE)) {
+            return call.total(type, (in, row, out) -> out.appendDouble(Math.abs(in[0].getDouble(row))));
+        }
+        return call.strict(type.isInteger() ? Type.BIGINT : type, type.equals(Type.BIGINT), (in, row, out) -> {
+            if (in[0].isWide(row) || in[0].getLong(row) == Long.MIN_VALUE) {
+                out.appendDecimal(in[0].getDecimal(row).abs());
+            } else {
+                out.putLong(Math.abs(in[0].getLong(row)));
+            }
+        });
+    }
+
+    private static Node round(Call call, RoundingMode rounding) {
+        Type type = call.type(0);
+        if (type.equals(Type.DOUBLE)) {
+            // As it prints: 2.675 rounds up, though the nearest double is a little less.
+            return call.strict(
+                    type,
+                    call.has(1),
+                    (in, row, out) -> out.appendDouble(
+                            Double.parseDouble(rounded(BigDecimal.valueOf(in[0].getDouble(row)), in, row, rounding)
+                                    .toString())));
+        }
+        long places = !call.has(1)
+                ? 0
+                : call.argument(1).hasValue() ? call.argument(1).value().getLong(0) : -1;
+        if (places >= type.scale()) {
+            return call.total(type, (in, row, out) -> out.put(in[0], row));
+        }
+        int wholeDigits = Types.wholeDigits(type) + (rounding == RoundingMode.DOWN ? 0 : 1);
+        if (places >= 0) {
+            Type result = Types.decimal(wholeDigits, (int) places);
+            return call.total(result, (in, row, out) -> Unscaled.rescale(in[0], row, rounding, out));
+        }
+        // To tens or more, or to places that differ from row to row.
+        Type result = type.isInteger()
+                ? Type.BIGINT
+                : Types.decimal(wholeDigits, call.argument(1).hasValue() ? 0 : type.scale());
+        return call.partial(
+                result, (in, row, out) -> out.appendDecimal(rounded(in[0].getDecimal(row), in, row, rounding)));
+    }
+
+    private static BigDecimal rounded(BigDecimal value, Column[] in, int row, RoundingMode rounding) {
+        long places = in.length > 1 ? Math.max(in[1].getLong(row), -FURTHEST_PLACE) : 0;
+        return places >= value.scale() ? value : value.setScale((int) places, rounding);
+    }
+
+    private static Node real(Call call, DoubleBinaryOperator function) {
+        return call.partial(Type.DOUBLE, (in, row, out) -> {
+            double first = in[0].getDouble(row);
+            double last = in[in.length - 1].getDouble(row);
+            double result = function.applyAsDouble(first, last);
+            if (!Double.isFinite(result)) {
+                throw new BadValueException(
+                        call.name() + "(" + first + (in.length > 1 ? ", " + last : "") + ") is not a finite number");
+            }
+            out.appendDouble(result);
+        });
+    }
+}
