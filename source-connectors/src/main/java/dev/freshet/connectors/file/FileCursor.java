@@ -1,0 +1,132 @@
+package dev.freshet.connectors.file;
+
+import dev.freshet.formats.Position;
+import dev.freshet.records.FreshetException;
+import dev.freshet.records.Messages;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * What the staging area has of one path: a mark for each content that was sent from it, the latest first.
+ *
+ * <pre>
+ * cursor   = version, then for each mark: " ", mark
+ * mark     = hash "," position "," position "," ending      the hash, end, last chunk's start and ending of a Mark
+ * position = offset ":" line
+ * </pre>
+ */
+record FileCursor(List<Mark> marks) {
+    static final FileCursor NOTHING = new FileCursor(List.of());
+
+    /** As many as fit a block's cursor, whatever their offsets. */
+    private static final int MAX_MARKS = 32;
+
+    private static final int VERSION = 1;
+    private static final Pattern MARK =
+            Pattern.compile("([0-9a-f]{32}),([0-9]{1,18}):([0-9]{1,18}),([0-9]{1,18}):([0-9]{1,18}),([a-z])");
+
+    /** What came last before a mark. */
+    enum Ending {
+        /** More of the file was still to be sent. */
+        PARTWAY('p'),
+        /** The file's end, after a line end. */
+        WHOLE('w'),
+        /** A last line with no line end, which was sent as a row. */
+        OPEN_ROW('r'),
+        /** A last line with no line end, which gave no row. */
+        OPEN_SCRAP('s');
+
+        private final char letter;
+
+        Ending(char letter) {
+            this.letter = letter;
+        }
+
+        boolean isOpen() {
+            return this == OPEN_ROW || this == OPEN_SCRAP;
+        }
+    }
+
+    /**
+     * How far one content was sent.
+     *
+     * @param hash of the content before {@code end}
+     * @param lastChunk where the last chunk starts. A last line with no line end is a chunk of its own
+     */
+    record Mark(String hash, Position end, Position lastChunk, Ending ending) {}
+
+    FileCursor {
+        marks = List.copyOf(marks.subList(0, Math.min(marks.size(), MAX_MARKS)));
+    }
+
+    static FileCursor parse(String text, Path file) {
+        List<String> words = List.of(text.split(" ", -1));
+        if (!words.get(0).equals(Integer.toString(VERSION))) {
+            boolean newer = words.get(0).matches("[1-9][0-9]*");
+            throw unusable(file, newer ? "was written by a newer Freshet; upgrade this one" : damaged(text));
+        }
+        List<Mark> marks = new ArrayList<>();
+        for (String word : words.subList(1, words.size())) {
+            marks.add(parseMark(word).orElseThrow(() -> unusable(file, damaged(text))));
+        }
+        return new FileCursor(marks);
+    }
+
+    FileCursor without(Mark mark) {
+        return new FileCursor(
+                marks.stream().filter(other -> !other.equals(mark)).toList());
+    }
+
+    FileCursor with(Mark latest) {
+        return new FileCursor(Stream.concat(Stream.of(latest), marks.stream()).toList());
+    }
+
+    String format() {
+        StringBuilder text = new StringBuilder().append(VERSION);
+        for (Mark mark : marks) {
+            text.append(' ')
+                    .append(String.join(
+                            ",",
+                            mark.hash(),
+                            format(mark.end()),
+                            format(mark.lastChunk()),
+                            String.valueOf(mark.ending().letter)));
+        }
+        return text.toString();
+    }
+
+    private static String format(Position position) {
+        return position.offset() + ":" + position.line();
+    }
+
+    private static Optional<Mark> parseMark(String word) {
+        Matcher parts = MARK.matcher(word);
+        if (!parts.matches()) {
+            return Optional.empty();
+        }
+        return Arrays.stream(Ending.values())
+                .filter(ending -> ending.letter == parts.group(6).charAt(0))
+                .findAny()
+                .map(ending -> new Mark(parts.group(1), position(parts, 2), position(parts, 4), ending));
+    }
+
+    private static Position position(Matcher parts, int group) {
+        return new Position(Long.parseLong(parts.group(group)), Long.parseLong(parts.group(group + 1)));
+    }
+
+    private static String damaged(String text) {
+        return "is not a file's cursor: " + Messages.quote(text) + "; to load the file anew, give it another name";
+    }
+
+    private static FreshetException unusable(Path file, String why) {
+        return new FreshetException(
+                FreshetException.Fault.INTEGRITY,
+                "what the staging area remembers of " + Messages.printable(file.toString()) + " " + why);
+    }
+}

@@ -1,0 +1,45 @@
+package dev.freshet.connectors.file;
+
+import dev.freshet.regulator.internal.DirectSender;
+import dev.freshet.regulator.internal.Endpoint;
+import java.time.Duration;
+import java.util.List;
+
+/**
+ * Sends files in the order given, and returns once the warehouse has them.
+ *
+ * <p>There is no spool, since a file can be read again. Each file is a sender of its own, named by its source and its
+ * real path, and each block carries a {@link FileCursor}. The staging area hands back the last one, so a later run
+ * sends only what it lacks.
+ */
+public final class FileSender {
+    private final Channel.Opener channels;
+
+    /** A sender that gives up once the staging area has been out of reach for the patience. */
+    public FileSender(Endpoint stagingArea, Duration patience) {
+        this(sender -> new RegulatorChannel(DirectSender.connect(stagingArea, sender, patience)));
+    }
+
+    FileSender(Channel.Opener channels) {
+        this.channels = channels;
+    }
+
+    /** Throws what {@link #send} would for a file that cannot be read or has no usable header. It needs no service. */
+    public static void check(List<SourceFile> files) {
+        files.forEach(CheckedFile::of);
+    }
+
+    /** Checks every file, and only then sends them. There is an outcome for each, in the same order. */
+    public List<FileOutcome> send(List<SourceFile> files, SendListener listener) throws InterruptedException {
+        List<CheckedFile> checked = files.stream().map(CheckedFile::of).toList();
+        try (Shipment shipment = new Shipment(
+                channels,
+                listener,
+                checked.stream().mapToLong(CheckedFile::bytes).sum())) {
+            for (CheckedFile file : checked) {
+                shipment.stage(file);
+            }
+            return shipment.awaitLoaded();
+        }
+    }
+}
