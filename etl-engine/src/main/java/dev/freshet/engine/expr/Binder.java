@@ -19,6 +19,7 @@ import net.sf.jsqlparser.expression.ExtractExpression;
 import net.sf.jsqlparser.expression.Function;
 import net.sf.jsqlparser.expression.NotExpression;
 import net.sf.jsqlparser.expression.SignedExpression;
+import net.sf.jsqlparser.expression.StringValue;
 import net.sf.jsqlparser.expression.TrimFunction;
 import net.sf.jsqlparser.expression.WhenClause;
 import net.sf.jsqlparser.expression.operators.relational.Between;
@@ -167,7 +168,7 @@ final class Binder {
         int offset = leaves.offsetOf("like", "ilike", "regexp", "rlike");
         Node pattern = bind(test.getRightExpression());
         String keyword = test.getLikeKeyWord().name().toLowerCase(Locale.ROOT);
-        Node escape = test.getEscape() == null ? null : bind(test.getEscape());
+        Node escape = test.getEscape() instanceof StringValue quoted ? leaves.value(quoted.getValue()) : null;
         if (keyword.equals("like") || keyword.equals("ilike")) {
             return Like.of(keyword, text, pattern, escape, zone, offset);
         } else if (escape != null) {
@@ -214,7 +215,10 @@ final class Binder {
     private Node signed(SignedExpression tree) {
         int offset = leaves.offsetOf("+", "-");
         Node operand = bind(tree.getExpression());
-        return tree.getSign() == '-' ? Arithmetic.negate(operand, offset) : Parameter.NUMBER.accept(operand, "+", zone);
+        if (tree.getSign() == '-') {
+            return Arithmetic.negate(operand, offset);
+        }
+        return operand.isUntyped() ? operand : Parameter.NUMBER.accept(operand, "+", zone);
     }
 
     private Node choice(CaseExpression tree) {

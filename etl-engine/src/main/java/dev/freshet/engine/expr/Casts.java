@@ -14,7 +14,10 @@ public final class Casts {
         return new Conversion(values.type(), to, zone, Conversion.Mode.LOSSLESS).apply(values, failures::add);
     }
 
-    /** The narrowest type for the values of both, if they are of one family: numbers, text, or dates and times. */
+    /**
+     * The type in which two meet, if they are of one family: numbers, text, or dates and times. {@link #convert} can
+     * still fail a value, as where the two together would need more than 38 digits.
+     */
     public static Optional<Type> commonType(Type a, Type b) {
         return Types.common(a, b);
     }

@@ -49,7 +49,7 @@ final class Like {
     static Node of(String operator, Node value, Node pattern, @Nullable Node escape, ZoneId zone, int offset) {
         boolean ignoreCase = operator.equals("ilike");
         IntUnaryOperator fold = ignoreCase ? Character::toLowerCase : IntUnaryOperator.identity();
-        int escapeCharacter = escape == null ? NO_ESCAPE : escapeCharacter(escape, zone);
+        int escapeCharacter = escape == null ? NO_ESCAPE : escapeCharacter(escape);
         Node text = Parameter.TEXT.accept(value, operator, zone);
         List<Node> operands = List.of(
                 ignoreCase ? Functions.call("lower", zone, offset, text) : text,
@@ -64,8 +64,8 @@ final class Like {
                 .written(Sql.test(value, test), offset);
     }
 
-    private static int escapeCharacter(Node escape, ZoneId zone) {
-        Column text = Parameter.CONSTANT_TEXT.accept(escape, "escape", zone).value();
+    private static int escapeCharacter(Node escape) {
+        Column text = escape.value();
         if (Text.characters(text, 0) != 1) {
             throw escape.error("an escape is one character");
         }

@@ -29,7 +29,7 @@ final class Outline {
     /** What may follow a value, and is followed by one. */
     private static final Set<String> INFIXES = Set.of(
             "+", "-", "*", "/", "%", "||", "=", "<>", "<", "<=", ">", ">=", "in", "between", "like", "ilike", "regexp",
-            "rlike", "escape", "from", "for");
+            "rlike", "from", "for");
     /** The same, but they also end the reach of a NOT. */
     private static final Set<String> SEPARATORS = Set.of("and", "or", ",", "when", "then", "else");
     /** The other words of IS NOT NULL and its like. */
@@ -145,7 +145,7 @@ final class Outline {
     private static boolean isOperatorWord(String word) {
         return INFIXES.contains(word)
                 || SEPARATORS.contains(word)
-                || Set.of("is", "not", "as", "end").contains(word);
+                || Set.of("is", "not", "as", "end", "escape").contains(word);
     }
 
     /** A word that is not plainly a column. */
@@ -186,6 +186,8 @@ final class Outline {
             }
             emit(word, 1);
             valueIsNext = true;
+        } else if (token.is("escape")) {
+            escape();
         } else if (TEST_WORDS.contains(word)) {
             emit(word, 1);
         } else if (token.is(")") || token.is("end")) {
@@ -205,6 +207,15 @@ final class Outline {
                         default -> quotingAdvice;
                     });
         }
+    }
+
+    /** The placeholder goes in quotes: after anything else, the parser takes the rest of the condition for the escape. */
+    private void escape() {
+        if (peek(1).kind() != Kind.STRING) {
+            throw peek(1).unexpected("; an escape is one character in quotes");
+        }
+        emit("escape", 1);
+        emit("'" + placeholder() + "'", 1);
     }
 
     private String asInCast() {

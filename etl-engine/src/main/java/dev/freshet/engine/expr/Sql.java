@@ -64,7 +64,7 @@ record Sql(String text, Precedence precedence, @Nullable String negation) {
         return switch (value.type().kind()) {
             case BOOLEAN -> atom(text);
             case INT, BIGINT -> number(text);
-            case DECIMAL -> number(value.type().scale() == 0 ? text + "." : text);
+            case DECIMAL -> number(value.type().scale() == 0 && !value.isWide(0) ? text + "." : text);
             case DOUBLE -> number(scientific(value.getDouble(0)));
             case VARCHAR, TEXT -> atom(quoted(text, "'"));
             case BYTES -> atom("x'" + HexFormat.of().formatHex(value.bytes(), value.start(0), value.end(0)) + "'");
