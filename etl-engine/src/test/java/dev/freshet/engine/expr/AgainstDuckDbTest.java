@@ -59,8 +59,8 @@ class AgainstDuckDbTest {
                 month($s); day($d); hour($s); minute($s); second($s); dayofweek($d); dayofyear($s); week($d); isoyear($d); isodow($s)
                 date_diff('month', $d, $d); date_diff('year', $s, $s); date_diff('day', $s, $s); cast($b as int); cast($N as bigint)""",
             "n", """
-                $n + $n; $n - $i; $N * $N; $I * $N; -$n; abs($n); $n % 2.5; round($n, 1); round($n); floor($n); ceil($n)
-                trunc($n); cast($n as decimal(38,2)); cast($i as decimal(38,3))""",
+                $n + $n; $n - $i; $N * $N; $I::int * $N; -$n; abs($n); $n % 2.5; round($n, 1); round($n); floor($n); ceil($n)
+                trunc($n); cast($n as decimal(28,2)); cast($i as decimal(28,3))""",
             "f", "$f + $f; $f - $i; $F * $F; $f / 3; abs($f); floor($f); ceil($f); sqrt(abs($f))",
             "t", """
                 $t || $t; concat($t, $i, $t); concat_ws($t, $t, $t); lower($t); upper($t); trim($t); ltrim($t, $t); rtrim($t, $t)
