@@ -1,5 +1,6 @@
 package dev.freshet.engine.operators;
 
+import dev.freshet.engine.operators.join.Join;
 import dev.freshet.engine.step.StepKind;
 import java.util.List;
 
@@ -8,6 +9,7 @@ public final class BuiltInSteps {
     private BuiltInSteps() {}
 
     public static List<StepKind> all() {
-        return List.of(new Check(), new Derive(), new Filter(), new Rename(), new Select(), new SurrogateKey());
+        return List.of(
+                new Check(), new Derive(), new Filter(), new Join(), new Rename(), new Select(), new SurrogateKey());
     }
 }
