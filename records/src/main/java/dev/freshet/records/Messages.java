@@ -14,6 +14,7 @@ import java.util.Optional;
 public final class Messages {
     private static final int LONGEST_QUOTE = 80;
     private static final int LONGEST_LIST = 12;
+    private static final int LONGEST_COMPARED = 256;
 
     private Messages() {}
 
@@ -33,7 +34,7 @@ public final class Messages {
                 case '\n' -> out.append("\\n");
                 case '\r' -> out.append("\\r");
                 case '\t' -> out.append("\\t");
-                default -> out.append(Character.isISOControl(c) ? String.format("\\u%04x", (int) c) : c);
+                default -> out.append(isControl(c) ? String.format("\\u%04x", (int) c) : c);
             }
         }
         return out.toString();
@@ -68,6 +69,11 @@ public final class Messages {
         return failure.getMessage() == null ? failure.getClass().getSimpleName() : printable(failure.getMessage());
     }
 
+    /** Beside the usual ones: the line and paragraph separators, and what turns the direction of text around. */
+    private static boolean isControl(char c) {
+        return Character.isISOControl(c) || (c >= 0x2028 && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
+    }
+
     private static String choices(Collection<String> known) {
         if (known.isEmpty()) {
             return "";
@@ -79,7 +85,7 @@ public final class Messages {
     /** Edits from one word to the other, where swapping two neighbours is one edit. */
     private static int distance(String typed, String name) {
         String word = name.toLowerCase(Locale.ROOT);
-        if (Math.abs(typed.length() - word.length()) > LONGEST_QUOTE) {
+        if (Math.max(typed.length(), word.length()) > LONGEST_COMPARED) {
             return Integer.MAX_VALUE;
         }
         int[][] edits = new int[typed.length() + 1][word.length() + 1];

@@ -69,7 +69,8 @@ public final class ByteReader {
         for (int shift = 0; shift < Long.SIZE; shift += 7) {
             int next = readByte();
             value |= (long) (next & 0x7F) << shift;
-            if (next < 0x80) {
+            // The tenth byte has room for one bit.
+            if (next < (shift == Long.SIZE - 1 ? 2 : 0x80)) {
                 return value;
             }
         }

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.freshet.records.Messages;
 import dev.freshet.records.type.BadValueException;
-import dev.freshet.records.type.Decimals;
 import dev.freshet.records.type.Type;
 import java.math.BigDecimal;
 import java.time.ZoneId;
@@ -54,7 +53,7 @@ public final class TextParser {
         }
         switch (type.kind()) {
             case INT, BIGINT, DECIMAL -> appendExact(text, from, to, column);
-            case DOUBLE -> column.appendDouble(Double.parseDouble(number(text, from, to)));
+            case DOUBLE -> appendDouble(number(text, from, to), column);
             case BOOLEAN -> column.putLong(truth(text, from, to) ? 1 : 0);
             case DATE -> column.putLong(TimeParser.date(text, from, to));
             case TIMESTAMP, INSTANT -> column.appendLong(TimeParser.time(text, from, to, type, zone));
@@ -71,28 +70,20 @@ public final class TextParser {
     }
 
     private static void appendExact(byte[] text, int from, int to, ColumnBuilder column) {
-        boolean negative = from < to && text[from] == '-';
-        int first = negative ? from + 1 : from;
-        int point = -1;
-        long digits = 0;
-        int at = first;
-        for (; at < to; at++) {
-            int digit = text[at] - '0';
-            if (digit >= 0 && digit <= 9) {
-                digits = digits * 10 + digit;
-            } else if (text[at] == '.' && point < 0) {
-                point = at;
-            } else {
-                break;
-            }
-        }
-        int count = to - first - (point < 0 ? 0 : 1);
-        int padding = column.type().scale() - (point < 0 ? 0 : to - point - 1);
-        if (at == to && count > 0 && padding >= 0 && count + padding <= Decimals.LONG_DIGITS) {
-            column.appendLong((negative ? -digits : digits) * Decimals.powerOfTen(padding));
+        long unscaled = QuickParser.exact(text, from, to, column.type().scale());
+        if (unscaled != QuickParser.NOT_PLAIN) {
+            column.appendLong(unscaled);
         } else {
             column.appendDecimal(new BigDecimal(number(text, from, to)));
         }
+    }
+
+    private static void appendDouble(String number, ColumnBuilder column) {
+        double value = Double.parseDouble(number);
+        if (value == 0 && new BigDecimal(number).signum() != 0) {
+            throw new BadValueException(Messages.quote(number) + " is too small for a double");
+        }
+        column.appendDouble(value);
     }
 
     /** The text, once it is known to be a plain number: Java's own parsers also take "1f", "NaN" and other scripts. */

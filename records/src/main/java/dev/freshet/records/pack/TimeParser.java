@@ -9,7 +9,6 @@ import dev.freshet.records.type.Decimals;
 import dev.freshet.records.type.Times;
 import dev.freshet.records.type.Type;
 import java.time.DateTimeException;
-import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -17,16 +16,14 @@ import java.util.List;
 
 /** ISO 8601 dates and times, read by hand because {@code DateTimeFormatter} makes several objects for each. */
 final class TimeParser {
-    private static final int DATE_LENGTH = "2026-02-03".length();
     private static final int MINUTES_LENGTH = "2026-02-03T09:00".length();
     private static final int MICRO_DIGITS = 6;
-    private static final long INVALID = Long.MIN_VALUE;
 
     private TimeParser() {}
 
     static long date(byte[] text, int from, int to) {
-        long day = to - from == DATE_LENGTH ? day(text, from) : INVALID;
-        if (day == INVALID) {
+        long day = QuickParser.date(text, from, to);
+        if (day == QuickParser.NOT_PLAIN) {
             throw TextParser.isNot("a date such as 2026-02-03", text, from, to);
         }
         return day;
@@ -34,12 +31,12 @@ final class TimeParser {
 
     /** Reads a date, then optionally {@code T} or a space, {@code hh:mm[:ss[.fraction]]} and an offset. */
     static long time(byte[] text, int from, int to, Type type, ZoneId zone) {
-        long day = to - from >= DATE_LENGTH ? day(text, from) : INVALID;
-        if (day == INVALID) {
+        long day = QuickParser.date(text, from, Math.min(to, from + QuickParser.DATE_LENGTH));
+        if (day == QuickParser.NOT_PLAIN) {
             throw notATime(text, from, to);
         }
         long micros = day * MICROS_PER_DAY;
-        int at = from + DATE_LENGTH;
+        int at = from + QuickParser.DATE_LENGTH;
         if (at < to) {
             if (to - from < MINUTES_LENGTH || (text[at] != 'T' && text[at] != ' ') || text[at + 3] != ':') {
                 throw notATime(text, from, to);
@@ -95,20 +92,6 @@ final class TimeParser {
             return offset.equals("UTC") ? ZoneOffset.UTC : ZoneOffset.of(offset);
         } catch (DateTimeException e) {
             throw notATime(text, from, to);
-        }
-    }
-
-    private static long day(byte[] text, int at) {
-        int century = twoDigits(text, at);
-        int year = twoDigits(text, at + 2);
-        if ((century | year) <= 0 || text[at + 4] != '-' || text[at + 7] != '-') {
-            return INVALID;
-        }
-        try {
-            return LocalDate.of(century * 100 + year, twoDigits(text, at + 5), twoDigits(text, at + 8))
-                    .toEpochDay();
-        } catch (DateTimeException e) {
-            return INVALID;
         }
     }
 
