@@ -79,9 +79,13 @@ final class Cells {
         return forms[cell];
     }
 
+    boolean has(int cell) {
+        return cell >= 0 && cell < count;
+    }
+
     /** Whether the record has such a cell, with more than spaces in it. */
     boolean hasValue(int cell) {
-        return cell >= 0 && cell < count && ByteSearch.skipSpaces(bytes(cell), start(cell), end(cell)) < end(cell);
+        return has(cell) && ByteSearch.skipSpaces(bytes(cell), start(cell), end(cell)) < end(cell);
     }
 
     /** Whether the record is an empty row. A quoted empty string is a value. */

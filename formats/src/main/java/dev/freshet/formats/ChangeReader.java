@@ -60,6 +60,15 @@ public final class ChangeReader implements AutoCloseable {
         }
     }
 
+    /** Throws what opening the file would. Damage to gzip data shows only at its end, so this looks for that too. */
+    public static void check(Path file, ReadSettings settings) {
+        try (ChangeReader reader = open(file, settings)) {
+            reader.content.verify();
+        } catch (IOException e) {
+            throw unreadable(file.toString(), e);
+        }
+    }
+
     /** What the user should hear about the file, such as columns that are ignored. Each is one line. */
     public List<String> notices() {
         return List.copyOf(notices);

@@ -2,7 +2,10 @@ package dev.freshet.formats;
 
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.ColumnBuilder;
+import dev.freshet.records.pack.QuickParser;
 import dev.freshet.records.type.BadValueException;
+import dev.freshet.records.type.Decimals;
+import dev.freshet.records.type.Limits;
 import dev.freshet.records.type.Type;
 
 /** Reads one column's value from each row of a chunk. What it throws names the column. */
@@ -16,6 +19,13 @@ final class ColumnReader {
     private final boolean stored;
     private final ColumnBuilder column;
 
+    // What the quick way needs to know of the type and the file.
+    private final int surelyFittingBytes;
+    private final boolean plainNumbers;
+    private final boolean dates;
+    private final int scale;
+    private final long greatest;
+
     ColumnReader(Slots slots, int slot, int cell, ValueReader values, boolean wanted, int expectedRows) {
         this.name = slots.name(slot);
         this.type = slots.type(slot);
@@ -25,10 +35,23 @@ final class ColumnReader {
         this.values = values;
         this.stored = wanted && cell != RecordLayout.ABSENT;
         this.column = new ColumnBuilder(type, stored ? expectedRows : 1);
+        this.surelyFittingBytes = !type.isText() || !values.isAllUtf8()
+                ? 0
+                : type.kind() == Type.Kind.VARCHAR ? type.precision() : Limits.MAX_ROW_BYTES;
+        this.plainNumbers = type.isExactNumber() && values.isPointPlain();
+        this.dates = type.kind() == Type.Kind.DATE;
+        this.scale = type.scale();
+        this.greatest = switch (type.kind()) {
+            case INT -> Integer.MAX_VALUE;
+            case DECIMAL -> Decimals.powerOfTen(Math.min(type.precision(), Decimals.LONG_DIGITS)) - 1;
+            default -> Long.MAX_VALUE;
+        };
     }
 
     void read(Cells cells) {
-        read(cells, required);
+        if (!cells.has(cell) || !readQuickly(cells.bytes(cell), cells.start(cell), cells.end(cell))) {
+            read(cells, required);
+        }
     }
 
     /** A delete needs only its key. A time must still be right, since a dimension may close a version at it. */
@@ -51,8 +74,29 @@ final class ColumnReader {
         return stored ? column.build() : Column.nulls(type, rows);
     }
 
+    /** Takes a value that is plain and surely fits, as nearly all are. */
+    private boolean readQuickly(byte[] bytes, int from, int to) {
+        if (from == to) {
+            return false;
+        } else if (to - from <= surelyFittingBytes) {
+            if (stored) {
+                column.putBytes(bytes, from, to);
+            }
+            return true;
+        }
+        long value = plainNumbers
+                ? QuickParser.exact(bytes, from, to, scale)
+                : dates ? QuickParser.date(bytes, from, to) : QuickParser.NOT_PLAIN;
+        if (value > greatest || value < -greatest) {
+            return false;
+        } else if (stored) {
+            column.putLong(value);
+        }
+        return true;
+    }
+
     private void read(Cells cells, boolean needed) {
-        if (cell == RecordLayout.ABSENT || cell >= cells.count() || !appendValue(cells)) {
+        if (!cells.has(cell) || !appendValue(cells)) {
             if (needed) {
                 throw new BadValueException(name + ": a value is required");
             }

@@ -10,6 +10,7 @@ import dev.freshet.records.spec.FileFormat.Syntax;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.PushbackInputStream;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
@@ -38,12 +39,17 @@ final class Content implements AutoCloseable {
     private final CountingStream file;
     private final InputStream stream;
     private final @Nullable Syntax syntax;
+    private final boolean zipped;
     private final boolean encodingKnown;
 
     private Content(CountingStream file, @Nullable Syntax syntax, @Nullable Charset declared) throws IOException {
         this.file = file;
         this.syntax = syntax;
-        PushbackInputStream bytes = unzipped(file);
+        PushbackInputStream bytes = new PushbackInputStream(file, SIGNATURE_BYTES);
+        this.zipped = signature(bytes).startsWith(GZIP);
+        if (zipped) {
+            bytes = new PushbackInputStream(new GZIPInputStream(bytes, GZIP_BUFFER_BYTES), SIGNATURE_BYTES);
+        }
         String otherFormat = OTHER_FORMATS.get(signature(bytes));
         if (otherFormat != null) {
             throw new UnusableFileException(
@@ -78,6 +84,13 @@ final class Content implements AutoCloseable {
         return encodingKnown;
     }
 
+    /** Reads a gzipped file to its end, where the checksum is. */
+    void verify() throws IOException {
+        if (zipped) {
+            stream.transferTo(OutputStream.nullOutputStream());
+        }
+    }
+
     long fileBytesRead() {
         return file.count;
     }
@@ -95,13 +108,6 @@ final class Content implements AutoCloseable {
             case "jsonl", "ndjson", "json" -> Syntax.JSONL;
             default -> null;
         };
-    }
-
-    private static PushbackInputStream unzipped(InputStream file) throws IOException {
-        PushbackInputStream bytes = new PushbackInputStream(file, SIGNATURE_BYTES);
-        return signature(bytes).startsWith(GZIP)
-                ? new PushbackInputStream(new GZIPInputStream(bytes, GZIP_BUFFER_BYTES), SIGNATURE_BYTES)
-                : bytes;
     }
 
     /** The encoding that a byte-order mark gives, else the declared one, else UTF-16 where zero bytes betray it. */

@@ -99,7 +99,7 @@ final class CsvDetector {
         int declared = found.names().size();
         var width = new CsvLayout.Width(
                 header.namedWidth(), declared, Math.max(declared, commonWidth(rows, found.delimiter())));
-        boolean spaced = isSpaced(records, record, found.delimiter());
+        boolean spaced = text.contains((char) found.delimiter() + " ") && isSpaced(records, record, found.delimiter());
         return new CsvLayout(start, sample.lineEnd(), found.delimiter(), spaced, header.cells(), width, text);
     }
 

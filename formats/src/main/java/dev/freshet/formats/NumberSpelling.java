@@ -54,9 +54,14 @@ final class NumberSpelling {
         return false;
     }
 
+    /** Whether a point is always a decimal point. */
+    boolean isPointPlain() {
+        return mark == '.' || (mark == UNKNOWN && delimiter == ',' && !mixed);
+    }
+
     /** Whether the number, if it parses as it stands, means just that. */
     boolean isPlain(byte[] bytes, int from, int to) {
-        return mark == '.' || (mark == UNKNOWN && delimiter == ',' && !mixed) || !hasMark(bytes, from, to);
+        return isPointPlain() || !hasMark(bytes, from, to);
     }
 
     /** The quick way for a file with decimal commas. False if the number needs {@link #plain}. */

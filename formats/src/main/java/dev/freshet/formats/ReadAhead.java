@@ -44,6 +44,9 @@ public final class ReadAhead {
         try {
             return ahead.removeFirst().get();
         } catch (ExecutionException e) {
+            if (e.getCause() instanceof Error error) {
+                throw error;
+            }
             throw new IllegalStateException("parsing a chunk failed", e.getCause());
         }
     }

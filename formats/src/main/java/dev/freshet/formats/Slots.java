@@ -84,7 +84,10 @@ final class Slots {
     int find(String name) {
         Integer slot = byName.get(name);
         slot = slot != null ? slot : byName.get(folded(name));
-        return slot != null ? slot : name.isBlank() ? UNKNOWN : byName.getOrDefault(joined(name), UNKNOWN);
+        // A leading underscore marks a name of its own, as MongoDB's _id is beside id.
+        return slot != null
+                ? slot
+                : name.isBlank() || name.startsWith("_") ? UNKNOWN : byName.getOrDefault(joined(name), UNKNOWN);
     }
 
     /** Whether the name is the slot's own, but for case. */

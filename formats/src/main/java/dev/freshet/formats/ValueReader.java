@@ -51,6 +51,14 @@ final class ValueReader {
         this.allUtf8 = allUtf8;
     }
 
+    boolean isAllUtf8() {
+        return allUtf8;
+    }
+
+    boolean isPointPlain() {
+        return layout.numbers().isPointPlain();
+    }
+
     /** Checks the cell and, if it is to be stored, appends it. For NULL it appends nothing, and returns false. */
     boolean read(Cells cells, int cell, ColumnBuilder column, boolean store) {
         byte[] bytes = cells.bytes(cell);
@@ -108,7 +116,7 @@ final class ValueReader {
     }
 
     private boolean appendRespelled(Cells cells, int cell, ColumnBuilder column) {
-        String text = cells.stripped(cell);
+        String text = narrowed(cells.stripped(cell));
         if (NULLS.contains(text)) {
             return false;
         }
@@ -123,5 +131,16 @@ final class ValueReader {
         }
         parser.append(text, column);
         return true;
+    }
+
+    /** The full-width digits and signs of East Asian keyboards, as ASCII. NFKC would also make 10² into 102. */
+    private static String narrowed(String text) {
+        char[] characters = text.toCharArray();
+        for (int i = 0; i < characters.length; i++) {
+            if (characters[i] >= '！' && characters[i] <= '～') {
+                characters[i] = (char) (characters[i] - '！' + '!');
+            }
+        }
+        return new String(characters);
     }
 }

@@ -52,6 +52,19 @@ class CsvTest {
     }
 
     @Test
+    void aSpaceAfterTheDelimiterIsTextUnlessTheHeaderHasItToo() throws IOException {
+        assertThat(read("\"id\",\"label\"\n1, a\n", KEYLESS).rows()).containsExactly("1| a|∅");
+        assertThat(read("id, label\n1,a\n2, b\n", KEYLESS).rows()).containsExactly("1|a|∅", "2| b|∅");
+    }
+
+    @Test
+    void aShortDeleteTakesNothingFromTheRowBefore() throws IOException {
+        assertThat(read("_op,id,_source_time\ninsert,1,2026-02-03\ndelete,1\n", KEYED)
+                        .notes())
+                .containsExactly("0|2026-02-03T00:00:00Z|2", "2|∅|3");
+    }
+
+    @Test
     void aBadRowIsRefusedWithItsLineAndTheRestIsRead() throws IOException {
         Reading reading = read(HEADER + """
                 1,"two

@@ -104,6 +104,15 @@ class EncodingTest {
         assertThatThrownBy(() -> read(new byte[] {'P', 'K', 3, 4, 0}, SETTINGS)).hasMessageContaining("save it as CSV");
     }
 
+    @Test
+    void aCheckFindsGzipDamageThatLiesPastTheSample() throws IOException {
+        byte[] zipped = gzip(("id\n" + "12345\n".repeat(200_000)).getBytes(UTF_8));
+        zipped[zipped.length - 8] ^= 1;
+        Path file = Files.write(folder.resolve("items.csv.gz"), zipped);
+        ChangeReader.open(file, SETTINGS).close();
+        assertThatThrownBy(() -> ChangeReader.check(file, SETTINGS)).hasMessageContaining("gzip data is damaged");
+    }
+
     private Reading read(byte[] bytes, ReadSettings settings) throws IOException {
         return Reading.of(Files.write(folder.resolve("export"), bytes), settings);
     }

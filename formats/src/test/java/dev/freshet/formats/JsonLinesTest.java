@@ -32,7 +32,7 @@ class JsonLinesTest {
     void nestedValuesGoToTextAsTheyWereWritten() throws IOException {
         assertThat(read("""
                 {"id": 1, "other": {"id": [7]}, "label":  {"é": [1.50, "}"]} , "amount": 1}
-                {"label":[],"id":2}
+                {"label":[],"_id":"x","id":2}
                 """).rows()).containsExactly("1|{\"é\": [1.50, \"}\"]}|1.00", "2|[]|∅");
     }
 

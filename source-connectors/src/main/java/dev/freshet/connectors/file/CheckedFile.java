@@ -25,7 +25,7 @@ record CheckedFile(SourceFile file, String sender, long bytes) {
                                         ? "it is a folder; name the files in it"
                                         : "a pipe or device cannot be read again after a crash; save it to a file"));
             }
-            ChangeReader.open(path, file.settings()).close();
+            ChangeReader.check(path, file.settings());
             return new CheckedFile(file, "file:" + file.sourceName() + "=" + path.toRealPath(), Files.size(path));
         } catch (IOException e) {
             throw new FreshetException(
