@@ -1,5 +1,8 @@
 package dev.freshet.engine.operators;
 
+import dev.freshet.engine.operators.aggregate.Aggregate;
+import dev.freshet.engine.operators.aggregate.Distinct;
+import dev.freshet.engine.operators.aggregate.Pivot;
 import dev.freshet.engine.operators.join.Join;
 import dev.freshet.engine.step.StepKind;
 import java.util.List;
@@ -10,6 +13,15 @@ public final class BuiltInSteps {
 
     public static List<StepKind> all() {
         return List.of(
-                new Check(), new Derive(), new Filter(), new Join(), new Rename(), new Select(), new SurrogateKey());
+                new Aggregate(),
+                new Check(),
+                new Derive(),
+                new Distinct(),
+                new Filter(),
+                new Join(),
+                new Pivot(),
+                new Rename(),
+                new Select(),
+                new SurrogateKey());
     }
 }

@@ -1,0 +1,129 @@
+package dev.freshet.engine.operators.aggregate;
+
+import dev.freshet.engine.expr.RowFailures;
+import dev.freshet.engine.state.State;
+import dev.freshet.engine.step.Operator;
+import dev.freshet.engine.step.OperatorContext;
+import dev.freshet.engine.step.Output;
+import dev.freshet.records.bytes.ByteWriter;
+import dev.freshet.records.bytes.KeyIndex;
+import dev.freshet.records.pack.Column;
+import dev.freshet.records.pack.RowCodec;
+import dev.freshet.records.pack.RowPack;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Adds rows to their groups as they come, and puts out each touched group's net change when the log position ends. */
+final class Aggregation implements Operator {
+    private final Grouping grouping;
+    private final List<Measure> computed;
+    private final List<Measure> onlyChecked;
+    private final State stored;
+    private final Map<String, State> valueCounts = new LinkedHashMap<>();
+    private final GroupChanges changes;
+    private final int groupsPerPack;
+    private final ByteWriter key = new ByteWriter();
+    private Groups touched;
+    private int settled;
+    private boolean hasEndedPosition;
+
+    Aggregation(Grouping grouping, OperatorContext context) {
+        Map<Boolean, List<Measure>> byWanted = grouping.measures().stream()
+                .collect(Collectors.groupingBy(measure -> context.isWanted(measure.name())));
+        this.grouping = grouping;
+        this.computed = byWanted.getOrDefault(true, List.of());
+        this.onlyChecked = byWanted.getOrDefault(false, List.of()).stream()
+                .filter(Measure::canFail)
+                .toList();
+        this.stored = context.state("groups");
+        for (Measure measure : computed) {
+            if (measure.countsValues(grouping.input().shape().changing())) {
+                valueCounts.put(measure.name(), context.state("values of " + measure.name()));
+            }
+        }
+        this.changes = new GroupChanges(grouping, computed, context.schema());
+        this.groupsPerPack = Math.max(1, context.packSize() / 2);
+        this.touched = new Groups(stored, this::newAccumulators);
+    }
+
+    @Override
+    public void accept(int port, RowPack rows, Output out) {
+        RowFailures failures = new RowFailures();
+        Operands operands = operands(rows, failures);
+        if (!failures.isEmpty()) {
+            out.rejectFailed(rows, failures);
+            operands = operands.select(IntStream.range(0, rows.size())
+                    .filter(row -> !failures.has(row))
+                    .toArray());
+        }
+        add(operands, null);
+    }
+
+    @Override
+    public void endPosition(Output out) {
+        if (!hasEndedPosition && grouping.key().isEmpty()) {
+            // The only group has a row from the first position on, even if nothing has come for it.
+            touched.number(key.clear());
+        }
+        hasEndedPosition = true;
+        if (touched.size() > 0) {
+            resume(out);
+        }
+    }
+
+    @Override
+    public boolean hasMore() {
+        return settled > 0;
+    }
+
+    @Override
+    public void resume(Output out) {
+        int end = Math.min(touched.size(), settled + groupsPerPack);
+        for (; settled < end; settled++) {
+            touched.settle(settled, changes, out);
+        }
+        out.emit(changes.build());
+        if (settled == touched.size()) {
+            touched = new Groups(stored, this::newAccumulators);
+            settled = 0;
+        }
+    }
+
+    Operands operands(RowPack rows, RowFailures failures) {
+        List<Column> arguments = computed.stream()
+                .map(measure -> measure.arguments(rows, failures))
+                .toList();
+        onlyChecked.forEach(measure -> measure.arguments(rows, failures));
+        return new Operands(grouping.by().stream().map(rows::column).toList(), arguments, rows);
+    }
+
+    /** {@code windowStarts} names each row's window, where there are windows. */
+    void add(Operands operands, long @Nullable [] windowStarts) {
+        Column[] by = operands.by().toArray(Column[]::new);
+        int[] groups = new int[operands.rows().size()];
+        for (int row = 0; row < groups.length; row++) {
+            key.clear();
+            if (windowStarts != null) {
+                key.writeOrderedLong(windowStarts[row]);
+            }
+            groups[row] = touched.number(RowCodec.write(by, row, key));
+        }
+        touched.add(groups, operands.signs(), operands.arguments());
+    }
+
+    /** All that it remembers. Every key starts with that of a group. */
+    List<State> states() {
+        return Stream.concat(Stream.of(stored), valueCounts.values().stream()).toList();
+    }
+
+    private List<Accumulator> newAccumulators(KeyIndex groupKeys) {
+        return computed.stream()
+                .map(measure -> measure.newAccumulator(groupKeys, valueCounts.get(measure.name())))
+                .toList();
+    }
+}

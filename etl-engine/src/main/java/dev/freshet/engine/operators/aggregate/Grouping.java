@@ -1,0 +1,79 @@
+package dev.freshet.engine.operators.aggregate;
+
+import static dev.freshet.records.Messages.quote;
+import static java.util.stream.Collectors.joining;
+
+import dev.freshet.engine.step.Blueprint;
+import dev.freshet.engine.step.Input;
+import dev.freshet.engine.step.Operator;
+import dev.freshet.engine.step.OperatorContext;
+import dev.freshet.engine.step.Pacing;
+import dev.freshet.pipeline.Names;
+import dev.freshet.pipeline.Setting;
+import dev.freshet.records.type.Field;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What a step that groups rows has been told to do. It puts out its {@link #key}, and then its measures. */
+record Grouping(Input input, List<String> by, @Nullable Window window, List<Measure> measures) {
+    /** The name that a setting gives a measure, which must differ from those that the output has so far. */
+    static String measureName(Setting name, List<String> key, List<Measure> earlier) {
+        String text = Names.column(name);
+        if (key.contains(text) || earlier.stream().map(Measure::name).anyMatch(text::equals)) {
+            throw name.error("two columns would be named " + quote(text) + "; choose another name");
+        }
+        return text;
+    }
+
+    static List<String> key(List<String> by, @Nullable Window window) {
+        return window == null
+                ? by
+                : Stream.concat(by.stream(), Window.BOUNDS.stream()).toList();
+    }
+
+    List<String> key() {
+        return key(by, window);
+    }
+
+    Blueprint blueprint() {
+        Blueprint blueprint = Blueprint.over(input).suppressesAll().reads(by);
+        by.forEach(name -> blueprint.carries(input.schema().field(name), input, name));
+        if (window != null) {
+            List<String> time = List.of(window.time().name());
+            Window.BOUNDS.forEach(name -> blueprint.creates(new Field(name, window.boundType(), false), time));
+            blueprint.reads(time);
+        }
+        for (Measure measure : measures) {
+            blueprint.creates(measure.field(), measure.inputColumns());
+            if (measure.canFail()) {
+                blueprint.reads(measure.inputColumns());
+            }
+        }
+        return blueprint
+                .changing(input.shape().changing() || !measures.isEmpty())
+                .keyedBy(key())
+                .paced(window == null ? Pacing.IRREGULAR : Pacing.BY_TIME)
+                // All groups share one event clock, so windows cannot be split.
+                .remembers(memory(), window == null ? by : List.of())
+                .describedAs(
+                        "by " + by + (window == null ? "" : " " + window) + (measures.isEmpty() ? "" : " " + measures))
+                .runs(this::newOperator);
+    }
+
+    private Operator newOperator(OperatorContext context) {
+        Aggregation aggregation = new Aggregation(this, context);
+        return window == null
+                ? aggregation
+                : new WindowedAggregation(window, aggregation, input.shape().changing(), context);
+    }
+
+    private String memory() {
+        String counted = measures.stream()
+                .filter(measure -> measure.countsValues(input.shape().changing()))
+                .map(Measure::name)
+                .collect(joining(", "));
+        return "the totals of each group" + (window == null ? "" : " in an open window")
+                + (counted.isEmpty() ? "" : ", and all values for " + counted);
+    }
+}

@@ -1,0 +1,68 @@
+package dev.freshet.engine.operators.aggregate;
+
+import dev.freshet.engine.expr.AggregateCall;
+import dev.freshet.engine.expr.Expression;
+import dev.freshet.engine.expr.RowFailures;
+import dev.freshet.engine.state.State;
+import dev.freshet.records.bytes.KeyIndex;
+import dev.freshet.records.pack.Column;
+import dev.freshet.records.pack.RowPack;
+import dev.freshet.records.type.Field;
+import dev.freshet.records.type.Type;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A column whose value is an aggregate of its group's rows. */
+record Measure(String name, AggregateCall call) {
+    Field field() {
+        return new Field(name, call.type(), call.function() != AggregateCall.Function.COUNT);
+    }
+
+    Set<String> inputColumns() {
+        Expression argument = call.argument();
+        return argument == null ? Set.of() : argument.columns();
+    }
+
+    /** Whether it can reject rows, and so counts even where nothing reads its value. */
+    boolean canFail() {
+        Expression argument = call.argument();
+        return argument != null && argument.canFail();
+    }
+
+    /** Each row's argument. For {@code count(*)} that is any value but NULL. */
+    Column arguments(RowPack rows, RowFailures failures) {
+        Expression argument = call.argument();
+        return argument == null ? Column.constant(Type.BOOLEAN, true, rows.size()) : argument.evaluate(rows, failures);
+    }
+
+    /** Whether a running value is not enough, and each group's values must be counted too. */
+    boolean countsValues(boolean changingInput) {
+        return switch (call.function()) {
+            case MIN, MAX -> changingInput;
+            case COUNT, SUM, AVG -> call.distinct();
+        };
+    }
+
+    /** {@code valueCounts} is given where it {@link #countsValues}. */
+    Accumulator newAccumulator(KeyIndex groupKeys, @Nullable State valueCounts) {
+        Expression argument = call.argument();
+        if (argument == null) {
+            return new Count();
+        }
+        Type type = argument.type();
+        SortKey order = new SortKey(type, call.function() == AggregateCall.Function.MAX);
+        ValueCounts values = valueCounts == null ? null : new ValueCounts(valueCounts, groupKeys, order);
+        boolean averages = call.function() == AggregateCall.Function.AVG;
+        Accumulator function = switch (call.function()) {
+            case COUNT -> new Count();
+            case SUM, AVG -> type.isExactNumber() ? new DecimalSum(type.scale(), averages) : new DoubleSum(averages);
+            case MIN, MAX -> new Extreme(order, values);
+        };
+        return call.distinct() && values != null ? new OverDistinct(values, function) : function;
+    }
+
+    @Override
+    public String toString() {
+        return name + ": " + call;
+    }
+}
