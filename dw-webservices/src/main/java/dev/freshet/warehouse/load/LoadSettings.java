@@ -54,7 +54,8 @@ public record LoadSettings(
         return memoryBytes * 3 / 8;
     }
 
+    /** For encoded parts. More would gain little: what spills is read again only after a failure. */
     int partBytes() {
-        return (int) Math.min(Integer.MAX_VALUE, memoryBytes / 4);
+        return (int) Math.min(Integer.MAX_VALUE, memoryBytes / 8);
     }
 }

@@ -25,7 +25,7 @@ import java.util.concurrent.Semaphore;
  */
 public final class WarehouseTarget implements LoadTarget, AutoCloseable {
     /** For the staged parts of all groups together. The rest spills. */
-    private static final int MEMORY_BYTES = 24 << 20;
+    private static final int MEMORY_BYTES = 8 << 20;
 
     private final Warehouse warehouse;
     private final String pipeline;

@@ -1,23 +1,37 @@
 package dev.freshet.warehouse.soap;
 
 import com.sun.net.httpserver.Headers;
+import dev.freshet.records.FreshetException;
+import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.net.Addresses;
 import dev.freshet.records.net.Secret;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps out strangers, and pages in a browser that would use the user's machine to reach the services. */
 final class Admission {
     private static final Pattern HOST = Pattern.compile("(\\[[0-9a-fA-F:.]+]|[\\w.-]+)(?::\\d{1,5})?");
     private static final Pattern LOOPBACK =
             Pattern.compile("(?i)localhost|127(?:\\.\\d{1,3}){3}|\\[(?:::1|(?:0:){7}1)]");
+    private static final Pattern TOKEN = Pattern.compile("(?! )[ -~]+(?<! )");
     private static final String BEARER = "Bearer ";
 
     private final ServiceSettings settings;
 
     Admission(ServiceSettings settings) {
         this.settings = settings;
+        requireSendable(settings.token());
+    }
+
+    /** The JDK refuses any other header in words that show it. */
+    static @Nullable Secret requireSendable(@Nullable Secret token) {
+        if (token != null && !TOKEN.matcher(token.reveal()).matches()) {
+            throw new FreshetException(
+                    Fault.USAGE, "the table services' token must be printable ASCII, with no space at either end");
+        }
+        return token;
     }
 
     /** Returns the origin under which the caller knows the services, such as {@code http://localhost:7421}. */

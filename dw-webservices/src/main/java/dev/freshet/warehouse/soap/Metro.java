@@ -30,6 +30,11 @@ final class Metro {
         }
     }
 
+    static {
+        // Otherwise each endpoint looks for JMX monitoring, and says on standard error that there is none.
+        System.getProperties().putIfAbsent("com.sun.xml.ws.monitoring.endpoint", "false");
+    }
+
     private Metro() {}
 
     static WebServiceFeature[] features() {

@@ -120,7 +120,10 @@ final class PayloadReader {
     }
 
     private @Nullable Base64Data attachment() throws XMLStreamException {
-        return in.isCharacters() && in instanceof XMLStreamReaderEx mtom && mtom.getPCDATA() instanceof Base64Data data
+        // Metro reports an attachment as text only through getEventType, not through isCharacters.
+        return in.getEventType() == XMLStreamConstants.CHARACTERS
+                        && in instanceof XMLStreamReaderEx mtom
+                        && mtom.getPCDATA() instanceof Base64Data data
                 ? data
                 : null;
     }

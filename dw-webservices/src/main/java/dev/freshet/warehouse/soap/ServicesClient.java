@@ -15,7 +15,6 @@ import dev.freshet.warehouse.load.PartId;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.net.URI;
-import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import javax.net.ssl.SSLContext;
@@ -23,11 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Calls the table services. Any number of loaders and threads may share one; it needs no closing. */
 public final class ServicesClient implements LoadTarget {
-    private static final Duration STAGE_TIMEOUT = Duration.ofMinutes(1);
-    /** A call that takes longer is taken for lost, and repeated. The repeat waits for it in the database. */
-    private static final Duration DATABASE_TIMEOUT = Duration.ofMinutes(10);
-
-    private static final Duration NO_TIMEOUT = Duration.ZERO;
+    private static final int LARGE_PART_BYTES = 256 << 10;
 
     private final SoapCaller caller;
 
@@ -54,7 +49,7 @@ public final class ServicesClient implements LoadTarget {
         return caller.call(
                 ServiceName.WAREHOUSE,
                 request,
-                DATABASE_TIMEOUT,
+                SoapCaller.Mode.TRANSACTION,
                 reply -> new Claim(reply.number("fence"), reply.number("position"), reply.number("stagedMicros")));
     }
 
@@ -67,7 +62,8 @@ public final class ServicesClient implements LoadTarget {
                 .number("from", id.from())
                 .number("number", id.number())
                 .binary("part", () -> new ByteArrayInputStream(part));
-        caller.call(table, request, STAGE_TIMEOUT, PayloadReader::root);
+        SoapCaller.Mode mode = part.length < LARGE_PART_BYTES ? SoapCaller.Mode.STAGE : SoapCaller.Mode.STAGE_LARGE;
+        caller.call(table, request, mode, PayloadReader::root);
     }
 
     @Override
@@ -84,7 +80,7 @@ public final class ServicesClient implements LoadTarget {
                 .text("name", table)
                 .number("parts", count)
                 .end());
-        return caller.call(ServiceName.WAREHOUSE, request, DATABASE_TIMEOUT, reply -> {
+        return caller.call(ServiceName.WAREHOUSE, request, SoapCaller.Mode.TRANSACTION, reply -> {
             boolean partsMissing = reply.flag("partsMissing");
             CommitResult result = new CommitResult(reply.number("refusedRows"));
             return partsMissing ? Optional.empty() : Optional.of(result);
@@ -106,7 +102,7 @@ public final class ServicesClient implements LoadTarget {
     }
 
     private void read(PayloadWriter request, ResultSink sink) {
-        caller.call(ServiceName.WAREHOUSE, request, NO_TIMEOUT, reply -> {
+        caller.call(ServiceName.WAREHOUSE, request, SoapCaller.Mode.QUERY, reply -> {
             try (InputStream result = reply.binary("result")) {
                 ResultCodec.read(result, sink);
             }

@@ -9,13 +9,13 @@ import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.net.Secret;
 import dev.freshet.warehouse.WarehouseException;
-import jakarta.xml.ws.BindingProvider;
 import jakarta.xml.ws.Dispatch;
 import jakarta.xml.ws.Service;
 import jakarta.xml.ws.WebServiceException;
 import jakarta.xml.ws.handler.MessageContext;
 import jakarta.xml.ws.soap.SOAPBinding;
 import java.io.IOException;
+import java.net.HttpRetryException;
 import java.net.URI;
 import java.security.cert.CertificateException;
 import java.time.Duration;
@@ -23,6 +23,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocketFactory;
@@ -33,6 +34,29 @@ import org.jvnet.mimepull.MIMEParsingException;
 /** Makes SOAP calls through Metro from any thread, and says of each failure whether it is worth trying again. */
 final class SoapCaller {
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(5);
+    private static final int CHUNK_BYTES = 64 << 10;
+
+    /** How a call is sent, and how long its reply may take. */
+    enum Mode {
+        /** A small part. */
+        STAGE(Duration.ofMinutes(1), false),
+        /** In chunks, which saves copying it. That costs a millisecond, in which the JDK probes the connection. */
+        STAGE_LARGE(Duration.ofMinutes(1), true),
+        /** A call that takes longer is taken for lost, and repeated. The repeat waits for it in the database. */
+        TRANSACTION(Duration.ofMinutes(10), false),
+        /** With no limit: somebody is watching. */
+        QUERY(Duration.ZERO, false);
+
+        private final int timeoutMillis;
+        private final boolean chunked;
+
+        Mode(Duration timeout, boolean chunked) {
+            this.timeoutMillis = (int) timeout.toMillis();
+            this.chunked = chunked;
+        }
+    }
+
+    private record Route(ServiceName service, Mode mode) {}
 
     interface ReplyReader<T> {
         T read(PayloadReader reply) throws XMLStreamException, IOException;
@@ -41,8 +65,8 @@ final class SoapCaller {
     private final String origin;
     private final @Nullable SSLSocketFactory sockets;
     private final @Nullable Secret token;
-    /** A dispatch serves one call at a time, to any address. There are as many as there were calls at once. */
-    private final Deque<Dispatch<Message>> idle = new ConcurrentLinkedDeque<>();
+    /** A dispatch serves one call at a time, so a route has as many as it once had calls in flight. */
+    private final Map<Route, Deque<Dispatch<Message>>> idleDispatches = new ConcurrentHashMap<>();
 
     SoapCaller(URI address, @Nullable SSLContext tls, @Nullable Secret token) {
         String scheme = address.getScheme();
@@ -55,11 +79,11 @@ final class SoapCaller {
         this.origin = scheme + "://" + address.getRawAuthority()
                 + address.getRawPath().replaceFirst("/$", "");
         this.sockets = tls == null ? null : tls.getSocketFactory();
-        this.token = token;
+        this.token = Admission.requireSendable(token);
     }
 
-    <T> T call(ServiceName service, PayloadWriter request, Duration timeout, ReplyReader<T> reader) {
-        Message reply = send(service, request, timeout);
+    <T> T call(ServiceName service, PayloadWriter request, Mode mode, ReplyReader<T> reader) {
+        Message reply = send(new Route(service, mode), request);
         try {
             if (reply.isFault()) {
                 throw Faults.toException(reply);
@@ -73,10 +97,11 @@ final class SoapCaller {
         }
     }
 
-    private Message send(ServiceName service, PayloadWriter request, Duration timeout) {
-        Dispatch<Message> dispatch = Objects.requireNonNullElseGet(idle.pollFirst(), this::newDispatch);
-        dispatch.getRequestContext().put(BindingProvider.ENDPOINT_ADDRESS_PROPERTY, origin + service.path());
-        dispatch.getRequestContext().put(JAXWSProperties.REQUEST_TIMEOUT, (int) timeout.toMillis());
+    private Message send(Route route, PayloadWriter request) {
+        Deque<Dispatch<Message>> idle = idleDispatches.computeIfAbsent(route, unused -> new ConcurrentLinkedDeque<>());
+        Dispatch<Message> dispatch =
+                Objects.requireNonNullElseGet(idle.pollFirst(), () -> newDispatch(route.service(), route.mode()));
+
         try {
             Message reply = dispatch.invoke(request.toMessage());
             if (reply == null) {
@@ -85,22 +110,26 @@ final class SoapCaller {
             return reply;
 
         } catch (WebServiceException e) {
-            throw explain(e, service);
+            throw explain(e, route.service());
         } finally {
             idle.addFirst(dispatch);
         }
     }
 
-    private Dispatch<Message> newDispatch() {
+    private Dispatch<Message> newDispatch(ServiceName name, Mode mode) {
         WSService.InitParams parameters = new WSService.InitParams();
         parameters.setContainer(Metro.CONTAINER);
-        ServiceName name = ServiceName.WAREHOUSE;
+
         Service service = WSService.create(null, name.service(), parameters);
         service.addPort(name.port(), SOAPBinding.SOAP11HTTP_BINDING, origin + name.path());
         Dispatch<Message> dispatch =
                 service.createDispatch(name.port(), Message.class, Service.Mode.MESSAGE, Metro.features());
         Map<String, Object> context = dispatch.getRequestContext();
         context.put(JAXWSProperties.CONNECT_TIMEOUT, (int) CONNECT_TIMEOUT.toMillis());
+        context.put(JAXWSProperties.REQUEST_TIMEOUT, mode.timeoutMillis);
+        if (mode.chunked) {
+            context.put(JAXWSProperties.HTTP_CLIENT_STREAMING_CHUNK_SIZE, CHUNK_BYTES);
+        }
         if (sockets != null) {
             context.put(JAXWSProperties.SSL_SOCKET_FACTORY, sockets);
         }
@@ -129,6 +158,9 @@ final class SoapCaller {
 
     /** Zero if there was no reply. Metro gives the status only as an argument of its message. */
     private static int httpStatus(WebServiceException failure) {
+        if (failure.getCause() instanceof HttpRetryException chunksWereRefused) {
+            return chunksWereRefused.responseCode();
+        }
         return failure instanceof ClientTransportException transport
                         && transport.getKey().equals("http.status.code")
                 ? Integer.parseInt(transport.getArguments()[0].toString())

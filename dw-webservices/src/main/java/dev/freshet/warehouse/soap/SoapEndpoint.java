@@ -66,8 +66,9 @@ final class SoapEndpoint {
             Packet reply = process(line, request, exchange.getRequestHeaders().getFirst("Content-Type"), body);
             String contentType = line.codec().getStaticContentType(reply).getContentType();
             exchange.getResponseHeaders().set("Content-Type", contentType);
-            exchange.sendResponseHeaders(reply.getMessage().isFault() ? 500 : 200, 0);
-            line.codec().encode(reply, exchange.getResponseBody());
+            ReplyStream out = new ReplyStream(exchange, reply.getMessage().isFault() ? 500 : 200);
+            line.codec().encode(reply, out);
+            out.finish();
             lines.recycle(line);
         } finally {
             if (request.invocationProperties.get(CALL) instanceof Operations.Call call) {
@@ -79,8 +80,13 @@ final class SoapEndpoint {
     private Packet process(Line line, Packet request, String contentType, InputStream body) {
         try {
             line.codec().decode(body, contentType, request);
+            // Metro reads the envelope at first use, and would blame a broken one on the server.
+            request.getMessage().getHeaders();
         } catch (IOException | RuntimeException e) {
-            return new Packet(Faults.toMessage(name, malformed(e)));
+            Packet reply = new Packet(Faults.toMessage(name, malformed(e)));
+            reply.setState(Packet.State.ServerResponse);
+            reply.checkMtomAcceptable();
+            return reply;
         }
         return line.head().process(request, null, null);
     }

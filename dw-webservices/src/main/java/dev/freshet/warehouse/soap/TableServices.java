@@ -68,9 +68,10 @@ public final class TableServices implements AutoCloseable {
                 .map(TableSpec::group)
                 .collect(Collectors.toSet())
                 .size();
+        Router router = new Router(new Admission(settings), services);
         HttpServer server = bind(settings);
         ExecutorService threads = threads(SPARE_THREADS + 2 * groups);
-        server.createContext("/", new Router(new Admission(settings), services));
+        server.createContext("/", router);
         server.setExecutor(threads);
         server.start();
         return new TableServices(

@@ -1,5 +1,6 @@
 package dev.freshet.warehouse.soap;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -16,6 +17,7 @@ import dev.freshet.warehouse.load.LoadSettings;
 import dev.freshet.warehouse.load.LoadStatus;
 import dev.freshet.warehouse.load.MemoryWarehouse;
 import dev.freshet.warehouse.load.Samples;
+import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -91,6 +93,27 @@ class ServicesClientTest {
             heard.awaitLoaded(1);
         }
         assertThat(warehouse.rows(Samples.SALES)).hasSize(50);
+    }
+
+    @Test
+    void partsAndResultsTravelAsAttachmentsOverConnectionsThatAreKept() throws IOException {
+        try (Wiretap tap = new Wiretap(services.address())) {
+            client = new ServicesClient(tap.address(), null, TOKEN);
+            try (GroupLoader loader = open()) {
+                for (long position = 1; position <= 20; position++) {
+                    loader.add("sales", Samples.sales(position, 1));
+                    loader.complete(position, 5, true);
+                    heard.awaitLoaded(position);
+                }
+            }
+            client.rejects(new Collected());
+
+            assertThat(tap.requests.toString(ISO_8859_1))
+                    .containsPattern("<part[^>]*><xop:Include")
+                    .contains("sale 20");
+            assertThat(tap.replies.toString(ISO_8859_1)).containsPattern("<result[^>]*><xop:Include");
+            assertThat(tap.connections).hasValueLessThan(5);
+        }
     }
 
     @Test
