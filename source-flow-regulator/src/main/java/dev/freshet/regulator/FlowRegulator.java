@@ -78,6 +78,8 @@ public final class FlowRegulator implements AutoCloseable {
         String place = "source " + Messages.quote(name);
         if (schema.size() == 0 || schema.size() > Limits.MAX_COLUMNS) {
             throw new FreshetException(Fault.USAGE, place + " needs 1 to " + Limits.MAX_COLUMNS + " columns");
+        } else if (sources.size() == Block.MAX_SOURCES && !sources.containsKey(name)) {
+            throw new FreshetException(Fault.USAGE, "one regulator serves at most " + Block.MAX_SOURCES + " sources");
         }
         int[] keyColumns;
         try {

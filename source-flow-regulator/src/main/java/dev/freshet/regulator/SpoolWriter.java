@@ -115,7 +115,7 @@ final class SpoolWriter implements AutoCloseable {
                 return;
             } else if (whenFull == WhenFull.THROW && spooledCommits == commits && !trimDue) {
                 throw new SpoolFullException(
-                        spool + ": the spool is full; start the staging area, or give the spool more room");
+                        spool + ": the spool or its disk is full; start the staging area, or give the spool more room");
             }
             cutOpenBlock(null);
             pause();

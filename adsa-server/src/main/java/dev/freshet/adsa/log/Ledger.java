@@ -5,6 +5,7 @@ import dev.freshet.records.block.Bookmark;
 import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.log.LogContent;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
@@ -16,9 +17,13 @@ import java.util.Map;
  * </pre>
  */
 final class Ledger implements LogContent {
+    /** Half of what a head may take. The rest is for the senders that come before the next one is written. */
+    private static final int FULL_HEAD_BYTES = 32 << 20;
+
     private final Map<String, Sender> senders = new LinkedHashMap<>();
     private String id;
     private long latestMicros = Long.MIN_VALUE;
+    private int headBytes;
 
     /** The id is kept only if the log turns out to be new. */
     Ledger(String newId) {
@@ -31,6 +36,14 @@ final class Ledger implements LogContent {
 
     Sender sender(String name) {
         return senders.computeIfAbsent(name, unknown -> new Sender(Bookmark.START));
+    }
+
+    Collection<Sender> senders() {
+        return senders.values();
+    }
+
+    boolean hasRoomFor(String name) {
+        return headBytes < FULL_HEAD_BYTES || senders.containsKey(name);
     }
 
     /** Keeps nothing of a sender that has left without staging anything. */
@@ -60,10 +73,12 @@ final class Ledger implements LogContent {
     public void writeHead(ByteWriter out) {
         out.writeString(id).writeLong(latestMicros).writeUnsigned(senders.size());
         senders.forEach((name, sender) -> sender.staged().write(out.writeString(name)));
+        headBytes = out.size();
     }
 
     @Override
     public void readHead(ByteReader in) {
+        headBytes = in.remaining();
         id = in.readString();
         latestMicros = in.readLong();
         for (int left = in.readCount(in.remaining(), "senders"); left > 0; left--) {

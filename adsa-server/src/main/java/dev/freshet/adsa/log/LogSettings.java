@@ -6,7 +6,7 @@ package dev.freshet.adsa.log;
  * @param maxBytes the size at which senders are held back, and the most that one transaction may take
  */
 public record LogSettings(long maxBytes) {
-    public static final LogSettings DEFAULT = new LogSettings(8L << 30);
+    public static final LogSettings DEFAULT = new LogSettings(16L << 30);
 
     public LogSettings {
         if (maxBytes <= 0) {

@@ -9,6 +9,7 @@ import dev.freshet.records.log.SegmentLog;
 import dev.freshet.records.log.SegmentReader;
 import dev.freshet.records.log.SpillFile;
 import dev.freshet.records.type.Times;
+import dev.freshet.records.wire.Frame;
 import java.time.InstantSource;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -37,7 +38,6 @@ public final class Stager implements Intake, AutoCloseable {
 
     private final Map<Long, Long> rejectsByPosition = new HashMap<>();
     private final Deque<Offer> waiting = new ArrayDeque<>();
-    private final Set<Sender> attached = new LinkedHashSet<>();
     private final Set<Sender> unanswered = new LinkedHashSet<>();
     private long spillFiles;
     private boolean diskFullLogged;
@@ -76,9 +76,13 @@ public final class Stager implements Intake, AutoCloseable {
 
     @Override
     public void attach(Peer peer) {
+        if (!ledger.hasRoomFor(peer.sender())) {
+            peer.reply(new Frame.Refusal(
+                    Fault.ENVIRONMENT, "the log cannot remember more senders; send under a name that it knows"));
+            return;
+        }
         Sender sender = ledger.sender(peer.sender());
         sender.attach(peer);
-        attached.add(sender);
         unanswered.add(sender);
     }
 
@@ -92,7 +96,6 @@ public final class Stager implements Intake, AutoCloseable {
         Sender sender = ledger.sender(peer.sender());
         if (sender.isServedBy(peer)) {
             sender.detach();
-            attached.remove(sender);
         }
         ledger.forgetIfBlank(peer.sender());
         // At once, or a sender that reconnects to a full log would pile up copies.
@@ -153,7 +156,7 @@ public final class Stager implements Intake, AutoCloseable {
     public void close() {
         try (log;
                 loaded) {
-            attached.forEach(Sender::detach);
+            ledger.senders().forEach(Sender::detach);
         }
     }
 
@@ -199,7 +202,7 @@ public final class Stager implements Intake, AutoCloseable {
 
     /** A transaction whose own fragments are what fills the disk would hold everyone back for ever. */
     private boolean refuseIfItFilledTheDisk(Sender sender) {
-        boolean hopeless = sender.heldBytes() > SegmentLog.DISK_RESERVE_BYTES && !log.isTrimmable();
+        boolean hopeless = sender.heldBytes() > Block.MAX_BYTES && !log.isTrimmable();
         if (hopeless) {
             sender.refuse(Fault.ENVIRONMENT, "the log's disk has no room for twice this transaction; free some");
         }

@@ -32,6 +32,7 @@ public final class StagingLog implements AutoCloseable {
     private final CompletableFuture<FreshetException> failure = new CompletableFuture<>();
     private final CompletableFuture<Void> stopped = new CompletableFuture<>();
     private boolean stopping;
+    private volatile boolean ended;
     private volatile boolean nearlyFull;
 
     private StagingLog(Stager stager) {
@@ -72,7 +73,7 @@ public final class StagingLog implements AutoCloseable {
     public LogReader readAfter(long position) {
         LogReader reader = new LogReader(stager.readAfter(position), readers::remove);
         readers.add(reader);
-        if (stopped.isDone()) {
+        if (ended) {
             reader.close();
         }
         return reader;
@@ -134,7 +135,7 @@ public final class StagingLog implements AutoCloseable {
     }
 
     private void submit(Runnable command) {
-        if (!stopped.isDone()) {
+        if (!ended) {
             commands.add(command);
         }
     }
@@ -150,10 +151,14 @@ public final class StagingLog implements AutoCloseable {
         } catch (InterruptedException | RuntimeException | Error e) {
             cause = new FreshetException(Fault.ENVIRONMENT, "the log stopped: " + e, e);
         }
-        stopped.complete(null);
-        readers.forEach(LogReader::close);
-        if (cause != null) {
-            failure.complete(cause);
+        ended = true;
+        try {
+            readers.forEach(LogReader::close);
+        } finally {
+            stopped.complete(null);
+            if (cause != null) {
+                failure.complete(cause);
+            }
         }
     }
 

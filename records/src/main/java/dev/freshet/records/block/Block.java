@@ -19,6 +19,7 @@ public record Block(Header header, List<Changes> changes) {
     /** Encoded. It leaves room for the largest row beside a block's worth of others. */
     public static final int MAX_BYTES = 16 << 20;
 
+    public static final int MAX_SOURCES = 1_000;
     public static final int MAX_SENDER_BYTES = 4 << 10;
     public static final int MAX_CURSOR_BYTES = 4 << 10;
 

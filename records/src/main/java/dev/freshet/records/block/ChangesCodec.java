@@ -34,7 +34,6 @@ import java.util.Set;
  * fit their types is for the engine to check, which can reject a single row.
  */
 public final class ChangesCodec {
-    private static final int MAX_SOURCES = 1_000;
     private static final int MAX_SCHEMA_BYTES = 256 << 10;
     /** Over all sources, notes included. A constant column takes no bytes, so size alone does not bound memory. */
     private static final long MAX_VALUES = 2L * Limits.MAX_PACK_VALUES;
@@ -68,7 +67,7 @@ public final class ChangesCodec {
         valuesLeft = MAX_VALUES;
         List<Changes> all = new ArrayList<>();
         Set<String> sources = new HashSet<>();
-        for (int left = in.readCount(MAX_SOURCES, "sources in a block"); left > 0; left--) {
+        for (int left = in.readCount(Block.MAX_SOURCES, "sources in a block"); left > 0; left--) {
             String source = in.readString();
             if (!sources.add(source)) {
                 throw new DamagedBytesException("a block names " + Messages.quote(source) + " twice");

@@ -94,14 +94,16 @@ final class Recovery {
 
     /** Returns where the last whole transaction ends. */
     private long replay(RecordScanner scanner, long size) throws IOException {
-        long end = scanner.offset();
+        long unfinishedBytes = 0;
         for (long number = last + 1; ; number++) {
             byte[] record = scanner.next(number, size);
             if (record == null) {
-                return number == last + 1 ? scanner.offset() : end;
+                return scanner.offset() - unfinishedBytes;
             } else if (content.replay(record)) {
                 last = number;
-                end = scanner.offset();
+                unfinishedBytes = 0;
+            } else {
+                unfinishedBytes += RecordWriter.HEADER_BYTES + record.length;
             }
         }
     }

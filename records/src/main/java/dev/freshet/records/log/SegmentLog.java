@@ -68,7 +68,8 @@ public final class SegmentLog implements AutoCloseable {
         try {
             SegmentLog log = new SegmentLog(disk, content, maxBytes);
             opened = log;
-            log.syncNewest();
+            log.writer.syncAndMark();
+            log.publish();
             return log;
         } catch (IOException e) {
             throw closing(opened, failure(disk, e));
@@ -109,7 +110,7 @@ public final class SegmentLog implements AutoCloseable {
 
     /** How much more fits the bound. Any amount fits a log that cannot shrink, or it would wait for ever. */
     public long roomInBytes() {
-        return sizeInBytes() < segmentBytes ? Long.MAX_VALUE : maxBytes - sizeInBytes();
+        return sizeInBytes() < segmentBytes || appended < first() ? Long.MAX_VALUE : maxBytes - sizeInBytes();
     }
 
     /** How much more fits the disk. */
@@ -132,12 +133,18 @@ public final class SegmentLog implements AutoCloseable {
 
     /** Makes all records durable and readable. Call it only where a transaction ends. */
     public void sync() {
+        if (appended == synced) {
+            return;
+        }
         try {
-            if (appended > synced) {
-                syncNewest();
-            }
+            writer.syncAndMark();
         } catch (IOException e) {
             throw dropUnsynced(failure(disk, e));
+        }
+        try {
+            publish();
+        } catch (IOException e) {
+            throw failure(disk, e);
         }
     }
 
@@ -177,14 +184,14 @@ public final class SegmentLog implements AutoCloseable {
         return entry == null ? null : entry.getValue();
     }
 
-    private void syncNewest() throws IOException {
-        writer.syncAndMark();
+    /** Shows readers what was just synced. It rolls first, so that they can tell when to let go of a file. */
+    private void publish() throws IOException {
         newest = newest.endingAt(writer.size());
         segments.put(newest.first(), newest);
-        synced = appended;
         if (newest.recordBytes() >= segmentBytes && newest.first() <= appended) {
             roll();
         }
+        synced = appended;
     }
 
     private void roll() throws IOException {
@@ -220,9 +227,7 @@ public final class SegmentLog implements AutoCloseable {
     /** After a failed sync Linux keeps the lost pages readable, and the next start would take them for durable. */
     private FreshetException dropUnsynced(FreshetException failure) {
         try {
-            if (appended > synced) {
-                file.truncate(newest.end());
-            }
+            file.truncate(newest.end());
         } catch (IOException e) {
             failure.addSuppressed(e);
         }

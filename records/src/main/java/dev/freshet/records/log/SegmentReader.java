@@ -38,7 +38,11 @@ public final class SegmentReader implements AutoCloseable {
         }
         try {
             byte[] record = read(scannerOf(segment), segment, next);
-            next++;
+            Segment following = log.segmentOf(++next);
+            if (following == null || following.first() != segment.first()) {
+                // An open file keeps its room on the disk after it is trimmed.
+                close();
+            }
             return record;
         } catch (IOException e) {
             throw SegmentLog.failure(disk, e);

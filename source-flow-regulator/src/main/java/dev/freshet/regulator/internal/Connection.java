@@ -17,6 +17,7 @@ import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoop;
 import io.netty.channel.SimpleChannelInboundHandler;
 import io.netty.channel.socket.nio.NioSocketChannel;
+import io.netty.handler.ssl.NotSslRecordException;
 import io.netty.handler.ssl.SslHandler;
 import io.netty.handler.timeout.IdleState;
 import io.netty.handler.timeout.IdleStateEvent;
@@ -143,6 +144,8 @@ final class Connection extends SimpleChannelInboundHandler<ByteBuf> {
         }
         if (root instanceof UnknownHostException) {
             return "no such host";
+        } else if (root instanceof NotSslRecordException) {
+            return "it does not use TLS";
         }
         return root.getMessage() == null ? root.getClass().getSimpleName() : Messages.printable(root.getMessage());
     }

@@ -85,12 +85,11 @@ public final class DirectSender implements AutoCloseable {
     }
 
     public synchronized Progress progress() {
-        long loaded = link.read(Shipper::loaded);
-        return new Progress(
+        return link.read(shipper -> new Progress(
                 rowsThrough(Long.MAX_VALUE),
-                rowsThrough(link.read(Shipper::staged)),
-                rowsThrough(loaded),
-                link.read(Shipper::rejectedRows));
+                rowsThrough(shipper.staged()),
+                rowsThrough(shipper.loaded()),
+                shipper.rejectedRows()));
     }
 
     /** Hangs up at once. What is not staged by then is sent by the next run. */

@@ -13,8 +13,8 @@ import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -64,8 +64,8 @@ public final class Link implements AutoCloseable {
         LOOP.execute(() -> drive(Shipper::ship));
     }
 
-    public synchronized long read(ToLongFunction<Shipper> count) {
-        return count.applyAsLong(shipper);
+    public synchronized <T> T read(Function<Shipper, T> view) {
+        return view.apply(shipper);
     }
 
     /** Throws what has ended the link, if anything has. */

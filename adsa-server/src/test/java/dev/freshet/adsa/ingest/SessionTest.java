@@ -1,0 +1,114 @@
+package dev.freshet.adsa.ingest;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.freshet.adsa.log.Intake;
+import dev.freshet.records.block.Block;
+import dev.freshet.records.block.BlockCodec;
+import dev.freshet.records.block.Bookmark;
+import dev.freshet.records.block.ChangesCodec;
+import dev.freshet.records.net.Secret;
+import dev.freshet.records.wire.Frame;
+import dev.freshet.records.wire.FrameCodec;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class SessionTest {
+    private static final Frame GRANT = new Frame.Grant();
+
+    private final List<Runnable> releases = new ArrayList<>();
+    private final Ingest ingest = new Ingest(new HoldingLog(), StagingArea.SOURCES, IngestSecurity.NONE, Runnable::run);
+
+    @Test
+    void thePoolServesInTurnAndTakesBackWhatTheDeadHeld() {
+        Client first = new Client().hello("first").say(new Frame.Ask(Block.MAX_BYTES));
+        Client second = new Client().hello("second").say(new Frame.Ask(Block.MAX_BYTES / 2));
+        Client large = new Client().hello("large").say(new Frame.Ask(Block.MAX_BYTES));
+        Client small = new Client().hello("small").say(new Frame.Ask(1));
+        assertThat(second.heard).contains(GRANT);
+        assertThat(large.heard).doesNotContain(GRANT);
+        assertThat(small.heard).doesNotContain(GRANT);
+
+        first.session.close();
+        assertThat(large.heard).contains(GRANT);
+        assertThat(small.heard).contains(GRANT);
+    }
+
+    @Test
+    void standingCreditComesBackOnlyWhenTheLogLetsGo() {
+        byte[] block = emptyBlock("a");
+        Client client = new Client().hello("a").say(new Frame.Data(block));
+        assertThat(client.heard).containsExactly(new Frame.Credit(Session.STANDING_CREDIT_BYTES));
+
+        releases.get(0).run();
+        assertThat(client.heard).endsWith(new Frame.Credit(block.length));
+    }
+
+    @Test
+    void whatBreaksTheProtocolIsRefusedAndNeverReachesTheLog() {
+        Frame tooLarge = new Frame.Data(new byte[Session.STANDING_CREDIT_BYTES + 1]);
+        new Client().say(new Frame.Data(emptyBlock("a"))).assertRefused("on a credit of 0");
+        new Client().say(new Frame.Ask(1)).assertRefused("Ask out of turn");
+        new Client().hello("a").hello("b").assertRefused("Hello out of turn");
+        new Client().hello("a").say(tooLarge).assertRefused("on a credit of 32768");
+        new Client().hello("a").say(new Frame.Ask(Block.MAX_BYTES + 1)).assertRefused("over the limit");
+        new Client().hello("a").say(new Frame.Data(new byte[] {1, 2})).assertRefused("ends early");
+        new Client().hello("a").say(new Frame.Data(emptyBlock("b"))).assertRefused("another sender's name");
+        assertThat(releases).isEmpty();
+    }
+
+    private static byte[] emptyBlock(String sender) {
+        return BlockCodec.seal(sender, 1, Bookmark.START, "", true, new ChangesCodec().write(List.of()));
+    }
+
+    private final class Client implements Ingest.Wire {
+        final List<Frame> heard = new ArrayList<>();
+        final Session session = ingest.accept(this);
+        boolean closed;
+
+        Client hello(String sender) {
+            return say(new Frame.Hello(sender, 1, new Secret("")));
+        }
+
+        Client say(Frame frame) {
+            for (byte[] part : FrameCodec.write(frame)) {
+                session.received(ByteBuffer.wrap(part));
+            }
+            return this;
+        }
+
+        void assertRefused(String reason) {
+            assertThat(heard)
+                    .last()
+                    .isInstanceOf(Frame.Refusal.class)
+                    .asString()
+                    .contains(reason);
+            assertThat(closed).isTrue();
+        }
+
+        @Override
+        public void send(Frame frame) {
+            heard.add(frame);
+        }
+
+        @Override
+        public void close() {
+            closed = true;
+        }
+    }
+
+    private final class HoldingLog implements Intake {
+        @Override
+        public void attach(Peer peer) {}
+
+        @Override
+        public void offer(Peer peer, byte[] block, Runnable released) {
+            releases.add(released);
+        }
+
+        @Override
+        public void detach(Peer peer) {}
+    }
+}

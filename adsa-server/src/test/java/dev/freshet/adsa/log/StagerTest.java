@@ -1,0 +1,230 @@
+package dev.freshet.adsa.log;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.freshet.records.FreshetException;
+import dev.freshet.records.block.BlockCodec;
+import dev.freshet.records.block.Bookmark;
+import dev.freshet.records.block.LogEntry;
+import dev.freshet.records.bytes.ByteReader;
+import dev.freshet.records.log.SegmentLog;
+import dev.freshet.records.wire.Frame;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class StagerTest {
+    private static final Duration PATIENCE = Duration.ofSeconds(60);
+
+    private final MemoryDisk disk = new MemoryDisk();
+    private Instant now = Instant.ofEpochSecond(100);
+    private Stager stager = open(1 << 20);
+
+    @Test
+    void fragmentsAreHeldAsideUntilTheirEndAndStallNobody() {
+        FakePeer large = attach("large");
+        FakePeer small = attach("small");
+        large.offer(false, 0);
+        small.offer(true, 0);
+        large.offer(false, 0);
+        stager.step();
+        assertThat(large.released).isEqualTo(2);
+        assertThat(large.replies).containsExactly(new Frame.Welcome(Bookmark.START));
+
+        small.offer(true, 0);
+        large.offer(true, 0);
+        stager.step();
+        assertThat(entries())
+                .map(entry -> Blocks.sender(entry) + Blocks.id(entry) + (entry.endsTransaction() ? "." : ""))
+                .containsExactly("small1.", "small2.", "large1", "large2", "large3.");
+        assertThat(large.replies).endsWith(new Frame.Staged(3));
+    }
+
+    @Test
+    void aSenderThatDiesInATransactionLeavesNothing() {
+        FakePeer peer = attach("a");
+        peer.offer(false, 0);
+        stager.step();
+        stager.detach(peer);
+
+        assertThat(disk.list()).allMatch(name -> name.endsWith(".segment"));
+        assertThat(attach("a").replies).containsExactly(new Frame.Welcome(Bookmark.START));
+    }
+
+    @Test
+    void aBlockSeenBeforeIsDroppedAndAGapIsRefused() {
+        FakePeer peer = attach("a");
+        stager.offer(peer, peer.offer(true, 0), () -> {});
+        stager.step();
+        peer.seal(true, 0);
+        peer.offer(true, 0);
+        stager.step();
+
+        assertThat(entries()).hasSize(1);
+        assertThat(peer.replies).last().asString().contains("block 3 is damaged, or does not follow block 1");
+    }
+
+    @Test
+    void idBookmarksAndTimeOutliveTrimmingAndAClockThatGoesBack() {
+        FakePeer peer = attach("a");
+        peer.offer(true, 200_000);
+        stager.step();
+        String id = stager.id();
+        stager.trimThrough(1);
+        now = Instant.ofEpochSecond(50);
+        stager = open(1 << 20);
+        stager.appendTick();
+
+        assertThat(attach("a").replies).containsExactly(new Frame.Welcome(peer.last), new Frame.Loaded(1, 0));
+        assertThat(stager.id()).isEqualTo(id);
+        assertThat(entries()).containsExactly(LogEntry.tick(2, 100_000_000));
+    }
+
+    @Test
+    void rejectsAreToldToASenderThatWasAway() {
+        FakePeer peer = attach("a");
+        peer.offer(true, 0);
+        peer.offer(true, 0);
+        stager.step();
+        stager.detach(peer);
+        stager.rejected(1, 5);
+        stager.loadedThrough(2);
+
+        assertThat(attach("a").replies).endsWith(new Frame.Loaded(1, 5), new Frame.Loaded(2, 0));
+    }
+
+    @Test
+    void aFullLogHoldsBlocksBackInOrderAndAsksForATrim() {
+        FakePeer large = attach("large");
+        FakePeer small = attach("small");
+        large.offer(true, 300_000);
+        large.offer(true, 2_000_000);
+        small.offer(true, 0);
+        stager.step();
+        assertThat(stager.lastPosition()).isEqualTo(1);
+        assertThat(stager.isNearlyFull()).isTrue();
+
+        for (int position = 1; position <= 2; position++) {
+            stager.trimThrough(position);
+            stager.step();
+        }
+        assertThat(entries()).map(Blocks::sender).containsExactly("small");
+        assertThat(stager.isNearlyFull()).isFalse();
+    }
+
+    @Test
+    void aNearlyFullDiskHoldsBlocksBackUntilItHasRoom() {
+        FakePeer peer = attach("a");
+        disk.freeBytes = SegmentLog.DISK_RESERVE_BYTES;
+        peer.offer(true, 0);
+        stager.step();
+        assertThat(peer.released).isZero();
+
+        disk.freeBytes = Long.MAX_VALUE;
+        stager.step();
+        assertThat(peer.replies).endsWith(new Frame.Staged(1));
+    }
+
+    @Test
+    void aFailedSyncIsFatalAndItsBlockIsNeitherAnsweredNorKept() throws InterruptedException {
+        FakePeer peer = new FakePeer("a");
+        try (StagingLog log = StagingLog.open(disk, LogSettings.DEFAULT, () -> now)) {
+            CompletableFuture<FreshetException> failure = new CompletableFuture<>();
+            log.onFailure(failure::complete);
+            LogReader reader = log.readAfter(0);
+            assertThat(reader.next(Duration.ZERO)).isNull();
+            disk.syncsFail = true;
+            log.intake().attach(peer);
+            log.intake().offer(peer, peer.seal(true, 0), () -> {});
+
+            assertThat(reader.next(PATIENCE)).isNull();
+            assertThat(reader.isClosed()).isTrue();
+            assertThat(failure).succeedsWithin(PATIENCE).asString().contains("injected fault; see to the disk");
+        }
+        disk.syncsFail = false;
+        assertThat(peer.replies).noneMatch(Frame.Staged.class::isInstance);
+        assertThat(open(1 << 20).lastPosition()).isZero();
+    }
+
+    @Test
+    void aTransactionThatItselfFillsTheDiskIsRefusedSoThatOthersGoOn() {
+        stager = open(1L << 30);
+        FakePeer large = attach("large");
+        FakePeer small = attach("small");
+        for (int fragment = 0; fragment < 5; fragment++) {
+            large.offer(false, 7 << 20);
+        }
+        stager.step();
+        disk.freeBytes = SegmentLog.DISK_RESERVE_BYTES + (1 << 20);
+        large.offer(true, 0);
+        small.offer(true, 0);
+        stager.step();
+
+        assertThat(large.replies).last().asString().contains("no room for twice this transaction");
+        assertThat(small.replies).endsWith(new Frame.Staged(1));
+    }
+
+    private Stager open(long maxBytes) {
+        return new Stager(disk, new LogSettings(maxBytes), () -> now, "made at " + now);
+    }
+
+    private FakePeer attach(String sender) {
+        FakePeer peer = new FakePeer(sender);
+        stager.attach(peer);
+        stager.step();
+        return peer;
+    }
+
+    private List<LogEntry> entries() {
+        try (EntryReader reader = stager.readAfter(stager.firstPosition() - 1)) {
+            return Stream.generate(reader::poll).takeWhile(Objects::nonNull).toList();
+        }
+    }
+
+    private final class FakePeer implements Intake.Peer {
+        final String sender;
+        final List<Frame> replies = new ArrayList<>();
+        Bookmark last = Bookmark.START;
+        int released;
+
+        FakePeer(String sender) {
+            this.sender = sender;
+        }
+
+        byte[] seal(boolean endsTransaction, int paddingBytes) {
+            byte[] changes = Blocks.changes(sender, last.sequence() + 1, paddingBytes);
+            byte[] block = BlockCodec.seal(sender, run(), last, "cursor", endsTransaction, changes);
+            last = BlockCodec.readHeader(new ByteReader(block)).bookmark();
+            return block;
+        }
+
+        byte[] offer(boolean endsTransaction, int paddingBytes) {
+            byte[] block = seal(endsTransaction, paddingBytes);
+            stager.offer(this, block, () -> released++);
+            return block;
+        }
+
+        @Override
+        public String sender() {
+            return sender;
+        }
+
+        @Override
+        public long run() {
+            return 1;
+        }
+
+        @Override
+        public void reply(Frame frame) {
+            replies.add(frame);
+        }
+
+        @Override
+        public void hangUp() {}
+    }
+}

@@ -1,0 +1,158 @@
+package dev.freshet.records.block;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.freshet.records.bytes.ByteReader;
+import dev.freshet.records.bytes.DamagedBytesException;
+import dev.freshet.records.pack.Column;
+import dev.freshet.records.pack.PackBuilder;
+import dev.freshet.records.pack.RowPack;
+import dev.freshet.records.type.Field;
+import dev.freshet.records.type.Limits;
+import dev.freshet.records.type.Schema;
+import dev.freshet.records.type.Type;
+import java.math.BigDecimal;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class BlockCodecTest {
+    private static final Schema SCHEMA = Schema.parse("id: bigint not null", "name: text", "sum: decimal(38,2)");
+
+    private final ChangesCodec codec = new ChangesCodec();
+
+    @Test
+    void aBlockDescribesItself() {
+        Block block = BlockCodec.read(new ByteReader(seal(1, sample("a"), sample("b"))), new ChangesCodec());
+
+        assertThat(block.header().sender()).isEqualTo("till");
+        assertThat(block.header().bookmark().sequence()).isEqualTo(1);
+        assertThat(block.header().bookmark().cursor()).isEqualTo("línea 9");
+        assertThat(block.header().endsTransaction()).isTrue();
+        assertThat(block.changes())
+                .hasToString(List.of(sample("a"), sample("b")).toString());
+        assertThat(block.changes().get(1).rows().schema()).isEqualTo(SCHEMA);
+    }
+
+    @Test
+    void theSameRowsFromAnotherRunAreAnotherHistory() {
+        Bookmark first = bookmark(seal(1, sample("a")));
+        Bookmark clone = bookmark(seal(2, sample("a")));
+        byte[] second = BlockCodec.seal("till", 1, first, "", true, codec.write(List.of()));
+
+        assertThat(BlockCodec.follows(first, second)).isTrue();
+        assertThat(BlockCodec.follows(clone, second)).isFalse();
+        assertThat(BlockCodec.follows(Bookmark.START, second)).isFalse();
+    }
+
+    @Test
+    void whatWouldStopTheEngineIsRefused() {
+        RowPack row = new PackBuilder(SCHEMA).add(1, null, null).build();
+        RowPack retraction = new PackBuilder(SCHEMA).retract(1, null, null).build();
+        RowPack endOfTime = RowPack.of(
+                Changes.NOTES,
+                List.of(
+                        Column.constant(Type.INT, 0, 1),
+                        Column.ofLongs(Type.INSTANT, new long[] {Long.MAX_VALUE}, null),
+                        Column.nulls(Type.BIGINT, 1)),
+                1);
+
+        assertRefused("no valid operation", new Changes("a", "", row, note(3), List.of()));
+        assertRefused("no valid operation", new Changes("a", "", row, note(null), List.of()));
+        assertRefused("source time", new Changes("a", "", row, endOfTime, List.of()));
+        assertRefused("retractions", new Changes("a", "", retraction, note(0), List.of()));
+        assertRefused("\"a\" twice", sample("a"), sample("a"));
+    }
+
+    @Test
+    void aFewBytesCannotStandForBoundlessValues() {
+        int rows = Limits.MAX_PACK_ROWS;
+        Schema wide = new Schema(
+                IntStream.range(0, 32).mapToObj(i -> Field.of("c" + i, "int")).toList());
+        Column zeros = Column.constant(Type.INT, 0, rows);
+        RowPack pack = RowPack.of(wide, Collections.nCopies(32, zeros), rows);
+        RowPack notes = RowPack.of(Changes.NOTES, List.of(zeros, zeros.as(Type.INSTANT), zeros.as(Type.BIGINT)), rows);
+
+        assertRefused(
+                "more than the limit",
+                new Changes("a", "", pack, notes, List.of()),
+                new Changes("b", "", pack, notes, List.of()));
+    }
+
+    @Test
+    void limitsAreStatedWhereABlockIsMade() {
+        assertThatThrownBy(() -> BlockCodec.seal("till", 1, Bookmark.START, "", true, new byte[Block.MAX_BYTES]))
+                .hasMessageContaining("over the limit of 16777216");
+        assertThatThrownBy(() -> Block.requireCursor("é".repeat(2_049))).hasMessageContaining("at most 4096 bytes");
+        assertThatThrownBy(() -> Block.requireCursor("\ud800")).hasMessageContaining("must be text");
+    }
+
+    @Test
+    void damagedBytesAreRefusedOrFailTheChain() {
+        byte[] sound = seal(1, sample("a"), sample("b"));
+        for (int seed = 0; seed < 10_000; seed++) {
+            Random random = new Random(seed);
+            byte[] damaged = Arrays.copyOf(sound, seed % 8 == 0 ? 1 + random.nextInt(sound.length) : sound.length);
+            damaged[random.nextInt(damaged.length)] ^= (byte) (1 + random.nextInt(255));
+            try {
+                BlockCodec.read(new ByteReader(damaged), codec);
+                assertThat(BlockCodec.follows(Bookmark.START, damaged))
+                        .as("seed " + seed)
+                        .isFalse();
+            } catch (RuntimeException e) {
+                assertThat(e).as("seed " + seed).isInstanceOf(DamagedBytesException.class);
+            }
+        }
+    }
+
+    @Test
+    void rowsCopiedBetweenBuildersKeepTheirValues() {
+        ChangesBuilder target = new ChangesBuilder("a", "a.csv", SCHEMA);
+        ChangesBuilder source = sampleBuilder("a");
+        target.putAll(source);
+        source.clear();
+        target.putAll(source);
+
+        assertThat(target.build()).hasToString(sample("a").toString());
+    }
+
+    private void assertRefused(String reason, Changes... changes) {
+        byte[] block = seal(1, changes);
+        assertThatThrownBy(() -> BlockCodec.read(new ByteReader(block), codec))
+                .isInstanceOf(DamagedBytesException.class)
+                .hasMessageContaining(reason);
+    }
+
+    private byte[] seal(long run, Changes... changes) {
+        return BlockCodec.seal("till", run, Bookmark.START, "línea 9", true, codec.write(List.of(changes)));
+    }
+
+    private static Bookmark bookmark(byte[] block) {
+        return BlockCodec.readHeader(new ByteReader(block)).bookmark();
+    }
+
+    private static RowPack note(Integer op) {
+        return new PackBuilder(Changes.NOTES).add(op, null, null).build();
+    }
+
+    private static Changes sample(String source) {
+        return sampleBuilder(source).build();
+    }
+
+    private static ChangesBuilder sampleBuilder(String source) {
+        ChangesBuilder changes = new ChangesBuilder(source, "a.csv", SCHEMA);
+        Object[][] rows = {{1, "Zoë", 5}, {2, "", new BigDecimal("9".repeat(30))}, {3, null, null}};
+        for (int row = 0; row < rows.length; row++) {
+            for (int column = 0; column < SCHEMA.size(); column++) {
+                changes.column(column).append(rows[row][column]);
+            }
+            changes.endRow(Op.ofCode(row), row == 0 ? ChangesBuilder.UNKNOWN : 1_000, row + 2L);
+        }
+        changes.refuseRow(new UnreadableRow(9, "not a number", "x,y"));
+        return changes;
+    }
+}
