@@ -3,6 +3,7 @@ package dev.freshet.warehouse;
 import dev.freshet.records.block.Reject;
 import dev.freshet.records.bytes.Digest;
 import dev.freshet.records.pack.PackBuilder;
+import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.spec.GroupSpec;
 import dev.freshet.records.spec.TableSpec;
 import dev.freshet.records.type.Limits;
@@ -53,6 +54,14 @@ public final class Rejects {
                     Times.instant(reject.stagedMicros()));
         }
         return Part.ofUpserts(TABLE, rows.build());
+    }
+
+    /** One row of {@link #TABLE} with its texts cut, for a server that cannot take it whole. */
+    public static RowPack shorten(RowPack reject, int longestTextBytes) {
+        Object[] values = reject.values(0).stream()
+                .map(value -> value instanceof String text ? storable(text, longestTextBytes) : value)
+                .toArray();
+        return new PackBuilder(TABLE.schema(), 1).add(values).build();
     }
 
     private static String id(String pipeline, String logId, Reject reject) {

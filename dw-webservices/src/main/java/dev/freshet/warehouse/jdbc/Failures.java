@@ -1,0 +1,41 @@
+package dev.freshet.warehouse.jdbc;
+
+import dev.freshet.records.Messages;
+import dev.freshet.records.spec.TableSpec;
+import dev.freshet.warehouse.WarehouseException;
+import dev.freshet.warehouse.jdbc.dialect.Database;
+import java.sql.SQLException;
+
+/** Puts a database's failures in the terms of its callers. */
+final class Failures {
+    private Failures() {}
+
+    /** @param otherwise the kind of a failure that will not pass by itself */
+    static WarehouseException of(Database database, SQLException failure, WarehouseException.Kind otherwise) {
+        return of(database, database.name(), failure, otherwise);
+    }
+
+    /** @param place where the failure lies, unless it is the database's as a whole */
+    static WarehouseException of(
+            Database database, String place, SQLException failure, WarehouseException.Kind otherwise) {
+        String reason = ": " + Database.reason(failure);
+        return switch (database.classify(failure)) {
+            case OUTAGE -> new WarehouseException(WarehouseException.Kind.OUTAGE, database.name() + reason, failure);
+            case BROKEN -> new WarehouseException(WarehouseException.Kind.FATAL, database.name() + reason, failure);
+            case REFUSAL, OTHER -> new WarehouseException(otherwise, place + reason, failure);
+        };
+    }
+
+    static WarehouseException fatal(String message) {
+        return new WarehouseException(WarehouseException.Kind.FATAL, message);
+    }
+
+    static String nameOf(TableSpec table) {
+        return "table " + Messages.quote(table.name());
+    }
+
+    /** A name as it stands in a statement that a message offers as the remedy. */
+    static String literal(String name) {
+        return "'" + Messages.printable(name).replace("'", "''") + "'";
+    }
+}

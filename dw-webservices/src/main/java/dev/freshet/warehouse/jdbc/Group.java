@@ -1,0 +1,222 @@
+package dev.freshet.warehouse.jdbc;
+
+import dev.freshet.records.Messages;
+import dev.freshet.records.pack.RowPack;
+import dev.freshet.records.spec.TableSpec;
+import dev.freshet.warehouse.Claim;
+import dev.freshet.warehouse.Commit;
+import dev.freshet.warehouse.CommitResult;
+import dev.freshet.warehouse.Part;
+import dev.freshet.warehouse.Rejects;
+import dev.freshet.warehouse.WarehouseException;
+import dev.freshet.warehouse.jdbc.dialect.Database;
+import dev.freshet.warehouse.jdbc.dialect.Transaction;
+import java.sql.SQLException;
+import java.sql.SQLIntegrityConstraintViolationException;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/**
+ * The transactions of one commit group, one at a time.
+ *
+ * <p>What it remembers of its tables only saves round trips. All of it is forgotten at any failure and under a new
+ * fence, so a commit needs no claim in this process, and a table that was mended is seen to be.
+ */
+final class Group {
+    /** The body of a transaction, which may be run more than once. */
+    private interface Work<T> {
+        T run(Transaction transaction, RefusalSearch search) throws SQLException;
+    }
+
+    private final Database database;
+    private final Catalog catalog;
+    private final PositionRow position;
+    private final List<TableSpec> tables;
+
+    private final Map<String, Target> targets = new HashMap<>();
+    private final Map<String, Boolean> notedHoldsRows = new HashMap<>();
+    private final Set<String> admitted = new HashSet<>();
+    private long knownFence;
+
+    Group(Database database, Catalog catalog, PositionRow position, List<TableSpec> tables) {
+        this.database = database;
+        this.catalog = catalog;
+        this.position = position;
+        this.tables = tables;
+    }
+
+    /** The fence comes last, so that a staging area that is refused does not stop the rightful one. */
+    synchronized Claim claim(String logId) {
+        forget();
+        admit(tables, state -> position.requireLog(state, logId));
+        try (Transaction transaction = database.begin()) {
+            Claim claim = position.claim(transaction, logId);
+            transaction.commit();
+            return claim;
+        } catch (SQLException e) {
+            throw Failures.of(database, e, racedOr(e, WarehouseException.Kind.FATAL));
+        }
+    }
+
+    synchronized void check() {
+        try (Transaction transaction = database.begin()) {
+            if (catalog.isInstalled(transaction)) {
+                vet(transaction, tables, state -> {});
+            } else {
+                for (TableSpec table : tables) {
+                    catalog.vetContent(transaction, table, false);
+                }
+            }
+            transaction.commit();
+        } catch (SQLException e) {
+            throw Failures.of(database, e, WarehouseException.Kind.FATAL);
+        }
+    }
+
+    synchronized CommitResult commit(Commit commit, Iterable<Part> parts) {
+        return transact((transaction, search) -> {
+            if (knownFence != commit.fence()) {
+                forget();
+                if (!catalog.isInstalled(transaction)) {
+                    throw position.gone();
+                }
+                knownFence = commit.fence();
+            }
+            Optional<CommitResult> earlier = position.move(transaction, commit);
+            return earlier.isPresent() ? earlier.get() : write(transaction, search, commit, parts);
+        });
+    }
+
+    synchronized boolean append(TableSpec table, String requestId, RowPack rows) {
+        if (!admitted.contains(table.name())) {
+            admit(List.of(table), state -> {});
+        }
+        return transact((transaction, search) -> {
+            if (!catalog.noteRequest(transaction, table, requestId)) {
+                return false;
+            }
+            Target target = target(transaction, table);
+            Part part = table.writes() == TableSpec.Writes.APPENDS
+                    ? Part.ofInserts(table, rows)
+                    : Part.ofUpserts(table, target.latestOf(rows));
+            new PartWriter(transaction, search, target, PartWriter.HALT).write(part);
+            return true;
+        });
+    }
+
+    private void admit(List<TableSpec> entering, Consumer<PositionRow.State> positionCheck) {
+        try {
+            catalog.install();
+            boolean begun;
+            try (Transaction transaction = database.begin()) {
+                begun = vet(transaction, entering, positionCheck);
+                transaction.commit();
+            }
+            catalog.enter(entering, begun);
+            entering.forEach(table -> admitted.add(table.name()));
+        } catch (SQLException e) {
+            throw Failures.of(database, e, racedOr(e, WarehouseException.Kind.FATAL));
+        }
+    }
+
+    /** Vets the tables while the position's lock holds them still, and returns whether the group has committed. */
+    private boolean vet(Transaction transaction, List<TableSpec> vetted, Consumer<PositionRow.State> positionCheck)
+            throws SQLException {
+        Optional<PositionRow.State> state = position.lock(transaction);
+        state.ifPresent(positionCheck);
+        boolean begun = state.isPresent() && state.get().claim().position() != Claim.START;
+        for (TableSpec table : vetted) {
+            catalog.vet(transaction, table, begun);
+        }
+        return begun;
+    }
+
+    private <T> T transact(Work<T> work) {
+        RefusalSearch search = new RefusalSearch(database);
+        while (true) {
+            boolean committed = false;
+            try (Transaction transaction = database.begin()) {
+                T result = work.run(transaction, search);
+                transaction.commit();
+                committed = true;
+                return result;
+            } catch (RefusalSearch.StartOver e) {
+                search.rewind();
+            } catch (SQLException e) {
+                throw Failures.of(database, e, racedOr(e, WarehouseException.Kind.HALT));
+            } finally {
+                if (!committed) {
+                    forget();
+                }
+            }
+        }
+    }
+
+    private CommitResult write(Transaction transaction, RefusalSearch search, Commit commit, Iterable<Part> parts)
+            throws SQLException {
+        RefusedRows refused = new RefusedRows(catalog.pipeline(), commit);
+        for (Part part : parts) {
+            if (part.table().equals(Rejects.TABLE.name())) {
+                writeRejects(transaction, search, part);
+            } else if (part.size() > 0) {
+                Target target = target(transaction, member(part.table()));
+                int stored = new PartWriter(transaction, search, target, refused).write(part);
+                noteHoldsRows(transaction, target.spec(), stored > 0 || catalog.holdsRows(transaction, target.spec()));
+                writeRejects(transaction, search, refused.drain());
+            }
+        }
+        if (refused.count() > 0) {
+            position.noteRefused(transaction, refused.count());
+        }
+        return new CommitResult(refused.count());
+    }
+
+    private void writeRejects(Transaction transaction, RefusalSearch search, Part rejects) throws SQLException {
+        if (rejects.size() > 0) {
+            Target target = target(transaction, Rejects.TABLE);
+            new PartWriter(transaction, search, target, RefusedRows.shortening(transaction, target)).write(rejects);
+        }
+    }
+
+    private void noteHoldsRows(Transaction transaction, TableSpec table, boolean holdsRows) throws SQLException {
+        if (!Objects.equals(notedHoldsRows.put(table.name(), holdsRows), holdsRows)) {
+            catalog.noteHoldsRows(transaction, table, holdsRows);
+        }
+    }
+
+    private Target target(Transaction transaction, TableSpec table) throws SQLException {
+        Target target = targets.get(table.name());
+        if (target == null) {
+            target = Target.inspect(database, transaction, table, WarehouseException.Kind.HALT);
+            targets.put(table.name(), target);
+        }
+        return target;
+    }
+
+    private TableSpec member(String name) {
+        for (TableSpec table : tables) {
+            if (table.name().equals(name)) {
+                return table;
+            }
+        }
+        throw Failures.fatal(position + " has no table " + Messages.quote(name)
+                + "; give the staging area and the table services the same pipeline file");
+    }
+
+    private void forget() {
+        targets.clear();
+        notedHoldsRows.clear();
+        knownFence = 0;
+    }
+
+    /** A duplicate key in Freshet's own tables means that another process got there first; a retry will see that. */
+    private static WarehouseException.Kind racedOr(SQLException failure, WarehouseException.Kind otherwise) {
+        return failure instanceof SQLIntegrityConstraintViolationException ? WarehouseException.Kind.OUTAGE : otherwise;
+    }
+}

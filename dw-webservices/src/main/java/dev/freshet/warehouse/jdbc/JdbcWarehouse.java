@@ -1,0 +1,163 @@
+package dev.freshet.warehouse.jdbc;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.freshet.records.FreshetException;
+import dev.freshet.records.Messages;
+import dev.freshet.records.net.Secret;
+import dev.freshet.records.pack.RowPack;
+import dev.freshet.records.spec.TableSpec;
+import dev.freshet.warehouse.Claim;
+import dev.freshet.warehouse.Commit;
+import dev.freshet.warehouse.CommitResult;
+import dev.freshet.warehouse.Part;
+import dev.freshet.warehouse.Rejects;
+import dev.freshet.warehouse.ResultSink;
+import dev.freshet.warehouse.Warehouse;
+import dev.freshet.warehouse.WarehouseException;
+import dev.freshet.warehouse.WarehouseSettings;
+import dev.freshet.warehouse.jdbc.dialect.Database;
+import dev.freshet.warehouse.jdbc.dialect.Transaction;
+import dev.freshet.warehouse.jdbc.duckdb.DuckDatabase;
+import dev.freshet.warehouse.jdbc.mysql.MysqlDatabase;
+import java.sql.SQLException;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** A warehouse in MySQL, MariaDB or DuckDB. Opening connects, so it can fail as any call can. */
+public final class JdbcWarehouse implements Warehouse {
+    private final Database database;
+    private final Catalog catalog;
+    private final String pipeline;
+    private final List<TableSpec> tables;
+    private final Map<String, Group> groups = new ConcurrentHashMap<>();
+    private final boolean writable;
+
+    private JdbcWarehouse(WarehouseSettings settings, boolean writable) {
+        this.database = connect(settings, writable);
+        this.pipeline = settings.pipeline();
+        this.tables = settings.tables();
+        this.catalog = new Catalog(database, pipeline);
+        this.writable = writable;
+    }
+
+    /** Opens the warehouse for all of its work. No table is created until it is claimed or appended to. */
+    public static Warehouse open(WarehouseSettings settings) {
+        return new JdbcWarehouse(settings, true);
+    }
+
+    /** Opens the warehouse for {@link #query} and {@link #rejects} alone. It creates nothing, not even a database. */
+    public static Warehouse openToQuery(WarehouseSettings settings) {
+        return new JdbcWarehouse(settings, false);
+    }
+
+    /**
+     * Connects, and fails as a claim would over the tables that exist. It writes nothing.
+     *
+     * @return the warehouse's {@link #description}
+     */
+    public static String check(WarehouseSettings settings) {
+        try (JdbcWarehouse warehouse = new JdbcWarehouse(settings, false)) {
+            settings.tables().stream()
+                    .map(TableSpec::group)
+                    .distinct()
+                    .forEach(group -> warehouse.group(group).check());
+            return warehouse.description();
+        }
+    }
+
+    @Override
+    public Claim claim(String group, String logId) {
+        return writableGroup(group).claim(logId);
+    }
+
+    @Override
+    public CommitResult commit(Commit commit, Iterable<Part> parts) {
+        return writableGroup(commit.group()).commit(commit, parts);
+    }
+
+    @Override
+    public boolean append(String table, String requestId, RowPack rows) {
+        TableSpec spec = tables.stream()
+                .filter(candidate -> candidate.open() && candidate.name().equals(table))
+                .findAny()
+                .orElseThrow(() -> new FreshetException(
+                        FreshetException.Fault.USAGE,
+                        "table " + Messages.quote(table) + " takes no rows from clients; give it `open: true`"));
+        return writableGroup(spec.group()).append(spec, requestId, rows);
+    }
+
+    @Override
+    public void query(String sql, ResultSink sink) {
+        try {
+            database.query(sql, sink);
+        } catch (SQLException e) {
+            if (database.classify(e) == Database.Trouble.OUTAGE) {
+                throw Failures.of(database, e, WarehouseException.Kind.OUTAGE);
+            }
+            throw new FreshetException(FreshetException.Fault.USAGE, "the query failed: " + Database.reason(e), e);
+        }
+    }
+
+    @Override
+    public void rejects(ResultSink sink) {
+        boolean stored;
+        try (Transaction transaction = database.begin()) {
+            stored = catalog.isInstalled(transaction) && database.exists(transaction, Rejects.TABLE.name());
+            transaction.commit();
+        } catch (SQLException e) {
+            throw Failures.of(database, e, WarehouseException.Kind.FATAL);
+        }
+        if (!stored) {
+            sink.columns(Rejects.TABLE.schema());
+            return;
+        }
+        // In hexadecimal, the name needs no quoting in any dialect or SQL mode.
+        String name = HexFormat.of().formatHex(pipeline.getBytes(UTF_8));
+        query(
+                "SELECT * FROM " + Rejects.TABLE.name() + " WHERE lower(hex(pipeline)) = '" + name
+                        + "' ORDER BY rejected_at, position, step, number",
+                sink);
+    }
+
+    @Override
+    public String description() {
+        return database.name() + ", written by " + database.writePath();
+    }
+
+    @Override
+    public void close() {
+        database.close();
+    }
+
+    private Group writableGroup(String name) {
+        if (!writable) {
+            throw new IllegalStateException("the warehouse was opened only to query");
+        }
+        return group(name);
+    }
+
+    private Group group(String name) {
+        return groups.computeIfAbsent(name, unused -> {
+            List<TableSpec> members =
+                    tables.stream().filter(table -> table.group().equals(name)).toList();
+            return new Group(database, catalog, new PositionRow(database, pipeline, name), members);
+        });
+    }
+
+    private static Database connect(WarehouseSettings settings, boolean writable) {
+        Secret url = settings.url();
+        if (url == null) {
+            return DuckDatabase.open(settings.embeddedFile(), writable);
+        } else if (url.reveal().startsWith(DuckDatabase.SCHEME)) {
+            return DuckDatabase.open(url, writable);
+        } else if (MysqlDatabase.accepts(url)) {
+            return MysqlDatabase.open(url, settings, writable);
+        }
+        throw new FreshetException(
+                FreshetException.Fault.USAGE,
+                "the warehouse URL must start with jdbc:mysql://, jdbc:mariadb:// or " + DuckDatabase.SCHEME);
+    }
+}

@@ -1,0 +1,131 @@
+package dev.freshet.warehouse.jdbc;
+
+import dev.freshet.records.Messages;
+import dev.freshet.records.bytes.ByteWriter;
+import dev.freshet.records.pack.TextFormatter;
+import dev.freshet.records.type.Times;
+import dev.freshet.warehouse.Claim;
+import dev.freshet.warehouse.Commit;
+import dev.freshet.warehouse.CommitResult;
+import dev.freshet.warehouse.WarehouseException;
+import dev.freshet.warehouse.jdbc.dialect.Database;
+import dev.freshet.warehouse.jdbc.dialect.Transaction;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.LocalDateTime;
+import java.util.Optional;
+
+/** A group's row of {@link Catalog#POSITIONS}, on which exactly-once rests. */
+final class PositionRow {
+    /** What the row holds. */
+    record State(String logId, Claim claim, long refusedRows) {}
+
+    private static final String THIS_ROW = " WHERE pipeline = ? AND commit_group = ?";
+
+    private final Database database;
+    private final String pipeline;
+    private final String group;
+
+    PositionRow(Database database, String pipeline, String group) {
+        this.database = database;
+        this.pipeline = pipeline;
+        this.group = group;
+    }
+
+    /** Waits for a commit in flight, past which a plain read would see the old position. */
+    Optional<State> lock(Transaction transaction) throws SQLException {
+        return transaction.first(
+                "SELECT log_id, fence, position, CAST(staged_at AS DATETIME(6)), refused_rows FROM freshet_positions"
+                        + THIS_ROW + database.lockingClause(),
+                PositionRow::read,
+                pipeline,
+                group);
+    }
+
+    /** Takes the next fence. */
+    Claim claim(Transaction transaction, String logId) throws SQLException {
+        State state = lock(transaction).orElse(null);
+        if (state == null) {
+            transaction.update(
+                    "INSERT INTO freshet_positions (pipeline, commit_group, log_id, fence, position, staged_at,"
+                            + " refused_rows) VALUES (?, ?, ?, 1, ?, ?, 0)",
+                    pipeline,
+                    group,
+                    logId,
+                    Claim.START,
+                    time(0));
+            return new Claim(1, Claim.START, 0);
+        }
+        requireLog(state, logId);
+        transaction.update("UPDATE freshet_positions SET fence = fence + 1" + THIS_ROW, pipeline, group);
+        Claim last = state.claim();
+        return new Claim(last.fence() + 1, last.position(), last.stagedMicros());
+    }
+
+    /** Moves the position, or else returns the result of this very commit, which has happened before. */
+    Optional<CommitResult> move(Transaction transaction, Commit commit) throws SQLException {
+        int moved = transaction.update(
+                "UPDATE freshet_positions SET position = ?, staged_at = ?, refused_rows = 0" + THIS_ROW
+                        + " AND log_id = ? AND fence = ? AND position = ?",
+                commit.to(),
+                time(commit.stagedMicros()),
+                pipeline,
+                group,
+                commit.logId(),
+                commit.fence(),
+                commit.from());
+        return moved == 1 ? Optional.empty() : Optional.of(earlierResult(transaction, commit));
+    }
+
+    void noteRefused(Transaction transaction, long rows) throws SQLException {
+        transaction.update("UPDATE freshet_positions SET refused_rows = ?" + THIS_ROW, rows, pipeline, group);
+    }
+
+    void requireLog(State state, String logId) {
+        if (!state.logId().equals(logId)) {
+            throw Failures.fatal(this + " was loaded from another data folder (log " + Messages.quote(state.logId())
+                    + ", not " + Messages.quote(logId) + "); use that folder, or " + startOver());
+        }
+    }
+
+    WarehouseException gone() {
+        return Failures.fatal(this + " has lost its position: the warehouse was wiped or restored; restore its latest"
+                + " state, or drop the pipeline's tables and load again with a new data folder");
+    }
+
+    @Override
+    public String toString() {
+        return "group " + Messages.quote(group) + " in " + database.name();
+    }
+
+    private CommitResult earlierResult(Transaction transaction, Commit commit) throws SQLException {
+        State state = lock(transaction).orElseThrow(this::gone);
+        requireLog(state, commit.logId());
+        Claim stored = state.claim();
+        if (stored.fence() > commit.fence()) {
+            throw Failures.fatal(this + " was taken over by another staging area; run only one for a pipeline");
+        } else if (stored.fence() < commit.fence() || stored.position() != commit.to()) {
+            throw Failures.fatal(this + " is at position " + stored.position() + " under fence " + stored.fence()
+                    + ", not at " + commit.from() + " under " + commit.fence() + ": the warehouse was restored or"
+                    + " edited; restart to go on from there if the log still reaches back, or " + startOver());
+        }
+        return new CommitResult(state.refusedRows());
+    }
+
+    private String startOver() {
+        return "to start over, drop the pipeline's tables and run: DELETE FROM freshet_positions WHERE pipeline = "
+                + Failures.literal(pipeline);
+    }
+
+    private static State read(ResultSet row) throws SQLException {
+        long stagedMicros = Times.micros(row.getObject(4, LocalDateTime.class));
+        return new State(row.getString(1), new Claim(row.getLong(2), row.getLong(3), stagedMicros), row.getLong(5));
+    }
+
+    /** Every session is in UTC. */
+    private static String time(long micros) {
+        ByteWriter text = new ByteWriter();
+        TextFormatter.writeTimestamp(micros, ' ', text);
+        return text.toString();
+    }
+}

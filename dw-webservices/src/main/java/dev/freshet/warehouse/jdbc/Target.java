@@ -1,0 +1,65 @@
+package dev.freshet.warehouse.jdbc;
+
+import dev.freshet.records.bytes.ByteWriter;
+import dev.freshet.records.pack.RowCodec;
+import dev.freshet.records.pack.RowPack;
+import dev.freshet.records.spec.TableSpec;
+import dev.freshet.warehouse.Part;
+import dev.freshet.warehouse.WarehouseException;
+import dev.freshet.warehouse.jdbc.dialect.Database;
+import dev.freshet.warehouse.jdbc.dialect.StoredTable;
+import dev.freshet.warehouse.jdbc.dialect.TableWriter;
+import dev.freshet.warehouse.jdbc.dialect.Transaction;
+import java.nio.ByteBuffer;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** A table that was inspected and found fit to write. */
+record Target(StoredTable stored, TableWriter writer) {
+    /** @param unfit the kind of failure if the table is missing or incompatible */
+    static Target inspect(Database database, Transaction transaction, TableSpec table, WarehouseException.Kind unfit)
+            throws SQLException {
+        if (!database.exists(transaction, table.name())) {
+            throw new WarehouseException(unfit, Failures.nameOf(table) + " is gone; restore it, or rename it back");
+        }
+        StoredTable stored = database.inspect(transaction, table);
+        Optional<String> objection = stored.objection();
+        if (objection.isPresent()) {
+            throw new WarehouseException(
+                    unfit, Failures.nameOf(table) + " does not fit the pipeline: " + objection.get());
+        }
+        return new Target(stored, database.writer(transaction, stored));
+    }
+
+    TableSpec spec() {
+        return stored.spec();
+    }
+
+    /** Whether a key that the pipeline has not put in the table can be there all the same. */
+    boolean mayHoldOtherKeys() {
+        TableSpec spec = spec();
+        return spec.writes() != TableSpec.Writes.APPENDS
+                && (spec.open()
+                        || spec.existing() == TableSpec.Existing.APPEND
+                        || stored.foldingKeyColumn().isPresent());
+    }
+
+    RowPack keysOf(RowPack rows) {
+        return rows.withColumns(
+                Part.keySchema(spec()), spec().key().stream().map(rows::column).toList());
+    }
+
+    /** The last row for each key. */
+    RowPack latestOf(RowPack rows) {
+        RowPack keys = keysOf(rows);
+        Map<ByteBuffer, Integer> latest = new HashMap<>();
+        ByteWriter key = new ByteWriter();
+        for (int row = 0; row < rows.size(); row++) {
+            latest.put(ByteBuffer.wrap(RowCodec.write(keys, row, key.clear()).toByteArray()), row);
+        }
+        return rows.select(
+                latest.values().stream().mapToInt(Integer::intValue).sorted().toArray());
+    }
+}

@@ -1,0 +1,63 @@
+package dev.freshet.warehouse.jdbc.dialect;
+
+import dev.freshet.records.Messages;
+import dev.freshet.records.spec.TableSpec;
+import dev.freshet.warehouse.ResultSink;
+import java.sql.SQLException;
+
+/** An open database, in its own dialect. */
+public interface Database extends AutoCloseable {
+    /** What a failure means. */
+    enum Trouble {
+        /** It passes by itself. */
+        OUTAGE,
+        /** The database will not have one of the rows. */
+        REFUSAL,
+        /** Nothing will work until the database is opened again. */
+        BROKEN,
+        OTHER
+    }
+
+    /** The product and where it is, with no secrets. */
+    String name();
+
+    /** How rows are written, and why. */
+    String writePath();
+
+    Transaction begin() throws SQLException;
+
+    /** Whether a transaction can take back a failed write and go on. */
+    boolean hasSavepoints();
+
+    /** What makes a {@code SELECT} wait for the rows' writers and keep them out. */
+    String lockingClause();
+
+    String quote(String name);
+
+    boolean exists(Transaction transaction, String table) throws SQLException;
+
+    /** Creates the table unless it exists. This may commit. */
+    void create(Transaction transaction, TableSpec table) throws SQLException;
+
+    /** Reads the definition of a table that exists. */
+    StoredTable inspect(Transaction transaction, TableSpec table) throws SQLException;
+
+    /** The way to write to a table that has no {@linkplain StoredTable#objection objection}. */
+    TableWriter writer(Transaction transaction, StoredTable table) throws SQLException;
+
+    /** Runs a user's statement, where it can neither change anything nor reach a file. */
+    void query(String sql, ResultSink sink) throws SQLException;
+
+    Trouble classify(SQLException failure);
+
+    @Override
+    void close();
+
+    /** The database's own words for a failure, on one line. */
+    static String reason(SQLException failure) {
+        // A pool that waited in vain keeps the reason as the cause.
+        SQLException source = failure.getCause() instanceof SQLException cause ? cause : failure;
+        String firstParagraph = String.valueOf(source.getMessage()).split("\n\n", 2)[0];
+        return Messages.printable(firstParagraph.strip().replace('\n', ' '));
+    }
+}

@@ -1,0 +1,93 @@
+package dev.freshet.warehouse.jdbc.dialect;
+
+import dev.freshet.records.Messages;
+import dev.freshet.records.spec.TableSpec;
+import dev.freshet.records.type.Field;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * A table as the database describes it, beside what the pipeline wants of it. Names of columns match in any case.
+ *
+ * @param columns in the table's order, less any that Freshet added for itself
+ * @param uniqueKeys the columns of each primary or unique key
+ * @param hasDependants whether a trigger or another table's foreign key would notice a row being deleted
+ * @param flaw what the dialect itself has against the table
+ */
+public record StoredTable(
+        TableSpec spec,
+        List<StoredColumn> columns,
+        List<List<String>> uniqueKeys,
+        boolean hasDependants,
+        Optional<String> flaw) {
+    /** Why the pipeline's rows cannot be written here, with the remedy. */
+    public Optional<String> objection() {
+        return Stream.of(
+                        flaw.stream(),
+                        spec.schema().fields().stream().map(this::objectionTo).flatMap(Optional::stream),
+                        otherColumns()
+                                .filter(column -> column.filling() == StoredColumn.Filling.REQUIRED)
+                                .map(column -> "its column " + Messages.quote(column.name())
+                                        + " needs a value that the pipeline does not give; give the column a default"))
+                .flatMap(Function.identity())
+                .findFirst();
+    }
+
+    public StoredTable with(Optional<String> foundFlaw) {
+        return new StoredTable(spec, columns, uniqueKeys, hasDependants, foundFlaw);
+    }
+
+    private Optional<StoredColumn> column(String name) {
+        return columns.stream()
+                .filter(column -> column.name().equalsIgnoreCase(name))
+                .findFirst();
+    }
+
+    /** The first column of the pipeline's key in which different values would be one key. */
+    public Optional<StoredColumn> foldingKeyColumn() {
+        return spec.key().stream()
+                .map(this::column)
+                .flatMap(Optional::stream)
+                .filter(StoredColumn::foldsText)
+                .findFirst();
+    }
+
+    /** Whether deleting a row and inserting it again would lose something that is not the pipeline's. */
+    public boolean rowsAreShared() {
+        return hasDependants || otherColumns().anyMatch(column -> column.filling() != StoredColumn.Filling.GENERATED);
+    }
+
+    /** Whether every unique key, if there are any, is over just these columns. */
+    public boolean isUniqueOnlyBy(List<String> key) {
+        return uniqueKeys.stream().allMatch(unique -> inAnyCase(unique).equals(inAnyCase(key)));
+    }
+
+    private Optional<String> objectionTo(Field field) {
+        String name = Messages.quote(field.name());
+        StoredColumn column = column(field.name()).orElse(null);
+        if (column == null) {
+            return Optional.of("it has no column " + name + "; add the column, or give it back its name");
+        } else if (column.filling() == StoredColumn.Filling.GENERATED) {
+            return Optional.of("its column " + name + " is generated; leave that column out of the pipeline");
+        } else if (!column.keeps(field.type())) {
+            return Optional.of("its column " + name + " is " + column.declaration() + ", which would change values of "
+                    + field.type() + "; alter the column, or cast in the pipeline");
+        }
+        return Optional.empty();
+    }
+
+    private Stream<StoredColumn> otherColumns() {
+        Set<String> written = inAnyCase(spec.schema().names());
+        return columns.stream().filter(column -> !written.contains(column.name()));
+    }
+
+    private static Set<String> inAnyCase(List<String> names) {
+        Set<String> set = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        set.addAll(names);
+        return set;
+    }
+}

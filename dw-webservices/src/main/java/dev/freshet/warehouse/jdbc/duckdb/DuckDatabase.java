@@ -1,0 +1,190 @@
+package dev.freshet.warehouse.jdbc.duckdb;
+
+import dev.freshet.records.FreshetException;
+import dev.freshet.records.Messages;
+import dev.freshet.records.net.Secret;
+import dev.freshet.records.spec.TableSpec;
+import dev.freshet.warehouse.ResultSink;
+import dev.freshet.warehouse.WarehouseException;
+import dev.freshet.warehouse.jdbc.dialect.Database;
+import dev.freshet.warehouse.jdbc.dialect.ResultReader;
+import dev.freshet.warehouse.jdbc.dialect.StoredTable;
+import dev.freshet.warehouse.jdbc.dialect.TableWriter;
+import dev.freshet.warehouse.jdbc.dialect.Transaction;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Properties;
+import java.util.regex.Pattern;
+import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBDriver;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A DuckDB file, which one process at a time may write. The engine is shut off from all other files. */
+public final class DuckDatabase implements Database {
+    public static final String SCHEME = "jdbc:duckdb:";
+
+    private static final Logger LOG = LoggerFactory.getLogger(DuckDatabase.class);
+    private static final Pattern OUTAGE = Pattern.compile("TransactionContext Error: .*[Cc]onflict");
+    private static final Pattern REFUSAL = Pattern.compile(
+            "(Constraint|Conversion|Out of Range) Error|constraint (failed|violat)|violates .* constraint");
+
+    private final DuckDBConnection instance;
+    private final String name;
+
+    private DuckDatabase(DuckDBConnection instance, String name) {
+        this.instance = instance;
+        this.name = name;
+    }
+
+    public static Database open(Secret url, boolean writable) {
+        String file = url.reveal().substring(SCHEME.length());
+        if (file.isEmpty() || file.contains(":memory:") || file.contains(";") || file.contains("?")) {
+            throw new FreshetException(
+                    FreshetException.Fault.USAGE,
+                    "a DuckDB URL names a file and no more, as in " + SCHEME + "dw.duckdb");
+        }
+        return open(Path.of(file), writable);
+    }
+
+    public static Database open(Path file, boolean writable) {
+        Path path = file.toAbsolutePath();
+        String name = "DuckDB at " + Messages.printable(path.toString());
+        try {
+            if (writable) {
+                Files.createDirectories(path.resolve("..").normalize());
+            }
+            // To a reader, a warehouse that does not exist yet is an empty one.
+            boolean onDisk = writable || Files.exists(path);
+            return new DuckDatabase(connect(onDisk ? path.toString() : "", onDisk && !writable), name);
+        } catch (IOException e) {
+            throw new WarehouseException(WarehouseException.Kind.FATAL, name + ": " + Messages.reason(e), e);
+        } catch (SQLException e) {
+            throw Database.reason(e).contains("Could not set lock")
+                    ? new WarehouseException(
+                            WarehouseException.Kind.OUTAGE, name + " is in use by another process; stop that one", e)
+                    : new WarehouseException(WarehouseException.Kind.FATAL, name + ": " + Database.reason(e), e);
+        }
+    }
+
+    @Override
+    public String name() {
+        return name;
+    }
+
+    @Override
+    public String writePath() {
+        return "its Appender";
+    }
+
+    /** A connection costs microseconds, so there is no pool. */
+    @Override
+    public Transaction begin() throws SQLException {
+        Connection connection = instance.duplicate();
+        connection.setAutoCommit(false);
+        return new Transaction(connection, () -> {});
+    }
+
+    @Override
+    public boolean hasSavepoints() {
+        return false;
+    }
+
+    /** There is none. A writer that read an old row fails with a conflict instead. */
+    @Override
+    public String lockingClause() {
+        return "";
+    }
+
+    @Override
+    public String quote(String identifier) {
+        return DuckTables.quote(identifier);
+    }
+
+    @Override
+    public boolean exists(Transaction transaction, String table) throws SQLException {
+        return DuckTables.exists(transaction, table);
+    }
+
+    @Override
+    public void create(Transaction transaction, TableSpec table) throws SQLException {
+        transaction.execute(DuckTables.definition(table));
+    }
+
+    @Override
+    public StoredTable inspect(Transaction transaction, TableSpec table) throws SQLException {
+        return DuckTables.inspect(transaction, table);
+    }
+
+    @Override
+    public TableWriter writer(Transaction transaction, StoredTable table) {
+        return new DuckWriter(table);
+    }
+
+    @Override
+    public void query(String sql, ResultSink sink) throws SQLException {
+        try (Transaction transaction = begin()) {
+            DuckQueries.requireOnlyReads(transaction, sql);
+            transaction.commit();
+        }
+        try (Connection connection = instance.duplicate();
+                Statement statement = connection.createStatement()) {
+            statement.execute("BEGIN TRANSACTION READ ONLY");
+            ResultReader.read(statement.executeQuery(sql), DuckQueries::map, sink);
+        }
+    }
+
+    @Override
+    public Trouble classify(SQLException failure) {
+        String reason = Database.reason(failure);
+        if (reason.startsWith("FATAL Error") || reason.startsWith("INTERNAL Error")) {
+            return Trouble.BROKEN;
+        } else if (OUTAGE.matcher(reason).lookingAt()) {
+            return Trouble.OUTAGE;
+        }
+        return REFUSAL.matcher(reason).find() ? Trouble.REFUSAL : Trouble.OTHER;
+    }
+
+    @Override
+    public void close() {
+        try {
+            instance.close();
+        } catch (SQLException e) {
+            LOG.warn("{} did not close cleanly: {}", name, Database.reason(e));
+        }
+    }
+
+    private static DuckDBConnection connect(String file, boolean readOnly) throws SQLException {
+        Properties options = new Properties();
+        options.setProperty(DuckDBDriver.DUCKDB_READONLY_PROPERTY, String.valueOf(readOnly));
+        options.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
+        options.setProperty("enable_external_access", "false");
+        options.setProperty("autoinstall_known_extensions", "false");
+        options.setProperty("autoload_known_extensions", "false");
+        Connection connection = new DuckDBDriver().connect(SCHEME + file, options);
+        try (Statement statement = connection.createStatement()) {
+            lockSettings(statement);
+            return connection.unwrap(DuckDBConnection.class);
+        } catch (SQLException e) {
+            connection.close();
+            throw e;
+        }
+    }
+
+    private static void lockSettings(Statement statement) throws SQLException {
+        try (ResultSet locked = statement.executeQuery("SELECT current_setting('lock_configuration')")) {
+            // Openings of one file in one process share their settings.
+            if (locked.next() && locked.getBoolean(1)) {
+                return;
+            }
+        }
+        statement.execute("SET GLOBAL TimeZone = 'UTC'");
+        statement.execute("SET GLOBAL Calendar = 'gregorian'");
+        statement.execute("SET lock_configuration = true");
+    }
+}

@@ -1,0 +1,188 @@
+package dev.freshet.warehouse.jdbc.duckdb;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.freshet.records.pack.Column;
+import dev.freshet.records.pack.RowPack;
+import dev.freshet.records.spec.TableSpec;
+import dev.freshet.records.type.Decimals;
+import dev.freshet.records.type.Field;
+import dev.freshet.records.type.Schema;
+import dev.freshet.records.type.Type;
+import dev.freshet.warehouse.Part;
+import dev.freshet.warehouse.jdbc.dialect.StoredColumn;
+import dev.freshet.warehouse.jdbc.dialect.StoredTable;
+import dev.freshet.warehouse.jdbc.dialect.TableWriter;
+import dev.freshet.warehouse.jdbc.dialect.Transaction;
+import java.math.BigInteger;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.StringJoiner;
+import org.duckdb.DuckDBAppender;
+import org.duckdb.DuckDBConnection;
+
+/**
+ * Writes through DuckDB's Appender: new rows straight into the table, and all else into a temporary table that one
+ * statement then joins with it. Here, unlike in MySQL, a temporary table comes and goes inside the transaction.
+ */
+final class DuckWriter implements TableWriter {
+    private static final String STAGE = "freshet_stage";
+    private static final int SHORT_DIGITS = 4;
+    private static final int INT_DIGITS = 9;
+
+    private final TableSpec spec;
+    private final boolean canMerge;
+    private final boolean takesRowsAsTheyAre;
+    private final String table;
+    private final String mergeInto;
+    private final String whenPresent;
+    private final String whenAbsent;
+
+    DuckWriter(StoredTable stored) {
+        spec = stored.spec();
+        canMerge = stored.isUniqueOnlyBy(spec.key());
+        takesRowsAsTheyAre = hasExactly(stored.columns(), spec.schema().fields());
+        table = DuckTables.quote(spec.name());
+        mergeInto = "MERGE INTO " + table + " AS stored USING " + STAGE + " AS staged ON " + sameKey(spec);
+        whenPresent = " WHEN MATCHED THEN " + update(spec);
+        whenAbsent = " WHEN NOT MATCHED THEN INSERT BY NAME";
+    }
+
+    @Override
+    public void delete(Transaction transaction, RowPack keys) throws SQLException {
+        if (spec.key().isEmpty()) {
+            transaction.execute("DELETE FROM " + table);
+        } else {
+            String delete = "DELETE FROM " + table + " AS stored USING " + STAGE + " AS staged WHERE " + sameKey(spec);
+            throughStage(transaction, Part.keySchema(spec), keys, delete);
+        }
+    }
+
+    @Override
+    public void insert(Transaction transaction, RowPack rows) throws SQLException {
+        if (takesRowsAsTheyAre) {
+            append(duckdb(transaction).createAppender(spec.name()), spec.schema(), rows);
+            // The Appender can swallow an error that has doomed the transaction, and so can COMMIT. A statement cannot.
+            transaction.execute("SELECT 1");
+        } else {
+            throughStage(transaction, spec.schema(), rows, "INSERT INTO " + table + " BY NAME FROM " + STAGE);
+        }
+    }
+
+    @Override
+    public boolean canMerge() {
+        return canMerge;
+    }
+
+    @Override
+    public void merge(Transaction transaction, RowPack rows) throws SQLException {
+        throughStage(transaction, spec.schema(), rows, mergeInto + whenPresent + whenAbsent);
+    }
+
+    @Override
+    public void updatePresent(Transaction transaction, RowPack rows) throws SQLException {
+        throughStage(transaction, spec.schema(), rows, mergeInto + whenPresent);
+    }
+
+    @Override
+    public void insertAbsent(Transaction transaction, RowPack rows) throws SQLException {
+        throughStage(transaction, spec.schema(), rows, mergeInto + whenAbsent);
+    }
+
+    /** No other process can open the file, and queries only read. */
+    @Override
+    public void confirmUnaltered(Transaction transaction) {}
+
+    private static void throughStage(Transaction transaction, Schema schema, RowPack rows, String statement)
+            throws SQLException {
+        transaction.execute(schema.fields().stream()
+                .map(field -> DuckTables.quote(field.name()) + " " + DuckTables.typeOf(field.type()))
+                .collect(joining(", ", "CREATE OR REPLACE TEMPORARY TABLE " + STAGE + " (", ")")));
+        append(duckdb(transaction).createAppender("temp", "main", STAGE), schema, rows);
+        transaction.execute(statement);
+    }
+
+    /** The appender is closed before any rollback, after which it would commit its rows by itself. */
+    private static void append(DuckDBAppender appender, Schema schema, RowPack rows) throws SQLException {
+        try (appender) {
+            Column[] columns = rows.columns().toArray(Column[]::new);
+            Type[] types = schema.fields().stream().map(Field::type).toArray(Type[]::new);
+            for (int row = 0; row < rows.size(); row++) {
+                appender.beginRow();
+                for (int i = 0; i < columns.length; i++) {
+                    append(appender, types[i], columns[i], row);
+                }
+                appender.endRow();
+            }
+            appender.flush();
+        }
+    }
+
+    private static DuckDBAppender append(DuckDBAppender appender, Type type, Column column, int row)
+            throws SQLException {
+        if (column.isNull(row)) {
+            return appender.appendNull();
+        }
+        return switch (type.kind()) {
+            case BOOLEAN -> appender.append(column.getBoolean(row));
+            case INT -> appender.append((int) column.getLong(row));
+            case BIGINT -> appender.append(column.getLong(row));
+            case DECIMAL -> appendDecimal(appender, type.precision(), column, row);
+            case DOUBLE -> appender.append(column.getDouble(row));
+            case VARCHAR, TEXT, BYTES ->
+                appender.append(Arrays.copyOfRange(column.bytes(), column.start(row), column.end(row)));
+            case DATE -> appender.appendEpochDays((int) column.getLong(row));
+            case TIMESTAMP, INSTANT -> appender.appendEpochMicros(column.getLong(row));
+        };
+    }
+
+    /** DuckDB holds the unscaled value in the narrowest integer that has room for the type's digits. */
+    private static DuckDBAppender appendDecimal(DuckDBAppender appender, int digits, Column column, int row)
+            throws SQLException {
+        long unscaled = column.getLong(row);
+        if (digits <= SHORT_DIGITS) {
+            return appender.appendDecimal((short) unscaled);
+        } else if (digits <= INT_DIGITS) {
+            return appender.appendDecimal((int) unscaled);
+        } else if (digits <= Decimals.LONG_DIGITS) {
+            return appender.appendDecimal(unscaled);
+        } else if (!column.isWide(row)) {
+            return appender.appendDecimal(unscaled, unscaled >> (Long.SIZE - 1));
+        }
+        BigInteger wide = column.getUnscaled(row);
+        return appender.appendDecimal(
+                wide.longValue(), wide.shiftRight(Long.SIZE).longValue());
+    }
+
+    private static DuckDBConnection duckdb(Transaction transaction) throws SQLException {
+        return transaction.connection().unwrap(DuckDBConnection.class);
+    }
+
+    private static boolean hasExactly(List<StoredColumn> columns, List<Field> fields) {
+        return columns.stream()
+                .map(column -> List.of(column.name(), column.declaration()))
+                .toList()
+                .equals(fields.stream()
+                        .map(field -> List.of(field.name(), DuckTables.typeOf(field.type())))
+                        .toList());
+    }
+
+    private static String sameKey(TableSpec spec) {
+        StringJoiner terms = new StringJoiner(" AND ").setEmptyValue("TRUE");
+        for (Field field : Part.keySchema(spec).fields()) {
+            String name = DuckTables.quote(field.name());
+            terms.add("stored." + name + (field.nullable() ? " IS NOT DISTINCT FROM " : " = ") + "staged." + name);
+        }
+        return terms.toString();
+    }
+
+    private static String update(TableSpec spec) {
+        StringJoiner assignments = new StringJoiner(", ", "UPDATE SET ", "").setEmptyValue("DO NOTHING");
+        spec.schema().names().stream()
+                .filter(name -> !spec.key().contains(name))
+                .map(DuckTables::quote)
+                .forEach(name -> assignments.add(name + " = staged." + name));
+        return assignments.toString();
+    }
+}

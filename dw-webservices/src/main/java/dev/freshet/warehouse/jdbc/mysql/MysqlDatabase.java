@@ -1,0 +1,163 @@
+package dev.freshet.warehouse.jdbc.mysql;
+
+import com.mysql.cj.jdbc.MysqlDataSource;
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import dev.freshet.records.Messages;
+import dev.freshet.records.net.Secret;
+import dev.freshet.records.spec.TableSpec;
+import dev.freshet.warehouse.ResultSink;
+import dev.freshet.warehouse.WarehouseException;
+import dev.freshet.warehouse.WarehouseSettings;
+import dev.freshet.warehouse.jdbc.dialect.Database;
+import dev.freshet.warehouse.jdbc.dialect.StoredTable;
+import dev.freshet.warehouse.jdbc.dialect.TableWriter;
+import dev.freshet.warehouse.jdbc.dialect.Transaction;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+
+/** A database on a MySQL or MariaDB server. */
+public final class MysqlDatabase implements Database {
+    private static final Duration LONGEST_WAIT_FOR_CONNECTION = Duration.ofSeconds(5);
+
+    private final Connector connector;
+    private final Product product;
+    private final String name;
+    private final LoadData loadData;
+    private final MysqlTables tables;
+    private final MysqlQueries queries;
+    private final HikariDataSource pool;
+
+    private MysqlDatabase(Connector connector, Connection first, WarehouseSettings settings) throws SQLException {
+        this.connector = connector;
+        try (Statement statement = first.createStatement();
+                ResultSet server = statement.executeQuery("SELECT version(), @@local_infile")) {
+            server.next();
+            String version = server.getString(1);
+            product = version.contains("MariaDB") ? Product.MARIADB : Product.MYSQL;
+            name = product + " " + Messages.printable(version.split("-", 2)[0]) + " at " + connector.address();
+            loadData = new LoadData(!connector.urlSays("allowLoadLocalInfile", false), server.getBoolean(2));
+        }
+        tables = new MysqlTables(product, connector.urlSays("acceptFoldingKeys", true));
+        queries = new MysqlQueries(settings.tables());
+        pool = pool(connector, settings.connections());
+    }
+
+    public static boolean accepts(Secret url) {
+        return url.reveal().startsWith(Connector.MYSQL_SCHEME) || url.reveal().startsWith(Connector.MARIADB_SCHEME);
+    }
+
+    public static Database open(Secret url, WarehouseSettings settings, boolean writable) {
+        Connector connector = new Connector(url, settings.user(), settings.password());
+        try {
+            if (!writable) {
+                connector.createNothing();
+            }
+            try (Connection first = connector.connectToWrite()) {
+                return new MysqlDatabase(connector, first, settings);
+            }
+        } catch (SQLException e) {
+            boolean outage = MysqlErrors.classify(e) == Trouble.OUTAGE;
+            throw new WarehouseException(
+                    outage ? WarehouseException.Kind.OUTAGE : WarehouseException.Kind.FATAL,
+                    "cannot connect to the warehouse at " + connector.address() + ": " + Database.reason(e)
+                            + (outage ? "; check that it runs there" : "; check the URL, the user and the password"),
+                    e);
+        }
+    }
+
+    @Override
+    public String name() {
+        return name;
+    }
+
+    @Override
+    public String writePath() {
+        return loadData.obstacle()
+                .map(why -> "multi-row INSERT, because " + why)
+                .orElse("LOAD DATA LOCAL from memory");
+    }
+
+    /** A connection that has failed is replaced, in case its server has been demoted or its limits raised. */
+    @Override
+    public Transaction begin() throws SQLException {
+        Connection connection = pool.getConnection();
+        return new Transaction(connection, () -> pool.evictConnection(connection));
+    }
+
+    @Override
+    public boolean hasSavepoints() {
+        return true;
+    }
+
+    @Override
+    public String lockingClause() {
+        return " FOR UPDATE";
+    }
+
+    @Override
+    public String quote(String identifier) {
+        return SqlText.quote(identifier);
+    }
+
+    @Override
+    public boolean exists(Transaction transaction, String table) throws SQLException {
+        return tables.exists(transaction, table);
+    }
+
+    @Override
+    public void create(Transaction transaction, TableSpec table) throws SQLException {
+        new TableLayout(table).create(transaction, product);
+    }
+
+    @Override
+    public StoredTable inspect(Transaction transaction, TableSpec table) throws SQLException {
+        return tables.inspect(transaction, table);
+    }
+
+    @Override
+    public TableWriter writer(Transaction transaction, StoredTable table) throws SQLException {
+        return new MysqlWriter(transaction, table, product, loadData);
+    }
+
+    /** A query gets a connection of its own, so it can neither hold up a commit nor leave anything in its session. */
+    @Override
+    public void query(String sql, ResultSink sink) throws SQLException {
+        MysqlQueries.requireOnlyReads(sql);
+        try (Connection connection = connector.connectToQuery()) {
+            queries.run(connection, sql, sink);
+        }
+    }
+
+    @Override
+    public Trouble classify(SQLException failure) {
+        return MysqlErrors.classify(failure);
+    }
+
+    @Override
+    public void close() {
+        pool.close();
+    }
+
+    private static HikariDataSource pool(Connector connector, int connections) {
+        HikariConfig config = new HikariConfig();
+        config.setPoolName("warehouse");
+        config.setDataSource(new MysqlDataSource() {
+            @Override
+            public Connection getConnection() throws SQLException {
+                return connector.connectToWrite();
+            }
+        });
+        config.setMaximumPoolSize(connections);
+        config.setMinimumIdle(0);
+        config.setInitializationFailTimeout(-1);
+        config.setConnectionTimeout(LONGEST_WAIT_FOR_CONNECTION.toMillis());
+        config.setAutoCommit(false);
+        // No gap locks, so groups that share the rejects' table do not deadlock over it.
+        config.setTransactionIsolation("TRANSACTION_READ_COMMITTED");
+        return new HikariDataSource(config);
+    }
+}

@@ -1,0 +1,66 @@
+package dev.freshet.warehouse.jdbc.mysql;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.mysql.cj.conf.PropertyKey;
+import com.mysql.cj.jdbc.JdbcConnection;
+import dev.freshet.records.bytes.ByteWriter;
+import dev.freshet.warehouse.jdbc.dialect.RowTooLargeException;
+import dev.freshet.warehouse.jdbc.dialect.Transaction;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.function.Consumer;
+
+/** Runs one statement for many rows, or as many as it takes to stay within the server's {@code max_allowed_packet}. */
+record Statements(String head, String separator, String tail, int mostRows) {
+    /** Writes what a statement says of one row. */
+    interface RowText {
+        void write(int row, ByteWriter out);
+    }
+
+    /** The server parses a statement whole before it writes, and is no faster for larger ones than this. */
+    private static final int TARGET_BYTES = 256 << 10;
+
+    private static final int PROTOCOL_BYTES = 64;
+
+    static void runOne(Transaction transaction, Consumer<ByteWriter> text) throws SQLException {
+        new Statements("", "", "", 1).run(transaction, 1, (row, out) -> text.accept(out));
+    }
+
+    /** The most that one statement may hold. The driver read the limit when it connected. */
+    static int packetBytes(Transaction transaction) throws SQLException {
+        JdbcConnection connection = transaction.connection().unwrap(JdbcConnection.class);
+        return connection
+                        .getPropertySet()
+                        .getIntegerProperty(PropertyKey.maxAllowedPacket)
+                        .getValue()
+                - PROTOCOL_BYTES;
+    }
+
+    void run(Transaction transaction, int rows, RowText text) throws SQLException {
+        byte[] between = separator.getBytes(UTF_8);
+        ByteWriter sql = new ByteWriter().write(head);
+        int headBytes = sql.size();
+        int roomBytes = packetBytes(transaction) - headBytes - tail.getBytes(UTF_8).length;
+        int fullBytes = headBytes + Math.min(TARGET_BYTES, roomBytes);
+        try (Statement statement = transaction.statement()) {
+            for (int row = 0; row < rows; ) {
+                sql.truncate(headBytes);
+                text.write(row++, sql);
+                if (sql.size() - headBytes > roomBytes) {
+                    throw new RowTooLargeException(sql.size() - headBytes, roomBytes);
+                }
+                for (int held = 1; row < rows && held < mostRows; row++, held++) {
+                    int before = sql.size();
+                    text.write(row, sql.write(between));
+                    if (sql.size() > fullBytes) {
+                        sql.truncate(before);
+                        break;
+                    }
+                }
+                statement.executeLargeUpdate(sql.write(tail).toString());
+                MysqlErrors.requireNoWarning(statement);
+            }
+        }
+    }
+}

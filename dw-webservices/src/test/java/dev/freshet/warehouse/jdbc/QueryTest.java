@@ -1,0 +1,146 @@
+package dev.freshet.warehouse.jdbc;
+
+import static dev.freshet.warehouse.jdbc.Rig.keyless;
+import static dev.freshet.warehouse.jdbc.Rig.pack;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.freshet.records.FreshetException;
+import dev.freshet.records.pack.RowPack;
+import dev.freshet.records.spec.TableSpec;
+import dev.freshet.records.type.Schema;
+import dev.freshet.warehouse.Part;
+import dev.freshet.warehouse.Rejects;
+import dev.freshet.warehouse.ResultSink;
+import dev.freshet.warehouse.Warehouse;
+import dev.freshet.warehouse.WarehouseSettings;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
+
+@ParameterizedClass
+@EnumSource(names = {"DUCKDB", "MYSQL_LOAD", "MARIADB_LOAD"})
+class QueryTest extends RigTest {
+    @Test
+    void openingToQueryOrToCheckCreatesNothing() {
+        WarehouseSettings settings = rig.settings(rig.url(), "shop", SALES);
+        JdbcWarehouse.check(settings);
+        try (Warehouse reader = JdbcWarehouse.openToQuery(settings)) {
+            rig.warehouse = reader;
+
+            assertThat(rig.rows("/* one */ select 1 + 1;")).containsExactly("2");
+            assertThat(rig.rejects().schema).isEqualTo(Rejects.TABLE.schema());
+            assertThat(rig.rows("show tables")).isEmpty();
+            assertThat(folder).isEmptyDirectory();
+        }
+    }
+
+    @Test
+    void aReaderThatKnowsNoTablesStillGetsBooleansInstantsAndEveryDigit() throws Exception {
+        TableSpec table = keyless("t", "flag: boolean", "seen: instant", "amount: decimal(38,2)");
+        BigDecimal large = new BigDecimal("12345678901234567890123456789012345.67");
+        Instant seen = Instant.parse("2026-02-03T09:00:00Z");
+        rig.start(table);
+        rig.commit(Part.ofInserts(
+                table, pack(table).add(true, seen, large).add(true, seen, 1).build()));
+        rig.stop();
+
+        try (Warehouse reader = JdbcWarehouse.openToQuery(rig.settings(rig.url(), "shop"))) {
+            rig.warehouse = reader;
+            Result result = rig.query(
+                    "select flag as f, x.seen as f, sum(amount) as total from t x group by flag, seen order by 2");
+
+            assertThat(result.schema.names()).containsExactly("f", "f_2", "total");
+            assertThat(result.packs.get(0).values(0)).containsExactly(true, seen, large.add(BigDecimal.ONE));
+        }
+    }
+
+    @Test
+    void whatNoTypeHoldsComesAsText() {
+        rig.start();
+        boolean duck = setup == Setup.DUCKDB;
+        String tooWide = duck ? "cast('" + "1".repeat(39) + "' as hugeint)" : "1".repeat(39);
+
+        Result result = rig.query(
+                "select cast('10:00:01' as time), null, " + tooWide + (duck ? ", [1, 2]" : ", json_array(1, 2)"));
+
+        assertThat(result.packs.get(0).values(0)).containsExactly("10:00:01", null, "1".repeat(39), "[1, 2]");
+    }
+
+    @Test
+    void aLargeResultComesInPacksAndEndsWhenTheSinkThrows() {
+        rig.start(SALES);
+        rig.commit(sales(0));
+        assertThat(rig.query("select a.id from sales a, sales b, sales c").packs)
+                .hasSizeGreaterThan(1)
+                .extracting(RowPack::size)
+                .satisfies(sizes ->
+                        assertThat(sizes.stream().mapToInt(size -> size).sum()).isEqualTo(125_000));
+
+        String large = "select a.id from sales a, sales b, sales c, sales d";
+        assertThatThrownBy(() -> rig.warehouse.query(large, new ResultSink() {
+                    @Override
+                    public void columns(Schema schema) {}
+
+                    @Override
+                    public void rows(RowPack rows) {
+                        throw new ArithmeticException();
+                    }
+                }))
+                .isInstanceOf(ArithmeticException.class);
+    }
+
+    @Test
+    void aQueryChangesNothingAndReachesNoFile() throws IOException {
+        rig.start(SALES);
+        rig.commit(sales(0));
+        Path secret = Files.writeString(folder.resolve("private.csv"), "a\n1\n");
+        Path out = folder.resolve("out.csv");
+        Path own = folder.resolve("warehouse.duckdb");
+
+        for (String sql : List.of(
+                "delete from sales",
+                "drop table sales",
+                "commit; delete from sales; select 1",
+                "select 1; delete from sales",
+                "with x as (select 1) delete from sales",
+                "explain analyze delete from sales",
+                "create temporary table x (a int)",
+                "set @a = 1",
+                "/*!set @a = */ (select 1), @b = 2",
+                "select * from read_csv('" + secret + "')",
+                "select * from '" + secret + "'",
+                "select * from '" + own + "'",
+                "select (select size from read_blob('" + own + "'))",
+                "select * from query('select 1')",
+                "select load_file('" + secret + "')",
+                "select 1 into outfile '" + out + "'",
+                "copy sales to '" + out + "'",
+                "attach ':memory:' as other",
+                "load json",
+                "")) {
+            assertThatThrownBy(() -> rig.query(sql), sql)
+                    .isExactlyInstanceOf(FreshetException.class)
+                    .hasMessageStartingWith("the query failed: ");
+        }
+
+        assertThat(rig.rows("select count(*) from sales")).containsExactly("50");
+        assertThat(out).doesNotExist();
+    }
+
+    @Test
+    void aMistakeIsOneLineInTheDatabasesWords() {
+        rig.start(SALES);
+
+        assertThatThrownBy(() -> rig.query("select nothing from sales"))
+                .hasMessageContaining("nothing")
+                .hasMessageNotContaining("\n");
+        assertThatThrownBy(() -> rig.query("select from from")).hasMessageContaining("syntax");
+    }
+}
