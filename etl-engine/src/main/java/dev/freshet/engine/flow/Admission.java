@@ -3,6 +3,7 @@ package dev.freshet.engine.flow;
 import dev.freshet.engine.expr.Casts;
 import dev.freshet.engine.expr.RowFailures;
 import dev.freshet.engine.plan.Node;
+import dev.freshet.engine.step.Moment;
 import dev.freshet.pipeline.Names;
 import dev.freshet.records.block.Changes;
 import dev.freshet.records.block.Op;
@@ -44,6 +45,12 @@ final class Admission {
         List<Column> columns = new ArrayList<>();
         for (Field field : source.schema().fields()) {
             columns.add(column(field, sent, deletes, failures));
+        }
+        for (String name : node.recalled()) {
+            out.moment()
+                    .keep(
+                            new Moment.SourceColumn(source.name(), name),
+                            columns.get(source.schema().indexOf(name)));
         }
         checkRowSizes(sent, failures);
         columns.add(ops(changes));
@@ -89,7 +96,7 @@ final class Admission {
 
     private Column fitted(Column values, Type type, RowFailures misfits) {
         Misfits.find(values, misfits);
-        return values.type().equals(type) ? values : Casts.convert(without(misfits, values), type, zone, misfits);
+        return Casts.convert(without(misfits, values), type, zone, misfits);
     }
 
     private static Column without(RowFailures misfits, Column values) {

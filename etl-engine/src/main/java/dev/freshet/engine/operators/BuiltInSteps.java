@@ -3,6 +3,9 @@ package dev.freshet.engine.operators;
 import dev.freshet.engine.operators.aggregate.Aggregate;
 import dev.freshet.engine.operators.aggregate.Distinct;
 import dev.freshet.engine.operators.aggregate.Pivot;
+import dev.freshet.engine.operators.dimension.Dimension;
+import dev.freshet.engine.operators.dimension.ForeignKey;
+import dev.freshet.engine.operators.dimension.Lookup;
 import dev.freshet.engine.operators.join.Join;
 import dev.freshet.engine.step.StepKind;
 import java.util.List;
@@ -17,9 +20,12 @@ public final class BuiltInSteps {
                 new Check(),
                 new Derive(),
                 new Distinct(),
+                new Dimension(),
                 new Filter(),
+                new ForeignKey(),
                 new Join(),
                 new Pivot(),
+                new Lookup(),
                 new Rename(),
                 new Select(),
                 new SurrogateKey());

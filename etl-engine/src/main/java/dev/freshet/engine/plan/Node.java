@@ -1,29 +1,36 @@
 package dev.freshet.engine.plan;
 
 import dev.freshet.engine.step.Blueprint;
+import dev.freshet.engine.step.Moment;
 import dev.freshet.engine.step.Shape;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** A source or step of a plan. */
 public final class Node {
     /** An input, and the port under which the operator knows it. */
-    public record Edge(int port, Node from) {}
+    public record Edge(int port, Node from) {
+        static Node at(int port, List<Edge> edges) {
+            return edges.stream().filter(edge -> edge.port == port).findAny().orElseThrow().from;
+        }
+    }
 
     static final String SOURCE = "source";
 
     private final String name;
     private final String kind;
     private final String description;
-    private final List<Edge> inputs;
+    private List<Edge> inputs;
     private final Blueprint blueprint;
     private final Shape shape;
     private final List<String> aliases = new ArrayList<>();
     private final Set<String> wanted = new HashSet<>();
+    private final Set<String> recalled = new HashSet<>();
 
     Node(String name, String kind, String description, List<Edge> inputs, Blueprint blueprint) {
         this.name = name;
@@ -60,6 +67,33 @@ public final class Node {
     /** The output columns that anything reads. The others flow as NULLs, which take no memory. */
     public Set<String> wanted() {
         return Collections.unmodifiableSet(wanted);
+    }
+
+    /** The columns of a source that steps {@linkplain dev.freshet.engine.step.StepContext#recall recall}. */
+    public Set<String> recalled() {
+        return Collections.unmodifiableSet(recalled);
+    }
+
+    /** Follows a column that is carried unchanged back to its source, and notes it there. */
+    Optional<Moment.SourceColumn> recall(String column) {
+        if (isSource()) {
+            if (shape.hidden().contains(column)) {
+                return Optional.empty();
+            }
+            recalled.add(column);
+            return Optional.of(new Moment.SourceColumn(name, column));
+        }
+        return blueprint.columns().stream()
+                .filter(output -> output.carried() && output.field().name().equals(column))
+                .flatMap(output -> output.needs().stream())
+                .findAny()
+                .flatMap(need -> Edge.at(need.port(), inputs).recall(need.name()));
+    }
+
+    void replaceInput(Node old, Node replacement) {
+        inputs = inputs.stream()
+                .map(edge -> edge.from() == old ? new Edge(edge.port(), replacement) : edge)
+                .toList();
     }
 
     String kind() {

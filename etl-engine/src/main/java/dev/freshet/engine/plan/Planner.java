@@ -36,6 +36,7 @@ final class Planner {
     private final Map<String, Node> firstSharers = new HashMap<>();
     private final List<Node> nodes = new ArrayList<>();
     private final List<String> underway = new ArrayList<>();
+    private final Amendments amendments = new Amendments();
 
     Planner(Pipeline pipeline, List<StepKind> stepKinds) {
         this.pipeline = pipeline;
@@ -68,6 +69,8 @@ final class Planner {
             steps.put(step.name(), step);
         }
         pipeline.steps().forEach(this::planned);
+        amendments.weaveInto(nodes);
+        byName.replaceAll((name, node) -> amendments.amended(node));
         List<Plan.Table> tables = new ArrayList<>();
         for (TableSettings table : pipeline.tables()) {
             tables.add(TablePlanner.plan(table, resolve(table.from()), pipeline.zone(), this::add));
@@ -112,6 +115,7 @@ final class Planner {
         Node node = new Node(step.name(), operation.name(), description, inputs, blueprint);
         check(node, step);
         Node computed = add(node);
+        planning.amendments().forEach((amended, amendment) -> amendments.add(amended, amendment, computed));
         byName.put(step.name(), computed);
         return computed;
     }

@@ -1,12 +1,17 @@
 package dev.freshet.engine.plan;
 
+import dev.freshet.engine.step.Blueprint;
 import dev.freshet.engine.step.Input;
+import dev.freshet.engine.step.Moment;
 import dev.freshet.engine.step.StepContext;
 import dev.freshet.pipeline.Setting;
 import dev.freshet.pipeline.StepSettings;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -19,6 +24,7 @@ final class StepPlanning implements StepContext {
     private final List<Node.Edge> mains = new ArrayList<>();
     private final List<Node.Edge> sides = new ArrayList<>();
     private final List<Input> inputs = new ArrayList<>();
+    private final Map<Node, Blueprint> amendments = new LinkedHashMap<>();
 
     StepPlanning(StepSettings step, Setting settings, ZoneId zone, Function<Setting, Node> resolver) {
         this.step = step;
@@ -66,8 +72,32 @@ final class StepPlanning implements StepContext {
         return connect(name, sides);
     }
 
+    @Override
+    public Blueprint blueprintOf(Input input) {
+        return nodeOf(input).blueprint();
+    }
+
+    @Override
+    public Optional<Moment.SourceColumn> recall(Input input, String timeColumn) {
+        return nodeOf(input).recall(timeColumn);
+    }
+
+    @Override
+    public void amend(Input input, Function<Input, Blueprint> amendment) {
+        amendments.put(nodeOf(input), amendment.apply(new Input(0, input.name(), input.shape(), zone)));
+    }
+
+    /** The steps that this one amends, and what is to follow each. */
+    Map<Node, Blueprint> amendments() {
+        return amendments;
+    }
+
     List<Node.Edge> edges() {
         return Stream.concat(sides.stream(), mains.stream()).toList();
+    }
+
+    private Node nodeOf(Input input) {
+        return Node.Edge.at(input.port(), edges());
     }
 
     private Input connect(Setting name, List<Node.Edge> edges) {

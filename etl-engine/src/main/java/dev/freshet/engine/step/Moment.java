@@ -5,17 +5,24 @@ import dev.freshet.records.block.LogEntry;
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.RowPack;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
 
 /** What stays known of a log entry while its rows flow: its place, its time, and where each change came from. */
 public final class Moment {
-    private record Provenance(String origin, int firstCause, RowPack notes) {}
+    /** A column as its source declares it. */
+    public record SourceColumn(String source, String name) {}
+
+    private record Provenance(String source, String origin, int firstCause, RowPack notes) {}
 
     private final long position;
     private final long stagedMicros;
     private final boolean endsTransaction;
     private final boolean tick;
     private final List<Provenance> sources = new ArrayList<>();
+    private final Map<SourceColumn, Column> recalled = new HashMap<>();
 
     /** Numbers the entry's changes from 0, source after source. These are the causes that rows carry. */
     public Moment(LogEntry entry) {
@@ -25,7 +32,7 @@ public final class Moment {
         this.tick = entry.isTick();
         int firstCause = 0;
         for (Changes changes : entry.changes()) {
-            sources.add(new Provenance(changes.origin(), firstCause, changes.notes()));
+            sources.add(new Provenance(changes.source(), changes.origin(), firstCause, changes.notes()));
             firstCause += changes.rows().size();
         }
     }
@@ -67,6 +74,26 @@ public final class Moment {
         Column times = source.notes().column(Changes.SOURCE_TIME);
         int row = cause - source.firstCause();
         return times.isNull(row) ? stagedMicros : times.getLong(row);
+    }
+
+    /**
+     * What a change itself says in a {@linkplain StepContext#recall recalled} column. A retraction cannot tell, since it
+     * repeats the old row. Empty if that is NULL, or if the change is another source's.
+     */
+    public OptionalLong time(int cause, SourceColumn column) {
+        Column times = recalled.get(column);
+        if (times == null
+                || cause == RowPack.NO_CAUSE
+                || !provenance(cause).source().equals(column.source())) {
+            return OptionalLong.empty();
+        }
+        int row = cause - provenance(cause).firstCause();
+        return times.isNull(row) ? OptionalLong.empty() : OptionalLong.of(times.getLong(row));
+    }
+
+    /** For the intake, before any operator sees this position: a value for each of the source's changes. */
+    public void keep(SourceColumn column, Column times) {
+        recalled.put(column, times);
     }
 
     private Provenance provenance(int cause) {

@@ -1,5 +1,6 @@
 package dev.freshet.engine.operators.join;
 
+import dev.freshet.engine.state.Counts;
 import dev.freshet.engine.state.State;
 import dev.freshet.engine.step.Input;
 import dev.freshet.engine.step.OperatorContext;
@@ -44,6 +45,7 @@ final class JoinSide {
 
     private final int[] blankTargets;
     private final State rows;
+    private final Counts copies;
     private final ByteWriter scratch = new ByteWriter();
 
     JoinSide(String name, Match.Side match, List<String> columns, OperatorContext context) {
@@ -61,6 +63,7 @@ final class JoinSide {
                         .filter(column -> !wanted.contains(column))
                         .toList());
         this.rows = context.state(name);
+        this.copies = new Counts(rows);
     }
 
     int port() {
@@ -126,14 +129,12 @@ final class JoinSide {
         byte[] key = unique
                 ? matchValues
                 : scratch.clear().write(matchValues).write(row.identity).toByteArray();
-        byte[] known = keyed ? null : rows.get(key);
-        long copies = sign + (known == null ? 0 : new ByteReader(known).readUnsigned());
-        if (copies <= 0) {
-            rows.remove(key);
+        if (!keyed) {
+            copies.add(key, sign);
+        } else if (sign > 0) {
+            rows.put(key, row.values);
         } else {
-            rows.put(
-                    key,
-                    keyed ? row.values : scratch.clear().writeUnsigned(copies).toByteArray());
+            rows.remove(key);
         }
     }
 

@@ -1,0 +1,82 @@
+package dev.freshet.engine.operators.dimension;
+
+import static dev.freshet.records.Messages.quote;
+
+import dev.freshet.engine.step.Input;
+import dev.freshet.engine.step.Moment;
+import dev.freshet.engine.step.StepContext;
+import dev.freshet.pipeline.Names;
+import dev.freshet.pipeline.Setting;
+import dev.freshet.records.pack.Column;
+import dev.freshet.records.pack.RowPack;
+import dev.freshet.records.pack.TextFormatter;
+import dev.freshet.records.type.Field;
+import dev.freshet.records.type.Times;
+import dev.freshet.records.type.Type;
+import java.time.ZoneId;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/**
+ * When a dimension's changes happened, as values of the type that {@code valid_from} has.
+ *
+ * @param column the input's column that tells; with none, it is the time when the source made the change
+ * @param sent where a delete's own value of that column is found
+ */
+record ChangeTimes(Type type, Optional<String> column, Optional<Moment.SourceColumn> sent, ZoneId zone) {
+    static ChangeTimes plan(StepContext step, Optional<Setting> setting) {
+        Input input = step.input();
+        String name = setting.map(time -> timeColumn(input, time).name()).orElse(Names.SOURCE_TIME);
+        if (!input.shape().visible().contains(name)
+                || !input.schema().field(name).type().isTemporal()) {
+            return new ChangeTimes(Type.INSTANT, Optional.empty(), Optional.empty(), step.zone());
+        }
+        return new ChangeTimes(
+                input.schema().field(name).type(), Optional.of(name), step.recall(input, name), step.zone());
+    }
+
+    /** The column that the setting names, which must hold dates or times. */
+    static Field timeColumn(Input input, Setting setting) {
+        Field field = input.column(setting);
+        if (!field.type().isTemporal()) {
+            throw setting.error(quote(field.name()) + " is of type " + field.type()
+                    + "; name a column of type date, timestamp or instant");
+        }
+        return field;
+    }
+
+    /** Empty where the row's time is NULL. */
+    OptionalLong ofAddition(RowPack rows, int row, Moment moment) {
+        if (column.isEmpty()) {
+            return OptionalLong.of(moment.sourceMicros(rows.cause(row)));
+        }
+        Column times = rows.column(column.get());
+        return times.isNull(row) ? OptionalLong.empty() : OptionalLong.of(times.getLong(row));
+    }
+
+    /**
+     * The delete's own time, or else when the source made it. That is another clock than the column's, so it is never
+     * taken to lie before the member's latest change.
+     */
+    long ofDelete(int cause, Moment moment, long latestChange) {
+        long micros = moment.sourceMicros(cause);
+        if (column.isEmpty()) {
+            return micros;
+        }
+        return sent.map(source -> moment.time(cause, source))
+                .orElse(OptionalLong.empty())
+                .orElseGet(() -> Math.max(latestChange, ofInstant(micros)));
+    }
+
+    String format(long time) {
+        return TextFormatter.format(Column.ofLongs(type, new long[] {time}, null), 0);
+    }
+
+    private long ofInstant(long micros) {
+        return switch (type.kind()) {
+            case DATE -> Times.instant(micros).atZone(zone).toLocalDate().toEpochDay();
+            case TIMESTAMP -> Times.micros(Times.instant(micros).atZone(zone).toLocalDateTime());
+            default -> micros;
+        };
+    }
+}

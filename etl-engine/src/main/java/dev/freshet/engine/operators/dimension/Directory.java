@@ -1,0 +1,24 @@
+package dev.freshet.engine.operators.dimension;
+
+import org.jspecify.annotations.Nullable;
+
+/** The rows of a looked-up step, arranged for one way of finding them. */
+sealed interface Directory permits CurrentRows, RowCounts, VersionsByTime {
+    /** The start of a row that has always been valid. */
+    long EVER = Long.MIN_VALUE;
+
+    /**
+     * A looked-up row.
+     *
+     * @param key its key; empty where its step has none
+     * @param values what a row that finds it takes
+     */
+    record Listing(byte[] match, byte[] key, byte[] values, long from, long to) {}
+
+    void add(Listing row);
+
+    void remove(Listing row);
+
+    /** The values of the row that is found, if any. Only a directory of versions minds the time. */
+    byte @Nullable [] find(byte[] match, long at);
+}

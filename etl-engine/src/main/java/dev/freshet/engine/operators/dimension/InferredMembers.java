@@ -1,0 +1,87 @@
+package dev.freshet.engine.operators.dimension;
+
+import dev.freshet.engine.state.State;
+import dev.freshet.engine.step.Blueprint;
+import dev.freshet.engine.step.Input;
+import dev.freshet.engine.step.Operator;
+import dev.freshet.engine.step.OperatorContext;
+import dev.freshet.engine.step.Output;
+import dev.freshet.engine.step.Pacing;
+import dev.freshet.records.bytes.ByteWriter;
+import dev.freshet.records.pack.PackBuilder;
+import dev.freshet.records.pack.RowPack;
+import java.util.List;
+
+/** Follows a dimension and the lookups that infer for it. It adds their placeholders, until real versions replace them. */
+final class InferredMembers implements Operator {
+    private final SurrogateKeys surrogateKeys;
+    private final Placeholder placeholder;
+    /** The surrogate key of each placeholder that shows, to its member's key. */
+    private final State shown;
+
+    private final int packSize;
+    private final PackBuilder output;
+    private final ByteWriter scratch = new ByteWriter();
+    private long newMembers;
+    private long added;
+
+    private InferredMembers(SurrogateKeys surrogateKeys, List<String> key, OperatorContext context) {
+        this.surrogateKeys = surrogateKeys;
+        this.placeholder = new Placeholder(context.schema(), key);
+        this.shown = context.state("shown");
+        this.packSize = context.packSize();
+        this.output = new PackBuilder(context.schema());
+    }
+
+    static Blueprint blueprint(Input dimension, List<String> key) {
+        Blueprint.Shared numbers = SurrogateKeys.of(dimension.name());
+        return Blueprint.over(dimension)
+                .paced(Pacing.IRREGULAR)
+                .remembers("the inferred members", key)
+                .shares(numbers.name(), numbers.form())
+                .runs(context ->
+                        new InferredMembers(new SurrogateKeys(context.sharedState(numbers.name())), key, context));
+    }
+
+    @Override
+    public void accept(int port, RowPack rows, Output out) {
+        for (int row = 0; row < rows.size(); row++) {
+            long surrogateKey = rows.column(0).getLong(row);
+            byte[] member = rows.isRetraction(row) ? null : shown.get(bytesOf(surrogateKey));
+            if (member != null) {
+                shown.remove(bytesOf(surrogateKey));
+                placeholder.put(surrogateKey, member, output, true, rows.cause(row));
+            }
+            output.putRow(rows, row);
+        }
+        out.emit(output.build());
+    }
+
+    @Override
+    public void endPosition(Output out) {
+        newMembers = surrogateKeys.takeNewCount();
+        added = 0;
+        if (hasMore()) {
+            resume(out);
+        }
+    }
+
+    @Override
+    public boolean hasMore() {
+        return added < newMembers;
+    }
+
+    @Override
+    public void resume(Output out) {
+        while (hasMore() && output.size() < packSize) {
+            SurrogateKeys.Inferred inferred = surrogateKeys.removeNew(++added);
+            shown.put(bytesOf(inferred.surrogateKey()), inferred.member());
+            placeholder.put(inferred.surrogateKey(), inferred.member(), output, false, inferred.cause());
+        }
+        out.emit(output.build());
+    }
+
+    private byte[] bytesOf(long surrogateKey) {
+        return scratch.clear().writeUnsigned(surrogateKey).toByteArray();
+    }
+}

@@ -1,0 +1,58 @@
+package dev.freshet.engine.operators.dimension;
+
+import dev.freshet.engine.state.State;
+import dev.freshet.engine.step.OperatorContext;
+import dev.freshet.records.bytes.ByteReader;
+import dev.freshet.records.bytes.ByteWriter;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A dimension's stored versions. Most changes touch only a member's latest, so that takes one read.
+ *
+ * <pre>
+ * members   key                    → time of the latest change (signed), older versions (unsigned), version
+ * older     key, number (unsigned) → version
+ * version = surrogate key (unsigned), from (signed), to (signed), count (unsigned), cells (each sized)
+ * </pre>
+ */
+final class Members {
+    /** Its older versions are numbered from 0. */
+    record Member(long changedAt, long olderVersions, Version latest) {}
+
+    private final State members;
+    private final State older;
+    private final ByteWriter scratch = new ByteWriter();
+
+    Members(OperatorContext context) {
+        this.members = context.state("members");
+        this.older = context.state("older");
+    }
+
+    @Nullable
+    Member get(byte[] key) {
+        byte[] stored = members.get(key);
+        if (stored == null) {
+            return null;
+        }
+        ByteReader in = new ByteReader(stored);
+        return new Member(in.readSigned(), in.readUnsigned(), Version.read(in));
+    }
+
+    void put(byte[] key, Member member) {
+        scratch.clear().writeSigned(member.changedAt()).writeUnsigned(member.olderVersions());
+        members.put(key, member.latest().write(scratch).toByteArray());
+    }
+
+    Version older(byte[] key, long number) {
+        return Version.read(new ByteReader(Objects.requireNonNull(older.get(olderKey(key, number)))));
+    }
+
+    void putOlder(byte[] key, long number, Version version) {
+        older.put(olderKey(key, number), version.write(scratch.clear()).toByteArray());
+    }
+
+    private byte[] olderKey(byte[] key, long number) {
+        return scratch.clear().write(key).writeUnsigned(number).toByteArray();
+    }
+}

@@ -1,0 +1,31 @@
+package dev.freshet.engine.operators.dimension;
+
+import dev.freshet.engine.state.Counts;
+import dev.freshet.engine.step.OperatorContext;
+import org.jspecify.annotations.Nullable;
+
+/** Knows only how many rows have each match value, which is all that a foreign key asks. */
+final class RowCounts implements Directory {
+    static final byte[] NO_VALUES = {};
+
+    private final Counts counts;
+
+    RowCounts(OperatorContext context) {
+        this.counts = new Counts(context.state("counts"));
+    }
+
+    @Override
+    public void add(Listing row) {
+        counts.add(row.match(), 1);
+    }
+
+    @Override
+    public void remove(Listing row) {
+        counts.add(row.match(), -1);
+    }
+
+    @Override
+    public byte @Nullable [] find(byte[] match, long at) {
+        return counts.get(match) == 0 ? null : NO_VALUES;
+    }
+}

@@ -1,0 +1,49 @@
+package dev.freshet.engine.operators.dimension;
+
+import dev.freshet.records.bytes.ByteReader;
+import dev.freshet.records.bytes.ByteWriter;
+import dev.freshet.records.pack.PackBuilder;
+import dev.freshet.records.pack.RowCodec;
+
+/** A row of a dimension. It is valid from one time up to, but not at, another. */
+record Version(long surrogateKey, long from, long to, Cells cells) {
+    /** The end of the current version. */
+    static final long OPEN = Long.MAX_VALUE;
+
+    static Version read(ByteReader in) {
+        return new Version(in.readUnsigned(), in.readSigned(), in.readSigned(), Cells.read(in));
+    }
+
+    ByteWriter write(ByteWriter out) {
+        cells.write(out.writeUnsigned(surrogateKey).writeSigned(from).writeSigned(to));
+        return out;
+    }
+
+    boolean isOpen() {
+        return to == OPEN;
+    }
+
+    Version until(long end) {
+        return new Version(surrogateKey, from, end, cells);
+    }
+
+    Version with(Cells other) {
+        return new Version(surrogateKey, from, to, other);
+    }
+
+    void put(PackBuilder rows, boolean retraction, int cause) {
+        int column = 0;
+        rows.column(column++).putLong(surrogateKey);
+        for (int i = 0; i < cells.size(); i++) {
+            RowCodec.read(new ByteReader(cells.get(i)), rows.column(column++));
+        }
+        rows.column(column++).putLong(from);
+        if (isOpen()) {
+            rows.column(column++).appendNull();
+        } else {
+            rows.column(column++).putLong(to);
+        }
+        rows.column(column).putLong(isOpen() ? 1 : 0);
+        rows.endRow(retraction, cause);
+    }
+}

@@ -1,0 +1,188 @@
+package dev.freshet.engine.operators.dimension;
+
+import dev.freshet.engine.operators.dimension.Members.Member;
+import dev.freshet.engine.step.Operator;
+import dev.freshet.engine.step.OperatorContext;
+import dev.freshet.engine.step.Output;
+import dev.freshet.engine.step.Pairing;
+import dev.freshet.engine.step.Pairing.Change;
+import dev.freshet.records.bytes.ByteWriter;
+import dev.freshet.records.pack.Column;
+import dev.freshet.records.pack.PackBuilder;
+import dev.freshet.records.pack.RowCodec;
+import dev.freshet.records.pack.RowPack;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns the changes of a keyed input into those of a dimension.
+ *
+ * <p>It compares a row with what it has stored, never with the row that is taken back. So a rejected row leaves no
+ * trace, and neither does taking it back.
+ */
+final class Versioning implements Operator {
+    private record Row(byte[] key, RowPack rows, int index) {}
+
+    /** A change of a known member that is under way. It overwrites the older versions first, and they may be many. */
+    private record Revision(byte[] key, Member member, Cells cells, long time, long newKey, int cause) {}
+
+    private final Attributes attributes;
+    private final ChangeTimes times;
+    private final SurrogateKeys surrogateKeys;
+    private final Members members;
+    private final int packSize;
+    private final Pairing<Row> changes = new Pairing<>((before, after) -> Arrays.equals(before.key(), after.key()));
+    private final PackBuilder output;
+    private final ByteWriter scratch = new ByteWriter();
+    private @Nullable Revision revision;
+    private long nextToOverwrite;
+
+    Versioning(Attributes attributes, ChangeTimes times, SurrogateKeys surrogateKeys, OperatorContext context) {
+        this.attributes = attributes;
+        this.times = times;
+        this.surrogateKeys = surrogateKeys;
+        this.members = new Members(context);
+        this.packSize = context.packSize();
+        this.output = new PackBuilder(context.schema());
+    }
+
+    @Override
+    public void accept(int port, RowPack rows, Output out) {
+        Column[] keys = attributes.keys(rows);
+        for (int row = 0; row < rows.size(); row++) {
+            byte[] key = RowCodec.write(keys, row, scratch.clear()).toByteArray();
+            changes.add(new Row(key, rows, row), rows.isRetraction(row), rows.cause(row));
+        }
+        resume(out);
+    }
+
+    @Override
+    public void endPosition(Output out) {
+        changes.flush();
+        resume(out);
+    }
+
+    @Override
+    public boolean hasMore() {
+        return revision != null || changes.hasNext();
+    }
+
+    @Override
+    public void resume(Output out) {
+        while (hasMore() && output.size() < packSize) {
+            if (revision == null) {
+                begin(changes.next(), out);
+            } else if (nextToOverwrite < revision.member().olderVersions()) {
+                overwriteOlder(revision, nextToOverwrite++);
+            } else {
+                finish(revision);
+                revision = null;
+            }
+        }
+        if (output.size() > 0) {
+            out.emit(output.build());
+        }
+    }
+
+    private void begin(Change<Row> change, Output out) {
+        Row row = change.after();
+        if (row == null) {
+            delete(Objects.requireNonNull(change.before()), change.cause(), out);
+            return;
+        }
+        OptionalLong time = times.ofAddition(row.rows(), row.index(), out.moment());
+        Member member = members.get(row.key());
+        if (time.isEmpty()) {
+            out.reject(
+                    row.rows(),
+                    row.index(),
+                    times.column().orElseThrow() + " is NULL, so the change has no place in the history");
+        } else if (member == null) {
+            long surrogateKey = surrogateKeys.take(row.key());
+            Version first =
+                    new Version(surrogateKey, time.getAsLong(), Version.OPEN, attributes.read(row.rows(), row.index()));
+            members.put(row.key(), new Member(first.from(), 0, first));
+            first.put(output, false, change.cause());
+        } else if (time.getAsLong() < member.changedAt()) {
+            out.reject(row.rows(), row.index(), tooEarly("change", time.getAsLong(), member));
+        } else {
+            revise(row.key(), member, attributes.read(row.rows(), row.index()), time.getAsLong(), change.cause());
+        }
+    }
+
+    private void delete(Row row, int cause, Output out) {
+        Member member = members.get(row.key());
+        if (member == null || !member.latest().isOpen()) {
+            return;
+        }
+        long time = times.ofDelete(cause, out.moment(), member.changedAt());
+        if (time < member.changedAt()) {
+            RowPack deleted = row.rows().select(new int[] {row.index()}).withRetractions(new boolean[1]);
+            out.reject(deleted, 0, tooEarly("delete", time, member));
+            return;
+        }
+        Version closed = member.latest().until(time);
+        members.put(row.key(), new Member(time, member.olderVersions(), closed));
+        replace(member.latest(), closed, cause);
+    }
+
+    private void revise(byte[] key, Member member, Cells arriving, long time, int cause) {
+        Version latest = member.latest();
+        // Of equal times the last wins, over a delete as over the change that opened the version.
+        boolean goesOn = latest.isOpen() || (latest.to() == time && !surrogateKeys.isInferred(key));
+        boolean sameHistory = !attributes.differInHistory(latest.cells(), arriving);
+        boolean opens = !goesOn || (!sameHistory && latest.from() != time);
+        Cells predecessor = opens || sameHistory ? latest.cells() : beforeLatest(key, member);
+        Cells cells = attributes.withPrevious(arriving, latest.cells(), predecessor);
+        if (!opens && sameHistory) {
+            cells = attributes.overwrite(latest.cells(), cells);
+        }
+        revision = new Revision(key, member, cells, time, opens ? surrogateKeys.take(key) : SurrogateKeys.NONE, cause);
+        nextToOverwrite = attributes.overwrites(latest.cells(), cells) ? 0 : member.olderVersions();
+    }
+
+    private @Nullable Cells beforeLatest(byte[] key, Member member) {
+        return member.olderVersions() == 0
+                ? null
+                : members.older(key, member.olderVersions() - 1).cells();
+    }
+
+    private void overwriteOlder(Revision change, long number) {
+        Version before = members.older(change.key(), number);
+        Version after = before.with(attributes.overwrite(before.cells(), change.cells()));
+        members.putOlder(change.key(), number, after);
+        replace(before, after, change.cause());
+    }
+
+    private void finish(Revision change) {
+        Version latest = change.member().latest();
+        long olderVersions = change.member().olderVersions();
+        Version current;
+        if (change.newKey() == SurrogateKeys.NONE) {
+            current = latest.with(change.cells()).until(Version.OPEN);
+            replace(latest, current, change.cause());
+        } else {
+            Version closed = latest.with(attributes.overwrite(latest.cells(), change.cells()))
+                    .until(Math.min(latest.to(), change.time()));
+            members.putOlder(change.key(), olderVersions++, closed);
+            replace(latest, closed, change.cause());
+            current = new Version(change.newKey(), change.time(), Version.OPEN, change.cells());
+            current.put(output, false, change.cause());
+        }
+        members.put(change.key(), new Member(change.time(), olderVersions, current));
+    }
+
+    private void replace(Version before, Version after, int cause) {
+        if (before.to() != after.to() || !before.cells().sameAs(after.cells())) {
+            before.put(output, true, cause);
+            after.put(output, false, cause);
+        }
+    }
+
+    private String tooEarly(String what, long time, Member member) {
+        return "this " + what + " of " + times.format(time) + " is earlier than the member's latest change, of "
+                + times.format(member.changedAt());
+    }
+}
