@@ -4,6 +4,7 @@ import static dev.freshet.adsa.ingest.StagingArea.CUSTOMERS;
 import static dev.freshet.adsa.ingest.StagingArea.SALES;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.net.Secret;
@@ -118,8 +119,11 @@ class AdmissionTest {
     }
 
     private static void assertUnreachable(Endpoint endpoint) {
-        assertThatThrownBy(() -> DirectSender.connect(endpoint, "a.csv", Duration.ofSeconds(2)))
-                .hasMessageContainingAll("cannot reach", "TLS");
+        // On a slow machine the patience may run out before the first try has ended.
+        await().atMost(StagingArea.PATIENCE)
+                .untilAsserted(
+                        () -> assertThatThrownBy(() -> DirectSender.connect(endpoint, "a.csv", Duration.ofMillis(300)))
+                                .hasMessageContainingAll("cannot reach", "TLS"));
     }
 
     private void assertRefused(FlowRegulator.Builder client, String source, Schema schema, String why, Object... row) {

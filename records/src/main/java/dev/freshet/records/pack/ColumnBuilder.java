@@ -123,6 +123,10 @@ public final class ColumnBuilder {
 
     /** Copies all values from a builder of the same type. */
     public void putAll(ColumnBuilder source) {
+        if (source.nulls == null && (variableWidth || offsets.length + source.offsets.length == 0)) {
+            putAllAtOnce(source);
+            return;
+        }
         for (int row = 0; row < source.size; row++) {
             if (source.isNull(row)) {
                 appendNull();
@@ -177,6 +181,21 @@ public final class ColumnBuilder {
         size = 0;
         bytes.clear();
         return column;
+    }
+
+    private void putAllAtOnce(ColumnBuilder source) {
+        while (capacity - size < source.size) {
+            grow();
+        }
+        if (variableWidth) {
+            for (int row = 1; row <= source.size; row++) {
+                offsets[size + row] = bytes.size() + source.offsets[row];
+            }
+            bytes.write(source.bytes.array(), 0, source.bytes.size());
+        } else {
+            System.arraycopy(source.longs, 0, longs, size, source.size);
+        }
+        size += source.size;
     }
 
     private void endBytes() {

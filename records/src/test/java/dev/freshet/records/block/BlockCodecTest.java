@@ -120,6 +120,23 @@ class BlockCodecTest {
         assertThat(target.build()).hasToString(sample("a").toString());
     }
 
+    @Test
+    void rowsWithNoNullsAreCopiedBehindOthers() {
+        ChangesBuilder target = sampleBuilder("a");
+        ChangesBuilder plain = new ChangesBuilder("a", "a.csv", SCHEMA);
+        for (int id = 0; id < 100; id++) {
+            plain.column(0).append(id);
+            plain.column(1).append("name " + id);
+            plain.column(2).append(id);
+            plain.endRow(Op.INSERT, id, id);
+        }
+        target.putAll(plain);
+        RowPack all = target.build().rows();
+
+        assertThat(all.slice(0, 3)).hasToString(sample("a").rows().toString());
+        assertThat(all.slice(3, all.size())).hasToString(plain.build().rows().toString());
+    }
+
     private void assertRefused(String reason, Changes... changes) {
         byte[] block = seal(1, changes);
         assertThatThrownBy(() -> BlockCodec.read(new ByteReader(block), codec))
