@@ -24,10 +24,15 @@ public final class BuiltInSteps {
                 new Filter(),
                 new ForeignKey(),
                 new Join(),
+                new Lag(),
                 new Pivot(),
                 new Lookup(),
                 new Rename(),
                 new Select(),
-                new SurrogateKey());
+                new SurrogateKey(),
+                new Switch(),
+                new Union(),
+                new Unique(),
+                new Unpivot());
     }
 }

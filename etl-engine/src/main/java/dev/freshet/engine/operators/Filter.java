@@ -25,10 +25,11 @@ final class Filter implements StepKind {
                 .reads(condition.columns())
                 .paced(Pacing.IRREGULAR)
                 .describedAs(condition.toString())
-                .runs(context -> (port, rows, out) -> filter(rows, condition, out));
+                .runs(context -> (port, rows, out) -> out.emit(matching(rows, condition, out)));
     }
 
-    private static void filter(RowPack rows, Expression condition, Output out) {
+    /** The rows where the condition is true. Those where it fails are rejected. */
+    static RowPack matching(RowPack rows, Expression condition, Output out) {
         RowFailures failures = new RowFailures();
         Column verdicts = condition.evaluate(rows, failures);
         out.rejectFailed(rows, failures);
@@ -39,6 +40,6 @@ final class Filter implements StepKind {
             kept[count] = row;
             count += (int) verdicts.getLong(row);
         }
-        out.emit(count == rows.size() ? rows : rows.select(Arrays.copyOf(kept, count)));
+        return count == rows.size() ? rows : rows.select(Arrays.copyOf(kept, count));
     }
 }

@@ -1,7 +1,5 @@
 package dev.freshet.engine.operators;
 
-import static dev.freshet.records.Messages.quote;
-
 import dev.freshet.engine.state.State;
 import dev.freshet.engine.step.Blueprint;
 import dev.freshet.engine.step.Input;
@@ -34,11 +32,7 @@ final class SurrogateKey implements StepKind {
     public Blueprint plan(StepContext step) {
         Input input = step.input();
         Setting settings = step.settings().withKeys("column", "of", "space");
-        String column = Names.column(settings.get("column"));
-        if (input.schema().has(column)) {
-            throw settings.get("column")
-                    .error(input.name() + " already has a column " + quote(column) + "; choose another name");
-        }
+        String column = input.newColumn(settings.get("column"));
         List<String> of = input.columns(settings.get("of"));
         if (of.isEmpty()) {
             throw settings.get("of").error("name at least one column");

@@ -5,6 +5,7 @@ import static dev.freshet.records.Messages.suggestion;
 
 import dev.freshet.engine.operators.Sources;
 import dev.freshet.engine.step.Blueprint;
+import dev.freshet.engine.step.Input;
 import dev.freshet.engine.step.StepKind;
 import dev.freshet.pipeline.Pipeline;
 import dev.freshet.pipeline.Setting;
@@ -22,6 +23,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Function;
 
 /** Plans each step after those it reads, computes identical steps once, and then works out which columns are read. */
 final class Planner {
@@ -79,8 +81,36 @@ final class Planner {
         return new Plan(pipeline, List.copyOf(nodes), List.copyOf(tables));
     }
 
+    /** The node that a reference such as {@code sales} or {@code routed.large} stands for. */
     private Node resolve(Setting reference) {
         String name = reference.text();
+        int dot = name.indexOf('.');
+        if (dot >= 0) {
+            return branch(name.substring(0, dot), name.substring(dot + 1), reference);
+        }
+        Node node = resolve(name, reference);
+        Set<String> branches = node.blueprint().branches().keySet();
+        if (!branches.isEmpty()) {
+            throw reference.error(
+                    name + " has branches; read one of " + name + "." + String.join(", " + name + ".", branches));
+        }
+        return node;
+    }
+
+    private Node branch(String step, String branch, Setting reference) {
+        Node trunk = resolve(step, reference);
+        Map<String, Function<Input, Blueprint>> branches = trunk.blueprint().branches();
+        Function<Input, Blueprint> planning = branches.get(branch);
+        if (planning == null) {
+            throw reference.error("no branch " + quote(branch) + " in " + step + suggestion(branch, branches.keySet()));
+        }
+        return byName.computeIfAbsent(reference.text(), name -> {
+            Blueprint blueprint = planning.apply(new Input(0, step, trunk.shape(), pipeline.zone()));
+            return add(new Node(name, "branch", branch, List.of(new Node.Edge(0, trunk)), blueprint));
+        });
+    }
+
+    private Node resolve(String name, Setting reference) {
         if (underway.contains(name)) {
             List<String> cycle = underway.subList(underway.indexOf(name), underway.size());
             throw reference.error("these steps form a cycle: " + String.join(" reads ", cycle) + " reads " + name);

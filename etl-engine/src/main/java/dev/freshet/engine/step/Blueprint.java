@@ -4,8 +4,11 @@ import dev.freshet.records.type.Field;
 import dev.freshet.records.type.Schema;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -41,6 +44,7 @@ public final class Blueprint {
     private final List<OutputColumn> columns = new ArrayList<>();
     private final Set<InputColumn> reads = new LinkedHashSet<>();
     private final List<Shared> sharedStates = new ArrayList<>();
+    private final Map<String, Function<Input, Blueprint>> branches = new LinkedHashMap<>();
     private boolean changing;
     private boolean inheritsKey = true;
     private @Nullable List<String> key;
@@ -154,6 +158,15 @@ public final class Blueprint {
         return this;
     }
 
+    /**
+     * Adds a branch, which others read as {@code STEP.BRANCH} in place of the step itself. It is planned as a step of
+     * its own over what this one puts out.
+     */
+    public Blueprint branches(String name, Function<Input, Blueprint> planning) {
+        branches.put(name, planning);
+        return this;
+    }
+
     public Blueprint runs(Function<OperatorContext, Operator> operatorFactory) {
         factory = operatorFactory;
         return this;
@@ -194,6 +207,10 @@ public final class Blueprint {
 
     public List<Shared> sharedStates() {
         return List.copyOf(sharedStates);
+    }
+
+    public Map<String, Function<Input, Blueprint>> branches() {
+        return Collections.unmodifiableMap(branches);
     }
 
     public Optional<String> description() {

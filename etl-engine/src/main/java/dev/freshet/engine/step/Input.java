@@ -5,6 +5,7 @@ import static dev.freshet.records.Messages.suggestion;
 
 import dev.freshet.engine.expr.Expression;
 import dev.freshet.engine.expr.ExpressionException;
+import dev.freshet.pipeline.Names;
 import dev.freshet.pipeline.Setting;
 import dev.freshet.records.type.Field;
 import dev.freshet.records.type.Schema;
@@ -31,6 +32,15 @@ public record Input(int port, String name, Shape shape, ZoneId zone) {
             throw setting.error("no column " + quote(column) + " in " + name + suggestion(column, shape.visible()));
         }
         return schema().field(column);
+    }
+
+    /** The name that the setting gives to a column that is added to these. */
+    public String newColumn(Setting setting) {
+        String column = Names.column(setting);
+        if (schema().has(column)) {
+            throw setting.error(name + " already has a column " + quote(column) + "; choose another name");
+        }
+        return column;
     }
 
     /** The columns that the setting lists, each once. */
