@@ -16,6 +16,7 @@ import jakarta.xml.ws.ServiceMode;
 import jakarta.xml.ws.WebServiceProvider;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.concurrent.atomic.AtomicReference;
 import javax.xml.stream.XMLStreamException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -100,6 +101,7 @@ final class SoapEndpoint {
     @ServiceMode(Service.Mode.MESSAGE)
     public static final class Implementor implements Provider<Packet> {
         private final Operations operations;
+        private final AtomicReference<String> lastLogged = new AtomicReference<>("");
 
         Implementor(Operations operations) {
             this.operations = operations;
@@ -118,7 +120,10 @@ final class SoapEndpoint {
             } catch (FreshetException e) {
                 return Faults.toMessage(operations.name(), e);
             } catch (RuntimeException e) {
-                LOG.error("a call to {} has failed", operations.name().path(), e);
+                // A loader repeats its call for as long as it fails.
+                if (!e.toString().equals(lastLogged.getAndSet(e.toString()))) {
+                    LOG.error("a call to {} has failed", operations.name().path(), e);
+                }
                 String reason = "the table services met an unexpected error; their log has it";
                 return Faults.toMessage(
                         operations.name(), new WarehouseException(WarehouseException.Kind.HALT, reason));
