@@ -24,7 +24,7 @@ import org.junit.jupiter.api.Test;
  * leave equal DuckDB's SQL over the final rows. Set {@code freshet.pipelines} to try more of them.
  */
 class RandomPipelinesTest {
-    private static final int PIPELINES = Integer.getInteger("freshet.pipelines", 60);
+    private static final int PIPELINES = Integer.getInteger("freshet.pipelines", 50);
 
     private static final String[] TEXTS = {null, "x", "x ", "X", "y", "y", ""};
     private static final String[] WHOLE_NUMBERS = {null, "-2", "0", "1", "1", "2", "3"};

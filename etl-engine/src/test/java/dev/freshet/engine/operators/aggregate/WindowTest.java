@@ -14,7 +14,13 @@ import dev.freshet.records.block.LogEntry;
 import dev.freshet.records.block.Reject;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Queue;
+import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class WindowTest {
@@ -125,6 +131,54 @@ class WindowTest {
         assertThat(results.table("out")).containsExactly("00:00|15", "01:00|20");
         assertThat(results.rejects()).extracting(Reject::origin).containsExactly("s.csv:6", "s.csv:7", "s.csv:8");
         assertThat(results.rejects().get(1).reason()).startsWith("this row was deleted or changed");
+    }
+
+    @Test
+    void eachWindowSumsTheRowsThatWereCurrentWhenItClosed() {
+        for (int seed = 0; seed < 20; seed++) {
+            Random random = new Random(seed * 7919L);
+            Scenario scenario = sales("size: 5s, slide: 2s, lateness: 3s");
+            Map<Integer, Integer> secondById = new HashMap<>();
+            Map<Integer, Integer> sumByStart = new HashMap<>();
+            List<Scenario.Change> changes = new ArrayList<>();
+            int clock = 0;
+            for (int change = 0; change < 40; change++) {
+                int id = 1 + random.nextInt(8);
+                int second = 4 + change + random.nextInt(12);
+                changes.add(sale(id, "00:" + twoDigits(second), id));
+                // The old version is taken back before the new one's time closes anything.
+                secondById.remove(id);
+                sumOpenWindows(secondById, clock, sumByStart);
+                secondById.put(id, second);
+                clock = Math.max(clock, second);
+                sumOpenWindows(secondById, clock, sumByStart);
+                if (change % 5 == 4) {
+                    scenario.together(changes.toArray(Scenario.Change[]::new));
+                    changes.clear();
+                }
+            }
+            assertThat(scenario.run().table("out"))
+                    .as("seed %d", seed)
+                    .containsExactlyInAnyOrderElementsOf(sumByStart.entrySet().stream()
+                            .filter(window -> window.getValue() > 0)
+                            .map(window -> "00:" + twoDigits(window.getKey()) + "|" + window.getValue())
+                            .toList());
+        }
+    }
+
+    private static void sumOpenWindows(Map<Integer, Integer> secondById, int clock, Map<Integer, Integer> sumByStart) {
+        IntStream.iterate(0, start -> start < 60, start -> start + 2)
+                .filter(start -> clock < start + 5 + 3)
+                .forEach(start -> sumByStart.put(
+                        start,
+                        secondById.entrySet().stream()
+                                .filter(row -> row.getValue() >= start && row.getValue() < start + 5)
+                                .mapToInt(Map.Entry::getKey)
+                                .sum()));
+    }
+
+    private static String twoDigits(int number) {
+        return (number < 10 ? "0" : "") + number;
     }
 
     @Test
