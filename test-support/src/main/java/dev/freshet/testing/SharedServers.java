@@ -33,7 +33,11 @@ final class SharedServers {
                 return server.get();
             }
         }
-        String lack = "this test needs a server (" + List.of(flavors) + "): start Docker, or put one on the PATH";
+        return skip("this test needs a server (" + List.of(flavors) + "): start Docker, or put one on the PATH");
+    }
+
+    /** Skips the calling test, or fails it where servers are required. */
+    static DatabaseServer skip(String lack) {
         if ("1".equals(System.getenv("FRESHET_REQUIRE_SERVERS"))) {
             throw new AssertionError(lack);
         }

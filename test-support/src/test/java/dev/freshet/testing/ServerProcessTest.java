@@ -2,7 +2,6 @@ package dev.freshet.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.sql.SQLException;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -12,7 +11,9 @@ class ServerProcessTest {
     @ParameterizedTest
     @EnumSource
     void aKilledServerComesBackWithWhatItCommitted(Flavor flavor) {
-        assumeTrue(ServerProcess.isInstalled(flavor), "no " + flavor + " server is on the PATH");
+        if (!ServerProcess.isInstalled(flavor)) {
+            SharedServers.skip("no " + flavor + " server is on the PATH");
+        }
         try (ServerProcess process = ServerProcess.start(flavor, "--max-connections=33", "--performance-schema=OFF")) {
             TestDatabase database = process.server().newDatabase();
             database.execute("CREATE TABLE t (n INT)", "INSERT INTO t VALUES (7)");

@@ -142,5 +142,8 @@ class QueryTest extends RigTest {
                 .hasMessageContaining("nothing")
                 .hasMessageNotContaining("\n");
         assertThatThrownBy(() -> rig.query("select from from")).hasMessageContaining("syntax");
+        assertThatThrownBy(() -> rig.query("select (select 1 union all select 2)"))
+                .message()
+                .containsIgnoringCase("more than");
     }
 }

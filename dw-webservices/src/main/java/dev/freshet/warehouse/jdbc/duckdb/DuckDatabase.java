@@ -34,6 +34,12 @@ public final class DuckDatabase implements Database {
     private static final Pattern REFUSAL = Pattern.compile(
             "(Constraint|Conversion|Out of Range) Error|constraint (failed|violat)|violates .* constraint");
 
+    private static final String LOST_REASON = "Invalid result set";
+
+    private interface ResultUse {
+        void accept(ResultSet result) throws SQLException;
+    }
+
     private final DuckDBConnection instance;
     private final String name;
 
@@ -132,10 +138,14 @@ public final class DuckDatabase implements Database {
             DuckQueries.requireOnlyReads(transaction, sql);
             transaction.commit();
         }
-        try (Connection connection = instance.duplicate();
-                Statement statement = connection.createStatement()) {
-            statement.execute("BEGIN TRANSACTION READ ONLY");
-            ResultReader.read(statement.executeQuery(sql), DuckQueries::map, sink);
+        try {
+            read(sql, result -> ResultReader.read(result, DuckQueries::map, sink));
+        } catch (SQLException e) {
+            if (Database.reason(e).endsWith(LOST_REASON)) {
+                // When a streamed query fails before its first row the driver loses the reason. This run keeps it.
+                read("EXPLAIN ANALYZE " + sql, plan -> {});
+            }
+            throw e;
         }
     }
 
@@ -156,6 +166,14 @@ public final class DuckDatabase implements Database {
             instance.close();
         } catch (SQLException e) {
             LOG.warn("{} did not close cleanly: {}", name, Database.reason(e));
+        }
+    }
+
+    private void read(String sql, ResultUse use) throws SQLException {
+        try (Connection connection = instance.duplicate();
+                Statement statement = connection.createStatement()) {
+            statement.execute("BEGIN TRANSACTION READ ONLY");
+            use.accept(statement.executeQuery(sql));
         }
     }
 
