@@ -19,10 +19,12 @@ public final class GroupLoader implements Intake, AutoCloseable {
     private static final long CLOSE_WAIT_MILLIS = 2_000;
 
     private final GroupLoad load;
+    private final Claim claim;
     private final Thread preparer;
     private final Thread committer;
 
-    private GroupLoader(GroupLoad load, String group) {
+    private GroupLoader(GroupLoad load, Claim claim, String group) {
+        this.claim = claim;
         this.load = load;
         this.preparer = new Thread(() -> run(load::prepare), "freshet-prepare-" + group);
         this.committer = new Thread(() -> run(load::commit), "freshet-commit-" + group);
@@ -40,12 +42,17 @@ public final class GroupLoader implements Intake, AutoCloseable {
         Claim claim = claim(target, settings, listener, new Retries(settings, nanoClock));
         GroupLoader loader = new GroupLoader(
                 new GroupLoad(target, settings, claim, listener, nanoClock),
-                settings.group().name());
+ claim, settings.group().name());
         for (Thread lane : List.of(loader.preparer, loader.committer)) {
             lane.setDaemon(true);
             lane.start();
         }
         return loader;
+    }
+
+    /** Where the group stood when this loader took it over. */
+    public Claim claim() {
+        return claim;
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.freshet.engine.flow;
 
+import java.util.function.Consumer;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.engine.state.StateStore;
 import dev.freshet.pipeline.EngineSettings;
@@ -105,9 +106,9 @@ public final class Flow implements AutoCloseable {
         }
     }
 
-    /** Completes if the flow stops because something in it threw. */
-    public CompletionStage<FreshetException> failure() {
-        return failure.minimalCompletionStage();
+    /** Calls back once if the flow stops because something in it threw. The listener must not block. */
+    public void onFailure(Consumer<FreshetException> listener) {
+        var unused = failure.thenAccept(listener);
     }
 
     public FlowStatistics statistics() {

@@ -1,0 +1,157 @@
+package dev.freshet.adsa;
+
+import dev.freshet.adsa.log.StagingLog;
+import dev.freshet.engine.plan.Plan;
+import dev.freshet.records.FreshetException;
+import dev.freshet.records.spec.GroupSpec;
+import dev.freshet.records.spec.TableSpec;
+import dev.freshet.warehouse.Claim;
+import dev.freshet.warehouse.load.GroupLoader;
+import dev.freshet.warehouse.load.LoadListener;
+import dev.freshet.warehouse.load.LoadSettings;
+import dev.freshet.warehouse.load.LoadStatus;
+import dev.freshet.warehouse.load.LoadTarget;
+import dev.freshet.warehouse.load.Loaded;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The loaders of all commit groups. It tells the log how far the slowest has come, which is what senders hear. */
+final class Loaders implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Loaders.class);
+    private static final Duration ONE_LOAD_PATIENCE = Duration.ofSeconds(30);
+    private static final int HEAP_SHARE = 4;
+    private static final long MOST_BYTES_EACH = 64 << 20;
+
+    private final StagingLog log;
+    private final Consumer<FreshetException> onFailure;
+    private final Map<String, GroupLoader> loaders = new ConcurrentHashMap<>();
+    private final Map<String, Long> positions = new LinkedHashMap<>();
+    private volatile Runnable onRoom = () -> {};
+
+    Loaders(StagingLog log, Consumer<FreshetException> onFailure) {
+        this.log = log;
+        this.onFailure = onFailure;
+    }
+
+    /** Claims every group, and returns where each stands. */
+    Map<String, Claim> claim(Plan plan, LoadTarget services, StagingSettings staging) {
+        List<GroupSpec> groups = plan.pipeline().groups();
+        long memoryBytes = Math.min(MOST_BYTES_EACH, Runtime.getRuntime().maxMemory() / HEAP_SHARE / groups.size());
+        Map<String, Claim> claims = new LinkedHashMap<>();
+        for (GroupSpec group : groups) {
+            List<TableSpec> tables = plan.tableSpecs().stream().filter(table -> table.group().equals(group.name())).toList();
+            LoadSettings settings = LoadSettings.of(plan.pipeline().name(), log.id(), group, tables, staging.folder().resolve("scratch"))
+                    .withMemory(memoryBytes);
+            boolean oneLoad = staging.mode() == StagingSettings.Mode.ONE_LOAD;
+            GroupLoader loader = GroupLoader.open(
+                    services, oneLoad ? settings.givingUpAfter(ONE_LOAD_PATIENCE) : settings, new Listener(group.name()), System::nanoTime);
+            Claim claim = loader.claim();
+            loaders.put(group.name(), loader);
+            claims.put(group.name(), claim);
+            synchronized (this) {
+                positions.put(group.name(), claim.position());
+            }
+        }
+        return claims;
+    }
+
+    GroupLoader of(String group) {
+        return Objects.requireNonNull(loaders.get(group));
+    }
+
+    void onRoom(Runnable listener) {
+        onRoom = listener;
+    }
+
+    /** The position through which the warehouse has everything. */
+    synchronized long position() {
+        return positions.values().stream().mapToLong(Long::longValue).min().orElse(0);
+    }
+
+    void flushThrough(long position) {
+        loaders.values().forEach(loader -> loader.flushThrough(position));
+    }
+
+    /** Waits until the position is loaded, and returns false if time runs out or a group is in trouble first. */
+    boolean awaitLoaded(long position, Duration timeout) throws InterruptedException {
+        flushThrough(position);
+        long deadline = System.nanoTime() + timeout.toNanos();
+        synchronized (this) {
+            while (position() < position && allRunning() && deadline - System.nanoTime() > 0) {
+                TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
+            }
+            return position() >= position;
+        }
+    }
+
+    synchronized List<StagingStatus.Group> status() {
+        return positions.entrySet().stream()
+                .map(group -> new StagingStatus.Group(group.getKey(), group.getValue(), of(group.getKey()).status()))
+                .toList();
+    }
+
+    @Override
+    public void close() {
+        loaders.values().forEach(GroupLoader::close);
+    }
+
+    private boolean allRunning() {
+        return loaders.values().stream().allMatch(loader -> loader.status().state() == LoadStatus.State.RUNNING);
+    }
+
+    private final class Listener implements LoadListener {
+        private final String group;
+
+        Listener(String group) {
+            this.group = group;
+        }
+
+        @Override
+        public void loaded(Loaded commit) {
+            synchronized (Loaders.this) {
+                if (commit.refusedRows() > 0) {
+                    log.rejected(commit.position(), commit.refusedRows());
+                }
+                positions.put(group, commit.position());
+                log.loadedThrough(position());
+                Loaders.this.notifyAll();
+            }
+        }
+
+        @Override
+        public void roomAgain() {
+            onRoom.run();
+        }
+
+        @Override
+        public void statusChanged(LoadStatus status) {
+            switch (status.state()) {
+                case RUNNING -> LOG.info("group {} is loading again", group);
+                case OUTAGE -> LOG.warn("group {} waits, and its rows stay in the log: {}", group, status.error());
+                case HALTED -> LOG.warn("group {} is halted until this is mended: {}", group, status.error());
+                case FAILED -> {}
+            }
+            wakeWaiters();
+        }
+
+        @Override
+        public void failed(FreshetException cause) {
+            onFailure.accept(cause);
+            wakeWaiters();
+        }
+
+        private void wakeWaiters() {
+            synchronized (Loaders.this) {
+                Loaders.this.notifyAll();
+            }
+        }
+    }
+}

@@ -1,0 +1,139 @@
+package dev.freshet.adsa;
+
+import java.util.function.Consumer;
+import dev.freshet.adsa.ingest.IngestServer;
+import dev.freshet.adsa.log.LogReader;
+import dev.freshet.adsa.log.LogSettings;
+import dev.freshet.adsa.log.StagingLog;
+import dev.freshet.adsa.state.Checkpoints;
+import dev.freshet.adsa.state.DiskStateStore;
+import dev.freshet.engine.flow.Flow;
+import dev.freshet.engine.plan.Plan;
+import dev.freshet.records.FreshetException;
+import dev.freshet.records.Resources;
+import dev.freshet.warehouse.Claim;
+import dev.freshet.warehouse.load.LoadTarget;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+
+/** A running staging area: senders → log → flow → loaders → table services. */
+public final class StagingArea implements AutoCloseable {
+    private static final Duration HOUSEKEEPING_PERIOD = Duration.ofMillis(100);
+    private static final int PERIODS_PER_TICK = 10;
+
+    private final CompletableFuture<FreshetException> failure = new CompletableFuture<>();
+    private final Resources resources;
+    private final StagingLog log;
+    private final Loaders loaders;
+    private final Flow flow;
+    private final Checkpointer checkpointer;
+    private final BackgroundThread housekeeper;
+    private final IngestServer ingest;
+
+    private StagingArea(Plan plan, LoadTarget services, StagingSettings settings, Resources resources) {
+        this.resources = resources;
+        log = resources.add(StagingLog.open(
+                settings.folder().resolve("log"), new LogSettings(plan.pipeline().log().maxBytes()), InstantSource.system()));
+        log.onFailure(failure::complete);
+        bindToPlan(new PlanRecord(settings.folder()), plan, log);
+
+        loaders = resources.add(new Loaders(log, failure::complete));
+        Map<String, Claim> claims = loaders.claim(plan, services, settings);
+        Checkpoints checkpoints = new Checkpoints(settings.folder().resolve("state"), log.id());
+        long start = recovery(log).startPosition(checkpoints.positions(), claims);
+        DiskStateStore store = resources.add(checkpoints.restore(start));
+        log.loadedThrough(loaders.position());
+
+        LogInlet inlet = new LogInlet(log.readAfter(start));
+        flow = resources.add(new Flow(
+                plan, plan.pipeline().engine(), store, start, inlet, group -> new GroupOutlet(loaders.of(group), start, log::rejected)));
+        flow.onFailure(failure::complete);
+        loaders.onRoom(flow::wake);
+        flow.start();
+        resources.add(new BackgroundThread("log reader", () -> inlet.pump(flow::wake), failure::complete));
+
+        boolean service = settings.mode() == StagingSettings.Mode.SERVICE;
+        if (!service) {
+            loaders.flushThrough(Long.MAX_VALUE);
+        }
+        checkpointer = new Checkpointer(flow, store, checkpoints, log, loaders, start);
+        Duration interval = plan.pipeline().log().checkpointEvery();
+        housekeeper = resources.add(new BackgroundThread("housekeeper", () -> keepHouse(interval, service && plan.needsClockTicks()), failure::complete));
+        // Last, so that no block is acknowledged by a log that turns out not to fit the warehouse.
+        ingest = resources.add(IngestServer.start(settings.listen(), log, plan.sources(), settings.security()));
+    }
+
+    /** Recovers from the data folder and the warehouse, and starts to listen. It replays any backlog as it runs. */
+    public static StagingArea start(Plan plan, LoadTarget services, StagingSettings settings) {
+        return Resources.open(resources -> new StagingArea(plan, services, settings, resources));
+    }
+
+    public InetSocketAddress address() {
+        return ingest.address();
+    }
+
+    /** Calls back once, on any thread, if a part stops for good. Nothing acknowledged is lost by that. */
+    public void onFailure(Consumer<FreshetException> listener) {
+        var unused = failure.thenAccept(listener);
+    }
+
+    public StagingStatus status() {
+        return new StagingStatus(log.lastPosition(), loaders.status(), flow.statistics());
+    }
+
+    /**
+     * Takes no more blocks, loads what is staged, and takes a checkpoint, so that the next start has nothing to replay.
+     * Returns false if the warehouse did not have it all in time; the rest then waits in the log.
+     */
+    public boolean drain(Duration timeout) throws InterruptedException {
+        ingest.close();
+        housekeeper.close();
+        if (failure.isDone() || !loaders.awaitLoaded(log.lastPosition(), timeout)) {
+            return false;
+        }
+        checkpointer.checkpoint();
+        checkpointer.trimIfLoaded();
+        return true;
+    }
+
+    /** Stops at once, which is as safe as a crash is. */
+    @Override
+    public void close() {
+        resources.close();
+    }
+
+    private void keepHouse(Duration checkpointInterval, boolean logsTicks) throws InterruptedException {
+        for (long period = 1; !failure.isDone(); period++) {
+            Thread.sleep(HOUSEKEEPING_PERIOD.toMillis());
+            checkpointer.tend(checkpointInterval);
+            if (logsTicks && period % PERIODS_PER_TICK == 0) {
+                log.appendTick();
+            }
+        }
+    }
+
+    private static void bindToPlan(PlanRecord record, Plan plan, StagingLog log) {
+        if (log.lastPosition() == 0) {
+            record.write(plan);
+        } else {
+            record.requireSame(plan);
+        }
+    }
+
+    private static Recovery recovery(StagingLog log) {
+        return new Recovery(log.firstPosition(), log.lastPosition(), position -> {
+            try (LogReader reader = log.readAfter(position - 1)) {
+                return Objects.requireNonNull(reader.next(Duration.ZERO)).stagedMicros();
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw new CancellationException("interrupted while reading the log");
+            }
+        });
+    }
+}

@@ -1,0 +1,21 @@
+package dev.freshet.adsa;
+
+import dev.freshet.adsa.ingest.IngestSecurity;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+
+/**
+ * How a staging area runs, beyond what its pipeline says.
+ *
+ * @param folder holds the log, the state and scratch files
+ * @param listen where senders connect; port 0 picks a free one
+ */
+public record StagingSettings(Path folder, InetSocketAddress listen, IngestSecurity security, Mode mode) {
+    /** Whether somebody is waiting for it to finish. */
+    public enum Mode {
+        /** It waits out outages and halts, paces its groups, and lets clock time close windows. */
+        SERVICE,
+        /** It commits at once, fails at a halt or a long outage, and logs no clock ticks. */
+        ONE_LOAD
+    }
+}

@@ -1,0 +1,15 @@
+package dev.freshet.adsa;
+
+import dev.freshet.engine.flow.FlowStatistics;
+import dev.freshet.warehouse.load.LoadStatus;
+import java.util.List;
+
+/**
+ * How a staging area fares.
+ *
+ * @param stagedPosition the newest durable entry of the log
+ */
+public record StagingStatus(long stagedPosition, List<Group> groups, FlowStatistics flow) {
+    /** A commit group, and the position through which the warehouse has it. */
+    public record Group(String name, long position, LoadStatus status) {}
+}

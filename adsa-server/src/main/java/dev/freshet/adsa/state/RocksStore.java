@@ -1,0 +1,165 @@
+package dev.freshet.adsa.state;
+
+import dev.freshet.engine.state.State;
+import dev.freshet.records.FreshetException;
+import dev.freshet.records.FreshetException.Fault;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.rocksdb.AbstractNativeReference;
+import org.rocksdb.BlockBasedTableConfig;
+import org.rocksdb.BloomFilter;
+import org.rocksdb.Checkpoint;
+import org.rocksdb.CompressionType;
+import org.rocksdb.InfoLogLevel;
+import org.rocksdb.LRUCache;
+import org.rocksdb.Options;
+import org.rocksdb.ReadOptions;
+import org.rocksdb.RocksDB;
+import org.rocksdb.RocksDBException;
+import org.rocksdb.RocksIterator;
+import org.rocksdb.Slice;
+import org.rocksdb.Status;
+import org.rocksdb.WriteBatch;
+import org.rocksdb.WriteOptions;
+
+/**
+ * One RocksDB, opened at the first write so that a pipeline with no state never loads the library. It keeps no
+ * write-ahead log: a restart begins from a checkpoint, and replays Freshet's own log.
+ */
+final class RocksStore implements AutoCloseable {
+    /** Fills a batch of writes. */
+    interface Writes {
+        void addTo(WriteBatch batch) throws RocksDBException;
+    }
+
+    private record Handles(RocksDB db, WriteOptions unlogged) {}
+
+    private static final long WRITE_BUFFER_BYTES = 32 << 20;
+    private static final long BLOCK_CACHE_BYTES = 32 << 20;
+    private static final int BLOOM_BITS_PER_KEY = 10;
+
+    private final Path folder;
+    private final Deque<AbstractNativeReference> natives = new ArrayDeque<>();
+    private volatile @Nullable Handles handles;
+
+    RocksStore(Path folder) {
+        this.folder = folder;
+        if (Files.exists(folder.resolve("CURRENT"))) {
+            opened();
+        }
+    }
+
+    boolean isEmpty() {
+        return handles == null;
+    }
+
+    byte @Nullable [] get(byte[] key, int length) {
+        try {
+            return opened().db().get(key, 0, length);
+        } catch (RocksDBException e) {
+            throw failure(e);
+        }
+    }
+
+    void write(Writes writes) {
+        Handles open = opened();
+        try (WriteBatch batch = new WriteBatch()) {
+            writes.addTo(batch);
+            open.db().write(open.unlogged(), batch);
+        } catch (RocksDBException e) {
+            throw failure(e);
+        }
+    }
+
+    /** Entries from {@code first} up to {@code end}, with {@code hiddenBytes} cut from the front of each key. */
+    List<State.Entry> scan(byte[] first, byte[] end, int limit, int hiddenBytes) {
+        RocksDB db = opened().db();
+        List<State.Entry> page = new ArrayList<>();
+        // Without the bound, a seek would walk through any deleted keys that follow the range.
+        try (Slice bound = new Slice(end);
+                ReadOptions options = new ReadOptions().setIterateUpperBound(bound);
+                RocksIterator entries = db.newIterator(options)) {
+            for (entries.seek(first); entries.isValid(); entries.next()) {
+                byte[] key = entries.key();
+                page.add(new State.Entry(Arrays.copyOfRange(key, hiddenBytes, key.length), entries.value()));
+                if (page.size() == limit) {
+                    break;
+                }
+            }
+            entries.status();
+            return page;
+        } catch (RocksDBException e) {
+            throw failure(e);
+        }
+    }
+
+    /** Makes a durable copy in a new folder, out of hard links where it can. */
+    void copyTo(Path target) {
+        try (Checkpoint checkpoint = Checkpoint.create(opened().db())) {
+            checkpoint.createCheckpoint(target.toString());
+        } catch (RocksDBException e) {
+            throw failure(e);
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        while (!natives.isEmpty()) {
+            natives.pop().close();
+        }
+    }
+
+    private Handles opened() {
+        Handles open = handles;
+        return open != null ? open : open();
+    }
+
+    private synchronized Handles open() {
+        Handles open = handles;
+        if (open == null) {
+            RocksDB.loadLibrary();
+            try {
+                open = new Handles(owned(RocksDB.open(options(), folder.toString())), owned(new WriteOptions().setDisableWAL(true)));
+            } catch (RocksDBException e) {
+                throw failure(e);
+            }
+            handles = open;
+        }
+        return open;
+    }
+
+    private Options options() {
+        // Most reads are for keys that are new, so filters stand before both the files and the write buffer.
+        BlockBasedTableConfig files = new BlockBasedTableConfig()
+                .setBlockCache(owned(new LRUCache(BLOCK_CACHE_BYTES)))
+                .setFilterPolicy(owned(new BloomFilter(BLOOM_BITS_PER_KEY)));
+        return owned(new Options())
+                .setCreateIfMissing(true)
+                .setTableFormatConfig(files)
+                .setWriteBufferSize(WRITE_BUFFER_BYTES)
+                .setMemtableWholeKeyFiltering(true)
+                .setMemtablePrefixBloomSizeRatio(0.05)
+                .setCompressionType(CompressionType.LZ4_COMPRESSION)
+                .setAvoidFlushDuringShutdown(true)
+                .setInfoLogLevel(InfoLogLevel.WARN_LEVEL)
+                .setKeepLogFileNum(1);
+    }
+
+    private <T extends AbstractNativeReference> T owned(T object) {
+        natives.push(object);
+        return object;
+    }
+
+    private FreshetException failure(RocksDBException e) {
+        boolean damaged = e.getStatus() != null && e.getStatus().getCode() == Status.Code.Corruption;
+        return damaged
+                ? new FreshetException(Fault.INTEGRITY, folder + ": stored state is damaged (" + e.getMessage() + "); restore the data folder from a copy", e)
+                : new FreshetException(Fault.ENVIRONMENT, folder + ": cannot keep state (" + e.getMessage() + "); check the disk, then start again", e);
+    }
+}

@@ -1,0 +1,88 @@
+package dev.freshet.cli;
+
+import dev.freshet.cli.demo.Audit;
+import dev.freshet.cli.demo.FreshnessProbe;
+import dev.freshet.cli.demo.Shop;
+import dev.freshet.engine.plan.Plan;
+import dev.freshet.records.FreshetException;
+import dev.freshet.records.FreshetException.Fault;
+import dev.freshet.records.log.DurableFiles;
+import dev.freshet.regulator.FlowRegulator;
+import dev.freshet.regulator.internal.Endpoint;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(name = "demo", description = "Runs a sample shop end to end, shows it live, checks the warehouse, and ends.")
+final class DemoCommand implements Callable<Integer> {
+    private static final int MOST_SECONDS = 3_600;
+    private static final int MOST_ROWS_PER_SECOND = 1_000_000;
+
+    private final Terminal terminal;
+
+    @Option(names = "--seconds", paramLabel = "N", description = "How long the shop trades. Default: ${DEFAULT-VALUE}.")
+    private int seconds = 12;
+
+    @Option(names = "--rate", paramLabel = "N", description = "Changes a second. Default: ${DEFAULT-VALUE}.")
+    private int rowsPerSecond = 10_000;
+
+    DemoCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() throws IOException, InterruptedException, SQLException {
+        if (seconds < 1 || seconds > MOST_SECONDS || rowsPerSecond < 1 || rowsPerSecond > MOST_ROWS_PER_SECOND) {
+            throw new FreshetException(Fault.USAGE, "give --seconds from 1 to " + MOST_SECONDS + ", and --rate from 1 to " + MOST_ROWS_PER_SECOND);
+        }
+        Path folder = Files.createTempDirectory("freshet-demo");
+        Deployment deployment = new Deployment(Plan.of(Shop.pipeline()), new DataFolder(folder.resolve("data")), Optional.empty());
+        try (Audit audit = new Audit(folder.resolve("sent.duckdb"));
+                Service service = Service.forOneLoad(deployment)) {
+            terminal.say("A shop sends orders, updates and cancellations: client, TCP, log, ETL queues, table services, DuckDB.");
+            terminal.say("Its pipeline is " + deployment.pipeline().file() + ".");
+            terminal.result(service.feed(stagingArea -> trade(deployment, stagingArea, folder.resolve("spool"), audit)));
+            List<Audit.Finding> findings = audit.compare(deployment.client(service.servicesAddress())::query);
+            findings.forEach(finding -> terminal.result(finding.toString()));
+            return findings.stream().allMatch(Audit.Finding::agrees) ? ExitCode.DONE : ExitCode.FAILED;
+        } finally {
+            DurableFiles.deleteTree(folder);
+        }
+    }
+
+    /** Returns a line that sums it up. */
+    private String trade(Deployment deployment, Endpoint stagingArea, Path spool, Audit audit) throws InterruptedException {
+        String token = Objects.requireNonNull(stagingArea.token()).reveal();
+        try (FlowRegulator regulator = FlowRegulator.builder("shop", spool).to(stagingArea.address()).token(token).open();
+                FreshnessProbe probe = new FreshnessProbe(regulator)) {
+            Shop shop = new Shop(regulator, deployment.pipeline(), audit);
+            long startNanos = System.nanoTime();
+            for (double elapsed = 0; elapsed < seconds; elapsed = secondsSince(startNanos)) {
+                shop.trade((long) Math.min(elapsed * rowsPerSecond + 1, shop.changes() + rowsPerSecond / 100.0 + 1));
+                probe.sent();
+                terminal.progress(Duration.ofSeconds(1), () -> figures(shop, startNanos, "freshness " + probe.recent()));
+                Thread.sleep(1);
+            }
+            regulator.awaitLoaded();
+            return figures(shop, startNanos, "freshness " + probe.overall());
+        }
+    }
+
+    private static String figures(Shop shop, long startNanos, String freshness) {
+        double elapsed = secondsSince(startNanos);
+        return String.format(Locale.ROOT, "%3.0f s %,9d changes %,8.0f rows/s   %s", elapsed, shop.changes(), shop.changes() / elapsed, freshness);
+    }
+
+    private static double secondsSince(long nanos) {
+        return (System.nanoTime() - nanos) / 1e9;
+    }
+}

@@ -1,0 +1,78 @@
+package dev.freshet.cli;
+
+import dev.freshet.adsa.ingest.IngestSecurity;
+import dev.freshet.engine.plan.Plan;
+import dev.freshet.pipeline.Pipeline;
+import dev.freshet.pipeline.SecuritySettings;
+import dev.freshet.records.net.Secret;
+import dev.freshet.records.spec.SourceSpec;
+import dev.freshet.regulator.internal.Endpoint;
+import dev.freshet.warehouse.WarehouseSettings;
+import dev.freshet.warehouse.soap.ServiceSettings;
+import dev.freshet.warehouse.soap.ServicesClient;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * A checked pipeline, and where it runs. It turns the file's settings into those of each module.
+ *
+ * @param warehouseUrl from the command line, in place of the file's whole idea of where the warehouse is
+ */
+record Deployment(Plan plan, DataFolder folder, Optional<Secret> warehouseUrl) {
+    Pipeline pipeline() {
+        return plan.pipeline();
+    }
+
+    /** The table services of another process, where the pipeline says to use them. */
+    Optional<URI> remoteServices() {
+        return warehouseUrl.isPresent() ? Optional.empty() : pipeline().warehouse().services();
+    }
+
+    WarehouseSettings warehouse() {
+        var written = pipeline().warehouse();
+        // The file's credentials serve a URL from the command line only if that brings none of its own.
+        boolean ownCredentials = warehouseUrl.filter(url -> url.reveal().matches("(?is).*([?&]user=|//[^/]*@|^jdbc:duckdb:).*")).isPresent();
+        return new WarehouseSettings(
+                warehouseUrl.or(written::url).orElse(null),
+                ownCredentials ? null : written.user().orElse(null),
+                ownCredentials ? null : written.password().orElse(null),
+                folder.embeddedWarehouse(),
+                pipeline().name(),
+                plan.tableSpecs(),
+                written.connections());
+    }
+
+    ServiceSettings services(InetSocketAddress address) {
+        return new ServiceSettings(address, folder.scratch(), pipeline().zone(), security().serverTls().orElse(null), security().token().orElse(null));
+    }
+
+    ServicesClient client(URI services) {
+        return new ServicesClient(services, security().clientTls().orElse(null), security().token().orElse(null));
+    }
+
+    IngestSecurity ingestSecurity() {
+        List<IngestSecurity.Token> tokens = new ArrayList<>();
+        security().token().ifPresent(token -> tokens.add(forAllSources(token)));
+        security().senders().forEach(sender -> tokens.add(new IngestSecurity.Token(sender.token(), sender.sources())));
+        return new IngestSecurity(security().serverTls().orElse(null), tokens);
+    }
+
+    IngestSecurity.Token forAllSources(Secret token) {
+        Set<String> sources = plan.sources().stream().map(SourceSpec::name).collect(Collectors.toSet());
+        return new IngestSecurity.Token(token, sources);
+    }
+
+    /** How to reach a staging area, with this token or else the pipeline's. */
+    Endpoint endpoint(InetSocketAddress address, Optional<Secret> token) {
+        return new Endpoint(address, security().clientTls().orElse(null), token.or(security()::token).orElse(null));
+    }
+
+    private SecuritySettings security() {
+        return pipeline().security();
+    }
+}

@@ -1,0 +1,53 @@
+package dev.freshet.cli;
+
+import dev.freshet.connectors.file.FileOutcome;
+import dev.freshet.connectors.file.FileSender;
+import dev.freshet.connectors.file.SendListener;
+import dev.freshet.connectors.file.SourceFile;
+import dev.freshet.regulator.internal.Endpoint;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+
+/** Sends files while it tells the user how that goes. */
+final class FileTransfer implements SendListener {
+    private static final Duration PROGRESS_PERIOD = Duration.ofSeconds(5);
+
+    private final Terminal terminal;
+    private final long startNanos = System.nanoTime();
+
+    FileTransfer(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    /** Returns the exit code, once all is loaded. */
+    int send(List<SourceFile> files, Endpoint stagingArea, Duration patience) throws InterruptedException {
+        List<FileOutcome> outcomes = new FileSender(stagingArea, patience).send(files, this);
+        if (outcomes.stream().allMatch(outcome -> outcome.rejectedRows() == 0)) {
+            return ExitCode.DONE;
+        }
+        terminal.say("\"freshet rejects\" lists the rejected rows, each with its line and reason");
+        return ExitCode.REJECTED_ROWS;
+    }
+
+    @Override
+    public void notice(String message) {
+        terminal.say(message);
+    }
+
+    @Override
+    public void progress(Progress progress) {
+        terminal.progress(PROGRESS_PERIOD, () -> String.format(
+                Locale.ROOT,
+                "%d%% read, %,d rows sent, %,d loaded, %,.0f rows/s",
+                100 * progress.readBytes() / Math.max(1, progress.totalBytes()),
+                progress.sentRows(),
+                progress.loadedRows(),
+                progress.loadedRows() * 1e9 / (System.nanoTime() - startNanos)));
+    }
+
+    @Override
+    public void loaded(FileOutcome outcome) {
+        terminal.result(outcome.summary());
+    }
+}

@@ -1,0 +1,99 @@
+package dev.freshet.cli;
+
+import dev.freshet.records.FreshetException;
+import dev.freshet.records.Messages;
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The entry point: picks the command, and turns whatever goes wrong into one line and an exit code. */
+@Command(
+        name = "freshet",
+        description = "Keeps a data warehouse milliseconds behind its sources, with every change applied exactly once.",
+        mixinStandardHelpOptions = true,
+        versionProvider = Freshet.Version.class,
+        scope = ScopeType.INHERIT,
+        sortOptions = false,
+        usageHelpWidth = 100,
+        exitCodeListHeading = "%nExit codes:%n",
+        exitCodeList = {"0:done", "1:failed", "2:wrong usage or pipeline", "3:done, but this run rejected rows"})
+public final class Freshet {
+    private Freshet() {}
+
+    public static void main(String[] arguments) {
+        Terminal terminal = Terminal.ofProcess();
+        StopSignal stop = StopSignal.ofProcess();
+        stop.exit(run(terminal, stop, arguments));
+    }
+
+    static int run(Terminal terminal, StopSignal stop, String... arguments) {
+        CommandLine commands = new CommandLine(new Freshet());
+        List.of(
+                        new DemoCommand(terminal),
+                        new ValidateCommand(terminal),
+                        new ExplainCommand(terminal),
+                        new RunCommand(terminal, stop),
+                        new WarehouseCommand(terminal, stop),
+                        new SendCommand(terminal),
+                        new LoadCommand(terminal),
+                        new SqlCommand(terminal),
+                        new RejectsCommand(terminal))
+                .forEach(commands::addSubcommand);
+        commands.setOut(terminal.outWriter())
+                .setErr(terminal.errWriter())
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExpandAtFiles(false)
+                .setParameterExceptionHandler((mistake, all) -> reportUsage(mistake, terminal))
+                .setExecutionExceptionHandler((failure, command, parsed) -> report(failure, terminal));
+        if (arguments.length == 0) {
+            commands.usage(terminal.errWriter());
+            return ExitCode.USAGE;
+        }
+        try {
+            return commands.execute(arguments);
+        } catch (Error e) {
+            return report(e, terminal);
+        }
+    }
+
+    private static int reportUsage(ParameterException mistake, Terminal terminal) {
+        CommandLine command = mistake.getCommandLine();
+        String message = String.valueOf(mistake.getMessage());
+        if (mistake instanceof UnmatchedArgumentException unmatched && command.getParent() == null && !unmatched.isUnknownOption()) {
+            String typed = unmatched.getUnmatched().get(0);
+            message = "no command " + Messages.quote(typed) + Messages.suggestion(typed, command.getSubcommands().keySet());
+        }
+        terminal.say("freshet: " + message + " (see " + command.getCommandSpec().qualifiedName() + " --help)");
+        return ExitCode.USAGE;
+    }
+
+    private static int report(Throwable failure, Terminal terminal) {
+        LoggerFactory.getLogger(Freshet.class).debug("the failure in full", failure);
+        if (failure instanceof FreshetException known) {
+            terminal.say("freshet: " + known.getMessage());
+            return known.fault() == FreshetException.Fault.USAGE ? ExitCode.USAGE : ExitCode.FAILED;
+        } else if (failure instanceof IOException io) {
+            terminal.say("freshet: " + Messages.reason(io));
+        } else if (failure instanceof OutOfMemoryError) {
+            terminal.say("freshet: out of memory; give Java more, as with JAVA_OPTS=-Xmx2g");
+        } else {
+            terminal.say("freshet: internal error: " + failure + "; FRESHET_LOG=debug shows where");
+        }
+        return ExitCode.FAILED;
+    }
+
+    static final class Version implements IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            String version = Freshet.class.getPackage().getImplementationVersion();
+            return new String[] {"freshet " + Objects.requireNonNullElse(version, "(not packaged)")};
+        }
+    }
+}

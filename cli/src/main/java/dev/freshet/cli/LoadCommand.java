@@ -1,0 +1,40 @@
+package dev.freshet.cli;
+
+import dev.freshet.connectors.file.FileSender;
+import dev.freshet.connectors.file.SourceFile;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(name = "load", description = "Loads files with no running service, and ends. Run again, it adds only what is new.")
+final class LoadCommand implements Callable<Integer> {
+    /** The staging area is in this process, and reports its own failures. */
+    private static final Duration PATIENCE = Duration.ofMinutes(5);
+
+    private final Terminal terminal;
+
+    @Mixin
+    private PipelineOptions pipeline;
+
+    @Mixin
+    private FileArguments arguments;
+
+    LoadCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() throws InterruptedException {
+        Deployment deployment = pipeline.read(terminal);
+        List<SourceFile> files = arguments.read(deployment.pipeline());
+        FileSender.check(files);
+        try (Service service = Service.forOneLoad(deployment)) {
+            terminal.say("warehouse: " + service.warehouse());
+            int exitCode = service.feed(stagingArea -> new FileTransfer(terminal).send(files, stagingArea, PATIENCE));
+            service.drain();
+            return exitCode;
+        }
+    }
+}

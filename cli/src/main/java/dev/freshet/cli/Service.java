@@ -1,0 +1,102 @@
+package dev.freshet.cli;
+
+import dev.freshet.adsa.StagingArea;
+import dev.freshet.adsa.StagingSettings;
+import dev.freshet.adsa.ingest.IngestSecurity;
+import dev.freshet.records.FreshetException;
+import dev.freshet.records.Resources;
+import dev.freshet.records.net.Addresses;
+import dev.freshet.records.net.Secret;
+import dev.freshet.regulator.internal.Endpoint;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.time.Duration;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+
+/** A staging area and, unless they run elsewhere, its table services: what {@code run}, {@code load} and {@code demo} start. */
+final class Service implements AutoCloseable {
+    /** Work that sends to the service and waits for it. */
+    interface Sending<T> {
+        T to(Endpoint stagingArea) throws InterruptedException;
+    }
+
+    private static final Duration DRAIN_TIMEOUT = Duration.ofSeconds(20);
+
+    private final Resources resources;
+    private final HostedServices services;
+    private final StagingArea staging;
+    private final Secret ownToken = new Secret(UUID.randomUUID().toString());
+
+    private Service(Deployment deployment, StagingSettings.Mode mode, InetSocketAddress listen, InetSocketAddress servicesListen, Resources resources) {
+        this.resources = resources;
+        boolean oneLoad = mode == StagingSettings.Mode.ONE_LOAD;
+        // A load's port is for the load alone.
+        IngestSecurity security = oneLoad ? new IngestSecurity(null, List.of(deployment.forAllSources(ownToken))) : deployment.ingestSecurity();
+        DataFolder.Hold hold = resources.add(deployment.folder().hold(DataFolder.Role.STAGING));
+        services = deployment
+                .remoteServices()
+                .map(remote -> new HostedServices(remote, "the table services at " + remote))
+                .orElseGet(() -> HostedServices.start(deployment, servicesListen, resources));
+        StagingSettings settings = new StagingSettings(deployment.folder().path(), listen, security, mode);
+        staging = resources.add(StagingArea.start(deployment.plan(), deployment.client(services.address()), settings));
+        if (!oneLoad) {
+            hold.announce(Addresses.format(staging.address()));
+        }
+    }
+
+    static Service start(Deployment deployment, InetSocketAddress listen, InetSocketAddress servicesListen) {
+        return Resources.open(resources -> new Service(deployment, StagingSettings.Mode.SERVICE, listen, servicesListen, resources));
+    }
+
+    /** A service on free ports, for {@link #feed} to send to. */
+    static Service forOneLoad(Deployment deployment) {
+        InetSocketAddress anyPort = Addresses.loopback(0);
+        return Resources.open(resources -> new Service(deployment, StagingSettings.Mode.ONE_LOAD, anyPort, anyPort, resources));
+    }
+
+    StagingArea staging() {
+        return staging;
+    }
+
+    URI servicesAddress() {
+        return services.address();
+    }
+
+    String warehouse() {
+        return services.warehouse();
+    }
+
+    /** Runs the sender, and ends its waiting if the staging area fails. */
+    <T> T feed(Sending<T> sender) throws InterruptedException {
+        Thread sending = Thread.currentThread();
+        CompletableFuture<FreshetException> failure = new CompletableFuture<>();
+        staging.onFailure(cause -> {
+            if (failure.complete(cause)) {
+                sending.interrupt();
+            }
+        });
+        try {
+            return sender.to(new Endpoint(staging.address(), null, ownToken));
+        } catch (InterruptedException | RuntimeException e) {
+            if (failure.isDone()) {
+                var unusedFlag = Thread.interrupted();
+                throw failure.join();
+            }
+            throw e;
+        } finally {
+            failure.cancel(false);
+        }
+    }
+
+    /** Returns false if rows are left in the log for the next start. */
+    boolean drain() throws InterruptedException {
+        return staging.drain(DRAIN_TIMEOUT);
+    }
+
+    @Override
+    public void close() {
+        resources.close();
+    }
+}

@@ -1,0 +1,42 @@
+package dev.freshet.cli;
+
+import dev.freshet.records.Resources;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(name = "warehouse", description = "Runs the table services alone, beside the database.")
+final class WarehouseCommand implements Callable<Integer> {
+    static final String DEFAULT_ADDRESS = "127.0.0.1:7421";
+
+    private final Terminal terminal;
+    private final StopSignal stop;
+
+    @Mixin
+    private PipelineOptions pipeline;
+
+    @Option(names = "--listen", paramLabel = "HOST:PORT", description = "Default: the pipeline's warehouse.services, else " + DEFAULT_ADDRESS + ".")
+    private @Nullable String listen;
+
+    @Mixin
+    private Exposure exposure;
+
+    WarehouseCommand(Terminal terminal, StopSignal stop) {
+        this.terminal = terminal;
+        this.stop = stop;
+    }
+
+    @Override
+    public Integer call() {
+        Deployment deployment = pipeline.read(terminal);
+        String address = listen != null ? listen : deployment.pipeline().warehouse().services().map(url -> url.getHost() + ":" + url.getPort()).orElse(DEFAULT_ADDRESS);
+        try (Resources resources = new Resources()) {
+            HostedServices services = HostedServices.start(deployment, exposure.allowed(address, deployment), resources);
+            terminal.say("warehouse: " + services.warehouse());
+            stop.await(() -> terminal.result("ready: table services at " + services.address()));
+        }
+        return ExitCode.DONE;
+    }
+}

@@ -1,0 +1,37 @@
+package dev.freshet.cli;
+
+import dev.freshet.warehouse.ResultSink;
+import dev.freshet.warehouse.Warehouse;
+import dev.freshet.warehouse.jdbc.JdbcWarehouse;
+import dev.freshet.warehouse.soap.ServicesClient;
+import java.net.URI;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** Reads the warehouse whether or not a service runs. DuckDB locks its file, so then only the service can read it. */
+record WarehouseReader(Deployment deployment) {
+    void query(String sql, ResultSink sink) {
+        read(services -> services.query(sql, sink), warehouse -> warehouse.query(sql, sink));
+    }
+
+    void rejects(ResultSink sink) {
+        read(services -> services.rejects(sink), warehouse -> warehouse.rejects(sink));
+    }
+
+    private void read(Consumer<ServicesClient> throughServices, Consumer<Warehouse> directly) {
+        Optional<URI> services = deployment.remoteServices().or(this::holderOfTheFile);
+        if (services.isPresent()) {
+            throughServices.accept(deployment.client(services.get()));
+            return;
+        }
+        try (Warehouse warehouse = JdbcWarehouse.openToQuery(deployment.warehouse())) {
+            directly.accept(warehouse);
+        }
+    }
+
+    private Optional<URI> holderOfTheFile() {
+        var url = deployment.warehouse().url();
+        boolean inFile = url == null || url.reveal().startsWith("jdbc:duckdb:");
+        return inFile ? deployment.folder().announced(DataFolder.Role.SERVICES).map(URI::create) : Optional.empty();
+    }
+}
