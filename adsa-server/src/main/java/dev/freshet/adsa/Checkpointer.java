@@ -20,7 +20,13 @@ final class Checkpointer {
     private long newestNanos = System.nanoTime();
     private boolean awaitsWarehouse = true;
 
-    Checkpointer(Flow flow, DiskStateStore store, Checkpoints checkpoints, StagingLog log, Loaders loaders, long startPosition) {
+    Checkpointer(
+            Flow flow,
+            DiskStateStore store,
+            Checkpoints checkpoints,
+            StagingLog log,
+            Loaders loaders,
+            long startPosition) {
         this.flow = flow;
         this.store = store;
         this.checkpoints = checkpoints;

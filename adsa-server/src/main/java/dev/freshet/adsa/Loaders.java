@@ -47,12 +47,22 @@ final class Loaders implements AutoCloseable {
         long memoryBytes = Math.min(MOST_BYTES_EACH, Runtime.getRuntime().maxMemory() / HEAP_SHARE / groups.size());
         Map<String, Claim> claims = new LinkedHashMap<>();
         for (GroupSpec group : groups) {
-            List<TableSpec> tables = plan.tableSpecs().stream().filter(table -> table.group().equals(group.name())).toList();
-            LoadSettings settings = LoadSettings.of(plan.pipeline().name(), log.id(), group, tables, staging.folder().resolve("scratch"))
+            List<TableSpec> tables = plan.tableSpecs().stream()
+                    .filter(table -> table.group().equals(group.name()))
+                    .toList();
+            LoadSettings settings = LoadSettings.of(
+                            plan.pipeline().name(),
+                            log.id(),
+                            group,
+                            tables,
+                            staging.folder().resolve("scratch"))
                     .withMemory(memoryBytes);
             boolean oneLoad = staging.mode() == StagingSettings.Mode.ONE_LOAD;
             GroupLoader loader = GroupLoader.open(
-                    services, oneLoad ? settings.givingUpAfter(ONE_LOAD_PATIENCE) : settings, new Listener(group.name()), System::nanoTime);
+                    services,
+                    oneLoad ? settings.givingUpAfter(ONE_LOAD_PATIENCE) : settings,
+                    new Listener(group.name()),
+                    System::nanoTime);
             Claim claim = loader.claim();
             loaders.put(group.name(), loader);
             claims.put(group.name(), claim);
@@ -94,7 +104,8 @@ final class Loaders implements AutoCloseable {
 
     synchronized List<StagingStatus.Group> status() {
         return positions.entrySet().stream()
-                .map(group -> new StagingStatus.Group(group.getKey(), group.getValue(), of(group.getKey()).status()))
+                .map(group -> new StagingStatus.Group(
+                        group.getKey(), group.getValue(), of(group.getKey()).status()))
                 .toList();
     }
 

@@ -57,7 +57,8 @@ final class PlanRecord {
         });
         before.keySet().forEach(part -> differences.add(part + " is gone"));
         if (!differences.isEmpty()) {
-            String shown = String.join(", ", differences.subList(0, Math.min(differences.size(), MOST_DIFFERENCES_SHOWN)));
+            String shown =
+                    String.join(", ", differences.subList(0, Math.min(differences.size(), MOST_DIFFERENCES_SHOWN)));
             throw new FreshetException(
                     Fault.USAGE,
                     plan.pipeline().file() + " is not the pipeline that wrote " + folder + ": " + shown
@@ -76,7 +77,10 @@ final class PlanRecord {
         } catch (DamagedBytesException e) {
             throw new FreshetException(Fault.INTEGRITY, file + ": " + e.getMessage(), e);
         } catch (IOException e) {
-            throw new FreshetException(Fault.INTEGRITY, file + ": " + Messages.reason(e) + "; restore it from a copy of the data folder", e);
+            throw new FreshetException(
+                    Fault.INTEGRITY,
+                    file + ": " + Messages.reason(e) + "; restore it from a copy of the data folder",
+                    e);
         }
     }
 }

@@ -27,7 +27,8 @@ record Recovery(long firstPosition, long lastPosition, LongUnaryOperator stagedM
         long start = Objects.requireNonNullElse(checkpoints.floor(slowest), 0L);
         if (start < firstPosition - 1) {
             throw new FreshetException(
-                    Fault.INTEGRITY, "the data folder has lost its checkpoint; restore the whole folder from one copy" + START_OVER);
+                    Fault.INTEGRITY,
+                    "the data folder has lost its checkpoint; restore the whole folder from one copy" + START_OVER);
         }
         return start;
     }
@@ -37,16 +38,21 @@ record Recovery(long firstPosition, long lastPosition, LongUnaryOperator stagedM
         if (claim.position() > lastPosition) {
             throw new FreshetException(
                     Fault.INTEGRITY,
-                    standing + ", but the log ends at " + lastPosition + ": the data folder is an older copy; start with the current one" + START_OVER);
+                    standing + ", but the log ends at " + lastPosition
+                            + ": the data folder is an older copy; start with the current one" + START_OVER);
         } else if (claim.position() < oldestNeeded) {
             throw new FreshetException(
                     Fault.INTEGRITY,
-                    standing + ", but had it at " + oldestNeeded + " before: it was wiped or restored, or is another one; "
-                            + "use the current warehouse, or restore the data folder from the same backup" + START_OVER);
-        } else if (claim.position() >= firstPosition && stagedMicros.applyAsLong(claim.position()) != claim.stagedMicros()) {
+                    standing + ", but had it at " + oldestNeeded
+                            + " before: it was wiped or restored, or is another one; "
+                            + "use the current warehouse, or restore the data folder from the same backup"
+                            + START_OVER);
+        } else if (claim.position() >= firstPosition
+                && stagedMicros.applyAsLong(claim.position()) != claim.stagedMicros()) {
             // Copies of a data folder share the log's id, but what each logs afterwards is staged at other times.
             throw new FreshetException(
-                    Fault.INTEGRITY, standing + ", written by another copy of this data folder; start with that copy" + START_OVER);
+                    Fault.INTEGRITY,
+                    standing + ", written by another copy of this data folder; start with that copy" + START_OVER);
         }
     }
 }

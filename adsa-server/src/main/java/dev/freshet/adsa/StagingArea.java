@@ -1,6 +1,5 @@
 package dev.freshet.adsa;
 
-import java.util.function.Consumer;
 import dev.freshet.adsa.ingest.IngestServer;
 import dev.freshet.adsa.log.LogReader;
 import dev.freshet.adsa.log.LogSettings;
@@ -20,7 +19,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
 
 /** A running staging area: senders → log → flow → loaders → table services. */
 public final class StagingArea implements AutoCloseable {
@@ -39,7 +38,9 @@ public final class StagingArea implements AutoCloseable {
     private StagingArea(Plan plan, LoadTarget services, StagingSettings settings, Resources resources) {
         this.resources = resources;
         log = resources.add(StagingLog.open(
-                settings.folder().resolve("log"), new LogSettings(plan.pipeline().log().maxBytes()), InstantSource.system()));
+                settings.folder().resolve("log"),
+                new LogSettings(plan.pipeline().log().maxBytes()),
+                InstantSource.system()));
         log.onFailure(failure::complete);
         bindToPlan(new PlanRecord(settings.folder()), plan, log);
 
@@ -52,7 +53,12 @@ public final class StagingArea implements AutoCloseable {
 
         LogInlet inlet = new LogInlet(log.readAfter(start));
         flow = resources.add(new Flow(
-                plan, plan.pipeline().engine(), store, start, inlet, group -> new GroupOutlet(loaders.of(group), start, log::rejected)));
+                plan,
+                plan.pipeline().engine(),
+                store,
+                start,
+                inlet,
+                group -> new GroupOutlet(loaders.of(group), start, log::rejected)));
         flow.onFailure(failure::complete);
         loaders.onRoom(flow::wake);
         flow.start();
@@ -64,7 +70,8 @@ public final class StagingArea implements AutoCloseable {
         }
         checkpointer = new Checkpointer(flow, store, checkpoints, log, loaders, start);
         Duration interval = plan.pipeline().log().checkpointEvery();
-        housekeeper = resources.add(new BackgroundThread("housekeeper", () -> keepHouse(interval, service && plan.needsClockTicks()), failure::complete));
+        housekeeper = resources.add(new BackgroundThread(
+                "housekeeper", () -> keepHouse(interval, service && plan.needsClockTicks()), failure::complete));
         // Last, so that no block is acknowledged by a log that turns out not to fit the warehouse.
         ingest = resources.add(IngestServer.start(settings.listen(), log, plan.sources(), settings.security()));
     }

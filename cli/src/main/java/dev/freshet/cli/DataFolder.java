@@ -51,10 +51,17 @@ record DataFolder(Path path) {
             DurableFiles.createFolder(folderOf(role));
             return new Hold(LocalDisk.lock(folderOf(role)), addressFile(role));
         } catch (IOException e) {
-            throw new FreshetException(Fault.ENVIRONMENT, "cannot use " + path + " as the data folder: " + Messages.reason(e) + "; choose another with --data-dir", e);
+            throw new FreshetException(
+                    Fault.ENVIRONMENT,
+                    "cannot use " + path + " as the data folder: " + Messages.reason(e)
+                            + "; choose another with --data-dir",
+                    e);
         } catch (FreshetException held) {
             throw new FreshetException(
-                    Fault.ENVIRONMENT, path + " is in use by another Freshet; give that one files with \"freshet send\", stop it, or choose another --data-dir", held);
+                    Fault.ENVIRONMENT,
+                    path
+                            + " is in use by another Freshet; give that one files with \"freshet send\", stop it, or choose another --data-dir",
+                    held);
         }
     }
 

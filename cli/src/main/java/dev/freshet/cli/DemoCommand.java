@@ -42,15 +42,20 @@ final class DemoCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException, SQLException {
         if (seconds < 1 || seconds > MOST_SECONDS || rowsPerSecond < 1 || rowsPerSecond > MOST_ROWS_PER_SECOND) {
-            throw new FreshetException(Fault.USAGE, "give --seconds from 1 to " + MOST_SECONDS + ", and --rate from 1 to " + MOST_ROWS_PER_SECOND);
+            throw new FreshetException(
+                    Fault.USAGE,
+                    "give --seconds from 1 to " + MOST_SECONDS + ", and --rate from 1 to " + MOST_ROWS_PER_SECOND);
         }
         Path folder = Files.createTempDirectory("freshet-demo");
-        Deployment deployment = new Deployment(Plan.of(Shop.pipeline()), new DataFolder(folder.resolve("data")), Optional.empty());
+        Deployment deployment =
+                new Deployment(Plan.of(Shop.pipeline()), new DataFolder(folder.resolve("data")), Optional.empty());
         try (Audit audit = new Audit(folder.resolve("sent.duckdb"));
                 Service service = Service.forOneLoad(deployment)) {
-            terminal.say("A shop sends orders, updates and cancellations: client, TCP, log, ETL queues, table services, DuckDB.");
+            terminal.say(
+                    "A shop sends orders, updates and cancellations: client, TCP, log, ETL queues, table services, DuckDB.");
             terminal.say("Its pipeline is " + deployment.pipeline().file() + ".");
-            terminal.result(service.feed(stagingArea -> trade(deployment, stagingArea, folder.resolve("spool"), audit)));
+            terminal.result(
+                    service.feed(stagingArea -> trade(deployment, stagingArea, folder.resolve("spool"), audit)));
             List<Audit.Finding> findings = audit.compare(deployment.client(service.servicesAddress())::query);
             findings.forEach(finding -> terminal.result(finding.toString()));
             return findings.stream().allMatch(Audit.Finding::agrees) ? ExitCode.DONE : ExitCode.FAILED;
@@ -60,16 +65,21 @@ final class DemoCommand implements Callable<Integer> {
     }
 
     /** Returns a line that sums it up. */
-    private String trade(Deployment deployment, Endpoint stagingArea, Path spool, Audit audit) throws InterruptedException {
+    private String trade(Deployment deployment, Endpoint stagingArea, Path spool, Audit audit)
+            throws InterruptedException {
         String token = Objects.requireNonNull(stagingArea.token()).reveal();
-        try (FlowRegulator regulator = FlowRegulator.builder("shop", spool).to(stagingArea.address()).token(token).open();
+        try (FlowRegulator regulator = FlowRegulator.builder("shop", spool)
+                        .to(stagingArea.address())
+                        .token(token)
+                        .open();
                 FreshnessProbe probe = new FreshnessProbe(regulator)) {
             Shop shop = new Shop(regulator, deployment.pipeline(), audit);
             long startNanos = System.nanoTime();
             for (double elapsed = 0; elapsed < seconds; elapsed = secondsSince(startNanos)) {
                 shop.trade((long) Math.min(elapsed * rowsPerSecond + 1, shop.changes() + rowsPerSecond / 100.0 + 1));
                 probe.sent();
-                terminal.progress(Duration.ofSeconds(1), () -> figures(shop, startNanos, "freshness " + probe.recent()));
+                terminal.progress(
+                        Duration.ofSeconds(1), () -> figures(shop, startNanos, "freshness " + probe.recent()));
                 Thread.sleep(1);
             }
             regulator.awaitLoaded();
@@ -79,7 +89,13 @@ final class DemoCommand implements Callable<Integer> {
 
     private static String figures(Shop shop, long startNanos, String freshness) {
         double elapsed = secondsSince(startNanos);
-        return String.format(Locale.ROOT, "%3.0f s %,9d changes %,8.0f rows/s   %s", elapsed, shop.changes(), shop.changes() / elapsed, freshness);
+        return String.format(
+                Locale.ROOT,
+                "%3.0f s %,9d changes %,8.0f rows/s   %s",
+                elapsed,
+                shop.changes(),
+                shop.changes() / elapsed,
+                freshness);
     }
 
     private static double secondsSince(long nanos) {

@@ -30,13 +30,17 @@ record Deployment(Plan plan, DataFolder folder, Optional<Secret> warehouseUrl) {
 
     /** The table services of another process, where the pipeline says to use them. */
     Optional<URI> remoteServices() {
-        return warehouseUrl.isPresent() ? Optional.empty() : pipeline().warehouse().services();
+        return warehouseUrl.isPresent()
+                ? Optional.empty()
+                : pipeline().warehouse().services();
     }
 
     WarehouseSettings warehouse() {
         var written = pipeline().warehouse();
         // The file's credentials serve a URL from the command line only if that brings none of its own.
-        boolean ownCredentials = warehouseUrl.filter(url -> url.reveal().matches("(?is).*([?&]user=|//[^/]*@|^jdbc:duckdb:).*")).isPresent();
+        boolean ownCredentials = warehouseUrl
+                .filter(url -> url.reveal().matches("(?is).*([?&]user=|//[^/]*@|^jdbc:duckdb:).*"))
+                .isPresent();
         return new WarehouseSettings(
                 warehouseUrl.or(written::url).orElse(null),
                 ownCredentials ? null : written.user().orElse(null),
@@ -48,11 +52,19 @@ record Deployment(Plan plan, DataFolder folder, Optional<Secret> warehouseUrl) {
     }
 
     ServiceSettings services(InetSocketAddress address) {
-        return new ServiceSettings(address, folder.scratch(), pipeline().zone(), security().serverTls().orElse(null), security().token().orElse(null));
+        return new ServiceSettings(
+                address,
+                folder.scratch(),
+                pipeline().zone(),
+                security().serverTls().orElse(null),
+                security().token().orElse(null));
     }
 
     ServicesClient client(URI services) {
-        return new ServicesClient(services, security().clientTls().orElse(null), security().token().orElse(null));
+        return new ServicesClient(
+                services,
+                security().clientTls().orElse(null),
+                security().token().orElse(null));
     }
 
     IngestSecurity ingestSecurity() {
@@ -69,7 +81,10 @@ record Deployment(Plan plan, DataFolder folder, Optional<Secret> warehouseUrl) {
 
     /** How to reach a staging area, with this token or else the pipeline's. */
     Endpoint endpoint(InetSocketAddress address, Optional<Secret> token) {
-        return new Endpoint(address, security().clientTls().orElse(null), token.or(security()::token).orElse(null));
+        return new Endpoint(
+                address,
+                security().clientTls().orElse(null),
+                token.or(security()::token).orElse(null));
     }
 
     private SecuritySettings security() {

@@ -18,7 +18,9 @@ final class Exposure {
         } else if (!Addresses.isLoopback(address) && !(hasTls && hasToken) && !insecure) {
             String missing = hasTls ? "security.token" : hasToken ? "security.tls" : "security.tls and security.token";
             throw new FreshetException(
-                    Fault.USAGE, Addresses.format(address) + " is open to other machines; set " + missing + " in the pipeline, or pass --insecure");
+                    Fault.USAGE,
+                    Addresses.format(address) + " is open to other machines; set " + missing
+                            + " in the pipeline, or pass --insecure");
         }
         return address;
     }
@@ -26,6 +28,7 @@ final class Exposure {
     /** For a listener that the pipeline's own token opens. */
     InetSocketAddress allowed(String hostAndPort, Deployment deployment) {
         var security = deployment.pipeline().security();
-        return allowed(hostAndPort, security.serverTls().isPresent(), security.token().isPresent());
+        return allowed(
+                hostAndPort, security.serverTls().isPresent(), security.token().isPresent());
     }
 }

@@ -19,11 +19,13 @@ final class FileArguments {
             index = "1..*",
             arity = "1..*",
             paramLabel = "SOURCE=FILE",
-            description = "CSV, TSV or JSON Lines files, in order. A file with no SOURCE= goes to the source before it, or to the only one.")
+            description =
+                    "CSV, TSV or JSON Lines files, in order. A file with no SOURCE= goes to the source before it, or to the only one.")
     private List<String> arguments;
 
     List<SourceFile> read(Pipeline pipeline) {
-        List<String> names = pipeline.sources().stream().map(source -> source.spec().name()).toList();
+        List<String> names =
+                pipeline.sources().stream().map(source -> source.spec().name()).toList();
         String current = names.size() == 1 ? names.get(0) : null;
         List<SourceFile> files = new ArrayList<>();
         for (String argument : arguments) {
@@ -32,11 +34,19 @@ final class FileArguments {
             boolean named = equals >= 0 && argument.lastIndexOf('/', equals) < 0;
             String name = named ? argument.substring(0, equals) : current;
             if (name == null || argument.length() == equals + 1) {
-                throw new FreshetException(Fault.USAGE, "write " + quote(argument) + " as SOURCE=FILE, as in " + names.get(0) + "=data.csv");
+                throw new FreshetException(
+                        Fault.USAGE,
+                        "write " + quote(argument) + " as SOURCE=FILE, as in " + names.get(0) + "=data.csv");
             }
             SourceSettings source = pipeline.source(name)
-                    .orElseThrow(() -> new FreshetException(Fault.USAGE, "no source " + quote(name) + " in " + pipeline.file() + suggestion(name, names)));
-            files.add(SourceFile.of(Path.of(named ? argument.substring(equals + 1) : argument), source.spec(), source.format(), pipeline.zone()));
+                    .orElseThrow(() -> new FreshetException(
+                            Fault.USAGE,
+                            "no source " + quote(name) + " in " + pipeline.file() + suggestion(name, names)));
+            files.add(SourceFile.of(
+                    Path.of(named ? argument.substring(equals + 1) : argument),
+                    source.spec(),
+                    source.format(),
+                    pipeline.zone()));
             current = name;
         }
         return files;

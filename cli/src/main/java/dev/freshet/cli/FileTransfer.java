@@ -37,13 +37,15 @@ final class FileTransfer implements SendListener {
 
     @Override
     public void progress(Progress progress) {
-        terminal.progress(PROGRESS_PERIOD, () -> String.format(
-                Locale.ROOT,
-                "%d%% read, %,d rows sent, %,d loaded, %,.0f rows/s",
-                100 * progress.readBytes() / Math.max(1, progress.totalBytes()),
-                progress.sentRows(),
-                progress.loadedRows(),
-                progress.loadedRows() * 1e9 / (System.nanoTime() - startNanos)));
+        terminal.progress(
+                PROGRESS_PERIOD,
+                () -> String.format(
+                        Locale.ROOT,
+                        "%d%% read, %,d rows sent, %,d loaded, %,.0f rows/s",
+                        100 * progress.readBytes() / Math.max(1, progress.totalBytes()),
+                        progress.sentRows(),
+                        progress.loadedRows(),
+                        progress.loadedRows() * 1e9 / (System.nanoTime() - startNanos)));
     }
 
     @Override

@@ -66,9 +66,12 @@ public final class Freshet {
     private static int reportUsage(ParameterException mistake, Terminal terminal) {
         CommandLine command = mistake.getCommandLine();
         String message = String.valueOf(mistake.getMessage());
-        if (mistake instanceof UnmatchedArgumentException unmatched && command.getParent() == null && !unmatched.isUnknownOption()) {
+        if (mistake instanceof UnmatchedArgumentException unmatched
+                && command.getParent() == null
+                && !unmatched.isUnknownOption()) {
             String typed = unmatched.getUnmatched().get(0);
-            message = "no command " + Messages.quote(typed) + Messages.suggestion(typed, command.getSubcommands().keySet());
+            message = "no command " + Messages.quote(typed)
+                    + Messages.suggestion(typed, command.getSubcommands().keySet());
         }
         terminal.say("freshet: " + message + " (see " + command.getCommandSpec().qualifiedName() + " --help)");
         return ExitCode.USAGE;

@@ -8,7 +8,9 @@ import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
-@Command(name = "load", description = "Loads files with no running service, and ends. Run again, it adds only what is new.")
+@Command(
+        name = "load",
+        description = "Loads files with no running service, and ends. Run again, it adds only what is new.")
 final class LoadCommand implements Callable<Integer> {
     /** The staging area is in this process, and reports its own failures. */
     private static final Duration PATIENCE = Duration.ofMinutes(5);

@@ -53,8 +53,9 @@ public final class Logging extends ContextAwareBase implements Configurator {
 
         @Override
         public String doLayout(ILoggingEvent event) {
-            String line = event.getInstant().truncatedTo(ChronoUnit.SECONDS) + " " + event.getLevel().toString().toLowerCase(Locale.ROOT)
-                    + ": " + Messages.printable(event.getFormattedMessage()) + System.lineSeparator();
+            String line = event.getInstant().truncatedTo(ChronoUnit.SECONDS) + " "
+                    + event.getLevel().toString().toLowerCase(Locale.ROOT) + ": "
+                    + Messages.printable(event.getFormattedMessage()) + System.lineSeparator();
             return withStackTraces ? line + ThrowableProxyUtil.asString(event.getThrowableProxy()) : line;
         }
     }

@@ -14,7 +14,11 @@ final class PipelineOptions {
     @Parameters(index = "0", paramLabel = "PIPELINE", description = "The pipeline file.")
     private Path file;
 
-    @Option(names = "--data-dir", paramLabel = "DIR", description = "Holds the log, the state and the embedded warehouse. Default: .freshet/NAME beside the pipeline.")
+    @Option(
+            names = "--data-dir",
+            paramLabel = "DIR",
+            description =
+                    "Holds the log, the state and the embedded warehouse. Default: .freshet/NAME beside the pipeline.")
     private @Nullable Path dataFolder;
 
     @Option(names = "--warehouse", paramLabel = "JDBC_URL", description = "The warehouse, in place of the pipeline's.")
@@ -22,7 +26,12 @@ final class PipelineOptions {
 
     Deployment read(Terminal terminal) {
         Pipeline pipeline = Pipeline.read(file, terminal.environment());
-        Path folder = dataFolder != null ? dataFolder : file.resolveSibling(".freshet").resolve(pipeline.name());
-        return new Deployment(Plan.of(pipeline), new DataFolder(folder), Optional.ofNullable(warehouseUrl).map(Secret::new));
+        Path folder = dataFolder != null
+                ? dataFolder
+                : file.resolveSibling(".freshet").resolve(pipeline.name());
+        return new Deployment(
+                Plan.of(pipeline),
+                new DataFolder(folder),
+                Optional.ofNullable(warehouseUrl).map(Secret::new));
     }
 }

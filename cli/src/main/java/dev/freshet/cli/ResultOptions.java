@@ -23,7 +23,10 @@ final class ResultOptions {
     @Option(names = "--format", paramLabel = "table|csv|json", description = "Default: table.")
     private Format format = Format.TABLE;
 
-    @Option(names = "--raw", description = "In CSV, leaves text such as =1+1 as it is. Otherwise an apostrophe keeps a spreadsheet from running it.")
+    @Option(
+            names = "--raw",
+            description =
+                    "In CSV, leaves text such as =1+1 as it is. Otherwise an apostrophe keeps a spreadsheet from running it.")
     private boolean raw;
 
     void print(Consumer<ResultSink> query, OutputStream out) throws IOException {

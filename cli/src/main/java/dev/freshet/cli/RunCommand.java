@@ -20,13 +20,17 @@ final class RunCommand implements Callable<Integer> {
     @Mixin
     private PipelineOptions pipeline;
 
-    @Option(names = "--listen", paramLabel = "HOST:PORT", description = "Where senders connect. Default: ${DEFAULT-VALUE}.")
+    @Option(
+            names = "--listen",
+            paramLabel = "HOST:PORT",
+            description = "Where senders connect. Default: ${DEFAULT-VALUE}.")
     private String listen = DEFAULT_ADDRESS;
 
     @Option(
             names = "--services",
             paramLabel = "HOST:PORT",
-            description = "Where the table services listen. Default: " + WarehouseCommand.DEFAULT_ADDRESS + " if a table is open, else any free port.")
+            description = "Where the table services listen. Default: " + WarehouseCommand.DEFAULT_ADDRESS
+                    + " if a table is open, else any free port.")
     private @Nullable String services;
 
     @Mixin
@@ -41,13 +45,19 @@ final class RunCommand implements Callable<Integer> {
     public Integer call() throws InterruptedException {
         Deployment deployment = pipeline.read(terminal);
         IngestSecurity security = deployment.ingestSecurity();
-        InetSocketAddress senders = exposure.allowed(listen, security.tls() != null, !security.tokens().isEmpty());
-        try (Service service = Service.start(deployment, senders, exposure.allowed(servicesAddress(deployment), deployment))) {
+        InetSocketAddress senders = exposure.allowed(
+                listen, security.tls() != null, !security.tokens().isEmpty());
+        try (Service service =
+                Service.start(deployment, senders, exposure.allowed(servicesAddress(deployment), deployment))) {
             service.staging().onFailure(stop::fail);
             terminal.say("warehouse: " + service.warehouse());
-            stop.await(() -> terminal.result("ready: senders at " + Addresses.format(service.staging().address())
-                    + ", table services at " + service.servicesAddress()));
-            terminal.say(service.drain() ? "stopped: all that was staged is loaded" : "stopped: the next start loads what is left in the log");
+            stop.await(() -> terminal.result(
+                    "ready: senders at " + Addresses.format(service.staging().address()) + ", table services at "
+                            + service.servicesAddress()));
+            terminal.say(
+                    service.drain()
+                            ? "stopped: all that was staged is loaded"
+                            : "stopped: the next start loads what is left in the log");
         }
         return ExitCode.DONE;
     }

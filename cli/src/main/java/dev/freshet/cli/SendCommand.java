@@ -23,10 +23,17 @@ final class SendCommand implements Callable<Integer> {
     @Mixin
     private FileArguments files;
 
-    @Option(names = "--to", paramLabel = "HOST:PORT", description = "Default: the service that runs on the data folder, else " + RunCommand.DEFAULT_ADDRESS + ".")
+    @Option(
+            names = "--to",
+            paramLabel = "HOST:PORT",
+            description = "Default: the service that runs on the data folder, else " + RunCommand.DEFAULT_ADDRESS + ".")
     private @Nullable String to;
 
-    @Option(names = "--patience", paramLabel = "DURATION", converter = DurationConverter.class, description = "How long the service may be out of reach. Default: 10s.")
+    @Option(
+            names = "--patience",
+            paramLabel = "DURATION",
+            converter = DurationConverter.class,
+            description = "How long the service may be out of reach. Default: 10s.")
     private Duration patience = Duration.ofSeconds(10);
 
     SendCommand(Terminal terminal) {
@@ -36,8 +43,15 @@ final class SendCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException {
         Deployment deployment = pipeline.read(terminal);
-        String address = to != null ? to : deployment.folder().announced(DataFolder.Role.STAGING).orElse(RunCommand.DEFAULT_ADDRESS);
-        Optional<Secret> token = Optional.ofNullable(terminal.environment().get("FRESHET_TOKEN")).map(Secret::new);
-        return new FileTransfer(terminal).send(files.read(deployment.pipeline()), deployment.endpoint(Addresses.parse(address), token), patience);
+        String address = to != null
+                ? to
+                : deployment.folder().announced(DataFolder.Role.STAGING).orElse(RunCommand.DEFAULT_ADDRESS);
+        Optional<Secret> token =
+                Optional.ofNullable(terminal.environment().get("FRESHET_TOKEN")).map(Secret::new);
+        return new FileTransfer(terminal)
+                .send(
+                        files.read(deployment.pipeline()),
+                        deployment.endpoint(Addresses.parse(address), token),
+                        patience);
     }
 }

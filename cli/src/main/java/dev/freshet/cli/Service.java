@@ -29,11 +29,18 @@ final class Service implements AutoCloseable {
     private final StagingArea staging;
     private final Secret ownToken = new Secret(UUID.randomUUID().toString());
 
-    private Service(Deployment deployment, StagingSettings.Mode mode, InetSocketAddress listen, InetSocketAddress servicesListen, Resources resources) {
+    private Service(
+            Deployment deployment,
+            StagingSettings.Mode mode,
+            InetSocketAddress listen,
+            InetSocketAddress servicesListen,
+            Resources resources) {
         this.resources = resources;
         boolean oneLoad = mode == StagingSettings.Mode.ONE_LOAD;
         // A load's port is for the load alone.
-        IngestSecurity security = oneLoad ? new IngestSecurity(null, List.of(deployment.forAllSources(ownToken))) : deployment.ingestSecurity();
+        IngestSecurity security = oneLoad
+                ? new IngestSecurity(null, List.of(deployment.forAllSources(ownToken)))
+                : deployment.ingestSecurity();
         DataFolder.Hold hold = resources.add(deployment.folder().hold(DataFolder.Role.STAGING));
         services = deployment
                 .remoteServices()
@@ -47,13 +54,15 @@ final class Service implements AutoCloseable {
     }
 
     static Service start(Deployment deployment, InetSocketAddress listen, InetSocketAddress servicesListen) {
-        return Resources.open(resources -> new Service(deployment, StagingSettings.Mode.SERVICE, listen, servicesListen, resources));
+        return Resources.open(
+                resources -> new Service(deployment, StagingSettings.Mode.SERVICE, listen, servicesListen, resources));
     }
 
     /** A service on free ports, for {@link #feed} to send to. */
     static Service forOneLoad(Deployment deployment) {
         InetSocketAddress anyPort = Addresses.loopback(0);
-        return Resources.open(resources -> new Service(deployment, StagingSettings.Mode.ONE_LOAD, anyPort, anyPort, resources));
+        return Resources.open(
+                resources -> new Service(deployment, StagingSettings.Mode.ONE_LOAD, anyPort, anyPort, resources));
     }
 
     StagingArea staging() {

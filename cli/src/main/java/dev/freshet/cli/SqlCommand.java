@@ -13,7 +13,10 @@ final class SqlCommand implements Callable<Integer> {
     @Mixin
     private PipelineOptions pipeline;
 
-    @Parameters(index = "1", paramLabel = "QUERY", description = "One statement that only reads, in the warehouse's own SQL.")
+    @Parameters(
+            index = "1",
+            paramLabel = "QUERY",
+            description = "One statement that only reads, in the warehouse's own SQL.")
     private String query;
 
     @Mixin

@@ -46,7 +46,9 @@ final class StopSignal {
         if (heeded && !exitCode.isDone()) {
             request();
             // Only a halt can replace the 143 that the JVM exits with after a signal.
-            Runtime.getRuntime().halt(exitCode.completeOnTimeout(ExitCode.FAILED, LONGEST_STOP_SECONDS, TimeUnit.SECONDS).join());
+            Runtime.getRuntime()
+                    .halt(exitCode.completeOnTimeout(ExitCode.FAILED, LONGEST_STOP_SECONDS, TimeUnit.SECONDS)
+                            .join());
         }
     }
 }

@@ -34,7 +34,10 @@ final class Terminal {
     /** Only the launcher can tell whether standard error is a terminal, so it says. */
     static Terminal ofProcess() {
         return new Terminal(
-                new FileOutputStream(FileDescriptor.out), new FileOutputStream(FileDescriptor.err), System.getenv(), Boolean.getBoolean("freshet.terminal"));
+                new FileOutputStream(FileDescriptor.out),
+                new FileOutputStream(FileDescriptor.err),
+                System.getenv(),
+                Boolean.getBoolean("freshet.terminal"));
     }
 
     Map<String, String> environment() {

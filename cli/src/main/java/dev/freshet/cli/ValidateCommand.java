@@ -14,7 +14,9 @@ final class ValidateCommand implements Callable<Integer> {
     @Mixin
     private PipelineOptions options;
 
-    @Option(names = "--connect", description = "Also reads the secrets, connects to the warehouse and checks the tables that exist.")
+    @Option(
+            names = "--connect",
+            description = "Also reads the secrets, connects to the warehouse and checks the tables that exist.")
     private boolean connect;
 
     ValidateCommand(Terminal terminal) {
@@ -29,8 +31,10 @@ final class ValidateCommand implements Callable<Integer> {
             deployment.ingestSecurity();
             terminal.result("warehouse: " + JdbcWarehouse.check(deployment.warehouse()));
         }
-        terminal.result(pipeline.file() + " is valid: " + count(pipeline.sources().size(), "source") + ", "
-                + count(pipeline.steps().size(), "step") + ", " + count(pipeline.tables().size(), "table"));
+        terminal.result(
+                pipeline.file() + " is valid: " + count(pipeline.sources().size(), "source") + ", "
+                        + count(pipeline.steps().size(), "step") + ", "
+                        + count(pipeline.tables().size(), "table"));
         return ExitCode.DONE;
     }
 

@@ -17,7 +17,10 @@ final class WarehouseCommand implements Callable<Integer> {
     @Mixin
     private PipelineOptions pipeline;
 
-    @Option(names = "--listen", paramLabel = "HOST:PORT", description = "Default: the pipeline's warehouse.services, else " + DEFAULT_ADDRESS + ".")
+    @Option(
+            names = "--listen",
+            paramLabel = "HOST:PORT",
+            description = "Default: the pipeline's warehouse.services, else " + DEFAULT_ADDRESS + ".")
     private @Nullable String listen;
 
     @Mixin
@@ -31,9 +34,17 @@ final class WarehouseCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         Deployment deployment = pipeline.read(terminal);
-        String address = listen != null ? listen : deployment.pipeline().warehouse().services().map(url -> url.getHost() + ":" + url.getPort()).orElse(DEFAULT_ADDRESS);
+        String address = listen != null
+                ? listen
+                : deployment
+                        .pipeline()
+                        .warehouse()
+                        .services()
+                        .map(url -> url.getHost() + ":" + url.getPort())
+                        .orElse(DEFAULT_ADDRESS);
         try (Resources resources = new Resources()) {
-            HostedServices services = HostedServices.start(deployment, exposure.allowed(address, deployment), resources);
+            HostedServices services =
+                    HostedServices.start(deployment, exposure.allowed(address, deployment), resources);
             terminal.say("warehouse: " + services.warehouse());
             stop.await(() -> terminal.result("ready: table services at " + services.address()));
         }

@@ -23,7 +23,9 @@ final class CacheBudget {
 
     private synchronized void makeRoom() {
         if (usedBytes.get() > limitBytes) {
-            states.stream().max(Comparator.comparingLong(CachedState::sizeInBytes)).ifPresent(largest -> usedBytes.addAndGet(-largest.evict()));
+            states.stream()
+                    .max(Comparator.comparingLong(CachedState::sizeInBytes))
+                    .ifPresent(largest -> usedBytes.addAndGet(-largest.evict()));
         }
     }
 }

@@ -145,7 +145,9 @@ final class CachedState implements State {
 
         byte @Nullable [] value(int number) {
             int start = starts[number];
-            return lengths[number] == ABSENT ? null : Arrays.copyOfRange(values.array(), start, start + lengths[number]);
+            return lengths[number] == ABSENT
+                    ? null
+                    : Arrays.copyOfRange(values.array(), start, start + lengths[number]);
         }
 
         int set(byte[] key, byte @Nullable [] value) {

@@ -84,7 +84,11 @@ public final class Checkpoints {
             DurableFiles.deleteTree(unfinished);
             Files.createDirectory(unfinished);
             boolean holdsState = store.copyTo(unfinished.resolve(ROCKSDB));
-            ByteWriter manifest = new ByteWriter().writeByte(VERSION).writeString(logId).writeLong(position).writeBoolean(holdsState);
+            ByteWriter manifest = new ByteWriter()
+                    .writeByte(VERSION)
+                    .writeString(logId)
+                    .writeLong(position)
+                    .writeBoolean(holdsState);
             DurableFiles.writeChecked(unfinished.resolve(MANIFEST), manifest);
             Files.move(unfinished, at(position), StandardCopyOption.ATOMIC_MOVE);
             DurableFiles.syncFolder(folder);
@@ -128,7 +132,8 @@ public final class Checkpoints {
         } catch (DamagedBytesException e) {
             throw new FreshetException(Fault.INTEGRITY, checkpoint + ": " + e.getMessage(), e);
         } catch (IOException e) {
-            throw new FreshetException(Fault.INTEGRITY, checkpoint + ": cannot read its manifest: " + Messages.reason(e) + remedy, e);
+            throw new FreshetException(
+                    Fault.INTEGRITY, checkpoint + ": cannot read its manifest: " + Messages.reason(e) + remedy, e);
         }
     }
 

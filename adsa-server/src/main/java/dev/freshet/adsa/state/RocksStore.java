@@ -125,7 +125,9 @@ final class RocksStore implements AutoCloseable {
         if (open == null) {
             RocksDB.loadLibrary();
             try {
-                open = new Handles(owned(RocksDB.open(options(), folder.toString())), owned(new WriteOptions().setDisableWAL(true)));
+                open = new Handles(
+                        owned(RocksDB.open(options(), folder.toString())),
+                        owned(new WriteOptions().setDisableWAL(true)));
             } catch (RocksDBException e) {
                 throw failure(e);
             }
@@ -159,7 +161,14 @@ final class RocksStore implements AutoCloseable {
     private FreshetException failure(RocksDBException e) {
         boolean damaged = e.getStatus() != null && e.getStatus().getCode() == Status.Code.Corruption;
         return damaged
-                ? new FreshetException(Fault.INTEGRITY, folder + ": stored state is damaged (" + e.getMessage() + "); restore the data folder from a copy", e)
-                : new FreshetException(Fault.ENVIRONMENT, folder + ": cannot keep state (" + e.getMessage() + "); check the disk, then start again", e);
+                ? new FreshetException(
+                        Fault.INTEGRITY,
+                        folder + ": stored state is damaged (" + e.getMessage()
+                                + "); restore the data folder from a copy",
+                        e)
+                : new FreshetException(
+                        Fault.ENVIRONMENT,
+                        folder + ": cannot keep state (" + e.getMessage() + "); check the disk, then start again",
+                        e);
     }
 }

@@ -27,7 +27,9 @@ public final class Audit implements AutoCloseable {
 
         @Override
         public String toString() {
-            String verdict = agrees() ? "equal to batch SQL over what was sent" : "DIFFERS from batch SQL in " + differences + " places";
+            String verdict = agrees()
+                    ? "equal to batch SQL over what was sent"
+                    : "DIFFERS from batch SQL in " + differences + " places";
             return String.format(Locale.ROOT, "%-18s %,9d rows: %s", table, rows, verdict);
         }
     }
@@ -35,11 +37,17 @@ public final class Audit implements AutoCloseable {
     private record Check(String table, String columns, String expected) {}
 
     private static final List<Check> CHECKS = List.of(
-            new Check("fact_order", "id, region, product, quantity, unit_price, status, amount",
+            new Check(
+                    "fact_order",
+                    "id, region, product, quantity, unit_price, status, amount",
                     "select id, region, product, quantity, unit_price, status, quantity * unit_price from good"),
-            new Check("revenue_by_region", "region, revenue, orders",
+            new Check(
+                    "revenue_by_region",
+                    "region, revenue, orders",
                     "select region, sum(quantity * unit_price), count(*) from good group by region"),
-            new Check("shipped_by_product", "product, units, largest_order",
+            new Check(
+                    "shipped_by_product",
+                    "product, units, largest_order",
                     "select product, sum(quantity)::bigint, max(quantity) from good where status = 'shipped' group by product"),
             new Check("freshet_rejects", "step", "select 'checked' from sent where quantity = 0 and not cancelled"));
 
@@ -91,8 +99,16 @@ public final class Audit implements AutoCloseable {
 
     void record(long number, Shop.Order order, boolean cancelled) {
         try {
-            sent.beginRow().append(number).append(cancelled).append(order.id()).append(order.region()).append(order.product());
-            sent.append(order.quantity()).append(order.unitPrice()).append(order.status()).endRow();
+            sent.beginRow()
+                    .append(number)
+                    .append(cancelled)
+                    .append(order.id())
+                    .append(order.region())
+                    .append(order.product());
+            sent.append(order.quantity())
+                    .append(order.unitPrice())
+                    .append(order.status())
+                    .endRow();
         } catch (SQLException e) {
             throw new IllegalStateException("the audit cannot record a change", e);
         }

@@ -35,14 +35,16 @@ public final class Shop {
     private long changes;
 
     public Shop(FlowRegulator regulator, Pipeline pipeline, Audit audit) {
-        this.orders = regulator.source("orders", pipeline.source("orders").orElseThrow().spec().schema(), "id");
+        this.orders = regulator.source(
+                "orders", pipeline.source("orders").orElseThrow().spec().schema(), "id");
         this.audit = audit;
     }
 
     /** The example's own file, which the build packs in. */
     public static Pipeline pipeline() {
         try (InputStream yaml = Objects.requireNonNull(Shop.class.getResourceAsStream("pipeline.yaml"))) {
-            return Pipeline.parse(Path.of("examples/shop/pipeline.yaml"), new String(yaml.readAllBytes(), UTF_8), Map.of());
+            return Pipeline.parse(
+                    Path.of("examples/shop/pipeline.yaml"), new String(yaml.readAllBytes(), UTF_8), Map.of());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -75,7 +77,8 @@ public final class Shop {
     private void place() {
         int product = random.nextInt(PRODUCTS);
         String region = REGIONS.get(random.nextInt(REGIONS.size()));
-        Order order = new Order(changes, region, "item-" + product, quantity(), BigDecimal.valueOf(199 + 37L * product, 2), "placed");
+        Order order = new Order(
+                changes, region, "item-" + product, quantity(), BigDecimal.valueOf(199 + 37L * product, 2), "placed");
         orders.insert(order.id(), order.region(), order.product(), order.quantity(), order.unitPrice(), order.status());
         audit.record(changes, order, false);
         open.add(order);

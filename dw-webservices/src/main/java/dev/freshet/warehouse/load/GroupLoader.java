@@ -42,7 +42,8 @@ public final class GroupLoader implements Intake, AutoCloseable {
         Claim claim = claim(target, settings, listener, new Retries(settings, nanoClock));
         GroupLoader loader = new GroupLoader(
                 new GroupLoad(target, settings, claim, listener, nanoClock),
- claim, settings.group().name());
+                claim,
+                settings.group().name());
         for (Thread lane : List.of(loader.preparer, loader.committer)) {
             lane.setDaemon(true);
             lane.start();

@@ -1,6 +1,5 @@
 package dev.freshet.engine.flow;
 
-import java.util.function.Consumer;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.engine.state.StateStore;
 import dev.freshet.pipeline.EngineSettings;
@@ -10,9 +9,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
 

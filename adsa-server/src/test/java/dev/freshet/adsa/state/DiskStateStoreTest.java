@@ -1,0 +1,80 @@
+package dev.freshet.adsa.state;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.freshet.engine.state.HeapStateStore;
+import dev.freshet.engine.state.State;
+import java.nio.file.Path;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class DiskStateStoreTest {
+    private static final byte[] ALPHABET = {0, 1, 127, -128, -1};
+
+    @TempDir
+    Path folder;
+
+    @ParameterizedTest
+    @ValueSource(longs = {1, 2_000, 1 << 20})
+    void behavesAsAPlainOrderedMapWhateverItsCache(long cacheBytes) {
+        Random random = new Random(cacheBytes);
+        HeapStateStore model = new HeapStateStore();
+        try (DiskStateStore store = new DiskStateStore(folder.resolve("store"), cacheBytes)) {
+            for (int step = 0; step < 20_000; step++) {
+                String name = "state " + random.nextInt(3);
+                State actual = store.open(name);
+                State expected = model.open(name);
+                byte[] key = bytes(random, 4);
+                int action = random.nextInt(20);
+                if (action < 8) {
+                    byte[] value = bytes(random, 20);
+                    actual.put(key, value);
+                    expected.put(key, value);
+                } else if (action < 11) {
+                    actual.remove(key);
+                    expected.remove(key);
+                } else if (action < 19) {
+                    assertThat(actual.get(key)).isEqualTo(expected.get(key));
+                } else {
+                    byte[] prefix = bytes(random, 3);
+                    byte[] after = random.nextBoolean() ? key : null;
+                    int limit = random.nextInt(6);
+                    assertThat(text(actual.scan(prefix, after, limit))).isEqualTo(text(expected.scan(prefix, after, limit)));
+                }
+            }
+        }
+    }
+
+    @Test
+    void threadsThatEvictEachOthersStatesLoseNothing() {
+        try (DiskStateStore store = new DiskStateStore(folder.resolve("store"), 5_000)) {
+            IntStream.range(0, 4).parallel().forEach(owner -> {
+                State state = store.open("state " + owner);
+                for (int i = 0; i < 10_000; i++) {
+                    byte[] key = {(byte) (i % 200)};
+                    byte[] count = state.get(key);
+                    state.put(key, new byte[] {(byte) (count == null ? 1 : count[0] + 1)});
+                }
+                assertThat(state.scan(new byte[0], null, 999)).hasSize(200).allMatch(entry -> entry.value()[0] == 50);
+            });
+        }
+    }
+
+    private static byte[] bytes(Random random, int lengthBound) {
+        byte[] bytes = new byte[random.nextInt(lengthBound)];
+        for (int i = 0; i < bytes.length; i++) {
+            bytes[i] = ALPHABET[random.nextInt(ALPHABET.length)];
+        }
+        return bytes;
+    }
+
+    private static List<String> text(List<State.Entry> entries) {
+        return entries.stream().map(entry -> HexFormat.of().formatHex(entry.key()) + "=" + HexFormat.of().formatHex(entry.value())).toList();
+    }
+}
