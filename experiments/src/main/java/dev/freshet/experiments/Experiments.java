@@ -1,0 +1,23 @@
+package dev.freshet.experiments;
+
+import dev.freshet.experiments.load.LoadBenchmark;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ScopeType;
+
+/** The entry point of {@code experiments/run}. */
+@Command(
+        name = "experiments/run",
+        mixinStandardHelpOptions = true,
+        showDefaultValues = true,
+        scope = ScopeType.INHERIT,
+        subcommands = {
+            LoadBenchmark.class,
+        })
+public final class Experiments {
+    private Experiments() {}
+
+    public static void main(String[] arguments) {
+        System.exit(new CommandLine(new Experiments()).setCaseInsensitiveEnumValuesAllowed(true).execute(arguments));
+    }
+}

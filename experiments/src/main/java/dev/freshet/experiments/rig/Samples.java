@@ -1,0 +1,25 @@
+package dev.freshet.experiments.rig;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+
+/** One figure from several runs. */
+public final class Samples {
+    private final List<Double> values = new ArrayList<>();
+
+    public void add(double value) {
+        values.add(value);
+        Collections.sort(values);
+    }
+
+    public double median() {
+        return (values.get((values.size() - 1) / 2) + values.get(values.size() / 2)) / 2;
+    }
+
+    /** The median, then the least and the greatest, each in a format such as {@code %.2f}. */
+    public String format(String number) {
+        return String.format(Locale.ROOT, number + " (" + number + " to " + number + ")", median(), values.get(0), values.get(values.size() - 1));
+    }
+}
