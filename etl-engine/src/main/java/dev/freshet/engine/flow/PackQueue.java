@@ -18,7 +18,7 @@ final class PackQueue {
     private static final int SLOT_BYTES = 8;
 
     private final MemoryLedger ledger;
-    private final List<Head> heads = new ArrayList<>();
+    private int readers;
     private Page last;
     private int filled;
     private int length;
@@ -31,20 +31,18 @@ final class PackQueue {
     }
 
     /** Adds a reader, before anything is written. */
-    Head newHead(Task reader) {
-        Head head = new Head(reader, heads.isEmpty());
-        heads.add(head);
-        return head;
+    Head newHead() {
+        return new Head(readers++ == 0);
     }
 
-    List<Head> heads() {
-        return heads;
+    boolean hasReaders() {
+        return readers > 0;
     }
 
     void add(Delivery delivery) {
         ledger.hold(delivery);
         last.slots[filled] = delivery;
-        last.unread[filled++] = heads.size();
+        last.unread[filled++] = readers;
         length++;
         rowsWritten += delivery.rowCount();
         if (filled == last.slots.length) {
@@ -58,19 +56,13 @@ final class PackQueue {
 
     /** One reader's place in the queue. */
     final class Head {
-        private final Task reader;
         private final boolean carriesRejects;
         private Page page = last;
         private int slot;
         private long rowsRead;
 
-        private Head(Task reader, boolean carriesRejects) {
-            this.reader = reader;
+        private Head(boolean carriesRejects) {
             this.carriesRejects = carriesRejects;
-        }
-
-        Task reader() {
-            return reader;
         }
 
         /** True of one head of each queue, so that a reject is passed on once. */

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * A task with input queues. At each log position it takes all of the first input, then all of the second, and so on.
  * That order, and not the order of arrival, is what makes results the same under every schedule.
  */
-abstract sealed class ReadingTask extends Task permits OperatorTask, OutletTask {
+abstract class ReadingTask extends Task {
     private final List<PackQueue.Head> inputs = new ArrayList<>();
     private int current;
     private @Nullable Delivery taken;
@@ -19,7 +19,7 @@ abstract sealed class ReadingTask extends Task permits OperatorTask, OutletTask 
     }
 
     final void read(PackQueue queue, Task writer) {
-        inputs.add(queue.newHead(this));
+        inputs.add(queue.newHead());
         writer.followers().add(this);
     }
 

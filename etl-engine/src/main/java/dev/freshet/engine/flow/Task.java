@@ -7,7 +7,7 @@ import java.util.List;
  * What the scheduler runs, a bounded step at a time. Only {@link #work} runs outside the scheduler's lock, and it
  * touches no queue: {@link #begin} takes what it needs, and {@link #finish} hands in what it made.
  */
-abstract sealed class Task permits IntakeTask, ReadingTask {
+abstract class Task {
     private final String name;
     private final List<Task> followers = new ArrayList<>();
 

@@ -102,7 +102,7 @@ final class Wiring {
         }
         // A step that nothing reads may still reject rows, and those must reach some group.
         for (OperatorTask operator : operators.values()) {
-            if (operator.output().heads().isEmpty()) {
+            if (!operator.output().hasReaders()) {
                 tasks.get(0).read(operator.output(), operator);
             }
         }

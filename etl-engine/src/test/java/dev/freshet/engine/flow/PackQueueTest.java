@@ -1,0 +1,70 @@
+package dev.freshet.engine.flow;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.freshet.engine.step.Moment;
+import dev.freshet.records.block.LogEntry;
+import dev.freshet.records.pack.Column;
+import dev.freshet.records.pack.RowPack;
+import dev.freshet.records.type.Schema;
+import dev.freshet.records.type.Type;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class PackQueueTest {
+    private static final Moment MOMENT = new Moment(LogEntry.tick(1, 0));
+    private static final int ROWS = 1_000;
+
+    private final MemoryLedger ledger = new MemoryLedger();
+    private final PackQueue queue = new PackQueue(ledger);
+    private final long emptyBytes = ledger.bytes();
+
+    private static Delivery.Rows rows() {
+        Column numbers = Column.ofLongs(Type.BIGINT, new long[ROWS], null);
+        return new Delivery.Rows(MOMENT, RowPack.of(Schema.parse("n: bigint"), List.of(numbers), ROWS));
+    }
+
+    @Test
+    void readersShareOneCopyUntilTheLastHasReadIt() {
+        PackQueue.Head fast = queue.newHead();
+        PackQueue.Head slow = queue.newHead();
+        Delivery delivery = rows();
+        queue.add(delivery);
+        long held = ledger.bytes();
+        assertThat(fast.peek()).isSameAs(delivery);
+        fast.advance();
+        assertThat(List.of(fast.waitingRows(), slow.waitingRows(), ledger.bytes())).containsExactly(0L, (long) ROWS, held);
+        assertThat(slow.peek()).isSameAs(delivery);
+        slow.advance();
+        assertThat(ledger.bytes()).isEqualTo(emptyBytes);
+    }
+
+    @Test
+    void aViewOfQueuedColumnsCostsNoSecondCopy() {
+        queue.newHead();
+        Delivery.Rows whole = rows();
+        queue.add(whole);
+        long held = ledger.bytes();
+        queue.add(new Delivery.Rows(MOMENT, whole.rows().select(new int[] {7})));
+        assertThat(held).isGreaterThan(ROWS * Long.BYTES);
+        assertThat(ledger.bytes() - held).isLessThan(200);
+    }
+
+    @Test
+    void pagesGrowInABurstAndShrinkWhenItIsOver() {
+        PackQueue.Head head = queue.newHead();
+        Delivery end = new Delivery.End(MOMENT);
+        for (int i = 0; i < 3_000; i++) {
+            queue.add(end);
+        }
+        for (int i = 0; i < 3_000; i++) {
+            head.advance();
+        }
+        assertThat(ledger.bytes()).isEqualTo(emptyBytes * 2_048 / PackQueue.SMALLEST_PAGE);
+        for (int i = 0; i < 3_000; i++) {
+            queue.add(end);
+            head.advance();
+        }
+        assertThat(ledger.bytes()).isEqualTo(emptyBytes);
+    }
+}
