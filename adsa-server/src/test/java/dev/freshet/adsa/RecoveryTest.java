@@ -29,7 +29,9 @@ class RecoveryTest {
 
     @Test
     void aWarehouseFromABackupIsAStop() {
-        assertThatThrownBy(() -> start(List.of(20L), 50, 19)).hasMessageContaining("group slow at log position 19").hasMessageContaining("wiped or restored");
+        assertThatThrownBy(() -> start(List.of(20L), 50, 19))
+                .hasMessageContaining("group slow at log position 19")
+                .hasMessageContaining("wiped or restored");
     }
 
     @Test
@@ -39,13 +41,16 @@ class RecoveryTest {
 
     @Test
     void aWarehouseThatACloneWroteIsAStop() {
-        assertThatThrownBy(() -> recovery.startPosition(new TreeSet<>(List.of(20L)), Map.of("g", new Claim(1, 30, 30_001))))
+        assertThatThrownBy(() ->
+                        recovery.startPosition(new TreeSet<>(List.of(20L)), Map.of("g", new Claim(1, 30, 30_001))))
                 .hasMessageContaining("written by another copy of this data folder");
     }
 
     @Test
     void lostCheckpointsAreAStopUnlessTheLogIsWhole() {
         assertThatThrownBy(() -> start(List.of(), 30, 30)).hasMessageContaining("lost its checkpoint");
-        assertThat(new Recovery(1, 50, position -> position * 1_000).startPosition(new TreeSet<>(), Map.of("g", at(30)))).isZero();
+        assertThat(new Recovery(1, 50, position -> position * 1_000)
+                        .startPosition(new TreeSet<>(), Map.of("g", at(30))))
+                .isZero();
     }
 }

@@ -15,8 +15,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The module table of docs/architecture.md. Maven would also let a module use whatever its dependencies do. */
 class ArchitectureTest {
-    private static final JavaClasses PRODUCT =
-            new ClassFileImporter().withImportOption(new ImportOption.DoNotIncludeTests()).importPackages("dev.freshet");
+    private static final JavaClasses PRODUCT = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages("dev.freshet");
 
     @ParameterizedTest(name = "{0} uses {1}")
     @CsvSource(textBlock = """
@@ -31,18 +32,27 @@ class ArchitectureTest {
             cli,        records pipeline engine formats warehouse regulator connectors adsa
             """)
     void aModuleUsesOnlyThoseBelowIt(String module, String allowed) {
-        String[] packages = Stream.of((module + " " + allowed).split(" ", -1)).map(name -> "dev.freshet." + name + "..").toArray(String[]::new);
+        String[] packages = Stream.of((module + " " + allowed).split(" ", -1))
+                .map(name -> "dev.freshet." + name + "..")
+                .toArray(String[]::new);
         classes()
                 .that()
                 .resideInAPackage(packages[0])
                 .should()
-                .onlyDependOnClassesThat(JavaClass.Predicates.resideOutsideOfPackage("dev.freshet..").or(JavaClass.Predicates.resideInAnyPackage(packages)))
+                .onlyDependOnClassesThat(JavaClass.Predicates.resideOutsideOfPackage("dev.freshet..")
+                        .or(JavaClass.Predicates.resideInAnyPackage(packages)))
                 .check(PRODUCT);
     }
 
     @Test
     void theEngineHasNoSocketsAndNoJdbc() {
-        noClasses().that().resideInAPackage("dev.freshet.engine..").should().dependOnClassesThat().resideInAnyPackage("java.net..", "java.sql..", "io.netty..").check(PRODUCT);
+        noClasses()
+                .that()
+                .resideInAPackage("dev.freshet.engine..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("java.net..", "java.sql..", "io.netty..")
+                .check(PRODUCT);
     }
 
     @Test
@@ -58,7 +68,13 @@ class ArchitectureTest {
 
     @Test
     void theStagingAreaWritesOnlyThroughTheServices() {
-        noClasses().that().resideInAPackage("dev.freshet.adsa..").should().dependOnClassesThat().resideInAnyPackage("java.sql..", "dev.freshet.warehouse.jdbc..").check(PRODUCT);
+        noClasses()
+                .that()
+                .resideInAPackage("dev.freshet.adsa..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("java.sql..", "dev.freshet.warehouse.jdbc..")
+                .check(PRODUCT);
     }
 
     @Test

@@ -46,7 +46,8 @@ class CommandsTest {
     void badRowsAreRejectedWithFileLineAndReasonWhileTheRestLoads() throws IOException {
         Files.writeString(sales, "jam,lots\n=1+1,2\nbun,-3\n", APPEND);
         assertThat(load().exitedWith(3).out()).contains("4 rows, 2 rejected");
-        assertThat(Invocation.rows(pipeline, "select * from sale order by amount")).containsExactly("tea,1", "'=1+1,2");
+        assertThat(Invocation.rows(pipeline, "select * from sale order by amount"))
+                .containsExactly("tea,1", "'=1+1,2");
         assertThat(Invocation.of("rejects", pipeline).exitedWith(0).out())
                 .containsPattern("sales.csv:3.*amount: \"lots\" is not a number")
                 .containsPattern("sales.csv:5.*positive: ");
@@ -65,16 +66,21 @@ class CommandsTest {
     void wrongUsageAndWrongPipelinesExitWithTwo() throws IOException {
         assertThat(Invocation.of("lod").failedWith(2)).contains("did you mean \"load\"?");
         assertThat(Invocation.of("load", pipeline).failedWith(2)).contains("SOURCE=FILE");
-        assertThat(Invocation.of("load", pipeline, "sale=" + sales).failedWith(2)).contains("did you mean \"sales\"?");
-        assertThat(Invocation.of("validate", folder.resolve("none.yaml")).failedWith(2)).contains("no such file");
-        assertThat(Invocation.of("run", pipeline, "--listen", "nonsense").failedWith(2)).contains("HOST:PORT");
+        assertThat(Invocation.of("load", pipeline, "sale=" + sales).failedWith(2))
+                .contains("did you mean \"sales\"?");
+        assertThat(Invocation.of("validate", folder.resolve("none.yaml")).failedWith(2))
+                .contains("no such file");
+        assertThat(Invocation.of("run", pipeline, "--listen", "nonsense").failedWith(2))
+                .contains("HOST:PORT");
         Files.writeString(pipeline, PIPELINE.replace("amount > 0", "amout > 0"));
         assertThat(Invocation.of("validate", pipeline).failedWith(2)).contains("till.yaml:6:44: no column \"amout\"");
     }
 
     @Test
     void anUnreadableFileFailsBeforeAnythingIsWritten() {
-        assertThat(Invocation.of("load", pipeline, "sales=" + sales, folder.resolve("gone.csv")).failedWith(1)).contains("gone.csv", "no such file");
+        assertThat(Invocation.of("load", pipeline, "sales=" + sales, folder.resolve("gone.csv"))
+                        .failedWith(1))
+                .contains("gone.csv", "no such file");
         assertThat(data).doesNotExist();
     }
 
@@ -82,8 +88,10 @@ class CommandsTest {
     void aPortInUseIsNamed() throws IOException {
         try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             String address = "127.0.0.1:" + taken.getLocalPort();
-            assertThat(Invocation.of("run", pipeline, "--listen", address).failedWith(1)).contains(address);
-            assertThat(Invocation.of("warehouse", pipeline, "--listen", address).failedWith(1)).contains(address);
+            assertThat(Invocation.of("run", pipeline, "--listen", address).failedWith(1))
+                    .contains(address);
+            assertThat(Invocation.of("warehouse", pipeline, "--listen", address).failedWith(1))
+                    .contains(address);
         }
     }
 
@@ -103,7 +111,8 @@ class CommandsTest {
 
     @Test
     void listeningBeyondLoopbackNeedsTlsAndAToken() {
-        assertThat(Invocation.of("run", pipeline, "--listen", "0.0.0.0:0").failedWith(2)).contains("security.tls and security.token", "--insecure");
+        assertThat(Invocation.of("run", pipeline, "--listen", "0.0.0.0:0").failedWith(2))
+                .contains("security.tls and security.token", "--insecure");
     }
 
     @Test
@@ -118,15 +127,22 @@ class CommandsTest {
     @Test
     void aWarehouseFromABackupIsAStop() throws IOException {
         Path backup = backUpThenLoadMore();
-        Files.copy(backup.resolve("warehouse.duckdb"), data.resolve("warehouse.duckdb"), StandardCopyOption.REPLACE_EXISTING);
+        Files.copy(
+                backup.resolve("warehouse.duckdb"),
+                data.resolve("warehouse.duckdb"),
+                StandardCopyOption.REPLACE_EXISTING);
         assertThat(load().failedWith(1)).contains("wiped or restored");
     }
 
     @Test
     void aDataFolderFromABackupIsAStop() throws IOException {
         Path backup = backUpThenLoadMore();
-        Files.copy(data.resolve("warehouse.duckdb"), backup.resolve("warehouse.duckdb"), StandardCopyOption.REPLACE_EXISTING);
-        assertThat(Invocation.of("load", pipeline, sales, "--data-dir", backup).failedWith(1)).contains("older copy");
+        Files.copy(
+                data.resolve("warehouse.duckdb"),
+                backup.resolve("warehouse.duckdb"),
+                StandardCopyOption.REPLACE_EXISTING);
+        assertThat(Invocation.of("load", pipeline, sales, "--data-dir", backup).failedWith(1))
+                .contains("older copy");
     }
 
     @Test
@@ -147,7 +163,8 @@ class CommandsTest {
     @Test
     void theDemoEndsWithTablesThatEqualBatchSql() {
         String out = Invocation.of("demo", "--seconds", "1").exitedWith(0).out();
-        assertThat(out.lines().filter(line -> line.endsWith("equal to batch SQL over what was sent"))).hasSize(4);
+        assertThat(out.lines().filter(line -> line.endsWith("equal to batch SQL over what was sent")))
+                .hasSize(4);
     }
 
     private Invocation load() {

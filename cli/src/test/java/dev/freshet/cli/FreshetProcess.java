@@ -42,7 +42,8 @@ final class FreshetProcess implements AutoCloseable {
     /** Starts a command that serves, and waits until it is ready. */
     static FreshetProcess serving(Path folder, Object... arguments) throws IOException {
         FreshetProcess service = new FreshetProcess(folder, Freshet.class, arguments);
-        await().atMost(Duration.ofMinutes(2)).until(() -> service.output().contains("ready: ") || !service.process.isAlive());
+        await().atMost(Duration.ofMinutes(2))
+                .until(() -> service.output().contains("ready: ") || !service.process.isAlive());
         if (!service.process.isAlive()) {
             throw new AssertionError("it did not start:\n" + service.output());
         }

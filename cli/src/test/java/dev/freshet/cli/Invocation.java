@@ -18,7 +18,10 @@ record Invocation(int exitCode, String out, String err) {
     static Invocation in(Map<String, String> environment, Object... arguments) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         ByteArrayOutputStream err = new ByteArrayOutputStream();
-        int exitCode = Freshet.run(new Terminal(out, err, environment, false), new StopSignal(), words(arguments).toArray(String[]::new));
+        int exitCode = Freshet.run(
+                new Terminal(out, err, environment, false),
+                new StopSignal(),
+                words(arguments).toArray(String[]::new));
         return new Invocation(exitCode, out.toString(UTF_8), err.toString(UTF_8));
     }
 
@@ -31,7 +34,12 @@ record Invocation(int exitCode, String out, String err) {
 
     /** The rows of a query, as CSV lines. */
     static List<String> rows(Object pipelineAndOptions, String query) {
-        return of("sql", pipelineAndOptions, query, "--format", "csv").exitedWith(0).out().lines().skip(1).toList();
+        return of("sql", pipelineAndOptions, query, "--format", "csv")
+                .exitedWith(0)
+                .out()
+                .lines()
+                .skip(1)
+                .toList();
     }
 
     Invocation exitedWith(int expected) {
@@ -41,8 +49,16 @@ record Invocation(int exitCode, String out, String err) {
 
     /** The one line that a failure must be. */
     String failedWith(int expected) {
-        List<String> lines = exitedWith(expected).err.lines().filter(line -> !line.startsWith("warehouse: ")).toList();
-        assertThat(lines).singleElement().asString().startsWith("freshet: ").doesNotContain("Exception", "internal error");
+        List<String> lines = exitedWith(expected)
+                .err
+                .lines()
+                .filter(line -> !line.startsWith("warehouse: "))
+                .toList();
+        assertThat(lines)
+                .singleElement()
+                .asString()
+                .startsWith("freshet: ")
+                .doesNotContain("Exception", "internal error");
         return lines.get(0);
     }
 }

@@ -42,7 +42,9 @@ class KillTest {
     static final class Counter {
         public static void main(String[] arguments) throws InterruptedException {
             Path folder = Path.of(arguments[1]);
-            try (FlowRegulator regulator = FlowRegulator.builder("counter", folder.resolve("spool")).to(arguments[0]).open();
+            try (FlowRegulator regulator = FlowRegulator.builder("counter", folder.resolve("spool"))
+                            .to(arguments[0])
+                            .open();
                     Transaction transaction = regulator.begin()) {
                 Source numbers = regulator.source("numbers", Schema.parse("n: bigint not null"));
                 long last = regulator.cursor().map(Long::parseLong).orElse(0L);
@@ -88,7 +90,8 @@ class KillTest {
         try (FreshetProcess service = FreshetProcess.serving(folder, "run", pipeline, "--listen", address);
                 FreshetProcess sender = new FreshetProcess(folder, Counter.class, address, folder)) {
             assertThat(sender.exitCode()).as(sender.output()).isZero();
-            assertThat(Invocation.of("run", pipeline, "--listen", "0").failedWith(1)).contains("in use by another Freshet");
+            assertThat(Invocation.of("run", pipeline, "--listen", "0").failedWith(1))
+                    .contains("in use by another Freshet");
             assertThat(service.terminate()).isZero();
             assertThat(service.output()).contains("stopped: all that was staged is loaded");
         }
@@ -100,9 +103,15 @@ class KillTest {
         List<String> pipeline = pipeline(TestWarehouse.MYSQL_LOAD_DATA);
         long last = 400_000;
         Path file = Files.writeString(
-                folder.resolve("numbers.csv"), LongStream.rangeClosed(1, last).mapToObj(Long::toString).collect(Collectors.joining("\n", "n\n", "\n")));
+                folder.resolve("numbers.csv"),
+                LongStream.rangeClosed(1, last)
+                        .mapToObj(Long::toString)
+                        .collect(Collectors.joining("\n", "n\n", "\n")));
         try (FreshetProcess load = new FreshetProcess(folder, Freshet.class, "load", pipeline, file)) {
-            await().atMost(Duration.ofMinutes(2)).until(() -> Invocation.of("sql", pipeline, "select n from fact limit 1", "--format", "json").out().contains("\"n\""));
+            await().atMost(Duration.ofMinutes(2))
+                    .until(() -> Invocation.of("sql", pipeline, "select n from fact limit 1", "--format", "json")
+                            .out()
+                            .contains("\"n\""));
         }
         assertThat(facts(pipeline)).isLessThan(last);
         Invocation.of("load", pipeline, file).exitedWith(0);
@@ -121,14 +130,19 @@ class KillTest {
 
     /** Counts the facts, and checks that a reader sees totals that agree with them. */
     private static long facts(List<String> pipeline) {
-        String[] counts = Invocation.rows(pipeline, "select (select count(*) from fact), (select coalesce(sum(facts), 0) from total)").get(0).split(",", -1);
+        String[] counts = Invocation.rows(
+                        pipeline, "select (select count(*) from fact), (select coalesce(sum(facts), 0) from total)")
+                .get(0)
+                .split(",", -1);
         assertThat(counts[1]).isEqualTo(counts[0]);
         return Long.parseLong(counts[0]);
     }
 
     private static void assertEachNumberOnce(List<String> pipeline, long last) {
-        assertThat(Invocation.rows(pipeline, "select count(*), count(distinct n), min(n), max(n) from fact")).containsExactly(last + "," + last + ",1," + last);
+        assertThat(Invocation.rows(pipeline, "select count(*), count(distinct n), min(n), max(n) from fact"))
+                .containsExactly(last + "," + last + ",1," + last);
         assertThat(Invocation.rows(pipeline, "select bucket, total, facts from total order by 1"))
-                .isEqualTo(Invocation.rows(pipeline, "select bucket, sum(n), count(*) from fact group by 1 order by 1"));
+                .isEqualTo(
+                        Invocation.rows(pipeline, "select bucket, sum(n), count(*) from fact group by 1 order by 1"));
     }
 }

@@ -45,14 +45,17 @@ class RandomHistoriesTest {
 
     private static final Map<String, String> EXPECTED = Map.of(
             "item", "select * from valued",
-            "shop", "select shop, count(*), count(distinct units), sum(worth), min(price), max(price) from valued group by shop",
+            "shop",
+                    "select shop, count(*), count(distinct units), sum(worth), min(price), max(price) from valued group by shop",
             "size", "select n, count(*) from (select count(*) n from valued group by shop) group by n");
 
     @ParameterizedTest
     @EnumSource
-    void tablesEqualBatchSqlAfterEveryLoad(TestWarehouse warehouse, @TempDir Path folder) throws IOException, SQLException {
+    void tablesEqualBatchSqlAfterEveryLoad(TestWarehouse warehouse, @TempDir Path folder)
+            throws IOException, SQLException {
         Random random = new Random(warehouse.name().hashCode());
-        List<String> pipeline = Invocation.words(Files.writeString(folder.resolve("history.yaml"), PIPELINE), warehouse.options());
+        List<String> pipeline =
+                Invocation.words(Files.writeString(folder.resolve("history.yaml"), PIPELINE), warehouse.options());
         try (Connection duck = DriverManager.getConnection("jdbc:duckdb:");
                 Statement oracle = duck.createStatement()) {
             for (int load = 0; load < 4; load++) {
@@ -66,7 +69,9 @@ class RandomHistoriesTest {
                         where _op <> 'delete' and (units is null or units > 0)
                         """.formatted(folder));
                 for (Map.Entry<String, String> table : EXPECTED.entrySet()) {
-                    assertThat(Invocation.rows(pipeline, "select * from " + table.getKey()).stream().sorted().toList())
+                    assertThat(Invocation.rows(pipeline, "select * from " + table.getKey()).stream()
+                                    .sorted()
+                                    .toList())
                             .as("%s after load %d", table.getKey(), load)
                             .isNotEmpty()
                             .isEqualTo(rows(oracle, table.getValue()));

@@ -18,6 +18,8 @@ public final class Experiments {
     private Experiments() {}
 
     public static void main(String[] arguments) {
-        System.exit(new CommandLine(new Experiments()).setCaseInsensitiveEnumValuesAllowed(true).execute(arguments));
+        System.exit(new CommandLine(new Experiments())
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .execute(arguments));
     }
 }

@@ -56,7 +56,8 @@ class CheckpointsTest {
 
     @Test
     void aCheckpointOfAnotherLogIsRefused() {
-        assertThatThrownBy(() -> new Checkpoints(folder, "other").restore(2)).hasMessageContaining("a checkpoint of another log");
+        assertThatThrownBy(() -> new Checkpoints(folder, "other").restore(2))
+                .hasMessageContaining("a checkpoint of another log");
     }
 
     @Test
@@ -73,7 +74,9 @@ class CheckpointsTest {
     @Test
     void aNewerFormatIsRefused() throws IOException {
         DurableFiles.writeChecked(manifest, new ByteWriter().writeByte(2));
-        assertThatThrownBy(() -> valueAt(2)).hasMessageContaining("format version 2").hasMessageContaining("upgrade Freshet");
+        assertThatThrownBy(() -> valueAt(2))
+                .hasMessageContaining("format version 2")
+                .hasMessageContaining("upgrade Freshet");
     }
 
     @Test

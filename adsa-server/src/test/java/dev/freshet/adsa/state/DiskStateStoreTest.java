@@ -45,7 +45,8 @@ class DiskStateStoreTest {
                     byte[] prefix = bytes(random, 3);
                     byte[] after = random.nextBoolean() ? key : null;
                     int limit = random.nextInt(6);
-                    assertThat(text(actual.scan(prefix, after, limit))).isEqualTo(text(expected.scan(prefix, after, limit)));
+                    assertThat(text(actual.scan(prefix, after, limit)))
+                            .isEqualTo(text(expected.scan(prefix, after, limit)));
                 }
             }
         }
@@ -75,6 +76,9 @@ class DiskStateStoreTest {
     }
 
     private static List<String> text(List<State.Entry> entries) {
-        return entries.stream().map(entry -> HexFormat.of().formatHex(entry.key()) + "=" + HexFormat.of().formatHex(entry.value())).toList();
+        return entries.stream()
+                .map(entry -> HexFormat.of().formatHex(entry.key()) + "="
+                        + HexFormat.of().formatHex(entry.value()))
+                .toList();
     }
 }

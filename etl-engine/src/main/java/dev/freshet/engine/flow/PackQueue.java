@@ -1,7 +1,5 @@
 package dev.freshet.engine.flow;
 
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

@@ -33,7 +33,8 @@ class PackQueueTest {
         long held = ledger.bytes();
         assertThat(fast.peek()).isSameAs(delivery);
         fast.advance();
-        assertThat(List.of(fast.waitingRows(), slow.waitingRows(), ledger.bytes())).containsExactly(0L, (long) ROWS, held);
+        assertThat(List.of(fast.waitingRows(), slow.waitingRows(), ledger.bytes()))
+                .containsExactly(0L, (long) ROWS, held);
         assertThat(slow.peek()).isSameAs(delivery);
         slow.advance();
         assertThat(ledger.bytes()).isEqualTo(emptyBytes);

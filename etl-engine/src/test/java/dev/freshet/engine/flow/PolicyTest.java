@@ -18,7 +18,8 @@ class PolicyTest {
         Stream.of("a", "b", "c").forEach(name -> task(name, 1, 0, 0, 0));
         ready.clear(1);
         Policy policy = Policy.of(EngineSettings.Policy.ROUND_ROBIN);
-        assertThat(Stream.generate(() -> policy.pick(tasks, ready).name()).limit(3)).containsExactly("a", "c", "a");
+        assertThat(Stream.generate(() -> policy.pick(tasks, ready).name()).limit(3))
+                .containsExactly("a", "c", "a");
     }
 
     @Test

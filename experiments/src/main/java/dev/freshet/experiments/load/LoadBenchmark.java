@@ -23,7 +23,9 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** Times whole {@code freshet load} processes, start-up included, in turn with one bare statement on the same server. */
-@Command(name = "load", description = "TPC-H lineitem into a keyed fact table and two aggregates on MySQL, beside one bare LOAD DATA.")
+@Command(
+        name = "load",
+        description = "TPC-H lineitem into a keyed fact table and two aggregates on MySQL, beside one bare LOAD DATA.")
 public final class LoadBenchmark implements Callable<Integer> {
     /** Where the fact table's key comes from. */
     enum Key {
@@ -71,16 +73,26 @@ public final class LoadBenchmark implements Callable<Integer> {
                 for (Key key : keys) {
                     try (TestDatabase database = mysql.server().newDatabase()) {
                         double freshetSeconds = timeFreshet(workspace, key, lineitem, database);
-                        long rows = Long.parseLong(database.rows("select count(*) from lineitem").get(0));
-                        List<List<String>> results = AGREEMENTS.keySet().stream().map(database::rows).toList();
+                        long rows = Long.parseLong(
+                                database.rows("select count(*) from lineitem").get(0));
+                        List<List<String>> results =
+                                AGREEMENTS.keySet().stream().map(database::rows).toList();
                         // Dropping Freshet's table keeps the writing out of its pages from slowing the bare load.
                         database.execute("create table bare like lineitem", "drop table lineitem");
                         double bareSeconds = timeBareLoad(lineitem, database);
-                        if (!results.equals(AGREEMENTS.values().stream().map(database::rows).toList())) {
+                        if (!results.equals(
+                                AGREEMENTS.values().stream().map(database::rows).toList())) {
                             System.err.println("Freshet's tables differ from SQL over the bare table");
                             return 1;
                         }
-                        System.err.printf(Locale.ROOT, "run %d, key on the %s: %,d rows; Freshet %.1f s, bare %.1f s; tables agree%n", run, name(key), rows, freshetSeconds, bareSeconds);
+                        System.err.printf(
+                                Locale.ROOT,
+                                "run %d, key on the %s: %,d rows; Freshet %.1f s, bare %.1f s; tables agree%n",
+                                run,
+                                name(key),
+                                rows,
+                                freshetSeconds,
+                                bareSeconds);
                         bareRates.add(rows / bareSeconds);
                         rates.computeIfAbsent(key, absent -> new Samples()).add(rows / freshetSeconds);
                         ratios.computeIfAbsent(key, absent -> new Samples()).add(bareSeconds / freshetSeconds);
@@ -90,12 +102,14 @@ public final class LoadBenchmark implements Callable<Integer> {
         }
         System.out.println("| path | rows/s | of the bare load beside it |\n|---|---|---|");
         System.out.println("| one bare `LOAD DATA` | " + bareRates.format("%,.0f") + " | |");
-        rates.forEach((key, rate) -> System.out.println("| Freshet, key on the " + name(key) + " | " + rate.format("%,.0f") + " | "
-                + ratios.getOrDefault(key, new Samples()).format("%.2f") + " |"));
+        rates.forEach(
+                (key, rate) -> System.out.println("| Freshet, key on the " + name(key) + " | " + rate.format("%,.0f")
+                        + " | " + ratios.getOrDefault(key, new Samples()).format("%.2f") + " |"));
         return 0;
     }
 
-    private double timeFreshet(Workspace workspace, Key key, Path lineitem, TestDatabase database) throws IOException, InterruptedException {
+    private double timeFreshet(Workspace workspace, Key key, Path lineitem, TestDatabase database)
+            throws IOException, InterruptedException {
         String pipeline = Files.readString(Workspace.checkout("experiments/pipelines/lineitem.yaml"));
         if (key == Key.SOURCE) {
             pipeline = pipeline.replace("    columns:", "    " + KEY + "\n    columns:");
@@ -103,7 +117,15 @@ public final class LoadBenchmark implements Callable<Integer> {
         Path file = Files.writeString(workspace.resolve("lineitem.yaml"), pipeline);
         Path data = workspace.resolve("data");
         DurableFiles.deleteTree(data);
-        return workspace.time(workspace.freshet("-Xmx" + heap, "load", file, "lineitem=" + lineitem, "--data-dir", data, "--warehouse", database.url()));
+        return workspace.time(workspace.freshet(
+                "-Xmx" + heap,
+                "load",
+                file,
+                "lineitem=" + lineitem,
+                "--data-dir",
+                data,
+                "--warehouse",
+                database.url()));
     }
 
     private static double timeBareLoad(Path lineitem, TestDatabase database) throws SQLException {
@@ -118,7 +140,8 @@ public final class LoadBenchmark implements Callable<Integer> {
 
     private static String checksum(String table) {
         return "select count(*), sum(crc32(concat_ws('|', l_orderkey, l_partkey, l_suppkey, l_linenumber, l_quantity, l_extendedprice, l_discount, l_tax, "
-                + "l_returnflag, l_linestatus, l_shipdate, l_commitdate, l_receiptdate, l_shipinstruct, l_shipmode, l_comment))) from " + table;
+                + "l_returnflag, l_linestatus, l_shipdate, l_commitdate, l_receiptdate, l_shipinstruct, l_shipmode, l_comment))) from "
+                + table;
     }
 
     private static String name(Key key) {

@@ -20,6 +20,11 @@ public final class Samples {
 
     /** The median, then the least and the greatest, each in a format such as {@code %.2f}. */
     public String format(String number) {
-        return String.format(Locale.ROOT, number + " (" + number + " to " + number + ")", median(), values.get(0), values.get(values.size() - 1));
+        return String.format(
+                Locale.ROOT,
+                number + " (" + number + " to " + number + ")",
+                median(),
+                values.get(0),
+                values.get(values.size() - 1));
     }
 }

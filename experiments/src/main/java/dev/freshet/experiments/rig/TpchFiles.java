@@ -28,7 +28,8 @@ public final class TpchFiles {
     }
 
     private static <E extends TpchEntity> void write(TpchTable<E> table, double scale, Writer out) throws IOException {
-        out.write(table.getColumns().stream().map(TpchColumn::getColumnName).collect(Collectors.joining("|", "", "\n")));
+        out.write(
+                table.getColumns().stream().map(TpchColumn::getColumnName).collect(Collectors.joining("|", "", "\n")));
         for (E row : table.createGenerator(scale, 1, 1)) {
             // The generator ends each line with a delimiter.
             String line = row.toLine();

@@ -16,7 +16,9 @@ public final class Workspace implements AutoCloseable {
 
     /** A file of the checkout. */
     public static Path checkout(String relative) {
-        return Path.of(Objects.requireNonNull(System.getProperty("freshet.root"), "start experiments with experiments/run"), relative);
+        return Path.of(
+                Objects.requireNonNull(System.getProperty("freshet.root"), "start experiments with experiments/run"),
+                relative);
     }
 
     public Path resolve(String name) {
@@ -29,9 +31,14 @@ public final class Workspace implements AutoCloseable {
         for (Object argument : arguments) {
             command.add(argument.toString());
         }
-        ProcessBuilder process = new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true);
+        ProcessBuilder process =
+                new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true);
         // A killed JVM leaves the native libraries that it unpacked.
-        process.environment().merge("JAVA_OPTS", javaOptions + " -Djava.io.tmpdir=" + folder, (callers, ours) -> ours + " " + callers);
+        process.environment()
+                .merge(
+                        "JAVA_OPTS",
+                        javaOptions + " -Djava.io.tmpdir=" + folder,
+                        (callers, ours) -> ours + " " + callers);
         return process;
     }
 
@@ -42,7 +49,8 @@ public final class Workspace implements AutoCloseable {
         int exitCode = process.redirectOutput(output.toFile()).start().waitFor();
         double seconds = (System.nanoTime() - startNanos) / 1e9;
         if (exitCode != 0) {
-            throw new IllegalStateException(process.command() + " exited with " + exitCode + ":\n" + Files.readString(output));
+            throw new IllegalStateException(
+                    process.command() + " exited with " + exitCode + ":\n" + Files.readString(output));
         }
         return seconds;
     }
