@@ -11,10 +11,14 @@ import dev.freshet.records.FreshetException.Fault;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
-/** The files that a command reads, each as a source. */
+/** A pipeline, followed by the files that a command reads as its sources. */
 final class FileArguments {
+    @Mixin
+    private PipelineOptions options;
+
     @Parameters(
             index = "1..*",
             arity = "1..*",
@@ -23,7 +27,11 @@ final class FileArguments {
                     "CSV, TSV or JSON Lines files, in order. A file with no SOURCE= goes to the source before it, or to the only one.")
     private List<String> arguments;
 
-    List<SourceFile> read(Pipeline pipeline) {
+    Deployment deployment(Terminal terminal) {
+        return options.read(terminal);
+    }
+
+    List<SourceFile> files(Pipeline pipeline) {
         List<String> names =
                 pipeline.sources().stream().map(source -> source.spec().name()).toList();
         String current = names.size() == 1 ? names.get(0) : null;

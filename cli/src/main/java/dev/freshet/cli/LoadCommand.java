@@ -18,9 +18,6 @@ final class LoadCommand implements Callable<Integer> {
     private final Terminal terminal;
 
     @Mixin
-    private PipelineOptions pipeline;
-
-    @Mixin
     private FileArguments arguments;
 
     LoadCommand(Terminal terminal) {
@@ -29,8 +26,8 @@ final class LoadCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
-        Deployment deployment = pipeline.read(terminal);
-        List<SourceFile> files = arguments.read(deployment.pipeline());
+        Deployment deployment = arguments.deployment(terminal);
+        List<SourceFile> files = arguments.files(deployment.pipeline());
         FileSender.check(files);
         try (Service service = Service.forOneLoad(deployment)) {
             terminal.say("warehouse: " + service.warehouse());

@@ -18,10 +18,7 @@ final class SendCommand implements Callable<Integer> {
     private final Terminal terminal;
 
     @Mixin
-    private PipelineOptions pipeline;
-
-    @Mixin
-    private FileArguments files;
+    private FileArguments arguments;
 
     @Option(
             names = "--to",
@@ -42,7 +39,7 @@ final class SendCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
-        Deployment deployment = pipeline.read(terminal);
+        Deployment deployment = arguments.deployment(terminal);
         String address = to != null
                 ? to
                 : deployment.folder().announced(DataFolder.Role.STAGING).orElse(RunCommand.DEFAULT_ADDRESS);
@@ -50,7 +47,7 @@ final class SendCommand implements Callable<Integer> {
                 Optional.ofNullable(terminal.environment().get("FRESHET_TOKEN")).map(Secret::new);
         return new FileTransfer(terminal)
                 .send(
-                        files.read(deployment.pipeline()),
+                        arguments.files(deployment.pipeline()),
                         deployment.endpoint(Addresses.parse(address), token),
                         patience);
     }

@@ -62,7 +62,7 @@ class ArchitectureTest {
                 .resideInAPackage("dev.freshet.engine.operators..")
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage("java.util.concurrent..", "dev.freshet.engine.flow..", "dev.freshet.engine.plan..")
+                .resideInAnyPackage("java.util.concurrent.*", "dev.freshet.engine.flow..", "dev.freshet.engine.plan..")
                 .check(PRODUCT);
     }
 

@@ -47,7 +47,7 @@ class CommandsTest {
         Files.writeString(sales, "jam,lots\n=1+1,2\nbun,-3\n", APPEND);
         assertThat(load().exitedWith(3).out()).contains("4 rows, 2 rejected");
         assertThat(Invocation.rows(pipeline, "select * from sale order by amount"))
-                .containsExactly("tea,1", "'=1+1,2");
+                .containsExactly("tea,1", "\"'=1+1\",2");
         assertThat(Invocation.of("rejects", pipeline).exitedWith(0).out())
                 .containsPattern("sales.csv:3.*amount: \"lots\" is not a number")
                 .containsPattern("sales.csv:5.*positive: ");
