@@ -8,6 +8,7 @@ import dev.freshet.engine.state.HeapStateStore;
 import dev.freshet.pipeline.EngineSettings;
 import dev.freshet.pipeline.EngineSettings.Policy;
 import dev.freshet.pipeline.Pipeline;
+import dev.freshet.records.block.Changes;
 import dev.freshet.records.block.ChangesBuilder;
 import dev.freshet.records.block.LogEntry;
 import dev.freshet.records.block.Op;
@@ -23,6 +24,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.function.UnaryOperator;
 
 /**
  * The one harness for operators: a pipeline and a log. {@link #run} runs them in several ways, among them with one-row
@@ -98,6 +100,17 @@ public final class Scenario {
                 Times.micros(now),
                 true,
                 sources.values().stream().map(ChangesBuilder::build).toList()));
+        return this;
+    }
+
+    /** Alters what the last position holds, as by making it part of a snapshot. */
+    public Scenario altered(UnaryOperator<Changes> alteration) {
+        LogEntry last = log.remove(log.size() - 1);
+        log.add(new LogEntry(
+                last.position(),
+                last.stagedMicros(),
+                true,
+                last.changes().stream().map(alteration).toList()));
         return this;
     }
 

@@ -1,6 +1,11 @@
 package dev.freshet.formats;
 
 import dev.freshet.records.block.Changes;
+import dev.freshet.records.block.UnreadableRow;
+import dev.freshet.records.pack.RowPack;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Whole records of a file, ready to be parsed. It is immutable, and needs neither its reader nor the file. */
@@ -33,6 +38,18 @@ public final class Chunk {
             rows.read(record);
         }
         return rows.build(origin);
+    }
+
+    /** The keys of rows that {@link #parse} refused, where they can be trusted, as rows that are otherwise NULL. */
+    public RowPack keysOf(List<UnreadableRow> refused) {
+        Set<Long> lines = refused.stream().map(UnreadableRow::line).collect(Collectors.toSet());
+        RowReader rows = new RowReader(settings.storingOnly(List.of()), layout, records);
+        for (int record = 0; !lines.isEmpty() && record < records.count(); record++) {
+            if (lines.contains(records.line(record))) {
+                rows.readKey(record);
+            }
+        }
+        return rows.build(origin).rows();
     }
 
     /** The records as unreadable rows, whatever they hold. */

@@ -112,7 +112,7 @@ final class ColumnReader {
         }
     }
 
-    private void appendNull() {
+    void appendNull() {
         if (stored) {
             column.appendNull();
         }

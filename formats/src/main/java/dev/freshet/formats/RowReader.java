@@ -73,6 +73,29 @@ final class RowReader {
         }
     }
 
+    /** Reads just the key, and refuses a record in which that is in doubt. */
+    void readKey(int record) {
+        int[] key = source.schema().indexesOf(source.key());
+        try {
+            if (records.isOversized()
+                    || !splitter.split(records.bytes(), records.start(record), records.end(record), cells)) {
+                return;
+            }
+            // A field too many or too few shifts those after it, and a line that was cut may end inside its key.
+            if (!Arrays.stream(key).allMatch(slot -> layout.cellOf(slot) < key.length) || !cells.has(key.length)) {
+                layout.checkWidth(cells, false);
+            }
+            for (int slot : key) {
+                columns[slot].read(cells);
+            }
+            sourceTimes.appendNull();
+            ops.putLong(Op.INSERT.code());
+            lines.putLong(records.line(record));
+        } catch (BadValueException e) {
+            refuse(record, e.reason());
+        }
+    }
+
     void refuse(int record, String reason) {
         for (ColumnReader column : columns) {
             column.truncate(lines.size());

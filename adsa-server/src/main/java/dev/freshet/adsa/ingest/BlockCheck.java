@@ -7,6 +7,7 @@ import dev.freshet.records.block.Block;
 import dev.freshet.records.block.BlockCodec;
 import dev.freshet.records.block.Changes;
 import dev.freshet.records.block.ChangesCodec;
+import dev.freshet.records.block.Snapshot;
 import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.bytes.DamagedBytesException;
 import dev.freshet.records.spec.SourceSpec;
@@ -35,6 +36,7 @@ final class BlockCheck {
         }
         for (Changes changes : block.changes()) {
             SourceSpec source = source(changes.source(), writable);
+            changes.snapshot().ifPresent(part -> Snapshot.requireKeyed(source));
             Schema sent = changes.rows().schema();
             if (!sent.equals(lastAccepted.get(source.name()))) {
                 requireColumns(source, sent);

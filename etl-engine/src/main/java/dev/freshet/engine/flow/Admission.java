@@ -7,6 +7,7 @@ import dev.freshet.engine.step.Moment;
 import dev.freshet.pipeline.Names;
 import dev.freshet.records.block.Changes;
 import dev.freshet.records.block.Op;
+import dev.freshet.records.block.Snapshot;
 import dev.freshet.records.block.UnreadableRow;
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.ColumnBuilder;
@@ -14,10 +15,12 @@ import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.spec.SourceSpec;
 import dev.freshet.records.type.Field;
 import dev.freshet.records.type.Limits;
+import dev.freshet.records.type.Schema;
 import dev.freshet.records.type.Type;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Holds a sender's rows to the source's columns. A sender may have other types or be wrong about its own, so every
@@ -53,10 +56,36 @@ final class Admission {
                             columns.get(source.schema().indexOf(name)));
         }
         checkRowSizes(sent, failures);
+        changes.snapshot().ifPresent(part -> out.moment().keep(source.name(), admitted(part, changes, failures)));
         columns.add(ops(changes));
         columns.add(sourceTimes(changes, firstCause, out));
         out.emitUnlessFailed(
                 sent, sent.withColumns(node.shape().schema(), columns).withRetractions(deletes), failures);
+    }
+
+    private Moment.SnapshotPart admitted(Snapshot.Part part, Changes changes, RowFailures failures) {
+        RowPack rejected = changes.rows()
+                .select(IntStream.range(0, changes.rows().size())
+                        .filter(failures::has)
+                        .toArray());
+        List<RowPack> keys = List.of(soundKeys(part.unreadableKeys()), soundKeys(rejected));
+        int unknown = changes.unreadable().size()
+                + rejected.size()
+                - keys.stream().mapToInt(RowPack::size).sum();
+        return new Moment.SnapshotPart(part.snapshot(), changes.origin(), part.begins(), part.ends(), keys, unknown);
+    }
+
+    /** The key columns of those rows whose keys fit the source's. */
+    private RowPack soundKeys(RowPack sent) {
+        Schema key = source.schema().select(source.key());
+        RowFailures failures = new RowFailures();
+        List<Column> columns = key.fields().stream()
+                .map(field -> column(field, sent, new boolean[sent.size()], failures))
+                .toList();
+        return RowPack.of(key, columns, sent.size())
+                .select(IntStream.range(0, sent.size())
+                        .filter(row -> !failures.has(row))
+                        .toArray());
     }
 
     private boolean[] deletes(Changes changes, RowFailures failures) {

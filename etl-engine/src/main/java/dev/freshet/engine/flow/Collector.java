@@ -78,7 +78,8 @@ final class Collector implements Output {
         }
     }
 
-    void reject(String origin, String reason, String row) {
+    @Override
+    public void reject(String origin, String reason, String row) {
         rejects.add(new Reject(
                 moment().position(), step, rejectsAtPosition++, moment().stagedMicros(), origin, reason, row));
     }

@@ -35,6 +35,6 @@ public final class Sources {
                 .changing(true)
                 .keyedBy(source.key())
                 .remembers("the last row of each key", source.key())
-                .runs(context -> new LastImages(source.key(), context));
+                .runs(context -> new LastImages(source, context));
     }
 }

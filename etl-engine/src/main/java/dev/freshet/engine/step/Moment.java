@@ -2,18 +2,35 @@ package dev.freshet.engine.step;
 
 import dev.freshet.records.block.Changes;
 import dev.freshet.records.block.LogEntry;
+import dev.freshet.records.block.Snapshot;
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.RowPack;
+import dev.freshet.records.type.Times;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 
 /** What stays known of a log entry while its rows flow: its place, its time, and where each change came from. */
 public final class Moment {
     /** A column as its source declares it. */
     public record SourceColumn(String source, String name) {}
+
+    /**
+     * What a keyed source's operator needs to know of a part of a snapshot, beside the rows that were admitted.
+     *
+     * @param rejectedKeys the key columns of rows that were not, which are not absent either
+     * @param rowsOfUnknownKey how many more were rejected, with no key that could be read
+     */
+    public record SnapshotPart(
+            Snapshot snapshot,
+            String origin,
+            boolean begins,
+            boolean ends,
+            List<RowPack> rejectedKeys,
+            int rowsOfUnknownKey) {}
 
     private record Provenance(String source, String origin, int firstCause, RowPack notes) {}
 
@@ -23,6 +40,8 @@ public final class Moment {
     private final boolean tick;
     private final List<Provenance> sources = new ArrayList<>();
     private final Map<SourceColumn, Column> recalled = new HashMap<>();
+    private final Map<String, SnapshotPart> snapshots = new HashMap<>();
+    private final OptionalLong asOfMicros;
 
     /** Numbers the entry's changes from 0, source after source. These are the causes that rows carry. */
     public Moment(LogEntry entry) {
@@ -30,6 +49,11 @@ public final class Moment {
         this.stagedMicros = entry.stagedMicros();
         this.endsTransaction = entry.endsTransaction();
         this.tick = entry.isTick();
+        this.asOfMicros = entry.changes().stream()
+                .flatMap(changes ->
+                        changes.snapshot().flatMap(part -> part.snapshot().asOf()).stream())
+                .mapToLong(Times::micros)
+                .findFirst();
         int firstCause = 0;
         for (Changes changes : entry.changes()) {
             sources.add(new Provenance(changes.source(), changes.origin(), firstCause, changes.notes()));
@@ -65,10 +89,10 @@ public final class Moment {
         return lines.isNull(row) ? source.origin() : source.origin() + ":" + lines.getLong(row);
     }
 
-    /** When the source made a change, or else when it was staged. */
+    /** The time that a snapshot is of, or when the source made a change, or else when it was staged. */
     public long sourceMicros(int cause) {
-        if (cause == RowPack.NO_CAUSE) {
-            return stagedMicros;
+        if (asOfMicros.isPresent() || cause == RowPack.NO_CAUSE) {
+            return asOfMicros.orElse(stagedMicros);
         }
         Provenance source = provenance(cause);
         Column times = source.notes().column(Changes.SOURCE_TIME);
@@ -94,6 +118,16 @@ public final class Moment {
     /** For the intake, before any operator sees this position: a value for each of the source's changes. */
     public void keep(SourceColumn column, Column times) {
         recalled.put(column, times);
+    }
+
+    /** Present where the source's changes at this position are part of a snapshot. */
+    public Optional<SnapshotPart> snapshot(String source) {
+        return Optional.ofNullable(snapshots.get(source));
+    }
+
+    /** For the intake, before any operator sees this position. */
+    public void keep(String source, SnapshotPart part) {
+        snapshots.put(source, part);
     }
 
     private Provenance provenance(int cause) {

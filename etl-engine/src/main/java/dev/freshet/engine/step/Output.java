@@ -15,6 +15,9 @@ public interface Output {
     /** Reports a row as rejected. A retraction is not reported: it takes back a row that was reported when it came. */
     void reject(RowPack rows, int row, String reason);
 
+    /** Reports what is no row of a pack, such as a line that could not be read. */
+    void reject(String origin, String reason, String text);
+
     /** Rejects the input's rows that failed, and emits the others' results. The two packs line up row by row. */
     default void emitUnlessFailed(RowPack input, RowPack results, RowFailures failures) {
         if (failures.isEmpty()) {

@@ -3,6 +3,7 @@ package dev.freshet.records.block;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.type.Schema;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * One source's changes within a block, in the order it made them.
@@ -11,7 +12,13 @@ import java.util.List;
  * @param rows the values, as the sender typed them. All are additions: the notes tell what each row means
  * @param notes a row of {@link #NOTES} for each of the rows
  */
-public record Changes(String source, String origin, RowPack rows, RowPack notes, List<UnreadableRow> unreadable) {
+public record Changes(
+        String source,
+        String origin,
+        RowPack rows,
+        RowPack notes,
+        List<UnreadableRow> unreadable,
+        Optional<Snapshot.Part> snapshot) {
     /** The {@link Op}'s code, when the source made the change if it says so, and the row's line in its origin. */
     public static final Schema NOTES = Schema.parse("_op: int not null", "_source_time: instant", "_line: bigint");
 
@@ -24,6 +31,15 @@ public record Changes(String source, String origin, RowPack rows, RowPack notes,
             throw new IllegalArgumentException(notes.size() + " notes for " + rows.size() + " rows");
         }
         unreadable = List.copyOf(unreadable);
+    }
+
+    /** Changes that are no part of a snapshot. */
+    public Changes(String source, String origin, RowPack rows, RowPack notes, List<UnreadableRow> unreadable) {
+        this(source, origin, rows, notes, unreadable, Optional.empty());
+    }
+
+    public Changes as(Snapshot.Part part) {
+        return new Changes(source, origin, rows, notes, unreadable, Optional.of(part));
     }
 
     public Op op(int row) {

@@ -9,16 +9,20 @@ import dev.freshet.records.bytes.LittleEndian;
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.PackCodec;
 import dev.freshet.records.pack.RowPack;
+import dev.freshet.records.type.BadValueException;
 import dev.freshet.records.type.Domain;
 import dev.freshet.records.type.Limits;
 import dev.freshet.records.type.Schema;
+import dev.freshet.records.type.Times;
 import dev.freshet.records.type.Type;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -26,8 +30,11 @@ import java.util.Set;
  *
  * <pre>
  * changes    = count (unsigned), then for each source:
- *              source (text), origin (text), fingerprint (8), schema (sized), rows (pack), notes (pack), unreadable
+ *              source (text), origin (text), fingerprint (8), schema (sized), rows (pack), notes (pack), unreadable,
+ *              is part of a snapshot (1), and if so: snapshot
  * unreadable = count (unsigned), then for each row: line (signed), reason (text), text (text)
+ * snapshot   = begins (1), ends (1), has a time (1), and if so: as of (signed), then the limit on deletes (text, empty
+ *              for none), keys of unreadable rows (pack)
  * </pre>
  *
  * The fingerprint is the first eight bytes of the schema's SHA-256. What was read has valid notes; whether its values
@@ -59,6 +66,8 @@ public final class ChangesCodec {
             for (UnreadableRow row : changes.unreadable()) {
                 out.writeSigned(row.line()).writeString(row.reason()).writeString(row.text());
             }
+            out.writeBoolean(changes.snapshot().isPresent());
+            changes.snapshot().ifPresent(this::writeSnapshot);
         }
         return out.toByteArray();
     }
@@ -76,9 +85,36 @@ public final class ChangesCodec {
             RowPack rows = readPack(readSchema(in), in);
             RowPack notes = readPack(Changes.NOTES, in);
             requireValid(notes, rows.size());
-            all.add(new Changes(source, origin, rows, notes, readUnreadable(in)));
+            Changes changes = new Changes(source, origin, rows, notes, readUnreadable(in));
+            all.add(in.readBoolean() ? changes.as(readSnapshot(changes, in)) : changes);
         }
         return all;
+    }
+
+    private void writeSnapshot(Snapshot.Part part) {
+        Snapshot snapshot = part.snapshot();
+        out.writeBoolean(part.begins())
+                .writeBoolean(part.ends())
+                .writeBoolean(snapshot.asOf().isPresent());
+        snapshot.asOf().ifPresent(time -> out.writeSigned(Times.micros(time)));
+        out.writeString(snapshot.maxDeletes().map(DeleteLimit::toString).orElse(""));
+        PackCodec.write(part.unreadableKeys(), out);
+    }
+
+    private Snapshot.Part readSnapshot(Changes changes, ByteReader in) {
+        boolean begins = in.readBoolean();
+        boolean ends = in.readBoolean();
+        Optional<Instant> asOf = in.readBoolean() ? Optional.of(Times.instant(in.readSigned())) : Optional.empty();
+        Optional<String> limit = Optional.of(in.readString()).filter(text -> !text.isEmpty());
+        RowPack keys = readPack(changes.rows().schema(), in);
+        if (keys.size() > changes.unreadable().size()) {
+            throw new DamagedBytesException("a snapshot has more keys of unreadable rows than such rows");
+        }
+        try {
+            return new Snapshot.Part(new Snapshot(asOf, limit.map(DeleteLimit::parse)), begins, ends, keys);
+        } catch (IllegalArgumentException | BadValueException e) {
+            throw new DamagedBytesException("a snapshot has no valid time or limit on deletes");
+        }
     }
 
     private EncodedSchema encode(Schema schema) {

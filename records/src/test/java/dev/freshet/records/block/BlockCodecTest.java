@@ -13,9 +13,11 @@ import dev.freshet.records.type.Limits;
 import dev.freshet.records.type.Schema;
 import dev.freshet.records.type.Type;
 import java.math.BigDecimal;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -36,6 +38,20 @@ class BlockCodecTest {
         assertThat(block.changes())
                 .hasToString(List.of(sample("a"), sample("b")).toString());
         assertThat(block.changes().get(1).rows().schema()).isEqualTo(SCHEMA);
+    }
+
+    @Test
+    void aPartOfASnapshotKeepsItsTerms() {
+        Block block = BlockCodec.read(new ByteReader(seal(1, snapshotPart("a"))), codec);
+
+        assertThat(block.changes().get(0)).hasToString(snapshotPart("a").toString());
+    }
+
+    @Test
+    void aLimitOnDeletesIsACountOrAPercentage() {
+        for (String wrong : List.of("", "-1", "101%", "1.5", "5 %", "1e9")) {
+            assertThatThrownBy(() -> DeleteLimit.parse(wrong)).hasMessageContaining("is not a limit on deletes");
+        }
     }
 
     @Test
@@ -93,7 +109,7 @@ class BlockCodecTest {
 
     @Test
     void damagedBytesAreRefusedOrFailTheChain() {
-        byte[] sound = seal(1, sample("a"), sample("b"));
+        byte[] sound = seal(1, sample("a"), snapshotPart("b"));
         for (int seed = 0; seed < 10_000; seed++) {
             Random random = new Random(seed);
             byte[] damaged = Arrays.copyOf(sound, seed % 8 == 0 ? 1 + random.nextInt(sound.length) : sound.length);
@@ -154,6 +170,19 @@ class BlockCodecTest {
 
     private static RowPack note(Integer op) {
         return new PackBuilder(Changes.NOTES).add(op, null, null).build();
+    }
+
+    private static Changes snapshotPart(String source) {
+        ChangesBuilder changes = sampleBuilder(source);
+        changes.refuseRow(new UnreadableRow(9, "bad", "7,x"));
+        Snapshot terms =
+                new Snapshot(Optional.of(Instant.EPOCH.plusSeconds(5)), Optional.of(DeleteLimit.parse("2.5%")));
+        return changes.build()
+                .as(new Snapshot.Part(
+                        terms,
+                        false,
+                        true,
+                        new PackBuilder(SCHEMA).add(7, null, null).build()));
     }
 
     private static Changes sample(String source) {

@@ -3,16 +3,20 @@ package dev.freshet.connectors.file;
 import dev.freshet.formats.ChangeReader;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.Messages;
+import dev.freshet.records.block.DeleteLimit;
+import dev.freshet.records.block.Snapshot;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 
 /**
  * A file that was found to be readable, with a usable header.
  *
  * @param sender the name under which the staging area remembers it
+ * @param salt what, beside its content, must be the same for it to count as sent before
  */
-record CheckedFile(SourceFile file, String sender, long bytes) {
+record CheckedFile(SourceFile file, String sender, String salt, long bytes) {
     static CheckedFile of(SourceFile file) {
         Path path = file.path();
         String name = Messages.printable(path.toString());
@@ -26,10 +30,30 @@ record CheckedFile(SourceFile file, String sender, long bytes) {
                                         : "a pipe or device cannot be read again after a crash; save it to a file"));
             }
             ChangeReader.check(path, file.settings());
-            return new CheckedFile(file, "file:" + file.sourceName() + "=" + path.toRealPath(), Files.size(path));
+            if (file.snapshot().isPresent()) {
+                return ofSnapshot(file, file.snapshot().get());
+            }
+            return new CheckedFile(file, "file:" + file.sourceName() + "=" + path.toRealPath(), "", Files.size(path));
         } catch (IOException e) {
             throw new FreshetException(
                     FreshetException.Fault.INPUT, "cannot read " + name + ": " + Messages.reason(e), e);
         }
+    }
+
+    /** All snapshots of a source have one sender, since each undoes the last, whatever their paths. */
+    private static CheckedFile ofSnapshot(SourceFile file, Snapshot terms) throws IOException {
+        long bytes = Files.size(file.path());
+        if (bytes == 0) {
+            throw new FreshetException(
+                    FreshetException.Fault.INPUT,
+                    Messages.printable(file.path().toString()) + " is empty, as a failed export would be; to delete "
+                            + "every key, send the header alone, or a blank line where there is none");
+        }
+        String salt = String.join(
+                "\n",
+                file.path().toRealPath().toString(),
+                terms.asOf().map(Instant::toString).orElse(""),
+                terms.maxDeletes().map(DeleteLimit::toString).orElse(""));
+        return new CheckedFile(file, "snapshot:" + file.sourceName(), salt, bytes);
     }
 }

@@ -1,5 +1,7 @@
 package dev.freshet.connectors.file;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.freshet.connectors.file.FileCursor.Ending;
 import dev.freshet.connectors.file.FileCursor.Mark;
 import dev.freshet.connectors.file.FileOutcome.State;
@@ -9,6 +11,8 @@ import dev.freshet.formats.Position;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.Messages;
 import dev.freshet.records.block.Changes;
+import dev.freshet.records.block.ChangesBuilder;
+import dev.freshet.records.block.Snapshot;
 import dev.freshet.records.bytes.Digest;
 import java.security.MessageDigest;
 import java.util.ArrayList;
@@ -21,9 +25,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Compares one file with what the staging area has of it, and sends the rest. */
 final class FileFeed implements AutoCloseable {
+    /** Makes what is sent of a chunk's changes. */
+    private interface Labelling {
+        Changes label(Chunk chunk, Changes changes, Mark mark);
+    }
+
     private static final int HASH_BYTES = 16;
 
     private final SourceFile file;
+    private final byte[] salt;
     private final Channel channel;
     private final Consumer<String> notices;
     private final boolean keyed;
@@ -32,8 +42,9 @@ final class FileFeed implements AutoCloseable {
     /** The marks of other contents, which every cursor carries along. */
     private FileCursor others;
 
-    FileFeed(SourceFile file, Channel channel, Consumer<String> notices) {
-        this.file = file;
+    FileFeed(CheckedFile checked, Channel channel, Consumer<String> notices) {
+        this.file = checked.file();
+        this.salt = checked.salt().getBytes(UTF_8);
         this.channel = channel;
         this.notices = notices;
         this.keyed = file.settings().source().isKeyed();
@@ -49,7 +60,9 @@ final class FileFeed implements AutoCloseable {
         Mark sent = longestMatch();
         // To a keyed source, content that comes back is news: it undoes what came between. So only the latest counts.
         others = keyed ? FileCursor.NOTHING : sent == null ? others : others.without(sent);
-        if (sent == null) {
+        if (file.snapshot().isPresent()) {
+            return sendSnapshot(file.snapshot().get(), sent, progress);
+        } else if (sent == null) {
             moveToStart();
             reader.notices().forEach(notices);
             sendRest(progress);
@@ -70,6 +83,37 @@ final class FileFeed implements AutoCloseable {
     @Override
     public void close() {
         reader.close();
+    }
+
+    /** A snapshot goes on where a crash stopped it. Otherwise it is sent whole, unless it is the very last one again. */
+    private State sendSnapshot(Snapshot terms, @Nullable Mark sent, LongConsumer progress) throws InterruptedException {
+        boolean resumes = sent != null && sent.ending() == Ending.PARTWAY;
+        if (!resumes) {
+            if (sent != null && reader.nextChunk(1) == null) {
+                return State.ALREADY_LOADED;
+            }
+            moveToStart();
+        }
+        reader.notices().forEach(notices);
+        Position start = reader.position();
+        sendRest(
+                progress,
+                (chunk, changes, mark) -> changes.as(new Snapshot.Part(
+                        terms,
+                        !resumes && mark.lastChunk().equals(start),
+                        mark.ending() != Ending.PARTWAY,
+                        chunk.keysOf(changes.unreadable()))));
+        if (reader.position().equals(start)) {
+            Changes none = new ChangesBuilder(
+                            file.sourceName(),
+                            file.path().toString(),
+                            file.settings().source().schema())
+                    .build();
+            send(
+                    none.as(new Snapshot.Part(terms, !resumes, true, none.rows())),
+                    new Mark(hashSoFar(), start, start, Ending.WHOLE));
+        }
+        return resumes ? State.RESUMED : State.NEW;
     }
 
     /** Of the contents that were sent, the longest that the file starts with. */
@@ -117,6 +161,10 @@ final class FileFeed implements AutoCloseable {
     }
 
     private void sendRest(LongConsumer progress) throws InterruptedException {
+        sendRest(progress, (chunk, changes, mark) -> changes);
+    }
+
+    private void sendRest(LongConsumer progress, Labelling labelling) throws InterruptedException {
         Position start = reader.position();
         Chunk chunk = reader.nextChunk();
         while (chunk != null) {
@@ -126,7 +174,8 @@ final class FileFeed implements AutoCloseable {
             Changes changes = chunk.parse();
             Ending open = changes.rows().isEmpty() ? Ending.OPEN_SCRAP : Ending.OPEN_ROW;
             Ending ending = next != null ? Ending.PARTWAY : chunk.endsLine() ? Ending.WHOLE : open;
-            send(changes, new Mark(hash, end, start, ending));
+            Mark mark = new Mark(hash, end, start, ending);
+            send(labelling.label(chunk, changes, mark), mark);
             progress.accept(reader.fileBytesRead());
             start = end;
             chunk = next;
@@ -160,7 +209,7 @@ final class FileFeed implements AutoCloseable {
 
     private String hashSoFar() {
         try {
-            return HexFormat.of().formatHex(((MessageDigest) digest.clone()).digest(), 0, HASH_BYTES);
+            return HexFormat.of().formatHex(((MessageDigest) digest.clone()).digest(salt), 0, HASH_BYTES);
         } catch (CloneNotSupportedException e) {
             throw new AssertionError("the JDK's SHA-256 can be cloned", e);
         }

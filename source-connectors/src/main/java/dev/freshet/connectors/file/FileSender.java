@@ -10,7 +10,7 @@ import java.util.List;
  *
  * <p>There is no spool, since a file can be read again. Each file is a sender of its own, named by its source and its
  * real path, and each block carries a {@link FileCursor}. The staging area hands back the last one, so a later run
- * sends only what it lacks.
+ * sends only what it lacks. The {@linkplain SourceFile#asSnapshot snapshots} of a source share one sender.
  */
 public final class FileSender {
     private final Channel.Opener channels;

@@ -48,7 +48,7 @@ final class Shipment implements AutoCloseable {
         }
         Loading current = new Loading(file, channels.open(file.sender()));
         loading.addLast(current);
-        try (FileFeed feed = new FileFeed(file.file(), current.channel, listener::notice)) {
+        try (FileFeed feed = new FileFeed(file, current.channel, listener::notice)) {
             current.state = feed.sendWhatIsNew(readBytes -> report(Math.min(readBytes, file.bytes())));
         }
         current.channel.awaitStaged();

@@ -1,15 +1,28 @@
 package dev.freshet.connectors.file;
 
 import dev.freshet.formats.ReadSettings;
+import dev.freshet.records.block.Snapshot;
 import dev.freshet.records.spec.FileFormat;
 import dev.freshet.records.spec.SourceSpec;
 import java.nio.file.Path;
 import java.time.ZoneId;
+import java.util.Optional;
 
 /** A file to send, and the source that it is read as. */
-public record SourceFile(Path path, ReadSettings settings) {
+public record SourceFile(Path path, ReadSettings settings, Optional<Snapshot> snapshot) {
+    /** A file of changes. */
+    public SourceFile(Path path, ReadSettings settings) {
+        this(path, settings, Optional.empty());
+    }
+
     public static SourceFile of(Path path, SourceSpec source, FileFormat format, ZoneId zone) {
         return new SourceFile(path, ReadSettings.of(source, format, zone));
+    }
+
+    /** This file as the whole of its source, which must have a key: absent keys are deleted. */
+    public SourceFile asSnapshot(Snapshot terms) {
+        Snapshot.requireKeyed(settings.source());
+        return new SourceFile(path, settings, Optional.of(terms));
     }
 
     String sourceName() {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.freshet.records.block.Block;
 import dev.freshet.records.block.Changes;
+import dev.freshet.records.block.Snapshot;
 import dev.freshet.regulator.internal.DirectSender;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -22,6 +23,7 @@ final class FakeStagingArea implements Channel.Opener {
 
     final List<String> rows = new ArrayList<>();
     final List<String> rejects = new ArrayList<>();
+    final List<Snapshot.Part> snapshotParts = new ArrayList<>();
     final Map<String, String> cursors = new HashMap<>();
     final Set<String> connected = new HashSet<>();
     int mostConnected;
@@ -67,6 +69,7 @@ final class FakeStagingArea implements Channel.Opener {
                 IntStream.range(0, changes.rows().size())
                         .forEach(row -> rows.add(changes.rows().values(row).toString()));
                 changes.unreadable().forEach(row -> rejects.add(row.line() + " " + row.text() + ": " + row.reason()));
+                changes.snapshot().ifPresent(snapshotParts::add);
                 rejectedRows += changes.unreadable().size();
                 cursors.put(sender, block.getValue());
             }

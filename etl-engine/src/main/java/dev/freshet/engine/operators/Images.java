@@ -1,0 +1,121 @@
+package dev.freshet.engine.operators;
+
+import dev.freshet.engine.state.State;
+import dev.freshet.engine.step.OperatorContext;
+import dev.freshet.pipeline.Names;
+import dev.freshet.records.bytes.ByteReader;
+import dev.freshet.records.bytes.ByteWriter;
+import dev.freshet.records.pack.PackBuilder;
+import dev.freshet.records.pack.RowCodec;
+import dev.freshet.records.pack.RowPack;
+import dev.freshet.records.type.Schema;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The last row of each key of a source, less the columns that nothing reads.
+ *
+ * <pre>
+ * key → the position at which a sender last named the key (unsigned), values, then _op and _source_time
+ * </pre>
+ */
+final class Images {
+    private static final byte[] ALL = {};
+
+    private final int[] keyColumns;
+    private final int[] valueColumns;
+    private final int[] noteColumns;
+    private final int[] blankColumns;
+    private final State state;
+    private final ByteWriter scratch = new ByteWriter();
+
+    Images(List<String> key, OperatorContext context) {
+        Schema schema = context.schema();
+        List<String> notes =
+                Stream.of(Names.OP, Names.SOURCE_TIME).filter(context::isWanted).toList();
+        List<String> others = schema.names().stream()
+                .filter(name -> !key.contains(name) && !notes.contains(name))
+                .toList();
+        this.keyColumns = schema.indexesOf(key);
+        this.valueColumns =
+                schema.indexesOf(others.stream().filter(context::isWanted).toList());
+        this.noteColumns = schema.indexesOf(notes);
+        this.blankColumns = schema.indexesOf(
+                others.stream().filter(name -> !context.isWanted(name)).toList());
+        this.state = context.state("images");
+    }
+
+    static long lastNamed(byte[] image) {
+        return new ByteReader(image).readUnsigned();
+    }
+
+    byte[] key(RowPack rows, int row) {
+        return write(keyColumns, rows, row, scratch.clear()).toByteArray();
+    }
+
+    byte @Nullable [] get(byte[] key) {
+        return state.get(key);
+    }
+
+    void put(byte[] key, RowPack rows, int row, long position) {
+        write(valueColumns, rows, row, scratch.clear().writeUnsigned(position));
+        state.put(key, write(noteColumns, rows, row, scratch).toByteArray());
+    }
+
+    /** Notes that a sender named the key, and leaves its row as it is. */
+    void touch(byte[] key, byte[] image, long position) {
+        state.put(
+                key,
+                scratch.clear()
+                        .writeUnsigned(position)
+                        .write(image, valuesStart(image), image.length)
+                        .toByteArray());
+    }
+
+    void remove(byte[] key) {
+        state.remove(key);
+    }
+
+    List<State.Entry> page(byte @Nullable [] after, int limit) {
+        return state.scan(ALL, after, limit);
+    }
+
+    /** Whether the row has the image's values, whenever and however it was sent. */
+    boolean repeats(byte[] image, RowPack rows, int row) {
+        int length = write(valueColumns, rows, row, scratch.clear()).size();
+        int start = valuesStart(image);
+        return Arrays.equals(scratch.array(), 0, length, image, start, Math.min(image.length, start + length));
+    }
+
+    void takeBack(byte[] key, byte[] image, int cause, PackBuilder changes) {
+        ByteReader values = new ByteReader(image, valuesStart(image), image.length);
+        read(keyColumns, new ByteReader(key), changes);
+        read(valueColumns, values, changes);
+        read(noteColumns, values, changes);
+        for (int column : blankColumns) {
+            changes.column(column).appendNull();
+        }
+        changes.endRow(true, cause);
+    }
+
+    private static int valuesStart(byte[] image) {
+        ByteReader in = new ByteReader(image);
+        in.readUnsigned();
+        return in.position();
+    }
+
+    private static ByteWriter write(int[] columns, RowPack rows, int row, ByteWriter out) {
+        for (int column : columns) {
+            RowCodec.write(rows.column(column), row, out);
+        }
+        return out;
+    }
+
+    private static void read(int[] columns, ByteReader in, PackBuilder changes) {
+        for (int column : columns) {
+            RowCodec.read(in, changes.column(column));
+        }
+    }
+}
