@@ -18,7 +18,7 @@ final class OperatorTask extends ReadingTask {
     private boolean resuming;
 
     OperatorTask(Node node, Operator operator, Collector collector, PackQueue output, long startPosition) {
-        super(node.name(), startPosition);
+        super(node.name(), Order.ONE_BY_ONE, startPosition);
         this.operator = operator;
         this.ports = node.isSource()
                 ? new int[] {0}

@@ -11,7 +11,7 @@ public interface Outlet {
         return true;
     }
 
-    /** Rows of a table, which belong to the position after the last that was completed. */
+    /** Rows of a table, which belong to the position after the last that was completed. Tables take turns in any order. */
     void add(String table, RowPack rows);
 
     void reject(Reject reject);

@@ -15,7 +15,7 @@ final class OutletTask extends ReadingTask {
     private final List<Table> tables = new ArrayList<>();
 
     OutletTask(String group, Outlet outlet, long startPosition) {
-        super("group " + group, startPosition);
+        super("group " + group, Order.AS_THEY_COME, startPosition);
         this.outlet = outlet;
     }
 

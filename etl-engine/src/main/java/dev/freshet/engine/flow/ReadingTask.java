@@ -1,21 +1,34 @@
 package dev.freshet.engine.flow;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A task with input queues. At each log position it takes all of the first input, then all of the second, and so on.
- * That order, and not the order of arrival, is what makes results the same under every schedule.
+ * A task with input queues, which it reads one log position at a time.
  */
 abstract class ReadingTask extends Task {
+    /** How the inputs take turns within a position. */
+    enum Order {
+        /** All of the first, then all of the second. That is what makes results the same under every schedule. */
+        ONE_BY_ONE,
+        /** Whichever has something, so that none piles up. For inputs that have no bearing on each other. */
+        AS_THEY_COME
+    }
+
+    private final Order inputOrder;
     private final List<PackQueue.Head> inputs = new ArrayList<>();
+    /** The inputs that are complete through the position being worked on. */
+    private final BitSet ended = new BitSet();
+
     private int current;
     private @Nullable Delivery taken;
 
-    ReadingTask(String name, long startPosition) {
+    ReadingTask(String name, Order inputOrder, long startPosition) {
         super(name, startPosition);
+        this.inputOrder = inputOrder;
     }
 
     final void read(PackQueue queue, Task writer) {
@@ -25,7 +38,7 @@ abstract class ReadingTask extends Task {
 
     @Override
     boolean hasWork() {
-        return inputs.get(current).peek() != null;
+        return nextInput() >= 0;
     }
 
     @Override
@@ -39,6 +52,7 @@ abstract class ReadingTask extends Task {
 
     @Override
     final void begin() {
+        current = nextInput();
         taken = inputs.get(current).peek();
     }
 
@@ -57,7 +71,7 @@ abstract class ReadingTask extends Task {
     }
 
     final boolean endsPosition() {
-        return taken instanceof Delivery.End && current == inputs.size() - 1;
+        return taken instanceof Delivery.End && ended.cardinality() == inputs.size() - 1;
     }
 
     /** Takes the delivery off its queue. */
@@ -67,10 +81,22 @@ abstract class ReadingTask extends Task {
         inputs.get(current).advance();
         if (endsPosition()) {
             completedPosition = delivery.moment().position();
-        }
-        if (delivery instanceof Delivery.End) {
-            current = (current + 1) % inputs.size();
+            ended.clear();
+        } else if (delivery instanceof Delivery.End) {
+            ended.set(current);
         }
         taken = null;
+    }
+
+    /** The input to take from next, or -1 if there is nothing to take. */
+    private int nextInput() {
+        for (int input = ended.nextClearBit(0); input < inputs.size(); input = ended.nextClearBit(input + 1)) {
+            if (inputs.get(input).peek() != null) {
+                return input;
+            } else if (inputOrder == Order.ONE_BY_ONE) {
+                break;
+            }
+        }
+        return -1;
     }
 }

@@ -48,7 +48,8 @@ class JoinFlowTest {
                 steps:
                   pairs: {from: a, join: {with: b, match: {k: k}}}
                   sums: {from: pairs, derive: {sum: x + y}}
-                tables: {out: {from: sums}}
+                  total: {from: sums, aggregate: {by: [k], values: {total: sum(sum)}}}
+                tables: {total: {from: total}, pairs: {from: pairs}, sums: {from: sums}}
                 """);
         Queue<LogEntry> log = new ArrayDeque<>(new Scenario(plan)
                 .together(rows("a", 0, 500, 1))
@@ -66,7 +67,7 @@ class JoinFlowTest {
                     flow.wake();
                 }
             }
-            assertThat(outlet.rows).isEqualTo(500 * 400);
+            assertThat(outlet.rows).isEqualTo(1 + 2 * 500 * 400);
             assertThat(flow.statistics().peakQueueBytes()).isBetween(budgetBytes, budgetBytes + budgetBytes / 4);
         }
     }

@@ -109,6 +109,33 @@ class LookupTest {
     }
 
     @Test
+    void aDeletedSaleLeavesTheTierThatItWasCountedIn() {
+        Results results = Scenario.of(SOURCES + """
+                          found: {from: sales, lookup: {in: customers, match: {buyer: id}, take: [tier]}}
+                          totals: {from: found, aggregate: {by: [tier], values: {ids: sum(id)}}}
+                        tables: {out: {from: totals}}
+                        """)
+                .together(customer(1, "silver", 1), sale(10, 1, 1), sale(25, 1, 1))
+                .together(customer(1, "gold", 2), delete("sales", 10), sale(25, 1, 2), sale(7, 1, 2))
+                .run();
+        assertThat(results.table("out")).containsExactlyInAnyOrder("silver|25", "gold|7");
+    }
+
+    @Test
+    void anAggregateCanBeLookedUpAndItsUpdatesKeepWhatTheyTook() {
+        Results results = Scenario.of(SOURCES + """
+                          counts: {from: sales, aggregate: {by: [buyer], values: {sales: count(*)}}}
+                          busy: {from: customers, lookup: {in: counts, match: {id: buyer}, take: [sales]}}
+                          tiered: {from: counts, lookup: {in: busy, match: {buyer: id}, take: {tier: tier, sales: then}}}
+                        tables: {out: {from: tiered}}
+                        """)
+                .together(sale(1, 1, 1), sale(2, 1, 1), sale(3, 2, 1), customer(1, "a", 1), customer(2, "a", 1))
+                .together(customer(1, "b", 2), customer(2, "b", 2), sale(4, 1, 1), sale(5, 2, 1))
+                .run();
+        assertThat(results.table("out")).containsExactlyInAnyOrder("1|3|a|2", "2|2|a|1");
+    }
+
+    @Test
     void aDeleteAndAnInsertAreNoUpdate() {
         Results results = lookup("in: customers, take: [tier]")
                 .together(customer(1, "silver", 1), sale(1, 1, 1))
