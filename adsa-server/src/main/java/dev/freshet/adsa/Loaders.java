@@ -127,6 +127,7 @@ final class Loaders implements AutoCloseable {
 
         @Override
         public void loaded(Loaded commit) {
+            LOG.debug("group {}: {}", group, commit);
             synchronized (Loaders.this) {
                 if (commit.refusedRows() > 0) {
                     log.rejected(commit.position(), commit.refusedRows());
