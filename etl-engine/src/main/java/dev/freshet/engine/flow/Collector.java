@@ -87,6 +87,11 @@ final class Collector implements Output {
     /** Puts out a delivery as it is, after all that came before it. */
     void pass(Delivery delivery) {
         closeRejects();
+        if (delivery instanceof Delivery.Rejects passed
+                && passed.rejects().get(0).step().equals(step)) {
+            // A source's operator numbers on from the intake, which rejects under the same name.
+            rejectsAtPosition += passed.rejects().size();
+        }
         deliveries.add(delivery);
     }
 

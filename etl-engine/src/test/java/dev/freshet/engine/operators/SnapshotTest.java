@@ -7,6 +7,7 @@ import dev.freshet.engine.Results;
 import dev.freshet.engine.Scenario;
 import dev.freshet.records.block.Changes;
 import dev.freshet.records.block.DeleteLimit;
+import dev.freshet.records.block.Reject;
 import dev.freshet.records.block.Snapshot;
 import dev.freshet.records.block.UnreadableRow;
 import dev.freshet.records.pack.PackBuilder;
@@ -115,6 +116,7 @@ class SnapshotTest {
                 scenario.together(item(1, "x")).altered(withUnreadableRow()).run();
         assertThat(results.table("items")).hasSize(4).contains("1|x");
         assertThat(results.rejects().get(1).reason()).contains("nothing is deleted", "key cannot be read");
+        assertThat(results.rejects()).extracting(Reject::number).containsExactly(0, 1);
     }
 
     @ParameterizedTest
