@@ -1,48 +1,50 @@
 package dev.freshet.adsa;
 
-import dev.freshet.adsa.log.StagingLog;
-import dev.freshet.adsa.state.Checkpoints;
-import dev.freshet.adsa.state.DiskStateStore;
-import dev.freshet.engine.flow.Flow;
+import dev.freshet.adsa.log.Outflow;
 import java.time.Duration;
+import java.util.function.LongConsumer;
+import java.util.function.LongSupplier;
 
 /**
  * Takes checkpoints, and trims the log behind them. A checkpoint may be ahead of the warehouse, so the one before it,
  * and the log from there on, stay until every group has caught up with it.
  */
 final class Checkpointer {
-    private final Flow flow;
-    private final DiskStateStore store;
-    private final Checkpoints checkpoints;
-    private final StagingLog log;
-    private final Loaders loaders;
+    /** The flow's state, and the checkpoints that are kept of it. */
+    interface State {
+        /** Runs the action once all state stands at one position, which it is given. */
+        void whileAtRest(LongConsumer action) throws InterruptedException;
+
+        void save(long position);
+
+        void removeBefore(long position);
+    }
+
+    private final State state;
+    private final Outflow log;
+    private final LoadProgress groups;
+    private final LongSupplier nanoClock;
     private long newest;
-    private long newestNanos = System.nanoTime();
+    private long newestNanos;
     private boolean awaitsWarehouse = true;
 
-    Checkpointer(
-            Flow flow,
-            DiskStateStore store,
-            Checkpoints checkpoints,
-            StagingLog log,
-            Loaders loaders,
-            long startPosition) {
-        this.flow = flow;
-        this.store = store;
-        this.checkpoints = checkpoints;
+    Checkpointer(State state, Outflow log, LoadProgress groups, long startPosition, LongSupplier nanoClock) {
+        this.state = state;
         this.log = log;
-        this.loaders = loaders;
+        this.groups = groups;
+        this.nanoClock = nanoClock;
         this.newest = startPosition;
+        this.newestNanos = nanoClock.getAsLong();
     }
 
     /** Does what is due. */
     void tend(Duration interval) throws InterruptedException {
         boolean needsRoom = log.isNearlyFull();
-        if (!awaitsWarehouse && (needsRoom || System.nanoTime() - newestNanos >= interval.toNanos())) {
+        if (!awaitsWarehouse && (needsRoom || nanoClock.getAsLong() - newestNanos >= interval.toNanos())) {
             checkpoint();
         }
         if (needsRoom) {
-            loaders.flushThrough(log.lastPosition());
+            groups.flushThrough(log.lastPosition());
         }
         trimIfLoaded();
     }
@@ -51,20 +53,20 @@ final class Checkpointer {
         if (log.lastPosition() == newest) {
             return;
         }
-        flow.whileAtRest(position -> {
+        state.whileAtRest(position -> {
             if (position > newest) {
-                checkpoints.save(position, store);
+                state.save(position);
                 newest = position;
                 awaitsWarehouse = true;
             }
         });
-        newestNanos = System.nanoTime();
+        newestNanos = nanoClock.getAsLong();
     }
 
     void trimIfLoaded() {
-        if (awaitsWarehouse && loaders.position() >= newest) {
+        if (awaitsWarehouse && groups.position() >= newest) {
             log.trimThrough(newest);
-            checkpoints.removeBefore(newest);
+            state.removeBefore(newest);
             awaitsWarehouse = false;
         }
     }

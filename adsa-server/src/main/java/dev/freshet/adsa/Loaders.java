@@ -23,7 +23,7 @@ import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The loaders of all commit groups. It tells the log how far the slowest has come, which is what senders hear. */
+/** The loaders of all commit groups, each on its own threads. */
 final class Loaders implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Loaders.class);
     private static final Duration ONE_LOAD_PATIENCE = Duration.ofSeconds(30);
@@ -33,11 +33,12 @@ final class Loaders implements AutoCloseable {
     private final StagingLog log;
     private final Consumer<FreshetException> onFailure;
     private final Map<String, GroupLoader> loaders = new ConcurrentHashMap<>();
-    private final Map<String, Long> positions = new LinkedHashMap<>();
+    private final LoadProgress progress;
     private volatile Runnable onRoom = () -> {};
 
     Loaders(StagingLog log, Consumer<FreshetException> onFailure) {
         this.log = log;
+        this.progress = new LoadProgress(log);
         this.onFailure = onFailure;
     }
 
@@ -63,12 +64,9 @@ final class Loaders implements AutoCloseable {
                     oneLoad ? settings.givingUpAfter(ONE_LOAD_PATIENCE) : settings,
                     new Listener(group.name()),
                     System::nanoTime);
-            Claim claim = loader.claim();
             loaders.put(group.name(), loader);
-            claims.put(group.name(), claim);
-            synchronized (this) {
-                positions.put(group.name(), claim.position());
-            }
+            claims.put(group.name(), loader.claim());
+            progress.follow(group.name(), loader);
         }
         return claims;
     }
@@ -81,29 +79,24 @@ final class Loaders implements AutoCloseable {
         onRoom = listener;
     }
 
-    /** The position through which the warehouse has everything. */
-    synchronized long position() {
-        return positions.values().stream().mapToLong(Long::longValue).min().orElse(0);
-    }
-
-    void flushThrough(long position) {
-        loaders.values().forEach(loader -> loader.flushThrough(position));
+    LoadProgress progress() {
+        return progress;
     }
 
     /** Waits until the position is loaded, and returns false if time runs out or a group is in trouble first. */
     boolean awaitLoaded(long position, Duration timeout) throws InterruptedException {
-        flushThrough(position);
+        progress.flushThrough(position);
         long deadline = System.nanoTime() + timeout.toNanos();
         synchronized (this) {
-            while (position() < position && allRunning() && deadline - System.nanoTime() > 0) {
+            while (progress.position() < position && allRunning() && deadline - System.nanoTime() > 0) {
                 TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
             }
-            return position() >= position;
+            return progress.position() >= position;
         }
     }
 
-    synchronized List<StagingStatus.Group> status() {
-        return positions.entrySet().stream()
+    List<StagingStatus.Group> status() {
+        return progress.positions().entrySet().stream()
                 .map(group -> new StagingStatus.Group(
                         group.getKey(), group.getValue(), of(group.getKey()).status()))
                 .toList();
@@ -128,14 +121,8 @@ final class Loaders implements AutoCloseable {
         @Override
         public void loaded(Loaded commit) {
             LOG.debug("group {}: {}", group, commit);
-            synchronized (Loaders.this) {
-                if (commit.refusedRows() > 0) {
-                    log.rejected(commit.position(), commit.refusedRows());
-                }
-                positions.put(group, commit.position());
-                log.loadedThrough(position());
-                Loaders.this.notifyAll();
-            }
+            progress.loaded(group, commit);
+            wakeWaiters();
         }
 
         @Override

@@ -49,7 +49,7 @@ public final class StagingArea implements AutoCloseable {
         Checkpoints checkpoints = new Checkpoints(settings.folder().resolve("state"), log.id());
         long start = recovery(log).startPosition(checkpoints.positions(), claims);
         DiskStateStore store = resources.add(checkpoints.restore(start));
-        log.loadedThrough(loaders.position());
+        log.loadedThrough(loaders.progress().position());
 
         LogInlet inlet = new LogInlet(log.readAfter(start));
         flow = resources.add(new Flow(
@@ -66,9 +66,10 @@ public final class StagingArea implements AutoCloseable {
 
         boolean service = settings.mode() == StagingSettings.Mode.SERVICE;
         if (!service) {
-            loaders.flushThrough(Long.MAX_VALUE);
+            loaders.progress().flushThrough(Long.MAX_VALUE);
         }
-        checkpointer = new Checkpointer(flow, store, checkpoints, log, loaders, start);
+        checkpointer = new Checkpointer(
+                new DurableState(flow, store, checkpoints), log, loaders.progress(), start, System::nanoTime);
         Duration interval = plan.pipeline().log().checkpointEvery();
         housekeeper = resources.add(new BackgroundThread(
                 "housekeeper", () -> keepHouse(interval, service && plan.needsClockTicks()), failure::complete));

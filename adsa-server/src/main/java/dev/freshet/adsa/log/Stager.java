@@ -166,7 +166,7 @@ public final class Stager implements Intake, AutoCloseable {
         byte[] block = offer.block();
         Block.Header header = BlockCodec.readHeader(new ByteReader(block));
         long sequence = header.bookmark().sequence();
-        if (!sender.isServedBy(offer.peer()) || sequence <= sender.received().sequence()) {
+        if (isDuplicate(sender, offer.peer(), sequence)) {
             return true;
         } else if (!BlockCodec.follows(sender.received(), block)) {
             sender.refuse(
@@ -176,6 +176,11 @@ public final class Stager implements Intake, AutoCloseable {
             return true;
         }
         return store(sender, header, block);
+    }
+
+    /** What a replaced connection still delivers counts too: its successor sends all of that again. */
+    private static boolean isDuplicate(Sender sender, Peer peer, long sequence) {
+        return !sender.isServedBy(peer) || sequence <= sender.received().sequence();
     }
 
     private boolean store(Sender sender, Block.Header header, byte[] block) {

@@ -21,7 +21,7 @@ import java.util.function.Consumer;
  * The log of a running staging area: a {@link Stager} on a thread of its own. Any thread may call it. Changes take
  * effect in the order they were asked for, after the call returns; all that gathers during one fsync shares the next.
  */
-public final class StagingLog implements AutoCloseable {
+public final class StagingLog implements Outflow, AutoCloseable {
     private static final long DISK_POLL_MILLIS = 200;
 
     private final Stager stager;
@@ -64,7 +64,7 @@ public final class StagingLog implements AutoCloseable {
         return stager.firstPosition();
     }
 
-    /** The newest durable entry, which always ends a transaction; 0 in a new log. */
+    @Override
     public long lastPosition() {
         return stager.lastPosition();
     }
@@ -83,22 +83,22 @@ public final class StagingLog implements AutoCloseable {
         submit(stager::appendTick);
     }
 
-    /** Adds to the rows rejected at a position. Call it before {@link #loadedThrough} passes there. */
+    @Override
     public void rejected(long position, long count) {
         submit(() -> stager.rejected(position, count));
     }
 
-    /** Says that the warehouse has all through this position, which senders then hear. Say it again after a start. */
+    @Override
     public void loadedThrough(long position) {
         submit(() -> stager.loadedThrough(position));
     }
 
-    /** Lets the entries through this position go, a segment at a time. They count as loaded. */
+    @Override
     public void trimThrough(long position) {
         submit(() -> stager.trimThrough(position));
     }
 
-    /** Whether senders need, now or soon, the room that a checkpoint and a trim would free. */
+    @Override
     public boolean isNearlyFull() {
         return nearlyFull;
     }

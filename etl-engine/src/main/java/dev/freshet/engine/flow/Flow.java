@@ -14,6 +14,7 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
+import java.util.function.LongSupplier;
 
 /** A running plan: log entries in from an {@link Inlet}, tables' changes out to an {@link Outlet} for each group. */
 public final class Flow implements AutoCloseable {
@@ -39,9 +40,21 @@ public final class Flow implements AutoCloseable {
             long startPosition,
             Inlet inlet,
             Function<String, Outlet> outlets) {
+        this(plan, settings, store, startPosition, inlet, outlets, System::nanoTime);
+    }
+
+    /** The same on another clock, which times turns and so decides their order. */
+    public Flow(
+            Plan plan,
+            EngineSettings settings,
+            StateStore store,
+            long startPosition,
+            Inlet inlet,
+            Function<String, Outlet> outlets,
+            LongSupplier nanoClock) {
         MemoryLedger ledger = new MemoryLedger();
         List<Task> tasks = new Wiring(plan, settings.packSize(), startPosition, ledger).tasks(inlet, store, outlets);
-        this.scheduler = new Scheduler(tasks, ledger, settings, System::nanoTime);
+        this.scheduler = new Scheduler(tasks, ledger, settings, nanoClock);
         this.workerCount = settings.workers();
     }
 

@@ -1,0 +1,24 @@
+package dev.freshet.adsa;
+
+import dev.freshet.adsa.state.Checkpoints;
+import dev.freshet.adsa.state.DiskStateStore;
+import dev.freshet.engine.flow.Flow;
+import java.util.function.LongConsumer;
+
+/** A running flow's state in RocksDB, with its checkpoints in the data folder. */
+record DurableState(Flow flow, DiskStateStore store, Checkpoints checkpoints) implements Checkpointer.State {
+    @Override
+    public void whileAtRest(LongConsumer action) throws InterruptedException {
+        flow.whileAtRest(action);
+    }
+
+    @Override
+    public void save(long position) {
+        checkpoints.save(position, store);
+    }
+
+    @Override
+    public void removeBefore(long position) {
+        checkpoints.removeBefore(position);
+    }
+}
