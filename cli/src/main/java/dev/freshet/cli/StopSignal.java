@@ -1,9 +1,11 @@
 package dev.freshet.cli;
 
 import dev.freshet.records.FreshetException;
+import dev.freshet.records.Resources;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 
 /** What ends a service: SIGTERM, Ctrl-C or a failure. Other commands just die of a signal, which is safe. */
 final class StopSignal {
@@ -11,6 +13,7 @@ final class StopSignal {
 
     private final CompletableFuture<Optional<FreshetException>> stop = new CompletableFuture<>();
     private final CompletableFuture<Integer> exitCode = new CompletableFuture<>();
+    private final Resources temporary = new Resources();
     private volatile boolean heeded;
 
     static StopSignal ofProcess() {
@@ -37,12 +40,20 @@ final class StopSignal {
         }
     }
 
+    /** Opens something that a signal must not leave behind. Its owner still closes it, so it may be closed twice. */
+    <T extends AutoCloseable> T closeOnSignal(Supplier<T> opening) {
+        synchronized (temporary) {
+            return temporary.add(opening.get());
+        }
+    }
+
     void exit(int code) {
         exitCode.complete(code);
         System.exit(code);
     }
 
     private void onShutdown() {
+        temporary.close();
         if (heeded && !exitCode.isDone()) {
             request();
             // Only a halt can replace the 143 that the JVM exits with after a signal.

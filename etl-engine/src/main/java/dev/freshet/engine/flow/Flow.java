@@ -1,7 +1,10 @@
 package dev.freshet.engine.flow;
 
+import dev.freshet.engine.plan.Node;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.engine.state.StateStore;
+import dev.freshet.engine.step.Operator;
+import dev.freshet.engine.step.OperatorContext;
 import dev.freshet.pipeline.EngineSettings;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
@@ -11,6 +14,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
@@ -52,8 +56,30 @@ public final class Flow implements AutoCloseable {
             Inlet inlet,
             Function<String, Outlet> outlets,
             LongSupplier nanoClock) {
+        this(
+                plan,
+                settings,
+                store,
+                startPosition,
+                inlet,
+                outlets,
+                nanoClock,
+                (node, context) -> node.blueprint().newOperator(context));
+    }
+
+    /** The same with other operators than the steps' own. They are made in the plan's order. */
+    public Flow(
+            Plan plan,
+            EngineSettings settings,
+            StateStore store,
+            long startPosition,
+            Inlet inlet,
+            Function<String, Outlet> outlets,
+            LongSupplier nanoClock,
+            BiFunction<Node, OperatorContext, Operator> operators) {
         MemoryLedger ledger = new MemoryLedger();
-        List<Task> tasks = new Wiring(plan, settings.packSize(), startPosition, ledger).tasks(inlet, store, outlets);
+        List<Task> tasks =
+                new Wiring(plan, settings.packSize(), startPosition, ledger, operators).tasks(inlet, store, outlets);
         this.scheduler = new Scheduler(tasks, ledger, settings, nanoClock);
         this.workerCount = settings.workers();
     }

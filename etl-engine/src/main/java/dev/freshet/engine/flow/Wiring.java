@@ -16,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 
 /** Turns a plan into tasks joined by queues. */
@@ -46,9 +47,16 @@ final class Wiring {
     private final int packSize;
     private final long startPosition;
     private final MemoryLedger ledger;
+    private final BiFunction<Node, OperatorContext, Operator> operatorFactory;
     private final Map<Node, OperatorTask> operators = new LinkedHashMap<>();
 
-    Wiring(Plan plan, int packSize, long startPosition, MemoryLedger ledger) {
+    Wiring(
+            Plan plan,
+            int packSize,
+            long startPosition,
+            MemoryLedger ledger,
+            BiFunction<Node, OperatorContext, Operator> operatorFactory) {
+        this.operatorFactory = operatorFactory;
         this.plan = plan;
         this.packSize = packSize;
         this.startPosition = startPosition;
@@ -81,7 +89,7 @@ final class Wiring {
     }
 
     private OperatorTask operatorTask(Node node, StateStore store) {
-        Operator operator = node.blueprint().newOperator(new Context(node, packSize, store));
+        Operator operator = operatorFactory.apply(node, new Context(node, packSize, store));
         OperatorTask task =
                 new OperatorTask(node, operator, new Collector(node, packSize), new PackQueue(ledger), startPosition);
         for (Node.Edge input : node.inputs()) {

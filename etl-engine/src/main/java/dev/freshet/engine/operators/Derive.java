@@ -50,6 +50,7 @@ final class Derive implements StepKind {
             throw step.settings().error("give at least one column, as in {total: price * units}");
         }
         return blueprint
+                .ignoresHistory(derived.values().stream().noneMatch(Expression::canFail))
                 .describedAs(derived.entrySet().stream()
                         .map(entry -> entry.getKey() + ": " + entry.getValue())
                         .collect(joining(", ")))

@@ -24,6 +24,7 @@ final class Filter implements StepKind {
         return Blueprint.over(step.input())
                 .reads(condition.columns())
                 .paced(Pacing.IRREGULAR)
+                .ignoresHistory(!condition.canFail())
                 .describedAs(condition.toString())
                 .runs(context -> (port, rows, out) -> out.emit(matching(rows, condition, out)));
     }

@@ -44,7 +44,8 @@ final class Rename implements StepKind {
                 blueprint.carries(field.named(names.get(i)), input, field.name());
             }
         }
-        return blueprint.runs(
-                context -> (port, rows, out) -> out.emit(rows.withColumns(context.schema(), rows.columns())));
+        return blueprint
+                .ignoresHistory(true)
+                .runs(context -> (port, rows, out) -> out.emit(rows.withColumns(context.schema(), rows.columns())));
     }
 }

@@ -1,5 +1,6 @@
 package dev.freshet.engine.operators;
 
+import dev.freshet.engine.step.Algorithms;
 import dev.freshet.engine.step.Blueprint;
 import dev.freshet.engine.step.Input;
 import dev.freshet.engine.step.Shape;
@@ -31,9 +32,12 @@ public final class Sources {
         if (!source.isKeyed()) {
             return blueprint.runs(context -> (port, rows, out) -> out.emit(rows));
         }
+        Algorithms.Blocking sort = new Algorithms.Blocking(
+                "sort", (context, scratch) -> new Fold(context.schema(), source.key(), context.packSize(), scratch));
         return blueprint
                 .changing(true)
                 .keyedBy(source.key())
+                .offline(new Algorithms(List.of(sort), Optional.empty()))
                 .remembers("the last row of each key", source.key())
                 .runs(context -> new LastImages(source, context));
     }

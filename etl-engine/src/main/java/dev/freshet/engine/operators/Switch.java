@@ -62,6 +62,7 @@ final class Switch implements StepKind {
         }
         List<Expression> inOrder = List.copyOf(conditions.values());
         return blueprint
+                .ignoresHistory(inOrder.stream().noneMatch(Expression::canFail))
                 .describedAs(inOrder + " to " + branches)
                 .runs(context -> (port, rows, out) -> route(rows, inOrder, context.schema(), out));
     }
@@ -104,6 +105,7 @@ final class Switch implements StepKind {
                 .reads(List.of(route))
                 .suppresses(List.of(route))
                 .paced(Pacing.IRREGULAR)
+                .ignoresHistory(true)
                 .runs(context -> (port, rows, out) -> {
                     RowPack kept = Filter.matching(rows, chosen, out);
                     out.emit(kept.withColumns(

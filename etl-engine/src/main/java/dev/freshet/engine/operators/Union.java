@@ -52,6 +52,8 @@ final class Union implements StepKind {
         return blueprint
                 .changing(inputs.stream().anyMatch(input -> input.shape().changing()))
                 .unkeyed()
+                // It reads a column for its own sake only where widening could reject a row.
+                .ignoresHistory(blueprint.needs(Set.of()).isEmpty())
                 .describedAs("all")
                 .runs(context -> (port, rows, out) -> widen(rows, context.schema(), step.zone(), out));
     }

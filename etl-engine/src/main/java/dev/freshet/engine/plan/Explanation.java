@@ -22,7 +22,8 @@ public final class Explanation {
 
     public Explanation(Plan plan) {
         this.plan = plan;
-        plan.nodes().forEach(node -> boxes.add(box(node)));
+        OfflinePlan offline = new OfflinePlan(plan);
+        plan.nodes().forEach(node -> boxes.add(box(node, offline)));
         plan.tables().forEach(table -> boxes.add(box(table)));
     }
 
@@ -65,7 +66,7 @@ public final class Explanation {
         return chart.toString();
     }
 
-    private static Box box(Node node) {
+    private static Box box(Node node, OfflinePlan offline) {
         Shape shape = node.shape();
         Map<String, String> facts = new LinkedHashMap<>();
         if (!node.isSource()) {
@@ -101,6 +102,7 @@ public final class Explanation {
                                         ? ""
                                         : ", by " + String.join(", ", memory.partitionKey())))
                         .orElse("none"));
+        offline.describe(node).ifPresent(choice -> facts.put("offline", choice));
         return new Box(
                 (node.isSource() ? "source " : "step ") + node.name(),
                 node.inputs().stream().map(Node.Edge::from).toList(),

@@ -46,6 +46,8 @@ public final class Blueprint {
     private final List<Shared> sharedStates = new ArrayList<>();
     private final Map<String, Function<Input, Blueprint>> branches = new LinkedHashMap<>();
     private boolean changing;
+    private boolean ignoresHistory;
+    private @Nullable Algorithms algorithms;
     private boolean inheritsKey = true;
     private @Nullable List<String> key;
     private Pacing pacing = Pacing.BY_INPUT;
@@ -167,6 +169,22 @@ public final class Blueprint {
         return this;
     }
 
+    /**
+     * Says whether the step's final rows follow from its inputs' final rows alone, and it rejects none of them. By default
+     * a step is taken to care about the order of rows and about those that are later taken back, which keeps an offline
+     * run from using a {@link BlockingOperator} before it.
+     */
+    public Blueprint ignoresHistory(boolean ignores) {
+        ignoresHistory = ignores;
+        return this;
+    }
+
+    /** Offers other ways to compute the step offline. They never count as a change of the plan. */
+    public Blueprint offline(Algorithms offered) {
+        algorithms = offered;
+        return this;
+    }
+
     public Blueprint runs(Function<OperatorContext, Operator> operatorFactory) {
         factory = operatorFactory;
         return this;
@@ -195,6 +213,14 @@ public final class Blueprint {
                 .filter(column -> wanted.contains(column.field().name()))
                 .forEach(column -> needs.addAll(column.needs()));
         return needs;
+    }
+
+    public boolean ignoresHistory() {
+        return ignoresHistory;
+    }
+
+    public Optional<Algorithms> algorithms() {
+        return Optional.ofNullable(algorithms);
     }
 
     public Pacing pacing() {

@@ -6,6 +6,7 @@ import dev.freshet.records.spec.FileFormat;
 import dev.freshet.records.spec.SourceSpec;
 import java.nio.file.Path;
 import java.time.ZoneId;
+import java.util.Collection;
 import java.util.Optional;
 
 /** A file to send, and the source that it is read as. */
@@ -25,7 +26,12 @@ public record SourceFile(Path path, ReadSettings settings, Optional<Snapshot> sn
         return new SourceFile(path, settings, Optional.of(terms));
     }
 
-    String sourceName() {
+    /** The same file, read for these columns and the key. The others are checked, and come as NULLs. */
+    public SourceFile storingOnly(Collection<String> columns) {
+        return new SourceFile(path, settings.storingOnly(columns), snapshot);
+    }
+
+    public String sourceName() {
         return settings.source().name();
     }
 }

@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 
-/** {@code aggregate: {by, values, window}} is always equal to SQL's {@code GROUP BY} over the current rows. */
+/** {@code aggregate: {by, values, window, algorithm}} is always equal to SQL's {@code GROUP BY} over the current rows. */
 public final class Aggregate implements StepKind {
     @Override
     public String name() {
@@ -21,7 +21,7 @@ public final class Aggregate implements StepKind {
     @Override
     public Blueprint plan(StepContext step) {
         Input input = step.input();
-        Setting settings = step.settings().withKeys("by", "values", "window");
+        Setting settings = step.settings().withKeys("by", "values", "window", "algorithm");
         List<String> by = settings.find("by").map(input::columns).orElse(List.of());
         Window window =
                 settings.find("window").map(value -> Window.read(value, input)).orElse(null);
@@ -36,7 +36,7 @@ public final class Aggregate implements StepKind {
         if (key.isEmpty() && measures.isEmpty()) {
             throw settings.error("give columns to group by or values, as in {by: [shop], values: {sales: count(*)}}");
         }
-        return new Grouping(input, by, window, List.copyOf(measures)).blueprint();
+        return new Grouping(input, by, window, List.copyOf(measures)).blueprint(settings.find("algorithm"));
     }
 
     static AggregateCall call(Setting sql, Input input) {

@@ -10,6 +10,8 @@ import dev.freshet.records.bytes.KeyIndex;
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.RowCodec;
 import dev.freshet.records.pack.RowPack;
+import dev.freshet.records.type.Field;
+import dev.freshet.records.type.Schema;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,20 +50,12 @@ final class Aggregation implements Operator {
         }
         this.changes = new GroupChanges(grouping, computed, context.schema());
         this.groupsPerPack = Math.max(1, context.packSize() / 2);
-        this.touched = new Groups(stored, this::newAccumulators);
+        this.touched = newGroups();
     }
 
     @Override
     public void accept(int port, RowPack rows, Output out) {
-        RowFailures failures = new RowFailures();
-        Operands operands = operands(rows, failures);
-        if (!failures.isEmpty()) {
-            out.rejectFailed(rows, failures);
-            operands = operands.select(IntStream.range(0, rows.size())
-                    .filter(row -> !failures.has(row))
-                    .toArray());
-        }
-        add(operands, null);
+        add(operandsOfSound(rows, out), null);
     }
 
     @Override
@@ -89,9 +83,21 @@ final class Aggregation implements Operator {
         }
         out.emit(changes.build());
         if (settled == touched.size()) {
-            touched = new Groups(stored, this::newAccumulators);
+            touched = newGroups();
             settled = 0;
         }
+    }
+
+    /** The operands of the rows whose arguments can be computed. The others are rejected. */
+    Operands operandsOfSound(RowPack rows, Output out) {
+        RowFailures failures = new RowFailures();
+        Operands operands = operands(rows, failures);
+        out.rejectFailed(rows, failures);
+        return failures.isEmpty()
+                ? operands
+                : operands.select(IntStream.range(0, rows.size())
+                        .filter(row -> !failures.has(row))
+                        .toArray());
     }
 
     Operands operands(RowPack rows, RowFailures failures) {
@@ -119,6 +125,21 @@ final class Aggregation implements Operator {
     /** All that it remembers. Every key starts with that of a group. */
     List<State> states() {
         return Stream.concat(Stream.of(stored), valueCounts.values().stream()).toList();
+    }
+
+    Groups newGroups() {
+        return new Groups(stored, this::newAccumulators);
+    }
+
+    GroupChanges changes() {
+        return changes;
+    }
+
+    /** The columns of {@link Operands#arguments}. */
+    Schema argumentSchema() {
+        return new Schema(computed.stream()
+                .map(measure -> new Field(measure.name(), measure.argumentType(), true))
+                .toList());
     }
 
     private List<Accumulator> newAccumulators(KeyIndex groupKeys) {

@@ -52,6 +52,10 @@ final class GroupChanges {
         });
     }
 
+    long sizeInBytes() {
+        return changes.sizeInBytes();
+    }
+
     /** The changes so far, less those that replace a row with its like. */
     RowPack build() {
         RowPack rows = changes.build();

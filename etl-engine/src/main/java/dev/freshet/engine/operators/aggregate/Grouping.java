@@ -3,6 +3,7 @@ package dev.freshet.engine.operators.aggregate;
 import static dev.freshet.records.Messages.quote;
 import static java.util.stream.Collectors.joining;
 
+import dev.freshet.engine.step.Algorithms;
 import dev.freshet.engine.step.Blueprint;
 import dev.freshet.engine.step.Input;
 import dev.freshet.engine.step.Operator;
@@ -12,6 +13,7 @@ import dev.freshet.pipeline.Names;
 import dev.freshet.pipeline.Setting;
 import dev.freshet.records.type.Field;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +39,11 @@ record Grouping(Input input, List<String> by, @Nullable Window window, List<Meas
     }
 
     Blueprint blueprint() {
+        return blueprint(Optional.empty());
+    }
+
+    /** {@code algorithm} is the setting that forces one for offline runs. */
+    Blueprint blueprint(Optional<Setting> algorithm) {
         Blueprint blueprint = Blueprint.over(input).suppressesAll().reads(by);
         by.forEach(name -> blueprint.carries(input.schema().field(name), input, name));
         if (window != null) {
@@ -53,12 +60,27 @@ record Grouping(Input input, List<String> by, @Nullable Window window, List<Meas
         return blueprint
                 .changing(input.shape().changing() || !measures.isEmpty())
                 .keyedBy(key())
+                .ignoresHistory(window == null && measures.stream().noneMatch(Measure::canFail))
+                .offline(new Algorithms(blockingAlgorithms(), algorithm))
                 .paced(window == null ? Pacing.IRREGULAR : Pacing.BY_TIME)
                 // All groups share one event clock, so windows cannot be split.
                 .remembers(memory(), window == null ? by : List.of())
                 .describedAs(
                         "by " + by + (window == null ? "" : " " + window) + (measures.isEmpty() ? "" : " " + measures))
                 .runs(this::newOperator);
+    }
+
+    /** A window closes as rows go by, so it has none. */
+    private List<Algorithms.Blocking> blockingAlgorithms() {
+        return window != null
+                ? List.of()
+                : List.of(
+                        new Algorithms.Blocking(
+                                "hybrid",
+                                (context, scratch) ->
+                                        new SortedAggregation(this, scratch.bufferBytes(), context, scratch)),
+                        new Algorithms.Blocking(
+                                "sort", (context, scratch) -> new SortedAggregation(this, 0, context, scratch)));
     }
 
     private Operator newOperator(OperatorContext context) {

@@ -22,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class Groups {
     private static final int INITIAL_CAPACITY = 16;
+    /** A running value, roughly, with room for an object of its own. */
+    private static final int VALUE_BYTES = 48;
 
     private final State stored;
     private final KeyIndex keys = new KeyIndex();
@@ -38,6 +40,16 @@ final class Groups {
 
     int size() {
         return keys.size();
+    }
+
+    /** An estimate. */
+    long sizeInBytes() {
+        return keys.sizeInBytes() + (long) capacity * VALUE_BYTES * (accumulators.size() + 1);
+    }
+
+    /** The group's number, or {@link KeyIndex#ABSENT}. */
+    int find(ByteWriter key) {
+        return keys.find(key.array(), key.size());
     }
 
     /** The group's number. The first time, its stored value is fetched. */
@@ -61,8 +73,7 @@ final class Groups {
     void settle(int group, GroupChanges changes, Output out) {
         byte[] key = keys.key(group);
         byte[] before = valuesBefore.get(group);
-        // As in SQL, the one group of an aggregate by no columns is there even without rows.
-        byte[] after = sizes.of(group) > 0 || key.length == 0 ? write(group) : null;
+        byte[] after = exists(group, key) ? write(group) : null;
         if (Arrays.equals(before, after)) {
             return;
         }
@@ -77,6 +88,19 @@ final class Groups {
             read(group, after);
             changes.add(key, accumulators, group, out);
         }
+    }
+
+    /** Tells {@code changes} of the row of a group that gets no more input, and so is never stored. */
+    void finish(int group, GroupChanges changes, Output out) {
+        byte[] key = keys.key(group);
+        if (exists(group, key)) {
+            changes.add(key, accumulators, group, out);
+        }
+    }
+
+    /** As in SQL, the one group of an aggregate by no columns is there even without rows. */
+    private boolean exists(int group, byte[] key) {
+        return sizes.of(group) > 0 || key.length == 0;
     }
 
     private void fetch(int group) {

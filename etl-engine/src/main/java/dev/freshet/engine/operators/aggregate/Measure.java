@@ -29,6 +29,11 @@ record Measure(String name, AggregateCall call) {
         return argument != null && argument.canFail();
     }
 
+    Type argumentType() {
+        Expression argument = call.argument();
+        return argument == null ? Type.BOOLEAN : argument.type();
+    }
+
     /** Each row's argument. For {@code count(*)} that is any value but NULL. */
     Column arguments(RowPack rows, RowFailures failures) {
         Expression argument = call.argument();

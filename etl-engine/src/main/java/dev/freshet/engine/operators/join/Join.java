@@ -1,9 +1,18 @@
 package dev.freshet.engine.operators.join;
 
 import static dev.freshet.records.Messages.quote;
+import static java.util.stream.Collectors.joining;
 
+import dev.freshet.engine.sort.ExternalSorter;
+import dev.freshet.engine.sort.RecordStore;
+import dev.freshet.engine.sort.Scratch;
+import dev.freshet.engine.sort.SpillingList;
+import dev.freshet.engine.step.Algorithms;
+import dev.freshet.engine.step.BlockingOperator;
 import dev.freshet.engine.step.Blueprint;
 import dev.freshet.engine.step.Input;
+import dev.freshet.engine.step.Operator;
+import dev.freshet.engine.step.OperatorContext;
 import dev.freshet.engine.step.Pacing;
 import dev.freshet.engine.step.Shape;
 import dev.freshet.engine.step.StepContext;
@@ -14,11 +23,43 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** {@code join: {with, match, kind}} is always equal to SQL's join over the current rows of its two inputs. */
+/** {@code join: {with, match, kind, algorithm}} is always equal to SQL's join over the current rows of its two inputs. */
 public final class Join implements StepKind {
+    private static final String ALGORITHM = "algorithm";
+
     private enum Kind {
         INNER,
         LEFT
+    }
+
+    /** What every algorithm is made from: the match, and the columns that each input gives. */
+    private record Sides(Match match, List<String> kept, List<String> added, boolean outer) {
+        Operator streaming(OperatorContext context) {
+            return new Joining(
+                    new JoinSide("left", match.left(), kept, context),
+                    new JoinSide("right", match.right(), added, context),
+                    outer,
+                    context);
+        }
+
+        BlockingOperator blocking(boolean merges, OperatorContext context, Scratch scratch) {
+            FinalRows left = new FinalRows(
+                    match.left(),
+                    new SideColumns(match.left().input(), kept, context),
+                    outer,
+                    store(match.left(), merges, scratch));
+            FinalRows right = new FinalRows(
+                    match.right(),
+                    new SideColumns(match.right().input(), added, context),
+                    false,
+                    store(match.right(), merges, scratch));
+            return new BlockingJoin(left, right, outer, merges, context, scratch);
+        }
+
+        /** Nested loops need no order, except to cancel the rows that are taken back. */
+        private static RecordStore store(Match.Side side, boolean merges, Scratch scratch) {
+            return merges || side.input().shape().changing() ? new ExternalSorter(scratch) : new SpillingList(scratch);
+        }
     }
 
     @Override
@@ -28,7 +69,7 @@ public final class Join implements StepKind {
 
     @Override
     public Blueprint plan(StepContext step) {
-        Setting settings = step.settings().withKeys("with", "match", "kind");
+        Setting settings = step.settings().withKeys("with", "match", "kind", ALGORITHM);
         Input left = step.input();
         Input right = step.side(settings.get("with"));
         Match match = Match.read(settings.get("match"), left, right);
@@ -50,17 +91,31 @@ public final class Join implements StepKind {
             blueprint.carries(outer ? field.orNull() : field, right, name);
         }
         key(match).ifPresentOrElse(blueprint::keyedBy, blueprint::unkeyed);
+        Sides sides = new Sides(match, kept, added, outer);
         return blueprint
                 .reads(match.left().columns())
                 .reads(right, match.right().columns())
                 .changing(outer || left.shape().changing() || right.shape().changing())
                 .paced(Pacing.IRREGULAR)
+                .ignoresHistory(true)
+                .describedAs(meaning(settings))
+                .offline(new Algorithms(
+                        List.of(
+                                new Algorithms.Blocking(
+                                        "sort-merge", (context, scratch) -> sides.blocking(true, context, scratch)),
+                                new Algorithms.Blocking(
+                                        "nested-loops", (context, scratch) -> sides.blocking(false, context, scratch))),
+                        settings.find(ALGORITHM)))
                 .remembers("the current rows of both sides", match.left().columns())
-                .runs(context -> new Joining(
-                        new JoinSide("left", match.left(), kept, context),
-                        new JoinSide("right", match.right(), added, context),
-                        outer,
-                        context));
+                .runs(sides::streaming);
+    }
+
+    /** The settings' text without the algorithm, which changes no result. */
+    private static String meaning(Setting settings) {
+        return settings.entries().stream()
+                .filter(entry -> !entry.name().equals(ALGORITHM))
+                .map(entry -> entry.key() + ": " + entry.value())
+                .collect(joining(", ", "{", "}"));
     }
 
     /** The left key, and what else it takes to tell apart the partners of one left row. */

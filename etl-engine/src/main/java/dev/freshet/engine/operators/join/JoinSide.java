@@ -39,29 +39,20 @@ final class JoinSide {
     private final boolean unique;
     private final boolean keyed;
     private final int[] keyColumns;
-    private final int[] storedColumns;
-    /** Where in the output its columns go: those that are stored, and the others. */
-    private final int[] storedTargets;
-
-    private final int[] blankTargets;
+    private final SideColumns columns;
     private final State rows;
     private final Counts copies;
     private final ByteWriter scratch = new ByteWriter();
 
     JoinSide(String name, Match.Side match, List<String> columns, OperatorContext context) {
         Input input = match.input();
-        List<String> wanted = columns.stream().filter(context::isWanted).toList();
+
         this.match = match;
         this.unique = match.isUnique();
         this.keyed = input.shape().key().isPresent();
         this.keyColumns = input.schema()
                 .indexesOf(unique ? List.of() : input.shape().key().orElse(List.of()));
-        this.storedColumns = input.schema().indexesOf(wanted);
-        this.storedTargets = context.schema().indexesOf(wanted);
-        this.blankTargets = context.schema()
-                .indexesOf(columns.stream()
-                        .filter(column -> !wanted.contains(column))
-                        .toList());
+        this.columns = new SideColumns(input, columns, context);
         this.rows = context.state(name);
         this.copies = new Counts(rows);
     }
@@ -73,7 +64,7 @@ final class JoinSide {
     void read(RowPack pack, Pairing<Row> into) {
         Column[] matched = match.values(pack);
         Column[] keys = pack.columns(keyColumns);
-        Column[] stored = pack.columns(storedColumns);
+        Column[] stored = columns.stored(pack);
         for (int i = 0; i < pack.size(); i++) {
             byte[] values = RowCodec.write(stored, i, scratch.clear()).toByteArray();
             byte[] identity = keyed ? RowCodec.write(keys, i, scratch.clear()).toByteArray() : values;
@@ -108,21 +99,7 @@ final class JoinSide {
 
     /** Gives this side's columns of an output row the stored values, or NULLs. */
     void write(byte @Nullable [] values, PackBuilder output) {
-        if (values == null) {
-            writeNulls(storedTargets, output);
-        } else {
-            ByteReader in = new ByteReader(values);
-            for (int target : storedTargets) {
-                RowCodec.read(in, output.column(target));
-            }
-        }
-        writeNulls(blankTargets, output);
-    }
-
-    private static void writeNulls(int[] targets, PackBuilder output) {
-        for (int target : targets) {
-            output.column(target).appendNull();
-        }
+        columns.write(values == null ? null : new ByteReader(values), output);
     }
 
     private void count(byte[] matchValues, Row row, int sign) {

@@ -71,11 +71,17 @@ public record Match(Side left, Side right) {
 
     /** A row's {@linkplain Side#values values} as bytes; null if one is NULL, since that matches nothing. */
     public static byte @Nullable [] key(Column[] values, int row, ByteWriter scratch) {
+        return hasNull(values, row)
+                ? null
+                : RowCodec.write(values, row, scratch.clear()).toByteArray();
+    }
+
+    static boolean hasNull(Column[] values, int row) {
         for (Column column : values) {
             if (column.isNull(row)) {
-                return null;
+                return true;
             }
         }
-        return RowCodec.write(values, row, scratch.clear()).toByteArray();
+        return false;
     }
 }

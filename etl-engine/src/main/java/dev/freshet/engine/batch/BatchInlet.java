@@ -1,0 +1,44 @@
+package dev.freshet.engine.batch;
+
+import dev.freshet.engine.flow.Inlet;
+import dev.freshet.records.block.Changes;
+import dev.freshet.records.block.LogEntry;
+import dev.freshet.records.type.Times;
+import java.time.Clock;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Stands in for the log: a position for each of the input's changes, and then as many ticks as are asked for. */
+final class BatchInlet implements Inlet {
+    private final Supplier<@Nullable Changes> input;
+    private final Clock clock;
+    private long position;
+    private long stagedMicros;
+    private boolean inputEnded;
+    private volatile long lastTickPosition;
+
+    BatchInlet(Supplier<@Nullable Changes> input, Clock clock) {
+        this.input = input;
+        this.clock = clock;
+    }
+
+    /** Ticks all bear one time, so they close no window. */
+    void tickThrough(long lastPosition) {
+        lastTickPosition = lastPosition;
+    }
+
+    @Override
+    public @Nullable LogEntry poll() {
+        Changes changes = inputEnded ? null : input.get();
+        if (changes != null) {
+            // A dimension takes changes of one time for one version, and these were not made together.
+            stagedMicros =
+                    Math.max(stagedMicros + 1, Times.micros(clock.instant().truncatedTo(ChronoUnit.MICROS)));
+            return new LogEntry(++position, stagedMicros, true, List.of(changes));
+        }
+        inputEnded = true;
+        return position < lastTickPosition ? LogEntry.tick(++position, stagedMicros) : null;
+    }
+}
