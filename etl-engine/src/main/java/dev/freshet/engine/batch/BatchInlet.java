@@ -5,7 +5,6 @@ import dev.freshet.records.block.Changes;
 import dev.freshet.records.block.LogEntry;
 import dev.freshet.records.type.Times;
 import java.time.Clock;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -34,8 +33,7 @@ final class BatchInlet implements Inlet {
         Changes changes = inputEnded ? null : input.get();
         if (changes != null) {
             // A dimension takes changes of one time for one version, and these were not made together.
-            stagedMicros =
-                    Math.max(stagedMicros + 1, Times.micros(clock.instant().truncatedTo(ChronoUnit.MICROS)));
+            stagedMicros = Math.max(stagedMicros + 1, Times.truncatedMicros(clock.instant()));
             return new LogEntry(++position, stagedMicros, true, List.of(changes));
         }
         inputEnded = true;
