@@ -25,6 +25,14 @@
       <groupId>io.trino.tpch</groupId>
       <artifactId>tpch</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.jfree</groupId>
+      <artifactId>jfreechart</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.xmlgraphics</groupId>
+      <artifactId>batik-svggen</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

@@ -1,6 +1,9 @@
 package dev.freshet.experiments;
 
 import dev.freshet.experiments.load.LoadBenchmark;
+import dev.freshet.experiments.scheduling.PolicyExperiment;
+import dev.freshet.experiments.scheduling.SharingExperiment;
+import dev.freshet.experiments.scheduling.TimeSlotExperiment;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
@@ -13,6 +16,9 @@ import picocli.CommandLine.ScopeType;
         scope = ScopeType.INHERIT,
         subcommands = {
             LoadBenchmark.class,
+            PolicyExperiment.class,
+            SharingExperiment.class,
+            TimeSlotExperiment.class,
         })
 public final class Experiments {
     private Experiments() {}

@@ -18,13 +18,20 @@ public final class Samples {
         return (values.get((values.size() - 1) / 2) + values.get(values.size() / 2)) / 2;
     }
 
+    public double least() {
+        return values.get(0);
+    }
+
+    public double greatest() {
+        return values.get(values.size() - 1);
+    }
+
     /** The median, then the least and the greatest, each in a format such as {@code %.2f}. */
     public String format(String number) {
         return String.format(
                 Locale.ROOT,
                 number + " (" + number + " to " + number + ")",
                 median(),
-                values.get(0),
-                values.get(values.size() - 1));
+least(), greatest());
     }
 }

@@ -15,7 +15,12 @@ public final class TpchFiles {
     private TpchFiles() {}
 
     public static Path of(String table, double scale) throws IOException {
-        Path file = Workspace.checkout("experiments/target/tpch/" + scale + "/" + table + ".csv");
+        return in(Workspace.checkout("experiments/target/tpch"), table, scale);
+    }
+
+    /** As {@link #of}, but kept in the given folder. */
+    public static Path in(Path folder, String table, double scale) throws IOException {
+        Path file = folder.resolve(scale + "/" + table + ".csv");
         if (!Files.exists(file)) {
             Files.createDirectories(file.getParent());
             Path draft = file.resolveSibling(table + ".draft");
