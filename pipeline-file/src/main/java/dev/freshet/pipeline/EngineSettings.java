@@ -7,7 +7,7 @@ import java.time.Duration;
  * The {@code engine} section. None of it changes a result.
  *
  * @param packSize the most rows that an operator gets at a call
- * @param timeSlot how long an operator may keep a worker
+ * @param timeSlot how long an operator may keep a worker under {@link Policy#MINIMUM_MEMORY}
  * @param memoryBytes what all queues together may hold
  */
 public record EngineSettings(Policy policy, int workers, int packSize, Duration timeSlot, long memoryBytes) {

@@ -1,6 +1,9 @@
 package dev.freshet.engine.flow;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,39 +19,41 @@ final class PackQueue {
     private static final int SLOT_BYTES = 8;
 
     private final MemoryLedger ledger;
-    private int readers;
+    private final List<Consumer<Delivery>> readers = new ArrayList<>();
     private Page last;
     private int filled;
     private int length;
     private int lengthWhenPageBegan;
-    private long rowsWritten;
 
     PackQueue(MemoryLedger ledger) {
         this.ledger = ledger;
         this.last = new Page(SMALLEST_PAGE);
     }
 
-    /** Adds a reader, before anything is written. */
-    Head newHead() {
-        return new Head(readers++ == 0);
+    /** Adds a reader, before anything is written. It is told of each arrival, so that it need not watch the queue. */
+    Head newHead(Consumer<Delivery> onArrival) {
+        readers.add(onArrival);
+        return new Head(readers.size() == 1);
     }
 
     boolean hasReaders() {
-        return readers > 0;
+        return !readers.isEmpty();
     }
 
     void add(Delivery delivery) {
         ledger.hold(delivery);
         last.slots[filled] = delivery;
-        last.unread[filled++] = readers;
+        last.unread[filled++] = readers.size();
         length++;
-        rowsWritten += delivery.rowCount();
         if (filled == last.slots.length) {
             int growth = length - lengthWhenPageBegan;
             last.next = new Page(Math.max(SMALLEST_PAGE, Math.min(LARGEST_PAGE, 2 * growth)));
             last = last.next;
             filled = 0;
             lengthWhenPageBegan = length;
+        }
+        for (Consumer<Delivery> reader : readers) {
+            reader.accept(delivery);
         }
     }
 
@@ -57,7 +62,6 @@ final class PackQueue {
         private final boolean carriesRejects;
         private Page page = last;
         private int slot;
-        private long rowsRead;
 
         private Head(boolean carriesRejects) {
             this.carriesRejects = carriesRejects;
@@ -68,10 +72,6 @@ final class PackQueue {
             return carriesRejects;
         }
 
-        long waitingRows() {
-            return rowsWritten - rowsRead;
-        }
-
         @Nullable
         Delivery peek() {
             return page.slots[slot];
@@ -79,7 +79,6 @@ final class PackQueue {
 
         void advance() {
             Delivery delivery = Objects.requireNonNull(peek());
-            rowsRead += delivery.rowCount();
             boolean lastReader = --page.unread[slot] == 0;
             if (lastReader) {
                 page.slots[slot] = null;

@@ -2,75 +2,107 @@ package dev.freshet.engine.flow;
 
 import dev.freshet.pipeline.EngineSettings;
 import java.util.BitSet;
-import java.util.List;
-import java.util.function.ToDoubleFunction;
 
-/** Picks who runs next. It changes time and memory, never a result. */
+/**
+ * Picks who runs next. It changes time and memory, never a result. The three are those of chapter 4 of Karagiannis's
+ * thesis, which docs/scheduling.md credits.
+ *
+ * <p>A policy hears of each change to a task, so that a pick need not look at every task. Of equal scores the task
+ * furthest downstream wins, which finishes old positions before new ones begin.
+ */
 sealed interface Policy {
-    static Policy of(EngineSettings.Policy name) {
+    static Policy of(EngineSettings.Policy name, int taskCount) {
         return switch (name) {
             case ROUND_ROBIN -> new RoundRobin();
-            case MINIMUM_COST -> new MinimumCost();
-            case MINIMUM_MEMORY -> new MinimumMemory();
+            case MINIMUM_COST -> new MinimumCost(taskCount);
+            case MINIMUM_MEMORY -> new MinimumMemory(taskCount);
         };
     }
 
-    /** One of the tasks whose order is in {@code ready}, which is not empty. */
-    Task pick(List<Task> tasks, BitSet ready);
+    /** Takes note of whether the task may run, and of its counters as they are now. */
+    void update(Task task, boolean ready);
+
+    /** The {@link Task#order} of a task that is ready. There must be one. */
+    int pick();
 
     /** Whether a turn ends with its time slot, rather than only when the task runs out of input. */
     default boolean usesTimeSlot() {
-        return true;
-    }
-
-    /** Of equal scores the task furthest downstream wins, which finishes old positions before new ones begin. */
-    private static Task best(List<Task> tasks, BitSet ready, ToDoubleFunction<Task> score) {
-        Task best = tasks.get(ready.length() - 1);
-        double bestScore = score.applyAsDouble(best);
-        for (int i = ready.previousSetBit(best.order - 1); i >= 0; i = ready.previousSetBit(i - 1)) {
-            double candidate = score.applyAsDouble(tasks.get(i));
-            if (candidate > bestScore) {
-                best = tasks.get(i);
-                bestScore = candidate;
-            }
-        }
-        return best;
+        return false;
     }
 
     /** Everyone in turn. */
     final class RoundRobin implements Policy {
+        private final BitSet candidates = new BitSet();
         private int last = -1;
 
         @Override
-        public Task pick(List<Task> tasks, BitSet ready) {
-            int next = ready.nextSetBit(last + 1);
-            last = next >= 0 ? next : ready.nextSetBit(0);
-            return tasks.get(last);
+        public void update(Task task, boolean ready) {
+            candidates.set(task.order, ready);
+        }
+
+        @Override
+        public int pick() {
+            int next = candidates.nextSetBit(last + 1);
+            last = next >= 0 ? next : candidates.nextSetBit(0);
+            return last;
         }
     }
 
     /** The task with the most rows waiting, until it has none: the fewest switches. */
-    record MinimumCost() implements Policy {
+    final class MinimumCost implements Policy {
+        private final Ranking byWaitingRows;
+
+        MinimumCost(int taskCount) {
+            byWaitingRows = new Ranking(taskCount);
+        }
+
         @Override
-        public Task pick(List<Task> tasks, BitSet ready) {
-            return best(tasks, ready, task -> (double) task.waitingRows());
+        public void update(Task task, boolean ready) {
+            if (ready) {
+                byWaitingRows.put(task.order, (double) task.waitingRows());
+            } else {
+                byWaitingRows.remove(task.order);
+            }
+        }
+
+        @Override
+        public int pick() {
+            return byWaitingRows.best();
+        }
+    }
+
+    /** The task that frees the most memory soonest, for one time slot; if none frees any, as {@link MinimumCost} picks. */
+    final class MinimumMemory implements Policy {
+        private final Ranking byBenefit;
+        private final MinimumCost fallback;
+
+        MinimumMemory(int taskCount) {
+            byBenefit = new Ranking(taskCount);
+            fallback = new MinimumCost(taskCount);
+        }
+
+        @Override
+        public void update(Task task, boolean ready) {
+            double benefit = ready ? benefit(task) : 0;
+            if (benefit > 0) {
+                byBenefit.put(task.order, benefit);
+            } else {
+                byBenefit.remove(task.order);
+            }
+            fallback.update(task, ready);
+        }
+
+        @Override
+        public int pick() {
+            return byBenefit.isEmpty() ? fallback.pick() : byBenefit.best();
         }
 
         @Override
         public boolean usesTimeSlot() {
-            return false;
-        }
-    }
-
-    /** The task that frees the most memory soonest; if none frees any, as {@link MinimumCost} picks. */
-    record MinimumMemory() implements Policy {
-        @Override
-        public Task pick(List<Task> tasks, BitSet ready) {
-            Task best = best(tasks, ready, MinimumMemory::benefit);
-            return benefit(best) > 0 ? best : new MinimumCost().pick(tasks, ready);
+            return true;
         }
 
-        /** The rows that it has removed for each nanosecond of its work, times the rows that wait for it. */
+        /** Equation 4.1: the rows that it has removed for each nanosecond of its work, times the rows that wait for it. */
         private static double benefit(Task task) {
             return task.busyNanos == 0
                     ? 0

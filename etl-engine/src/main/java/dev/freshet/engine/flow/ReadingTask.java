@@ -22,7 +22,10 @@ abstract class ReadingTask extends Task {
     private final List<PackQueue.Head> inputs = new ArrayList<>();
     /** The inputs that are complete through the position being worked on. */
     private final BitSet ended = new BitSet();
+    /** The other inputs that hold something. Like the count of rows, it saves a scan of what may be thousands. */
+    private final BitSet readable = new BitSet();
 
+    private long rowsArrived;
     private int current;
     private @Nullable Delivery taken;
 
@@ -32,7 +35,11 @@ abstract class ReadingTask extends Task {
     }
 
     final void read(PackQueue queue, Task writer) {
-        inputs.add(queue.newHead());
+        int input = inputs.size();
+        inputs.add(queue.newHead(delivery -> {
+            rowsArrived += delivery.rowCount();
+            review(input);
+        }));
         writer.followers().add(this);
     }
 
@@ -43,11 +50,7 @@ abstract class ReadingTask extends Task {
 
     @Override
     final long waitingRows() {
-        long rows = 0;
-        for (PackQueue.Head input : inputs) {
-            rows += input.waitingRows();
-        }
-        return rows;
+        return rowsArrived - rowsIn;
     }
 
     @Override
@@ -82,21 +85,23 @@ abstract class ReadingTask extends Task {
         if (endsPosition()) {
             completedPosition = delivery.moment().position();
             ended.clear();
+            for (int input = 0; input < inputs.size(); input++) {
+                review(input);
+            }
         } else if (delivery instanceof Delivery.End) {
             ended.set(current);
         }
+        review(current);
         taken = null;
+    }
+
+    private void review(int input) {
+        readable.set(input, !ended.get(input) && inputs.get(input).peek() != null);
     }
 
     /** The input to take from next, or -1 if there is nothing to take. */
     private int nextInput() {
-        for (int input = ended.nextClearBit(0); input < inputs.size(); input = ended.nextClearBit(input + 1)) {
-            if (inputs.get(input).peek() != null) {
-                return input;
-            } else if (inputOrder == Order.ONE_BY_ONE) {
-                break;
-            }
-        }
-        return -1;
+        int input = readable.nextSetBit(0);
+        return inputOrder == Order.AS_THEY_COME || input == ended.nextClearBit(0) ? input : -1;
     }
 }

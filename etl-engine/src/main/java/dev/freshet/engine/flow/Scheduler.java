@@ -57,7 +57,7 @@ final class Scheduler {
         this.intake = tasks.get(0);
         this.outlets = tasks.stream().filter(OutletTask.class::isInstance).toList();
         this.ledger = ledger;
-        this.policy = Policy.of(settings.policy());
+        this.policy = Policy.of(settings.policy(), tasks.size());
         this.budgetBytes = settings.memoryBytes();
         this.timeSlotNanos = policy.usesTimeSlot() ? settings.timeSlot().toNanos() : Long.MAX_VALUE;
         this.nanoClock = nanoClock;
@@ -75,9 +75,9 @@ final class Scheduler {
         if (!canStartTurn()) {
             return null;
         }
-        Task task = isOverBudget() ? tasks.get(ready.length() - 1) : policy.pick(tasks, ready);
+        Task task = tasks.get(isOverBudget() ? ready.length() - 1 : policy.pick());
         task.running = true;
-        ready.clear(task.order);
+        refresh(task);
         running++;
         turns++;
         return new Turn(task);
@@ -152,7 +152,9 @@ final class Scheduler {
     }
 
     private void refresh(Task task) {
-        ready.set(task.order, !task.running && !task.stalled && task.hasWork() && (task != intake || mayAdmit()));
+        boolean mayRun = !task.running && !task.stalled && task.hasWork() && (task != intake || mayAdmit());
+        ready.set(task.order, mayRun);
+        policy.update(task, mayRun);
     }
 
     private boolean mayAdmit() {

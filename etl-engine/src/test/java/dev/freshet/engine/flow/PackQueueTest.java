@@ -8,6 +8,7 @@ import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.type.Schema;
 import dev.freshet.records.type.Type;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -17,6 +18,7 @@ class PackQueueTest {
 
     private final MemoryLedger ledger = new MemoryLedger();
     private final PackQueue queue = new PackQueue(ledger);
+    private final List<Delivery> arrivals = new ArrayList<>();
     private final long emptyBytes = ledger.bytes();
 
     private static Delivery.Rows rows() {
@@ -26,15 +28,16 @@ class PackQueueTest {
 
     @Test
     void readersShareOneCopyUntilTheLastHasReadIt() {
-        PackQueue.Head fast = queue.newHead();
-        PackQueue.Head slow = queue.newHead();
+        PackQueue.Head fast = queue.newHead(arrivals::add);
+        PackQueue.Head slow = queue.newHead(arrivals::add);
         Delivery delivery = rows();
         queue.add(delivery);
         long held = ledger.bytes();
         assertThat(fast.peek()).isSameAs(delivery);
         fast.advance();
-        assertThat(List.of(fast.waitingRows(), slow.waitingRows(), ledger.bytes()))
-                .containsExactly(0L, (long) ROWS, held);
+        assertThat(arrivals).containsExactly(delivery, delivery);
+        assertThat(fast.peek()).isNull();
+        assertThat(ledger.bytes()).isEqualTo(held);
         assertThat(slow.peek()).isSameAs(delivery);
         slow.advance();
         assertThat(ledger.bytes()).isEqualTo(emptyBytes);
@@ -42,7 +45,7 @@ class PackQueueTest {
 
     @Test
     void aViewOfQueuedColumnsCostsNoSecondCopy() {
-        queue.newHead();
+        queue.newHead(arrivals::add);
         Delivery.Rows whole = rows();
         queue.add(whole);
         long held = ledger.bytes();
@@ -53,7 +56,7 @@ class PackQueueTest {
 
     @Test
     void pagesGrowInABurstAndShrinkWhenItIsOver() {
-        PackQueue.Head head = queue.newHead();
+        PackQueue.Head head = queue.newHead(arrivals::add);
         Delivery end = new Delivery.End(MOMENT);
         for (int i = 0; i < 3_000; i++) {
             queue.add(end);

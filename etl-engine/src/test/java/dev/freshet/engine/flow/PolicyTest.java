@@ -3,22 +3,25 @@ package dev.freshet.engine.flow;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.freshet.pipeline.EngineSettings;
+import java.time.Duration;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class PolicyTest {
     private final List<Task> tasks = new ArrayList<>();
-    private final BitSet ready = new BitSet();
+    private long nowNanos;
 
     @Test
     void roundRobinGoesRoundThoseThatAreReady() {
         Stream.of("a", "b", "c").forEach(name -> task(name, 1, 0, 0, 0));
-        ready.clear(1);
-        Policy policy = Policy.of(EngineSettings.Policy.ROUND_ROBIN);
-        assertThat(Stream.generate(() -> policy.pick(tasks, ready).name()).limit(3))
+        Policy policy = policy(EngineSettings.Policy.ROUND_ROBIN);
+        policy.update(tasks.get(1), false);
+        assertThat(Stream.generate(() -> tasks.get(policy.pick()).name()).limit(3))
                 .containsExactly("a", "c", "a");
     }
 
@@ -45,8 +48,32 @@ class PolicyTest {
         assertThat(pick(EngineSettings.Policy.MINIMUM_MEMORY)).isEqualTo("multiplies");
     }
 
-    private String pick(EngineSettings.Policy policy) {
-        return Policy.of(policy).pick(tasks, ready).name();
+    @ParameterizedTest
+    @CsvSource({"ROUND_ROBIN, 100", "MINIMUM_COST, 100", "MINIMUM_MEMORY, 5"})
+    void onlyMinimumMemoryEndsATurnWithItsTimeSlot(EngineSettings.Policy policy, int expectedSteps) {
+        task("intake", 0, 0, 0, 0);
+        task("never done", 10, 0, 0, 0);
+        tasks.get(0).followers().add(tasks.get(1));
+        EngineSettings settings = new EngineSettings(policy, 1, 1, Duration.ofNanos(5), 1);
+        Scheduler scheduler = new Scheduler(tasks, new MemoryLedger(), settings, () -> nowNanos);
+        scheduler.endStep(Objects.requireNonNull(scheduler.nextTurn()), true);
+        Scheduler.Turn turn = Objects.requireNonNull(scheduler.nextTurn());
+        int steps = 0;
+        do {
+            steps++;
+            nowNanos++;
+        } while (scheduler.endStep(turn, true) && steps < 100);
+        assertThat(steps).isEqualTo(expectedSteps);
+    }
+
+    private String pick(EngineSettings.Policy name) {
+        return tasks.get(policy(name).pick()).name();
+    }
+
+    private Policy policy(EngineSettings.Policy name) {
+        Policy policy = Policy.of(name, tasks.size());
+        tasks.forEach(task -> policy.update(task, true));
+        return policy;
     }
 
     private void task(String name, long waiting, long rowsIn, long rowsOut, long busyNanos) {
@@ -77,6 +104,5 @@ class PolicyTest {
         task.rowsOut = rowsOut;
         task.busyNanos = busyNanos;
         tasks.add(task);
-        ready.set(task.order);
     }
 }
