@@ -20,6 +20,7 @@ import org.apache.batik.svggen.SVGGeneratorContext;
 import org.apache.batik.svggen.SVGGraphics2D;
 import org.jfree.chart.JFreeChart;
 import org.jfree.chart.axis.NumberAxis;
+import org.jfree.chart.plot.DefaultDrawingSupplier;
 import org.jfree.chart.plot.XYPlot;
 import org.jfree.chart.renderer.xy.DeviationRenderer;
 import org.jfree.chart.title.LegendTitle;
@@ -33,7 +34,7 @@ import org.jfree.data.xy.YIntervalSeriesCollection;
  * @param panels row by row; all have the same lines, of which there are at most five
  */
 public record Chart(String title, int columns, List<Panel> panels) {
-    /** @param lines by name, each with its samples by x */
+    /** One of the charts. Its lines are by name, and their samples by x. */
     public record Panel(String title, String xLabel, String yLabel, Map<String, SortedMap<Double, Samples>> lines) {}
 
     private static final int PANEL_WIDTH = 280;
@@ -91,6 +92,7 @@ public record Chart(String title, int columns, List<Panel> panels) {
             lines.addSeries(line);
             renderer.setSeriesPaint(index, COLOURS.get(index));
             renderer.setSeriesFillPaint(index, COLOURS.get(index));
+            renderer.setSeriesShape(index, DefaultDrawingSupplier.DEFAULT_SHAPE_SEQUENCE[index]);
             renderer.setSeriesStroke(index, new BasicStroke(1.5f));
         });
         NumberAxis x = axis(panel.xLabel());
@@ -119,8 +121,9 @@ public record Chart(String title, int columns, List<Panel> panels) {
 
     private static SVGGraphics2D newCanvas() {
         try {
-            SVGGeneratorContext context = SVGGeneratorContext.createDefault(
-                    DocumentBuilderFactory.newDefaultInstance().newDocumentBuilder().newDocument());
+            SVGGeneratorContext context = SVGGeneratorContext.createDefault(DocumentBuilderFactory.newDefaultInstance()
+                    .newDocumentBuilder()
+                    .newDocument());
             context.setComment(null);
             context.setPrecision(2);
             return new SVGGraphics2D(context, false);

@@ -29,9 +29,6 @@ public final class Samples {
     /** The median, then the least and the greatest, each in a format such as {@code %.2f}. */
     public String format(String number) {
         return String.format(
-                Locale.ROOT,
-                number + " (" + number + " to " + number + ")",
-                median(),
-least(), greatest());
+                Locale.ROOT, number + " (" + number + " to " + number + ")", median(), least(), greatest());
     }
 }

@@ -52,7 +52,8 @@ public final class PolicyExperiment implements Callable<Integer> {
                 for (Point point : points) {
                     Map<Policy, Trial> trials = trials(workflow, setup, point);
                     Trial.interleave(trials.values(), runs);
-                    trials.forEach((policy, trial) -> results.add(new Result(workflow, setup, point, policy, trial.measurements())));
+                    trials.forEach((policy, trial) ->
+                            results.add(new Result(workflow, setup, point, policy, trial.measurements())));
                 }
             }
         }

@@ -100,7 +100,9 @@ record PolicyReport(List<Result> results, Point centre) {
                 shown.stream()
                         .filter(result -> result.setup() == setup)
                         .forEach(result -> lines.computeIfAbsent(result.policy().toString(), absent -> new TreeMap<>())
-                                .put(x.applyAsDouble(result.point()), result.measurements().of(measure)));
+                                .put(
+                                        x.applyAsDouble(result.point()),
+                                        result.measurements().of(measure)));
                 panels.add(new Chart.Panel(setup + ": " + measure.label, xLabel, measure.unit, lines));
             }
         }

@@ -64,7 +64,9 @@ public final class SharingExperiment implements Callable<Integer> {
         MarkdownTable table = new MarkdownTable("queries", "round-robin, ms", "minimum-cost, ms", "minimum-memory, ms");
         for (int i = 0; i < rivals.size(); i++) {
             List<Object> cells = new ArrayList<>(List.of(queryCounts.get(i)));
-            rivals.get(i).forEach(trial -> cells.add(trial.measurements().of(Measure.TIME).format("%,.1f")));
+            rivals.get(i)
+                    .forEach(trial ->
+                            cells.add(trial.measurements().of(Measure.TIME).format("%,.1f")));
             table.add(cells);
         }
         return table;

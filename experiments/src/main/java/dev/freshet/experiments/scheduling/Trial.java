@@ -2,16 +2,13 @@ package dev.freshet.experiments.scheduling;
 
 import dev.freshet.engine.flow.Outlet;
 import dev.freshet.engine.step.Moment;
-import dev.freshet.experiments.rig.Samples;
 import dev.freshet.pipeline.EngineSettings;
 import dev.freshet.records.block.Reject;
 import dev.freshet.records.pack.RowPack;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Map;
 
 /** The runs of one workload under one set of engine settings. */
 final class Trial {

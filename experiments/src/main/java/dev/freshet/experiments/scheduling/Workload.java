@@ -33,7 +33,8 @@ record Workload(Plan plan, List<LogEntry> log) {
     static Workload read(Plan plan, SourceFiles files, int entryRows) throws IOException {
         List<LogEntry> log = new ArrayList<>();
         for (SourceSettings source : plan.pipeline().sources()) {
-            ReadSettings settings = ReadSettings.of(source.spec(), source.format(), plan.pipeline().zone())
+            ReadSettings settings = ReadSettings.of(
+                            source.spec(), source.format(), plan.pipeline().zone())
                     .inChunksOf(entryRows, MAX_ENTRY_BYTES);
             try (ChangeReader reader = ChangeReader.open(files.of(source.spec().name()), settings)) {
                 for (Changes changes = reader.next(); changes != null; changes = reader.next()) {

@@ -23,7 +23,10 @@ final class Tables implements Outlet {
     void add(String table, List<@Nullable Object> values, int sign) {
         StringJoiner row = new StringJoiner("|");
         for (Object value : values) {
-            row.add(value instanceof BigDecimal number ? number.stripTrailingZeros().toPlainString() : "" + value);
+            row.add(
+                    value instanceof BigDecimal number
+                            ? number.stripTrailingZeros().toPlainString()
+                            : "" + value);
         }
         rows(table).merge(row.toString(), sign, (count, change) -> count + change == 0 ? null : count + change);
     }
