@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>test-support</artifactId>
-  <description>Real database servers for tests and experiments.</description>
+  <description>Real database servers and a TCP proxy, for tests and experiments.</description>
 
   <dependencies>
     <dependency>

@@ -2,10 +2,9 @@ package dev.freshet.cli;
 
 import static org.awaitility.Awaitility.await;
 
+import dev.freshet.testing.Ports;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -34,9 +33,7 @@ final class FreshetProcess implements AutoCloseable {
     }
 
     static String freeAddress() throws IOException {
-        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return "127.0.0.1:" + socket.getLocalPort();
-        }
+        return "127.0.0.1:" + Ports.free();
     }
 
     /** Starts a command that serves, and waits until it is ready. */

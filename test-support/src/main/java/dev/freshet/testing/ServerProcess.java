@@ -2,8 +2,6 @@ package dev.freshet.testing;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -26,7 +24,7 @@ public final class ServerProcess implements AutoCloseable {
 
     private ServerProcess(Installation installation, List<String> options) throws IOException {
         folder = Files.createTempDirectory("freshet-server");
-        server = new DatabaseServer(installation.flavor(), "127.0.0.1", freePort());
+        server = new DatabaseServer(installation.flavor(), "127.0.0.1", Ports.free());
         installation.createDataFolder(folder.resolve("data"));
         command = installation.command(folder.resolve("data"));
         command.addAll(List.of(
@@ -73,10 +71,19 @@ public final class ServerProcess implements AutoCloseable {
 
     /** Kills the server if it runs, starts it on the same files and port, and returns once it has recovered. */
     public synchronized void restart() {
+        relaunch();
+        try {
+            awaitAnswer();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** The same, but it returns while the server is still starting. */
+    public synchronized void relaunch() {
         kill();
         try {
             process = launch();
-            awaitAnswer();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -127,12 +134,6 @@ public final class ServerProcess implements AutoCloseable {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             return true;
-        }
-    }
-
-    private static int freePort() throws IOException {
-        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return socket.getLocalPort();
         }
     }
 }

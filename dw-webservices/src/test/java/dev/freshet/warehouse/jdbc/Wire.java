@@ -5,10 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.bytes.LittleEndian;
 import dev.freshet.testing.DatabaseServer;
+import dev.freshet.testing.TcpProxy;
 import java.io.DataInputStream;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -39,17 +38,16 @@ final class Wire implements AutoCloseable {
     final CompletableFuture<String> surrendered = new CompletableFuture<>();
 
     private final DatabaseServer server;
-    private final ServerSocket listener;
+    private final TcpProxy proxy;
     private final AtomicReference<Trap> armed = new AtomicReference<>();
 
     Wire(DatabaseServer server) throws IOException {
         this.server = server;
-        this.listener = new ServerSocket(0, 10, InetAddress.getLoopbackAddress());
-        inBackground(this::accept);
+        this.proxy = new TcpProxy(server.host(), server.port(), this::forward, TcpProxy.Relay.VERBATIM);
     }
 
     String reroute(String url) {
-        return url.replace(server.host() + ":" + server.port(), "127.0.0.1:" + listener.getLocalPort());
+        return url.replace(server.host() + ":" + server.port(), "127.0.0.1:" + proxy.port());
     }
 
     void once(Fault fault, String statementStart) {
@@ -62,52 +60,18 @@ final class Wire implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
-        listener.close();
-    }
-
-    private interface Job {
-        void run() throws IOException;
-    }
-
-    private static void inBackground(Job job) {
-        Thread thread = new Thread(() -> {
-            try {
-                job.run();
-            } catch (IOException closed) {
-                // Every job here ends by a socket closing.
-            }
-        });
-        thread.setDaemon(true);
-        thread.start();
-    }
-
-    private void accept() throws IOException {
-        while (!listener.isClosed()) {
-            Socket client = listener.accept();
-            Socket upstream = new Socket(server.host(), server.port());
-            client.setTcpNoDelay(true);
-            upstream.setTcpNoDelay(true);
-            inBackground(() -> {
-                try (client) {
-                    upstream.getInputStream().transferTo(client.getOutputStream());
-                }
-            });
-            inBackground(() -> forward(client, upstream));
-        }
+        proxy.close();
     }
 
     private void forward(Socket client, Socket upstream) throws IOException {
-        try (client;
-                upstream) {
-            while (true) {
-                byte[] packet = readPacket(client);
-                Trap trap = trapSprungBy(packet);
-                if (trap != null) {
-                    misbehave(trap, packet, client, upstream);
-                    return;
-                }
-                upstream.getOutputStream().write(packet);
+        while (true) {
+            byte[] packet = readPacket(client);
+            Trap trap = trapSprungBy(packet);
+            if (trap != null) {
+                misbehave(trap, packet, client, upstream);
+                return;
             }
+            upstream.getOutputStream().write(packet);
         }
     }
 

@@ -112,7 +112,7 @@ class ServicesClientTest {
                     .containsPattern("<part[^>]*><xop:Include")
                     .contains("sale 20");
             assertThat(tap.replies.toString(ISO_8859_1)).containsPattern("<result[^>]*><xop:Include");
-            assertThat(tap.connections).hasValueLessThan(5);
+            assertThat(tap.connections()).isLessThan(5);
         }
     }
 
