@@ -57,6 +57,7 @@ final class Loaders implements AutoCloseable {
                             group,
                             tables,
                             staging.folder().resolve("scratch"))
+                    .withLogEnd(log.lastPosition())
                     .withMemory(memoryBytes);
             boolean oneLoad = staging.mode() == StagingSettings.Mode.ONE_LOAD;
             GroupLoader loader = GroupLoader.open(

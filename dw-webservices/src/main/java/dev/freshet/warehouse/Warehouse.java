@@ -11,9 +11,14 @@ import dev.freshet.records.pack.RowPack;
 public interface Warehouse extends AutoCloseable {
     /**
      * Becomes the group's only writer: creates or checks its tables, takes a new fence, and reads its position. The
-     * read waits for a commit in flight, so the answer is never stale. A group that another log has written is refused.
+     * read waits for a commit in flight, so the answer is never stale.
+     *
+     * <p>A group that another log has written is refused, and so is a log that ends before what any group has. Neither
+     * takes a fence, so a staging area that is started by mistake does not stop the rightful one.
+     *
+     * @param logEnd the last position in the claimant's log
      */
-    Claim claim(String group, String logId);
+    Claim claim(String group, String logId, long logEnd);
 
     /**
      * The one transaction. It moves the group's position first, on condition that the position is still {@code from}

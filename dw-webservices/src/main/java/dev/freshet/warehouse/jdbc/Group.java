@@ -52,11 +52,11 @@ final class Group {
     }
 
     /** The fence comes last, so that a staging area that is refused does not stop the rightful one. */
-    synchronized Claim claim(String logId) {
+    synchronized Claim claim(String logId, long logEnd) {
         forget();
         admit(tables, state -> position.requireLog(state, logId));
         try (Transaction transaction = database.begin()) {
-            Claim claim = position.claim(transaction, logId);
+            Claim claim = position.claim(transaction, logId, logEnd);
             transaction.commit();
             return claim;
         } catch (SQLException e) {

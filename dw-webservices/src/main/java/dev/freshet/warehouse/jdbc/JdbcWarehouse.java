@@ -69,8 +69,8 @@ public final class JdbcWarehouse implements Warehouse {
     }
 
     @Override
-    public Claim claim(String group, String logId) {
-        return writableGroup(group).claim(logId);
+    public Claim claim(String group, String logId, long logEnd) {
+        return writableGroup(group).claim(logId, logEnd);
     }
 
     @Override

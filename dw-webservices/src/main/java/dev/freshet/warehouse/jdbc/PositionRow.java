@@ -43,7 +43,7 @@ final class PositionRow {
     }
 
     /** Takes the next fence. */
-    Claim claim(Transaction transaction, String logId) throws SQLException {
+    Claim claim(Transaction transaction, String logId, long logEnd) throws SQLException {
         State state = lock(transaction).orElse(null);
         if (state == null) {
             transaction.update(
@@ -57,6 +57,7 @@ final class PositionRow {
             return new Claim(1, Claim.START, 0);
         }
         requireLog(state, logId);
+        requireCurrentLog(transaction, logId, logEnd);
         transaction.update("UPDATE freshet_positions SET fence = fence + 1" + THIS_ROW, pipeline, group);
         Claim last = state.claim();
         return new Claim(last.fence() + 1, last.position(), last.stagedMicros());
@@ -96,6 +97,21 @@ final class PositionRow {
     @Override
     public String toString() {
         return "group " + Messages.quote(group) + " in " + database.name();
+    }
+
+    /** It asks of all groups, or an old copy would take over the slow ones before a faster one gave it away. */
+    private void requireCurrentLog(Transaction transaction, String logId, long logEnd) throws SQLException {
+        long furthest = transaction
+                .first(
+                        "SELECT MAX(position) FROM freshet_positions WHERE pipeline = ? AND log_id = ?",
+                        row -> row.getLong(1),
+                        pipeline,
+                        logId)
+                .orElse(Claim.START);
+        if (furthest > logEnd) {
+            throw Failures.fatal(database.name() + " has come to log position " + furthest + ", but the log ends at "
+                    + logEnd + ": the data folder is an older copy; start with the current one, or " + startOver());
+        }
     }
 
     private CommitResult earlierResult(Transaction transaction, Commit commit) throws SQLException {

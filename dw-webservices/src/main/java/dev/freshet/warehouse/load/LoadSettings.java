@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What one loader writes, and how long it keeps trying.
  *
+ * @param logEnd the log's last position as the group is claimed; a warehouse that has more refuses the claim
  * @param tables the group's tables
  * @param scratch a folder for the parts of commits that outgrow memory
  * @param memoryBytes roughly the most that the loader holds
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 public record LoadSettings(
         String pipeline,
         String logId,
+        long logEnd,
         GroupSpec group,
         List<TableSpec> tables,
         Path scratch,
@@ -33,20 +35,26 @@ public record LoadSettings(
     /** For a service: it waits out every outage and halt. */
     public static LoadSettings of(
             String pipeline, String logId, GroupSpec group, List<TableSpec> tables, Path scratch) {
-        return new LoadSettings(pipeline, logId, group, tables, scratch, DEFAULT_MEMORY_BYTES, null, false);
+        return new LoadSettings(
+                pipeline, logId, Long.MAX_VALUE, group, tables, scratch, DEFAULT_MEMORY_BYTES, null, false);
     }
 
     /** For a command that somebody waits for: it fails at a halt, and after an outage of this length. */
     public LoadSettings givingUpAfter(Duration outage) {
-        return new LoadSettings(pipeline, logId, group, tables, scratch, memoryBytes, outage, true);
+        return new LoadSettings(pipeline, logId, logEnd, group, tables, scratch, memoryBytes, outage, true);
     }
 
     public LoadSettings withMemory(long bytes) {
-        return new LoadSettings(pipeline, logId, group, tables, scratch, bytes, patience, haltsAreFatal);
+        return new LoadSettings(pipeline, logId, logEnd, group, tables, scratch, bytes, patience, haltsAreFatal);
+    }
+
+    public LoadSettings withLogEnd(long position) {
+        return new LoadSettings(
+                pipeline, logId, position, group, tables, scratch, memoryBytes, patience, haltsAreFatal);
     }
 
     public ClaimRequest claimRequest() {
-        return ClaimRequest.of(pipeline, group.name(), logId, tables);
+        return ClaimRequest.of(pipeline, group.name(), logId, logEnd, tables);
     }
 
     /** Held twice over: by the backlog, and by what was last taken from it. */

@@ -57,7 +57,7 @@ public final class WarehouseTarget implements LoadTarget, AutoCloseable {
         // Checked first, so that a stranger's claim does not fence off the rightful writer.
         requireSameTables(request);
         StagedParts staged = group(request.group());
-        Claim claim = warehouse.claim(request.group(), request.logId());
+        Claim claim = warehouse.claim(request.group(), request.logId(), request.logEnd());
         staged.restartAt(claim.fence());
         return claim;
     }

@@ -40,7 +40,8 @@ public final class ServicesClient implements LoadTarget {
         PayloadWriter request = new PayloadWriter(ServiceName.WAREHOUSE, "claim")
                 .text("pipeline", claim.pipeline())
                 .text("group", claim.group())
-                .text("logId", claim.logId());
+                .text("logId", claim.logId())
+                .number("logEnd", claim.logEnd());
         claim.tables()
                 .forEach((table, fingerprint) -> request.start("table")
                         .text("name", table)

@@ -60,6 +60,7 @@ final class WarehouseService implements Operations {
         String pipeline = request.text("pipeline");
         String group = request.text("group");
         String logId = request.text("logId");
+        long logEnd = request.number("logEnd");
         Map<String, Long> tables = new LinkedHashMap<>();
         while (request.isAt("table")) {
             request.enter("table");
@@ -67,7 +68,7 @@ final class WarehouseService implements Operations {
             request.leave();
         }
         return () -> {
-            Claim claim = target.claim(new ClaimRequest(pipeline, group, logId, tables));
+            Claim claim = target.claim(new ClaimRequest(pipeline, group, logId, logEnd, tables));
             return new PayloadWriter(name(), "claimResponse")
                     .number("fence", claim.fence())
                     .number("position", claim.position())

@@ -4,6 +4,7 @@
       <xs:element name="pipeline" type="xs:string"/>
       <xs:element name="group" type="xs:string"/>
       <xs:element name="logId" type="xs:string"/>
+      <xs:element name="logEnd" type="xs:long"/>
       <xs:element name="table" minOccurs="0" maxOccurs="unbounded">
         <xs:complexType>
           <xs:sequence>

@@ -79,7 +79,8 @@ class DeliveryTest extends RigTest {
                 Statement statement = other.createStatement()) {
             other.setAutoCommit(false);
             statement.execute("UPDATE freshet_positions SET position = 7");
-            CompletableFuture<Claim> claim = CompletableFuture.supplyAsync(() -> rig.warehouse.claim(GROUP, LOG));
+            CompletableFuture<Claim> claim =
+                    CompletableFuture.supplyAsync(() -> rig.warehouse.claim(GROUP, LOG, Long.MAX_VALUE));
             awaitLockWait();
 
             other.commit();

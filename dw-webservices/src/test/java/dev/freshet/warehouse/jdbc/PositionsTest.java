@@ -59,12 +59,28 @@ class PositionsTest extends RigTest {
         rig.start(SALES);
         Warehouse second = rig.open(rig.settings(rig.url(), "shop", SALES));
 
-        assertFails(FATAL, () -> second.claim(GROUP, "log-2"), "another data folder", "DELETE FROM freshet_positions");
+        assertFails(
+                FATAL,
+                () -> second.claim(GROUP, "log-2", Long.MAX_VALUE),
+                "another data folder",
+                "DELETE FROM freshet_positions");
         rig.commit(sales(0));
 
-        second.claim(GROUP, LOG);
+        second.claim(GROUP, LOG, Long.MAX_VALUE);
         assertFails(FATAL, () -> rig.commit(sales(100)), "taken over by another staging area");
         assertThat(rig.rows("select count(*) from sales")).containsExactly("50");
+    }
+
+    @Test
+    void anOlderCopyOfTheLogIsRefusedWithoutFencingOffTheCurrentOne() {
+        rig.start(SALES);
+        rig.commit(sales(0));
+        Warehouse second = rig.open(rig.settings(rig.url(), "shop", SALES));
+
+        assertFails(FATAL, () -> second.claim(GROUP, LOG, 0), "the data folder is an older copy");
+
+        rig.commit(sales(100));
+        assertThat(rig.rows("select count(*) from sales")).containsExactly("100");
     }
 
     @Test
@@ -134,7 +150,7 @@ class PositionsTest extends RigTest {
     void pipelinesShareADatabaseButNeitherTablesNorRejects() {
         rig.start(SALES);
         Warehouse other = rig.open(rig.settings(rig.url(), "it's\\other", ITEMS));
-        Claim claim = other.claim(GROUP, "log-2");
+        Claim claim = other.claim(GROUP, "log-2", Long.MAX_VALUE);
         List<Reject> rejects = List.of(new Reject(1, "checked", 0, 5, "a.csv:2", "no good \ud800", "{\"id\":1}"));
 
         other.commit(
@@ -149,7 +165,7 @@ class PositionsTest extends RigTest {
                 .endsWith("|shop|checked|a.csv:2|no good ?|{\"id\":1}|1|0|1970-01-01T00:00:00.000005Z");
         assertThat(rig.rows("select count(*) from freshet_rejects")).containsExactly("2");
         Warehouse third = rig.open(rig.settings(rig.url(), "third", SALES));
-        assertFails(FATAL, () -> third.claim(GROUP, "log-3"), "is written by pipeline \"shop\"");
+        assertFails(FATAL, () -> third.claim(GROUP, "log-3", Long.MAX_VALUE), "is written by pipeline \"shop\"");
     }
 
     @Test

@@ -124,7 +124,7 @@ final class Rig implements AutoCloseable {
 
     Claim startAt(String url, TableSpec... tables) {
         warehouse = open(settings(url, "shop", tables));
-        Claim claim = warehouse.claim(GROUP, LOG);
+        Claim claim = warehouse.claim(GROUP, LOG, Long.MAX_VALUE);
         fence = claim.fence();
         position = claim.position();
         return claim;

@@ -54,7 +54,7 @@ public final class MemoryWarehouse implements Warehouse {
     }
 
     @Override
-    public synchronized Claim claim(String group, String logId) {
+    public synchronized Claim claim(String group, String logId, long logEnd) {
         return groups.merge(
                 group,
                 new Claim(1, Claim.START, 0),

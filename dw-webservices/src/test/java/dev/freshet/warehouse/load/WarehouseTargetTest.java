@@ -81,7 +81,7 @@ class WarehouseTargetTest {
                 .hasMessageContaining("only the services have table \"stock\"");
         assertThatThrownBy(() -> claim(List.of(Samples.openTable("more", "n: int"))))
                 .hasMessageContaining("no table \"more\"");
-        assertThatThrownBy(() -> target.claim(ClaimRequest.of("bank", GROUP, "log", Samples.TABLES)))
+        assertThatThrownBy(() -> target.claim(ClaimRequest.of("bank", GROUP, "log", 0, Samples.TABLES)))
                 .hasMessageContaining("not \"bank\"");
         assertThat(commit(fence, 0)).isPresent();
     }
@@ -131,7 +131,7 @@ class WarehouseTargetTest {
     }
 
     private Claim claim(List<TableSpec> tables) {
-        return target.claim(ClaimRequest.of(Samples.PIPELINE, GROUP, Samples.LOG_ID, tables));
+        return target.claim(ClaimRequest.of(Samples.PIPELINE, GROUP, Samples.LOG_ID, 0, tables));
     }
 
     private void stage(long fence, long from, int number) {
