@@ -20,6 +20,9 @@ final class LoadCommand implements Callable<Integer> {
     @Mixin
     private FileArguments arguments;
 
+    @Mixin
+    private SnapshotOptions snapshot;
+
     LoadCommand(Terminal terminal) {
         this.terminal = terminal;
     }
@@ -27,7 +30,7 @@ final class LoadCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException {
         Deployment deployment = arguments.deployment(terminal);
-        List<SourceFile> files = arguments.files(deployment.pipeline());
+        List<SourceFile> files = snapshot.applyTo(arguments.files(deployment.pipeline()), deployment.pipeline().zone());
         FileSender.check(files);
         try (Service service = Service.forOneLoad(deployment)) {
             terminal.say("warehouse: " + service.warehouse());

@@ -1,5 +1,7 @@
 package dev.freshet.cli;
 
+import dev.freshet.connectors.file.SourceFile;
+import java.util.List;
 import dev.freshet.records.net.Addresses;
 import dev.freshet.records.net.Secret;
 import java.time.Duration;
@@ -19,6 +21,9 @@ final class SendCommand implements Callable<Integer> {
 
     @Mixin
     private FileArguments arguments;
+
+    @Mixin
+    private SnapshotOptions snapshot;
 
     @Option(
             names = "--to",
@@ -40,6 +45,7 @@ final class SendCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException {
         Deployment deployment = arguments.deployment(terminal);
+        List<SourceFile> files = snapshot.applyTo(arguments.files(deployment.pipeline()), deployment.pipeline().zone());
         String address = to != null
                 ? to
                 : deployment.folder().announced(DataFolder.Role.STAGING).orElse(RunCommand.DEFAULT_ADDRESS);
@@ -47,7 +53,7 @@ final class SendCommand implements Callable<Integer> {
                 Optional.ofNullable(terminal.environment().get("FRESHET_TOKEN")).map(Secret::new);
         return new FileTransfer(terminal)
                 .send(
-                        arguments.files(deployment.pipeline()),
+                        files,
                         deployment.endpoint(Addresses.parse(address), token),
                         patience);
     }

@@ -1,0 +1,71 @@
+package dev.freshet.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class SnapshotOptionsTest {
+    @TempDir
+    Path folder;
+
+    private Path pipeline;
+
+    @BeforeEach
+    void writePipeline() throws IOException {
+        pipeline = Files.writeString(folder.resolve("crm.yaml"), """
+                name: crm
+                timezone: Europe/Oslo
+                sources:
+                  customers: {key: [id], columns: {id: int, tier: text}}
+                steps:
+                  history: {from: customers, dimension: {surrogate_key: sk, history: [tier]}}
+                tables:
+                  customer: {from: customers}
+                  history: {from: history}
+                """);
+    }
+
+    @Test
+    void absentKeysAreDeletedAsOfTheSnapshotsTime() throws IOException {
+        load("1,gold\n2,tin\n3,tin\n", "--snapshot", "--as-of", "2026-01-01").exitedWith(0);
+        load("1,gold\n3,gold\n", "--snapshot", "--as-of", "2026-01-02T12:00:00Z").exitedWith(0);
+        assertThat(customers()).containsExactly("1,gold", "3,gold");
+        assertThat(Invocation.rows(pipeline, "select id, tier, valid_from, valid_to from history order by sk"))
+                .containsExactly(
+                        "1,gold,2025-12-31T23:00:00Z,",
+                        "2,tin,2025-12-31T23:00:00Z,2026-01-02T12:00:00Z",
+                        "3,tin,2025-12-31T23:00:00Z,2026-01-02T12:00:00Z",
+                        "3,gold,2026-01-02T12:00:00Z,");
+    }
+
+    @Test
+    void aTruncatedExportDeletesNothingPastTheLimit() throws IOException {
+        load("1,gold\n2,tin\n3,tin\n", "--snapshot").exitedWith(0);
+        load("1,gold\n", "--snapshot", "--max-deletes", "50%").exitedWith(3);
+        assertThat(customers()).hasSize(3);
+        assertThat(Invocation.of("rejects", pipeline, "--format", "json").out()).contains("50%");
+        load("1,gold\n", "--snapshot", "--max-deletes", "2").exitedWith(0);
+        assertThat(customers()).containsExactly("1,gold");
+    }
+
+    @Test
+    void wrongTermsAreWrongUsage() throws IOException {
+        assertThat(load("", "--max-deletes", "5%").failedWith(2)).contains("add --snapshot");
+        assertThat(load("", "--snapshot", "--max-deletes", "few").failedWith(2)).contains("such as 5%");
+        assertThat(load("", "--snapshot", "--as-of", "noon").failedWith(2)).contains("--as-of: \"noon\" is not a time");
+    }
+
+    private Invocation load(String rows, String... options) throws IOException {
+        return Invocation.of("load", pipeline, Files.writeString(folder.resolve("export.csv"), "id,tier\n" + rows), List.of(options));
+    }
+
+    private List<String> customers() {
+        return Invocation.rows(pipeline, "select * from customer order by id");
+    }
+}
