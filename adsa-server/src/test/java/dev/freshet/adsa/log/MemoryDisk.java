@@ -5,26 +5,32 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
 
 /** A disk that keeps only what it was told to sync, and fails when it is told to. */
-final class MemoryDisk implements Disk {
+public final class MemoryDisk implements Disk {
+    public static final String FAULT = "injected fault";
+
     private static final int SECTOR_BYTES = 64;
 
-    volatile long freeBytes = Long.MAX_VALUE;
+    public volatile long freeBytes = Long.MAX_VALUE;
     /** How many more changes and syncs succeed. */
-    long operationsLeft = Long.MAX_VALUE;
+    public long operationsLeft = Long.MAX_VALUE;
 
-    volatile boolean syncsFail;
+    /** As on Linux, what a failed sync was to write stays readable, yet no later sync writes it. */
+    public volatile boolean syncsFail;
+    /** Writes store half of their bytes and fail, as when something else has just filled the disk. */
+    public boolean writesFail;
 
     private Map<String, MemoryFile> names = new TreeMap<>();
     private Map<String, MemoryFile> syncedNames = new TreeMap<>();
 
     /** Each unsynced name and sector is kept or lost by chance, and a file may end anywhere after its synced part. */
-    void losePower(Random random) {
+    public void losePower(Random random) {
         names.keySet().removeIf(name -> names.get(name) != syncedNames.get(name) && random.nextBoolean());
         syncedNames.forEach((name, file) -> {
             if (!names.containsValue(file) && random.nextBoolean()) {
@@ -88,7 +94,7 @@ final class MemoryDisk implements Disk {
 
     private void operate() throws IOException {
         if (operationsLeft == 0) {
-            throw new IOException("injected fault");
+            throw new IOException(FAULT);
         }
         operationsLeft--;
     }
@@ -96,8 +102,11 @@ final class MemoryDisk implements Disk {
     private final class MemoryFile implements File {
         private byte[] bytes = new byte[0];
         private byte[] synced = bytes;
+        private final BitSet givenUp = new BitSet();
 
         void tear(Random random) {
+            bytes = writable();
+            givenUp.clear();
             if (bytes.length < synced.length && random.nextBoolean()) {
                 bytes = synced;
             } else if (bytes.length > synced.length) {
@@ -127,27 +136,40 @@ final class MemoryDisk implements Disk {
         @Override
         public void write(long offset, byte[] source, int from, int to) throws IOException {
             operate();
-            byte[] grown = Arrays.copyOf(bytes, Math.max(bytes.length, (int) offset + to - from));
-            System.arraycopy(source, from, grown, (int) offset, to - from);
+            int length = writesFail ? (to - from) / 2 : to - from;
+            byte[] grown = Arrays.copyOf(bytes, Math.max(bytes.length, (int) offset + length));
+            System.arraycopy(source, from, grown, (int) offset, length);
             bytes = grown;
+            givenUp.clear((int) offset, (int) offset + length);
+            if (writesFail) {
+                throw new IOException(FAULT);
+            }
         }
 
         @Override
         public void truncate(long size) throws IOException {
             operate();
             bytes = Arrays.copyOf(bytes, (int) size);
+            givenUp.clear((int) size, Integer.MAX_VALUE);
         }
 
         @Override
         public void sync() throws IOException {
             operate();
             if (syncsFail) {
-                throw new IOException("injected fault");
+                givenUp.set(Math.min(synced.length, bytes.length), bytes.length);
+                throw new IOException(FAULT);
             }
-            synced = bytes;
+            synced = writable();
         }
 
         @Override
         public void close() {}
+
+        private byte[] writable() {
+            byte[] kept = givenUp.isEmpty() ? bytes : bytes.clone();
+            givenUp.stream().forEach(at -> kept[at] = 0);
+            return kept;
+        }
     }
 }

@@ -1,6 +1,7 @@
 package dev.freshet.adsa.log;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.block.BlockCodec;
@@ -14,6 +15,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -149,6 +151,23 @@ class StagerTest {
         disk.syncsFail = false;
         assertThat(peer.replies).noneMatch(Frame.Staged.class::isInstance);
         assertThat(open(1 << 20).lastPosition()).isZero();
+    }
+
+    @Test
+    void whatAFailedSyncLeftReadableIsWrittenAgainBeforeItIsAcknowledged() {
+        attach("a").offer(true, 0);
+        // The block is written, and the process dies before it can sync.
+        disk.operationsLeft = 1;
+        assertThatThrownBy(stager::step).hasMessageContaining(MemoryDisk.FAULT);
+        disk.operationsLeft = Long.MAX_VALUE;
+        disk.syncsFail = true;
+        assertThatThrownBy(() -> open(1 << 20)).hasMessageContaining(MemoryDisk.FAULT);
+        disk.syncsFail = false;
+        assertThat(open(1 << 20).lastPosition()).isEqualTo(1);
+
+        disk.losePower(new Random(0));
+
+        assertThat(open(1 << 20).lastPosition()).isEqualTo(1);
     }
 
     @Test

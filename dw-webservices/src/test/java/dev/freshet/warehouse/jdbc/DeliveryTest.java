@@ -118,6 +118,32 @@ class DeliveryTest extends RigTest {
     }
 
     @Test
+    void anInsertSelectByAnotherSessionHoldsTheLoaderUpUnlessItReadsCommitted() throws SQLException {
+        rig.start(ITEMS);
+        rig.commit(Part.ofUpserts(ITEMS, pack(ITEMS).add(1, "old").build()));
+        rig.execute("CREATE TABLE copy (id INT, name VARCHAR(20))");
+        Part[] update = {Part.ofUpserts(ITEMS, filler(ITEMS, 100).add(1, "new").build())};
+
+        try (Connection other = rig.server.connect();
+                Statement statement = other.createStatement()) {
+            other.setAutoCommit(false);
+            other.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
+            statement.execute("INSERT INTO copy SELECT id, name FROM items");
+            rig.commit(update);
+            assertThat(rig.rows("select name from items where id = 1")).containsExactly("new");
+            other.commit();
+
+            other.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
+            statement.execute("INSERT INTO copy SELECT id, name FROM items");
+            CompletableFuture<Void> held = CompletableFuture.runAsync(() -> rig.commit(update));
+            awaitLockWait();
+            other.commit();
+            held.join();
+        }
+        assertThat(rig.rows("select count(*) from items")).containsExactly("51");
+    }
+
+    @Test
     void aConnectionThatTheServerDroppedForIdlenessIsReplacedUnnoticed() {
         rig.startAt(rig.url() + "&sessionVariables=wait_timeout=1", SALES);
         rig.commit(sales(0));

@@ -19,10 +19,12 @@ final class RecordScanner {
     private long readAheadStart;
     private long readAheadEnd;
     private long offset;
+    private long lastMark;
 
     RecordScanner(Disk.File file, long offset) {
         this.file = file;
         this.offset = offset;
+        this.lastMark = offset;
     }
 
     /** Where the sound bytes read so far end. */
@@ -30,9 +32,15 @@ final class RecordScanner {
         return offset;
     }
 
+    /** Where the last mark that was passed begins. From there on, nothing is known to have been synced. */
+    long lastMark() {
+        return lastMark;
+    }
+
     /** The record of that number, or null where the next bytes are not it. */
     byte @Nullable [] next(long number, long limit) throws IOException {
         while (isMarkAt(offset, limit)) {
+            lastMark = offset;
             offset += HEADER_BYTES;
         }
         if (limit - offset < HEADER_BYTES) {

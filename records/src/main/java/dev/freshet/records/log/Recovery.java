@@ -89,7 +89,20 @@ final class Recovery {
             cutBytes = size - end;
             file.truncate(end);
         }
+        if (newest) {
+            rewrite(file, scanner.lastMark(), end);
+        }
         return new Segment(first, start, end);
+    }
+
+    /** After a failed sync Linux keeps the pages readable, yet no later sync writes them unless they are written again. */
+    private static void rewrite(Disk.File file, long from, long to) throws IOException {
+        byte[] bytes = new byte[RecordWriter.BUFFER_BYTES];
+        for (long at = from; at < to; at += bytes.length) {
+            int count = (int) Math.min(bytes.length, to - at);
+            file.read(at, bytes, 0, count);
+            file.write(at, bytes, 0, count);
+        }
     }
 
     /** Returns where the last whole transaction ends. */

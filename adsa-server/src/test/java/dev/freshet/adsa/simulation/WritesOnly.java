@@ -1,0 +1,31 @@
+package dev.freshet.adsa.simulation;
+
+import dev.freshet.records.pack.RowPack;
+import dev.freshet.warehouse.ResultSink;
+import dev.freshet.warehouse.Warehouse;
+
+/** A warehouse as far as a loader uses one. */
+abstract class WritesOnly implements Warehouse {
+    @Override
+    public final boolean append(String table, String requestId, RowPack rows) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public final void query(String sql, ResultSink sink) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public final void rejects(ResultSink sink) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public final String description() {
+        return "simulated";
+    }
+
+    @Override
+    public final void close() {}
+}
