@@ -121,6 +121,10 @@ public final class Scenario {
         return this;
     }
 
+    public Plan plan() {
+        return plan;
+    }
+
     public List<LogEntry> log() {
         return List.copyOf(log);
     }

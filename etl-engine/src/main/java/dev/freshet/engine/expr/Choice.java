@@ -76,6 +76,7 @@ final class Choice {
             if (source == null) {
                 result.appendNull();
             } else {
+                PackTooLargeException.requireRoom(result);
                 result.put(source, places[row]);
             }
         }

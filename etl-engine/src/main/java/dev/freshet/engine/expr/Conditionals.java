@@ -113,6 +113,7 @@ final class Conditionals {
                         Column wins = beats.apply(next, best);
                         ColumnBuilder better = new ColumnBuilder(type, rows.size());
                         for (int row = 0; row < rows.size(); row++) {
+                            PackTooLargeException.requireRoom(better);
                             better.put(wins.getBoolean(row) || best.isNull(row) ? next : best, row);
                         }
                         best = better.build();

@@ -59,7 +59,11 @@ public final class Expression {
         return root.canFail();
     }
 
-    /** The value for each row of a pack of the input schema. A row that fails gets NULL here and a reason there. */
+    /**
+     * The value for each row of a pack of the input schema. A row that fails gets NULL here and a reason there.
+     *
+     * @throws PackTooLargeException which an operator lets pass
+     */
     public Column evaluate(RowPack rows, RowFailures failures) {
         RowFailures own = new RowFailures();
         Column values = root.evaluate(new Rows(rows, own));
@@ -73,6 +77,7 @@ public final class Expression {
                 failures.add(row, own.reason(row));
                 result.appendNull();
             } else {
+                PackTooLargeException.requireRoom(result);
                 result.put(values, row);
             }
         }

@@ -26,6 +26,7 @@ interface RowFunction {
                 out.appendNull();
                 continue;
             }
+            PackTooLargeException.requireRoom(out);
             try {
                 apply(in, row, out);
             } catch (BadValueException e) {

@@ -8,23 +8,36 @@ import dev.freshet.records.block.Reject;
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.JsonFormatter;
 import dev.freshet.records.pack.RowPack;
+import dev.freshet.records.type.Limits;
 import dev.freshet.records.type.Schema;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Holds what one step of work puts out until it can go into the queue, blanked and cut to the pack size. */
 final class Collector implements Output {
     private static final Set<String> UNREPORTED = Set.of(Names.OP, Names.SOURCE_TIME);
 
+    /** What the report of an oversized row shows of it. */
+    private static final int LONGEST_SHOWN_VALUE_BYTES = 256;
+
+    private record Oversized(String origin, String reason, String row) {}
+
     private final String step;
     private final Schema schema;
     private final int[] unwanted;
     private final int packSize;
+    private final RowSizes sizes;
     private final List<Delivery> deliveries = new ArrayList<>();
     private final List<Reject> rejects = new ArrayList<>();
+
+    /** Reported as the position ends, so that their numbers among the step's rejects do not depend on the pack size. */
+    private final List<Oversized> oversized = new ArrayList<>();
+
     private @Nullable Moment moment;
     private int rejectsAtPosition;
 
@@ -35,6 +48,7 @@ final class Collector implements Output {
                 .filter(name -> !node.wanted().contains(name))
                 .toList());
         this.packSize = packSize;
+        this.sizes = new RowSizes(schema);
     }
 
     void workOn(Moment current) {
@@ -58,23 +72,16 @@ final class Collector implements Output {
         for (int column : unwanted) {
             columns.set(column, Column.nulls(schema.field(column).type(), rows.size()));
         }
-        RowPack blanked = rows.withColumns(schema, columns);
-        for (int from = 0; from < rows.size(); from += packSize) {
-            deliveries.add(new Delivery.Rows(moment(), blanked.slice(from, Math.min(rows.size(), from + packSize))));
+        RowPack kept = withoutOversized(rows.withColumns(schema, columns));
+        for (int from = 0; from < kept.size(); from += packSize) {
+            deliveries.add(new Delivery.Rows(moment(), kept.slice(from, Math.min(kept.size(), from + packSize))));
         }
     }
 
     @Override
     public void reject(RowPack rows, int row, String reason) {
         if (!rows.isRetraction(row)) {
-            List<String> shown = rows.schema().names().stream()
-                    .filter(name ->
-                            !UNREPORTED.contains(name) && !rows.column(name).isNull(row))
-                    .toList();
-            RowPack values = rows.withColumns(
-                    rows.schema().select(shown),
-                    shown.stream().map(rows::column).toList());
-            reject(moment().origin(rows.cause(row)), reason, JsonFormatter.format(values, row));
+            reject(moment().origin(rows.cause(row)), reason, describe(rows, row, values -> true));
         }
     }
 
@@ -86,6 +93,10 @@ final class Collector implements Output {
 
     /** Puts out a delivery as it is, after all that came before it. */
     void pass(Delivery delivery) {
+        if (delivery instanceof Delivery.End) {
+            oversized.forEach(row -> reject(row.origin(), row.reason(), row.row()));
+            oversized.clear();
+        }
         closeRejects();
         if (delivery instanceof Delivery.Rejects passed
                 && passed.rejects().get(0).step().equals(step)) {
@@ -105,6 +116,45 @@ final class Collector implements Output {
         }
         deliveries.clear();
         return rows;
+    }
+
+    /** A retraction is as large as the row that it takes back, so it is dropped just if that was. */
+    private RowPack withoutOversized(RowPack rows) {
+        if (sizes.allPlainlyFit(rows)) {
+            return rows;
+        }
+        int[] kept = new int[rows.size()];
+        int count = 0;
+        for (int row = 0; row < rows.size(); row++) {
+            long bytes = sizes.bytes(rows, row);
+            if (bytes <= Limits.MAX_ROW_BYTES) {
+                kept[count++] = row;
+            } else if (!rows.isRetraction(row)) {
+                reportOversized(rows, row, bytes);
+            }
+        }
+        return count == rows.size() ? rows : rows.select(Arrays.copyOf(kept, count));
+    }
+
+    private void reportOversized(RowPack rows, int row, long bytes) {
+        Predicate<Column> isShort = values ->
+                !values.type().isVariableWidth() || values.end(row) - values.start(row) <= LONGEST_SHOWN_VALUE_BYTES;
+        oversized.add(new Oversized(
+                moment().origin(rows.cause(row)),
+                "the step's result has " + bytes + " bytes, over the limit of " + Limits.MAX_ROW_BYTES + " for a row",
+                describe(rows, row, isShort)));
+    }
+
+    private static String describe(RowPack rows, int row, Predicate<Column> isShown) {
+        List<String> shown = rows.schema().names().stream()
+                .filter(name ->
+                        !UNREPORTED.contains(name) && !rows.column(name).isNull(row) && isShown.test(rows.column(name)))
+                .toList();
+        return JsonFormatter.format(
+                rows.withColumns(
+                        rows.schema().select(shown),
+                        shown.stream().map(rows::column).toList()),
+                row);
     }
 
     private void closeRejects() {

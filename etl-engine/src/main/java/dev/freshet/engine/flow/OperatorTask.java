@@ -11,6 +11,7 @@ final class OperatorTask extends ReadingTask {
     private record Gate(Task other, int lead) {}
 
     private final Operator operator;
+    private final Feeder feeder;
     private final int[] ports;
     private final Collector collector;
     private final PackQueue output;
@@ -20,6 +21,7 @@ final class OperatorTask extends ReadingTask {
     OperatorTask(Node node, Operator operator, Collector collector, PackQueue output, long startPosition) {
         super(node.name(), Order.ONE_BY_ONE, startPosition);
         this.operator = operator;
+        this.feeder = new Feeder(operator);
         this.ports = node.isSource()
                 ? new int[] {0}
                 : node.inputs().stream().mapToInt(Node.Edge::port).toArray();
@@ -57,7 +59,7 @@ final class OperatorTask extends ReadingTask {
         if (resuming) {
             operator.resume(collector);
         } else if (delivery instanceof Delivery.Rows rows) {
-            operator.accept(ports[currentInput()], rows.rows(), collector);
+            feeder.feed(ports[currentInput()], rows.rows(), collector);
         } else if (delivery instanceof Delivery.Rejects && mustPassOnRejects()) {
             collector.pass(delivery);
         } else if (endsPosition()) {
@@ -73,7 +75,7 @@ final class OperatorTask extends ReadingTask {
     @Override
     void finish() {
         rowsOut += collector.drainTo(output);
-        if (!resuming) {
+        if (!resuming && !feeder.hasMore()) {
             consume();
         }
     }

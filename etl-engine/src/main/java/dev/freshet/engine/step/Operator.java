@@ -10,7 +10,12 @@ import dev.freshet.records.pack.RowPack;
  * dev.freshet.engine.state.State}: after a restart a new operator goes on from there.
  */
 public interface Operator {
-    /** Takes the next rows of the input with this {@linkplain Input#port port}. There is at least one. */
+    /**
+     * Takes the next rows of the input with this {@linkplain Input#port port}. There is at least one.
+     *
+     * <p>It evaluates its expressions before it changes or puts out anything: if their values outgrow memory, the call
+     * ends there, and the same rows come again in smaller packs.
+     */
     void accept(int port, RowPack rows, Output out);
 
     /** Called for every log position, rows or no rows, once all inputs are complete through it. */

@@ -1,5 +1,6 @@
 package dev.freshet.engine.operators.dimension;
 
+import java.util.Objects;
 import dev.freshet.engine.step.Blueprint;
 import dev.freshet.engine.step.Input;
 import dev.freshet.engine.step.Operator;
@@ -24,6 +25,9 @@ final class Enriching implements Operator {
     /** A row that was just taken back, in case the next is its new version. */
     private record Retracted(int cause, byte[] identity, byte[] question, byte[] values) {}
 
+    /** Wide looked-up values end a pack early. */
+    private static final int PACK_BYTES = 4 << 20;
+
     private final Question question;
     private final int[] questionColumns;
     private final Reference reference;
@@ -37,6 +41,7 @@ final class Enriching implements Operator {
 
     private final ByteWriter scratch = new ByteWriter();
     private @Nullable Retracted retracted;
+    private @Nullable RowPack rest;
 
     Enriching(Question question, Reference reference, Fallback fallback, List<String> added, OperatorContext context) {
         Input input = question.input();
@@ -69,13 +74,28 @@ final class Enriching implements Operator {
     public void accept(int port, RowPack rows, Output out) {
         if (port == reference.port()) {
             reference.update(rows);
-            return;
+        } else {
+            enrich(rows, out);
         }
+    }
+
+    @Override
+    public boolean hasMore() {
+        return rest != null;
+    }
+
+    @Override
+    public void resume(Output out) {
+        enrich(Objects.requireNonNull(rest), out);
+    }
+
+    private void enrich(RowPack rows, Output out) {
         Question.Asked asked = new Question.Asked(question, rows);
         Column[] identities = answers == null ? new Column[0] : answers.identities(rows);
         Column[] questions = rows.columns(questionColumns);
         int[] passed = new int[rows.size()];
-        for (int row = 0; row < rows.size(); row++) {
+        int row = 0;
+        for (long takenBytes = 0; row < rows.size() && takenBytes < PACK_BYTES; row++) {
             byte[] values = answers == null
                     ? lookUp(asked, rows, row)
                     : follow(answers, bytes(identities, row), bytes(questions, row), asked, rows, row);
@@ -83,10 +103,12 @@ final class Enriching implements Operator {
                 passed[taken.size()] = row;
                 RowCodec.read(new ByteReader(values), taken, 0, taken.schema().size());
                 taken.endRow();
+                takenBytes += values.length;
             } else if (!rows.isRetraction(row)) {
                 out.reject(rows, row, question.unanswered(rows, row));
             }
         }
+        rest = row < rows.size() ? rows.slice(row, rows.size()) : null;
         out.emit(widened(taken.size() == rows.size() ? rows : rows.select(Arrays.copyOf(passed, taken.size()))));
     }
 
