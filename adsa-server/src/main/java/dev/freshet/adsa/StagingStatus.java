@@ -12,4 +12,9 @@ import java.util.List;
 public record StagingStatus(long stagedPosition, List<Group> groups, FlowStatistics flow) {
     /** A commit group, and the position through which the warehouse has it. */
     public record Group(String name, long position, LoadStatus status) {}
+
+    /** The log entries that the warehouse does not have yet. The two positions are not read at one instant. */
+    public long backlog(Group group) {
+        return Math.max(0, stagedPosition - group.position());
+    }
 }

@@ -5,6 +5,8 @@ import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.Messages;
 import dev.freshet.records.log.DurableFiles;
 import dev.freshet.records.log.LocalDisk;
+import dev.freshet.records.log.PrivateFiles;
+import dev.freshet.records.net.Secret;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,6 +15,8 @@ import java.util.Optional;
 
 /** A pipeline's data folder, and the means by which commands find the process that is using it. */
 record DataFolder(Path path) {
+    private static final String TOKEN_FILE = "token";
+
     /** What a process can be to a data folder. There is at most one of each. */
     enum Role {
         STAGING,
@@ -30,9 +34,24 @@ record DataFolder(Path path) {
             }
         }
 
+        /** Leaves the process's own token for the commands of the folder's owner. It comes before the address. */
+        void confide(Optional<Secret> token) {
+            Path file = addressFile.resolveSibling(TOKEN_FILE);
+            try {
+                // A process that was killed has left its own.
+                Files.deleteIfExists(file);
+                if (token.isPresent()) {
+                    PrivateFiles.create(file, token.get().reveal());
+                }
+            } catch (IOException e) {
+                throw new FreshetException(Fault.ENVIRONMENT, file + ": " + Messages.reason(e), e);
+            }
+        }
+
         @Override
         public void close() throws IOException {
             try (lock) {
+                Files.deleteIfExists(addressFile.resolveSibling(TOKEN_FILE));
                 Files.deleteIfExists(addressFile);
             }
         }
@@ -48,6 +67,7 @@ record DataFolder(Path path) {
 
     Hold hold(Role role) {
         try {
+            PrivateFiles.createFolder(path);
             DurableFiles.createFolder(folderOf(role));
             return new Hold(LocalDisk.lock(folderOf(role)), addressFile(role));
         } catch (IOException e) {
@@ -78,6 +98,15 @@ record DataFolder(Path path) {
             return Optional.empty();
         } catch (FreshetException | IOException held) {
             return Optional.of(address).filter(text -> !text.isEmpty());
+        }
+    }
+
+    /** The token that the process in this role has made for itself, if it has one and this user may read it. */
+    Optional<Secret> confided(Role role) {
+        try {
+            return Optional.of(new Secret(Files.readString(folderOf(role).resolve(TOKEN_FILE))));
+        } catch (IOException notForUs) {
+            return Optional.empty();
         }
     }
 

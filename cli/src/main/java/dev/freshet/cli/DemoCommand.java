@@ -56,7 +56,7 @@ final class DemoCommand implements Callable<Integer> {
             terminal.say("Its pipeline is " + deployment.pipeline().file() + ".");
             terminal.result(
                     service.feed(stagingArea -> trade(deployment, stagingArea, folder.resolve("spool"), audit)));
-            List<Audit.Finding> findings = audit.compare(deployment.client(service.servicesAddress())::query);
+            List<Audit.Finding> findings = audit.compare(service.client()::query);
             findings.forEach(finding -> terminal.result(finding.toString()));
             return findings.stream().allMatch(Audit.Finding::agrees) ? ExitCode.DONE : ExitCode.FAILED;
         } finally {

@@ -1,6 +1,7 @@
 package dev.freshet.cli;
 
 import dev.freshet.adsa.ingest.IngestSecurity;
+import dev.freshet.connectors.file.SenderNames;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.pipeline.Pipeline;
 import dev.freshet.pipeline.SecuritySettings;
@@ -51,15 +52,17 @@ record Deployment(Plan plan, DataFolder folder, Optional<Secret> warehouseUrl) {
                 written.connections());
     }
 
-    ServiceSettings services(InetSocketAddress address) {
+    ServiceSettings services(InetSocketAddress address, Optional<Secret> ownerToken) {
         return new ServiceSettings(
                 address,
                 folder.scratch(),
                 pipeline().zone(),
                 security().serverTls().orElse(null),
-                security().token().orElse(null));
+                security().token().orElse(null),
+                ownerToken.orElse(null));
     }
 
+    /** For services that the pipeline names by their address. */
     ServicesClient client(URI services) {
         return new ServicesClient(
                 services,
@@ -67,10 +70,19 @@ record Deployment(Plan plan, DataFolder folder, Optional<Secret> warehouseUrl) {
                 security().token().orElse(null));
     }
 
+    /** For the services that run on this data folder. */
+    ServicesClient localClient(URI services) {
+        Optional<Secret> token = folder.confided(DataFolder.Role.SERVICES).or(security()::token);
+        return new ServicesClient(services, security().pinnedTls().orElse(null), token.orElse(null));
+    }
+
     IngestSecurity ingestSecurity() {
         List<IngestSecurity.Token> tokens = new ArrayList<>();
         security().token().ifPresent(token -> tokens.add(forAllSources(token)));
-        security().senders().forEach(sender -> tokens.add(new IngestSecurity.Token(sender.token(), sender.sources())));
+        security()
+                .senders()
+                .forEach(sender -> tokens.add(
+                        new IngestSecurity.Token(sender.token(), sender.sources(), name -> mayGoBy(sender, name))));
         return new IngestSecurity(security().serverTls().orElse(null), tokens);
     }
 
@@ -87,7 +99,21 @@ record Deployment(Plan plan, DataFolder folder, Optional<Secret> warehouseUrl) {
                 token.or(security()::token).orElse(null));
     }
 
-    private SecuritySettings security() {
+    /** The same for the staging area that runs on this data folder. */
+    Endpoint localEndpoint(InetSocketAddress address, Optional<Secret> token) {
+        return new Endpoint(
+                address,
+                security().pinnedTls().orElse(null),
+                token.or(security()::token).orElse(null));
+    }
+
+    private static boolean mayGoBy(SecuritySettings.Sender holder, String name) {
+        return name.equals(holder.name())
+                || name.startsWith(holder.name() + "/")
+                || holder.sources().stream().anyMatch(source -> SenderNames.isOfSource(name, source));
+    }
+
+    SecuritySettings security() {
         return pipeline().security();
     }
 }

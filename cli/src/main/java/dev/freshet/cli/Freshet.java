@@ -11,7 +11,6 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
-import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The entry point: picks the command, and turns whatever goes wrong into one line and an exit code. */
 @Command(
@@ -58,23 +57,16 @@ public final class Freshet {
             return ExitCode.USAGE;
         }
         try {
+            UsageMistakes.requireUrlsInPlace(arguments);
             return commands.execute(arguments);
-        } catch (Error e) {
+        } catch (FreshetException | Error e) {
             return report(e, terminal);
         }
     }
 
     private static int reportUsage(ParameterException mistake, Terminal terminal) {
-        CommandLine command = mistake.getCommandLine();
-        String message = String.valueOf(mistake.getMessage());
-        if (mistake instanceof UnmatchedArgumentException unmatched
-                && command.getParent() == null
-                && !unmatched.isUnknownOption()) {
-            String typed = unmatched.getUnmatched().get(0);
-            message = "no command " + Messages.quote(typed)
-                    + Messages.suggestion(typed, command.getSubcommands().keySet());
-        }
-        terminal.say("freshet: " + message + " (see " + command.getCommandSpec().qualifiedName() + " --help)");
+        String command = mistake.getCommandLine().getCommandSpec().qualifiedName();
+        terminal.say("freshet: " + UsageMistakes.describe(mistake) + " (see " + command + " --help)");
         return ExitCode.USAGE;
     }
 

@@ -1,20 +1,36 @@
 package dev.freshet.cli;
 
 import dev.freshet.records.Resources;
+import dev.freshet.records.net.Secret;
 import dev.freshet.warehouse.Warehouse;
 import dev.freshet.warehouse.WarehouseSettings;
 import dev.freshet.warehouse.jdbc.JdbcWarehouse;
 import dev.freshet.warehouse.soap.TableServices;
 import java.net.InetSocketAddress;
 import java.net.URI;
+import java.util.Optional;
 
 /** The warehouse and its table services, within this process. */
 record HostedServices(URI address, String warehouse) {
-    static HostedServices start(Deployment deployment, InetSocketAddress listen, Resources resources) {
+    /** For a staging area in another process, which shares no token with them but the pipeline's. */
+    static HostedServices forOthers(Deployment deployment, InetSocketAddress listen, Resources resources) {
+        return start(deployment, listen, Optional.empty(), resources);
+    }
+
+    /** For the staging area in this process. Where the pipeline has no token, one is made that only the owner can read. */
+    static HostedServices forThisProcess(Deployment deployment, InetSocketAddress listen, Resources resources) {
+        boolean guarded = deployment.security().token().isPresent();
+        return start(deployment, listen, guarded ? Optional.empty() : Optional.of(Secret.random()), resources);
+    }
+
+    private static HostedServices start(
+            Deployment deployment, InetSocketAddress listen, Optional<Secret> ownerToken, Resources resources) {
         WarehouseSettings settings = deployment.warehouse();
         DataFolder.Hold hold = resources.add(deployment.folder().hold(DataFolder.Role.SERVICES));
         Warehouse warehouse = resources.add(JdbcWarehouse.open(settings));
-        TableServices services = resources.add(TableServices.start(warehouse, settings, deployment.services(listen)));
+        TableServices services =
+                resources.add(TableServices.start(warehouse, settings, deployment.services(listen, ownerToken)));
+        hold.confide(ownerToken);
         hold.announce(services.address().toString());
         return new HostedServices(services.address(), warehouse.description());
     }

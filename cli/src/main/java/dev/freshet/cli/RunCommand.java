@@ -1,9 +1,13 @@
 package dev.freshet.cli;
 
+import dev.freshet.adsa.http.StatusServer;
 import dev.freshet.adsa.ingest.IngestSecurity;
+import dev.freshet.records.Resources;
 import dev.freshet.records.net.Addresses;
 import dev.freshet.records.spec.TableSpec;
 import java.net.InetSocketAddress;
+import java.net.URI;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -33,6 +37,12 @@ final class RunCommand implements Callable<Integer> {
                     + " if a table is open, else any free port.")
     private @Nullable String services;
 
+    @Option(
+            names = "--http",
+            paramLabel = "HOST:PORT",
+            description = "Serves /, /health and /metrics there. Default: off.")
+    private @Nullable String http;
+
     @Mixin
     private Exposure exposure;
 
@@ -47,19 +57,35 @@ final class RunCommand implements Callable<Integer> {
         IngestSecurity security = deployment.ingestSecurity();
         InetSocketAddress senders = exposure.allowed(
                 listen, security.tls() != null, !security.tokens().isEmpty());
+        Optional<InetSocketAddress> statusAddress =
+                Optional.ofNullable(http).map(address -> exposure.allowed(address, deployment));
         try (Service service =
-                Service.start(deployment, senders, exposure.allowed(servicesAddress(deployment), deployment))) {
+                        Service.start(deployment, senders, exposure.allowed(servicesAddress(deployment), deployment));
+                Resources extras = new Resources()) {
+            String status = statusAddress
+                    .map(address -> ", status at " + serveStatus(deployment, address, service, extras))
+                    .orElse("");
             service.staging().onFailure(stop::fail);
             terminal.say("warehouse: " + service.warehouse());
             stop.await(() -> terminal.result(
                     "ready: senders at " + Addresses.format(service.staging().address()) + ", table services at "
-                            + service.servicesAddress()));
+                            + service.servicesAddress() + status));
             terminal.say(
                     service.drain()
                             ? "stopped: all that was staged is loaded"
                             : "stopped: the next start loads what is left in the log");
         }
         return ExitCode.DONE;
+    }
+
+    private static URI serveStatus(
+            Deployment deployment, InetSocketAddress address, Service service, Resources resources) {
+        var security = deployment.security();
+        var settings = new StatusServer.Settings(
+                address, security.serverTls().orElse(null), security.token().orElse(null));
+        return resources
+                .add(StatusServer.start(settings, deployment.pipeline().name(), service.staging()::status))
+                .address();
     }
 
     private String servicesAddress(Deployment deployment) {

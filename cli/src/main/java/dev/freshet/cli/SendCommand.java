@@ -4,6 +4,7 @@ import dev.freshet.connectors.file.SourceFile;
 import java.util.List;
 import dev.freshet.records.net.Addresses;
 import dev.freshet.records.net.Secret;
+import dev.freshet.regulator.internal.Endpoint;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -46,15 +47,15 @@ final class SendCommand implements Callable<Integer> {
     public Integer call() throws InterruptedException {
         Deployment deployment = arguments.deployment(terminal);
         List<SourceFile> files = snapshot.applyTo(arguments.files(deployment.pipeline()), deployment.pipeline().zone());
-        String address = to != null
-                ? to
-                : deployment.folder().announced(DataFolder.Role.STAGING).orElse(RunCommand.DEFAULT_ADDRESS);
+        return new FileTransfer(terminal).send(files, stagingArea(deployment), patience);
+    }
+
+    private Endpoint stagingArea(Deployment deployment) {
         Optional<Secret> token =
                 Optional.ofNullable(terminal.environment().get("FRESHET_TOKEN")).map(Secret::new);
-        return new FileTransfer(terminal)
-                .send(
-                        files,
-                        deployment.endpoint(Addresses.parse(address), token),
-                        patience);
+        Optional<String> local = to == null ? deployment.folder().announced(DataFolder.Role.STAGING) : Optional.empty();
+        return local.isPresent()
+                ? deployment.localEndpoint(Addresses.parse(local.get()), token)
+                : deployment.endpoint(Addresses.parse(to == null ? RunCommand.DEFAULT_ADDRESS : to), token);
     }
 }

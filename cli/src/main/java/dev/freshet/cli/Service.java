@@ -8,11 +8,11 @@ import dev.freshet.records.Resources;
 import dev.freshet.records.net.Addresses;
 import dev.freshet.records.net.Secret;
 import dev.freshet.regulator.internal.Endpoint;
+import dev.freshet.warehouse.soap.ServicesClient;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 
 /** A staging area and, unless they run elsewhere, its table services: what {@code run}, {@code load} and {@code demo} start. */
@@ -26,8 +26,9 @@ final class Service implements AutoCloseable {
 
     private final Resources resources;
     private final HostedServices services;
+    private final ServicesClient client;
     private final StagingArea staging;
-    private final Secret ownToken = new Secret(UUID.randomUUID().toString());
+    private final Secret ownToken = Secret.random();
 
     private Service(
             Deployment deployment,
@@ -45,11 +46,16 @@ final class Service implements AutoCloseable {
         services = deployment
                 .remoteServices()
                 .map(remote -> new HostedServices(remote, "the table services at " + remote))
-                .orElseGet(() -> HostedServices.start(deployment, servicesListen, resources));
+                .orElseGet(() -> HostedServices.forThisProcess(deployment, servicesListen, resources));
+        client = deployment
+                .remoteServices()
+                .map(deployment::client)
+                .orElseGet(() -> deployment.localClient(services.address()));
         StagingSettings settings = new StagingSettings(deployment.folder().path(), listen, security, mode);
-        staging = resources.add(StagingArea.start(deployment.plan(), deployment.client(services.address()), settings));
+        staging = resources.add(StagingArea.start(deployment.plan(), client, settings));
         if (!oneLoad) {
-            hold.announce(Addresses.format(staging.address()));
+            hold.announce(Addresses.format(
+                    Addresses.reachable(staging.address(), staging.address().getPort())));
         }
     }
 
@@ -71,6 +77,10 @@ final class Service implements AutoCloseable {
 
     URI servicesAddress() {
         return services.address();
+    }
+
+    ServicesClient client() {
+        return client;
     }
 
     String warehouse() {

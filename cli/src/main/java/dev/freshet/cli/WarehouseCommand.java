@@ -44,7 +44,7 @@ final class WarehouseCommand implements Callable<Integer> {
                         .orElse(DEFAULT_ADDRESS);
         try (Resources resources = new Resources()) {
             HostedServices services =
-                    HostedServices.start(deployment, exposure.allowed(address, deployment), resources);
+                    HostedServices.forOthers(deployment, exposure.allowed(address, deployment), resources);
             terminal.say("warehouse: " + services.warehouse());
             stop.await(() -> terminal.result("ready: table services at " + services.address()));
         }

@@ -19,9 +19,12 @@ record WarehouseReader(Deployment deployment) {
     }
 
     private void read(Consumer<ServicesClient> throughServices, Consumer<Warehouse> directly) {
-        Optional<URI> services = deployment.remoteServices().or(this::holderOfTheFile);
+        Optional<ServicesClient> services = deployment
+                .remoteServices()
+                .map(deployment::client)
+                .or(() -> holderOfTheFile().map(deployment::localClient));
         if (services.isPresent()) {
-            throughServices.accept(deployment.client(services.get()));
+            throughServices.accept(services.get());
             return;
         }
         try (Warehouse warehouse = JdbcWarehouse.openToQuery(deployment.warehouse())) {

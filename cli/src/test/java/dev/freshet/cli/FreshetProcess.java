@@ -1,5 +1,6 @@
 package dev.freshet.cli;
 
+import java.util.Map;
 import static org.awaitility.Awaitility.await;
 
 import dev.freshet.testing.Ports;
@@ -16,6 +17,10 @@ final class FreshetProcess implements AutoCloseable {
     private final Path output;
 
     FreshetProcess(Path folder, Class<?> main, Object... arguments) throws IOException {
+        this(folder, Map.of(), main, arguments);
+    }
+
+    private FreshetProcess(Path folder, Map<String, String> environment, Class<?> main, Object... arguments) throws IOException {
         List<String> java = List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-Xmx256m",
@@ -26,10 +31,9 @@ final class FreshetProcess implements AutoCloseable {
                 "-cp",
                 System.getProperty("java.class.path"));
         output = Files.createTempFile(folder, "output", ".txt");
-        process = new ProcessBuilder(Invocation.words(java, main.getName(), Invocation.words(arguments)))
-                .redirectErrorStream(true)
-                .redirectOutput(output.toFile())
-                .start();
+        ProcessBuilder builder = new ProcessBuilder(Invocation.words(java, main.getName(), Invocation.words(arguments)));
+        builder.environment().putAll(environment);
+        process = builder.redirectErrorStream(true).redirectOutput(output.toFile()).start();
     }
 
     static String freeAddress() throws IOException {
@@ -38,7 +42,11 @@ final class FreshetProcess implements AutoCloseable {
 
     /** Starts a command that serves, and waits until it is ready. */
     static FreshetProcess serving(Path folder, Object... arguments) throws IOException {
-        FreshetProcess service = new FreshetProcess(folder, Freshet.class, arguments);
+        return servingIn(Map.of(), folder, arguments);
+    }
+
+    static FreshetProcess servingIn(Map<String, String> environment, Path folder, Object... arguments) throws IOException {
+        FreshetProcess service = new FreshetProcess(folder, environment, Freshet.class, arguments);
         await().atMost(Duration.ofMinutes(2))
                 .until(() -> service.output().contains("ready: ") || !service.process.isAlive());
         if (!service.process.isAlive()) {

@@ -13,7 +13,7 @@ import javax.net.ssl.SSLContext;
 /** The {@code security} section. Values are read when asked for, so a machine needs only the secrets that it uses. */
 public final class SecuritySettings {
     /** A token for senders, and the sources that it may write. */
-    public record Sender(Secret token, Set<String> sources) {}
+    public record Sender(String name, Secret token, Set<String> sources) {}
 
     private static final int SHORTEST_TOKEN = 16;
 
@@ -21,13 +21,15 @@ public final class SecuritySettings {
     private final Setting tls;
 
     SecuritySettings(Setting section, List<SourceSettings> sources) {
-        this.section = section.withKeys("tls", "token", "senders");
+        this.section = section.withKeysBesideSecrets("tls", "token", "senders");
         this.tls = section.section("tls").withKeys("certificate", "key", "trust");
         List<String> known =
                 sources.stream().map(source -> source.spec().name()).toList();
         for (Setting.Entry sender : section.section("senders").entries()) {
-            for (Setting source :
-                    sender.value().withKeys("token", "sources").get("sources").items()) {
+            for (Setting source : sender.value()
+                    .withKeysBesideSecrets("token", "sources")
+                    .get("sources")
+                    .items()) {
                 if (!known.contains(source.text())) {
                     throw source.error("no source " + quote(source.text()) + suggestion(source.text(), known));
                 }
@@ -49,6 +51,12 @@ public final class SecuritySettings {
                         .path()));
     }
 
+    /** Trusts the server's own certificate alone, under any name: for the commands that run on its machine. */
+    public Optional<SSLContext> pinnedTls() {
+        return section.find("tls")
+                .map(present -> Tls.pinnedTo(tls.get("certificate").path()));
+    }
+
     /** The token that opens the table services and HTTP, and may write every source. */
     public Optional<Secret> token() {
         return section.find("token").map(SecuritySettings::token);
@@ -56,10 +64,10 @@ public final class SecuritySettings {
 
     public List<Sender> senders() {
         return section.section("senders").entries().stream()
-                .map(Setting.Entry::value)
                 .map(sender -> new Sender(
-                        token(sender.get("token")),
-                        Set.copyOf(sender.get("sources").items().stream()
+                        sender.name(),
+                        token(sender.value().get("token")),
+                        Set.copyOf(sender.value().get("sources").items().stream()
                                 .map(Setting::text)
                                 .toList())))
                 .toList();

@@ -155,6 +155,19 @@ public final class Setting {
         return this;
     }
 
+    /** As {@link #withKeys}, but it does not quote what may be a secret that a comma or a missing space made a key of. */
+    Setting withKeysBesideSecrets(String... known) {
+        for (Entry entry : entries()) {
+            boolean looksLikeKey =
+                    !(entry.value().content instanceof Nothing) && entry.name().matches("[\\w-]+");
+            if (!looksLikeKey && !List.of(known).contains(entry.name())) {
+                throw entry.key()
+                        .error("unknown key; put a space after each colon, and a value with a comma in quotes");
+            }
+        }
+        return withKeys(known);
+    }
+
     public Optional<Setting> find(String key) {
         return entries().stream()
                 .filter(entry -> entry.name().equals(key))

@@ -12,7 +12,7 @@ public final class WarehouseSettings {
     private final Setting section;
 
     WarehouseSettings(Setting section) {
-        this.section = section.withKeys("url", "user", "password", "connections", "services");
+        this.section = section.withKeysBesideSecrets("url", "user", "password", "connections", "services");
     }
 
     /** The JDBC URL; none means the embedded DuckDB. */

@@ -11,6 +11,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Parse;
 import org.snakeyaml.engine.v2.events.AliasEvent;
@@ -32,9 +34,12 @@ final class YamlReader {
 
     private static final Set<String> NULLS = Set.of("", "~", "null");
 
+    private static final Pattern SECRET_KEY = Pattern.compile("(?i)\\b(password|token|url)[\"']?\\s*:");
+
     private record Anchored(Setting setting, int values) {}
 
     private final Path file;
+    private final String source;
     private final Variables variables;
     private final Iterator<Event> events;
     private final Map<String, Anchored> anchors = new HashMap<>();
@@ -42,6 +47,7 @@ final class YamlReader {
 
     private YamlReader(Path file, String text, Variables variables) {
         this.file = file;
+        this.source = text;
         this.variables = variables;
         this.events =
                 new Parse(LoadSettings.builder().build()).parseString(text).iterator();
@@ -51,7 +57,7 @@ final class YamlReader {
         try {
             return new YamlReader(file, text, variables).onlyDocument();
         } catch (MarkedYamlEngineException e) {
-            throw place(file, e.getProblemMark()).error("not valid YAML: " + printable(e.getProblem()));
+            throw quotingError(text, place(file, e.getProblemMark()), "not valid YAML: " + printable(e.getProblem()));
         } catch (YamlEngineException e) {
             throw new Place(file, 1, 1).error("not valid YAML: " + printable(String.valueOf(e.getMessage())));
         }
@@ -78,8 +84,11 @@ final class YamlReader {
         if (event instanceof AliasEvent alias) {
             Anchored anchored = anchors.get(alias.getAlias().getValue());
             if (anchored == null) {
-                throw place.error("no anchor " + quote(alias.getAlias().getValue())
-                        + " ends before this; put text that starts with * in quotes");
+                throw quotingError(
+                        source,
+                        place,
+                        "no anchor " + quote(alias.getAlias().getValue())
+                                + " ends before this; put text that starts with * in quotes");
             }
             count(anchored.values(), place);
             return anchored.setting();
@@ -107,8 +116,10 @@ final class YamlReader {
         } else if (event.isPlain() && NULLS.contains(text)) {
             return new Setting.Nothing();
         } else if (event.isPlain() && inFlow && text.lastIndexOf('(') > text.lastIndexOf(')')) {
-            throw place(event)
-                    .error("inside {...} or [...] a comma ends the value at " + quote(text)
+            throw quotingError(
+                    source,
+                    place(event),
+                    "inside {...} or [...] a comma ends the value at " + quote(text)
                             + "; put the whole value in quotes");
         }
         int offset = event.isPlain() ? 0 : 1;
@@ -138,6 +149,16 @@ final class YamlReader {
             entries.add(new Setting.Entry(key, keysAndValues.get(i + 1)));
         }
         return new Setting.Mapping(List.copyOf(entries));
+    }
+
+    /** An error that quotes the file's text, unless that may be part of a secret. */
+    private static PipelineException quotingError(String source, Place place, String message) {
+        boolean maySpill = source.lines().skip(place.line() - 1L).limit(1).anyMatch(line -> {
+            Matcher key = SECRET_KEY.matcher(line);
+            return key.find() && key.end() < place.column() - 1;
+        });
+        return place.error(
+                maySpill ? "not valid YAML; put the value in single quotes, or give it as ${VARIABLE}" : message);
     }
 
     private void count(int more, Place place) {

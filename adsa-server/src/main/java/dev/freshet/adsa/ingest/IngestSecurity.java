@@ -17,10 +17,19 @@ import org.jspecify.annotations.Nullable;
 public record IngestSecurity(@Nullable SSLContext tls, List<Token> tokens) {
     public static final IngestSecurity NONE = new IngestSecurity(null, List.of());
 
-    /** A token, and the sources that its holder may write. */
-    public record Token(Secret secret, Set<String> sources) {
+    /**
+     * A token, and the sources that its holder may write.
+     *
+     * @param senderNames those that its holder may go by. Whoever takes a sender's name can displace it and add to its history
+     */
+    public record Token(Secret secret, Set<String> sources, Predicate<String> senderNames) {
         public Token {
             sources = Set.copyOf(sources);
+        }
+
+        /** One whose holder may go by any name. */
+        public Token(Secret secret, Set<String> sources) {
+            this(secret, sources, name -> true);
         }
     }
 
@@ -29,7 +38,7 @@ public record IngestSecurity(@Nullable SSLContext tls, List<Token> tokens) {
     }
 
     /** The sources open to whoever offers this token. A stranger is refused. */
-    Predicate<String> admit(Secret offered) {
+    Predicate<String> admit(Secret offered, String sender) {
         if (tokens.isEmpty()) {
             return source -> true;
         }
@@ -39,6 +48,11 @@ public record IngestSecurity(@Nullable SSLContext tls, List<Token> tokens) {
         if (held.isEmpty() || offered.reveal().isEmpty()) {
             String finding = offered.reveal().isEmpty() ? "it gave no token" : "its token is not known";
             throw new FreshetException(Fault.USAGE, finding + "; give it one of the pipeline's");
+        } else if (held.stream().noneMatch(token -> token.senderNames().test(sender))) {
+            throw new FreshetException(
+                    Fault.USAGE,
+                    "its token is for other senders; the token of security.senders.NAME serves"
+                            + " the names NAME and NAME/..., and files of its own sources");
         }
         return source -> held.stream().anyMatch(token -> token.sources().contains(source));
     }

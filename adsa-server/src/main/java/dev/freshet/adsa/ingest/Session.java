@@ -90,7 +90,7 @@ public final class Session {
 
     private void handle(Frame frame) {
         if (admitted == null && frame instanceof Frame.Hello hello) {
-            admitted = new Admitted(hello, ingest.security.admit(hello.token()));
+            admitted = new Admitted(hello, ingest.security.admit(hello.token(), hello.sender()));
             ingest.log.attach(admitted);
             extendCredit(STANDING_CREDIT_BYTES);
         } else if (admitted != null && frame instanceof Frame.Data data) {

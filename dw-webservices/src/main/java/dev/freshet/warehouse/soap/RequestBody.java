@@ -1,5 +1,6 @@
 package dev.freshet.warehouse.soap;
 
+import dev.freshet.records.net.HttpRefusal;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -25,11 +26,11 @@ final class RequestBody implements AutoCloseable {
     }
 
     /** Reads all of it first, so that a slow sender holds up nothing but its own thread. */
-    InputStream read(InputStream in) throws IOException, Refusal {
+    InputStream read(InputStream in) throws IOException, HttpRefusal {
         List<InputStream> blocks = new ArrayList<>();
         for (byte[] block = in.readNBytes(BLOCK_BYTES); block.length > 0; block = in.readNBytes(BLOCK_BYTES)) {
             if (heldBytes + block.length > MAX_BYTES) {
-                throw new Refusal(413, "a request may have " + (MAX_BYTES >> 20) + " MiB; send several");
+                throw new HttpRefusal(413, "a request may have " + (MAX_BYTES >> 20) + " MiB; send several");
             }
             hold(block.length);
             blocks.add(new ByteArrayInputStream(block));
@@ -42,15 +43,15 @@ final class RequestBody implements AutoCloseable {
         freeBytes.release(heldBytes);
     }
 
-    private void hold(int bytes) throws Refusal {
+    private void hold(int bytes) throws HttpRefusal {
         try {
             if (!freeBytes.tryAcquire(bytes, MEMORY_WAIT_SECONDS, TimeUnit.SECONDS)) {
-                throw new Refusal(503, "the table services are busy; try again");
+                throw new HttpRefusal(503, "the table services are busy; try again");
             }
             heldBytes += bytes;
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw new Refusal(503, "the table services are stopping");
+            throw new HttpRefusal(503, "the table services are stopping");
         }
     }
 }

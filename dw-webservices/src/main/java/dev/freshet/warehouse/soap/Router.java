@@ -3,8 +3,12 @@ package dev.freshet.warehouse.soap;
 import static dev.freshet.records.Messages.quote;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
+import dev.freshet.records.net.HttpAdmission;
+import dev.freshet.records.net.HttpRefusal;
+import dev.freshet.records.net.Secret;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -21,15 +25,19 @@ final class Router implements HttpHandler {
     private static final int BODIES_BYTES = 2 * RequestBody.MAX_BYTES;
     private static final int DISCARDED_BYTES = 4 * RequestBody.MAX_BYTES;
 
-    private final Admission admission;
+    private final ServiceSettings settings;
+    private final HttpAdmission admission;
+    private final AdmissionDeadline deadline;
     /** By decoded path. */
     private final Map<String, Operations> services = new LinkedHashMap<>();
 
     private final Map<Operations, SoapEndpoint> endpoints = new ConcurrentHashMap<>();
     private final Semaphore freeBodyBytes = new Semaphore(BODIES_BYTES);
 
-    Router(Admission admission, List<Operations> services) {
-        this.admission = admission;
+    Router(ServiceSettings settings, AdmissionDeadline deadline, List<Operations> services) {
+        this.settings = settings;
+        this.admission = new HttpAdmission(settings.address(), settings.token());
+        this.deadline = deadline;
         services.forEach(
                 service -> this.services.put(URI.create(service.name().path()).getPath(), service));
     }
@@ -38,21 +46,23 @@ final class Router implements HttpHandler {
     public void handle(HttpExchange exchange) throws IOException {
         try (exchange) {
             try {
-                route(exchange, admission.admit(exchange.getRequestHeaders()));
-            } catch (Refusal refusal) {
+                String host = admission.admit(exchange.getRequestHeaders()::getFirst);
+                deadline.admitted();
+                route(exchange, settings.scheme() + host);
+            } catch (HttpRefusal refusal) {
                 refuse(exchange, refusal);
             }
         }
     }
 
-    private void route(HttpExchange exchange, String origin) throws IOException, Refusal {
+    private void route(HttpExchange exchange, String origin) throws IOException, HttpRefusal {
         String path = Objects.toString(exchange.getRequestURI().getPath(), "");
         String method = exchange.getRequestMethod();
         Operations service = services.get(path);
         if (method.equals("GET") && path.equals("/")) {
             reply(exchange, 200, "text/plain", index(origin));
         } else if (service == null) {
-            throw new Refusal(404, "no service at " + quote(path) + "; " + origin + "/ lists them");
+            throw new HttpRefusal(404, "no service at " + quote(path) + "; " + origin + "/ lists them");
         } else if (method.equals("POST")) {
             call(exchange, service);
         } else if (method.equals("GET")
@@ -60,18 +70,31 @@ final class Router implements HttpHandler {
             reply(exchange, 200, "text/xml", service.wsdl().toXml(origin));
         } else {
             exchange.getResponseHeaders().set("Allow", "POST");
-            throw new Refusal(
+            throw new HttpRefusal(
                     405,
                     "POST a SOAP request here, or GET " + origin
                             + service.name().path() + "?wsdl");
         }
     }
 
-    private void call(HttpExchange exchange, Operations service) throws IOException, Refusal {
-        Admission.requireSoap(exchange.getRequestHeaders());
+    private void call(HttpExchange exchange, Operations service) throws IOException, HttpRefusal {
+        Headers headers = exchange.getRequestHeaders();
+        requireSoap(headers);
+        Secret ownerToken = settings.ownerToken();
+        boolean mayOnlyAppend = ownerToken != null && !HttpAdmission.bears(headers::getFirst, ownerToken);
         try (RequestBody body = new RequestBody(freeBodyBytes)) {
             InputStream content = body.read(exchange.getRequestBody());
-            endpoints.computeIfAbsent(service, SoapEndpoint::new).serve(exchange, content);
+            endpoints.computeIfAbsent(service, SoapEndpoint::new).serve(exchange, content, mayOnlyAppend);
+        }
+    }
+
+    /** A form in a page can send neither of the types that SOAP uses. */
+    private static void requireSoap(Headers request) throws HttpRefusal {
+        String type = Objects.toString(request.getFirst("Content-Type"), "")
+                .split(";", 2)[0]
+                .strip();
+        if (!type.equalsIgnoreCase("text/xml") && !type.equalsIgnoreCase("multipart/related")) {
+            throw new HttpRefusal(415, "send SOAP 1.1, with Content-Type: text/xml or as MTOM");
         }
     }
 
@@ -81,7 +104,7 @@ final class Router implements HttpHandler {
                 .collect(Collectors.joining());
     }
 
-    private static void refuse(HttpExchange exchange, Refusal refusal) throws IOException {
+    private static void refuse(HttpExchange exchange, HttpRefusal refusal) throws IOException {
         if (refusal.status() == 401) {
             exchange.getResponseHeaders().set("WWW-Authenticate", "Bearer");
         }

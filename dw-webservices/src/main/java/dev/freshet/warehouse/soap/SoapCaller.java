@@ -79,7 +79,16 @@ final class SoapCaller {
         this.origin = scheme + "://" + address.getRawAuthority()
                 + address.getRawPath().replaceFirst("/$", "");
         this.sockets = tls == null ? null : tls.getSocketFactory();
-        this.token = Admission.requireSendable(token);
+        this.token = requireSendable(token);
+    }
+
+    /** The JDK refuses any other header in words that show it. */
+    private static @Nullable Secret requireSendable(@Nullable Secret token) {
+        if (token != null && !token.reveal().matches("(?! )[ -~]+(?<! )")) {
+            throw new FreshetException(
+                    Fault.USAGE, "the table services' token must be printable ASCII, with no space at either end");
+        }
+        return token;
     }
 
     <T> T call(ServiceName service, PayloadWriter request, Mode mode, ReplyReader<T> reader) {

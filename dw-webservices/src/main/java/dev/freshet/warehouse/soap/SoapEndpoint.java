@@ -9,6 +9,7 @@ import com.sun.xml.ws.api.server.InstanceResolver;
 import com.sun.xml.ws.api.server.WSEndpoint;
 import com.sun.xml.ws.util.Pool;
 import dev.freshet.records.FreshetException;
+import dev.freshet.records.Messages;
 import dev.freshet.warehouse.WarehouseException;
 import jakarta.xml.ws.Provider;
 import jakarta.xml.ws.Service;
@@ -29,6 +30,8 @@ final class SoapEndpoint {
     private static final Logger LOG = LoggerFactory.getLogger(SoapEndpoint.class);
     /** Under this name a packet holds the call that is to be closed once its reply is sent. */
     private static final String CALL = Operations.Call.class.getName();
+
+    private static final String MAY_ONLY_APPEND = SoapEndpoint.class.getName() + ".mayOnlyAppend";
 
     /** Metro's state for one request at a time. */
     private record Line(Codec codec, WSEndpoint.PipeHead head) {}
@@ -58,11 +61,12 @@ final class SoapEndpoint {
         };
     }
 
-    void serve(HttpExchange exchange, InputStream body) throws IOException {
+    void serve(HttpExchange exchange, InputStream body, boolean mayOnlyAppend) throws IOException {
         Line line = lines.take();
         Packet request = new Packet();
         request.acceptableMimeTypes = exchange.getRequestHeaders().getFirst("Accept");
         request.setState(Packet.State.ServerRequest);
+        request.invocationProperties.put(MAY_ONLY_APPEND, mayOnlyAppend);
         try {
             Packet reply = process(line, request, exchange.getRequestHeaders().getFirst("Content-Type"), body);
             String contentType = line.codec().getStaticContentType(reply).getContentType();
@@ -114,7 +118,7 @@ final class SoapEndpoint {
 
         private Message answer(Packet request) {
             try {
-                Operations.Call call = read(request.getMessage());
+                Operations.Call call = read(request);
                 request.invocationProperties.put(CALL, call);
                 return call.run().toMessage();
             } catch (FreshetException e) {
@@ -130,9 +134,16 @@ final class SoapEndpoint {
             }
         }
 
-        private Operations.Call read(Message message) {
+        private Operations.Call read(Packet packet) {
             try {
-                PayloadReader request = new PayloadReader(operations.name(), message);
+                PayloadReader request = new PayloadReader(operations.name(), packet.getMessage());
+                if (!request.root().equals(TableService.APPEND)
+                        && !Boolean.FALSE.equals(packet.invocationProperties.get(MAY_ONLY_APPEND))) {
+                    throw new WarehouseException(
+                            WarehouseException.Kind.FATAL,
+                            Messages.quote(request.root())
+                                    + " is not open to other processes; set security.token in the pipeline, and send it");
+                }
                 Operations.Call call = operations.read(request);
                 request.finish();
                 return call;

@@ -13,6 +13,7 @@ import javax.xml.stream.XMLStreamException;
 
 /** The service of one table: it takes parts from the staging area and, if the table is open, typed rows from anyone. */
 final class TableService implements Operations {
+    static final String APPEND = "append";
     static final int LONGEST_REQUEST_ID = 128;
 
     private final TableSpec table;
@@ -43,7 +44,7 @@ final class TableService implements Operations {
     public Call read(PayloadReader request) throws XMLStreamException, IOException {
         return switch (request.root()) {
             case "stage" -> stage(request);
-            case "append" -> append(request);
+            case APPEND -> append(request);
             default -> throw Operations.unknown(request, wsdl().operations());
         };
     }

@@ -13,7 +13,6 @@ import dev.freshet.warehouse.Warehouse;
 import dev.freshet.warehouse.WarehouseSettings;
 import dev.freshet.warehouse.load.WarehouseTarget;
 import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,12 +42,19 @@ public final class TableServices implements AutoCloseable {
 
     private final HttpServer server;
     private final ExecutorService threads;
+    private final AdmissionDeadline deadline;
     private final WarehouseTarget target;
     private final URI address;
 
-    private TableServices(HttpServer server, ExecutorService threads, WarehouseTarget target, URI address) {
+    private TableServices(
+            HttpServer server,
+            ExecutorService threads,
+            AdmissionDeadline deadline,
+            WarehouseTarget target,
+            URI address) {
         this.server = server;
         this.threads = threads;
+        this.deadline = deadline;
         this.target = target;
         this.address = address;
     }
@@ -68,14 +74,19 @@ public final class TableServices implements AutoCloseable {
                 .map(TableSpec::group)
                 .collect(Collectors.toSet())
                 .size();
-        Router router = new Router(new Admission(settings), services);
+        AdmissionDeadline deadline = new AdmissionDeadline();
+        Router router = new Router(settings, deadline, services);
         HttpServer server = bind(settings);
         ExecutorService threads = threads(SPARE_THREADS + 2 * groups);
         server.createContext("/", router);
-        server.setExecutor(threads);
+        server.setExecutor(deadline.watch(threads));
         server.start();
         return new TableServices(
-                server, threads, target, address(settings, server.getAddress().getPort()));
+                server,
+                threads,
+                deadline,
+                target,
+                address(settings, server.getAddress().getPort()));
     }
 
     /** Where a client on this machine finds the services, such as {@code http://127.0.0.1:7421}. */
@@ -87,6 +98,7 @@ public final class TableServices implements AutoCloseable {
     @Override
     public void close() {
         server.stop(0);
+        deadline.close();
         threads.shutdown();
         try {
             if (!threads.awaitTermination(CLOSE_WAIT_SECONDS, TimeUnit.SECONDS)) {
@@ -134,9 +146,6 @@ public final class TableServices implements AutoCloseable {
     }
 
     private static URI address(ServiceSettings settings, int port) {
-        InetSocketAddress reachable = settings.address().getAddress().isAnyLocalAddress()
-                ? Addresses.loopback(port)
-                : InetSocketAddress.createUnresolved(settings.address().getHostString(), port);
-        return URI.create((settings.tls() == null ? "http://" : "https://") + Addresses.format(reachable));
+        return URI.create(settings.scheme() + Addresses.format(Addresses.reachable(settings.address(), port)));
     }
 }

@@ -124,6 +124,14 @@ class QueryTest extends RigTest {
                 "copy sales to '" + out + "'",
                 "attach ':memory:' as other",
                 "load json",
+                "install httpfs",
+                "set enable_external_access = true",
+                "pragma enable_profiling",
+                "export database '" + out + "'",
+                "select * from glob('" + folder + "/*')",
+                "select 1 into dumpfile '" + out + "'",
+                "select /*!50000load_file*/('" + secret + "')",
+                "load data infile '" + secret + "' into table sales",
                 "")) {
             assertThatThrownBy(() -> rig.query(sql), sql)
                     .isExactlyInstanceOf(FreshetException.class)

@@ -1,5 +1,10 @@
 package dev.freshet.warehouse.soap;
 
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import dev.freshet.warehouse.Commit;
+import dev.freshet.records.Resources;
+import java.util.ArrayList;
+import java.util.Map;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -54,6 +59,44 @@ class AdmissionTest {
         assertThat(warehouse.rows(NOTES)).isEmpty();
         assertThat(http.post(PATH, REQUEST, "Authorization", "bearer sesame").status())
                 .isEqualTo(200);
+    }
+
+    @Test
+    void withoutTheOwnersTokenOneCanOnlyReadWsdlsAndAppend() {
+        ServiceSettings settings = new ServiceSettings(Addresses.loopback(0), folder, ZoneOffset.UTC, null, null, TOKEN);
+        services = TableServices.start(warehouse, Samples.warehouse(folder, List.of(NOTES)), settings);
+        PlainHttp http = new PlainHttp(services.address());
+        ServicesClient stranger = new ServicesClient(services.address(), null, new Secret("guess"));
+        ClaimRequest claim = Samples.load(folder, Samples.GROUP, List.of(NOTES)).claimRequest();
+
+        assertThat(http.get(PATH + "?wsdl").status()).isEqualTo(200);
+        assertThat(http.post(PATH, REQUEST).status()).isEqualTo(200);
+        for (ThrowingCallable call : List.<ThrowingCallable>of(
+                () -> stranger.claim(claim),
+                () -> stranger.stage(new PartId("notes", "default", 1, 0, 0), new byte[1]),
+                () -> stranger.commit(new Commit("default", "log", 0, 1, 1, 0), Map.of(), 1),
+                () -> stranger.query("select 1", new Collected()),
+                () -> stranger.rejects(new Collected()))) {
+            assertThatThrownBy(call).hasMessageContaining("is not open to other processes");
+        }
+        assertThat(new ServicesClient(services.address(), null, TOKEN).claim(claim).fence()).isEqualTo(1);
+    }
+
+    @Test
+    void clientsThatShowNoTokenCannotKeepTheThreads() throws IOException {
+        PlainHttp http = start(null, TOKEN);
+        try (Resources open = new Resources()) {
+            List<Socket> slow = new ArrayList<>();
+            for (String start : List.of("POST / HT", "POST / HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n")) {
+                Socket socket = open.add(new Socket(InetAddress.getLoopbackAddress(), services.address().getPort()));
+                socket.setSoTimeout(60_000);
+                socket.getOutputStream().write(start.getBytes(UTF_8));
+                slow.add(socket);
+            }
+            assertThat(slow.get(0).getInputStream().readAllBytes()).isEmpty();
+            assertThat(slow.get(1).getInputStream().readAllBytes()).asString(UTF_8).startsWith("HTTP/1.1 401");
+        }
+        assertThat(http.post(PATH, REQUEST, "Authorization", "Bearer sesame").status()).isEqualTo(200);
     }
 
     @Test

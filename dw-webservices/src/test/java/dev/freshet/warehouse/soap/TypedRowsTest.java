@@ -1,5 +1,6 @@
 package dev.freshet.warehouse.soap;
 
+import java.util.Random;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -151,6 +152,22 @@ class TypedRowsTest {
             assertThat(reply.body()).as("cut at %d", length).contains("soap:Client");
         }
         assertThat(warehouse.rows(TABLE)).isEmpty();
+    }
+
+    @Test
+    void aDamagedRequestWritesItsRowsOrIsTheClientsFault() {
+        String troublemakers = "<>/&;'\"=:-.+e9 x\0";
+        for (int seed = 0; seed < 300; seed++) {
+            Random random = new Random(seed);
+            StringBuilder request = new StringBuilder(PlainHttp.envelope(PlainHttp.append(NAME, "r" + seed, FULL_ROW)));
+            request.setCharAt(random.nextInt(request.length()), troublemakers.charAt(random.nextInt(troublemakers.length())));
+            int rowsBefore = warehouse.rows(TABLE).size();
+
+            PlainHttp.Reply reply = http.post(PATH, request.toString());
+
+            int written = warehouse.rows(TABLE).size() - rowsBefore;
+            assertThat(reply.body()).as("seed %d", seed).containsPattern(written == 0 ? "soap:Client|<repeated>true" : "<rows>2</rows>");
+        }
     }
 
     @Test

@@ -35,6 +35,13 @@ public final class Addresses {
         return !address.isUnresolved() && address.getAddress().isLoopbackAddress();
     }
 
+    /** Where this machine finds a listener: on loopback, if it listens on every address. */
+    public static InetSocketAddress reachable(InetSocketAddress listener, int port) {
+        return listener.getAddress().isAnyLocalAddress()
+                ? loopback(port)
+                : InetSocketAddress.createUnresolved(listener.getHostString(), port);
+    }
+
     /** What {@link #parse} reads. */
     public static String format(InetSocketAddress address) {
         String host = address.getHostString();

@@ -22,6 +22,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
 
 /** TLS contexts from PEM files. Netty and the JDK's HTTP server both take these, so one set of files serves all. */
@@ -64,6 +65,18 @@ public final class Tls {
         } catch (GeneralSecurityException | IOException e) {
             throw new FreshetException(
                     Fault.USAGE, trusted + ": these certificates cannot be trusted: " + e.getMessage(), e);
+        }
+    }
+
+    /** For a client on the server's own machine, which reaches it by an address that its certificate need not name. */
+    public static SSLContext pinnedTo(Path certificate) {
+        try {
+            SSLContext context = SSLContext.getInstance("TLS");
+            context.init(
+                    null, new TrustManager[] {new PinnedCertificate(certificates(certificate)[0], certificate)}, null);
+            return context;
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException("every JDK has TLS", e);
         }
     }
 

@@ -1,5 +1,7 @@
 package dev.freshet.records.pack;
 
+import dev.freshet.records.bytes.DamagedBytesException;
+import dev.freshet.records.type.Type;
 import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.bytes.ByteWriter;
 import java.util.List;
@@ -59,8 +61,10 @@ public final class RowCodec {
         long tag = in.readUnsigned();
         if (tag == NULL) {
             column.appendNull();
-        } else if (tag == LONG) {
+        } else if (tag == LONG && !column.type().isVariableWidth()) {
             column.putLong(in.readSigned());
+        } else if (tag == LONG || !(column.type().isVariableWidth() || column.type().kind() == Type.Kind.DECIMAL)) {
+            throw new DamagedBytesException("a stored value is not of type " + column.type());
         } else {
             int start = in.skip(tag - RUN);
             column.putBytes(in.array(), start, in.position());

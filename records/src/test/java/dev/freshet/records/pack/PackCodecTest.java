@@ -84,6 +84,27 @@ class PackCodecTest {
         assertThat(SamplePacks.spell(copy.build())).isEqualTo(SamplePacks.spell(pack));
     }
 
+    @Property(seed = "1")
+    void damagedRowsAreRefusedOrTakeNoMoreThanTheirBytes(@ForAll long seed) {
+        Random random = new Random(seed);
+        RowPack pack = SamplePacks.random(seed);
+        byte[] bytes = keys(pack);
+        for (int left = bytes.length == 0 ? 0 : 3; left > 0; left--) {
+            bytes[random.nextInt(bytes.length)] = (byte) (random.nextInt() >> random.nextInt(32));
+        }
+        ByteReader in = new ByteReader(bytes);
+        PackBuilder copy = new PackBuilder(pack.schema());
+        try {
+            while (copy.size() < pack.size()) {
+                RowCodec.read(in, copy, 0, pack.schema().size());
+                copy.endRow();
+            }
+            assertThat(copy.build().columns()).allMatch(column -> column.bytes().length <= bytes.length);
+        } catch (DamagedBytesException e) {
+            assertThat(e.getMessage()).hasLineCount(1);
+        }
+    }
+
     private static byte[] keys(RowPack pack) {
         ByteWriter out = new ByteWriter();
         for (int row = 0; row < pack.size(); row++) {

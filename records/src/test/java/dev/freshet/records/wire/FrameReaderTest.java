@@ -44,6 +44,12 @@ class FrameReaderTest {
     }
 
     @Test
+    void anyOtherFrameOverItsLimitIsRefusedAtItsHeader() {
+        byte[] header = new ByteWriter().writeByte('C').writeInt(FrameCodec.MAX_CONTROL_BYTES + 1).toByteArray();
+        assertThatThrownBy(() -> read(header, 5)).hasMessageContaining("does not speak");
+    }
+
+    @Test
     void anotherProtocolIsRefusedAtOnce() {
         for (String start : List.of("GET /", "HTTP/", "POST ")) {
             assertThatThrownBy(() -> read(start.getBytes(UTF_8), 5)).hasMessageContaining("does not speak");

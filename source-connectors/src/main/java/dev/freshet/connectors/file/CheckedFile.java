@@ -33,7 +33,11 @@ record CheckedFile(SourceFile file, String sender, String salt, long bytes) {
             if (file.snapshot().isPresent()) {
                 return ofSnapshot(file, file.snapshot().get());
             }
-            return new CheckedFile(file, "file:" + file.sourceName() + "=" + path.toRealPath(), "", Files.size(path));
+            return new CheckedFile(
+                    file,
+                    SenderNames.ofFile(file.sourceName(), path.toRealPath().toString()),
+                    "",
+                    Files.size(path));
         } catch (IOException e) {
             throw new FreshetException(
                     FreshetException.Fault.INPUT, "cannot read " + name + ": " + Messages.reason(e), e);
@@ -54,6 +58,6 @@ record CheckedFile(SourceFile file, String sender, String salt, long bytes) {
                 file.path().toRealPath().toString(),
                 terms.asOf().map(Instant::toString).orElse(""),
                 terms.maxDeletes().map(DeleteLimit::toString).orElse(""));
-        return new CheckedFile(file, "snapshot:" + file.sourceName(), salt, bytes);
+        return new CheckedFile(file, SenderNames.ofSnapshots(file.sourceName()), salt, bytes);
     }
 }

@@ -133,7 +133,9 @@ final class Connector {
             HostInfo host = parsed.getMainHost();
             // With `;` or `&` where `?` belongs, the options would pass for the database's name, and be shown.
             if (parsed.getType() == ConnectionUrl.Type.SINGLE_CONNECTION
-                    && host.getDatabase().matches("[^=@]+")) {
+                    && (host.getHost() + "/" + host.getDatabase()).matches("[^=@]*/[^=@]+")
+                    && host.getHostProperties().entrySet().stream().noneMatch(Connector::swallowsPassword)
+                    && !holdsPassword(host.getUser())) {
                 return host;
             }
         } catch (CJException | IllegalArgumentException e) {
@@ -142,9 +144,18 @@ final class Connector {
         throw malformed();
     }
 
+    /** With `;` or `?` where `&` belongs, a password becomes part of the option before it, which errors quote. */
+    private static boolean swallowsPassword(Map.Entry<String, String> option) {
+        return !option.getKey().toLowerCase(Locale.ROOT).contains("password") && holdsPassword(option.getValue());
+    }
+
+    private static boolean holdsPassword(@Nullable String value) {
+        return value != null && value.matches("(?is).*(password|pwd)\\d?=.*");
+    }
+
     private static FreshetException malformed() {
         return new FreshetException(
                 FreshetException.Fault.USAGE,
-                "the warehouse URL must name one server and a database, as in jdbc:mysql://host:3306/database?user=name");
+                "the warehouse URL must name one server and a database, as in jdbc:mysql://host:3306/database?user=name&password=word");
     }
 }

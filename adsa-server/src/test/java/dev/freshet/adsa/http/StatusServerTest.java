@@ -1,0 +1,143 @@
+package dev.freshet.adsa.http;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import dev.freshet.engine.flow.FlowStatistics;
+import dev.freshet.warehouse.load.LoadStatus;
+import dev.freshet.adsa.StagingStatus;
+import dev.freshet.records.net.Addresses;
+import dev.freshet.records.Resources;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import java.time.Duration;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.io.IOException;
+import java.util.Random;
+import java.util.List;
+
+class StatusServerTest {
+    private static final String HOSTILE = "<script>\"a\" & b\\</script>";
+    private static final String HEALTH = "GET /health HTTP/1.1\r\nHost: localhost\r\n\r\n";
+
+    private volatile LoadStatus slowGroup = new LoadStatus(LoadStatus.State.RUNNING, "");
+    private StatusServer server;
+
+    @BeforeEach
+    void start() {
+        server = start(Duration.ofMinutes(1));
+    }
+
+    @AfterEach
+    void stop() {
+        server.close();
+    }
+
+    @Test
+    void healthIsThatOfTheWorstGroup() throws IOException {
+        assertThat(get("/health?probe")).startsWith("HTTP/1.1 200").contains("application/json").endsWith("""
+                {"state":"running","groups":[{"name":"fast","state":"running","backlog":0},{"name":"slow","state":"running","backlog":3}]}
+                """);
+        slowGroup = new LoadStatus(LoadStatus.State.OUTAGE, "no \"answer\"");
+        assertThat(get("/health")).startsWith("HTTP/1.1 503").contains("{\"state\":\"outage\",\"reason\":\"no \\\"answer\\\"\",");
+    }
+
+    @Test
+    void metricsAreInPrometheusText() throws IOException {
+        slowGroup = new LoadStatus(LoadStatus.State.HALTED, "why");
+        assertThat(get("/metrics").lines())
+                .contains(
+                        "freshet_log_position 10.0",
+                        "freshet_queue_bytes 100.0",
+                        "freshet_queue_peak_bytes 300.0",
+                        "freshet_group_position{group=\"slow\"} 7.0",
+                        "freshet_group_backlog_entries{group=\"slow\"} 3.0",
+                        "freshet_group_state{group=\"slow\",state=\"halted\"} 1.0",
+                        "freshet_group_state{group=\"slow\",state=\"running\"} 0.0",
+                        "# TYPE freshet_step_input_rows_total counter",
+                        "freshet_step_input_rows_total{step=\"checked\"} 50.0",
+                        "freshet_step_output_rows_total{step=\"checked\"} 40.0",
+                        "freshet_step_waiting_rows{step=\"checked\"} 5.0",
+                        "freshet_step_busy_seconds_total{step=\"checked\"} 1.5");
+    }
+
+    @Test
+    void usersTextStaysTextOnThePage() throws IOException {
+        slowGroup = new LoadStatus(LoadStatus.State.HALTED, HOSTILE);
+        assertThat(get("/")).contains("<td>checked</td><td>50</td>", "&lt;script&gt;\"a\" &amp; b").doesNotContain("<script");
+    }
+
+    @Test
+    void aPageFromElsewhereGetsNowhere() throws IOException {
+        assertThat(send(HEALTH.replace("\r\n\r\n", "\r\nOrigin: null\r\n\r\n"))).startsWith("HTTP/1.1 403");
+        assertThat(send(HEALTH.replace("localhost", "elsewhere.invalid"))).startsWith("HTTP/1.1 403");
+        assertThat(send("GET /health HTTP/1.0\r\n\r\n")).startsWith("HTTP/1.1 400");
+        assertThat(get("/")).contains("frame-ancestors 'none'", "nosniff");
+    }
+
+    @Test
+    void whatIsNotServedIsRefusedAtItsHead() throws IOException {
+        assertThat(get("/other")).startsWith("HTTP/1.1 404");
+        assertThat(send(HEALTH.replace("GET", "POST"))).startsWith("HTTP/1.1 405");
+        assertThat(send(HEALTH.replace("GET", "HEAD"))).startsWith("HTTP/1.1 200").endsWith("\r\n\r\n");
+        assertThat(send(HEALTH.replace("\r\n\r\n", "\r\nContent-Length: 9999999999\r\n\r\n"))).startsWith("HTTP/1.1 413");
+        assertThat(get("/" + "x".repeat(4_100))).startsWith("HTTP/1.1 414");
+        assertThat(send(HEALTH.replace("localhost", "x".repeat(8_200)))).startsWith("HTTP/1.1 431");
+    }
+
+    @Test
+    void aDamagedRequestIsAnsweredAndHarmsNoOther() throws IOException {
+        for (int seed = 0; seed < 200; seed++) {
+            Random random = new Random(seed);
+            StringBuilder request = new StringBuilder(HEALTH);
+            request.setCharAt(random.nextInt(request.length()), (char) random.nextInt(256));
+            assertThat(send(request + "\r\n\r\n")).as("seed %d", seed).containsPattern("^HTTP/1.1 (200|4\\d\\d) ");
+        }
+        assertThat(send(HEALTH)).startsWith("HTTP/1.1 200");
+    }
+
+    @Test
+    void aClientThatNeverFinishesIsCutOff() throws IOException {
+        server.close();
+        server = start(Duration.ofMillis(300));
+        assertThat(send("GET / HT")).isEmpty();
+    }
+
+    @Test
+    void connectionsPastTheBoundAreClosed() throws IOException {
+        try (Resources idle = new Resources()) {
+            for (int i = 0; i < StatusServer.MAX_CONNECTIONS; i++) {
+                idle.add(connect());
+            }
+            assertThat(send("")).isEmpty();
+        }
+    }
+
+    private StatusServer start(Duration connectionLife) {
+        FlowStatistics flow = new FlowStatistics(100, 200, 300, 9, List.of(new FlowStatistics.Step("checked", 50, 40, 5, Duration.ofMillis(1_500))));
+        StagingStatus.Group fast = new StagingStatus.Group("fast", 10, new LoadStatus(LoadStatus.State.RUNNING, ""));
+        return new StatusServer(
+                new StatusServer.Settings(Addresses.loopback(0), null, null),
+                connectionLife,
+                HOSTILE,
+                () -> new StagingStatus(10, List.of(fast, new StagingStatus.Group("slow", 7, slowGroup)), flow));
+    }
+
+    private String get(String path) throws IOException {
+        return send(HEALTH.replace("/health", path));
+    }
+
+    private String send(String request) throws IOException {
+        try (Socket socket = connect()) {
+            socket.getOutputStream().write(request.getBytes(UTF_8));
+            return new String(socket.getInputStream().readAllBytes(), UTF_8);
+        }
+    }
+
+    private Socket connect() throws IOException {
+        Socket socket = new Socket(InetAddress.getLoopbackAddress(), server.address().getPort());
+        socket.setSoTimeout(30_000);
+        return socket;
+    }
+}
