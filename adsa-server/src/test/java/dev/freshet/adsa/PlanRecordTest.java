@@ -1,17 +1,18 @@
 package dev.freshet.adsa;
 
-import dev.freshet.pipeline.Pipeline;
-import dev.freshet.engine.plan.Plan;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.freshet.engine.plan.Plan;
+import dev.freshet.pipeline.Pipeline;
 import dev.freshet.records.FreshetException;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.io.IOException;
 import java.util.Arrays;
-import java.util.Random;
 import java.util.Map;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class PlanRecordTest {
     private static final Plan PLAN = Plan.of(Pipeline.parse(Path.of("shop.yaml"), """

@@ -1,6 +1,5 @@
 package dev.freshet.cli;
 
-import java.util.Map;
 import static org.awaitility.Awaitility.await;
 
 import dev.freshet.testing.Ports;
@@ -10,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 
 /** A real JVM of its own, which a test can kill. */
 final class FreshetProcess implements AutoCloseable {
@@ -20,7 +20,8 @@ final class FreshetProcess implements AutoCloseable {
         this(folder, Map.of(), main, arguments);
     }
 
-    private FreshetProcess(Path folder, Map<String, String> environment, Class<?> main, Object... arguments) throws IOException {
+    private FreshetProcess(Path folder, Map<String, String> environment, Class<?> main, Object... arguments)
+            throws IOException {
         List<String> java = List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-Xmx256m",
@@ -31,9 +32,12 @@ final class FreshetProcess implements AutoCloseable {
                 "-cp",
                 System.getProperty("java.class.path"));
         output = Files.createTempFile(folder, "output", ".txt");
-        ProcessBuilder builder = new ProcessBuilder(Invocation.words(java, main.getName(), Invocation.words(arguments)));
+        ProcessBuilder builder =
+                new ProcessBuilder(Invocation.words(java, main.getName(), Invocation.words(arguments)));
         builder.environment().putAll(environment);
-        process = builder.redirectErrorStream(true).redirectOutput(output.toFile()).start();
+        process = builder.redirectErrorStream(true)
+                .redirectOutput(output.toFile())
+                .start();
     }
 
     static String freeAddress() throws IOException {
@@ -45,7 +49,8 @@ final class FreshetProcess implements AutoCloseable {
         return servingIn(Map.of(), folder, arguments);
     }
 
-    static FreshetProcess servingIn(Map<String, String> environment, Path folder, Object... arguments) throws IOException {
+    static FreshetProcess servingIn(Map<String, String> environment, Path folder, Object... arguments)
+            throws IOException {
         FreshetProcess service = new FreshetProcess(folder, environment, Freshet.class, arguments);
         await().atMost(Duration.ofMinutes(2))
                 .until(() -> service.output().contains("ready: ") || !service.process.isAlive());

@@ -1,29 +1,30 @@
 package dev.freshet.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
-import dev.freshet.testing.TestDatabase;
-import dev.freshet.testing.DatabaseServer;
-import org.slf4j.LoggerFactory;
-import ch.qos.logback.classic.spi.ThrowableProxyUtil;
-import ch.qos.logback.classic.spi.ILoggingEvent;
-import ch.qos.logback.core.read.ListAppender;
+
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.classic.spi.ThrowableProxyUtil;
+import ch.qos.logback.core.read.ListAppender;
+import dev.freshet.testing.DatabaseServer;
+import dev.freshet.testing.TestDatabase;
+import java.io.IOException;
 import java.net.http.HttpClient;
-import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.CompletableFuture;
-import java.util.stream.Stream;
-import java.util.function.Function;
-import java.time.Duration;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.io.IOException;
-import java.util.Map;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.slf4j.LoggerFactory;
 
 /** One marker stands for every password and token, and must show nowhere. */
 class SecretsTest {
@@ -123,7 +124,9 @@ class SecretsTest {
                 "jdbc:mysql://HOST:PORT/dw?sslMode=DISABLED?password=#",
                 "jdbc:postgresql://HOST:PORT/dw?password=#",
                 "jdbc:duckdb:dw?token=#")) {
-            String url = spelling.replace("HOST", server.host()).replace("PORT", "" + server.port()).replace("#", MARKER);
+            String url = spelling.replace("HOST", server.host())
+                    .replace("PORT", "" + server.port())
+                    .replace("#", MARKER);
             Invocation result = Invocation.of("validate", pipeline, "--connect", "--warehouse", url);
             assertThat(result.exitCode()).as(spelling).isNotZero();
             assertHidden(result.failedWith(result.exitCode()));
@@ -134,23 +137,31 @@ class SecretsTest {
     void aServiceShowsNoneWhileItRunsOrHalts() throws Exception {
         TestDatabase database = DatabaseServer.shared().newDatabase();
         String user = database.name();
-        database.execute("CREATE USER " + user + " IDENTIFIED BY '" + MARKER + "'", "GRANT ALL ON " + database.name() + ".* TO " + user);
-        Path pipeline = pipeline("""
+        database.execute(
+                "CREATE USER " + user + " IDENTIFIED BY '" + MARKER + "'",
+                "GRANT ALL ON " + database.name() + ".* TO " + user);
+        Path pipeline = pipeline(
+                """
                 warehouse: {url: '%s', password: %2$s}
                 security: {token: %2$s, senders: {till: {token: %2$s2, sources: sales}}}
                 """.formatted(database.url().replace("user=root", "user=" + user + "&password=" + MARKER), MARKER));
         assertHidden(Invocation.of("explain", pipeline).exitedWith(0).toString());
-        assertHidden(Invocation.of("validate", pipeline, "--connect").exitedWith(0).toString());
+        assertHidden(
+                Invocation.of("validate", pipeline, "--connect").exitedWith(0).toString());
 
-        try (FreshetProcess run = FreshetProcess.servingIn(Map.of("FRESHET_LOG", "debug"), folder, "run", pipeline, "--listen", "0", "--http", "0")) {
+        try (FreshetProcess run = FreshetProcess.servingIn(
+                Map.of("FRESHET_LOG", "debug"), folder, "run", pipeline, "--listen", "0", "--http", "0")) {
             HttpClient client = HttpClient.newHttpClient();
-            Function<String, String> get = path -> Serving.get(client, Serving.address(run.output(), "status") + path, "Authorization", "Bearer " + MARKER);
+            Function<String, String> get = path -> Serving.get(
+                    client, Serving.address(run.output(), "status") + path, "Authorization", "Bearer " + MARKER);
             String sales = "sales=" + Files.writeString(folder.resolve("sales.csv"), "id\n1\n");
-            assertHidden(Invocation.in(Map.of("FRESHET_TOKEN", MARKER + "3"), "send", pipeline, sales).failedWith(2));
+            assertHidden(Invocation.in(Map.of("FRESHET_TOKEN", MARKER + "3"), "send", pipeline, sales)
+                    .failedWith(2));
 
             database.execute("ALTER TABLE sales RENAME COLUMN id TO moved");
             var sending = CompletableFuture.supplyAsync(() -> Invocation.of("send", pipeline, sales));
-            await().atMost(Duration.ofMinutes(1)).until(() -> get.apply("/health").startsWith("503 {\"state\":\"halted\""));
+            await().atMost(Duration.ofMinutes(1))
+                    .until(() -> get.apply("/health").startsWith("503 {\"state\":\"halted\""));
             Stream.of("/", "/health", "/metrics").map(get).forEach(SecretsTest::assertHidden);
             database.execute("ALTER TABLE sales RENAME COLUMN moved TO id");
 

@@ -1,22 +1,23 @@
 package dev.freshet.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.freshet.records.net.Tls;
 import dev.freshet.records.type.Schema;
 import dev.freshet.regulator.FlowRegulator;
-import java.net.http.HttpClient;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.assertThat;
 import dev.freshet.testing.TestCertificates;
-import dev.freshet.records.net.Tls;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Test;
-import java.nio.file.attribute.PosixFilePermissions;
+import java.io.IOException;
+import java.net.http.HttpClient;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.io.IOException;
-import java.util.Map;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** TLS and tokens through every command, and what is closed even without them. */
 class SecurityTest {
@@ -58,31 +59,40 @@ class SecurityTest {
             assertThat(send(TILL, pipeline, "prices", to).failedWith(2)).contains("its token is for other senders");
             assertThat(send("guess", pipeline, "sales", to).failedWith(2)).contains("its token is not known");
             assertThat(send("", pipeline, "sales", to).failedWith(2)).contains("it gave no token");
-            assertThat(send(TILL, pipeline("other", security(forTheMachine, OWNER)), "sales", to).failedWith(1)).contains("is not trusted");
+            assertThat(send(TILL, pipeline("other", security(forTheMachine, OWNER)), "sales", to)
+                            .failedWith(1))
+                    .contains("is not trusted");
 
             insert(to, "till/4", "sales");
             assertThatThrownBy(() -> insert(to, "till", "prices")).hasMessageContaining("may not write \"prices\"");
             assertThatThrownBy(() -> insert(to, "tiller", "sales")).hasMessageContaining("is for other senders");
 
-            assertThat(Invocation.rows(pipeline, "select id from sales union all select id from prices order by 1")).containsExactly("1", "2", "3");
+            assertThat(Invocation.rows(pipeline, "select id from sales union all select id from prices order by 1"))
+                    .containsExactly("1", "2", "3");
         }
     }
 
     @Test
     void httpNeedsTlsAndThePipelinesOwnToken() throws IOException {
         Path pipeline = pipeline("shop", security(forLoopback, OWNER));
-        HttpClient client = HttpClient.newBuilder().sslContext(Tls.client(forLoopback.certificate())).build();
+        HttpClient client = HttpClient.newBuilder()
+                .sslContext(Tls.client(forLoopback.certificate()))
+                .build();
         try (Serving run = new Serving("run", pipeline, "--listen", "0", "--http", "0")) {
             Invocation.of("send", pipeline, "sales=" + rows).exitedWith(0);
             String status = run.address("status");
 
             assertThat(status).startsWith("https://127.0.0.1:");
-            for (String url : List.of(status + "/", status + "/health", status + "/metrics", run.address("table services"))) {
+            for (String url :
+                    List.of(status + "/", status + "/health", status + "/metrics", run.address("table services"))) {
                 assertThat(Serving.get(client, url)).startsWith("401 ");
-                assertThat(Serving.get(client, url, "Authorization", "Bearer " + TILL)).startsWith("401 ");
-                assertThat(Serving.get(client, url, "Authorization", "Bearer " + OWNER)).startsWith("200 ");
+                assertThat(Serving.get(client, url, "Authorization", "Bearer " + TILL))
+                        .startsWith("401 ");
+                assertThat(Serving.get(client, url, "Authorization", "Bearer " + OWNER))
+                        .startsWith("200 ");
             }
-            assertThat(Serving.get(client, status + "/metrics", "Authorization", "Bearer " + OWNER)).contains("freshet_step_output_rows_total{step=\"sales\"} 2.0");
+            assertThat(Serving.get(client, status + "/metrics", "Authorization", "Bearer " + OWNER))
+                    .contains("freshet_step_output_rows_total{step=\"sales\"} 2.0");
         }
     }
 
@@ -92,9 +102,11 @@ class SecurityTest {
         Invocation.of("load", pipeline, "prices=" + rows).exitedWith(0);
         try (Serving run = new Serving("run", pipeline, "--listen", "0")) {
             Invocation.of("send", pipeline, "sales=" + rows).exitedWith(0);
-            assertThat(Invocation.rows(pipeline, "select count(*) from sales, prices")).containsExactly("4");
+            assertThat(Invocation.rows(pipeline, "select count(*) from sales, prices"))
+                    .containsExactly("4");
 
-            assertThat(send(OWNER, pipeline, "sales", run.address("senders")).failedWith(1)).contains("is not trusted", "127.0.0.1");
+            assertThat(send(OWNER, pipeline, "sales", run.address("senders")).failedWith(1))
+                    .contains("is not trusted", "127.0.0.1");
             Path other = pipeline("other", security(forLoopback, OWNER));
             assertThat(Invocation.of("sql", other, "select 1").failedWith(1)).contains("it is not the one in");
         }
@@ -103,16 +115,19 @@ class SecurityTest {
     @Test
     void tableServicesThatRunApartCheckTokenAndCertificate() throws IOException {
         Path beside = pipeline("beside", security(forLoopback, OWNER));
-        try (Serving warehouse = new Serving("warehouse", beside, "--listen", "0", "--data-dir", folder.resolve("apart"))) {
+        try (Serving warehouse =
+                new Serving("warehouse", beside, "--listen", "0", "--data-dir", folder.resolve("apart"))) {
             String services = "warehouse: {services: '" + warehouse.address("table services") + "'}\n";
             Path pipeline = pipeline("shop", services + security(forLoopback, OWNER));
             Invocation.of("load", pipeline, "sales=" + rows).exitedWith(0);
             assertThat(Invocation.rows(pipeline, "select count(*) from sales")).containsExactly("2");
 
             Path wrongToken = pipeline("token", services + security(forLoopback, TILL));
-            assertThat(Invocation.of("load", wrongToken, "prices=" + rows).failedWith(1)).contains("do not accept this token");
+            assertThat(Invocation.of("load", wrongToken, "prices=" + rows).failedWith(1))
+                    .contains("do not accept this token");
             Path wrongTrust = pipeline("trust", services + security(forTheMachine, OWNER));
-            assertThat(Invocation.of("sql", wrongTrust, "select 1").failedWith(1)).contains("not trusted");
+            assertThat(Invocation.of("sql", wrongTrust, "select 1").failedWith(1))
+                    .contains("not trusted");
         }
     }
 
@@ -122,16 +137,24 @@ class SecurityTest {
         try (Serving run = new Serving("run", pipeline, "--listen", "0")) {
             String services = run.address("table services");
             Path stranger = pipeline("stranger", "warehouse: {services: '" + services + "'}");
-            assertThat(Invocation.of("sql", stranger, "select 1").failedWith(1)).contains("not open to other processes");
-            assertThat(Serving.get(HttpClient.newHttpClient(), services + "/tables/sales?wsdl")).startsWith("200 ");
+            assertThat(Invocation.of("sql", stranger, "select 1").failedWith(1))
+                    .contains("not open to other processes");
+            assertThat(Serving.get(HttpClient.newHttpClient(), services + "/tables/sales?wsdl"))
+                    .startsWith("200 ");
 
             Invocation.of("rejects", pipeline).exitedWith(0);
-            for (String query : List.of("from '" + rows + "'", "copy sales to '" + rows + "'", "attach ':memory:' as m", "set threads = 1", "delete from sales")) {
+            for (String query : List.of(
+                    "from '" + rows + "'",
+                    "copy sales to '" + rows + "'",
+                    "attach ':memory:' as m",
+                    "set threads = 1",
+                    "delete from sales")) {
                 assertThat(Invocation.of("sql", pipeline, query).failedWith(2)).contains("the query failed: only");
             }
             Path data = folder.resolve(".freshet/shop");
             assertThat(Files.getPosixFilePermissions(data)).isEqualTo(PosixFilePermissions.fromString("rwx------"));
-            assertThat(Files.getPosixFilePermissions(data.resolve("run/services/token"))).isEqualTo(PosixFilePermissions.fromString("rw-------"));
+            assertThat(Files.getPosixFilePermissions(data.resolve("run/services/token")))
+                    .isEqualTo(PosixFilePermissions.fromString("rw-------"));
         }
     }
 
@@ -139,7 +162,8 @@ class SecurityTest {
     void nothingListensBeyondLoopbackWithoutTlsAndAToken() throws IOException {
         Path pipeline = pipeline("shop", "security: {token: " + OWNER + "}");
         for (String option : List.of("--listen", "--services", "--http")) {
-            assertThat(Invocation.of("run", pipeline, option, "0.0.0.0:0").failedWith(2)).contains("is open to other machines; set security.tls in");
+            assertThat(Invocation.of("run", pipeline, option, "0.0.0.0:0").failedWith(2))
+                    .contains("is open to other machines; set security.tls in");
         }
         assertThat(folder.resolve(".freshet")).doesNotExist();
     }
@@ -148,7 +172,8 @@ class SecurityTest {
     void withoutTheOptionNothingOfHttpIsLoaded() throws IOException {
         Path classes = folder.resolve("classes.txt");
         Map<String, String> logging = Map.of("JAVA_TOOL_OPTIONS", "-Xlog:class+load:file=" + classes + "::filecount=0");
-        try (FreshetProcess run = FreshetProcess.servingIn(logging, folder, "run", pipeline("shop", ""), "--listen", "0")) {
+        try (FreshetProcess run =
+                FreshetProcess.servingIn(logging, folder, "run", pipeline("shop", ""), "--listen", "0")) {
             assertThat(run.output()).doesNotContain("status at");
         }
         assertThat(Files.readAllLines(classes))
@@ -175,7 +200,10 @@ class SecurityTest {
 
     private void insert(String to, String sender, String source) throws IOException, InterruptedException {
         try (FlowRegulator client = FlowRegulator.builder(sender, Files.createTempDirectory(folder, "spool"))
-                .to(to).tls(forLoopback.certificate()).token(TILL).open()) {
+                .to(to)
+                .tls(forLoopback.certificate())
+                .token(TILL)
+                .open()) {
             client.source(source, Schema.parse("id: int")).insert(3);
             client.awaitLoaded();
         }

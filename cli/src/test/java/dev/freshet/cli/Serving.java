@@ -1,17 +1,18 @@
 package dev.freshet.cli;
 
-import static org.awaitility.Awaitility.await;
-import java.net.http.HttpResponse;
-import java.net.http.HttpRequest;
-import java.net.http.HttpClient;
-import static org.assertj.core.api.Assertions.assertThat;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.io.ByteArrayOutputStream;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
-import java.time.Duration;
-import java.net.URI;
-import java.io.ByteArrayOutputStream;
-import java.util.Map;
 
 /** A command that serves, within this JVM, which is quicker than a process where nothing is to be killed. */
 final class Serving implements AutoCloseable {
@@ -24,19 +25,28 @@ final class Serving implements AutoCloseable {
         exitCode = CompletableFuture.supplyAsync(
                 () -> Freshet.run(terminal, stop, Invocation.words(arguments).toArray(String[]::new)),
                 command -> new Thread(command).start());
-        await().atMost(Duration.ofMinutes(2)).until(() -> exitCode.isDone() || output.toString(UTF_8).contains("ready: "));
+        await().atMost(Duration.ofMinutes(2))
+                .until(() -> exitCode.isDone() || output.toString(UTF_8).contains("ready: "));
         assertThat(exitCode).as(output.toString(UTF_8)).isNotDone();
     }
 
     /** What the ready line says of "senders", "table services" or "status". */
     static String address(String output, String listener) {
-        return Pattern.compile(listener + " at ([^,\\s]+)").matcher(output.substring(output.indexOf("ready: "))).results().findFirst().orElseThrow().group(1);
+        return Pattern.compile(listener + " at ([^,\\s]+)")
+                .matcher(output.substring(output.indexOf("ready: ")))
+                .results()
+                .findFirst()
+                .orElseThrow()
+                .group(1);
     }
 
     /** The status and the body of a reply. */
     static String get(HttpClient client, String url, String... headers) {
         HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(url));
-        HttpResponse<String> reply = client.sendAsync((headers.length == 0 ? request : request.headers(headers)).build(), HttpResponse.BodyHandlers.ofString()).join();
+        HttpResponse<String> reply = client.sendAsync(
+                        (headers.length == 0 ? request : request.headers(headers)).build(),
+                        HttpResponse.BodyHandlers.ofString())
+                .join();
         return reply.statusCode() + " " + reply.body();
     }
 

@@ -39,8 +39,8 @@ final class Exchange extends SimpleChannelInboundHandler<HttpRequest> {
 
     static void begin(Channel channel, Routes routes, Duration life) {
         Runnable hangUp = () -> {
- var unusedOutcome = channel.close();
- };
+            var unusedOutcome = channel.close();
+        };
         Future<?> deadline = channel.eventLoop().schedule(hangUp, life.toMillis(), TimeUnit.MILLISECONDS);
         var unused = channel.closeFuture().addListener(closed -> deadline.cancel(false));
         HttpDecoderConfig limits =

@@ -1,21 +1,22 @@
 package dev.freshet.adsa.http;
 
-import static org.assertj.core.api.Assertions.assertThat;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.freshet.engine.flow.FlowStatistics;
-import dev.freshet.warehouse.load.LoadStatus;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.freshet.adsa.StagingStatus;
-import dev.freshet.records.net.Addresses;
+import dev.freshet.engine.flow.FlowStatistics;
 import dev.freshet.records.Resources;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Test;
-import java.time.Duration;
+import dev.freshet.records.net.Addresses;
+import dev.freshet.warehouse.load.LoadStatus;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
-import java.io.IOException;
-import java.util.Random;
+import java.time.Duration;
 import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 
 class StatusServerTest {
     private static final String HOSTILE = "<script>\"a\" & b\\</script>";
@@ -36,11 +37,16 @@ class StatusServerTest {
 
     @Test
     void healthIsThatOfTheWorstGroup() throws IOException {
-        assertThat(get("/health?probe")).startsWith("HTTP/1.1 200").contains("application/json").endsWith("""
+        assertThat(get("/health?probe"))
+                .startsWith("HTTP/1.1 200")
+                .contains("application/json")
+                .endsWith("""
                 {"state":"running","groups":[{"name":"fast","state":"running","backlog":0},{"name":"slow","state":"running","backlog":3}]}
                 """);
         slowGroup = new LoadStatus(LoadStatus.State.OUTAGE, "no \"answer\"");
-        assertThat(get("/health")).startsWith("HTTP/1.1 503").contains("{\"state\":\"outage\",\"reason\":\"no \\\"answer\\\"\",");
+        assertThat(get("/health"))
+                .startsWith("HTTP/1.1 503")
+                .contains("{\"state\":\"outage\",\"reason\":\"no \\\"answer\\\"\",");
     }
 
     @Test
@@ -65,7 +71,9 @@ class StatusServerTest {
     @Test
     void usersTextStaysTextOnThePage() throws IOException {
         slowGroup = new LoadStatus(LoadStatus.State.HALTED, HOSTILE);
-        assertThat(get("/")).contains("<td>checked</td><td>50</td>", "&lt;script&gt;\"a\" &amp; b").doesNotContain("<script");
+        assertThat(get("/"))
+                .contains("<td>checked</td><td>50</td>", "&lt;script&gt;\"a\" &amp; b")
+                .doesNotContain("<script");
     }
 
     @Test
@@ -80,8 +88,11 @@ class StatusServerTest {
     void whatIsNotServedIsRefusedAtItsHead() throws IOException {
         assertThat(get("/other")).startsWith("HTTP/1.1 404");
         assertThat(send(HEALTH.replace("GET", "POST"))).startsWith("HTTP/1.1 405");
-        assertThat(send(HEALTH.replace("GET", "HEAD"))).startsWith("HTTP/1.1 200").endsWith("\r\n\r\n");
-        assertThat(send(HEALTH.replace("\r\n\r\n", "\r\nContent-Length: 9999999999\r\n\r\n"))).startsWith("HTTP/1.1 413");
+        assertThat(send(HEALTH.replace("GET", "HEAD")))
+                .startsWith("HTTP/1.1 200")
+                .endsWith("\r\n\r\n");
+        assertThat(send(HEALTH.replace("\r\n\r\n", "\r\nContent-Length: 9999999999\r\n\r\n")))
+                .startsWith("HTTP/1.1 413");
         assertThat(get("/" + "x".repeat(4_100))).startsWith("HTTP/1.1 414");
         assertThat(send(HEALTH.replace("localhost", "x".repeat(8_200)))).startsWith("HTTP/1.1 431");
     }
@@ -115,7 +126,8 @@ class StatusServerTest {
     }
 
     private StatusServer start(Duration connectionLife) {
-        FlowStatistics flow = new FlowStatistics(100, 200, 300, 9, List.of(new FlowStatistics.Step("checked", 50, 40, 5, Duration.ofMillis(1_500))));
+        FlowStatistics flow = new FlowStatistics(
+                100, 200, 300, 9, List.of(new FlowStatistics.Step("checked", 50, 40, 5, Duration.ofMillis(1_500))));
         StagingStatus.Group fast = new StagingStatus.Group("fast", 10, new LoadStatus(LoadStatus.State.RUNNING, ""));
         return new StatusServer(
                 new StatusServer.Settings(Addresses.loopback(0), null, null),
@@ -136,7 +148,8 @@ class StatusServerTest {
     }
 
     private Socket connect() throws IOException {
-        Socket socket = new Socket(InetAddress.getLoopbackAddress(), server.address().getPort());
+        Socket socket =
+                new Socket(InetAddress.getLoopbackAddress(), server.address().getPort());
         socket.setSoTimeout(30_000);
         return socket;
     }

@@ -1,19 +1,16 @@
 package dev.freshet.warehouse.soap;
 
-import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
-import dev.freshet.warehouse.Commit;
-import dev.freshet.records.Resources;
-import java.util.ArrayList;
-import java.util.Map;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.freshet.records.Resources;
 import dev.freshet.records.net.Addresses;
 import dev.freshet.records.net.Secret;
 import dev.freshet.records.net.Tls;
 import dev.freshet.records.spec.TableSpec;
 import dev.freshet.testing.TestCertificates;
+import dev.freshet.warehouse.Commit;
 import dev.freshet.warehouse.load.ClaimRequest;
 import dev.freshet.warehouse.load.MemoryWarehouse;
 import dev.freshet.warehouse.load.PartId;
@@ -25,8 +22,11 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import javax.net.ssl.SSLContext;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -63,7 +63,8 @@ class AdmissionTest {
 
     @Test
     void withoutTheOwnersTokenOneCanOnlyReadWsdlsAndAppend() {
-        ServiceSettings settings = new ServiceSettings(Addresses.loopback(0), folder, ZoneOffset.UTC, null, null, TOKEN);
+        ServiceSettings settings =
+                new ServiceSettings(Addresses.loopback(0), folder, ZoneOffset.UTC, null, null, TOKEN);
         services = TableServices.start(warehouse, Samples.warehouse(folder, List.of(NOTES)), settings);
         PlainHttp http = new PlainHttp(services.address());
         ServicesClient stranger = new ServicesClient(services.address(), null, new Secret("guess"));
@@ -79,7 +80,10 @@ class AdmissionTest {
                 () -> stranger.rejects(new Collected()))) {
             assertThatThrownBy(call).hasMessageContaining("is not open to other processes");
         }
-        assertThat(new ServicesClient(services.address(), null, TOKEN).claim(claim).fence()).isEqualTo(1);
+        assertThat(new ServicesClient(services.address(), null, TOKEN)
+                        .claim(claim)
+                        .fence())
+                .isEqualTo(1);
     }
 
     @Test
@@ -87,16 +91,21 @@ class AdmissionTest {
         PlainHttp http = start(null, TOKEN);
         try (Resources open = new Resources()) {
             List<Socket> slow = new ArrayList<>();
-            for (String start : List.of("POST / HT", "POST / HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n")) {
-                Socket socket = open.add(new Socket(InetAddress.getLoopbackAddress(), services.address().getPort()));
+            for (String start :
+                    List.of("POST / HT", "POST / HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n")) {
+                Socket socket = open.add(new Socket(
+                        InetAddress.getLoopbackAddress(), services.address().getPort()));
                 socket.setSoTimeout(60_000);
                 socket.getOutputStream().write(start.getBytes(UTF_8));
                 slow.add(socket);
             }
             assertThat(slow.get(0).getInputStream().readAllBytes()).isEmpty();
-            assertThat(slow.get(1).getInputStream().readAllBytes()).asString(UTF_8).startsWith("HTTP/1.1 401");
+            assertThat(slow.get(1).getInputStream().readAllBytes())
+                    .asString(UTF_8)
+                    .startsWith("HTTP/1.1 401");
         }
-        assertThat(http.post(PATH, REQUEST, "Authorization", "Bearer sesame").status()).isEqualTo(200);
+        assertThat(http.post(PATH, REQUEST, "Authorization", "Bearer sesame").status())
+                .isEqualTo(200);
     }
 
     @Test

@@ -1,6 +1,5 @@
 package dev.freshet.warehouse.soap;
 
-import java.util.Random;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -22,6 +21,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Random;
 import javax.xml.XMLConstants;
 import javax.xml.parsers.DocumentBuilderFactory;
 import javax.xml.transform.Source;
@@ -160,13 +160,16 @@ class TypedRowsTest {
         for (int seed = 0; seed < 300; seed++) {
             Random random = new Random(seed);
             StringBuilder request = new StringBuilder(PlainHttp.envelope(PlainHttp.append(NAME, "r" + seed, FULL_ROW)));
-            request.setCharAt(random.nextInt(request.length()), troublemakers.charAt(random.nextInt(troublemakers.length())));
+            request.setCharAt(
+                    random.nextInt(request.length()), troublemakers.charAt(random.nextInt(troublemakers.length())));
             int rowsBefore = warehouse.rows(TABLE).size();
 
             PlainHttp.Reply reply = http.post(PATH, request.toString());
 
             int written = warehouse.rows(TABLE).size() - rowsBefore;
-            assertThat(reply.body()).as("seed %d", seed).containsPattern(written == 0 ? "soap:Client|<repeated>true" : "<rows>2</rows>");
+            assertThat(reply.body())
+                    .as("seed %d", seed)
+                    .containsPattern(written == 0 ? "soap:Client|<repeated>true" : "<rows>2</rows>");
         }
     }
 

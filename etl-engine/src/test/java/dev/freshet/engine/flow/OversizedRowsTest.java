@@ -1,20 +1,21 @@
 package dev.freshet.engine.flow;
 
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.freshet.engine.state.HeapStateStore;
-import dev.freshet.engine.plan.Plan;
-import dev.freshet.records.block.LogEntry;
-import dev.freshet.records.block.Reject;
 import static dev.freshet.engine.Scenario.delete;
 import static dev.freshet.engine.Scenario.insert;
-import dev.freshet.engine.Scenario;
-import dev.freshet.engine.Results;
 import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.Test;
-import java.util.stream.Stream;
+
+import dev.freshet.engine.Results;
+import dev.freshet.engine.Scenario;
+import dev.freshet.engine.plan.Plan;
+import dev.freshet.engine.state.HeapStateStore;
+import dev.freshet.records.block.LogEntry;
+import dev.freshet.records.block.Reject;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A scenario also requires the same rows and rejects of every pack size. */
 class OversizedRowsTest {
@@ -34,12 +35,20 @@ class OversizedRowsTest {
                           short: {from: sized, select: [id, size]}
                         tables: {out: {from: short}}
                         """)
-                .together(insert("notes", 1, "abcdefghij", OVER_HALF_A_ROW / 10), insert("notes", 2, "x", 0), insert("notes", 3, "x", 1))
-                .each(insert("notes", 1, "x", 2), insert("notes", 3, "abcdefghij", OVER_HALF_A_ROW / 10), delete("notes", 3))
+                .together(
+                        insert("notes", 1, "abcdefghij", OVER_HALF_A_ROW / 10),
+                        insert("notes", 2, "x", 0),
+                        insert("notes", 3, "x", 1))
+                .each(
+                        insert("notes", 1, "x", 2),
+                        insert("notes", 3, "abcdefghij", OVER_HALF_A_ROW / 10),
+                        delete("notes", 3))
                 .run();
 
         assertThat(results.changes("out")).containsExactly("+3|2", "+1|4", "-3|2");
-        assertThat(results.rejects()).extracting(Reject::origin).containsExactly("notes.csv:2", "notes.csv:1", "notes.csv:5");
+        assertThat(results.rejects())
+                .extracting(Reject::origin)
+                .containsExactly("notes.csv:2", "notes.csv:1", "notes.csv:5");
         assertThat(results.rejects().get(1).reason()).contains("8400000 bytes, over the limit of 8388608");
         assertThat(results.rejects().get(1).row()).isEqualTo("{\"id\":1}");
     }
@@ -56,18 +65,20 @@ class OversizedRowsTest {
                 tables: {out: {from: total}}
                 """);
         String text = "x".repeat(OVER_HALF_A_ROW);
-        Results results = scenario.each(insert("a", 1, text), insert("b", 1, text), insert("b", 1, "x")).run();
+        Results results = scenario.each(insert("a", 1, text), insert("b", 1, text), insert("b", 1, "x"))
+                .run();
 
         assertThat(results.changes("out")).containsExactly("+1|4200001");
         assertThat(results.rejects()).extracting(Reject::step).containsExactly("joined");
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "{from: uses, derive: {text: \"repeat(lpad('', 1000, 'x'), 999 + note)\"}}",
-        "{from: uses, derive: {text: \"if(note = 1, repeat('x', 1000000), '')\"}}",
-        "{from: uses, lookup: {in: texts, match: {note: id}, take: [text]}}"
-    })
+    @ValueSource(
+            strings = {
+                "{from: uses, derive: {text: \"repeat(lpad('', 1000, 'x'), 999 + note)\"}}",
+                "{from: uses, derive: {text: \"if(note = 1, repeat('x', 1000000), '')\"}}",
+                "{from: uses, lookup: {in: texts, match: {note: id}, take: [text]}}"
+            })
     void aPackOfLargeValuesIsMadeInSlices(String step) throws InterruptedException {
         Scenario scenario = Scenario.of(SOURCES + """
                         steps:
@@ -82,7 +93,8 @@ class OversizedRowsTest {
         Results results = new Results(plan);
         Deque<LogEntry> log = new ArrayDeque<>(scenario.log());
 
-        try (Flow flow = new Flow(plan, plan.pipeline().engine(), new HeapStateStore(), 0, log::poll, results::outlet).start()) {
+        try (Flow flow =
+                new Flow(plan, plan.pipeline().engine(), new HeapStateStore(), 0, log::poll, results::outlet).start()) {
             flow.drain();
             assertThat(flow.statistics().peakQueueBytes()).isLessThan(40 << 20);
         }

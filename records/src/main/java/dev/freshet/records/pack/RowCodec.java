@@ -1,9 +1,9 @@
 package dev.freshet.records.pack;
 
-import dev.freshet.records.bytes.DamagedBytesException;
-import dev.freshet.records.type.Type;
 import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.bytes.ByteWriter;
+import dev.freshet.records.bytes.DamagedBytesException;
+import dev.freshet.records.type.Type;
 import java.util.List;
 
 /**
@@ -63,7 +63,8 @@ public final class RowCodec {
             column.appendNull();
         } else if (tag == LONG && !column.type().isVariableWidth()) {
             column.putLong(in.readSigned());
-        } else if (tag == LONG || !(column.type().isVariableWidth() || column.type().kind() == Type.Kind.DECIMAL)) {
+        } else if (tag == LONG
+                || !(column.type().isVariableWidth() || column.type().kind() == Type.Kind.DECIMAL)) {
             throw new DamagedBytesException("a stored value is not of type " + column.type());
         } else {
             int start = in.skip(tag - RUN);

@@ -1,16 +1,17 @@
 package dev.freshet.records.log;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.assertThat;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.freshet.records.FreshetException;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.io.IOException;
-import java.util.Random;
 import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class SpillFileTest {
     @Test
@@ -23,7 +24,11 @@ class SpillFileTest {
                     spill.forEach(fragment -> {});
                     damage(folder.resolve("transaction-1.tmp"), new Random(seed));
 
-                    assertThatThrownBy(() -> spill.forEach(fragment -> assertThat(new String(fragment, UTF_8)).isIn(fragments)), "seed %d", seed)
+                    assertThatThrownBy(
+                                    () -> spill.forEach(fragment -> assertThat(new String(fragment, UTF_8))
+                                            .isIn(fragments)),
+                                    "seed %d",
+                                    seed)
                             .isInstanceOf(FreshetException.class)
                             .hasMessageContaining("does not hold what was just written");
                 }

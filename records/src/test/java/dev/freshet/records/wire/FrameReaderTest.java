@@ -45,7 +45,10 @@ class FrameReaderTest {
 
     @Test
     void anyOtherFrameOverItsLimitIsRefusedAtItsHeader() {
-        byte[] header = new ByteWriter().writeByte('C').writeInt(FrameCodec.MAX_CONTROL_BYTES + 1).toByteArray();
+        byte[] header = new ByteWriter()
+                .writeByte('C')
+                .writeInt(FrameCodec.MAX_CONTROL_BYTES + 1)
+                .toByteArray();
         assertThatThrownBy(() -> read(header, 5)).hasMessageContaining("does not speak");
     }
 

@@ -1,18 +1,19 @@
 package dev.freshet.regulator.internal;
 
-import dev.freshet.records.log.LocalDisk;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.freshet.records.FreshetException;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.util.stream.Stream;
+import dev.freshet.records.log.LocalDisk;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.io.IOException;
-import java.util.Comparator;
-import java.util.Random;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class SpoolTest {
     @TempDir
@@ -21,7 +22,8 @@ class SpoolTest {
     @Test
     void aDamagedSpoolIsRefusedOrStillHoldsEveryBlock() throws IOException {
         List<byte[]> blocks = new ArrayList<>();
-        try (LocalDisk disk = LocalDisk.lock(folder); Spool spool = new Spool(disk, "till", 1, 1 << 20)) {
+        try (LocalDisk disk = LocalDisk.lock(folder);
+                Spool spool = new Spool(disk, "till", 1, 1 << 20)) {
             for (int sequence = 1; sequence <= 3; sequence++) {
                 spool.append(null, new byte[] {0}, "cursor " + sequence);
                 spool.sync();
@@ -36,8 +38,11 @@ class SpoolTest {
             byte[] damaged = sound.clone();
             damaged[random.nextInt(damaged.length)] ^= (byte) (1 + random.nextInt(255));
             Files.write(segment, damaged);
-            try (LocalDisk disk = LocalDisk.lock(folder); Spool spool = new Spool(disk, "till", 2, 1 << 20)) {
-                assertThat(List.of(spool.read(1), spool.read(2), spool.read(3))).as("seed %d", seed).containsExactlyElementsOf(blocks);
+            try (LocalDisk disk = LocalDisk.lock(folder);
+                    Spool spool = new Spool(disk, "till", 2, 1 << 20)) {
+                assertThat(List.of(spool.read(1), spool.read(2), spool.read(3)))
+                        .as("seed %d", seed)
+                        .containsExactlyElementsOf(blocks);
             } catch (FreshetException e) {
                 assertThat(e.getMessage()).as("seed %d", seed).hasLineCount(1).contains("spool");
                 assertThat(segment).as("seed %d", seed).hasBinaryContent(damaged);
@@ -47,7 +52,8 @@ class SpoolTest {
 
     private Path segment() throws IOException {
         try (Stream<Path> files = Files.list(folder)) {
-            return files.max(Comparator.comparingLong(file -> file.toFile().length())).orElseThrow();
+            return files.max(Comparator.comparingLong(file -> file.toFile().length()))
+                    .orElseThrow();
         }
     }
 }

@@ -1,6 +1,5 @@
 package dev.freshet.engine.operators.dimension;
 
-import java.util.Objects;
 import dev.freshet.engine.step.Blueprint;
 import dev.freshet.engine.step.Input;
 import dev.freshet.engine.step.Operator;
@@ -18,6 +17,7 @@ import dev.freshet.records.type.Schema;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Looks each row up once, as it arrives, and passes it on with what it found. The input's columns are shared. */
