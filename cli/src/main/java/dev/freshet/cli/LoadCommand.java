@@ -30,7 +30,8 @@ final class LoadCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException {
         Deployment deployment = arguments.deployment(terminal);
-        List<SourceFile> files = snapshot.applyTo(arguments.files(deployment.pipeline()), deployment.pipeline().zone());
+        List<SourceFile> files = snapshot.applyTo(
+                arguments.files(deployment.pipeline()), deployment.pipeline().zone());
         FileSender.check(files);
         try (Service service = Service.forOneLoad(deployment)) {
             terminal.say("warehouse: " + service.warehouse());

@@ -1,11 +1,11 @@
 package dev.freshet.cli;
 
 import dev.freshet.connectors.file.SourceFile;
-import java.util.List;
 import dev.freshet.records.net.Addresses;
 import dev.freshet.records.net.Secret;
 import dev.freshet.regulator.internal.Endpoint;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -46,7 +46,8 @@ final class SendCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException {
         Deployment deployment = arguments.deployment(terminal);
-        List<SourceFile> files = snapshot.applyTo(arguments.files(deployment.pipeline()), deployment.pipeline().zone());
+        List<SourceFile> files = snapshot.applyTo(
+                arguments.files(deployment.pipeline()), deployment.pipeline().zone());
         return new FileTransfer(terminal).send(files, stagingArea(deployment), patience);
     }
 

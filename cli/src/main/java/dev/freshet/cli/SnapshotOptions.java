@@ -22,20 +22,29 @@ final class SnapshotOptions {
     @Option(names = "--snapshot", description = "Each file is the whole of its keyed source: absent keys are deleted.")
     private boolean snapshot;
 
-    @Option(names = "--as-of", paramLabel = "TIME", description = "When the snapshot was taken, as in 2026-02-03T09:00:00Z.")
+    @Option(
+            names = "--as-of",
+            paramLabel = "TIME",
+            description = "When the snapshot was taken, as in 2026-02-03T09:00:00Z.")
     private @Nullable String asOf;
 
-    @Option(names = "--max-deletes", paramLabel = "N|N%", description = "Past this many absent keys, the snapshot deletes none.")
+    @Option(
+            names = "--max-deletes",
+            paramLabel = "N|N%",
+            description = "Past this many absent keys, the snapshot deletes none.")
     private @Nullable String maxDeletes;
 
     List<SourceFile> applyTo(List<SourceFile> files, ZoneId zone) {
         if (!snapshot) {
             if (asOf != null || maxDeletes != null) {
-                throw new FreshetException(Fault.USAGE, "--as-of and --max-deletes describe a snapshot; add --snapshot");
+                throw new FreshetException(
+                        Fault.USAGE, "--as-of and --max-deletes describe a snapshot; add --snapshot");
             }
             return files;
         }
-        Snapshot terms = new Snapshot(Optional.ofNullable(asOf).map(time -> instant(time, zone)), Optional.ofNullable(maxDeletes).map(SnapshotOptions::limit));
+        Snapshot terms = new Snapshot(
+                Optional.ofNullable(asOf).map(time -> instant(time, zone)),
+                Optional.ofNullable(maxDeletes).map(SnapshotOptions::limit));
         return files.stream().map(file -> file.asSnapshot(terms)).toList();
     }
 

@@ -34,7 +34,8 @@ class SnapshotOptionsTest {
     @Test
     void absentKeysAreDeletedAsOfTheSnapshotsTime() throws IOException {
         load("1,gold\n2,tin\n3,tin\n", "--snapshot", "--as-of", "2026-01-01").exitedWith(0);
-        load("1,gold\n3,gold\n", "--snapshot", "--as-of", "2026-01-02T12:00:00Z").exitedWith(0);
+        load("1,gold\n3,gold\n", "--snapshot", "--as-of", "2026-01-02T12:00:00Z")
+                .exitedWith(0);
         assertThat(customers()).containsExactly("1,gold", "3,gold");
         assertThat(Invocation.rows(pipeline, "select id, tier, valid_from, valid_to from history order by sk"))
                 .containsExactly(
@@ -62,7 +63,11 @@ class SnapshotOptionsTest {
     }
 
     private Invocation load(String rows, String... options) throws IOException {
-        return Invocation.of("load", pipeline, Files.writeString(folder.resolve("export.csv"), "id,tier\n" + rows), List.of(options));
+        return Invocation.of(
+                "load",
+                pipeline,
+                Files.writeString(folder.resolve("export.csv"), "id,tier\n" + rows),
+                List.of(options));
     }
 
     private List<String> customers() {

@@ -130,7 +130,7 @@ class QueryTest extends RigTest {
                 "export database '" + out + "'",
                 "select * from glob('" + folder + "/*')",
                 "select 1 into dumpfile '" + out + "'",
-                "select /*!50000load_file*/('" + secret + "')",
+                "select /*!50000load_file('" + secret + "')*/",
                 "load data infile '" + secret + "' into table sales",
                 "")) {
             assertThatThrownBy(() -> rig.query(sql), sql)
