@@ -49,7 +49,8 @@ public final class SteppedStagingArea implements AutoCloseable {
         Map<String, Claim> claims = new LinkedHashMap<>();
         for (LoadSettings settings : groups) {
             String group = settings.group().name();
-            claims.put(group, services.claim(settings.claimRequest()));
+            LoadSettings claimant = settings.withLogEnd(log.lastPosition());
+            claims.put(group, services.claim(claimant.claimRequest()));
             loads.put(group, new GroupLoad(services, settings, claims.get(group), new Listener(group), nanoClock));
             progress.follow(group, loads.get(group));
         }

@@ -44,7 +44,7 @@ final class ModelWarehouse extends WritesOnly {
     }
 
     @Override
-    public Claim claim(String group, String logId) {
+    public Claim claim(String group, String logId, long logEnd) {
         Claim last = positions.getOrDefault(group, new Claim(0, Claim.START, 0));
         positions.put(group, new Claim(last.fence() + 1, last.position(), last.stagedMicros()));
         return positions.get(group);

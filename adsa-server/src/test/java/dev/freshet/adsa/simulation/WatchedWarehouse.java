@@ -21,8 +21,8 @@ final class WatchedWarehouse extends WritesOnly {
     }
 
     @Override
-    public Claim claim(String group, String logId) {
-        return database.claim(group, logId);
+    public Claim claim(String group, String logId, long logEnd) {
+        return database.claim(group, logId, logEnd);
     }
 
     @Override
