@@ -1,5 +1,7 @@
 package dev.freshet.engine;
 
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -30,8 +32,11 @@ class RandomPipelinesTest {
     private static final String[] WHOLE_NUMBERS = {null, "-2", "0", "1", "1", "2", "3"};
     private static final String[] DECIMALS = {null, "-0.25", "0", "1", "1", "2", "2.75"};
 
-    @Test
-    void everyScheduleGivesWhatBatchSqlGives() throws SQLException {
+    @TempDir
+Path scratch;
+
+@Test
+    void everyScheduleGivesWhatBatchSqlGives() throws SQLException, InterruptedException {
         try (Connection duck = DriverManager.getConnection("jdbc:duckdb:");
                 Statement sql = duck.createStatement()) {
             for (int seed = 0; seed < PIPELINES; seed++) {
@@ -47,8 +52,8 @@ class RandomPipelinesTest {
         }
     }
 
-    private static void compare(RandomGraph graph, List<RandomGraph.Relation> tables, Random random, Statement sql)
-            throws SQLException {
+    private void compare(RandomGraph graph, List<RandomGraph.Relation> tables, Random random, Statement sql)
+            throws SQLException, InterruptedException {
         Scenario scenario = Scenario.of(pipeline(graph, tables));
         load(history(scenario, random), sql);
         for (String statement : graph.statements()) {
@@ -59,6 +64,7 @@ class RandomPipelinesTest {
             EngineSettings settings =
                     Scenario.settings(policy, 1 + random.nextInt(4), 1 + random.nextInt(9), 1L << random.nextInt(24));
             assertThat(scenario.run(settings)).as("under %s", settings).isEqualTo(results);
+scenario.requireSameOffline(results, settings, 4_096L << random.nextInt(10), scratch, settings.toString());
         }
         for (RandomGraph.Relation table : tables) {
             assertThat(results.table(table.name()).stream().map(RandomPipelinesTest::withoutTrailingZeros))

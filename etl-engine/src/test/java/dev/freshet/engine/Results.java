@@ -125,7 +125,7 @@ public final class Results {
         }
     }
 
-    private static String text(List<Column> columns, int row) {
+    static String text(List<Column> columns, int row) {
         return columns.stream()
                 .map(column -> column.isNull(row) ? "NULL" : TextFormatter.format(column, row))
                 .collect(Collectors.joining("|"));
