@@ -1,19 +1,20 @@
 package dev.freshet.cli;
 
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import java.io.IOException;
-import java.util.Map;
-import java.time.Duration;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.util.HashMap;
-import java.util.List;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class BatchCommandTest {
     private static final String PIPELINE = """
@@ -40,7 +41,9 @@ class BatchCommandTest {
     @Test
     void rejectsAreListedAndDoNotOutliveTheNextRun() throws IOException {
         batch("id,note\n1,a\nx,b\n").exitedWith(3);
-        assertThat(output().get("freshet_rejects.csv")).startsWith("step,origin,reason,row_data\n").contains("sales.csv:3");
+        assertThat(output().get("freshet_rejects.csv"))
+                .startsWith("step,origin,reason,row_data\n")
+                .contains("sales.csv:3");
         batch("id,note\n1,a\n1,\"\"\n2,\n", "--policy", "round-robin").exitedWith(0);
         assertThat(output()).isEqualTo(Map.of("sale.csv", "id,note\n1,\"\"\n2,\n", "total.csv", "sales\n3\n"));
     }
@@ -59,7 +62,8 @@ class BatchCommandTest {
     void anInputIsNeverReplaced() throws IOException {
         batch("id,note\n1,a\n").exitedWith(0);
         Path out = folder.resolve("out");
-        assertThat(Invocation.of("batch", folder.resolve("shop.yaml"), out.resolve("sale.csv"), "--out", out).failedWith(2))
+        assertThat(Invocation.of("batch", folder.resolve("shop.yaml"), out.resolve("sale.csv"), "--out", out)
+                        .failedWith(2))
                 .contains("would replace the input");
     }
 
@@ -85,8 +89,10 @@ class BatchCommandTest {
                 IntStream.range(0, 500_000).mapToObj(Integer::toString).collect(joining("\n", "id\n", "\n")));
         Path out = folder.resolve("out");
         for (boolean killed : List.of(false, true)) {
-            try (FreshetProcess process = new FreshetProcess(folder, Freshet.class, "batch", pipeline, ids, "--out", out)) {
-                await().atMost(Duration.ofMinutes(2)).until(() -> Files.exists(out.resolve(".freshet-batch/work/paired.csv")));
+            try (FreshetProcess process =
+                    new FreshetProcess(folder, Freshet.class, "batch", pipeline, ids, "--out", out)) {
+                await().atMost(Duration.ofMinutes(2))
+                        .until(() -> Files.exists(out.resolve(".freshet-batch/work/paired.csv")));
                 assertThat(batch("id,note\n").failedWith(1)).contains("another batch is writing there");
                 if (!killed) {
                     process.terminate();

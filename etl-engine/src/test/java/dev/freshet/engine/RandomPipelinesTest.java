@@ -1,12 +1,11 @@
 package dev.freshet.engine;
 
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.freshet.pipeline.EngineSettings;
 import dev.freshet.pipeline.PipelineException;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
@@ -20,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Random graphs over random histories: every way of running them gives the same changes, and the tables that these
@@ -33,9 +33,9 @@ class RandomPipelinesTest {
     private static final String[] DECIMALS = {null, "-0.25", "0", "1", "1", "2", "2.75"};
 
     @TempDir
-Path scratch;
+    Path scratch;
 
-@Test
+    @Test
     void everyScheduleGivesWhatBatchSqlGives() throws SQLException, InterruptedException {
         try (Connection duck = DriverManager.getConnection("jdbc:duckdb:");
                 Statement sql = duck.createStatement()) {
@@ -64,7 +64,7 @@ Path scratch;
             EngineSettings settings =
                     Scenario.settings(policy, 1 + random.nextInt(4), 1 + random.nextInt(9), 1L << random.nextInt(24));
             assertThat(scenario.run(settings)).as("under %s", settings).isEqualTo(results);
-scenario.requireSameOffline(results, settings, 4_096L << random.nextInt(10), scratch, settings.toString());
+            scenario.requireSameOffline(results, settings, 4_096L << random.nextInt(10), scratch, settings.toString());
         }
         for (RandomGraph.Relation table : tables) {
             assertThat(results.table(table.name()).stream().map(RandomPipelinesTest::withoutTrailingZeros))

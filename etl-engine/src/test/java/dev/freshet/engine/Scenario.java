@@ -1,14 +1,9 @@
 package dev.freshet.engine;
 
-import dev.freshet.records.spec.TableSpec;
-import dev.freshet.records.pack.RowPack;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.freshet.engine.batch.BatchOutput;
-import java.time.Clock;
-import java.time.ZoneOffset;
-import dev.freshet.engine.batch.Batch;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.freshet.engine.batch.Batch;
+import dev.freshet.engine.batch.BatchOutput;
 import dev.freshet.engine.flow.Flow;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.engine.state.HeapStateStore;
@@ -19,18 +14,23 @@ import dev.freshet.records.block.Changes;
 import dev.freshet.records.block.ChangesBuilder;
 import dev.freshet.records.block.LogEntry;
 import dev.freshet.records.block.Op;
+import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.pack.TextParser;
+import dev.freshet.records.spec.TableSpec;
 import dev.freshet.records.type.Schema;
 import dev.freshet.records.type.Times;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
 
 /**
@@ -160,35 +160,40 @@ public final class Scenario {
     }
 
     /** The rows of each table that has any, after an offline run over the log's changes. */
-public Map<String, List<String>> runOffline(EngineSettings settings, long heapBytes, Path scratch) throws InterruptedException {
-Queue<Changes> input = new ArrayDeque<>();
-log.forEach(entry -> input.addAll(entry.changes()));
-Map<String, List<String>> tables = new ConcurrentHashMap<>();
-BatchOutput output = new BatchOutput() {
-@Override
-public void add(String table, RowPack rows) {
-for (int row = 0; row < rows.size(); row++) {
-assertThat(rows.isRetraction(row)).isFalse();
-tables.computeIfAbsent(table, name -> new ArrayList<>()).add(Results.text(rows.columns(), row));
-}
-}
+    public Map<String, List<String>> runOffline(EngineSettings settings, long heapBytes, Path scratch)
+            throws InterruptedException {
+        Queue<Changes> input = new ArrayDeque<>();
+        log.forEach(entry -> input.addAll(entry.changes()));
+        Map<String, List<String>> tables = new ConcurrentHashMap<>();
+        BatchOutput output = new BatchOutput() {
+            @Override
+            public void add(String table, RowPack rows) {
+                for (int row = 0; row < rows.size(); row++) {
+                    assertThat(rows.isRetraction(row)).isFalse();
+                    tables.computeIfAbsent(table, name -> new ArrayList<>()).add(Results.text(rows.columns(), row));
+                }
+            }
 
-@Override
-public void reject(RowPack rejects) {}
-};
-new Batch(plan, settings, heapBytes).run(input::poll, output, new HeapStateStore(), scratch, Clock.fixed(START, ZoneOffset.UTC));
-assertThat(scratch).isEmptyDirectory();
-return tables;
-}
+            @Override
+            public void reject(RowPack rejects) {}
+        };
+        new Batch(plan, settings, heapBytes)
+                .run(input::poll, output, new HeapStateStore(), scratch, Clock.fixed(START, ZoneOffset.UTC));
+        assertThat(scratch).isEmptyDirectory();
+        return tables;
+    }
 
-public void requireSameOffline(Results online, EngineSettings settings, long heapBytes, Path scratch, String label) throws InterruptedException {
-Map<String, List<String>> offline = runOffline(settings, heapBytes, scratch);
-for (TableSpec table : plan.tableSpecs()) {
-assertThat(offline.getOrDefault(table.name(), List.of())).as("%s: table %s offline", label, table.name()).containsExactlyInAnyOrderElementsOf(online.table(table.name()));
-}
-}
+    public void requireSameOffline(Results online, EngineSettings settings, long heapBytes, Path scratch, String label)
+            throws InterruptedException {
+        Map<String, List<String>> offline = runOffline(settings, heapBytes, scratch);
+        for (TableSpec table : plan.tableSpecs()) {
+            assertThat(offline.getOrDefault(table.name(), List.of()))
+                    .as("%s: table %s offline", label, table.name())
+                    .containsExactlyInAnyOrderElementsOf(online.table(table.name()));
+        }
+    }
 
-public static EngineSettings settings(Policy policy, int workers, int packSize, long memoryBytes) {
+    public static EngineSettings settings(Policy policy, int workers, int packSize, long memoryBytes) {
         return new EngineSettings(policy, workers, packSize, Duration.ofMillis(1), memoryBytes);
     }
 

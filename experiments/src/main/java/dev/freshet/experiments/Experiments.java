@@ -1,7 +1,7 @@
 package dev.freshet.experiments;
 
-import dev.freshet.experiments.batch.SpillExperiment;
 import dev.freshet.experiments.batch.BatchBenchmark;
+import dev.freshet.experiments.batch.SpillExperiment;
 import dev.freshet.experiments.load.LoadBenchmark;
 import dev.freshet.experiments.scheduling.PolicyExperiment;
 import dev.freshet.experiments.scheduling.SharingExperiment;
@@ -21,8 +21,8 @@ import picocli.CommandLine.ScopeType;
             PolicyExperiment.class,
             SharingExperiment.class,
             TimeSlotExperiment.class,
-BatchBenchmark.class,
-SpillExperiment.class,
+            BatchBenchmark.class,
+            SpillExperiment.class,
         })
 public final class Experiments {
     private Experiments() {}

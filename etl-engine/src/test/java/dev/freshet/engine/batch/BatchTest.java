@@ -1,19 +1,21 @@
 package dev.freshet.engine.batch;
 
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.Random;
-import dev.freshet.engine.plan.Explanation;
-import dev.freshet.engine.plan.Plan;
-import java.util.Map;
-import dev.freshet.engine.Scenario;
-import dev.freshet.pipeline.EngineSettings;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.freshet.engine.Scenario;
+import dev.freshet.engine.plan.Explanation;
+import dev.freshet.engine.plan.Plan;
+import dev.freshet.pipeline.EngineSettings;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 class BatchTest {
     private static final String SOURCES = """
             sources:
@@ -48,13 +50,15 @@ class BatchTest {
         for (int seed = 0; seed < 12; seed++) {
             Random random = new Random(seed);
             Scenario scenario = Scenario.of(SOURCES
-                    + JOIN_AND_TOTALS.formatted(seed % 2 == 0 ? "a" : "c", seed % 4 < 2 ? "left" : "inner", join, aggregate));
+                    + JOIN_AND_TOTALS.formatted(
+                            seed % 2 == 0 ? "a" : "c", seed % 4 < 2 ? "left" : "inner", join, aggregate));
             for (int i = 0; i < 1 + seed * 15; i++) {
                 scenario.each(change(random));
             }
             EngineSettings settings =
-                    Scenario.settings(EngineSettings.Policy.values()[seed % 3], 2, 1 + random.nextInt(9), 1 << 20);
-            scenario.requireSameOffline(scenario.run(settings), settings, 8_000L << (3 * (seed % 3)), folder, "seed " + seed);
+                    Scenario.settings(List.of(EngineSettings.Policy.values()).get(seed % 3), 2, 1 + random.nextInt(9), 1 << 20);
+            scenario.requireSameOffline(
+                    scenario.run(settings), settings, 8_000L << (3 * (seed % 3)), folder, "seed " + seed);
         }
     }
 
@@ -96,7 +100,8 @@ class BatchTest {
     @Test
     void anAlgorithmLeavesTheFingerprintsAsTheyWere() {
         String aggregate = "aggregate: {by: [k]%s}";
-        assertThat(joinBefore(aggregate.formatted(", algorithm: sort"), ", algorithm: hash").fingerprints())
+        assertThat(joinBefore(aggregate.formatted(", algorithm: sort"), ", algorithm: hash")
+                        .fingerprints())
                 .isEqualTo(joinBefore(aggregate.formatted(""), "").fingerprints());
     }
 

@@ -1,18 +1,20 @@
 package dev.freshet.engine.sort;
 
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.Random;
-import java.util.ArrayList;
-import org.junit.jupiter.params.provider.ValueSource;
-import dev.freshet.records.FreshetException;
-import java.util.Arrays;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.freshet.records.bytes.ByteWriter;
-import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.freshet.records.FreshetException;
+import dev.freshet.records.bytes.ByteWriter;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 class ExternalSorterTest {
     private record Item(ByteWriter key, int number) {
         @Override
@@ -39,7 +41,8 @@ class ExternalSorterTest {
                     byte[] padding = new byte[random.nextInt(50) == 0 ? 70_000 : 0];
                     sorter.add(new ByteWriter().write(key).writeInt(number).write(padding), key.length);
                 }
-                items.sort((one, other) -> Arrays.compareUnsigned(one.key().toByteArray(), other.key().toByteArray()));
+                items.sort((one, other) -> Arrays.compareUnsigned(
+                        one.key().toByteArray(), other.key().toByteArray()));
                 assertThat(read(sorter.read()))
                         .as("seed %d", seed)
                         .isEqualTo(items.stream().map(Item::toString).toList());
@@ -69,7 +72,9 @@ class ExternalSorterTest {
     private static List<String> read(RecordCursor records) {
         List<String> items = new ArrayList<>();
         while (records.next()) {
-            items.add(new Item(records.copyKeyTo(new ByteWriter()), records.value().readInt()).toString());
+            items.add(new Item(
+                            records.copyKeyTo(new ByteWriter()), records.value().readInt())
+                    .toString());
         }
         return items;
     }

@@ -1,22 +1,23 @@
 package dev.freshet.experiments.batch;
 
-import java.util.Objects;
-import java.nio.file.Files;
-import dev.freshet.experiments.rig.TpchFiles;
-import picocli.CommandLine.Option;
-import dev.freshet.experiments.rig.Samples;
-import dev.freshet.records.spec.TableSpec;
-import dev.freshet.experiments.rig.Workspace;
-import picocli.CommandLine.Command;
 import dev.freshet.engine.plan.Plan;
+import dev.freshet.experiments.rig.Samples;
+import dev.freshet.experiments.rig.TpchFiles;
+import dev.freshet.experiments.rig.Workspace;
 import dev.freshet.pipeline.Pipeline;
+import dev.freshet.records.log.DurableFiles;
+import dev.freshet.records.spec.TableSpec;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
-import dev.freshet.records.log.DurableFiles;
-import java.io.IOException;
 import java.util.Map;
-import java.nio.file.Path;
+import java.util.Objects;
 import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
 /**
  * Times whole {@code freshet batch} processes, start-up included, in turn with DuckDB. DuckDB is already loaded and has
  * run once, and only its statements are timed. It scans the file once, for both aggregates.
@@ -46,10 +47,12 @@ public final class BatchBenchmark implements Callable<Integer> {
             String withoutFacts = Files.readString(Workspace.checkout("experiments/pipelines/lineitem.yaml"))
                     .replaceFirst("  lineitem: \\{from: lineitem.*\n", "");
             Path pipeline = Files.writeString(workspace.resolve("lineitem.yaml"), withoutFacts);
-            System.err.println(duck.value("select 'DuckDB ' || version() || ', threads: ' || current_setting('threads')"));
+            System.err.println(
+                    duck.value("select 'DuckDB ' || version() || ', threads: ' || current_setting('threads')"));
             System.out.println("| scale | rows | Freshet, s | DuckDB, s | of DuckDB's rate |\n|---|---|---|---|---|");
             for (double scale : scales) {
-                System.out.println("| " + scale + " | " + compare(pipeline, TpchFiles.of("lineitem", scale), workspace, duck) + " |");
+                System.out.println("| " + scale + " | "
+                        + compare(pipeline, TpchFiles.of("lineitem", scale), workspace, duck) + " |");
             }
         }
         return 0;
@@ -83,7 +86,8 @@ public final class BatchBenchmark implements Callable<Integer> {
         long startNanos = System.nanoTime();
         duck.execute(TOTALS.formatted(input));
         for (Map.Entry<String, String> table : TABLES.entrySet()) {
-            duck.execute("copy (" + table.getValue() + ") to " + DuckDb.literal(workspace.resolve(table.getKey() + ".csv")));
+            duck.execute(
+                    "copy (" + table.getValue() + ") to " + DuckDb.literal(workspace.resolve(table.getKey() + ".csv")));
         }
         return (System.nanoTime() - startNanos) / 1e9;
     }

@@ -1,14 +1,16 @@
 package dev.freshet.experiments.batch;
 
-import dev.freshet.records.type.Schema;
-import java.sql.SQLException;
-import java.sql.ResultSet;
-import dev.freshet.records.spec.TableSpec;
-import java.sql.DriverManager;
-import java.sql.Connection;
-import java.sql.Statement;
-import java.nio.file.Path;
 import static java.util.stream.Collectors.joining;
+
+import dev.freshet.records.spec.TableSpec;
+import dev.freshet.records.type.Schema;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+
 /** The peer of the offline experiments: an embedded DuckDB with its default settings. */
 final class DuckDb implements AutoCloseable {
     private final Connection connection = DriverManager.getConnection("jdbc:duckdb:");
@@ -25,12 +27,13 @@ final class DuckDb implements AutoCloseable {
     }
 
     /** A query for some of the columns of a CSV file, as these types. */
-static String columnsOf(Path file, Schema schema) {
-return schema.fields().stream().map(field -> field.name() + "::" + field.type() + " as " + field.name())
-.collect(joining(", ", "select ", " from read_csv(" + literal(file) + ", all_varchar = true)"));
-}
+    static String columnsOf(Path file, Schema schema) {
+        return schema.fields().stream()
+                .map(field -> field.name() + "::" + field.type() + " as " + field.name())
+                .collect(joining(", ", "select ", " from read_csv(" + literal(file) + ", all_varchar = true)"));
+    }
 
-static String literal(Path file) {
+    static String literal(Path file) {
         return "'" + file.toString().replace("'", "''") + "'";
     }
 
@@ -53,8 +56,10 @@ static String literal(Path file) {
         String written = "select * from " + csv(folder.resolve(table.name() + ".csv"), ',', table.schema());
         String differing = value("select count(*) from ((%1$s except all (%2$s)) union all ((%2$s) except all %1$s))"
                 .formatted(written, query));
-        if (!differing.equals("0") || value("select count(*) from (" + written + ")").equals("0")) {
-            throw new IllegalStateException(table.name() + " is empty, or differs from DuckDB's in " + differing + " rows");
+        if (!differing.equals("0")
+                || value("select count(*) from (" + written + ")").equals("0")) {
+            throw new IllegalStateException(
+                    table.name() + " is empty, or differs from DuckDB's in " + differing + " rows");
         }
     }
 

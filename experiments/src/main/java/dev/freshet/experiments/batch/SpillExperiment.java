@@ -1,26 +1,28 @@
 package dev.freshet.experiments.batch;
 
-import java.nio.file.Files;
-import dev.freshet.experiments.rig.TpchFiles;
-import picocli.CommandLine.Option;
-import dev.freshet.records.spec.TableSpec;
-import dev.freshet.experiments.rig.Workspace;
+import static java.util.stream.Collectors.joining;
+
 import dev.freshet.engine.plan.Plan;
-import java.sql.SQLException;
-import java.util.Map;
-import java.nio.file.Path;
-import java.util.concurrent.Callable;
-import java.util.Locale;
-import picocli.CommandLine.Command;
+import dev.freshet.experiments.rig.TpchFiles;
+import dev.freshet.experiments.rig.Workspace;
 import dev.freshet.pipeline.Pipeline;
 import dev.freshet.records.spec.SourceSpec;
-import java.util.List;
-import java.util.stream.Stream;
+import dev.freshet.records.spec.TableSpec;
 import java.io.IOException;
-import java.util.concurrent.TimeUnit;
-import java.util.Set;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.ArrayList;
-import static java.util.stream.Collectors.joining;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
 /** Runs jobs whose state is far larger than the heap, and checks their tables and that no other file is left. */
 @Command(name = "spill", description = "freshet batch over TPC-H files of ten times its heap, checked against DuckDB.")
 public final class SpillExperiment implements Callable<Integer> {
@@ -42,17 +44,18 @@ public final class SpillExperiment implements Callable<Integer> {
     private static final long SAMPLING_MILLIS = 20;
 
     @Option(names = "--scale", description = "The TPC-H scale factor.")
-    private double scale = 0.7;
+    private double scale = 0.5;
 
     @Option(names = "--heap", paramLabel = "MiB")
-    private int heapMebibytes = 48;
+    private int heapMebibytes = 32;
 
     @Option(names = "--job", split = ",", description = "Which to run: aggregate, join, keyed.")
     private List<Job> jobs = List.of(Job.values());
 
     @Override
     public Integer call() throws IOException, InterruptedException, SQLException {
-        System.out.println("| job | input, MiB | times the heap | rows out | seconds | peak resident, MiB | files left |");
+        System.out.println(
+                "| job | input, MiB | times the heap | rows out | seconds | peak resident, MiB | files left |");
         System.out.println("|---|---|---|---|---|---|---|");
         for (Job job : jobs) {
             try (Workspace workspace = new Workspace();
@@ -77,7 +80,8 @@ public final class SpillExperiment implements Callable<Integer> {
             duck.execute("create view " + source.name() + " as " + DuckDb.columnsOf(file, source.schema()));
         }
         long startNanos = System.nanoTime();
-        long peakKibibytes = peakResidentKibibytes(workspace.freshet("-Xmx" + heapMebibytes + "m", arguments.toArray()));
+        long peakKibibytes =
+                peakResidentKibibytes(workspace.freshet("-Xmx" + heapMebibytes + "m", arguments.toArray()));
         double seconds = (System.nanoTime() - startNanos) / 1e9;
         TableSpec table = plan.tableSpecs().get(0);
         long filesLeft = countBesides(out, out.resolve(table.name() + ".csv"));
@@ -123,7 +127,8 @@ public final class SpillExperiment implements Callable<Integer> {
     private static long countBesides(Path out, Path table) throws IOException {
         Path workspace = out.getParent();
         try (Stream<Path> paths = Files.walk(workspace)) {
-            return paths.filter(path -> !Set.of(workspace, out, table).contains(path)).count();
+            return paths.filter(path -> !Set.of(workspace, out, table).contains(path))
+                    .count();
         }
     }
 }
