@@ -55,8 +55,8 @@ class BatchTest {
             for (int i = 0; i < 1 + seed * 15; i++) {
                 scenario.each(change(random));
             }
-            EngineSettings settings =
-                    Scenario.settings(List.of(EngineSettings.Policy.values()).get(seed % 3), 2, 1 + random.nextInt(9), 1 << 20);
+            EngineSettings settings = Scenario.settings(
+                    List.of(EngineSettings.Policy.values()).get(seed % 3), 2, 1 + random.nextInt(9), 1 << 20);
             scenario.requireSameOffline(
                     scenario.run(settings), settings, 8_000L << (3 * (seed % 3)), folder, "seed " + seed);
         }
