@@ -11,6 +11,7 @@
 
   <modules>
     <module>records</module>
+    <module>queue-model</module>
     <module>pipeline-file</module>
     <module>formats</module>
     <module>etl-engine</module>
@@ -36,6 +37,11 @@
       <dependency>
         <groupId>dev.freshet</groupId>
         <artifactId>records</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.freshet</groupId>
+        <artifactId>queue-model</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -182,6 +188,11 @@
         <groupId>net.jqwik</groupId>
         <artifactId>jqwik</artifactId>
         <version>1.9.3</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.commons</groupId>
+        <artifactId>commons-math3</artifactId>
+        <version>3.6.1</version>
       </dependency>
       <dependency>
         <groupId>org.awaitility</groupId>

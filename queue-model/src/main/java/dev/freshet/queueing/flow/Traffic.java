@@ -1,0 +1,105 @@
+package dev.freshet.queueing.flow;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+
+/** The traffic equations of a flow, λ = γ + Gᵀλ, solved in step order, and for each source's blocks apart. */
+final class Traffic {
+    private final Flow flow;
+    private final Map<Source, Batcher.Outcome> batches = new HashMap<>();
+    /** In the order in which rows pass the queues. */
+    private final Map<QueueId, Map<Source, Blocks>> arrivals = new LinkedHashMap<>();
+
+    Traffic(Flow flow) {
+        this.flow = flow;
+        for (Source source : flow.sources()) {
+            batches.put(source, source.batches());
+            note(QueueId.batcher(source.name()), source, batches(source).blocks());
+            note(QueueId.spool(source.name()), source, batches(source).blocks());
+        }
+        flow.sources().forEach(this::follow);
+    }
+
+    Flow flow() {
+        return flow;
+    }
+
+    Set<QueueId> queues() {
+        return arrivals.keySet();
+    }
+
+    Batcher.Outcome batches(Source source) {
+        return requireNonNull(batches.get(source));
+    }
+
+    Blocks into(QueueId queue, Source source) {
+        return requireNonNull(arrivals.get(queue)).getOrDefault(source, Blocks.NONE);
+    }
+
+    Blocks into(QueueId queue) {
+        return Blocks.merge(
+                flow.sources().stream().map(source -> into(queue, source)).toList());
+    }
+
+    BatchServer spool(Source source) {
+        return BatchServer.uncapped(source.spool(), batches(source).blocks());
+    }
+
+    BatchServer log() {
+        return BatchServer.uncapped(flow.log(), into(QueueId.LOG));
+    }
+
+    BatchServer loader(CommitGroup group) {
+        return new BatchServer(group.commit(), group.maxRows(), into(QueueId.group(group.name())));
+    }
+
+    /** The share of its limit at which each server runs. */
+    Map<QueueId, Double> loads() {
+        Map<QueueId, Double> loads = new LinkedHashMap<>();
+        flow.sources()
+                .forEach(source ->
+                        loads.put(QueueId.spool(source.name()), spool(source).load()));
+        loads.put(QueueId.LOG, log().load());
+        double busyWorkers = 0;
+        for (EtlQueue step : flow.steps()) {
+            double load = into(QueueId.step(step.name())).load(step.cost());
+            loads.put(QueueId.step(step.name()), load);
+            busyWorkers += load;
+        }
+        loads.put(QueueId.WORKERS, busyWorkers / flow.workers().count());
+        flow.groups()
+                .forEach(group ->
+                        loads.put(QueueId.group(group.name()), loader(group).load()));
+        return loads;
+    }
+
+    private void follow(Source source) {
+        Blocks origin = batches(source).blocks();
+        note(QueueId.LOG, source, origin);
+        Map<String, Blocks> outputs = new HashMap<>(Map.of(source.name(), origin));
+        Function<EtlQueue.Input, Blocks> offered = input -> outputs.getOrDefault(input.from(), Blocks.NONE);
+        for (EtlQueue step : flow.steps()) {
+            note(QueueId.step(step.name()), source, gather(origin, step.inputs(), offered));
+            outputs.put(
+                    step.name(),
+                    gather(origin, step.inputs(), input -> offered.apply(input).times(input.gain())));
+        }
+        for (CommitGroup group : flow.groups()) {
+            note(QueueId.group(group.name()), source, gather(origin, group.inputs(), offered));
+        }
+    }
+
+    private static Blocks gather(Blocks origin, List<EtlQueue.Input> inputs, Function<EtlQueue.Input, Blocks> stream) {
+        return inputs.stream().map(stream).reduce(Blocks.NONE, origin::reunite);
+    }
+
+    private void note(QueueId queue, Source source, Blocks blocks) {
+        arrivals.computeIfAbsent(queue, unused -> new HashMap<>()).put(source, blocks);
+    }
+}

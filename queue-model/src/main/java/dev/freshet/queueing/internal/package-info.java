@@ -1,0 +1,5 @@
+/** What the library's packages share, and its users do not need. */
+@NullMarked
+package dev.freshet.queueing.internal;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,64 @@
+package dev.freshet.queueing.simulation;
+
+import dev.freshet.queueing.flow.Source;
+import java.util.function.Consumer;
+
+/** A source, its batcher and its spool. One thread writes and watches the clock, so time cuts no block during a write. */
+final class Regulator {
+    private final World world;
+    private final Source source;
+    private final Level open;
+    private final Committer spool;
+    private long blocks;
+    private boolean overdue;
+    private double sampledBornSeconds;
+
+    Regulator(World world, Source source, Level open, Level spooling, Consumer<Block.Visit> ship) {
+        this.world = world;
+        this.source = source;
+        this.open = open;
+        this.spool = new Committer(world, spooling, source.spool(), batch -> {
+            batch.forEach(ship);
+            if (overdue) {
+                cut();
+            }
+        });
+    }
+
+    void start() {
+        world.repeat(source.burstsPerSecond(), 1, this::takeBurst);
+    }
+
+    private void takeBurst() {
+        long rows = world.burst(source.meanBurstRows());
+        open.enter(rows);
+        if (world.uniform() * open.present() < rows) {
+            sampledBornSeconds = world.now();
+        }
+        if (open.present() >= source.batcher().maxRows()) {
+            cut();
+        } else if (open.present() == rows) {
+            long block = blocks;
+            world.after(source.batcher().lingerSeconds(), () -> timeOut(block));
+        }
+    }
+
+    private void timeOut(long block) {
+        if (block == blocks) {
+            overdue = true;
+            if (!spool.isBusy()) {
+                cut();
+            }
+        }
+    }
+
+    private void cut() {
+        long rows = open.present();
+        Block block = new Block(sampledBornSeconds);
+        block.output(source.name(), rows);
+        open.leave(rows);
+        blocks++;
+        overdue = false;
+        spool.add(new Block.Visit(block, rows));
+    }
+}

@@ -1,0 +1,87 @@
+package dev.freshet.queueing.simulation;
+
+import dev.freshet.queueing.flow.EtlQueue;
+import dev.freshet.queueing.flow.Workers;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.function.Consumer;
+
+/** Steps on shared workers. A step runs on one worker at a time, and steps take turns of one block each. */
+final class WorkerPool {
+    private final World world;
+    private final double handOffSeconds;
+    private final Deque<Step> ready = new ArrayDeque<>();
+    private int idle;
+
+    WorkerPool(World world, Workers workers) {
+        this.world = world;
+        this.handOffSeconds = workers.handOffSeconds();
+        this.idle = workers.count();
+    }
+
+    /** Adds a step, and returns its entrance. */
+    Consumer<Block.Visit> add(EtlQueue queue, Level rows, Consumer<Block> finished) {
+        Step step = new Step(queue, rows, finished);
+        return visit -> {
+            rows.enter(visit.rows());
+            world.after(handOffSeconds, () -> step.add(visit));
+        };
+    }
+
+    private void dispatch() {
+        while (idle > 0 && !ready.isEmpty()) {
+            idle--;
+            ready.remove().work();
+        }
+    }
+
+    private final class Step {
+        private final EtlQueue queue;
+        private final Level rows;
+        private final Consumer<Block> finished;
+        /** The first is being served, or waits for a worker. */
+        private final Deque<Block.Visit> visits = new ArrayDeque<>();
+
+        Step(EtlQueue queue, Level rows, Consumer<Block> finished) {
+            this.queue = queue;
+            this.rows = rows;
+            this.finished = finished;
+        }
+
+        void add(Block.Visit visit) {
+            world.requireRoom(visits.size());
+            visits.add(visit);
+            if (visits.size() == 1) {
+                askForWorker();
+            }
+        }
+
+        void work() {
+            world.after(world.seconds(queue.cost(), visits.element().rows()), () -> {
+                idle++;
+                passOn(visits.remove());
+                askForWorker();
+            });
+        }
+
+        private void askForWorker() {
+            while (!visits.isEmpty() && visits.element().rows() == 0) {
+                passOn(visits.remove());
+            }
+            if (!visits.isEmpty()) {
+                ready.add(this);
+            }
+            dispatch();
+        }
+
+        private void passOn(Block.Visit visit) {
+            long output = 0;
+            for (EtlQueue.Input input : queue.inputs()) {
+                output += world.multiply(visit.block().rowsFrom(input.from()), input.gain());
+            }
+            rows.leave(visit.rows());
+            visit.block().output(queue.name(), output);
+            finished.accept(visit.block());
+        }
+    }
+}
