@@ -22,6 +22,10 @@
       <artifactId>source-connectors</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.freshet</groupId>
+      <artifactId>queue-model</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
@@ -41,7 +45,6 @@
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
-      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.awaitility</groupId>

@@ -43,6 +43,7 @@ public final class Freshet {
                         new SendCommand(terminal),
                         new LoadCommand(terminal),
                         new BatchCommand(terminal, stop),
+                        new ModelCommand(terminal),
                         new SqlCommand(terminal),
                         new RejectsCommand(terminal))
                 .forEach(commands::addSubcommand);

@@ -22,6 +22,7 @@ class ArchitectureTest {
     @ParameterizedTest(name = "{0} uses {1}")
     @CsvSource(textBlock = """
             records,    records
+            queueing,   queueing
             pipeline,   records
             formats,    records
             engine,     records pipeline
@@ -29,7 +30,7 @@ class ArchitectureTest {
             connectors, records formats pipeline regulator
             warehouse,  records
             adsa,       records pipeline engine formats warehouse
-            cli,        records pipeline engine formats warehouse regulator connectors adsa
+            cli,        records pipeline engine formats warehouse regulator connectors adsa queueing
             """)
     void aModuleUsesOnlyThoseBelowIt(String module, String allowed) {
         String[] packages = Stream.of((module + " " + allowed).split(" ", -1))
