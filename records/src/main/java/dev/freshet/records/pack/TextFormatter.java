@@ -58,15 +58,20 @@ public final class TextFormatter {
 
     private static void writeDate(long day, ByteWriter out) {
         LocalDate date = LocalDate.ofEpochDay(day);
-        writeDigits(date.getYear(), 4, out);
-        writeDigits(date.getMonthValue(), 2, out.writeByte('-'));
-        writeDigits(date.getDayOfMonth(), 2, out.writeByte('-'));
+        int at = out.reserve("2026-02-03".length());
+        byte[] bytes = out.array();
+        putPair(bytes, at, date.getYear() / 100);
+        putPair(bytes, at + 2, date.getYear() % 100);
+        bytes[at + 4] = '-';
+        putPair(bytes, at + 5, date.getMonthValue());
+        bytes[at + 7] = '-';
+        putPair(bytes, at + 8, date.getDayOfMonth());
     }
 
     private static void writeExact(Column column, int row, ByteWriter out) {
         long unscaled = column.getLong(row);
         int scale = column.type().scale();
-        if (column.isWide(row) || unscaled == Long.MIN_VALUE || scale > Decimals.LONG_DIGITS) {
+        if (column.isWide(row) || unscaled == Long.MIN_VALUE) {
             out.write(column.getDecimal(row).toPlainString());
             return;
         }
@@ -74,23 +79,43 @@ public final class TextFormatter {
             out.writeByte('-');
         }
         long size = Math.abs(unscaled);
-        long whole = scale == 0 ? size : size / Decimals.powerOfTen(scale);
-        int digits = 1;
-        while (!Decimals.fits(whole, digits)) {
-            digits++;
-        }
-        writeDigits(whole, digits, out);
+        int digits = Math.max(scale + 1, digitsOf(size));
+        int start = out.reserve(scale == 0 ? digits : digits + 1);
+        int point = start + digits - scale;
+        byte[] bytes = out.array();
         if (scale > 0) {
-            writeDigits(size - whole * Decimals.powerOfTen(scale), scale, out.writeByte('.'));
+            bytes[point] = '.';
+            size = putDigits(bytes, point + 1, scale, size);
         }
+        putDigits(bytes, start, point - start, size);
+    }
+
+    private static int digitsOf(long size) {
+        // 1233 / 4096 is just under log10(2), so the estimate is right or one short.
+        int estimate = (Long.SIZE - Long.numberOfLeadingZeros(size)) * 1233 >>> 12;
+        return size < Decimals.powerOfTen(estimate) ? estimate : estimate + 1;
     }
 
     private static void writeDigits(long value, int digits, ByteWriter out) {
         int start = out.reserve(digits);
-        byte[] bytes = out.array();
+        putDigits(out.array(), start, digits, value);
+    }
+
+    /** Writes the value's last digits, two at a time, and returns what is left of it. */
+    private static long putDigits(byte[] bytes, int start, int digits, long value) {
         long rest = value;
-        for (int at = start + digits - 1; at >= start; at--, rest /= 10) {
-            bytes[at] = (byte) ('0' + rest % 10);
+        for (int at = start + digits - 2; at >= start; at -= 2, rest /= 100) {
+            putPair(bytes, at, (int) (rest % 100));
         }
+        if (digits % 2 == 0) {
+            return rest;
+        }
+        bytes[start] = (byte) ('0' + rest % 10);
+        return rest / 10;
+    }
+
+    private static void putPair(byte[] bytes, int at, int pair) {
+        bytes[at] = (byte) ('0' + pair / 10);
+        bytes[at + 1] = (byte) ('0' + pair % 10);
     }
 }

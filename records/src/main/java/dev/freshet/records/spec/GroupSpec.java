@@ -12,7 +12,7 @@ import java.time.Duration;
 public record GroupSpec(String name, int priority, Duration every, int maxRows) {
     public static final String DEFAULT_NAME = "default";
     public static final int DEFAULT_PRIORITY = 1;
-    public static final int DEFAULT_MAX_ROWS = 100_000;
+    public static final int DEFAULT_MAX_ROWS = 500_000;
 
     public static GroupSpec withDefaults(String name) {
         return new GroupSpec(name, DEFAULT_PRIORITY, Duration.ZERO, DEFAULT_MAX_ROWS);
