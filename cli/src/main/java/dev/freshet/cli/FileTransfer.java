@@ -4,7 +4,6 @@ import dev.freshet.connectors.file.FileOutcome;
 import dev.freshet.connectors.file.FileSender;
 import dev.freshet.connectors.file.SendListener;
 import dev.freshet.connectors.file.SourceFile;
-import dev.freshet.regulator.internal.Endpoint;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -21,8 +20,8 @@ final class FileTransfer implements SendListener {
     }
 
     /** Returns the exit code, once all is loaded. */
-    int send(List<SourceFile> files, Endpoint stagingArea, Duration patience) throws InterruptedException {
-        List<FileOutcome> outcomes = new FileSender(stagingArea, patience).send(files, this);
+    int send(List<SourceFile> files, FileSender sender) throws InterruptedException {
+        List<FileOutcome> outcomes = sender.send(files, this);
         if (outcomes.stream().allMatch(outcome -> outcome.rejectedRows() == 0)) {
             return ExitCode.DONE;
         }

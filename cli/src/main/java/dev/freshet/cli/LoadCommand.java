@@ -15,6 +15,9 @@ final class LoadCommand implements Callable<Integer> {
     /** The staging area is in this process, and reports its own failures. */
     private static final Duration PATIENCE = Duration.ofMinutes(5);
 
+    /** Enough to keep the database busy. Reading further ahead would only fill the log, and take the database's CPU. */
+    private static final long LEAD_ROWS = 750_000;
+
     private final Terminal terminal;
 
     @Mixin
@@ -35,7 +38,8 @@ final class LoadCommand implements Callable<Integer> {
         FileSender.check(files);
         try (Service service = Service.forOneLoad(deployment)) {
             terminal.say("warehouse: " + service.warehouse());
-            int exitCode = service.feed(stagingArea -> new FileTransfer(terminal).send(files, stagingArea, PATIENCE));
+            int exitCode = service.feed(stagingArea ->
+                    new FileTransfer(terminal).send(files, new FileSender(stagingArea, PATIENCE, LEAD_ROWS)));
             service.drain();
             return exitCode;
         }

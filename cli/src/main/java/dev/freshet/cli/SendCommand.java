@@ -1,5 +1,6 @@
 package dev.freshet.cli;
 
+import dev.freshet.connectors.file.FileSender;
 import dev.freshet.connectors.file.SourceFile;
 import dev.freshet.records.net.Addresses;
 import dev.freshet.records.net.Secret;
@@ -48,7 +49,9 @@ final class SendCommand implements Callable<Integer> {
         Deployment deployment = arguments.deployment(terminal);
         List<SourceFile> files = snapshot.applyTo(
                 arguments.files(deployment.pipeline()), deployment.pipeline().zone());
-        return new FileTransfer(terminal).send(files, stagingArea(deployment), patience);
+        // A service's groups may commit seldom, and its log is there to hold a backlog.
+        return new FileTransfer(terminal)
+                .send(files, new FileSender(stagingArea(deployment), patience, Long.MAX_VALUE));
     }
 
     private Endpoint stagingArea(Deployment deployment) {

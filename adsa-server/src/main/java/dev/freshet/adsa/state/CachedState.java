@@ -26,12 +26,16 @@ final class CachedState implements State {
     private final CacheBudget budget;
     private final ByteWriter scratch = new ByteWriter();
     private Entries entries = new Entries();
+    /** No key on disk is greater, so a key that counts up is known to be new without a read. Null while there is none. */
+    private byte @Nullable [] greatestStored;
 
     CachedState(String name, RocksStore disk, CacheBudget budget) {
         // Clearing the top bit leaves room above every key for the end of a scan.
         this.namespace = Digest.fingerprint(name) & ~0x80L;
         this.disk = disk;
         this.budget = budget;
+        byte[] first = stored(new byte[0]).toByteArray();
+        this.greatestStored = disk.isEmpty() ? null : disk.lastKey(first, successor(first), Long.BYTES);
     }
 
     @Override
@@ -42,7 +46,7 @@ final class CachedState implements State {
             if (number != KeyIndex.ABSENT) {
                 return entries.value(number);
             }
-            value = disk.isEmpty() ? null : disk.get(stored(key).array(), scratch.size());
+            value = isBeyondStored(key) ? null : disk.get(stored(key).array(), scratch.size());
             if (value == null) {
                 return null;
             }
@@ -65,7 +69,7 @@ final class CachedState implements State {
     @Override
     public synchronized List<Entry> scan(byte[] prefix, byte @Nullable [] after, int limit) {
         writeBack();
-        if (disk.isEmpty() || limit == 0) {
+        if (isBeyondStored(prefix) || limit == 0) {
             return List.of();
         }
         boolean resumed = after != null && Arrays.compareUnsigned(after, prefix) >= 0;
@@ -83,7 +87,9 @@ final class CachedState implements State {
             disk.write(batch -> {
                 int number = dirty.nextSetBit(entries.firstDirty);
                 for (int count = 0; number >= 0 && count < BATCH_ENTRIES; count++, number = dirty.nextSetBit(number)) {
-                    byte[] key = stored(entries.keys.key(number)).toByteArray();
+                    byte[] ownKey = entries.keys.key(number);
+                    greatestStored = isBeyondStored(ownKey) ? ownKey : greatestStored;
+                    byte[] key = stored(ownKey).toByteArray();
                     byte[] value = entries.value(number);
                     if (value == null) {
                         batch.delete(key);
@@ -116,6 +122,10 @@ final class CachedState implements State {
         }
         // Outside the lock, because the budget may evict another state, whose thread may be evicting this one.
         budget.charge(grown);
+    }
+
+    private boolean isBeyondStored(byte[] key) {
+        return greatestStored == null || Arrays.compareUnsigned(key, greatestStored) > 0;
     }
 
     private ByteWriter stored(byte[] key) {

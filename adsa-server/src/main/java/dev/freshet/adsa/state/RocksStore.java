@@ -99,6 +99,21 @@ final class RocksStore implements AutoCloseable {
         }
     }
 
+    /** The greatest key that {@link #scan} would find, or null. */
+    byte @Nullable [] lastKey(byte[] first, byte[] end, int hiddenBytes) {
+        try (Slice lower = new Slice(first);
+                Slice upper = new Slice(end);
+                ReadOptions options =
+                        new ReadOptions().setIterateLowerBound(lower).setIterateUpperBound(upper);
+                RocksIterator entries = opened().db().newIterator(options)) {
+            entries.seekToLast();
+            entries.status();
+            return entries.isValid() ? Arrays.copyOfRange(entries.key(), hiddenBytes, entries.key().length) : null;
+        } catch (RocksDBException e) {
+            throw failure(e);
+        }
+    }
+
     /** Makes a durable copy in a new folder, out of hard links where it can. */
     void copyTo(Path target) {
         try (Checkpoint checkpoint = Checkpoint.create(opened().db())) {

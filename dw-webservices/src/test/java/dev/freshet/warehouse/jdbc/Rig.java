@@ -57,6 +57,16 @@ final class Rig implements AutoCloseable {
         return table(name, key, TableSpec.Writes.CHANGES, columns);
     }
 
+    static TableSpec latestWins(TableSpec table) {
+        return table(
+                table.name(),
+                table.key(),
+                TableSpec.Writes.UPSERTS,
+                table.schema().fields().stream()
+                        .map(field -> field.name() + ": " + field.declaration())
+                        .toArray(String[]::new));
+    }
+
     static TableSpec keyless(String name, String... columns) {
         return table(name, List.of(), TableSpec.Writes.APPENDS, columns);
     }

@@ -113,6 +113,20 @@ class ValuesTest extends RigTest {
     }
 
     @Test
+    void theLatestRowWinsAlsoAfterManyKeysThatWereNew() {
+        TableSpec items = Rig.latestWins(ITEMS);
+        rig.start(items);
+        rig.commit(Part.ofUpserts(items, Rig.filler(items, 100).add(1, "first").build()));
+        rig.commit(Part.ofUpserts(
+                items, Rig.filler(items, 200).add(1, "second").add(2, "first").build()));
+        rig.commit(Part.ofUpserts(items, Rig.filler(items, 300).add(2, "second").build()));
+
+        assertThat(rig.rows("select id, name from items where id < 100 order by id"))
+                .containsExactly("1|second", "2|second");
+        assertThat(rig.rows("select count(*) from items")).containsExactly(String.valueOf(3 * Rig.MANY + 2));
+    }
+
+    @Test
     void aPrimaryKeyOfEveryTypeFindsItsRows() {
         List<String> types = HARD_VALUES.keySet().stream()
                 .filter(type -> !type.matches("text|bytes"))

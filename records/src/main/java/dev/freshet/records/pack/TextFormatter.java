@@ -92,7 +92,7 @@ public final class TextFormatter {
 
     private static int digitsOf(long size) {
         // 1233 / 4096 is just under log10(2), so the estimate is right or one short.
-        int estimate = (Long.SIZE - Long.numberOfLeadingZeros(size)) * 1233 >>> 12;
+        int estimate = (Long.SIZE - Long.numberOfLeadingZeros(size)) * 1233 / 4096;
         return size < Decimals.powerOfTen(estimate) ? estimate : estimate + 1;
     }
 

@@ -15,9 +15,13 @@ import java.util.List;
 public final class FileSender {
     private final Channel.Opener channels;
 
-    /** A sender that gives up once the staging area has been out of reach for the patience. */
-    public FileSender(Endpoint stagingArea, Duration patience) {
-        this(sender -> new RegulatorChannel(DirectSender.connect(stagingArea, sender, patience)));
+    /**
+     * A sender that gives up once the staging area has been out of reach for the patience.
+     *
+     * @param leadRows how far the reading of a file may run ahead of the warehouse
+     */
+    public FileSender(Endpoint stagingArea, Duration patience, long leadRows) {
+        this(sender -> new RegulatorChannel(DirectSender.connect(stagingArea, sender, patience), leadRows));
     }
 
     FileSender(Channel.Opener channels) {

@@ -6,7 +6,9 @@ import java.time.Duration;
 import java.util.Optional;
 
 /** A channel over the flow regulator's protocol. */
-record RegulatorChannel(DirectSender sender) implements Channel {
+record RegulatorChannel(DirectSender sender, long leadRows) implements Channel {
+    private static final Duration LEAD_CHECK_PERIOD = Duration.ofMillis(20);
+
     @Override
     public Optional<String> cursor() {
         return sender.cursor();
@@ -15,6 +17,10 @@ record RegulatorChannel(DirectSender sender) implements Channel {
     @Override
     public void send(Changes changes, String cursor) throws InterruptedException {
         sender.send(changes, cursor);
+        boolean allLoaded = false;
+        while (!allLoaded && progress().sentRows() - progress().loadedRows() > leadRows) {
+            allLoaded = sender.awaitLoaded(LEAD_CHECK_PERIOD);
+        }
     }
 
     @Override

@@ -13,6 +13,7 @@ import dev.freshet.warehouse.jdbc.dialect.StoredTable;
 import dev.freshet.warehouse.jdbc.dialect.TableWriter;
 import dev.freshet.warehouse.jdbc.dialect.Transaction;
 import java.sql.ResultSet;
+import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.sql.SQLIntegrityConstraintViolationException;
 import java.sql.SQLTransientException;
@@ -42,6 +43,8 @@ final class MysqlWriter implements TableWriter {
 
     private final Product product;
     private final LoadData loadData;
+    /** Whether rows that only accumulate have, so far, each had a key of their own. */
+    private boolean keysLookNew;
 
     MysqlWriter(Transaction transaction, StoredTable stored, Product product, LoadData loadData) throws SQLException {
         this.spec = stored.spec();
@@ -55,6 +58,7 @@ final class MysqlWriter implements TableWriter {
         this.canReplace = !stored.rowsAreShared();
         this.product = product;
         this.loadData = loadData;
+        this.keysLookNew = loadable && spec.writes() == TableSpec.Writes.UPSERTS;
     }
 
     @Override
@@ -84,7 +88,10 @@ final class MysqlWriter implements TableWriter {
     @Override
     public void merge(Transaction transaction, RowPack rows) throws SQLException {
         if (canReplace) {
-            write(transaction, asStored(rows), true);
+            RowPack stored = asStored(rows);
+            if (!tryLoadAsNew(transaction, stored)) {
+                write(transaction, stored, true);
+            }
         } else {
             writeValues(
                     transaction,
@@ -143,6 +150,16 @@ final class MysqlWriter implements TableWriter {
     public void confirmUnaltered(Transaction transaction) throws SQLException {
         if (!definition.equals(MysqlTables.definition(transaction, spec.name()))) {
             throw new SQLTransientException("table " + Messages.quote(spec.name()) + " has just been altered");
+        }
+    }
+
+    /** A plain load is a tenth faster than REPLACE. Where it skips a row, REPLACE mends that, and serves from then on. */
+    private boolean tryLoadAsNew(Transaction transaction, RowPack rows) throws SQLException {
+        try {
+            return keysLookNew && loadData.tryLoad(transaction, table, rows, false);
+        } catch (SQLDataException skippedOrAltered) {
+            keysLookNew = false;
+            return false;
         }
     }
 
