@@ -29,6 +29,14 @@ public final class Freshet {
     public static void main(String[] arguments) {
         Terminal terminal = Terminal.ofProcess();
         StopSignal stop = StopSignal.ofProcess();
+        // A thread that dies unnoticed would leave the rest waiting for it. Ending at once is as safe as a crash is.
+        Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> {
+            try {
+                report(failure, terminal);
+            } finally {
+                Runtime.getRuntime().halt(ExitCode.FAILED);
+            }
+        });
         stop.exit(run(terminal, stop, arguments));
     }
 
