@@ -71,12 +71,11 @@ record DataFolder(Path path) {
             DurableFiles.createFolder(folderOf(role));
             return new Hold(LocalDisk.lock(folderOf(role)), addressFile(role));
         } catch (IOException e) {
-            throw new FreshetException(
-                    Fault.ENVIRONMENT,
-                    "cannot use " + path + " as the data folder: " + Messages.reason(e)
-                            + "; choose another with --data-dir",
-                    e);
+            throw unusable(e);
         } catch (FreshetException held) {
+            if (held.getCause() instanceof IOException cause) {
+                throw unusable(cause);
+            }
             throw new FreshetException(
                     Fault.ENVIRONMENT,
                     path
@@ -108,6 +107,14 @@ record DataFolder(Path path) {
         } catch (IOException notForUs) {
             return Optional.empty();
         }
+    }
+
+    private FreshetException unusable(IOException cause) {
+        return new FreshetException(
+                Fault.ENVIRONMENT,
+                "cannot use " + path + " as the data folder: " + Messages.reason(cause)
+                        + "; choose another with --data-dir",
+                cause);
     }
 
     private Path folderOf(Role role) {

@@ -28,6 +28,7 @@ final class DemoCommand implements Callable<Integer> {
     private static final int MOST_ROWS_PER_SECOND = 1_000_000;
 
     private final Terminal terminal;
+    private final StopSignal stop;
 
     @Option(names = "--seconds", paramLabel = "N", description = "How long the shop trades. Default: ${DEFAULT-VALUE}.")
     private int seconds = 12;
@@ -35,8 +36,9 @@ final class DemoCommand implements Callable<Integer> {
     @Option(names = "--rate", paramLabel = "N", description = "Changes a second. Default: ${DEFAULT-VALUE}.")
     private int rowsPerSecond = 10_000;
 
-    DemoCommand(Terminal terminal) {
+    DemoCommand(Terminal terminal, StopSignal stop) {
         this.terminal = terminal;
+        this.stop = stop;
     }
 
     @Override
@@ -46,6 +48,7 @@ final class DemoCommand implements Callable<Integer> {
                     Fault.USAGE,
                     "give --seconds from 1 to " + MOST_SECONDS + ", and --rate from 1 to " + MOST_ROWS_PER_SECOND);
         }
+        stop.heed();
         Path folder = Files.createTempDirectory("freshet-demo");
         Deployment deployment =
                 new Deployment(Plan.of(Shop.pipeline()), new DataFolder(folder.resolve("data")), Optional.empty());
@@ -75,13 +78,15 @@ final class DemoCommand implements Callable<Integer> {
                 FreshnessProbe probe = new FreshnessProbe(regulator)) {
             Shop shop = new Shop(regulator, deployment.pipeline(), audit);
             long startNanos = System.nanoTime();
-            for (double elapsed = 0; elapsed < seconds; elapsed = secondsSince(startNanos)) {
+            double elapsed = 0;
+            do {
                 shop.trade((long) Math.min(elapsed * rowsPerSecond + 1, shop.changes() + rowsPerSecond / 100.0 + 1));
                 probe.sent();
                 terminal.progress(
                         Duration.ofSeconds(1), () -> figures(shop, startNanos, "freshness " + probe.recent()));
                 Thread.sleep(1);
-            }
+                elapsed = secondsSince(startNanos);
+            } while (elapsed < seconds && !stop.isRequested());
             regulator.awaitLoaded();
             return figures(shop, startNanos, "freshness " + probe.overall());
         }

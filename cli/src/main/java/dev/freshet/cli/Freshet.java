@@ -8,6 +8,7 @@ import java.util.Objects;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.HelpCommand;
 import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
@@ -43,7 +44,7 @@ public final class Freshet {
     static int run(Terminal terminal, StopSignal stop, String... arguments) {
         CommandLine commands = new CommandLine(new Freshet());
         List.of(
-                        new DemoCommand(terminal),
+                        new DemoCommand(terminal, stop),
                         new ValidateCommand(terminal),
                         new ExplainCommand(terminal),
                         new RunCommand(terminal, stop),
@@ -55,6 +56,7 @@ public final class Freshet {
                         new SqlCommand(terminal),
                         new RejectsCommand(terminal))
                 .forEach(commands::addSubcommand);
+        commands.addSubcommand(new HelpCommand());
         commands.setOut(terminal.outWriter())
                 .setErr(terminal.errWriter())
                 .setCaseInsensitiveEnumValuesAllowed(true)

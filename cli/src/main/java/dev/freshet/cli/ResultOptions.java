@@ -1,12 +1,17 @@
 package dev.freshet.cli;
 
 import dev.freshet.formats.output.RowWriter;
+import dev.freshet.records.FreshetException;
+import dev.freshet.records.FreshetException.Fault;
+import dev.freshet.records.Messages;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.type.Schema;
 import dev.freshet.warehouse.ResultSink;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.Pipe;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -33,10 +38,32 @@ final class ResultOptions {
         Printer printer = new Printer(out);
         try {
             query.accept(printer);
+            Objects.requireNonNull(printer.writer).finish();
         } catch (UncheckedIOException e) {
-            throw e.getCause();
+            failUnlessReaderLeft(Objects.requireNonNull(e.getCause()));
+        } catch (IOException e) {
+            failUnlessReaderLeft(e);
         }
-        Objects.requireNonNull(printer.writer).finish();
+    }
+
+    /** A reader such as {@code head} closes the pipe when it has seen enough, which is no failure. */
+    private static void failUnlessReaderLeft(IOException failure) throws IOException {
+        if (!Objects.equals(failure.getMessage(), brokenPipeMessage())) {
+            throw new FreshetException(
+                    Fault.ENVIRONMENT, "cannot write the result: " + Messages.reason(failure), failure);
+        }
+    }
+
+    /** Java tells a broken pipe only by a message in the machine's language, so this breaks one to learn it. */
+    private static @Nullable String brokenPipeMessage() throws IOException {
+        Pipe pipe = Pipe.open();
+        pipe.source().close();
+        try (Pipe.SinkChannel sink = pipe.sink()) {
+            sink.write(ByteBuffer.allocate(1));
+            return null;
+        } catch (IOException broken) {
+            return broken.getMessage();
+        }
     }
 
     private final class Printer implements ResultSink {

@@ -7,7 +7,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
-/** What ends a service: SIGTERM, Ctrl-C or a failure. Other commands just die of a signal, which is safe. */
+/** What ends a service or the demo: SIGTERM, Ctrl-C or a failure. Other commands just die of a signal, which is safe. */
 final class StopSignal {
     private static final int LONGEST_STOP_SECONDS = 60;
 
@@ -30,9 +30,18 @@ final class StopSignal {
         stop.complete(Optional.of(cause));
     }
 
+    /** From now on a signal only requests a stop, and the process ends when its command does. */
+    void heed() {
+        heeded = true;
+    }
+
+    boolean isRequested() {
+        return stop.isDone();
+    }
+
     /** Announces that the service is ready, then waits for a request to stop, or throws the failure that came first. */
     void await(Runnable announcement) {
-        heeded = true;
+        heed();
         announcement.run();
         Optional<FreshetException> failure = stop.join();
         if (failure.isPresent()) {

@@ -85,6 +85,13 @@ class CommandsTest {
     }
 
     @Test
+    void aDataFolderThatCannotBeWrittenIsNotSaidToBeInUse() throws IOException {
+        // Permissions would not stop root.
+        Files.createDirectories(data.resolve("run/staging/lock"));
+        assertThat(load().failedWith(1)).contains("cannot use", "--data-dir").doesNotContain("in use");
+    }
+
+    @Test
     void aPortInUseIsNamed() throws IOException {
         try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             String address = "127.0.0.1:" + taken.getLocalPort();
@@ -157,6 +164,7 @@ class CommandsTest {
     void everyCommandHasHelpAndAVersion() {
         assertThat(Invocation.of("--help").exitedWith(0).out()).contains("demo", "rejects");
         assertThat(Invocation.of("load", "--help").exitedWith(0).out()).contains("--data-dir");
+        assertThat(Invocation.of("help", "load").exitedWith(0).out()).contains("--data-dir");
         assertThat(Invocation.of("--version").exitedWith(0).out()).startsWith("freshet ");
     }
 
