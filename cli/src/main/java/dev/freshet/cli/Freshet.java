@@ -43,25 +43,29 @@ public final class Freshet {
 
     static int run(Terminal terminal, StopSignal stop, String... arguments) {
         CommandLine commands = new CommandLine(new Freshet());
-        List.of(
-                        new DemoCommand(terminal, stop),
-                        new ValidateCommand(terminal),
-                        new ExplainCommand(terminal),
-                        new RunCommand(terminal, stop),
-                        new WarehouseCommand(terminal, stop),
-                        new SendCommand(terminal),
-                        new LoadCommand(terminal),
-                        new BatchCommand(terminal, stop),
-                        new ModelCommand(terminal),
-                        new SqlCommand(terminal),
-                        new RejectsCommand(terminal))
-                .forEach(commands::addSubcommand);
+        List<Object> all = List.of(
+                new DemoCommand(terminal, stop),
+                new ValidateCommand(terminal),
+                new ExplainCommand(terminal),
+                new RunCommand(terminal, stop),
+                new WarehouseCommand(terminal, stop),
+                new SendCommand(terminal),
+                new LoadCommand(terminal),
+                new BatchCommand(terminal, stop),
+                new ModelCommand(terminal),
+                new SqlCommand(terminal),
+                new RejectsCommand(terminal));
+        // Picocli takes its time over each command, so it gets them all only when none is named.
+        List<Object> named = all.stream()
+                .filter(command -> arguments.length > 0 && nameOf(command).equals(arguments[0]))
+                .toList();
+        (named.isEmpty() ? all : named).forEach(commands::addSubcommand);
         commands.addSubcommand(new HelpCommand());
         commands.setOut(terminal.outWriter())
                 .setErr(terminal.errWriter())
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
-                .setParameterExceptionHandler((mistake, all) -> reportUsage(mistake, terminal))
+                .setParameterExceptionHandler((mistake, typed) -> reportUsage(mistake, terminal))
                 .setExecutionExceptionHandler((failure, command, parsed) -> report(failure, terminal));
         if (arguments.length == 0) {
             commands.usage(terminal.errWriter());
@@ -73,6 +77,10 @@ public final class Freshet {
         } catch (FreshetException | Error e) {
             return report(e, terminal);
         }
+    }
+
+    private static String nameOf(Object command) {
+        return command.getClass().getAnnotation(Command.class).name();
     }
 
     private static int reportUsage(ParameterException mistake, Terminal terminal) {

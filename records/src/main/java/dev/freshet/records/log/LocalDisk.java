@@ -1,7 +1,6 @@
 package dev.freshet.records.log;
 
 import static java.nio.file.StandardOpenOption.CREATE;
-import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.freshet.records.FreshetException;
@@ -34,7 +33,7 @@ public final class LocalDisk implements Disk {
     /** Makes the folder if it is missing, and holds it until {@link #close} or the end of the process. */
     public static LocalDisk lock(Path path) {
         try {
-            createDurably(path.toAbsolutePath());
+            DurableFiles.createFolder(path);
             Path folder = path.toRealPath();
             if (!LOCKED.add(folder)) {
                 throw inUse(path);
@@ -83,7 +82,7 @@ public final class LocalDisk implements Disk {
 
     @Override
     public void sync() throws IOException {
-        syncFolder(folder);
+        DurableFiles.syncFolder(folder);
     }
 
     @Override
@@ -117,24 +116,6 @@ public final class LocalDisk implements Disk {
         return new FreshetException(
                 Fault.ENVIRONMENT,
                 folder + " is in use by another Freshet; stop that one, or give this its own folder");
-    }
-
-    private static void createDurably(Path folder) throws IOException {
-        Path parent = folder.getParent();
-        if (parent != null && !Files.isDirectory(folder)) {
-            createDurably(parent);
-            Files.createDirectories(folder);
-            syncFolder(parent);
-        }
-    }
-
-    private static void syncFolder(Path folder) throws IOException {
-        // Windows cannot open a folder, and journals its names without being asked.
-        if (folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-            try (AsynchronousFileChannel names = AsynchronousFileChannel.open(folder, READ)) {
-                names.force(true);
-            }
-        }
     }
 
     private record LocalFile(RandomAccessFile file) implements File {
