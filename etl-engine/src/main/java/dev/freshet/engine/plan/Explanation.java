@@ -97,7 +97,7 @@ public final class Explanation {
                 "state",
                 node.blueprint()
                         .memory()
-                        .map(memory -> memory.description()
+                        .map(memory -> memory.description().apply(node.wanted())
                                 + (memory.partitionKey().isEmpty()
                                         ? ""
                                         : ", by " + String.join(", ", memory.partitionKey())))

@@ -34,8 +34,8 @@ public final class Blueprint {
      */
     public record OutputColumn(Field field, boolean hidden, Set<InputColumn> needs, boolean carried) {}
 
-    /** What a step remembers, and the columns by which that can be split. */
-    public record Memory(String description, List<String> partitionKey) {}
+    /** What a step remembers, given the output columns that are read, and the columns by which that can be split. */
+    public record Memory(Function<Set<String>, String> description, List<String> partitionKey) {}
 
     /** A state that several steps use. */
     public record Shared(String name, String form) {}
@@ -136,6 +136,11 @@ public final class Blueprint {
     }
 
     public Blueprint remembers(String what, List<String> partitionKey) {
+        return remembers(wanted -> what, partitionKey);
+    }
+
+    /** For a step whose state depends on which of its output columns are read. */
+    public Blueprint remembers(Function<Set<String>, String> what, List<String> partitionKey) {
         memory = new Memory(what, List.copyOf(partitionKey));
         return this;
     }

@@ -103,6 +103,17 @@ class PlannerTest {
     }
 
     @Test
+    void explainLeavesOutTheStateOfADroppedAggregate() {
+        Explanation explanation = new Explanation(Scenario.plan(SOURCES + """
+                steps:
+                  range: {from: sales, aggregate: {values: {least: min(amount), most: max(amount)}}}
+                  top: {from: range, select: [most]}
+                tables: {t: {from: top}}
+                """));
+        assertThat(explanation.text()).contains("state    the totals of each group, and all values for most\n");
+    }
+
+    @Test
     void fingerprintsIgnoreTuningAndSpellingButNotMeaning() {
         String yaml = SOURCES + "steps: {a: {from: sales, filter: amount > 0}}\ntables: {t: {from: a}}\n";
         var original = Scenario.plan(yaml).fingerprints();

@@ -14,6 +14,7 @@ import dev.freshet.pipeline.Setting;
 import dev.freshet.records.type.Field;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -64,7 +65,7 @@ record Grouping(Input input, List<String> by, @Nullable Window window, List<Meas
                 .offline(new Algorithms(blockingAlgorithms(), algorithm))
                 .paced(window == null ? Pacing.IRREGULAR : Pacing.BY_TIME)
                 // All groups share one event clock, so windows cannot be split.
-                .remembers(memory(), window == null ? by : List.of())
+                .remembers(this::memory, window == null ? by : List.of())
                 .describedAs(
                         "by " + by + (window == null ? "" : " " + window) + (measures.isEmpty() ? "" : " " + measures))
                 .runs(this::newOperator);
@@ -90,10 +91,11 @@ record Grouping(Input input, List<String> by, @Nullable Window window, List<Meas
                 : new WindowedAggregation(window, aggregation, input.shape().changing(), context);
     }
 
-    private String memory() {
+    private String memory(Set<String> wanted) {
         String counted = measures.stream()
                 .filter(measure -> measure.countsValues(input.shape().changing()))
                 .map(Measure::name)
+                .filter(wanted::contains)
                 .collect(joining(", "));
         return "the totals of each group" + (window == null ? "" : " in an open window")
                 + (counted.isEmpty() ? "" : ", and all values for " + counted);
