@@ -11,6 +11,7 @@ import static dev.freshet.warehouse.jdbc.Rig.pack;
 import static dev.freshet.warehouse.jdbc.Rig.rejecting;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.freshet.records.pack.PackBuilder;
 import dev.freshet.records.spec.TableSpec;
@@ -49,6 +50,25 @@ class DeliveryTest extends RigTest {
 
             assertThat(rig.rows("select count(*), count(distinct id) from sales"))
                     .containsExactly("100|100");
+        }
+    }
+
+    @Test
+    void aLoadDataStreamThatBreaksLeavesNoneOfItsRows() throws IOException {
+        assumeTrue(setup.bulk);
+        PackBuilder rows = pack(SALES);
+        IntStream.range(0, 2_000).forEach(id -> rows.add(id, "x".repeat(1_000)));
+        Part manyPackets = Part.ofInserts(SALES, rows.build());
+        try (Wire wire = new Wire(rig.server.server())) {
+            rig.startAt(wire.reroute(rig.url()), SALES);
+
+            wire.once(Wire.Fault.CUT_AMID_ROWS, "LOAD");
+            assertFails(OUTAGE, () -> rig.commit(manyPackets), "Communications");
+            // The repeat waits for the position row, so the broken transaction has ended by then.
+            rig.commit(manyPackets);
+
+            assertThat(rig.rows("select count(*), count(distinct id), min(length(note)) from sales"))
+                    .containsExactly("2000|2000|1000");
         }
     }
 

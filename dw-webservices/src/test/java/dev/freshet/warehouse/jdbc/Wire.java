@@ -22,6 +22,8 @@ final class Wire implements AutoCloseable {
     enum Fault {
         CUT_BEFORE,
         CUT_AFTER,
+        /** Passes on the first packet of a {@code LOAD DATA}'s rows, and none after it. */
+        CUT_AMID_ROWS,
         /** Answers in the server's place, with a request for a local file. */
         ASK_FOR_FILE
     }
@@ -91,6 +93,9 @@ final class Wire implements AutoCloseable {
         if (trap.fault() == Fault.CUT_AFTER) {
             client.close();
             upstream.getOutputStream().write(packet);
+        } else if (trap.fault() == Fault.CUT_AMID_ROWS) {
+            upstream.getOutputStream().write(packet);
+            upstream.getOutputStream().write(readPacket(client));
         } else if (trap.fault() == Fault.ASK_FOR_FILE) {
             byte[] name = trap.file().getBytes(UTF_8);
             client.getOutputStream()
