@@ -1,6 +1,7 @@
 package dev.freshet.cli;
 
 import dev.freshet.records.FreshetException;
+import dev.freshet.records.Heap;
 import dev.freshet.records.Messages;
 import java.io.IOException;
 import java.util.List;
@@ -30,14 +31,7 @@ public final class Freshet {
     public static void main(String[] arguments) {
         Terminal terminal = Terminal.ofProcess();
         StopSignal stop = StopSignal.ofProcess();
-        // A thread that dies unnoticed would leave the rest waiting for it. Ending at once is as safe as a crash is.
-        Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> {
-            try {
-                report(failure, terminal);
-            } finally {
-                Runtime.getRuntime().halt(ExitCode.FAILED);
-            }
-        });
+        Thread.setDefaultUncaughtExceptionHandler(new LastWords(failure -> report(failure, terminal)));
         stop.exit(run(terminal, stop, arguments));
     }
 
@@ -91,13 +85,13 @@ public final class Freshet {
 
     private static int report(Throwable failure, Terminal terminal) {
         LoggerFactory.getLogger(Freshet.class).debug("the failure in full", failure);
-        if (failure instanceof FreshetException known) {
+        if (Heap.ranOut(failure)) {
+            terminal.say(LastWords.OUT_OF_MEMORY);
+        } else if (failure instanceof FreshetException known) {
             terminal.say("freshet: " + known.getMessage());
             return known.fault() == FreshetException.Fault.USAGE ? ExitCode.USAGE : ExitCode.FAILED;
         } else if (failure instanceof IOException io) {
             terminal.say("freshet: " + Messages.reason(io));
-        } else if (failure instanceof OutOfMemoryError) {
-            terminal.say("freshet: out of memory; give Java more, as with JAVA_OPTS=-Xmx2g");
         } else {
             terminal.say("freshet: internal error: " + failure + "; FRESHET_LOG=debug shows where");
         }

@@ -1,5 +1,6 @@
 package dev.freshet.pipeline;
 
+import dev.freshet.records.Heap;
 import dev.freshet.records.type.Limits;
 import java.time.Duration;
 
@@ -33,7 +34,7 @@ public record EngineSettings(Policy policy, int workers, int packSize, Duration 
             Math.min(8, Runtime.getRuntime().availableProcessors()),
             4_096,
             Duration.ofMillis(5),
-            16 << 20);
+            Heap.fit(16 << 20));
 
     public EngineSettings withPolicy(Policy other) {
         return new EngineSettings(other, workers, packSize, timeSlot, memoryBytes);

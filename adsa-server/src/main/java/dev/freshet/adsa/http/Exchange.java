@@ -2,6 +2,7 @@ package dev.freshet.adsa.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.freshet.records.Heap;
 import dev.freshet.records.net.HttpRefusal;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
@@ -58,6 +59,7 @@ final class Exchange extends SimpleChannelInboundHandler<HttpRequest> {
 
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable failure) {
+        Heap.escalateIfRanOut(failure);
         // Any stranger can cause one, so it must not fill the log.
         LOG.debug("an HTTP connection has failed", failure);
         var unused = context.close();

@@ -7,9 +7,11 @@ import java.util.Map;
 /** The bytes that all connections together may have in flight. It serves them in turn, so none is starved. */
 final class CreditPool {
     private final Map<Session, Integer> asking = new LinkedHashMap<>();
+    private final long wholeBytes;
     private long freeBytes;
 
     CreditPool(long bytes) {
+        this.wholeBytes = bytes;
         this.freeBytes = bytes;
     }
 
@@ -32,7 +34,8 @@ final class CreditPool {
         while (!asking.isEmpty()) {
             Iterator<Map.Entry<Session, Integer>> queue = asking.entrySet().iterator();
             Map.Entry<Session, Integer> first = queue.next();
-            if (first.getValue() > freeBytes) {
+            // A block that is larger than a small heap's pool has it to itself.
+            if (Math.min(first.getValue(), wholeBytes) > freeBytes) {
                 return;
             }
             queue.remove();

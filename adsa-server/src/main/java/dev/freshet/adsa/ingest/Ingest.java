@@ -1,6 +1,7 @@
 package dev.freshet.adsa.ingest;
 
 import dev.freshet.adsa.log.Intake;
+import dev.freshet.records.Heap;
 import dev.freshet.records.block.Block;
 import dev.freshet.records.spec.SourceSpec;
 import dev.freshet.records.wire.Frame;
@@ -12,7 +13,7 @@ import java.util.concurrent.Executor;
  * session's standing credit.
  */
 public final class Ingest {
-    private static final long POOL_BYTES = 2L * Block.MAX_BYTES;
+    private static final int POOL_BYTES = Heap.fit(2 * Block.MAX_BYTES);
 
     final Intake log;
     final IngestSecurity security;

@@ -1,5 +1,6 @@
 package dev.freshet.adsa.ingest;
 
+import dev.freshet.records.Heap;
 import dev.freshet.records.wire.Frame;
 import dev.freshet.records.wire.FrameCodec;
 import io.netty.buffer.ByteBuf;
@@ -69,6 +70,7 @@ final class SenderSocket extends SimpleChannelInboundHandler<ByteBuf> implements
 
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable failure) {
+        Heap.escalateIfRanOut(failure);
         // Resets and failed handshakes are routine, and the sender reports them.
         if (!(failure instanceof IOException || failure.getCause() instanceof IOException)) {
             LOG.error("dropped the connection from {}", channel.remoteAddress(), failure);

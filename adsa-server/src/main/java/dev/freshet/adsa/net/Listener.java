@@ -2,6 +2,7 @@ package dev.freshet.adsa.net;
 
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
+import dev.freshet.records.Heap;
 import dev.freshet.records.net.Addresses;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
@@ -78,7 +79,7 @@ public final class Listener implements AutoCloseable {
     /** Runs work on the connections' thread, or drops it if they are gone. */
     public void runUnlessClosed(Runnable work) {
         try {
-            loop.execute(work);
+            loop.execute(() -> runWatched(work));
         } catch (RejectedExecutionException closed) {
             // The connection that it was for is gone, and the caller must go on.
         }
@@ -87,6 +88,15 @@ public final class Listener implements AutoCloseable {
     @Override
     public void close() {
         loop.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly();
+    }
+
+    /** Netty would only log what a task throws. */
+    private static void runWatched(Runnable work) {
+        try {
+            work.run();
+        } catch (OutOfMemoryError e) {
+            Heap.escalateIfRanOut(e);
+        }
     }
 
     private void accept(Channel channel, Consumer<Channel> protocol) {

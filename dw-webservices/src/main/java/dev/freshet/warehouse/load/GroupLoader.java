@@ -2,6 +2,7 @@ package dev.freshet.warehouse.load;
 
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
+import dev.freshet.records.Heap;
 import dev.freshet.records.block.Reject;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.warehouse.Claim;
@@ -151,6 +152,7 @@ public final class GroupLoader implements Intake, AutoCloseable {
                 }
             }
         } catch (RuntimeException | Error e) {
+            Heap.escalateIfRanOut(e);
             LOG.error("a loader has stopped", e);
             load.fail(new FreshetException(Fault.ENVIRONMENT, "the loader has stopped on an unexpected " + e, e));
         } finally {

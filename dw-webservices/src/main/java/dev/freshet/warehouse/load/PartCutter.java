@@ -1,5 +1,6 @@
 package dev.freshet.warehouse.load;
 
+import dev.freshet.records.Heap;
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.spec.TableSpec;
@@ -14,7 +15,7 @@ import java.util.function.Function;
  */
 final class PartCutter {
     /** As the rows lie in memory. Only a part of one row is ever larger. */
-    private static final long MAX_PART_BYTES = 4 << 20;
+    private static final long MAX_PART_BYTES = Heap.fit(4 << 20);
 
     private final TableSpec table;
     private final int maxRows;

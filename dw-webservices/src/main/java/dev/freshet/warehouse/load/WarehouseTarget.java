@@ -2,6 +2,7 @@ package dev.freshet.warehouse.load;
 
 import static dev.freshet.records.Messages.quote;
 
+import dev.freshet.records.Heap;
 import dev.freshet.records.spec.TableSpec;
 import dev.freshet.warehouse.Claim;
 import dev.freshet.warehouse.Commit;
@@ -25,7 +26,7 @@ import java.util.concurrent.Semaphore;
  */
 public final class WarehouseTarget implements LoadTarget, AutoCloseable {
     /** For the staged parts of all groups together. The rest spills. */
-    private static final int MEMORY_BYTES = 8 << 20;
+    private static final int MEMORY_BYTES = Heap.fit(8 << 20);
 
     private final Warehouse warehouse;
     private final String pipeline;

@@ -3,6 +3,7 @@ package dev.freshet.warehouse.soap;
 import com.sun.xml.ws.api.message.Message;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
+import dev.freshet.records.Heap;
 import dev.freshet.records.Messages;
 import dev.freshet.warehouse.WarehouseException;
 import java.util.Locale;
@@ -14,6 +15,7 @@ final class Faults {
     private Faults() {}
 
     static Message toMessage(ServiceName service, FreshetException failure) {
+        Heap.escalateIfRanOut(failure);
         boolean ours = failure instanceof WarehouseException || failure.fault() == Fault.ENVIRONMENT;
         Enum<?> problem = failure instanceof WarehouseException warehouse ? warehouse.kind() : failure.fault();
         // A message may quote users' text, and XML cannot carry every character.

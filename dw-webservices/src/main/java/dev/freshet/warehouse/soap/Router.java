@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
+import dev.freshet.records.Heap;
 import dev.freshet.records.net.HttpAdmission;
 import dev.freshet.records.net.HttpRefusal;
 import dev.freshet.records.net.Secret;
@@ -51,6 +52,8 @@ final class Router implements HttpHandler {
                 route(exchange, settings.scheme() + host);
             } catch (HttpRefusal refusal) {
                 refuse(exchange, refusal);
+            } catch (OutOfMemoryError e) {
+                Heap.escalateIfRanOut(e);
             }
         }
     }

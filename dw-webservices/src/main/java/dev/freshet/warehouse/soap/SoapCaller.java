@@ -7,6 +7,7 @@ import com.sun.xml.ws.client.ClientTransportException;
 import com.sun.xml.ws.developer.JAXWSProperties;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
+import dev.freshet.records.Heap;
 import dev.freshet.records.net.Secret;
 import dev.freshet.warehouse.WarehouseException;
 import jakarta.xml.ws.Dispatch;
@@ -181,6 +182,7 @@ final class SoapCaller {
     }
 
     private WarehouseException unreachable(Exception cause) {
+        Heap.escalateIfRanOut(cause);
         return new WarehouseException(
                 WarehouseException.Kind.OUTAGE,
                 "no answer from the table services at " + origin + ": " + Faults.rootReason(cause),

@@ -9,6 +9,7 @@ import com.sun.xml.ws.api.server.InstanceResolver;
 import com.sun.xml.ws.api.server.WSEndpoint;
 import com.sun.xml.ws.util.Pool;
 import dev.freshet.records.FreshetException;
+import dev.freshet.records.Heap;
 import dev.freshet.records.Messages;
 import dev.freshet.warehouse.WarehouseException;
 import jakarta.xml.ws.Provider;
@@ -123,7 +124,8 @@ final class SoapEndpoint {
                 return call.run().toMessage();
             } catch (FreshetException e) {
                 return Faults.toMessage(operations.name(), e);
-            } catch (RuntimeException e) {
+            } catch (RuntimeException | OutOfMemoryError e) {
+                Heap.escalateIfRanOut(e);
                 // A loader repeats its call for as long as it fails.
                 if (!e.toString().equals(lastLogged.getAndSet(e.toString()))) {
                     LOG.error("a call to {} has failed", operations.name().path(), e);

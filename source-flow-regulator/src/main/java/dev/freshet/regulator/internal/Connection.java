@@ -2,6 +2,7 @@ package dev.freshet.regulator.internal;
 
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
+import dev.freshet.records.Heap;
 import dev.freshet.records.Messages;
 import dev.freshet.records.wire.Frame;
 import dev.freshet.records.wire.FrameCodec;
@@ -107,6 +108,10 @@ final class Connection extends SimpleChannelInboundHandler<ByteBuf> {
                                 + "; trust the certificate that was made for this host",
                         failure));
             }
+        }
+        if (Heap.ranOut(failure)) {
+            // The process may be the source's own, so only the link ends.
+            link.fail(new FreshetException(Fault.ENVIRONMENT, "the sender is out of memory; give Java more", failure));
         }
         hangUp(context, reason(failure));
     }
