@@ -4,6 +4,7 @@ import dev.freshet.engine.state.State;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.bytes.Digest;
 import dev.freshet.records.bytes.KeyIndex;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
@@ -82,25 +83,11 @@ final class CachedState implements State {
     }
 
     synchronized void writeBack() {
-        BitSet dirty = entries.dirty;
-        while (entries.firstDirty != Integer.MAX_VALUE) {
-            disk.write(batch -> {
-                int number = dirty.nextSetBit(entries.firstDirty);
-                for (int count = 0; number >= 0 && count < BATCH_ENTRIES; count++, number = dirty.nextSetBit(number)) {
-                    byte[] ownKey = entries.keys.key(number);
-                    greatestStored = isBeyondStored(ownKey) ? ownKey : greatestStored;
-                    byte[] key = stored(ownKey).toByteArray();
-                    byte[] value = entries.value(number);
-                    if (value == null) {
-                        batch.delete(key);
-                    } else {
-                        batch.put(key, value);
-                    }
-                    dirty.clear(number);
-                }
-                entries.firstDirty = number >= 0 ? number : Integer.MAX_VALUE;
-            });
+        long[] dirty = entries.dirtyInKeyOrder();
+        for (int first = 0; first < dirty.length; first += BATCH_ENTRIES) {
+            write(dirty, first, Math.min(dirty.length, first + BATCH_ENTRIES));
         }
+        entries.markAllClean();
     }
 
     /** Writes back and forgets everything. Returns the bytes that it frees. */
@@ -111,13 +98,28 @@ final class CachedState implements State {
         return freed;
     }
 
+    private void write(long[] numbers, int from, int to) {
+        disk.write(batch -> {
+            for (int i = from; i < to; i++) {
+                int number = (int) numbers[i];
+                byte[] ownKey = entries.keys.key(number);
+                greatestStored = isBeyondStored(ownKey) ? ownKey : greatestStored;
+                byte[] key = stored(ownKey).toByteArray();
+                byte[] value = entries.value(number);
+                if (value == null) {
+                    batch.delete(key);
+                } else {
+                    batch.put(key, value);
+                }
+            }
+        });
+    }
+
     private void change(byte[] key, byte @Nullable [] value) {
         long grown;
         synchronized (this) {
             long before = entries.bytes;
-            int number = entries.set(key, value);
-            entries.dirty.set(number);
-            entries.firstDirty = Math.min(entries.firstDirty, number);
+            entries.markDirty(entries.set(key, value));
             grown = entries.bytes - before;
         }
         // Outside the lock, because the budget may evict another state, whose thread may be evicting this one.
@@ -145,9 +147,10 @@ final class CachedState implements State {
 
     private static final class Entries {
         final KeyIndex keys = new KeyIndex();
-        final BitSet dirty = new BitSet();
-        int firstDirty = Integer.MAX_VALUE;
         long bytes;
+        private final BitSet dirty = new BitSet();
+        private int dirtyCount;
+        private int firstDirty = Integer.MAX_VALUE;
 
         private final ByteWriter values = new ByteWriter();
         private int[] starts = new int[16];
@@ -158,6 +161,34 @@ final class CachedState implements State {
             return lengths[number] == ABSENT
                     ? null
                     : Arrays.copyOfRange(values.array(), start, start + lengths[number]);
+        }
+
+        void markDirty(int number) {
+            dirtyCount += dirty.get(number) ? 0 : 1;
+            dirty.set(number);
+            firstDirty = Math.min(firstDirty, number);
+        }
+
+        void markAllClean() {
+            dirty.clear(Math.min(firstDirty, dirty.length()), dirty.length());
+            dirtyCount = 0;
+            firstDirty = Integer.MAX_VALUE;
+        }
+
+        /**
+         * Each dirty entry's number, in the low half of a long, sorted by its key's first bytes in the high half. RocksDB's
+         * write buffer is a skip list, in which a key far from the last one misses the processor's cache at every level.
+         */
+        long[] dirtyInKeyOrder() {
+            long[] order = new long[dirtyCount];
+            for (int i = 0, number = firstDirty; i < dirtyCount; i++, number++) {
+                number = dirty.nextSetBit(number);
+                int start = ByteBuffer.wrap(Arrays.copyOf(keys.key(number), Integer.BYTES))
+                        .getInt();
+                order[i] = (long) (start ^ Integer.MIN_VALUE) << Integer.SIZE | number;
+            }
+            Arrays.sort(order);
+            return order;
         }
 
         int set(byte[] key, byte @Nullable [] value) {
