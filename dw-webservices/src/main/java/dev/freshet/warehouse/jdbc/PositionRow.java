@@ -110,7 +110,8 @@ final class PositionRow {
                 .orElse(Claim.START);
         if (furthest > logEnd) {
             throw Failures.fatal(database.name() + " has come to log position " + furthest + ", but the log ends at "
-                    + logEnd + ": the data folder is an older copy; start with the current one, or " + startOver());
+                    + logEnd + ": the data folder is an older copy; start with the current one, or take a new one and, "
+                    + startOver());
         }
     }
 
