@@ -2,6 +2,8 @@ package dev.freshet.experiments;
 
 import dev.freshet.experiments.batch.BatchBenchmark;
 import dev.freshet.experiments.batch.SpillExperiment;
+import dev.freshet.experiments.bounds.BoundsExperiment;
+import dev.freshet.experiments.chaos.ChaosExperiment;
 import dev.freshet.experiments.load.LoadBenchmark;
 import dev.freshet.experiments.scheduling.PolicyExperiment;
 import dev.freshet.experiments.scheduling.SharingExperiment;
@@ -18,6 +20,8 @@ import picocli.CommandLine.ScopeType;
         scope = ScopeType.INHERIT,
         subcommands = {
             LoadBenchmark.class,
+            ChaosExperiment.class,
+            BoundsExperiment.class,
             PolicyExperiment.class,
             SharingExperiment.class,
             TimeSlotExperiment.class,
