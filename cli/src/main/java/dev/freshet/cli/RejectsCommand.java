@@ -1,5 +1,9 @@
 package dev.freshet.cli;
 
+import dev.freshet.warehouse.ResultSink;
+import dev.freshet.records.type.Schema;
+import dev.freshet.records.pack.RowPack;
+import java.util.List;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -21,7 +25,23 @@ final class RejectsCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        result.print(new WarehouseReader(pipeline.read(terminal))::rejects, terminal.out());
+        WarehouseReader warehouse = new WarehouseReader(pipeline.read(terminal));
+        result.print(sink -> warehouse.rejects(result.isTable() ? new ForPeople(sink) : sink), terminal.out());
         return ExitCode.DONE;
+    }
+
+    /** Leaves out the ids and positions, which would push the reason off a screen. */
+    private record ForPeople(ResultSink sink) implements ResultSink {
+        private static final List<String> SHOWN = List.of("origin", "step", "reason", "row_data");
+
+        @Override
+        public void columns(Schema schema) {
+            sink.columns(schema.select(SHOWN));
+        }
+
+        @Override
+        public void rows(RowPack rows) {
+            sink.rows(rows.withColumns(rows.schema().select(SHOWN), SHOWN.stream().map(rows::column).toList()));
+        }
     }
 }

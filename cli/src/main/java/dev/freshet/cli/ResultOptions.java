@@ -34,6 +34,10 @@ final class ResultOptions {
                     "In CSV, leaves text such as =1+1 as it is. Otherwise an apostrophe keeps a spreadsheet from running it.")
     private boolean raw;
 
+    boolean isTable() {
+        return format == Format.TABLE;
+    }
+
     void print(Consumer<ResultSink> query, OutputStream out) throws IOException {
         Printer printer = new Printer(out);
         try {

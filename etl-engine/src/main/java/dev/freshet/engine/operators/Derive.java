@@ -1,5 +1,6 @@
 package dev.freshet.engine.operators;
 
+import dev.freshet.records.pack.RowPack;
 import static java.util.stream.Collectors.joining;
 
 import dev.freshet.engine.expr.Expression;
@@ -67,12 +68,23 @@ final class Derive implements StepKind {
                 if (expression == null) {
                     columns.add(rows.column(columns.size()));
                 } else if (expression.canFail() || context.isWanted(field.name())) {
-                    columns.add(expression.evaluate(rows, failures));
+                    columns.add(evaluate(field.name(), expression, rows, failures));
                 } else {
                     columns.add(Column.nulls(field.type(), rows.size()));
                 }
             }
             out.emitUnlessFailed(rows, rows.withColumns(schema, columns), failures);
         };
+    }
+
+    private static Column evaluate(String column, Expression expression, RowPack rows, RowFailures failures) {
+        RowFailures own = new RowFailures();
+        Column values = expression.evaluate(rows, own);
+        for (int row = 0; !own.isEmpty() && row < rows.size(); row++) {
+            if (own.has(row)) {
+                failures.add(row, column + ": " + own.reason(row));
+            }
+        }
+        return values;
     }
 }

@@ -64,7 +64,7 @@ class RowStepsTest {
                 .singleElement()
                 .extracting(Reject::reason)
                 .asString()
-                .contains("zero");
+                .isEqualTo("each: division by zero");
     }
 
     @Test

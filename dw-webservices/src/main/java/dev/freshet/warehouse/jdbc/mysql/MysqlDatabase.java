@@ -1,5 +1,6 @@
 package dev.freshet.warehouse.jdbc.mysql;
 
+import com.mysql.cj.exceptions.MysqlErrorNumbers;
 import com.mysql.cj.jdbc.MysqlDataSource;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
@@ -61,10 +62,13 @@ public final class MysqlDatabase implements Database {
             }
         } catch (SQLException e) {
             boolean outage = MysqlErrors.classify(e) == Trouble.OUTAGE;
+            String remedy = writable && e.getErrorCode() == MysqlErrorNumbers.ER_BAD_DB_ERROR
+                    ? "; create it, or add createDatabaseIfNotExist=true to the URL"
+                    : "; check the URL, the user and the password";
             throw new WarehouseException(
                     outage ? WarehouseException.Kind.OUTAGE : WarehouseException.Kind.FATAL,
                     "cannot connect to the warehouse at " + connector.address() + ": " + Database.reason(e)
-                            + (outage ? "; check that it runs there" : "; check the URL, the user and the password"),
+                            + (outage ? "; check that it runs there" : remedy),
                     e);
         }
     }
