@@ -1,10 +1,10 @@
 package dev.freshet.cli;
 
-import dev.freshet.warehouse.ResultSink;
-import dev.freshet.records.type.Schema;
 import dev.freshet.records.pack.RowPack;
-import java.util.List;
+import dev.freshet.records.type.Schema;
+import dev.freshet.warehouse.ResultSink;
 import java.io.IOException;
+import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -41,7 +41,9 @@ final class RejectsCommand implements Callable<Integer> {
 
         @Override
         public void rows(RowPack rows) {
-            sink.rows(rows.withColumns(rows.schema().select(SHOWN), SHOWN.stream().map(rows::column).toList()));
+            sink.rows(rows.withColumns(
+                    rows.schema().select(SHOWN),
+                    SHOWN.stream().map(rows::column).toList()));
         }
     }
 }

@@ -1,6 +1,5 @@
 package dev.freshet.engine.operators;
 
-import dev.freshet.records.pack.RowPack;
 import static java.util.stream.Collectors.joining;
 
 import dev.freshet.engine.expr.Expression;
@@ -14,6 +13,7 @@ import dev.freshet.engine.step.StepKind;
 import dev.freshet.pipeline.Names;
 import dev.freshet.pipeline.Setting;
 import dev.freshet.records.pack.Column;
+import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.type.Field;
 import dev.freshet.records.type.Schema;
 import java.util.ArrayList;
