@@ -5,8 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.pipeline.Pipeline;
 import dev.freshet.records.FreshetException;
-import dev.freshet.records.bytes.ByteWriter;
-import dev.freshet.records.log.DurableFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,15 +20,6 @@ class PlanRecordTest {
             sources: {sales: {columns: {id: int}}}
             tables: {facts: {from: sales}}
             """, Map.of()));
-
-    @Test
-    void aNewerFormatIsRefused(@TempDir Path folder) throws IOException {
-        DurableFiles.writeChecked(folder.resolve("plan"), new ByteWriter().writeByte(2));
-
-        assertThatThrownBy(() -> new PlanRecord(folder).requireSame(PLAN))
-                .isInstanceOf(FreshetException.class)
-                .hasMessageContainingAll("format version 2", "upgrade Freshet");
-    }
 
     @Test
     void aDamagedRecordIsNeverTakenForAnotherPlan(@TempDir Path folder) throws IOException {

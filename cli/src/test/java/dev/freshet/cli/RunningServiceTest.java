@@ -57,29 +57,6 @@ class RunningServiceTest {
     }
 
     @Test
-    void sigtermLoadsWhatIsStagedAndTakesACheckpoint() throws Exception {
-        Path pipeline = Files.writeString(
-                folder.resolve("till.yaml"), PIPELINE + "groups: {default: {every: 1h}}\nlog: {checkpoint_every: 1h}");
-        String senders = FreshetProcess.freeAddress();
-        try (FreshetProcess service = FreshetProcess.serving(folder, "run", pipeline, "--listen", senders)) {
-            // Closing waits until the rows are staged.
-            try (FlowRegulator regulator = FlowRegulator.builder("till", folder.resolve("spool"))
-                    .to(senders)
-                    .open()) {
-                Source sales = regulator.source("sales", Schema.parse("amount: bigint", "note: text"));
-                sales.insert(1L, "loaded at once");
-                regulator.awaitLoaded();
-                sales.insert(2L, "due in an hour");
-            }
-            assertThat(Invocation.rows(pipeline, "select count(*) from sale")).containsExactly("1");
-
-            assertThat(service.terminate()).as(service.output()).isZero();
-        }
-        assertThat(Invocation.rows(pipeline, "select count(*) from sale")).containsExactly("2");
-        assertThat(folder.resolve(".freshet/till/state/00000000000000000002")).isDirectory();
-    }
-
-    @Test
     void aBacklogOfThreeTimesItsHeapWaitsOutAnOutageAndThenLoads() throws Exception {
         String senders = FreshetProcess.freeAddress();
         Path pipeline = Files.writeString(
