@@ -127,6 +127,14 @@ final class Site {
         Files.createFile(workspace.resolve(Till.STOP_FILE));
         List<Integer> counts = new ArrayList<>();
         for (Daemon till : tills) {
+            // On a busy machine the backlog can be long, so only a standstill is a failure.
+            while (till.isAlive()) {
+                List<Integer> before = loadedReceipts();
+                Patience.await(
+                        "the backlog to load",
+                        PATIENCE,
+                        () -> !till.isAlive() || !loadedReceipts().equals(before));
+            }
             if (till.awaitExit() != 0) {
                 throw till.ended();
             }
