@@ -35,7 +35,7 @@ public final class BatchBenchmark implements Callable<Integer> {
             "by_day", "select l_shipdate, revenue, items from totals where daily");
 
     @Option(names = "--scale", split = ",", description = "TPC-H scale factors.")
-    private List<Double> scales = List.of(0.5);
+    private List<Double> scales = List.of(0.5, 2.0);
 
     @Option(names = "--runs")
     private int runs = 5;
