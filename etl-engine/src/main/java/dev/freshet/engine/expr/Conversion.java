@@ -119,20 +119,23 @@ final class Conversion {
             if (lossless || !(to.isExactNumber() || to.kind() == Kind.DATE)) {
                 throw refusal;
             }
-            // The parser loses nothing, so it also refuses what a cast may round: read that in a finer type.
-            Column finer = new Conversion(from, to.isNumber() ? Type.DOUBLE : Type.TIMESTAMP, zone, Mode.LOSSLESS)
-                    .apply(in.select(new int[] {row}), Failures.IGNORED);
-            if (finer.isNull(0)) {
-                throw refusal;
-            } else if (to.isNumber()) {
-                // A number that is zero even as a double may be 1e-999999999, which would take all memory to round.
-                BigDecimal number = finer.getDouble(0) == 0
-                        ? BigDecimal.ZERO
-                        : new BigDecimal(in.getString(row).strip());
-                Unscaled.append(number, rounding, out);
-            } else {
-                out.putLong(Math.floorDiv(finer.getLong(0), Times.MICROS_PER_DAY));
+            // The parser loses nothing, so it also refuses what a cast may round: read that in a finer form.
+            if (to.isNumber()) {
+                BigDecimal number = TextParser.number(in.getString(row));
+                // Rounding 1e999999999 or 1e-999999999 would take all memory.
+                long wholeDigits = (long) number.precision() - number.scale();
+                if (wholeDigits > Type.MAX_DECIMAL_DIGITS) {
+                    throw refusal;
+                }
+                Unscaled.append(wholeDigits < -Type.MAX_DECIMAL_DIGITS ? BigDecimal.ZERO : number, rounding, out);
+                return;
             }
+            Column time = new Conversion(from, Type.TIMESTAMP, zone, Mode.LOSSLESS)
+                    .apply(in.select(new int[] {row}), Failures.IGNORED);
+            if (time.isNull(0)) {
+                throw refusal;
+            }
+            out.putLong(Math.floorDiv(time.getLong(0), Times.MICROS_PER_DAY));
         }
     }
 

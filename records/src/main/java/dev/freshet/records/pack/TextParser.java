@@ -61,6 +61,12 @@ public final class TextParser {
         }
     }
 
+    /** A number of any size and any number of places, or else a {@link BadValueException}. */
+    public static BigDecimal number(String text) {
+        byte[] bytes = text.strip().getBytes(UTF_8);
+        return new BigDecimal(number(bytes, 0, bytes.length));
+    }
+
     static BadValueException isNot(String what, byte[] text, int from, int to) {
         return new BadValueException(Messages.quote(new String(text, from, to - from, UTF_8)) + " is not " + what);
     }
