@@ -36,12 +36,18 @@ public record EngineSettings(Policy policy, int workers, int packSize, Duration 
             Duration.ofMillis(5),
             Heap.fit(16 << 20));
 
+    static final Form FORM = Form.keys()
+            .optional("policy", Form.choice(Policy.class), "How the scheduler picks the next step.")
+            .optional("workers", Form.integer(), "The threads that run steps.")
+            .optional("pack_size", Form.integer(), "The most rows that a step gets at a call.")
+            .optional("time_slot", Form.duration(), "How long a step may keep a worker under minimum-memory.")
+            .optional("memory", Form.size(), "What all queues together may hold.");
+
     public EngineSettings withPolicy(Policy other) {
         return new EngineSettings(other, workers, packSize, timeSlot, memoryBytes);
     }
 
     static EngineSettings read(Setting engine) {
-        engine.withKeys("policy", "workers", "pack_size", "time_slot", "memory");
         return new EngineSettings(
                 engine.find("policy").map(policy -> policy.choice(Policy.class)).orElse(DEFAULTS.policy),
                 engine.find("workers").map(workers -> workers.integer(1, 256)).orElse(DEFAULTS.workers),

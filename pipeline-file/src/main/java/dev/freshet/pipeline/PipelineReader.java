@@ -14,11 +14,33 @@ import java.util.Map;
 
 /** Reads the top level of a pipeline file, and leaves each section to its own type. */
 final class PipelineReader {
+    private static final Form GROUP = Form.keys()
+            .optional("priority", Form.integer(), "Who goes first, highest first, when groups wait for a connection.")
+            .optional("every", Form.duration(), "The least time between commits.")
+            .optional("max_rows", Form.integer(), "The changes at which a commit is cut.");
+
     private PipelineReader() {}
 
+    /** The form of the whole file, given that of a step: only the planner knows the kinds of step. */
+    static Form form(Form step) {
+        return Form.keys()
+                .required("name", Form.text(), "Tells this pipeline from others in the same warehouse.")
+                .optional(
+                        "timezone",
+                        Form.textSuchAs("UTC", "Europe/Berlin"),
+                        "Where times with no offset are placed; UTC by default.")
+                .required("sources", Form.named(SourceSettings.FORM), "Where rows come from.")
+                .optional("steps", Form.named(step), "Each reads a source or a step, and does one thing to its rows.")
+                .required("tables", Form.named(TableSettings.FORM), "The warehouse's tables.")
+                .optional("groups", Form.named(GROUP), "How often the tables of each group commit.")
+                .optional("warehouse", WarehouseSettings.FORM, "The database; leave it out for the embedded DuckDB.")
+                .optional("engine", EngineSettings.FORM, "Tunes the steps, and never changes a result.")
+                .optional("log", LogSettings.FORM, "Tunes the staging area's log.")
+                .optional("security", SecuritySettings.FORM, "TLS and tokens.");
+    }
+
     static Pipeline read(Setting root) {
-        root.withKeys(
-                "name", "timezone", "sources", "steps", "tables", "groups", "warehouse", "engine", "log", "security");
+        form(Form.anything()).check(root);
         String name = Names.identifier(root.get("name"));
         List<SourceSettings> sources =
                 atLeastOne(root, "sources").stream().map(SourceSettings::read).toList();
@@ -70,7 +92,7 @@ final class PipelineReader {
                         .error("no table says \"group: " + Names.identifier(entry.key()) + "\""
                                 + suggestion(entry.name(), groups.keySet()));
             }
-            Setting group = entry.value().withKeys("priority", "every", "max_rows");
+            Setting group = entry.value();
             groups.put(
                     entry.name(),
                     new GroupSpec(

@@ -17,19 +17,36 @@ public final class SecuritySettings {
 
     private static final int SHORTEST_TOKEN = 16;
 
+    private static final Form TLS = Form.keys()
+            .optional("certificate", Form.text(), "A PEM file with the certificate, then any that vouch for it.")
+            .optional("key", Form.text(), "A PEM file with the unencrypted PKCS #8 key.")
+            .optional(
+                    "trust",
+                    Form.text(),
+                    "A PEM file with the certificates that clients trust; by default the certificate.");
+
+    private static final Form SENDER = Form.keys()
+            .optional("token", Form.text(), "The sender's token.")
+            .required("sources", Form.names(), "The sources that it may write.")
+            .holdingSecrets();
+
+    static final Form FORM = Form.keys()
+            .optional("tls", TLS, "Encrypts every connection.")
+            .optional("token", Form.text(), "Opens the table services and HTTP, and may write every source.")
+            .optional("senders", Form.named(SENDER), "A token for each sender.")
+            .holdingSecrets();
+
     private final Setting section;
     private final Setting tls;
 
     SecuritySettings(Setting section, List<SourceSettings> sources) {
-        this.section = section.withKeysBesideSecrets("tls", "token", "senders");
-        this.tls = section.section("tls").withKeys("certificate", "key", "trust");
+        this.section = section;
+        this.tls = section.section("tls");
         List<String> known =
                 sources.stream().map(source -> source.spec().name()).toList();
         for (Setting.Entry sender : section.section("senders").entries()) {
-            for (Setting source : sender.value()
-                    .withKeysBesideSecrets("token", "sources")
-                    .get("sources")
-                    .items()) {
+            for (Setting source : sender.value().get("sources").items()) {
+
                 if (!known.contains(source.text())) {
                     throw source.error("no source " + quote(source.text()) + suggestion(source.text(), known));
                 }

@@ -144,7 +144,7 @@ public final class Setting {
         throw expected("a mapping, such as {name: value}");
     }
 
-    /** This mapping, once it is known to have no other keys than these. */
+    /** This mapping, once it is known to have no other keys than these: for steps that declare no {@link Form}. */
     public Setting withKeys(String... known) {
         List<String> names = List.of(known);
         for (Entry entry : entries()) {
@@ -198,6 +198,13 @@ public final class Setting {
             return text.matches("(?s)|.*(?:[,\\[\\]{}']|: ).*") ? "'" + text.replace("'", "''") + "'" : text;
         }
         return "null";
+    }
+
+    /** Refuses a list or a mapping, and fills in no variable. */
+    void requireSingle() {
+        if (content instanceof Sequence || content instanceof Mapping) {
+            throw expected("a value");
+        }
     }
 
     static <E extends Enum<E>> E choice(Class<E> choices, String text) {

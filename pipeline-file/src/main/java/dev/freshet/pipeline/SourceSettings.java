@@ -14,9 +14,39 @@ import java.util.List;
 
 /** An entry of {@code sources}. */
 public record SourceSettings(Place place, SourceSpec spec, FileFormat format) {
+    private static final Form FORMAT = Form.keys()
+            .optional("syntax", Form.choice(FileFormat.Syntax.class), "By default it follows the file's extension.")
+            .optional("delimiter", Form.text(), "One ASCII character, or tab; detected by default.")
+            .optional("header", Form.truth(), "Whether a line names the columns; true by default.")
+            .optional(
+                    "encoding",
+                    Form.textSuchAs("UTF-8", "UTF-16", "windows-1252", "ISO-8859-1"),
+                    "Detected by default.")
+            .optional("decimal_mark", Form.textSuchAs(".", ","), "Detected by default.")
+            .optional("date_order", Form.choice(FileFormat.DateOrder.class), "How to read a date such as 02/03/2026.");
+
+    private static final Form TYPE = Form.textSuchAs(
+            "boolean",
+            "int",
+            "bigint",
+            "decimal(12,2)",
+            "double",
+            "varchar(100)",
+            "text",
+            "bytes",
+            "date",
+            "timestamp",
+            "instant");
+
+    static final Form FORM = Form.keys()
+            .required("columns", Form.named(TYPE), "Each column's type, which may end in: not null.")
+            .optional(
+                    "key", Form.names(), "A row replaces the last one with its key. With no key, rows only accumulate.")
+            .optional("format", FORMAT, "How to read this source's files.");
+
     static SourceSettings read(Setting.Entry entry) {
         String name = Names.identifier(entry.key());
-        Setting source = entry.value().withKeys("columns", "key", "format");
+        Setting source = entry.value();
         List<Setting> keyColumns = source.find("key").map(Setting::items).orElse(List.of());
         Names.requireDistinct(keyColumns);
         List<String> key = keyColumns.stream().map(Setting::text).toList();
@@ -50,7 +80,6 @@ public record SourceSettings(Place place, SourceSpec spec, FileFormat format) {
     }
 
     private static FileFormat format(Setting format) {
-        format.withKeys("syntax", "delimiter", "header", "encoding", "decimal_mark", "date_order");
         return new FileFormat(
                 format.find("syntax")
                         .map(syntax -> syntax.choice(FileFormat.Syntax.class))

@@ -16,12 +16,23 @@ public record TableSettings(
         Existing existing,
         OnRefusal onRefusal,
         boolean open) {
+    static final Form FORM = Form.keys()
+            .required("from", Form.text(), "The source or step that fills the table.")
+            .optional("key", Form.names(), "What identifies a row; inferred where rows can change.")
+            .optional("group", Form.text(), "The tables of a group change in one transaction.")
+            .optional(
+                    "existing",
+                    Form.choice(Existing.class),
+                    "What to do with a table that holds rows Freshet did not write.")
+            .optional("on_refusal", Form.choice(OnRefusal.class), "What to do with a row that the database refuses.")
+            .optional("open", Form.truth(), "Whether any SOAP client may add rows.");
+
     static TableSettings read(Setting.Entry entry) {
         String name = Names.identifier(entry.key());
         if (name.toLowerCase(Locale.ROOT).startsWith("freshet_")) {
             throw entry.key().error("names that start with freshet_ are kept for Freshet's own tables; choose another");
         }
-        Setting table = entry.value().withKeys("from", "key", "group", "existing", "on_refusal", "open");
+        Setting table = entry.value();
         return new TableSettings(
                 entry.key().place(),
                 name,

@@ -8,6 +8,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -55,6 +56,18 @@ public final class Units {
         int unit = Math.min(BINARY_UNITS.size() - 1, (Long.SIZE - 1 - Long.numberOfLeadingZeros(bytes | 1)) / 10);
         String amount = String.format(Locale.ROOT, "%.1f", (double) bytes / (1L << (10 * unit)));
         return amount.replace(".0", "") + BINARY_UNITS.get(unit);
+    }
+
+    static String durationPattern() {
+        return pattern(MICROS);
+    }
+
+    static String sizePattern() {
+        return pattern(BYTES);
+    }
+
+    private static String pattern(Map<String, Long> units) {
+        return "^[0-9]+([.][0-9]+)? ?(" + String.join("|", new TreeSet<>(units.keySet())) + ")$";
     }
 
     private static long amount(String text, Map<String, Long> units, String expected) {

@@ -7,12 +7,20 @@ import java.util.Optional;
 
 /** The {@code warehouse} section. Values are read when asked for, so a machine that only sends needs no password. */
 public final class WarehouseSettings {
+    static final Form FORM = Form.keys()
+            .optional("url", Form.text(), "A JDBC URL; with none, the embedded DuckDB is used.")
+            .optional("user", Form.text(), "The user, if the URL has none.")
+            .optional("password", Form.text(), "The password, if the URL has none.")
+            .optional("connections", Form.integer(), "The size of the connection pool.")
+            .optional("services", Form.text(), "The address of freshet warehouse, where the table services run apart.")
+            .holdingSecrets();
+
     private static final int DEFAULT_CONNECTIONS = 4;
 
     private final Setting section;
 
     WarehouseSettings(Setting section) {
-        this.section = section.withKeysBesideSecrets("url", "user", "password", "connections", "services");
+        this.section = section;
     }
 
     /** The JDBC URL; none means the embedded DuckDB. */

@@ -10,6 +10,7 @@ import dev.freshet.engine.step.Output;
 import dev.freshet.engine.step.Pacing;
 import dev.freshet.engine.step.StepContext;
 import dev.freshet.engine.step.StepKind;
+import dev.freshet.pipeline.Form;
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.RowPack;
 import java.util.List;
@@ -21,6 +22,16 @@ final class Check implements StepKind {
     @Override
     public String name() {
         return "check";
+    }
+
+    @Override
+    public String meaning() {
+        return "Rejects rows where one of these named conditions is not true.";
+    }
+
+    @Override
+    public Form form() {
+        return Form.named(Form.text());
     }
 
     @Override

@@ -10,6 +10,7 @@ import dev.freshet.engine.step.Operator;
 import dev.freshet.engine.step.OperatorContext;
 import dev.freshet.engine.step.StepContext;
 import dev.freshet.engine.step.StepKind;
+import dev.freshet.pipeline.Form;
 import dev.freshet.pipeline.Names;
 import dev.freshet.pipeline.Setting;
 import dev.freshet.records.pack.Column;
@@ -26,6 +27,16 @@ final class Derive implements StepKind {
     @Override
     public String name() {
         return "derive";
+    }
+
+    @Override
+    public String meaning() {
+        return "Adds or replaces columns, each with a SQL expression.";
+    }
+
+    @Override
+    public Form form() {
+        return Form.named(Form.text());
     }
 
     @Override

@@ -7,6 +7,7 @@ import dev.freshet.engine.step.Output;
 import dev.freshet.engine.step.Pacing;
 import dev.freshet.engine.step.StepContext;
 import dev.freshet.engine.step.StepKind;
+import dev.freshet.pipeline.Form;
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.RowPack;
 import java.util.Arrays;
@@ -16,6 +17,16 @@ final class Filter implements StepKind {
     @Override
     public String name() {
         return "filter";
+    }
+
+    @Override
+    public String meaning() {
+        return "Keeps rows where this SQL condition is true.";
+    }
+
+    @Override
+    public Form form() {
+        return Form.text();
     }
 
     @Override

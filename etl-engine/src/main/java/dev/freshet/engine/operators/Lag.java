@@ -4,6 +4,7 @@ import dev.freshet.engine.step.Blueprint;
 import dev.freshet.engine.step.Input;
 import dev.freshet.engine.step.StepContext;
 import dev.freshet.engine.step.StepKind;
+import dev.freshet.pipeline.Form;
 import dev.freshet.pipeline.Setting;
 import dev.freshet.records.type.Field;
 import java.util.LinkedHashMap;
@@ -18,9 +19,24 @@ final class Lag implements StepKind {
     }
 
     @Override
+    public String meaning() {
+        return "Adds values of the group's previous row.";
+    }
+
+    @Override
+    public Form form() {
+        return Form.keys()
+                .optional("by", Form.names(), "The columns that make a group.")
+                .required(
+                        "values",
+                        Form.named(Form.text()),
+                        "Each new column, and the column whose previous value it holds.");
+    }
+
+    @Override
     public Blueprint plan(StepContext step) {
         Input input = step.input();
-        Setting settings = step.settings().withKeys("by", "values");
+        Setting settings = step.settings();
         List<String> by = settings.find("by").map(input::columns).orElse(List.of());
         Blueprint blueprint = Blueprint.over(input);
         Map<String, String> lagged = new LinkedHashMap<>();

@@ -6,6 +6,7 @@ import dev.freshet.engine.step.Blueprint;
 import dev.freshet.engine.step.Input;
 import dev.freshet.engine.step.StepContext;
 import dev.freshet.engine.step.StepKind;
+import dev.freshet.pipeline.Form;
 import dev.freshet.pipeline.Names;
 import dev.freshet.pipeline.Setting;
 import dev.freshet.records.type.Field;
@@ -18,6 +19,16 @@ final class Rename implements StepKind {
     @Override
     public String name() {
         return "rename";
+    }
+
+    @Override
+    public String meaning() {
+        return "Renames columns, as in {old: new}.";
+    }
+
+    @Override
+    public Form form() {
+        return Form.named(Form.text());
     }
 
     @Override

@@ -4,6 +4,7 @@ import dev.freshet.engine.step.Blueprint;
 import dev.freshet.engine.step.Input;
 import dev.freshet.engine.step.StepContext;
 import dev.freshet.engine.step.StepKind;
+import dev.freshet.pipeline.Form;
 import java.util.List;
 
 /** {@code select: [COLUMN]} keeps these columns, in this order. Listing a hidden column shows it. */
@@ -11,6 +12,16 @@ final class Select implements StepKind {
     @Override
     public String name() {
         return "select";
+    }
+
+    @Override
+    public String meaning() {
+        return "Keeps these columns, in this order.";
+    }
+
+    @Override
+    public Form form() {
+        return Form.names();
     }
 
     @Override

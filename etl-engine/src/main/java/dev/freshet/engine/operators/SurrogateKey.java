@@ -7,6 +7,7 @@ import dev.freshet.engine.step.Operator;
 import dev.freshet.engine.step.Output;
 import dev.freshet.engine.step.StepContext;
 import dev.freshet.engine.step.StepKind;
+import dev.freshet.pipeline.Form;
 import dev.freshet.pipeline.Names;
 import dev.freshet.pipeline.Setting;
 import dev.freshet.records.bytes.ByteReader;
@@ -29,9 +30,22 @@ final class SurrogateKey implements StepKind {
     }
 
     @Override
+    public String meaning() {
+        return "Numbers distinct values from 1, in order of arrival.";
+    }
+
+    @Override
+    public Form form() {
+        return Form.keys()
+                .required("column", Form.text(), "The new column.")
+                .required("of", Form.names(), "The columns whose values are numbered.")
+                .optional("space", Form.text(), "Steps that name the same space share their numbers.");
+    }
+
+    @Override
     public Blueprint plan(StepContext step) {
         Input input = step.input();
-        Setting settings = step.settings().withKeys("column", "of", "space");
+        Setting settings = step.settings();
         String column = input.newColumn(settings.get("column"));
         List<String> of = input.columns(settings.get("of"));
         if (of.isEmpty()) {

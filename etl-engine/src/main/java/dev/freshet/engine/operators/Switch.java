@@ -10,6 +10,7 @@ import dev.freshet.engine.step.Output;
 import dev.freshet.engine.step.Pacing;
 import dev.freshet.engine.step.StepContext;
 import dev.freshet.engine.step.StepKind;
+import dev.freshet.pipeline.Form;
 import dev.freshet.pipeline.Names;
 import dev.freshet.pipeline.Setting;
 import dev.freshet.records.pack.Column;
@@ -36,9 +37,22 @@ final class Switch implements StepKind {
     }
 
     @Override
+    public String meaning() {
+        return "Routes rows to named branches.";
+    }
+
+    @Override
+    public Form form() {
+        return Form.keys()
+                .required(
+                        "when", Form.named(Form.text()), "Each branch and its condition; the first that is true wins.")
+                .optional("default", Form.text(), "The branch for the other rows.");
+    }
+
+    @Override
     public Blueprint plan(StepContext step) {
         Input input = step.input();
-        Setting settings = step.settings().withKeys("when", "default");
+        Setting settings = step.settings();
         Map<String, Expression> conditions = new LinkedHashMap<>();
         for (Setting.Entry entry : settings.get("when").entries()) {
             conditions.put(Names.identifier(entry.key()), input.condition(entry.value()));

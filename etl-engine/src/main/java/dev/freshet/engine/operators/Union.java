@@ -9,6 +9,7 @@ import dev.freshet.engine.step.Input;
 import dev.freshet.engine.step.Output;
 import dev.freshet.engine.step.StepContext;
 import dev.freshet.engine.step.StepKind;
+import dev.freshet.pipeline.Form;
 import dev.freshet.pipeline.Setting;
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.RowPack;
@@ -29,6 +30,16 @@ final class Union implements StepKind {
     @Override
     public String name() {
         return "union";
+    }
+
+    @Override
+    public String meaning() {
+        return "All rows of all inputs.";
+    }
+
+    @Override
+    public Form form() {
+        return Form.choice(Rows.class);
     }
 
     @Override

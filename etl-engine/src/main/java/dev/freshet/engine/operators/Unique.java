@@ -10,6 +10,7 @@ import dev.freshet.engine.step.Output;
 import dev.freshet.engine.step.Pacing;
 import dev.freshet.engine.step.StepContext;
 import dev.freshet.engine.step.StepKind;
+import dev.freshet.pipeline.Form;
 import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.pack.Column;
@@ -27,6 +28,16 @@ final class Unique implements StepKind {
     @Override
     public String name() {
         return "unique";
+    }
+
+    @Override
+    public String meaning() {
+        return "Rejects a row whose values in these columns a current row holds.";
+    }
+
+    @Override
+    public Form form() {
+        return Form.names();
     }
 
     @Override

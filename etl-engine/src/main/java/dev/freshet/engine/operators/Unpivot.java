@@ -12,6 +12,7 @@ import dev.freshet.engine.step.Output;
 import dev.freshet.engine.step.Pacing;
 import dev.freshet.engine.step.StepContext;
 import dev.freshet.engine.step.StepKind;
+import dev.freshet.pipeline.Form;
 import dev.freshet.pipeline.Setting;
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.ColumnBuilder;
@@ -40,9 +41,23 @@ final class Unpivot implements StepKind {
     }
 
     @Override
+    public String meaning() {
+        return "Turns columns into rows.";
+    }
+
+    @Override
+    public Form form() {
+        return Form.keys()
+                .required("columns", Form.names(), "The columns that become rows.")
+                .required("name", Form.text(), "The new column for their names.")
+                .required("value", Form.text(), "The new column for their values.")
+                .optional("nulls", Form.choice(Nulls.class), "Whether a NULL makes a row; drop by default.");
+    }
+
+    @Override
     public Blueprint plan(StepContext step) {
         Input input = step.input();
-        Setting settings = step.settings().withKeys("columns", "name", "value", "nulls");
+        Setting settings = step.settings();
         List<String> columns = input.columns(settings.get("columns"));
         if (columns.isEmpty()) {
             throw settings.get("columns").error("name at least one column");

@@ -138,7 +138,9 @@ final class Planner {
         Setting.Entry operation = operation(step);
         underway.add(step.name());
         StepPlanning planning = new StepPlanning(step, operation.value(), pipeline.zone(), this::resolve);
-        Blueprint blueprint = kind(operation.key()).plan(planning);
+        StepKind kind = kind(operation.key());
+        kind.form().check(operation.value());
+        Blueprint blueprint = kind.plan(planning);
         List<Node.Edge> inputs = planning.edges();
         underway.remove(step.name());
         String description = blueprint.description().orElseGet(operation.value()::toString);

@@ -1,5 +1,7 @@
 package dev.freshet.engine.step;
 
+import dev.freshet.pipeline.Form;
+
 /**
  * A kind of step, such as {@code filter}. Freshet finds a user's own with {@link java.util.ServiceLoader}.
  *
@@ -9,6 +11,16 @@ package dev.freshet.engine.step;
 public interface StepKind {
     /** The key that chooses this kind in a step of the pipeline file. */
     String name();
+
+    /** What the step does, in a sentence that editors show. */
+    default String meaning() {
+        return "A step of your own.";
+    }
+
+    /** What its settings look like. They are checked against it before {@link #plan}, and editors complete them. */
+    default Form form() {
+        return Form.anything();
+    }
 
     /** Reports a mistake by throwing the {@link dev.freshet.pipeline.Setting#error} of the setting at fault. */
     Blueprint plan(StepContext step);

@@ -6,6 +6,7 @@ import dev.freshet.engine.step.Blueprint;
 import dev.freshet.engine.step.Input;
 import dev.freshet.engine.step.StepContext;
 import dev.freshet.engine.step.StepKind;
+import dev.freshet.pipeline.Form;
 import dev.freshet.pipeline.Setting;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -19,9 +20,23 @@ public final class Aggregate implements StepKind {
     }
 
     @Override
+    public String meaning() {
+        return "SQL's GROUP BY over the current rows, also by windows of time.";
+    }
+
+    @Override
+    public Form form() {
+        return Form.keys()
+                .optional("by", Form.names(), "The columns to group by.")
+                .optional("values", Form.named(Form.text()), "Each new column, and its count, sum, avg, min or max.")
+                .optional("window", Window.FORM, "Groups by windows of time too.")
+                .optional("algorithm", Form.text(), "Forces the algorithm that batch uses.");
+    }
+
+    @Override
     public Blueprint plan(StepContext step) {
         Input input = step.input();
-        Setting settings = step.settings().withKeys("by", "values", "window", "algorithm");
+        Setting settings = step.settings();
         List<String> by = settings.find("by").map(input::columns).orElse(List.of());
         Window window =
                 settings.find("window").map(value -> Window.read(value, input)).orElse(null);

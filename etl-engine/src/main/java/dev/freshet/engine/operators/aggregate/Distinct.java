@@ -4,6 +4,7 @@ import dev.freshet.engine.step.Blueprint;
 import dev.freshet.engine.step.Input;
 import dev.freshet.engine.step.StepContext;
 import dev.freshet.engine.step.StepKind;
+import dev.freshet.pipeline.Form;
 import java.util.List;
 
 /** {@code distinct: [COLUMN]} is SQL's {@code SELECT DISTINCT} of these columns, and {@code distinct: all} of all. */
@@ -11,6 +12,16 @@ public final class Distinct implements StepKind {
     @Override
     public String name() {
         return "distinct";
+    }
+
+    @Override
+    public String meaning() {
+        return "One row for each combination of these columns, or of all.";
+    }
+
+    @Override
+    public Form form() {
+        return Form.names();
     }
 
     @Override

@@ -8,6 +8,7 @@ import dev.freshet.engine.step.Blueprint;
 import dev.freshet.engine.step.Input;
 import dev.freshet.engine.step.StepContext;
 import dev.freshet.engine.step.StepKind;
+import dev.freshet.pipeline.Form;
 import dev.freshet.pipeline.Setting;
 import dev.freshet.records.pack.ColumnBuilder;
 import dev.freshet.records.pack.TextParser;
@@ -28,9 +29,23 @@ public final class Pivot implements StepKind {
     }
 
     @Override
+    public String meaning() {
+        return "Turns rows into columns.";
+    }
+
+    @Override
+    public Form form() {
+        return Form.keys()
+                .optional("by", Form.names(), "The columns to group by.")
+                .required("value", Form.text(), "The aggregate in each cell, such as sum(amount).")
+                .required("for", Form.text(), "The column whose values become columns.")
+                .required("in", Form.listOrNamed(Form.text()), "The values that become columns.");
+    }
+
+    @Override
     public Blueprint plan(StepContext step) {
         Input input = step.input();
-        Setting settings = step.settings().withKeys("by", "value", "for", "in");
+        Setting settings = step.settings();
         List<String> by = settings.find("by").map(input::columns).orElse(List.of());
         AggregateCall call = Aggregate.call(settings.get("value"), input);
         Field label = input.column(settings.get("for"));

@@ -3,6 +3,7 @@ package dev.freshet.engine.operators.aggregate;
 import static dev.freshet.records.Messages.quote;
 
 import dev.freshet.engine.step.Input;
+import dev.freshet.pipeline.Form;
 import dev.freshet.pipeline.Setting;
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.ColumnBuilder;
@@ -21,8 +22,13 @@ record Window(Field time, long sizeMicros, long slideMicros, long latenessMicros
     /** Each row is added to every window that it lies in. */
     static final int MOST_PER_ROW = 1_440;
 
+    static final Form FORM = Form.keys()
+            .required("time", Form.text(), "A timestamp, instant or date column.")
+            .required("size", Form.duration(), "The length of a window.")
+            .optional("slide", Form.duration(), "The time between starts; by default the size.")
+            .optional("lateness", Form.duration(), "How long a window stays open after its end.");
+
     static Window read(Setting settings, Input input) {
-        settings.withKeys("time", "size", "slide", "lateness");
         Field time = input.column(settings.get("time"));
         if (!time.type().isTemporal()) {
             throw settings.get("time")

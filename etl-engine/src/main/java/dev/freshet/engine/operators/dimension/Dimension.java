@@ -7,6 +7,7 @@ import dev.freshet.engine.step.Input;
 import dev.freshet.engine.step.Pacing;
 import dev.freshet.engine.step.StepContext;
 import dev.freshet.engine.step.StepKind;
+import dev.freshet.pipeline.Form;
 import dev.freshet.pipeline.Names;
 import dev.freshet.pipeline.Setting;
 import dev.freshet.records.type.Field;
@@ -29,8 +30,22 @@ public final class Dimension implements StepKind {
     }
 
     @Override
+    public String meaning() {
+        return "Keeps a slowly changing dimension of a keyed input.";
+    }
+
+    @Override
+    public Form form() {
+        return Form.keys()
+                .required("surrogate_key", Form.text(), "The new column that numbers the versions.")
+                .optional("time", Form.text(), "The column that says when a change was made.")
+                .optional("history", Form.names(), "A change in these opens a new version.")
+                .optional("previous", Form.names(), "Each of these gets a column with its previous value.");
+    }
+
+    @Override
     public Blueprint plan(StepContext step) {
-        Setting settings = step.settings().withKeys("surrogate_key", "time", "history", "previous");
+        Setting settings = step.settings();
         Input input = step.input();
         List<String> key = input.shape()
                 .key()

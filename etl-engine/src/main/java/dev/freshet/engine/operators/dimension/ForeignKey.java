@@ -4,6 +4,7 @@ import dev.freshet.engine.operators.join.Match;
 import dev.freshet.engine.step.Blueprint;
 import dev.freshet.engine.step.StepContext;
 import dev.freshet.engine.step.StepKind;
+import dev.freshet.pipeline.Form;
 import dev.freshet.pipeline.Setting;
 import java.util.List;
 import java.util.Optional;
@@ -16,8 +17,23 @@ public final class ForeignKey implements StepKind {
     }
 
     @Override
+    public String meaning() {
+        return "Rejects rows that match no row of another step.";
+    }
+
+    @Override
+    public Form form() {
+        return Form.keys()
+                .required("in", Form.text(), "The source or step to look in.")
+                .required(
+                        "match",
+                        Form.named(Form.text()),
+                        "Each column of this input, and the column of the other that it must equal.");
+    }
+
+    @Override
     public Blueprint plan(StepContext step) {
-        Setting settings = step.settings().withKeys("in", "match");
+        Setting settings = step.settings();
         Match match = Match.read(settings.get("match"), step.input(), step.side(settings.get("in")));
         Question question = new Question(match, Optional.empty());
         Reference.Scope scope = Reference.Scope.current(match.right());

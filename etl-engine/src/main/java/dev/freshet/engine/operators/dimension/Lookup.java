@@ -10,6 +10,7 @@ import dev.freshet.engine.step.Operator;
 import dev.freshet.engine.step.OperatorContext;
 import dev.freshet.engine.step.StepContext;
 import dev.freshet.engine.step.StepKind;
+import dev.freshet.pipeline.Form;
 import dev.freshet.pipeline.Names;
 import dev.freshet.pipeline.Setting;
 import dev.freshet.records.bytes.ByteWriter;
@@ -68,6 +69,25 @@ public final class Lookup implements StepKind {
     }
 
     @Override
+    public String meaning() {
+        return "Enriches each row as it arrives.";
+    }
+
+    @Override
+    public Form form() {
+        return Form.keys()
+                .required("in", Form.text(), "The source or step to look in.")
+                .required(
+                        "match",
+                        Form.named(Form.text()),
+                        "Each column of this input, and the column of the other that it must equal.")
+                .required("take", Form.listOrNamed(Form.text()), "The columns to add.")
+                .optional("at", Form.text(), "The column whose time picks the version of a dimension.")
+                .optional(
+                        "missing", Form.choice(Missing.class), "What to do where nothing matches; reject by default.");
+    }
+
+    @Override
     public Blueprint plan(StepContext step) {
         Checked lookup = check(step);
         Input other = lookup.scope().match().input();
@@ -83,7 +103,7 @@ public final class Lookup implements StepKind {
     }
 
     private static Checked check(StepContext step) {
-        Setting settings = step.settings().withKeys("in", "match", "take", "at", "missing");
+        Setting settings = step.settings();
         Input input = step.input();
         Input other = step.side(settings.get("in"));
         if (other.shape().changing() && other.shape().key().isEmpty()) {

@@ -17,6 +17,7 @@ import dev.freshet.engine.step.Pacing;
 import dev.freshet.engine.step.Shape;
 import dev.freshet.engine.step.StepContext;
 import dev.freshet.engine.step.StepKind;
+import dev.freshet.pipeline.Form;
 import dev.freshet.pipeline.Setting;
 import dev.freshet.records.type.Field;
 import java.util.List;
@@ -68,8 +69,25 @@ public final class Join implements StepKind {
     }
 
     @Override
+    public String meaning() {
+        return "SQL's join over the current rows.";
+    }
+
+    @Override
+    public Form form() {
+        return Form.keys()
+                .required("with", Form.text(), "The source or step on the right.")
+                .required(
+                        "match",
+                        Form.named(Form.text()),
+                        "Each column of this input, and the column of the other that it must equal.")
+                .optional("kind", Form.choice(Kind.class), "Whether rows with no match stay; inner by default.")
+                .optional(ALGORITHM, Form.text(), "Forces the algorithm that batch uses.");
+    }
+
+    @Override
     public Blueprint plan(StepContext step) {
-        Setting settings = step.settings().withKeys("with", "match", "kind", ALGORITHM);
+        Setting settings = step.settings();
         Input left = step.input();
         Input right = step.side(settings.get("with"));
         Match match = Match.read(settings.get("match"), left, right);
