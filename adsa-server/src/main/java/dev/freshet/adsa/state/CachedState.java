@@ -5,6 +5,7 @@ import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.bytes.Digest;
 import dev.freshet.records.bytes.KeyIndex;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
@@ -99,20 +100,14 @@ final class CachedState implements State {
     }
 
     private void write(long[] numbers, int from, int to) {
-        disk.write(batch -> {
-            for (int i = from; i < to; i++) {
-                int number = (int) numbers[i];
-                byte[] ownKey = entries.keys.key(number);
-                greatestStored = isBeyondStored(ownKey) ? ownKey : greatestStored;
-                byte[] key = stored(ownKey).toByteArray();
-                byte[] value = entries.value(number);
-                if (value == null) {
-                    batch.delete(key);
-                } else {
-                    batch.put(key, value);
-                }
-            }
-        });
+        List<RocksStore.Write> writes = new ArrayList<>(to - from);
+        for (int i = from; i < to; i++) {
+            int number = (int) numbers[i];
+            byte[] key = entries.keys.key(number);
+            greatestStored = isBeyondStored(key) ? key : greatestStored;
+            writes.add(new RocksStore.Write(stored(key).toByteArray(), entries.value(number)));
+        }
+        disk.write(writes);
     }
 
     private void change(byte[] key, byte @Nullable [] value) {

@@ -3,6 +3,7 @@ package dev.freshet.adsa.state;
 import dev.freshet.engine.state.State;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
+import dev.freshet.records.Heap;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -15,6 +16,7 @@ import org.rocksdb.AbstractNativeReference;
 import org.rocksdb.BlockBasedTableConfig;
 import org.rocksdb.BloomFilter;
 import org.rocksdb.Checkpoint;
+import org.rocksdb.CompactionStyle;
 import org.rocksdb.CompressionType;
 import org.rocksdb.InfoLogLevel;
 import org.rocksdb.LRUCache;
@@ -33,15 +35,17 @@ import org.rocksdb.WriteOptions;
  * write-ahead log: a restart begins from a checkpoint, and replays Freshet's own log.
  */
 final class RocksStore implements AutoCloseable {
-    /** Fills a batch of writes. */
-    interface Writes {
-        void addTo(WriteBatch batch) throws RocksDBException;
-    }
+    /** A key's new value; null takes the key away. */
+    record Write(byte[] key, byte @Nullable [] value) {}
 
-    private record Handles(RocksDB db, WriteOptions unlogged) {}
+    /** @param written null if the store holds keys from before this start, which it would know nothing of */
+    private record Handles(
+            RocksDB db, WriteOptions unlogged, @Nullable WrittenKeys written) {}
 
     private static final long WRITE_BUFFER_BYTES = 32 << 20;
     private static final long BLOCK_CACHE_BYTES = 32 << 20;
+    private static final int WRITTEN_KEYS_BYTES = Heap.fit(16 << 20);
+    private static final int SORTED_RUNS = 8;
     private static final int BLOOM_BITS_PER_KEY = 10;
 
     private final Path folder;
@@ -50,7 +54,7 @@ final class RocksStore implements AutoCloseable {
 
     RocksStore(Path folder) {
         this.folder = folder;
-        if (Files.exists(folder.resolve("CURRENT"))) {
+        if (exists()) {
             opened();
         }
     }
@@ -60,17 +64,30 @@ final class RocksStore implements AutoCloseable {
     }
 
     byte @Nullable [] get(byte[] key, int length) {
+        Handles open = opened();
+        WrittenKeys written = open.written();
         try {
-            return opened().db().get(key, 0, length);
+            return written == null || written.mayHave(key, length) ? open.db().get(key, 0, length) : null;
         } catch (RocksDBException e) {
             throw failure(e);
         }
     }
 
-    void write(Writes writes) {
+    void write(List<Write> writes) {
         Handles open = opened();
+        WrittenKeys written = open.written();
         try (WriteBatch batch = new WriteBatch()) {
-            writes.addTo(batch);
+            for (Write write : writes) {
+                byte[] value = write.value();
+                if (value == null) {
+                    batch.delete(write.key());
+                } else {
+                    batch.put(write.key(), value);
+                    if (written != null) {
+                        written.add(write.key(), write.key().length);
+                    }
+                }
+            }
             open.db().write(open.unlogged(), batch);
         } catch (RocksDBException e) {
             throw failure(e);
@@ -130,6 +147,10 @@ final class RocksStore implements AutoCloseable {
         }
     }
 
+    private boolean exists() {
+        return Files.exists(folder.resolve("CURRENT"));
+    }
+
     private Handles opened() {
         Handles open = handles;
         return open != null ? open : open();
@@ -139,10 +160,12 @@ final class RocksStore implements AutoCloseable {
         Handles open = handles;
         if (open == null) {
             RocksDB.loadLibrary();
+            WrittenKeys written = exists() ? null : new WrittenKeys(WRITTEN_KEYS_BYTES);
             try {
                 open = new Handles(
                         owned(RocksDB.open(options(), folder.toString())),
-                        owned(new WriteOptions().setDisableWAL(true)));
+                        owned(new WriteOptions().setDisableWAL(true)),
+                        written);
             } catch (RocksDBException e) {
                 throw failure(e);
             }
@@ -159,6 +182,9 @@ final class RocksStore implements AutoCloseable {
         return owned(new Options())
                 .setCreateIfMissing(true)
                 .setTableFormatConfig(files)
+                // Keys in no order overlap every file, so levels would write each of them many times over.
+                .setCompactionStyle(CompactionStyle.UNIVERSAL)
+                .setLevel0FileNumCompactionTrigger(SORTED_RUNS)
                 .setWriteBufferSize(WRITE_BUFFER_BYTES)
                 .setMemtableWholeKeyFiltering(true)
                 .setMemtablePrefixBloomSizeRatio(0.05)

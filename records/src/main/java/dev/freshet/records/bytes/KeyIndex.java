@@ -33,7 +33,7 @@ public final class KeyIndex {
     }
 
     public int add(byte[] key, int length) {
-        int hash = hash(key, length);
+        int hash = (int) hash(key, length);
         int slot = probe(key, length, hash);
         if (slots[slot] != 0) {
             return (int) slots[slot] - 1;
@@ -48,7 +48,7 @@ public final class KeyIndex {
 
     /** The key's number, or {@link #ABSENT}. */
     public int find(byte[] key, int length) {
-        return (int) slots[probe(key, length, hash(key, length))] - 1;
+        return (int) slots[probe(key, length, (int) hash(key, length))] - 1;
     }
 
     public byte[] key(int number) {
@@ -98,7 +98,8 @@ public final class KeyIndex {
         }
     }
 
-    private static int hash(byte[] key, int length) {
+    /** Quick and well mixed. It may change between releases, so it must not be stored. */
+    public static long hash(byte[] key, int length) {
         long hash = length;
         int at = 0;
         for (; at <= length - Long.BYTES; at += Long.BYTES) {
@@ -108,7 +109,7 @@ public final class KeyIndex {
         for (; at < length; at++) {
             tail = tail << Byte.SIZE | (key[at] & 0xFF);
         }
-        return (int) mix(mix(hash ^ tail));
+        return mix(mix(hash ^ tail));
     }
 
     private static long mix(long bits) {
