@@ -20,7 +20,8 @@ record DataFolder(Path path) {
     /** What a process can be to a data folder. There is at most one of each. */
     enum Role {
         STAGING,
-        SERVICES
+        SERVICES,
+        API
     }
 
     /** A role, held until it is closed or the process ends. */

@@ -1,12 +1,10 @@
 package dev.freshet.cli;
 
-import dev.freshet.adsa.http.StatusServer;
 import dev.freshet.adsa.ingest.IngestSecurity;
 import dev.freshet.records.Resources;
 import dev.freshet.records.net.Addresses;
 import dev.freshet.records.spec.TableSpec;
 import java.net.InetSocketAddress;
-import java.net.URI;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -62,8 +60,10 @@ final class RunCommand implements Callable<Integer> {
         try (Service service =
                         Service.start(deployment, senders, exposure.allowed(servicesAddress(deployment), deployment));
                 Resources extras = new Resources()) {
+            ServiceApi api = ServiceApi.start(deployment, service, extras);
+            extras.add(new RunningServices(terminal.environment()).list(deployment.folder()));
             String status = statusAddress
-                    .map(address -> ", status at " + serveStatus(deployment, address, service, extras))
+                    .map(address -> ", status at " + api.serve(address))
                     .orElse("");
             service.staging().onFailure(stop::fail);
             terminal.say("warehouse: " + service.warehouse());
@@ -76,16 +76,6 @@ final class RunCommand implements Callable<Integer> {
                             : "stopped: the next start loads what is left in the log");
         }
         return ExitCode.DONE;
-    }
-
-    private static URI serveStatus(
-            Deployment deployment, InetSocketAddress address, Service service, Resources resources) {
-        var security = deployment.security();
-        var settings = new StatusServer.Settings(
-                address, security.serverTls().orElse(null), security.token().orElse(null));
-        return resources
-                .add(StatusServer.start(settings, deployment.pipeline().name(), service.staging()::status))
-                .address();
     }
 
     private String servicesAddress(Deployment deployment) {

@@ -169,7 +169,7 @@ class SecurityTest {
     }
 
     @Test
-    void withoutTheOptionNothingOfHttpIsLoaded() throws IOException {
+    void metricsAreNotLoadedUntilTheyAreAskedFor() throws IOException {
         Path classes = folder.resolve("classes.txt");
         Map<String, String> logging = Map.of("JAVA_TOOL_OPTIONS", "-Xlog:class+load:file=" + classes + "::filecount=0");
         try (FreshetProcess run =
@@ -178,7 +178,7 @@ class SecurityTest {
         }
         assertThat(Files.readAllLines(classes))
                 .anyMatch(line -> line.contains("IngestServer"))
-                .noneMatch(line -> line.matches(".*(adsa\\.http|io\\.micrometer|codec\\.http).*"));
+                .noneMatch(line -> line.contains("io.micrometer"));
     }
 
     private Path pipeline(String name, String more) throws IOException {

@@ -38,7 +38,7 @@ final class Health {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        return new Reply(worst.state() == LoadStatus.State.RUNNING ? 200 : 503, "application/json", text + "\n");
+        return Reply.text(worst.state() == LoadStatus.State.RUNNING ? 200 : 503, "application/json", text + "\n");
     }
 
     static String spelling(LoadStatus.State state) {

@@ -22,7 +22,7 @@ final class Metrics {
         Metrics metrics = new Metrics();
         try {
             metrics.add(status);
-            return new Reply(200, "text/plain; version=0.0.4", metrics.registry.scrape());
+            return Reply.text(200, "text/plain; version=0.0.4", metrics.registry.scrape());
         } finally {
             metrics.registry.close();
         }

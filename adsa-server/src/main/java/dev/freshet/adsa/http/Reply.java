@@ -1,10 +1,64 @@
 package dev.freshet.adsa.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.freshet.records.net.HttpRefusal;
+import io.netty.buffer.Unpooled;
+import io.netty.handler.codec.http.DefaultFullHttpResponse;
+import io.netty.handler.codec.http.FullHttpResponse;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.handler.codec.http.HttpVersion;
 
 /** The answer to a request. */
-record Reply(int status, String contentType, String body) {
+public final class Reply {
+    private static final String OWN_FILES_ONLY = "default-src 'none'; script-src 'self'; style-src 'self'; "
+            + "img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+
+    private final int status;
+    private final String contentType;
+    private final byte[] body;
+
+    /** The body is in UTF-8. */
+    public Reply(int status, String contentType, byte[] body) {
+        this.status = status;
+        this.contentType = contentType;
+        this.body = body;
+    }
+
+    /** Status 200, and the value by the rules of {@link Json}. */
+    public static Reply json(Object value) {
+        return json(200, value);
+    }
+
+    public static Reply json(int status, Object value) {
+        return new Reply(status, "application/json", Json.write(value));
+    }
+
+    public static Reply text(int status, String contentType, String body) {
+        return new Reply(status, contentType, body.getBytes(UTF_8));
+    }
+
     static Reply of(HttpRefusal refusal) {
-        return new Reply(refusal.status(), "text/plain", refusal.getMessage() + "\n");
+        return text(refusal.status(), "text/plain", refusal.getMessage() + "\n");
+    }
+
+    FullHttpResponse toResponse() {
+        FullHttpResponse response = new DefaultFullHttpResponse(
+                HttpVersion.HTTP_1_1, HttpResponseStatus.valueOf(status), Unpooled.wrappedBuffer(body));
+        response.headers()
+                .set("Content-Type", contentType + "; charset=utf-8")
+                .setInt("Content-Length", body.length)
+                .set("Connection", "close")
+                .set("Cache-Control", "no-store")
+                // A page from elsewhere sends no Origin when it frames a reply or takes it for a script or an image.
+                .set("Content-Security-Policy", OWN_FILES_ONLY)
+                .set("Cross-Origin-Resource-Policy", "same-origin")
+                .set("X-Content-Type-Options", "nosniff");
+        if (status == 401) {
+            response.headers().set("WWW-Authenticate", "Bearer");
+        } else if (status == 503) {
+            response.headers().set("Retry-After", "1");
+        }
+        return response;
     }
 }

@@ -1,28 +1,44 @@
 package dev.freshet.adsa.http;
 
-import dev.freshet.adsa.StagingStatus;
 import dev.freshet.records.net.HttpAdmission;
 import dev.freshet.records.net.HttpRefusal;
-import io.netty.handler.codec.http.HttpMethod;
-import io.netty.handler.codec.http.HttpRequest;
-import io.netty.handler.codec.http.HttpUtil;
-import io.netty.handler.codec.http.QueryStringDecoder;
-import java.util.function.Supplier;
+import io.netty.handler.codec.http.HttpHeaders;
+import java.util.List;
+import java.util.stream.Collectors;
 
-/** Says which requests are let in, and what each gets. */
-record Routes(HttpAdmission admission, String pipeline, Supplier<StagingStatus> status) {
-    Reply answer(HttpRequest request) throws HttpRefusal {
-        admission.admit(request.headers()::get);
-        if (!request.method().equals(HttpMethod.GET) && !request.method().equals(HttpMethod.HEAD)) {
-            throw new HttpRefusal(405, "only GET and HEAD are served here");
-        } else if (HttpUtil.getContentLength(request, 0L) > 0 || HttpUtil.isTransferEncodingChunked(request)) {
-            throw new HttpRefusal(413, "a request may have no body");
+/** Says which requests are let in, and which route takes each. */
+record Routes(ApiServer.Settings settings, List<Route> all) {
+    Route admit(String method, String path, HttpHeaders headers) throws HttpRefusal {
+        String wanted = method.equals("HEAD") ? "GET" : method;
+        for (Route route : all) {
+            if (route.serves(path) && route.method().equals(wanted)) {
+                admit(route.access(), headers);
+                return route;
+            }
         }
-        return switch (new QueryStringDecoder(request.uri()).rawPath()) {
-            case "/" -> StatusPage.of(pipeline, status.get());
-            case "/health" -> Health.of(status.get());
-            case "/metrics" -> Metrics.of(status.get());
-            default -> throw new HttpRefusal(404, "no such page; there are /, /health and /metrics");
-        };
+        admit(Route.Access.READERS, headers);
+        String allowed = methodsAt(path);
+        throw allowed.isEmpty()
+                ? new HttpRefusal(404, "no such page; see /, /health and /metrics")
+                : new HttpRefusal(405, "this path takes only " + allowed);
+    }
+
+    String methodsAt(String path) {
+        return all.stream()
+                .filter(route -> route.serves(path))
+                .map(route -> route.method().equals("GET") ? "GET, HEAD" : route.method())
+                .collect(Collectors.joining(", "));
+    }
+
+    private void admit(Route.Access access, HttpHeaders headers) throws HttpRefusal {
+        boolean needsNoToken = access == Route.Access.PUBLIC
+                || (access == Route.Access.SENDERS
+                        && settings.senderTokens().stream()
+                                .anyMatch(token -> HttpAdmission.bears(headers::get, token)));
+        new HttpAdmission(settings.address(), needsNoToken ? null : settings.token()).admit(headers::get);
+        if (access == Route.Access.OWNER && settings.token() == null) {
+            throw new HttpRefusal(
+                    403, "this needs a token: run the command on the service's data folder, or set security.token");
+        }
     }
 }

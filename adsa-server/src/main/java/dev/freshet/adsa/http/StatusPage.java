@@ -48,7 +48,7 @@ final class StatusPage {
                                 step.rowsOut(),
                                 step.waitingRows(),
                                 step.busy().toMillis())));
-        return new Reply(
+        return Reply.text(
                 200,
                 "text/html",
                 PAGE.formatted(

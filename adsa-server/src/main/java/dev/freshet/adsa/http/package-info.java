@@ -1,4 +1,4 @@
-/** A staging area's status over HTTP: a page for people, and health and metrics for machines. */
+/** The service over HTTP. A feature adds a {@link dev.freshet.adsa.http.Route} from a file of its own. */
 @NullMarked
 package dev.freshet.adsa.http;
 

@@ -18,12 +18,12 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-class StatusServerTest {
+class ApiServerTest {
     private static final String HOSTILE = "<script>\"a\" & b\\</script>";
     private static final String HEALTH = "GET /health HTTP/1.1\r\nHost: localhost\r\n\r\n";
 
     private volatile LoadStatus slowGroup = new LoadStatus(LoadStatus.State.RUNNING, "");
-    private StatusServer server;
+    private ApiServer server;
 
     @BeforeEach
     void start() {
@@ -118,22 +118,24 @@ class StatusServerTest {
     @Test
     void connectionsPastTheBoundAreClosed() throws IOException {
         try (Resources idle = new Resources()) {
-            for (int i = 0; i < StatusServer.MAX_CONNECTIONS; i++) {
+            for (int i = 0; i < ApiServer.MAX_CONNECTIONS; i++) {
                 idle.add(connect());
             }
             assertThat(send("")).isEmpty();
         }
     }
 
-    private StatusServer start(Duration connectionLife) {
+    private ApiServer start(Duration connectionLife) {
         FlowStatistics flow = new FlowStatistics(
                 100, 200, 300, 9, List.of(new FlowStatistics.Step("checked", 50, 40, 5, Duration.ofMillis(1_500))));
         StagingStatus.Group fast = new StagingStatus.Group("fast", 10, new LoadStatus(LoadStatus.State.RUNNING, ""));
-        return new StatusServer(
-                new StatusServer.Settings(Addresses.loopback(0), null, null),
+        return new ApiServer(
+                new ApiServer.Settings(Addresses.loopback(0), null, null, List.of()),
                 connectionLife,
-                HOSTILE,
-                () -> new StagingStatus(10, List.of(fast, new StagingStatus.Group("slow", 7, slowGroup)), flow));
+                StatusRoutes.of(
+                        HOSTILE,
+                        () -> new StagingStatus(
+                                10, List.of(fast, new StagingStatus.Group("slow", 7, slowGroup)), flow)));
     }
 
     private String get(String path) throws IOException {

@@ -1,0 +1,58 @@
+package dev.freshet.adsa.http;
+
+import dev.freshet.records.FreshetException;
+import dev.freshet.records.net.HttpRefusal;
+import java.io.IOException;
+
+/**
+ * One thing that the service does over HTTP.
+ *
+ * @param path exact, or ending in {@code /*}, which stands for a name: see {@link Request#name}
+ */
+public record Route(String method, String path, Access access, int maxBodyBytes, Handler handler) {
+    /** Who may call a route. Pages from elsewhere never may. */
+    public enum Access {
+        /** Anybody, because the reply is a file that ships with Freshet. */
+        PUBLIC,
+        /** Whoever shows the listener's token; anybody if it has none. */
+        READERS,
+        /** As {@link #READERS}, or with a sender's token. The handler must check what that token is good for. */
+        SENDERS,
+        /** Whoever shows the listener's token; nobody if it has none. */
+        OWNER
+    }
+
+    /**
+     * Runs on a thread of the route's own, so it may block; it is interrupted when the server closes. A {@link
+     * FreshetException} becomes one line of text, with status 400 if it is a wrong usage and 500 otherwise.
+     */
+    @FunctionalInterface
+    public interface Handler {
+        Reply answer(Request request) throws HttpRefusal, IOException, InterruptedException;
+    }
+
+    /** A route that changes nothing, open to readers. It answers HEAD too. */
+    public static Route get(String path, Handler handler) {
+        return new Route("GET", path, Access.READERS, 0, handler);
+    }
+
+    /** A route that changes something, open to the owner alone. */
+    public static Route post(String path, int maxBodyBytes, Handler handler) {
+        return new Route("POST", path, Access.OWNER, maxBodyBytes, handler);
+    }
+
+    public Route openTo(Access callers) {
+        return new Route(method, path, callers, maxBodyBytes, handler);
+    }
+
+    boolean serves(String requested) {
+        return path.endsWith("/*")
+                ? requested.length() >= path.length() && requested.startsWith(path.substring(0, path.length() - 1))
+                : requested.equals(path);
+    }
+
+    /** What stands in place of the star. */
+    String nameIn(String requested) {
+        return path.endsWith("/*") ? requested.substring(path.length() - 1) : "";
+    }
+}

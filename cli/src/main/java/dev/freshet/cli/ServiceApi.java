@@ -1,0 +1,53 @@
+package dev.freshet.cli;
+
+import dev.freshet.adsa.http.ApiServer;
+import dev.freshet.adsa.http.Route;
+import dev.freshet.adsa.http.StatusRoutes;
+import dev.freshet.pipeline.SecuritySettings;
+import dev.freshet.records.Resources;
+import dev.freshet.records.net.Addresses;
+import dev.freshet.records.net.Secret;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** A service's HTTP routes. They are always served on a private port, which {@link ServiceClient} finds. */
+final class ServiceApi {
+    private final Deployment deployment;
+    private final Resources resources;
+    private final List<Route> routes = new ArrayList<>();
+
+    private ServiceApi(Deployment deployment, Service service, Resources resources) {
+        this.deployment = deployment;
+        this.resources = resources;
+        routes.addAll(StatusRoutes.of(deployment.pipeline().name(), service.staging()::status));
+    }
+
+    static ServiceApi start(Deployment deployment, Service service, Resources resources) {
+        ServiceApi api = new ServiceApi(deployment, service, resources);
+        api.serveTheOwner();
+        return api;
+    }
+
+    /** Serves the routes at an address of the user's choice too, under the pipeline's security. */
+    URI serve(InetSocketAddress address) {
+        SecuritySettings security = deployment.security();
+        var settings = new ApiServer.Settings(
+                address,
+                security.serverTls().orElse(null),
+                security.token().orElse(null),
+                security.senders().stream().map(SecuritySettings.Sender::token).toList());
+        return resources.add(ApiServer.start(settings, routes)).address();
+    }
+
+    private void serveTheOwner() {
+        Secret token = Secret.random();
+        ApiServer server = resources.add(
+                ApiServer.start(new ApiServer.Settings(Addresses.loopback(0), null, token, List.of()), routes));
+        DataFolder.Hold hold = resources.add(deployment.folder().hold(DataFolder.Role.API));
+        hold.confide(Optional.of(token));
+        hold.announce(server.address().toString());
+    }
+}
