@@ -60,8 +60,32 @@ final class Fold {
             return new NetChanges(table, List.of(), List.of(), packs);
         }
         Fold fold = new Fold(table, packs);
-        fold.linkKeys();
+        if (fold.keysAscend()) {
+            Arrays.setAll(fold.firstOf, row -> row);
+        } else {
+            fold.linkKeys();
+        }
         return fold.netChanges();
+    }
+
+    /** New rows mostly come in the order of their keys, which shows without a hash table that no key repeats. */
+    private boolean keysAscend() {
+        ByteWriter previous = left.clear();
+        ByteWriter current = right;
+        for (RowPack pack : packs) {
+            Column[] key = pack.columns(keyColumns);
+            for (int row = 0; row < pack.size(); row++) {
+                RowCodec.write(key, row, current.clear());
+                if (Arrays.compareUnsigned(previous.array(), 0, previous.size(), current.array(), 0, current.size())
+                        >= 0) {
+                    return false;
+                }
+                ByteWriter spare = previous;
+                previous = current;
+                current = spare;
+            }
+        }
+        return true;
     }
 
     private void linkKeys() {

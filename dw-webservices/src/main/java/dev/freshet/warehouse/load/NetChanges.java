@@ -1,10 +1,10 @@
 package dev.freshet.warehouse.load;
 
 import dev.freshet.records.pack.Column;
-import dev.freshet.records.pack.ColumnBuilder;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.spec.TableSpec;
 import dev.freshet.records.type.Schema;
+import dev.freshet.records.type.Type;
 import dev.freshet.warehouse.Part;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,14 +31,10 @@ record NetChanges(TableSpec table, List<RowPack> deletes, List<RowPack> upserts,
         int rows = packs.stream().mapToInt(RowPack::size).sum();
         List<Column> columns = new ArrayList<>();
         for (int i = 0; i < schema.size(); i++) {
-            ColumnBuilder joined = new ColumnBuilder(schema.field(i).type(), rows);
-            for (RowPack pack : packs) {
-                Column column = pack.column(i);
-                for (int row = 0; row < column.size(); row++) {
-                    joined.put(column, row);
-                }
-            }
-            columns.add(joined.build());
+            int index = i;
+            Type type = schema.field(i).type();
+            columns.add(Column.concat(
+                    packs.stream().map(pack -> pack.column(index).as(type)).toList()));
         }
         return RowPack.of(schema, columns, rows);
     }

@@ -1,10 +1,13 @@
 package dev.freshet.warehouse.soap;
 
 import com.sun.xml.ws.api.BindingID;
+import com.sun.xml.ws.api.pipe.ClientTubeAssemblerContext;
+import com.sun.xml.ws.api.pipe.Tube;
 import com.sun.xml.ws.api.pipe.TubelineAssembler;
 import com.sun.xml.ws.api.pipe.TubelineAssemblerFactory;
 import com.sun.xml.ws.api.server.Container;
 import com.sun.xml.ws.developer.StreamingAttachmentFeature;
+import com.sun.xml.ws.transport.http.client.HttpTransportPipe;
 import com.sun.xml.ws.util.pipe.StandaloneTubeAssembler;
 import jakarta.xml.ws.WebServiceFeature;
 import jakarta.xml.ws.soap.MTOMFeature;
@@ -26,7 +29,13 @@ final class Metro {
     private static final class StandardTubes extends TubelineAssemblerFactory {
         @Override
         public TubelineAssembler doCreate(BindingID binding) {
-            return new StandaloneTubeAssembler();
+            return new StandaloneTubeAssembler() {
+                /** The standard transport searches every jar for a better one, again at each call. */
+                @Override
+                public Tube createClient(ClientTubeAssemblerContext context) {
+                    return context.createClientMUTube(new HttpTransportPipe(context.getCodec(), context.getBinding()));
+                }
+            };
         }
     }
 

@@ -8,6 +8,7 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.LocalDate;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,6 +58,24 @@ public final class Column {
         ColumnBuilder one = new ColumnBuilder(type, 1);
         one.append(value);
         return one.build().repeatFirst(size);
+    }
+
+    /** The values of one or more columns of one type, in turn, in storage of their own. */
+    public static Column concat(List<Column> columns) {
+        Type type = columns.get(0).type;
+        int size = columns.stream().mapToInt(Column::size).sum();
+        if (columns.stream()
+                .allMatch(column -> column.isDense() && !column.mayHaveNulls() && !column.mayHaveWideValues())) {
+            return new Column(
+                    type, size, type.isVariableWidth() ? concatRuns(columns, size) : concatLongs(columns, size));
+        }
+        ColumnBuilder joined = new ColumnBuilder(type, size);
+        for (Column column : columns) {
+            for (int row = 0; row < column.size; row++) {
+                joined.put(column, row);
+            }
+        }
+        return joined.build();
     }
 
     public Type type() {
@@ -194,6 +213,34 @@ public final class Column {
 
     Column through(int[] slots) {
         return isConstant() ? repeatFirst(slots.length) : new Column(type, slots.length, storage, slots, -1);
+    }
+
+    private static Storage concatLongs(List<Column> columns, int size) {
+        long[] longs = new long[size];
+        int row = 0;
+        for (Column column : columns) {
+            System.arraycopy(column.storage.longs, 0, longs, row, column.size);
+            row += column.size;
+        }
+        return new Storage(longs, Storage.NO_OFFSETS, Storage.NO_BYTES, null);
+    }
+
+    private static Storage concatRuns(List<Column> columns, int size) {
+        int[] offsets = new int[size + 1];
+        byte[] bytes = new byte
+                [columns.stream()
+                        .mapToInt(column -> column.storage.offsets[column.size])
+                        .sum()];
+        int row = 0;
+        for (Column column : columns) {
+            int start = offsets[row];
+            int[] own = column.storage.offsets;
+            System.arraycopy(column.storage.bytes, 0, bytes, start, own[column.size]);
+            for (int i = 1; i <= column.size; i++) {
+                offsets[++row] = start + own[i];
+            }
+        }
+        return new Storage(Storage.NO_LONGS, offsets, bytes, null);
     }
 
     private int slot(int row) {
