@@ -1,5 +1,6 @@
 package dev.freshet.adsa;
 
+import dev.freshet.adsa.updates.UpdateStatus;
 import dev.freshet.engine.flow.FlowStatistics;
 import dev.freshet.warehouse.load.LoadStatus;
 import java.util.List;
@@ -8,8 +9,13 @@ import java.util.List;
  * How a staging area fares.
  *
  * @param stagedPosition the newest durable entry of the log
+ * @param updates the freshness of each table and view, and the figures of each track
  */
-public record StagingStatus(long stagedPosition, List<Group> groups, FlowStatistics flow) {
+public record StagingStatus(long stagedPosition, List<Group> groups, FlowStatistics flow, UpdateStatus updates) {
+    public StagingStatus(long stagedPosition, List<Group> groups, FlowStatistics flow) {
+        this(stagedPosition, groups, flow, UpdateStatus.NONE);
+    }
+
     /** A commit group, and the position through which the warehouse has it. */
     public record Group(String name, long position, LoadStatus status) {}
 

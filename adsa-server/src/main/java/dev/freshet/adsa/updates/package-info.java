@@ -1,0 +1,8 @@
+/**
+ * The update scheduler at work. It gives commits and the refreshes of views their turns at the warehouse, and knows
+ * how fresh each table and view is.
+ */
+@NullMarked
+package dev.freshet.adsa.updates;
+
+import org.jspecify.annotations.NullMarked;
