@@ -18,7 +18,7 @@ import java.util.Set;
  */
 public record ReadSettings(
         SourceSpec source, FileFormat format, ZoneId zone, Set<String> storedColumns, int chunkRows, int chunkBytes) {
-    private static final int DEFAULT_CHUNK_ROWS = 4_096;
+    private static final int DEFAULT_CHUNK_ROWS = 8_192;
     private static final int DEFAULT_CHUNK_BYTES = 1 << 20;
 
     public ReadSettings {
