@@ -1,12 +1,18 @@
 package dev.freshet.connectors.file;
 
-/** The names under which the staging area remembers files. */
+/** The names under which the staging area remembers files, and the feeds of an agent. */
 public final class SenderNames {
     private SenderNames() {}
 
-    /** Whether it is the name of a file, or of the snapshots, of this source. */
+    /** Whether it is the name of a file, a feed or the snapshots of this source. */
     public static boolean isOfSource(String sender, String source) {
-        return sender.startsWith(ofFile(source, "")) || sender.equals(ofSnapshots(source));
+        return sender.startsWith(ofFile(source, ""))
+                || sender.startsWith(ofFeed(source, ""))
+                || sender.equals(ofSnapshots(source));
+    }
+
+    public static String ofFeed(String source, String feed) {
+        return "agent:" + source + "=" + feed;
     }
 
     static String ofFile(String source, String realPath) {

@@ -58,15 +58,34 @@ public final class DirectSender implements AutoCloseable {
 
     /** Sends the changes as one transaction, and waits first if too many are not yet staged. */
     public void send(Changes changes, String cursor) throws InterruptedException {
-        byte[] encoded = codec.write(List.of(changes));
-        byte[] block = BlockCodec.seal(sender, run, window.last(), Block.requireCursor(cursor), true, encoded);
+        send(List.of(changes), cursor, true);
+    }
+
+    /** Sends one block: whole transactions, or a fragment of one that a later block ends. */
+    public void send(List<Changes> changes, String cursor, boolean endsTransaction) throws InterruptedException {
+        byte[] encoded = codec.write(changes);
+        byte[] block =
+                BlockCodec.seal(sender, run, window.last(), Block.requireCursor(cursor), endsTransaction, encoded);
         link.requireAlive();
         link.await(shipper -> window.hasRoom(), Link.FOR_EVER);
         count(
                 window.last().sequence() + 1,
-                changes.rows().size() + changes.unreadable().size());
+                changes.stream()
+                        .mapToInt(some -> some.rows().size() + some.unreadable().size())
+                        .sum());
         window.add(block);
         link.ship();
+    }
+
+    /** Returns at once while the staging area is connected, and else waits for it. Throws if it has refused. */
+    public void awaitConnected() throws InterruptedException {
+        link.requireAlive();
+        link.await(Shipper::isWelcomed, Link.FOR_EVER);
+    }
+
+    /** Gives a staging area that can be reached some time to stage the transactions that are whole. */
+    public void drain(Duration timeout) {
+        link.drain(window.lastTransactionEnd(), timeout);
     }
 
     /** Waits until the log durably holds all that was sent. */
@@ -96,6 +115,7 @@ public final class DirectSender implements AutoCloseable {
     @Override
     public void close() {
         link.close();
+        window.close();
     }
 
     private synchronized void count(long sequence, int rows) {

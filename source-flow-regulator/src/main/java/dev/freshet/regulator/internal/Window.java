@@ -1,10 +1,12 @@
 package dev.freshet.regulator.internal;
 
+import dev.freshet.records.block.Block;
 import dev.freshet.records.block.BlockCodec;
 import dev.freshet.records.block.Bookmark;
 import dev.freshet.records.bytes.ByteReader;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The outbox of a source that can be read again: blocks in memory, until they are staged. */
@@ -12,18 +14,34 @@ final class Window implements Outbox {
     private static final long MAX_BYTES = 8 << 20;
     private static final int MAX_BLOCKS = 1_024;
 
-    private final List<byte[]> blocks = new ArrayList<>();
+    private record Held(Supplier<byte[]> block, int bytesInMemory) {}
+
+    private final List<Held> blocks = new ArrayList<>();
+    private final Overflow overflow = new Overflow();
     private @Nullable Bookmark last;
     private long bytes;
+    private long lastTransactionEnd;
 
+    /** There is room, too, while it holds only fragments: waiting would free none. */
     synchronized boolean hasRoom() {
-        return bytes < MAX_BYTES && blocks.size() < MAX_BLOCKS;
+        return (bytes < MAX_BYTES && blocks.size() < MAX_BLOCKS) || first() > lastTransactionEnd;
     }
 
     synchronized void add(byte[] block) {
-        blocks.add(block);
-        bytes += block.length;
-        last = BlockCodec.readHeader(new ByteReader(block)).bookmark();
+        Block.Header header = BlockCodec.readHeader(new ByteReader(block));
+        Held held = bytes < MAX_BYTES ? new Held(() -> block, block.length) : new Held(overflow.add(block), 0);
+        blocks.add(held);
+        bytes += held.bytesInMemory();
+        last = header.bookmark();
+        lastTransactionEnd = header.endsTransaction() ? last.sequence() : lastTransactionEnd;
+    }
+
+    synchronized long lastTransactionEnd() {
+        return lastTransactionEnd;
+    }
+
+    synchronized void close() {
+        overflow.clear();
     }
 
     @Override
@@ -43,14 +61,17 @@ final class Window implements Outbox {
 
     @Override
     public synchronized byte[] read(long sequence) {
-        return blocks.get((int) (sequence - first()));
+        return blocks.get((int) (sequence - first())).block().get();
     }
 
     @Override
     public synchronized void staged(long sequence) {
-        List<byte[]> done = blocks.subList(0, (int) Math.max(0, sequence - first() + 1));
-        done.forEach(block -> bytes -= block.length);
+        List<Held> done = blocks.subList(0, (int) Math.max(0, sequence - first() + 1));
+        done.forEach(held -> bytes -= held.bytesInMemory());
         done.clear();
+        if (blocks.stream().allMatch(held -> held.bytesInMemory() > 0)) {
+            overflow.clear();
+        }
     }
 
     @Override

@@ -1,0 +1,21 @@
+package dev.freshet.connectors.agent;
+
+import dev.freshet.records.FreshetException;
+
+/**
+ * Follows a source that can be read again. It keeps no position of its own: each run asks a {@link Feed} for the last
+ * cursor, and reads on from there.
+ */
+public interface Connector {
+    /** For people, such as {@code sales from logs/*.csv}. */
+    String description();
+
+    /** Throws if the source cannot be followed as it is set up. It is called once, and needs no staging area. */
+    default void check() throws InterruptedException {}
+
+    /**
+     * Follows the source until the thread is interrupted. After a {@link FreshetException} that is the fault of the
+     * environment it is called again; any other ends the agent.
+     */
+    void follow(Staging staging) throws InterruptedException;
+}

@@ -1,0 +1,133 @@
+package dev.freshet.connectors.agent;
+
+import dev.freshet.connectors.file.SenderNames;
+import dev.freshet.records.FreshetException;
+import dev.freshet.records.FreshetException.Fault;
+import dev.freshet.regulator.internal.DirectSender;
+import dev.freshet.regulator.internal.Endpoint;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps one connector running. An outage, of the source or of the staging area, ends a run; the next one reads on. */
+final class ConnectorThread implements Staging {
+    /** After this long without the staging area, its address is looked up again. */
+    private static final Duration PATIENCE = Duration.ofSeconds(3);
+
+    private static final Duration FAREWELL = Duration.ofSeconds(2);
+    private static final long FIRST_PAUSE_MILLIS = 100;
+    private static final long LAST_PAUSE_MILLIS = 2_000;
+
+    private final Connector connector;
+    private final Supplier<Endpoint> stagingArea;
+    private final Agent.Listener listener;
+    private final Thread thread = new Thread(this::runUntilStopped, "freshet-connector");
+    private final CompletableFuture<Boolean> underWay = new CompletableFuture<>();
+    private final List<RegulatorFeed> feeds = new ArrayList<>();
+    private volatile boolean stopping;
+    private long pauseMillis = FIRST_PAUSE_MILLIS;
+    private @Nullable String outage;
+
+    ConnectorThread(Connector connector, Supplier<Endpoint> stagingArea, Agent.Listener listener) {
+        this.connector = connector;
+        this.stagingArea = stagingArea;
+        this.listener = listener;
+    }
+
+    void start() {
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    CompletableFuture<Boolean> underWay() {
+        return underWay;
+    }
+
+    void requestStop() {
+        stopping = true;
+        thread.interrupt();
+    }
+
+    void awaitEnd(Duration timeout) throws InterruptedException {
+        thread.join(timeout.toMillis());
+    }
+
+    @Override
+    public Feed open(String source, String name) throws InterruptedException {
+        DirectSender sender = DirectSender.connect(stagingArea.get(), SenderNames.ofFeed(source, name), PATIENCE);
+        RegulatorFeed feed = new RegulatorFeed(sender, feeds::remove);
+        feeds.add(feed);
+        return feed;
+    }
+
+    @Override
+    public void started() {
+        if (outage != null) {
+            notice(connector.description() + ": going on");
+        }
+        outage = null;
+        underWay.complete(true);
+    }
+
+    @Override
+    public void notice(String message) {
+        listener.notice(message);
+    }
+
+    private void runUntilStopped() {
+        try {
+            while (!stopping) {
+                runOnce();
+            }
+        } catch (InterruptedException stopped) {
+            Thread.currentThread().interrupt();
+        } catch (FreshetException e) {
+            listener.halted(e);
+        }
+    }
+
+    private void runOnce() throws InterruptedException {
+        long startNanos = System.nanoTime();
+        try {
+            connector.follow(this);
+        } catch (RuntimeException e) {
+            // An interrupt reaches a read of a file or a socket as that library's own failure.
+            if (!stopping) {
+                waitOut(e);
+            }
+        } finally {
+            hangUp();
+        }
+        if (!stopping) {
+            boolean ranLong = System.nanoTime() - startNanos > PATIENCE.toNanos();
+            pauseMillis = ranLong ? FIRST_PAUSE_MILLIS : Math.min(LAST_PAUSE_MILLIS, pauseMillis * 2);
+            Thread.sleep(pauseMillis);
+        }
+    }
+
+    private void waitOut(RuntimeException failure) {
+        if (!(failure instanceof FreshetException known) || known.fault() != Fault.ENVIRONMENT) {
+            throw failure;
+        }
+        if (!known.getMessage().equals(outage)) {
+            outage = known.getMessage();
+            notice(connector.description() + ": " + outage + " (trying again)");
+        }
+        underWay.complete(true);
+    }
+
+    private void hangUp() {
+        // The interrupt that asked for a stop must not cut the farewell short.
+        Thread.interrupted();
+        for (RegulatorFeed feed : List.copyOf(feeds)) {
+            try (feed) {
+                feed.sender().drain(FAREWELL);
+            } catch (FreshetException e) {
+                notice(connector.description() + ": " + e.getMessage());
+            }
+        }
+    }
+}
