@@ -74,6 +74,11 @@ public final class ChangeReader implements AutoCloseable {
         return List.copyOf(notices);
     }
 
+    /** Whether records end with line ends, rather than where their sizes say. */
+    public boolean readsLines() {
+        return layout.records().scanner().findsLines();
+    }
+
     /** Where the next chunk starts. */
     public Position position() {
         return cutter.position();
@@ -106,6 +111,10 @@ public final class ChangeReader implements AutoCloseable {
             return records == null ? null : new Chunk(origin, settings, layout, records);
         } catch (IOException e) {
             throw unreadable(origin, e);
+        } catch (UnusableFileException e) {
+            throw new FreshetException(
+                    FreshetException.Fault.INPUT,
+                    about(origin, "record " + position().line() + ": " + e.reason()));
         }
     }
 

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_16BE;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.freshet.records.fixed.FixedFormat;
 import dev.freshet.records.spec.FileFormat;
 import dev.freshet.records.spec.FileFormat.Syntax;
 import java.io.FilterInputStream;
@@ -26,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 final class Content implements AutoCloseable {
     private static final int GZIP_BUFFER_BYTES = 64 << 10;
     private static final int SIGNATURE_BYTES = 4;
-    private static final String GZIP = "1f8b";
+    private static final String GZIP = "1f8b08";
     private static final Map<String, String> OTHER_FORMATS = Map.of(
             "504b0304", "a zip archive or a spreadsheet",
             "d0cf11e0", "an Excel workbook",
@@ -41,8 +42,9 @@ final class Content implements AutoCloseable {
     private final @Nullable Syntax syntax;
     private final boolean zipped;
     private final boolean encodingKnown;
+    private final @Nullable Charset undecodedAs;
 
-    private Content(CountingStream file, @Nullable Syntax syntax, @Nullable Charset declared) throws IOException {
+    private Content(CountingStream file, @Nullable Syntax syntax, FileFormat format) throws IOException {
         this.file = file;
         this.syntax = syntax;
         PushbackInputStream bytes = new PushbackInputStream(file, SIGNATURE_BYTES);
@@ -51,19 +53,25 @@ final class Content implements AutoCloseable {
             bytes = new PushbackInputStream(new GZIPInputStream(bytes, GZIP_BUFFER_BYTES), SIGNATURE_BYTES);
         }
         String otherFormat = OTHER_FORMATS.get(signature(bytes));
-        if (otherFormat != null) {
+        FixedFormat fixed = format.fixed();
+        boolean binary = fixed != null && fixed.layout().hasBinaryFields();
+        if (otherFormat != null && !binary) {
             throw new UnusableFileException(
                     "it is " + otherFormat + "; save it as CSV or JSON Lines, plain or gzipped");
         }
-        Charset encoding = takeEncoding(bytes, declared);
+        Charset encoding = binary ? format.encoding() : takeEncoding(bytes, format.encoding(), fixed == null);
         this.encodingKnown = encoding != null;
-        this.stream = encoding == null || encoding.equals(UTF_8) ? bytes : new TranscodingStream(bytes, encoding);
+        // Widths count bytes, so fixed-width text is decoded field by field, unless a character takes two or four.
+        this.undecodedAs = fixed != null && encoding != null && (binary || !isWide(encoding)) ? encoding : null;
+        this.stream = encoding == null || encoding.equals(UTF_8) || undecodedAs != null
+                ? bytes
+                : new TranscodingStream(bytes, encoding);
     }
 
     static Content open(Path path, FileFormat format) throws IOException {
         CountingStream file = new CountingStream(Files.newInputStream(path));
         try {
-            return new Content(file, format.syntax() == null ? syntaxOf(path) : format.syntax(), format.encoding());
+            return new Content(file, format.syntax() == null ? syntaxOf(path) : format.syntax(), format);
         } catch (IOException | RuntimeException e) {
             file.close();
             throw e;
@@ -82,6 +90,16 @@ final class Content implements AutoCloseable {
 
     boolean isEncodingKnown() {
         return encodingKnown;
+    }
+
+    /** The encoding that the stream is still in, where that is known and its records have fixed widths. */
+    @Nullable
+    Charset undecodedAs() {
+        return undecodedAs;
+    }
+
+    boolean isTranscoded() {
+        return stream instanceof TranscodingStream;
     }
 
     /** Reads a gzipped file to its end, where the checksum is. */
@@ -110,9 +128,13 @@ final class Content implements AutoCloseable {
         };
     }
 
+    private static boolean isWide(Charset encoding) {
+        return encoding.name().matches(".*UTF-(16|32).*");
+    }
+
     /** The encoding that a byte-order mark gives, else the declared one, else UTF-16 where zero bytes betray it. */
-    private static @Nullable Charset takeEncoding(PushbackInputStream bytes, @Nullable Charset declared)
-            throws IOException {
+    private static @Nullable Charset takeEncoding(
+            PushbackInputStream bytes, @Nullable Charset declared, boolean zerosTell) throws IOException {
         String signature = signature(bytes);
         for (Charset encoding : MARKED) {
             byte[] mark = "\uFEFF".getBytes(encoding);
@@ -121,7 +143,7 @@ final class Content implements AutoCloseable {
                 return encoding;
             }
         }
-        if (declared != null && !declared.equals(UTF_16)) {
+        if (declared != null ? !declared.equals(UTF_16) : !zerosTell) {
             return declared;
         }
         return signature.matches("..00..00") ? UTF_16LE : signature.matches("00..00..") ? UTF_16BE : declared;

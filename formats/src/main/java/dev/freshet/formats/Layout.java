@@ -1,6 +1,7 @@
 package dev.freshet.formats;
 
 import dev.freshet.records.bytes.Utf8;
+import dev.freshet.records.fixed.FixedFormat;
 import dev.freshet.records.spec.FileFormat.Syntax;
 import dev.freshet.records.type.Type;
 import java.util.function.Consumer;
@@ -15,7 +16,10 @@ record Layout(Slots slots, RecordLayout records, boolean mayBeWindows1252, Numbe
         Slots slots = new Slots(settings.source());
         Syntax syntax = content.syntax();
         RecordLayout layout;
-        if (sample.isBlank()) {
+        FixedFormat fixed = settings.format().fixed();
+        if (fixed != null && sample.length() > 0) {
+            layout = FixedDetector.detect(sample, content, slots, settings.format(), fixed, notices);
+        } else if (sample.isBlank()) {
             notices.accept("it is empty");
             layout = new JsonLayout(slots, sample.lineEnd());
         } else if (syntax == Syntax.JSONL || (syntax == null && sample.firstVisible() == '{')) {
@@ -24,8 +28,8 @@ record Layout(Slots slots, RecordLayout records, boolean mayBeWindows1252, Numbe
             layout = new CsvDetector(sample, slots, settings.format(), syntax == Syntax.TSV).detect(notices);
         }
         Records records = sample.records(layout.scanner(), layout.start());
-        boolean mayBeWindows1252 = !content.isEncodingKnown() && !isMostlyUtf8(records);
-        if (mayBeWindows1252 && !Utf8.isValid(records.bytes(), 0, records.sizeInBytes())) {
+        boolean mayBeWindows1252 = !content.isEncodingKnown() && !(layout.isText() && isMostlyUtf8(records));
+        if (mayBeWindows1252 && layout.isText() && !Utf8.isValid(records.bytes(), 0, records.sizeInBytes())) {
             notices.accept("it is not UTF-8, so it is read as Windows-1252");
         }
         SampleValues values = new SampleValues(records, layout, slots);

@@ -53,7 +53,7 @@ final class RecordCutter {
     /** The next records, or null at the end. One that is too long or has no line end comes alone. */
     @Nullable
     Records cut(RecordScanner scanner, int maxRecords, int maxBytes) throws IOException {
-        Records records = new Records(maxRecords);
+        Records records = new Records(maxRecords, scanner.findsLines());
         while (records.count() < maxRecords && records.sizeInBytes() < maxBytes) {
             int length = measure(scanner, records.sizeInBytes());
             int end = start + records.sizeInBytes() + length;

@@ -1,7 +1,7 @@
 package dev.freshet.formats;
 
 /** Where a file's records are, and which of their cells holds what. */
-sealed interface RecordLayout permits CsvLayout, JsonLayout {
+sealed interface RecordLayout permits CsvLayout, JsonLayout, FixedRecords {
     int ABSENT = -1;
 
     /** Where the first row may be. */
@@ -19,4 +19,19 @@ sealed interface RecordLayout permits CsvLayout, JsonLayout {
 
     /** Refuses a record with too many or too few cells. A delete needs only its key, so it may end early. */
     void checkWidth(Cells cells, boolean mayEndEarly);
+
+    /** Whether a record as a whole is text, in UTF-8 or Windows-1252. */
+    default boolean isText() {
+        return true;
+    }
+
+    /** Whether the cells of a record that is valid UTF-8 are so too. */
+    default boolean keepsCharactersWhole() {
+        return true;
+    }
+
+    /** A record as its reject shows it. */
+    default String show(byte[] bytes, int from, int to) {
+        return Windows1252.readEither(bytes, from, to);
+    }
 }

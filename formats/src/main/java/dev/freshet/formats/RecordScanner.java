@@ -1,12 +1,21 @@
 package dev.freshet.formats;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * Finds where a record ends: at the first line end that is not inside a quoted field.
  *
  * <p>A quote that never closes, or closes in the middle of a field, must not swallow the rows after it. Its record
  * ends with the line on which the quote opened, and is refused when it is split.
+ *
+ * <p>Records that are no lines end where their sizes say, and their last byte counts as their line end.
  */
 final class RecordScanner {
+    /** Tells the size of the record at {@code from}. If too little of it is there to tell, any size past {@code to}. */
+    interface Sizes {
+        int of(byte[] bytes, int from, int to);
+    }
+
     static final int NEEDS_MORE = -1;
     static final byte QUOTE = '"';
 
@@ -15,20 +24,30 @@ final class RecordScanner {
     /** The line end again, where quotes mean nothing. */
     private final byte quote;
 
+    private final @Nullable Sizes sizes;
     private int quotedLineEnds;
 
-    private RecordScanner(byte lineEnd, byte delimiter, byte quote) {
+    private RecordScanner(byte lineEnd, byte delimiter, byte quote, @Nullable Sizes sizes) {
+        this.sizes = sizes;
         this.lineEnd = lineEnd;
         this.delimiter = delimiter;
         this.quote = quote;
     }
 
     static RecordScanner ofLines(byte lineEnd) {
-        return new RecordScanner(lineEnd, lineEnd, lineEnd);
+        return new RecordScanner(lineEnd, lineEnd, lineEnd, null);
     }
 
     static RecordScanner ofFields(byte lineEnd, byte delimiter) {
-        return new RecordScanner(lineEnd, delimiter, QUOTE);
+        return new RecordScanner(lineEnd, delimiter, QUOTE, null);
+    }
+
+    static RecordScanner ofSizes(Sizes sizes) {
+        return new RecordScanner(QUOTE, QUOTE, QUOTE, sizes);
+    }
+
+    boolean findsLines() {
+        return sizes == null;
     }
 
     byte lineEnd() {
@@ -45,6 +64,10 @@ final class RecordScanner {
      * nothing follows, else {@link #NEEDS_MORE}.
      */
     int findEnd(byte[] bytes, int from, int to, boolean nothingFollows) {
+        if (sizes != null) {
+            int last = from + sizes.of(bytes, from, to) - 1;
+            return last < to ? last : nothingFollows ? to : NEEDS_MORE;
+        }
         quotedLineEnds = 0;
         int at = ByteSearch.indexOfEither(bytes, from, to, lineEnd, quote);
         while (at < to && bytes[at] != lineEnd) {

@@ -13,18 +13,20 @@ final class Records {
     private final int[] bounds;
 
     private final long[] lines;
+    private final boolean areLines;
     private int count;
     private boolean endsLine = true;
     private boolean oversized;
 
-    Records(int capacity) {
+    Records(int capacity, boolean areLines) {
+        this.areLines = areLines;
         bounds = new int[capacity + 1];
         lines = new long[capacity];
     }
 
     /** Stands for one record that is too long to hold, by its first bytes. */
     static Records oversized(byte[] beginning, long line, boolean endsLine) {
-        Records records = new Records(1);
+        Records records = new Records(1, true);
         records.add(beginning.length, line, endsLine);
         records.copyText(beginning, 0);
         records.oversized = true;
@@ -70,6 +72,9 @@ final class Records {
     /** Where the record's text ends, before its line end. */
     int end(int record) {
         int end = bounds[record + 1];
+        if (!areLines) {
+            return end;
+        }
         while (end > bounds[record] && (bytes[end - 1] == '\n' || bytes[end - 1] == '\r')) {
             end--;
         }

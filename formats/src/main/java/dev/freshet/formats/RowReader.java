@@ -39,7 +39,7 @@ final class RowReader {
         this.records = records;
         this.splitter = layout.splitter(fileLayout.mayBeWindows1252());
         Slots slots = fileLayout.slots();
-        boolean utf8 = Utf8.isValid(records.bytes(), 0, records.sizeInBytes());
+        boolean utf8 = layout.keepsCharactersWhole() && Utf8.isValid(records.bytes(), 0, records.sizeInBytes());
         ValueReader values = new ValueReader(fileLayout, settings.zone(), utf8);
         this.columns = new ColumnReader[slots.columns()];
         Arrays.setAll(
@@ -104,7 +104,7 @@ final class RowReader {
         int to = records.end(record);
         String text = isOverLimit(from, to)
                 ? Windows1252.readEither(records.bytes(), from, from + Records.SHOWN_OF_OVERSIZED_BYTES) + "..."
-                : Windows1252.readEither(records.bytes(), from, to);
+                : layout.show(records.bytes(), from, to);
         unreadable.add(new UnreadableRow(records.line(record), reason, text));
     }
 

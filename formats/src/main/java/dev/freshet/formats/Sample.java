@@ -14,6 +14,14 @@ final class Sample {
         this.wholeFile = wholeFile;
     }
 
+    byte[] bytes() {
+        return bytes;
+    }
+
+    int length() {
+        return length;
+    }
+
     boolean isBlank() {
         return wholeFile && firstVisible() < 0;
     }
@@ -39,7 +47,7 @@ final class Sample {
 
     /** The first whole records from a position on. */
     Records records(RecordScanner scanner, Position from) {
-        Records records = new Records(MAX_RECORDS);
+        Records records = new Records(MAX_RECORDS, scanner.findsLines());
         long line = from.line();
         int at = (int) from.offset();
         while (at < length && records.count() < MAX_RECORDS) {

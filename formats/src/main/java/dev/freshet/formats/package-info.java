@@ -1,5 +1,5 @@
 /**
- * Reads CSV, TSV and JSON Lines as people save them. Start at {@link dev.freshet.formats.ChangeReader}.
+ * Reads CSV, TSV, JSON Lines and fixed-width records as people save them. Start at {@link dev.freshet.formats.ChangeReader}.
  *
  * <pre>
  * file --Content--> bytes --RecordCutter--> chunks --Splitter--> cells --RowReader--> changes

@@ -2,12 +2,14 @@ package dev.freshet.formats;
 
 import dev.freshet.records.block.Changes;
 import dev.freshet.records.block.UnreadableRow;
+import dev.freshet.records.fixed.FixedFormat;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.pack.TextFormatter;
 import dev.freshet.records.spec.FileFormat;
 import dev.freshet.records.spec.SourceSpec;
 import dev.freshet.records.type.Schema;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.ZoneOffset;
@@ -16,11 +18,21 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** All that reading a file gave, in forms that are easy to compare. */
 record Reading(List<Changes> chunks, List<String> notices) {
     static ReadSettings settings(FileFormat format, List<String> key, String... columns) {
         return ReadSettings.of(new SourceSpec("items", Schema.parse(columns), key), format, ZoneOffset.UTC);
+    }
+
+    /** With the columns that the layout gives, unless others are named. */
+    static ReadSettings settings(FixedFormat format, @Nullable Charset encoding, String... columns) {
+        Schema schema = columns.length > 0
+                ? Schema.parse(columns)
+                : new Schema(format.layout().columns());
+        return ReadSettings.of(
+                new SourceSpec("items", schema, List.of()), FileFormat.of(format, encoding), ZoneOffset.UTC);
     }
 
     static ReadSettings keyless(String... columns) {

@@ -3,6 +3,7 @@ package dev.freshet.pipeline;
 import static dev.freshet.records.Messages.quote;
 import static dev.freshet.records.Messages.suggestion;
 
+import dev.freshet.records.fixed.FixedFormat;
 import dev.freshet.records.spec.FileFormat;
 import dev.freshet.records.spec.SourceSpec;
 import dev.freshet.records.type.Field;
@@ -14,7 +15,7 @@ import java.util.List;
 
 /** An entry of {@code sources}. */
 public record SourceSettings(Place place, SourceSpec spec, FileFormat format) {
-    private static final Form FORMAT = Form.keys()
+    private static final Form FORMAT = FixedSettings.KEYS
             .optional("syntax", Form.choice(FileFormat.Syntax.class), "By default it follows the file's extension.")
             .optional("delimiter", Form.text(), "One ASCII character, or tab; detected by default.")
             .optional("header", Form.truth(), "Whether a line names the columns; true by default.")
@@ -39,7 +40,10 @@ public record SourceSettings(Place place, SourceSpec spec, FileFormat format) {
             "instant");
 
     static final Form FORM = Form.keys()
-            .required("columns", Form.named(TYPE), "Each column's type, which may end in: not null.")
+            .optional(
+                    "columns",
+                    Form.named(TYPE),
+                    "Each column's type, which may end in: not null. Only a copybook can stand in for them.")
             .optional(
                     "key", Form.names(), "A row replaces the last one with its key. With no key, rows only accumulate.")
             .optional("format", FORMAT, "How to read this source's files.");
@@ -50,15 +54,18 @@ public record SourceSettings(Place place, SourceSpec spec, FileFormat format) {
         List<Setting> keyColumns = source.find("key").map(Setting::items).orElse(List.of());
         Names.requireDistinct(keyColumns);
         List<String> key = keyColumns.stream().map(Setting::text).toList();
-        Schema schema = schema(source.get("columns"), key);
+        FileFormat format = format(source);
+        FixedFormat fixed = format.fixed();
+        Schema schema = fixed != null && source.find("columns").isEmpty()
+                ? FixedSettings.schema(source, fixed.layout(), key)
+                : schema(source.get("columns"), key);
         for (Setting column : keyColumns) {
             if (!schema.has(column.text())) {
                 throw column.error("no column " + quote(column.text()) + " in " + name
                         + suggestion(column.text(), schema.names()));
             }
         }
-        return new SourceSettings(
-                entry.key().place(), new SourceSpec(name, schema, key), format(source.section("format")));
+        return new SourceSettings(entry.key().place(), new SourceSpec(name, schema, key), format);
     }
 
     private static Schema schema(Setting columns, List<String> key) {
@@ -79,18 +86,21 @@ public record SourceSettings(Place place, SourceSpec spec, FileFormat format) {
         return new Schema(fields);
     }
 
-    private static FileFormat format(Setting format) {
+    private static FileFormat format(Setting source) {
+        Setting format = source.section("format");
+        FixedFormat fixed = FixedSettings.read(source).orElse(null);
         return new FileFormat(
                 format.find("syntax")
                         .map(syntax -> syntax.choice(FileFormat.Syntax.class))
                         .orElse(null),
                 format.find("delimiter").map(SourceSettings::delimiter).orElse(null),
-                format.find("header").map(Setting::truth).orElse(true),
+                format.find("header").map(Setting::truth).orElse(fixed == null),
                 format.find("encoding").map(SourceSettings::encoding).orElse(null),
                 format.find("decimal_mark").map(SourceSettings::decimalMark).orElse(null),
                 format.find("date_order")
                         .map(order -> order.choice(FileFormat.DateOrder.class))
-                        .orElse(null));
+                        .orElse(null),
+                fixed);
     }
 
     private static char delimiter(Setting setting) {
@@ -112,10 +122,10 @@ public record SourceSettings(Place place, SourceSpec spec, FileFormat format) {
 
     private static Charset encoding(Setting setting) {
         try {
-            return Charset.forName(setting.text());
+            return Charset.forName(setting.text().equalsIgnoreCase("ebcdic") ? "IBM037" : setting.text());
         } catch (IllegalArgumentException e) {
             throw setting.error(
-                    "no encoding " + quote(setting.text()) + "; try UTF-8, UTF-16, windows-1252 or ISO-8859-1");
+                    "no encoding " + quote(setting.text()) + "; try UTF-8, UTF-16, windows-1252, ISO-8859-1 or IBM037");
         }
     }
 }

@@ -131,6 +131,13 @@ final class FileFeed implements AutoCloseable {
 
     /** The last line had no line end when it was sent. If it has more text now, it was sent before it was complete. */
     private void settleOpenLine(Mark sent) throws InterruptedException {
+        if (sent.ending() == Ending.OPEN_SCRAP && !reader.readsLines()) {
+            // What follows is the rest of a record, and cannot be read as the start of one.
+            if (reader.skipTo(new Position(sent.end().offset() + 1, sent.end().line()))) {
+                moveTo(sent.lastChunk());
+            }
+            return;
+        }
         Chunk rest = reader.nextChunk(1);
         if (rest == null || rest.isBlank()) {
             return;

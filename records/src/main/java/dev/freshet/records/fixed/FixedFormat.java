@@ -1,0 +1,47 @@
+package dev.freshet.records.fixed;
+
+import java.nio.ByteOrder;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How records of a fixed layout are stored. What is null is found out from each file.
+ *
+ * @param byteOrder that of native integers and of floating-point numbers
+ */
+public record FixedFormat(
+        FixedLayout layout,
+        @Nullable Framing framing,
+        @Nullable ByteOrder byteOrder,
+        Floats floats,
+        BadNumbers badNumbers,
+        WidthUnit widthUnit) {
+    /** What tells one record from the next. */
+    public enum Framing {
+        /** They all have the layout's length. Line ends between them are noticed. */
+        FIXED,
+        /** A record descriptor word gives each one's length. */
+        RDW,
+        LINES
+    }
+
+    public enum Floats {
+        IEEE,
+        /** The hexadecimal floating point of IBM's mainframes. */
+        HEX
+    }
+
+    /** What becomes of a numeric field that holds something else. */
+    public enum BadNumbers {
+        REJECT,
+        NULLIFY
+    }
+
+    public enum WidthUnit {
+        BYTES,
+        CHARACTERS
+    }
+
+    public static FixedFormat of(FixedLayout layout, @Nullable Framing framing) {
+        return new FixedFormat(layout, framing, null, Floats.IEEE, BadNumbers.REJECT, WidthUnit.BYTES);
+    }
+}
