@@ -26,6 +26,14 @@
       <artifactId>dw-webservices</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.freshet</groupId>
+      <artifactId>queue-model</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.hdrhistogram</groupId>
+      <artifactId>HdrHistogram</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.netty</groupId>
       <artifactId>netty-handler</artifactId>
     </dependency>

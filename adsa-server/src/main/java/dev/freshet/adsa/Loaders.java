@@ -1,5 +1,6 @@
 package dev.freshet.adsa;
 
+import dev.freshet.adsa.forecast.Meter;
 import dev.freshet.adsa.log.StagingLog;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.records.FreshetException;
@@ -31,12 +32,14 @@ final class Loaders implements AutoCloseable {
     private static final long MOST_BYTES_EACH = 64 << 20;
 
     private final StagingLog log;
+    private final Meter meter;
     private final Consumer<FreshetException> onFailure;
     private final Map<String, GroupLoader> loaders = new ConcurrentHashMap<>();
     private final LoadProgress progress;
     private volatile Runnable onRoom = () -> {};
 
-    Loaders(StagingLog log, Consumer<FreshetException> onFailure) {
+    Loaders(StagingLog log, Meter meter, Consumer<FreshetException> onFailure) {
+        this.meter = meter;
         this.log = log;
         this.progress = new LoadProgress(log);
         this.onFailure = onFailure;
@@ -122,6 +125,7 @@ final class Loaders implements AutoCloseable {
         @Override
         public void loaded(Loaded commit) {
             LOG.debug("group {}: {}", group, commit);
+            meter.committed(group, commit);
             progress.loaded(group, commit);
             wakeWaiters();
         }
@@ -133,6 +137,7 @@ final class Loaders implements AutoCloseable {
 
         @Override
         public void statusChanged(LoadStatus status) {
+            meter.disturbed();
             switch (status.state()) {
                 case RUNNING -> LOG.info("group {} is loading again", group);
                 case OUTAGE -> LOG.warn("group {} waits, and its rows stay in the log: {}", group, status.error());

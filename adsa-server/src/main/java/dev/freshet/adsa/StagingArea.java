@@ -1,5 +1,7 @@
 package dev.freshet.adsa;
 
+import dev.freshet.adsa.forecast.FitKeeper;
+import dev.freshet.adsa.forecast.Meter;
 import dev.freshet.adsa.ingest.IngestServer;
 import dev.freshet.adsa.log.LogReader;
 import dev.freshet.adsa.log.LogSettings;
@@ -31,6 +33,7 @@ public final class StagingArea implements AutoCloseable {
     private final StagingLog log;
     private final Loaders loaders;
     private final Flow flow;
+    private final FitKeeper fits;
     private final Checkpointer checkpointer;
     private final BackgroundThread housekeeper;
     private final IngestServer ingest;
@@ -44,7 +47,9 @@ public final class StagingArea implements AutoCloseable {
         log.onFailure(failure::complete);
         bindToPlan(new PlanRecord(settings.folder()), plan, log);
 
-        loaders = resources.add(new Loaders(log, failure::complete));
+        Meter meter = new Meter(plan, InstantSource.system());
+        log.onSync(meter::synced);
+        loaders = resources.add(new Loaders(log, meter, failure::complete));
         Map<String, Claim> claims = loaders.claim(plan, services, settings);
         Checkpoints checkpoints = new Checkpoints(settings.folder().resolve("state"), log.id());
         long start = recovery(log).startPosition(checkpoints.positions(), claims);
@@ -57,8 +62,10 @@ public final class StagingArea implements AutoCloseable {
                 plan.pipeline().engine(),
                 store,
                 start,
-                inlet,
-                group -> new GroupOutlet(loaders.of(group), start, log::rejected)));
+                meter.watch(inlet),
+                group -> meter.watch(group, new GroupOutlet(loaders.of(group), start, log::rejected))));
+        meter.watch(flow);
+        fits = resources.add(new FitKeeper(meter, settings.folder()));
         flow.onFailure(failure::complete);
         loaders.onRoom(flow::wake);
         flow.start();
@@ -91,6 +98,11 @@ public final class StagingArea implements AutoCloseable {
         var unused = failure.thenAccept(listener);
     }
 
+    /** What the staging area has measured of itself, for the queue model. */
+    public FitKeeper fits() {
+        return fits;
+    }
+
     public StagingStatus status() {
         return new StagingStatus(log.lastPosition(), loaders.status(), flow.statistics());
     }
@@ -120,6 +132,7 @@ public final class StagingArea implements AutoCloseable {
         for (long period = 1; !failure.isDone(); period++) {
             Thread.sleep(HOUSEKEEPING_PERIOD.toMillis());
             checkpointer.tend(checkpointInterval);
+            fits.tend();
             if (logsTicks && period % PERIODS_PER_TICK == 0) {
                 log.appendTick();
             }

@@ -32,6 +32,10 @@ final class FileArguments {
     }
 
     List<SourceFile> files(Pipeline pipeline) {
+        return files(arguments, pipeline);
+    }
+
+    static List<SourceFile> files(List<String> arguments, Pipeline pipeline) {
         List<String> names =
                 pipeline.sources().stream().map(source -> source.spec().name()).toList();
         String current = names.size() == 1 ? names.get(0) : null;

@@ -46,6 +46,7 @@ public final class Freshet {
                 new SendCommand(terminal),
                 new LoadCommand(terminal),
                 new BatchCommand(terminal, stop),
+                new PredictCommand(terminal),
                 new ModelCommand(terminal),
                 new SqlCommand(terminal),
                 new RejectsCommand(terminal));

@@ -38,6 +38,10 @@ final class ResultOptions {
         return format == Format.TABLE;
     }
 
+    boolean isJson() {
+        return format == Format.JSON;
+    }
+
     void print(Consumer<ResultSink> query, OutputStream out) throws IOException {
         Printer printer = new Printer(out);
         try {

@@ -1,5 +1,6 @@
 package dev.freshet.cli;
 
+import dev.freshet.adsa.forecast.ForecastRoute;
 import dev.freshet.adsa.http.ApiServer;
 import dev.freshet.adsa.http.Route;
 import dev.freshet.adsa.http.StatusRoutes;
@@ -23,6 +24,7 @@ final class ServiceApi {
         this.deployment = deployment;
         this.resources = resources;
         routes.addAll(StatusRoutes.of(deployment.pipeline().name(), service.staging()::status));
+        routes.add(ForecastRoute.of(service.staging()::fits));
     }
 
     static ServiceApi start(Deployment deployment, Service service, Resources resources) {

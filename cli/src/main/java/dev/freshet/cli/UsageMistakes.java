@@ -25,7 +25,7 @@ final class UsageMistakes {
             Matcher url = URL.matcher(arguments[i]);
             if (url.matches()) {
                 String before = Objects.requireNonNullElse(url.group(1), i == 0 ? "" : arguments[i - 1]);
-                if (!before.equals(URL_OPTION)) {
+                if (!before.equals(URL_OPTION) && !before.equals(PredictCommand.TRIAL_WAREHOUSE)) {
                     throw new FreshetException(
                             Fault.USAGE,
                             "a JDBC URL goes after " + URL_OPTION

@@ -29,7 +29,7 @@ class ArchitectureTest {
             regulator,  records
             connectors, records formats pipeline regulator
             warehouse,  records
-            adsa,       records pipeline engine formats warehouse
+            adsa,       records pipeline engine formats warehouse queueing
             cli,        records pipeline engine formats warehouse regulator connectors adsa queueing
             """)
     void aModuleUsesOnlyThoseBelowIt(String module, String allowed) {

@@ -24,6 +24,11 @@ import java.util.function.Consumer;
 public final class StagingLog implements Outflow, AutoCloseable {
     private static final long DISK_POLL_MILLIS = 200;
 
+    /** Hears, on the log's thread, of each fsync that made entries durable. */
+    public interface SyncListener {
+        void synced(long blockBytes, long nanos);
+    }
+
     private final Stager stager;
     /** Bounded by its callers: blocks by their credit, the rest by the entries they speak of. */
     private final BlockingQueue<Runnable> commands = new LinkedBlockingQueue<>();
@@ -32,6 +37,8 @@ public final class StagingLog implements Outflow, AutoCloseable {
     private final CompletableFuture<FreshetException> failure = new CompletableFuture<>();
     private final CompletableFuture<Void> stopped = new CompletableFuture<>();
     private boolean stopping;
+    private long offeredBytes;
+    private volatile SyncListener syncListener = (blockBytes, nanos) -> {};
     private volatile boolean ended;
     private volatile boolean nearlyFull;
 
@@ -108,6 +115,10 @@ public final class StagingLog implements Outflow, AutoCloseable {
         var unused = failure.thenAccept(listener);
     }
 
+    public void onSync(SyncListener listener) {
+        syncListener = listener;
+    }
+
     public Intake intake() {
         return new Intake() {
             @Override
@@ -117,7 +128,10 @@ public final class StagingLog implements Outflow, AutoCloseable {
 
             @Override
             public void offer(Peer peer, byte[] block, Runnable released) {
-                submit(() -> stager.offer(peer, block, released));
+                submit(() -> {
+                    offeredBytes += block.length;
+                    stager.offer(peer, block, released);
+                });
             }
 
             @Override
@@ -174,10 +188,14 @@ public final class StagingLog implements Outflow, AutoCloseable {
         // The commands hold their blocks, which the step is about to release.
         batch.clear();
         long before = stager.lastPosition();
+        long startNanos = System.nanoTime();
         stager.step();
         nearlyFull = stager.isNearlyFull();
         if (stager.lastPosition() > before) {
+            long nanos = System.nanoTime() - startNanos;
             readers.forEach(LogReader::wake);
+            syncListener.synced(offeredBytes, nanos);
+            offeredBytes = 0;
         }
     }
 }

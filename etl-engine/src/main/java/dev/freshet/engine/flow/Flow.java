@@ -19,6 +19,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 
 /** A running plan: log entries in from an {@link Inlet}, tables' changes out to an {@link Outlet} for each group. */
 public final class Flow implements AutoCloseable {
@@ -150,12 +151,13 @@ public final class Flow implements AutoCloseable {
     }
 
     public FlowStatistics statistics() {
-        lock.lock();
-        try {
-            return scheduler.statistics();
-        } finally {
-            lock.unlock();
-        }
+        return locked(scheduler::statistics);
+    }
+
+    /** Starts to measure the intake, each node of the plan and each group's outlet. Readings come in that order. */
+    public Supplier<List<Gauge.Reading>> startGauges() {
+        List<Gauge> gauges = locked(scheduler::startGauges);
+        return () -> locked(() -> scheduler.read(gauges));
     }
 
     /** Stops after the steps that are under way. State is then at no one position. */
@@ -173,6 +175,15 @@ public final class Flow implements AutoCloseable {
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
+        }
+    }
+
+    private <T> T locked(Supplier<T> question) {
+        lock.lock();
+        try {
+            return question.get();
+        } finally {
+            lock.unlock();
         }
     }
 

@@ -4,6 +4,7 @@ import dev.freshet.pipeline.EngineSettings;
 import java.time.Duration;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -98,7 +99,7 @@ final class Scheduler {
         long now = countMemoryUntilNow();
         if (worked) {
             task.busyNanos += now - turn.stepBeganNanos;
-            task.finish();
+            finish(task, now);
             task.followers().forEach(this::refresh);
         } else {
             task.stalled = wakeups == turn.wakeupsBeforeStep;
@@ -149,6 +150,32 @@ final class Scheduler {
                         task.name(), task.rowsIn, task.rowsOut, task.waitingRows(), Duration.ofNanos(task.busyNanos)))
                 .toList();
         return new FlowStatistics(ledger.bytes(), Math.round(byteNanos / elapsed), ledger.peakBytes(), turns, steps);
+    }
+
+    /** Gives every task a gauge, and returns them in the tasks' order. */
+    List<Gauge> startGauges() {
+        long now = nanoClock.getAsLong();
+        tasks.forEach(task -> task.gauge = new Gauge(task, now));
+        return tasks.stream().map(task -> Objects.requireNonNull(task.gauge)).toList();
+    }
+
+    List<Gauge.Reading> read(List<Gauge> gauges) {
+        long now = nanoClock.getAsLong();
+        return gauges.stream().map(gauge -> gauge.read(now)).toList();
+    }
+
+    private static void finish(Task task, long nowNanos) {
+        Gauge gauge = task.gauge;
+        if (gauge == null) {
+            task.finish();
+            return;
+        }
+        gauge.countUntil(nowNanos);
+        for (Task follower : task.followers()) {
+            Objects.requireNonNull(follower.gauge).countUntil(nowNanos);
+        }
+        task.finish();
+        gauge.stepEnded();
     }
 
     private void refresh(Task task) {

@@ -2,6 +2,7 @@ package dev.freshet.engine.flow;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the scheduler runs, a bounded step at a time. Only {@link #work} runs outside the scheduler's lock, and it
@@ -22,6 +23,9 @@ abstract class Task {
     long rowsIn;
     long rowsOut;
     long busyNanos;
+
+    @Nullable
+    Gauge gauge;
 
     Task(String name, long startPosition) {
         this.name = name;

@@ -72,6 +72,11 @@ public final class Forecast {
                 .toList();
     }
 
+    /** The server that is nearest to its limit, or furthest beyond it. */
+    public QueueId busiest() {
+        return Collections.max(loads.entrySet(), Map.Entry.comparingByValue()).getKey();
+    }
+
     /** Searches for the limit, since load is not proportional to rate: faster sources make larger, cheaper blocks. */
     public Capacity capacity() {
         double above = 1;

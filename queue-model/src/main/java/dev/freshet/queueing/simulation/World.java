@@ -8,6 +8,8 @@ import org.apache.commons.math3.random.RandomGenerator;
 /** One run's clock, its calendar of events and its chance. Events at one instant keep the order of their making. */
 final class World {
     private static final int MAX_JOBS = 1_000_000;
+    /** A binomial count of this variance is ten deviations from its bounds, so one normal draw can stand for it. */
+    private static final double NEARLY_NORMAL_VARIANCE = 100;
 
     private final RandomGenerator random;
     private final double duration;
@@ -98,6 +100,10 @@ final class World {
     long multiply(long rows, double gain) {
         long result = rows * (long) gain;
         double fraction = gain % 1;
+        double variance = rows * fraction * (1 - fraction);
+        if (variance > NEARLY_NORMAL_VARIANCE) {
+            return result + Math.round(rows * fraction + Math.sqrt(variance) * random.nextGaussian());
+        }
         for (long row = 0; fraction > 0 && row < rows; row++) {
             result += uniform() < fraction ? 1 : 0;
         }

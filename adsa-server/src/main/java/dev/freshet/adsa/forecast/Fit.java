@@ -1,0 +1,113 @@
+package dev.freshet.adsa.forecast;
+
+import dev.freshet.engine.plan.Plan;
+import dev.freshet.records.FreshetException;
+import dev.freshet.records.FreshetException.Fault;
+import dev.freshet.records.Messages;
+import dev.freshet.records.bytes.ByteReader;
+import dev.freshet.records.bytes.ByteWriter;
+import dev.freshet.records.bytes.DamagedBytesException;
+import dev.freshet.records.bytes.Digest;
+import dev.freshet.records.log.DurableFiles;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Optional;
+
+/**
+ * What a staging area has learnt of itself: the sums from which the model's parameters follow.
+ *
+ * <pre>
+ * fit = version (1 byte), plan's digest, taken at, p99, slowest rate, fastest rate, tallies, checksum
+ * </pre>
+ */
+public final class Fit {
+    static final int ENOUGH_SECONDS = 3;
+    static final int ENOUGH_COMMITS = 30;
+
+    private static final int VERSION = 1;
+    private static final String FILE = "fit";
+
+    private final String plan;
+    private final Summary summary;
+    private final Tallies tallies;
+
+    /** What does not add up from slice to slice. The rates are those of single slices, in rows a second. */
+    record Summary(long takenAtMillis, long p99Micros, long slowestRate, long fastestRate) {}
+
+    Fit(String planDigest, Summary summary, Tallies tallies) {
+        this.plan = planDigest;
+        this.summary = summary;
+        this.tallies = tallies;
+    }
+
+    /** The fit that was saved in a data folder, unless there is none for this plan. */
+    public static Optional<Fit> savedIn(Path folder, Plan plan) {
+        Path file = folder.resolve(FILE);
+        try {
+            return Optional.of(read(DurableFiles.readChecked(file, VERSION, "the saved fit")))
+                    .filter(fit -> fit.plan.equals(digest(plan)));
+        } catch (NoSuchFileException neverSaved) {
+            return Optional.empty();
+        } catch (DamagedBytesException e) {
+            throw new FreshetException(
+                    Fault.INTEGRITY, file + ": " + e.getMessage() + ", or delete it: the next run measures anew", e);
+        } catch (IOException e) {
+            throw new FreshetException(Fault.ENVIRONMENT, file + ": " + Messages.reason(e), e);
+        }
+    }
+
+    /** The mean rate of all sources together. */
+    public double rowsPerSecond() {
+        return tallies.rowsPerSecond();
+    }
+
+    public Instant takenAt() {
+        return Instant.ofEpochMilli(summary.takenAtMillis());
+    }
+
+    /** Whether any row was seen all the way to its commit. If not, nothing can be predicted. */
+    public boolean sawRows() {
+        return rowsPerSecond() > 0 && tallies.commits() > 0;
+    }
+
+    boolean hasEnough() {
+        return sawRows() && Math.round(tallies.seconds()) >= ENOUGH_SECONDS && tallies.commits() >= ENOUGH_COMMITS;
+    }
+
+    Summary summary() {
+        return summary;
+    }
+
+    Tallies tallies() {
+        return tallies;
+    }
+
+    public void saveIn(Path folder) throws IOException {
+        DurableFiles.writeChecked(folder.resolve(FILE), write(new ByteWriter().writeByte(VERSION)));
+    }
+
+    ByteWriter write(ByteWriter out) {
+        out.writeString(plan)
+                .writeUnsigned(summary.takenAtMillis())
+                .writeUnsigned(summary.p99Micros())
+                .writeUnsigned(summary.slowestRate())
+                .writeUnsigned(summary.fastestRate());
+        tallies.write(out);
+        return out;
+    }
+
+    static Fit read(ByteReader in) {
+        Fit fit = new Fit(
+                in.readString(),
+                new Summary(in.readUnsigned(), in.readUnsigned(), in.readUnsigned(), in.readUnsigned()),
+                Tallies.read(in));
+        in.expectEnd();
+        return fit;
+    }
+
+    static String digest(Plan plan) {
+        return Digest.hex(plan.fingerprints().toString());
+    }
+}

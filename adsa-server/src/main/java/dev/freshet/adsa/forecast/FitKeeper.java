@@ -1,0 +1,81 @@
+package dev.freshet.adsa.forecast;
+
+import dev.freshet.records.FreshetException;
+import dev.freshet.records.Messages;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Keeps a meter's fit in the data folder. A fit is only advice, so no trouble with it stops the staging area. */
+public final class FitKeeper implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(FitKeeper.class);
+    private static final long SAVE_EVERY_NANOS = Duration.ofSeconds(10).toNanos();
+
+    private final Meter meter;
+    private final Path folder;
+    private long savedNanos = System.nanoTime();
+    private double savedRate;
+    private boolean failureLogged;
+
+    public FitKeeper(Meter meter, Path folder) {
+        this.meter = meter;
+        this.folder = folder;
+    }
+
+    public Meter meter() {
+        return meter;
+    }
+
+    /** The meter's fit, or the saved one while that says more. */
+    public Fit best() {
+        return better(meter.fit());
+    }
+
+    /** To be called several times a second. */
+    public synchronized void tend() {
+        meter.tend();
+        if (System.nanoTime() - savedNanos >= SAVE_EVERY_NANOS) {
+            savedNanos = System.nanoTime();
+            save(meter.fit());
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        save(meter.lastFit());
+    }
+
+    private Fit better(Fit fresh) {
+        return fresh.hasEnough()
+                ? fresh
+                : saved().filter(old -> old.hasEnough() || !fresh.sawRows()).orElse(fresh);
+    }
+
+    private Optional<Fit> saved() {
+        try {
+            return Fit.savedIn(folder, meter.plan());
+        } catch (FreshetException unreadable) {
+            LOG.debug("the saved fit is passed over", unreadable);
+            return Optional.empty();
+        }
+    }
+
+    private void save(Fit fit) {
+        // While no rows come, the fit stays as it is, and so does its rate.
+        if (!fit.sawRows() || fit.rowsPerSecond() == savedRate || !better(fit).equals(fit)) {
+            return;
+        }
+        try {
+            fit.saveIn(folder);
+            savedRate = fit.rowsPerSecond();
+        } catch (IOException e) {
+            if (!failureLogged) {
+                LOG.warn("{}: cannot save the fit of the queue model: {}", folder, Messages.reason(e));
+            }
+            failureLogged = true;
+        }
+    }
+}

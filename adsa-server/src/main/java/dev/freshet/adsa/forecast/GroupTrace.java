@@ -1,0 +1,88 @@
+package dev.freshet.adsa.forecast;
+
+import dev.freshet.records.spec.GroupSpec;
+import dev.freshet.warehouse.load.Loaded;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.TimeUnit;
+
+/** Follows blocks from the intake to one group's commits. It sees the loader from outside, hand-offs and all. */
+final class GroupTrace {
+    /** Behind a longer backlog, blocks go untraced. */
+    private static final int MOST_BLOCKS = 1 << 14;
+
+    private record Delivered(Arrival block, long rows, long atMicros) {}
+
+    private final GroupSpec group;
+    private final long everyMicros;
+    private final Deque<Arrival> inEngine = new ArrayDeque<>();
+    private final Deque<Delivered> inLoader = new ArrayDeque<>();
+    private long freeMicros;
+    private long dueMicros;
+
+    GroupTrace(GroupSpec group) {
+        this.group = group;
+        this.everyMicros = TimeUnit.MICROSECONDS.convert(group.every());
+    }
+
+    void taken(Arrival block) {
+        if (inEngine.size() < MOST_BLOCKS) {
+            inEngine.add(block);
+        }
+    }
+
+    void delivered(long position, long rows, long nowMicros, Slice slice) {
+        while (!inEngine.isEmpty() && inEngine.element().position() <= position) {
+            Arrival block = inEngine.remove();
+            slice.tallies.of(Figure.IN_ENGINE, group.name()).add(block.rows(), seconds(block.takenMicros(), nowMicros));
+            if (rows > 0 && inLoader.size() < MOST_BLOCKS) {
+                inLoader.add(new Delivered(block, rows, nowMicros));
+            }
+        }
+    }
+
+    void committed(Loaded commit, long nowMicros, Slice slice) {
+        long rows = commit.rows() + commit.rejects();
+        if (rows == 0 || !holdsRowsThrough(commit.position())) {
+            return;
+        }
+        long ready = Math.max(freeMicros, inLoader.element().atMicros());
+        long callBegan = nowMicros - commit.commitNanos() / 1_000;
+        // A commit that began before its turn was full, or was flushed.
+        long began = dueMicros <= callBegan ? Math.max(ready, dueMicros) : ready;
+        slice.tallies.of(Figure.COMMIT, group.name()).add((double) rows, seconds(began, nowMicros));
+        slice.tallies.of(Figure.COMMIT_CALL, group.name()).add((double) rows, seconds(callBegan, nowMicros));
+        freeMicros = nowMicros;
+        dueMicros = began + everyMicros;
+        while (holdsRowsThrough(commit.position())) {
+            loaded(inLoader.remove(), nowMicros, slice);
+        }
+    }
+
+    boolean isEmpty() {
+        return inEngine.isEmpty() && inLoader.isEmpty();
+    }
+
+    void forget() {
+        inEngine.clear();
+        inLoader.clear();
+    }
+
+    private boolean holdsRowsThrough(long position) {
+        return !inLoader.isEmpty() && inLoader.element().block().position() <= position;
+    }
+
+    private void loaded(Delivered delivered, long nowMicros, Slice slice) {
+        Arrival block = delivered.block();
+        slice.tallies
+                .of(Figure.IN_LOADER, group.name())
+                .add((double) delivered.rows(), seconds(delivered.atMicros(), nowMicros));
+        slice.tallies.of(Figure.AGE, group.name()).add(block.rows(), seconds(block.meanMadeMicros(), nowMicros));
+        slice.loaded(block.rows(), nowMicros - block.oneMadeMicros());
+    }
+
+    /** The clock may be set back. */
+    static double seconds(long fromMicros, long toMicros) {
+        return Math.max(0, toMicros - fromMicros) / 1e6;
+    }
+}

@@ -1,0 +1,172 @@
+package dev.freshet.adsa.forecast;
+
+import dev.freshet.engine.flow.Flow;
+import dev.freshet.engine.flow.Gauge;
+import dev.freshet.engine.flow.Inlet;
+import dev.freshet.engine.flow.Outlet;
+import dev.freshet.engine.plan.Plan;
+import dev.freshet.records.block.LogEntry;
+import dev.freshet.records.type.Times;
+import dev.freshet.warehouse.load.Loaded;
+import java.time.InstantSource;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
+
+/**
+ * Measures a running staging area, a few sums for each block and commit, and remembers its last minute of traffic. It
+ * has no thread of its own, and any thread may call it.
+ */
+public final class Meter {
+    private static final long SLICE_MICROS = 1_000_000;
+    private static final int MOST_SLICES = 60;
+    /** A longer silence is a night or a stopped source, and no part of the arrival rate. */
+    private static final long LONGEST_SILENCE_MICROS = 60 * SLICE_MICROS;
+
+    private final Plan plan;
+    private final String planDigest;
+    private final List<Stage> stages;
+    private final InstantSource clock;
+    private final Map<String, GroupTrace> groups = new HashMap<>();
+    private final Deque<Slice> slices = new ArrayDeque<>();
+    private volatile Supplier<List<Gauge.Reading>> gauges = List::of;
+    private Slice slice;
+    private long steadySinceMicros;
+
+    public Meter(Plan plan, InstantSource clock) {
+        this.plan = plan;
+        this.planDigest = Fit.digest(plan);
+        this.stages = Stage.of(plan);
+        this.clock = clock;
+        plan.pipeline().groups().forEach(group -> groups.put(group.name(), new GroupTrace(group)));
+        this.steadySinceMicros = nowMicros();
+        this.slice = new Slice(steadySinceMicros);
+    }
+
+    public Plan plan() {
+        return plan;
+    }
+
+    public Inlet watch(Inlet inlet) {
+        return () -> {
+            LogEntry entry = inlet.poll();
+            if (entry != null && !entry.isTick()) {
+                taken(entry, Arrival.of(entry, nowMicros()));
+            }
+            return entry;
+        };
+    }
+
+    public Outlet watch(String group, Outlet outlet) {
+        GroupTrace trace = Objects.requireNonNull(groups.get(group));
+        return new CountingOutlet(outlet, (position, rows) -> delivered(trace, position, rows));
+    }
+
+    /** Measures the steps of the flow that has the watched inlet and outlets. */
+    public void watch(Flow flow) {
+        gauges = flow.startGauges();
+    }
+
+    public synchronized void synced(long bytes, long nanos) {
+        slice.tallies.of(Figure.SYNC).add((double) bytes, nanos / 1e9);
+    }
+
+    public synchronized void committed(String group, Loaded commit) {
+        slice.disturbed |= commit.rows() > 0 && commit.oldestStagedMicros() < steadySinceMicros;
+        Objects.requireNonNull(groups.get(group)).committed(commit, nowMicros(), slice);
+    }
+
+    /** Says that an outage or a halt has begun or ended. Nothing counts until its backlog is gone. */
+    public synchronized void disturbed() {
+        steadySinceMicros = nowMicros();
+        slice.disturbed = true;
+        groups.values().forEach(GroupTrace::forget);
+    }
+
+    /** To be called several times a second. */
+    public void tend() {
+        cutAfter(SLICE_MICROS);
+    }
+
+    /** Forgets all that was measured so far, such as a warm-up. */
+    public void startAgain() {
+        var unused = gauges.get();
+        synchronized (this) {
+            slices.clear();
+            slice = new Slice(nowMicros());
+        }
+    }
+
+    /** The fit of the slices that have ended. */
+    public synchronized Fit fit() {
+        return Slice.sum(planDigest, slices, nowMicros());
+    }
+
+    /** The fit up to this moment, for the end of a run. */
+    public Fit lastFit() {
+        cutAfter(0);
+        return fit();
+    }
+
+    private synchronized void taken(LogEntry entry, Arrival block) {
+        if (entry.stagedMicros() < steadySinceMicros) {
+            slice.disturbed = true;
+        } else if (block.rows() > 0) {
+            Tallies tallies = slice.tallies;
+            if (slices.isEmpty() && tallies.of(Figure.BLOCK).count() == 0) {
+                // The wait for the very first block says nothing of a rate.
+                slice.beganMicros = Math.max(slice.beganMicros, block.meanMadeMicros());
+            }
+            slice.heard(entry.changes().get(0).origin());
+            tallies.of(Figure.BLOCK).add(block.rows(), 0);
+            tallies.of(Figure.IN_LOG).add(block.rows(), GroupTrace.seconds(entry.stagedMicros(), block.takenMicros()));
+            if (block.bursts() > 0) {
+                tallies.of(Figure.BURSTS).add(block.rows(), block.bursts());
+                tallies.of(Figure.AT_SENDER)
+                        .add(block.rows(), GroupTrace.seconds(block.meanMadeMicros(), entry.stagedMicros()));
+            }
+            groups.values().forEach(group -> group.taken(block));
+        }
+    }
+
+    private synchronized void delivered(GroupTrace group, long position, long rows) {
+        group.delivered(position, rows, nowMicros(), slice);
+    }
+
+    /** The gauges are read outside this lock, so that no worker waits here for the scheduler's. */
+    private void cutAfter(long leastMicros) {
+        List<Gauge.Reading> readings = gauges.get();
+        synchronized (this) {
+            for (int i = 0; i < readings.size(); i++) {
+                String stage = stages.get(i).name();
+                slice.tallies.of(Figure.WORK, stage).add(readings.get(i).work());
+                slice.tallies.of(Figure.OUTPUT, stage).add(readings.get(i).output());
+                slice.tallies.of(Figure.AT_STEP, stage).add(1, readings.get(i).rowSeconds());
+            }
+            cutAfter(leastMicros, nowMicros());
+        }
+    }
+
+    private void cutAfter(long leastMicros, long now) {
+        long length = now - slice.beganMicros;
+        boolean silent = !slice.hasLoaded() && groups.values().stream().allMatch(GroupTrace::isEmpty);
+        if (slice.disturbed || length < 0 || (silent && length > LONGEST_SILENCE_MICROS)) {
+            slice = new Slice(now);
+        } else if (length >= leastMicros && slice.hasLoaded()) {
+            slice.end(now);
+            slices.add(slice);
+            slice = new Slice(now);
+            if (slices.size() > MOST_SLICES) {
+                slices.remove();
+            }
+        }
+    }
+
+    private long nowMicros() {
+        return Times.truncatedMicros(clock.instant());
+    }
+}

@@ -1,0 +1,122 @@
+package dev.freshet.adsa.forecast;
+
+import static dev.freshet.adsa.forecast.Prediction.bounded;
+
+import dev.freshet.engine.plan.Plan;
+import dev.freshet.queueing.flow.Flow;
+import dev.freshet.queueing.flow.Forecast;
+import dev.freshet.queueing.flow.QueueId;
+import dev.freshet.records.FreshetException;
+import dev.freshet.records.FreshetException.Fault;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+
+/** Answers questions about a plan from its fit. One thread at a time may use it. */
+public final class Predictor {
+    public static final String NOTHING_MEASURED = "too little data: no row of this pipeline has been measured on its"
+            + " way to the warehouse; let some flow, or give predict sample files as SOURCE=FILE";
+
+    private static final double LEAST_SCALE = 1e-9;
+    private static final double BOUNDLESS_SCALE = 1e12;
+    private static final double PRECISION = 1.001;
+
+    private final Plan plan;
+    private final Fit fit;
+    private final Model model;
+
+    public Predictor(Plan plan, Fit fit) {
+        if (!fit.sawRows()) {
+            throw new FreshetException(Fault.INPUT, NOTHING_MEASURED);
+        }
+        this.plan = plan;
+        this.fit = fit;
+        this.model = Model.of(plan, fit.tallies());
+    }
+
+    public Prediction answer(Question question) {
+        double scale = question.scale();
+        Flow flow = model.at(scale);
+        Forecast forecast = Forecast.of(flow);
+        QueueTable table = new QueueTable(fit.tallies(), model.stages(), flow, forecast);
+        double limit = highestScale();
+        QueueId bottleneck =
+                Forecast.of(model.at(Math.min(limit, BOUNDLESS_SCALE))).busiest();
+        double load = scale / limit;
+        boolean overloaded = !forecast.overloaded().isEmpty();
+        double outage = seconds(question.outage());
+        int mostWorkers = Math.max(
+                plan.pipeline().engine().workers(), Runtime.getRuntime().availableProcessors());
+        return new Prediction(
+                scale,
+                flow.rowsPerSecond(),
+                basis(table),
+                table.queues(),
+                table.total(load),
+                describe(bottleneck),
+                bounded(limit * fit.rowsPerSecond()),
+                load,
+                overloaded,
+                overloaded ? null : bounded(forecast.refined().meanSeconds()),
+                overloaded ? null : bounded(p99Seconds(flow)),
+                outage,
+                bounded(forecast.catchUpSeconds(outage)),
+                question.target()
+                        .map(target -> Tuner.tune(model, scale, seconds(target), mostWorkers))
+                        .orElse(null),
+                Warnings.about(fit, scale, bottleneck, load));
+    }
+
+    private Prediction.Basis basis(QueueTable table) {
+        return new Prediction.Basis(
+                fit.takenAt().truncatedTo(ChronoUnit.SECONDS).toString(),
+                fit.tallies().seconds(),
+                fit.tallies().commits(),
+                fit.rowsPerSecond(),
+                table.measuredFreshnessSeconds(),
+                measuredP99Seconds());
+    }
+
+    /** By bisection, since gains and costs change with the rate. */
+    private double highestScale() {
+        double below = LEAST_SCALE;
+        double above = BOUNDLESS_SCALE;
+        if (keepsUp(above)) {
+            return Double.POSITIVE_INFINITY;
+        }
+        while (above > below * PRECISION) {
+            double middle = Math.sqrt(below * above);
+            if (keepsUp(middle)) {
+                below = middle;
+            } else {
+                above = middle;
+            }
+        }
+        return above;
+    }
+
+    private boolean keepsUp(double scale) {
+        return Forecast.of(model.at(scale)).overloaded().isEmpty();
+    }
+
+    /** Pauses that the simulator knows nothing of, such as the collector's, add what they added when measured. */
+    private double p99Seconds(Flow flow) {
+        return Tail.p99Seconds(flow) + Math.max(0, measuredP99Seconds() - Tail.p99Seconds(model.at(1)));
+    }
+
+    private double measuredP99Seconds() {
+        return fit.summary().p99Micros() / 1e6;
+    }
+
+    private static String describe(QueueId queue) {
+        return switch (queue.kind()) {
+            case GROUP -> "group " + queue.name();
+            case STEP -> "step " + queue.name();
+            case BATCHER, SPOOL -> "senders";
+            case LOG, WORKERS -> queue.name();
+        };
+    }
+
+    private static double seconds(Duration duration) {
+        return duration.toSeconds() + duration.toNanosPart() / 1e9;
+    }
+}

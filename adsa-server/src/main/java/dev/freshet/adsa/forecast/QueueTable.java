@@ -1,0 +1,106 @@
+package dev.freshet.adsa.forecast;
+
+import dev.freshet.adsa.forecast.Prediction.Queue;
+import dev.freshet.adsa.forecast.Prediction.Stay;
+import dev.freshet.engine.flow.Tally;
+import dev.freshet.queueing.flow.CommitGroup;
+import dev.freshet.queueing.flow.Flow;
+import dev.freshet.queueing.flow.Forecast;
+import dev.freshet.queueing.flow.QueueId;
+import dev.freshet.queueing.flow.Residence;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+
+/** Sets what was measured at each queue beside what the two models say of it. */
+final class QueueTable {
+    private final Tallies measured;
+    private final Flow flow;
+    private final Forecast forecast;
+    private final List<Queue> queues = new ArrayList<>();
+
+    QueueTable(Tallies measured, List<Stage> stages, Flow flow, Forecast forecast) {
+        this.measured = measured;
+        this.flow = flow;
+        this.forecast = forecast;
+        addSenders();
+        add("log", QueueId.LOG, timed(measured.of(Figure.IN_LOG)));
+        stages.forEach(stage -> add("step", QueueId.step(stage.name()), atStep(stage.name())));
+        for (CommitGroup group : flow.groups()) {
+            add("group", QueueId.group(group.name()), timed(measured.of(Figure.IN_LOADER, group.name())));
+        }
+    }
+
+    List<Queue> queues() {
+        return List.copyOf(queues);
+    }
+
+    Queue total(double load) {
+        return new Queue(
+                "total",
+                "all queues",
+                flow.rowsPerSecond(),
+                load,
+                Stay.of(measuredFreshnessSeconds(), rows(Queue::measured, 0)),
+                Stay.of(forecast.jackson().meanSeconds(), rows(Queue::jackson, Double.POSITIVE_INFINITY)),
+                Stay.of(forecast.refined().meanSeconds(), rows(Queue::refined, Double.POSITIVE_INFINITY)));
+    }
+
+    /** Each group counts by the rows that it loads, as in the models. */
+    double measuredFreshnessSeconds() {
+        Tally groups = new Tally();
+        for (CommitGroup group : flow.groups()) {
+            groups.add(
+                    measured.of(Figure.IN_LOADER, group.name()).sumX(),
+                    measured.of(Figure.AGE, group.name()).weightedY());
+        }
+        return groups.weightedY();
+    }
+
+    /** The batcher, the spool and the network, which the staging area cannot tell apart. */
+    private void addSenders() {
+        Residence batching =
+                forecast.queue(QueueId.batcher(flow.sources().get(0).name())).refined();
+        double seconds = batching.meanSeconds() + flow.fixedDelaySeconds();
+        Stay modelled = Stay.of(seconds, seconds * flow.rowsPerSecond());
+        double age = measured.of(Figure.AT_SENDER).weightedY();
+        Stay seen = Senders.areTimed(measured) ? Stay.of(age, age * measured.rowsPerSecond()) : Stay.UNKNOWN;
+        queues.add(new Queue("sender", "senders", flow.rowsPerSecond(), 0, seen, modelled, modelled));
+    }
+
+    private void add(String kind, QueueId id, Stay seen) {
+        Forecast.Queue queue = forecast.queue(id);
+        queues.add(new Queue(
+                kind,
+                id.name(),
+                queue.rowsPerSecond(),
+                queue.load(),
+                seen,
+                stay(queue.jackson()),
+                stay(queue.refined())));
+    }
+
+    private Stay atStep(String name) {
+        Tally work = measured.of(Figure.WORK, name);
+        // The intake's queue is the log, so only the rows that it works on are at it.
+        double rowSeconds = name.equals(Stage.INTAKE)
+                ? work.sumXy()
+                : measured.of(Figure.AT_STEP, name).sumY();
+        return Stay.of(work.sumX() == 0 ? 0 : rowSeconds / work.sumX(), rowSeconds / measured.seconds());
+    }
+
+    private Stay timed(Tally blocks) {
+        return Stay.of(blocks.weightedY(), blocks.sumXy() / measured.seconds());
+    }
+
+    private double rows(Function<Queue, Stay> column, double whereNull) {
+        return queues.stream()
+                .map(column)
+                .mapToDouble(stay -> stay.rows() == null ? whereNull : stay.rows())
+                .sum();
+    }
+
+    private static Stay stay(Residence residence) {
+        return Stay.of(residence.meanSeconds(), residence.meanRows());
+    }
+}

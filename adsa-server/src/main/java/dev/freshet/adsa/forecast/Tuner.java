@@ -1,0 +1,43 @@
+package dev.freshet.adsa.forecast;
+
+import dev.freshet.adsa.forecast.Prediction.Tuning;
+import dev.freshet.queueing.flow.Forecast;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+
+/** Searches the senders' linger, which sets the size of blocks, and the number of workers. */
+final class Tuner {
+    private static final double[] LINGER_MILLIS = {5_000, 2_000, 1_000, 500, 200, 100, 50, 20, 10, 5, 2, 1, 0.5};
+
+    private Tuner() {}
+
+    /** Fewer workers and larger blocks cost less, so it tries those first. */
+    static Tuning tune(Model model, double scale, double targetSeconds, int mostWorkers) {
+        List<Tuning> misses = new ArrayList<>();
+        for (int workers = 1; workers <= mostWorkers; workers++) {
+            for (double millis : LINGER_MILLIS) {
+                Model tuned = model.with(millis / 1e3, workers);
+                Forecast forecast = Forecast.of(tuned.at(scale));
+                double seconds =
+                        forecast.overloaded().isEmpty() ? forecast.refined().meanSeconds() : Double.POSITIVE_INFINITY;
+                Tuning tuning = new Tuning(
+                        targetSeconds,
+                        seconds <= targetSeconds,
+                        workers,
+                        millis / 1e3,
+                        tuned.senders().blockRows(scale),
+                        Prediction.bounded(seconds));
+                if (tuning.met()) {
+                    return tuning;
+                }
+                misses.add(tuning);
+            }
+        }
+        return misses.stream()
+                .min(Comparator.comparingDouble(
+                        miss -> Objects.requireNonNullElse(miss.meanFreshnessSeconds(), Double.POSITIVE_INFINITY)))
+                .orElseThrow();
+    }
+}

@@ -1,0 +1,60 @@
+package dev.freshet.engine.flow;
+
+/** Measures one task for the queue model, a log position at a time. The scheduler's lock guards it. */
+public final class Gauge {
+    /**
+     * What a task did since the last reading. A position that brought it no rows is charged to the next that did.
+     *
+     * @param work for each position, the rows that came in and the seconds that they took
+     * @param output for each position, the rows that came in and those that went out
+     * @param rowSeconds the integral of the rows that waited or were being served
+     */
+    public record Reading(Tally work, Tally output, double rowSeconds) {}
+
+    private final Task task;
+    private Tally work = new Tally();
+    private Tally output = new Tally();
+    private double rowNanos;
+    private long countedUntilNanos;
+    private long position;
+    private long rowsIn;
+    private long rowsOut;
+    private long busyNanos;
+
+    Gauge(Task task, long nowNanos) {
+        this.task = task;
+        this.countedUntilNanos = nowNanos;
+        this.position = task.completedPosition;
+        mark();
+    }
+
+    /** To be called before the task's queue changes. */
+    void countUntil(long nowNanos) {
+        rowNanos += (double) task.waitingRows() * (nowNanos - countedUntilNanos);
+        countedUntilNanos = nowNanos;
+    }
+
+    void stepEnded() {
+        if (task.completedPosition > position && task.rowsIn > rowsIn) {
+            work.add((double) (task.rowsIn - rowsIn), (task.busyNanos - busyNanos) / 1e9);
+            output.add((double) (task.rowsIn - rowsIn), (double) (task.rowsOut - rowsOut));
+            mark();
+        }
+        position = task.completedPosition;
+    }
+
+    Reading read(long nowNanos) {
+        countUntil(nowNanos);
+        Reading reading = new Reading(work, output, rowNanos / 1e9);
+        work = new Tally();
+        output = new Tally();
+        rowNanos = 0;
+        return reading;
+    }
+
+    private void mark() {
+        rowsIn = task.rowsIn;
+        rowsOut = task.rowsOut;
+        busyNanos = task.busyNanos;
+    }
+}
