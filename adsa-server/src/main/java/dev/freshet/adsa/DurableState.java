@@ -6,7 +6,8 @@ import dev.freshet.engine.flow.Flow;
 import java.util.function.LongConsumer;
 
 /** A running flow's state in RocksDB, with its checkpoints in the data folder. */
-record DurableState(Flow flow, DiskStateStore store, Checkpoints checkpoints) implements Checkpointer.State {
+record DurableState(Flow flow, DiskStateStore store, Checkpoints checkpoints, Alerting alerts)
+        implements Checkpointer.State {
     @Override
     public void whileAtRest(LongConsumer action) throws InterruptedException {
         flow.whileAtRest(action);
@@ -14,6 +15,8 @@ record DurableState(Flow flow, DiskStateStore store, Checkpoints checkpoints) im
 
     @Override
     public void save(long position) {
+        // No replay from this checkpoint on would raise them again.
+        alerts.sync();
         checkpoints.save(position, store);
     }
 

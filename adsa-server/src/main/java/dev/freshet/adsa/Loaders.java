@@ -2,6 +2,7 @@ package dev.freshet.adsa;
 
 import dev.freshet.adsa.forecast.Meter;
 import dev.freshet.adsa.log.StagingLog;
+import dev.freshet.adsa.watch.Outcomes;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.spec.GroupSpec;
@@ -33,13 +34,15 @@ final class Loaders implements AutoCloseable {
 
     private final StagingLog log;
     private final Meter meter;
+    private final Outcomes outcomes;
     private final Consumer<FreshetException> onFailure;
     private final Map<String, GroupLoader> loaders = new ConcurrentHashMap<>();
     private final LoadProgress progress;
     private volatile Runnable onRoom = () -> {};
 
-    Loaders(StagingLog log, Meter meter, Consumer<FreshetException> onFailure) {
+    Loaders(StagingLog log, Meter meter, Outcomes outcomes, Consumer<FreshetException> onFailure) {
         this.meter = meter;
+        this.outcomes = outcomes;
         this.log = log;
         this.progress = new LoadProgress(log);
         this.onFailure = onFailure;
@@ -126,6 +129,7 @@ final class Loaders implements AutoCloseable {
         public void loaded(Loaded commit) {
             LOG.debug("group {}: {}", group, commit);
             meter.committed(group, commit);
+            outcomes.committed(group, commit);
             progress.loaded(group, commit);
             wakeWaiters();
         }
@@ -138,6 +142,7 @@ final class Loaders implements AutoCloseable {
         @Override
         public void statusChanged(LoadStatus status) {
             meter.disturbed();
+            outcomes.statusChanged(group, status);
             switch (status.state()) {
                 case RUNNING -> LOG.info("group {} is loading again", group);
                 case OUTAGE -> LOG.warn("group {} waits, and its rows stay in the log: {}", group, status.error());

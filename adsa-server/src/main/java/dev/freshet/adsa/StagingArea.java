@@ -5,17 +5,26 @@ import dev.freshet.adsa.forecast.Meter;
 import dev.freshet.adsa.ingest.IngestServer;
 import dev.freshet.adsa.log.LogReader;
 import dev.freshet.adsa.log.LogSettings;
+import dev.freshet.adsa.log.LogStatus;
 import dev.freshet.adsa.log.StagingLog;
 import dev.freshet.adsa.state.Checkpoints;
 import dev.freshet.adsa.state.DiskStateStore;
+import dev.freshet.adsa.watch.Outcomes;
+import dev.freshet.adsa.watch.Reading;
+import dev.freshet.adsa.watch.Watched;
 import dev.freshet.engine.flow.Flow;
+import dev.freshet.engine.flow.Outlet;
+import dev.freshet.engine.flow.RowWatcher;
+import dev.freshet.engine.plan.Node;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.Resources;
 import dev.freshet.warehouse.Claim;
+import dev.freshet.warehouse.load.Intake;
 import dev.freshet.warehouse.load.LoadTarget;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Map;
 import java.util.Objects;
@@ -24,13 +33,16 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
 /** A running staging area: senders → log → flow → loaders → table services. */
-public final class StagingArea implements AutoCloseable {
+public final class StagingArea implements Watched, AutoCloseable {
     private static final Duration HOUSEKEEPING_PERIOD = Duration.ofMillis(100);
     private static final int PERIODS_PER_TICK = 10;
 
     private final CompletableFuture<FreshetException> failure = new CompletableFuture<>();
     private final Resources resources;
+    private final Plan plan;
+    private final Outcomes outcomes = new Outcomes(InstantSource.system());
     private final StagingLog log;
+    private final Alerting alerts;
     private final Loaders loaders;
     private final Flow flow;
     private final FitKeeper fits;
@@ -40,6 +52,7 @@ public final class StagingArea implements AutoCloseable {
 
     private StagingArea(Plan plan, LoadTarget services, StagingSettings settings, Resources resources) {
         this.resources = resources;
+        this.plan = plan;
         log = resources.add(StagingLog.open(
                 settings.folder().resolve("log"),
                 new LogSettings(plan.pipeline().log().maxBytes()),
@@ -49,7 +62,8 @@ public final class StagingArea implements AutoCloseable {
 
         Meter meter = new Meter(plan, InstantSource.system());
         log.onSync(meter::synced);
-        loaders = resources.add(new Loaders(log, meter, failure::complete));
+        loaders = resources.add(new Loaders(log, meter, outcomes, failure::complete));
+        alerts = resources.add(Alerting.start(plan, settings, log, failure::complete));
         Map<String, Claim> claims = loaders.claim(plan, services, settings);
         Checkpoints checkpoints = new Checkpoints(settings.folder().resolve("state"), log.id());
         long start = recovery(log).startPosition(checkpoints.positions(), claims);
@@ -63,8 +77,9 @@ public final class StagingArea implements AutoCloseable {
                 store,
                 start,
                 meter.watch(inlet),
-                group -> meter.watch(group, new GroupOutlet(loaders.of(group), start, log::rejected))));
+                group -> meter.watch(group, outlet(group, start))));
         meter.watch(flow);
+        alerts.watch(flow);
         fits = resources.add(new FitKeeper(meter, settings.folder()));
         flow.onFailure(failure::complete);
         loaders.onRoom(flow::wake);
@@ -76,7 +91,7 @@ public final class StagingArea implements AutoCloseable {
             loaders.progress().flushThrough(Long.MAX_VALUE);
         }
         checkpointer = new Checkpointer(
-                new DurableState(flow, store, checkpoints), log, loaders.progress(), start, System::nanoTime);
+                new DurableState(flow, store, checkpoints, alerts), log, loaders.progress(), start, System::nanoTime);
         Duration interval = plan.pipeline().log().checkpointEvery();
         housekeeper = resources.add(new BackgroundThread(
                 "housekeeper", () -> keepHouse(interval, service && plan.needsClockTicks()), failure::complete));
@@ -103,6 +118,24 @@ public final class StagingArea implements AutoCloseable {
         return fits;
     }
 
+    @Override
+    public Plan plan() {
+        return plan;
+    }
+
+    @Override
+    public Reading read() {
+        LogStatus logStatus = log.status();
+        return new Reading(
+                Instant.now(), System.nanoTime(), plan, status(), logStatus, outcomes.totals(), alerts.status());
+    }
+
+    @Override
+    public Runnable watch(Node node, RowWatcher watcher) {
+        return flow.watch(node, watcher);
+    }
+
+    @Override
     public StagingStatus status() {
         return new StagingStatus(log.lastPosition(), loaders.status(), flow.statistics());
     }
@@ -119,6 +152,7 @@ public final class StagingArea implements AutoCloseable {
         }
         checkpointer.checkpoint();
         checkpointer.trimIfLoaded();
+        alerts.awaitDelivered(timeout);
         return true;
     }
 
@@ -126,6 +160,11 @@ public final class StagingArea implements AutoCloseable {
     @Override
     public void close() {
         resources.close();
+    }
+
+    private Outlet outlet(String group, long start) {
+        Intake loader = alerts.before(loaders.of(group), group);
+        return outcomes.watch(new GroupOutlet(loader, start, log::rejected), loader.position());
     }
 
     private void keepHouse(Duration checkpointInterval, boolean logsTicks) throws InterruptedException {

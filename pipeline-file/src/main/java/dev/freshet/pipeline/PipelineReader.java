@@ -33,6 +33,7 @@ final class PipelineReader {
                 .optional("steps", Form.named(step), "Each reads a source or a step, and does one thing to its rows.")
                 .required("tables", Form.named(TableSettings.FORM), "The warehouse's tables.")
                 .optional("groups", Form.named(GROUP), "How often the tables of each group commit.")
+                .optional("alerts", Form.named(AlertSettings.FORM), "Each posts the new rows of a step to a webhook.")
                 .optional("warehouse", WarehouseSettings.FORM, "The database; leave it out for the embedded DuckDB.")
                 .optional("engine", EngineSettings.FORM, "Tunes the steps, and never changes a result.")
                 .optional("log", LogSettings.FORM, "Tunes the staging area's log.")
@@ -60,6 +61,7 @@ final class PipelineReader {
                 steps,
                 tables,
                 groups(root.section("groups"), tables),
+                alerts(root.section("alerts")),
                 new WarehouseSettings(root.section("warehouse")),
                 EngineSettings.read(root.section("engine")),
                 LogSettings.read(root.section("log")),
@@ -72,6 +74,11 @@ final class PipelineReader {
             throw root.get(key).error(key + " is empty; a pipeline needs at least one");
         }
         return entries;
+    }
+
+    private static List<AlertSettings> alerts(Setting section) {
+        Names.requireDistinct(section.entries().stream().map(Setting.Entry::key).toList());
+        return section.entries().stream().map(AlertSettings::new).toList();
     }
 
     private static ZoneId zone(String name) {

@@ -1,13 +1,18 @@
 package dev.freshet.adsa.log;
 
+import dev.freshet.adsa.log.LogStatus.SenderStatus;
 import dev.freshet.records.block.Block;
 import dev.freshet.records.block.Bookmark;
 import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.log.LogContent;
+import java.time.Duration;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.PriorityQueue;
 
 /**
  * What the log must know however much of it is trimmed: its id, its time, and how far each sender has come.
@@ -40,6 +45,32 @@ final class Ledger implements LogContent {
 
     Collection<Sender> senders() {
         return senders.values();
+    }
+
+    /** The connected first, then the lagging, then the most recent. */
+    List<SenderStatus> foremostSenders(int most, long nowMicros) {
+        Comparator<SenderStatus> importance = Comparator.comparing(SenderStatus::connected)
+                .thenComparing(SenderStatus::lag)
+                .thenComparing(SenderStatus::idle, Comparator.nullsFirst(Comparator.reverseOrder()));
+        PriorityQueue<SenderStatus> foremost = new PriorityQueue<>(importance);
+        senders.forEach((name, sender) -> {
+            foremost.add(sender.status(name, nowMicros));
+            if (foremost.size() > most) {
+                foremost.remove();
+            }
+        });
+        return foremost.stream().sorted(importance.reversed()).toList();
+    }
+
+    Duration longestWait(long nowMicros) {
+        return senders.values().stream()
+                .map(sender -> sender.lag(nowMicros))
+                .max(Comparator.naturalOrder())
+                .orElse(Duration.ZERO);
+    }
+
+    long latestMicros() {
+        return latestMicros;
     }
 
     boolean hasRoomFor(String name) {
@@ -93,7 +124,7 @@ final class Ledger implements LogContent {
         advanceTo(entry.stagedMicros());
         Block.Header header = entry.header();
         if (header != null && header.endsTransaction()) {
-            sender(header.sender()).appended(header.bookmark());
+            sender(header.sender()).appended(header.bookmark(), entry.stagedMicros());
         }
         return header == null || header.endsTransaction();
     }

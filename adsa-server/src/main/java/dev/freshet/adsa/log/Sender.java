@@ -5,6 +5,7 @@ import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.block.Bookmark;
 import dev.freshet.records.log.SpillFile;
 import dev.freshet.records.wire.Frame;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.function.Consumer;
@@ -17,6 +18,8 @@ final class Sender {
 
     /** The newest blocks with rejects, told again to each connection, since the last may have missed them. */
     private final Deque<Frame.Loaded> rejects = new ArrayDeque<>(0);
+
+    private final Arrivals unloaded = new Arrivals();
 
     private Bookmark staged;
     /** Ahead of {@link #staged} by the fragments that are held aside. */
@@ -42,6 +45,15 @@ final class Sender {
 
     Bookmark received() {
         return received;
+    }
+
+    LogStatus.SenderStatus status(String name, long nowMicros) {
+        return new LogStatus.SenderStatus(
+                name, peer != null, staged.sequence(), loaded, lag(nowMicros), unloaded.sinceNewest(nowMicros));
+    }
+
+    Duration lag(long nowMicros) {
+        return unloaded.longestWait(nowMicros);
     }
 
     boolean isBlank() {
@@ -99,13 +111,15 @@ final class Sender {
         }
     }
 
-    void appended(Bookmark bookmark) {
+    void appended(Bookmark bookmark, long micros) {
+        unloaded.add(bookmark.sequence(), micros);
         staged = bookmark;
         received = bookmark;
     }
 
     void loaded(long sequence, long rejected) {
         loaded = sequence;
+        unloaded.doneThrough(sequence);
         if (rejected > 0) {
             if (rejects.size() == REMEMBERED_REJECTS) {
                 rejects.removeFirst();

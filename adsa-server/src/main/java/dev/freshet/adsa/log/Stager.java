@@ -39,6 +39,7 @@ public final class Stager implements Intake, AutoCloseable {
     private final Map<Long, Long> rejectsByPosition = new HashMap<>();
     private final Deque<Offer> waiting = new ArrayDeque<>();
     private final Set<Sender> unanswered = new LinkedHashSet<>();
+    private long appendedBytes;
     private long spillFiles;
     private boolean diskFullLogged;
 
@@ -151,6 +152,18 @@ public final class Stager implements Intake, AutoCloseable {
         return log.isTrimmable() && (isHoldingBack() || log.sizeInBytes() > settings.maxBytes() / 2);
     }
 
+    LogStatus status() {
+        long nowMicros = Times.truncatedMicros(clock.instant());
+        return new LogStatus(
+                log.sizeInBytes(),
+                appendedBytes,
+                Math.max(0, Math.min(settings.maxBytes() - log.sizeInBytes(), log.diskRoomInBytes())),
+                isHoldingBack(),
+                ledger.longestWait(nowMicros),
+                ledger.foremostSenders(LogStatus.MOST_SENDERS, nowMicros),
+                ledger.senders().size());
+    }
+
     /** Hangs up on nobody: connections belong to the ingest. */
     @Override
     public void close() {
@@ -199,7 +212,8 @@ public final class Stager implements Intake, AutoCloseable {
             byte[] stamp = stamp();
             sender.drainFragments(fragment -> log.append(stamp, fragment));
             log.append(stamp, block);
-            sender.appended(header.bookmark());
+            sender.appended(header.bookmark(), ledger.latestMicros());
+            appendedBytes += transactionBytes;
             unanswered.add(sender);
         }
         return true;

@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
@@ -23,6 +24,7 @@ import java.util.function.Consumer;
  */
 public final class StagingLog implements Outflow, AutoCloseable {
     private static final long DISK_POLL_MILLIS = 200;
+    private static final long STATUS_PATIENCE_SECONDS = 10;
 
     /** Hears, on the log's thread, of each fsync that made entries durable. */
     public interface SyncListener {
@@ -108,6 +110,19 @@ public final class StagingLog implements Outflow, AutoCloseable {
     @Override
     public boolean isNearlyFull() {
         return nearlyFull;
+    }
+
+    /** Waits for the log's thread, which may be in an fsync. */
+    public LogStatus status() {
+        CompletableFuture<LogStatus> status = new CompletableFuture<>();
+        submit(() -> status.complete(stager.status()));
+        try {
+            return status.orTimeout(ended ? 0 : STATUS_PATIENCE_SECONDS, TimeUnit.SECONDS)
+                    .join();
+        } catch (CompletionException e) {
+            throw new FreshetException(
+                    Fault.ENVIRONMENT, "the log does not answer: it has stopped, or its disk hangs", e);
+        }
     }
 
     /** Calls back once if the log fails, on any thread, after its readers are closed. It then stages nothing more. */

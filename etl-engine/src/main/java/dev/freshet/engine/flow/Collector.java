@@ -106,6 +106,15 @@ final class Collector implements Output {
         deliveries.add(delivery);
     }
 
+    /** Shows the rows that wait to be drained. */
+    void show(RowWatcher watcher) {
+        for (Delivery delivery : deliveries) {
+            if (delivery instanceof Delivery.Rows rows) {
+                watcher.saw(rows.moment(), rows.rows());
+            }
+        }
+    }
+
     /** Returns the number of rows. */
     long drainTo(PackQueue queue) {
         closeRejects();

@@ -23,6 +23,7 @@ import java.util.function.Supplier;
 
 /** A running plan: log entries in from an {@link Inlet}, tables' changes out to an {@link Outlet} for each group. */
 public final class Flow implements AutoCloseable {
+    private final Wiring wiring;
     private final Scheduler scheduler;
     private final int workerCount;
     private final List<Thread> workers = new ArrayList<>();
@@ -79,8 +80,8 @@ public final class Flow implements AutoCloseable {
             LongSupplier nanoClock,
             BiFunction<Node, OperatorContext, Operator> operators) {
         MemoryLedger ledger = new MemoryLedger();
-        List<Task> tasks =
-                new Wiring(plan, settings.packSize(), startPosition, ledger, operators).tasks(inlet, store, outlets);
+        this.wiring = new Wiring(plan, settings.packSize(), startPosition, ledger, operators);
+        List<Task> tasks = wiring.tasks(inlet, store, outlets);
         this.scheduler = new Scheduler(tasks, ledger, settings, nanoClock);
         this.workerCount = settings.workers();
     }
@@ -148,6 +149,13 @@ public final class Flow implements AutoCloseable {
     /** Calls back once if the flow stops because something in it threw. The listener must not block. */
     public void onFailure(Consumer<FreshetException> listener) {
         var unused = failure.thenAccept(listener);
+    }
+
+    /** Shows the watcher all that a node puts out from now on, until the result is run. */
+    public Runnable watch(Node node, RowWatcher watcher) {
+        List<RowWatcher> watchers = wiring.taskOf(node).watchers();
+        watchers.add(watcher);
+        return () -> watchers.remove(watcher);
     }
 
     public FlowStatistics statistics() {

@@ -4,6 +4,7 @@ import dev.freshet.engine.plan.Node;
 import dev.freshet.engine.step.Operator;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 
 /** Drives one operator: moves deliveries into it and its results into its queue. */
 final class OperatorTask extends ReadingTask {
@@ -16,6 +17,7 @@ final class OperatorTask extends ReadingTask {
     private final Collector collector;
     private final PackQueue output;
     private final List<Gate> gates = new ArrayList<>();
+    private final List<RowWatcher> watchers = new CopyOnWriteArrayList<>();
     private boolean resuming;
 
     OperatorTask(Node node, Operator operator, Collector collector, PackQueue output, long startPosition) {
@@ -40,6 +42,11 @@ final class OperatorTask extends ReadingTask {
 
     PackQueue output() {
         return output;
+    }
+
+    /** Any thread may add to them, or take away. */
+    List<RowWatcher> watchers() {
+        return watchers;
     }
 
     @Override
@@ -68,6 +75,9 @@ final class OperatorTask extends ReadingTask {
         resuming = operator.hasMore();
         if (!resuming && endsPosition()) {
             collector.pass(delivery);
+        }
+        if (!watchers.isEmpty()) {
+            watchers.forEach(collector::show);
         }
         return true;
     }

@@ -117,7 +117,7 @@ final class Wiring {
         return tasks;
     }
 
-    private OperatorTask taskOf(Node node) {
+    OperatorTask taskOf(Node node) {
         return Objects.requireNonNull(operators.get(node));
     }
 }

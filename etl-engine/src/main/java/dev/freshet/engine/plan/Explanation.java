@@ -25,6 +25,7 @@ public final class Explanation {
         OfflinePlan offline = new OfflinePlan(plan);
         plan.nodes().forEach(node -> boxes.add(box(node, offline)));
         plan.tables().forEach(table -> boxes.add(box(table)));
+        plan.alerts().forEach(alert -> boxes.add(box(alert)));
     }
 
     public String text() {
@@ -125,6 +126,11 @@ public final class Explanation {
                 });
         facts.put("group", spec.group());
         return new Box("table " + spec.name(), List.of(table.from()), facts);
+    }
+
+    private static Box box(Plan.Alert alert) {
+        String columns = String.join(", ", alert.from().shape().visible());
+        return new Box("alert " + alert.settings().name(), List.of(alert.from()), Map.of("posts", columns));
     }
 
     private static void putList(Map<String, String> facts, String name, List<String> items) {

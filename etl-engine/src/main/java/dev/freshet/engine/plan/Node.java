@@ -96,16 +96,16 @@ public final class Node {
                 .toList();
     }
 
-    String kind() {
+    public String kind() {
         return kind;
     }
 
-    String description() {
+    public String description() {
         return description;
     }
 
     /** The steps that are identical to this one, and so are not computed again. */
-    List<String> aliases() {
+    public List<String> aliases() {
         return Collections.unmodifiableList(aliases);
     }
 

@@ -3,6 +3,7 @@ package dev.freshet.engine.plan;
 import dev.freshet.engine.operators.BuiltInSteps;
 import dev.freshet.engine.step.Pacing;
 import dev.freshet.engine.step.StepKind;
+import dev.freshet.pipeline.AlertSettings;
 import dev.freshet.pipeline.Pipeline;
 import dev.freshet.pipeline.SourceSettings;
 import dev.freshet.records.FreshetException;
@@ -23,9 +24,12 @@ import java.util.TreeSet;
  *
  * @param nodes each after all that it reads
  */
-public record Plan(Pipeline pipeline, List<Node> nodes, List<Table> tables) {
+public record Plan(Pipeline pipeline, List<Node> nodes, List<Table> tables, List<Alert> alerts) {
     /** A table, and the node whose visible columns fill it. */
     public record Table(TableSpec spec, Node from) {}
+
+    /** An alert, and the node whose visible columns it posts. */
+    public record Alert(AlertSettings settings, Node from) {}
 
     /** Plans with the built-in kinds of step and those on the class path. */
     public static Plan of(Pipeline pipeline) {

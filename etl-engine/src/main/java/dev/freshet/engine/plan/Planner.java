@@ -77,8 +77,12 @@ final class Planner {
         for (TableSettings table : pipeline.tables()) {
             tables.add(TablePlanner.plan(table, resolve(table.from()), pipeline.zone(), this::add));
         }
+        List<Plan.Alert> alerts = pipeline.alerts().stream()
+                .map(alert -> new Plan.Alert(alert, resolve(alert.from())))
+                .toList();
+        alerts.forEach(alert -> alert.from().want(alert.from().shape().visible()));
         markWantedColumns(tables);
-        return new Plan(pipeline, List.copyOf(nodes), List.copyOf(tables));
+        return new Plan(pipeline, List.copyOf(nodes), List.copyOf(tables), alerts);
     }
 
     /** The node that a reference such as {@code sales} or {@code routed.large} stands for. */

@@ -1,0 +1,155 @@
+package dev.freshet.adsa.alerts;
+
+import dev.freshet.adsa.alerts.OutboxLedger.Origin;
+import dev.freshet.engine.flow.RowWatcher;
+import dev.freshet.engine.plan.Plan;
+import dev.freshet.engine.step.Moment;
+import dev.freshet.pipeline.AlertSettings;
+import dev.freshet.records.bytes.Digest;
+import dev.freshet.records.log.LocalDisk;
+import dev.freshet.records.pack.JsonFormatter;
+import dev.freshet.records.pack.RowPack;
+import dev.freshet.records.type.Schema;
+import dev.freshet.records.type.Times;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One entry of {@code alerts}: it puts each row that its step adds into an outbox, and posts them in order. */
+public final class Alert implements RowWatcher, AutoCloseable {
+    /**
+     * How an alert fares. Deliveries, failures and drops are counted from the start of the process.
+     *
+     * @param error why the last attempt failed; empty if it did not
+     */
+    public record Status(String name, long waiting, long delivered, long failures, long dropped, String error) {}
+
+    private static final Logger LOG = LoggerFactory.getLogger(Alert.class);
+    private static final long FIRST_PAUSE_MILLIS = 100;
+    private static final long LONGEST_PAUSE_MILLIS = 10_000;
+
+    private final String pipeline;
+    private final String name;
+    private final String logId;
+    private final Schema schema;
+    private final int[] columns;
+    private final Webhook webhook;
+    private final Outbox outbox;
+    private Origin last = new Origin(0, 0);
+    private boolean dropping;
+    private long delivered;
+    private long failures;
+    private long dropped;
+    private String error = "";
+
+    /** Opens its outbox in the folder. The log's id and its last position are those of the staging log. */
+    public Alert(String pipeline, Plan.Alert planned, Path folder, String logId, long logEnd) {
+        AlertSettings settings = planned.settings();
+        Schema all = planned.from().shape().schema();
+        this.pipeline = pipeline;
+        this.name = settings.name();
+        this.logId = logId;
+        this.schema = all.select(planned.from().shape().visible());
+        this.columns = all.indexesOf(schema.names());
+        this.webhook = new Webhook(settings.webhook(), settings.headers());
+        this.outbox = new Outbox(LocalDisk.lock(folder.resolve(name)), settings.maxBytes(), logId, logEnd);
+    }
+
+    @Override
+    public void saw(Moment moment, RowPack rows) {
+        RowPack visible = rows.withColumns(schema, List.of(rows.columns(columns)));
+        for (int row = 0; row < rows.size(); row++) {
+            if (!rows.isRetraction(row)) {
+                raise(moment, visible, row);
+            }
+        }
+    }
+
+    /** Posts until it is interrupted. An alert is tried until it is taken, and those behind it wait. */
+    public void post() throws InterruptedException {
+        while (true) {
+            Notice notice = outbox.take();
+            for (long pause = FIRST_PAUSE_MILLIS; !attempt(notice); pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS)) {
+                Thread.sleep(pause);
+            }
+        }
+    }
+
+    /** Waits until no alert does, the deadline passes, or the webhook has failed that many more times. */
+    public synchronized void awaitDelivered(long deadlineNanos, int failuresToBear) throws InterruptedException {
+        long mostFailures = failures + failuresToBear;
+        while (outbox.waiting() > 0 && failures < mostFailures && deadlineNanos - System.nanoTime() > 0) {
+            TimeUnit.NANOSECONDS.timedWait(this, deadlineNanos - System.nanoTime());
+        }
+        if (outbox.waiting() > 0) {
+            LOG.warn("alert {}: {} not yet posted; the next start goes on with them", name, outbox.waiting());
+        }
+    }
+
+    /** Makes the alerts so far durable, which must come before any checkpoint of the state that raised them. */
+    public void sync() {
+        outbox.sync();
+    }
+
+    public synchronized Status status() {
+        return new Status(name, outbox.waiting(), delivered, failures, dropped, error);
+    }
+
+    @Override
+    public void close() {
+        outbox.close();
+    }
+
+    private void raise(Moment moment, RowPack rows, int row) {
+        Origin origin = new Origin(moment.position(), last.position() == moment.position() ? last.ordinal() + 1 : 1);
+        last = origin;
+        if (!outbox.offer(origin, () -> notice(origin, moment, JsonFormatter.format(rows, row)))) {
+            noteDrop();
+        }
+    }
+
+    /** The names are identifiers, which need no escaping. */
+    private Notice notice(Origin origin, Moment moment, String row) {
+        String id = Digest.hex(logId + '\0' + name + '\0' + origin.position() + '\0' + origin.ordinal());
+        return new Notice(
+                id,
+                "{\"id\":\"" + id + "\",\"pipeline\":\"" + pipeline + "\",\"alert\":\"" + name + "\",\"staged_at\":\""
+                        + Times.instant(moment.stagedMicros()) + "\",\"row\":" + row + "}");
+    }
+
+    private synchronized void noteDrop() {
+        if (!dropping) {
+            LOG.error("alert {}: the outbox has reached max_size; new alerts are dropped until it has room", name);
+        }
+        dropping = true;
+        dropped++;
+    }
+
+    private boolean attempt(Notice notice) throws InterruptedException {
+        Optional<String> refusal = webhook.post(notice);
+        if (refusal.isEmpty()) {
+            outbox.delivered();
+        }
+        note(refusal.orElse(""));
+        return refusal.isEmpty();
+    }
+
+    private synchronized void note(String outcome) {
+        if (outcome.isEmpty()) {
+            delivered++;
+            dropping &= outbox.waiting() > 0;
+        } else {
+            failures++;
+        }
+        if (outcome.isEmpty() && !error.isEmpty()) {
+            LOG.info("alert {} is posting again", name);
+        } else if (!outcome.equals(error)) {
+            LOG.warn("alert {} waits, and is tried again: {}", name, outcome);
+        }
+        error = outcome;
+        notifyAll();
+    }
+}

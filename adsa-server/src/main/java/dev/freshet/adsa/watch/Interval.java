@@ -1,0 +1,71 @@
+package dev.freshet.adsa.watch;
+
+import dev.freshet.adsa.StagingStatus;
+import dev.freshet.engine.flow.FlowStatistics;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
+
+/** The rates between two readings of one staging area. */
+record Interval(Reading earlier, Reading now) {
+    /** Up to this, a backlog is only what is on its way. */
+    static final Duration IN_FLIGHT = Duration.ofSeconds(1);
+
+    static double seconds(Duration duration) {
+        return duration.toNanos() / 1e9;
+    }
+
+    double perSecond(ToDoubleFunction<Reading> counter) {
+        double seconds = (now.nanos() - earlier.nanos()) / 1e9;
+        return seconds <= 0 ? 0 : growth(counter) / seconds;
+    }
+
+    /** The rate of a counter of the plan's node with this index. The intake comes before them. */
+    double perSecond(int node, ToDoubleFunction<FlowStatistics.Step> counter) {
+        return perSecond(reading -> counter.applyAsDouble(step(reading, node)));
+    }
+
+    static FlowStatistics.Step step(Reading reading, int node) {
+        return reading.status().flow().steps().get(node + 1);
+    }
+
+    /** The mean over the groups' commits; null if there was none. */
+    @Nullable
+    Double freshnessSeconds(List<String> groups) {
+        double commits = 0;
+        double seconds = 0;
+        for (String group : groups) {
+            commits += growth(reading -> reading.outcomes().of(group).count());
+            seconds += growth(reading -> reading.outcomes().of(group).freshnessSeconds());
+        }
+        return commits == 0 ? null : seconds / commits;
+    }
+
+    Report.Backlog backlog() {
+        long entries = entries(now);
+        double shrinkage = -perSecond(Interval::entries);
+        double inflow = perSecond(reading -> reading.log().appendedBytes());
+        Double catchUp = null;
+        if (now.log().lag().compareTo(IN_FLIGHT) < 0) {
+            catchUp = 0.0;
+        } else if (shrinkage > 0) {
+            catchUp = entries / shrinkage;
+        }
+        return new Report.Backlog(
+                entries,
+                catchUp,
+                now.log().bytes(),
+                now.log().roomBytes(),
+                inflow > 0 ? now.log().roomBytes() / inflow : null);
+    }
+
+    private double growth(ToDoubleFunction<Reading> counter) {
+        return counter.applyAsDouble(now) - counter.applyAsDouble(earlier);
+    }
+
+    private static long entries(Reading reading) {
+        StagingStatus status = reading.status();
+        return status.groups().stream().mapToLong(status::backlog).max().orElse(0);
+    }
+}

@@ -1,0 +1,145 @@
+package dev.freshet.adsa.watch;
+
+import static dev.freshet.adsa.watch.Interval.seconds;
+
+import dev.freshet.adsa.StagingStatus;
+import dev.freshet.adsa.alerts.Alert;
+import dev.freshet.adsa.log.LogStatus;
+import dev.freshet.engine.flow.FlowStatistics;
+import dev.freshet.engine.plan.Node;
+import dev.freshet.engine.plan.Plan;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Turns counters into a {@link Report}. */
+final class Reporter {
+    /** Below this share of the time, nothing deserves to be called a bottleneck. */
+    private static final double IDLE = 0.005;
+
+    private final Interval interval;
+    private final Reading now;
+    private final Plan plan;
+
+    Reporter(Interval interval) {
+        this.interval = interval;
+        this.now = interval.now();
+        this.plan = now.plan();
+    }
+
+    Report report(Instant started) {
+        List<Report.Step> steps =
+                IntStream.range(0, plan.nodes().size()).mapToObj(this::step).toList();
+        List<Report.Group> groups =
+                now.status().groups().stream().map(this::group).toList();
+        List<Report.Table> tables = plan.tables().stream().map(this::table).toList();
+        Verdict verdict = Verdict.of(now);
+        return new Report(
+                Report.VERSION,
+                plan.pipeline().name(),
+                now.time().toEpochMilli(),
+                started.toEpochMilli(),
+                verdict.state(),
+                verdict.reason(),
+                tables.stream()
+                        .mapToDouble(Report.Table::stalenessSeconds)
+                        .max()
+                        .orElse(0),
+                interval.freshnessSeconds(
+                        groups.stream().map(Report.Group::name).toList()),
+                steps.stream()
+                        .filter(step -> step.from().isEmpty())
+                        .mapToDouble(Report.Step::inPerSecond)
+                        .sum(),
+                bottleneck(steps, groups),
+                interval.backlog(),
+                now.outcomes().lastError().orElse(null),
+                steps,
+                groups,
+                tables,
+                List.of(),
+                List.of(),
+                now.log().senders().stream().map(Reporter::sender).toList(),
+                now.log().knownSenders(),
+                IntStream.range(0, now.alerts().size()).mapToObj(this::alert).toList(),
+                now.outcomes().rejectsByStep(),
+                now.outcomes().rejects());
+    }
+
+    private Report.Step step(int index) {
+        Node node = plan.nodes().get(index);
+        FlowStatistics.Step counts = Interval.step(now, index);
+        return new Report.Step(
+                node.name(),
+                node.kind(),
+                node.inputs().stream().map(edge -> edge.from().name()).toList(),
+                interval.perSecond(index, FlowStatistics.Step::rowsIn),
+                interval.perSecond(index, FlowStatistics.Step::rowsOut),
+                counts.rowsOut(),
+                counts.waitingRows(),
+                Math.min(1, interval.perSecond(index, step -> seconds(step.busy()))));
+    }
+
+    private Report.Group group(StagingStatus.Group group) {
+        String name = group.name();
+        return new Report.Group(
+                name,
+                Verdict.spelling(group.status().state()),
+                group.status().error(),
+                now.status().backlog(group),
+                interval.perSecond(reading -> reading.outcomes().of(name).count()),
+                interval.perSecond(reading -> reading.outcomes().of(name).rows()),
+                interval.freshnessSeconds(List.of(name)),
+                Math.min(
+                        1,
+                        interval.perSecond(
+                                reading -> reading.outcomes().of(name).busySeconds())));
+    }
+
+    private Report.Table table(Plan.Table table) {
+        return new Report.Table(
+                table.spec().name(),
+                table.from().name(),
+                table.spec().group(),
+                seconds(now.log().lag()));
+    }
+
+    private Report.Webhook alert(int index) {
+        Alert.Status alert = now.alerts().get(index);
+        return new Report.Webhook(
+                alert.name(),
+                plan.alerts().get(index).from().name(),
+                alert.waiting(),
+                alert.delivered(),
+                alert.dropped(),
+                alert.error());
+    }
+
+    private static Report.Sender sender(LogStatus.SenderStatus sender) {
+        Duration idle = sender.idle();
+        return new Report.Sender(
+                sender.name(),
+                sender.connected(),
+                sender.stagedBlocks(),
+                sender.stagedBlocks() - sender.loadedBlocks(),
+                seconds(sender.lag()),
+                idle == null ? null : seconds(idle));
+    }
+
+    /** A group that cannot commit holds rows up more than anything that works. */
+    private static @Nullable String bottleneck(List<Report.Step> steps, List<Report.Group> groups) {
+        Map<String, Double> shares = new LinkedHashMap<>();
+        steps.forEach(step -> shares.put("step " + step.name(), step.busy()));
+        groups.forEach(group -> shares.put(
+                "group " + group.name(), group.reason().isEmpty() ? group.busy() : Double.POSITIVE_INFINITY));
+        return shares.entrySet().stream()
+                .filter(share -> share.getValue() >= IDLE)
+                .max(Map.Entry.comparingByValue())
+                .map(Map.Entry::getKey)
+                .orElse(null);
+    }
+}

@@ -1,0 +1,38 @@
+package dev.freshet.adsa.watch;
+
+import dev.freshet.adsa.StagingStatus;
+import dev.freshet.records.spec.GroupSpec;
+import dev.freshet.warehouse.load.LoadStatus;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.Locale;
+
+/** A service's health in one word, and why if it is not "running". */
+record Verdict(String state, String reason) {
+    /** Beyond the pause that the pipeline itself puts between commits. */
+    private static final Duration TOLERATED_LAG = Duration.ofSeconds(5);
+
+    static Verdict of(Reading reading) {
+        StagingStatus.Group worst = reading.status().groups().stream()
+                .max(Comparator.comparing(group -> group.status().state()))
+                .orElseThrow();
+        Duration pace = reading.plan().pipeline().groups().stream()
+                .map(GroupSpec::every)
+                .max(Comparator.naturalOrder())
+                .orElseThrow();
+        if (worst.status().state() != LoadStatus.State.RUNNING) {
+            return new Verdict(
+                    spelling(worst.status().state()),
+                    "group " + worst.name() + ": " + worst.status().error());
+        } else if (reading.log().holdingBack()) {
+            return new Verdict("behind", "the log or its disk is full, so senders are held back");
+        } else if (reading.log().lag().compareTo(pace.plus(TOLERATED_LAG)) > 0) {
+            return new Verdict("behind", "rows wait in the log for the steps or the warehouse");
+        }
+        return new Verdict("running", "");
+    }
+
+    static String spelling(LoadStatus.State state) {
+        return state.name().toLowerCase(Locale.ROOT);
+    }
+}
