@@ -28,6 +28,9 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
+    <!-- The modules that other projects depend on turn these off. -->
+    <maven.source.skip>true</maven.source.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
     <!-- Records hold arrays on purpose: they carry bytes, and are not compared. -->
     <errorprone.options>-XepDisableWarningsInGeneratedCode -Xep:ArrayRecordComponent:OFF</errorprone.options>
   </properties>
@@ -148,6 +151,11 @@
         <groupId>com.mysql</groupId>
         <artifactId>mysql-connector-j</artifactId>
         <version>9.7.0</version>
+      </dependency>
+      <dependency>
+        <groupId>com.networknt</groupId>
+        <artifactId>json-schema-validator</artifactId>
+        <version>2.0.8</version>
       </dependency>
       <dependency>
         <groupId>com.sun.xml.ws</groupId>
@@ -381,6 +389,50 @@
                 <phase>validate</phase>
                 <goals>
                   <goal>check</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- Sources, Javadoc and, in cli, the tarball. On by default; -Dquick leaves them out unless -Ppackages asks. -->
+    <profile>
+      <id>packages</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <quiet>true</quiet>
+              <doclint>reference</doclint>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <additionalJOptions>
+                <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
+                <additionalJOption>-J-XX:+UseSerialGC</additionalJOption>
+              </additionalJOptions>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
                 </goals>
               </execution>
             </executions>

@@ -12,6 +12,11 @@
   <artifactId>queue-model</artifactId>
   <description>Queueing formulas and simulation: stations, Jackson networks and ETL flows. It stands alone.</description>
 
+  <properties>
+    <maven.source.skip>false</maven.source.skip>
+    <maven.javadoc.skip>false</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.apache.commons</groupId>

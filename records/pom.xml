@@ -12,6 +12,11 @@
   <artifactId>records</artifactId>
   <description>Types, row packs, blocks, wire frames and the segment log.</description>
 
+  <properties>
+    <maven.source.skip>false</maven.source.skip>
+    <maven.javadoc.skip>false</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>net.jqwik</groupId>

@@ -12,6 +12,11 @@
   <artifactId>source-flow-regulator</artifactId>
   <description>The client that a source links: it spools changes and ships them in blocks.</description>
 
+  <properties>
+    <maven.source.skip>false</maven.source.skip>
+    <maven.javadoc.skip>false</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.freshet</groupId>

@@ -1,0 +1,54 @@
+# shellcheck shell=bash
+# How Java is started, in a checkout and in the distribution alike. The caller sets root, lib and class_path.
+
+fail() {
+  echo "freshet: $1" >&2
+  exit 1
+}
+
+java=${JAVA_HOME:+$JAVA_HOME/bin/}java
+command -v "$java" >/dev/null || fail "no Java found; install version 17 or later, or set JAVA_HOME"
+
+# Classes that are parsed and verified beforehand take about a second off every start. Java does without them if this fails.
+archive_classes() (
+  archive=$1
+  example=("$root/examples/shop/pipeline.yaml" "$root/examples/shop/orders.csv")
+  rehearsal=$(mktemp -d "$archive.XXXXXX") || exit
+  trap 'rm -rf "$rehearsal"' EXIT
+  "$java" -XX:DumpLoadedClassList="$rehearsal/load.list" -cp "$class_path" dev.freshet.cli.Freshet \
+    load "${example[@]}" --data-dir "$rehearsal/data"
+  "$java" -XX:DumpLoadedClassList="$rehearsal/batch.list" -cp "$class_path" dev.freshet.cli.Freshet \
+    batch "${example[@]}" --out "$rehearsal/out"
+  # No rehearsal can count on a MySQL server, so its driver goes in whole, less the X protocol.
+  for driver in "$lib"/{mysql-connector-j,HikariCP}-*.jar; do
+    "${java%java}jar" tf "$driver" | grep -vE '^META-INF|/x/|xdevapi' | sed -n 's/\.class$//p'
+  done >"$rehearsal/mysql.list"
+  # Each list numbers its classes from zero. A line that still holds a number is of a class that is made at run time.
+  sed 's/ id: [0-9]*$//' "$rehearsal"/*.list | awk '!/ id: / && !seen[$0]++' >"$rehearsal/classes"
+  "$java" -Xshare:dump -XX:SharedClassListFile="$rehearsal/classes" -XX:SharedArchiveFile="$rehearsal/archive" -cp "$class_path" &&
+    mv -f "$rehearsal/archive" "$archive"
+)
+
+# Takes the archive of classes, which need not exist, and then the command's arguments.
+launch() {
+  local archive=$1
+  shift
+
+  # Java reads arguments and file names in the locale's encoding, which must be able to hold them.
+  [[ $(locale charmap 2>/dev/null) == UTF-8 ]] || export LC_ALL=C.UTF-8
+
+  local options=(-Xmx1g --enable-native-access=ALL-UNNAMED)
+  [[ "${JAVA_OPTS:-} ${JAVA_TOOL_OPTIONS:-}" == *-XX:+Use*GC* ]] || options+=(-XX:+UseSerialGC)
+  [[ -s $archive ]] && options+=(-XX:SharedArchiveFile="$archive" -Xlog:disable -Xlog:all=error:stderr '-Xlog:cds*=off:stderr')
+  # A load shares its cores with the database, so the optimizing compiler is kept to the code that runs for every row.
+  [[ ${1:-} == load ]] && options+=(-XX:Tier4InvocationThreshold=100000 -XX:Tier4MinInvocationThreshold=20000
+    -XX:Tier4CompileThreshold=300000 -XX:Tier4BackEdgeThreshold=800000 -XX:FreqInlineSize=150 -XX:InlineSmallCode=1000
+    # Only that compiler uses the processor's instructions for ciphers and digests, so it gets those at once.
+    -XX:CompileCommand=quiet '-XX:CompileCommand=CompileThresholdScaling,com.sun.crypto.provider.*::*,0.01'
+    '-XX:CompileCommand=CompileThresholdScaling,sun.security.provider.*::*,0.01')
+  [[ -t 2 ]] && options+=(-Dfreshet.terminal=true)
+
+  set -f
+  # shellcheck disable=SC2086 # JAVA_OPTS holds several words.
+  exec "$java" "${options[@]}" ${JAVA_OPTS:-} -cp "$class_path${CLASSPATH:+:$CLASSPATH}" dev.freshet.cli.Freshet "$@"
+}
