@@ -23,10 +23,10 @@ sealed interface Framing {
         FixedLayout layout = format.layout();
         Descriptors inclusive = new Descriptors(true);
         Descriptors exclusive = new Descriptors(false);
-        Descriptors likelier = exclusive.reach(sample) > inclusive.reach(sample) ? exclusive : inclusive;
+        Descriptors likelier = exclusive.support(sample) > inclusive.support(sample) ? exclusive : inclusive;
         if (format.framing() == FixedFormat.Framing.RDW) {
             return likelier;
-        } else if (format.framing() == null && likelier.reach(sample) > sample.length() * 0.9) {
+        } else if (format.framing() == null && likelier.support(sample) >= Descriptors.NO_COINCIDENCE) {
             throw new UnusableFileException(
                     "its records seem to start with their lengths; set record: rdw or record: fixed in the source's format");
         }
@@ -116,6 +116,7 @@ sealed interface Framing {
     record Descriptors(boolean inclusive) implements Framing {
         private static final int BYTES = 4;
         private static final int DAMAGED = -1;
+        private static final int NO_COINCIDENCE = 8;
 
         @Override
         public RecordScanner scanner() {
@@ -145,16 +146,15 @@ sealed interface Framing {
             return size <= BYTES || bytes[from + 2] != 0 || bytes[from + 3] != 0 ? DAMAGED : size;
         }
 
-        /** How far into the sample whole records follow one another. */
-        private int reach(Sample sample) {
+        /** How well the sample bears this reading out: by its descriptors, and most of all by ending with a record. */
+        private int support(Sample sample) {
+            int descriptors = 0;
             int at = 0;
-            while (true) {
-                int size = size(sample.bytes(), at, sample.length());
-                if (size == DAMAGED || at + size > sample.length()) {
-                    return at;
-                }
-                at += size;
+            while (at + BYTES <= sample.length() && size(sample.bytes(), at, sample.length()) != DAMAGED) {
+                at += size(sample.bytes(), at, sample.length());
+                descriptors++;
             }
+            return at == sample.length() ? Integer.MAX_VALUE : descriptors;
         }
     }
 }
