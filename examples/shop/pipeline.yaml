@@ -38,3 +38,15 @@ tables:
   fact_order: {from: priced}
   revenue_by_region: {from: by_region}
   shipped_by_product: {from: by_product}
+
+tests:                             # ./freshet test examples/shop/pipeline.yaml
+  a changed order counts once, and an empty one not at all:
+    given:
+      orders:
+        - {id: 1, region: north, product: mug, quantity: 2, unit_price: 4.75, status: placed}
+        - {id: 1, region: south, product: mug, quantity: 4, unit_price: 4.75, status: shipped}
+        - {id: 2, region: north, product: mug, quantity: 0, unit_price: 4.75, status: placed}
+    expect:
+      revenue_by_region: [{region: south, revenue: 19.00, orders: 1}]
+      shipped_by_product: [{product: mug, units: 4}]
+    rejects: 1

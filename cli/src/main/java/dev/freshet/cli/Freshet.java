@@ -39,7 +39,10 @@ public final class Freshet {
         CommandLine commands = new CommandLine(new Freshet());
         List<Object> all = List.of(
                 new DemoCommand(terminal, stop),
+                new InitCommand(terminal),
                 new ValidateCommand(terminal),
+                new TestCommand(terminal),
+                new SchemaCommand(terminal),
                 new ExplainCommand(terminal),
                 new RunCommand(terminal, stop),
                 new WarehouseCommand(terminal, stop),
@@ -55,6 +58,9 @@ public final class Freshet {
                 .filter(command -> arguments.length > 0 && nameOf(command).equals(arguments[0]))
                 .toList();
         (named.isEmpty() ? all : named).forEach(commands::addSubcommand);
+        if (named.isEmpty()) {
+            commands.addSubcommand(new CompletionCommand());
+        }
         commands.addSubcommand(new HelpCommand());
         commands.setOut(terminal.outWriter())
                 .setErr(terminal.errWriter())

@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
  * the source says what the columns are: the right delimiter is the one that makes their names appear.
  */
 final class CsvDetector {
-    private static final int MAX_TITLE_LINES = 100;
+    static final int MAX_TITLE_LINES = 100;
 
     /** A line that names so many slots, when it is split at this delimiter. */
     private record Candidate(byte delimiter, Records records, int record, List<String> names, long matches) {}

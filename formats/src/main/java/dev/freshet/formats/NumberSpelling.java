@@ -135,7 +135,7 @@ final class NumberSpelling {
     }
 
     /** The plain number that the text is under a decimal mark, else null. */
-    private static @Nullable String read(String text, char mark) {
+    static @Nullable String read(String text, char mark) {
         if (text.length() > LONGEST) {
             return null;
         }

@@ -128,7 +128,7 @@ final class Slots {
         return Normalizer.normalize(name.strip(), Normalizer.Form.NFC).toLowerCase(Locale.ROOT);
     }
 
-    private static String joined(String name) {
+    static String joined(String name) {
         return WORD_BREAKS.matcher(folded(name)).replaceAll("");
     }
 }

@@ -17,7 +17,7 @@ import java.util.Set;
  */
 final class ValueReader {
     /** What databases export for NULL. In a text column they are text. */
-    private static final Set<String> NULLS = Set.of("", "NULL", "null", "\\N");
+    static final Set<String> NULLS = Set.of("", "NULL", "null", "\\N");
 
     /** Mostly what spreadsheets write in other languages. */
     private static final Set<String> TRUE = Set.of(

@@ -12,7 +12,7 @@ import java.util.Map;
  * command does not need.
  */
 public sealed interface Form
-        permits Keys, Forms.Value, Forms.ListOf, Forms.Named, Forms.ListOrNamed, Forms.CheckedElsewhere {
+        permits Keys, Forms.Value, Forms.ListOf, Forms.Named, Forms.Either, Forms.CheckedElsewhere {
     /** Throws a {@link PipelineException} that points at the first thing that does not fit. */
     void check(Setting setting);
 
@@ -27,6 +27,10 @@ public sealed interface Form
     /** Any single value: a name, a path, an expression. */
     static Form text() {
         return new Forms.Value(Map.of("type", List.of("string", "number", "boolean")));
+    }
+
+    static Form textOrNull() {
+        return new Forms.Value(Map.of("type", List.of("string", "number", "boolean", "null")));
     }
 
     static Form integer() {
@@ -74,7 +78,12 @@ public sealed interface Form
 
     /** A list of values, or a mapping that gives each a name. */
     static Form listOrNamed(Form value) {
-        return new Forms.ListOrNamed(value);
+        return either(named(value), listOf(value));
+    }
+
+    /** The first form for a mapping, and the second for anything else. */
+    static Form either(Form mapping, Form other) {
+        return new Forms.Either(mapping, other);
     }
 
     /** For what is checked elsewhere. An editor can offer no help with it. */

@@ -31,7 +31,8 @@ final class Forms {
         @Override
         public Map<String, Object> jsonSchema() {
             Map<String, Object> list = Map.of("type", "array", "items", item.jsonSchema());
-            return item instanceof Value ? Map.of("anyOf", List.of(list, item.jsonSchema())) : list;
+            Form lone = item instanceof Either either ? either.other() : item;
+            return lone instanceof Value ? Map.of("anyOf", List.of(list, lone.jsonSchema())) : list;
         }
     }
 
@@ -49,15 +50,15 @@ final class Forms {
         }
     }
 
-    record ListOrNamed(Form value) implements Form {
+    record Either(Form mapping, Form other) implements Form {
         @Override
         public void check(Setting setting) {
-            (setting.isMapping() ? new Named(value) : new ListOf(value)).check(setting);
+            (setting.isMapping() ? mapping : other).check(setting);
         }
 
         @Override
         public Map<String, Object> jsonSchema() {
-            return Map.of("anyOf", List.of(new ListOf(value).jsonSchema(), new Named(value).jsonSchema()));
+            return Map.of("anyOf", List.of(mapping.jsonSchema(), other.jsonSchema()));
         }
     }
 

@@ -31,6 +31,7 @@ public record Pipeline(
         List<StepSettings> steps,
         List<TableSettings> tables,
         List<GroupSpec> groups,
+        List<TestSettings> tests,
         List<AlertSettings> alerts,
         WarehouseSettings warehouse,
         EngineSettings engine,

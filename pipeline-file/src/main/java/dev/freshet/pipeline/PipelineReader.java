@@ -34,6 +34,7 @@ final class PipelineReader {
                 .required("tables", Form.named(TableSettings.FORM), "The warehouse's tables.")
                 .optional("groups", Form.named(GROUP), "How often the tables of each group commit.")
                 .optional("alerts", Form.named(AlertSettings.FORM), "Each posts the new rows of a step to a webhook.")
+                .optional("tests", Form.named(TestSettings.FORM), "Given rows and expected tables, for freshet test.")
                 .optional("warehouse", WarehouseSettings.FORM, "The database; leave it out for the embedded DuckDB.")
                 .optional("engine", EngineSettings.FORM, "Tunes the steps, and never changes a result.")
                 .optional("log", LogSettings.FORM, "Tunes the staging area's log.")
@@ -61,6 +62,7 @@ final class PipelineReader {
                 steps,
                 tables,
                 groups(root.section("groups"), tables),
+                root.section("tests").entries().stream().map(TestSettings::read).toList(),
                 alerts(root.section("alerts")),
                 new WarehouseSettings(root.section("warehouse")),
                 EngineSettings.read(root.section("engine")),

@@ -7,9 +7,8 @@ import java.util.Map;
 public final class PipelineSchema {
     private Keys step = Form.keys().required("from", Form.names(), "The source or step to read; for a union, several.");
 
-    public PipelineSchema withStep(String name, Form settings, String meaning) {
+    public void addStep(String name, Form settings, String meaning) {
         step = step.optional(name, settings, meaning);
-        return this;
     }
 
     /** The schema, as maps and lists. */

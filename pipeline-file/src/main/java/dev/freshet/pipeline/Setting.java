@@ -65,6 +65,11 @@ public final class Setting {
         return content instanceof Mapping;
     }
 
+    /** Whether it is written as {@code null}, as {@code ~} or not at all. */
+    public boolean isNull() {
+        return content instanceof Nothing;
+    }
+
     public String text() {
         if (content instanceof Scalar scalar) {
             return scalar.variables().fill(scalar.text(), place);

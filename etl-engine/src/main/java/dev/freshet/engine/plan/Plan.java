@@ -31,15 +31,19 @@ public record Plan(Pipeline pipeline, List<Node> nodes, List<Table> tables, List
     /** An alert, and the node whose visible columns it posts. */
     public record Alert(AlertSettings settings, Node from) {}
 
-    /** Plans with the built-in kinds of step and those on the class path. */
-    public static Plan of(Pipeline pipeline) {
+    /** The built-in kinds of step and those on the class path. */
+    public static List<StepKind> stepKinds() {
         List<StepKind> kinds = new ArrayList<>(BuiltInSteps.all());
         try {
             ServiceLoader.load(StepKind.class).forEach(kinds::add);
         } catch (ServiceConfigurationError e) {
             throw new FreshetException(Fault.USAGE, "a step on the class path cannot be loaded: " + e.getMessage(), e);
         }
-        return of(pipeline, kinds);
+        return kinds;
+    }
+
+    public static Plan of(Pipeline pipeline) {
+        return of(pipeline, stepKinds());
     }
 
     public static Plan of(Pipeline pipeline, List<StepKind> kinds) {

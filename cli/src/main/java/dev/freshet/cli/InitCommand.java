@@ -1,0 +1,30 @@
+package dev.freshet.cli;
+
+import dev.freshet.cli.authoring.FirstPipeline;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "init", description = "Prints a first pipeline that loads these files, with their types inferred.")
+final class InitCommand implements Callable<Integer> {
+    private final Terminal terminal;
+
+    @Parameters(
+            arity = "1..*",
+            paramLabel = "FILE",
+            description = "CSV, TSV or JSON Lines files. A source is named after its file, or by SOURCE=FILE.")
+    private List<String> files;
+
+    InitCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() {
+        FirstPipeline pipeline = new FirstPipeline(files);
+        pipeline.lines().forEach(terminal.outWriter()::println);
+        pipeline.warnings().forEach(terminal::say);
+        return ExitCode.DONE;
+    }
+}

@@ -1,0 +1,68 @@
+package dev.freshet.formats;
+
+import static dev.freshet.records.Messages.quote;
+
+import dev.freshet.formats.InferredSource.InferredColumn;
+import dev.freshet.records.type.Type;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Looks at every value of a column, and finds the type that holds them all and loses nothing. */
+final class ColumnSurvey {
+    /** Letters and digits are left out: Y and 1 are as likely codes. */
+    private static final Set<String> TRUTHS =
+            Set.of("true", "false", "yes", "no", "wahr", "falsch", "vrai", "faux", "verdadero", "verdadeiro", "falso");
+
+    /** Postcodes and the like, telephone numbers, IP addresses and version numbers. */
+    private static final Pattern CODE = Pattern.compile(
+            "-?0\\d[\\d ]*([.,]\\d+)?|\\+\\d[\\d ]{6,}|\\d+(\\.\\d+){3}|\\d\\.\\d+\\.\\d\\d?|\\d+\\.\\d\\.\\d\\d?");
+
+    private final String name;
+    private final NumberSurvey numbers = new NumberSurvey();
+    private final TimeSurvey times = new TimeSurvey();
+    private boolean allTruths = true;
+    private boolean allNumbers = true;
+    private boolean allTimes = true;
+    private String example = "";
+    private String whyText = "";
+
+    ColumnSurvey(String name) {
+        this.name = name;
+    }
+
+    void add(String text) {
+        if (!(allTruths || allNumbers || allTimes) || ValueReader.NULLS.contains(text)) {
+            return;
+        }
+        boolean code = CODE.matcher(text).matches();
+        allTruths = allTruths && TRUTHS.contains(text.toLowerCase(Locale.ROOT));
+        allNumbers = allNumbers && !code && numbers.add(text);
+        allTimes = allTimes && !code && times.add(text);
+        if (code) {
+            whyText = "codes such as " + quote(text) + " stay text";
+        } else if (!(allTruths || allNumbers || allTimes) && !example.isEmpty()) {
+            whyText = "text, because of " + quote(text);
+        }
+        example = example.isEmpty() ? text : example;
+    }
+
+    Optional<NumberSurvey> numbers() {
+        return allNumbers ? Optional.of(numbers) : Optional.empty();
+    }
+
+    Optional<TimeSurvey> times() {
+        return allTimes && !allNumbers ? Optional.of(times) : Optional.empty();
+    }
+
+    InferredColumn column(char decimalMark) {
+        if (example.isEmpty()) {
+            return new InferredColumn(name, Type.TEXT, "empty in every row, so its type is unknown");
+        }
+        Type type = allTruths
+                ? Type.BOOLEAN
+                : allNumbers ? numbers.type(decimalMark).orElse(Type.TEXT) : allTimes ? times.type() : Type.TEXT;
+        return new InferredColumn(name, type, whyText.isEmpty() ? "such as " + quote(example) : whyText);
+    }
+}

@@ -1,0 +1,37 @@
+package dev.freshet.formats;
+
+import dev.freshet.records.spec.FileFormat;
+import dev.freshet.records.spec.SourceSpec;
+import dev.freshet.records.type.Field;
+import dev.freshet.records.type.Schema;
+import dev.freshet.records.type.Type;
+import java.util.List;
+
+/**
+ * A source that is known to read certain files.
+ *
+ * @param key empty unless the files hold updates or deletes, which need one
+ * @param warnings what the user should check, a line each
+ */
+public record InferredSource(
+        String name, List<InferredColumn> columns, List<String> key, FileFormat format, List<String> warnings) {
+    /** The remark gives an example, or the reason for the type. */
+    public record InferredColumn(String name, Type type, String remark) {}
+
+    /** Reads files that are {@linkplain SurveyedFile#isLike alike} to their ends, at least twice. */
+    public static InferredSource of(String name, List<SurveyedFile> files) {
+        return new TrialLoad(files).mended(new SourceSurvey(files).guess(name));
+    }
+
+    /** The column that is likeliest to identify a row. */
+    public String likelyKey() {
+        return SourceSurvey.likelyKey(columns.stream().map(InferredColumn::name).toList());
+    }
+
+    SourceSpec spec() {
+        List<Field> fields = columns.stream()
+                .map(column -> new Field(column.name(), column.type(), !key.contains(column.name())))
+                .toList();
+        return new SourceSpec(name, new Schema(fields), key);
+    }
+}
