@@ -20,6 +20,7 @@
     <module>test-support</module>
     <module>dw-webservices</module>
     <module>adsa-server</module>
+    <module>lazy-etl</module>
     <module>cli</module>
     <module>experiments</module>
   </modules>
@@ -85,6 +86,11 @@
       <dependency>
         <groupId>dev.freshet</groupId>
         <artifactId>adsa-server</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.freshet</groupId>
+        <artifactId>lazy-etl</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

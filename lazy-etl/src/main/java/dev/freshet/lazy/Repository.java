@@ -1,0 +1,116 @@
+package dev.freshet.lazy;
+
+import dev.freshet.lazy.format.Format;
+import dev.freshet.lazy.store.Database;
+import dev.freshet.lazy.store.Listing;
+import dev.freshet.lazy.store.Store;
+import dev.freshet.records.FreshetException;
+import dev.freshet.records.FreshetException.Fault;
+import dev.freshet.records.Messages;
+import dev.freshet.records.Resources;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A folder of files that answers SQL, one query at a time. Each query sees the files as they are when it starts. */
+public final class Repository implements AutoCloseable {
+    /** Takes a query's rows as they come. */
+    public interface ResultReader {
+        void read(ResultSet rows) throws SQLException;
+    }
+
+    private final LazySettings settings;
+    private final Path root;
+    private final Path folder;
+    private final Resources resources;
+    private final Database database;
+    private @Nullable Store store;
+
+    private Repository(LazySettings settings, Path root, Resources resources) {
+        this.settings = settings;
+        this.root = root;
+        this.resources = resources;
+        try {
+            folder = StoreFolder.claim(settings.dataFolder(), root, settings.eager(), resources);
+            String reading =
+                    root + settings.formats().stream().map(Format::settings).collect(Collectors.joining("\n"));
+            database = resources.add(Database.open(folder.resolve("store.duckdb"), reading, settings.memoryBytes()));
+        } catch (IOException e) {
+            throw unusable(Messages.reason(e), e);
+        } catch (SQLException e) {
+            throw unusable(Answer.reason(e), e);
+        }
+    }
+
+    /** Reads none of the files yet. */
+    public static Repository open(LazySettings settings) {
+        Path root;
+        try {
+            root = settings.root().toRealPath();
+        } catch (IOException e) {
+            throw new FreshetException(Fault.USAGE, settings.root() + ": " + Messages.reason(e), e);
+        }
+        if (!Files.isDirectory(root)) {
+            throw new FreshetException(Fault.USAGE, settings.root() + " is a file; name the folder that holds it");
+        }
+        if (settings.dataFolder()
+                .toAbsolutePath()
+                .normalize()
+                .equals(settings.root().toAbsolutePath().normalize())) {
+            throw new FreshetException(
+                    Fault.USAGE, "the data folder cannot be the repository itself; choose another --data-dir");
+        }
+        return Resources.open(resources -> new Repository(settings, root, resources));
+    }
+
+    /** Plans take time to make, so the report has them only if asked. */
+    public synchronized Report query(String sql, boolean withPlans, ResultReader reader) {
+        Store used = store;
+        // What a failure leaves in memory may differ from what was committed.
+        store = null;
+        try {
+            if (used == null) {
+                used = new Store(
+                        database, settings.formats(), settings.eager() ? Long.MAX_VALUE : settings.cacheBytes());
+            }
+            Report report = new Answer(settings, database, used, this::list).give(sql, withPlans, reader);
+            store = used;
+            return report;
+        } catch (IOException e) {
+            throw new FreshetException(Fault.INPUT, settings.root() + ": " + Messages.reason(e), e);
+        } catch (SQLException e) {
+            throw new FreshetException(
+                    Fault.ENVIRONMENT,
+                    "cannot use the store: " + Answer.reason(e) + "; if the disk has room, delete " + folder
+                            + ", which is only a cache",
+                    e);
+        }
+    }
+
+    /** What the cache held after the last query that succeeded. */
+    public synchronized List<Store.Cached> cached() {
+        return store == null ? List.of() : store.cached();
+    }
+
+    @Override
+    public synchronized void close() {
+        resources.close();
+    }
+
+    private Listing list() throws IOException {
+        return Listing.of(root, settings.dataFolder().toRealPath());
+    }
+
+    private FreshetException unusable(String reason, Exception cause) {
+        return new FreshetException(
+                Fault.ENVIRONMENT,
+                "cannot use " + settings.dataFolder() + " as the data folder: " + reason
+                        + "; choose another with --data-dir",
+                cause);
+    }
+}

@@ -1,0 +1,57 @@
+package dev.freshet.lazy.format;
+
+import dev.freshet.records.pack.RowPack;
+import dev.freshet.records.type.Schema;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A kind of file. A file is a run of records, each known by its offset; a record has metadata and yields rows of data.
+ * Any thread may call any method. One that finds a file unsound throws {@link DamagedFileException}.
+ */
+public interface Format {
+    /**
+     * A file's metadata.
+     *
+     * @param records a row for each record, with the format's {@link #recordColumns}
+     * @param data the columns that the file's data has
+     */
+    record Outline(RowPack records, Schema data) {}
+
+    /** A column of the data that never leaves the range given by two columns of its record. */
+    record Axis(String column, String least, String greatest) {}
+
+    /** The SQL schema in which its tables show. */
+    String name();
+
+    /** Whatever else decides how files are read. When it changes, what is stored is read anew. */
+    default String settings() {
+        return "";
+    }
+
+    /** The first two are {@code record_offset} and {@code record_length}. */
+    Schema recordColumns();
+
+    /** Columns of records that a file shows too, where all its records agree. */
+    default List<String> sharedColumns() {
+        return List.of();
+    }
+
+    default Optional<Axis> axis() {
+        return Optional.empty();
+    }
+
+    /** The columns that hold the data of files with these outlines. */
+    Schema dataColumns(List<Schema> ofFiles);
+
+    /** Reads as little as it can. Empty if the file is of another format. */
+    Optional<Outline> outline(Path file) throws IOException;
+
+    /** Looks for damage that only the data shows, and returns the size of that data in bytes, uncompressed. */
+    long check(Path file, Schema data) throws IOException;
+
+    /** The rows of the records at these ascending offsets: {@code record_offset}, then the data's columns. */
+    Packs extract(Path file, Schema data, long[] offsets) throws IOException;
+}

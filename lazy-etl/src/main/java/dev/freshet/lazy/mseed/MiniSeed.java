@@ -1,0 +1,150 @@
+package dev.freshet.lazy.mseed;
+
+import dev.freshet.lazy.format.Format;
+import dev.freshet.lazy.format.Packs;
+import dev.freshet.records.pack.Column;
+import dev.freshet.records.pack.PackBuilder;
+import dev.freshet.records.pack.RowPack;
+import dev.freshet.records.type.Schema;
+import dev.freshet.records.type.Type;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** miniSEED, known by its content. Each byte of a text record is a sample with no value. */
+public final class MiniSeed implements Format {
+    private static final Schema RECORDS = Schema.parse(
+            "record_offset: bigint",
+            "record_length: bigint",
+            "network: text",
+            "station: text",
+            "location: text",
+            "channel: text",
+            "quality: text",
+            "version: int",
+            "encoding: text",
+            "start_time: timestamp",
+            "end_time: timestamp",
+            "sample_rate: double",
+            "sample_count: int");
+    private static final Schema DATA = Schema.parse("sample_time: timestamp", "sample_value: double");
+    private static final Schema ROWS =
+            Schema.parse("record_offset: bigint", "sample_time: timestamp", "sample_value: double");
+    private static final int SAMPLE_BYTES = 16;
+
+    @Override
+    public String name() {
+        return "mseed";
+    }
+
+    @Override
+    public Schema recordColumns() {
+        return RECORDS;
+    }
+
+    @Override
+    public List<String> sharedColumns() {
+        return List.of("network", "station", "location", "channel");
+    }
+
+    @Override
+    public Optional<Axis> axis() {
+        return Optional.of(new Axis("sample_time", "start_time", "end_time"));
+    }
+
+    @Override
+    public Schema dataColumns(List<Schema> ofFiles) {
+        return DATA;
+    }
+
+    @Override
+    public Optional<Outline> outline(Path file) throws IOException {
+        try (RecordReader reader = new RecordReader(file)) {
+            if (!reader.startsWithRecord()) {
+                return Optional.empty();
+            }
+            PackBuilder records = new PackBuilder(RECORDS, 16);
+            for (Header header = reader.next(); header != null; header = reader.next()) {
+                add(reader.offset(), header, records);
+            }
+            return Optional.of(new Outline(records.build(), DATA));
+        }
+    }
+
+    @Override
+    public long check(Path file, Schema data) throws IOException {
+        try (RecordReader reader = new RecordReader(file)) {
+            long samples = 0;
+            for (Header header = reader.next(); header != null; header = reader.next()) {
+                reader.values(header);
+                samples += header.samples();
+            }
+            return samples * SAMPLE_BYTES;
+        }
+    }
+
+    @Override
+    public Packs extract(Path file, Schema data, long[] offsets) throws IOException {
+        return new Samples(new RecordReader(file), offsets);
+    }
+
+    private static void add(long offset, Header header, PackBuilder records) {
+        records.column(0).putLong(offset);
+        records.column(1).putLong(header.length());
+        records.column(2).appendString(header.source().network());
+        records.column(3).appendString(header.source().station());
+        records.column(4).appendString(header.source().location());
+        records.column(5).appendString(header.source().channel());
+        records.column(6).appendString(header.quality());
+        records.column(7).putLong(header.version());
+        records.column(8).appendString(header.encoding().label);
+        records.column(9).putLong(header.microsOf(0, 0));
+        records.column(10).putLong(header.microsOf(Math.max(0, header.samples() - 1), header.periodNanos()));
+        records.column(11).putLong(Double.doubleToLongBits(header.rate()));
+        records.column(12).putLong(header.samples());
+        records.endRow();
+    }
+
+    /** A pack for each record. */
+    private static final class Samples implements Packs {
+        private final RecordReader reader;
+        private final long[] offsets;
+        private int done;
+
+        Samples(RecordReader reader, long[] offsets) {
+            this.reader = reader;
+            this.offsets = offsets;
+        }
+
+        @Override
+        public @Nullable RowPack next() throws IOException {
+            if (done == offsets.length) {
+                return null;
+            }
+            long offset = offsets[done++];
+            Header header = reader.at(offset);
+            int count = header.samples();
+            long[] values = reader.values(header);
+            long[] times = new long[count];
+            double periodNanos = header.periodNanos();
+            for (int i = 0; i < count; i++) {
+                times[i] = header.microsOf(i, periodNanos);
+            }
+            List<Column> columns = List.of(
+                    Column.constant(Type.BIGINT, offset, count),
+                    Column.ofLongs(Type.TIMESTAMP, times, null),
+                    header.encoding() == Encoding.TEXT
+                            ? Column.nulls(Type.DOUBLE, count)
+                            : Column.ofLongs(Type.DOUBLE, Arrays.copyOf(values, count), null));
+            return RowPack.of(ROWS, columns, count);
+        }
+
+        @Override
+        public void close() throws IOException {
+            reader.close();
+        }
+    }
+}

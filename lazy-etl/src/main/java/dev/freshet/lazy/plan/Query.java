@@ -1,0 +1,144 @@
+package dev.freshet.lazy.plan;
+
+import dev.freshet.records.Messages;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+
+/** One statement that only reads. What is wrong with it is thrown as an {@link SQLException}. */
+public final class Query {
+    private static final Set<String> TABLE_FUNCTIONS =
+            Set.of("range", "generate_series", "unnest", "json_each", "json_tree");
+    private static final Set<String> OPEN_SCHEMAS = Set.of("information_schema", "recurring");
+    private static final Set<String> PAPER_ALIASES = Set.of("f", "r", "d");
+
+    /** A PIVOT that finds its own columns is two statements to DuckDB, which then gives no tree for it. */
+    private static final Pattern OPEN_PIVOT = Pattern.compile(
+            "(?is)(?=[^;]*\\bpivot(_wider)?\\b)[\\s(]*(pivot|pivot_wider|select|from|with)\\b[^;]*;?\\s*");
+
+    private final Parser parser;
+    private final String sql;
+    private final Node tree;
+
+    private Query(Parser parser, String sql, Node tree) {
+        this.parser = parser;
+        this.sql = sql;
+        this.tree = tree;
+    }
+
+    public static Query parse(Connection connection, String sql) throws SQLException {
+        Parser parser = new Parser(connection);
+        Node parsed = parser.parse(sql);
+        if (parsed.text("error_type").equals("parser")) {
+            throw new SQLException(parsed.text("error_message"));
+        } else if (parsed.flag("error") && OPEN_PIVOT.matcher(sql).matches()) {
+            return new Query(parser, sql, Node.ABSENT);
+        } else if (parsed.list("statements").size() != 1
+                || parsed.tree().stream().anyMatch(node -> node.type().endsWith("_QUERY_NODE"))) {
+            throw new SQLException("only one statement is allowed, and it may only read");
+        }
+        Node written = parsed.children("statements").get(0).child("node");
+        Node tree = usesPaperAliases(written) ? withoutPaperAliases(written) : written;
+        return new Query(parser, tree.equals(written) ? sql : parser.writeQuery(tree), tree);
+    }
+
+    public String sql() {
+        return sql;
+    }
+
+    /** Throws unless DuckDB can run it, and it reads only these tables and views. */
+    public void check(Map<String, Table> tables, Map<String, Query> views) throws SQLException {
+        List<String> known = new ArrayList<>(tables.keySet());
+        known.addAll(definitions(views).keySet());
+        for (Node node : tree.tree()) {
+            String name = nameOf(node);
+            if (node.type().equals("TABLE_FUNCTION") && !TABLE_FUNCTIONS.contains(nameOf(node.child("function")))) {
+                throw new SQLException("only the repository's tables can be read, not "
+                        + Messages.quote(nameOf(node.child("function"))));
+            } else if (node.type().equals("BASE_TABLE")
+                    && !known.contains(name)
+                    && !OPEN_SCHEMAS.contains(node.path().get(0))) {
+                throw new SQLException(
+                        "there is no table " + Messages.quote(name) + "; there are " + String.join(", ", known));
+            }
+        }
+        if (!tree.isAbsent()) {
+            try (PreparedStatement unused = parser.connection().prepareStatement(sql)) {
+                // The proof relies on every name being valid.
+            }
+        }
+    }
+
+    /**
+     * For each format whose data is read, a query on metadata for {@code file_id}, {@code record_offset} and {@code
+     * record_length}. The answer is the same whichever other records' data is there as well.
+     */
+    public Map<String, String> probes(Map<String, Table> tables, Map<String, Query> views) throws SQLException {
+        Analysis analysis = new Analysis(parser, tables, definitions(views));
+        analysis.visit(tree);
+        Map<String, String> probes = new TreeMap<>();
+        if (tree.isAbsent() || analysis.gaveUp()) {
+            tables.values().stream()
+                    .filter(Table::hasData)
+                    .forEach(table -> probes.put(table.format(), Probe.ofAll(table)));
+            return probes;
+        }
+        for (Scan scan : analysis.scans()) {
+            if (scan.table.hasData()) {
+                probes.merge(
+                        scan.table.format(), Probe.of(scan, analysis.scans(), parser), (a, b) -> a + "\nUNION " + b);
+            }
+        }
+        return probes;
+    }
+
+    /** Less the database, if that is given. */
+    static String nameOf(Node tableOrFunction) {
+        List<String> path = tableOrFunction.path();
+        return String.join(".", path.subList(Math.max(0, path.size() - 2), path.size()));
+    }
+
+    private Map<String, List<Node>> definitions(Map<String, Query> views) {
+        Map<String, List<Node>> definitions = new LinkedHashMap<>();
+        List<Node> nodes = tree.tree();
+        views.forEach((name, view) -> {
+            definitions.put(Names.fold(name), new ArrayList<>(List.of(new Node(Map.of("query_node", view.tree)))));
+            nodes.addAll(view.tree.tree());
+        });
+        for (Node node : nodes) {
+            for (Node entry : node.child("cte_map").children("map")) {
+                definitions
+                        .computeIfAbsent(Names.fold(entry.text("key")), name -> new ArrayList<>())
+                        .add(entry.child("value"));
+            }
+        }
+        return definitions;
+    }
+
+    /** The paper writes {@code F.station}, {@code R.start_time} and {@code D.sample_value} for the dataview's columns. */
+    private static boolean usesPaperAliases(Node query) {
+        List<Node> nodes = query.tree();
+        return nodes.stream()
+                        .anyMatch(node -> nameOf(node).equals("mseed.dataview")
+                                && node.text("alias").isEmpty())
+                && nodes.stream()
+                                .filter(node -> node.type().equals("BASE_TABLE"))
+                                .count()
+                        == 1
+                && nodes.stream().noneMatch(node -> PAPER_ALIASES.contains(Names.fold(node.text("alias"))));
+    }
+
+    private static Node withoutPaperAliases(Node node) {
+        List<String> path = node.names("column_names");
+        return path.size() == 2 && PAPER_ALIASES.contains(path.get(0))
+                ? node.with("column_names", path.subList(1, 2))
+                : node.mapChildren(Query::withoutPaperAliases);
+    }
+}

@@ -1,0 +1,171 @@
+package dev.freshet.lazy.store;
+
+import dev.freshet.lazy.format.Format;
+import dev.freshet.lazy.plan.Table;
+import dev.freshet.lazy.store.Ledger.Known;
+import dev.freshet.records.type.Schema;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The repository's metadata, kept in step with its files. After a failure it must be made anew from the store. */
+final class Catalog {
+    private final Database database;
+    private final List<Format> formats;
+    private final Ledger ledger;
+    private final Cache cache;
+    private final Map<String, Tables> tables = new LinkedHashMap<>();
+
+    Catalog(Database database, List<Format> formats, Ledger ledger, Cache cache) {
+        this.database = database;
+        this.formats = formats;
+        this.ledger = ledger;
+        this.cache = cache;
+    }
+
+    /** Forgets the files that have changed or gone, and reads the metadata of those it does not know. */
+    Store.Changes refresh(Listing listing) throws SQLException, IOException {
+        List<Known> stale = new ArrayList<>();
+        for (Known known : ledger.all()) {
+            Listing.Entry file = listing.files.get(known.id());
+            if (file == null || !known.describes(file)) {
+                stale.add(known);
+            }
+        }
+        int changed = (int) stale.stream()
+                .filter(known -> listing.files.containsKey(known.id()))
+                .count();
+        int added = listing.files.size() - (ledger.all().size() - stale.size()) - changed;
+        if (!stale.isEmpty() || added > 0) {
+            database.inTransaction(() -> update(stale, listing));
+        }
+        if (!stale.isEmpty() || added > 0 || tables.isEmpty()) {
+            createViews();
+        }
+        return new Store.Changes(listing.files.size(), added, changed, stale.size() - changed);
+    }
+
+    Tables tablesOf(String format) {
+        return Objects.requireNonNull(tables.get(format));
+    }
+
+    Collection<Tables> tables() {
+        return tables.values();
+    }
+
+    Map<String, Table> describe() {
+        Map<String, Table> all = new LinkedHashMap<>();
+        tables.values().forEach(format -> all.putAll(format.describe()));
+        return all;
+    }
+
+    /**
+     * Decodes, once, the whole of each file. Otherwise a damaged file would be left out or not, depending on which of its
+     * records a query wants. Returns whether all are sound.
+     */
+    boolean check(List<Listing.Entry> files) throws SQLException, IOException {
+        List<Known> checked = files.parallelStream()
+                .filter(file -> ledger.get(file.id()).dataBytes() == Ledger.UNCHECKED)
+                .map(this::check)
+                .toList();
+        List<Known> damaged = checked.stream().filter(file -> !file.isSound()).toList();
+        if (!checked.isEmpty()) {
+            database.inTransaction(() -> {
+                dropContent(damaged);
+                ledger.put(checked);
+            });
+        }
+        return damaged.isEmpty();
+    }
+
+    /** Has the file read again at the next refresh, whatever its size and time. */
+    void distrust(long fileId) throws SQLException, IOException {
+        database.inTransaction(() -> ledger.put(List.of(ledger.get(fileId).toBeReadAgain())));
+    }
+
+    private Known check(Listing.Entry file) {
+        Known known = ledger.get(file.id());
+        Tables ofFormat = tablesOf(known.format());
+        try {
+            return known.checked(ofFormat.format.check(file.path(), ofFormat.data));
+        } catch (IOException e) {
+            return known.leftOut(e);
+        }
+    }
+
+    private void update(List<Known> stale, Listing listing) throws SQLException, IOException {
+        Map<Format, Schema> before = formats.stream().collect(Collectors.toMap(format -> format, this::dataColumns));
+        forget(stale);
+        List<Known> kept = List.copyOf(ledger.all());
+        new Survey(database, formats, ledger).readUnknown(listing);
+        for (Format format : formats) {
+            if (!dataColumns(format).equals(before.get(format))) {
+                // What was cached, and what was found not to fit, was so under other columns.
+                forget(kept.stream()
+                        .filter(file -> file.format().equals(format.name()))
+                        .toList());
+                database.execute("DROP TABLE IF EXISTS " + tablesFor(format).cache());
+                new Survey(database, formats, ledger).readUnknown(listing);
+            }
+        }
+    }
+
+    private void forget(List<Known> files) throws SQLException {
+        dropContent(files.stream().filter(Known::isSound).toList());
+        ledger.remove(files.stream().map(Known::id).toList());
+    }
+
+    private void dropContent(List<Known> files) throws SQLException {
+        for (Format format : formats) {
+            List<Long> ids = files.stream()
+                    .filter(file -> file.format().equals(format.name()))
+                    .map(Known::id)
+                    .toList();
+            database.deleteFiles(Tables.recordsOf(format), ids);
+        }
+        cache.evict(files.stream().map(Known::id).toList());
+    }
+
+    private void createViews() throws SQLException {
+        for (Tables old : tables.values()) {
+            database.execute("DROP SCHEMA " + old.format.name() + " CASCADE");
+        }
+        tables.clear();
+        for (Format format : formats) {
+            // A format with no files has no tables, unless its columns are known without any.
+            Tables ofFormat = tablesFor(format);
+            if (ofFormat.data.size() > 0) {
+                Tables.createRecords(format, database);
+                database.execute("CREATE TABLE IF NOT EXISTS " + ofFormat.cache() + " ("
+                        + Vectors.definitions(ofFormat.rows) + ")");
+                ofFormat.createViews(database);
+                tables.put(format.name(), ofFormat);
+            }
+        }
+    }
+
+    private Tables tablesFor(Format format) {
+        return new Tables(
+                format, dataColumns(format), filesOf(format).map(Known::uri).toList());
+    }
+
+    private Schema dataColumns(Format format) {
+        Map<String, String> firstUris = filesOf(format)
+                .collect(Collectors.toMap(Known::shape, Known::uri, (a, b) -> a.compareTo(b) < 0 ? a : b));
+        return format.dataColumns(firstUris.entrySet().stream()
+                .sorted(Map.Entry.comparingByValue())
+                .map(shape -> Survey.decode(shape.getKey()))
+                .toList());
+    }
+
+    private Stream<Known> filesOf(Format format) {
+        return ledger.all().stream().filter(file -> file.format().equals(format.name()));
+    }
+}

@@ -1,0 +1,132 @@
+package dev.freshet.lazy.store;
+
+import dev.freshet.lazy.format.DamagedFileException;
+import dev.freshet.records.Messages;
+import dev.freshet.records.pack.PackBuilder;
+import dev.freshet.records.type.Schema;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** What is known of each file, in {@code store.files} and in memory. */
+final class Ledger {
+    static final long UNCHECKED = -1;
+
+    /**
+     * One file, as it was at a size and a modification time.
+     *
+     * @param format empty if it is foreign
+     * @param shape its data's columns, encoded; empty if they are not known
+     * @param dataBytes what its data takes, uncompressed, once it has been checked
+     * @param problem why it is left out; empty if it is not
+     */
+    record Known(
+            long id,
+            String uri,
+            long size,
+            long modifiedNanos,
+            String format,
+            String shape,
+            long dataBytes,
+            String problem) {
+        static Known of(Listing.Entry file, String format, String shape) {
+            return new Known(file.id(), file.uri(), file.size(), file.modifiedNanos(), format, shape, UNCHECKED, "");
+        }
+
+        Known checked(long bytes) {
+            return new Known(id, uri, size, modifiedNanos, format, shape, bytes, problem);
+        }
+
+        /** Trouble other than damage, such as a missing permission, may pass while the file stays as it is. */
+        Known leftOut(IOException why) {
+            return why instanceof DamagedFileException
+                    ? withProblem(String.valueOf(why.getMessage()))
+                    : withProblem(Messages.reason(why)).toBeReadAgain();
+        }
+
+        Known toBeReadAgain() {
+            return new Known(id, uri, -1, modifiedNanos, format, shape, dataBytes, problem);
+        }
+
+        boolean describes(Listing.Entry file) {
+            return file.size() == size && file.modifiedNanos() == modifiedNanos;
+        }
+
+        boolean isSound() {
+            return problem.isEmpty();
+        }
+
+        private Known withProblem(String why) {
+            return new Known(id, uri, size, modifiedNanos, format, shape, dataBytes, why);
+        }
+    }
+
+    private static final Schema COLUMNS = Schema.parse(
+            "file_id: bigint",
+            "uri: text",
+            "size: bigint",
+            "modified_nanos: bigint",
+            "format: text",
+            "shape: text",
+            "data_bytes: bigint",
+            "problem: text");
+
+    private final Database database;
+    private final Map<Long, Known> files = new HashMap<>();
+
+    Ledger(Database database) throws SQLException {
+        this.database = database;
+        database.execute("CREATE TABLE IF NOT EXISTS store.files (" + Vectors.definitions(COLUMNS) + ")");
+        List<Known> kept = database.list(
+                "FROM store.files",
+                row -> new Known(
+                        row.getLong(1),
+                        row.getString(2),
+                        row.getLong(3),
+                        row.getLong(4),
+                        row.getString(5).intern(),
+                        row.getString(6).intern(),
+                        row.getLong(7),
+                        row.getString(8)));
+        kept.forEach(file -> files.put(file.id(), file));
+    }
+
+    Collection<Known> all() {
+        return files.values();
+    }
+
+    boolean has(long id) {
+        return files.containsKey(id);
+    }
+
+    Known get(long id) {
+        return Objects.requireNonNull(files.get(id));
+    }
+
+    void put(Collection<Known> changed) throws SQLException, IOException {
+        remove(changed.stream().map(Known::id).filter(files::containsKey).toList());
+        PackBuilder rows = new PackBuilder(COLUMNS, changed.size());
+        for (Known file : changed) {
+            files.put(file.id(), file);
+            rows.add(
+                    file.id(),
+                    file.uri(),
+                    file.size(),
+                    file.modifiedNanos(),
+                    file.format(),
+                    file.shape(),
+                    file.dataBytes(),
+                    file.problem());
+        }
+        database.insert("store.files", rows.build());
+    }
+
+    void remove(Collection<Long> ids) throws SQLException {
+        database.deleteFiles("store.files", ids);
+        ids.forEach(files::remove);
+    }
+}

@@ -1,0 +1,85 @@
+package dev.freshet.lazy.store;
+
+import dev.freshet.lazy.format.DamagedFileException;
+import dev.freshet.lazy.format.Format;
+import dev.freshet.lazy.format.Packs;
+import dev.freshet.lazy.store.Ledger.Known;
+import dev.freshet.records.bytes.ByteReader;
+import dev.freshet.records.bytes.ByteWriter;
+import dev.freshet.records.type.Schema;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+
+/** One reading of the metadata of all the files that the ledger lacks. */
+final class Survey {
+    private final Database database;
+    private final List<Format> formats;
+    private final Ledger ledger;
+    private final Map<Long, Known> found = new ConcurrentHashMap<>();
+    private final Map<Schema, String> shapes = new ConcurrentHashMap<>();
+
+    Survey(Database database, List<Format> formats, Ledger ledger) {
+        this.database = database;
+        this.formats = formats;
+        this.ledger = ledger;
+    }
+
+    /** Offers each file to the formats in turn. */
+    void readUnknown(Listing listing) throws SQLException, IOException {
+        List<Listing.Entry> left = listing.files.values().stream()
+                .filter(file -> !ledger.has(file.id()))
+                .sorted(Comparator.comparingLong(Listing.Entry::id))
+                .collect(Collectors.toCollection(ArrayList::new));
+        for (Format format : formats) {
+            if (!left.isEmpty()) {
+                Schema rows = Tables.createRecords(format, database);
+                List<Feed.Part> parts = left.stream()
+                        .<Feed.Part>map(file -> () -> outline(file, format, rows))
+                        .toList();
+                database.insert(Tables.recordsOf(format), rows, parts);
+                left.removeIf(file -> found.containsKey(file.id()));
+            }
+        }
+        for (Listing.Entry file : left) {
+            String reason = file.size() == 0 ? "the file is empty" : "it is in no format that Freshet knows";
+            found.put(file.id(), Known.of(file, "", "").leftOut(new DamagedFileException(0, reason)));
+        }
+        ledger.put(found.values());
+    }
+
+    private Packs outline(Listing.Entry file, Format format, Schema rows) {
+        try {
+            Optional<Format.Outline> outline = format.outline(file.path());
+            if (outline.isPresent()) {
+                found.put(
+                        file.id(),
+                        Known.of(
+                                file,
+                                format.name(),
+                                shapes.computeIfAbsent(outline.get().data(), Survey::encode)));
+                return Packs.of(Tables.withFileId(file.id(), outline.get().records(), rows));
+            }
+        } catch (IOException e) {
+            found.put(file.id(), Known.of(file, "", "").leftOut(e));
+        }
+        return Packs.of(null);
+    }
+
+    static Schema decode(String shape) {
+        return Schema.read(new ByteReader(Base64.getDecoder().decode(shape)));
+    }
+
+    private static String encode(Schema shape) {
+        ByteWriter bytes = new ByteWriter();
+        shape.write(bytes);
+        return Base64.getEncoder().encodeToString(bytes.toByteArray());
+    }
+}
