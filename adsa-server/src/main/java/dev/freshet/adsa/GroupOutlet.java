@@ -42,7 +42,7 @@ final class GroupOutlet implements Outlet {
     public void reject(Reject reject) {
         if (isNew()) {
             loader.reject(reject);
-            rejects++;
+            rejects += reject.isNewAt(completed + 1) ? 1 : 0;
         }
     }
 

@@ -14,6 +14,9 @@ import java.util.List;
 
 /** The table of rejected rows, which all pipelines in a database share and any group's commit may write to. */
 public final class Rejects {
+    /** A {@link Reject.Status}. A table from before there were replays lacks the column, or holds NULL in it. */
+    public static final String STATUS = "status";
+
     public static final TableSpec TABLE = new TableSpec(
             "freshet_rejects",
             Schema.parse(
@@ -25,7 +28,8 @@ public final class Rejects {
                     "row_data: text not null",
                     "position: bigint not null",
                     "number: int not null",
-                    "rejected_at: instant not null"),
+                    "rejected_at: instant not null",
+                    "status: varchar(10)"),
             List.of("id"),
             TableSpec.Writes.UPSERTS,
             GroupSpec.DEFAULT_NAME,
@@ -51,7 +55,8 @@ public final class Rejects {
                     storable(reject.row(), LONGEST_ROW_BYTES),
                     reject.position(),
                     reject.number(),
-                    Times.instant(reject.stagedMicros()));
+                    Times.instant(reject.stagedMicros()),
+                    reject.status().toString());
         }
         return Part.ofUpserts(TABLE, rows.build());
     }

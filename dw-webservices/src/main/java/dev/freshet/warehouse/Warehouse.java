@@ -44,7 +44,7 @@ public interface Warehouse extends AutoCloseable {
      */
     void query(String sql, ResultSink sink);
 
-    /** Lists this pipeline's rows of {@link Rejects#TABLE}, oldest first; none if there is no such table yet. */
+    /** Lists this pipeline's rows of {@link Rejects#TABLE}, oldest first, less the replayed and discarded. */
     void rejects(ResultSink sink);
 
     /** One line for the user, with no secrets: which database this is, and how rows are written to it. */

@@ -3,6 +3,7 @@ package dev.freshet.adsa.log;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.block.Block;
 import dev.freshet.records.block.BlockCodec;
+import dev.freshet.records.block.Instruction;
 import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.log.Disk;
 import dev.freshet.records.log.SegmentLog;
@@ -15,6 +16,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.slf4j.Logger;
@@ -42,6 +44,7 @@ public final class Stager implements Intake, AutoCloseable {
     private long appendedBytes;
     private long spillFiles;
     private boolean diskFullLogged;
+    private boolean paused;
 
     /** Recovers the log on the disk, or starts one with that id. */
     public Stager(Disk disk, LogSettings settings, InstantSource clock, String newId) {
@@ -105,9 +108,21 @@ public final class Stager implements Intake, AutoCloseable {
 
     /** A tick is a few bytes, so only a full disk holds it back, and then it is left out. */
     public void appendTick() {
-        if (log.diskRoomInBytes() > 0) {
+        if (!paused && log.diskRoomInBytes() > 0) {
             log.append(stamp());
         }
+    }
+
+    /** Appends them one after another, whatever the log's bound, and returns the last one's position once it is synced. */
+    public long append(List<Instruction> instructions) {
+        instructions.forEach(instruction -> log.append(stamp(), StoredEntry.body(instruction)));
+        log.sync();
+        return log.last();
+    }
+
+    /** While it is paused, blocks wait as they do for room, and ticks are left out. */
+    public void pause(boolean pauses) {
+        paused = pauses;
     }
 
     public void rejected(long position, long count) {
@@ -134,7 +149,7 @@ public final class Stager implements Intake, AutoCloseable {
     }
 
     public void step() {
-        while (!waiting.isEmpty() && admit(waiting.element())) {
+        while (!paused && !waiting.isEmpty() && admit(waiting.element())) {
             waiting.remove().released().run();
         }
         log.sync();

@@ -2,6 +2,7 @@ package dev.freshet.adsa.log;
 
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
+import dev.freshet.records.block.Instruction;
 import dev.freshet.records.log.Disk;
 import dev.freshet.records.log.LocalDisk;
 import java.nio.file.Path;
@@ -17,6 +18,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 
 /**
  * The log of a running staging area: a {@link Stager} on a thread of its own. Any thread may call it. Changes take
@@ -86,6 +88,22 @@ public final class StagingLog implements Outflow, AutoCloseable {
             reader.close();
         }
         return reader;
+    }
+
+    /** Waits until the instructions are durable, and returns the position of the last. */
+    public long append(List<Instruction> instructions) {
+        return call(() -> stager.append(instructions));
+    }
+
+    /** The last position, once all that was asked so far has taken effect. */
+    public long settledPosition() {
+        return append(List.of());
+    }
+
+    /** Holds senders back, or lets them go on. Returns the last position. */
+    public long pause(boolean pauses) {
+        submit(() -> stager.pause(pauses));
+        return settledPosition();
     }
 
     public void appendTick() {
@@ -163,6 +181,16 @@ public final class StagingLog implements Outflow, AutoCloseable {
         stopped.join();
     }
 
+    private long call(LongSupplier command) {
+        CompletableFuture<Long> answer = new CompletableFuture<>();
+        submit(() -> answer.complete(command.getAsLong()));
+        CompletableFuture.anyOf(answer, stopped).join();
+        if (!answer.isDone()) {
+            throw new FreshetException(Fault.ENVIRONMENT, "the log has stopped; start the service again");
+        }
+        return answer.join();
+    }
+
     private void submit(Runnable command) {
         if (!ended) {
             commands.add(command);
@@ -199,10 +227,11 @@ public final class StagingLog implements Outflow, AutoCloseable {
             batch.add(first);
         }
         commands.drainTo(batch);
+        long before = stager.lastPosition();
         batch.forEach(Runnable::run);
         // The commands hold their blocks, which the step is about to release.
         batch.clear();
-        long before = stager.lastPosition();
+
         long startNanos = System.nanoTime();
         stager.step();
         nearlyFull = stager.isNearlyFull();

@@ -30,6 +30,11 @@ public final class DiskStateStore implements StateStore, AutoCloseable {
         return states.computeIfAbsent(name, absent -> new CachedState(name, disk, budget));
     }
 
+    @Override
+    public boolean isLasting() {
+        return true;
+    }
+
     /** Copies all state to a new folder, unless there has never been any. Nothing may use the store meanwhile. */
     boolean copyTo(Path target) {
         states.values().forEach(CachedState::writeBack);

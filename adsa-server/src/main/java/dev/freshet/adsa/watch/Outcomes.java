@@ -78,7 +78,7 @@ public final class Outcomes {
 
             @Override
             public void reject(Reject reject) {
-                if (reject.position() > loadedPosition) {
+                if (reject.position() > loadedPosition && reject.status().waits()) {
                     rejected(reject);
                 }
                 outlet.reject(reject);

@@ -81,12 +81,20 @@ final class Catalog {
                 && database.exists(transaction, TABLES.name());
     }
 
+    boolean hasRejectStatus(Transaction transaction) throws SQLException {
+        return database.inspect(transaction, Rejects.TABLE).columns().stream()
+                .anyMatch(column -> column.name().equalsIgnoreCase(Rejects.STATUS));
+    }
+
     /** Creates those of Freshet's tables that are missing. */
     synchronized void install() throws SQLException {
         try (Transaction transaction = database.begin()) {
             boolean installed = isInstalled(transaction);
             for (TableSpec table : List.of(POSITIONS, TABLES, REQUESTS, Rejects.TABLE, FORMAT)) {
                 createIfMissing(transaction, table);
+            }
+            if (!hasRejectStatus(transaction)) {
+                database.alterations().addColumn(transaction, Rejects.TABLE, Rejects.STATUS);
             }
             if (!installed) {
                 RowPack version = new PackBuilder(FORMAT.schema()).add(VERSION).build();

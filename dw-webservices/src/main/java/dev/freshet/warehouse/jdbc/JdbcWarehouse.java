@@ -104,8 +104,10 @@ public final class JdbcWarehouse implements Warehouse {
     @Override
     public void rejects(ResultSink sink) {
         boolean stored;
+        boolean hasStatus;
         try (Transaction transaction = database.begin()) {
             stored = catalog.isInstalled(transaction) && database.exists(transaction, Rejects.TABLE.name());
+            hasStatus = stored && catalog.hasRejectStatus(transaction);
             transaction.commit();
         } catch (SQLException e) {
             throw Failures.of(database, e, WarehouseException.Kind.FATAL);
@@ -116,9 +118,12 @@ public final class JdbcWarehouse implements Warehouse {
         }
         // In hexadecimal, the name needs no quoting in any dialect or SQL mode.
         String name = HexFormat.of().formatHex(pipeline.getBytes(UTF_8));
+        String status = hasStatus ? "coalesce(status, 'final')" : "'final'";
         query(
-                "SELECT * FROM " + Rejects.TABLE.name() + " WHERE lower(hex(pipeline)) = '" + name
-                        + "' ORDER BY rejected_at, position, step, number",
+                "SELECT id, pipeline, step, origin, reason, row_data, position, number, rejected_at, " + status
+                        + " AS status FROM " + Rejects.TABLE.name() + " WHERE lower(hex(pipeline)) = '" + name
+                        + "' AND " + status
+                        + " NOT IN ('replayed', 'discarded') ORDER BY rejected_at, position, step, number",
                 sink);
     }
 
@@ -147,7 +152,7 @@ public final class JdbcWarehouse implements Warehouse {
         });
     }
 
-    private static Database connect(WarehouseSettings settings, boolean writable) {
+    static Database connect(WarehouseSettings settings, boolean writable) {
         Secret url = settings.url();
         if (url == null) {
             return DuckDatabase.open(settings.embeddedFile(), writable);

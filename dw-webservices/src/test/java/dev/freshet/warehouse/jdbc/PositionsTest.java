@@ -162,7 +162,7 @@ class PositionsTest extends RigTest {
         assertThat(rig.rejects().lines())
                 .singleElement()
                 .asString()
-                .endsWith("|shop|checked|a.csv:2|no good ?|{\"id\":1}|1|0|1970-01-01T00:00:00.000005Z");
+                .endsWith("|shop|checked|a.csv:2|no good ?|{\"id\":1}|1|0|1970-01-01T00:00:00.000005Z|final");
         assertThat(rig.rows("select count(*) from freshet_rejects")).containsExactly("2");
         Warehouse third = rig.open(rig.settings(rig.url(), "third", SALES));
         assertFails(FATAL, () -> third.claim(GROUP, "log-3", Long.MAX_VALUE), "is written by pipeline \"shop\"");

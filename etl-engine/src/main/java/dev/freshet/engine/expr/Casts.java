@@ -1,8 +1,13 @@
 package dev.freshet.engine.expr;
 
+import dev.freshet.records.FreshetException;
+import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.pack.Column;
+import dev.freshet.records.pack.RowPack;
+import dev.freshet.records.type.Schema;
 import dev.freshet.records.type.Type;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.Optional;
 
 /** Conversion between types that loses nothing, for columns that arrive under another type than is declared. */
@@ -20,5 +25,22 @@ public final class Casts {
      */
     public static Optional<Type> commonType(Type a, Type b) {
         return Types.common(a, b);
+    }
+
+    /** Rows of an earlier plan under today's columns, which are found by name, and are NULL where the rows lack them. */
+    public static RowPack conform(RowPack rows, Schema to, ZoneId zone) {
+        RowFailures failures = new RowFailures();
+        List<Column> columns = to.fields().stream()
+                .map(field -> rows.schema().has(field.name())
+                        ? convert(rows.column(field.name()), field.type(), zone, failures)
+                        : Column.nulls(field.type(), rows.size()))
+                .toList();
+        for (int row = 0; !failures.isEmpty() && row < rows.size(); row++) {
+            if (failures.has(row)) {
+                throw new FreshetException(
+                        Fault.INTEGRITY, "a stored row does not fit the pipeline: " + failures.reason(row));
+            }
+        }
+        return rows.withColumns(to, columns);
     }
 }

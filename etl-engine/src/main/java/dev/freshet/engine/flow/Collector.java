@@ -15,6 +15,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +41,7 @@ final class Collector implements Output {
 
     private @Nullable Moment moment;
     private int rejectsAtPosition;
+    private Consumer<Reject> onFinalReject = reject -> {};
 
     Collector(Node node, int packSize) {
         this.step = node.name();
@@ -87,8 +89,22 @@ final class Collector implements Output {
 
     @Override
     public void reject(String origin, String reason, String row) {
-        rejects.add(new Reject(
-                moment().position(), step, rejectsAtPosition++, moment().stagedMicros(), origin, reason, row));
+        onFinalReject.accept(numbered(origin, reason, row, Reject.Status.FINAL));
+    }
+
+    /** Hears of each reject under this step's name that cannot be replayed. */
+    void onFinalReject(Consumer<Reject> listener) {
+        onFinalReject = listener;
+    }
+
+    Reject rejectForReplay(RowPack rows, int row, String reason) {
+        return numbered(
+                moment().origin(rows.cause(row)), reason, describe(rows, row, values -> true), Reject.Status.OPEN);
+    }
+
+    /** Reports what has become of an earlier reject. */
+    void restate(Reject reject) {
+        rejects.add(reject);
     }
 
     /** Puts out a delivery as it is, after all that came before it. */
@@ -102,6 +118,7 @@ final class Collector implements Output {
                 && passed.rejects().get(0).step().equals(step)) {
             // A source's operator numbers on from the intake, which rejects under the same name.
             rejectsAtPosition += passed.rejects().size();
+            passed.rejects().forEach(onFinalReject);
         }
         deliveries.add(delivery);
     }
@@ -125,6 +142,13 @@ final class Collector implements Output {
         }
         deliveries.clear();
         return rows;
+    }
+
+    private Reject numbered(String origin, String reason, String row, Reject.Status status) {
+        Reject reject = new Reject(
+                moment().position(), step, rejectsAtPosition++, moment().stagedMicros(), origin, reason, row, status);
+        rejects.add(reject);
+        return reject;
     }
 
     /** A retraction is as large as the row that it takes back, so it is dropped just if that was. */

@@ -9,7 +9,9 @@ import dev.freshet.pipeline.EngineSettings;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.Condition;
@@ -25,6 +27,7 @@ import java.util.function.Supplier;
 public final class Flow implements AutoCloseable {
     private final Wiring wiring;
     private final Scheduler scheduler;
+
     private final int workerCount;
     private final List<Thread> workers = new ArrayList<>();
     private final ReentrantLock lock = new ReentrantLock();
@@ -166,6 +169,14 @@ public final class Flow implements AutoCloseable {
     public Supplier<List<Gauge.Reading>> startGauges() {
         List<Gauge> gauges = locked(scheduler::startGauges);
         return () -> locked(() -> scheduler.read(gauges));
+    }
+
+    /** By source, the rejects that nobody has replayed or discarded, and that no change has superseded. */
+    public Map<String, Long> waitingRejects() {
+        Map<String, Long> counts = new HashMap<>();
+        wiring.standingRejects()
+                .forEach(step -> step.waiting().forEach((source, count) -> counts.merge(source, count, Long::sum)));
+        return counts;
     }
 
     /** Stops after the steps that are under way. State is then at no one position. */

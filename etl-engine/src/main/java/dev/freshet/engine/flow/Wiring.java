@@ -21,7 +21,7 @@ import java.util.function.Function;
 
 /** Turns a plan into tasks joined by queues. */
 final class Wiring {
-    private record Context(Node node, int packSize, StateStore store) implements OperatorContext {
+    record Context(Node node, int packSize, StateStore store) implements OperatorContext {
         @Override
         public Schema schema() {
             return node.shape().schema();
@@ -48,6 +48,7 @@ final class Wiring {
     private final long startPosition;
     private final MemoryLedger ledger;
     private final BiFunction<Node, OperatorContext, Operator> operatorFactory;
+    private final List<StandingRejects> standingRejects = new ArrayList<>();
     private final Map<Node, OperatorTask> operators = new LinkedHashMap<>();
 
     Wiring(
@@ -88,10 +89,22 @@ final class Wiring {
         return tasks;
     }
 
+    /** Those of each step; none where the state does not last. */
+    List<StandingRejects> standingRejects() {
+        return standingRejects;
+    }
+
     private OperatorTask operatorTask(Node node, StateStore store) {
-        Operator operator = operatorFactory.apply(node, new Context(node, packSize, store));
-        OperatorTask task =
-                new OperatorTask(node, operator, new Collector(node, packSize), new PackQueue(ledger), startPosition);
+        Context context = new Context(node, packSize, store);
+        Collector collector = new Collector(node, packSize);
+        Operator operator = operatorFactory.apply(node, context);
+        if (store.isLasting()) {
+            RejectKeeper keeper = new RejectKeeper(
+                    node, operator, collector, context, plan.pipeline().zone());
+            standingRejects.add(keeper.standing());
+            operator = keeper;
+        }
+        OperatorTask task = new OperatorTask(node, operator, collector, new PackQueue(ledger), startPosition);
         for (Node.Edge input : node.inputs()) {
             task.read(taskOf(input.from()).output(), taskOf(input.from()));
         }

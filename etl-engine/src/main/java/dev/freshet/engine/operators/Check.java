@@ -47,6 +47,7 @@ final class Check implements StepKind {
         Blueprint blueprint = Blueprint.over(input).reads(input.shape().visible());
         rules.forEach(rule -> blueprint.reads(rule.condition().columns()));
         return blueprint
+                .gates()
                 .paced(Pacing.IRREGULAR)
                 .describedAs(rules.stream()
                         .map(rule -> rule.name() + ": " + rule.condition())

@@ -52,6 +52,10 @@ public final class Node {
         return inputs;
     }
 
+    public Node input(int port) {
+        return Edge.at(port, inputs);
+    }
+
     public boolean isSource() {
         return inputs.isEmpty();
     }

@@ -47,6 +47,7 @@ public final class Blueprint {
     private final Map<String, Function<Input, Blueprint>> branches = new LinkedHashMap<>();
     private boolean changing;
     private boolean ignoresHistory;
+    private boolean gate;
     private @Nullable Algorithms algorithms;
     private boolean inheritsKey = true;
     private @Nullable List<String> key;
@@ -184,6 +185,12 @@ public final class Blueprint {
         return this;
     }
 
+    /** Says that the step only lets rows through or rejects them, so its rules can be edited while those rows live on. */
+    public Blueprint gates() {
+        gate = true;
+        return this;
+    }
+
     /** Offers other ways to compute the step offline. They never count as a change of the plan. */
     public Blueprint offline(Algorithms offered) {
         algorithms = offered;
@@ -222,6 +229,10 @@ public final class Blueprint {
 
     public boolean ignoresHistory() {
         return ignoresHistory;
+    }
+
+    public boolean isGate() {
+        return gate;
     }
 
     public Optional<Algorithms> algorithms() {

@@ -1,12 +1,14 @@
 package dev.freshet.engine.step;
 
 import dev.freshet.records.block.Changes;
+import dev.freshet.records.block.Instruction;
 import dev.freshet.records.block.LogEntry;
 import dev.freshet.records.block.Snapshot;
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.type.Times;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +36,9 @@ public final class Moment {
 
     private record Provenance(String source, String origin, int firstCause, RowPack notes) {}
 
+    /** The change behind a rejected row that is being fed in again. */
+    private record Revived(String source, String origin, long sourceMicros) {}
+
     private final long position;
     private final long stagedMicros;
     private final boolean endsTransaction;
@@ -42,6 +47,10 @@ public final class Moment {
     private final Map<SourceColumn, Column> recalled = new HashMap<>();
     private final Map<String, SnapshotPart> snapshots = new HashMap<>();
     private final OptionalLong asOfMicros;
+    private final Optional<Instruction> instruction;
+
+    /** Steps add to it side by side. Only an instruction has any, and it has no other changes. */
+    private final List<Revived> revived = Collections.synchronizedList(new ArrayList<>(0));
 
     /** Numbers the entry's changes from 0, source after source. These are the causes that rows carry. */
     public Moment(LogEntry entry) {
@@ -49,6 +58,7 @@ public final class Moment {
         this.stagedMicros = entry.stagedMicros();
         this.endsTransaction = entry.endsTransaction();
         this.tick = entry.isTick();
+        this.instruction = entry.instruction();
         this.asOfMicros = entry.changes().stream()
                 .flatMap(changes ->
                         changes.snapshot().flatMap(part -> part.snapshot().asOf()).stream())
@@ -78,10 +88,34 @@ public final class Moment {
         return tick;
     }
 
+    public Optional<Instruction> instruction() {
+        return instruction;
+    }
+
+    /** For a replay: gives a rejected row a cause at this position, which leads back to its first. */
+    public int revive(String source, String origin, long sourceMicros) {
+        synchronized (revived) {
+            revived.add(new Revived(source, origin, sourceMicros));
+            return revived.size() - 1;
+        }
+    }
+
+    /** The source of a change. For {@link RowPack#NO_CAUSE} it is the entry's first, and empty if there is none. */
+    public String source(int cause) {
+        if (cause == RowPack.NO_CAUSE) {
+            return sources.isEmpty() ? "" : sources.get(0).source();
+        }
+        return instruction.isPresent()
+                ? revived.get(cause).source()
+                : provenance(cause).source();
+    }
+
     /** The file and line, or the sender, of a change; empty for {@link RowPack#NO_CAUSE}. */
     public String origin(int cause) {
         if (cause == RowPack.NO_CAUSE) {
             return "";
+        } else if (instruction.isPresent()) {
+            return revived.get(cause).origin();
         }
         Provenance source = provenance(cause);
         Column lines = source.notes().column(Changes.LINE);
@@ -93,6 +127,8 @@ public final class Moment {
     public long sourceMicros(int cause) {
         if (asOfMicros.isPresent() || cause == RowPack.NO_CAUSE) {
             return asOfMicros.orElse(stagedMicros);
+        } else if (instruction.isPresent()) {
+            return revived.get(cause).sourceMicros();
         }
         Provenance source = provenance(cause);
         Column times = source.notes().column(Changes.SOURCE_TIME);

@@ -12,8 +12,16 @@ public interface Output {
     /** Passes rows on. An empty pack does nothing. */
     void emit(RowPack rows);
 
-    /** Reports a row as rejected. A retraction is not reported: it takes back a row that was reported when it came. */
+    /**
+     * Reports a row of the input as rejected, so that a replay may bring it again. A retraction is not reported: it takes
+     * back a row that was reported when it came.
+     */
     void reject(RowPack rows, int row, String reason);
+
+    /** Reports a row that must not be fed in again, as it is the step's own or has had an effect already. */
+    default void report(RowPack rows, int row, String reason) {
+        reject(rows, row, reason);
+    }
 
     /** Reports what is no row of a pack, such as a line that could not be read. */
     void reject(String origin, String reason, String text);

@@ -44,4 +44,12 @@ public record TableSpec(
     public TableSpec {
         key = List.copyOf(key);
     }
+
+    public TableSpec named(String other) {
+        return new TableSpec(other, schema, key, writes, group, existing, onRefusal, open);
+    }
+
+    public TableSpec withSchema(Schema other) {
+        return new TableSpec(name, other, key, writes, group, existing, onRefusal, open);
+    }
 }

@@ -39,6 +39,8 @@ public interface Database extends AutoCloseable {
     /** Creates the table unless it exists. This may commit. */
     void create(Transaction transaction, TableSpec table) throws SQLException;
 
+    Alterations alterations();
+
     /** Reads the definition of a table that exists. */
     StoredTable inspect(Transaction transaction, TableSpec table) throws SQLException;
 

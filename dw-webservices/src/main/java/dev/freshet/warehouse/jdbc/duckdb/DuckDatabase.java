@@ -6,6 +6,7 @@ import dev.freshet.records.net.Secret;
 import dev.freshet.records.spec.TableSpec;
 import dev.freshet.warehouse.ResultSink;
 import dev.freshet.warehouse.WarehouseException;
+import dev.freshet.warehouse.jdbc.dialect.Alterations;
 import dev.freshet.warehouse.jdbc.dialect.Database;
 import dev.freshet.warehouse.jdbc.dialect.ResultReader;
 import dev.freshet.warehouse.jdbc.dialect.StoredTable;
@@ -120,6 +121,11 @@ public final class DuckDatabase implements Database {
     @Override
     public void create(Transaction transaction, TableSpec table) throws SQLException {
         transaction.execute(DuckTables.definition(table));
+    }
+
+    @Override
+    public Alterations alterations() {
+        return new DuckAlterations();
     }
 
     @Override

@@ -59,10 +59,14 @@ final class DuckTables {
         for (Field field : table.schema().fields()) {
             parts.add(quote(field.name()) + " " + typeOf(field.type()) + (field.nullable() ? "" : " NOT NULL"));
         }
-        if (!table.key().isEmpty() && Part.keySchema(table).fields().stream().allMatch(DuckTables::isIndexable)) {
+        if (hasPrimaryKey(table)) {
             parts.add("PRIMARY KEY (" + quote(table.key()) + ")");
         }
         return parts.toString();
+    }
+
+    static boolean hasPrimaryKey(TableSpec table) {
+        return !table.key().isEmpty() && Part.keySchema(table).fields().stream().allMatch(DuckTables::isIndexable);
     }
 
     static boolean exists(Transaction transaction, String table) throws SQLException {

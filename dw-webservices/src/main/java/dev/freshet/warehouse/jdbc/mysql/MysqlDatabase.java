@@ -10,6 +10,7 @@ import dev.freshet.records.spec.TableSpec;
 import dev.freshet.warehouse.ResultSink;
 import dev.freshet.warehouse.WarehouseException;
 import dev.freshet.warehouse.WarehouseSettings;
+import dev.freshet.warehouse.jdbc.dialect.Alterations;
 import dev.freshet.warehouse.jdbc.dialect.Database;
 import dev.freshet.warehouse.jdbc.dialect.StoredTable;
 import dev.freshet.warehouse.jdbc.dialect.TableWriter;
@@ -115,6 +116,11 @@ public final class MysqlDatabase implements Database {
     @Override
     public void create(Transaction transaction, TableSpec table) throws SQLException {
         new TableLayout(table).create(transaction, product);
+    }
+
+    @Override
+    public Alterations alterations() {
+        return new MysqlAlterations(product);
     }
 
     @Override

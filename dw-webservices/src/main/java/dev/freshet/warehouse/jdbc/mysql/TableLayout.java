@@ -86,7 +86,7 @@ final class TableLayout {
                 + ") ENGINE = InnoDB ROW_FORMAT = DYNAMIC CHARACTER SET utf8mb4 COLLATE " + product.exactCollation();
     }
 
-    private String typeOf(Field field) {
+    String typeOf(Field field) {
         Type type = field.type();
         return switch (type.kind()) {
             case BOOLEAN -> "BOOLEAN COMMENT '" + BOOLEAN_MARK + "'";

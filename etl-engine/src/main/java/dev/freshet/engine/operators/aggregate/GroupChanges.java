@@ -48,7 +48,7 @@ final class GroupChanges {
             PackBuilder row = new PackBuilder(changes.schema().select(grouping.key()));
             putKey(key, row);
             row.endRow(false, RowPack.NO_CAUSE);
-            out.reject(row.build(), 0, overflow + "; the group is left out until it fits again");
+            out.report(row.build(), 0, overflow + "; the group is left out until it fits again");
         });
     }
 

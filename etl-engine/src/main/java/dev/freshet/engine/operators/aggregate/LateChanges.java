@@ -51,7 +51,7 @@ final class LateChanges {
         }
         release(out);
         store(bytes, copies(bytes) + 1);
-        out.reject(
+        out.report(
                 rows,
                 row,
                 window + " has closed" + (partly ? ", so the row counts only in later ones" : "")
@@ -63,7 +63,7 @@ final class LateChanges {
         if (held != null) {
             // Shown as an addition, since a retraction is taken to have been reported already.
             RowPack row = held.row().withRetractions(new boolean[1]);
-            out.reject(
+            out.report(
                     row,
                     0,
                     "this row was deleted or changed, but " + held.window()

@@ -120,7 +120,7 @@ final class Versioning implements Operator {
         long time = times.ofDelete(cause, out.moment(), member.changedAt());
         if (time < member.changedAt()) {
             RowPack deleted = row.rows().select(new int[] {row.index()}).withRetractions(new boolean[1]);
-            out.reject(deleted, 0, tooEarly("delete", time, member));
+            out.report(deleted, 0, tooEarly("delete", time, member));
             return;
         }
         Version closed = member.latest().until(time);

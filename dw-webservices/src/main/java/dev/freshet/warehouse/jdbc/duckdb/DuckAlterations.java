@@ -1,0 +1,76 @@
+package dev.freshet.warehouse.jdbc.duckdb;
+
+import static dev.freshet.warehouse.jdbc.duckdb.DuckTables.quote;
+import static java.util.stream.Collectors.joining;
+
+import dev.freshet.records.spec.TableSpec;
+import dev.freshet.warehouse.jdbc.dialect.Alterations;
+import dev.freshet.warehouse.jdbc.dialect.Transaction;
+import java.sql.SQLException;
+
+/** DuckDB's statements for changing tables, which are part of the transaction. */
+final class DuckAlterations implements Alterations {
+    private static final String THIS_TABLE =
+            " WHERE database_name = current_database() AND lower(table_name) = lower(?)";
+    private static final String COPY = "freshet_copy";
+
+    @Override
+    public void addColumn(Transaction transaction, TableSpec table, String column) throws SQLException {
+        transaction.execute(
+                "ALTER TABLE " + quote(table.name()) + " ADD COLUMN " + quote(column) + " " + typeOf(table, column));
+    }
+
+    @Override
+    public void widenColumn(Transaction transaction, TableSpec table, String column) throws SQLException {
+        String alter = "ALTER TABLE " + quote(table.name()) + " ALTER COLUMN " + quote(column);
+        boolean hasType = transaction.any(
+                "SELECT 1 FROM duckdb_columns()" + THIS_TABLE + " AND lower(column_name) = lower(?) AND data_type = ?",
+                table.name(),
+                column,
+                typeOf(table, column));
+        if (!hasType && table.key().contains(column)) {
+            // A primary key's type cannot be altered, so the rows move to a table that has the new one.
+            copyWithKeyTypes(transaction, table);
+            replace(transaction, table.name(), COPY);
+        } else if (!hasType) {
+            transaction.execute(alter + " TYPE " + typeOf(table, column));
+        }
+        if (table.schema().field(column).nullable()) {
+            transaction.execute(alter + " DROP NOT NULL");
+        }
+    }
+
+    @Override
+    public void createLike(Transaction transaction, TableSpec table, String model) throws SQLException {
+        transaction.execute(DuckTables.definition(table));
+    }
+
+    @Override
+    public boolean hasForeignKeys(Transaction transaction, String table) throws SQLException {
+        return transaction.any(
+                "SELECT 1 FROM duckdb_constraints()" + THIS_TABLE + " AND constraint_type = 'FOREIGN KEY'", table);
+    }
+
+    @Override
+    public void replace(Transaction transaction, String table, String replacement) throws SQLException {
+        transaction.execute("DROP TABLE " + quote(table));
+        transaction.execute("ALTER TABLE " + quote(replacement) + " RENAME TO " + quote(table));
+    }
+
+    /** Every column comes along, also those that the pipeline does not write. */
+    private static void copyWithKeyTypes(Transaction transaction, TableSpec table) throws SQLException {
+        String casts = table.key().stream()
+                .map(column -> "CAST(" + quote(column) + " AS " + typeOf(table, column) + ") AS " + quote(column))
+                .collect(joining(", "));
+        String rows = "SELECT * REPLACE (" + casts + ") FROM " + quote(table.name());
+        transaction.execute("CREATE TABLE " + COPY + " AS " + rows + " LIMIT 0");
+        if (DuckTables.hasPrimaryKey(table)) {
+            transaction.execute("ALTER TABLE " + COPY + " ADD PRIMARY KEY (" + quote(table.key()) + ")");
+        }
+        transaction.execute("INSERT INTO " + COPY + " " + rows);
+    }
+
+    private static String typeOf(TableSpec table, String column) {
+        return DuckTables.typeOf(table.schema().field(column).type());
+    }
+}

@@ -1,0 +1,54 @@
+package dev.freshet.warehouse.jdbc.mysql;
+
+import dev.freshet.records.spec.TableSpec;
+import dev.freshet.records.type.Field;
+import dev.freshet.warehouse.jdbc.dialect.Alterations;
+import dev.freshet.warehouse.jdbc.dialect.Transaction;
+import java.sql.SQLException;
+
+/** MySQL's and MariaDB's statements for changing tables. Each commits by itself. */
+final class MysqlAlterations implements Alterations {
+    private final Product product;
+
+    MysqlAlterations(Product product) {
+        this.product = product;
+    }
+
+    @Override
+    public void addColumn(Transaction transaction, TableSpec table, String column) throws SQLException {
+        alter(transaction, table, "ADD", table.schema().field(column).orNull());
+    }
+
+    @Override
+    public void widenColumn(Transaction transaction, TableSpec table, String column) throws SQLException {
+        alter(transaction, table, "MODIFY", table.schema().field(column));
+    }
+
+    @Override
+    public void createLike(Transaction transaction, TableSpec table, String model) throws SQLException {
+        transaction.execute("CREATE TABLE " + SqlText.quote(table.name()) + " LIKE " + SqlText.quote(model));
+    }
+
+    @Override
+    public boolean hasForeignKeys(Transaction transaction, String table) throws SQLException {
+        return transaction.any(
+                "SELECT 1 FROM information_schema.referential_constraints WHERE constraint_schema = DATABASE() AND table_name = ?",
+                table);
+    }
+
+    @Override
+    public void replace(Transaction transaction, String table, String replacement) throws SQLException {
+        String retired = SqlText.quote(replacement + "_old");
+        transaction.execute("RENAME TABLE " + SqlText.quote(table) + " TO " + retired + ", "
+                + SqlText.quote(replacement) + " TO " + SqlText.quote(table));
+        transaction.execute("DROP TABLE " + retired);
+    }
+
+    private void alter(Transaction transaction, TableSpec table, String how, Field field) throws SQLException {
+        transaction.execute(
+                "ALTER TABLE " + SqlText.quote(table.name()) + " " + how + " COLUMN " + SqlText.quote(field.name())
+                        + " " + new TableLayout(table).typeOf(field)
+                        + (field.type().isText() ? " CHARACTER SET utf8mb4 COLLATE " + product.exactCollation() : "")
+                        + (field.nullable() ? " NULL" : " NOT NULL"));
+    }
+}

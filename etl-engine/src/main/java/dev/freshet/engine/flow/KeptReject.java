@@ -1,0 +1,67 @@
+package dev.freshet.engine.flow;
+
+import dev.freshet.records.block.Reject;
+import dev.freshet.records.bytes.ByteReader;
+import dev.freshet.records.bytes.ByteWriter;
+
+/**
+ * A reject as its step remembers it.
+ *
+ * <pre>
+ * key   = position (ordered), number (ordered)
+ * value = status (text), staged time (signed), origin, reason, row as reported, source (text), source time (signed),
+ *         port (unsigned), fingerprint of the row's schema (8), the row (sized)
+ * </pre>
+ *
+ * @param source whose change led to it; empty if that is not known
+ * @param values the row as it reached the step; empty where it cannot be fed in again
+ */
+@SuppressWarnings("ArrayRecordComponent")
+record KeptReject(Reject report, String source, long sourceMicros, int port, long schema, byte[] values) {
+    static KeptReject withoutRow(Reject report, String source) {
+        return new KeptReject(report, source, 0, 0, 0, new byte[0]);
+    }
+
+    static KeptReject read(String step, byte[] key, byte[] value) {
+        ByteReader id = new ByteReader(key);
+        ByteReader in = new ByteReader(value);
+        Reject.Status status = Reject.Status.valueOf(in.readString());
+        Reject report = new Reject(
+                id.readOrderedLong(),
+                step,
+                (int) id.readOrderedLong(),
+                in.readSigned(),
+                in.readString(),
+                in.readString(),
+                in.readString(),
+                status);
+        return new KeptReject(
+                report, in.readString(), in.readSigned(), (int) in.readUnsigned(), in.readLong(), in.readSized());
+    }
+
+    byte[] key() {
+        return new ByteWriter()
+                .writeOrderedLong(report.position())
+                .writeOrderedLong(report.number())
+                .toByteArray();
+    }
+
+    byte[] value() {
+        return new ByteWriter()
+                .writeString(report.status().name())
+                .writeSigned(report.stagedMicros())
+                .writeString(report.origin())
+                .writeString(report.reason())
+                .writeString(report.row())
+                .writeString(source)
+                .writeSigned(sourceMicros)
+                .writeUnsigned(port)
+                .writeLong(schema)
+                .writeSized(values)
+                .toByteArray();
+    }
+
+    KeptReject reportedAs(Reject changed) {
+        return new KeptReject(changed, source, sourceMicros, port, schema, values);
+    }
+}
