@@ -5,6 +5,8 @@ import dev.freshet.records.Messages;
 import dev.freshet.records.block.Changes;
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.util.ArrayList;
@@ -27,12 +29,13 @@ public final class ChangeReader implements AutoCloseable {
     private final Layout layout;
     private final List<String> notices = new ArrayList<>();
 
-    private ChangeReader(String origin, ReadSettings settings, Content content, @Nullable MessageDigest digest)
+    private ChangeReader(
+            String origin, ReadSettings settings, Content content, @Nullable MessageDigest digest, boolean growing)
             throws IOException {
         this.origin = origin;
         this.settings = settings;
         this.content = content;
-        this.cutter = new RecordCutter(content.stream(), digest);
+        this.cutter = new RecordCutter(content.stream(), digest, growing);
         this.layout = Layout.detect(cutter.sample(), content, settings, notice -> notices.add(about(origin, notice)));
         cutter.skipTo(layout.records().start());
     }
@@ -44,11 +47,29 @@ public final class ChangeReader implements AutoCloseable {
 
     /** As {@link #open(Path, ReadSettings)}; the digest is kept fed with exactly the content before the position. */
     public static ChangeReader open(Path file, ReadSettings settings, @Nullable MessageDigest digest) {
-        String origin = file.toString();
         try {
-            Content content = Content.open(file, settings.format());
+            return open(file.toString(), Files.newInputStream(file), settings, digest, false);
+        } catch (IOException e) {
+            throw unreadable(file.toString(), e);
+        }
+    }
+
+    /** Reads a stream as it would a file of that name, and closes it at the end. */
+    public static ChangeReader open(String origin, InputStream bytes, ReadSettings settings) {
+        return open(origin, bytes, settings, null, false);
+    }
+
+    /** Reads a stream that may go on after it has ended. A last record is held back until it is whole. */
+    public static ChangeReader follow(String origin, InputStream bytes, ReadSettings settings, MessageDigest digest) {
+        return open(origin, bytes, settings, digest, true);
+    }
+
+    private static ChangeReader open(
+            String origin, InputStream bytes, ReadSettings settings, @Nullable MessageDigest digest, boolean growing) {
+        try {
+            Content content = Content.open(origin, bytes, settings.format());
             try {
-                return new ChangeReader(origin, settings, content, digest);
+                return new ChangeReader(origin, settings, content, digest, growing);
             } catch (IOException | RuntimeException e) {
                 content.close();
                 throw e;
@@ -77,6 +98,16 @@ public final class ChangeReader implements AutoCloseable {
     /** Whether records end with line ends, rather than where their sizes say. */
     public boolean readsLines() {
         return layout.records().scanner().findsLines();
+    }
+
+    /** Says that a followed stream grows no more, so that its last record needs no line end. */
+    public void finish() {
+        cutter.finish();
+    }
+
+    /** Whether, when there is no next chunk, a followed stream has the beginning of a record. */
+    public boolean hasUnfinishedRecord() {
+        return cutter.holdsBytes();
     }
 
     /** Where the next chunk starts. */

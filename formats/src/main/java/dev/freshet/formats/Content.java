@@ -14,8 +14,6 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PushbackInputStream;
 import java.nio.charset.Charset;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
@@ -68,10 +66,11 @@ final class Content implements AutoCloseable {
                 : new TranscodingStream(bytes, encoding);
     }
 
-    static Content open(Path path, FileFormat format) throws IOException {
-        CountingStream file = new CountingStream(Files.newInputStream(path));
+    /** The name may tell the syntax. The stream is closed with the content, or at once if this fails. */
+    static Content open(String name, InputStream bytes, FileFormat format) throws IOException {
+        CountingStream file = new CountingStream(bytes);
         try {
-            return new Content(file, format.syntax() == null ? syntaxOf(path) : format.syntax(), format);
+            return new Content(file, format.syntax() == null ? syntaxOf(name) : format.syntax(), format);
         } catch (IOException | RuntimeException e) {
             file.close();
             throw e;
@@ -118,8 +117,8 @@ final class Content implements AutoCloseable {
         stream.close();
     }
 
-    private static @Nullable Syntax syntaxOf(Path path) {
-        String name = path.toString().toLowerCase(Locale.ROOT).replaceFirst("\\.gz$", "");
+    private static @Nullable Syntax syntaxOf(String path) {
+        String name = path.toLowerCase(Locale.ROOT).replaceFirst("\\.gz$", "");
         return switch (name.substring(name.lastIndexOf('.') + 1)) {
             case "csv" -> Syntax.CSV;
             case "tsv", "tab" -> Syntax.TSV;

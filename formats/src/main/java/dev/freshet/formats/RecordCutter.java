@@ -21,12 +21,25 @@ final class RecordCutter {
     private int start;
     private int filled;
     private boolean exhausted;
+
+    /** Whether the stream may go on after it has ended, so that a record is whole only once its end is there. */
+    private boolean growing;
+
     private long offset;
     private long line = 1;
 
-    RecordCutter(InputStream in, @Nullable MessageDigest digest) {
+    RecordCutter(InputStream in, @Nullable MessageDigest digest, boolean growing) {
+        this.growing = growing;
         this.in = in;
         this.digest = digest;
+    }
+
+    void finish() {
+        growing = false;
+    }
+
+    boolean holdsBytes() {
+        return start < filled;
     }
 
     Position position() {
@@ -56,6 +69,9 @@ final class RecordCutter {
         Records records = new Records(maxRecords, scanner.findsLines());
         while (records.count() < maxRecords && records.sizeInBytes() < maxBytes) {
             int length = measure(scanner, records.sizeInBytes());
+            if (length == RecordScanner.NEEDS_MORE) {
+                break;
+            }
             int end = start + records.sizeInBytes() + length;
             if (end < filled && length < MAX_RECORD_BYTES) {
                 records.add(length + 1, line, true);
@@ -85,8 +101,9 @@ final class RecordCutter {
             int end = scanner.findEnd(buffer, from, to, exhausted || to - from == MAX_RECORD_BYTES);
             if (end != RecordScanner.NEEDS_MORE) {
                 return end - from;
+            } else if (!readMore() && growing) {
+                return RecordScanner.NEEDS_MORE;
             }
-            readMore();
         }
     }
 
@@ -127,7 +144,7 @@ final class RecordCutter {
         }
         int count = exhausted ? 0 : in.readNBytes(buffer, filled, wanted);
         filled += count;
-        exhausted = count < wanted;
+        exhausted = count < wanted && !growing;
         return count > 0;
     }
 }

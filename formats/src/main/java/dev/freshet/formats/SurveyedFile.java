@@ -130,8 +130,8 @@ public record SurveyedFile(
         if (Files.exists(path) && !Files.isRegularFile(path)) {
             throw unusable(path, "it is not a plain file; name the files, and save a pipe to a file first");
         }
-        try (Content content = Content.open(path, FileFormat.DETECTED)) {
-            return reading.from(content, new RecordCutter(content.stream(), null));
+        try (Content content = Content.open(path.toString(), Files.newInputStream(path), FileFormat.DETECTED)) {
+            return reading.from(content, new RecordCutter(content.stream(), null, false));
         } catch (IOException e) {
             throw unusable(path, "cannot read it: " + Messages.reason(e));
         } catch (UnusableFileException e) {

@@ -12,9 +12,10 @@ import dev.freshet.records.type.Schema;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** An entry of {@code sources}. */
-public record SourceSettings(Place place, SourceSpec spec, FileFormat format) {
+public record SourceSettings(Place place, SourceSpec spec, FileFormat format, Optional<LiveSource> live) {
     private static final Form FORMAT = FixedSettings.KEYS
             .optional("syntax", Form.choice(FileFormat.Syntax.class), "By default it follows the file's extension.")
             .optional("delimiter", Form.text(), "One ASCII character, or tab; detected by default.")
@@ -46,7 +47,11 @@ public record SourceSettings(Place place, SourceSpec spec, FileFormat format) {
                     "Each column's type, which may end in: not null. Only a copybook can stand in for them.")
             .optional(
                     "key", Form.names(), "A row replaces the last one with its key. With no key, rows only accumulate.")
-            .optional("format", FORMAT, "How to read this source's files.");
+            .optional("format", FORMAT, "How to read this source's files.")
+            .optional("tail", Form.text(), "Files for freshet agent to follow, such as logs/*.csv.")
+            .optional("spool", Form.text(), "The folder of the C library's spool, for freshet agent to ship.")
+            .optional("mysql", LiveSource.MySql.FORM, "A table for freshet agent to copy and follow.")
+            .optional("kafka", LiveSource.Kafka.FORM, "A topic for freshet agent to follow.");
 
     static SourceSettings read(Setting.Entry entry) {
         String name = Names.identifier(entry.key());
@@ -65,7 +70,8 @@ public record SourceSettings(Place place, SourceSpec spec, FileFormat format) {
                         + suggestion(column.text(), schema.names()));
             }
         }
-        return new SourceSettings(entry.key().place(), new SourceSpec(name, schema, key), format);
+        return new SourceSettings(
+                entry.key().place(), new SourceSpec(name, schema, key), format, LiveSource.of(source));
     }
 
     private static Schema schema(Setting columns, List<String> key) {

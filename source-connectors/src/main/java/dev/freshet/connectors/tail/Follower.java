@@ -1,0 +1,198 @@
+package dev.freshet.connectors.tail;
+
+import dev.freshet.connectors.agent.Staging;
+import dev.freshet.formats.ReadSettings;
+import dev.freshet.records.FreshetException;
+import dev.freshet.records.FreshetException.Fault;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+
+/**
+ * Follows the files of one pattern, with no thread of its own. What it follows is contents rather than names: a poll
+ * first finds out which file holds each {@link Trail} now, and only what is left over is new. A start is no different
+ * from a poll at which every trail is lost.
+ */
+final class Follower implements AutoCloseable {
+    private static final int MAX_OPEN_FILES = 32;
+
+    /** A file that comes back within this time, as after a lost mount, is not read again. */
+    private static final Duration MEMORY = Duration.ofHours(1);
+
+    /** A file whose header is still being written is unusable too, for a moment. */
+    private static final Duration GRACE = Duration.ofSeconds(1);
+
+    private static final long LONGEST_HEADER_BYTES = 64 << 10;
+
+    private final Trail.Surroundings shared;
+    private final Staging staging;
+    private final List<Trail> trails = new ArrayList<>();
+    private final Set<Trail> recentlyRead = new LinkedHashSet<>();
+
+    /** Whether rotated files must be looked for, which the pattern may not match. */
+    private boolean unsettled = true;
+
+    Follower(Glob glob, ReadSettings reading, Staging staging, InstantSource clock) throws InterruptedException {
+        MarkBook book = new MarkBook(staging, reading.source().name());
+        this.staging = staging;
+        this.shared = new Trail.Surroundings(glob, reading, book, new Notices(staging::notice), clock);
+        book.entries().forEach(entry -> trails.add(new Trail(shared, entry)));
+    }
+
+    /** Sends what is new, and tells whether it is worth looking again at once. */
+    boolean poll() throws InterruptedException {
+        shared.book().requireAlive();
+        try {
+            Search search = new Search(shared, trails, shared.glob().files());
+            for (Trail trail : trails) {
+                relocate(trail, search);
+            }
+            if (unsettled) {
+                trails.forEach(search::lookAround);
+            }
+            List<Sighting> strangers = search.reunite();
+            boolean any = false;
+            for (Trail trail : withNews()) {
+                any |= read(trail);
+            }
+            for (Sighting stranger : strangers) {
+                any |= begin(stranger, search);
+            }
+            forgetMissing();
+            unsettled = false;
+            return any;
+        } catch (FileMovedException e) {
+            unsettled = true;
+            return true;
+        }
+    }
+
+    @Override
+    public void close() {
+        trails.forEach(Trail::close);
+    }
+
+    private void relocate(Trail trail, Search search) throws InterruptedException {
+        Sighting before = trail.file();
+        if (before == null) {
+            return;
+        }
+        Sighting now = search.find(before);
+        if (now == null) {
+            trail.drain();
+        } else if (!now.equals(before) || unsettled) {
+            trail.moveTo(now);
+            if (trail.hasNews() && !isIntact(trail)) {
+                trail.lose();
+            }
+        }
+        unsettled |= trail.file() == null || (now != null && !now.path().equals(before.path()));
+    }
+
+    private boolean isIntact(Trail trail) {
+        try {
+            return trail.isIntact();
+        } catch (FreshetException e) {
+            requireInputFault(e);
+            return false;
+        } finally {
+            noteOpen(trail);
+        }
+    }
+
+    private List<Trail> withNews() {
+        return trails.stream()
+                .filter(Trail::hasNews)
+                .sorted(Comparator.comparing((Trail trail) -> trail.mark().isLive())
+                        .thenComparing(trail -> Objects.requireNonNull(trail.file()), Sighting.OLDEST_FIRST))
+                .toList();
+    }
+
+    private boolean read(Trail trail) throws InterruptedException {
+        Sighting file = Objects.requireNonNull(trail.file());
+        try {
+            return trail.read();
+        } catch (FileMovedException e) {
+            trail.lose();
+            throw e;
+        } catch (FreshetException e) {
+            trail.close();
+            passOver(file, e);
+            return false;
+        } finally {
+            noteOpen(trail);
+        }
+    }
+
+    private boolean begin(Sighting stranger, Search search) throws InterruptedException {
+        try {
+            Path writtenAs = stranger.size() == 0 ? null : search.writtenAs(stranger);
+            Trail trail = writtenAs == null ? null : Trail.begin(shared, stranger, writtenAs);
+            if (trail == null) {
+                return false;
+            }
+            for (Trail earlier : List.copyOf(trails)) {
+                if (earlier.file() == null && Search.takesItsPlace(earlier, stranger)) {
+                    reportGap(earlier);
+                    forget(earlier);
+                }
+            }
+            trails.add(trail);
+            read(trail);
+            return true;
+        } catch (FreshetException e) {
+            passOver(stranger, e);
+            return false;
+        }
+    }
+
+    private void reportGap(Trail trail) {
+        staging.notice(trail.writtenAs() + " was truncated or replaced, and no copy of it lies beside it: any rows that"
+                + " it had from line " + trail.mark().sent().end().line() + " on are MISSING; load them with"
+                + " \"freshet send\"");
+    }
+
+    /** One bad file must not hold up the others. It is tried again at every poll. */
+    private void passOver(Sighting file, FreshetException failure) {
+        requireInputFault(failure);
+        if (shared.isQuiet(file, GRACE) || file.size() > LONGEST_HEADER_BYTES) {
+            shared.notices().say(failure.getMessage() + " (the file is NOT followed until that is mended)");
+        }
+    }
+
+    private void forgetMissing() throws InterruptedException {
+        for (Trail trail : trails.stream().filter(t -> t.isMissingFor(MEMORY)).toList()) {
+            forget(trail);
+        }
+    }
+
+    private void forget(Trail trail) throws InterruptedException {
+        trail.forget();
+        trails.remove(trail);
+        recentlyRead.remove(trail);
+    }
+
+    private void noteOpen(Trail trail) {
+        recentlyRead.remove(trail);
+        if (trail.isOpen()) {
+            recentlyRead.add(trail);
+        }
+        if (recentlyRead.size() > MAX_OPEN_FILES) {
+            Trail idlest = recentlyRead.iterator().next();
+            idlest.close();
+            recentlyRead.remove(idlest);
+        }
+    }
+
+    private static void requireInputFault(FreshetException failure) {
+        if (failure.fault() != Fault.INPUT) {
+            throw failure;
+        }
+    }
+}

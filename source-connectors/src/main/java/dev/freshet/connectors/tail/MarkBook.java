@@ -1,0 +1,112 @@
+package dev.freshet.connectors.tail;
+
+import dev.freshet.connectors.agent.Cursors;
+import dev.freshet.connectors.agent.Feed;
+import dev.freshet.connectors.agent.Staging;
+import dev.freshet.records.block.Block;
+import dev.freshet.records.block.Changes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The marks of a source's files, as the staging area keeps them. A cursor is small and a folder may hold thousands of
+ * files, so marks lie on pages. Each page is the cursor of a feed of its own, through which its files' rows go.
+ */
+final class MarkBook {
+    /** What is left over lets a file be given a longer name. */
+    private static final int FULL_PAGE_CHARS = Block.MAX_CURSOR_BYTES * 3 / 4;
+
+    /** The place of one mark. */
+    static final class Entry {
+        private final int page;
+        private Mark mark;
+
+        private Entry(int page, Mark mark) {
+            this.page = page;
+            this.mark = mark;
+        }
+
+        Mark mark() {
+            return mark;
+        }
+    }
+
+    private final Staging staging;
+    private final String source;
+    private final List<List<Entry>> pages = new ArrayList<>();
+    private Feed feed;
+    private int openPage;
+
+    MarkBook(Staging staging, String source) throws InterruptedException {
+        this.staging = staging;
+        this.source = source;
+        this.feed = staging.open(source, "tail/0");
+        for (Optional<String> cursor = feed.cursor(); cursor.isPresent(); cursor = feed.cursor()) {
+            pages.add(new ArrayList<>(Cursors.parse(cursor.get(), source, Mark::parse).stream()
+                    .map(mark -> new Entry(openPage, mark))
+                    .toList()));
+            turnTo(pages.size());
+        }
+    }
+
+    List<Entry> entries() {
+        return pages.stream().flatMap(List::stream).toList();
+    }
+
+    /** Makes room for a mark. It must be sent before another is added. */
+    Entry add(Mark mark) {
+        int page = 0;
+        while (page < pages.size() && !hasRoom(pages.get(page), mark)) {
+            page++;
+        }
+        if (page == pages.size()) {
+            pages.add(new ArrayList<>());
+        }
+        Entry entry = new Entry(page, mark);
+        pages.get(page).add(entry);
+        return entry;
+    }
+
+    /** Sends the changes, and with them the mark that they lead to. */
+    void send(Entry entry, Mark mark, List<Changes> changes) throws InterruptedException {
+        entry.mark = mark;
+        write(entry.page, changes);
+    }
+
+    void forget(Entry entry) throws InterruptedException {
+        pages.get(entry.page).remove(entry);
+        write(entry.page, List.of());
+    }
+
+    void requireAlive() throws InterruptedException {
+        feed.requireAlive();
+    }
+
+    private void write(int page, List<Changes> changes) throws InterruptedException {
+        turnTo(page);
+        feed.send(
+                changes,
+                Cursors.format(pages.get(page).stream()
+                        .map(entry -> entry.mark.format())
+                        .toList()));
+    }
+
+    /** One feed at a time, so that rows are staged in the order that they were read. */
+    private void turnTo(int page) throws InterruptedException {
+        if (page != openPage) {
+            feed.awaitStaged();
+            feed.close();
+            feed = staging.open(source, "tail/" + page);
+            openPage = page;
+        }
+    }
+
+    private static boolean hasRoom(List<Entry> page, Mark mark) {
+        return page.stream().mapToInt(entry -> room(entry.mark)).sum() + room(mark) <= FULL_PAGE_CHARS;
+    }
+
+    private static int room(Mark mark) {
+        return Mark.MAX_FIXED_CHARS + mark.encodedName().length();
+    }
+}

@@ -1,0 +1,42 @@
+package dev.freshet.connectors.tail;
+
+import dev.freshet.connectors.agent.Connector;
+import dev.freshet.connectors.agent.Staging;
+import dev.freshet.formats.ReadSettings;
+import dev.freshet.pipeline.LiveSource;
+import java.time.InstantSource;
+import java.util.concurrent.TimeUnit;
+
+/** The {@code tail:} of one source. It polls, since no system's notices of change reach every kind of file system. */
+public final class TailConnector implements Connector {
+    private static final long SHORTEST_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
+    private static final long LONGEST_PAUSE_NANOS = TimeUnit.SECONDS.toNanos(2);
+
+    /** A folder of many files is looked through for at most a tenth of the time. */
+    private static final int PAUSE_TO_SEARCH_RATIO = 9;
+
+    private final Glob glob;
+    private final ReadSettings settings;
+
+    public TailConnector(LiveSource.Tail tail, ReadSettings settings) {
+        this.glob = tail.setting().parse(text -> new Glob(tail.base(), text));
+        this.settings = settings;
+    }
+
+    @Override
+    public String description() {
+        return settings.source().name() + " from " + glob;
+    }
+
+    @Override
+    public void follow(Staging staging) throws InterruptedException {
+        try (Follower follower = new Follower(glob, settings, staging, InstantSource.system())) {
+            staging.started();
+            while (true) {
+                long startNanos = System.nanoTime();
+                long pauseNanos = follower.poll() ? 0 : (System.nanoTime() - startNanos) * PAUSE_TO_SEARCH_RATIO;
+                TimeUnit.NANOSECONDS.sleep(Math.max(SHORTEST_PAUSE_NANOS, Math.min(LONGEST_PAUSE_NANOS, pauseNanos)));
+            }
+        }
+    }
+}

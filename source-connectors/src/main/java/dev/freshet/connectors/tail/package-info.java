@@ -1,0 +1,5 @@
+/** Follows files as they grow, rotate and arrive. Start at {@link dev.freshet.connectors.tail.Follower}. */
+@NullMarked
+package dev.freshet.connectors.tail;
+
+import org.jspecify.annotations.NullMarked;
