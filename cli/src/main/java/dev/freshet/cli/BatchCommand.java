@@ -7,6 +7,7 @@ import dev.freshet.engine.batch.Batch;
 import dev.freshet.engine.batch.BatchOutput;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.formats.output.CsvFolder;
+import dev.freshet.formats.output.RowWriter;
 import dev.freshet.pipeline.EngineSettings;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
@@ -52,6 +53,11 @@ final class BatchCommand implements Callable<Integer> {
             description = "round-robin, minimum-cost or minimum-memory, in place of the pipeline's.")
     private @Nullable String policy;
 
+    @Option(
+            names = "--spreadsheet",
+            description = "Puts an apostrophe before text such as =1+1, which a spreadsheet would run.")
+    private boolean spreadsheet;
+
     BatchCommand(Terminal terminal, StopSignal stop) {
         this.terminal = terminal;
         this.stop = stop;
@@ -69,7 +75,8 @@ final class BatchCommand implements Callable<Integer> {
         tables.put(REJECTS, Batch.REJECTS);
         try (FileSequence input = new FileSequence(files, terminal::say)) {
             requireInputsSpared(files, tables.keySet());
-            try (CsvFolder output = stop.closeOnSignal(() -> new CsvFolder(out, tables))) {
+            try (CsvFolder output = stop.closeOnSignal(
+                    () -> new CsvFolder(out, tables, spreadsheet ? RowWriter::spreadsheetCsv : RowWriter::csv))) {
                 run(batch, input, output);
                 output.publish(REJECTS);
                 return report(plan, output);

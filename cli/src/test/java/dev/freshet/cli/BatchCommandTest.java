@@ -49,6 +49,15 @@ class BatchCommandTest {
     }
 
     @Test
+    void textIsExactUnlessItIsMeantForASpreadsheet() throws IOException {
+        batch("id,note\n-1,=1+1\n").exitedWith(0);
+        assertThat(output()).containsEntry("sale.csv", "id,note\n-1,=1+1\n");
+        batch("id,note\n-1,=1+1\n@x,y\n", "--spreadsheet").exitedWith(3);
+        assertThat(output()).containsEntry("sale.csv", "id,note\n-1,\"'=1+1\"\n");
+        assertThat(output().get("freshet_rejects.csv")).contains("\"'@x,y\"");
+    }
+
+    @Test
     void aFailureLeavesTheEarlierFilesAndNothingElse() throws IOException {
         batch("id,note\n1,a\n").exitedWith(0);
         Files.delete(folder.resolve("out/total.csv"));

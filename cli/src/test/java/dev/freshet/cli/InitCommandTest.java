@@ -34,7 +34,8 @@ class InitCommandTest {
             1,234.5 ; (2.125)                            | decimal(18,3) | 1234.500 ; -2.125
             1.234,50 ; 1.234                             | decimal(18,2) | 1234.50 ; 1234.00
             12345678901234567890.5                       | decimal(38,2) | 12345678901234567890.50
-            1.5e3 ; 2                                    | double        | 1500.0 ; 2.0
+            1.2399E+03 ; 2                               | decimal(18,2) | 1239.90 ; 2.00
+            0.30000000000000004 ; 2e0                    | double        | 0.30000000000000004 ; 2.0
             5 ; n/a                                      | text          | 5 ; n/a
             TRUE ; no                                    | boolean       | true ; false
             2026-02-03 ; 4 Feb 2026                      | date          | 2026-02-03 ; 2026-02-04
@@ -130,6 +131,14 @@ class InitCommandTest {
 
         assertThat(Invocation.of("init", file).exitedWith(0).err())
                 .contains("t.day is text in place of date", "date_order", "1 row will be rejected; line 3");
+    }
+
+    @Test
+    void aStrayWordAmongNumbersIsToldOf() throws IOException {
+        Path file = write("t.csv", "id,price\n,$\n1,2.5\n2,3.5\nTotal,6\n", UTF_8);
+
+        assertThat(Invocation.of("init", file).exitedWith(0).err())
+                .contains("t.id is text because of \"Total\"", "t.price is text because of \"$\"");
     }
 
     @ParameterizedTest

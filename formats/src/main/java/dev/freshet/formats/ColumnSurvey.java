@@ -26,26 +26,40 @@ final class ColumnSurvey {
     private boolean allNumbers = true;
     private boolean allTimes = true;
     private String example = "";
-    private String whyText = "";
+    private String code = "";
+    private String firstWord = "";
+    /** How many more values look like numbers or times than do not. */
+    private long numericLead;
 
     ColumnSurvey(String name) {
         this.name = name;
     }
 
     void add(String text) {
-        if (!(allTruths || allNumbers || allTimes) || ValueReader.NULLS.contains(text)) {
+        if (!code.isEmpty() || ValueReader.NULLS.contains(text)) {
             return;
         }
-        boolean code = CODE.matcher(text).matches();
-        allTruths = allTruths && TRUTHS.contains(text.toLowerCase(Locale.ROOT));
-        allNumbers = allNumbers && !code && numbers.add(text);
-        allTimes = allTimes && !code && times.add(text);
-        if (code) {
-            whyText = "codes such as " + quote(text) + " stay text";
-        } else if (!(allTruths || allNumbers || allTimes) && !example.isEmpty()) {
-            whyText = "text, because of " + quote(text);
-        }
+        boolean numeric = Headings.NUMBER_OR_TIME.matcher(text).matches();
+        numericLead += numeric ? 1 : -1;
         example = example.isEmpty() ? text : example;
+        code = numeric && CODE.matcher(text).matches() ? text : "";
+        allTruths = allTruths && TRUTHS.contains(text.toLowerCase(Locale.ROOT));
+        allNumbers = allNumbers && code.isEmpty() && numbers.add(text);
+        allTimes = allTimes && code.isEmpty() && times.add(text);
+        if (firstWord.isEmpty() && !numeric && !allNumbers && !allTimes) {
+            firstWord = text;
+        }
+    }
+
+    /** Why a column of mostly numbers or times is text, as where a file has a row of units or of totals. */
+    Optional<String> surprise() {
+        return numericLead > 0 && code.isEmpty() && !firstWord.isEmpty()
+                ? Optional.of("text because of " + quote(firstWord))
+                : Optional.empty();
+    }
+
+    String name() {
+        return name;
     }
 
     Optional<NumberSurvey> numbers() {
@@ -63,6 +77,7 @@ final class ColumnSurvey {
         Type type = allTruths
                 ? Type.BOOLEAN
                 : allNumbers ? numbers.type(decimalMark).orElse(Type.TEXT) : allTimes ? times.type() : Type.TEXT;
-        return new InferredColumn(name, type, whyText.isEmpty() ? "such as " + quote(example) : whyText);
+        String remark = code.isEmpty() ? "such as " + quote(example) : "codes such as " + quote(code) + " stay text";
+        return new InferredColumn(name, type, surprise().orElse(remark));
     }
 }

@@ -24,7 +24,7 @@ record Headings(char delimiter, boolean header, List<String> names, long agreein
     /** A comma comes last, as it also occurs within the numbers and names of files that have another delimiter. */
     private static final String DELIMITERS = "\t;|,";
 
-    private static final Pattern NUMBER_OR_TIME = Pattern.compile("[-+(]?[.,]?\\d[-+\\d.,:/ 'TZ)]*");
+    static final Pattern NUMBER_OR_TIME = Pattern.compile("[-+(]?[.,]?\\d[-+\\d.,:/ 'TZ)]*");
     private static final Pattern PERIOD = Pattern.compile("(19|20)\\d\\d([-/][01]\\d)?");
 
     static Headings find(Sample sample) {

@@ -78,8 +78,10 @@ final class NumberSurvey {
         // Files with different marks share the column, and each is read by its own.
         boolean comma = marksShown.size() > 1 ? withComma.places > withPoint.places : mark == ',';
         Digits digits = comma ? withComma : withPoint;
-        if (hasExponent) {
-            return onlyDigitsAndLetters ? Optional.empty() : Optional.of(Type.DOUBLE);
+        if (hasExponent && onlyDigitsAndLetters) {
+            return Optional.empty();
+        } else if (hasExponent && (digits.places > MOST_EXACT_PLACES || digits.whole > DOUBLE_DIGITS)) {
+            return Optional.of(Type.DOUBLE);
         } else if (digits.places == 0) {
             return digits.whole <= Decimals.LONG_DIGITS + 1 ? Optional.of(Type.BIGINT) : Optional.empty();
         } else if (digits.places > MOST_EXACT_PLACES && digits.significant <= DOUBLE_DIGITS) {

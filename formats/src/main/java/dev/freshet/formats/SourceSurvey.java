@@ -44,6 +44,9 @@ final class SourceSurvey {
         if (!key.isEmpty()) {
             warnings.add(name + ": its updates and deletes need a key; check that " + key + " identifies a row");
         }
+        for (ColumnSurvey column : columns) {
+            column.surprise().ifPresent(why -> warnings.add(name + "." + column.name() + " is " + why));
+        }
         return new InferredSource(
                 name,
                 columns.stream()

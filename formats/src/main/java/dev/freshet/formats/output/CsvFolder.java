@@ -8,6 +8,7 @@ import dev.freshet.records.log.DurableFiles;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.type.Schema;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -17,6 +18,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BiFunction;
 
 /**
  * Writes tables to a folder as {@code NAME.csv}. They are drafts in a hidden folder until all are published together,
@@ -30,9 +32,9 @@ public final class CsvFolder implements AutoCloseable {
         final RowWriter writer;
         long rows;
 
-        Draft(Path path, Schema schema) throws IOException {
+        Draft(Path path, Schema schema, BiFunction<Schema, OutputStream, RowWriter> writers) throws IOException {
             this.file = FileChannel.open(path, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
-            this.writer = RowWriter.csv(schema, Channels.newOutputStream(file));
+            this.writer = writers.apply(schema, Channels.newOutputStream(file));
         }
     }
 
@@ -42,7 +44,7 @@ public final class CsvFolder implements AutoCloseable {
     private final Resources resources = new Resources();
 
     /** Makes the folder if it is missing, and starts a draft of each table. */
-    public CsvFolder(Path folder, Map<String, Schema> tables) {
+    public CsvFolder(Path folder, Map<String, Schema> tables, BiFunction<Schema, OutputStream, RowWriter> writers) {
         this.folder = folder;
         this.hidden = folder.resolve(HIDDEN);
         try {
@@ -51,7 +53,7 @@ public final class CsvFolder implements AutoCloseable {
                 if (Files.isDirectory(fileOf(folder, table.getKey()))) {
                     throw new IOException(fileOf(folder, table.getKey()).getFileName() + " is a folder");
                 }
-                Draft draft = new Draft(fileOf(scratch(), table.getKey()), table.getValue());
+                Draft draft = new Draft(fileOf(scratch(), table.getKey()), table.getValue(), writers);
                 resources.add(draft.file);
                 drafts.put(table.getKey(), draft);
             }
