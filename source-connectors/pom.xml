@@ -25,5 +25,10 @@
       <groupId>dev.freshet</groupId>
       <artifactId>source-flow-regulator</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.freshet</groupId>
+      <artifactId>test-support</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -1,0 +1,72 @@
+package dev.freshet.connectors.spool;
+
+import dev.freshet.connectors.agent.Connector;
+import dev.freshet.connectors.agent.Feed;
+import dev.freshet.connectors.agent.Staging;
+import dev.freshet.formats.ReadSettings;
+import dev.freshet.pipeline.LiveSource;
+import dev.freshet.records.FreshetException;
+import dev.freshet.records.Messages;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+
+/** Follows a spool. The programs that write it wake nobody, which would cost them a system call, so it is polled. */
+public final class SpoolConnector implements Connector {
+    /** Taking an entry from a writer that is only slow costs nothing but its writing the entry again. */
+    private static final Duration WRITER_PATIENCE = Duration.ofSeconds(1);
+
+    private static final long POLL_MILLIS = 5;
+    private static final long ABSENT_POLL_MILLIS = 100;
+
+    private final Path folder;
+    private final ReadSettings settings;
+
+    public SpoolConnector(LiveSource.Spool spool, ReadSettings settings) {
+        if (settings.format().fixed() == null) {
+            throw spool.setting().error("a spool holds raw records; give the source's format a copybook or widths");
+        }
+        this.folder = spool.folder();
+        this.settings = settings;
+    }
+
+    @Override
+    public String description() {
+        return settings.source().name() + " from the spool " + Messages.printable(folder.toString());
+    }
+
+    @Override
+    public void follow(Staging staging) throws InterruptedException {
+        try {
+            if (!SpoolFolder.exists(folder)) {
+                staging.started();
+                staging.notice(description() + ": waiting for a program to make it");
+            }
+            while (!SpoolFolder.exists(folder)) {
+                Thread.sleep(ABSENT_POLL_MILLIS);
+            }
+            try (SpoolFolder spool = SpoolFolder.open(folder)) {
+                follow(spool, staging);
+            }
+        } catch (IOException e) {
+            throw new FreshetException(
+                    FreshetException.Fault.ENVIRONMENT, "cannot read and write it: " + Messages.reason(e), e);
+        }
+    }
+
+    private void follow(SpoolFolder spool, Staging staging) throws IOException, InterruptedException {
+        Feed feed = staging.open(settings.source().name(), "spool " + spool.identity());
+        try (var shipment = new SpoolShipment(spool, feed, settings, WRITER_PATIENCE, staging::notice)) {
+            boolean found = shipment.shipSome();
+            staging.started();
+            while (found || !spool.wasRemoved()) {
+                if (!found) {
+                    feed.requireAlive();
+                    Thread.sleep(POLL_MILLIS);
+                }
+                found = shipment.shipSome();
+            }
+            staging.notice(spool + " was removed, with whatever had not been shipped");
+        }
+    }
+}
