@@ -107,6 +107,17 @@
         <scope>import</scope>
       </dependency>
       <dependency>
+        <!-- Dashboard.java names this version in the webjar's path. -->
+        <groupId>org.webjars.npm</groupId>
+        <artifactId>uplot</artifactId>
+        <version>1.6.30</version>
+      </dependency>
+      <dependency>
+        <groupId>com.microsoft.playwright</groupId>
+        <artifactId>playwright</artifactId>
+        <version>1.64.0</version>
+      </dependency>
+      <dependency>
         <groupId>io.micrometer</groupId>
         <artifactId>micrometer-registry-prometheus</artifactId>
         <version>1.18.0</version>

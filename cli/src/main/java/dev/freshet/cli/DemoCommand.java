@@ -6,10 +6,13 @@ import dev.freshet.cli.demo.Shop;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
+import dev.freshet.records.Resources;
 import dev.freshet.records.log.DurableFiles;
 import dev.freshet.regulator.FlowRegulator;
 import dev.freshet.regulator.internal.Endpoint;
 import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -20,6 +23,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(name = "demo", description = "Runs a sample shop end to end, shows it live, checks the warehouse, and ends.")
@@ -36,6 +40,12 @@ final class DemoCommand implements Callable<Integer> {
     @Option(names = "--rate", paramLabel = "N", description = "Changes a second. Default: ${DEFAULT-VALUE}.")
     private int rowsPerSecond = 10_000;
 
+    @Option(names = "--http", paramLabel = "HOST:PORT", description = "Where the dashboard is. Default: any free port.")
+    private String http = "0";
+
+    @Mixin
+    private Exposure exposure;
+
     DemoCommand(Terminal terminal, StopSignal stop) {
         this.terminal = terminal;
         this.stop = stop;
@@ -48,15 +58,20 @@ final class DemoCommand implements Callable<Integer> {
                     Fault.USAGE,
                     "give --seconds from 1 to " + MOST_SECONDS + ", and --rate from 1 to " + MOST_ROWS_PER_SECOND);
         }
+        InetSocketAddress dashboard = exposure.allowed(http, false, false);
         stop.heed();
         Path folder = Files.createTempDirectory("freshet-demo");
         Deployment deployment =
                 new Deployment(Plan.of(Shop.pipeline()), new DataFolder(folder.resolve("data")), Optional.empty());
         try (Audit audit = new Audit(folder.resolve("sent.duckdb"));
-                Service service = Service.forOneLoad(deployment)) {
+                Service service = Service.forOneLoad(deployment);
+                Resources extras = new Resources()) {
+            URI address = ServiceApi.start(deployment, service, extras).serve(dashboard);
+            extras.add(new RunningServices(terminal.environment()).list(deployment.folder()));
             terminal.say(
                     "A shop sends orders, updates and cancellations: client, TCP, log, ETL queues, table services, DuckDB.");
             terminal.say("Its pipeline is " + deployment.pipeline().file() + ".");
+            terminal.say("Watch it at " + address + "/ for the next " + seconds + " s; --seconds gives you longer.");
             terminal.result(
                     service.feed(stagingArea -> trade(deployment, stagingArea, folder.resolve("spool"), audit)));
             List<Audit.Finding> findings = audit.compare(service.client()::query);

@@ -51,6 +51,9 @@ public final class Freshet {
                 new BatchCommand(terminal, stop),
                 new PredictCommand(terminal),
                 new ModelCommand(terminal),
+                new StatusCommand(terminal),
+                new TopCommand(terminal, stop),
+                new TapCommand(terminal, stop),
                 new SqlCommand(terminal),
                 new RejectsCommand(terminal));
         // Picocli takes its time over each command, so it gets them all only when none is named.

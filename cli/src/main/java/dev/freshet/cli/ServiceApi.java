@@ -3,7 +3,7 @@ package dev.freshet.cli;
 import dev.freshet.adsa.forecast.ForecastRoute;
 import dev.freshet.adsa.http.ApiServer;
 import dev.freshet.adsa.http.Route;
-import dev.freshet.adsa.http.StatusRoutes;
+import dev.freshet.adsa.watch.Watch;
 import dev.freshet.pipeline.SecuritySettings;
 import dev.freshet.records.Resources;
 import dev.freshet.records.net.Addresses;
@@ -23,7 +23,7 @@ final class ServiceApi {
     private ServiceApi(Deployment deployment, Service service, Resources resources) {
         this.deployment = deployment;
         this.resources = resources;
-        routes.addAll(StatusRoutes.of(deployment.pipeline().name(), service.staging()::status));
+        routes.addAll(resources.add(new Watch(service::staging)).routes());
         routes.add(ForecastRoute.of(service.staging()::fits));
     }
 

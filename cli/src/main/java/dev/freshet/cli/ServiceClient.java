@@ -3,6 +3,7 @@ package dev.freshet.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.freshet.adsa.http.Json;
+import dev.freshet.adsa.watch.Report;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.Messages;
@@ -47,6 +48,16 @@ final class ServiceClient {
     /** Makes text safe as a part of a path or as a parameter's value. */
     static String escape(String text) {
         return URLEncoder.encode(text, UTF_8).replace("+", "%20");
+    }
+
+    Report report() throws InterruptedException {
+        Report report = get("/api/status", Report.class);
+        if (report.version() != Report.VERSION) {
+            throw new FreshetException(
+                    Fault.ENVIRONMENT,
+                    "the service at " + address + " is another release of Freshet; use that one's command");
+        }
+        return report;
     }
 
     /** The reply as a record, or as a {@code JsonNode}. */

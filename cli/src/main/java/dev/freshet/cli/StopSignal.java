@@ -2,9 +2,12 @@ package dev.freshet.cli;
 
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.Resources;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 
 /** What ends a service or the demo: SIGTERM, Ctrl-C or a failure. Other commands just die of a signal, which is safe. */
@@ -37,6 +40,16 @@ final class StopSignal {
 
     boolean isRequested() {
         return stop.isDone();
+    }
+
+    /** Waits that long, unless a stop is requested first. */
+    boolean isRequestedWithin(Duration time) throws InterruptedException {
+        try {
+            stop.get(time.toMillis(), TimeUnit.MILLISECONDS);
+            return true;
+        } catch (ExecutionException | TimeoutException e) {
+            return isRequested();
+        }
     }
 
     /** Announces that the service is ready, then waits for a request to stop, or throws the failure that came first. */

@@ -44,6 +44,12 @@ final class Terminal {
         return environment;
     }
 
+    /** Whether standard output is a screen too. */
+    @SuppressWarnings("SystemConsoleNull")
+    boolean showsResults() {
+        return interactive && System.console() != null;
+    }
+
     OutputStream out() {
         return out;
     }

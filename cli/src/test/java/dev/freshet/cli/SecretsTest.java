@@ -162,7 +162,7 @@ class SecretsTest {
             var sending = CompletableFuture.supplyAsync(() -> Invocation.of("send", pipeline, sales));
             await().atMost(Duration.ofMinutes(1))
                     .until(() -> get.apply("/health").startsWith("503 {\"state\":\"halted\""));
-            Stream.of("/", "/health", "/metrics").map(get).forEach(SecretsTest::assertHidden);
+            Stream.of("/api/status", "/health", "/metrics").map(get).forEach(SecretsTest::assertHidden);
             database.execute("ALTER TABLE sales RENAME COLUMN moved TO id");
 
             assertHidden(sending.join().exitedWith(0).toString());

@@ -83,8 +83,8 @@ class SecurityTest {
             String status = run.address("status");
 
             assertThat(status).startsWith("https://127.0.0.1:");
-            for (String url :
-                    List.of(status + "/", status + "/health", status + "/metrics", run.address("table services"))) {
+            for (String url : List.of(
+                    status + "/api/status", status + "/health", status + "/metrics", run.address("table services"))) {
                 assertThat(Serving.get(client, url)).startsWith("401 ");
                 assertThat(Serving.get(client, url, "Authorization", "Bearer " + TILL))
                         .startsWith("401 ");

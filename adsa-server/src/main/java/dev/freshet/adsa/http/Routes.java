@@ -30,12 +30,20 @@ record Routes(ApiServer.Settings settings, List<Route> all) {
                 .collect(Collectors.joining(", "));
     }
 
+    /** A browser names the page that loads a script as a module, even if both come from here. */
+    private static boolean isFromOwnPage(HttpHeaders headers) {
+        return headers.get("Origin", "").endsWith("://" + headers.get("Host"));
+    }
+
     private void admit(Route.Access access, HttpHeaders headers) throws HttpRefusal {
         boolean needsNoToken = access == Route.Access.PUBLIC
                 || (access == Route.Access.SENDERS
                         && settings.senderTokens().stream()
                                 .anyMatch(token -> HttpAdmission.bears(headers::get, token)));
-        new HttpAdmission(settings.address(), needsNoToken ? null : settings.token()).admit(headers::get);
+        new HttpAdmission(settings.address(), needsNoToken ? null : settings.token())
+                .admit(name -> access == Route.Access.PUBLIC && name.equals("Origin") && isFromOwnPage(headers)
+                        ? null
+                        : headers.get(name));
         if (access == Route.Access.OWNER && settings.token() == null) {
             throw new HttpRefusal(
                     403, "this needs a token: run the command on the service's data folder, or set security.token");

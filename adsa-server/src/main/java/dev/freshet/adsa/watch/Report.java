@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * How a service fares, as {@code /api/status} gives it to the dashboard and to {@code status} and {@code top}. Rates and
  * shares are those of the last few seconds, counts are from the start, and instants are milliseconds since 1970.
  *
- * @param state running, behind, outage, halted or failed
+ * @param state running, degraded, behind, outage, halted or failed
  * @param reason why it is not running; else empty
  * @param stalenessSeconds that of the stalest table
  * @param freshnessSeconds the mean of recent commits; null if there was none

@@ -5,6 +5,7 @@ import static dev.freshet.adsa.watch.Interval.seconds;
 import dev.freshet.adsa.StagingStatus;
 import dev.freshet.adsa.alerts.Alert;
 import dev.freshet.adsa.log.LogStatus;
+import dev.freshet.adsa.updates.UpdateStatus;
 import dev.freshet.engine.flow.FlowStatistics;
 import dev.freshet.engine.plan.Node;
 import dev.freshet.engine.plan.Plan;
@@ -61,8 +62,8 @@ final class Reporter {
                 steps,
                 groups,
                 tables,
-                List.of(),
-                List.of(),
+                now.status().updates().views().stream().map(this::view).toList(),
+                now.status().updates().tracks().stream().map(Reporter::track).toList(),
                 now.log().senders().stream().map(Reporter::sender).toList(),
                 now.log().knownSenders(),
                 IntStream.range(0, now.alerts().size()).mapToObj(this::alert).toList(),
@@ -101,11 +102,32 @@ final class Reporter {
     }
 
     private Report.Table table(Plan.Table table) {
-        return new Report.Table(
-                table.spec().name(),
-                table.from().name(),
-                table.spec().group(),
-                seconds(now.log().lag()));
+        String name = table.spec().name();
+        Duration staleness = now.status().updates().tables().stream()
+                .filter(status -> status.name().equals(name))
+                .map(UpdateStatus.Table::staleness)
+                .findAny()
+                .orElse(now.log().lag());
+        return new Report.Table(name, table.from().name(), table.spec().group(), seconds(staleness));
+    }
+
+    private Report.View view(UpdateStatus.View view) {
+        return new Report.View(
+                view.name(),
+                List.of(),
+                Verdict.spelling(view.status().state()),
+                view.status().error(),
+                view.staleness().map(Interval::seconds).orElse(null),
+                seconds(view.cost()));
+    }
+
+    private static Report.Track track(UpdateStatus.Track track) {
+        return new Report.Track(
+                track.number(),
+                track.tasks(),
+                seconds(track.longestJob()),
+                seconds(track.shortestPeriod()),
+                track.utilisation());
     }
 
     private Report.Webhook alert(int index) {

@@ -6,6 +6,7 @@ import dev.freshet.warehouse.load.LoadStatus;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /** A service's health in one word, and why if it is not "running". */
 record Verdict(String state, String reason) {
@@ -29,7 +30,21 @@ record Verdict(String state, String reason) {
         } else if (reading.log().lag().compareTo(pace.plus(TOLERATED_LAG)) > 0) {
             return new Verdict("behind", "rows wait in the log for the steps or the warehouse");
         }
-        return new Verdict("running", "");
+        return besideTheTables(reading)
+                .findFirst()
+                .map(reason -> new Verdict("degraded", reason))
+                .orElse(new Verdict("running", ""));
+    }
+
+    private static Stream<String> besideTheTables(Reading reading) {
+        return Stream.concat(
+                reading.status().updates().views().stream()
+                        .filter(view -> !view.status().error().isEmpty())
+                        .map(view ->
+                                "view " + view.name() + ": " + view.status().error()),
+                reading.alerts().stream()
+                        .filter(alert -> !alert.error().isEmpty())
+                        .map(alert -> "alert " + alert.name() + ": " + alert.error()));
     }
 
     static String spelling(LoadStatus.State state) {

@@ -3,11 +3,8 @@ package dev.freshet.adsa.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.freshet.adsa.StagingStatus;
-import dev.freshet.engine.flow.FlowStatistics;
 import dev.freshet.records.Resources;
 import dev.freshet.records.net.Addresses;
-import dev.freshet.warehouse.load.LoadStatus;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
@@ -19,10 +16,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class ApiServerTest {
-    private static final String HOSTILE = "<script>\"a\" & b\\</script>";
     private static final String HEALTH = "GET /health HTTP/1.1\r\nHost: localhost\r\n\r\n";
 
-    private volatile LoadStatus slowGroup = new LoadStatus(LoadStatus.State.RUNNING, "");
     private ApiServer server;
 
     @BeforeEach
@@ -36,52 +31,18 @@ class ApiServerTest {
     }
 
     @Test
-    void healthIsThatOfTheWorstGroup() throws IOException {
-        assertThat(get("/health?probe"))
-                .startsWith("HTTP/1.1 200")
-                .contains("application/json")
-                .endsWith("""
-                {"state":"running","groups":[{"name":"fast","state":"running","backlog":0},{"name":"slow","state":"running","backlog":3}]}
-                """);
-        slowGroup = new LoadStatus(LoadStatus.State.OUTAGE, "no \"answer\"");
-        assertThat(get("/health"))
-                .startsWith("HTTP/1.1 503")
-                .contains("{\"state\":\"outage\",\"reason\":\"no \\\"answer\\\"\",");
-    }
-
-    @Test
-    void metricsAreInPrometheusText() throws IOException {
-        slowGroup = new LoadStatus(LoadStatus.State.HALTED, "why");
-        assertThat(get("/metrics").lines())
-                .contains(
-                        "freshet_log_position 10.0",
-                        "freshet_queue_bytes 100.0",
-                        "freshet_queue_peak_bytes 300.0",
-                        "freshet_group_position{group=\"slow\"} 7.0",
-                        "freshet_group_backlog_entries{group=\"slow\"} 3.0",
-                        "freshet_group_state{group=\"slow\",state=\"halted\"} 1.0",
-                        "freshet_group_state{group=\"slow\",state=\"running\"} 0.0",
-                        "# TYPE freshet_step_input_rows_total counter",
-                        "freshet_step_input_rows_total{step=\"checked\"} 50.0",
-                        "freshet_step_output_rows_total{step=\"checked\"} 40.0",
-                        "freshet_step_waiting_rows{step=\"checked\"} 5.0",
-                        "freshet_step_busy_seconds_total{step=\"checked\"} 1.5");
-    }
-
-    @Test
-    void usersTextStaysTextOnThePage() throws IOException {
-        slowGroup = new LoadStatus(LoadStatus.State.HALTED, HOSTILE);
-        assertThat(get("/"))
-                .contains("<td>checked</td><td>50</td>", "&lt;script&gt;\"a\" &amp; b")
-                .doesNotContain("<script");
-    }
-
-    @Test
     void aPageFromElsewhereGetsNowhere() throws IOException {
         assertThat(send(HEALTH.replace("\r\n\r\n", "\r\nOrigin: null\r\n\r\n"))).startsWith("HTTP/1.1 403");
         assertThat(send(HEALTH.replace("localhost", "elsewhere.invalid"))).startsWith("HTTP/1.1 403");
         assertThat(send("GET /health HTTP/1.0\r\n\r\n")).startsWith("HTTP/1.1 400");
         assertThat(get("/")).contains("frame-ancestors 'none'", "nosniff");
+    }
+
+    @Test
+    void onlyItsOwnPageMayLoadAScript() throws IOException {
+        String request = "GET / HTTP/1.1\r\nHost: localhost:1\r\nOrigin: http://localhost:%d\r\n\r\n";
+        assertThat(send(request.formatted(1))).startsWith("HTTP/1.1 200");
+        assertThat(send(request.formatted(2))).startsWith("HTTP/1.1 403");
     }
 
     @Test
@@ -126,16 +87,11 @@ class ApiServerTest {
     }
 
     private ApiServer start(Duration connectionLife) {
-        FlowStatistics flow = new FlowStatistics(
-                100, 200, 300, 9, List.of(new FlowStatistics.Step("checked", 50, 40, 5, Duration.ofMillis(1_500))));
-        StagingStatus.Group fast = new StagingStatus.Group("fast", 10, new LoadStatus(LoadStatus.State.RUNNING, ""));
+        Route.Handler fine = request -> Reply.json("fine");
         return new ApiServer(
                 new ApiServer.Settings(Addresses.loopback(0), null, null, List.of()),
                 connectionLife,
-                StatusRoutes.of(
-                        HOSTILE,
-                        () -> new StagingStatus(
-                                10, List.of(fast, new StagingStatus.Group("slow", 7, slowGroup)), flow)));
+                List.of(Route.get("/health", fine), Route.get("/", fine).openTo(Route.Access.PUBLIC)));
     }
 
     private String get(String path) throws IOException {

@@ -1,14 +1,14 @@
-package dev.freshet.adsa.http;
+package dev.freshet.adsa.watch;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.freshet.adsa.StagingStatus;
+import dev.freshet.adsa.http.Reply;
 import dev.freshet.warehouse.load.LoadStatus;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.util.Comparator;
-import java.util.Locale;
 
 /** {@code /health}: 200 while every group loads, else 503 with the state and the reason of the worst. */
 final class Health {
@@ -41,12 +41,8 @@ final class Health {
         return Reply.text(worst.state() == LoadStatus.State.RUNNING ? 200 : 503, "application/json", text + "\n");
     }
 
-    static String spelling(LoadStatus.State state) {
-        return state.name().toLowerCase(Locale.ROOT);
-    }
-
     private static void write(LoadStatus status, JsonGenerator json) throws IOException {
-        json.writeStringField("state", spelling(status.state()));
+        json.writeStringField("state", Verdict.spelling(status.state()));
         if (!status.error().isEmpty()) {
             json.writeStringField("reason", status.error());
         }

@@ -1,0 +1,162 @@
+package dev.freshet.adsa.watch;
+
+import static dev.freshet.adsa.watch.Interval.seconds;
+
+import dev.freshet.adsa.StagingStatus;
+import dev.freshet.adsa.alerts.Alert;
+import dev.freshet.adsa.http.Reply;
+import dev.freshet.adsa.log.LogStatus;
+import dev.freshet.adsa.updates.UpdateStatus;
+import dev.freshet.engine.flow.FlowStatistics;
+import dev.freshet.warehouse.load.LoadStatus;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.Tags;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import io.prometheus.metrics.model.registry.Collector;
+import io.prometheus.metrics.model.snapshots.ClassicHistogramBuckets;
+import io.prometheus.metrics.model.snapshots.HistogramSnapshot;
+import io.prometheus.metrics.model.snapshots.Labels;
+
+/**
+ * {@code /metrics}, in Prometheus' text format. The counting is done elsewhere, so each scrape fills a registry of its
+ * own from one reading, and its figures agree with each other.
+ */
+final class Metrics {
+    private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+
+    private Metrics() {}
+
+    static Reply of(Reading reading) {
+        Metrics metrics = new Metrics();
+        try {
+            metrics.add(reading);
+            return Reply.text(200, "text/plain; version=0.0.4", metrics.registry.scrape());
+        } finally {
+            metrics.registry.close();
+        }
+    }
+
+    private void add(Reading reading) {
+        StagingStatus status = reading.status();
+        FlowStatistics flow = status.flow();
+        gauge("log.position", "The newest durable entry of the log", Tags.empty(), status.stagedPosition());
+        gauge("queue.bytes", "What all queues hold", Tags.empty(), flow.queueBytes());
+        gauge("queue.peak.bytes", "The most that all queues have held", Tags.empty(), flow.peakQueueBytes());
+        add(reading.log());
+        add(status.updates());
+        flow.steps().forEach(this::add);
+        reading.alerts().forEach(this::add);
+        for (StagingStatus.Group group : status.groups()) {
+            add(group, status.backlog(group), reading.outcomes().of(group.name()));
+        }
+        addFreshness(reading);
+        // A series that first shows at 1 hides that first increase from rate().
+        reading.plan().nodes().forEach(node -> addRejects(node.name(), 0));
+        reading.outcomes().rejectsByStep().forEach(this::addRejects);
+    }
+
+    private void add(LogStatus log) {
+        gauge("log.size.bytes", "What the log holds", Tags.empty(), log.bytes());
+        gauge("log.room.bytes", "What more would fit both log.max_size and the disk", Tags.empty(), log.roomBytes());
+        gauge("log.lag.seconds", "The wait of the oldest block that is not loaded", Tags.empty(), seconds(log.lag()));
+        counter("log.appended.bytes", "What senders have added to the log", Tags.empty(), log.appendedBytes());
+        for (LogStatus.SenderStatus sender : log.senders()) {
+            // Each file is a sender, and would leave a series behind for good.
+            if (sender.connected() || !sender.lag().isZero()) {
+                Tags tags = Tags.of("sender", sender.name());
+                gauge("sender.connected", "1 while the sender is connected", tags, sender.connected() ? 1 : 0);
+                gauge("sender.lag.seconds", "The wait of its oldest block not loaded", tags, seconds(sender.lag()));
+            }
+        }
+    }
+
+    private void add(UpdateStatus updates) {
+        for (UpdateStatus.Table table : updates.tables()) {
+            Tags tags = Tags.of("table", table.name());
+            gauge("table.staleness.seconds", "How far the table is behind the log", tags, seconds(table.staleness()));
+        }
+        for (UpdateStatus.View view : updates.views()) {
+            Tags tags = Tags.of("view", view.name());
+            view.staleness()
+                    .ifPresent(staleness -> gauge(
+                            "view.staleness.seconds", "How far the view is behind the log", tags, seconds(staleness)));
+            addState("view", tags, view.status());
+        }
+        for (UpdateStatus.Track track : updates.tracks()) {
+            Tags tags = Tags.of("track", String.valueOf(track.number()));
+            gauge("track.busy.ratio", "The share of recent time in which it worked", tags, track.utilisation());
+        }
+    }
+
+    private void add(StagingStatus.Group group, long backlog, Commits commits) {
+        Tags tags = Tags.of("group", group.name());
+        gauge("group.position", "The log entry through which the warehouse has the group", tags, group.position());
+        gauge("group.backlog.entries", "Log entries that the warehouse does not have yet", tags, backlog);
+        counter("group.loaded.rows", "Rows added or taken back by the group's commits", tags, commits.rows());
+        counter("group.busy.seconds", "Time that those commits have taken", tags, commits.busySeconds());
+        addState("group", tags, group.status());
+    }
+
+    private void add(FlowStatistics.Step step) {
+        Tags tags = Tags.of("step", step.name());
+        counter("step.input.rows", "Rows that the step has taken", tags, step.rowsIn());
+        counter("step.output.rows", "Rows that the step has put out", tags, step.rowsOut());
+        counter("step.busy.seconds", "Time that the step has worked", tags, seconds(step.busy()));
+        gauge("step.waiting.rows", "Rows in the step's queues", tags, step.waitingRows());
+    }
+
+    private void add(Alert.Status alert) {
+        Tags tags = Tags.of("alert", alert.name());
+        gauge("alert.waiting.rows", "Alerts in the outbox", tags, alert.waiting());
+        counter("alert.posted.rows", "Alerts that the webhook has taken", tags, alert.delivered());
+        counter("alert.dropped.rows", "Alerts that found the outbox full", tags, alert.dropped());
+        counter("alert.failures", "Attempts that the webhook did not take", tags, alert.failures());
+    }
+
+    private void addRejects(String step, long rows) {
+        counter("step.rejected.rows", "Rows that the step has rejected", Tags.of("step", step), rows);
+    }
+
+    private void addState(String subject, Tags tags, LoadStatus status) {
+        for (LoadStatus.State state : LoadStatus.State.values()) {
+            gauge(
+                    subject + ".state",
+                    "1 for the state that the " + subject + " is in",
+                    tags.and("state", Verdict.spelling(state)),
+                    state == status.state() ? 1 : 0);
+        }
+    }
+
+    /** Micrometer can only build a histogram from single events, so this one goes to the registry beneath it. */
+    private void addFreshness(Reading reading) {
+        HistogramSnapshot.Builder histogram = HistogramSnapshot.builder()
+                .name("freshet_commit_freshness_seconds")
+                .help("From the staging of a commit's oldest row to the commit's end");
+        for (StagingStatus.Group group : reading.status().groups()) {
+            Commits commits = reading.outcomes().of(group.name());
+            histogram.dataPoint(HistogramSnapshot.HistogramDataPointSnapshot.builder()
+                    .labels(Labels.of("group", group.name()))
+                    .classicHistogramBuckets(ClassicHistogramBuckets.of(Commits.BOUNDS_SECONDS, commits.byFreshness()))
+                    .sum(commits.freshnessSeconds())
+                    .build());
+        }
+        registry.getPrometheusRegistry().register((Collector) histogram::build);
+    }
+
+    private void gauge(String name, String description, Tags tags, Number value) {
+        Gauge.builder("freshet." + name, () -> value)
+                .description(description)
+                .tags(tags)
+                .register(registry);
+    }
+
+    private void counter(String name, String description, Tags tags, Number value) {
+        Counter.builder("freshet." + name)
+                .description(description)
+                .tags(tags)
+                .register(registry)
+                .increment(value.doubleValue());
+    }
+}

@@ -1,0 +1,47 @@
+// Senders, rejects, tracks and alerts.
+
+import { byId, showTable, write } from './dom.js';
+import { clock, count, duration, percent } from './format.js';
+
+const LAGGING_SECONDS = 5;
+
+const SENDERS = [
+  { heading: 'Sender', kind: 'text', text: (sender) => sender.name },
+  { heading: 'State', kind: 'short', text: (sender) => (sender.connected ? 'connected' : 'away'), tone: (sender) => (sender.connected ? 'good' : 'muted') },
+  { heading: 'Last block', kind: 'number', text: ({ idle_seconds: idle }) => (idle === null ? '–' : idle < 1 ? 'now' : `${duration(idle)} ago`) },
+  { heading: 'Blocks', kind: 'number', text: (sender) => count(sender.blocks) },
+  { heading: 'Not loaded', kind: 'number', text: (sender) => count(sender.waiting_blocks) },
+  { heading: 'Lag', kind: 'number', text: (sender) => duration(sender.lag_seconds), tone: (sender) => (sender.lag_seconds > LAGGING_SECONDS ? 'warn' : '') },
+];
+
+const REJECTS = [
+  { heading: 'Time', kind: 'short', text: (reject) => clock(reject.at) },
+  { heading: 'Step', kind: 'short', text: (reject) => reject.step },
+  { heading: 'Reason', kind: 'text', text: (reject) => reject.reason },
+  { heading: 'From', kind: 'text', text: (reject) => reject.origin.split('/').at(-1) },
+];
+
+const TRACKS = [
+  { heading: 'Track', kind: 'short', text: (track) => String(track.number) },
+  { heading: 'Groups and views', kind: 'number', text: (track) => count(track.tasks) },
+  { heading: 'Longest job', kind: 'number', text: (track) => duration(track.tasks ? track.longest_job_seconds : null) },
+  { heading: 'Shortest period', kind: 'number', text: (track) => duration(track.tasks ? track.shortest_period_seconds : null) },
+  { heading: 'Busy', kind: 'share', text: (track) => percent(track.busy), share: (track) => track.busy },
+];
+
+const ALERTS = [
+  { heading: 'Alert', kind: 'short', text: (alert) => alert.name },
+  { heading: 'State', kind: 'text', text: (alert) => alert.error || 'posting', tone: (alert) => (alert.error ? 'bad' : 'good') },
+  { heading: 'Posted', kind: 'number', text: (alert) => count(alert.delivered) },
+  { heading: 'Waiting', kind: 'number', text: (alert) => count(alert.waiting) },
+  { heading: 'Dropped', kind: 'number', text: (alert) => count(alert.dropped), tone: (alert) => (alert.dropped ? 'bad' : '') },
+];
+
+export function showTables({ senders, known_senders: known, rejects, tracks, alerts }) {
+  const some = known > senders.length ? `${senders.length} of ${count(known)}; ` : '';
+  write(byId('sender-count'), `${some}lag is the wait of the oldest block that is staged and not loaded`);
+  showTable(byId('senders'), SENDERS, senders, 'Nobody has sent anything yet.');
+  showTable(byId('rejects'), REJECTS, rejects, 'No row has been rejected.');
+  showTable(byId('tracks'), TRACKS, tracks, 'No track is in use.');
+  showTable(byId('alerts'), ALERTS, alerts, 'The pipeline has no alerts.');
+}

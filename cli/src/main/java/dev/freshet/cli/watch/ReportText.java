@@ -1,0 +1,157 @@
+package dev.freshet.cli.watch;
+
+import static dev.freshet.cli.watch.Figures.bytes;
+import static dev.freshet.cli.watch.Figures.count;
+import static dev.freshet.cli.watch.Figures.duration;
+import static dev.freshet.cli.watch.Figures.percent;
+import static dev.freshet.cli.watch.Figures.rounded;
+
+import dev.freshet.adsa.watch.Report;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** The pages of {@code status} and {@code top}. */
+public final class ReportText {
+    private static final int MOST_SENDERS = 10;
+
+    private final Report report;
+    private final List<String> lines = new ArrayList<>();
+
+    private ReportText(Report report) {
+        this.report = report;
+    }
+
+    /** Whether all is well, and how fresh each table is. */
+    public static List<String> status(Report report) {
+        ReportText page = new ReportText(report);
+        page.summary();
+        page.freshness();
+        page.senders();
+        page.alerts();
+        return page.lines;
+    }
+
+    /** Where the time goes. */
+    public static List<String> top(Report report) {
+        ReportText page = new ReportText(report);
+        page.summary();
+        page.work();
+        page.freshness();
+        page.senders();
+        page.alerts();
+        return page.lines;
+    }
+
+    private void summary() {
+        Report.Backlog backlog = report.backlog();
+        lines.add(report.pipeline() + ": " + report.state() + ", up " + ago(report.startedAt()));
+        if (!report.reason().isEmpty()) {
+            fact("because", report.reason());
+        }
+        fact("throughput", rounded(report.rowsPerSecond()) + " rows/s");
+        fact(
+                "staleness",
+                duration(report.stalenessSeconds())
+                        + (report.freshnessSeconds() == null
+                                ? ""
+                                : "; recent rows took " + duration(report.freshnessSeconds()) + " to load"));
+        fact("backlog", count(backlog.entries()) + " log entries");
+        fact("catch up", catchUp(backlog));
+        fact(
+                "disk",
+                bytes(backlog.logBytes()) + " in the log, room for " + bytes(backlog.roomBytes())
+                        + (backlog.fullSeconds() == null
+                                ? "; not filling"
+                                : "; full in " + duration(backlog.fullSeconds()) + " if nothing is loaded"));
+        fact("rejected", rejected());
+        Report.Trouble error = report.lastError();
+        fact("last error", error == null ? "none" : ago(error.at()) + " ago, " + error.message());
+    }
+
+    private static String catchUp(Report.Backlog backlog) {
+        Double seconds = backlog.catchUpSeconds();
+        if (seconds == null) {
+            return "not at present rates";
+        }
+        return seconds == 0 ? "caught up" : "in " + duration(seconds);
+    }
+
+    private String rejected() {
+        return report.rejectsByStep().isEmpty()
+                ? "none since the start"
+                : report.rejectsByStep().entrySet().stream()
+                        .map(step -> count(step.getValue()) + " by " + step.getKey())
+                        .collect(Collectors.joining(", "));
+    }
+
+    private void work() {
+        new Grid<>(report.steps())
+                .text("STEP", Report.Step::name)
+                .text("KIND", Report.Step::kind)
+                .figure("IN/S", step -> rounded(step.inPerSecond()))
+                .figure("OUT/S", step -> rounded(step.outPerSecond()))
+                .figure("ROWS OUT", step -> count(step.rowsOut()))
+                .figure("QUEUED", step -> count(step.waitingRows()))
+                .figure("BUSY", step -> percent(step.busy()))
+                .text("", step -> mark("step " + step.name()))
+                .addTo(lines);
+        new Grid<>(report.groups())
+                .text("GROUP", Report.Group::name)
+                .text("STATE", Report.Group::state)
+                .figure("ROWS/S", group -> rounded(group.rowsPerSecond()))
+                .figure("COMMITS/S", group -> rounded(group.commitsPerSecond()))
+                .figure("BACKLOG", group -> count(group.backlog()))
+                .figure("BUSY", group -> percent(group.busy()))
+                .text("", group -> mark("group " + group.name()))
+                .addTo(lines);
+    }
+
+    private void freshness() {
+        new Grid<>(report.tables())
+                .text("TABLE", Report.Table::name)
+                .text("GROUP", Report.Table::group)
+                .figure("STALENESS", table -> duration(table.stalenessSeconds()))
+                .addTo(lines);
+        new Grid<>(report.views())
+                .text("VIEW", Report.View::name)
+                .figure("STALENESS", view -> duration(view.stalenessSeconds()))
+                .text("", Report.View::reason)
+                .addTo(lines);
+    }
+
+    private void senders() {
+        new Grid<>(report.senders().stream().limit(MOST_SENDERS).toList())
+                .figure("LAG", sender -> duration(sender.lagSeconds()))
+                .figure("NOT LOADED", sender -> count(sender.waitingBlocks()))
+                .figure("IDLE", sender -> duration(sender.idleSeconds()))
+                .text("STATE", sender -> sender.connected() ? "connected" : "away")
+                .text("SENDER", Report.Sender::name)
+                .addTo(lines);
+        if (report.knownSenders() > MOST_SENDERS) {
+            lines.add("and " + count(report.knownSenders() - MOST_SENDERS) + " more senders");
+        }
+    }
+
+    private void alerts() {
+        new Grid<>(report.alerts())
+                .text("ALERT", Report.Webhook::name)
+                .figure("POSTED", alert -> count(alert.delivered()))
+                .figure("WAITING", alert -> count(alert.waiting()))
+                .figure("DROPPED", alert -> count(alert.dropped()))
+                .text("", Report.Webhook::error)
+                .addTo(lines);
+    }
+
+    private String mark(String candidate) {
+        return candidate.equals(report.bottleneck()) ? "<- bottleneck" : "";
+    }
+
+    private String ago(long millis) {
+        return duration(Math.max(1, Math.rint((report.at() - millis) / 1e3)));
+    }
+
+    private void fact(String name, String value) {
+        lines.add(String.format("  %-11s %s", name, value));
+    }
+}
