@@ -28,6 +28,14 @@ public final class Names {
         return name.text();
     }
 
+    /** The name of a table or a view. */
+    static String table(Setting name) {
+        if (identifier(name).toLowerCase(Locale.ROOT).startsWith("freshet_")) {
+            throw name.error("names that start with freshet_ are kept for Freshet's own tables; choose another");
+        }
+        return name.text();
+    }
+
     public static String column(Setting name) {
         String text = name.text();
         if (text.isEmpty() || !text.equals(text.strip()) || text.chars().anyMatch(Character::isISOControl)) {

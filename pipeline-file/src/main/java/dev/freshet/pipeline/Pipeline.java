@@ -31,6 +31,8 @@ public record Pipeline(
         List<StepSettings> steps,
         List<TableSettings> tables,
         List<GroupSpec> groups,
+        List<ViewSettings> views,
+        UpdateSettings updates,
         List<TestSettings> tests,
         List<AlertSettings> alerts,
         WarehouseSettings warehouse,

@@ -11,6 +11,7 @@ import java.time.ZoneOffset;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Reads the top level of a pipeline file, and leaves each section to its own type. */
 final class PipelineReader {
@@ -35,6 +36,8 @@ final class PipelineReader {
                 .optional("groups", Form.named(GROUP), "How often the tables of each group commit.")
                 .optional("alerts", Form.named(AlertSettings.FORM), "Each posts the new rows of a step to a webhook.")
                 .optional("tests", Form.named(TestSettings.FORM), "Given rows and expected tables, for freshet test.")
+                .optional("views", Form.named(ViewSettings.FORM), "Tables that the warehouse derives by SQL.")
+                .optional("updates", UpdateSettings.FORM, "How commits and views share the warehouse's connections.")
                 .optional("warehouse", WarehouseSettings.FORM, "The database; leave it out for the embedded DuckDB.")
                 .optional("engine", EngineSettings.FORM, "Tunes the steps, and never changes a result.")
                 .optional("log", LogSettings.FORM, "Tunes the staging area's log.")
@@ -49,7 +52,10 @@ final class PipelineReader {
         List<StepSettings> steps =
                 root.section("steps").entries().stream().map(StepSettings::read).toList();
         List<Setting.Entry> tableEntries = atLeastOne(root, "tables");
-        Names.requireDistinct(tableEntries.stream().map(Setting.Entry::key).toList());
+        List<Setting.Entry> viewEntries = root.section("views").entries();
+        Names.requireDistinct(Stream.concat(tableEntries.stream(), viewEntries.stream())
+                .map(Setting.Entry::key)
+                .toList());
         List<TableSettings> tables =
                 tableEntries.stream().map(TableSettings::read).toList();
         return new Pipeline(
@@ -62,6 +68,8 @@ final class PipelineReader {
                 steps,
                 tables,
                 groups(root.section("groups"), tables),
+                viewEntries.stream().map(ViewSettings::read).toList(),
+                UpdateSettings.read(root.section("updates")),
                 root.section("tests").entries().stream().map(TestSettings::read).toList(),
                 alerts(root.section("alerts")),
                 new WarehouseSettings(root.section("warehouse")),

@@ -3,7 +3,6 @@ package dev.freshet.pipeline;
 import dev.freshet.records.spec.GroupSpec;
 import dev.freshet.records.spec.TableSpec.Existing;
 import dev.freshet.records.spec.TableSpec.OnRefusal;
-import java.util.Locale;
 import java.util.Optional;
 
 /** An entry of {@code tables}. */
@@ -28,10 +27,7 @@ public record TableSettings(
             .optional("open", Form.truth(), "Whether any SOAP client may add rows.");
 
     static TableSettings read(Setting.Entry entry) {
-        String name = Names.identifier(entry.key());
-        if (name.toLowerCase(Locale.ROOT).startsWith("freshet_")) {
-            throw entry.key().error("names that start with freshet_ are kept for Freshet's own tables; choose another");
-        }
+        String name = Names.table(entry.key());
         Setting table = entry.value();
         return new TableSettings(
                 entry.key().place(),

@@ -8,6 +8,7 @@ import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.IdentityHashMap;
+import java.util.Objects;
 import java.util.Set;
 
 /** What the engine has handed over and the loader has not yet folded: whole source transactions, then part of one. */
@@ -73,6 +74,11 @@ final class Backlog {
     /** Whether the first whole transaction only moves the position. No later one can be empty. */
     boolean startsEmpty() {
         return !whole.isEmpty() && whole.getFirst().size() == 0;
+    }
+
+    /** When the first whole transaction was staged. There must be one. */
+    long oldestStagedMicros() {
+        return Objects.requireNonNull(whole.getFirst().end()).oldestStagedMicros();
     }
 
     /** The rows and rejects of the whole transactions. */

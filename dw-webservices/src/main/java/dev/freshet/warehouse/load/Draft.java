@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -52,6 +53,15 @@ final class Draft implements AutoCloseable {
 
     long to() {
         return requireNonNull(end).position();
+    }
+
+    long oldestStagedMicros() {
+        return requireNonNull(end).oldestStagedMicros();
+    }
+
+    /** Those that it changes. */
+    Set<String> tables() {
+        return partCounts.keySet();
     }
 
     boolean endsWithTransaction() {

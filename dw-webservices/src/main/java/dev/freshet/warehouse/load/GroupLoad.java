@@ -34,6 +34,7 @@ public final class GroupLoad implements Intake, AutoCloseable {
 
     private final LoadSettings settings;
     private final LoadTarget target;
+    private final Turns turns;
     private final LoadListener listener;
     private final LongSupplier nanoClock;
     private final long fence;
@@ -55,8 +56,20 @@ public final class GroupLoad implements Intake, AutoCloseable {
     private final Deque<NetChanges> unencoded = new ArrayDeque<>();
     private boolean draftIsCut;
 
+    /** For a group that shares its connection with nothing. */
     public GroupLoad(
             LoadTarget target, LoadSettings settings, Claim claim, LoadListener listener, LongSupplier nanoClock) {
+        this(target, Turns.ALWAYS, settings, claim, listener, nanoClock);
+    }
+
+    GroupLoad(
+            LoadTarget target,
+            Turns turns,
+            LoadSettings settings,
+            Claim claim,
+            LoadListener listener,
+            LongSupplier nanoClock) {
+        this.turns = turns;
         this.settings = settings;
         this.target = target;
         this.listener = listener;
@@ -66,7 +79,7 @@ public final class GroupLoad implements Intake, AutoCloseable {
         this.prepareRetries = new Retries(settings, nanoClock);
         this.commitRetries = new Retries(settings, nanoClock);
         this.backlog = new Backlog(settings.backlogBytes());
-        this.pacer = new Pacer(settings.group(), backlog, nanoClock.getAsLong());
+        this.pacer = new Pacer(settings.group(), backlog, turns, nanoClock.getAsLong());
         this.draft = new Draft(settings, target, fence, claim.position(), freePartBytes);
         this.completePosition = claim.position();
         this.loadedPosition = claim.position();
@@ -124,7 +137,7 @@ public final class GroupLoad implements Intake, AutoCloseable {
         return step(prepareRetries, () -> {
             if (!unencoded.isEmpty()) {
                 Part part = unencoded.getFirst().toPart();
-                draft.add(part, requireNonNull(codecs.get(part.table())));
+                addToDraft(part);
                 unencoded.removeFirst();
             } else if (draftIsCut) {
                 passOnDraft();
@@ -139,10 +152,10 @@ public final class GroupLoad implements Intake, AutoCloseable {
     public long commit() {
         return step(commitRetries, () -> {
             Draft next = nextReady();
-            if (next == null) {
+            if (next == null || !turns.take(next.size(), next.oldestStagedMicros())) {
                 return UNTIL_WOKEN;
             }
-            Loaded loaded = next.commit(nanoClock);
+            Loaded loaded = commitInTurn(next);
             if (finish(next)) {
                 listener.loaded(loaded);
             }
@@ -195,6 +208,29 @@ public final class GroupLoad implements Intake, AutoCloseable {
         }
     }
 
+    private void addToDraft(Part part) {
+        try {
+            draft.add(part, requireNonNull(codecs.get(part.table())));
+        } catch (WarehouseException e) {
+            // With no commit ready, any turn that the group has was taken for this draft.
+            if (nextReady() == null) {
+                turns.giveUp();
+            }
+            throw e;
+        }
+    }
+
+    private Loaded commitInTurn(Draft next) {
+        try {
+            Loaded loaded = next.commit(nanoClock);
+            turns.committed(loaded, next.tables());
+            return loaded;
+        } catch (WarehouseException e) {
+            turns.giveUp();
+            throw e;
+        }
+    }
+
     private long takeBatch() {
         Pacer.Decision decision;
         boolean madeRoom;
@@ -243,6 +279,7 @@ public final class GroupLoad implements Intake, AutoCloseable {
             return false;
         }
         stopped = new LoadStatus(LoadStatus.State.FAILED, reason);
+        turns.giveUp();
         ready.forEach(Draft::close);
         draft.close();
         return true;

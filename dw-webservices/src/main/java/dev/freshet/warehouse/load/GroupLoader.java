@@ -40,11 +40,18 @@ public final class GroupLoader implements Intake, AutoCloseable {
      */
     public static GroupLoader open(
             LoadTarget target, LoadSettings settings, LoadListener listener, LongSupplier nanoClock) {
+        return open(target, Turns.ALWAYS, settings, listener, nanoClock);
+    }
+
+    /** The same, for a group that commits only in its turns. */
+    public static GroupLoader open(
+            LoadTarget target, Turns turns, LoadSettings settings, LoadListener listener, LongSupplier nanoClock) {
         Claim claim = claim(target, settings, listener, new Retries(settings, nanoClock));
         GroupLoader loader = new GroupLoader(
-                new GroupLoad(target, settings, claim, listener, nanoClock),
+                new GroupLoad(target, turns, settings, claim, listener, nanoClock),
                 claim,
                 settings.group().name());
+        turns.onTurn(loader::wakeLanes);
         for (Thread lane : List.of(loader.preparer, loader.committer)) {
             lane.setDaemon(true);
             lane.start();
@@ -131,6 +138,15 @@ public final class GroupLoader implements Intake, AutoCloseable {
                     throw e;
                 }
             }
+        }
+    }
+
+    /** A lane that has just been given a turn by its own asking needs no waking, and nor does the other. */
+    private void wakeLanes() {
+        Thread current = Thread.currentThread();
+        if (!current.equals(preparer) && !current.equals(committer)) {
+            LockSupport.unpark(preparer);
+            LockSupport.unpark(committer);
         }
     }
 

@@ -20,15 +20,17 @@ final class Pacer {
     record Take(Batch batch, boolean endsCommit) implements Decision {}
 
     private final Backlog backlog;
-    private final int maxRows;
+    private final Turns turns;
+    private final int groupMaxRows;
     private final long everyNanos;
     private long lastRowsNanos;
     private long lastCommitNanos;
     private long flushThrough;
 
-    Pacer(GroupSpec group, Backlog backlog, long nowNanos) {
+    Pacer(GroupSpec group, Backlog backlog, Turns turns, long nowNanos) {
         this.backlog = backlog;
-        this.maxRows = group.maxRows();
+        this.turns = turns;
+        this.groupMaxRows = group.maxRows();
         this.everyNanos = group.every().toNanos();
         this.lastRowsNanos = nowNanos - everyNanos;
         this.lastCommitNanos = nowNanos - IDLE_PAUSE_NANOS;
@@ -52,8 +54,12 @@ final class Pacer {
         if (!canEnd) {
             return backlog.hasRoom() ? new Wait(GroupLoad.UNTIL_WOKEN) : new Take(backlog.takeUnfinished(), false);
         }
-        long rowsWait = nanosUntilRowsAreDue(draft, warehouseIsBusy, nowNanos);
+        long maxRows = Math.min(groupMaxRows, turns.mostRows());
+        long rowsWait = nanosUntilRowsAreDue(draft, maxRows, warehouseIsBusy, nowNanos);
         if (rowsWait <= 0) {
+            if (!warehouseIsBusy && awaitsTurn(draft)) {
+                return new Wait(GroupLoad.UNTIL_WOKEN);
+            }
             lastRowsNanos = nowNanos;
             return new Take(backlog.takeWhole(maxRows - draft.size()), true);
         }
@@ -61,7 +67,7 @@ final class Pacer {
                 ? IDLE_PAUSE_NANOS - (nowNanos - lastCommitNanos)
                 : GroupLoad.UNTIL_WOKEN;
         if (positionWait <= 0) {
-            return new Take(backlog.takeWhole(0), true);
+            return awaitsTurn(draft) ? new Wait(GroupLoad.UNTIL_WOKEN) : new Take(backlog.takeWhole(0), true);
         } else if (backlog.hasRoom()) {
             return new Wait(Math.min(rowsWait, positionWait));
         }
@@ -71,7 +77,13 @@ final class Pacer {
         return new Take(backlog.takeWhole(maxRows - draft.size()), endsCommit);
     }
 
-    private long nanosUntilRowsAreDue(Draft draft, boolean warehouseIsBusy, long nowNanos) {
+    /** A commit is cut only when its turn has come, so that it takes in all that arrives until then. */
+    private boolean awaitsTurn(Draft draft) {
+        long oldestMicros = draft.endsWithTransaction() ? draft.oldestStagedMicros() : backlog.oldestStagedMicros();
+        return !turns.take(draft.size() + backlog.wholeSize(), oldestMicros) && backlog.hasRoom();
+    }
+
+    private long nanosUntilRowsAreDue(Draft draft, long maxRows, boolean warehouseIsBusy, long nowNanos) {
         long size = draft.size() + backlog.wholeSize();
         if (size >= maxRows || draft.encodedBytes() >= MAX_COMMIT_BYTES) {
             return 0;

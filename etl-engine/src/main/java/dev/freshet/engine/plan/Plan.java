@@ -3,6 +3,8 @@ package dev.freshet.engine.plan;
 import dev.freshet.engine.operators.BuiltInSteps;
 import dev.freshet.engine.step.Pacing;
 import dev.freshet.engine.step.StepKind;
+import dev.freshet.engine.views.PlannedView;
+import dev.freshet.engine.views.ViewPlanner;
 import dev.freshet.pipeline.AlertSettings;
 import dev.freshet.pipeline.Pipeline;
 import dev.freshet.pipeline.SourceSettings;
@@ -11,6 +13,7 @@ import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.bytes.Digest;
 import dev.freshet.records.spec.SourceSpec;
 import dev.freshet.records.spec.TableSpec;
+import dev.freshet.records.spec.ViewSpec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -47,7 +50,9 @@ public record Plan(Pipeline pipeline, List<Node> nodes, List<Table> tables, List
     }
 
     public static Plan of(Pipeline pipeline, List<StepKind> kinds) {
-        return new Planner(pipeline, kinds).plan();
+        Plan plan = new Planner(pipeline, kinds).plan();
+        var unusedOnceChecked = plan.views();
+        return plan;
     }
 
     public List<SourceSpec> sources() {
@@ -56,6 +61,15 @@ public record Plan(Pipeline pipeline, List<Node> nodes, List<Table> tables, List
 
     public List<TableSpec> tableSpecs() {
         return tables.stream().map(Table::spec).toList();
+    }
+
+    /** Each after all that it reads. They are no part of the {@link #fingerprints}: a view can always be made anew. */
+    public List<PlannedView> views() {
+        return ViewPlanner.plan(pipeline.views(), tableSpecs());
+    }
+
+    public List<ViewSpec> viewSpecs() {
+        return views().stream().map(PlannedView::spec).toList();
     }
 
     public boolean needsClockTicks() {

@@ -1,0 +1,47 @@
+package dev.freshet.adsa.schedule;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/** Tasks whose jobs are short enough not to make one another late, and the tracks that are theirs. */
+record Cluster(List<Task> tasks, int from, int to) {
+    /**
+     * Clusters the tasks, shortest jobs first, and gives each cluster tracks in proportion to its utilisation.
+     * Neighbours may share a track, but the first cluster has one to itself however little it needs.
+     */
+    static List<Cluster> of(List<Task> all, int tracks) {
+        List<List<Task>> runs = split(all);
+        double total = utilisation(all);
+        List<Cluster> clusters = new ArrayList<>();
+        double sum = 0;
+        int from = 0;
+        for (List<Task> run : runs) {
+            sum += utilisation(run);
+            int end = Math.max(1, (int) Math.round(tracks * sum / total));
+            clusters.add(new Cluster(run, from, Math.max(from + 1, end)));
+            from = Math.min(tracks - 1, end);
+        }
+        return clusters;
+    }
+
+    private static List<List<Task>> split(List<Task> all) {
+        List<Task> byCost = new ArrayList<>(all);
+        byCost.sort(Comparator.comparingDouble(Task::costNanos));
+        List<List<Task>> runs = new ArrayList<>();
+        double shortestPeriod = 0;
+        for (Task task : byCost) {
+            if (task.costNanos() >= shortestPeriod) {
+                runs.add(new ArrayList<>());
+                shortestPeriod = Double.POSITIVE_INFINITY;
+            }
+            runs.get(runs.size() - 1).add(task);
+            shortestPeriod = Math.min(shortestPeriod, task.periodNanos());
+        }
+        return runs;
+    }
+
+    private static double utilisation(List<Task> tasks) {
+        return tasks.stream().mapToDouble(Task::utilisation).sum();
+    }
+}

@@ -1,0 +1,145 @@
+package dev.freshet.engine.views;
+
+import dev.freshet.pipeline.Setting;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * A word, a symbol or a whole parenthesis of a query. Queries are read by hand, and no deeper than this, because a
+ * view may use all of its warehouse's dialect, and a parser with a grammar refuses whatever it does not know.
+ *
+ * @param text a name without its quotes
+ * @param index where it starts in the query
+ * @param inside what a parenthesis holds
+ */
+record Token(Kind kind, String text, int index, List<Token> inside) {
+    enum Kind {
+        WORD,
+        QUOTED_NAME,
+        STRING,
+        SYMBOL,
+        PARENTHESIS
+    }
+
+    /** Reading and everything after it recurse along parentheses. */
+    private static final int DEEPEST = 100;
+
+    private static final Pattern NEXT = Pattern.compile(
+            "(?<blank>\\s++|(?:--|#)[^\\n]*+|/\\*(?!M?!)(?>.*?\\*/))"
+                    + "|(?<word>[\\p{L}\\p{N}_][\\p{L}\\p{N}_$]*+)"
+                    + "|(?<string>(?:'[^']*+')++)"
+                    + "|(?<name>(?:\"[^\"]*+\")++|(?:`[^`]*+`)++)"
+                    + "|::|/\\*|\\$\\$|.",
+            Pattern.DOTALL);
+
+    /** The tokens of the one statement that a setting holds, up to any semicolon. */
+    static List<Token> read(Setting sql) {
+        Deque<Token> open = new ArrayDeque<>();
+        Token whole = new Token(Kind.PARENTHESIS, "", 0, new ArrayList<>());
+        open.push(whole);
+        for (Matcher next = NEXT.matcher(sql.text()); next.find(); ) {
+            if (next.group("blank") != null) {
+                continue;
+            }
+            Token token = of(next, sql);
+            if (token.isSymbol(")") && open.size() > 1) {
+                open.pop();
+            } else if (token.isSymbol(")")) {
+                throw sql.errorAt(token.index, "this parenthesis was never opened");
+            } else {
+                open.getFirst().inside.add(token);
+            }
+            if (token.kind == Kind.PARENTHESIS) {
+                open.push(token);
+            }
+            if (open.size() > DEEPEST) {
+                throw sql.errorAt(token.index, "parentheses nest more than " + DEEPEST + " deep; split the view");
+            }
+        }
+        if (open.size() > 1) {
+            throw sql.errorAt(open.getFirst().index, "this parenthesis is never closed");
+        }
+        return whole.inside;
+    }
+
+    /** The runs of tokens between commas. */
+    static List<List<Token>> splitAtCommas(List<Token> tokens) {
+        List<List<Token>> runs = new ArrayList<>();
+        int start = 0;
+        for (int i = 0; i <= tokens.size(); i++) {
+            if (i == tokens.size() || tokens.get(i).isSymbol(",")) {
+                runs.add(tokens.subList(start, i));
+                start = i + 1;
+            }
+        }
+        return runs;
+    }
+
+    /** The tokens, and all that lie inside them. */
+    static Stream<Token> atAnyDepth(List<Token> tokens) {
+        return tokens.stream().flatMap(token -> Stream.concat(Stream.of(token), atAnyDepth(token.inside)));
+    }
+
+    /** The token at an index, or beyond the list's ends one that is nothing in particular. */
+    static Token at(List<Token> tokens, int index) {
+        return index >= 0 && index < tokens.size() ? tokens.get(index) : new Token(Kind.SYMBOL, "", 0, List.of());
+    }
+
+    boolean is(String keyword) {
+        return kind == Kind.WORD && text.equalsIgnoreCase(keyword);
+    }
+
+    boolean isAny(Set<String> keywords) {
+        return kind == Kind.WORD && keywords.contains(folded());
+    }
+
+    boolean isSymbol(String symbol) {
+        return kind == Kind.SYMBOL && text.equals(symbol);
+    }
+
+    boolean isName() {
+        return kind == Kind.WORD || kind == Kind.QUOTED_NAME;
+    }
+
+    boolean names(String name) {
+        return isName() && text.equalsIgnoreCase(name);
+    }
+
+    boolean isParenthesis() {
+        return kind == Kind.PARENTHESIS;
+    }
+
+    String folded() {
+        return text.toLowerCase(Locale.ROOT);
+    }
+
+    /** What the dialects would read differently is refused, so that no input can hide in it. */
+    private static Token of(Matcher found, Setting sql) {
+        String text = found.group();
+        int index = found.start();
+        if (found.group("word") != null) {
+            return new Token(Kind.WORD, text, index, List.of());
+        } else if (found.group("string") != null || found.group("name") != null) {
+            String quote = text.substring(0, 1);
+            if (text.replace("\\\\", "").contains("\\" + quote)) {
+                throw sql.errorAt(index, "databases differ on a backslash before a quote; double the quote instead");
+            }
+            String inner = text.substring(1, text.length() - 1).replace(quote + quote, quote);
+            return new Token(quote.equals("'") ? Kind.STRING : Kind.QUOTED_NAME, inner, index, List.of());
+        }
+        return switch (text) {
+            case "'", "\"", "`" -> throw sql.errorAt(index, "this quote is never closed");
+            case "/*" -> throw sql.errorAt(index, "this comment is never closed, or holds code; take it out");
+            case "$$" -> throw sql.errorAt(index, "write this text between single quotes");
+            case "(" -> new Token(Kind.PARENTHESIS, text, index, new ArrayList<>());
+            default -> new Token(Kind.SYMBOL, text, index, List.of());
+        };
+    }
+}
