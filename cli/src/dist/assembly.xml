@@ -34,6 +34,8 @@
         <include>README.md</include>
         <include>docs/**</include>
         <include>examples/**</include>
+        <!-- Legacy programs compile the C library from its source. -->
+        <include>source-flow-regulator/src/main/c/**</include>
       </includes>
       <excludes>
         <exclude>**/.freshet/**</exclude>

@@ -42,9 +42,10 @@ class EditorSupportTest {
     static List<Path> pipelines() throws IOException {
         try (Stream<Path> examples = Files.walk(ROOT.resolve("examples"));
                 Stream<Path> cases = Files.walk(ROOT.resolve("cli/src/test/resources/cases"))) {
-            return Stream.concat(examples, cases)
+            return Stream.of(examples, cases, Stream.of(ROOT.resolve("docker/pipeline.yaml")))
+                    .flatMap(files -> files)
                     .filter(file -> file.toString().endsWith(".yaml"))
-                    .filter(file -> !file.endsWith("compose.yaml") && !file.endsWith("own-step/pipeline.yaml"))
+                    .filter(file -> !file.endsWith("own-step/pipeline.yaml"))
                     .toList();
         }
     }
