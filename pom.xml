@@ -26,6 +26,7 @@
   </modules>
 
   <properties>
+    <kafka.version>4.4.0</kafka.version>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
@@ -195,6 +196,11 @@
         <version>4.7.7</version>
       </dependency>
       <dependency>
+        <groupId>io.debezium</groupId>
+        <artifactId>mysql-binlog-connector-java</artifactId>
+        <version>0.40.2</version>
+      </dependency>
+      <dependency>
         <groupId>io.trino.tpch</groupId>
         <artifactId>tpch</artifactId>
         <version>1.2</version>
@@ -218,6 +224,11 @@
         <groupId>org.apache.commons</groupId>
         <artifactId>commons-math3</artifactId>
         <version>3.6.1</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.kafka</groupId>
+        <artifactId>kafka-clients</artifactId>
+        <version>${kafka.version}</version>
       </dependency>
       <dependency>
         <groupId>org.awaitility</groupId>

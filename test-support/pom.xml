@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>test-support</artifactId>
-  <description>Real database servers and a TCP proxy, for tests and experiments.</description>
+  <description>Real database servers, a Kafka broker and a TCP proxy, for tests and experiments.</description>
 
   <dependencies>
     <dependency>
@@ -26,4 +26,43 @@
       <artifactId>junit-jupiter-api</artifactId>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <!-- The broker runs in a JVM of its own, from a list of jars. Test scope keeps them from every other module. -->
+    <profile>
+      <id>kafka-broker</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.kafka</groupId>
+          <artifactId>kafka_2.13</artifactId>
+          <version>${kafka.version}</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>list-the-broker</id>
+                <phase>initialize</phase>
+                <goals>
+                  <goal>build-classpath</goal>
+                </goals>
+                <configuration>
+                  <outputFile>${project.build.directory}/kafka-broker.classpath</outputFile>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

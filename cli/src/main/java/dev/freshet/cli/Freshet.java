@@ -46,6 +46,7 @@ public final class Freshet {
                 new ExplainCommand(terminal),
                 new RunCommand(terminal, stop),
                 new WarehouseCommand(terminal, stop),
+                new AgentCommand(terminal, stop),
                 new SendCommand(terminal),
                 new LoadCommand(terminal),
                 new BatchCommand(terminal, stop),
