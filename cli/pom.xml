@@ -26,6 +26,10 @@
       <artifactId>queue-model</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.freshet</groupId>
+      <artifactId>lazy-etl</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

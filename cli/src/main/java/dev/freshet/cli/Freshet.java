@@ -55,6 +55,7 @@ public final class Freshet {
                 new StatusCommand(terminal),
                 new TopCommand(terminal, stop),
                 new TapCommand(terminal, stop),
+                new LazyCommand(terminal, stop),
                 new SqlCommand(terminal),
                 new RejectsCommand(terminal));
         // Picocli takes its time over each command, so it gets them all only when none is named.

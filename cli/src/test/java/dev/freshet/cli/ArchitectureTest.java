@@ -30,7 +30,8 @@ class ArchitectureTest {
             connectors, records formats pipeline regulator
             warehouse,  records
             adsa,       records pipeline engine formats warehouse queueing
-            cli,        records pipeline engine formats warehouse regulator connectors adsa queueing
+            lazy,       records formats
+            cli,        records pipeline engine formats warehouse regulator connectors adsa queueing lazy
             """)
     void aModuleUsesOnlyThoseBelowIt(String module, String allowed) {
         String[] packages = Stream.of((module + " " + allowed).split(" ", -1))

@@ -72,7 +72,7 @@ final class ColumnSurvey {
 
     InferredColumn column(char decimalMark) {
         if (example.isEmpty()) {
-            return new InferredColumn(name, Type.TEXT, "empty in every row, so its type is unknown");
+            return new InferredColumn(name, Type.TEXT, InferredColumn.EMPTY);
         }
         Type type = allTruths
                 ? Type.BOOLEAN

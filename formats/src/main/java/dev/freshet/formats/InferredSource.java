@@ -16,11 +16,22 @@ import java.util.List;
 public record InferredSource(
         String name, List<InferredColumn> columns, List<String> key, FileFormat format, List<String> warnings) {
     /** The remark gives an example, or the reason for the type. */
-    public record InferredColumn(String name, Type type, String remark) {}
+    public record InferredColumn(String name, Type type, String remark) {
+        static final String EMPTY = "empty in every row, so its type is unknown";
+
+        public boolean isEmpty() {
+            return remark.equals(EMPTY);
+        }
+    }
 
     /** Reads files that are {@linkplain SurveyedFile#isLike alike} to their ends, at least twice. */
     public static InferredSource of(String name, List<SurveyedFile> files) {
         return new TrialLoad(files).mended(new SourceSurvey(files).guess(name));
+    }
+
+    /** What the rows that were surveyed suggest. No trial shows that it reads them. */
+    public static InferredSource guess(String name, SurveyedFile file) {
+        return new SourceSurvey(List.of(file)).guess(name);
     }
 
     /** The column that is likeliest to identify a row. */

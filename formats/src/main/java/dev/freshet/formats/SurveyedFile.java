@@ -26,12 +26,14 @@ import org.jspecify.annotations.Nullable;
  * A file whose columns have been found, though not yet their types.
  *
  * @param delimiter the one to declare, where the header would not show it
+ * @param mostRows how many rows are looked at
  */
 public record SurveyedFile(
         Path path,
         List<String> columns,
         boolean header,
-        @Nullable Character delimiter) {
+        @Nullable Character delimiter,
+        long mostRows) {
     private static final int CHUNK_ROWS = 4_096;
     private static final int CHUNK_BYTES = 1 << 20;
 
@@ -40,17 +42,22 @@ public record SurveyedFile(
     }
 
     public static SurveyedFile of(Path path) {
+        return ofFirst(Long.MAX_VALUE, path);
+    }
+
+    public static SurveyedFile ofFirst(long rows, Path path) {
         return read(path, (content, cutter) -> {
             Sample sample = cutter.sample();
             if (sample.isBlank()) {
                 throw new UnusableFileException("it is empty; give a file with a header and some rows");
             } else if (content.syntax() == Syntax.JSONL || (content.syntax() == null && sample.firstVisible() == '{')) {
-                return new SurveyedFile(path, usable(members(sample, cutter)), true, null);
+                return new SurveyedFile(path, usable(members(sample, cutter, rows)), true, null, rows);
             }
             Headings found = Headings.find(sample);
             boolean shown =
                     found.delimiter() == ',' || (found.header() && found.names().size() > 1);
-            return new SurveyedFile(path, usable(found.names()), found.header(), shown ? null : found.delimiter());
+            return new SurveyedFile(
+                    path, usable(found.names()), found.header(), shown ? null : found.delimiter(), rows);
         });
     }
 
@@ -69,7 +76,7 @@ public record SurveyedFile(
             RecordLayout layout = Layout.detect(cutter.sample(), content, settings, notice -> {})
                     .records();
             cutter.skipTo(layout.start());
-            split(cutter, layout, layout.splitter(true), cells -> {
+            split(cutter, layout, layout.splitter(true), mostRows, cells -> {
                 layout.checkWidth(cells, true);
                 List<String> row = new ArrayList<>();
                 for (int slot = 0; slot <= inOrder.size(); slot++) {
@@ -82,10 +89,10 @@ public record SurveyedFile(
     }
 
     /** Any line may be the first to have a member, so this reads them all. */
-    private static List<String> members(Sample sample, RecordCutter cutter) throws IOException {
+    private static List<String> members(Sample sample, RecordCutter cutter, long rows) throws IOException {
         Slots none = new Slots(asText(List.of(" ")));
         JsonSplitter splitter = new JsonSplitter(none, true);
-        split(cutter, new JsonLayout(none, sample.lineEnd()), splitter, cells -> {});
+        split(cutter, new JsonLayout(none, sample.lineEnd()), splitter, rows, cells -> {});
         if (splitter.unknownNames().isEmpty()) {
             throw new UnusableFileException("each line must be one JSON object; for an array, try: jq -c '.[]'");
         }
@@ -104,10 +111,16 @@ public record SurveyedFile(
         return names;
     }
 
-    private static void split(RecordCutter cutter, RecordLayout layout, Splitter splitter, Consumer<Cells> action)
+    private static void split(
+            RecordCutter cutter, RecordLayout layout, Splitter splitter, long rows, Consumer<Cells> action)
             throws IOException {
         Cells cells = new Cells();
-        for (Records records; (records = cutter.cut(layout.scanner(), CHUNK_ROWS, CHUNK_BYTES)) != null; ) {
+        for (long left = rows; left > 0; ) {
+            Records records = cutter.cut(layout.scanner(), (int) Math.min(left, CHUNK_ROWS), CHUNK_BYTES);
+            if (records == null) {
+                return;
+            }
+            left -= records.count();
             for (int record = 0; record < records.count() && !records.isOversized(); record++) {
                 try {
                     if (splitter.split(records.bytes(), records.start(record), records.end(record), cells)) {

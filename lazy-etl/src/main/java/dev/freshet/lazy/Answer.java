@@ -66,7 +66,7 @@ final class Answer {
             note("planned the query");
             Optional<Extraction> provided = store.provide(probes, listing);
             if (provided.isEmpty()) {
-                note("met a damaged or changed file, and started again");
+                note("met a file that is damaged, has changed or needs wider columns, and started again");
                 continue;
             }
             try (Extraction extraction = provided.get()) {

@@ -23,7 +23,7 @@ public record LazySettings(
         long cacheBytes,
         long memoryBytes,
         boolean eager) {
-    public LazySettings eagerly() {
-        return new LazySettings(root, dataFolder, formats, views, cacheBytes, memoryBytes, true);
+    public LazySettings loading(boolean eagerly) {
+        return new LazySettings(root, dataFolder, formats, views, cacheBytes, memoryBytes, eagerly);
     }
 }

@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +39,7 @@ public final class Repository implements AutoCloseable {
         try {
             folder = StoreFolder.claim(settings.dataFolder(), root, settings.eager(), resources);
             String reading =
-                    root + settings.formats().stream().map(Format::settings).collect(Collectors.joining("\n"));
+                    root + settings.formats().stream().map(Format::settings).collect(Collectors.joining());
             database = resources.add(Database.open(folder.resolve("store.duckdb"), reading, settings.memoryBytes()));
         } catch (IOException e) {
             throw unusable(Messages.reason(e), e);
@@ -103,7 +104,13 @@ public final class Repository implements AutoCloseable {
     }
 
     private Listing list() throws IOException {
-        return Listing.of(root, settings.dataFolder().toRealPath());
+        List<Path> ignored = new ArrayList<>(List.of(settings.dataFolder().toRealPath()));
+        for (Format format : settings.formats()) {
+            for (Path file : format.ownFiles()) {
+                ignored.add(file.toRealPath());
+            }
+        }
+        return Listing.of(root, ignored);
     }
 
     private FreshetException unusable(String reason, Exception cause) {

@@ -23,12 +23,26 @@ public interface Format {
     /** A column of the data that never leaves the range given by two columns of its record. */
     record Axis(String column, String least, String greatest) {}
 
+    /** How a sound file's data fits the columns that it was checked against. */
+    sealed interface Fit {}
+
+    /** It takes so many bytes, uncompressed. */
+    record Fits(long bytes) implements Fit {}
+
+    /** It has these columns, which is more than its outline showed. */
+    record NeedsColumns(Schema data) implements Fit {}
+
     /** The SQL schema in which its tables show. */
     String name();
 
     /** Whatever else decides how files are read. When it changes, what is stored is read anew. */
     default String settings() {
         return "";
+    }
+
+    /** Files that the format itself reads. They are not data, though they may lie in the repository. */
+    default List<Path> ownFiles() {
+        return List.of();
     }
 
     /** The first two are {@code record_offset} and {@code record_length}. */
@@ -49,8 +63,8 @@ public interface Format {
     /** Reads as little as it can. Empty if the file is of another format. */
     Optional<Outline> outline(Path file) throws IOException;
 
-    /** Looks for damage that only the data shows, and returns the size of that data in bytes, uncompressed. */
-    long check(Path file, Schema data) throws IOException;
+    /** Looks for damage that only the data shows. */
+    Fit check(Path file, Schema data) throws IOException;
 
     /** The rows of the records at these ascending offsets: {@code record_offset}, then the data's columns. */
     Packs extract(Path file, Schema data, long[] offsets) throws IOException;

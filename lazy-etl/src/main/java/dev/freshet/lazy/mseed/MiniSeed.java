@@ -75,14 +75,14 @@ public final class MiniSeed implements Format {
     }
 
     @Override
-    public long check(Path file, Schema data) throws IOException {
+    public Fit check(Path file, Schema data) throws IOException {
         try (RecordReader reader = new RecordReader(file)) {
             long samples = 0;
             for (Header header = reader.next(); header != null; header = reader.next()) {
                 reader.values(header);
                 samples += header.samples();
             }
-            return samples * SAMPLE_BYTES;
+            return new Fits(samples * SAMPLE_BYTES);
         }
     }
 

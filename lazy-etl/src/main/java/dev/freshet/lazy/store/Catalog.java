@@ -44,9 +44,12 @@ final class Catalog {
                 .count();
         int added = listing.files.size() - (ledger.all().size() - stale.size()) - changed;
         if (!stale.isEmpty() || added > 0) {
-            database.inTransaction(() -> update(stale, listing));
-        }
-        if (!stale.isEmpty() || added > 0 || tables.isEmpty()) {
+            change(() -> {
+                dropContent(stale.stream().filter(Known::isSound).toList());
+                ledger.remove(stale.stream().map(Known::id).toList());
+                new Survey(database, formats, ledger).readUnknown(listing);
+            });
+        } else if (tables.isEmpty()) {
             createViews();
         }
         return new Store.Changes(listing.files.size(), added, changed, stale.size() - changed);
@@ -68,21 +71,23 @@ final class Catalog {
 
     /**
      * Decodes, once, the whole of each file. Otherwise a damaged file would be left out or not, depending on which of its
-     * records a query wants. Returns whether all are sound.
+     * records a query wants. Returns whether all are sound, and fit the tables as they were.
      */
     boolean check(List<Listing.Entry> files) throws SQLException, IOException {
         List<Known> checked = files.parallelStream()
                 .filter(file -> ledger.get(file.id()).dataBytes() == Ledger.UNCHECKED)
                 .map(this::check)
                 .toList();
-        List<Known> damaged = checked.stream().filter(file -> !file.isSound()).toList();
-        if (!checked.isEmpty()) {
-            database.inTransaction(() -> {
-                dropContent(damaged);
+        boolean usable = checked.stream().allMatch(file -> file.isSound() && file.dataBytes() != Ledger.UNCHECKED);
+        if (usable && !checked.isEmpty()) {
+            database.inTransaction(() -> ledger.put(checked));
+        } else if (!usable) {
+            change(() -> {
+                dropContent(checked.stream().filter(file -> !file.isSound()).toList());
                 ledger.put(checked);
             });
         }
-        return damaged.isEmpty();
+        return usable;
     }
 
     /** Has the file read again at the next refresh, whatever its size and time. */
@@ -94,32 +99,32 @@ final class Catalog {
         Known known = ledger.get(file.id());
         Tables ofFormat = tablesOf(known.format());
         try {
-            return known.checked(ofFormat.format.check(file.path(), ofFormat.data));
+            Format.Fit fit = ofFormat.format.check(file.path(), ofFormat.data);
+            return fit instanceof Format.Fits fits
+                    ? known.checked(fits.bytes())
+                    : known.reshaped(Survey.encode(((Format.NeedsColumns) fit).data()));
         } catch (IOException e) {
             return known.leftOut(e);
         }
     }
 
-    private void update(List<Known> stale, Listing listing) throws SQLException, IOException {
+    /** Changes the ledger, and then the tables to suit it. */
+    private void change(Database.Work work) throws SQLException, IOException {
         Map<Format, Schema> before = formats.stream().collect(Collectors.toMap(format -> format, this::dataColumns));
-        forget(stale);
-        List<Known> kept = List.copyOf(ledger.all());
-        new Survey(database, formats, ledger).readUnknown(listing);
-        for (Format format : formats) {
-            if (!dataColumns(format).equals(before.get(format))) {
-                // What was cached, and what was found not to fit, was so under other columns.
-                forget(kept.stream()
-                        .filter(file -> file.format().equals(format.name()))
-                        .toList());
-                database.execute("DROP TABLE IF EXISTS " + tablesFor(format).cache());
-                new Survey(database, formats, ledger).readUnknown(listing);
+        database.inTransaction(() -> {
+            work.run();
+            for (Format format : formats) {
+                if (!dataColumns(format).equals(before.get(format))) {
+                    cache.evict(filesOf(format).map(Known::id).toList());
+                    database.execute("DROP TABLE IF EXISTS " + Tables.cacheOf(format.name()));
+                    ledger.put(filesOf(format)
+                            .filter(file -> file.dataBytes() != Ledger.UNCHECKED)
+                            .map(file -> file.checked(Ledger.UNCHECKED))
+                            .toList());
+                }
             }
-        }
-    }
-
-    private void forget(List<Known> files) throws SQLException {
-        dropContent(files.stream().filter(Known::isSound).toList());
-        ledger.remove(files.stream().map(Known::id).toList());
+        });
+        createViews();
     }
 
     private void dropContent(List<Known> files) throws SQLException {
@@ -134,18 +139,13 @@ final class Catalog {
     }
 
     private void createViews() throws SQLException {
-        for (Tables old : tables.values()) {
-            database.execute("DROP SCHEMA " + old.format.name() + " CASCADE");
-        }
         tables.clear();
         for (Format format : formats) {
+            database.execute("DROP SCHEMA IF EXISTS " + format.name() + " CASCADE");
             // A format with no files has no tables, unless its columns are known without any.
             Tables ofFormat = tablesFor(format);
             if (ofFormat.data.size() > 0) {
-                Tables.createRecords(format, database);
-                database.execute("CREATE TABLE IF NOT EXISTS " + ofFormat.cache() + " ("
-                        + Vectors.definitions(ofFormat.rows) + ")");
-                ofFormat.createViews(database);
+                ofFormat.create(database);
                 tables.put(format.name(), ofFormat);
             }
         }

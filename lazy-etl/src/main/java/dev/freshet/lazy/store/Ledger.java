@@ -41,6 +41,10 @@ final class Ledger {
             return new Known(id, uri, size, modifiedNanos, format, shape, bytes, problem);
         }
 
+        Known reshaped(String wider) {
+            return new Known(id, uri, size, modifiedNanos, format, wider, UNCHECKED, problem);
+        }
+
         /** Trouble other than damage, such as a missing permission, may pass while the file stays as it is. */
         Known leftOut(IOException why) {
             return why instanceof DamagedFileException
@@ -108,6 +112,9 @@ final class Ledger {
     }
 
     void put(Collection<Known> changed) throws SQLException, IOException {
+        if (changed.isEmpty()) {
+            return;
+        }
         remove(changed.stream().map(Known::id).filter(files::containsKey).toList());
         PackBuilder rows = new PackBuilder(COLUMNS, changed.size());
         for (Known file : changed) {

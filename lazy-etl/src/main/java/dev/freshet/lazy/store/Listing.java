@@ -40,8 +40,8 @@ public final class Listing {
 
     private Listing() {}
 
-    /** Leaves out one folder: the data folder, which may lie inside. */
-    public static Listing of(Path root, Path ignored) throws IOException {
+    /** The data folder, for one, may lie inside and must be ignored. */
+    public static Listing of(Path root, List<Path> ignored) throws IOException {
         Listing listing = new Listing();
         int prefix = root.resolve("x").toString().length() - 1;
         Files.walkFileTree(
@@ -76,7 +76,7 @@ public final class Listing {
                     private boolean isData(Path path) {
                         String text = path.toString();
                         int name = text.lastIndexOf('/') + 1;
-                        return text.charAt(name) != '.' && !text.endsWith("/_SUCCESS") && !ignored.equals(path);
+                        return text.charAt(name) != '.' && !text.endsWith("/_SUCCESS") && !ignored.contains(path);
                     }
                 });
         return listing;

@@ -77,7 +77,7 @@ final class Survey {
         return Schema.read(new ByteReader(Base64.getDecoder().decode(shape)));
     }
 
-    private static String encode(Schema shape) {
+    static String encode(Schema shape) {
         ByteWriter bytes = new ByteWriter();
         shape.write(bytes);
         return Base64.getEncoder().encodeToString(bytes.toByteArray());

@@ -82,7 +82,9 @@ final class Tables {
         return "metadata." + format.name();
     }
 
-    void createViews(Database database) throws SQLException {
+    void create(Database database) throws SQLException {
+        createRecords(format, database);
+        database.execute("CREATE TABLE IF NOT EXISTS " + cache() + " (" + Vectors.definitions(rows) + ")");
         String name = format.name();
         String paths = pathColumns.entrySet().stream()
                 .map(column -> ", " + column.getValue() + " AS " + Names.quote(column.getKey()))

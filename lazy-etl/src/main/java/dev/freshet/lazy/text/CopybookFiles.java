@@ -1,0 +1,78 @@
+package dev.freshet.lazy.text;
+
+import dev.freshet.lazy.format.Format;
+import dev.freshet.lazy.format.Packs;
+import dev.freshet.records.fixed.Copybook;
+import dev.freshet.records.fixed.FixedFormat;
+import dev.freshet.records.spec.FileFormat;
+import dev.freshet.records.type.Field;
+import dev.freshet.records.type.Schema;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Records that one COBOL copybook describes. Such files bear no mark, so this takes whatever other formats leave. */
+public final class CopybookFiles implements Format {
+    private static final Pattern DOCUMENTS = Pattern.compile("(?i)(readme|licen[cs]e).*|.*\\.(md|cpy|cbl|cob|json)");
+
+    private final Path copybook;
+    private final FileFormat format;
+    private final Schema columns;
+
+    /** What is null is found out from each file. */
+    public CopybookFiles(Path copybook, FixedFormat.@Nullable Framing framing, @Nullable Charset encoding) {
+        FixedFormat fixed = FixedFormat.of(Copybook.read(copybook, Copybook.BinarySize.IBM), framing);
+        this.copybook = copybook;
+        this.format = FileFormat.of(fixed, encoding);
+        this.columns =
+                new Schema(fixed.layout().columns().stream().map(Field::orNull).toList());
+    }
+
+    @Override
+    public String name() {
+        return "copybook";
+    }
+
+    @Override
+    public String settings() {
+        return format.toString();
+    }
+
+    @Override
+    public List<Path> ownFiles() {
+        return List.of(copybook);
+    }
+
+    @Override
+    public Schema recordColumns() {
+        return Rows.RECORDS;
+    }
+
+    @Override
+    public Schema dataColumns(List<Schema> ofFiles) {
+        return columns;
+    }
+
+    @Override
+    public Optional<Outline> outline(Path file) throws IOException {
+        boolean isDocument =
+                DOCUMENTS.matcher(String.valueOf(file.getFileName())).matches();
+        return isDocument ? Optional.empty() : Optional.of(Rows.outline(file, columns));
+    }
+
+    @Override
+    public Fit check(Path file, Schema data) throws IOException {
+        try (Rows rows = new Rows(file, format, columns, data)) {
+            return new Fits(rows.measure());
+        }
+    }
+
+    @Override
+    public Packs extract(Path file, Schema data, long[] offsets) throws IOException {
+        return new Rows(file, format, columns, data);
+    }
+}

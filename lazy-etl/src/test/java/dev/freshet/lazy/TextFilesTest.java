@@ -1,0 +1,112 @@
+package dev.freshet.lazy;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.freshet.lazy.Archive.Result;
+import dev.freshet.lazy.format.Format;
+import dev.freshet.lazy.text.CopybookFiles;
+import dev.freshet.lazy.text.TextFiles;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.file.Path;
+import java.util.HexFormat;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class TextFilesTest {
+    private Archive archive;
+
+    @BeforeEach
+    void makeArchive(@TempDir Path folder) throws IOException {
+        archive = new Archive(folder);
+    }
+
+    @Test
+    void foldersNamesPickFilesWhoseColumnsAreMatchedByName() throws IOException {
+        put("day=2026-02-03/shop=New%20York/a.csv", "id,amount,uri,paid\n1,10,x,true\n2,5,,false\n");
+        put("day=2026-02-04/shop=007/b.csv", "Amount;ID;Sold At;day\n1,25;3;2026-02-04 09:00:00;2026-01-01\n");
+        put("day=2026-02-05/shop=007/header-only.csv", "id,amount\n");
+        put("month=02/c.jsonl", "{\"id\": 4, \"at\": \"2026-02-05T10:00:00+01:00\"}\n");
+        try (Repository repository = open(TextFiles.CSV, TextFiles.JSON_LINES)) {
+            Result picked = Archive.ask(
+                    repository, "select sum(amount), min(shop) from csv.dataview where day_in_path < '2026-02-04'");
+
+            assertThat(picked.rows()).containsExactly("15.00|New York");
+            assertThat(picked.files()).containsExactly("day=2026-02-03/shop=New%20York/a.csv");
+            assertThat(Archive.ask(
+                                    repository,
+                                    "select id, amount, shop, uri_in_file, paid, sold_at::text, day::text from csv.dataview order by 1")
+                            .rows())
+                    .containsExactly(
+                            "1|10.00|New York|x|true|null|null",
+                            "2|5.00|New York|null|false|null|null",
+                            "3|1.25|007|null|null|2026-02-04 09:00:00|2026-01-01");
+            assertThat(Archive.ask(repository, "select month + id, \"at\"::text from jsonl.dataview")
+                            .rows())
+                    .containsExactly("6|2026-02-05 09:00:00+00");
+        }
+    }
+
+    @Test
+    void whatOnlyLateRowsShowWidensTheColumns() throws IOException {
+        put("early.csv", "n\n1\n");
+        put("late.csv", "n\n" + "1\n".repeat(5_000) + "0.5\n");
+        put("late.jsonl", "{\"n\": 1}\n".repeat(5_000) + "{\"n\": 1, \"m\": 2}\n");
+        try (Repository repository = open(TextFiles.CSV, TextFiles.JSON_LINES)) {
+            assertThat(Archive.ask(repository, "select n from csv.dataview where uri = 'early.csv'")
+                            .rows())
+                    .containsExactly("1");
+            assertThat(Archive.ask(repository, "select sum(n) from csv.data").rows())
+                    .containsExactly("5001.50");
+            assertThat(Archive.ask(repository, "select sum(n), sum(m) from jsonl.data")
+                            .rows())
+                    .containsExactly("5001|2");
+        }
+    }
+
+    @Test
+    void aFileWithABadRowIsLeftOutAndItsLineNamed() throws IOException {
+        put("good.csv", "a,b\n1,2\n");
+        put("bad.csv", "a,b\n1,2\n3,4\n5,6,7\n");
+        try (Repository repository = open(TextFiles.CSV)) {
+            Result result = Archive.ask(repository, "select count(*) from csv.data");
+
+            assertThat(result.rows()).containsExactly("1");
+            assertThat(result.report().leftOut()).singleElement().asString().startsWith("bad.csv: line 4: ");
+        }
+    }
+
+    @Test
+    void aCopybookDescribesTheFilesThatNoOtherFormatKnows() throws IOException {
+        Path copybook = put("sale.cpy", """
+                       01 SALE.
+                          05 SHOP-NAME PIC X(3).
+                          05 AMOUNT    PIC S9(3)V99 COMP-3.
+                """);
+        archive.put("day=2026-02-03/SALES", HexFormat.of().parseHex("C1C2C301250C" + "C4C5C600100D"));
+        archive.put("day=2026-02-04/SALES", HexFormat.of().parseHex("C1C2C399900C"));
+        for (int run = 0; run < 2; run++) {
+            try (Repository repository = open(new CopybookFiles(copybook, null, Charset.forName("IBM037")))) {
+                Result result = Archive.ask(
+                        repository,
+                        "select shop_name, amount from copybook.dataview where day = '2026-02-03' order by 1");
+
+                assertThat(result.rows()).containsExactly("ABC|12.50", "DEF|-1.00");
+                assertThat(result.files()).hasSize(1);
+                assertThat(result.report().hits()).isEqualTo(run);
+                assertThat(result.report().leftOut()).isEmpty();
+            }
+        }
+    }
+
+    private Path put(String uri, String text) throws IOException {
+        return archive.put(uri, text.getBytes(UTF_8));
+    }
+
+    private Repository open(Format... formats) {
+        return Repository.open(archive.settings(Archive.ROOMY, Map.of(), formats));
+    }
+}
