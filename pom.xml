@@ -468,5 +468,12 @@
         </plugins>
       </build>
     </profile>
+    <!-- The peer of the benchmarks, which is large and which nothing else needs. -->
+    <profile>
+      <id>flink-peer</id>
+      <modules>
+        <module>experiments/flink-peer</module>
+      </modules>
+    </profile>
   </profiles>
 </project>

@@ -5,9 +5,11 @@ import dev.freshet.experiments.batch.SpillExperiment;
 import dev.freshet.experiments.bounds.BoundsExperiment;
 import dev.freshet.experiments.chaos.ChaosExperiment;
 import dev.freshet.experiments.load.LoadBenchmark;
+import dev.freshet.experiments.paper.PaperExperiment;
 import dev.freshet.experiments.scheduling.PolicyExperiment;
 import dev.freshet.experiments.scheduling.SharingExperiment;
 import dev.freshet.experiments.scheduling.TimeSlotExperiment;
+import dev.freshet.experiments.speed.SpeedBenchmark;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
@@ -19,6 +21,8 @@ import picocli.CommandLine.ScopeType;
         showDefaultValues = true,
         scope = ScopeType.INHERIT,
         subcommands = {
+            SpeedBenchmark.class,
+            PaperExperiment.class,
             LoadBenchmark.class,
             ChaosExperiment.class,
             BoundsExperiment.class,

@@ -1,12 +1,10 @@
 package dev.freshet.experiments.bounds;
 
-import dev.freshet.experiments.rig.Daemon;
 import dev.freshet.experiments.rig.Patience;
-import dev.freshet.experiments.rig.Workspace;
+import dev.freshet.experiments.rig.RunningService;
+import dev.freshet.experiments.rig.TunedMysql;
 import dev.freshet.records.Resources;
 import dev.freshet.regulator.FlowRegulator;
-import dev.freshet.testing.Flavor;
-import dev.freshet.testing.Ports;
 import dev.freshet.testing.ServerProcess;
 import dev.freshet.testing.TestDatabase;
 import java.io.IOException;
@@ -20,33 +18,14 @@ import java.util.stream.Stream;
 /** A real {@code freshet run}, table services included, in a small heap and on a MySQL of its own. */
 final class SmallService {
     private static final Duration PATIENCE = Duration.ofMinutes(15);
-    private static final String[] SERVER_OPTIONS = {
-        "--local-infile=ON", "--skip-log-bin", "--innodb-buffer-pool-size=3G", "--innodb-redo-log-capacity=2G"
-    };
 
-    private final Workspace workspace;
     private final ServerProcess mysql;
-    private final TestDatabase database;
-    private final String address = "127.0.0.1:" + Ports.free();
-    private final Daemon freshet;
+    private final RunningService freshet;
 
     SmallService(String heap, Resources resources) throws Exception {
-        workspace = resources.add(new Workspace());
-        mysql = resources.add(ServerProcess.start(Flavor.MYSQL, SERVER_OPTIONS));
-        database = mysql.server().newDatabase();
-        Path pipeline = Workspace.checkout("experiments/pipelines/bounds.yaml");
-        ProcessBuilder command = workspace.freshet(
-                "-Xmx" + heap,
-                "run",
-                pipeline,
-                "--data-dir",
-                "data",
-                "--listen",
-                address,
-                "--warehouse",
-                database.url());
-        freshet = resources.add(new Daemon(command, workspace.resolve("freshet.out")));
-        freshet.awaitReady();
+        mysql = resources.add(TunedMysql.start());
+        freshet = RunningService.start(mysql.server().newDatabase(), RunningService.pipeline("bounds"), heap);
+        resources.add(freshet);
     }
 
     ServerProcess mysql() {
@@ -54,28 +33,27 @@ final class SmallService {
     }
 
     TestDatabase database() {
-        return database;
+        return freshet.database();
     }
 
     FlowRegulator.Builder sender(int number) {
-        return FlowRegulator.builder("sender-" + number, workspace.resolve("spool-" + number))
-                .to(address);
+        return freshet.sender("sender-" + number);
     }
 
     long logBytes() throws IOException {
-        try (Stream<Path> files = Files.list(workspace.resolve("data/log"))) {
+        try (Stream<Path> files = Files.list(freshet.dataFolder().resolve("log"))) {
             return files.mapToLong(file -> file.toFile().length()).sum();
         }
     }
 
     long peakResidentBytes() throws IOException {
-        return freshet.peakResidentBytes();
+        return freshet.process().peakResidentBytes();
     }
 
     /** Waits for something that the service's end would make hopeless. */
     void await(String what, Callable<Boolean> condition) throws Exception {
         Patience.await(what, PATIENCE, () -> {
-            freshet.requireAlive();
+            freshet.process().requireAlive();
             return condition.call();
         });
     }
@@ -85,7 +63,7 @@ final class SmallService {
     }
 
     void requireRows(String query, List<String> expected) {
-        List<String> found = database.rows(query);
+        List<String> found = database().rows(query);
         if (!found.equals(expected)) {
             throw new IllegalStateException(query + " gave " + found + ", not " + expected);
         }

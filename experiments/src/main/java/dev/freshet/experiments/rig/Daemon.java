@@ -67,6 +67,10 @@ public final class Daemon implements AutoCloseable {
                 .orElseThrow();
     }
 
+    public Duration cpuTime() {
+        return process.info().totalCpuDuration().orElseThrow();
+    }
+
     /** SIGTERM, after which it must end well. */
     public void stop() throws Exception {
         process.destroy();

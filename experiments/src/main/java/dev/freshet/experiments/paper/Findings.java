@@ -1,0 +1,49 @@
+package dev.freshet.experiments.paper;
+
+import dev.freshet.experiments.rig.Chart;
+import dev.freshet.experiments.rig.Figures;
+import dev.freshet.experiments.rig.Pulse;
+import dev.freshet.experiments.rig.Samples;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** An experiment's samples, as a table and as a chart with a panel for each measure. */
+final class Findings {
+    private final String title;
+    private final String setting;
+    private final Figures figures = new Figures();
+    private final Map<String, Map<String, SortedMap<Double, Samples>>> linesByMeasure = new LinkedHashMap<>();
+
+    /** @param setting what the experiment varies, which runs along the x axis */
+    Findings(String title, String setting) {
+        this.title = title;
+        this.setting = setting;
+    }
+
+    void add(String measure, String line, int x, double value) {
+        figures.add(line + ", " + setting + " " + x, measure, value);
+        linesByMeasure
+                .computeIfAbsent(measure, absent -> new LinkedHashMap<>())
+                .computeIfAbsent(line, absent -> new TreeMap<>())
+                .computeIfAbsent((double) x, absent -> new Samples())
+                .add(value);
+    }
+
+    void addAges(String line, int x, Pulse.Ages ages) {
+        add("median freshness, ms", line, x, ages.millis(50));
+        add("p99 freshness, ms", line, x, ages.millis(99));
+    }
+
+    void publish(Path chart) throws IOException {
+        List<Chart.Panel> panels = new ArrayList<>();
+        linesByMeasure.forEach((measure, lines) -> panels.add(new Chart.Panel("", setting, measure, lines)));
+        new Chart(title, panels.size(), panels).write(chart);
+        System.out.println(title + "\n\n" + figures);
+    }
+}

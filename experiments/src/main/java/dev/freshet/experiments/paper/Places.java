@@ -1,0 +1,52 @@
+package dev.freshet.experiments.paper;
+
+import dev.freshet.experiments.rig.Pulse;
+import dev.freshet.experiments.rig.RunningService;
+import dev.freshet.regulator.FlowRegulator;
+import dev.freshet.testing.TestDatabase;
+import java.util.List;
+
+/** Where the staging area stands, which decides which of its two links is the slow one. */
+final class Places {
+    private static final List<Integer> DELAYS_MILLIS = List.of(0, 5, 20);
+
+    private record Place(String name, boolean farFromSource, boolean farFromWarehouse) {}
+
+    private static final List<Place> PLACES = List.of(
+            new Place("at the warehouse", true, false),
+            new Place("at the source", false, true),
+            new Place("apart", true, true));
+
+    private Places() {}
+
+    static Findings run(Lab lab) throws Exception {
+        Findings findings = new Findings("Where the staging area stands", "ms each way");
+        TestDatabase database = lab.mysql().newDatabase();
+        try (ServicesApart services = new ServicesApart(database);
+                SlowLink toWarehouse = new SlowLink(services.address());
+                RunningService staging = RunningService.start(
+                        database,
+                        RunningService.pipeline("ticks") + "warehouse: {services: 'http://" + toWarehouse.address()
+                                + "'}\n",
+                        "256m");
+                SlowLink toStaging = new SlowLink(staging.address());
+                FlowRegulator sender =
+                        staging.sender("source").to(toStaging.address()).open()) {
+            Pulse pulse = lab.warmPulse(staging, List.of(sender));
+            for (int run = 0; run < lab.runs(); run++) {
+                for (int delay : DELAYS_MILLIS) {
+                    for (Place place : PLACES) {
+                        toStaging.delayEachWay(place.farFromSource() ? delay : 0);
+                        toWarehouse.delayEachWay(place.farFromWarehouse() ? delay : 0);
+                        findings.addAges(
+                                place.name(),
+                                delay,
+                                pulse.measure(Lab.PAPER_RATE, lab.window().dividedBy(2)));
+                    }
+                }
+            }
+            pulse.requireAllRows();
+        }
+        return findings;
+    }
+}

@@ -1,0 +1,89 @@
+package dev.freshet.experiments.speed;
+
+import dev.freshet.experiments.load.BareLoad;
+import dev.freshet.experiments.load.WholeLoad;
+import dev.freshet.experiments.rig.TpchFiles;
+import dev.freshet.testing.TestDatabase;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.Map;
+
+/** The contests in which {@code lineitem} goes into a keyed fact table and two aggregates. */
+final class Loads {
+    private static final double SCALE = 0.2;
+    private static final double WARM_UP_SCALE = 0.1;
+    /** Four million rows. */
+    private static final double PROCESS_SCALE = 0.667;
+
+    private static final String[] SCRIPTS = {"tuning", "lineitem-source", "lineitem"};
+
+    private Loads() {}
+
+    static void stream(Bench bench) throws Exception {
+        String work = "`lineitem` through a running service";
+        Map<String, Path> warmUp = lineitem(WARM_UP_SCALE * bench.size());
+        Map<String, Path> timed = lineitem(SCALE * bench.size());
+        try (WarmServices services = new WarmServices(bench, "lineitem")) {
+            services.timeFreshet(warmUp);
+            services.timeFlink(warmUp, SCRIPTS);
+            for (int run = 0; run < bench.runs(); run++) {
+                double ours = services.timeFreshet(timed);
+                double flinks = services.timeFlink(timed, SCRIPTS);
+                long rows = besideBare(bench, work, services, BareLoad.Way.LOAD_DATA, ours);
+                bench.figures().rate(work, "Flink", rows, flinks);
+                bench.figures().add(work, "times Flink's rate", flinks / ours);
+            }
+        }
+    }
+
+    static void inserts(Bench bench) throws Exception {
+        try (TestDatabase settings = bench.mysql().newDatabase()) {
+            settings.execute("set global local_infile = off");
+            try (WarmServices services = new WarmServices(bench, "lineitem")) {
+                services.timeFreshet(lineitem(WARM_UP_SCALE * bench.size()));
+                for (int run = 0; run < bench.runs(); run++) {
+                    double ours = services.timeFreshet(lineitem(SCALE * bench.size()));
+                    besideBare(bench, "the same with `local_infile` off", services, BareLoad.Way.INSERTS, ours);
+                }
+            } finally {
+                settings.execute("set global local_infile = on");
+            }
+        }
+    }
+
+    static void process(Bench bench) throws Exception {
+        Path lineitem = TpchFiles.of("lineitem", PROCESS_SCALE * bench.size());
+        for (int run = 0; run < bench.runs(); run++) {
+            WholeLoad load =
+                    WholeLoad.time(bench.workspace(), bench.mysql(), lineitem, WholeLoad.Key.TABLE, bench.heap());
+            report(
+                    bench,
+                    "`lineitem` as a whole `freshet load`",
+                    load.rows(),
+                    load.freshetSeconds(),
+                    load.bareSeconds());
+        }
+    }
+
+    /** Returns how many rows there were. */
+    private static long besideBare(Bench bench, String work, WarmServices services, BareLoad.Way way, double ourSeconds)
+            throws IOException, SQLException {
+        long rows = Long.parseLong(services.database()
+                .rows("select count(*) from lineitem" + services.suffix())
+                .get(0));
+        Path lineitem = TpchFiles.of("lineitem", SCALE * bench.size());
+        report(bench, work, rows, ourSeconds, BareLoad.time(way, lineitem, services.database(), services.suffix()));
+        return rows;
+    }
+
+    private static void report(Bench bench, String work, long rows, double ourSeconds, double bareSeconds) {
+        bench.figures().rate(work, "Freshet", rows, ourSeconds);
+        bench.figures().rate(work, "bare", rows, bareSeconds);
+        bench.figures().add(work, "of the bare rate", bareSeconds / ourSeconds);
+    }
+
+    private static Map<String, Path> lineitem(double scale) throws IOException {
+        return Map.of("lineitem", TpchFiles.of("lineitem", scale));
+    }
+}
