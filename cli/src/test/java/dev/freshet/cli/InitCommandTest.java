@@ -110,6 +110,13 @@ class InitCommandTest {
     }
 
     @Test
+    void numbersCanHeadColumns() throws IOException {
+        Path file = write("t.csv", "id,1,2026\n7,8,9\n", UTF_8);
+
+        assertThat(batch(init(file), "t", file)).containsExactly("id,1,2026", "7,8,9");
+    }
+
+    @Test
     void numberedFilesShareASource() throws IOException {
         Path first = write("sales-1.csv", "id,amount\n1,2.5\n", UTF_8);
         Path second = write("sales-2.csv", "Amount;ID\n3,125;2\n3,5;3\n", UTF_8);

@@ -9,6 +9,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -47,7 +48,7 @@ record Headings(char delimiter, boolean header, List<String> names, long agreein
         long agreeing = rows.stream().filter(row -> row.size() == width).count();
         for (int at = 0; at < Math.min(rows.size(), CsvDetector.MAX_TITLE_LINES + 1); at++) {
             List<String> row = rows.get(at);
-            if (isFull(row, extent) && looksLikeNames(row)) {
+            if (isFull(row, extent) && (looksLikeNames(row) || headsNumbers(row, rows.subList(at + 1, rows.size())))) {
                 return Optional.of(new Headings(delimiter, true, row, agreeing));
             } else if (isFull(row, extent) && (at + 1 == rows.size() || !looksLikeNames(rows.get(at + 1)))) {
                 break;
@@ -76,6 +77,17 @@ record Headings(char delimiter, boolean header, List<String> names, long agreein
                 || (numeric.stream().allMatch(PERIOD.asMatchPredicate())
                         && numeric.size() > 1
                         && numeric.size() < extent(row));
+    }
+
+    /** A header may hold numbers too. It still shows by a word that stands above nothing but numbers or times. */
+    private static boolean headsNumbers(List<String> row, List<List<String>> below) {
+        Predicate<String> numeric = NUMBER_OR_TIME.asMatchPredicate();
+        return !below.isEmpty()
+                && IntStream.range(0, row.size())
+                        .filter(field ->
+                                row.get(field).matches("\\p{L}.*") && !ValueReader.NULLS.contains(row.get(field)))
+                        .anyMatch(field -> below.stream()
+                                .allMatch(other -> field < other.size() && numeric.test(other.get(field))));
     }
 
     /** The fields up to the last one that holds anything. */
