@@ -1,6 +1,7 @@
 package dev.freshet.cli;
 
 import dev.freshet.connectors.agent.Connector;
+import dev.freshet.connectors.spool.SpoolConnector;
 import dev.freshet.connectors.tail.TailConnector;
 import dev.freshet.formats.ReadSettings;
 import dev.freshet.pipeline.LiveSource;
@@ -18,7 +19,9 @@ final class Connectors {
         for (SourceSettings source : sources) {
             LiveSource live = source.live().orElseThrow();
             ReadSettings reading = ReadSettings.of(source.spec(), source.format(), pipeline.zone());
-            if (live instanceof LiveSource.Tail tail) {
+            if (live instanceof LiveSource.Spool spool) {
+                connectors.add(new SpoolConnector(spool, reading));
+            } else if (live instanceof LiveSource.Tail tail) {
                 connectors.add(new TailConnector(tail, reading));
             } else {
                 throw live.setting().error("this agent has no connector for such a source");
