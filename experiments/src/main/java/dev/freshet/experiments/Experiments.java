@@ -5,6 +5,7 @@ import dev.freshet.experiments.batch.SpillExperiment;
 import dev.freshet.experiments.bounds.BoundsExperiment;
 import dev.freshet.experiments.chaos.ChaosExperiment;
 import dev.freshet.experiments.load.LoadBenchmark;
+import dev.freshet.experiments.overhead.OverheadBenchmark;
 import dev.freshet.experiments.paper.PaperExperiment;
 import dev.freshet.experiments.scheduling.PolicyExperiment;
 import dev.freshet.experiments.scheduling.SharingExperiment;
@@ -24,6 +25,7 @@ import picocli.CommandLine.ScopeType;
             SpeedBenchmark.class,
             PaperExperiment.class,
             LoadBenchmark.class,
+            OverheadBenchmark.class,
             ChaosExperiment.class,
             BoundsExperiment.class,
             PolicyExperiment.class,

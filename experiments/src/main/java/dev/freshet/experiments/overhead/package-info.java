@@ -1,0 +1,5 @@
+/** What capturing its changes costs a source program. */
+@NullMarked
+package dev.freshet.experiments.overhead;
+
+import org.jspecify.annotations.NullMarked;
