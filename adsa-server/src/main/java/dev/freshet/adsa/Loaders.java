@@ -2,6 +2,7 @@ package dev.freshet.adsa;
 
 import dev.freshet.adsa.forecast.Meter;
 import dev.freshet.adsa.log.StagingLog;
+import dev.freshet.adsa.updates.Updates;
 import dev.freshet.adsa.watch.Outcomes;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.records.FreshetException;
@@ -9,11 +10,13 @@ import dev.freshet.records.spec.GroupSpec;
 import dev.freshet.records.spec.TableSpec;
 import dev.freshet.warehouse.Claim;
 import dev.freshet.warehouse.load.GroupLoader;
+import dev.freshet.warehouse.load.Intake;
 import dev.freshet.warehouse.load.LoadListener;
 import dev.freshet.warehouse.load.LoadSettings;
 import dev.freshet.warehouse.load.LoadStatus;
 import dev.freshet.warehouse.load.LoadTarget;
 import dev.freshet.warehouse.load.Loaded;
+import dev.freshet.warehouse.load.Overflow;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -37,6 +40,7 @@ final class Loaders implements AutoCloseable {
     private final Outcomes outcomes;
     private final Consumer<FreshetException> onFailure;
     private final Map<String, GroupLoader> loaders = new ConcurrentHashMap<>();
+    private final Map<String, Overflow> overflows = new ConcurrentHashMap<>();
     private final LoadProgress progress;
     private volatile Runnable onRoom = () -> {};
 
@@ -49,7 +53,7 @@ final class Loaders implements AutoCloseable {
     }
 
     /** Claims every group, and returns where each stands. */
-    Map<String, Claim> claim(Plan plan, LoadTarget services, StagingSettings staging) {
+    Map<String, Claim> claim(Plan plan, LoadTarget services, Updates updates, StagingSettings staging) {
         List<GroupSpec> groups = plan.pipeline().groups();
         long memoryBytes = Math.min(MOST_BYTES_EACH, Runtime.getRuntime().maxMemory() / HEAP_SHARE / groups.size());
         Map<String, Claim> claims = new LinkedHashMap<>();
@@ -68,14 +72,27 @@ final class Loaders implements AutoCloseable {
             boolean oneLoad = staging.mode() == StagingSettings.Mode.ONE_LOAD;
             GroupLoader loader = GroupLoader.open(
                     services,
+                    updates.turns(group.name()),
                     oneLoad ? settings.givingUpAfter(ONE_LOAD_PATIENCE) : settings,
                     new Listener(group.name()),
                     System::nanoTime);
             loaders.put(group.name(), loader);
+            // Where nobody else would go on meanwhile, the log is the better place to wait.
+            if (groups.size() > 1 && !oneLoad) {
+                overflows.put(
+                        group.name(),
+                        new Overflow(loader, settings, plan.pipeline().log().maxBytes(), onFailure));
+            }
             claims.put(group.name(), loader.claim());
             progress.follow(group.name(), loader);
         }
         return claims;
+    }
+
+    /** Where a group's rows go. */
+    Intake intake(String group) {
+        Intake overflow = overflows.get(group);
+        return overflow == null ? of(group) : overflow;
     }
 
     GroupLoader of(String group) {
@@ -111,6 +128,7 @@ final class Loaders implements AutoCloseable {
 
     @Override
     public void close() {
+        overflows.values().forEach(Overflow::close);
         loaders.values().forEach(GroupLoader::close);
     }
 
@@ -136,6 +154,10 @@ final class Loaders implements AutoCloseable {
 
         @Override
         public void roomAgain() {
+            Overflow overflow = overflows.get(group);
+            if (overflow != null) {
+                overflow.refill();
+            }
             onRoom.run();
         }
 

@@ -33,6 +33,11 @@ record Recovery(long firstPosition, long lastPosition, LongUnaryOperator stagedM
         return start;
     }
 
+    /** When the oldest entry that the log has was staged; zero if it has none. */
+    long oldestStagedMicros() {
+        return firstPosition <= lastPosition ? stagedMicros.applyAsLong(firstPosition) : 0;
+    }
+
     private void requireFit(String group, Claim claim, long oldestNeeded) {
         String standing = "the warehouse has group " + group + " at log position " + claim.position();
         if (claim.position() > lastPosition) {

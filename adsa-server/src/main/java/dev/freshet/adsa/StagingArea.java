@@ -9,6 +9,7 @@ import dev.freshet.adsa.log.LogStatus;
 import dev.freshet.adsa.log.StagingLog;
 import dev.freshet.adsa.state.Checkpoints;
 import dev.freshet.adsa.state.DiskStateStore;
+import dev.freshet.adsa.updates.Updates;
 import dev.freshet.adsa.watch.Outcomes;
 import dev.freshet.adsa.watch.Reading;
 import dev.freshet.adsa.watch.Watched;
@@ -20,6 +21,7 @@ import dev.freshet.engine.plan.Plan;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.Resources;
 import dev.freshet.warehouse.Claim;
+import dev.freshet.warehouse.Views;
 import dev.freshet.warehouse.load.Intake;
 import dev.freshet.warehouse.load.LoadTarget;
 import java.net.InetSocketAddress;
@@ -28,6 +30,7 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -43,6 +46,7 @@ public final class StagingArea implements Watched, AutoCloseable {
     private final Outcomes outcomes = new Outcomes(InstantSource.system());
     private final StagingLog log;
     private final Alerting alerts;
+    private final Updates updates;
     private final Loaders loaders;
     private final Flow flow;
     private final FitKeeper fits;
@@ -50,7 +54,7 @@ public final class StagingArea implements Watched, AutoCloseable {
     private final BackgroundThread housekeeper;
     private final IngestServer ingest;
 
-    private StagingArea(Plan plan, LoadTarget services, StagingSettings settings, Resources resources) {
+    private StagingArea(Plan plan, LoadTarget services, Views views, StagingSettings settings, Resources resources) {
         this.resources = resources;
         this.plan = plan;
         log = resources.add(StagingLog.open(
@@ -62,11 +66,14 @@ public final class StagingArea implements Watched, AutoCloseable {
 
         Meter meter = new Meter(plan, InstantSource.system());
         log.onSync(meter::synced);
+        updates = resources.add(new Updates(plan, views, log::lastPosition, failure::complete));
         loaders = resources.add(new Loaders(log, meter, outcomes, failure::complete));
         alerts = resources.add(Alerting.start(plan, settings, log, failure::complete));
-        Map<String, Claim> claims = loaders.claim(plan, services, settings);
+        Map<String, Claim> claims = loaders.claim(plan, services, updates, settings);
         Checkpoints checkpoints = new Checkpoints(settings.folder().resolve("state"), log.id());
-        long start = recovery(log).startPosition(checkpoints.positions(), claims);
+        Recovery recovery = recovery(log);
+        long start = recovery.startPosition(checkpoints.positions(), claims);
+        updates.claimed(log.id(), claims, recovery.oldestStagedMicros());
         DiskStateStore store = resources.add(checkpoints.restore(start));
         log.loadedThrough(loaders.progress().position());
 
@@ -87,7 +94,9 @@ public final class StagingArea implements Watched, AutoCloseable {
         resources.add(new BackgroundThread("log reader", () -> inlet.pump(flow::wake), failure::complete));
 
         boolean service = settings.mode() == StagingSettings.Mode.SERVICE;
-        if (!service) {
+        if (service) {
+            updates.keepFresh();
+        } else {
             loaders.progress().flushThrough(Long.MAX_VALUE);
         }
         checkpointer = new Checkpointer(
@@ -100,8 +109,8 @@ public final class StagingArea implements Watched, AutoCloseable {
     }
 
     /** Recovers from the data folder and the warehouse, and starts to listen. It replays any backlog as it runs. */
-    public static StagingArea start(Plan plan, LoadTarget services, StagingSettings settings) {
-        return Resources.open(resources -> new StagingArea(plan, services, settings, resources));
+    public static StagingArea start(Plan plan, LoadTarget services, Views views, StagingSettings settings) {
+        return Resources.open(resources -> new StagingArea(plan, services, views, settings, resources));
     }
 
     public InetSocketAddress address() {
@@ -137,7 +146,7 @@ public final class StagingArea implements Watched, AutoCloseable {
 
     @Override
     public StagingStatus status() {
-        return new StagingStatus(log.lastPosition(), loaders.status(), flow.statistics());
+        return new StagingStatus(log.lastPosition(), loaders.status(), flow.statistics(), updates.status());
     }
 
     /**
@@ -156,6 +165,15 @@ public final class StagingArea implements Watched, AutoCloseable {
         return true;
     }
 
+    /**
+     * After {@link #drain}, brings the views up to date, for as long as the timeout allows.
+     *
+     * @return why one of them is failing, if any is
+     */
+    public Optional<String> refreshViews(Duration timeout) throws InterruptedException {
+        return updates.settle(timeout);
+    }
+
     /** Stops at once, which is as safe as a crash is. */
     @Override
     public void close() {
@@ -163,7 +181,7 @@ public final class StagingArea implements Watched, AutoCloseable {
     }
 
     private Outlet outlet(String group, long start) {
-        Intake loader = alerts.before(loaders.of(group), group);
+        Intake loader = alerts.before(loaders.intake(group), group);
         return outcomes.watch(new GroupOutlet(loader, start, log::rejected), loader.position());
     }
 

@@ -49,6 +49,7 @@ record Deployment(Plan plan, DataFolder folder, Optional<Secret> warehouseUrl) {
                 folder.embeddedWarehouse(),
                 pipeline().name(),
                 plan.tableSpecs(),
+                plan.viewSpecs(),
                 written.connections());
     }
 

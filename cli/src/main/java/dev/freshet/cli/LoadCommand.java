@@ -40,7 +40,7 @@ final class LoadCommand implements Callable<Integer> {
             terminal.say("warehouse: " + service.warehouse());
             int exitCode = service.feed(stagingArea ->
                     new FileTransfer(terminal).send(files, new FileSender(stagingArea, PATIENCE, LEAD_ROWS)));
-            service.drain();
+            service.finish();
             return exitCode;
         }
     }

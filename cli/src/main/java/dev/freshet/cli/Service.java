@@ -13,6 +13,7 @@ import java.net.InetSocketAddress;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /** A staging area and, unless they run elsewhere, its table services: what {@code run}, {@code load} and {@code demo} start. */
@@ -23,6 +24,7 @@ final class Service implements AutoCloseable {
     }
 
     private static final Duration DRAIN_TIMEOUT = Duration.ofSeconds(20);
+    private static final Duration LAST_REFRESH_TIMEOUT = Duration.ofSeconds(5);
 
     private final Resources resources;
     private final HostedServices services;
@@ -52,7 +54,7 @@ final class Service implements AutoCloseable {
                 .map(deployment::client)
                 .orElseGet(() -> deployment.localClient(services.address()));
         StagingSettings settings = new StagingSettings(deployment.folder().path(), listen, security, mode);
-        staging = resources.add(StagingArea.start(deployment.plan(), client, settings));
+        staging = resources.add(StagingArea.start(deployment.plan(), client, client, settings));
         if (!oneLoad) {
             hold.announce(Addresses.format(
                     Addresses.reachable(staging.address(), staging.address().getPort())));
@@ -111,7 +113,23 @@ final class Service implements AutoCloseable {
 
     /** Returns false if rows are left in the log for the next start. */
     boolean drain() throws InterruptedException {
-        return staging.drain(DRAIN_TIMEOUT);
+        boolean loaded = staging.drain(DRAIN_TIMEOUT);
+        if (loaded) {
+            // The next start refreshes whatever view this leaves behind.
+            var unusedTrouble = staging.refreshViews(LAST_REFRESH_TIMEOUT);
+        }
+        return loaded;
+    }
+
+    /** Ends a load: it waits for every view, however long that takes, and fails if one of them does. */
+    void finish() throws InterruptedException {
+        staging.drain(DRAIN_TIMEOUT);
+        Optional<String> trouble = staging.refreshViews(Duration.ofNanos(Long.MAX_VALUE));
+        if (trouble.isPresent()) {
+            throw new FreshetException(
+                    FreshetException.Fault.ENVIRONMENT,
+                    "the tables are loaded, but " + trouble.get() + "; mend the view, and run this again");
+        }
     }
 
     @Override

@@ -47,6 +47,8 @@ public interface Warehouse extends AutoCloseable {
     /** Lists this pipeline's rows of {@link Rejects#TABLE}, oldest first, less the replayed and discarded. */
     void rejects(ResultSink sink);
 
+    Views views();
+
     /** One line for the user, with no secrets: which database this is, and how rows are written to it. */
     String description();
 

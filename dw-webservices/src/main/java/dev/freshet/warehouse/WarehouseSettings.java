@@ -2,6 +2,7 @@ package dev.freshet.warehouse;
 
 import dev.freshet.records.net.Secret;
 import dev.freshet.records.spec.TableSpec;
+import dev.freshet.records.spec.ViewSpec;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param embeddedFile the DuckDB file that serves where there is no URL
  * @param pipeline keeps this pipeline's groups and rejects apart from those of others in the same database
  * @param tables without {@link Rejects#TABLE}, which is always there
+ * @param views each after those that it reads
  * @param connections how many calls may use a server at once
  */
 public record WarehouseSettings(
@@ -22,8 +24,22 @@ public record WarehouseSettings(
         Path embeddedFile,
         String pipeline,
         List<TableSpec> tables,
+        List<ViewSpec> views,
         int connections) {
     public WarehouseSettings {
         tables = List.copyOf(tables);
+        views = List.copyOf(views);
+    }
+
+    /** For a pipeline with no views. */
+    public WarehouseSettings(
+            @Nullable Secret url,
+            @Nullable String user,
+            @Nullable Secret password,
+            Path embeddedFile,
+            String pipeline,
+            List<TableSpec> tables,
+            int connections) {
+        this(url, user, password, embeddedFile, pipeline, tables, List.of(), connections);
     }
 }

@@ -2,6 +2,7 @@ package dev.freshet.adsa.simulation;
 
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.warehouse.ResultSink;
+import dev.freshet.warehouse.Views;
 import dev.freshet.warehouse.Warehouse;
 
 /** A warehouse as far as a loader uses one. */
@@ -18,6 +19,11 @@ abstract class WritesOnly implements Warehouse {
 
     @Override
     public final void rejects(ResultSink sink) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public Views views() {
         throw new UnsupportedOperationException();
     }
 

@@ -228,7 +228,7 @@ final class Catalog {
                 + Failures.literal(pipeline) + " AND table_name = " + Failures.literal(table.name()));
     }
 
-    private static TableSpec own(String name, int keyColumns, String... columns) {
+    static TableSpec own(String name, int keyColumns, String... columns) {
         Schema schema = Schema.parse(columns);
         return new TableSpec(
                 name,

@@ -36,6 +36,7 @@ final class Group {
 
     private final Database database;
     private final Catalog catalog;
+    private final ChangeMarks marks;
     private final PositionRow position;
     private final List<TableSpec> tables;
 
@@ -44,9 +45,10 @@ final class Group {
     private final Set<String> admitted = new HashSet<>();
     private long knownFence;
 
-    Group(Database database, Catalog catalog, PositionRow position, List<TableSpec> tables) {
+    Group(Database database, Catalog catalog, ChangeMarks marks, PositionRow position, List<TableSpec> tables) {
         this.database = database;
         this.catalog = catalog;
+        this.marks = marks;
         this.position = position;
         this.tables = tables;
     }
@@ -105,6 +107,7 @@ final class Group {
             Part part = table.writes() == TableSpec.Writes.APPENDS
                     ? Part.ofInserts(table, rows)
                     : Part.ofUpserts(table, target.latestOf(rows));
+            marks.note(transaction, target, part);
             new PartWriter(transaction, search, target, PartWriter.HALT).write(part);
             return true;
         });
@@ -166,6 +169,7 @@ final class Group {
                 writeRejects(transaction, search, part);
             } else if (part.size() > 0) {
                 Target target = target(transaction, member(part.table()));
+                marks.note(transaction, target, part);
                 int stored = new PartWriter(transaction, search, target, refused).write(part);
                 noteHoldsRows(transaction, target.spec(), stored > 0 || catalog.holdsRows(transaction, target.spec()));
                 writeRejects(transaction, search, refused.drain());

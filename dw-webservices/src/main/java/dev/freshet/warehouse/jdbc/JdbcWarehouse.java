@@ -13,6 +13,7 @@ import dev.freshet.warehouse.CommitResult;
 import dev.freshet.warehouse.Part;
 import dev.freshet.warehouse.Rejects;
 import dev.freshet.warehouse.ResultSink;
+import dev.freshet.warehouse.Views;
 import dev.freshet.warehouse.Warehouse;
 import dev.freshet.warehouse.WarehouseException;
 import dev.freshet.warehouse.WarehouseSettings;
@@ -30,6 +31,7 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class JdbcWarehouse implements Warehouse {
     private final Database database;
     private final Catalog catalog;
+    private final JdbcViews views;
     private final String pipeline;
     private final List<TableSpec> tables;
     private final Map<String, Group> groups = new ConcurrentHashMap<>();
@@ -40,6 +42,7 @@ public final class JdbcWarehouse implements Warehouse {
         this.pipeline = settings.pipeline();
         this.tables = settings.tables();
         this.catalog = new Catalog(database, pipeline);
+        this.views = new JdbcViews(database, catalog, settings);
         this.writable = writable;
     }
 
@@ -70,12 +73,16 @@ public final class JdbcWarehouse implements Warehouse {
 
     @Override
     public Claim claim(String group, String logId, long logEnd) {
-        return writableGroup(group).claim(logId, logEnd);
+        Claim claim = writableGroup(group).claim(logId, logEnd);
+        views.admit(members(group));
+        return claim;
     }
 
     @Override
     public CommitResult commit(Commit commit, Iterable<Part> parts) {
-        return writableGroup(commit.group()).commit(commit, parts);
+        Group group = writableGroup(commit.group());
+        views.prepare();
+        return group.commit(commit, parts);
     }
 
     @Override
@@ -86,7 +93,9 @@ public final class JdbcWarehouse implements Warehouse {
                 .orElseThrow(() -> new FreshetException(
                         FreshetException.Fault.USAGE,
                         "table " + Messages.quote(table) + " takes no rows from clients; give it `open: true`"));
-        return writableGroup(spec.group()).append(spec, requestId, rows);
+        Group group = writableGroup(spec.group());
+        views.prepare();
+        return group.append(spec, requestId, rows);
     }
 
     @Override
@@ -128,6 +137,11 @@ public final class JdbcWarehouse implements Warehouse {
     }
 
     @Override
+    public Views views() {
+        return views;
+    }
+
+    @Override
     public String description() {
         return database.name() + ", written by " + database.writePath();
     }
@@ -145,11 +159,14 @@ public final class JdbcWarehouse implements Warehouse {
     }
 
     private Group group(String name) {
-        return groups.computeIfAbsent(name, unused -> {
-            List<TableSpec> members =
-                    tables.stream().filter(table -> table.group().equals(name)).toList();
-            return new Group(database, catalog, new PositionRow(database, pipeline, name), members);
-        });
+        return groups.computeIfAbsent(
+                name,
+                unused -> new Group(
+                        database, catalog, views.marks(), new PositionRow(database, pipeline, name), members(name)));
+    }
+
+    private List<TableSpec> members(String group) {
+        return tables.stream().filter(table -> table.group().equals(group)).toList();
     }
 
     static Database connect(WarehouseSettings settings, boolean writable) {

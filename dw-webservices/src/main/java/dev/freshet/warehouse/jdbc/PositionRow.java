@@ -34,12 +34,16 @@ final class PositionRow {
 
     /** Waits for a commit in flight, past which a plain read would see the old position. */
     Optional<State> lock(Transaction transaction) throws SQLException {
-        return transaction.first(
-                "SELECT log_id, fence, position, CAST(staged_at AS DATETIME(6)), refused_rows FROM freshet_positions"
-                        + THIS_ROW + database.lockingClause(),
-                PositionRow::read,
-                pipeline,
-                group);
+        return find(transaction, database.lockingClause());
+    }
+
+    /** Fails unless a claim still stands. It takes no lock, so it neither waits for a commit nor holds one up. */
+    void requireFence(Transaction transaction, String logId, long fence) throws SQLException {
+        State state = find(transaction, "").orElseThrow(this::gone);
+        requireLog(state, logId);
+        if (state.claim().fence() != fence) {
+            throw takenOver();
+        }
     }
 
     /** Takes the next fence. */
@@ -120,13 +124,26 @@ final class PositionRow {
         requireLog(state, commit.logId());
         Claim stored = state.claim();
         if (stored.fence() > commit.fence()) {
-            throw Failures.fatal(this + " was taken over by another staging area; run only one for a pipeline");
+            throw takenOver();
         } else if (stored.fence() < commit.fence() || stored.position() != commit.to()) {
             throw Failures.fatal(this + " is at position " + stored.position() + " under fence " + stored.fence()
                     + ", not at " + commit.from() + " under " + commit.fence() + ": the warehouse was restored or"
                     + " edited; restart to go on from there if the log still reaches back, or " + startOver());
         }
         return new CommitResult(state.refusedRows());
+    }
+
+    private Optional<State> find(Transaction transaction, String locking) throws SQLException {
+        return transaction.first(
+                "SELECT log_id, fence, position, CAST(staged_at AS DATETIME(6)), refused_rows FROM freshet_positions"
+                        + THIS_ROW + locking,
+                PositionRow::read,
+                pipeline,
+                group);
+    }
+
+    private WarehouseException takenOver() {
+        return Failures.fatal(this + " was taken over by another staging area; run only one for a pipeline");
     }
 
     private String startOver() {

@@ -85,6 +85,7 @@ public final class Overflow implements Intake, AutoCloseable {
         newest.writeByte(REJECT).writeLong(reject.position()).writeString(reject.step());
         newest.writeInt(reject.number()).writeLong(reject.stagedMicros());
         newest.writeString(reject.origin()).writeString(reject.reason()).writeString(reject.row());
+        newest.writeString(reject.status().name());
         spillIfFull();
     }
 
@@ -163,7 +164,8 @@ public final class Overflow implements Intake, AutoCloseable {
                         in.readLong(),
                         in.readString(),
                         in.readString(),
-                        in.readString()));
+                        in.readString(),
+                        Reject.Status.valueOf(in.readString())));
             default -> loader.complete(in.readLong(), in.readLong(), in.readBoolean());
         }
         return true;

@@ -7,7 +7,9 @@ import dev.freshet.records.net.Tls;
 import dev.freshet.warehouse.Claim;
 import dev.freshet.warehouse.Commit;
 import dev.freshet.warehouse.CommitResult;
+import dev.freshet.warehouse.Refresh;
 import dev.freshet.warehouse.ResultSink;
+import dev.freshet.warehouse.Views;
 import dev.freshet.warehouse.Warehouse;
 import dev.freshet.warehouse.load.ClaimRequest;
 import dev.freshet.warehouse.load.LoadTarget;
@@ -21,7 +23,7 @@ import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
 /** Calls the table services. Any number of loaders and threads may share one; it needs no closing. */
-public final class ServicesClient implements LoadTarget {
+public final class ServicesClient implements LoadTarget, Views {
     private static final int LARGE_PART_BYTES = 256 << 10;
 
     private final SoapCaller caller;
@@ -86,6 +88,27 @@ public final class ServicesClient implements LoadTarget {
             CommitResult result = new CommitResult(reply.number("refusedRows"));
             return partsMissing ? Optional.empty() : Optional.of(result);
         });
+    }
+
+    @Override
+    public boolean refresh(Refresh refresh) {
+        PayloadWriter request = new PayloadWriter(ServiceName.WAREHOUSE, "refresh")
+                .text("view", refresh.view())
+                .text("definition", refresh.definition())
+                .text("group", refresh.group())
+                .text("logId", refresh.logId())
+                .number("fence", refresh.fence());
+        return caller.call(ServiceName.WAREHOUSE, request, SoapCaller.Mode.TRANSACTION, reply -> reply.flag("changed"));
+    }
+
+    @Override
+    public void publish(Map<String, Long> freshMicros) {
+        PayloadWriter request = new PayloadWriter(ServiceName.WAREHOUSE, "publish");
+        freshMicros.forEach((table, micros) -> request.start("table")
+                .text("name", table)
+                .number("freshMicros", micros)
+                .end());
+        caller.call(ServiceName.WAREHOUSE, request, SoapCaller.Mode.TRANSACTION, PayloadReader::root);
     }
 
     /** As {@link Warehouse#query}. */

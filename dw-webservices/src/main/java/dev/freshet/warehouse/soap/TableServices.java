@@ -27,7 +27,7 @@ import javax.net.ssl.SSLContext;
 
 /** The running services of one warehouse, on one port: {@code /tables/NAME} for each table, and {@code /warehouse}. */
 public final class TableServices implements AutoCloseable {
-    /** For queries and typed rows, beside the two calls that each group's loader may have in flight. */
+    /** For queries and typed rows, beside the two calls that each group's loader may have in flight and a refresh per connection. */
     private static final int SPARE_THREADS = 32;
 
     private static final int MAX_WAITING_REQUESTS = 1_024;
@@ -77,7 +77,7 @@ public final class TableServices implements AutoCloseable {
         AdmissionDeadline deadline = new AdmissionDeadline();
         Router router = new Router(settings, deadline, services);
         HttpServer server = bind(settings);
-        ExecutorService threads = threads(SPARE_THREADS + 2 * groups);
+        ExecutorService threads = threads(SPARE_THREADS + 2 * groups + contents.connections());
         server.createContext("/", router);
         server.setExecutor(deadline.watch(threads));
         server.start();

@@ -1,8 +1,10 @@
 package dev.freshet.warehouse.soap;
 
+import dev.freshet.records.type.Times;
 import dev.freshet.warehouse.Claim;
 import dev.freshet.warehouse.Commit;
 import dev.freshet.warehouse.CommitResult;
+import dev.freshet.warehouse.Refresh;
 import dev.freshet.warehouse.ResultSink;
 import dev.freshet.warehouse.Warehouse;
 import dev.freshet.warehouse.load.ClaimRequest;
@@ -16,7 +18,7 @@ import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 import javax.xml.stream.XMLStreamException;
 
-/** The service for what spans tables: claims, commits and queries. */
+/** The service for what spans tables: claims, commits, views and queries. */
 final class WarehouseService implements Operations {
     /** For the results of all queries together. The rest spills. */
     private static final int RESULT_MEMORY_BYTES = 4 << 20;
@@ -47,6 +49,8 @@ final class WarehouseService implements Operations {
         return switch (request.root()) {
             case "claim" -> claim(request);
             case "commit" -> commit(request);
+            case "refresh" -> refresh(request);
+            case "publish" -> publish(request);
             case "query" -> {
                 String sql = request.text("sql");
                 yield new Reading("queryResponse", sink -> warehouse.query(sql, sink));
@@ -97,6 +101,33 @@ final class WarehouseService implements Operations {
             return new PayloadWriter(name(), "commitResponse")
                     .flag("partsMissing", result.isEmpty())
                     .number("refusedRows", result.map(CommitResult::refusedRows).orElse(0L));
+        };
+    }
+
+    private Call refresh(PayloadReader request) throws XMLStreamException {
+        Refresh refresh = new Refresh(
+                request.text("view"),
+                request.text("definition"),
+                request.text("group"),
+                request.text("logId"),
+                request.number("fence"));
+        return () -> new PayloadWriter(name(), "refreshResponse")
+                .flag("changed", warehouse.views().refresh(refresh));
+    }
+
+    private Call publish(PayloadReader request) throws XMLStreamException {
+        Map<String, Long> freshMicros = new LinkedHashMap<>();
+        while (request.isAt("table")) {
+            request.enter("table");
+            freshMicros.put(request.text("name"), request.number("freshMicros"));
+            request.leave();
+        }
+        if (freshMicros.values().stream().anyMatch(micros -> micros < Times.MIN_MICROS || micros > Times.MAX_MICROS)) {
+            throw PayloadReader.mistake("\"freshMicros\" must lie in the years 1 to 9999");
+        }
+        return () -> {
+            warehouse.views().publish(freshMicros);
+            return new PayloadWriter(name(), "publishResponse");
         };
     }
 

@@ -21,7 +21,9 @@ import java.util.stream.Collectors;
 record Wsdl(ServiceName name, List<String> operations, String types) {
     static Wsdl ofWarehouse() {
         return new Wsdl(
-                ServiceName.WAREHOUSE, List.of("claim", "commit", "query", "rejects"), template("warehouse.xml"));
+                ServiceName.WAREHOUSE,
+                List.of("claim", "commit", "refresh", "publish", "query", "rejects"),
+                template("warehouse.xml"));
     }
 
     static Wsdl ofTable(TableSpec table) {

@@ -54,6 +54,43 @@
     </xs:sequence>
   </xs:complexType>
 </xs:element>
+<xs:element name="refresh">
+  <xs:complexType>
+    <xs:sequence>
+      <xs:element name="view" type="xs:string"/>
+      <xs:element name="definition" type="xs:string"/>
+      <xs:element name="group" type="xs:string"/>
+      <xs:element name="logId" type="xs:string"/>
+      <xs:element name="fence" type="xs:long"/>
+    </xs:sequence>
+  </xs:complexType>
+</xs:element>
+<xs:element name="refreshResponse">
+  <xs:complexType>
+    <xs:sequence>
+      <xs:element name="changed" type="xs:boolean"/>
+    </xs:sequence>
+  </xs:complexType>
+</xs:element>
+<xs:element name="publish">
+  <xs:complexType>
+    <xs:sequence>
+      <xs:element name="table" minOccurs="0" maxOccurs="unbounded">
+        <xs:complexType>
+          <xs:sequence>
+            <xs:element name="name" type="xs:string"/>
+            <xs:element name="freshMicros" type="xs:long"/>
+          </xs:sequence>
+        </xs:complexType>
+      </xs:element>
+    </xs:sequence>
+  </xs:complexType>
+</xs:element>
+<xs:element name="publishResponse">
+  <xs:complexType>
+    <xs:sequence/>
+  </xs:complexType>
+</xs:element>
 <xs:element name="query">
   <xs:complexType>
     <xs:sequence>

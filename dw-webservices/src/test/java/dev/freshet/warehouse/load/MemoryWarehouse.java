@@ -11,6 +11,7 @@ import dev.freshet.warehouse.CommitResult;
 import dev.freshet.warehouse.Part;
 import dev.freshet.warehouse.Rejects;
 import dev.freshet.warehouse.ResultSink;
+import dev.freshet.warehouse.Views;
 import dev.freshet.warehouse.Warehouse;
 import dev.freshet.warehouse.WarehouseException;
 import java.util.ArrayList;
@@ -102,6 +103,11 @@ public final class MemoryWarehouse implements Warehouse {
     @Override
     public void rejects(ResultSink sink) {
         answer.accept(sink);
+    }
+
+    @Override
+    public Views views() {
+        throw new UnsupportedOperationException();
     }
 
     @Override

@@ -50,6 +50,8 @@ public interface Database extends AutoCloseable {
     /** Runs a user's statement, where it can neither change anything nor reach a file. */
     void query(String sql, ResultSink sink) throws SQLException;
 
+    ViewDialect views();
+
     Trouble classify(SQLException failure);
 
     @Override

@@ -2,11 +2,17 @@ package dev.freshet.warehouse.jdbc.dialect;
 
 import dev.freshet.records.pack.RowPack;
 import java.sql.SQLException;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Writes packs, never empty ones, to one table. A call that fails may have written some of its rows. */
 public interface TableWriter {
     /** Removes the rows that have these keys, given in the key's columns. */
     void delete(Transaction transaction, RowPack keys) throws SQLException;
+
+    /** Reads an expression, as text, from the rows that have these keys. A value may come more than once. */
+    void select(Transaction transaction, String expression, RowPack keys, Consumer<@Nullable String> values)
+            throws SQLException;
 
     void insert(Transaction transaction, RowPack rows) throws SQLException;
 

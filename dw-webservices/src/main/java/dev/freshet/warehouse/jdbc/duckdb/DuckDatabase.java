@@ -12,6 +12,7 @@ import dev.freshet.warehouse.jdbc.dialect.ResultReader;
 import dev.freshet.warehouse.jdbc.dialect.StoredTable;
 import dev.freshet.warehouse.jdbc.dialect.TableWriter;
 import dev.freshet.warehouse.jdbc.dialect.Transaction;
+import dev.freshet.warehouse.jdbc.dialect.ViewDialect;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -153,6 +154,11 @@ public final class DuckDatabase implements Database {
             }
             throw e;
         }
+    }
+
+    @Override
+    public ViewDialect views() {
+        return new DuckViews();
     }
 
     @Override

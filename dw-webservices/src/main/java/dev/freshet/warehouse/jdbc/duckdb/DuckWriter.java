@@ -15,12 +15,16 @@ import dev.freshet.warehouse.jdbc.dialect.StoredTable;
 import dev.freshet.warehouse.jdbc.dialect.TableWriter;
 import dev.freshet.warehouse.jdbc.dialect.Transaction;
 import java.math.BigInteger;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.Arrays;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.function.Consumer;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes through DuckDB's Appender: new rows straight into the table, and all else into a temporary table that one
@@ -56,6 +60,22 @@ final class DuckWriter implements TableWriter {
         } else {
             String delete = "DELETE FROM " + table + " AS stored USING " + STAGE + " AS staged WHERE " + sameKey(spec);
             throughStage(transaction, Part.keySchema(spec), keys, delete);
+        }
+    }
+
+    @Override
+    public void select(Transaction transaction, String expression, RowPack keys, Consumer<@Nullable String> values)
+            throws SQLException {
+        String query = "SELECT DISTINCT " + expression + " FROM " + table + " AS stored";
+        if (!spec.key().isEmpty()) {
+            stage(transaction, Part.keySchema(spec), keys);
+            query += " SEMI JOIN " + STAGE + " AS staged ON " + sameKey(spec);
+        }
+        try (Statement statement = transaction.statement();
+                ResultSet row = statement.executeQuery(query)) {
+            while (row.next()) {
+                values.accept(row.getString(1));
+            }
         }
     }
 
@@ -96,11 +116,15 @@ final class DuckWriter implements TableWriter {
 
     private static void throughStage(Transaction transaction, Schema schema, RowPack rows, String statement)
             throws SQLException {
+        stage(transaction, schema, rows);
+        transaction.execute(statement);
+    }
+
+    private static void stage(Transaction transaction, Schema schema, RowPack rows) throws SQLException {
         transaction.execute(schema.fields().stream()
                 .map(field -> DuckTables.quote(field.name()) + " " + DuckTables.typeOf(field.type()))
                 .collect(joining(", ", "CREATE OR REPLACE TEMPORARY TABLE " + STAGE + " (", ")")));
         append(duckdb(transaction).createAppender("temp", "main", STAGE), schema, rows);
-        transaction.execute(statement);
     }
 
     /** The appender is closed before any rollback, after which it would commit its rows by itself. */

@@ -15,6 +15,7 @@ import dev.freshet.warehouse.jdbc.dialect.Database;
 import dev.freshet.warehouse.jdbc.dialect.StoredTable;
 import dev.freshet.warehouse.jdbc.dialect.TableWriter;
 import dev.freshet.warehouse.jdbc.dialect.Transaction;
+import dev.freshet.warehouse.jdbc.dialect.ViewDialect;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -140,6 +141,11 @@ public final class MysqlDatabase implements Database {
         try (Connection connection = connector.connectToQuery()) {
             queries.run(connection, sql, sink);
         }
+    }
+
+    @Override
+    public ViewDialect views() {
+        return new MysqlViews(product);
     }
 
     @Override

@@ -21,7 +21,9 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Writes to one table, by {@link LoadData} where it can and by statements of many rows where it cannot. */
 final class MysqlWriter implements TableWriter {
@@ -63,15 +65,19 @@ final class MysqlWriter implements TableWriter {
 
     @Override
     public void delete(Transaction transaction, RowPack keys) throws SQLException {
-        RowPack stored = hashed ? KeyHash.of(keys) : keys;
-        String head = "DELETE FROM " + table + " WHERE ";
-        if (key.size() == 1 && !keyMayBeNull) {
-            Column column = stored.column(0);
-            new Statements(head + SqlText.quote(key) + " IN (", ",", ")", KEYS_PER_LIST)
-                    .run(transaction, keys.size(), (row, out) -> SqlText.writeLiteral(column, row, out));
-        } else {
-            new Statements(head, " OR ", "", KEYS_PER_DISJUNCTION).run(transaction, keys.size(), hasKey(stored));
-        }
+        runByKey(transaction, "DELETE", keys, Statements.UPDATE);
+    }
+
+    @Override
+    public void select(Transaction transaction, String expression, RowPack keys, Consumer<@Nullable String> values)
+            throws SQLException {
+        runByKey(transaction, "SELECT DISTINCT " + expression, keys, (statement, sql) -> {
+            try (ResultSet row = statement.executeQuery(sql)) {
+                while (row.next()) {
+                    values.accept(row.getString(1));
+                }
+            }
+        });
     }
 
     @Override
@@ -160,6 +166,20 @@ final class MysqlWriter implements TableWriter {
         } catch (SQLDataException skippedOrAltered) {
             keysLookNew = false;
             return false;
+        }
+    }
+
+    private void runByKey(Transaction transaction, String verb, RowPack keys, Statements.Execution execution)
+            throws SQLException {
+        RowPack stored = hashed ? KeyHash.of(keys) : keys;
+        String head = verb + " FROM " + table + " WHERE ";
+        if (key.size() == 1 && !keyMayBeNull) {
+            Column column = stored.column(0);
+            new Statements(head + SqlText.quote(key) + " IN (", ",", ")", KEYS_PER_LIST)
+                    .run(transaction, keys.size(), (row, out) -> SqlText.writeLiteral(column, row, out), execution);
+        } else {
+            new Statements(head, " OR ", "", KEYS_PER_DISJUNCTION)
+                    .run(transaction, keys.size(), hasKey(stored), execution);
         }
     }
 

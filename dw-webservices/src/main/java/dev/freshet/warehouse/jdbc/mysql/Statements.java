@@ -18,6 +18,16 @@ record Statements(String head, String separator, String tail, int mostRows) {
         void write(int row, ByteWriter out);
     }
 
+    /** Sends one statement. */
+    interface Execution {
+        void run(Statement statement, String sql) throws SQLException;
+    }
+
+    static final Execution UPDATE = (statement, sql) -> {
+        statement.executeLargeUpdate(sql);
+        MysqlErrors.requireNoWarning(statement);
+    };
+
     /** The server parses a statement whole before it writes, and is no faster for larger ones than this. */
     private static final int TARGET_BYTES = 256 << 10;
 
@@ -38,6 +48,10 @@ record Statements(String head, String separator, String tail, int mostRows) {
     }
 
     void run(Transaction transaction, int rows, RowText text) throws SQLException {
+        run(transaction, rows, text, UPDATE);
+    }
+
+    void run(Transaction transaction, int rows, RowText text, Execution execution) throws SQLException {
         byte[] between = separator.getBytes(UTF_8);
         ByteWriter sql = new ByteWriter().write(head);
         int headBytes = sql.size();
@@ -58,8 +72,7 @@ record Statements(String head, String separator, String tail, int mostRows) {
                         break;
                     }
                 }
-                statement.executeLargeUpdate(sql.write(tail).toString());
-                MysqlErrors.requireNoWarning(statement);
+                execution.run(statement, sql.write(tail).toString());
             }
         }
     }

@@ -1,0 +1,25 @@
+package dev.freshet.warehouse.jdbc.duckdb;
+
+import static dev.freshet.warehouse.jdbc.duckdb.DuckTables.quote;
+
+import dev.freshet.warehouse.jdbc.dialect.Transaction;
+import dev.freshet.warehouse.jdbc.dialect.ViewDialect;
+import java.sql.SQLException;
+
+/** In DuckDB, definitions change inside the transaction as rows do. */
+final class DuckViews implements ViewDialect {
+    @Override
+    public void requireOnlyReads(Transaction transaction, String query) throws SQLException {
+        DuckQueries.requireOnlyReads(transaction, query);
+    }
+
+    @Override
+    public String literal(String text) {
+        return "'" + text.replace("'", "''") + "'";
+    }
+
+    @Override
+    public void createAs(Transaction transaction, String table, String query) throws SQLException {
+        transaction.execute("CREATE TABLE " + quote(table) + " AS " + query);
+    }
+}
