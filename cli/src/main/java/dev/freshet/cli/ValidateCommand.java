@@ -29,6 +29,10 @@ final class ValidateCommand implements Callable<Integer> {
         Pipeline pipeline = deployment.pipeline();
         if (connect) {
             deployment.ingestSecurity();
+            pipeline.alerts().forEach(alert -> {
+                alert.webhook();
+                alert.headers();
+            });
             terminal.result("warehouse: " + JdbcWarehouse.check(deployment.warehouse()));
         }
         terminal.result(

@@ -7,10 +7,11 @@ import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 
-/** The compilers that only some tests need. A test that asks for a missing one is skipped, and says so. */
+/** The programs that only some tests need. A test that asks for a missing one is skipped, and says so. */
 public enum Toolchain {
     C("gcc", "echo '#include <stdio.h>' | cc -E -"),
     BERKELEY_DB("gcc, patch and libdb-dev", "command -v patch && echo '#include <db.h>' | cc -E -"),
+    CHROMIUM("chromium", "command -v chromium"),
     GNUCOBOL("gnucobol", "cobc --version");
 
     private final String packages;

@@ -1,5 +1,7 @@
 package dev.freshet.adsa.watch;
 
+import dev.freshet.engine.plan.Plan;
+import dev.freshet.records.spec.ViewSpec;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -8,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 /** Remembers recent readings, so that there are rates to report and a past to draw. It has no clock of its own. */
 final class Monitor {
@@ -25,24 +28,26 @@ final class Monitor {
     private final Instant started;
     private final Deque<Reading> recent = new ArrayDeque<>();
     private final Deque<Sample> history = new ArrayDeque<>();
+    private Map<String, List<String>> viewInputs;
 
     Monitor(Supplier<Reading> staging) {
         this.staging = staging;
         recent.add(staging.get());
         started = recent.getFirst().time();
+        viewInputs = viewInputs(recent.getFirst().plan());
     }
 
     /** To be called once a second. */
     synchronized void sample() {
         Reading now = read();
-        Report second = new Reporter(new Interval(recent.getLast(), now)).report(started);
+        Report second = new Reporter(new Interval(recent.getLast(), now), viewInputs).report(started);
         push(history, new Sample(second.at(), second.rowsPerSecond(), behindSeconds(second)), SAMPLES_KEPT);
         push(recent, now, READINGS_PER_RATE);
     }
 
     synchronized Report report() {
         Reading now = read();
-        return new Reporter(new Interval(recent.getFirst(), now)).report(started);
+        return new Reporter(new Interval(recent.getFirst(), now), viewInputs).report(started);
     }
 
     synchronized List<Sample> historyAfter(long millis) {
@@ -55,8 +60,14 @@ final class Monitor {
         if (!now.plan().nodes().equals(recent.getLast().plan().nodes())) {
             recent.clear();
             recent.add(now);
+            viewInputs = viewInputs(now.plan());
         }
         return now;
+    }
+
+    /** Worked out once for a plan, since it parses the views' SQL. */
+    private static Map<String, List<String>> viewInputs(Plan plan) {
+        return plan.viewSpecs().stream().collect(Collectors.toMap(ViewSpec::name, ViewSpec::inputs));
     }
 
     /** Staleness at an instant mostly misses rows that take milliseconds, and commits say nothing of an outage. */

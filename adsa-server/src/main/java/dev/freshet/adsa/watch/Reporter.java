@@ -25,8 +25,10 @@ final class Reporter {
     private final Interval interval;
     private final Reading now;
     private final Plan plan;
+    private final Map<String, List<String>> viewInputs;
 
-    Reporter(Interval interval) {
+    Reporter(Interval interval, Map<String, List<String>> viewInputs) {
+        this.viewInputs = viewInputs;
         this.interval = interval;
         this.now = interval.now();
         this.plan = now.plan();
@@ -114,7 +116,7 @@ final class Reporter {
     private Report.View view(UpdateStatus.View view) {
         return new Report.View(
                 view.name(),
-                List.of(),
+                viewInputs.getOrDefault(view.name(), List.of()),
                 Verdict.spelling(view.status().state()),
                 view.status().error(),
                 view.staleness().map(Interval::seconds).orElse(null),

@@ -23,25 +23,29 @@ export function addHistory(newer, report) {
     samples.push(sample);
   }
   samples = samples.filter((sample) => sample.at > report.at - KEPT_MILLIS);
-  const names = [...report.tables, ...report.views].map((relation) => relation.name);
+  // The tables of a group commit together, so they are one line, and share its colour.
+  const relations = [...report.tables, ...report.views];
+  const line = ({ name, group }) => (group ? `group ${group}` : name);
+  const lines = [...new Set(relations.map(line))];
   const behind = (name) => (sample) => (Object.hasOwn(sample.behind_seconds, name) ? sample.behind_seconds[name] : null);
-  show('freshness-chart', { height: 170, format: duration, least: 0.01, steps: TIME_STEPS, legend: true }, names.map((name) => [name, behind(name)]));
-  show('throughput-chart', { height: 100, format: rate, least: 10, filled: true }, [['rows', (sample) => sample.rows_per_second ?? null]]);
+  show('freshness-chart', { height: 170, format: duration, least: 0.01, steps: TIME_STEPS, legend: true },
+    relations.map((relation) => ({ label: relation.name, hue: lines.indexOf(line(relation)), value: behind(relation.name) })));
+  show('throughput-chart', { height: 100, format: rate, least: 10, filled: true },
+    [{ label: 'rows', hue: 0, value: (sample) => sample.rows_per_second ?? null }]);
 }
 
 function show(id, style, series) {
   const host = byId(id);
-  const labels = series.map(([label]) => label);
-  const data = [samples.map((sample) => sample.at / 1000), ...series.map(([, value]) => samples.map(value))];
-  const key = JSON.stringify([labels, host.clientWidth, dark.matches]);
+  const data = [samples.map((sample) => sample.at / 1000), ...series.map(({ value }) => samples.map(value))];
+  const key = JSON.stringify([series, host.clientWidth, dark.matches]);
   if (charts.get(id)?.key !== key) {
     charts.get(id)?.plot.destroy();
-    charts.set(id, { key, plot: new uPlot(options(host, style, labels), data, host) });
+    charts.set(id, { key, plot: new uPlot(options(host, style, series), data, host) });
   }
   charts.get(id).plot.setData(data);
 }
 
-function options(host, { height, format, least, steps, legend, filled }, labels) {
+function options(host, { height, format, least, steps, legend, filled }, series) {
   const axis = { stroke: colour('--muted'), font: FONT, ticks: { show: false }, grid: { stroke: colour('--line'), width: 1 } };
   return {
     width: host.clientWidth,
@@ -57,9 +61,9 @@ function options(host, { height, format, least, steps, legend, filled }, labels)
       { ...axis, size: 24, space: 90, grid: { show: false }, values: (plot, ticks) => ticks.map((tick) => clock(tick * 1000)) },
       { ...axis, size: 56, space: 28, ...(steps && { incrs: steps }), values: (plot, ticks) => ticks.map(format) },
     ],
-    series: [{}, ...labels.map((label, i) => ({
+    series: [{}, ...series.map(({ label, hue }) => ({
       label,
-      stroke: colour(`--series-${(i % SERIES_COLOURS) + 1}`),
+      stroke: colour(`--series-${(hue % SERIES_COLOURS) + 1}`),
       fill: filled ? colour('--series-1').replace(')', ', 0.12)') : undefined,
       width: 1.75,
       points: { show: false },

@@ -5,38 +5,46 @@ import { duration, percent, rate } from './format.js';
 import { Refusal, get } from './service.js';
 
 const SCALES = [0.5, 1, 1.5, 2, 3, 5, 10, 20, 50, 100];
-const PERIOD_MILLIS = 5000;
+// A forecast runs a simulation on the service's own cores, so it is asked for seldom, and only while somebody looks.
+const PERIOD_MILLIS = 15_000;
+const RETRY_MILLIS = 2000;
+const PATIENCE_MILLIS = 60_000;
+const forecastAt = (times) => get(`api/forecast?scale=${times}`, PATIENCE_MILLIS);
 const slider = byId('scale');
 const scale = () => SCALES[slider.value];
-let askedAt = -Infinity;
+let dueAt = 0;
+let present = null;
+let shownScale = 1;
 let asking = false;
 
 Object.assign(slider, { min: 0, max: SCALES.length - 1, value: SCALES.indexOf(1) });
 slider.addEventListener('input', () => {
   write(byId('scale-shown'), `×${scale()}`);
   slider.setAttribute('aria-valuetext', `${scale()} times`);
-  ask();
+  ask(present);
 });
 
 export function refreshForecast() {
-  if (performance.now() - askedAt > PERIOD_MILLIS) ask();
+  if (!document.hidden && performance.now() >= dueAt) ask(null);
 }
 
-/** One question at a time, and again if the slider has moved meanwhile. */
-async function ask() {
+/** One question at a time, and again if the slider has moved meanwhile. `known` is the forecast at ×1, if it will do. */
+async function ask(known) {
   if (asking) return;
   asking = true;
-  askedAt = performance.now();
   const asked = scale();
+  byId('forecast').classList.toggle('pending', asked !== shownScale);
   try {
-    const now = await get('api/forecast?scale=1');
-    show(now, asked === 1 ? now : await get(`api/forecast?scale=${asked}`));
+    present = known ?? await forecastAt(1);
+    show(present, asked === 1 ? present : await forecastAt(asked));
+    dueAt = performance.now() + PERIOD_MILLIS;
   } catch (failure) {
     if (failure instanceof Refusal) showNone(failure);
-  } finally {
-    asking = false;
+    dueAt = performance.now() + RETRY_MILLIS;
   }
-  if (asked !== scale()) ask();
+  asking = false;
+  byId('forecast').classList.remove('pending');
+  if (asked !== scale()) ask(present);
 }
 
 function showNone(refusal) {
@@ -46,6 +54,7 @@ function showNone(refusal) {
 }
 
 function show(now, scaled) {
+  shownScale = scaled.scale;
   write(byId('outlook'), outlook(scaled), scaled.overloaded ? 'bad' : '');
   const all = ({ queues, total, load }) => [{ ...total, name: 'all the way', load }, ...queues];
   const later = all(scaled);

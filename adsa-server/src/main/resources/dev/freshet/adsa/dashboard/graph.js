@@ -79,13 +79,14 @@ function fillBox(target, box, isBottleneck) {
   target.replaceChildren(
     element('p', '', element('b', '', box.name), element('small', '', box.kind)),
     element('p', '', box.figure, element('small', '', box.note ?? '')),
-    bar(box.busy ?? 0),
+    box.busy === undefined ? '' : bar(box.busy),
   );
 }
 
 function fillFrame(group, isBottleneck) {
   const target = drawn.elements.get(`group ${group.name}`);
-  const figures = group.reason ? group.state : `${rate(group.commits_per_second)} commits/s · ${percent(group.busy)}`;
+  const figures = group.reason ? group.state : `${rate(group.commits_per_second)} commits/s`;
+  target.title = group.reason || `commit group ${group.name}: committing ${percent(group.busy)} of the time`;
   target.className = `group ${group.reason ? 'bad' : isBottleneck ? 'warn' : ''}`;
   target.replaceChildren(element('p', '', element('b', '', group.name), element('small', '', figures)));
 }

@@ -1,8 +1,9 @@
 // Places a pipeline's boxes in columns, left to right. It knows nothing of the page.
 
-const HEIGHT = 48;
-const ROW_GAP = 10;
-const LANE = 12;
+const HEIGHT = 54;
+const ROW_GAP = 8;
+const NARROW_LANE = 6;
+const MOST_BOXES_WITH_WIDE_LANES = 16;
 const GROUP_PAD = 8;
 const GROUP_HEAD = 26;
 const FLAG = 16;
@@ -41,13 +42,15 @@ function arrange(boxes) {
   }
   const columns = [];
   const place = (slot) => (columns[slot.column] ??= []).push(slot);
+  // A lane as high as a box keeps its edge straight, which only a small graph has room for.
+  const lane = boxes.length <= MOST_BOXES_WITH_WIDE_LANES ? HEIGHT : NARROW_LANE;
   const edges = [];
   for (const slot of slots.values()) {
     place(slot);
     for (const id of slot.from) {
       const route = [slots.get(id)];
       for (let column = route[0].column + 1; column < slot.column; column++) {
-        route.push({ column, height: LANE, inputs: [route.at(-1)] });
+        route.push({ column, height: lane, inputs: [route.at(-1)] });
         place(route.at(-1));
       }
       slot.inputs.push(route.at(-1));
@@ -62,7 +65,7 @@ function stack(slots, frames) {
   const wish = (slot) => (slot.inputs.length ? mean(slot.inputs.map(middle)) : FLAG + GROUP_HEAD + HEIGHT / 2);
   const standing = (slot) => (slot.group ? mean(slots.filter((other) => other.group === slot.group).map(wish)) : wish(slot));
   const order = slots.map((slot) => ({ slot, standing: standing(slot), group: slot.group ?? '', wish: wish(slot) }));
-  order.sort((a, b) => a.standing - b.standing || a.group.localeCompare(b.group) || a.wish - b.wish || a.slot.height - b.slot.height);
+  order.sort((a, b) => a.standing - b.standing || a.group.localeCompare(b.group) || a.wish - b.wish || Boolean(a.slot.id) - Boolean(b.slot.id));
   let floor = FLAG;
   let frame = null;
   for (const { slot, wish: level } of order) {

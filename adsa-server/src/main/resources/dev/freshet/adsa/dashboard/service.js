@@ -1,7 +1,6 @@
 // Calls to the service. A token, where it wants one, lasts as long as the tab.
 
 const TOKEN = 'freshet-token';
-const PATIENCE_MILLIS = 5000;
 
 /** The service has answered, with one line that says why not. */
 export class Refusal extends Error {
@@ -14,10 +13,10 @@ export class Refusal extends Error {
 export const hasToken = () => sessionStorage.getItem(TOKEN) !== null;
 export const useToken = (token) => sessionStorage.setItem(TOKEN, token);
 
-export async function get(path) {
+export async function get(path, patienceMillis = 5000) {
   const reply = await fetch(path, {
     headers: hasToken() ? { Authorization: `Bearer ${sessionStorage.getItem(TOKEN)}` } : {},
-    signal: AbortSignal.timeout(PATIENCE_MILLIS),
+    signal: AbortSignal.timeout(patienceMillis),
   });
   if (!reply.ok) throw new Refusal(reply.status, (await reply.text()).trim());
   return reply.json();

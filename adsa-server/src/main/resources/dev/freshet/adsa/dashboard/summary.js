@@ -23,32 +23,32 @@ export function showSummary(report) {
   tile('verdict', verdict, report.reason || reassurance(report));
 
   if (loading && report.freshness_seconds !== null) {
-    tile('freshness', duration(report.freshness_seconds), 'from staged to committed');
+    tile('freshness', duration(report.freshness_seconds), 'from log to commit');
   } else if (report.staleness_seconds > 0) {
-    tile('freshness', duration(report.staleness_seconds), 'the oldest row that waits', loading ? '' : tone);
+    tile('freshness', duration(report.staleness_seconds), 'the longest wait', loading ? '' : tone);
   } else {
     tile('freshness', 'Current', 'no row is waiting');
   }
   const connected = report.senders.filter((sender) => sender.connected).length;
   tile('throughput', rate(report.rows_per_second), `${connected || 'no'} sender${connected === 1 ? '' : 's'} connected`);
-  tile('backlog', count(backlog.entries), `log entries, ${catchingUp(backlog, loading)}`, loading ? '' : tone);
+  tile('backlog', count(backlog.entries), catchingUp(backlog, loading), loading ? '' : tone);
   tile('room', bytes(backlog.room_bytes), room(backlog, loading));
   showRejected(Object.entries(report.rejects_by_step));
 }
 
 function reassurance({ last_error: error }) {
-  return error ? `Loading again. At ${clock(error.at)}, ${error.message}` : 'Every group is loading, with no error since the start.';
+  return error ? `Loading again. At ${clock(error.at)}, ${error.message}` : 'Loading, with no error so far.';
 }
 
 function catchingUp({ entries, catch_up_seconds: seconds }, loading) {
-  if (entries === 0) return 'all loaded';
-  if (seconds > 0) return `gone in ${duration(seconds)}`;
-  return loading ? 'on their way' : 'not shrinking';
+  if (entries === 0) return 'all is loaded';
+  if (seconds > 0) return `entries, gone in ${duration(seconds)}`;
+  return loading ? 'entries on their way' : 'entries, not shrinking';
 }
 
 function room({ full_seconds: seconds, log_bytes: used }, loading) {
   if (seconds === null) return `${bytes(used)} in use`;
-  return loading ? `for an outage of ${duration(seconds)}` : `full in ${duration(seconds)}`;
+  return loading ? `for ${duration(seconds)} of outage` : `full in ${duration(seconds)}`;
 }
 
 function showRejected(steps) {

@@ -43,5 +43,6 @@ export function showTables({ senders, known_senders: known, rejects, tracks, ale
   showTable(byId('senders'), SENDERS, senders, 'Nobody has sent anything yet.');
   showTable(byId('rejects'), REJECTS, rejects, 'No row has been rejected.');
   showTable(byId('tracks'), TRACKS, tracks, 'No track is in use.');
-  showTable(byId('alerts'), ALERTS, alerts, 'The pipeline has no alerts.');
+  showTable(byId('alerts'), ALERTS, alerts, '');
+  byId('alerts-card').hidden = alerts.length === 0;
 }

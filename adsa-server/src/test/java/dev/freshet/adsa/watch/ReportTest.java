@@ -1,0 +1,124 @@
+package dev.freshet.adsa.watch;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.freshet.adsa.StagingStatus;
+import dev.freshet.adsa.log.LogStatus;
+import dev.freshet.adsa.updates.UpdateStatus;
+import dev.freshet.engine.flow.FlowStatistics;
+import dev.freshet.engine.plan.Plan;
+import dev.freshet.pipeline.Pipeline;
+import dev.freshet.warehouse.load.LoadStatus;
+import dev.freshet.warehouse.load.Loaded;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+/** The report's arithmetic, on counters that the test moves by hand. */
+class ReportTest {
+    private static final Plan PLAN = Plan.of(Pipeline.parse(Path.of("till.yaml"), """
+            name: till
+            sources:
+              sales: {columns: {amount: bigint}}
+            steps:
+              large: {from: sales, filter: amount > 100}
+            tables:
+              sale: {from: large}
+            """, Map.of()));
+
+    private long second;
+    private long staged = 1_000;
+    private long loaded;
+    private long rows;
+    private long appendedBytes;
+    private Duration lag = Duration.ZERO;
+    private Duration filterBusy = Duration.ZERO;
+    private LoadStatus group = new LoadStatus(LoadStatus.State.RUNNING, "");
+    private final Outcomes outcomes = new Outcomes(() -> Instant.ofEpochSecond(second));
+    private final Monitor monitor = new Monitor(this::read);
+
+    @Test
+    void anIdleServiceIsHealthyAndHasNoBottleneck() {
+        second = 2;
+        Report report = monitor.report();
+        assertThat(report.state()).isEqualTo("running");
+        assertThat(report.bottleneck()).isNull();
+        assertThat(report.freshnessSeconds()).isNull();
+        assertThat(report.backlog().fullSeconds()).isNull();
+    }
+
+    @Test
+    void aShrinkingBacklogHasAnEnd() {
+        second = 2;
+        staged += 100;
+        loaded += 300;
+        rows = 5_000;
+        appendedBytes = 400;
+        lag = Duration.ofSeconds(30);
+        Report report = monitor.report();
+        assertThat(report.state()).isEqualTo("behind");
+        assertThat(report.rowsPerSecond()).isEqualTo(2_500);
+        assertThat(report.backlog()).isEqualTo(new Report.Backlog(800, 8.0, 1, 10_000, 50.0));
+        staged += 200;
+        assertThat(monitor.report().backlog().catchUpSeconds()).isNull();
+    }
+
+    @Test
+    void theBottleneckIsWhatIsBusiestUnlessAGroupCannotCommit() {
+        second = 2;
+        filterBusy = Duration.ofMillis(500);
+        outcomes.committed("default", new Loaded(1, 0, 1_750_000, 9, 9, 0, 0, 400_000_000));
+        assertThat(monitor.report().bottleneck()).isEqualTo("step large");
+        outcomes.committed("default", new Loaded(2, 0, 1_250_000, 9, 9, 0, 0, 400_000_000));
+        assertThat(monitor.report().bottleneck()).isEqualTo("group default");
+        assertThat(monitor.report().freshnessSeconds()).isEqualTo(0.5);
+
+        filterBusy = Duration.ofSeconds(2);
+        group = new LoadStatus(LoadStatus.State.HALTED, "no such column");
+        assertThat(monitor.report())
+                .extracting(Report::state, Report::reason, Report::bottleneck)
+                .containsExactly("halted", "group default: no such column", "group default");
+    }
+
+    @Test
+    void theLastErrorOutlastsItsCause() {
+        outcomes.statusChanged("default", new LoadStatus(LoadStatus.State.OUTAGE, "no answer"));
+        outcomes.statusChanged("default", group);
+        assertThat(monitor.report().lastError()).isEqualTo(new Report.Trouble(0, "group default: no answer"));
+    }
+
+    @Test
+    void tenMinutesAreRemembered() {
+        for (second = 1; second <= 700; second++) {
+            rows += 10;
+            lag = Duration.ofSeconds(second);
+            monitor.sample();
+        }
+        assertThat(monitor.historyAfter(0)).hasSize(600);
+        assertThat(monitor.historyAfter(699_000))
+                .containsExactly(new Monitor.Sample(700_000, 10, Map.of("sale", 700.0)));
+    }
+
+    private Reading read() {
+        List<FlowStatistics.Step> steps = List.of(
+                new FlowStatistics.Step("intake", rows, rows, 0, Duration.ZERO),
+                new FlowStatistics.Step("sales", rows, rows, 0, Duration.ZERO),
+                new FlowStatistics.Step("large", rows, 0, 0, filterBusy));
+        return new Reading(
+                Instant.ofEpochSecond(second),
+                second * 1_000_000_000,
+                PLAN,
+                new StagingStatus(
+                        staged,
+                        List.of(new StagingStatus.Group("default", loaded, group)),
+                        new FlowStatistics(0, 0, 0, 0, steps),
+                        new UpdateStatus(
+                                List.of(new UpdateStatus.Table("sale", "default", lag)), List.of(), List.of())),
+                new LogStatus(1, appendedBytes, 10_000, false, lag, List.of(), 0),
+                outcomes.totals(),
+                List.of());
+    }
+}
