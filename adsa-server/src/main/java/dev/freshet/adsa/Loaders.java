@@ -77,8 +77,8 @@ final class Loaders implements AutoCloseable {
                     new Listener(group.name()),
                     System::nanoTime);
             loaders.put(group.name(), loader);
-            // Where nobody else would go on meanwhile, the log is the better place to wait.
-            if (groups.size() > 1 && !oneLoad) {
+            // Where no other group and no alert would go on meanwhile, the log is the better place to wait.
+            if ((groups.size() > 1 || !plan.alerts().isEmpty()) && !oneLoad) {
                 overflows.put(
                         group.name(),
                         new Overflow(loader, settings, plan.pipeline().log().maxBytes(), onFailure));

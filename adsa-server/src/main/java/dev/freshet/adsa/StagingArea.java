@@ -181,7 +181,7 @@ public final class StagingArea implements Watched, AutoCloseable {
     }
 
     private Outlet outlet(String group, long start) {
-        Intake loader = alerts.before(loaders.intake(group), group);
+        Intake loader = loaders.intake(group);
         return outcomes.watch(new GroupOutlet(loader, start, log::rejected), loader.position());
     }
 

@@ -4,6 +4,8 @@ import dev.freshet.adsa.alerts.OutboxLedger.Origin;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.log.Disk;
+import dev.freshet.records.log.SegmentLog;
+import dev.freshet.records.log.SegmentReader;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -13,17 +15,21 @@ import java.util.function.Supplier;
  */
 final class Outbox implements AutoCloseable {
     private static final int DELIVERIES_PER_SYNC = 100;
+    private static final int MOST_UNSYNCED_BYTES = 4 << 20;
 
     private final OutboxLedger ledger;
-    private final DiskQueue queue;
+    private final SegmentLog log;
+    private final SegmentReader reader;
+    private long unsyncedBytes;
     private int unsyncedDeliveries;
 
     /** A new outbox takes no alert for what the staging log already holds, which ends at {@code logEnd}. */
     Outbox(Disk disk, long maxBytes, String logId, long logEnd) {
         ledger = new OutboxLedger(logId, logEnd);
-        queue = new DiskQueue(disk, ledger, maxBytes);
+        log = SegmentLog.open(disk, ledger, maxBytes);
+        reader = log.readAfter(log.first() - 1);
         if (!ledger.logId().equals(logId)) {
-            queue.close();
+            log.close();
             throw new FreshetException(Fault.INTEGRITY, disk + " was filled from another log; " + ledger.remedy());
         }
     }
@@ -32,10 +38,16 @@ final class Outbox implements AutoCloseable {
     synchronized boolean offer(Origin origin, Supplier<Notice> notice) {
         if (!ledger.isNew(origin)) {
             return true;
-        } else if (ledger.waiting() > 0 && queue.isFull()) {
+        } else if (ledger.waiting() > 0 && log.roomInBytes() <= 0) {
             return false;
         }
-        queue.add(ledger.keep(origin, notice.get()));
+        byte[] record = ledger.keep(origin, notice.get());
+        log.append(record);
+        unsyncedBytes += record.length;
+        // The poster syncs what it needs, but a segment can only end at a sync, and the poster may be stuck.
+        if (unsyncedBytes > Math.min(MOST_UNSYNCED_BYTES, log.roomInBytes() / 4)) {
+            sync();
+        }
         notifyAll();
         return true;
     }
@@ -43,19 +55,22 @@ final class Outbox implements AutoCloseable {
     /** Waits for the oldest alert that is not delivered. Call {@link #delivered} before asking again. */
     synchronized Notice take() throws InterruptedException {
         while (true) {
-            queue.trim();
-            byte[] record = queue.poll();
-            Optional<Notice> notice = Optional.ofNullable(record).flatMap(ledger::undelivered);
+            log.trimThrough(reader.nextNumber() - 1);
+            if (!reader.hasNext()) {
+                sync();
+            }
+            while (!reader.hasNext() && unsyncedBytes == 0) {
+                wait();
+            }
+            Optional<Notice> notice = reader.hasNext() ? ledger.undelivered(reader.next()) : Optional.empty();
             if (notice.isPresent()) {
                 return notice.get();
-            } else if (record == null) {
-                wait();
             }
         }
     }
 
     synchronized void delivered() {
-        queue.add(ledger.deliverOldest());
+        log.append(ledger.deliverOldest());
         if (++unsyncedDeliveries >= DELIVERIES_PER_SYNC) {
             sync();
         }
@@ -66,14 +81,16 @@ final class Outbox implements AutoCloseable {
     }
 
     synchronized void sync() {
-        queue.sync();
+        log.sync();
+        unsyncedBytes = 0;
         unsyncedDeliveries = 0;
     }
 
     @Override
     public synchronized void close() {
-        try (queue) {
-            queue.sync();
+        try (log;
+                reader) {
+            log.sync();
         }
     }
 }

@@ -109,7 +109,7 @@ final class Reporter {
                 .filter(status -> status.name().equals(name))
                 .map(UpdateStatus.Table::staleness)
                 .findAny()
-                .orElse(now.log().lag());
+                .orElse(Duration.ZERO);
         return new Report.Table(name, table.from().name(), table.spec().group(), seconds(staleness));
     }
 
