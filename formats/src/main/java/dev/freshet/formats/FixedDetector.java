@@ -39,6 +39,7 @@ final class FixedDetector {
                 format.widthUnit() == FixedFormat.WidthUnit.CHARACTERS || content.isTranscoded());
         if (layout.framing() instanceof Framing.Lines) {
             layout = layout.startingAt(afterHeader(sample.records(layout.scanner(), Position.START), layout, file));
+            refuseIfCharactersCount(sample.records(layout.scanner(), layout.start()), layout);
         }
         refuseIfMostlyMalformed(sample.records(layout.scanner(), layout.start()), layout);
         return layout;
@@ -75,6 +76,16 @@ final class FixedDetector {
             }
         }
         return true;
+    }
+
+    /** One full line may show it. In the shorter ones, fields would shift unnoticed. */
+    private static void refuseIfCharactersCount(Records lines, FixedRecords layout) {
+        int length = layout.format().layout().length();
+        for (int line = 0; line < lines.count() && !layout.countsCharacters(); line++) {
+            if (FixedSplitter.fitsOnlyInCharacters(lines.bytes(), lines.start(line), lines.end(line), length)) {
+                throw new UnusableFileException("line " + lines.line(line) + ": " + FixedSplitter.COUNTS_CHARACTERS);
+            }
+        }
     }
 
     /** Stops at a file that is not what the settings say. Otherwise it would count as loaded, and some rows be nonsense. */

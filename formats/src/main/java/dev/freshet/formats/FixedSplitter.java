@@ -10,6 +10,9 @@ import java.util.List;
 
 /** Finds the fields of a fixed-width record, and puts each in the cell of its slot. Each belongs to one thread. */
 final class FixedSplitter {
+    static final String COUNTS_CHARACTERS =
+            "it is too long unless widths count characters; set width_unit: characters in the source's format";
+
     private static final int UNUSED = -1;
 
     private final FixedLayout layout;
@@ -129,15 +132,15 @@ final class FixedSplitter {
             excess |= bytes[at] != 0 && codePage.character(bytes[at]) != ' ';
         }
         // Padding too, if it shows that the writer counted characters: then the fields have shifted.
-        boolean countedCharacters = lines
-                && !wide
-                && to - from > layout.length()
-                && Utf8.isValid(bytes, from, to)
-                && Utf8.length(bytes, from, to) <= layout.length();
-        if (excess || countedCharacters) {
-            throw new BadValueException("the record has " + (to - from) + " bytes where its layout has "
-                    + layout.length()
-                    + (countedCharacters ? "; if widths count characters, set width_unit: characters" : ""));
+        if (lines && !wide && fitsOnlyInCharacters(bytes, from, to, layout.length())) {
+            throw new BadValueException(COUNTS_CHARACTERS);
+        } else if (excess) {
+            throw new BadValueException(
+                    "the record has " + (to - from) + " bytes where its layout has " + layout.length());
         }
+    }
+
+    static boolean fitsOnlyInCharacters(byte[] bytes, int from, int to, int length) {
+        return to - from > length && Utf8.isValid(bytes, from, to) && Utf8.length(bytes, from, to) <= length;
     }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.freshet.records.fixed.FixedFormat;
 import dev.freshet.records.fixed.FixedFormat.WidthUnit;
@@ -48,10 +49,7 @@ class FixedWidthTest {
         var characters =
                 new FixedFormat(BYTES.layout(), null, null, BYTES.floats(), BYTES.badNumbers(), WidthUnit.CHARACTERS);
 
-        assertThat(read(BYTES, text, UTF_8).refusals())
-                .singleElement()
-                .asString()
-                .contains("set width_unit");
+        assertThatThrownBy(() -> read(BYTES, text, UTF_8)).hasMessageContainingAll("line 1", "set width_unit");
         assertThat(read(characters, text, UTF_8).rows()).containsExactly(ROWS);
         assertThat(read(BYTES, text, UTF_16).rows()).containsExactly(ROWS);
         assertThat(read(BYTES, text, ISO_8859_1).rows()).containsExactly(ROWS);
@@ -59,7 +57,7 @@ class FixedWidthTest {
 
     @Test
     void aCharacterThatAWidthCutsInTwoRejectsItsRow() throws IOException {
-        Reading reading = read(BYTES, "  1Zoë   12.50\n  2Chloeë    1\n", UTF_8);
+        Reading reading = read(BYTES, "  1Zoë   12.50\n  2Chloeë1\n", UTF_8);
 
         assertThat(reading.rows()).containsExactly(ROWS[0]);
         assertThat(reading.refusals()).singleElement().asString().startsWith("2 name:");

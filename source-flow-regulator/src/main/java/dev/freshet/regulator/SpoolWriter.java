@@ -2,13 +2,14 @@ package dev.freshet.regulator;
 
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
-import dev.freshet.records.block.Changes;
 import dev.freshet.records.block.ChangesCodec;
 import dev.freshet.records.log.SpillFile;
 import dev.freshet.regulator.internal.Link;
 import dev.freshet.regulator.internal.Spool;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -16,12 +17,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Gathers commits into blocks, cut by size or time, and spools them on a thread of its own, so that the source's
- * threads never wait for an fsync. It never takes the link's lock while it holds its own.
+ * threads never wait for an fsync, and seldom allocate or make a system call. It never takes the link's lock while it holds its own.
  */
 final class SpoolWriter implements AutoCloseable {
     private static final int MAX_QUEUED_BLOCKS = 8;
     /** Nobody tells a waiter that the disk has gained room, or that the link has failed. */
     private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
+    /** For so long after a commit the thread looks for the next by itself: waking it costs more than a whole row. */
+    private static final long WATCH_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
 
     private final Spool spool;
     private final Link link;
@@ -29,8 +32,12 @@ final class SpoolWriter implements AutoCloseable {
     private final long lingerNanos;
     private final ChangesCodec codec = new ChangesCodec();
     private final CompletableFuture<Void> stopped = new CompletableFuture<>();
-    private final Batch open;
+    private final String sender;
+    /** Batches that keep their buffers. There are no more than were ever queued or being spooled at once. */
+    private final Deque<Batch> spares = new ArrayDeque<>();
+
     private final List<Cut> queue = new ArrayList<>();
+    private Batch open;
     private String cursor;
     private long openSinceNanos;
     private long commits;
@@ -38,6 +45,7 @@ final class SpoolWriter implements AutoCloseable {
     private long spooledCommits;
     private long unspooledBytes;
     private long roomInBytes;
+    private boolean watching;
     private boolean trimDue;
     private boolean closing;
     private @Nullable FreshetException failure;
@@ -47,6 +55,7 @@ final class SpoolWriter implements AutoCloseable {
         this.link = link;
         this.whenFull = whenFull;
         this.lingerNanos = TimeUnit.NANOSECONDS.convert(linger);
+        this.sender = sender;
         this.open = new Batch(sender);
         this.cursor = spool.last().cursor();
         this.roomInBytes = spool.roomInBytes();
@@ -72,7 +81,9 @@ final class SpoolWriter implements AutoCloseable {
         }
         if (commits++ == cutCommits) {
             openSinceNanos = System.nanoTime();
-            notifyAll();
+            if (!watching) {
+                notifyAll();
+            }
         }
         unspooledBytes += spilledBytes + rows.sizeInBytes();
         cursor = newCursor == null ? cursor : newCursor;
@@ -140,7 +151,8 @@ final class SpoolWriter implements AutoCloseable {
     private void cutOpenBlock(@Nullable SpillFile fragments) {
         if (commits > cutCommits) {
             long bytes = open.sizeInBytes() + (fragments == null ? 0 : fragments.sizeInBytes());
-            queue.add(new Cut(fragments, open.cut(), cursor, bytes, commits));
+            queue.add(new Cut(fragments, open, cursor, bytes, commits));
+            open = spares.isEmpty() ? new Batch(sender) : spares.pop();
             cutCommits = commits;
             notifyAll();
         }
@@ -174,7 +186,9 @@ final class SpoolWriter implements AutoCloseable {
 
     private synchronized List<Cut> awaitWork() throws InterruptedException {
         if (queue.isEmpty() && !trimDue && !closing) {
-            TimeUnit.NANOSECONDS.timedWait(this, Math.min(POLL_NANOS, lingerLeftNanos()));
+            watching = commits > 0 && lingerNanos > 0 && System.nanoTime() - openSinceNanos < WATCH_NANOS;
+            long longest = watching ? Math.min(POLL_NANOS, lingerNanos) : POLL_NANOS;
+            TimeUnit.NANOSECONDS.timedWait(this, Math.min(longest, lingerLeftNanos()));
         }
         if (lingerLeftNanos() <= 0) {
             cutOpenBlock(null);
@@ -191,7 +205,7 @@ final class SpoolWriter implements AutoCloseable {
 
     private void append(Cut cut) {
         try (SpillFile fragments = cut.fragments()) {
-            spool.append(fragments, codec.write(cut.changes()), cut.cursor());
+            spool.append(fragments, codec.write(cut.rows().cut()), cut.cursor());
         }
     }
 
@@ -200,10 +214,21 @@ final class SpoolWriter implements AutoCloseable {
         for (Cut cut : cuts) {
             unspooledBytes -= cut.bytes();
             spooledCommits = cut.throughCommit();
+            recycle(cut.rows());
         }
         roomInBytes = newRoomInBytes;
         notifyAll();
         return !closing || spooledCommits < commits;
+    }
+
+    /** A batch that was just used has grown to size, which the open one may not have. */
+    private void recycle(Batch used) {
+        if (open.isEmpty()) {
+            spares.push(open);
+            open = used;
+        } else {
+            spares.push(used);
+        }
     }
 
     private synchronized void fail(FreshetException cause) {
@@ -211,6 +236,5 @@ final class SpoolWriter implements AutoCloseable {
         notifyAll();
     }
 
-    private record Cut(
-            @Nullable SpillFile fragments, List<Changes> changes, String cursor, long bytes, long throughCommit) {}
+    private record Cut(@Nullable SpillFile fragments, Batch rows, String cursor, long bytes, long throughCommit) {}
 }

@@ -38,7 +38,7 @@ public final class OverheadBenchmark implements Callable<Integer> {
     private int rows = 300_000;
 
     @Option(names = "--pairs", description = "Of flat-out runs.")
-    private int pairs = 7;
+    private int pairs = 11;
 
     @Option(names = "--seconds", description = "Of a paced run.")
     private int seconds = 5;

@@ -33,7 +33,7 @@ final class Sentence {
     }
 
     static List<Sentence> split(String text) {
-        String cleaned = text.replace("\uFEFF", "").replace("\u001A", "");
+        String cleaned = text.replace("\uFEFF", "").replace("\u001A", "").replace('\u00A0', ' ');
         boolean free = FREE_FORM.matcher(cleaned).find();
         List<String> lines = cleaned.lines().toList();
         List<Sentence> sentences = new ArrayList<>();

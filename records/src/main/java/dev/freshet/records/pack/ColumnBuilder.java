@@ -24,6 +24,9 @@ public final class ColumnBuilder {
     private int[] offsets;
 
     private long @Nullable [] nulls;
+    /** A cleared bitmap that an earlier column used. */
+    private long[] spareNulls = Storage.NO_LONGS;
+
     private int capacity;
     private int size;
 
@@ -58,7 +61,7 @@ public final class ColumnBuilder {
             putLong(0);
         }
         if (nulls == null) {
-            nulls = Bits.allocate(capacity);
+            nulls = spareNulls.length == Bits.words(capacity) ? spareNulls : Bits.allocate(capacity);
         }
         Bits.set(nulls, size - 1);
     }
@@ -177,7 +180,11 @@ public final class ColumnBuilder {
                 bytes.toByteArray(),
                 nulls == null ? null : Arrays.copyOf(nulls, Bits.words(size)));
         Column column = new Column(type, size, storage);
-        nulls = null;
+        if (nulls != null) {
+            Arrays.fill(nulls, 0, Bits.words(size), 0);
+            spareNulls = nulls;
+            nulls = null;
+        }
         size = 0;
         bytes.clear();
         return column;
