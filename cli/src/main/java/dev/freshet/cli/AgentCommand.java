@@ -13,6 +13,7 @@ import dev.freshet.records.FreshetException.Fault;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -39,6 +40,14 @@ final class AgentCommand implements Callable<Integer> {
             description = "Follows only these sources. Default: all that are live.")
     private List<String> only = new ArrayList<>();
 
+    @Option(
+            names = "--resnapshot",
+            paramLabel = "NAME",
+            split = ",",
+            description =
+                    "Gives up these sources' place in a binlog or topic, and reads them anew. For one start only.")
+    private List<String> toReadAgain = new ArrayList<>();
+
     AgentCommand(Terminal terminal, StopSignal stop) {
         this.terminal = terminal;
         this.stop = stop;
@@ -47,7 +56,7 @@ final class AgentCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException {
         Deployment deployment = pipeline.read(terminal);
-        List<Connector> connectors = Connectors.of(deployment.pipeline(), chosen(deployment.pipeline()));
+        List<Connector> connectors = Connectors.of(deployment.plan(), chosen(deployment.pipeline()), toReadAgain);
         stop.heed();
         try (Agent agent =
                 Agent.start(connectors, () -> stagingArea.find(deployment, terminal), new News(connectors))) {
@@ -66,7 +75,7 @@ final class AgentCommand implements Callable<Integer> {
             throw new FreshetException(
                     Fault.USAGE, file.file() + " has no live source; give one a tail, spool, mysql or kafka key");
         }
-        for (String name : only) {
+        for (String name : Stream.concat(only.stream(), toReadAgain.stream()).toList()) {
             if (!names.contains(name)) {
                 throw new FreshetException(Fault.USAGE, "no live source " + quote(name) + suggestion(name, names));
             }

@@ -1,20 +1,26 @@
 package dev.freshet.cli;
 
 import dev.freshet.connectors.agent.Connector;
+import dev.freshet.connectors.kafka.KafkaConnector;
+import dev.freshet.connectors.mysql.MySqlConnector;
 import dev.freshet.connectors.spool.SpoolConnector;
 import dev.freshet.connectors.tail.TailConnector;
+import dev.freshet.engine.plan.Node;
+import dev.freshet.engine.plan.Plan;
 import dev.freshet.formats.ReadSettings;
 import dev.freshet.pipeline.LiveSource;
 import dev.freshet.pipeline.Pipeline;
 import dev.freshet.pipeline.SourceSettings;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 
 /** Picks a connector for each live source. */
 final class Connectors {
     private Connectors() {}
 
-    static List<Connector> of(Pipeline pipeline, List<SourceSettings> sources) {
+    static List<Connector> of(Plan plan, List<SourceSettings> sources, List<String> toReadAgain) {
+        Pipeline pipeline = plan.pipeline();
         List<Connector> connectors = new ArrayList<>();
         for (SourceSettings source : sources) {
             LiveSource live = source.live().orElseThrow();
@@ -23,10 +29,36 @@ final class Connectors {
                 connectors.add(new SpoolConnector(spool, reading));
             } else if (live instanceof LiveSource.Tail tail) {
                 connectors.add(new TailConnector(tail, reading));
-            } else {
-                throw live.setting().error("this agent has no connector for such a source");
+            } else if (live instanceof LiveSource.Kafka kafka) {
+                connectors.add(new KafkaConnector(
+                        kafka,
+                        source.spec(),
+                        pipeline.zone(),
+                        toReadAgain.contains(source.spec().name())));
             }
         }
+        connectors.addAll(MySqlConnector.of(lookedUpFirst(plan, sources), pipeline.zone(), toReadAgain));
         return connectors;
+    }
+
+    /** A lookup takes what is there when a row arrives, so its other side must be copied first. */
+    private static List<SourceSettings> lookedUpFirst(Plan plan, List<SourceSettings> sources) {
+        List<Node> order = new ArrayList<>();
+        for (int i = plan.nodes().size() - 1; i >= 0; i--) {
+            visit(plan.nodes().get(i), order);
+        }
+        List<String> names =
+                order.stream().filter(Node::isSource).map(Node::name).toList();
+        return sources.stream()
+                .sorted(Comparator.comparingInt(
+                        source -> names.indexOf(source.spec().name())))
+                .toList();
+    }
+
+    private static void visit(Node node, List<Node> order) {
+        if (!order.contains(node)) {
+            node.inputs().forEach(input -> visit(input.from(), order));
+            order.add(node);
+        }
     }
 }

@@ -24,6 +24,7 @@ final class ServiceApi {
         this.deployment = deployment;
         this.resources = resources;
         routes.addAll(resources.add(new Watch(service::staging)).routes());
+        routes.add(SourceRoute.of(deployment, service.staging().address()));
         routes.add(ForecastRoute.of(service.staging()::fits));
     }
 

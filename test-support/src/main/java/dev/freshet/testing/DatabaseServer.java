@@ -29,6 +29,11 @@ public record DatabaseServer(Flavor flavor, String host, int port) {
         return SharedServers.firstOf(flavor);
     }
 
+    /** Another shared server, which keeps a binlog of rows and a clock far from UTC. */
+    public static DatabaseServer sharedWithBinlog(Flavor flavor) {
+        return SharedServers.withBinlog(flavor);
+    }
+
     /** An empty database under a new name. */
     public TestDatabase newDatabase() {
         String name = "test_" + UUID.randomUUID().toString().replace("-", "").substring(0, 12);

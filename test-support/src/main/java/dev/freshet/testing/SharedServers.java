@@ -4,6 +4,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
 import org.testcontainers.DockerClientFactory;
 import org.testcontainers.containers.GenericContainer;
@@ -24,11 +25,28 @@ final class SharedServers {
     };
     private static final Map<Flavor, Optional<DatabaseServer>> STARTED = new EnumMap<>(Flavor.class);
 
+    private static final Map<Flavor, Optional<DatabaseServer>> WITH_BINLOG = new EnumMap<>(Flavor.class);
+
     private SharedServers() {}
+
+    static synchronized DatabaseServer withBinlog(Flavor flavor) {
+        String[] options = Stream.concat(
+                        Stream.of(OPTIONS).filter(option -> !option.equals("--skip-log-bin")),
+                        Stream.of(
+                                "--log-bin=binlog",
+                                "--binlog-format=ROW",
+                                "--server-id=1",
+                                "--default-time-zone=-07:00"))
+                .toArray(String[]::new);
+        return WITH_BINLOG
+                .computeIfAbsent(flavor, wanted -> start(wanted, options))
+                .orElseGet(
+                        () -> skip("this test needs a server (" + flavor + "): start Docker, or put one on the PATH"));
+    }
 
     static synchronized DatabaseServer firstOf(Flavor... flavors) {
         for (Flavor flavor : flavors) {
-            Optional<DatabaseServer> server = STARTED.computeIfAbsent(flavor, SharedServers::start);
+            Optional<DatabaseServer> server = STARTED.computeIfAbsent(flavor, wanted -> start(wanted, OPTIONS));
             if (server.isPresent()) {
                 return server.get();
             }
@@ -44,22 +62,22 @@ final class SharedServers {
         return Assumptions.abort(lack);
     }
 
-    private static Optional<DatabaseServer> start(Flavor flavor) {
+    private static Optional<DatabaseServer> start(Flavor flavor, String[] options) {
         if (DockerClientFactory.instance().isDockerAvailable()) {
-            return Optional.of(startContainer(flavor));
+            return Optional.of(startContainer(flavor, options));
         } else if (ServerProcess.isInstalled(flavor)) {
-            return Optional.of(ServerProcess.start(flavor, OPTIONS).server());
+            return Optional.of(ServerProcess.start(flavor, options).server());
         }
         System.err.println("Skipping the tests that need " + flavor + ": no Docker, and no such server on the PATH.");
         return Optional.empty();
     }
 
     /** Testcontainers removes the container when the JVM ends. */
-    private static DatabaseServer startContainer(Flavor flavor) {
+    private static DatabaseServer startContainer(Flavor flavor, String[] options) {
         GenericContainer<?> container = new GenericContainer<>(flavor == Flavor.MYSQL ? "mysql:8.4" : "mariadb:10.11");
         container
                 .withEnv("MYSQL_ALLOW_EMPTY_PASSWORD", "yes")
-                .withCommand(OPTIONS)
+                .withCommand(options)
                 .withExposedPorts(PORT)
                 // The image first runs a server with no port, to set itself up.
                 .waitingFor(Wait.forLogMessage(".*port: " + PORT + "\\s.*", 1))

@@ -61,7 +61,7 @@ final class Glob {
     }
 
     boolean matches(Path file) {
-        return matcher.matches(root.relativize(file));
+        return !isPassedOver(file) && matcher.matches(root.relativize(file));
     }
 
     /** What the file is remembered as, which stays true when the whole folder is moved. */
@@ -78,9 +78,13 @@ final class Glob {
         return text;
     }
 
+    private boolean isPassedOver(Path entry) {
+        return !takesHidden && String.valueOf(entry.getFileName()).startsWith(".");
+    }
+
     private void search(Path folder, int levels, List<Sighting> found) {
         for (Path entry : entries(folder)) {
-            if (!takesHidden && String.valueOf(entry.getFileName()).startsWith(".")) {
+            if (isPassedOver(entry)) {
                 continue;
             }
             if (levels > 1 && Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS)) {

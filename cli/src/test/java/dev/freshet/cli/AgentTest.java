@@ -1,0 +1,199 @@
+package dev.freshet.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.freshet.testing.DatabaseServer;
+import dev.freshet.testing.Flavor;
+import dev.freshet.testing.TestDatabase;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class AgentTest {
+    private static final String FILES = """
+            name: shop
+            sources:
+              sales: {tail: "in/*.csv", columns: {id: int}}
+            tables:
+              sales: {from: sales}
+            """;
+
+    /** The entries come first, so only the lookup can say that the accounts must be copied before them. */
+    private static final String BANK = """
+            name: bank
+            sources:
+              entries:
+                key: [id]
+                columns: {id: int, account: int, amount: "decimal(12,2)"}
+                mysql: {url: "$URL"}
+              accounts:
+                key: [id]
+                columns: {id: int, owner: text, balance: "decimal(12,2)"}
+                mysql: {url: "$URL"}
+              audit:
+                columns: {step: int, note: text}
+                mysql: {url: "$URL"}
+            steps:
+              owned: {from: entries, lookup: {in: accounts, match: {account: id}, take: [owner]}}
+            tables:
+              entries: {from: owned}
+              accounts: {from: accounts}
+              audit: {from: audit}
+            """;
+
+    private static final int ACCOUNTS = 20_000;
+    private static final int KILLS = 3;
+
+    @TempDir
+    private Path folder;
+
+    @Test
+    void itWaitsForAServiceThatIsDownAndStopsCleanly() throws Exception {
+        Path pipeline = Files.writeString(folder.resolve("shop.yaml"), FILES);
+        Path file =
+                Files.writeString(Files.createDirectory(folder.resolve("in")).resolve("a.csv"), "id\n1\n");
+        String address = FreshetProcess.freeAddress();
+        try (FreshetProcess agent = FreshetProcess.serving(folder, "agent", pipeline, "--to", address)) {
+            assertThat(agent.output()).contains("cannot reach the staging area");
+            for (String expected : List.of("1", "2")) {
+                try (Serving service = new Serving("run", pipeline, "--listen", address)) {
+                    awaitRows(pipeline, "select count(*) from sales", List.of(expected));
+                }
+                Files.writeString(file, "2\n", StandardOpenOption.APPEND);
+            }
+            assertThat(agent.terminate()).as(agent.output()).isZero();
+        }
+    }
+
+    @Test
+    void whatCannotBeFollowedIsNamedAtOnce() throws IOException {
+        Path pipeline = Files.writeString(folder.resolve("shop.yaml"), FILES);
+        assertThat(Invocation.of("agent", pipeline, "--source", "sale").failedWith(2))
+                .contains("did you mean \"sales\"");
+        Files.writeString(pipeline, FILES.replace("in/*.csv", "in/[a.csv"));
+        assertThat(Invocation.of("agent", pipeline).failedWith(2)).contains("shop.yaml:3:", "not a pattern");
+        Files.writeString(pipeline, FILES.replace("tail: \"in/*.csv\",", ""));
+        assertThat(Invocation.of("agent", pipeline).failedWith(2)).contains("no live source");
+        String url = "jdbc:mysql://" + FreshetProcess.freeAddress() + "/bank?password=hush";
+        Files.writeString(pipeline, BANK.replace("$URL", url));
+        assertThat(Invocation.of("agent", pipeline).failedWith(1))
+                .contains("out of reach")
+                .doesNotContain("hush");
+    }
+
+    @Test
+    void aRandomWorkloadArrivesWholeThoughTheAgentIsKilledAtRandom() throws Exception {
+        try (TestDatabase source = DatabaseServer.sharedWithBinlog(Flavor.MYSQL).newDatabase()) {
+            source.execute(
+                    "CREATE TABLE accounts (id INT PRIMARY KEY, owner VARCHAR(20), balance DECIMAL(12,2))",
+                    "CREATE TABLE entries (id INT PRIMARY KEY, account INT, amount DECIMAL(12,2))",
+                    "CREATE TABLE audit (step INT, note MEDIUMTEXT)",
+                    "SET cte_max_recursion_depth = " + ACCOUNTS,
+                    "INSERT INTO accounts WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < "
+                            + ACCOUNTS + ") SELECT i, CONCAT('owner ', i), 0 FROM n",
+                    "INSERT INTO entries SELECT -id, id, 0 FROM accounts",
+                    // One transaction that is larger than what the agent keeps in memory.
+                    "INSERT INTO audit SELECT -id, REPEAT('x', 100000) FROM accounts LIMIT 150");
+            Path pipeline = Files.writeString(folder.resolve("bank.yaml"), BANK.replace("$URL", source.url()));
+            try (Serving service = new Serving("run", pipeline, "--listen", "127.0.0.1:0");
+                    Connection writer = source.connect()) {
+                Workload workload = new Workload(writer, new Random(6));
+                CompletableFuture<Void> working =
+                        CompletableFuture.runAsync(workload, task -> new Thread(task).start());
+                Random kills = new Random(6);
+                for (int kill = 0; kill < KILLS; kill++) {
+                    try (FreshetProcess agent = FreshetProcess.serving(folder, "agent", pipeline)) {
+                        int step = workload.steps.get() + kills.nextInt(20 + 200 * kill);
+                        await().atMost(Duration.ofMinutes(1))
+                                .until(() -> workload.steps.get() > step || working.isDone());
+                    }
+                }
+                try (Serving agent = new Serving("agent", pipeline)) {
+                    awaitRows(pipeline, "select count(*) > 0 from audit", List.of("true"));
+                    String books = "select (select sum(balance) from accounts) - (select sum(amount) from entries)";
+                    for (int look = 0; look < 10; look++) {
+                        assertThat(Invocation.rows(pipeline, books)).containsExactly("0.00");
+                    }
+                    workload.stop.set(true);
+                    working.join();
+                    for (String query : List.of(
+                            "select step, length(note) from audit order by step",
+                            "select id, owner, balance from accounts order by id",
+                            "select id, account, amount from entries order by id")) {
+                        awaitRows(
+                                pipeline,
+                                query,
+                                source.rows(query).stream()
+                                        .map(row -> row.replace('|', ','))
+                                        .toList());
+                    }
+                }
+                assertThat(Invocation.rows(pipeline, "select reason from freshet_rejects"))
+                        .isEmpty();
+            }
+        }
+    }
+
+    private static void awaitRows(Path pipeline, String query, List<String> expected) {
+        await().atMost(Duration.ofMinutes(1))
+                .pollDelay(Duration.ZERO)
+                .untilAsserted(
+                        () -> assertThat(Invocation.rows(pipeline, query)).isEqualTo(expected));
+    }
+
+    /** Transactions over three tables, after each of which the balances add up to the entries. */
+    private static final class Workload implements Runnable {
+        final AtomicInteger steps = new AtomicInteger();
+        final AtomicBoolean stop = new AtomicBoolean();
+        private final Connection connection;
+        private final Random random;
+
+        Workload(Connection connection, Random random) {
+            this.connection = connection;
+            this.random = random;
+        }
+
+        @Override
+        public void run() {
+            try (Statement sql = connection.createStatement()) {
+                while (!stop.get()) {
+                    int step = steps.incrementAndGet();
+                    int account = 1 + random.nextInt(ACCOUNTS);
+                    String old = " WHERE id = " + (random.nextBoolean() ? -account : random.nextInt(step));
+                    String amount =
+                            BigDecimal.valueOf(random.nextInt(100_000), 2).toString();
+                    sql.execute("BEGIN");
+                    sql.execute("INSERT INTO entries VALUES (" + step + ", " + account + ", " + amount + ")");
+                    sql.execute("UPDATE accounts SET balance = balance + " + amount + " WHERE id = " + account);
+                    if (random.nextBoolean()) {
+                        sql.execute("UPDATE entries SET id = " + (-ACCOUNTS - step) + old);
+                    } else {
+                        sql.execute(
+                                "UPDATE accounts SET balance = balance - (SELECT COALESCE(SUM(amount), 0) FROM entries"
+                                        + old + ") WHERE id = " + account);
+                        sql.execute("DELETE FROM entries" + old);
+                    }
+                    sql.execute("INSERT INTO audit VALUES (" + step + ", 'booked')");
+                    sql.execute(random.nextInt(10) == 0 ? "ROLLBACK" : "COMMIT");
+                    sql.execute(random.nextInt(200) == 0 ? "FLUSH BINARY LOGS" : "DO SLEEP(0.002)");
+                }
+            } catch (SQLException e) {
+                throw new IllegalStateException(e);
+            }
+        }
+    }
+}

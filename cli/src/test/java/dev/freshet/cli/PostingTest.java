@@ -1,0 +1,98 @@
+package dev.freshet.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class PostingTest {
+    private static final String TILL = "the-token-of-the-till";
+    private static final String SHOP = """
+            name: shop
+            sources:
+              sales: {columns: {id: int not null}}
+              refunds: {columns: {id: int}}
+            tables:
+              sales: {from: sales}
+              refunds: {from: refunds}
+            """;
+
+    private final HttpClient client = HttpClient.newHttpClient();
+
+    @TempDir
+    private Path folder;
+
+    @Test
+    void aBodyCountsOnceForEachKeyAlsoAfterARestart() throws IOException {
+        Path pipeline = Files.writeString(folder.resolve("shop.yaml"), SHOP);
+        String many = "id\n" + "7\n".repeat(30_000);
+        try (Serving service = serve(pipeline)) {
+            assertThat(post(service, "sales", "id\n1\nx\n", "Idempotency-Key", "a", "Content-Type", "text/csv"))
+                    .contains("\"duplicate\":false", "\"rows\":2", "\"rejected\":1");
+            List<CompletableFuture<String>> racing = Stream.generate(() ->
+                            CompletableFuture.supplyAsync(() -> post(service, "sales", many, "Idempotency-Key", "b")))
+                    .limit(4)
+                    .toList();
+            assertThat(racing.stream().map(CompletableFuture::join))
+                    .filteredOn(reply -> reply.contains("\"duplicate\":false"))
+                    .hasSize(1);
+            for (int time = 0; time < 2; time++) {
+                assertThat(post(service, "sales?wait=staged", "{\"id\": 2}")).startsWith("20");
+            }
+            assertThat(post(service, "sales", "name\nx\n", "Idempotency-Key", "c"))
+                    .startsWith("400");
+            assertThat(post(service, "sale", "id\n1\n")).startsWith("404").contains("did you mean \"sales\"");
+            assertThat(post(service, "sales", " ".repeat((16 << 20) + 1))).startsWith("413");
+        }
+        try (Serving service = serve(pipeline)) {
+            assertThat(post(service, "sales", many, "Idempotency-Key", "b")).contains("\"duplicate\":true");
+            assertThat(post(service, "sales", "id\n9\n", "Idempotency-Key", "a"))
+                    .startsWith("409");
+            assertThat(post(service, "sales", "id\n3\n", "Idempotency-Key", "c"))
+                    .contains("\"duplicate\":false");
+        }
+        assertThat(Invocation.rows(pipeline, "select id, count(*) from sales group by id order by id"))
+                .containsExactly("1,1", "2,2", "3,1", "7,30000");
+    }
+
+    @Test
+    void aSendersTokenWritesOnlyItsSources() throws IOException {
+        Path pipeline = Files.writeString(
+                folder.resolve("shop.yaml"),
+                SHOP + "security: {senders: {till: {token: " + TILL + ", sources: [sales]}}}");
+        try (Serving service = serve(pipeline)) {
+            assertThat(post(service, "sales", "id\n1\n")).startsWith("401");
+            assertThat(post(service, "refunds", "id\n2\n", "Authorization", "Bearer " + TILL))
+                    .startsWith("403");
+            assertThat(post(service, "sales", "id\n3\n", "Authorization", "Bearer " + TILL))
+                    .startsWith("20");
+        }
+        assertThat(Invocation.rows(pipeline, "select id from sales union all select id from refunds"))
+                .containsExactly("3");
+    }
+
+    private static Serving serve(Path pipeline) {
+        return new Serving("run", pipeline, "--listen", "127.0.0.1:0", "--http", "127.0.0.1:0");
+    }
+
+    private String post(Serving service, String target, String body, String... headers) {
+        HttpRequest.Builder request = HttpRequest.newBuilder(
+                        URI.create(service.address("status")).resolve("/sources/" + target))
+                .POST(HttpRequest.BodyPublishers.ofString(body));
+        HttpResponse<String> reply = client.sendAsync(
+                        (headers.length == 0 ? request : request.headers(headers)).build(),
+                        HttpResponse.BodyHandlers.ofString())
+                .join();
+        return reply.statusCode() + " " + reply.body();
+    }
+}

@@ -1,0 +1,104 @@
+package dev.freshet.connectors.kafka;
+
+import static dev.freshet.records.Messages.quote;
+
+import com.fasterxml.jackson.core.JsonToken;
+import dev.freshet.records.type.BadValueException;
+import dev.freshet.records.type.Type;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.DateTimeException;
+import java.time.LocalDate;
+import java.time.temporal.ChronoUnit;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Values as Kafka Connect's JSON converter writes them for Debezium: decimals as Base64, dates and times as counts. */
+final class ConnectValues {
+    private static final String UNAVAILABLE = "__debezium_unavailable_value";
+
+    /** Below it a count is taken for milliseconds, which reach the year 9999; as microseconds it is before 1978. */
+    private static final long LEAST_MICROS = 253_402_300_800_000L;
+
+    private static final long LEAST_NANOS = LEAST_MICROS * 1_000;
+
+    /** What a schema says of one field. The name is the last part of that of its logical type. */
+    record Meaning(String name, int scale) {
+        static final Meaning UNKNOWN = new Meaning("", 0);
+    }
+
+    private ConnectValues() {}
+
+    /** By field, from the schema of a row or of an envelope. */
+    static Map<String, Meaning> meanings(Json schema) {
+        Map<String, Meaning> meanings = new HashMap<>();
+        for (Json field : schema.get("fields").items()) {
+            String name = field.get("field").text();
+            if (name.equals("after") && field.get("type").text().equals("struct")) {
+                return meanings(field);
+            }
+            String logical = field.get("name").text();
+            meanings.put(
+                    name, new Meaning(logical.substring(logical.lastIndexOf('.') + 1), scale(field.get("parameters"))));
+        }
+        return meanings;
+    }
+
+    /** The value as a file would spell it for a column of this type. */
+    static String spelling(Json value, Meaning meaning, Type type) {
+        if (value.text().equals(UNAVAILABLE)) {
+            throw new BadValueException("Debezium left the value out; set REPLICA IDENTITY FULL on the table");
+        } else if (meaning.name().equals("VariableScaleDecimal")) {
+            return decimal(value.get("value"), scale(value));
+        } else if (meaning.name().equals("Decimal") && value.kind() == JsonToken.VALUE_STRING) {
+            return decimal(value, meaning.scale());
+        } else if (value.kind() != JsonToken.VALUE_NUMBER_INT) {
+            return value.text();
+        }
+        try {
+            String name = meaning.equals(Meaning.UNKNOWN) ? likeliest(value, type) : meaning.name();
+            return switch (name) {
+                case "Date" ->
+                    LocalDate.ofEpochDay(Long.parseLong(value.text())).toString();
+                case "Timestamp" -> timestamp(value, ChronoUnit.MILLIS);
+                case "MicroTimestamp" -> timestamp(value, ChronoUnit.MICROS);
+                case "NanoTimestamp" -> timestamp(value, ChronoUnit.NANOS);
+                default -> value.text();
+            };
+        } catch (NumberFormatException | DateTimeException | ArithmeticException e) {
+            throw new BadValueException(quote(value.text()) + " is out of range for " + type);
+        }
+    }
+
+    private static String likeliest(Json count, Type type) {
+        if (!type.isTemporal()) {
+            return "";
+        } else if (type.kind() == Type.Kind.DATE) {
+            return "Date";
+        }
+        long size = Math.absExact(Long.parseLong(count.text()));
+        return size < LEAST_MICROS ? "Timestamp" : size < LEAST_NANOS ? "MicroTimestamp" : "NanoTimestamp";
+    }
+
+    private static String timestamp(Json count, ChronoUnit unit) {
+        return LocalDate.EPOCH
+                .atStartOfDay()
+                .plus(Long.parseLong(count.text()), unit)
+                .toString();
+    }
+
+    private static String decimal(Json unscaled, int scale) {
+        try {
+            BigDecimal value = new BigDecimal(new BigInteger(Base64.getDecoder().decode(unscaled.text())), scale);
+            return Math.abs(scale) <= Type.MAX_DECIMAL_DIGITS ? value.toPlainString() : value.toString();
+        } catch (IllegalArgumentException e) {
+            throw new BadValueException(quote(unscaled.text()) + " is not a decimal in Base64");
+        }
+    }
+
+    private static int scale(Json holder) {
+        String scale = holder.get("scale").text();
+        return scale.matches("-?[0-9]{1,6}") ? Integer.parseInt(scale) : 0;
+    }
+}

@@ -1,0 +1,93 @@
+package dev.freshet.connectors.kafka;
+
+import static dev.freshet.records.Messages.quote;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import dev.freshet.records.type.BadValueException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+
+/**
+ * A JSON value that is taken apart only as far as it is asked to be.
+ *
+ * @param text a string's characters; for any other value, as it is written
+ */
+record Json(JsonToken kind, String text) {
+    static final Json NULL = new Json(JsonToken.VALUE_NULL, "null");
+
+    private static final JsonFactory FACTORY = new JsonFactory();
+
+    /** Throws {@link BadValueException} unless the text is one value. */
+    static Json parse(String text) {
+        try (JsonParser parser = FACTORY.createParser(text)) {
+            Json value = parser.nextToken() == null ? null : current(parser, text);
+            if (value == null || parser.nextToken() != null) {
+                throw new BadValueException("the message is not one JSON value");
+            }
+            return value;
+        } catch (IOException e) {
+            throw new BadValueException("the message is not JSON");
+        }
+    }
+
+    boolean isNull() {
+        return kind == JsonToken.VALUE_NULL;
+    }
+
+    boolean isObject() {
+        return kind == JsonToken.START_OBJECT;
+    }
+
+    /** None unless it is an object. */
+    Map<String, Json> members() {
+        Map<String, Json> members = new LinkedHashMap<>();
+        if (isObject()) {
+            forEach((name, value) -> {
+                if (members.put(name, value) != null) {
+                    throw new BadValueException("the message names " + quote(name) + " twice");
+                }
+            });
+        }
+        return members;
+    }
+
+    /** None unless it is an array. */
+    List<Json> items() {
+        List<Json> items = new ArrayList<>();
+        if (kind == JsonToken.START_ARRAY) {
+            forEach((name, value) -> items.add(value));
+        }
+        return items;
+    }
+
+    Json get(String name) {
+        return members().getOrDefault(name, NULL);
+    }
+
+    private void forEach(BiConsumer<String, Json> taker) {
+        try (JsonParser parser = FACTORY.createParser(text)) {
+            parser.nextToken();
+            while (!parser.nextValue().isStructEnd()) {
+                taker.accept(String.valueOf(parser.currentName()), current(parser, text));
+            }
+        } catch (IOException e) {
+            throw new BadValueException("the message is not JSON");
+        }
+    }
+
+    private static Json current(JsonParser parser, String whole) throws IOException {
+        JsonToken kind = parser.currentToken();
+        if (!kind.isStructStart()) {
+            return new Json(kind, parser.getText());
+        }
+        int start = (int) parser.currentTokenLocation().getCharOffset();
+        int end = (int) parser.skipChildren().currentTokenLocation().getCharOffset();
+        return new Json(kind, whole.substring(start, end + 1));
+    }
+}

@@ -1,0 +1,99 @@
+package dev.freshet.connectors.mysql;
+
+import dev.freshet.records.bytes.ByteReader;
+import dev.freshet.records.bytes.LittleEndian;
+import java.util.HexFormat;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * An event as the server sends it.
+ *
+ * <pre>
+ * event = seconds (4), type (1), server id (4), length (4), offset of the next (4), flags (2), body, perhaps CRC-32 (4)
+ * </pre>
+ */
+record BinlogEvent(byte[] bytes, int end) {
+    static final int HEADER_BYTES = 19;
+    static final int LENGTH_AT = 9;
+
+    static final int QUERY = 2;
+    static final int STOP = 3;
+    static final int ROTATE = 4;
+    static final int INTVAR = 5;
+    static final int APPEND_BLOCK = 9;
+    static final int DELETE_FILE = 11;
+    static final int RAND = 13;
+    static final int USER_VAR = 14;
+    static final int FORMAT = 15;
+    static final int XID = 16;
+    static final int BEGIN_LOAD = 17;
+    static final int EXECUTE_LOAD = 18;
+    static final int TABLE_MAP = 19;
+    static final int WRITE_ROWS_V1 = 23;
+    static final int UPDATE_ROWS_V1 = 24;
+    static final int DELETE_ROWS_V1 = 25;
+    static final int INCIDENT = 26;
+    static final int HEARTBEAT = 27;
+    static final int ROWS_QUERY = 29;
+    static final int WRITE_ROWS = 30;
+    static final int UPDATE_ROWS = 31;
+    static final int DELETE_ROWS = 32;
+    static final int GTID = 33;
+    static final int ANONYMOUS_GTID = 34;
+    static final int PREVIOUS_GTIDS = 35;
+    static final int VIEW_CHANGE = 37;
+    static final int XA_PREPARE = 38;
+    static final int HEARTBEAT_V2 = 41;
+    static final int TAGGED_GTID = 42;
+    static final int MARIADB_ANNOTATION = 160;
+    static final int MARIADB_CHECKPOINT = 161;
+    static final int MARIADB_GTID = 162;
+    static final int MARIADB_GTID_LIST = 163;
+    static final int MARIADB_ENCRYPTION = 164;
+
+    private static final int ARTIFICIAL = 0x20;
+    private static final int IGNORABLE = 0x80;
+
+    long micros() {
+        return TimeUnit.SECONDS.toMicros(Integer.toUnsignedLong(LittleEndian.getInt(bytes, 0)));
+    }
+
+    int type() {
+        return bytes[4] & 0xFF;
+    }
+
+    /** For the first event of a file: what tells it from a file of the same name on another server or after a reset. */
+    String birthmark() {
+        return HexFormat.of().formatHex(bytes, 0, 4) + HexFormat.of().formatHex(bytes, 5, 9);
+    }
+
+    /** The low 32 bits of where it ends in its file; 0 for an event that is in no file. */
+    long nextOffset() {
+        return (bytes[17] & ARTIFICIAL) != 0 ? 0 : Integer.toUnsignedLong(LittleEndian.getInt(bytes, 13));
+    }
+
+    /** Whether it has no bearing on rows, or on where transactions end. */
+    boolean isIdle() {
+        return switch (type()) {
+            case STOP,
+                    INTVAR,
+                    APPEND_BLOCK,
+                    DELETE_FILE,
+                    RAND,
+                    USER_VAR,
+                    BEGIN_LOAD,
+                    ROWS_QUERY,
+                    PREVIOUS_GTIDS,
+                    VIEW_CHANGE,
+                    MARIADB_ANNOTATION,
+                    MARIADB_CHECKPOINT,
+                    MARIADB_GTID_LIST,
+                    MARIADB_ENCRYPTION -> true;
+            default -> (bytes[17] & IGNORABLE) != 0;
+        };
+    }
+
+    ByteReader body() {
+        return new ByteReader(bytes, HEADER_BYTES, end);
+    }
+}

@@ -1,0 +1,170 @@
+package dev.freshet.connectors.mysql;
+
+import dev.freshet.records.FreshetException;
+import dev.freshet.records.FreshetException.Fault;
+import dev.freshet.records.Resources;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+
+/** A connection to the source's server, and the questions that are put to it. */
+final class Server implements AutoCloseable {
+    /** Takes the rows of a query as they arrive. */
+    interface RowTaker {
+        void take(ResultSet row) throws SQLException, InterruptedException;
+    }
+
+    private final ServerAddress address;
+    private final Connection connection;
+    private final boolean mariaDb;
+    private final String statusQuery;
+
+    private Server(ServerAddress address, Connection connection) throws SQLException {
+        var product = connection.getMetaData();
+        this.address = address;
+        this.connection = connection;
+        this.mariaDb = product.getDatabaseProductVersion().contains("MariaDB");
+        boolean renamed =
+                !mariaDb && product.getDatabaseMajorVersion() * 100 + product.getDatabaseMinorVersion() >= 802;
+        this.statusQuery = renamed ? "SHOW BINARY LOG STATUS" : "SHOW MASTER STATUS";
+        execute("SET time_zone = '+00:00', sql_mode = '', net_write_timeout = 3600, lock_wait_timeout = 60");
+        execute("SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ");
+    }
+
+    static Server connect(ServerAddress address) {
+        return Resources.open(opened -> {
+            try {
+                return new Server(address, opened.add(address.connect()));
+            } catch (SQLException e) {
+                throw address.failure(e);
+            }
+        });
+    }
+
+    ServerAddress address() {
+        return address;
+    }
+
+    boolean isMariaDb() {
+        return mariaDb;
+    }
+
+    /** The file, its size, and the databases that are logged and left out. */
+    List<String> binlogStatus() {
+        return query(statusQuery).stream()
+                .findFirst()
+                .orElseThrow(
+                        () -> new FreshetException(Fault.INPUT, address + " has no binlog; start it with log_bin"));
+    }
+
+    /** The end of the binlog. */
+    BinlogPosition head() {
+        List<String> status = binlogStatus();
+        return new BinlogPosition(status.get(0), Long.parseLong(status.get(1)));
+    }
+
+    boolean stillHas(BinlogPosition position) {
+        return query("SHOW BINARY LOGS").stream()
+                .anyMatch(log -> log.get(0).equals(position.file()) && Long.parseLong(log.get(1)) >= position.offset());
+    }
+
+    /**
+     * Whether a query is sure to see all that was logged before a position that has been reached. A transaction is in
+     * the binlog a moment before it is committed, and for that moment it owns its GTID, or counts as anonymous.
+     */
+    boolean showsAllBefore(BinlogPosition position) {
+        if (mariaDb) {
+            return snapshotPosition().compareTo(position) >= 0
+                    || snapshotPosition().equals(head());
+        }
+        return query("SHOW GLOBAL STATUS LIKE 'Ongoing_anonymous_transaction_count'").stream()
+                        .allMatch(count -> count.get(1).equals("0"))
+                && query("SELECT @@global.gtid_owned").get(0).get(0).isEmpty();
+    }
+
+    /** MariaDB's own word on what this connection's reads see. */
+    BinlogPosition snapshotPosition() {
+        Map<String, String> status = named("SHOW STATUS LIKE 'binlog\\_snapshot\\_%'");
+        return new BinlogPosition(
+                status.getOrDefault("binlog_snapshot_file", ""),
+                Long.parseLong(status.getOrDefault("binlog_snapshot_position", "0")));
+    }
+
+    /** The server's clock, in the whole seconds that every binlog has. */
+    long nowMicros() {
+        return TimeUnit.SECONDS.toMicros(
+                Long.parseLong(query("SELECT UNIX_TIMESTAMP()").get(0).get(0)));
+    }
+
+    /** The result of a SHOW of names and values. */
+    Map<String, String> named(String sql) {
+        Map<String, String> values = new HashMap<>();
+        query(sql).forEach(row -> values.put(row.get(0).toLowerCase(Locale.ROOT), row.get(1)));
+        return values;
+    }
+
+    /** A small result, with the empty string for NULL. */
+    List<List<String>> query(String sql, String... parameters) {
+        try (PreparedStatement statement = connection.prepareStatement(sql)) {
+            for (int i = 0; i < parameters.length; i++) {
+                statement.setString(i + 1, parameters[i]);
+            }
+            List<List<String>> rows = new ArrayList<>();
+            try (ResultSet result = statement.executeQuery()) {
+                while (result.next()) {
+                    List<String> row = new ArrayList<>();
+                    for (int i = 1; i <= result.getMetaData().getColumnCount(); i++) {
+                        row.add(Objects.requireNonNullElse(result.getString(i), ""));
+                    }
+                    rows.add(row);
+                }
+            }
+            return rows;
+        } catch (SQLException e) {
+            throw address.failure(e);
+        }
+    }
+
+    /** A result of any size. If the taker fails, the connection is of no more use. */
+    void stream(String sql, RowTaker taker) throws InterruptedException {
+        try {
+            Statement statement = connection.createStatement();
+            statement.setEscapeProcessing(false);
+            statement.setFetchSize(Integer.MIN_VALUE);
+            ResultSet rows = statement.executeQuery(sql);
+            while (rows.next()) {
+                taker.take(rows);
+            }
+            // Not after a failure: closing would first read the rest of the table.
+            statement.close();
+        } catch (SQLException e) {
+            throw address.failure(e);
+        }
+    }
+
+    void execute(String sql) {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute(sql);
+        } catch (SQLException e) {
+            throw address.failure(e);
+        }
+    }
+
+    @Override
+    public void close() {
+        try {
+            connection.abort(Runnable::run);
+        } catch (SQLException e) {
+            throw address.failure(e);
+        }
+    }
+}

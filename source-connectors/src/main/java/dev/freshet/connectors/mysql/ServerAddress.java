@@ -1,0 +1,85 @@
+package dev.freshet.connectors.mysql;
+
+import com.mysql.cj.conf.ConnectionUrl;
+import com.mysql.cj.conf.HostInfo;
+import com.mysql.cj.exceptions.CJException;
+import com.mysql.cj.jdbc.Driver;
+import dev.freshet.pipeline.LiveSource;
+import dev.freshet.records.FreshetException;
+import dev.freshet.records.FreshetException.Fault;
+import dev.freshet.records.Messages;
+import dev.freshet.records.net.Secret;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Properties;
+
+/** A server, and what it takes to be let in. */
+record ServerAddress(Secret url, String host, int port, String user, Secret password, String database, String tls) {
+    static ServerAddress of(LiveSource.MySql settings) {
+        String url = settings.url().reveal().replaceFirst("^(jdbc:)?(mysql|mariadb)://", "jdbc:mysql://");
+        try {
+            ConnectionUrl parsed = ConnectionUrl.getConnectionUrlInstance(url, new Properties());
+            HostInfo server = parsed.getMainHost();
+            if (parsed.getType() == ConnectionUrl.Type.SINGLE_CONNECTION && url.startsWith("jdbc:mysql://")) {
+                return new ServerAddress(
+                        new Secret(url),
+                        server.getHost(),
+                        server.getPort(),
+                        settings.user().orElse(Objects.requireNonNullElse(server.getUser(), "")),
+                        settings.password().orElse(new Secret(Objects.requireNonNullElse(server.getPassword(), ""))),
+                        server.getDatabase(),
+                        tls(server.getHostProperties()));
+            }
+        } catch (CJException | IllegalArgumentException e) {
+            // What the driver says of it would show the password.
+        }
+        throw settings.setting().get("url").error("write one server's address, as jdbc:mysql://HOST:PORT/DATABASE");
+    }
+
+    Connection connect() throws SQLException {
+        Properties options = new Properties();
+        options.setProperty("user", user);
+        options.setProperty("password", password.reveal());
+        options.setProperty("connectTimeout", "10000");
+        options.setProperty("socketTimeout", "600000");
+        return new Driver().connect(url.reveal(), options);
+    }
+
+    /** The failure in the user's terms. Only one that time may mend is the environment's fault. */
+    FreshetException failure(int code, String reason, Exception cause) {
+        String finding =
+                this + ": " + Messages.printable(reason.lines().findFirst().orElse(""));
+        return switch (code) {
+            case 1045, 1698 -> new FreshetException(Fault.INPUT, finding + "; check the user and password", cause);
+            case 1049 -> new FreshetException(Fault.INPUT, finding + "; check the URL", cause);
+            case 1044, 1142, 1143, 1227 ->
+                new FreshetException(
+                        Fault.INPUT,
+                        finding + "; the user needs SELECT on the tables, and REPLICATION SLAVE and REPLICATION CLIENT"
+                                + " on *.*",
+                        cause);
+            default -> new FreshetException(Fault.ENVIRONMENT, finding, cause);
+        };
+    }
+
+    FreshetException failure(SQLException cause) {
+        boolean unreachable = String.valueOf(cause.getSQLState()).startsWith("08S");
+        return failure(cause.getErrorCode(), unreachable ? "out of reach" : String.valueOf(cause.getMessage()), cause);
+    }
+
+    @Override
+    public String toString() {
+        return "MySQL at " + host + ":" + port;
+    }
+
+    private static String tls(Map<String, String> options) {
+        boolean off = "false".equalsIgnoreCase(options.get("useSSL"));
+        boolean required = "true".equalsIgnoreCase(options.get("requireSSL"));
+        boolean verified = "true".equalsIgnoreCase(options.get("verifyServerCertificate"));
+        String legacy = off ? "DISABLED" : verified ? "VERIFY_CA" : required ? "REQUIRED" : "PREFERRED";
+        return options.getOrDefault("sslMode", legacy).toUpperCase(Locale.ROOT);
+    }
+}

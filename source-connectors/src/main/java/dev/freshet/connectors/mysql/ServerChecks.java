@@ -1,0 +1,72 @@
+package dev.freshet.connectors.mysql;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.freshet.records.FreshetException;
+import dev.freshet.records.FreshetException.Fault;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** The settings without which the binlog would not tell every change. */
+final class ServerChecks {
+    /** A server that lacks the variable lacks the trouble too. */
+    private record Need(String variable, String value) {}
+
+    private static final List<Need> NEEDS = List.of(
+            new Need("log_bin", "ON"),
+            new Need("binlog_format", "ROW"),
+            new Need("binlog_row_image", "FULL"),
+            new Need("binlog_row_value_options", ""),
+            new Need("binlog_transaction_compression", "OFF"),
+            new Need("log_bin_compress", "OFF"));
+
+    private ServerChecks() {}
+
+    /** Names all wrong settings at once, since mending them may take a restart. */
+    static void requireSettings(Server server) {
+        Map<String, String> settings = server.named("SHOW GLOBAL VARIABLES");
+        List<Need> needs = new ArrayList<>(NEEDS);
+        if ("ON".equals(settings.get("read_only"))) {
+            needs.add(new Need(server.isMariaDb() ? "log_slave_updates" : "log_replica_updates", "ON"));
+        }
+        String wrong = needs.stream()
+                .filter(need ->
+                        !settings.getOrDefault(need.variable(), need.value()).equalsIgnoreCase(need.value()))
+                .map(need -> need.variable() + " is " + settings.get(need.variable()) + " and must be "
+                        + (need.value().isEmpty() ? "empty" : need.value()))
+                .collect(joining(", "));
+        if (!wrong.isEmpty()) {
+            throw new FreshetException(
+                    Fault.INPUT,
+                    server.address() + " cannot be followed: " + wrong + "; set that in its configuration");
+        }
+    }
+
+    static void requireLogged(Server server, TableName table) {
+        List<String> status = server.binlogStatus();
+        List<String> only = List.of(status.get(2).split(",", -1));
+        List<String> ignored = List.of(status.get(3).split(",", -1));
+        if (status.get(2).isEmpty() ? ignored.contains(table.database()) : !only.contains(table.database())) {
+            throw new FreshetException(
+                    Fault.INPUT,
+                    server.address() + " leaves " + table
+                            + " out of its binlog; change binlog_do_db or binlog_ignore_db");
+        }
+    }
+
+    /** InnoDB logs nothing of what a foreign key does to a child's rows. */
+    static List<String> unloggedChanges(Server server, TableName table) {
+        return server
+                .query(
+                        "SELECT constraint_name FROM information_schema.referential_constraints"
+                                + " WHERE constraint_schema = ? AND table_name = ? AND (delete_rule IN"
+                                + " ('CASCADE', 'SET NULL') OR update_rule IN ('CASCADE', 'SET NULL'))",
+                        table.database(),
+                        table.table())
+                .stream()
+                .map(key -> table + ": what foreign key " + key.get(0) + " cascades is not in the binlog, and will be"
+                        + " MISSING; let the application or a trigger make those changes")
+                .toList();
+    }
+}

@@ -1,0 +1,75 @@
+package dev.freshet.connectors.kafka;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.freshet.connectors.agent.RecordingStaging;
+import dev.freshet.records.block.ChangesBuilder;
+import dev.freshet.records.spec.SourceSpec;
+import dev.freshet.records.type.Schema;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class MessageDecoderTest {
+    private static final SourceSpec ORDERS = new SourceSpec(
+            "orders",
+            Schema.parse("id: int not null", "unit_price: decimal(9,2)", "day: date", "at: timestamp", "note: text"),
+            List.of("id"));
+    private static final String SCHEMA = """
+            {'type': 'struct', 'fields': [{'field': 'after', 'type': 'struct', 'fields': [
+              {'field': 'unit_price', 'name': 'org.apache.kafka.connect.data.Decimal', 'parameters': {'scale': '2'}},
+              {'field': 'day', 'name': 'io.debezium.time.Date'},
+              {'field': 'at', 'name': 'io.debezium.time.MicroTimestamp'}]}]}""";
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', quoteCharacter = '~', textBlock = """
+            ; {'id': 1, 'UnitPrice': 12.50, 'note': {'a': [1]}, 'op': 'x'}                ; 1|12.50|NULL|NULL|{"a": [1]}
+            ; {'id': 1, '_op': 'delete', 'at': '2026-02-03T09:00'}                        ; -1|NULL|NULL|2026-02-03T09:00:00|NULL
+            ; {'op': 'r', 'after': {'id': 1, 'day': 20487, 'at': 1770109200000}}          ; 1|NULL|2026-02-03|2026-02-03T09:00:00|NULL
+            ; {'op': 'u', 'before': null, 'after': {'id': 1, 'at': 1770109200000001}}     ; 1|NULL|NULL|2026-02-03T09:00:00.000001|NULL
+            ; {'op': 'd', 'before': {'id': 1, 'at': 5}, 'after': null}                    ; -1|NULL|NULL|NULL|NULL
+            ; {'schema': $, 'payload': {'op': 'c', 'after': {'id': 1, 'unit_price': '+x4=', 'day': -1, 'at': 1000000}}} ; 1|-12.50|1969-12-31|1970-01-01T00:00:01|NULL
+            {'schema': {}, 'payload': {'id': 7}} ;                                        ; -7|NULL|NULL|NULL|NULL
+            7 ;                                                                           ; -7|NULL|NULL|NULL|NULL
+            ;                                                                             ; a delete needs the message's key
+            ; {'id': 1                                                                    ; the message is not JSON
+            ; [1]                                                                         ; the message is no JSON object that names a column of orders
+            ; {'note': 'no key'}                                                          ; id: a value is required
+            ; {'op': 'c', 'after': {'id': 1, 'unit_price': '+x4='}}                       ; unit_price: "+x4=" is not a number
+            """)
+    void aMessageBecomesAChangeOrAReject(String key, String value, String expected) {
+        assertThat(decode(bytes(key), bytes(value))).containsExactly(expected);
+    }
+
+    @Test
+    void damagedMessagesAreRejectedOrRead() {
+        byte[] sound =
+                bytes("{'schema': $, 'payload': {'op': 'c', 'after': {'id': 1, 'unit_price': '+x4=', 'at': 1000000}}}");
+        Random random = new Random(6);
+        for (int trial = 0; trial < 2_000; trial++) {
+            byte[] damaged = sound.clone();
+            damaged[random.nextInt(damaged.length)] = (byte) random.nextInt();
+            assertThat(decode(null, damaged)).hasSize(1);
+        }
+    }
+
+    private static List<String> decode(byte[] key, byte[] value) {
+        ChangesBuilder changes = new ChangesBuilder("orders", "orders-0", ORDERS.schema());
+        new MessageDecoder(ORDERS, ZoneOffset.UTC).decode(new MessageDecoder.Message(key, value, 0, 1), changes);
+        RecordingStaging staging = new RecordingStaging();
+        staging.apply(changes.build());
+        return Stream.concat(staging.history("orders").stream(), staging.rejects().stream())
+                .toList();
+    }
+
+    private static byte[] bytes(String json) {
+        return json == null
+                ? null
+                : json.replace("$", SCHEMA).replace('\'', '"').getBytes(UTF_8);
+    }
+}

@@ -1,0 +1,60 @@
+package dev.freshet.connectors.mysql;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.freshet.connectors.agent.RecordingStaging;
+import dev.freshet.pipeline.Pipeline;
+import dev.freshet.testing.DatabaseServer;
+import dev.freshet.testing.Flavor;
+import dev.freshet.testing.TestDatabase;
+import java.nio.file.Path;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+
+/** A database on a real server with a binlog, and the staging area that its connectors feed. */
+final class Source implements AutoCloseable {
+    final RecordingStaging staging = new RecordingStaging();
+    final TestDatabase database;
+    private String sources = "";
+
+    Source(Flavor flavor) {
+        database = DatabaseServer.sharedWithBinlog(flavor).newDatabase();
+    }
+
+    void execute(String... statements) {
+        database.execute(statements);
+    }
+
+    /** Adds the table of that name to the pipeline. It is keyed by {@code id} if it has such a column. */
+    void declare(String table, String columns) {
+        declare(table, columns.startsWith("id:") ? "key: [id], " : "", columns, "");
+    }
+
+    void declare(String table, String key, String columns, String options) {
+        sources += "  " + table + ": {" + key + "columns: {" + columns + "}, mysql: {url: '" + database.url() + "'"
+                + options + "}}\n";
+    }
+
+    RecordingStaging.Run run(String... toCopyAgain) {
+        Pipeline pipeline = Pipeline.parse(
+                Path.of("shop.yaml"), "name: shop\nsources:\n" + sources + "tables: {unused: {from: any}}", Map.of());
+        return staging.run(MySqlConnector.of(pipeline.sources(), ZoneOffset.UTC, List.of(toCopyAgain))
+                .get(0));
+    }
+
+    void expect(RecordingStaging.Run run, String table, String... rows) {
+        run.expect(() -> assertThat(staging.table(table)).containsExactlyInAnyOrder(rows));
+    }
+
+    void awaitCopies(RecordingStaging.Run run, int count) {
+        run.expect(() -> assertThat(staging.notices())
+                .filteredOn(notice -> notice.contains(": copied"))
+                .hasSize(count));
+    }
+
+    @Override
+    public void close() {
+        database.close();
+    }
+}

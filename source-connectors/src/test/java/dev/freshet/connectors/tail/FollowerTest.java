@@ -1,0 +1,266 @@
+package dev.freshet.connectors.tail;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.freshet.connectors.agent.Cursors;
+import dev.freshet.connectors.agent.Damage;
+import dev.freshet.connectors.agent.RecordingStaging;
+import dev.freshet.formats.ReadSettings;
+import dev.freshet.records.spec.FileFormat;
+import dev.freshet.records.spec.SourceSpec;
+import dev.freshet.records.type.Schema;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.CancellationException;
+import java.util.stream.IntStream;
+import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class FollowerTest {
+    private static final String HEADER = "id,amount\n";
+    private static final ReadSettings SALES = ReadSettings.of(
+            new SourceSpec("sales", Schema.parse("id: int", "amount: text"), List.of()),
+            FileFormat.DETECTED,
+            ZoneOffset.UTC);
+
+    private final RecordingStaging staging = new RecordingStaging();
+
+    @TempDir
+    private Path folder;
+
+    private String pattern = "sales.csv";
+    private Duration clockAhead = Duration.ZERO;
+    private Follower follower;
+
+    @AfterEach
+    void stop() {
+        if (follower != null) {
+            follower.close();
+            follower = null;
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aLineWaitsForItsEnd(boolean restarts) throws Exception {
+        append("sales.csv", HEADER + "4,1\n5,12");
+        clockAhead = Duration.ofMinutes(5);
+        assertThat(poll()).containsExactly("4|1");
+        assertThat(staging.notices()).singleElement().asString().contains("line 3 waits for its line end");
+        stopIf(restarts);
+        append("sales.csv", "50\n");
+        assertThat(poll()).containsExactly("4|1", "5|1250");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"UTF-8", "UTF-16", "windows-1252"})
+    void aFileThatComesAByteAtATimeGivesTheRowsOfTheWhole(String encoding) throws Exception {
+        for (byte next : "Sales\r\nid;amount\r\n1;\"a\r\nb\"\r\n2;Zoë\r\n".getBytes(encoding)) {
+            Files.write(
+                    folder.resolve("sales.csv"),
+                    new byte[] {next},
+                    StandardOpenOption.CREATE,
+                    StandardOpenOption.APPEND);
+            poll();
+        }
+        assertThat(poll()).containsExactly("1|a\r\nb", "2|Zoë");
+        assertThat(staging.rejects()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"sales.csv, false", "sales.csv, true", "sales*, false", "sales*, true"})
+    void copyAndTruncateLosesAndRepeatsNothing(String glob, boolean restarts) throws Exception {
+        pattern = glob;
+        append("sales.csv", HEADER + lines(0, 10));
+        poll();
+        stopIf(restarts);
+        append("sales.csv", lines(10, 15));
+        Files.copy(folder.resolve("sales.csv"), folder.resolve("sales.csv.1"));
+        Files.writeString(folder.resolve("sales.csv"), HEADER + lines(15, 35));
+        assertThat(poll()).isEqualTo(rows(35));
+        stop();
+        assertThat(poll()).isEqualTo(rows(35));
+        assertThat(staging.notices()).isEmpty();
+    }
+
+    @Test
+    void aCopyThatIsOvertakenByTheReadingAddsNothing() throws Exception {
+        pattern = "sales*";
+        append("sales.csv", HEADER + lines(0, 10));
+        Files.copy(folder.resolve("sales.csv"), folder.resolve("sales.csv.1"));
+        append("sales.csv", lines(10, 12));
+        poll();
+        Files.writeString(folder.resolve("sales.csv"), HEADER + lines(12, 14));
+        assertThat(poll()).isEqualTo(rows(14));
+    }
+
+    @Test
+    void aTruncationWithNoCopyIsReportedAndItsNewHeaderIsRead() throws Exception {
+        append("sales.csv", HEADER + lines(0, 2));
+        poll();
+        Files.writeString(folder.resolve("sales.csv"), "amount,id\n20,2\n30,3\n40,4\n");
+        assertThat(poll()).isEqualTo(rows(5));
+        stop();
+        assertThat(poll()).isEqualTo(rows(5));
+        assertThat(staging.notices()).singleElement().asString().contains("truncated", "from line 4 on are MISSING");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"sales.csv", "sales*"})
+    void filesRotatedAndZippedWhileNobodyLookedComeInOrder(String glob) throws Exception {
+        pattern = glob;
+        append("sales.csv", HEADER + lines(0, 3));
+        poll();
+        stop();
+        append("sales.csv", lines(3, 5));
+        zip("sales.csv", "sales.csv.2.gz");
+        append("sales.csv.1", HEADER + lines(5, 8));
+        append("sales.csv", HEADER + lines(8, 9));
+        Files.setLastModifiedTime(folder.resolve("sales.csv.2.gz"), FileTime.fromMillis(1_000));
+        Files.setLastModifiedTime(folder.resolve("sales.csv.1"), FileTime.fromMillis(2_000));
+        assertThat(poll()).isEqualTo(rows(9));
+    }
+
+    @Test
+    void aRenamedFileIsFollowedWhileItsWriterLingers() throws Exception {
+        append("sales.csv", HEADER + lines(0, 1));
+        poll();
+        Files.move(folder.resolve("sales.csv"), folder.resolve("sales-20260203.csv"));
+        append("sales.csv", HEADER + lines(0, 1));
+        poll();
+        append("sales-20260203.csv", "1,10\n2,20");
+        assertThat(poll()).containsExactly("0|0", "0|0", "1|10");
+        clockAhead = Duration.ofMinutes(1);
+        assertThat(poll()).containsExactly("0|0", "0|0", "1|10", "2|20");
+    }
+
+    @Test
+    void aDeletedFileIsReadToItsEnd() throws Exception {
+        append("sales.csv", HEADER + lines(0, 1));
+        poll();
+        append("sales.csv", lines(1, 3));
+        Files.delete(folder.resolve("sales.csv"));
+        assertThat(poll()).isEqualTo(rows(3));
+    }
+
+    @Test
+    void manyArrivalsAreEachReadOnceThoughSomeAreEqualAndOneIsBad() throws Exception {
+        pattern = "in/**/*.csv";
+        assertThat(poll()).isEmpty();
+        Files.createDirectories(folder.resolve("in/north"));
+        for (int file = 0; file < 60; file++) {
+            append(
+                    "in/" + (file % 2 == 0 ? "north/" : "") + "till " + file + " of 60.csv",
+                    HEADER + lines(file / 3, file / 3 + 1));
+        }
+        append("in/bad.csv", "something,else\n1,2\n");
+        append("in/.upload.csv", HEADER + lines(0, 1));
+        clockAhead = Duration.ofMinutes(1);
+        assertThat(poll()).hasSize(60);
+        assertThat(staging.notices()).singleElement().asString().contains("bad.csv", "NOT followed");
+        stop();
+        assertThat(poll()).hasSize(60);
+        assertThat(staging.cursors()).hasSizeGreaterThan(1);
+        Damage.assertHarmless(staging.cursors().get(0), cursor -> Cursors.parse(cursor, "sales", Mark::parse));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, sales.csv", "2, sales*", "3, sales.csv", "4, sales*"})
+    void randomGrowthRotationAndCrashesGiveEachRowOnce(long seed, String glob) throws Exception {
+        Random random = new Random(seed);
+        pattern = glob;
+        staging.afterCommit(() -> {
+            if (random.nextInt(8) == 0) {
+                throw new CancellationException();
+            }
+        });
+        int written = 0;
+        int rotations = 0;
+        append("sales.csv", HEADER + lines(written, ++written));
+        pollThroughCrashes();
+        for (int step = 0; step < 60; step++) {
+            String rotated = "sales.csv." + rotations;
+            switch (random.nextInt(8)) {
+                case 0 -> Files.move(folder.resolve("sales.csv"), folder.resolve(rotated));
+                case 1 -> Files.copy(folder.resolve("sales.csv"), folder.resolve(rotated));
+                case 2 -> zip("sales.csv", rotated + ".gz");
+                case 3 -> stop();
+                case 4, 5 -> pollThroughCrashes();
+                default -> append("sales.csv", lines(written, written += random.nextInt(20) == 0 ? 9_000 : 3));
+            }
+            if (Files.exists(folder.resolve(rotated)) || Files.exists(folder.resolve(rotated + ".gz"))) {
+                Files.writeString(folder.resolve("sales.csv"), HEADER + lines(written, ++written));
+                rotations++;
+            }
+        }
+        assertThat(pollThroughCrashes().stream().sorted())
+                .isEqualTo(rows(written).stream().sorted().toList());
+        assertThat(staging.notices()).isEmpty();
+    }
+
+    private List<String> pollThroughCrashes() throws InterruptedException {
+        while (true) {
+            try {
+                return poll();
+            } catch (CancellationException crash) {
+                stop();
+            }
+        }
+    }
+
+    private List<String> poll() throws InterruptedException {
+        if (follower == null) {
+            follower = new Follower(
+                    new Glob(folder, pattern),
+                    SALES,
+                    staging,
+                    () -> Instant.now().plus(clockAhead));
+        }
+        for (int polls = 0; follower.poll(); polls++) {
+            assertThat(polls).isLessThan(10);
+        }
+        return staging.history("sales");
+    }
+
+    private void stopIf(boolean restarts) {
+        if (restarts) {
+            stop();
+        }
+    }
+
+    private void append(String name, String text) throws IOException {
+        Files.writeString(folder.resolve(name), text, StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+    }
+
+    private void zip(String name, String zipped) throws IOException {
+        try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(folder.resolve(zipped)))) {
+            Files.copy(folder.resolve(name), out);
+        }
+        Files.delete(folder.resolve(name));
+    }
+
+    private static String lines(int from, int to) {
+        return IntStream.range(from, to)
+                .mapToObj(id -> id + "," + id * 10 + "\n")
+                .collect(joining());
+    }
+
+    private static List<String> rows(int count) {
+        return lines(0, count).replace(',', '|').lines().toList();
+    }
+}
