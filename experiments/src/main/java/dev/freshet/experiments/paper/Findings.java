@@ -1,7 +1,7 @@
 package dev.freshet.experiments.paper;
 
 import dev.freshet.experiments.rig.Chart;
-import dev.freshet.experiments.rig.Figures;
+import dev.freshet.experiments.rig.MarkdownTable;
 import dev.freshet.experiments.rig.Pulse;
 import dev.freshet.experiments.rig.Samples;
 import java.io.IOException;
@@ -9,15 +9,17 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** An experiment's samples, as a table and as a chart with a panel for each measure. */
 final class Findings {
     private final String title;
     private final String setting;
-    private final Figures figures = new Figures();
     private final Map<String, Map<String, SortedMap<Double, Samples>>> linesByMeasure = new LinkedHashMap<>();
 
     /** @param setting what the experiment varies, which runs along the x axis */
@@ -27,7 +29,6 @@ final class Findings {
     }
 
     void add(String measure, String line, int x, double value) {
-        figures.add(line + ", " + setting + " " + x, measure, value);
         linesByMeasure
                 .computeIfAbsent(measure, absent -> new LinkedHashMap<>())
                 .computeIfAbsent(line, absent -> new TreeMap<>())
@@ -44,6 +45,25 @@ final class Findings {
         List<Chart.Panel> panels = new ArrayList<>();
         linesByMeasure.forEach((measure, lines) -> panels.add(new Chart.Panel("", setting, measure, lines)));
         new Chart(title, panels.size(), panels).write(chart);
-        System.out.println(title + "\n\n" + figures);
+        System.out.println(title + "\n\n" + table());
+    }
+
+    private MarkdownTable table() {
+        MarkdownTable table = new MarkdownTable(Stream.concat(Stream.of("", setting), linesByMeasure.keySet().stream())
+                .toArray(String[]::new));
+        linesByMeasure
+                .values()
+                .iterator()
+                .next()
+                .forEach((line, points) -> points.keySet().forEach(x -> {
+                    List<String> cells = new ArrayList<>(List.of(line, String.format(Locale.ROOT, "%,.0f", x)));
+                    for (Map<String, SortedMap<Double, Samples>> lines : linesByMeasure.values()) {
+                        cells.add(Objects.requireNonNull(
+                                        Objects.requireNonNull(lines.get(line)).get(x))
+                                .format());
+                    }
+                    table.add(cells);
+                }));
+        return table;
     }
 }

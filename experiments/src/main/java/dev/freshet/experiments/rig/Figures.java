@@ -23,8 +23,7 @@ public final class Figures {
     @Override
     public String toString() {
         MarkdownTable table = new MarkdownTable("work", "figure", "median (least to greatest)");
-        figures.forEach((name, samples) -> table.add(
-                List.of(name.work(), name.figure(), samples.format(samples.median() < 100 ? "%.2f" : "%,.0f"))));
+        figures.forEach((name, samples) -> table.add(List.of(name.work(), name.figure(), samples.format())));
         return table.toString();
     }
 }

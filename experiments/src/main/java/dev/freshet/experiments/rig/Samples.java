@@ -26,6 +26,11 @@ public final class Samples {
         return values.get(values.size() - 1);
     }
 
+    /** As {@link #format(String)}, with places only for small figures. */
+    public String format() {
+        return format(median() < 10 ? "%.2f" : median() < 100 ? "%.1f" : "%,.0f");
+    }
+
     /** The median, then the least and the greatest, each in a format such as {@code %.2f}. */
     public String format(String number) {
         return String.format(
