@@ -2,6 +2,7 @@ package dev.freshet.cli;
 
 import dev.freshet.cli.demo.Audit;
 import dev.freshet.cli.demo.FreshnessProbe;
+import dev.freshet.cli.demo.RushHour;
 import dev.freshet.cli.demo.Shop;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.records.FreshetException;
@@ -37,7 +38,10 @@ final class DemoCommand implements Callable<Integer> {
     @Option(names = "--seconds", paramLabel = "N", description = "How long the shop trades. Default: ${DEFAULT-VALUE}.")
     private int seconds = 12;
 
-    @Option(names = "--rate", paramLabel = "N", description = "Changes a second. Default: ${DEFAULT-VALUE}.")
+    @Option(
+            names = "--rate",
+            paramLabel = "N",
+            description = "Changes a second, until the rush hour. Default: ${DEFAULT-VALUE}.")
     private int rowsPerSecond = 10_000;
 
     @Option(names = "--http", paramLabel = "HOST:PORT", description = "Where the dashboard is. Default: any free port.")
@@ -72,10 +76,13 @@ final class DemoCommand implements Callable<Integer> {
                     "A shop sends orders, updates and cancellations: client, TCP, log, ETL queues, table services, DuckDB.");
             terminal.say("Its pipeline is " + deployment.pipeline().file() + ".");
             terminal.say("Watch it at " + address + "/ for the next " + seconds + " s; --seconds gives you longer.");
+            RushHour rush = new RushHour(service.staging().fits().meter(), seconds, rowsPerSecond);
             terminal.result(
-                    service.feed(stagingArea -> trade(deployment, stagingArea, folder.resolve("spool"), audit)));
+                    service.feed(stagingArea -> trade(deployment, stagingArea, folder.resolve("spool"), audit, rush)));
+            List<String> verdict = rush.verdict();
             List<Audit.Finding> findings = audit.compare(service.client()::query);
             findings.forEach(finding -> terminal.result(finding.toString()));
+            verdict.forEach(terminal::result);
             return findings.stream().allMatch(Audit.Finding::agrees) ? ExitCode.DONE : ExitCode.FAILED;
         } finally {
             DurableFiles.deleteTree(folder);
@@ -83,7 +90,7 @@ final class DemoCommand implements Callable<Integer> {
     }
 
     /** Returns a line that sums it up. */
-    private String trade(Deployment deployment, Endpoint stagingArea, Path spool, Audit audit)
+    private String trade(Deployment deployment, Endpoint stagingArea, Path spool, Audit audit, RushHour rush)
             throws InterruptedException {
         String token = Objects.requireNonNull(stagingArea.token()).reveal();
         try (FlowRegulator regulator = FlowRegulator.builder("shop", spool)
@@ -95,7 +102,7 @@ final class DemoCommand implements Callable<Integer> {
             long startNanos = System.nanoTime();
             double elapsed = 0;
             do {
-                shop.trade((long) Math.min(elapsed * rowsPerSecond + 1, shop.changes() + rowsPerSecond / 100.0 + 1));
+                shop.trade((long) Math.min(rush.changesDue(elapsed), shop.changes() + rowsPerSecond / 100.0) + 1);
                 probe.sent();
                 terminal.progress(
                         Duration.ofSeconds(1), () -> figures(shop, startNanos, "freshness " + probe.recent()));

@@ -4,6 +4,7 @@ import dev.freshet.adsa.forecast.Fit;
 import dev.freshet.adsa.forecast.Meter;
 import dev.freshet.cli.predict.Replay;
 import dev.freshet.connectors.file.FileSender;
+import dev.freshet.connectors.file.SendListener;
 import dev.freshet.connectors.file.SourceFile;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.records.log.DurableFiles;
@@ -45,8 +46,7 @@ record SampleTrial(Plan plan, Optional<Secret> warehouse, double rowsPerSecond, 
                                     : "a scratch embedded warehouse; to learn what your database costs, give --trial-warehouse"));
             return service.feed(stagingArea -> {
                 if (!reference.isEmpty()) {
-                    var unused = new FileTransfer(terminal)
-                            .send(reference, new FileSender(stagingArea, PATIENCE, Long.MAX_VALUE));
+                    new FileSender(stagingArea, PATIENCE, Long.MAX_VALUE).send(reference, new SendListener() {});
                 }
                 return replay(replay, stagingArea, service.staging().fits().meter(), scratch.resolve("spool"));
             });

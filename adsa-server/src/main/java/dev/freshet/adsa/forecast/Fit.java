@@ -13,13 +13,14 @@ import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.Optional;
 
 /**
  * What a staging area has learnt of itself: the sums from which the model's parameters follow.
  *
  * <pre>
- * fit = version (1 byte), plan's digest, taken at, p99, slowest rate, fastest rate, tallies, checksum
+ * fit = version (1 byte), plan's digest, taken at, slowest rate, fastest rate, tallies, checksum
  * </pre>
  */
 public final class Fit {
@@ -30,16 +31,33 @@ public final class Fit {
     private static final String FILE = "fit";
 
     private final String plan;
-    private final Summary summary;
+    private final Range range;
     private final Tallies tallies;
 
-    /** What does not add up from slice to slice. The rates are those of single slices, in rows a second. */
-    record Summary(long takenAtMillis, long p99Micros, long slowestRate, long fastestRate) {}
+    /** When the last slice ended, and the extremes among the slices' rates, in rows a second. */
+    record Range(long takenAtMillis, long slowestRate, long fastestRate) {
+        Range with(Range other) {
+            return new Range(
+                    Math.max(takenAtMillis, other.takenAtMillis),
+                    Math.min(slowestRate, other.slowestRate),
+                    Math.max(fastestRate, other.fastestRate));
+        }
+    }
 
-    Fit(String planDigest, Summary summary, Tallies tallies) {
+    Fit(String planDigest, Range range, Tallies tallies) {
         this.plan = planDigest;
-        this.summary = summary;
+        this.range = range;
         this.tallies = tallies;
+    }
+
+    /** The fit of several times of one plan together. */
+    public static Fit sum(Collection<Fit> parts) {
+        Tallies all = new Tallies();
+        parts.forEach(part -> all.add(part.tallies));
+        return new Fit(
+                parts.stream().map(part -> part.plan).findAny().orElse(""),
+                parts.stream().map(Fit::range).reduce(Range::with).orElse(new Range(0, 0, 0)),
+                all);
     }
 
     /** The fit that was saved in a data folder, unless there is none for this plan. */
@@ -64,20 +82,20 @@ public final class Fit {
     }
 
     public Instant takenAt() {
-        return Instant.ofEpochMilli(summary.takenAtMillis());
+        return Instant.ofEpochMilli(range.takenAtMillis());
     }
 
     /** Whether any row was seen all the way to its commit. If not, nothing can be predicted. */
     public boolean sawRows() {
-        return rowsPerSecond() > 0 && tallies.commits() > 0;
+        return rowsPerSecond() > 0 && tallies.commits() > 0 && tallies.showRowsAtATable();
     }
 
     boolean hasEnough() {
         return sawRows() && Math.round(tallies.seconds()) >= ENOUGH_SECONDS && tallies.commits() >= ENOUGH_COMMITS;
     }
 
-    Summary summary() {
-        return summary;
+    Range range() {
+        return range;
     }
 
     Tallies tallies() {
@@ -90,19 +108,16 @@ public final class Fit {
 
     ByteWriter write(ByteWriter out) {
         out.writeString(plan)
-                .writeUnsigned(summary.takenAtMillis())
-                .writeUnsigned(summary.p99Micros())
-                .writeUnsigned(summary.slowestRate())
-                .writeUnsigned(summary.fastestRate());
+                .writeUnsigned(range.takenAtMillis())
+                .writeUnsigned(range.slowestRate())
+                .writeUnsigned(range.fastestRate());
         tallies.write(out);
         return out;
     }
 
     static Fit read(ByteReader in) {
         Fit fit = new Fit(
-                in.readString(),
-                new Summary(in.readUnsigned(), in.readUnsigned(), in.readUnsigned(), in.readUnsigned()),
-                Tallies.read(in));
+                in.readString(), new Range(in.readUnsigned(), in.readUnsigned(), in.readUnsigned()), Tallies.read(in));
         in.expectEnd();
         return fit;
     }

@@ -5,6 +5,7 @@ import dev.freshet.records.Messages;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -17,7 +18,7 @@ public final class FitKeeper implements AutoCloseable {
     private final Meter meter;
     private final Path folder;
     private long savedNanos = System.nanoTime();
-    private double savedRate;
+    private Instant savedUntil = Instant.MIN;
     private boolean failureLogged;
 
     public FitKeeper(Meter meter, Path folder) {
@@ -64,13 +65,12 @@ public final class FitKeeper implements AutoCloseable {
     }
 
     private void save(Fit fit) {
-        // While no rows come, the fit stays as it is, and so does its rate.
-        if (!fit.sawRows() || fit.rowsPerSecond() == savedRate || !better(fit).equals(fit)) {
+        if (!fit.sawRows() || fit.takenAt().equals(savedUntil) || !better(fit).equals(fit)) {
             return;
         }
         try {
             fit.saveIn(folder);
-            savedRate = fit.rowsPerSecond();
+            savedUntil = fit.takenAt();
         } catch (IOException e) {
             if (!failureLogged) {
                 LOG.warn("{}: cannot save the fit of the queue model: {}", folder, Messages.reason(e));

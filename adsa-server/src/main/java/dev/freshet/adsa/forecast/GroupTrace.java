@@ -19,6 +19,7 @@ final class GroupTrace {
     private final Deque<Delivered> inLoader = new ArrayDeque<>();
     private long freeMicros;
     private long dueMicros;
+    private double lastSeconds;
 
     GroupTrace(GroupSpec group) {
         this.group = group;
@@ -50,8 +51,12 @@ final class GroupTrace {
         long callBegan = nowMicros - commit.commitNanos() / 1_000;
         // A commit that began before its turn was full, or was flushed.
         long began = dueMicros <= callBegan ? Math.max(ready, dueMicros) : ready;
-        slice.tallies.of(Figure.COMMIT, group.name()).add((double) rows, seconds(began, nowMicros));
-        slice.tallies.of(Figure.COMMIT_CALL, group.name()).add((double) rows, seconds(callBegan, nowMicros));
+        double seconds = seconds(began, nowMicros);
+        double before = lastSeconds == 0 ? seconds : lastSeconds;
+        lastSeconds = seconds;
+        slice.tallies.of(Figure.COMMIT, group.name()).add((double) rows, seconds);
+        slice.tallies.of(Figure.ROWS_AFTER, group.name()).add(before, (double) rows);
+        slice.tallies.of(Figure.TIME_AFTER, group.name()).add(before, seconds);
         freeMicros = nowMicros;
         dueMicros = began + everyMicros;
         while (holdsRowsThrough(commit.position())) {
@@ -78,7 +83,7 @@ final class GroupTrace {
                 .of(Figure.IN_LOADER, group.name())
                 .add((double) delivered.rows(), seconds(delivered.atMicros(), nowMicros));
         slice.tallies.of(Figure.AGE, group.name()).add(block.rows(), seconds(block.meanMadeMicros(), nowMicros));
-        slice.loaded(block.rows(), nowMicros - block.oneMadeMicros());
+        slice.tallies.addAge(block.rows(), nowMicros - block.oneMadeMicros());
     }
 
     /** The clock may be set back. */

@@ -32,7 +32,7 @@ public final class Meter {
     private final List<Stage> stages;
     private final InstantSource clock;
     private final Map<String, GroupTrace> groups = new HashMap<>();
-    private final Deque<Slice> slices = new ArrayDeque<>();
+    private final Deque<Fit> slices = new ArrayDeque<>();
     private volatile Supplier<List<Gauge.Reading>> gauges = List::of;
     private Slice slice;
     private long steadySinceMicros;
@@ -103,7 +103,7 @@ public final class Meter {
 
     /** The fit of the slices that have ended. */
     public synchronized Fit fit() {
-        return Slice.sum(planDigest, slices, nowMicros());
+        return Fit.sum(slices);
     }
 
     /** The fit up to this moment, for the end of a run. */
@@ -153,12 +153,11 @@ public final class Meter {
 
     private void cutAfter(long leastMicros, long now) {
         long length = now - slice.beganMicros;
-        boolean silent = !slice.hasLoaded() && groups.values().stream().allMatch(GroupTrace::isEmpty);
+        boolean silent = !slice.tallies.hasAges() && groups.values().stream().allMatch(GroupTrace::isEmpty);
         if (slice.disturbed || length < 0 || (silent && length > LONGEST_SILENCE_MICROS)) {
             slice = new Slice(now);
-        } else if (length >= leastMicros && slice.hasLoaded()) {
-            slice.end(now);
-            slices.add(slice);
+        } else if (length >= leastMicros && slice.tallies.hasAges()) {
+            slices.add(slice.end(planDigest, now));
             slice = new Slice(now);
             if (slices.size() > MOST_SLICES) {
                 slices.remove();

@@ -30,14 +30,14 @@ public final class Predictor {
         }
         this.plan = plan;
         this.fit = fit;
-        this.model = Model.of(plan, fit.tallies());
+        this.model = Calibration.of(plan, fit.tallies());
     }
 
     public Prediction answer(Question question) {
         double scale = question.scale();
         Flow flow = model.at(scale);
         Forecast forecast = Forecast.of(flow);
-        QueueTable table = new QueueTable(fit.tallies(), model.stages(), flow, forecast);
+        QueueTable table = new QueueTable(model, scale, flow, forecast);
         double limit = highestScale();
         QueueId bottleneck =
                 Forecast.of(model.at(Math.min(limit, BOUNDLESS_SCALE))).busiest();
@@ -79,9 +79,13 @@ public final class Predictor {
     /** By bisection, since gains and costs change with the rate. */
     private double highestScale() {
         double below = LEAST_SCALE;
-        double above = BOUNDLESS_SCALE;
-        if (keepsUp(above)) {
-            return Double.POSITIVE_INFINITY;
+        double above = 1;
+        while (keepsUp(above)) {
+            if (above > BOUNDLESS_SCALE) {
+                return Double.POSITIVE_INFINITY;
+            }
+            below = above;
+            above *= 4;
         }
         while (above > below * PRECISION) {
             double middle = Math.sqrt(below * above);
@@ -104,7 +108,7 @@ public final class Predictor {
     }
 
     private double measuredP99Seconds() {
-        return fit.summary().p99Micros() / 1e6;
+        return fit.tallies().p99AgeSeconds();
     }
 
     private static String describe(QueueId queue) {

@@ -19,15 +19,18 @@ final class QueueTable {
     private final Forecast forecast;
     private final List<Queue> queues = new ArrayList<>();
 
-    QueueTable(Tallies measured, List<Stage> stages, Flow flow, Forecast forecast) {
-        this.measured = measured;
+    QueueTable(Model model, double scale, Flow flow, Forecast forecast) {
+        this.measured = model.measured();
         this.flow = flow;
         this.forecast = forecast;
-        addSenders();
-        add("log", QueueId.LOG, timed(measured.of(Figure.IN_LOG)));
-        stages.forEach(stage -> add("step", QueueId.step(stage.name()), atStep(stage.name())));
+        Model.Delays delays = model.delaysAt(scale);
+        addSenders(delays.transitSeconds());
+        add("log", QueueId.LOG, timed(measured.of(Figure.IN_LOG)), delays.pauseSeconds());
+        for (FittedStep step : model.steps()) {
+            add("step", QueueId.step(step.stage().name()), atStep(step.stage().name()), 0);
+        }
         for (CommitGroup group : flow.groups()) {
-            add("group", QueueId.group(group.name()), timed(measured.of(Figure.IN_LOADER, group.name())));
+            add("group", QueueId.group(group.name()), timed(measured.of(Figure.IN_LOADER, group.name())), 0);
         }
     }
 
@@ -58,17 +61,17 @@ final class QueueTable {
     }
 
     /** The batcher, the spool and the network, which the staging area cannot tell apart. */
-    private void addSenders() {
+    private void addSenders(double transitSeconds) {
         Residence batching =
                 forecast.queue(QueueId.batcher(flow.sources().get(0).name())).refined();
-        double seconds = batching.meanSeconds() + flow.fixedDelaySeconds();
+        double seconds = batching.meanSeconds() + transitSeconds;
         Stay modelled = Stay.of(seconds, seconds * flow.rowsPerSecond());
         double age = measured.of(Figure.AT_SENDER).weightedY();
         Stay seen = Senders.areTimed(measured) ? Stay.of(age, age * measured.rowsPerSecond()) : Stay.UNKNOWN;
         queues.add(new Queue("sender", "senders", flow.rowsPerSecond(), 0, seen, modelled, modelled));
     }
 
-    private void add(String kind, QueueId id, Stay seen) {
+    private void add(String kind, QueueId id, Stay seen, double delaySeconds) {
         Forecast.Queue queue = forecast.queue(id);
         queues.add(new Queue(
                 kind,
@@ -76,8 +79,8 @@ final class QueueTable {
                 queue.rowsPerSecond(),
                 queue.load(),
                 seen,
-                stay(queue.jackson()),
-                stay(queue.refined())));
+                stay(queue.jackson(), queue.rowsPerSecond(), delaySeconds),
+                stay(queue.refined(), queue.rowsPerSecond(), delaySeconds)));
     }
 
     private Stay atStep(String name) {
@@ -100,7 +103,7 @@ final class QueueTable {
                 .sum();
     }
 
-    private static Stay stay(Residence residence) {
-        return Stay.of(residence.meanSeconds(), residence.meanRows());
+    private static Stay stay(Residence residence, double rowsPerSecond, double delaySeconds) {
+        return Stay.of(residence.meanSeconds() + delaySeconds, residence.meanRows() + rowsPerSecond * delaySeconds);
     }
 }

@@ -32,8 +32,8 @@ record Stage(String name, List<String> inputs) {
         return "(to " + group + ")";
     }
 
-    boolean isOutlet() {
-        return name.startsWith("(to ");
+    static boolean isOutlet(String stage) {
+        return stage.startsWith("(to ");
     }
 
     boolean isSource() {

@@ -7,11 +7,18 @@ import dev.freshet.records.bytes.DamagedBytesException;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.HdrHistogram.Histogram;
+import org.HdrHistogram.HistogramIterationValue;
 
 /** All that was measured over some time. Those of two times add up. */
 final class Tallies {
+    private static final double BACKLOG_SECONDS = 0.25;
     private static final int MOST_PLACES = 1 << 20;
+    private static final int SIGNIFICANT_DIGITS = 2;
+    private static final long OLDEST_MICROS = 1L << 40;
+    private static final long MOST_ROWS = 1L << 40;
 
+    private final Histogram agesMicros = new Histogram(SIGNIFICANT_DIGITS);
     private final Map<Figure, Map<String, Tally>> byFigure = new EnumMap<>(Figure.class);
 
     /** The tally of a figure that the staging area has once. */
@@ -24,7 +31,20 @@ final class Tallies {
         return places(figure).computeIfAbsent(place, unseen -> new Tally());
     }
 
+    void addAge(long rows, long ageMicros) {
+        agesMicros.recordValueWithCount(Math.max(0, Math.min(OLDEST_MICROS, ageMicros)), rows);
+    }
+
+    boolean hasAges() {
+        return agesMicros.getTotalCount() > 0;
+    }
+
+    double p99AgeSeconds() {
+        return agesMicros.getValueAtPercentile(99) / 1e6;
+    }
+
     void add(Tallies other) {
+        agesMicros.add(other.agesMicros);
         other.byFigure.forEach((figure, places) ->
                 places.forEach((place, tally) -> of(figure, place).add(tally)));
     }
@@ -35,6 +55,18 @@ final class Tallies {
 
     double rowsPerSecond() {
         return seconds() == 0 ? 0 : of(Figure.BLOCK).sumX() / seconds();
+    }
+
+    /** Whether blocks waited in the log behind others, as when files are sent. No steady state explains such times. */
+    boolean showBacklog() {
+        return of(Figure.IN_LOG).weightedY() - of(Figure.SYNC).meanY() > BACKLOG_SECONDS;
+    }
+
+    /** Whether any row came through the steps to a table. Rejects do not count. */
+    boolean showRowsAtATable() {
+        return places(Figure.WORK).entrySet().stream()
+                .anyMatch(
+                        step -> Stage.isOutlet(step.getKey()) && step.getValue().sumX() > 0);
     }
 
     /** Those of the group that has made most. */
@@ -51,6 +83,10 @@ final class Tallies {
             out.writeString(figure.name()).writeUnsigned(places.size());
             places.forEach((place, tally) -> tally.write(out.writeString(place)));
         });
+        for (HistogramIterationValue age : agesMicros.recordedValues()) {
+            out.writeUnsigned(age.getCountAtValueIteratedTo()).writeUnsigned(age.getValueIteratedTo());
+        }
+        out.writeUnsigned(0);
     }
 
     static Tallies read(ByteReader in) {
@@ -60,6 +96,12 @@ final class Tallies {
             for (int places = in.readCount(MOST_PLACES, "places"); places > 0; places--) {
                 tallies.of(figure, in.readString()).add(Tally.read(in));
             }
+        }
+        for (long rows = in.readUnsigned(); rows != 0; rows = in.readUnsigned()) {
+            if (rows < 0 || rows > MOST_ROWS) {
+                throw new DamagedBytesException(rows + " rows cannot have been measured");
+            }
+            tallies.addAge(rows, in.readUnsigned());
         }
         return tallies;
     }

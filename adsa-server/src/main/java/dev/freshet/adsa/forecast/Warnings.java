@@ -1,7 +1,6 @@
 package dev.freshet.adsa.forecast;
 
 import dev.freshet.adsa.forecast.Prediction.Warning;
-import dev.freshet.engine.flow.Tally;
 import dev.freshet.queueing.flow.QueueId;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,8 +12,6 @@ final class Warnings {
     private static final double MARGIN = 1.1;
     /** The accuracy was measured up to this share of capacity. */
     private static final double HIGHEST_TESTED_LOAD = 0.7;
-    /** Blocks that stay this long in the log, beyond its fsync, wait behind a backlog. */
-    private static final double BACKLOG_SECONDS = 0.25;
 
     private final List<Warning> warnings = new ArrayList<>();
 
@@ -38,7 +35,7 @@ final class Warnings {
                     measured.commits(),
                     Fit.ENOUGH_SECONDS,
                     Fit.ENOUGH_COMMITS);
-        } else if (!Costs.isClear(batchesAt(bottleneck, measured))) {
+        } else if (!costAt(bottleneck, measured).isClear()) {
             add(
                     "too_little_data",
                     "too little data on the cost of a row at the bottleneck, whose batches were all alike;"
@@ -48,8 +45,8 @@ final class Warnings {
 
     private void checkRange(Fit fit, double scale, double load) {
         double rate = scale * fit.rowsPerSecond();
-        double slowest = Math.min(fit.rowsPerSecond(), (double) fit.summary().slowestRate());
-        double fastest = Math.max(fit.rowsPerSecond(), (double) fit.summary().fastestRate());
+        double slowest = Math.min(fit.rowsPerSecond(), (double) fit.range().slowestRate());
+        double fastest = Math.max(fit.rowsPerSecond(), (double) fit.range().fastestRate());
         if (rate > fastest * MARGIN || rate < slowest / MARGIN) {
             add(
                     "extrapolating",
@@ -64,7 +61,7 @@ final class Warnings {
     }
 
     private void checkArrivals(Tallies measured) {
-        if (measured.of(Figure.IN_LOG).weightedY() - measured.of(Figure.SYNC).meanY() > BACKLOG_SECONDS) {
+        if (measured.showBacklog()) {
             add("backlog", "rows came faster than they were loaded, as files do; the measured times are a backlog's");
         }
         if (!Senders.areTimed(measured)) {
@@ -75,12 +72,12 @@ final class Warnings {
         }
     }
 
-    private static Tally batchesAt(QueueId queue, Tallies measured) {
+    private static Line costAt(QueueId queue, Tallies measured) {
         return switch (queue.kind()) {
-            case GROUP -> measured.of(Figure.COMMIT, queue.name());
-            case STEP -> measured.of(Figure.WORK, queue.name());
-            case WORKERS -> measured.of(Figure.WORK, Stage.INTAKE);
-            case BATCHER, SPOOL, LOG -> measured.of(Figure.SYNC);
+            case GROUP -> Line.throughCommits(measured, queue.name());
+            case STEP -> Line.through(measured.of(Figure.WORK, queue.name()));
+            case WORKERS -> Line.through(measured.of(Figure.WORK, Stage.INTAKE));
+            case BATCHER, SPOOL, LOG -> Line.through(measured.of(Figure.SYNC));
         };
     }
 

@@ -5,11 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.freshet.pipeline.Pipeline;
 import dev.freshet.regulator.FlowRegulator;
 import dev.freshet.regulator.Source;
+import dev.freshet.regulator.Transaction;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +31,7 @@ public final class Shop {
     private static final int MOST_OPEN_ORDERS = 5_000;
 
     private final Source orders;
+    private final Transaction change;
     private final Audit audit;
     private final SplittableRandom random = new SplittableRandom();
     private final List<Order> open = new ArrayList<>();
@@ -37,6 +40,7 @@ public final class Shop {
     public Shop(FlowRegulator regulator, Pipeline pipeline, Audit audit) {
         this.orders = regulator.source(
                 "orders", pipeline.source("orders").orElseThrow().spec().schema(), "id");
+        this.change = regulator.begin();
         this.audit = audit;
     }
 
@@ -58,6 +62,7 @@ public final class Shop {
     public void trade(long untilChanges) {
         while (changes < untilChanges) {
             changes++;
+            change.sourceTime(Instant.now());
             int dice = random.nextInt(100);
             if (open.isEmpty() || (dice < 55 && open.size() < MOST_OPEN_ORDERS)) {
                 place();
@@ -71,6 +76,7 @@ public final class Shop {
                 Order order = takeOpenOrder();
                 update(order.with(order.quantity(), "shipped"));
             }
+            change.commit();
         }
     }
 
@@ -79,18 +85,32 @@ public final class Shop {
         String region = REGIONS.get(random.nextInt(REGIONS.size()));
         Order order = new Order(
                 changes, region, "item-" + product, quantity(), BigDecimal.valueOf(199 + 37L * product, 2), "placed");
-        orders.insert(order.id(), order.region(), order.product(), order.quantity(), order.unitPrice(), order.status());
+        change.insert(
+                orders,
+                order.id(),
+                order.region(),
+                order.product(),
+                order.quantity(),
+                order.unitPrice(),
+                order.status());
         audit.record(changes, order, false);
         open.add(order);
     }
 
     private void update(Order order) {
-        orders.update(order.id(), order.region(), order.product(), order.quantity(), order.unitPrice(), order.status());
+        change.update(
+                orders,
+                order.id(),
+                order.region(),
+                order.product(),
+                order.quantity(),
+                order.unitPrice(),
+                order.status());
         audit.record(changes, order, false);
     }
 
     private void cancel(Order order) {
-        orders.delete(order.id());
+        change.delete(orders, order.id());
         audit.record(changes, order, true);
     }
 

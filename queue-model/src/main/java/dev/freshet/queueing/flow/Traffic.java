@@ -18,8 +18,12 @@ final class Traffic {
 
     Traffic(Flow flow) {
         this.flow = flow;
+        // A batcher takes long to solve, and many sources may differ in name alone.
+        Map<Source, Batcher.Outcome> solved = new HashMap<>();
         for (Source source : flow.sources()) {
-            batches.put(source, source.batches());
+            Source nameless =
+                    new Source("", source.rowsPerSecond(), source.meanBurstRows(), source.batcher(), source.spool());
+            batches.put(source, solved.computeIfAbsent(nameless, Source::batches));
             note(QueueId.batcher(source.name()), source, batches(source).blocks());
             note(QueueId.spool(source.name()), source, batches(source).blocks());
         }

@@ -1,0 +1,37 @@
+package dev.freshet.adsa.forecast;
+
+import dev.freshet.engine.flow.Tally;
+import dev.freshet.queueing.flow.Cost;
+
+/** What one of the engine's tasks costs and gives out, where blocks are {@code growth} times as large as they were. */
+record FittedStep(Stage stage, Tally work, Tally output, Line line) {
+    static FittedStep of(Stage stage, Tallies measured) {
+        Tally work = measured.of(Figure.WORK, stage.name());
+        return new FittedStep(stage, work, measured.of(Figure.OUTPUT, stage.name()), Line.through(work));
+    }
+
+    /** Its variance comes from rare stalls, such as the collector's, and those come in proportion to the work. */
+    Cost cost(double growth) {
+        double longer = work.meanY() == 0 ? 0 : line.seconds(growth * work.meanX()) / work.meanY();
+        return line.cost(1, longer * line.variance());
+    }
+
+    /** The time that it would have kept workers busy, had rows come {@code scale} times as fast. */
+    double busySeconds(double scale, double growth) {
+        return work.count() * scale / growth * line.seconds(growth * work.meanX());
+    }
+
+    /**
+     * A filter's output grows with its block, and that of an aggregate with few groups does not grow at all. The way in
+     * which it followed the size of the measured blocks tells where between the two a step lies.
+     */
+    double gain(double growth) {
+        if (Stage.isOutlet(stage.name())) {
+            return stage.inputs().isEmpty() ? 0 : 1;
+        } else if (output.yPerX() == 0 || Double.isInfinite(output.slopeError())) {
+            return output.yPerX();
+        }
+        double elasticity = (output.slope() + 2 * output.slopeError()) / output.yPerX();
+        return output.yPerX() * Math.pow(growth, Math.max(0, Math.min(1, elasticity)) - 1);
+    }
+}

@@ -1,0 +1,109 @@
+package dev.freshet.adsa.forecast;
+
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import dev.freshet.adsa.forecast.Prediction.Tuning;
+import dev.freshet.adsa.forecast.Prediction.Warning;
+import java.time.Duration;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class PredictorTest {
+    /** Half of the rows reach a loader that commits 5,000 at most. */
+    private static final double CAPACITY = 2e6 / (Rig.ROW_MICROS + Rig.COMMIT_MICROS / 5_000.0);
+
+    private static final Rig RIG = new Rig(Rig.HALF_PASS);
+    private static final Fit FIT = RIG.run(10_000, 5);
+
+    @ParameterizedTest
+    @ValueSource(doubles = {0.4, 2, 3.4})
+    void aFitAtOneLoadPredictsAnother(double scale) {
+        Rig other = new Rig(Rig.HALF_PASS);
+        Prediction actual = other.predict(other.run(10_000 * scale, 4), 1);
+        Prediction predicted = RIG.predict(FIT, scale);
+
+        assertThat(predicted.meanFreshnessSeconds())
+                .isCloseTo(actual.measured().meanFreshnessSeconds(), withinPercentage(15));
+        assertThat(predicted.p99FreshnessSeconds())
+                .isCloseTo(actual.measured().p99FreshnessSeconds(), withinPercentage(25));
+        assertThat(predicted.total().refined().rows())
+                .isCloseTo(actual.total().measured().rows(), withinPercentage(15));
+    }
+
+    @Test
+    void itFindsTheBottleneckItsLimitAndTheTimeToCatchUp() {
+        Prediction prediction = RIG.predict(FIT, 1);
+        assertThat(prediction.bottleneck()).isEqualTo("group default");
+        assertThat(prediction.capacityRowsPerSecond()).isCloseTo(CAPACITY, withinPercentage(3));
+        assertThat(prediction.catchUpSeconds()).isCloseTo(600 * 10_000 / (CAPACITY - 10_000), withinPercentage(5));
+        assertThat(prediction.warnings()).isEmpty();
+    }
+
+    @Test
+    void slowSpellsOfTheMachineAreNotBlamedOnTheRows() {
+        Rig rig = new Rig(Rig.HALF_PASS);
+        rig.spells = 0.5;
+        Tallies measured = rig.run(10_000, 20).tallies();
+
+        assertThat(1e6 * Line.through(measured.of(Figure.COMMIT, "default")).secondsPerRow())
+                .isGreaterThan(2.0 * Rig.ROW_MICROS);
+        assertThat(1e6 * Line.throughCommits(measured, "default").secondsPerRow())
+                .isCloseTo(Rig.ROW_MICROS, withinPercentage(15));
+    }
+
+    @Test
+    void anAggregateWithFewGroupsGivesNoMoreRowsForLargerBlocks() {
+        Rig rig = new Rig("steps: {kept: {from: sales, aggregate: {values: {n: count(*)}}}}");
+        Fit fit = rig.run(10_000, 2);
+        assertThat(loaderRate(rig.predict(fit, 10))).isCloseTo(loaderRate(rig.predict(fit, 1)), withinPercentage(10));
+    }
+
+    @Test
+    void anOverloadHasNoFreshnessAndNeverCatchesUp() {
+        Prediction prediction = RIG.predict(FIT, 10);
+        assertThat(prediction.overloaded()).isTrue();
+        assertThat(prediction.meanFreshnessSeconds()).isNull();
+        assertThat(prediction.catchUpSeconds()).isNull();
+        assertThat(prediction.warnings()).extracting(Warning::kind).containsExactly("extrapolating");
+    }
+
+    @ParameterizedTest
+    @ValueSource(doubles = {1e-6, 1e6})
+    void theMostExtremeScalesStillGetAnAnswer(double scale) {
+        assertThat(RIG.predict(FIT, scale).overloaded()).isEqualTo(scale > 1);
+    }
+
+    @Test
+    void aLooserTargetAllowsLargerBlocksAndOneBelowACommitCannotBeMet() {
+        assertThat(tuning(15).met()).isTrue();
+        assertThat(tuning(15).meanFreshnessSeconds()).isLessThanOrEqualTo(0.015);
+        assertThat(tuning(200).blockRows()).isGreaterThan(10 * tuning(15).blockRows());
+        assertThat(tuning(200).workers()).isOne();
+        assertThat(tuning(4).met()).isFalse();
+    }
+
+    @Test
+    void aShortRunIsTooLittleDataAndRejectsAloneAreNone() {
+        Rig brief = new Rig(Rig.HALF_PASS);
+        assertThat(brief.predict(brief.run(10_000, 1.5), 1).warnings())
+                .extracting(Warning::kind)
+                .containsExactly("too_little_data");
+
+        Rig rejecting = new Rig("steps: {kept: {from: sales, check: {never: amount < 0}}}");
+        assertThatThrownBy(() -> rejecting.predict(rejecting.run(100, 2), 1)).hasMessageContaining("too little data");
+    }
+
+    private static Tuning tuning(int targetMillis) {
+        Question question = new Question(1, Duration.ZERO, Optional.of(Duration.ofMillis(targetMillis)));
+        return requireNonNull(new Predictor(RIG.plan, FIT).answer(question).tuning());
+    }
+
+    private static double loaderRate(Prediction prediction) {
+        return prediction.queues().get(prediction.queues().size() - 1).rowsPerSecond();
+    }
+}

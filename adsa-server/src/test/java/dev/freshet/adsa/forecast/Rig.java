@@ -1,0 +1,139 @@
+package dev.freshet.adsa.forecast;
+
+import dev.freshet.engine.flow.Flow;
+import dev.freshet.engine.flow.Outlet;
+import dev.freshet.engine.plan.Plan;
+import dev.freshet.engine.state.HeapStateStore;
+import dev.freshet.engine.step.Moment;
+import dev.freshet.pipeline.Pipeline;
+import dev.freshet.records.block.ChangesBuilder;
+import dev.freshet.records.block.LogEntry;
+import dev.freshet.records.block.Op;
+import dev.freshet.records.block.Reject;
+import dev.freshet.records.pack.RowPack;
+import dev.freshet.warehouse.load.Loaded;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.SplittableRandom;
+
+/** The real engine and meter on a clock that is moved by hand, between a sender and a loader of known costs. */
+final class Rig implements Outlet {
+    static final int LINGER_MICROS = 2_000;
+    static final int TRANSIT_MICROS = 500;
+    static final int COMMIT_MICROS = 5_000;
+    static final int ROW_MICROS = 40;
+    static final String HALF_PASS = "steps: {kept: {from: sales, filter: amount < 50}}";
+
+    final Plan plan;
+    final Meter meter;
+    boolean timed = true;
+    /** How far slow spells of the machine stretch a commit. */
+    double spells;
+
+    private final SplittableRandom random = new SplittableRandom(1);
+    private final Queue<LogEntry> log = new ArrayDeque<>();
+    private final Flow flow;
+    private long nowMicros = 1_000_000_000;
+    private long position;
+    private long waitingRows;
+    private long commitEndMicros = Long.MAX_VALUE;
+    private Loaded commit = new Loaded(0, 0, 0, 0, 0, 0, 0, 0);
+
+    Rig(String steps) {
+        plan = plan(steps);
+        meter = new Meter(plan, () -> Instant.EPOCH.plus(nowMicros, ChronoUnit.MICROS));
+        flow = new Flow(
+                plan,
+                plan.pipeline().engine(),
+                new HeapStateStore(),
+                0,
+                meter.watch(log::poll),
+                group -> meter.watch(group, this),
+                () -> 1_000 * nowMicros);
+        meter.watch(flow);
+    }
+
+    static Plan plan(String steps) {
+        String yaml = "name: till\nsources: {sales: {columns: {amount: int}}}\n" + steps
+                + "\ntables: {sale: {from: kept}}\ngroups: {default: {max_rows: 5000}}";
+        return Plan.of(Pipeline.parse(Path.of("till.yaml"), yaml, Map.of()));
+    }
+
+    /** Sends Poisson rows for so long, and returns the fit so far. */
+    Fit run(double rowsPerSecond, double seconds) {
+        long endMicros = nowMicros + (long) (seconds * 1e6);
+        double next = nowMicros + 1e6 * random.nextExponential() / rowsPerSecond;
+        while (nowMicros < endMicros) {
+            ChangesBuilder rows =
+                    new ChangesBuilder("sales", "till", plan.sources().get(0).schema());
+            long cutMicros = (long) next + LINGER_MICROS;
+            for (; next <= cutMicros; next += 1e6 * random.nextExponential() / rowsPerSecond) {
+                rows.column(0).putLong(random.nextInt(100));
+                rows.endRow(Op.INSERT, timed ? (long) next : ChangesBuilder.UNKNOWN, ChangesBuilder.UNKNOWN);
+            }
+            waitUntil(cutMicros + TRANSIT_MICROS);
+            log.add(new LogEntry(++position, nowMicros, true, List.of(rows.build())));
+            flow.wake();
+            while (flow.runTurn()) {
+                meter.tend();
+            }
+        }
+        return meter.fit();
+    }
+
+    void idle(int seconds) {
+        for (int second = 0; second < seconds; second++) {
+            waitUntil(nowMicros + 1_000_000);
+            meter.tend();
+        }
+    }
+
+    Prediction predict(Fit fit, double scale) {
+        return new Predictor(plan, fit).answer(Question.at(scale));
+    }
+
+    @Override
+    public boolean hasRoom() {
+        return true;
+    }
+
+    @Override
+    public void add(String table, RowPack rows) {
+        waitingRows += rows.size();
+    }
+
+    @Override
+    public void reject(Reject reject) {
+        waitingRows++;
+    }
+
+    @Override
+    public void complete(Moment moment) {
+        beginCommitIfFree();
+    }
+
+    private void waitUntil(long micros) {
+        while (commitEndMicros <= micros) {
+            nowMicros = commitEndMicros;
+            commitEndMicros = Long.MAX_VALUE;
+            meter.committed("default", commit);
+            beginCommitIfFree();
+        }
+        nowMicros = Math.max(nowMicros, micros);
+    }
+
+    private void beginCommitIfFree() {
+        if (commitEndMicros == Long.MAX_VALUE && waitingRows > 0) {
+            double slowness = 1 + spells * Math.sin(nowMicros / 2e5);
+            long micros = Math.round(slowness * (COMMIT_MICROS + ROW_MICROS * waitingRows));
+            commit = new Loaded(position, nowMicros, nowMicros, waitingRows, waitingRows, 0, 0, 1_000 * micros);
+            commitEndMicros = nowMicros + micros;
+            waitingRows = 0;
+        }
+    }
+}
