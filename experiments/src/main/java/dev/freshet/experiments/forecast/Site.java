@@ -42,9 +42,11 @@ final class Site implements AutoCloseable {
                 resources.add(JdbcWarehouse.open(warehouse)),
                 warehouse,
                 ServiceSettings.local(folder.resolve("scratch"), plan.pipeline().zone(), null)));
+        ServicesClient client = new ServicesClient(services.address(), null, null);
         staging = resources.add(StagingArea.start(
                 plan,
-                new ServicesClient(services.address(), null, null),
+                client,
+                client,
                 new StagingSettings(folder, Addresses.loopback(0), IngestSecurity.NONE, StagingSettings.Mode.SERVICE)));
         regulator = resources.add(FlowRegulator.builder("till", folder.resolve("spool"))
                 .to(staging.address())
