@@ -9,12 +9,44 @@ fail() {
 java=${JAVA_HOME:+$JAVA_HOME/bin/}java
 command -v "$java" >/dev/null || fail "no Java found; install version 17 or later, or set JAVA_HOME"
 
+# DuckDB's driver inflates its 70 MB library at every start, unless its jar lacks it and it lies beside the jar.
+unpack_duckdb() (
+  folder=$1 scratch=$2/duckdb
+  case $(uname -sm) in
+    'Linux x86_64') library=libduckdb_java.so_linux_amd64 ;;
+    'Linux aarch64') library=libduckdb_java.so_linux_arm64 ;;
+    'Darwin arm64') library=libduckdb_java.so_macos_arm64 ;;
+    *) exit ;;
+  esac
+  mkdir "$scratch" && cd "$scratch" && "${java%java}jar" xf "$lib"/duckdb_jdbc-*.jar org META-INF "$library" &&
+    "${java%java}jar" cfM duckdb_jdbc.jar org META-INF && rm -r org META-INF && [[ ! -e $folder ]] && mv "$scratch" "$folder"
+)
+
+prefer_unpacked_duckdb() {
+  [[ -s $1/duckdb_jdbc.jar ]] || return 0
+  local jar jars=$1/duckdb_jdbc.jar
+  for jar in "$lib"/*.jar; do
+    [[ $jar == "$lib"/duckdb_jdbc-* ]] || jars+=:$jar
+  done
+  class_path=${class_path%"$lib/*"}$jars
+}
+
 # Classes that are parsed and verified beforehand take about a second off every start. Java does without them if this fails.
 archive_classes() (
   archive=$1
   example=("$root/examples/shop/pipeline.yaml" "$root/examples/shop/orders.csv")
   rehearsal=$(mktemp -d "$archive.XXXXXX") || exit
   trap 'rm -rf "$rehearsal"' EXIT
+  packed_class_path=$class_path
+  unpack_duckdb "$archive.duckdb" "$rehearsal" || true
+  prefer_unpacked_duckdb "$archive.duckdb"
+  # This also shows whether the library can be loaded from where it now lies.
+  if ! "$java" -XX:DumpLoadedClassList="$rehearsal/lazy.list" -cp "$class_path" dev.freshet.cli.Freshet \
+    lazy "$root/examples/seismic" --data-dir "$rehearsal/lazy" \
+    "select avg(D.sample_value) from mseed.dataview where F.station = 'ISK' and D.sample_time > '2010-01-01'"; then
+    rm -rf "$archive.duckdb"
+    class_path=$packed_class_path
+  fi
   "$java" -XX:DumpLoadedClassList="$rehearsal/load.list" -cp "$class_path" dev.freshet.cli.Freshet \
     load "${example[@]}" --data-dir "$rehearsal/data"
   "$java" -XX:DumpLoadedClassList="$rehearsal/batch.list" -cp "$class_path" dev.freshet.cli.Freshet \
@@ -33,6 +65,7 @@ archive_classes() (
 launch() {
   local archive=$1
   shift
+  prefer_unpacked_duckdb "$archive.duckdb"
 
   # Java reads arguments and file names in the locale's encoding, which must be able to hold them.
   [[ $(locale charmap 2>/dev/null) == UTF-8 ]] || export LC_ALL=C.UTF-8
@@ -46,6 +79,10 @@ launch() {
     # Only that compiler uses the processor's instructions for ciphers and digests, so it gets those at once.
     -XX:CompileCommand=quiet '-XX:CompileCommand=CompileThresholdScaling,com.sun.crypto.provider.*::*,0.01'
     '-XX:CompileCommand=CompileThresholdScaling,sun.security.provider.*::*,0.01')
+  # Likewise for a lazy query, which is mostly over before that compiler, or the counting for it, could pay back.
+  [[ ${1:-} == lazy ]] && options+=(-XX:Tier4InvocationThreshold=200000 -XX:Tier4MinInvocationThreshold=20000
+    -XX:Tier4CompileThreshold=500000 -XX:Tier4BackEdgeThreshold=800000
+    -XX:+UnlockDiagnosticVMOptions -XX:-C1ProfileBranches -XX:-C1ProfileCheckcasts)
   [[ -t 2 ]] && options+=(-Dfreshet.terminal=true)
 
   set -f

@@ -94,7 +94,7 @@ final class LazyCommand implements Callable<Integer> {
                     "the page asks for no password, so it listens only on loopback; reach it through ssh -L");
         }
         try (LazyPage page = LazyPage.start(settings, query == null ? "" : query, address)) {
-            stop.await(() -> terminal.result("ready: " + page.address()));
+            stop.await(() -> terminal.result("ready: page at " + page.address()));
         }
         return ExitCode.DONE;
     }

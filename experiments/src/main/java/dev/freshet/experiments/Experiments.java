@@ -5,6 +5,7 @@ import dev.freshet.experiments.batch.SpillExperiment;
 import dev.freshet.experiments.bounds.BoundsExperiment;
 import dev.freshet.experiments.chaos.ChaosExperiment;
 import dev.freshet.experiments.forecast.ForecastExperiment;
+import dev.freshet.experiments.lazy.LazyBenchmark;
 import dev.freshet.experiments.load.LoadBenchmark;
 import dev.freshet.experiments.overhead.OverheadBenchmark;
 import dev.freshet.experiments.paper.PaperExperiment;
@@ -34,6 +35,7 @@ import picocli.CommandLine.ScopeType;
             TimeSlotExperiment.class,
             BatchBenchmark.class,
             SpillExperiment.class,
+            LazyBenchmark.class,
             ForecastExperiment.class,
         })
 public final class Experiments {

@@ -26,7 +26,7 @@ import java.util.regex.Pattern;
 /** The way of one query: refresh the metadata, probe it for the records that matter, provide their data, and run. */
 final class Answer {
     interface Lister {
-        Listing list() throws IOException;
+        Listing list(boolean again) throws IOException;
     }
 
     private static final int MAX_ATTEMPTS = 8;
@@ -57,7 +57,7 @@ final class Answer {
     Report give(String sql, boolean withPlans, Repository.ResultReader reader) throws SQLException, IOException {
         Query query = parse(sql, "the query");
         for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-            Listing listing = lister.list();
+            Listing listing = lister.list(attempt > 0);
             Store.Changes changes = store.refresh(listing);
             note("checked " + changes.files() + " files: " + changes.added() + " new, " + changes.changed()
                     + " changed, " + changes.removed() + " removed");

@@ -9,12 +9,15 @@ import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.Messages;
 import dev.freshet.records.Resources;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +32,7 @@ public final class Repository implements AutoCloseable {
     private final Path root;
     private final Path folder;
     private final Resources resources;
-    private final Database database;
+    private @Nullable Database database;
     private @Nullable Store store;
 
     private Repository(LazySettings settings, Path root, Resources resources) {
@@ -38,13 +41,8 @@ public final class Repository implements AutoCloseable {
         this.resources = resources;
         try {
             folder = StoreFolder.claim(settings.dataFolder(), root, settings.eager(), resources);
-            String reading =
-                    root + settings.formats().stream().map(Format::settings).collect(Collectors.joining());
-            database = resources.add(Database.open(folder.resolve("store.duckdb"), reading, settings.memoryBytes()));
         } catch (IOException e) {
             throw unusable(Messages.reason(e), e);
-        } catch (SQLException e) {
-            throw unusable(Answer.reason(e), e);
         }
     }
 
@@ -71,15 +69,19 @@ public final class Repository implements AutoCloseable {
 
     /** Plans take time to make, so the report has them only if asked. */
     public synchronized Report query(String sql, boolean withPlans, ResultReader reader) {
+        // The files are listed while DuckDB starts.
+        FutureTask<Listing> early = new FutureTask<>(this::list);
+        new Thread(early, "freshet-listing").start();
         Store used = store;
         // What a failure leaves in memory may differ from what was committed.
         store = null;
         try {
             if (used == null) {
                 used = new Store(
-                        database, settings.formats(), settings.eager() ? Long.MAX_VALUE : settings.cacheBytes());
+                        database(), settings.formats(), settings.eager() ? Long.MAX_VALUE : settings.cacheBytes());
             }
-            Report report = new Answer(settings, database, used, this::list).give(sql, withPlans, reader);
+            Answer.Lister lister = again -> again ? list() : await(early);
+            Report report = new Answer(settings, database(), used, lister).give(sql, withPlans, reader);
             store = used;
             return report;
         } catch (IOException e) {
@@ -101,6 +103,33 @@ public final class Repository implements AutoCloseable {
     @Override
     public synchronized void close() {
         resources.close();
+    }
+
+    private Database database() {
+        if (database == null) {
+            String reading =
+                    root + settings.formats().stream().map(Format::settings).collect(Collectors.joining());
+            try {
+                database =
+                        resources.add(Database.open(folder.resolve("store.duckdb"), reading, settings.memoryBytes()));
+            } catch (IOException e) {
+                throw unusable(Messages.reason(e), e);
+            } catch (SQLException e) {
+                throw unusable(Answer.reason(e), e);
+            }
+        }
+        return database;
+    }
+
+    private static Listing await(FutureTask<Listing> listing) throws IOException {
+        try {
+            return listing.get();
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof IOException cause ? cause : new IOException(e.getCause());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException("the query was stopped");
+        }
     }
 
     private Listing list() throws IOException {

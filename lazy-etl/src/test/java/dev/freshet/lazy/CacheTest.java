@@ -87,7 +87,7 @@ class CacheTest {
 
     @Test
     void aDamagedStoreIsMadeAnewAndANewerOneRefused() throws Exception {
-        archive.open(Archive.ROOMY).close();
+        countInANewRun();
         Path store;
         try (Stream<Path> files = Files.walk(folder)) {
             store = files.filter(file -> file.endsWith("store.duckdb"))
@@ -95,14 +95,18 @@ class CacheTest {
                     .orElseThrow();
         }
         Files.writeString(store, "no database".repeat(2_000));
-        try (Repository repository = archive.open(Archive.ROOMY)) {
-            assertThat(Archive.ask(repository, COUNT).rows()).containsExactly("900");
-        }
+        assertThat(countInANewRun()).containsExactly("900");
 
         try (Connection duck = DriverManager.getConnection("jdbc:duckdb:" + store)) {
             duck.createStatement().execute("update about set version = 2");
         }
-        assertThatThrownBy(() -> archive.open(Archive.ROOMY)).hasMessageContaining("newer Freshet");
+        assertThatThrownBy(this::countInANewRun).hasMessageContaining("newer Freshet");
+    }
+
+    private List<String> countInANewRun() {
+        try (Repository repository = archive.open(Archive.ROOMY)) {
+            return Archive.ask(repository, COUNT).rows();
+        }
     }
 
     private static Result sum(Repository repository, String station) {

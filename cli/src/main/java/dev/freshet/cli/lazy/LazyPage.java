@@ -71,7 +71,8 @@ public final class LazyPage implements AutoCloseable {
                 Route.get("/about", request -> Reply.json(about)),
                 Route.get("/health", request -> Reply.json(Map.of("status", "ok"))),
                 Route.get("/metrics", request -> metrics()),
-                Route.post("/query", MAX_QUERY_BYTES, this::answer).openTo(Route.Access.READERS));
+                // Only such a route takes a POST from its own page. This listener has no token to ask for.
+                Route.post("/query", MAX_QUERY_BYTES, this::answer).openTo(Route.Access.PUBLIC));
         server = resources.add(ApiServer.start(new ApiServer.Settings(address, null, null, List.of()), routes));
     }
 
@@ -127,9 +128,11 @@ public final class LazyPage implements AutoCloseable {
 
     private static Route file(String path, String resource, String type) {
         return Route.get(path, request -> {
-            try (InputStream in = Objects.requireNonNull(LazyPage.class.getResourceAsStream(resource), resource)) {
-                return new Reply(200, type, in.readAllBytes());
-            }
-        });
+                    try (InputStream in =
+                            Objects.requireNonNull(LazyPage.class.getResourceAsStream(resource), resource)) {
+                        return new Reply(200, type, in.readAllBytes());
+                    }
+                })
+                .openTo(Route.Access.PUBLIC);
     }
 }

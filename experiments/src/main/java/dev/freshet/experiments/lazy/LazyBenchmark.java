@@ -28,6 +28,10 @@ public final class LazyBenchmark implements Callable<Integer> {
     private record Query(String name, String sql) {}
 
     private static final long DEFAULT_LIMIT_BYTES = 1L << 30;
+
+    /** Undoes the launcher's tuning for short queries, which would slow the eager load. */
+    private static final String FOR_A_LONG_RUN = "-XX:+C1ProfileBranches -XX:+C1ProfileCheckcasts";
+
     private static final int WARM_UPS = 5;
     private static final List<Query> QUERIES = List.of(
             new Query("short-term average", """
@@ -69,7 +73,7 @@ public final class LazyBenchmark implements Callable<Integer> {
             Samples coldEager = new Samples();
             for (int load = 0; load < loads; load++) {
                 DurableFiles.deleteTree(workspace.resolve("eager"));
-                coldEager.add(time(QUERIES.get(0), "eager", workspace));
+                coldEager.add(time(QUERIES.get(0), "eager", FOR_A_LONG_RUN, workspace));
             }
             System.out.println(
                     "An eager load and the first query, from a cold start, s: " + coldEager.format("%.1f") + "\n");
@@ -99,13 +103,13 @@ public final class LazyBenchmark implements Callable<Integer> {
         Samples eager = new Samples();
         for (int run = 0; run < runs; run++) {
             DurableFiles.deleteTree(workspace.resolve("lazy"));
-            double coldSeconds = time(query, "lazy", workspace);
+            double coldSeconds = time(query, "lazy", "", workspace);
             String first = lastOutput(workspace);
             cold.add(coldSeconds);
             sooner.add(coldEagerSeconds / coldSeconds);
-            lazy.add(time(query, "lazy", workspace));
+            lazy.add(time(query, "lazy", "", workspace));
             String repeated = lastOutput(workspace);
-            eager.add(time(query, "eager", workspace));
+            eager.add(time(query, "eager", "", workspace));
             String expected = lastOutput(workspace);
             if (!first.equals(expected) || !repeated.equals(expected) || !expected.matches("(?s).*\\d.*")) {
                 throw new IllegalStateException(
@@ -148,13 +152,14 @@ public final class LazyBenchmark implements Callable<Integer> {
                 bareMillis.format("%.0f"));
     }
 
-    private static double time(Query query, String way, Workspace workspace) throws IOException, InterruptedException {
+    private static double time(Query query, String way, String javaOptions, Workspace workspace)
+            throws IOException, InterruptedException {
         List<String> arguments =
                 new ArrayList<>(List.of("lazy", "archive", query.sql(), "--data-dir", way, "--format", "csv"));
         if (way.equals("eager")) {
             arguments.add("--eager");
         }
-        return workspace.time(workspace.freshet("", arguments.toArray()));
+        return workspace.time(workspace.freshet(javaOptions, arguments.toArray()));
     }
 
     private static String lastOutput(Workspace workspace) throws IOException {

@@ -153,7 +153,9 @@ final class Catalog {
 
     private Tables tablesFor(Format format) {
         return new Tables(
-                format, dataColumns(format), filesOf(format).map(Known::uri).toList());
+                format,
+                dataColumns(format),
+                filesOf(format).map(Known::uri).filter(PathColumns::mayHaveAny).toList());
     }
 
     private Schema dataColumns(Format format) {
@@ -166,6 +168,6 @@ final class Catalog {
     }
 
     private Stream<Known> filesOf(Format format) {
-        return ledger.all().stream().filter(file -> file.format().equals(format.name()));
+        return ledger.of(format.name()).stream();
     }
 }

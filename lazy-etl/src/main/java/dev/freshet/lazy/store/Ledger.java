@@ -11,6 +11,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** What is known of each file, in {@code store.files} and in memory. */
 final class Ledger {
@@ -81,6 +83,7 @@ final class Ledger {
 
     private final Database database;
     private final Map<Long, Known> files = new HashMap<>();
+    private @Nullable Map<String, List<Known>> byFormat;
 
     Ledger(Database database) throws SQLException {
         this.database = database;
@@ -101,6 +104,13 @@ final class Ledger {
 
     Collection<Known> all() {
         return files.values();
+    }
+
+    List<Known> of(String format) {
+        if (byFormat == null) {
+            byFormat = files.values().stream().collect(Collectors.groupingBy(Known::format));
+        }
+        return byFormat.getOrDefault(format, List.of());
     }
 
     boolean has(long id) {
@@ -135,5 +145,6 @@ final class Ledger {
     void remove(Collection<Long> ids) throws SQLException {
         database.deleteFiles("store.files", ids);
         ids.forEach(files::remove);
+        byFormat = null;
     }
 }

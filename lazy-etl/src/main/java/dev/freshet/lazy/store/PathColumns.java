@@ -22,11 +22,15 @@ final class PathColumns {
 
     private PathColumns() {}
 
+    static boolean mayHaveAny(String uri) {
+        return uri.indexOf('=') >= 0;
+    }
+
     /** Each column's name, and the SQL that takes its value from {@code uri}. */
     static Map<String, String> of(List<String> uris) {
         Map<String, Set<String>> values = new TreeMap<>();
         for (String uri : uris) {
-            for (Matcher folder = FOLDER.matcher(uri); uri.indexOf('=') >= 0 && folder.find(); ) {
+            for (Matcher folder = FOLDER.matcher(uri); folder.find(); ) {
                 values.computeIfAbsent(Names.fold(folder.group(1)), key -> new HashSet<>())
                         .add(folder.group(2));
             }
