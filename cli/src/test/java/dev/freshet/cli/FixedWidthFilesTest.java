@@ -39,6 +39,19 @@ class FixedWidthFilesTest {
     }
 
     @Test
+    void aSnapshotOfTheRecordsMendsAKeyedSource() throws IOException {
+        Path pipeline = pipeline("key: [sale_id], format: {copybook: sale.cpy}");
+        Path file = Files.write(folder.resolve("sales.dat"), HexFormat.of().parseHex("303120125c303220100c"));
+        Invocation.of("load", pipeline, "sales=" + file).exitedWith(0);
+
+        Files.write(file, HexFormat.of().parseHex("303220200c303320300c"));
+        Invocation.of("load", pipeline, "sales=" + file, "--snapshot").exitedWith(0);
+
+        assertThat(Invocation.rows(pipeline, "select sale_id, amount from sales order by 1"))
+                .containsExactly("2,2.00", "3,3.00");
+    }
+
+    @Test
     void plainWidthsFollowTheColumnsOrNameTheFields() throws IOException {
         Path file = Files.writeString(folder.resolve("sales.txt"), " 1Zoë  12.5\n");
         for (String widths : new String[] {"[2, 6, 4]", "{id: 2, name: 5, gap: 1, amount: 4}"}) {

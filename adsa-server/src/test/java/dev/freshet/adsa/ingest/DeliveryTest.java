@@ -111,6 +111,8 @@ class DeliveryTest {
                             String.valueOf(area.address.getPort()))
                     .start();
             try {
+                // Blocks of the program that was killed may still be arriving, so they do not show that this one runs.
+                assertThat(program.getInputStream().read()).isNotNegative();
                 await().atMost(PATIENCE).until(() -> area.log.lastPosition() > before + 5);
                 assertThatThrownBy(() -> client().open()).hasMessageContaining("in use by another Freshet");
             } finally {
@@ -255,6 +257,7 @@ class DeliveryTest {
             try (FlowRegulator regulator = FlowRegulator.builder("till", Path.of(arguments[0]))
                     .to(arguments[1])
                     .open()) {
+                System.out.println("open");
                 Source sales = regulator.source("sales", SALES);
                 Transaction transaction = regulator.begin();
                 for (int id = regulator.cursor().map(Integer::parseInt).orElse(0); id < 20_000_000; id++) {
