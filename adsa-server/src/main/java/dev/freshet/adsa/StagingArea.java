@@ -3,7 +3,6 @@ package dev.freshet.adsa;
 import dev.freshet.adsa.forecast.FitKeeper;
 import dev.freshet.adsa.forecast.Meter;
 import dev.freshet.adsa.ingest.IngestServer;
-import dev.freshet.adsa.log.LogReader;
 import dev.freshet.adsa.log.LogSettings;
 import dev.freshet.adsa.log.LogStatus;
 import dev.freshet.adsa.log.StagingLog;
@@ -29,9 +28,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
@@ -50,7 +47,9 @@ public final class StagingArea implements Watched, AutoCloseable {
     private final Loaders loaders;
     private final Flow flow;
     private final FitKeeper fits;
+    private final Floodgate floodgate;
     private final Checkpointer checkpointer;
+    private final Maintenance maintenance;
     private final BackgroundThread housekeeper;
     private final IngestServer ingest;
 
@@ -62,7 +61,8 @@ public final class StagingArea implements Watched, AutoCloseable {
                 new LogSettings(plan.pipeline().log().maxBytes()),
                 InstantSource.system()));
         log.onFailure(failure::complete);
-        bindToPlan(new PlanRecord(settings.folder()), plan, log);
+        new PlanRecord(settings.folder()).bind(plan, log.lastPosition() == 0);
+        floodgate = new Floodgate(plan, log);
 
         Meter meter = new Meter(plan, InstantSource.system());
         log.onSync(meter::synced);
@@ -101,11 +101,15 @@ public final class StagingArea implements Watched, AutoCloseable {
         }
         checkpointer = new Checkpointer(
                 new DurableState(flow, store, checkpoints, alerts), log, loaders.progress(), start, System::nanoTime);
+        maintenance = new Maintenance(settings.folder(), log, loaders, flow, checkpointer, checkpoints);
+        if (floodgate.hasLimits()) {
+            resources.add(new BackgroundThread("floodgate", () -> floodgate.run(flow, loaders), failure::complete));
+        }
         Duration interval = plan.pipeline().log().checkpointEvery();
         housekeeper = resources.add(new BackgroundThread(
                 "housekeeper", () -> keepHouse(interval, service && plan.needsClockTicks()), failure::complete));
         // Last, so that no block is acknowledged by a log that turns out not to fit the warehouse.
-        ingest = resources.add(IngestServer.start(settings.listen(), log, plan.sources(), settings.security()));
+        ingest = resources.add(IngestServer.start(settings.listen(), floodgate, plan.sources(), settings.security()));
     }
 
     /** Recovers from the data folder and the warehouse, and starts to listen. It replays any backlog as it runs. */
@@ -120,6 +124,10 @@ public final class StagingArea implements Watched, AutoCloseable {
     /** Calls back once, on any thread, if a part stops for good. Nothing acknowledged is lost by that. */
     public void onFailure(Consumer<FreshetException> listener) {
         var unused = failure.thenAccept(listener);
+    }
+
+    public Maintenance maintenance() {
+        return maintenance;
     }
 
     /** What the staging area has measured of itself, for the queue model. */
@@ -159,8 +167,10 @@ public final class StagingArea implements Watched, AutoCloseable {
         if (failure.isDone() || !loaders.awaitLoaded(log.lastPosition(), timeout)) {
             return false;
         }
-        checkpointer.checkpoint();
-        checkpointer.trimIfLoaded();
+        maintenance.unlessBusy(() -> {
+            checkpointer.checkpoint();
+            checkpointer.trimIfLoaded();
+        });
         alerts.awaitDelivered(timeout);
         return true;
     }
@@ -182,13 +192,14 @@ public final class StagingArea implements Watched, AutoCloseable {
 
     private Outlet outlet(String group, long start) {
         Intake loader = loaders.intake(group);
-        return outcomes.watch(new GroupOutlet(loader, start, log::rejected), loader.position());
+        return floodgate.watch(
+                group, start, outcomes.watch(new GroupOutlet(loader, start, log::rejected), loader.position()));
     }
 
     private void keepHouse(Duration checkpointInterval, boolean logsTicks) throws InterruptedException {
         for (long period = 1; !failure.isDone(); period++) {
             Thread.sleep(HOUSEKEEPING_PERIOD.toMillis());
-            checkpointer.tend(checkpointInterval);
+            maintenance.unlessBusy(() -> checkpointer.tend(checkpointInterval));
             fits.tend();
             if (logsTicks && period % PERIODS_PER_TICK == 0) {
                 log.appendTick();
@@ -196,22 +207,10 @@ public final class StagingArea implements Watched, AutoCloseable {
         }
     }
 
-    private static void bindToPlan(PlanRecord record, Plan plan, StagingLog log) {
-        if (log.lastPosition() == 0) {
-            record.write(plan);
-        } else {
-            record.requireSame(plan);
-        }
-    }
-
     private static Recovery recovery(StagingLog log) {
-        return new Recovery(log.firstPosition(), log.lastPosition(), position -> {
-            try (LogReader reader = log.readAfter(position - 1)) {
-                return Objects.requireNonNull(reader.next(Duration.ZERO)).stagedMicros();
-            } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
-                throw new CancellationException("interrupted while reading the log");
-            }
-        });
+        return new Recovery(
+                log.firstPosition(),
+                log.lastPosition(),
+                position -> log.entryAt(position).stagedMicros());
     }
 }

@@ -21,6 +21,7 @@ import java.util.Optional;
 /**
  * A pipeline file whose every part is well formed. Whether the parts fit each other is for the planner to say.
  *
+ * @param written the whole file
  * @param groups those that tables belong to
  */
 public record Pipeline(
@@ -38,7 +39,8 @@ public record Pipeline(
         WarehouseSettings warehouse,
         EngineSettings engine,
         LogSettings log,
-        SecuritySettings security) {
+        SecuritySettings security,
+        Setting written) {
     private static final int MAX_FILE_BYTES = 2 << 20;
 
     public static Pipeline read(Path file, Map<String, String> environment) {

@@ -75,7 +75,8 @@ final class PipelineReader {
                 new WarehouseSettings(root.section("warehouse")),
                 EngineSettings.read(root.section("engine")),
                 LogSettings.read(root.section("log")),
-                new SecuritySettings(root.section("security"), sources));
+                new SecuritySettings(root.section("security"), sources),
+                root);
     }
 
     private static List<Setting.Entry> atLeastOne(Setting root, String key) {

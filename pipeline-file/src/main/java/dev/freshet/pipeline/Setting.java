@@ -205,6 +205,26 @@ public final class Setting {
         return "null";
     }
 
+    /** YAML that reads back as this setting, with its variables filled in. */
+    String literal() {
+        if (content instanceof Sequence sequence) {
+            return sequence.items().stream().map(item -> item.literal()).collect(joining(", ", "[", "]"));
+        } else if (content instanceof Mapping mapping) {
+            return mapping.entries().stream()
+                    .map(entry -> entry.key().literal() + ": " + entry.value().literal())
+                    .collect(joining(", ", "{", "}"));
+        }
+        return content instanceof Scalar ? literal(text()) : "null";
+    }
+
+    static String literal(String text) {
+        return text.codePoints()
+                .mapToObj(c -> c < ' ' || c > '~' || c == '"' || c == '\\'
+                        ? String.format(Locale.ROOT, "\\U%08x", c)
+                        : Character.toString(c))
+                .collect(joining("", "\"", "\""));
+    }
+
     /** Refuses a list or a mapping, and fills in no variable. */
     void requireSingle() {
         if (content instanceof Sequence || content instanceof Mapping) {

@@ -15,7 +15,8 @@ import java.util.List;
 import java.util.Optional;
 
 /** An entry of {@code sources}. */
-public record SourceSettings(Place place, SourceSpec spec, FileFormat format, Optional<LiveSource> live) {
+public record SourceSettings(
+        Place place, SourceSpec spec, FileFormat format, Optional<LiveSource> live, Optional<Integer> maxRejects) {
     private static final Form FORMAT = FixedSettings.KEYS
             .optional("syntax", Form.choice(FileFormat.Syntax.class), "By default it follows the file's extension.")
             .optional("delimiter", Form.text(), "One ASCII character, or tab; detected by default.")
@@ -47,6 +48,10 @@ public record SourceSettings(Place place, SourceSpec spec, FileFormat format, Op
                     "Each column's type, which may end in: not null. Only a copybook can stand in for them.")
             .optional(
                     "key", Form.names(), "A row replaces the last one with its key. With no key, rows only accumulate.")
+            .optional(
+                    "max_rejects",
+                    Form.integer(),
+                    "The source is paused while more of its rows than this stand rejected.")
             .optional("format", FORMAT, "How to read this source's files.")
             .optional("tail", Form.text(), "Files for freshet agent to follow, such as logs/*.csv.")
             .optional("spool", Form.text(), "The folder of the C library's spool, for freshet agent to ship.")
@@ -71,7 +76,11 @@ public record SourceSettings(Place place, SourceSpec spec, FileFormat format, Op
             }
         }
         return new SourceSettings(
-                entry.key().place(), new SourceSpec(name, schema, key), format, LiveSource.of(source));
+                entry.key().place(),
+                new SourceSpec(name, schema, key),
+                format,
+                LiveSource.of(source),
+                source.find("max_rejects").map(most -> most.integer(0, Integer.MAX_VALUE)));
     }
 
     private static Schema schema(Setting columns, List<String> key) {

@@ -8,13 +8,25 @@ import java.util.regex.Pattern;
 final class Variables {
     private static final Pattern REFERENCE = Pattern.compile("\\$(\\$?)\\{([A-Za-z_][A-Za-z0-9_]*)(?::-([^}]*))?}");
 
+    /** Leaves all text as it is. */
+    static final Variables NONE = new Variables(Map.of(), false);
+
     private final Map<String, String> environment;
+    private final boolean fills;
 
     Variables(Map<String, String> environment) {
+        this(environment, true);
+    }
+
+    private Variables(Map<String, String> environment, boolean fills) {
+        this.fills = fills;
         this.environment = Map.copyOf(environment);
     }
 
     String fill(String text, Place place) {
+        if (!fills) {
+            return text;
+        }
         return REFERENCE.matcher(text).replaceAll(reference -> {
             if (!reference.group(1).isEmpty()) {
                 return Matcher.quoteReplacement(reference.group().substring(1));

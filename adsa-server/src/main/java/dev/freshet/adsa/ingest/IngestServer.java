@@ -1,6 +1,6 @@
 package dev.freshet.adsa.ingest;
 
-import dev.freshet.adsa.log.StagingLog;
+import dev.freshet.adsa.log.Intake;
 import dev.freshet.adsa.net.Listener;
 import dev.freshet.records.spec.SourceSpec;
 import dev.freshet.records.wire.Frame;
@@ -20,15 +20,15 @@ public final class IngestServer implements AutoCloseable {
     private final Ingest ingest;
     private final InetSocketAddress address;
 
-    private IngestServer(InetSocketAddress wanted, StagingLog log, List<SourceSpec> sources, IngestSecurity security) {
+    private IngestServer(InetSocketAddress wanted, Intake log, List<SourceSpec> sources, IngestSecurity security) {
         this.listener = new Listener("freshet-ingest", security.tls(), MAX_CONNECTIONS);
-        this.ingest = new Ingest(log.intake(), sources, security, listener::runUnlessClosed);
+        this.ingest = new Ingest(log, sources, security, listener::runUnlessClosed);
         this.address = listener.listen(wanted, "senders", "--listen", this::accept);
     }
 
     /** Listens on the address; port 0 picks a free one. Close it before the log. */
     public static IngestServer start(
-            InetSocketAddress address, StagingLog log, List<SourceSpec> sources, IngestSecurity security) {
+            InetSocketAddress address, Intake log, List<SourceSpec> sources, IngestSecurity security) {
         return new IngestServer(address, log, sources, security);
     }
 

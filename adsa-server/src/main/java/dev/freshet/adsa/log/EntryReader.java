@@ -14,6 +14,10 @@ public final class EntryReader implements AutoCloseable {
         this.records = records;
     }
 
+    public long nextPosition() {
+        return records.nextNumber();
+    }
+
     /** The next entry, or null if it is not durable yet. */
     public @Nullable LogEntry poll() {
         long position = records.nextNumber();

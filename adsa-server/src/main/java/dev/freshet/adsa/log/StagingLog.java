@@ -1,8 +1,11 @@
 package dev.freshet.adsa.log;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.block.Instruction;
+import dev.freshet.records.block.LogEntry;
 import dev.freshet.records.log.Disk;
 import dev.freshet.records.log.LocalDisk;
 import java.nio.file.Path;
@@ -88,6 +91,18 @@ public final class StagingLog implements Outflow, AutoCloseable {
             reader.close();
         }
         return reader;
+    }
+
+    /** The same for a caller that never waits for more. */
+    public EntryReader entriesAfter(long position) {
+        return stager.readAfter(position);
+    }
+
+    /** An entry that the log has. */
+    public LogEntry entryAt(long position) {
+        try (EntryReader entries = entriesAfter(position - 1)) {
+            return requireNonNull(entries.poll());
+        }
     }
 
     /** Waits until the instructions are durable, and returns the position of the last. */

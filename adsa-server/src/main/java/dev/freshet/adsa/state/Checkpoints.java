@@ -78,6 +78,18 @@ public final class Checkpoints {
         return store;
     }
 
+    /** A store of its own with a checkpoint's state, in a folder that does not exist yet. */
+    public DiskStateStore copy(long position, Path target) {
+        try {
+            if (holdsState(position)) {
+                cloneStore(at(position).resolve(ROCKSDB), target);
+            }
+            return new DiskStateStore(target);
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
     /** Saves the store, which nothing may use meanwhile. */
     public void save(long position, DiskStateStore store) {
         try {

@@ -35,6 +35,12 @@ public final class DiskStateStore implements StateStore, AutoCloseable {
         return true;
     }
 
+    /** A store that starts as this one is now, in a folder that does not exist yet. */
+    public DiskStateStore copy(Path target) {
+        copyTo(target);
+        return new DiskStateStore(target);
+    }
+
     /** Copies all state to a new folder, unless there has never been any. Nothing may use the store meanwhile. */
     boolean copyTo(Path target) {
         states.values().forEach(CachedState::writeBack);

@@ -9,6 +9,7 @@ import dev.freshet.warehouse.jdbc.dialect.Database;
 import dev.freshet.warehouse.jdbc.dialect.Transaction;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -108,7 +109,7 @@ final class StoredView {
             database.views().createAs(transaction, aside, result);
             requireFence(transaction, refresh);
             if (tableIsThere) {
-                database.alterations().replace(transaction, view.name(), aside);
+                database.alterations().replace(transaction, Map.of(view.name(), aside));
             } else {
                 transaction.execute("ALTER TABLE " + aside + " RENAME TO " + table);
             }

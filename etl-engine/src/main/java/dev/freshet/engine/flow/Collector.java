@@ -54,10 +54,14 @@ final class Collector implements Output {
     }
 
     void workOn(Moment current) {
-        if (current != moment) {
-            moment = current;
+        if (moment == null || current.position() != moment.position()) {
             rejectsAtPosition = 0;
         }
+        moment = current;
+    }
+
+    void numberRejectsFrom(int first) {
+        rejectsAtPosition = first;
     }
 
     @Override
@@ -134,10 +138,14 @@ final class Collector implements Output {
 
     /** Returns the number of rows. */
     long drainTo(PackQueue queue) {
+        return drainTo(queue::add);
+    }
+
+    long drainTo(Consumer<Delivery> taker) {
         closeRejects();
         long rows = 0;
         for (Delivery delivery : deliveries) {
-            queue.add(delivery);
+            taker.accept(delivery);
             rows += delivery.rowCount();
         }
         deliveries.clear();

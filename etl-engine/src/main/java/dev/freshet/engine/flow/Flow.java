@@ -149,6 +149,16 @@ public final class Flow implements AutoCloseable {
         }
     }
 
+    /** Throws whatever has stopped the flow, if anything has. */
+    public void requireRunning() {
+        lock.lock();
+        try {
+            throwIfStopped();
+        } finally {
+            lock.unlock();
+        }
+    }
+
     /** Calls back once if the flow stops because something in it threw. The listener must not block. */
     public void onFailure(Consumer<FreshetException> listener) {
         var unused = failure.thenAccept(listener);

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -123,6 +124,10 @@ final class StandingRejects {
         return rejects.scan(ALL, after, limit).stream()
                 .map(entry -> KeptReject.read(step, entry.key(), entry.value()))
                 .toList();
+    }
+
+    void forEach(Consumer<KeptReject> action) {
+        rejects.forEach(entry -> action.accept(KeptReject.read(step, entry.key(), entry.value())));
     }
 
     /** A row outlasts the plan that it was rejected under, so it names its own columns. */

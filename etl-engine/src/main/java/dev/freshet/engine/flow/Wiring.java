@@ -39,7 +39,7 @@ final class Wiring {
 
         @Override
         public State sharedState(String name) {
-            return store.open("/" + name);
+            return StoredStep.sharedState(store, name);
         }
     }
 

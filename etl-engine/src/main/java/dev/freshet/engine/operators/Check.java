@@ -44,10 +44,10 @@ final class Check implements StepKind {
             throw step.settings().error("give at least one named condition, as in {positive: amount > 0}");
         }
         // Whoever mends a rejected row needs to see all of it.
-        Blueprint blueprint = Blueprint.over(input).reads(input.shape().visible());
+        Blueprint blueprint = Blueprint.over(input).shows(input.shape().visible());
         rules.forEach(rule -> blueprint.reads(rule.condition().columns()));
         return blueprint
-                .gates()
+                .gates(rules.stream().map(rule -> rule.condition().toString()).toList())
                 .paced(Pacing.IRREGULAR)
                 .describedAs(rules.stream()
                         .map(rule -> rule.name() + ": " + rule.condition())

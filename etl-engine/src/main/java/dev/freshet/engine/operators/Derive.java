@@ -48,6 +48,7 @@ final class Derive implements StepKind {
             Expression expression = input.expression(entry.value());
             Field field = new Field(Names.column(entry.key()), expression.type(), expression.nullable());
             derived.put(field.name(), expression);
+            blueprint.defines(field.name(), expression.toString());
             expression
                     .bareColumn()
                     .ifPresentOrElse(
@@ -62,6 +63,7 @@ final class Derive implements StepKind {
             throw step.settings().error("give at least one column, as in {total: price * units}");
         }
         return blueprint
+                .passesRows()
                 .ignoresHistory(derived.values().stream().noneMatch(Expression::canFail))
                 .describedAs(derived.entrySet().stream()
                         .map(entry -> entry.getKey() + ": " + entry.getValue())

@@ -2,6 +2,7 @@ package dev.freshet.engine.operators;
 
 import dev.freshet.engine.state.State;
 import dev.freshet.engine.step.OperatorContext;
+import dev.freshet.engine.step.Relayout;
 import dev.freshet.pipeline.Names;
 import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.bytes.ByteWriter;
@@ -11,6 +12,7 @@ import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.type.Schema;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -98,6 +100,21 @@ final class Images {
             changes.column(column).appendNull();
         }
         changes.endRow(true, cause);
+    }
+
+    /** Which of the source's columns an image holds. */
+    Schema layout(Schema source) {
+        return new Schema(IntStream.concat(Arrays.stream(valueColumns), Arrays.stream(noteColumns))
+                .mapToObj(source::field)
+                .toList());
+    }
+
+    void reshape(Relayout values) {
+        state.replaceAll(image -> {
+            ByteReader in = new ByteReader(image);
+            scratch.clear().writeUnsigned(in.readUnsigned());
+            return values.copy(in, scratch).toByteArray();
+        });
     }
 
     private static int valuesStart(byte[] image) {

@@ -2,6 +2,7 @@ package dev.freshet.engine.operators;
 
 import dev.freshet.engine.step.Blueprint;
 import dev.freshet.engine.step.Input;
+import dev.freshet.engine.step.Keeping;
 import dev.freshet.engine.step.StepContext;
 import dev.freshet.engine.step.StepKind;
 import dev.freshet.pipeline.Form;
@@ -43,7 +44,7 @@ final class Lag implements StepKind {
         for (Setting.Entry entry : settings.get("values").entries()) {
             String name = input.newColumn(entry.key());
             Field field = input.column(entry.value());
-            blueprint.creates(field.named(name).orNull(), List.of(field.name()));
+            blueprint.creates(field.named(name).orNull(), List.of(field.name())).defines(name, "by " + by);
             lagged.put(name, field.name());
         }
         if (lagged.isEmpty()) {
@@ -51,7 +52,9 @@ final class Lag implements StepKind {
         }
         return blueprint
                 .reads(by)
-                .reads(RowIdentity.needs(input.shape()))
+                .passesRows()
+                .keeps(Keeping.ANSWERS)
+                .shows(RowIdentity.needs(input.shape()))
                 .remembers(
                         "each group's last values" + (input.shape().changing() ? ", and what each row was given" : ""),
                         by)

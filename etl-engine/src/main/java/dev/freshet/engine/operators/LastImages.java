@@ -1,14 +1,21 @@
 package dev.freshet.engine.operators;
 
+import dev.freshet.engine.state.State;
 import dev.freshet.engine.step.Operator;
 import dev.freshet.engine.step.OperatorContext;
 import dev.freshet.engine.step.Output;
+import dev.freshet.engine.step.Recalling;
+import dev.freshet.engine.step.Relayout;
+import dev.freshet.engine.step.Storing;
 import dev.freshet.records.pack.PackBuilder;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.spec.SourceSpec;
+import dev.freshet.records.type.Schema;
+import java.util.List;
+import java.util.function.Consumer;
 
 /** Remembers a keyed source's rows, so that an update or a delete can take back exactly the row that it replaces. */
-final class LastImages implements Operator {
+final class LastImages implements Operator, Recalling, Storing {
     private final String source;
     private final Images images;
     private final AbsentKeys absentKeys;
@@ -73,5 +80,25 @@ final class LastImages implements Operator {
     @Override
     public void resume(Output out) {
         absentKeys.sweepPage(out);
+    }
+
+    @Override
+    public void recall(Consumer<RowPack> sink) {
+        for (List<State.Entry> page = images.page(null, State.PAGE_ENTRIES);
+                !page.isEmpty();
+                page = images.page(page.get(page.size() - 1).key(), State.PAGE_ENTRIES)) {
+            page.forEach(image -> images.takeBack(image.key(), image.value(), RowPack.NO_CAUSE, changes));
+            sink.accept(changes.build().withRetractions(new boolean[page.size()]));
+        }
+    }
+
+    @Override
+    public List<Schema> layouts() {
+        return List.of(images.layout(changes.schema()));
+    }
+
+    @Override
+    public void reshape(List<Relayout> relayouts) {
+        images.reshape(relayouts.get(0));
     }
 }

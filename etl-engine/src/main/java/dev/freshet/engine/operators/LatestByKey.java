@@ -3,10 +3,12 @@ package dev.freshet.engine.operators;
 import dev.freshet.engine.state.State;
 import dev.freshet.engine.step.Blueprint;
 import dev.freshet.engine.step.Input;
+import dev.freshet.engine.step.Keeping;
 import dev.freshet.engine.step.Operator;
 import dev.freshet.engine.step.OperatorContext;
 import dev.freshet.engine.step.Output;
 import dev.freshet.engine.step.Pacing;
+import dev.freshet.engine.step.Recalling;
 import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.pack.Column;
@@ -15,6 +17,7 @@ import dev.freshet.records.pack.RowCodec;
 import dev.freshet.records.pack.RowPack;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * <p>It stands before a table whose key the planner cannot prove. Two rows that swap their e-mail addresses share one
  * for a moment, and without it the second one's retraction would delete the first.
  */
-public final class LatestByKey implements Operator {
+public final class LatestByKey implements Operator, Recalling {
     private final int[] keyColumns;
     /** Row to the number of its copies, and its age. */
     private final State copies;
@@ -43,6 +46,7 @@ public final class LatestByKey implements Operator {
     public static Blueprint blueprint(Input input, List<String> key) {
         return Blueprint.over(input)
                 .keyedBy(key)
+                .keeps(Keeping.DERIVED)
                 .paced(Pacing.IRREGULAR)
                 .remembers("the current rows of each key", key)
                 .runs(context -> new LatestByKey(key, context));
@@ -64,6 +68,22 @@ public final class LatestByKey implements Operator {
             }
         }
         out.emit(changes.build());
+    }
+
+    @Override
+    public void recall(Consumer<RowPack> sink) {
+        ByteWriter shownKey = new ByteWriter();
+        byAge.forEach(entry -> {
+            int length = entry.key().length - Long.BYTES;
+            if (!Arrays.equals(entry.key(), 0, length, shownKey.array(), 0, shownKey.size())) {
+                shownKey.clear().write(entry.key(), 0, length);
+                put(entry.value(), false, RowPack.NO_CAUSE);
+            }
+            if (changes.size() == State.PAGE_ENTRIES) {
+                sink.accept(changes.build());
+            }
+        });
+        sink.accept(changes.build());
     }
 
     /** Counts a copy of the row in or out, and returns the row that shows afterwards. */

@@ -56,6 +56,7 @@ final class Rename implements StepKind {
             }
         }
         return blueprint
+                .passesRows()
                 .ignoresHistory(true)
                 .runs(context -> (port, rows, out) -> out.emit(rows.withColumns(context.schema(), rows.columns())));
     }

@@ -34,7 +34,7 @@ final class Select implements StepKind {
         Blueprint blueprint =
                 Blueprint.over(input).suppresses(input.shape().visible()).suppresses(selected);
         selected.forEach(name -> blueprint.carries(input.schema().field(name), input, name));
-        return blueprint.ignoresHistory(true).runs(context -> {
+        return blueprint.passesRows().ignoresHistory(true).runs(context -> {
             int[] kept = input.schema().indexesOf(context.schema().names());
             return (port, rows, out) -> out.emit(rows.withColumns(context.schema(), List.of(rows.columns(kept))));
         });

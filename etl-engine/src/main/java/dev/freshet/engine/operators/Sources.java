@@ -3,6 +3,7 @@ package dev.freshet.engine.operators;
 import dev.freshet.engine.step.Algorithms;
 import dev.freshet.engine.step.Blueprint;
 import dev.freshet.engine.step.Input;
+import dev.freshet.engine.step.Keeping;
 import dev.freshet.engine.step.Shape;
 import dev.freshet.pipeline.Names;
 import dev.freshet.records.spec.SourceSpec;
@@ -35,6 +36,7 @@ public final class Sources {
         Algorithms.Blocking sort = new Algorithms.Blocking(
                 "sort", (context, scratch) -> new Fold(context.schema(), source.key(), context.packSize(), scratch));
         return blueprint
+                .keeps(Keeping.HISTORY)
                 .changing(true)
                 .keyedBy(source.key())
                 .offline(new Algorithms(List.of(sort), Optional.empty()))

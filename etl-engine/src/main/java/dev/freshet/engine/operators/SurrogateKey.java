@@ -3,6 +3,7 @@ package dev.freshet.engine.operators;
 import dev.freshet.engine.state.State;
 import dev.freshet.engine.step.Blueprint;
 import dev.freshet.engine.step.Input;
+import dev.freshet.engine.step.Keeping;
 import dev.freshet.engine.step.Operator;
 import dev.freshet.engine.step.Output;
 import dev.freshet.engine.step.StepContext;
@@ -54,6 +55,9 @@ final class SurrogateKey implements StepKind {
         Optional<String> space = settings.find("space").map(name -> "space " + Names.identifier(name));
         Blueprint blueprint = Blueprint.over(input)
                 .creates(new Field(column, Type.BIGINT, false), of)
+                .defines(column, space.orElse(step.name()))
+                .passesRows()
+                .keeps(Keeping.KEYS)
                 .reads(of)
                 .remembers(
                         "the number of each value"

@@ -103,7 +103,7 @@ final class Union implements StepKind {
             }
         }
         boolean hidden = inputs.get(0).shape().hidden().contains(field.name());
-        blueprint.puts(new Blueprint.OutputColumn(field, hidden, needs, false));
+        blueprint.puts(new Blueprint.OutputColumn(field, hidden, needs, false)).defines(field.name(), "");
     }
 
     private static void widen(RowPack rows, Schema schema, ZoneId zone, Output out) {

@@ -5,6 +5,7 @@ import dev.freshet.engine.operators.join.Match;
 import dev.freshet.engine.state.State;
 import dev.freshet.engine.step.Blueprint;
 import dev.freshet.engine.step.Input;
+import dev.freshet.engine.step.Keeping;
 import dev.freshet.engine.step.Operator;
 import dev.freshet.engine.step.Output;
 import dev.freshet.engine.step.Pacing;
@@ -48,13 +49,14 @@ final class Unique implements StepKind {
             throw step.settings().error("name at least one column");
         }
         // Whoever mends a rejected row needs to see all of it.
-        Blueprint blueprint = Blueprint.over(input).reads(input.shape().visible());
+        Blueprint blueprint = Blueprint.over(input).shows(input.shape().visible());
         if (input.shape().key().isEmpty()
                 && input.schema().select(columns).fields().stream().noneMatch(Field::nullable)) {
             blueprint.keyedBy(columns);
         }
         return blueprint
                 .reads(columns)
+                .keeps(Keeping.ANSWERS)
                 .paced(Pacing.IRREGULAR)
                 .remembers("the row that holds each value", columns)
                 .describedAs(columns.toString())

@@ -122,7 +122,7 @@ public final class Node {
     }
 
     /** The same for two steps exactly when they compute the same. */
-    String signature() {
+    public String signature() {
         return kind + " " + description + " of "
                 + inputs.stream()
                         .map(edge -> edge.port() + ":" + edge.from().name)

@@ -5,6 +5,7 @@ import dev.freshet.records.type.Schema;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -43,11 +44,15 @@ public final class Blueprint {
     private final Input input;
     private final List<OutputColumn> columns = new ArrayList<>();
     private final Set<InputColumn> reads = new LinkedHashSet<>();
+    private final Set<InputColumn> shown = new LinkedHashSet<>();
+    private final Map<String, String> definitions = new HashMap<>();
     private final List<Shared> sharedStates = new ArrayList<>();
     private final Map<String, Function<Input, Blueprint>> branches = new LinkedHashMap<>();
     private boolean changing;
     private boolean ignoresHistory;
-    private boolean gate;
+    private List<String> conditions = List.of();
+    private @Nullable Keeping keeping;
+    private @Nullable String rowRule;
     private @Nullable Algorithms algorithms;
     private boolean inheritsKey = true;
     private @Nullable List<String> key;
@@ -109,6 +114,12 @@ public final class Blueprint {
 
     public Blueprint reads(Input from, Collection<String> names) {
         reads.addAll(columnsOf(from, names));
+        return this;
+    }
+
+    /** Names columns that the step reads only to show a rejected row whole, or to tell rows apart. */
+    public Blueprint shows(Collection<String> names) {
+        shown.addAll(columnsOf(input, names));
         return this;
     }
 
@@ -186,8 +197,34 @@ public final class Blueprint {
     }
 
     /** Says that the step only lets rows through or rejects them, so its rules can be edited while those rows live on. */
-    public Blueprint gates() {
-        gate = true;
+    public Blueprint gates(List<String> byConditions) {
+        conditions = List.copyOf(byConditions);
+        return passesRows();
+    }
+
+    /**
+     * Says what decides which rows the step puts out, where that is less than its whole description. Edits that leave this
+     * and a column's {@linkplain #defines definition} alone leave what was stored of that column valid.
+     */
+    public Blueprint picksRowsBy(String rule) {
+        rowRule = rule;
+        return this;
+    }
+
+    /** Says that the step puts out a row for each of its input's, unless it rejects that. */
+    public Blueprint passesRows() {
+        return picksRowsBy("");
+    }
+
+    /** Says how a column is made, where that is less than the whole description. Empty means its needs, as they are. */
+    public Blueprint defines(String column, String definition) {
+        definitions.put(column, definition);
+        return this;
+    }
+
+    /** By default state counts as derived if the step {@linkplain #ignoresHistory ignores history}, else as opaque. */
+    public Blueprint keeps(Keeping worth) {
+        keeping = worth;
         return this;
     }
 
@@ -220,6 +257,13 @@ public final class Blueprint {
 
     /** The input columns that the step needs in order to put out the wanted ones. */
     public Set<InputColumn> needs(Set<String> wanted) {
+        Set<InputColumn> needs = dependencies(wanted);
+        needs.addAll(shown);
+        return needs;
+    }
+
+    /** Those of the {@link #needs} on which the results depend. */
+    public Set<InputColumn> dependencies(Set<String> wanted) {
         Set<InputColumn> needs = new LinkedHashSet<>(reads);
         columns.stream()
                 .filter(column -> wanted.contains(column.field().name()))
@@ -231,8 +275,25 @@ public final class Blueprint {
         return ignoresHistory;
     }
 
+    public Optional<String> rowRule() {
+        return Optional.ofNullable(rowRule);
+    }
+
+    public Optional<String> definition(String column) {
+        return Optional.ofNullable(definitions.get(column));
+    }
+
+    public Keeping keeping() {
+        return keeping != null ? keeping : ignoresHistory ? Keeping.DERIVED : Keeping.OPAQUE;
+    }
+
     public boolean isGate() {
-        return gate;
+        return !conditions.isEmpty();
+    }
+
+    /** Those that a row must meet to pass a gate. */
+    public List<String> conditions() {
+        return conditions;
     }
 
     public Optional<Algorithms> algorithms() {

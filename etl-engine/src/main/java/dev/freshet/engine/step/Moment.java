@@ -102,7 +102,7 @@ public final class Moment {
 
     /** The source of a change. For {@link RowPack#NO_CAUSE} it is the entry's first, and empty if there is none. */
     public String source(int cause) {
-        if (cause == RowPack.NO_CAUSE) {
+        if (isUnknown(cause)) {
             return sources.isEmpty() ? "" : sources.get(0).source();
         }
         return instruction.isPresent()
@@ -112,7 +112,7 @@ public final class Moment {
 
     /** The file and line, or the sender, of a change; empty for {@link RowPack#NO_CAUSE}. */
     public String origin(int cause) {
-        if (cause == RowPack.NO_CAUSE) {
+        if (isUnknown(cause)) {
             return "";
         } else if (instruction.isPresent()) {
             return revived.get(cause).origin();
@@ -125,7 +125,7 @@ public final class Moment {
 
     /** The time that a snapshot is of, or when the source made a change, or else when it was staged. */
     public long sourceMicros(int cause) {
-        if (asOfMicros.isPresent() || cause == RowPack.NO_CAUSE) {
+        if (asOfMicros.isPresent() || isUnknown(cause)) {
             return asOfMicros.orElse(stagedMicros);
         } else if (instruction.isPresent()) {
             return revived.get(cause).sourceMicros();
@@ -164,6 +164,11 @@ public final class Moment {
     /** For the intake, before any operator sees this position. */
     public void keep(String source, SnapshotPart part) {
         snapshots.put(source, part);
+    }
+
+    /** The rows that a new plan starts from have lost their way back to a change. */
+    private boolean isUnknown(int cause) {
+        return cause == RowPack.NO_CAUSE || instruction.orElse(null) instanceof Instruction.NewPlan;
     }
 
     private Provenance provenance(int cause) {

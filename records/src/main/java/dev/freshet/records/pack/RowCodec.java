@@ -84,4 +84,10 @@ public final class RowCodec {
             column.putBytes(in.array(), start, in.position());
         }
     }
+
+    /** Passes over one value, of any type. */
+    public static void skip(ByteReader in) {
+        long tag = in.readUnsigned();
+        in.skip(tag == NULL ? 0 : tag < ZERO ? MINUS_ONE - tag : tag < RUN ? tag - ZERO : tag - RUN);
+    }
 }

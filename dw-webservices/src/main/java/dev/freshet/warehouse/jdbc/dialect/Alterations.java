@@ -2,6 +2,7 @@ package dev.freshet.warehouse.jdbc.dialect;
 
 import dev.freshet.records.spec.TableSpec;
 import java.sql.SQLException;
+import java.util.Map;
 
 /** Changes the definitions of tables. Each call may commit, and may be repeated after a crash. */
 public interface Alterations {
@@ -17,6 +18,11 @@ public interface Alterations {
     /** Whether a foreign key of the table's own would be lost with it. */
     boolean hasForeignKeys(Transaction transaction, String table) throws SQLException;
 
-    /** Drops a table and gives another its name. No reader finds the name missing, once the transaction commits. */
-    void replace(Transaction transaction, String table, String replacement) throws SQLException;
+    /** Drops each table and gives its name to its replacement. Readers find all of the old or all of the new. */
+    void replace(Transaction transaction, Map<String, String> replacements) throws SQLException;
+
+    /** The name under which a crash may leave the table that was being replaced. */
+    static String retired(String replacement) {
+        return replacement + "_old";
+    }
 }

@@ -7,6 +7,7 @@ import dev.freshet.records.spec.TableSpec;
 import dev.freshet.warehouse.jdbc.dialect.Alterations;
 import dev.freshet.warehouse.jdbc.dialect.Transaction;
 import java.sql.SQLException;
+import java.util.Map;
 
 /** DuckDB's statements for changing tables, which are part of the transaction. */
 final class DuckAlterations implements Alterations {
@@ -31,7 +32,7 @@ final class DuckAlterations implements Alterations {
         if (!hasType && table.key().contains(column)) {
             // A primary key's type cannot be altered, so the rows move to a table that has the new one.
             copyWithKeyTypes(transaction, table);
-            replace(transaction, table.name(), COPY);
+            replace(transaction, Map.of(table.name(), COPY));
         } else if (!hasType) {
             transaction.execute(alter + " TYPE " + typeOf(table, column));
         }
@@ -52,9 +53,11 @@ final class DuckAlterations implements Alterations {
     }
 
     @Override
-    public void replace(Transaction transaction, String table, String replacement) throws SQLException {
-        transaction.execute("DROP TABLE " + quote(table));
-        transaction.execute("ALTER TABLE " + quote(replacement) + " RENAME TO " + quote(table));
+    public void replace(Transaction transaction, Map<String, String> replacements) throws SQLException {
+        for (Map.Entry<String, String> table : replacements.entrySet()) {
+            transaction.execute("DROP TABLE " + quote(table.getKey()));
+            transaction.execute("ALTER TABLE " + quote(table.getValue()) + " RENAME TO " + quote(table.getKey()));
+        }
     }
 
     /** Every column comes along, also those that the pipeline does not write. */

@@ -5,6 +5,8 @@ import dev.freshet.records.type.Field;
 import dev.freshet.warehouse.jdbc.dialect.Alterations;
 import dev.freshet.warehouse.jdbc.dialect.Transaction;
 import java.sql.SQLException;
+import java.util.Map;
+import java.util.StringJoiner;
 
 /** MySQL's and MariaDB's statements for changing tables. Each commits by itself. */
 final class MysqlAlterations implements Alterations {
@@ -37,11 +39,15 @@ final class MysqlAlterations implements Alterations {
     }
 
     @Override
-    public void replace(Transaction transaction, String table, String replacement) throws SQLException {
-        String retired = SqlText.quote(replacement + "_old");
-        transaction.execute("RENAME TABLE " + SqlText.quote(table) + " TO " + retired + ", "
-                + SqlText.quote(replacement) + " TO " + SqlText.quote(table));
-        transaction.execute("DROP TABLE " + retired);
+    public void replace(Transaction transaction, Map<String, String> replacements) throws SQLException {
+        StringJoiner renames = new StringJoiner(", ", "RENAME TABLE ", "");
+        replacements.forEach((table, replacement) -> renames.add(
+                        SqlText.quote(table) + " TO " + SqlText.quote(Alterations.retired(replacement)))
+                .add(SqlText.quote(replacement) + " TO " + SqlText.quote(table)));
+        transaction.execute(renames.toString());
+        transaction.execute("DROP TABLE "
+                + SqlText.quote(
+                        replacements.values().stream().map(Alterations::retired).toList()));
     }
 
     private void alter(Transaction transaction, TableSpec table, String how, Field field) throws SQLException {

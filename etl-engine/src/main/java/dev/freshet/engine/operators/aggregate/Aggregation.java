@@ -5,6 +5,7 @@ import dev.freshet.engine.state.State;
 import dev.freshet.engine.step.Operator;
 import dev.freshet.engine.step.OperatorContext;
 import dev.freshet.engine.step.Output;
+import dev.freshet.engine.step.Recalling;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.bytes.KeyIndex;
 import dev.freshet.records.pack.Column;
@@ -15,13 +16,14 @@ import dev.freshet.records.type.Schema;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Adds rows to their groups as they come, and puts out each touched group's net change when the log position ends. */
-final class Aggregation implements Operator {
+final class Aggregation implements Operator, Recalling {
     private final Grouping grouping;
     private final List<Measure> computed;
     private final List<Measure> onlyChecked;
@@ -86,6 +88,19 @@ final class Aggregation implements Operator {
             touched = newGroups();
             settled = 0;
         }
+    }
+
+    @Override
+    public void recall(Consumer<RowPack> sink) {
+        stored.forEach(group -> {
+            touched.list(touched.number(key.clear().write(group.key())), changes);
+            if (touched.size() == groupsPerPack) {
+                sink.accept(changes.build());
+                touched = newGroups();
+            }
+        });
+        sink.accept(changes.build());
+        touched = newGroups();
     }
 
     /** The operands of the rows whose arguments can be computed. The others are rejected. */

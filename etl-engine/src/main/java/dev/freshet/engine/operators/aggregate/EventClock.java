@@ -44,9 +44,10 @@ final class EventClock {
         return nowMicros;
     }
 
-    void see(long rowMicros) {
+    /** Rows that an instruction brings are in no order of time, so they close nothing until all have come. */
+    void see(long rowMicros, Moment moment) {
         greatestSeenMicros = Math.max(greatestSeenMicros, rowMicros);
-        nowMicros = Math.max(nowMicros, rowMicros);
+        nowMicros = moment.instruction().isPresent() ? nowMicros : Math.max(nowMicros, rowMicros);
         quietMicros = 0;
         lastTickMicros = NEVER;
         unsaved = true;
@@ -55,6 +56,10 @@ final class EventClock {
     void endPosition(Moment moment) {
         if (moment.isTick() && greatestSeenMicros != NEVER) {
             tick(moment.stagedMicros());
+        }
+        if (moment.endsTransaction() && greatestSeenMicros > nowMicros) {
+            nowMicros = greatestSeenMicros;
+            unsaved = true;
         }
         if (unsaved) {
             ByteWriter out = new ByteWriter()

@@ -52,6 +52,11 @@ final class GroupChanges {
         });
     }
 
+    /** Adds the group's row, unless it was rejected. */
+    void list(byte[] key, List<Accumulator> accumulators, int group) {
+        put(key, accumulators, group, false);
+    }
+
     long sizeInBytes() {
         return changes.sizeInBytes();
     }

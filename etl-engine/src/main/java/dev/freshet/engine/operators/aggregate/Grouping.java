@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.freshet.engine.step.Algorithms;
 import dev.freshet.engine.step.Blueprint;
 import dev.freshet.engine.step.Input;
+import dev.freshet.engine.step.Keeping;
 import dev.freshet.engine.step.Operator;
 import dev.freshet.engine.step.OperatorContext;
 import dev.freshet.engine.step.Pacing;
@@ -49,11 +50,15 @@ record Grouping(Input input, List<String> by, @Nullable Window window, List<Meas
         by.forEach(name -> blueprint.carries(input.schema().field(name), input, name));
         if (window != null) {
             List<String> time = List.of(window.time().name());
-            Window.BOUNDS.forEach(name -> blueprint.creates(new Field(name, window.boundType(), false), time));
+            Window.BOUNDS.forEach(name -> blueprint
+                    .creates(new Field(name, window.boundType(), false), time)
+                    .defines(name, name));
             blueprint.reads(time);
         }
         for (Measure measure : measures) {
-            blueprint.creates(measure.field(), measure.inputColumns());
+            blueprint
+                    .creates(measure.field(), measure.inputColumns())
+                    .defines(measure.name(), measure.call().toString());
             if (measure.canFail()) {
                 blueprint.reads(measure.inputColumns());
             }
@@ -61,6 +66,8 @@ record Grouping(Input input, List<String> by, @Nullable Window window, List<Meas
         return blueprint
                 .changing(input.shape().changing() || !measures.isEmpty())
                 .keyedBy(key())
+                .picksRowsBy("by " + by + (window == null ? "" : " " + window))
+                .keeps(window == null ? Keeping.DERIVED : Keeping.OPAQUE)
                 .ignoresHistory(window == null && measures.stream().noneMatch(Measure::canFail))
                 .offline(new Algorithms(blockingAlgorithms(), algorithm))
                 .paced(window == null ? Pacing.IRREGULAR : Pacing.BY_TIME)

@@ -98,6 +98,11 @@ final class Groups {
         }
     }
 
+    /** Tells {@code changes} of a stored group's row. */
+    void list(int group, GroupChanges changes) {
+        changes.list(keys.key(group), accumulators, group);
+    }
+
     /** As in SQL, the one group of an aggregate by no columns is there even without rows. */
     private boolean exists(int group, byte[] key) {
         return sizes.of(group) > 0 || key.length == 0;

@@ -108,7 +108,7 @@ final class WindowedAggregation implements Operator {
     }
 
     private void place(RowPack rows, int row, long micros, Output out) {
-        clock.see(micros);
+        clock.see(micros, out.moment());
         long first = window.firstStart(micros);
         long last = window.lastStart(micros);
         long firstOpen = window.firstOpenStart(clock.nowMicros());

@@ -4,6 +4,7 @@ import dev.freshet.engine.state.Counts;
 import dev.freshet.engine.state.State;
 import dev.freshet.engine.step.Input;
 import dev.freshet.engine.step.OperatorContext;
+import dev.freshet.engine.step.Relayout;
 import dev.freshet.engine.step.Shape;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.pack.Column;
@@ -65,6 +66,10 @@ final class Answers {
             taken.remove(key);
         }
         return values;
+    }
+
+    void reshape(Relayout values) {
+        taken.replaceAll(values::apply);
     }
 
     private byte[] copyKey(byte[] identity, long copy) {

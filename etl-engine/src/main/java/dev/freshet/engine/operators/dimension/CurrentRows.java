@@ -3,6 +3,7 @@ package dev.freshet.engine.operators.dimension;
 import dev.freshet.engine.operators.join.Match;
 import dev.freshet.engine.state.State;
 import dev.freshet.engine.step.OperatorContext;
+import dev.freshet.engine.step.Relayout;
 import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.bytes.ByteWriter;
 import java.util.Objects;
@@ -62,6 +63,12 @@ final class CurrentRows implements Directory {
     @Override
     public byte @Nullable [] find(byte[] match, long at) {
         return latest.get(match);
+    }
+
+    @Override
+    public void reshape(Relayout values) {
+        latest.replaceAll(values::apply);
+        byAge.replaceAll(values::apply);
     }
 
     private byte[] ageKey(Listing row, byte[] age) {

@@ -4,6 +4,7 @@ import static dev.freshet.records.Messages.quote;
 
 import dev.freshet.engine.step.Blueprint;
 import dev.freshet.engine.step.Input;
+import dev.freshet.engine.step.Keeping;
 import dev.freshet.engine.step.Pacing;
 import dev.freshet.engine.step.StepContext;
 import dev.freshet.engine.step.StepKind;
@@ -78,7 +79,11 @@ public final class Dimension implements StepKind {
         Blueprint.Shared numbers = SurrogateKeys.of(step.name());
         return blueprint
                 // Whoever mends a rejected row needs to see all of it.
-                .reads(input.shape().visible())
+                .shows(input.shape().visible())
+                .reads(key)
+                .reads(times.column().stream().toList())
+                .picksRowsBy("versions of " + step.name() + " by " + times.column())
+                .keeps(Keeping.HISTORY)
                 .changing(true)
                 .keyedBy(List.of(surrogateKey))
                 .paced(Pacing.IRREGULAR)
@@ -106,6 +111,6 @@ public final class Dimension implements StepKind {
                 || blueprint.shape().schema().has(field.name())) {
             throw cause.error("the dimension would have two columns named " + quote(field.name()) + "; rename one");
         }
-        blueprint.creates(field, List.of());
+        blueprint.creates(field, List.of()).defines(field.name(), field.name());
     }
 }

@@ -1,5 +1,6 @@
 package dev.freshet.engine.operators.dimension;
 
+import dev.freshet.engine.step.Relayout;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a looked-up step, arranged for one way of finding them. */
@@ -21,4 +22,7 @@ sealed interface Directory permits CurrentRows, RowCounts, VersionsByTime {
 
     /** The values of the row that is found, if any. Only a directory of versions minds the time. */
     byte @Nullable [] find(byte[] match, long at);
+
+    /** Rewrites what rows take. */
+    void reshape(Relayout values);
 }

@@ -2,10 +2,13 @@ package dev.freshet.engine.operators.dimension;
 
 import dev.freshet.engine.step.Blueprint;
 import dev.freshet.engine.step.Input;
+import dev.freshet.engine.step.Keeping;
 import dev.freshet.engine.step.Operator;
 import dev.freshet.engine.step.OperatorContext;
 import dev.freshet.engine.step.Output;
 import dev.freshet.engine.step.Pacing;
+import dev.freshet.engine.step.Relayout;
+import dev.freshet.engine.step.Storing;
 import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.pack.Column;
@@ -21,7 +24,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Looks each row up once, as it arrives, and passes it on with what it found. The input's columns are shared. */
-final class Enriching implements Operator {
+final class Enriching implements Operator, Storing {
     /** A row that was just taken back, in case the next is its new version. */
     private record Retracted(int cause, byte[] identity, byte[] question, byte[] values) {}
 
@@ -60,10 +63,11 @@ final class Enriching implements Operator {
         Input other = scope.match().input();
         return Blueprint.over(input)
                 .reads(question.columns())
-                .reads(Answers.identity(input.shape()))
+                .shows(Answers.identity(input.shape()))
                 // Whoever mends a rejected row needs to see all of it.
-                .reads(mayReject ? input.shape().visible() : List.of())
+                .shows(mayReject ? input.shape().visible() : List.of())
                 .reads(other, scope.columns())
+                .keeps(Keeping.ANSWERS)
                 .paced(mayReject ? Pacing.IRREGULAR : Pacing.BY_INPUT)
                 .remembers(
                         "the rows of " + other.name() + (input.shape().changing() ? ", and what each row found" : ""),
@@ -87,6 +91,19 @@ final class Enriching implements Operator {
     @Override
     public void resume(Output out) {
         enrich(Objects.requireNonNull(rest), out);
+    }
+
+    @Override
+    public List<Schema> layouts() {
+        return List.of(taken.schema());
+    }
+
+    @Override
+    public void reshape(List<Relayout> relayouts) {
+        reference.reshape(relayouts.get(0));
+        if (answers != null) {
+            answers.reshape(relayouts.get(0));
+        }
     }
 
     private void enrich(RowPack rows, Output out) {

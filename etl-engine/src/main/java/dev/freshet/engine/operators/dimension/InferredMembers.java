@@ -3,17 +3,21 @@ package dev.freshet.engine.operators.dimension;
 import dev.freshet.engine.state.State;
 import dev.freshet.engine.step.Blueprint;
 import dev.freshet.engine.step.Input;
+import dev.freshet.engine.step.Keeping;
 import dev.freshet.engine.step.Operator;
 import dev.freshet.engine.step.OperatorContext;
 import dev.freshet.engine.step.Output;
 import dev.freshet.engine.step.Pacing;
+import dev.freshet.engine.step.Recalling;
+import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.pack.PackBuilder;
 import dev.freshet.records.pack.RowPack;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** Follows a dimension and the lookups that infer for it. It adds their placeholders, until real versions replace them. */
-final class InferredMembers implements Operator {
+final class InferredMembers implements Operator, Recalling {
     private final SurrogateKeys surrogateKeys;
     private final Placeholder placeholder;
     /** The surrogate key of each placeholder that shows, to its member's key. */
@@ -36,6 +40,7 @@ final class InferredMembers implements Operator {
     static Blueprint blueprint(Input dimension, List<String> key) {
         Blueprint.Shared numbers = SurrogateKeys.of(dimension.name());
         return Blueprint.over(dimension)
+                .keeps(Keeping.KEYS)
                 .paced(Pacing.IRREGULAR)
                 .remembers("the inferred members", key)
                 .shares(numbers.name(), numbers.form())
@@ -79,6 +84,22 @@ final class InferredMembers implements Operator {
             placeholder.put(inferred.surrogateKey(), inferred.member(), output, false, inferred.cause());
         }
         out.emit(output.build());
+    }
+
+    @Override
+    public void recall(Consumer<RowPack> sink) {
+        shown.forEach(entry -> {
+            placeholder.put(new ByteReader(entry.key()).readUnsigned(), entry.value(), output, false, RowPack.NO_CAUSE);
+            if (output.size() == packSize) {
+                sink.accept(output.build());
+            }
+        });
+        sink.accept(output.build());
+    }
+
+    @Override
+    public boolean alsoPassesInput() {
+        return true;
     }
 
     private byte[] bytesOf(long surrogateKey) {

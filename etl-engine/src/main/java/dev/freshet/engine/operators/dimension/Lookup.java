@@ -1,6 +1,7 @@
 package dev.freshet.engine.operators.dimension;
 
 import static dev.freshet.records.Messages.quote;
+import static java.util.stream.Collectors.joining;
 
 import dev.freshet.engine.expr.Casts;
 import dev.freshet.engine.operators.join.Match;
@@ -92,7 +93,14 @@ public final class Lookup implements StepKind {
         Checked lookup = check(step);
         Input other = lookup.scope().match().input();
         Blueprint blueprint = Enriching.blueprint(lookup.question(), lookup.scope(), lookup.missing() != Missing.KEEP);
+        String rule = step.settings().entries().stream()
+                .filter(entry -> !List.of("in", "take").contains(entry.name()))
+                .map(entry -> entry.name() + ": " + entry.value())
+                .sorted()
+                .collect(joining(", "));
+        blueprint.picksRowsBy(lookup.missing() == Missing.KEEP ? "" : rule);
         lookup.take().forEach((name, column) -> {
+            blueprint.defines(name, rule);
             Field field = other.schema().field(column).named(name);
             blueprint.carries(lookup.missing() == Missing.KEEP ? field.orNull() : field, other, column);
         });

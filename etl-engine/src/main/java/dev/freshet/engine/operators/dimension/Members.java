@@ -5,6 +5,8 @@ import dev.freshet.engine.step.OperatorContext;
 import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.bytes.ByteWriter;
 import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,11 +34,7 @@ final class Members {
     @Nullable
     Member get(byte[] key) {
         byte[] stored = members.get(key);
-        if (stored == null) {
-            return null;
-        }
-        ByteReader in = new ByteReader(stored);
-        return new Member(in.readSigned(), in.readUnsigned(), Version.read(in));
+        return stored == null ? null : read(stored);
     }
 
     void put(byte[] key, Member member) {
@@ -50,6 +48,26 @@ final class Members {
 
     void putOlder(byte[] key, long number, Version version) {
         older.put(olderKey(key, number), version.write(scratch.clear()).toByteArray());
+    }
+
+    void forEachVersion(Consumer<Version> action) {
+        older.forEach(entry -> action.accept(Version.read(new ByteReader(entry.value()))));
+        members.forEach(entry -> action.accept(read(entry.value()).latest()));
+    }
+
+    void replaceVersions(UnaryOperator<Version> change) {
+        older.replaceAll(stored -> change.apply(Version.read(new ByteReader(stored)))
+                .write(scratch.clear())
+                .toByteArray());
+        members.forEach(entry -> {
+            Member member = read(entry.value());
+            put(entry.key(), new Member(member.changedAt(), member.olderVersions(), change.apply(member.latest())));
+        });
+    }
+
+    private static Member read(byte[] stored) {
+        ByteReader in = new ByteReader(stored);
+        return new Member(in.readSigned(), in.readUnsigned(), Version.read(in));
     }
 
     private byte[] olderKey(byte[] key, long number) {

@@ -3,6 +3,7 @@ package dev.freshet.engine.operators.dimension;
 import dev.freshet.engine.expr.Casts;
 import dev.freshet.engine.operators.join.Match;
 import dev.freshet.engine.step.Input;
+import dev.freshet.engine.step.Relayout;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.RowCodec;
@@ -75,6 +76,10 @@ final class Reference {
 
     byte @Nullable [] find(byte[] match, long at) {
         return directory.find(match, at);
+    }
+
+    void reshape(Relayout values) {
+        directory.reshape(values);
     }
 
     void update(RowPack rows) {

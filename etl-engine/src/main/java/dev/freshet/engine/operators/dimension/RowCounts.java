@@ -2,6 +2,7 @@ package dev.freshet.engine.operators.dimension;
 
 import dev.freshet.engine.state.Counts;
 import dev.freshet.engine.step.OperatorContext;
+import dev.freshet.engine.step.Relayout;
 import org.jspecify.annotations.Nullable;
 
 /** Knows only how many rows have each match value, which is all that a foreign key asks. */
@@ -28,4 +29,7 @@ final class RowCounts implements Directory {
     public byte @Nullable [] find(byte[] match, long at) {
         return counts.get(match) == 0 ? null : NO_VALUES;
     }
+
+    @Override
+    public void reshape(Relayout values) {}
 }

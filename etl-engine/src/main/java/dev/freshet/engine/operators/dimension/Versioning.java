@@ -6,14 +6,23 @@ import dev.freshet.engine.step.OperatorContext;
 import dev.freshet.engine.step.Output;
 import dev.freshet.engine.step.Pairing;
 import dev.freshet.engine.step.Pairing.Change;
+import dev.freshet.engine.step.Recalling;
+import dev.freshet.engine.step.Relayout;
+import dev.freshet.engine.step.Storing;
+import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.PackBuilder;
 import dev.freshet.records.pack.RowCodec;
 import dev.freshet.records.pack.RowPack;
+import dev.freshet.records.type.Field;
+import dev.freshet.records.type.Schema;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import java.util.OptionalLong;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * <p>It compares a row with what it has stored, never with the row that is taken back. So a rejected row leaves no
  * trace, and neither does taking it back.
  */
-final class Versioning implements Operator {
+final class Versioning implements Operator, Recalling, Storing {
     private record Row(byte[] key, RowPack rows, int index) {}
 
     /** A change of a known member that is under way. It overwrites the older versions first, and they may be many. */
@@ -84,6 +93,34 @@ final class Versioning implements Operator {
         if (output.size() > 0) {
             out.emit(output.build());
         }
+    }
+
+    @Override
+    public void recall(Consumer<RowPack> sink) {
+        members.forEachVersion(version -> {
+            version.put(output, false, RowPack.NO_CAUSE);
+            if (output.size() == packSize) {
+                sink.accept(output.build());
+            }
+        });
+        sink.accept(output.build());
+    }
+
+    /** The cells lie between the surrogate key and the three columns of validity. */
+    @Override
+    public List<Schema> layouts() {
+        List<Field> fields = output.schema().fields();
+        return List.of(new Schema(fields.subList(1, fields.size() - 3)));
+    }
+
+    @Override
+    public void reshape(List<Relayout> relayouts) {
+        members.replaceVersions(version -> {
+            ByteWriter cells = new ByteWriter();
+            IntStream.range(0, version.cells().size())
+                    .forEach(cell -> cells.write(version.cells().get(cell)));
+            return version.with(new Cells(relayouts.get(0).values(new ByteReader(cells.toByteArray()))));
+        });
     }
 
     private void begin(Change<Row> change, Output out) {

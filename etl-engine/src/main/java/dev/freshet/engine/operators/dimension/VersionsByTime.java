@@ -2,6 +2,7 @@ package dev.freshet.engine.operators.dimension;
 
 import dev.freshet.engine.state.State;
 import dev.freshet.engine.step.OperatorContext;
+import dev.freshet.engine.step.Relayout;
 import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.bytes.ByteWriter;
 import java.util.Arrays;
@@ -67,6 +68,19 @@ final class VersionsByTime implements Directory {
         byte[] stored = open.get(match);
         Found found = stored == null ? null : Found.read(stored);
         return found != null && found.startedBy(at) ? found.values() : seek(match, at);
+    }
+
+    @Override
+    public void reshape(Relayout values) {
+        for (State versions : List.of(open, byEnd)) {
+            versions.replaceAll(stored -> {
+                Found found = Found.read(stored);
+                return scratch.clear()
+                        .writeSigned(found.from())
+                        .writeSized(values.apply(found.values()))
+                        .toByteArray();
+            });
+        }
     }
 
     private byte @Nullable [] seek(byte[] match, long at) {

@@ -5,15 +5,18 @@ import dev.freshet.engine.state.State;
 import dev.freshet.engine.step.Input;
 import dev.freshet.engine.step.OperatorContext;
 import dev.freshet.engine.step.Pairing;
+import dev.freshet.engine.step.Relayout;
 import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.PackBuilder;
 import dev.freshet.records.pack.RowCodec;
 import dev.freshet.records.pack.RowPack;
+import dev.freshet.records.type.Schema;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,6 +45,7 @@ final class JoinSide {
     private final SideColumns columns;
     private final State rows;
     private final Counts copies;
+    private final Supplier<State> spare;
     private final ByteWriter scratch = new ByteWriter();
 
     JoinSide(String name, Match.Side match, List<String> columns, OperatorContext context) {
@@ -54,6 +58,7 @@ final class JoinSide {
                 .indexesOf(unique ? List.of() : input.shape().key().orElse(List.of()));
         this.columns = new SideColumns(input, columns, context);
         this.rows = context.state(name);
+        this.spare = () -> context.state(name + " being reshaped");
         this.copies = new Counts(rows);
     }
 
@@ -100,6 +105,32 @@ final class JoinSide {
     /** Gives this side's columns of an output row the stored values, or NULLs. */
     void write(byte @Nullable [] values, PackBuilder output) {
         columns.write(values == null ? null : new ByteReader(values), output);
+    }
+
+    Schema layout() {
+        return columns.layout();
+    }
+
+    void reshape(Relayout values) {
+        if (keyed) {
+            rows.replaceAll(values::apply);
+        } else if (!values.changesNothing()) {
+            reshapeKeys(values, spare.get());
+        }
+    }
+
+    /** New keys would get in the way of the scan, so they wait aside. */
+    private void reshapeKeys(Relayout values, State aside) {
+        Counts reshaped = new Counts(aside);
+        rows.forEach(entry -> {
+            ByteReader in = new ByteReader(entry.key());
+            match.columns().forEach(column -> RowCodec.skip(in));
+            scratch.clear().write(entry.key(), 0, in.position());
+            reshaped.add(values.copy(in, scratch).toByteArray(), copies.get(entry.key()));
+        });
+        rows.clear();
+        aside.forEach(entry -> rows.put(entry.key(), entry.value()));
+        aside.clear();
     }
 
     private void count(byte[] matchValues, Row row, int sign) {

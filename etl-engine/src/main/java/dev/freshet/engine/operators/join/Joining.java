@@ -6,9 +6,13 @@ import dev.freshet.engine.step.OperatorContext;
 import dev.freshet.engine.step.Output;
 import dev.freshet.engine.step.Pairing;
 import dev.freshet.engine.step.Pairing.Change;
+import dev.freshet.engine.step.Relayout;
+import dev.freshet.engine.step.Storing;
 import dev.freshet.records.pack.PackBuilder;
 import dev.freshet.records.pack.RowPack;
+import dev.freshet.records.type.Schema;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * <p>An update that keeps its partners meets them once, and leaves as one update for each. So the steps that follow
  * never take it for a delete, and a left join shows no NULLs in between.
  */
-final class Joining implements Operator {
+final class Joining implements Operator, Storing {
     /**
      * A change on its way through its partners.
      *
@@ -117,5 +121,16 @@ final class Joining implements Operator {
         right.write(with.side() == left ? partner : own, output);
         output.endRow(retraction, with.change().cause());
         outputBytes += (own == null ? 0L : own.length) + (partner == null ? 0L : partner.length);
+    }
+
+    @Override
+    public List<Schema> layouts() {
+        return List.of(left.layout(), right.layout());
+    }
+
+    @Override
+    public void reshape(List<Relayout> relayouts) {
+        left.reshape(relayouts.get(0));
+        right.reshape(relayouts.get(1));
     }
 }

@@ -7,11 +7,13 @@ import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.PackBuilder;
 import dev.freshet.records.pack.RowCodec;
 import dev.freshet.records.pack.RowPack;
+import dev.freshet.records.type.Schema;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The columns that one input gives to a join's rows. Only those that are wanted are stored. */
 final class SideColumns {
+    private final Schema layout;
     private final int[] storedColumns;
     /** Where in the output its columns go: those that are stored, and the others. */
     private final int[] storedTargets;
@@ -20,12 +22,17 @@ final class SideColumns {
 
     SideColumns(Input input, List<String> columns, OperatorContext context) {
         List<String> wanted = columns.stream().filter(context::isWanted).toList();
+        this.layout = context.schema().select(wanted);
         this.storedColumns = input.schema().indexesOf(wanted);
         this.storedTargets = context.schema().indexesOf(wanted);
         this.blankTargets = context.schema()
                 .indexesOf(columns.stream()
                         .filter(column -> !wanted.contains(column))
                         .toList());
+    }
+
+    Schema layout() {
+        return layout;
     }
 
     Column[] stored(RowPack rows) {

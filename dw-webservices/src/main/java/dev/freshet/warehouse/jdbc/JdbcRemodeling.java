@@ -1,0 +1,214 @@
+package dev.freshet.warehouse.jdbc;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.freshet.records.Messages;
+import dev.freshet.records.bytes.Digest;
+import dev.freshet.records.pack.RowPack;
+import dev.freshet.records.spec.TableSpec;
+import dev.freshet.records.type.Field;
+import dev.freshet.records.type.Schema;
+import dev.freshet.warehouse.Part;
+import dev.freshet.warehouse.Remodeling;
+import dev.freshet.warehouse.ResultSink;
+import dev.freshet.warehouse.WarehouseException;
+import dev.freshet.warehouse.WarehouseSettings;
+import dev.freshet.warehouse.jdbc.dialect.Database;
+import dev.freshet.warehouse.jdbc.dialect.StoredColumn;
+import dev.freshet.warehouse.jdbc.dialect.StoredTable;
+import dev.freshet.warehouse.jdbc.dialect.Transaction;
+import dev.freshet.warehouse.load.Parts;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Remodels a warehouse in MySQL, MariaDB or DuckDB, over connections of its own. */
+public final class JdbcRemodeling implements Remodeling {
+    private interface Work {
+        void run(Transaction transaction) throws SQLException;
+    }
+
+    private final Database database;
+    private final Catalog catalog;
+    private final String pipeline;
+
+    public JdbcRemodeling(WarehouseSettings settings) {
+        this.database = JdbcWarehouse.connect(settings, true);
+        this.pipeline = settings.pipeline();
+        this.catalog = new Catalog(database, pipeline);
+    }
+
+    @Override
+    public void read(TableSpec table, Consumer<RowPack> sink) {
+        String columns = table.schema().names().stream()
+                .map(name -> database.quote(name) + " AS " + database.quote(name))
+                .collect(joining(", "));
+        try {
+            database.query("SELECT " + columns + " FROM " + database.quote(table.name()), new ResultSink() {
+                @Override
+                public void columns(Schema schema) {}
+
+                @Override
+                public void rows(RowPack rows) {
+                    sink.accept(rows);
+                }
+            });
+        } catch (SQLException e) {
+            throw Failures.of(database, "cannot read " + Failures.nameOf(table), e, WarehouseException.Kind.FATAL);
+        }
+    }
+
+    @Override
+    public void excuseLoss(TableSpec table) {
+        transact(Failures.nameOf(table), transaction -> {
+            if (catalog.isInstalled(transaction)) {
+                database.create(transaction, table);
+                if (!catalog.holdsRows(transaction, table)) {
+                    catalog.noteHoldsRows(transaction, table, false);
+                }
+            }
+        });
+    }
+
+    @Override
+    public Shadow shadow(TableSpec table, Optional<TableSpec> before, boolean keepsDefinition, boolean asked) {
+        TableSpec shadow = table.named(shadowOf(pipeline, table.name()));
+        dropShadow(table.name());
+        transact("cannot fill " + Failures.nameOf(table), transaction -> {
+            if (database.exists(transaction, table.name())) {
+                requireReplaceable(transaction, table, before, asked);
+            }
+            if (keepsDefinition && database.exists(transaction, table.name())) {
+                database.alterations().createLike(transaction, shadow, table.name());
+                fitColumns(transaction, before.orElseThrow().named(shadow.name()), shadow);
+            } else {
+                database.create(transaction, shadow);
+            }
+        });
+        return changes -> transact("cannot fill " + Failures.nameOf(table), transaction -> {
+            Target target = Target.inspect(database, transaction, shadow, WarehouseException.Kind.FATAL);
+            Parts.fold(shadow, changes).forEach(part -> write(transaction, target, part));
+        });
+    }
+
+    @Override
+    public void dropShadow(String table) {
+        transact(
+                "cannot drop a shadow table",
+                transaction ->
+                        transaction.execute("DROP TABLE IF EXISTS " + database.quote(shadowOf(pipeline, table))));
+    }
+
+    @Override
+    public void alter(TableSpec before, TableSpec after) {
+        transact("cannot alter " + Failures.nameOf(after), transaction -> fitColumns(transaction, before, after));
+        transact(
+                Failures.nameOf(after),
+                transaction -> Target.inspect(database, transaction, after, WarehouseException.Kind.FATAL));
+    }
+
+    @Override
+    public void vetNew(TableSpec table) {
+        transact(Failures.nameOf(table), transaction -> catalog.vet(transaction, table, true));
+    }
+
+    @Override
+    public void settle(Settlement settlement) {
+        transact(
+                "cannot finish the change of plan",
+                transaction -> new Settling(database, transaction, pipeline, settlement).run());
+    }
+
+    @Override
+    public void close() {
+        database.close();
+    }
+
+    /** The same at every attempt, so that one that was killed leaves nothing behind for good. */
+    static String shadowOf(String pipeline, String table) {
+        return "freshet_new_" + Digest.hex(pipeline + '\0' + table);
+    }
+
+    private void requireReplaceable(Transaction transaction, TableSpec table, Optional<TableSpec> before, boolean asked)
+            throws SQLException {
+        String name = Failures.nameOf(table);
+        if (before.isEmpty() && catalog.holdsRows(transaction, table)) {
+            if (!transaction.any(
+                    "SELECT 1 FROM freshet_tables WHERE pipeline = ? AND table_name = ?", pipeline, table.name())) {
+                throw Failures.fatal(
+                        name + " holds rows that this pipeline did not write; empty it, or choose another name");
+            } else if (!asked) {
+                throw Failures.fatal(
+                        name
+                                + " holds rows from an earlier plan; replace them with \"freshet rebuild\", or choose another name");
+            }
+        }
+        StoredTable stored = database.inspect(transaction, table);
+        if (stored.hasDependants() || database.alterations().hasForeignKeys(transaction, table.name())) {
+            throw Failures.fatal(
+                    name
+                            + " has triggers or foreign keys, which a new table would lack; drop them for the rebuild, and add them again");
+        }
+        for (StoredColumn column : stored.columns()) {
+            boolean ours = Stream.concat(Stream.of(table), before.stream())
+                    .flatMap(spec -> spec.schema().names().stream())
+                    .anyMatch(column.name()::equalsIgnoreCase);
+            if (!ours && column.filling() != StoredColumn.Filling.GENERATED) {
+                throw Failures.fatal(name + " has a column " + Messages.quote(column.name())
+                        + " that the pipeline does not write, whose values would be lost; drop it first");
+            }
+        }
+    }
+
+    private void write(Transaction transaction, Target target, Part part) {
+        try {
+            new PartWriter(transaction, new RefusalSearch(database), target, PartWriter.HALT).write(part);
+        } catch (RefusalSearch.StartOver e) {
+            throw Failures.fatal("the database refuses one of the rows for a new table; reject such rows with a check");
+        }
+    }
+
+    /** The types in a table that somebody else has defined are theirs to change. */
+    private void fitColumns(Transaction transaction, TableSpec before, TableSpec after) throws SQLException {
+        List<StoredColumn> stored = database.inspect(transaction, after).columns();
+        Predicate<String> isThere =
+                name -> stored.stream().anyMatch(column -> column.name().equalsIgnoreCase(name));
+        boolean ownTypes = before.existing() == TableSpec.Existing.REFUSE;
+        for (Field field : after.schema().fields()) {
+            Field old = before.schema().has(field.name()) ? before.schema().field(field.name()) : null;
+            if (!isThere.test(field.name())) {
+                database.alterations().addColumn(transaction, after, field.name());
+            } else if (ownTypes
+                    && (old == null || !old.type().equals(field.type()) || (field.nullable() && !old.nullable()))) {
+                database.alterations()
+                        .widenColumn(
+                                transaction,
+                                old == null || old.nullable() ? nullable(after, field) : after,
+                                field.name());
+            }
+        }
+        for (Field old : before.schema().fields()) {
+            if (ownTypes && !after.schema().has(old.name()) && !old.nullable() && isThere.test(old.name())) {
+                database.alterations().widenColumn(transaction, nullable(before, old), old.name());
+            }
+        }
+    }
+
+    private static TableSpec nullable(TableSpec table, Field column) {
+        return table.withSchema(new Schema(table.schema().fields().stream()
+                .map(field -> field.equals(column) ? field.orNull() : field)
+                .toList()));
+    }
+
+    private void transact(String what, Work work) {
+        try (Transaction transaction = database.begin()) {
+            work.run(transaction);
+            transaction.commit();
+        } catch (SQLException e) {
+            throw Failures.of(database, what, e, WarehouseException.Kind.FATAL);
+        }
+    }
+}

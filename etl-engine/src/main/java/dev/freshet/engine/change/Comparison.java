@@ -1,0 +1,103 @@
+package dev.freshet.engine.change;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.freshet.engine.flow.StoredStep;
+import dev.freshet.engine.plan.Node;
+import dev.freshet.engine.plan.Plan;
+import dev.freshet.engine.state.HeapStateStore;
+import dev.freshet.engine.step.Keeping;
+import dev.freshet.engine.step.Operator;
+import dev.freshet.records.FreshetException;
+import dev.freshet.records.FreshetException.Fault;
+import java.time.ZoneId;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Two plans side by side, and the terms on which one is to follow the other. */
+final class Comparison {
+    final Plan before;
+    final Plan after;
+    final Terms terms;
+    final Gaps gaps;
+    private final Map<Node, Meaning> meanings = new HashMap<>();
+
+    Comparison(Plan before, Plan after, Terms terms, Gaps gaps) {
+        this.before = before;
+        this.after = after;
+        this.terms = terms;
+        this.gaps = gaps;
+        for (Node node : before.nodes()) {
+            note(node, node.isSource() ? Meaning.ofSource(node) : Meaning.ofStep(node, this::meaning, true));
+        }
+    }
+
+    /** Of a node of either plan; those of the new one are known once they are {@linkplain #note noted}. */
+    Meaning meaning(Node node) {
+        return requireNonNull(meanings.get(node));
+    }
+
+    void note(Node node, Meaning meaning) {
+        meanings.put(node, meaning);
+    }
+
+    /** The old plan's node of the same name and kind. */
+    Optional<Node> counterpart(Node node) {
+        return before.nodes().stream()
+                .filter(old -> old.name().equals(node.name()) && old.kind().equals(node.kind()))
+                .findAny();
+    }
+
+    Optional<Plan.Table> counterpart(Plan.Table table) {
+        return before.tables().stream()
+                .filter(old -> old.spec().name().equals(table.spec().name()))
+                .findAny();
+    }
+
+    List<String> tablesBehind(Node node) {
+        Set<Node> behind = behind(node);
+        return after.tables().stream()
+                .filter(table -> behind.contains(table.from()))
+                .map(table -> table.spec().name())
+                .toList();
+    }
+
+    /** Whether nothing that stays as it is was made from this node's rows. */
+    boolean isFree(Node node) {
+        Set<Node> behind = behind(node);
+        return behind.stream()
+                        .noneMatch(step -> step.blueprint().keeping() == Keeping.HISTORY
+                                && counterpart(step).isPresent())
+                && after.tables().stream()
+                        .filter(table -> behind.contains(table.from()))
+                        .allMatch(table -> terms.rebuilt().contains(table.spec().name())
+                                || counterpart(table).isEmpty());
+    }
+
+    ZoneId zone() {
+        return after.pipeline().zone();
+    }
+
+    FreshetException refusal(String why) {
+        return new FreshetException(Fault.USAGE, after.pipeline().file() + ": " + why);
+    }
+
+    /** The node's operator over no state, to ask what it can do. */
+    Operator specimen(Node node) {
+        return new StoredStep(node, new HeapStateStore(), zone()).newOperator();
+    }
+
+    private Set<Node> behind(Node node) {
+        Set<Node> behind = new HashSet<>(Set.of(node));
+        for (Node later : after.nodes()) {
+            if (later.inputs().stream().anyMatch(edge -> behind.contains(edge.from()))) {
+                behind.add(later);
+            }
+        }
+        return behind;
+    }
+}

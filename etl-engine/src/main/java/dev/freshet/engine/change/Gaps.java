@@ -1,0 +1,35 @@
+package dev.freshet.engine.change;
+
+import java.util.Collections;
+import java.util.Set;
+import java.util.TreeSet;
+
+/**
+ * What began to be stored when rows existed already, and so must not be taken for complete. It passes from one change of
+ * plan to the next.
+ *
+ * @param entries each is {@code table NAME}, {@code table NAME.COLUMN} or {@code source NAME.COLUMN}
+ */
+public record Gaps(Set<String> entries) {
+    public static final Gaps NONE = new Gaps(Set.of());
+
+    public Gaps {
+        entries = Collections.unmodifiableSet(new TreeSet<>(entries));
+    }
+
+    static String ofTable(String table) {
+        return "table " + table;
+    }
+
+    static String ofTable(String table, String column) {
+        return ofTable(table) + "." + column;
+    }
+
+    static String ofSource(String source, String column) {
+        return "source " + source + "." + column;
+    }
+
+    boolean has(String gap) {
+        return entries.contains(gap);
+    }
+}

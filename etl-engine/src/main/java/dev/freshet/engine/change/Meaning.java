@@ -1,0 +1,137 @@
+package dev.freshet.engine.change;
+
+import dev.freshet.engine.plan.Node;
+import dev.freshet.engine.step.Blueprint;
+import dev.freshet.engine.step.Relayout;
+import dev.freshet.records.bytes.Digest;
+import dev.freshet.records.type.Type;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+
+/**
+ * What a step's rows and columns stand for, as hashes of all that decides them, back to the sources. Where two plans
+ * give the same hash, what was stored under one is valid under the other, whatever the steps are called.
+ *
+ * @param rows which rows it has, but for rules that apply only from the day they are made
+ * @param exactRows the same, telling rows before such a rule from those after it
+ * @param values by column
+ */
+record Meaning(String rows, String exactRows, Map<String, String> values) {
+    /** Stands for a column that is NULL in all rows so far. */
+    static final String NULL = "null";
+
+    static Meaning ofSource(Node source) {
+        Map<String, String> values = new HashMap<>();
+        source.shape().schema().names().forEach(column -> values.put(column, source.name() + "." + column));
+        return new Meaning(source.name(), source.name(), values);
+    }
+
+    /** {@code hasSifted} says whether the step has been there to reject any of the existing rows. */
+    static Meaning ofStep(Node node, Function<Node, Meaning> known, boolean hasSifted) {
+        Blueprint blueprint = node.blueprint();
+        Meaning main = known.apply(node.input(0));
+        String reads = describe(blueprint.dependencies(Set.of()), node, known, true);
+        String rule = node.kind() + " " + blueprint.rowRule().orElse(node.description()) + " " + reads;
+        List<String> inputs = node.inputs().stream()
+                .map(edge -> known.apply(edge.from()).rows)
+                .toList();
+        Map<String, String> values = new HashMap<>();
+        for (Blueprint.OutputColumn column : blueprint.columns()) {
+            Type type = column.field().type();
+            String made = describe(column.needs(), node, known, !column.carried() && !type.isExactNumber());
+            String definition = blueprint
+                    .definition(column.field().name())
+                    .orElse(node.description() + " " + column.field().name());
+            boolean isNull = (column.carried() || definition.isEmpty())
+                    && column.needs().stream()
+                            .allMatch(need -> valueOf(need, node, known).equals(NULL));
+            boolean fromMain = column.carried() && column.needs().stream().allMatch(need -> need.port() == 0);
+            // What a step adds from its side or its state depends on more than the column that it is made of.
+            String context = blueprint.memory().isEmpty() ? "" : reads + inputs.subList(0, sides(node));
+            values.put(
+                    column.field().name(),
+                    isNull
+                            ? NULL
+                            : fromMain
+                                    ? valueOf(column.needs().iterator().next(), node, known)
+                                    : Digest.hex(node.kind() + definition + made + context));
+        }
+        if (!passesRows(node)) {
+            List<String> exact = node.inputs().stream()
+                    .map(edge -> known.apply(edge.from()).exactRows)
+                    .toList();
+            return new Meaning(Digest.hex(rule + inputs), Digest.hex(rule + exact), values);
+        } else if (!sifts(node) || !hasSifted) {
+            return new Meaning(main.rows, main.exactRows, values);
+        }
+        // Only a row that can be taken back obliges the step that rejected it to stay.
+        String rows = node.shape().changing() ? Digest.hex(node.name() + main.rows) : main.rows;
+        return new Meaning(rows, Digest.hex(node.name() + main.exactRows), values);
+    }
+
+    /** Whether the step passes on its input's rows, less those that it rejects on their own account. */
+    static boolean sifts(Node node) {
+        return passesRows(node)
+                && node.blueprint().memory().isEmpty()
+                && !node.blueprint().ignoresHistory();
+    }
+
+    static boolean passesRows(Node node) {
+        return node.blueprint().rowRule().filter(String::isEmpty).isPresent();
+    }
+
+    /** How many of the step's inputs are looked up in. They come first. */
+    static int sides(Node node) {
+        return node.inputs().stream().map(Node.Edge::port).toList().indexOf(0);
+    }
+
+    String value(String column) {
+        return values.getOrDefault(column, "");
+    }
+
+    /** Rows that no earlier plan had. */
+    Meaning withOtherRows() {
+        return new Meaning(Digest.hex("other " + rows), Digest.hex("other " + exactRows), values);
+    }
+
+    /** Values that no earlier plan had. */
+    Meaning withOtherValues(Collection<String> columns) {
+        return with(columns, column -> Digest.hex("other " + value(column)));
+    }
+
+    Meaning with(Collection<String> columns, UnaryOperator<String> valueOf) {
+        Map<String, String> changed = new HashMap<>(values);
+        columns.forEach(column -> changed.put(column, valueOf.apply(column)));
+        return new Meaning(rows, exactRows, changed);
+    }
+
+    Meaning withRowsOf(Meaning other) {
+        return new Meaning(other.rows, other.exactRows, values);
+    }
+
+    /** {@code byBytes} where the number of decimal places matters, as in a stored key or in text. */
+    private static String describe(
+            Set<Blueprint.InputColumn> columns, Node node, Function<Node, Meaning> known, boolean byBytes) {
+        return columns.stream()
+                .map(column -> column.port() + ":" + valueOf(column, node, known)
+                        + (byBytes
+                                ? Relayout.encoding(node.input(column.port())
+                                        .shape()
+                                        .schema()
+                                        .field(column.name())
+                                        .type())
+                                : ""))
+                .sorted()
+                .toList()
+                .toString();
+    }
+
+    private static String valueOf(Blueprint.InputColumn column, Node node, Function<Node, Meaning> known) {
+        return known.apply(node.input(column.port())).value(column.name());
+    }
+}

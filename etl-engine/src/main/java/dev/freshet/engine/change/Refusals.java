@@ -1,0 +1,71 @@
+package dev.freshet.engine.change;
+
+import dev.freshet.engine.plan.Node;
+import dev.freshet.pipeline.Pipeline;
+import dev.freshet.records.FreshetException;
+import dev.freshet.records.Messages;
+import dev.freshet.records.spec.TableSpec;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Says why a change cannot be made as it was asked for, and how it can. */
+record Refusals(Comparison plans) {
+    void requireSameFooting() {
+        Pipeline before = plans.before.pipeline();
+        Pipeline after = plans.after.pipeline();
+        if (!before.name().equals(after.name())) {
+            throw plans.refusal(
+                    "the data folder is that of pipeline " + before.name() + ", and a name cannot change; undo that");
+        } else if (!before.zone().normalized().equals(after.zone().normalized())) {
+            throw plans.refusal("stored times were placed in " + before.zone()
+                    + ", so the timezone cannot change; undo that, and convert in a step");
+        }
+        List<String> tables =
+                plans.after.tableSpecs().stream().map(TableSpec::name).toList();
+        for (String name : plans.terms.rebuilt()) {
+            if (!tables.contains(name)) {
+                throw plans.refusal("no table " + Messages.quote(name) + Messages.suggestion(name, tables));
+            }
+        }
+    }
+
+    void requireOwn(TableChange table) {
+        if (!table.isOwn()) {
+            throw plans.refusal(
+                    "table " + table.spec().name()
+                            + " may hold rows that the pipeline did not write, so it cannot be filled anew; give the pipeline a table of its own");
+        }
+    }
+
+    String lack(Node node) {
+        return node.isSource() && node.shape().changing()
+                ? "source " + node.name() + " has not kept a column that is now needed of its rows"
+                : "the rows that " + node.name() + " has had so far are needed, and are kept in no state or table";
+    }
+
+    /** Names the rebuild, of these tables at the least, that would allow the change. */
+    FreshetException unless(List<String> tables, String why) {
+        List<String> ways = new ArrayList<>();
+        allowing(plans.terms.rebuilding(tables))
+                .filter(terms -> !terms.rebuilt().isEmpty())
+                .ifPresent(terms -> ways.add("run \"" + terms.command(plans.after) + "\""
+                        + (terms.sourcesInFiles().isEmpty() ? "" : " with all of the source's rows")));
+        Terms fromNow = new Terms(plans.terms.rebuilt(), plans.terms.sourcesInFiles(), true);
+        if (plans.terms.rebuilt().isEmpty() && allowing(fromNow).equals(Optional.of(fromNow))) {
+            ways.add("add --from-now to leave the rows so far as they are");
+        }
+        return plans.refusal(why + "; "
+                + (ways.isEmpty()
+                        ? "the history for a rebuild is gone, so undo the edit or choose another name"
+                        : String.join(", or ", ways)));
+    }
+
+    private Optional<Terms> allowing(Terms terms) {
+        try {
+            return PlanChange.allowing(plans, terms);
+        } catch (FreshetException refusedEvenSo) {
+            return Optional.empty();
+        }
+    }
+}

@@ -1,0 +1,131 @@
+package dev.freshet.engine.change;
+
+import dev.freshet.engine.expr.Casts;
+import dev.freshet.engine.flow.StoredStep;
+import dev.freshet.engine.plan.Node;
+import dev.freshet.engine.plan.Plan;
+import dev.freshet.engine.state.StateStore;
+import dev.freshet.engine.step.Blueprint;
+import dev.freshet.engine.step.Moment;
+import dev.freshet.engine.step.Recalling;
+import dev.freshet.engine.step.Storing;
+import dev.freshet.records.Messages;
+import dev.freshet.records.pack.PackBuilder;
+import dev.freshet.records.pack.RowPack;
+import dev.freshet.records.type.Schema;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** The first part of a {@link Backfill}: drops the state that is no longer valid, and rewrites that which is. */
+record StateMigration(PlanChange change, StateStore store, Moment moment, Backfill.Surroundings world) {
+    void run() {
+        Set<Node> kept = new HashSet<>();
+        Set<Node> keepingRejects = new HashSet<>();
+        for (StepChange step : change.steps.values()) {
+            step.old().filter(old -> !step.isFresh()).ifPresent(kept::add);
+            step.old().filter(old -> !change.forgetsRejects(step)).ifPresent(old -> {
+                requireWholeRejects(step.node(), old);
+                keepingRejects.add(old);
+            });
+        }
+        for (Node old : change.before().nodes()) {
+            if (!kept.contains(old)) {
+                stored(old).forgetState();
+            }
+            if (!keepingRejects.contains(old)) {
+                stored(old).forgetRejects();
+            }
+        }
+        Set<String> shared = sharedStates(change.after());
+        sharedStates(change.before()).stream()
+                .filter(name -> !shared.contains(name))
+                .forEach(name -> StoredStep.sharedState(store, name).clear());
+        change.steps.values().forEach(this::carryOver);
+    }
+
+    private void carryOver(StepChange step) {
+        if (!step.relayouts().isEmpty()) {
+            ((Storing) stored(step.node()).newOperator()).reshape(step.relayouts());
+        }
+        if (step.rules() != StepChange.Rules.SAME) {
+            stored(step.node()).noteEditedRules();
+        }
+        if (!change.mended(step).isEmpty()) {
+            fillFromFiles(step.node(), change.mended(step));
+        }
+    }
+
+    /** A rejected row is kept as it reached its step, so it lacks whatever the steps before now make differently. */
+    private void requireWholeRejects(Node node, Node old) {
+        Comparison plans = change.plans;
+        Optional<String> lacking = node.blueprint().needs(node.wanted()).stream()
+                .filter(column ->
+                        !node.isSource() && old.inputs().stream().anyMatch(edge -> edge.port() == column.port()))
+                .filter(column -> {
+                    String value = plans.meaning(node.input(column.port())).value(column.name());
+                    Node before = old.input(column.port());
+                    return !value.equals(Meaning.NULL)
+                            && !(before.wanted().contains(column.name())
+                                    && value.equals(plans.meaning(before).value(column.name())));
+                })
+                .map(Blueprint.InputColumn::name)
+                .findFirst();
+        if (lacking.isPresent() && stored(old).openRejects() > 0) {
+            throw plans.refusal(
+                    "the rows that stand rejected at " + node.name() + " would lack " + Messages.quote(lacking.get())
+                            + "; replay them before this part of the edit, or give them up with \"freshet replay "
+                            + change.after().pipeline().file() + " --step " + node.name() + " --discard\"");
+        }
+    }
+
+    /** Deleting a key shows its stored row, which is then put back with the file's values in these columns. */
+    private void fillFromFiles(Node source, List<String> columns) {
+        Schema schema = source.shape().schema();
+        long[] unfilled = {0};
+        ((Recalling) stored(source).newOperator()).recall(rows -> unfilled[0] += rows.size());
+        PackBuilder images = new PackBuilder(schema);
+        StoredStep.Run deleting = stored(source)
+                .showingRejects(
+                        moment,
+                        rows -> IntStream.range(0, rows.size()).forEach(row -> images.putRow(rows, row)),
+                        reject -> {});
+        StoredStep.Run restoring = stored(source).showingRejects(moment, rows -> {}, reject -> {});
+        world.readFiles(source.name(), read -> {
+            RowPack rows = Casts.conform(read, schema, change.plans.zone());
+            deleting.feed(0, Backfill.signed(rows, true));
+            RowPack old = images.build();
+            requireSameKeys(source, old.size() == rows.size());
+            restoring.feed(
+                    0,
+                    rows.withColumns(
+                            schema,
+                            schema.names().stream()
+                                    .map(name -> (columns.contains(name) ? rows : old).column(name))
+                                    .toList()));
+            unfilled[0] -= rows.size();
+        });
+        requireSameKeys(source, unfilled[0] == 0);
+    }
+
+    private void requireSameKeys(Node source, boolean same) {
+        if (!same) {
+            throw change.plans.refusal("the file does not hold each key of source " + source.name()
+                    + " once; stop the source's senders, and take a new snapshot");
+        }
+    }
+
+    private StoredStep stored(Node node) {
+        return new StoredStep(node, store, change.plans.zone());
+    }
+
+    private static Set<String> sharedStates(Plan plan) {
+        return plan.nodes().stream()
+                .flatMap(node -> node.blueprint().sharedStates().stream())
+                .map(Blueprint.Shared::name)
+                .collect(Collectors.toSet());
+    }
+}

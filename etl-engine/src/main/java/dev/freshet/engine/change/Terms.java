@@ -1,0 +1,49 @@
+package dev.freshet.engine.change;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.freshet.engine.plan.Plan;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * What the operator allows a change of plan to do.
+ *
+ * @param rebuilt the tables whose rows may be replaced
+ * @param sourcesInFiles the sources whose current rows have been given as files
+ * @param fromNow whether edits may apply to new rows only, where those that are loaded cannot follow
+ */
+public record Terms(Set<String> rebuilt, Set<String> sourcesInFiles, boolean fromNow) {
+    public Terms {
+        rebuilt = Collections.unmodifiableSet(new TreeSet<>(rebuilt));
+        sourcesInFiles = Collections.unmodifiableSet(new TreeSet<>(sourcesInFiles));
+    }
+
+    Terms rebuilding(Collection<String> tables) {
+        return new Terms(
+                Stream.concat(rebuilt.stream(), tables.stream()).collect(Collectors.toSet()), sourcesInFiles, fromNow);
+    }
+
+    Terms withFilesOf(String source) {
+        return new Terms(
+                rebuilt,
+                Stream.concat(sourcesInFiles.stream(), Stream.of(source)).collect(Collectors.toSet()),
+                fromNow);
+    }
+
+    /** The command that asks for these terms. */
+    String command(Plan plan) {
+        return Stream.of(
+                        Stream.of("freshet rebuild", plan.pipeline().file().toString()),
+                        rebuilt.stream(),
+                        sourcesInFiles.stream().map(source -> source + "=FILE"),
+                        Stream.of("--from-now").filter(flag -> fromNow))
+                .flatMap(Function.identity())
+                .collect(joining(" "));
+    }
+}

@@ -1,0 +1,141 @@
+package dev.freshet.engine.change;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.freshet.engine.plan.Node;
+import dev.freshet.engine.step.Keeping;
+import dev.freshet.records.spec.TableSpec;
+import dev.freshet.records.type.Field;
+import dev.freshet.records.type.Schema;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A change of plan in plain words. */
+final class Wording {
+    private final PlanChange change;
+    private final Comparison plans;
+    private final List<String> lines = new ArrayList<>();
+
+    Wording(PlanChange change) {
+        this.change = change;
+        this.plans = change.plans;
+    }
+
+    List<String> lines() {
+        change.steps.values().forEach(this::describe);
+        Set<Node> continued = change.steps.values().stream()
+                .flatMap(step -> step.old().stream())
+                .collect(Collectors.toSet());
+        plans.before.nodes().stream()
+                .filter(old -> !continued.contains(old))
+                .forEach(old ->
+                        lines.add(name(old) + " goes" + (old.isSource() ? ", and its senders will be refused" : "")));
+        change.tables().forEach(this::describe);
+        plans.before.tableSpecs().stream()
+                .map(TableSpec::name)
+                .filter(name -> change.tables().stream()
+                        .noneMatch(table -> table.spec().name().equals(name)))
+                .forEach(name -> lines.add(
+                        "table " + name + " is no longer written; it stays in the warehouse until you drop it"));
+        return lines;
+    }
+
+    private void describe(StepChange step) {
+        Node node = step.node();
+        Recipe.Manner manner = change.recipe(node).orElse(null) instanceof Recipe.Run run ? run.manner() : null;
+        if (step.old().isEmpty()) {
+            lines.add(name(node) + " is new" + outcome(step, manner));
+        } else if (node.isSource()) {
+            describeColumns(
+                    name(node),
+                    step.old().get().shape().schema(),
+                    node.shape().schema(),
+                    ", and senders must stop sending it");
+        } else if (!step.old().get().signature().equals(node.signature())) {
+            lines.add(name(node) + " is edited" + outcome(step, manner));
+        } else if (manner == Recipe.Manner.ANEW
+                || (manner == Recipe.Manner.AGAIN && node.blueprint().keeping() == Keeping.ANSWERS)) {
+            lines.add(name(node) + " takes the existing rows again, as if they came now");
+        }
+        step.blank().stream()
+                .filter(column ->
+                        !change.mended(step).contains(column) && !plans.gaps.has(Gaps.ofSource(node.name(), column)))
+                .forEach(column -> lines.add(
+                        name(node) + " starts to keep " + column + ", which each row lacks until it next changes"));
+    }
+
+    private String outcome(StepChange step, Recipe.@Nullable Manner manner) {
+        if (manner == Recipe.Manner.ANEW) {
+            return change.leavesOutRows(step.node())
+                    ? ", and leaves out the rows so far"
+                    : ", and starts from the existing rows";
+        } else if (!step.node().blueprint().isGate() || step.rules() == StepChange.Rules.SAME) {
+            return "";
+        }
+        boolean tried = step.rules() == StepChange.Rules.TO_PROVE && manner != null;
+        return (tried
+                        ? ": the rows that have passed must meet its rules too"
+                        : ": the rows that have passed stay, untried")
+                + (step.old().isPresent() ? ", and those that it has rejected wait for \"freshet replay\"" : "");
+    }
+
+    private void describe(TableChange table) {
+        String name = "table " + table.spec().name();
+        if (table.filled()) {
+            lines.add(name + (table.before().isEmpty() ? " is new, and is filled" : " is filled anew") + " from "
+                    + origins(table.table().from()));
+        } else if (table.before().isEmpty()) {
+            lines.add(name + " is new, and gets the rows that come from now on");
+        } else {
+            TableSpec before = table.before().get();
+            describeColumns(
+                    name,
+                    before.schema(),
+                    table.spec().schema(),
+                    ", which stays in the warehouse and is no longer written");
+            if (!before.group().equals(table.spec().group())) {
+                lines.add(name + " moves to group " + table.spec().group());
+            }
+        }
+    }
+
+    private void describeColumns(String owner, Schema before, Schema after, String ofRemoval) {
+        for (Field field : after.fields()) {
+            if (!before.has(field.name())) {
+                lines.add(owner + " gains column " + field.name() + " " + field.type()
+                        + ", which is NULL in the rows so far");
+            } else if (!before.field(field.name()).type().equals(field.type())) {
+                lines.add(owner + " widens " + field.name() + " from "
+                        + before.field(field.name()).type() + " to " + field.type());
+            } else if (field.nullable() && !before.field(field.name()).nullable()) {
+                lines.add(owner + " lets " + field.name() + " be NULL");
+            }
+        }
+        before.names().stream()
+                .filter(name -> !after.has(name))
+                .forEach(name -> lines.add(owner + " loses column " + name + ofRemoval));
+    }
+
+    private String origins(Node node) {
+        return change.origins(node)
+                .map(origin -> {
+                    if (origin.getValue() instanceof Recipe.FromTable table) {
+                        return "table " + table.table().name();
+                    } else if (origin.getValue() instanceof Recipe.FromFiles) {
+                        return "the files of " + origin.getKey().name();
+                    }
+                    return origin.getValue() instanceof Recipe.FromState
+                            ? "the state of " + origin.getKey().name()
+                            : "what " + origin.getKey().name() + " gets from now on";
+                })
+                .distinct()
+                .collect(joining(" and "));
+    }
+
+    private static String name(Node node) {
+        return (node.isSource() ? "source " : "step ") + node.name();
+    }
+}
