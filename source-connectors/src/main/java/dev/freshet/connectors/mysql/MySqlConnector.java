@@ -172,7 +172,9 @@ public final class MySqlConnector implements Connector {
             }
             return new FollowedTable(table, fresh.in(keyed ? Phase.TO_COPY : Phase.TO_JOIN, List.of()), zone);
         } else if (!stored.definition().equals(fresh.definition())) {
-            return new FollowedTable(table, keyed ? fresh : fresh.in(stored.phase(), List.of()), zone);
+            // The rows that wait in the binlog must bear out the catalog, which may be further on.
+            TableMark edited = fresh.with(fresh.layout().placed(table.ordinals(), table.width()));
+            return new FollowedTable(table, keyed ? edited : edited.in(stored.phase(), List.of()), zone);
         }
         FollowedTable followed = new FollowedTable(table, stored, zone);
         if (followed.takesEvents() && !stored.layout().meansTheSameAs(table)) {
