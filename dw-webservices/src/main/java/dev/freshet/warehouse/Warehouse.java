@@ -49,6 +49,9 @@ public interface Warehouse extends AutoCloseable {
 
     Views views();
 
+    /** Makes the refreshes in flight fail, and all later ones, so that a stop need not wait for a slow view. */
+    default void cancelRefreshes() {}
+
     /** One line for the user, with no secrets: which database this is, and how rows are written to it. */
     String description();
 

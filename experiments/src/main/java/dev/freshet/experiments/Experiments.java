@@ -13,6 +13,10 @@ import dev.freshet.experiments.scheduling.PolicyExperiment;
 import dev.freshet.experiments.scheduling.SharingExperiment;
 import dev.freshet.experiments.scheduling.TimeSlotExperiment;
 import dev.freshet.experiments.speed.SpeedBenchmark;
+import dev.freshet.experiments.updates.LivePolicies;
+import dev.freshet.experiments.updates.SchedulingCost;
+import dev.freshet.experiments.updates.SimulatedPolicies;
+import dev.freshet.experiments.updates.UrgentBesideSlow;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
@@ -35,6 +39,10 @@ import picocli.CommandLine.ScopeType;
             TimeSlotExperiment.class,
             BatchBenchmark.class,
             SpillExperiment.class,
+            SimulatedPolicies.class,
+            LivePolicies.class,
+            UrgentBesideSlow.class,
+            SchedulingCost.class,
             LazyBenchmark.class,
             ForecastExperiment.class,
         })

@@ -8,17 +8,19 @@ import java.util.List;
 record Cluster(List<Task> tasks, int from, int to) {
     /**
      * Clusters the tasks, shortest jobs first, and gives each cluster tracks in proportion to its utilisation.
-     * Neighbours may share a track, but the first cluster has one to itself however little it needs.
+     * Neighbours may share a track, but the first cluster has one to itself however little it needs, and
+     * a second, which views may use, if one of its views is more urgent than all that is slower.
      */
     static List<Cluster> of(List<Task> all, int tracks) {
         List<List<Task>> runs = split(all);
         double total = utilisation(all);
         List<Cluster> clusters = new ArrayList<>();
+        int least = tracks > 2 && hasUrgentQuickView(runs) ? 2 : 1;
         double sum = 0;
         int from = 0;
         for (List<Task> run : runs) {
             sum += utilisation(run);
-            int end = Math.max(1, (int) Math.round(tracks * sum / total));
+            int end = Math.max(least, (int) Math.round(tracks * sum / total));
             clusters.add(new Cluster(run, from, Math.max(from + 1, end)));
             from = Math.min(tracks - 1, end);
         }
@@ -39,6 +41,16 @@ record Cluster(List<Task> tasks, int from, int to) {
             shortestPeriod = Math.min(shortestPeriod, task.periodNanos());
         }
         return runs;
+    }
+
+    private static boolean hasUrgentQuickView(List<List<Task>> runs) {
+        int slowPriority = runs.stream()
+                .skip(1)
+                .flatMap(List::stream)
+                .mapToInt(task -> task.priority)
+                .max()
+                .orElse(0);
+        return runs.get(0).stream().anyMatch(task -> task.isView() && task.priority > slowPriority);
     }
 
     private static double utilisation(List<Task> tasks) {

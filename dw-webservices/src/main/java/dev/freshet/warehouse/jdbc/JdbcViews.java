@@ -26,6 +26,7 @@ final class JdbcViews implements Views {
     private final ViewRecords records;
     private final ChangeMarks marks;
     private final FreshnessTable freshness;
+    private final LongStatements statements = new LongStatements();
     private volatile boolean prepared;
 
     JdbcViews(Database database, Catalog catalog, WarehouseSettings settings) {
@@ -71,6 +72,10 @@ final class JdbcViews implements Views {
         }
     }
 
+    void cancel() {
+        statements.cancel();
+    }
+
     @Override
     public boolean refresh(Refresh refresh) {
         ViewSpec view = specs.get(refresh.view());
@@ -80,7 +85,8 @@ final class JdbcViews implements Views {
         }
         prepare();
         return views.computeIfAbsent(
-                        view.name(), name -> new StoredView(database, catalog.pipeline(), records, marks, view))
+                        view.name(),
+                        name -> new StoredView(database, catalog.pipeline(), records, marks, statements, view))
                 .refresh(refresh);
     }
 

@@ -142,6 +142,11 @@ public final class JdbcWarehouse implements Warehouse {
     }
 
     @Override
+    public void cancelRefreshes() {
+        views.cancel();
+    }
+
+    @Override
     public String description() {
         return database.name() + ", written by " + database.writePath();
     }

@@ -24,17 +24,25 @@ final class StoredView {
     private final String pipeline;
     private final ViewRecords records;
     private final ChangeMarks marks;
+    private final LongStatements statements;
     private final ViewSpec view;
     private final String table;
     private final String result;
     private boolean tableIsThere;
     private boolean lastFailed;
 
-    StoredView(Database database, String pipeline, ViewRecords records, ChangeMarks marks, ViewSpec view) {
+    StoredView(
+            Database database,
+            String pipeline,
+            ViewRecords records,
+            ChangeMarks marks,
+            LongStatements statements,
+            ViewSpec view) {
         this.database = database;
         this.pipeline = pipeline;
         this.records = records;
         this.marks = marks;
+        this.statements = statements;
         this.view = view;
         this.table = database.quote(view.name());
         // The query may end in a comment.
@@ -106,7 +114,7 @@ final class StoredView {
             // A crash can leave either behind.
             transaction.execute("DROP TABLE IF EXISTS " + aside);
             transaction.execute("DROP TABLE IF EXISTS " + aside + "_old");
-            database.views().createAs(transaction, aside, result);
+            statements.run(transaction, database.views().createAs(aside, result));
             requireFence(transaction, refresh);
             if (tableIsThere) {
                 database.alterations().replace(transaction, Map.of(view.name(), aside));
@@ -149,8 +157,8 @@ final class StoredView {
     }
 
     private void recompute(Transaction transaction, String where) throws SQLException {
-        transaction.execute("DELETE FROM " + table + where);
-        transaction.execute("INSERT INTO " + table + " " + result + where);
+        statements.run(transaction, "DELETE FROM " + table + where);
+        statements.run(transaction, "INSERT INTO " + table + " " + result + where);
     }
 
     private void finish(Transaction transaction, Refresh refresh, ChangeMarks.Changes done) throws SQLException {

@@ -43,6 +43,7 @@ public final class TableServices implements AutoCloseable {
     private final HttpServer server;
     private final ExecutorService threads;
     private final AdmissionDeadline deadline;
+    private final Warehouse warehouse;
     private final WarehouseTarget target;
     private final URI address;
 
@@ -50,11 +51,13 @@ public final class TableServices implements AutoCloseable {
             HttpServer server,
             ExecutorService threads,
             AdmissionDeadline deadline,
+            Warehouse warehouse,
             WarehouseTarget target,
             URI address) {
         this.server = server;
         this.threads = threads;
         this.deadline = deadline;
+        this.warehouse = warehouse;
         this.target = target;
         this.address = address;
     }
@@ -85,6 +88,7 @@ public final class TableServices implements AutoCloseable {
                 server,
                 threads,
                 deadline,
+                warehouse,
                 target,
                 address(settings, server.getAddress().getPort()));
     }
@@ -99,6 +103,7 @@ public final class TableServices implements AutoCloseable {
     public void close() {
         server.stop(0);
         deadline.close();
+        warehouse.cancelRefreshes();
         threads.shutdown();
         try {
             if (!threads.awaitTermination(CLOSE_WAIT_SECONDS, TimeUnit.SECONDS)) {

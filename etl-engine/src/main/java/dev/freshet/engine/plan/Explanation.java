@@ -39,6 +39,9 @@ public final class Explanation {
             }
             box.facts().forEach((name, fact) -> text.append(line(name, fact)));
         }
+        plan.views()
+                .forEach(view ->
+                        text.append('\n').append(printable(view.describe())).append('\n'));
         return text.toString();
     }
 

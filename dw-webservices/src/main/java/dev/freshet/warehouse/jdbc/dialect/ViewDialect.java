@@ -10,6 +10,6 @@ public interface ViewDialect {
     /** Text as a literal, which compares as the column beside it does. */
     String literal(String text);
 
-    /** Creates a table from a query's result, without holding up the writers of what it reads. This may commit. */
-    void createAs(Transaction transaction, String table, String query) throws SQLException;
+    /** The statement that creates a table from a query's result. Running it may commit. */
+    String createAs(String table, String query);
 }

@@ -19,7 +19,7 @@ final class DuckViews implements ViewDialect {
     }
 
     @Override
-    public void createAs(Transaction transaction, String table, String query) throws SQLException {
-        transaction.execute("CREATE TABLE " + quote(table) + " AS " + query);
+    public String createAs(String table, String query) {
+        return "CREATE TABLE " + quote(table) + " AS " + query;
     }
 }

@@ -21,8 +21,8 @@ record MysqlViews(Product product) implements ViewDialect {
     }
 
     @Override
-    public void createAs(Transaction transaction, String table, String query) throws SQLException {
-        transaction.execute("CREATE TABLE " + quote(table) + " ENGINE = InnoDB ROW_FORMAT = DYNAMIC"
-                + " CHARACTER SET utf8mb4 COLLATE " + product.exactCollation() + " AS " + query);
+    public String createAs(String table, String query) {
+        return "CREATE TABLE " + quote(table) + " ENGINE = InnoDB ROW_FORMAT = DYNAMIC"
+                + " CHARACTER SET utf8mb4 COLLATE " + product.exactCollation() + " AS " + query;
     }
 }

@@ -1,0 +1,90 @@
+package dev.freshet.experiments.updates;
+
+import dev.freshet.adsa.StagingArea;
+import dev.freshet.adsa.StagingSettings;
+import dev.freshet.adsa.ingest.IngestSecurity;
+import dev.freshet.adsa.updates.UpdateStatus;
+import dev.freshet.engine.plan.Plan;
+import dev.freshet.pipeline.Pipeline;
+import dev.freshet.pipeline.UpdateSettings;
+import dev.freshet.records.Resources;
+import dev.freshet.records.net.Addresses;
+import dev.freshet.records.net.Secret;
+import dev.freshet.records.type.Schema;
+import dev.freshet.regulator.FlowRegulator;
+import dev.freshet.regulator.Source;
+import dev.freshet.testing.TestDatabase;
+import dev.freshet.warehouse.Warehouse;
+import dev.freshet.warehouse.WarehouseSettings;
+import dev.freshet.warehouse.jdbc.JdbcWarehouse;
+import dev.freshet.warehouse.soap.ServiceSettings;
+import dev.freshet.warehouse.soap.ServicesClient;
+import dev.freshet.warehouse.soap.TableServices;
+import java.nio.file.Path;
+import java.time.ZoneOffset;
+import java.util.Map;
+
+/**
+ * The whole service within this process, on four connections, and a sender. It has an urgent table and an ordinary one,
+ * each a group of its own that takes numbers.
+ */
+final class LiveWarehouse implements AutoCloseable {
+    private static final String PIPELINE = """
+            name: live
+            sources:
+              urgent: {columns: {n: bigint not null}}
+              ordinary: {columns: {n: bigint not null}}
+            tables:
+              urgent: {from: urgent, key: [n], group: urgent}
+              ordinary: {from: ordinary, group: ordinary}
+            groups: {urgent: {priority: 100}}
+            updates: {order: %s, tracks: %s}
+            views: {%s}
+            """;
+
+    final Plan plan;
+    final FlowRegulator sender;
+    final Source urgent;
+    final Source ordinary;
+
+    private final Resources resources = new Resources();
+    private final StagingArea staging;
+
+    /** @param views the entries of that section */
+    LiveWarehouse(TestDatabase database, Path folder, UpdateSettings policy, String views) {
+        plan = Plan.of(Pipeline.parse(
+                folder.resolve("live.yaml"), PIPELINE.formatted(policy.order(), policy.tracks(), views), Map.of()));
+        WarehouseSettings contents = new WarehouseSettings(
+                new Secret(database.url()),
+                null,
+                null,
+                folder,
+                plan.pipeline().name(),
+                plan.tableSpecs(),
+                plan.viewSpecs(),
+                plan.pipeline().warehouse().connections());
+        Warehouse warehouse = resources.add(JdbcWarehouse.open(contents));
+        TableServices services = resources.add(
+                TableServices.start(warehouse, contents, ServiceSettings.local(folder, ZoneOffset.UTC, null)));
+        ServicesClient client = new ServicesClient(services.address(), null, null);
+        staging = resources.add(StagingArea.start(
+                plan,
+                client,
+                client,
+                new StagingSettings(folder, Addresses.loopback(0), IngestSecurity.NONE, StagingSettings.Mode.SERVICE)));
+        sender = resources.add(FlowRegulator.builder("probe", folder.resolve("spool"))
+                .to(Addresses.format(staging.address()))
+                .open());
+        urgent = sender.source("urgent", Schema.parse("n: bigint not null"));
+        ordinary = sender.source("ordinary", Schema.parse("n: bigint not null"));
+    }
+
+    UpdateStatus status() {
+        return staging.status().updates();
+    }
+
+    @Override
+    public void close() {
+        resources.close();
+    }
+}
