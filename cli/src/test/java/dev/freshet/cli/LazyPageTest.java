@@ -42,7 +42,8 @@ class LazyPageTest {
             assertThat(page.locator("#before")).containsText("EXTRACT_FILES");
             assertThat(page.locator("#after")).containsText("mseed_cache");
 
-            page.locator("#metadata tr", new Page.LocatorOptions().setHasText("HGN")).click();
+            page.locator("#metadata tr", new Page.LocatorOptions().setHasText("HGN"))
+                    .click();
             assertThat(page.locator("#files td").first()).hasText(HOSTILE);
             assertThat(page.locator("#cache td:first-child")).hasText(new String[] {HOSTILE, "isk"});
 
@@ -50,7 +51,8 @@ class LazyPageTest {
             assertThat(page.locator("#timings tbody tr").first()).containsText("the same");
             assertThat(page.locator("#log")).containsText("eagerly: ");
 
-            for (String example : page.locator("#examples option[value*=select]").allTextContents()) {
+            for (String example :
+                    page.locator("#examples option[value*=select]").allTextContents()) {
                 page.locator("#examples").selectOption(example);
                 assertThat(page.locator("#run")).isEnabled();
                 assertThat(page.locator("#error")).isHidden();
@@ -61,7 +63,8 @@ class LazyPageTest {
             page.locator("#sql").press("Control+Enter");
             assertThat(page.locator("#error")).containsText(HOSTILE);
             assertThat(page.locator("img, b")).hasCount(0);
-            assertThat(page.evaluate("document.documentElement.scrollWidth <= innerWidth")).isEqualTo(true);
+            assertThat(page.evaluate("document.documentElement.scrollWidth <= innerWidth"))
+                    .isEqualTo(true);
         }
         assertThat(errors).isEmpty();
     }
