@@ -50,6 +50,11 @@ public final class PendingChange {
         return Files.exists(next);
     }
 
+    /** Whether one is prepared, and may be in the log. */
+    public boolean isReady() {
+        return Files.exists(file);
+    }
+
     /** Completes the change if its entry is in the log, and else drops it. No staging area may be running. */
     public void finish(Supplier<Remodeling> warehouse) {
         try {

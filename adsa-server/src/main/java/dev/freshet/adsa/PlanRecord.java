@@ -78,13 +78,17 @@ public final class PlanRecord {
         return defined().changeId();
     }
 
+    public void requireSame(Plan plan) {
+        requireSame(plan, "; move to it with \"freshet apply " + plan.pipeline().file() + "\", or undo the edit");
+    }
+
     /** Refuses another plan than the recorded one, unless the log is still empty. */
     void bind(Plan plan, boolean logIsEmpty) {
         if (logIsEmpty) {
             write(plan, Gaps.NONE, "");
             return;
         }
-        requireSame(plan, "; move to it with \"freshet apply " + plan.pipeline().file() + "\", or undo the edit");
+        requireSame(plan);
         Defined recorded = defined();
         if (!recorded.definition().equals(Definition.of(plan.pipeline()))) {
             write(plan, recorded.gaps(), recorded.changeId());

@@ -8,7 +8,9 @@ import dev.freshet.pipeline.SecuritySettings;
 import dev.freshet.records.net.Secret;
 import dev.freshet.records.spec.SourceSpec;
 import dev.freshet.regulator.internal.Endpoint;
+import dev.freshet.warehouse.Remodeling;
 import dev.freshet.warehouse.WarehouseSettings;
+import dev.freshet.warehouse.jdbc.JdbcRemodeling;
 import dev.freshet.warehouse.soap.ServiceSettings;
 import dev.freshet.warehouse.soap.ServicesClient;
 import java.net.InetSocketAddress;
@@ -27,6 +29,15 @@ import java.util.stream.Collectors;
 record Deployment(Plan plan, DataFolder folder, Optional<Secret> warehouseUrl) {
     Pipeline pipeline() {
         return plan.pipeline();
+    }
+
+    /** Another plan in the same place. */
+    Deployment under(Plan other) {
+        return new Deployment(other, folder, warehouseUrl);
+    }
+
+    Remodeling remodeling() {
+        return new JdbcRemodeling(warehouse());
     }
 
     /** The table services of another process, where the pipeline says to use them. */

@@ -57,7 +57,10 @@ public final class Freshet {
                 new TapCommand(terminal, stop),
                 new LazyCommand(terminal, stop),
                 new SqlCommand(terminal),
-                new RejectsCommand(terminal));
+                new RejectsCommand(terminal),
+                new ReplayCommand(terminal),
+                new ApplyCommand(terminal),
+                new RebuildCommand(terminal));
         // Picocli takes its time over each command, so it gets them all only when none is named.
         List<Object> named = all.stream()
                 .filter(command -> arguments.length > 0 && nameOf(command).equals(arguments[0]))

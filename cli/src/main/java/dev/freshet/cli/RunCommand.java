@@ -5,6 +5,8 @@ import dev.freshet.records.Resources;
 import dev.freshet.records.net.Addresses;
 import dev.freshet.records.spec.TableSpec;
 import java.net.InetSocketAddress;
+import java.net.URI;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +17,9 @@ import picocli.CommandLine.Option;
 @Command(name = "run", description = "Runs the service until it is stopped. Prints a line that starts with \"ready\".")
 final class RunCommand implements Callable<Integer> {
     static final String DEFAULT_ADDRESS = "127.0.0.1:7420";
+
+    private record Addressed(
+            InetSocketAddress senders, Optional<InetSocketAddress> status, InetSocketAddress services) {}
 
     private final Terminal terminal;
     private final StopSignal stop;
@@ -51,31 +56,57 @@ final class RunCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
-        Deployment deployment = pipeline.read(terminal);
-        IngestSecurity security = deployment.ingestSecurity();
-        InetSocketAddress senders = exposure.allowed(
-                listen, security.tls() != null, !security.tokens().isEmpty());
-        Optional<InetSocketAddress> statusAddress =
-                Optional.ofNullable(http).map(address -> exposure.allowed(address, deployment));
-        try (Service service =
-                        Service.start(deployment, senders, exposure.allowed(servicesAddress(deployment), deployment));
+        Optional<Deployment> next = Optional.of(pipeline.read(terminal));
+        for (boolean first = true; next.isPresent(); first = false) {
+            next = serve(next.get(), first);
+        }
+        return ExitCode.DONE;
+    }
+
+    /** Serves until it is stopped, or until the plan is changed. It then returns the deployment to go on with. */
+    private Optional<Deployment> serve(Deployment deployment, boolean first) throws InterruptedException {
+        Addressed at = addresses(deployment);
+        try (Service service = Service.start(deployment, at.senders(), at.services());
                 Resources extras = new Resources()) {
-            ServiceApi api = ServiceApi.start(deployment, service, extras);
+            ChangeRoute changes = new ChangeRoute(deployment, service, terminal.environment(), this::addresses);
+            ServiceApi api = ServiceApi.start(deployment, service, List.of(changes.route()), extras);
             extras.add(new RunningServices(terminal.environment()).list(deployment.folder()));
-            String status = statusAddress
-                    .map(address -> ", status at " + api.serve(address))
-                    .orElse("");
+            Optional<URI> status = at.status().map(api::serve);
+            // A port that the system has picked must stay, or senders would not find the next plan.
+            listen = Addresses.format(service.staging().address());
+            at.status()
+                    .ifPresent(address -> http = Addresses.format(new InetSocketAddress(
+                            address.getAddress(), status.orElseThrow().getPort())));
             service.staging().onFailure(stop::fail);
-            terminal.say("warehouse: " + service.warehouse());
-            stop.await(() -> terminal.result(
-                    "ready: senders at " + Addresses.format(service.staging().address()) + ", table services at "
-                            + service.servicesAddress() + status));
+            if (first) {
+                terminal.say("warehouse: " + service.warehouse());
+            }
+            String where = "senders at " + listen + ", table services at " + service.servicesAddress()
+                    + status.map(address -> ", status at " + address).orElse("");
+            stop.await(
+                    () -> terminal.result((first
+                                    ? "ready: "
+                                    : "applied " + deployment.pipeline().file() + ": ")
+                            + where),
+                    changes.successor());
+            if (changes.successor().isDone()) {
+                return Optional.of(changes.successor().join());
+            }
             terminal.say(
                     service.drain()
                             ? "stopped: all that was staged is loaded"
                             : "stopped: the next start loads what is left in the log");
+            return Optional.empty();
         }
-        return ExitCode.DONE;
+    }
+
+    private Addressed addresses(Deployment deployment) {
+        IngestSecurity security = deployment.ingestSecurity();
+        return new Addressed(
+                exposure.allowed(
+                        listen, security.tls() != null, !security.tokens().isEmpty()),
+                Optional.ofNullable(http).map(address -> exposure.allowed(address, deployment)),
+                exposure.allowed(servicesAddress(deployment), deployment));
     }
 
     private String servicesAddress(Deployment deployment) {

@@ -1,5 +1,6 @@
 package dev.freshet.cli;
 
+import dev.freshet.adsa.PendingChange;
 import dev.freshet.adsa.StagingArea;
 import dev.freshet.adsa.StagingSettings;
 import dev.freshet.adsa.ingest.IngestSecurity;
@@ -45,6 +46,7 @@ final class Service implements AutoCloseable {
                 ? new IngestSecurity(null, List.of(deployment.forAllSources(ownToken)))
                 : deployment.ingestSecurity();
         DataFolder.Hold hold = resources.add(deployment.folder().hold(DataFolder.Role.STAGING));
+        new PendingChange(deployment.folder().path()).finish(deployment::remodeling);
         services = deployment
                 .remoteServices()
                 .map(remote -> new HostedServices(remote, "the table services at " + remote))
@@ -71,6 +73,17 @@ final class Service implements AutoCloseable {
         InetSocketAddress anyPort = Addresses.loopback(0);
         return Resources.open(
                 resources -> new Service(deployment, StagingSettings.Mode.ONE_LOAD, anyPort, anyPort, resources));
+    }
+
+    /** Does as a start would with a change of plan that a crash has left, so that the record says which plan stands. */
+    static void finishChange(Deployment deployment) {
+        PendingChange pending = new PendingChange(deployment.folder().path());
+        if (pending.exists()) {
+            try (Resources resources = new Resources()) {
+                resources.add(deployment.folder().hold(DataFolder.Role.STAGING));
+                pending.finish(deployment::remodeling);
+            }
+        }
     }
 
     StagingArea staging() {

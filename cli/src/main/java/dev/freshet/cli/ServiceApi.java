@@ -13,6 +13,7 @@ import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** A service's HTTP routes. They are always served on a private port, which {@link ServiceClient} finds. */
 final class ServiceApi {
@@ -25,12 +26,18 @@ final class ServiceApi {
         this.resources = resources;
         routes.addAll(resources.add(new Watch(service::staging)).routes());
         routes.add(SourceRoute.of(deployment, service.staging().address()));
+        routes.add(ReplayCommand.route(service));
         routes.add(ForecastRoute.of(service.staging()::fits));
     }
 
     static ServiceApi start(Deployment deployment, Service service, Resources resources) {
+        return start(deployment, service, List.of(), resources);
+    }
+
+    /** The further routes are served on the private port alone. */
+    static ServiceApi start(Deployment deployment, Service service, List<Route> further, Resources resources) {
         ServiceApi api = new ServiceApi(deployment, service, resources);
-        api.serveTheOwner();
+        api.serveTheOwner(further);
         return api;
     }
 
@@ -45,10 +52,11 @@ final class ServiceApi {
         return resources.add(ApiServer.start(settings, routes)).address();
     }
 
-    private void serveTheOwner() {
+    private void serveTheOwner(List<Route> further) {
+        List<Route> all = Stream.concat(routes.stream(), further.stream()).toList();
         Secret token = Secret.random();
         ApiServer server = resources.add(
-                ApiServer.start(new ApiServer.Settings(Addresses.loopback(0), null, token, List.of()), routes));
+                ApiServer.start(new ApiServer.Settings(Addresses.loopback(0), null, token, List.of()), all));
         DataFolder.Hold hold = resources.add(deployment.folder().hold(DataFolder.Role.API));
         hold.confide(Optional.of(token));
         hold.announce(server.address().toString());

@@ -1,5 +1,7 @@
 package dev.freshet.cli;
 
+import static org.awaitility.Awaitility.await;
+
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.Resources;
 import java.time.Duration;
@@ -54,9 +56,15 @@ final class StopSignal {
 
     /** Announces that the service is ready, then waits for a request to stop, or throws the failure that came first. */
     void await(Runnable announcement) {
+        await(announcement, stop);
+    }
+
+    /** The same, but it also returns when something else has happened. */
+    void await(Runnable announcement, CompletableFuture<?> otherwise) {
         heed();
         announcement.run();
-        Optional<FreshetException> failure = stop.join();
+        CompletableFuture.anyOf(stop, otherwise).join();
+        Optional<FreshetException> failure = stop.getNow(Optional.empty());
         if (failure.isPresent()) {
             throw failure.get();
         }

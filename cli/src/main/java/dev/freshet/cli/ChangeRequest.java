@@ -1,0 +1,113 @@
+package dev.freshet.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.freshet.adsa.Maintenance;
+import dev.freshet.adsa.PlanRecord;
+import dev.freshet.connectors.file.SourceFile;
+import dev.freshet.engine.change.PlanChange;
+import dev.freshet.engine.change.Terms;
+import dev.freshet.formats.ChangeReader;
+import dev.freshet.formats.ReadSettings;
+import dev.freshet.pipeline.Definition;
+import dev.freshet.pipeline.Pipeline;
+import dev.freshet.pipeline.SourceSettings;
+import dev.freshet.records.FreshetException;
+import dev.freshet.records.FreshetException.Fault;
+import dev.freshet.records.block.Changes;
+import dev.freshet.records.block.Op;
+import dev.freshet.records.bytes.Digest;
+import dev.freshet.records.pack.RowPack;
+import dev.freshet.warehouse.Remodeling;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * The change of plan that a command asks for, in a form that can be sent to a running service.
+ *
+ * @param pipeline the edited file
+ * @param definition the hash of what the command read there, which the service must find too
+ * @param files by source, in order
+ */
+record ChangeRequest(
+        String id,
+        String pipeline,
+        String definition,
+        List<String> rebuilt,
+        Map<String, List<String>> files,
+        boolean fromNow) {
+    static ChangeRequest of(Deployment edited, List<String> rebuilt, List<SourceFile> files, boolean fromNow) {
+        return new ChangeRequest(
+                UUID.randomUUID().toString(),
+                edited.pipeline().file().toAbsolutePath().toString(),
+                Digest.hex(Definition.of(edited.pipeline())),
+                rebuilt,
+                files.stream()
+                        .collect(Collectors.groupingBy(
+                                SourceFile::sourceName,
+                                Collectors.mapping(
+                                        file -> file.path().toAbsolutePath().toString(), Collectors.toList()))),
+                fromNow);
+    }
+
+    /** The change from the plan on record, or a refusal. */
+    PlanChange workOut(Deployment edited) {
+        if (!definition.equals(Digest.hex(Definition.of(edited.pipeline())))) {
+            throw new FreshetException(
+                    Fault.USAGE,
+                    "the service reads another pipeline in " + pipeline
+                            + ", with its own variables; give both the same, or stop the service first");
+        }
+        PlanRecord record = new PlanRecord(edited.folder().path());
+        PlanChange change = PlanChange.between(
+                record.plan(edited.plan()),
+                edited.plan(),
+                new Terms(Set.copyOf(rebuilt), files.keySet(), fromNow),
+                record.gaps());
+        if (edited.remoteServices().isPresent() && Maintenance.Order.touchesWarehouse(change)) {
+            throw new FreshetException(
+                    Fault.USAGE,
+                    "this change needs the database itself, and the table services run elsewhere; stop them and the service, run this with --warehouse JDBC_URL, and start both from the edited file");
+        }
+        return change;
+    }
+
+    /** A table that was emptied or dropped would keep the old plan from loading what it has staged. */
+    void excuseLosses(PlanChange change, Deployment edited) {
+        if (!rebuilt.isEmpty()) {
+            try (Remodeling warehouse = edited.remodeling()) {
+                change.before().tableSpecs().stream()
+                        .filter(table -> rebuilt.contains(table.name()))
+                        .forEach(warehouse::excuseLoss);
+            }
+        }
+    }
+
+    Maintenance.Order order(PlanChange change, Deployment edited) {
+        return new Maintenance.Order(
+                id, change, edited::remodeling, (source, sink) -> read(edited.pipeline(), source, sink));
+    }
+
+    /** Rows that cannot be read were rejected when they were first sent. */
+    private void read(Pipeline edited, String name, Consumer<RowPack> sink) {
+        SourceSettings source = edited.source(name).orElseThrow();
+        for (String file : requireNonNull(files.get(name))) {
+            try (ChangeReader reader =
+                    ChangeReader.open(Path.of(file), ReadSettings.of(source.spec(), source.format(), edited.zone()))) {
+                for (Changes changes = reader.next(); changes != null; changes = reader.next()) {
+                    Changes read = changes;
+                    sink.accept(read.rows()
+                            .select(IntStream.range(0, read.rows().size())
+                                    .filter(row -> read.op(row) != Op.DELETE)
+                                    .toArray()));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,70 @@
+package dev.freshet.cli;
+
+import dev.freshet.adsa.http.Reply;
+import dev.freshet.adsa.http.Route;
+import dev.freshet.engine.change.PlanChange;
+import dev.freshet.engine.plan.Plan;
+import dev.freshet.pipeline.Pipeline;
+import dev.freshet.records.FreshetException;
+import dev.freshet.records.FreshetException.Fault;
+import dev.freshet.records.net.Secret;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+
+/** Lets the owner of a data folder move its running service to an edited pipeline. */
+final class ChangeRoute {
+    static final String PATH = "/plan";
+
+    private static final int MOST_BYTES = 1 << 20;
+
+    private final CompletableFuture<Deployment> successor = new CompletableFuture<>();
+    private final Deployment running;
+    private final Service service;
+    private final Map<String, String> environment;
+    private final Consumer<Deployment> vetting;
+
+    /** {@code vetting} throws if a service could not start under a deployment. */
+    ChangeRoute(Deployment running, Service service, Map<String, String> environment, Consumer<Deployment> vetting) {
+        this.running = running;
+        this.service = service;
+        this.environment = environment;
+        this.vetting = vetting;
+    }
+
+    Route route() {
+        return Route.post(PATH, MOST_BYTES, request -> {
+            change(request.json(ChangeRequest.class));
+            return Reply.json("applied");
+        });
+    }
+
+    /** Completes once the change is logged. The service must then make way for one under this deployment. */
+    CompletableFuture<Deployment> successor() {
+        return successor;
+    }
+
+    private void change(ChangeRequest request) throws InterruptedException {
+        Deployment edited = running.under(Plan.of(Pipeline.read(Path.of(request.pipeline()), environment)));
+        vetting.accept(edited);
+        if (!place(edited).equals(place(running))) {
+            throw new FreshetException(
+                    Fault.USAGE, "a running service cannot move to another warehouse; stop it first");
+        }
+        PlanChange change = request.workOut(edited);
+        request.excuseLosses(change, edited);
+        service.staging().maintenance().change(request.order(change, edited));
+        successor.complete(edited);
+    }
+
+    private static String place(Deployment deployment) {
+        return deployment
+                .remoteServices()
+                .map(URI::toString)
+                .or(() -> Optional.ofNullable(deployment.warehouse().url()).map(Secret::reveal))
+                .orElse("");
+    }
+}
