@@ -57,13 +57,13 @@ class RunningServiceTest {
     }
 
     @Test
-    void aBacklogOfThreeTimesItsHeapWaitsOutAnOutageAndThenLoads() throws Exception {
+    void aBacklogOfEightTimesItsHeapWaitsOutAnOutageAndThenLoads() throws Exception {
         String senders = FreshetProcess.freeAddress();
         Path pipeline = Files.writeString(
                 folder.resolve("till.yaml"),
                 PIPELINE + "warehouse: {services: \"http://" + FreshetProcess.freeAddress() + "\"}");
         String note = "x".repeat(4 << 10);
-        long rows = (192L << 20) / note.length();
+        long rows = (500L << 20) / note.length();
         try (FreshetProcess warehouse = FreshetProcess.serving(folder, "warehouse", pipeline);
                 FreshetProcess service = FreshetProcess.servingIn(
                         Map.of("_JAVA_OPTIONS", "-Xmx64m"), folder, "run", pipeline, "--listen", senders);

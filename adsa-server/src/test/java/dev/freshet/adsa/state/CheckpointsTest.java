@@ -3,11 +3,15 @@ package dev.freshet.adsa.state;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.freshet.records.FreshetException;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.log.DurableFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.Random;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -83,6 +87,33 @@ class CheckpointsTest {
     void lostStateIsNeverTakenForEmptyState() throws IOException {
         DurableFiles.deleteTree(manifest.resolveSibling("rocksdb"));
         assertThatThrownBy(() -> valueAt(2)).hasMessageContaining("has lost its state");
+    }
+
+    /** So the operators, which decode their own state, are never handed bytes that they did not write. */
+    @Test
+    void damageToStoredStateIsRefusedOrHarmless() throws IOException {
+        Path table;
+        try (Stream<Path> files = Files.list(manifest.resolveSibling("rocksdb"))) {
+            table = files.filter(file -> file.toString().endsWith(".sst"))
+                    .max(Comparator.naturalOrder())
+                    .orElseThrow();
+        }
+        byte[] sound = Files.readAllBytes(table);
+        Random random = new Random(1);
+        int refused = 0;
+        // The rows come first in the file, and then what describes them.
+        for (int at = 0; at < sound.length; at += at < 32 ? 2 : 1 + random.nextInt(100)) {
+            byte[] damaged = sound.clone();
+            damaged[at] = (byte) (damaged[at] ^ (1 << random.nextInt(Byte.SIZE)));
+            Files.write(table, damaged);
+            try {
+                assertThat(valueAt(2)).as("after damage at %d", at).containsExactly(2);
+            } catch (FreshetException e) {
+                assertThat(e).hasMessageContaining("stored state is damaged");
+                refused++;
+            }
+        }
+        assertThat(refused).isPositive();
     }
 
     private byte[] valueAt(long position) {

@@ -19,7 +19,7 @@ public final class Scratch implements AutoCloseable {
     private final Path folder;
     private final int bufferBytes;
     private final AtomicLong filesMade = new AtomicLong();
-    private final Set<FileChannel> openFiles = ConcurrentHashMap.newKeySet();
+    final Set<FileChannel> openFiles = ConcurrentHashMap.newKeySet();
 
     /** The folder must exist. */
     public Scratch(Path folder, int bufferBytes) {
@@ -54,6 +54,12 @@ public final class Scratch implements AutoCloseable {
         } catch (IOException e) {
             throw failure(e);
         }
+    }
+
+    FreshetException damaged() {
+        return new FreshetException(
+                Fault.INTEGRITY,
+                "a scratch file in " + folder + " no longer holds what was written to it; choose another disk");
     }
 
     FreshetException failure(IOException cause) {

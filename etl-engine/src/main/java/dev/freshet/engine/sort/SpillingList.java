@@ -1,14 +1,17 @@
 package dev.freshet.engine.sort;
 
 import dev.freshet.records.bytes.ByteWriter;
-import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.util.Objects;
+import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
-/** Records in the order in which they came: in memory while they fit, else in a file. They can be read many times. */
+/**
+ * Records in the order in which they came: in memory while they fit, else in a file. They can be read many times.
+ * Damage to the file shows before its last block is handed out.
+ */
 public final class SpillingList implements RecordStore {
     /** What is read or written at a call. Java copies that much outside the heap. */
     static final int BLOCK_BYTES = 32 << 10;
@@ -17,6 +20,8 @@ public final class SpillingList implements RecordStore {
     private ByteWriter buffer = new ByteWriter();
     private @Nullable FileChannel file;
     private long fileBytes;
+    private final CRC32C written = new CRC32C();
+    private int largestRecordBytes;
 
     public SpillingList(Scratch scratch) {
         this.scratch = scratch;
@@ -26,7 +31,9 @@ public final class SpillingList implements RecordStore {
     static SpillingList onDisk(RecordCursor records, Scratch scratch) {
         SpillingList list = new SpillingList(scratch);
         while (records.next()) {
+            int start = list.buffer.size();
             records.copyTo(list.buffer);
+            list.largestRecordBytes = Math.max(list.largestRecordBytes, list.buffer.size() - start);
             if (list.buffer.size() >= BLOCK_BYTES) {
                 list.flush();
             }
@@ -39,6 +46,7 @@ public final class SpillingList implements RecordStore {
     @Override
     public void add(ByteWriter record, int keyLength) {
         RecordCursor.write(record, keyLength, buffer);
+        largestRecordBytes = Math.max(largestRecordBytes, RecordCursor.HEADER_BYTES + record.size());
         if (buffer.size() >= scratch.bufferBytes()) {
             flush();
         }
@@ -60,6 +68,7 @@ public final class SpillingList implements RecordStore {
         }
         file = null;
         fileBytes = 0;
+        written.reset();
         buffer.clear();
     }
 
@@ -75,6 +84,7 @@ public final class SpillingList implements RecordStore {
             throw scratch.failure(e);
         }
         fileBytes += buffer.size();
+        written.update(buffer.array(), 0, buffer.size());
         buffer.clear();
     }
 
@@ -83,6 +93,7 @@ public final class SpillingList implements RecordStore {
         private int at;
         private int filled;
         private long fileOffset;
+        private final CRC32C read = new CRC32C();
 
         Reading(byte[] block, int filled) {
             this.block = block;
@@ -95,6 +106,9 @@ public final class SpillingList implements RecordStore {
                 return false;
             }
             require(HEADER_BYTES);
+            if (!fitsIn(largestRecordBytes, block, at)) {
+                throw scratch.damaged();
+            }
             int size = sizeAt(block, at);
             require(size);
             show(block, at);
@@ -119,10 +133,14 @@ public final class SpillingList implements RecordStore {
                     ByteBuffer room = ByteBuffer.wrap(block, filled, Math.min(BLOCK_BYTES, block.length - filled));
                     int count = Objects.requireNonNull(file).read(room, fileOffset);
                     if (count < 0) {
-                        throw new EOFException("a file ends before what was written to it");
+                        throw scratch.damaged();
                     }
+                    read.update(block, filled, count);
                     filled += count;
                     fileOffset += count;
+                    if (fileOffset == fileBytes && read.getValue() != written.getValue()) {
+                        throw scratch.damaged();
+                    }
                 }
             } catch (IOException e) {
                 throw scratch.failure(e);
