@@ -1,7 +1,6 @@
 package dev.freshet.warehouse.jdbc;
 
 import dev.freshet.warehouse.WarehouseException;
-import dev.freshet.warehouse.jdbc.dialect.Database;
 import dev.freshet.warehouse.jdbc.dialect.Transaction;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -21,7 +20,7 @@ final class LongStatements {
                 requireNotCancelled();
                 statement.execute(sql);
             } finally {
-                running.remove(statement);
+                forget(statement);
             }
         }
         // Some functions end early when they are cancelled, with a value and no error.
@@ -29,15 +28,20 @@ final class LongStatements {
     }
 
     /** Cancels those that run, and refuses all later ones. */
-    void cancel() {
+    synchronized void cancel() {
         cancelled = true;
         for (Statement statement : running) {
             try {
                 statement.cancel();
-            } catch (SQLException e) {
-                LoggerFactory.getLogger(LongStatements.class).debug("cannot cancel a refresh: {}", Database.reason(e));
+            } catch (SQLException | RuntimeException e) {
+                LoggerFactory.getLogger(LongStatements.class).debug("cannot cancel a refresh", e);
             }
         }
+    }
+
+    /** Waits for a cancelling that is under way, which the driver does not survive if the statement is closed. */
+    private synchronized void forget(Statement statement) {
+        running.remove(statement);
     }
 
     private void requireNotCancelled() {
