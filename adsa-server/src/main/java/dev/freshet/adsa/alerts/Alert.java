@@ -42,6 +42,7 @@ public final class Alert implements RowWatcher, AutoCloseable {
     private boolean dropping;
     private long delivered;
     private long failures;
+    private long failuresInARow;
     private long dropped;
     private String error = "";
 
@@ -78,10 +79,9 @@ public final class Alert implements RowWatcher, AutoCloseable {
         }
     }
 
-    /** Waits until no alert does, the deadline passes, or the webhook has failed that many more times. */
+    /** Waits until no alert does, the deadline passes, or the webhook has failed that often in a row. */
     public synchronized void awaitDelivered(long deadlineNanos, int failuresToBear) throws InterruptedException {
-        long mostFailures = failures + failuresToBear;
-        while (outbox.waiting() > 0 && failures < mostFailures && deadlineNanos - System.nanoTime() > 0) {
+        while (outbox.waiting() > 0 && failuresInARow < failuresToBear && deadlineNanos - System.nanoTime() > 0) {
             TimeUnit.NANOSECONDS.timedWait(this, deadlineNanos - System.nanoTime());
         }
         if (outbox.waiting() > 0) {
@@ -140,9 +140,11 @@ public final class Alert implements RowWatcher, AutoCloseable {
     private synchronized void note(String outcome) {
         if (outcome.isEmpty()) {
             delivered++;
+            failuresInARow = 0;
             dropping &= outbox.waiting() > 0;
         } else {
             failures++;
+            failuresInARow++;
         }
         if (outcome.isEmpty() && !error.isEmpty()) {
             LOG.info("alert {} is posting again", name);

@@ -60,7 +60,7 @@ final class Reporter {
                         .sum(),
                 bottleneck(steps, groups),
                 interval.backlog(),
-                now.outcomes().lastError().orElse(null),
+                lastError(verdict),
                 steps,
                 groups,
                 tables,
@@ -71,6 +71,13 @@ final class Reporter {
                 IntStream.range(0, now.alerts().size()).mapToObj(this::alert).toList(),
                 now.outcomes().rejectsByStep(),
                 now.outcomes().rejects());
+    }
+
+    /** A view or a webhook that is failing now is newer than any trouble that the groups are past. */
+    private Report.@Nullable Trouble lastError(Verdict verdict) {
+        return verdict.state().equals("degraded")
+                ? new Report.Trouble(now.time().toEpochMilli(), verdict.reason())
+                : now.outcomes().lastError().orElse(null);
     }
 
     private Report.Step step(int index) {

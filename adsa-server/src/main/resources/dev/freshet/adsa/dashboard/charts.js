@@ -28,9 +28,9 @@ export function addHistory(newer, report) {
   const line = ({ name, group }) => (group ? `group ${group}` : name);
   const lines = [...new Set(relations.map(line))];
   const behind = (name) => (sample) => (Object.hasOwn(sample.behind_seconds, name) ? sample.behind_seconds[name] : null);
-  show('freshness-chart', { height: 170, format: duration, least: 0.01, steps: TIME_STEPS, legend: true },
+  show('freshness-chart', { height: 220, format: duration, least: 0.01, steps: TIME_STEPS, legend: true },
     relations.map((relation) => ({ label: relation.name, hue: lines.indexOf(line(relation)), value: behind(relation.name) })));
-  show('throughput-chart', { height: 100, format: rate, least: 10, filled: true },
+  show('throughput-chart', { height: 120, format: rate, least: 10, filled: true },
     [{ label: 'rows', hue: 0, value: (sample) => sample.rows_per_second ?? null }]);
 }
 

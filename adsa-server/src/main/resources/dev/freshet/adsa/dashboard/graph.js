@@ -37,7 +37,7 @@ function boxesOf({ steps, tables, views, alerts }) {
       figure: behind(table.staleness_seconds),
     })),
     ...views.map((view) => ({
-      id: `view ${view.name}`, name: view.name, kind: 'view', look: 'view', from: view.from.map(relation), trouble: view.reason,
+      id: `view ${view.name}`, name: view.name, kind: '', note: 'view', look: 'view', from: view.from.map(relation), trouble: view.reason,
       figure: view.reason ? view.state : view.staleness_seconds === null ? 'not yet refreshed' : behind(view.staleness_seconds),
     })),
     ...alerts.map((alert) => ({

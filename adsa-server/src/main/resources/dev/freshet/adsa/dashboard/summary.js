@@ -30,7 +30,7 @@ export function showSummary(report) {
     tile('freshness', 'Current', 'no row is waiting');
   }
   const connected = report.senders.filter((sender) => sender.connected).length;
-  tile('throughput', rate(report.rows_per_second), `${connected || 'no'} sender${connected === 1 ? '' : 's'} connected`);
+  tile('throughput', rate(report.rows_per_second), `from ${connected} sender${connected === 1 ? '' : 's'}`);
   tile('backlog', count(backlog.entries), catchingUp(backlog, loading), loading ? '' : tone);
   tile('room', bytes(backlog.room_bytes), room(backlog, loading));
   showRejected(Object.entries(report.rejects_by_step));

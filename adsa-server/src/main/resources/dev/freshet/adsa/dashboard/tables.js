@@ -18,12 +18,12 @@ const REJECTS = [
   { heading: 'Time', kind: 'short', text: (reject) => clock(reject.at) },
   { heading: 'Step', kind: 'short', text: (reject) => reject.step },
   { heading: 'Reason', kind: 'text', text: (reject) => reject.reason },
-  { heading: 'From', kind: 'text', text: (reject) => reject.origin.split('/').at(-1) },
+  { heading: 'From', kind: 'text', text: (reject) => reject.origin.replace(/^\/.*\//, '') },
 ];
 
 const TRACKS = [
   { heading: 'Track', kind: 'short', text: (track) => String(track.number) },
-  { heading: 'Groups and views', kind: 'number', text: (track) => count(track.tasks) },
+  { heading: 'Tasks', kind: 'number', text: (track) => count(track.tasks) },
   { heading: 'Longest job', kind: 'number', text: (track) => duration(track.tasks ? track.longest_job_seconds : null) },
   { heading: 'Shortest period', kind: 'number', text: (track) => duration(track.tasks ? track.shortest_period_seconds : null) },
   { heading: 'Busy', kind: 'share', text: (track) => percent(track.busy), share: (track) => track.busy },
