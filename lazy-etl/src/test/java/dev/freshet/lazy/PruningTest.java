@@ -105,6 +105,7 @@ class PruningTest {
             from store.mseed_cache                                  | there is no table "store.mseed_cache"; there are mseed.files,
             from 'a.csv'                                            | there is no table "a.csv"
             from query_table('mseed.data')                          | only the repository's tables
+            explain select 1                                        | pass --explain
             selec 1                                                 | syntax error
             select staton from mseed.dataview                       | "station"
             select station::int from mseed.dataview                 | Could not convert

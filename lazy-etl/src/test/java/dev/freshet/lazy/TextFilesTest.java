@@ -61,6 +61,9 @@ class TextFilesTest {
                     .containsExactly("1");
             assertThat(Archive.ask(repository, "select sum(n) from csv.data").rows())
                     .containsExactly("5001.50");
+            // A member that only late rows have can be named once a query has needed its file.
+            assertThat(Archive.ask(repository, "select sum(n) from jsonl.data").rows())
+                    .containsExactly("5001");
             assertThat(Archive.ask(repository, "select sum(n), sum(m) from jsonl.data")
                             .rows())
                     .containsExactly("5001|2");

@@ -40,6 +40,8 @@ public final class Query {
             throw new SQLException(parsed.text("error_message"));
         } else if (parsed.flag("error") && OPEN_PIVOT.matcher(sql).matches()) {
             return new Query(parser, sql, Node.ABSENT);
+        } else if (Names.fold(sql.strip()).startsWith("explain")) {
+            throw new SQLException("leave out EXPLAIN, and pass --explain");
         } else if (parsed.list("statements").size() != 1
                 || parsed.tree().stream().anyMatch(node -> node.type().endsWith("_QUERY_NODE"))) {
             throw new SQLException("only one statement is allowed, and it may only read");
