@@ -17,7 +17,6 @@ import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.wire.Frame;
 import java.time.Duration;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Locale;
@@ -29,6 +28,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -47,6 +47,7 @@ final class Floodgate implements Intake {
     private final Map<String, Integer> limits = new HashMap<>();
     private final StagingLog log;
     private final Intake intake;
+    private final Consumer<String> onFlood;
     private final ChangesCodec codec = new ChangesCodec();
 
     /** Bounded by the senders' credit. */
@@ -59,9 +60,12 @@ final class Floodgate implements Intake {
     private final Map<Peer, String> paused = new ConcurrentHashMap<>();
 
     private final Map<String, Long> judged = new HashMap<>();
-    private volatile Map<String, String> floods = Map.of();
 
-    Floodgate(Plan plan, StagingLog log) {
+    /** Why each paused source is. */
+    private Map<String, String> floods = Map.of();
+
+    Floodgate(Plan plan, StagingLog log, Consumer<String> onFlood) {
+        this.onFlood = onFlood;
         plan.pipeline()
                 .sources()
                 .forEach(source -> source.maxRejects()
@@ -72,11 +76,6 @@ final class Floodgate implements Intake {
 
     boolean hasLimits() {
         return !limits.isEmpty();
-    }
-
-    /** Why each paused source is. */
-    Collection<String> floods() {
-        return floods.values();
     }
 
     /** Learns from a group's outlet how far the steps have come. */
@@ -179,7 +178,8 @@ final class Floodgate implements Intake {
         });
         found.keySet().stream()
                 .filter(source -> !floods.containsKey(source))
-                .forEach(source -> LOG.warn("{}", found.get(source)));
+                .map(found::get)
+                .forEach(onFlood.andThen(why -> LOG.warn("{}", why)));
         floods.keySet().stream()
                 .filter(source -> !found.containsKey(source))
                 .forEach(source -> LOG.info("source {} goes on", source));

@@ -62,7 +62,7 @@ public final class StagingArea implements Watched, AutoCloseable {
                 InstantSource.system()));
         log.onFailure(failure::complete);
         new PlanRecord(settings.folder()).bind(plan, log.lastPosition() == 0);
-        floodgate = new Floodgate(plan, log);
+        floodgate = new Floodgate(plan, log, outcomes::troubled);
 
         Meter meter = new Meter(plan, InstantSource.system());
         log.onSync(meter::synced);

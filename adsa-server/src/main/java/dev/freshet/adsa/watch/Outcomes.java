@@ -63,6 +63,10 @@ public final class Outcomes {
         }
     }
 
+    public synchronized void troubled(String what) {
+        lastError = new Report.Trouble(clock.millis(), what);
+    }
+
     /** Notes the rejects that pass through an outlet, but for those that a replay repeats. */
     public Outlet watch(Outlet outlet, long loadedPosition) {
         return new Outlet() {

@@ -21,6 +21,10 @@ record Settling(Database database, Transaction transaction, String pipeline, Rem
                             + settlement.position() + "; use the current warehouse");
         }
         swapInShadows();
+        if (!settlement.shadowed().isEmpty()) {
+            // A swap leaves no marks by which a view could tell what has changed.
+            new ViewRecords(database, pipeline).retireAllBut(transaction, Map.of());
+        }
         for (Map.Entry<String, String> table : settlement.groupsByTable().entrySet()) {
             enter(table.getKey(), table.getValue());
         }
