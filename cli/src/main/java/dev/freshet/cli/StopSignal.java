@@ -1,7 +1,5 @@
 package dev.freshet.cli;
 
-import static org.awaitility.Awaitility.await;
-
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.Resources;
 import java.time.Duration;
