@@ -9,6 +9,7 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.DateTimeException;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.Base64;
 import java.util.HashMap;
@@ -17,11 +18,6 @@ import java.util.Map;
 /** Values as Kafka Connect's JSON converter writes them for Debezium: decimals as Base64, dates and times as counts. */
 final class ConnectValues {
     private static final String UNAVAILABLE = "__debezium_unavailable_value";
-
-    /** Below it a count is taken for milliseconds, which reach the year 9999; as microseconds it is before 1978. */
-    private static final long LEAST_MICROS = 253_402_300_800_000L;
-
-    private static final long LEAST_NANOS = LEAST_MICROS * 1_000;
 
     /** What a schema says of one field. The name is the last part of that of its logical type. */
     record Meaning(String name, int scale) {
@@ -45,7 +41,7 @@ final class ConnectValues {
         return meanings;
     }
 
-    /** The value as a file would spell it for a column of this type. */
+    /** The value as a file would spell it. With no schema, a number that is a date counts days. */
     static String spelling(Json value, Meaning meaning, Type type) {
         if (value.text().equals(UNAVAILABLE)) {
             throw new BadValueException("Debezium left the value out; set REPLICA IDENTITY FULL on the table");
@@ -56,36 +52,23 @@ final class ConnectValues {
         } else if (value.kind() != JsonToken.VALUE_NUMBER_INT) {
             return value.text();
         }
+        return switch (meaning.name()) {
+            case "Date" -> time(value, ChronoUnit.DAYS, type);
+            case "Timestamp" -> time(value, ChronoUnit.MILLIS, type);
+            case "MicroTimestamp" -> time(value, ChronoUnit.MICROS, type);
+            case "NanoTimestamp" -> time(value, ChronoUnit.NANOS, type);
+            default -> type.kind() == Type.Kind.DATE ? time(value, ChronoUnit.DAYS, type) : value.text();
+        };
+    }
+
+    /** Spells a count of units since 1970: as a date if they are days, else as a time with no zone. */
+    static String time(Json count, ChronoUnit unit, Type type) {
         try {
-            String name = meaning.equals(Meaning.UNKNOWN) ? likeliest(value, type) : meaning.name();
-            return switch (name) {
-                case "Date" ->
-                    LocalDate.ofEpochDay(Long.parseLong(value.text())).toString();
-                case "Timestamp" -> timestamp(value, ChronoUnit.MILLIS);
-                case "MicroTimestamp" -> timestamp(value, ChronoUnit.MICROS);
-                case "NanoTimestamp" -> timestamp(value, ChronoUnit.NANOS);
-                default -> value.text();
-            };
+            LocalDateTime time = LocalDate.EPOCH.atStartOfDay().plus(Long.parseLong(count.text()), unit);
+            return (unit == ChronoUnit.DAYS ? time.toLocalDate() : time).toString();
         } catch (NumberFormatException | DateTimeException | ArithmeticException e) {
-            throw new BadValueException(quote(value.text()) + " is out of range for " + type);
+            throw new BadValueException(quote(count.text()) + " is out of range for " + type);
         }
-    }
-
-    private static String likeliest(Json count, Type type) {
-        if (!type.isTemporal()) {
-            return "";
-        } else if (type.kind() == Type.Kind.DATE) {
-            return "Date";
-        }
-        long size = Math.absExact(Long.parseLong(count.text()));
-        return size < LEAST_MICROS ? "Timestamp" : size < LEAST_NANOS ? "MicroTimestamp" : "NanoTimestamp";
-    }
-
-    private static String timestamp(Json count, ChronoUnit unit) {
-        return LocalDate.EPOCH
-                .atStartOfDay()
-                .plus(Long.parseLong(count.text()), unit)
-                .toString();
     }
 
     private static String decimal(Json unscaled, int scale) {

@@ -41,7 +41,7 @@ public final class KafkaConnector implements Connector {
     public KafkaConnector(LiveSource.Kafka settings, SourceSpec source, ZoneId zone, boolean readAgain) {
         this.settings = settings;
         this.source = source;
-        this.decoder = new MessageDecoder(source, zone);
+        this.decoder = new MessageDecoder(source, zone, settings.timeUnits(source.schema()));
         this.readAgain = readAgain;
     }
 

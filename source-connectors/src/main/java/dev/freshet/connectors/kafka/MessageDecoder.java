@@ -6,6 +6,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.freshet.connectors.kafka.ConnectValues.Meaning;
 import dev.freshet.pipeline.Names;
+import dev.freshet.records.FreshetException;
+import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.block.ChangesBuilder;
 import dev.freshet.records.block.Op;
 import dev.freshet.records.block.UnreadableRow;
@@ -19,6 +21,7 @@ import dev.freshet.records.type.Field;
 import dev.freshet.records.type.Limits;
 import dev.freshet.records.type.Type;
 import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Locale;
@@ -50,14 +53,16 @@ public final class MessageDecoder {
     private record Row(Map<String, Json> members, @Nullable Map<String, Meaning> meanings) {}
 
     private final SourceSpec source;
+    private final Map<String, ChronoUnit> timeUnits;
     private final TextParser parser;
     private final Map<String, Integer> columnsByName = new HashMap<>();
     private Json lastSchema = Json.NULL;
     private Map<String, Meaning> lastMeanings = Map.of();
     private byte @Nullable [] lastDeletedKey;
 
-    public MessageDecoder(SourceSpec source, ZoneId zone) {
+    public MessageDecoder(SourceSpec source, ZoneId zone, Map<String, ChronoUnit> timeUnits) {
         this.source = source;
+        this.timeUnits = timeUnits;
         this.parser = new TextParser(zone);
     }
 
@@ -130,7 +135,7 @@ public final class MessageDecoder {
                     || source.key().contains(field.name())
                     || (row.meanings() == null && field.type().isTemporal() && names[column] != null);
             try {
-                append(needed ? names[column] : null, row, needed && !field.nullable(), changes.column(column));
+                append(needed ? names[column] : null, row, field, needed && !field.nullable(), changes.column(column));
             } catch (BadValueException e) {
                 throw new BadValueException(field.name() + ": " + e.reason());
             }
@@ -138,20 +143,40 @@ public final class MessageDecoder {
         changes.endRow(op, Domain.contains(Type.INSTANT, micros) ? micros : ChangesBuilder.UNKNOWN, message.offset());
     }
 
-    private void append(@Nullable String name, Row row, boolean required, ColumnBuilder column) {
+    private void append(@Nullable String name, Row row, Field field, boolean required, ColumnBuilder column) {
         Json value = name == null ? Json.NULL : row.members().getOrDefault(name, Json.NULL);
-        Map<String, Meaning> meanings = row.meanings();
         if (value.isNull() || (value.text().isEmpty() && !column.type().isVariableWidth())) {
             if (required) {
                 throw new BadValueException("a value is required");
             }
             column.appendNull();
-        } else if (meanings == null) {
-            parser.append(value.text(), column);
         } else {
+            Map<String, Meaning> meanings = row.meanings();
             parser.append(
-                    ConnectValues.spelling(value, meanings.getOrDefault(name, Meaning.UNKNOWN), column.type()), column);
+                    spelling(value, meanings == null ? null : meanings.getOrDefault(name, Meaning.UNKNOWN), field),
+                    column);
         }
+    }
+
+    /** No meaning: the value is plain JSON. */
+    private String spelling(Json value, @Nullable Meaning meaning, Field field) {
+        Type type = field.type();
+        boolean isBareCount = value.kind() == JsonToken.VALUE_NUMBER_INT
+                && type.isTemporal()
+                && type.kind() != Type.Kind.DATE
+                && (meaning == null || meaning.equals(Meaning.UNKNOWN));
+        ChronoUnit unit = timeUnits.get(field.name());
+        if (isBareCount && unit != null) {
+            return ConnectValues.time(value, unit, type) + (type.kind() == Type.Kind.INSTANT ? "Z" : "");
+        } else if (isBareCount && meaning != null) {
+            // A reject would move the offsets past every message of the topic, though only a setting is missing.
+            throw new FreshetException(
+                    Fault.USAGE,
+                    "source " + source.name() + ": " + field.name() + " comes as a number, " + quote(value.text())
+                            + ", with no schema to say what it counts; under kafka, set time_units: {" + field.name()
+                            + ": millis}, or micros or nanos");
+        }
+        return meaning == null ? value.text() : ConnectValues.spelling(value, meaning, type);
     }
 
     /** The members of an object, or of its payload if it is wrapped with a schema. */

@@ -2,13 +2,17 @@ package dev.freshet.connectors.kafka;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.freshet.connectors.agent.RecordingStaging;
+import dev.freshet.records.FreshetException;
 import dev.freshet.records.block.ChangesBuilder;
 import dev.freshet.records.spec.SourceSpec;
 import dev.freshet.records.type.Schema;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -30,7 +34,8 @@ class MessageDecoderTest {
     @CsvSource(delimiter = ';', quoteCharacter = '~', textBlock = """
             ; {'id': 1, 'UnitPrice': 12.50, 'note': {'a': [1]}, 'op': 'x'}                ; 1|12.50|NULL|NULL|{"a": [1]}
             ; {'id': 1, '_op': 'delete', 'at': '2026-02-03T09:00'}                        ; -1|NULL|NULL|2026-02-03T09:00:00|NULL
-            ; {'op': 'r', 'after': {'id': 1, 'day': 20487, 'at': 1770109200000}}          ; 1|NULL|2026-02-03|2026-02-03T09:00:00|NULL
+            ; {'op': 'r', 'after': {'id': 1, 'day': 20487, 'at': -86400000000}}           ; 1|NULL|2026-02-03|1969-12-31T00:00:00|NULL
+            ; {'id': 1, 'at': 1000000}                                                    ; 1|NULL|NULL|1970-01-01T00:00:01|NULL
             ; {'op': 'u', 'before': null, 'after': {'id': 1, 'at': 1770109200000001}}     ; 1|NULL|NULL|2026-02-03T09:00:00.000001|NULL
             ; {'op': 'd', 'before': {'id': 1, 'at': 5}, 'after': null}                    ; -1|NULL|NULL|NULL|NULL
             ; {'schema': $, 'payload': {'op': 'c', 'after': {'id': 1, 'unit_price': '+x4=', 'day': -1, 'at': 1000000}}} ; 1|-12.50|1969-12-31|1970-01-01T00:00:01|NULL
@@ -47,6 +52,19 @@ class MessageDecoderTest {
     }
 
     @Test
+    void theUnitOfATimeIsTheSchemasOrTheSettingsAndNeverAGuess() {
+        String envelope = "{'op': 'c', 'after': {'id': 1, 'at': 86400000000}}";
+        Map<String, ChronoUnit> millis = Map.of("at", ChronoUnit.MILLIS);
+
+        assertThat(decode(null, bytes(envelope), millis)).containsExactly("1|NULL|NULL|1972-09-27T00:00:00|NULL");
+        assertThat(decode(null, bytes("{'schema': $, 'payload': " + envelope + "}"), millis))
+                .containsExactly("1|NULL|NULL|1970-01-02T00:00:00|NULL");
+        assertThatThrownBy(() -> decode(null, bytes(envelope), Map.of()))
+                .isInstanceOf(FreshetException.class)
+                .hasMessageContaining("time_units: {at: millis}");
+    }
+
+    @Test
     void damagedMessagesAreRejectedOrRead() {
         byte[] sound =
                 bytes("{'schema': $, 'payload': {'op': 'c', 'after': {'id': 1, 'unit_price': '+x4=', 'at': 1000000}}}");
@@ -59,8 +77,12 @@ class MessageDecoderTest {
     }
 
     private static List<String> decode(byte[] key, byte[] value) {
+        return decode(key, value, Map.of("at", ChronoUnit.MICROS));
+    }
+
+    private static List<String> decode(byte[] key, byte[] value, Map<String, ChronoUnit> units) {
         ChangesBuilder changes = new ChangesBuilder("orders", "orders-0", ORDERS.schema());
-        new MessageDecoder(ORDERS, ZoneOffset.UTC).decode(new MessageDecoder.Message(key, value, 0, 1), changes);
+        new MessageDecoder(ORDERS, ZoneOffset.UTC, units).decode(new MessageDecoder.Message(key, value, 0, 1), changes);
         RecordingStaging staging = new RecordingStaging();
         staging.apply(changes.build());
         return Stream.concat(staging.history("orders").stream(), staging.rejects().stream())
