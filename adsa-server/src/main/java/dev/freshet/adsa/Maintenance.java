@@ -127,8 +127,11 @@ public final class Maintenance {
     /** Holds senders back, and brings state and warehouse to the log's end. Returns that position. */
     private long standStill() throws InterruptedException {
         String outcome = "the plan is unchanged";
-        // A backlog is loaded first, while senders can still go on. The tick sees to it that no group is at its start.
-        log.appendTick();
+        if (log.lastPosition() == 0) {
+            // A group that has never committed would take the rows of a filled table for somebody else's.
+            log.appendTick();
+        }
+        // A backlog is loaded first, while senders can still go on.
         awaitLoaded(log.settledPosition(), outcome);
         long position = log.pause(true);
         awaitLoaded(position, outcome);
