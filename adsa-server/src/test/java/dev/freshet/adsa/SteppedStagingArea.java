@@ -4,6 +4,7 @@ import dev.freshet.adsa.log.EntryReader;
 import dev.freshet.adsa.log.Outflow;
 import dev.freshet.adsa.log.Stager;
 import dev.freshet.engine.flow.Flow;
+import dev.freshet.engine.flow.Machinery;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.engine.state.StateStore;
 import dev.freshet.records.FreshetException;
@@ -65,7 +66,7 @@ public final class SteppedStagingArea implements AutoCloseable {
                 start,
                 () -> intakePaused ? null : entries.poll(),
                 group -> new GroupOutlet(loads.get(group), start, log::rejected),
-                nanoClock);
+                Machinery.USUAL.withClock(nanoClock));
         this.checkpointer = new Checkpointer(new ShelvedState(), log, progress, start, nanoClock);
     }
 

@@ -122,6 +122,7 @@ class SecretsTest {
                 "jdbc:mysql://HOST:PORT/dw;user=etl;password=#",
                 "jdbc:mysql://HOST:PORT/dw?user=etl;password=#",
                 "jdbc:mysql://HOST:PORT/dw?sslMode=DISABLED?password=#",
+                "jdbc:mysql://root@HOST:PORT/dw;password=#",
                 "jdbc:postgresql://HOST:PORT/dw?password=#",
                 "jdbc:duckdb:dw?token=#")) {
             String url = spelling.replace("HOST", server.host())
@@ -130,6 +131,32 @@ class SecretsTest {
             Invocation result = Invocation.of("validate", pipeline, "--connect", "--warehouse", url);
             assertThat(result.exitCode()).as(spelling).isNotZero();
             assertHidden(result.failedWith(result.exitCode()));
+            assertAgentFailsDiscreetly("mysql: {url: '" + url + "'}");
+        }
+    }
+
+    @Test
+    void aMistakeInAnAlertOrALiveSourceShowsNoSecret() throws IOException {
+        String alert = "alerts: {big: {from: sales, %s}}";
+        for (String keys : List.of(
+                "webhook: *#",
+                "webhook: !#!x y",
+                "webhook: 'http://127.0.0.1/# #'",
+                "webhook: http://127.0.0.1/a,#",
+                "webhook: 'http://127.0.0.1', headers: {Authorization: *#}",
+                "webhook: 'http://127.0.0.1', headers: {Authorization:#}",
+                "webhook: 'http://127.0.0.1', headers:\n {X-Key: !#!x y}",
+                "webhook: 'http://127.0.0.1', headers: Bearer #")) {
+            Path pipeline = pipeline(alert.formatted(keys).replace("#", MARKER));
+            assertHidden(Invocation.of("validate", pipeline, "--connect").failedWith(2));
+        }
+        String kafka = "kafka: {brokers: '" + FreshetProcess.freeAddress() + "', topic: t, properties: {%s}}";
+        String sasl = "security.protocol: SASL_PLAINTEXT, sasl.mechanism: PLAIN, sasl.jaas.config: ";
+        for (String properties : List.of(
+                "ssl.key.password:#",
+                sasl + "*#",
+                sasl + "'org.apache.kafka.common.security.plain.PlainLoginModule required password=a #;'")) {
+            assertAgentFailsDiscreetly(kafka.formatted(properties));
         }
     }
 
@@ -170,6 +197,15 @@ class SecretsTest {
             assertThat(run.output()).contains("debug: ");
             assertHidden(run.output());
         }
+    }
+
+    private void assertAgentFailsDiscreetly(String liveSource) throws IOException {
+        Path pipeline = Files.writeString(
+                folder.resolve("live.yaml"),
+                SHOP.replace("{columns:", "{" + liveSource.replace("#", MARKER) + ", key: [id], columns:"));
+        Invocation result = Invocation.of("agent", pipeline, "--to", FreshetProcess.freeAddress());
+        assertThat(result.exitCode()).as(liveSource).isNotZero();
+        assertHidden(result.failedWith(result.exitCode()));
     }
 
     private Path pipeline(String more) throws IOException {

@@ -56,6 +56,21 @@ class SnapshotOptionsTest {
     }
 
     @Test
+    void sendTakesTheSameTerms() throws IOException {
+        try (Serving service = new Serving("run", pipeline, "--listen", "0")) {
+            export("send", "1,gold\n2,tin\n3,tin\n", "--snapshot", "--as-of", "2026-01-01")
+                    .exitedWith(0);
+            export("send", "1,gold\n", "--snapshot", "--max-deletes", "1").exitedWith(3);
+            assertThat(customers()).hasSize(3);
+            export("send", "1,gold\n3,tin\n", "--snapshot", "--as-of", "2026-01-02T12:00:00Z")
+                    .exitedWith(0);
+            assertThat(customers()).containsExactly("1,gold", "3,tin");
+            assertThat(Invocation.rows(pipeline, "select id, valid_to from history where not is_current"))
+                    .containsExactly("2,2026-01-02T12:00:00Z");
+        }
+    }
+
+    @Test
     void wrongTermsAreWrongUsage() throws IOException {
         assertThat(load("", "--max-deletes", "5%").failedWith(2)).contains("add --snapshot");
         assertThat(load("", "--snapshot", "--max-deletes", "few").failedWith(2)).contains("such as 5%");
@@ -63,8 +78,12 @@ class SnapshotOptionsTest {
     }
 
     private Invocation load(String rows, String... options) throws IOException {
+        return export("load", rows, options);
+    }
+
+    private Invocation export(String command, String rows, String... options) throws IOException {
         return Invocation.of(
-                "load",
+                command,
                 pipeline,
                 Files.writeString(folder.resolve("export.csv"), "id,tier\n" + rows),
                 List.of(options));

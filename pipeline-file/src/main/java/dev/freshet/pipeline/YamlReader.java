@@ -34,7 +34,8 @@ final class YamlReader {
 
     private static final Set<String> NULLS = Set.of("", "~", "null");
 
-    private static final Pattern SECRET_KEY = Pattern.compile("(?i)\\b(password|token|url)[\"']?\\s*:");
+    private static final Pattern SECRET_KEY = Pattern.compile(
+            "(?i)(\\b(password|token|url|secret|webhook|headers|authorization|properties)|[.-](key|config))[\"']?\\s*:");
 
     private record Anchored(Setting setting, int values) {}
 

@@ -1,6 +1,7 @@
 package dev.freshet.adsa.forecast;
 
 import dev.freshet.engine.flow.Flow;
+import dev.freshet.engine.flow.Machinery;
 import dev.freshet.engine.flow.Outlet;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.engine.state.HeapStateStore;
@@ -54,7 +55,7 @@ final class Rig implements Outlet {
                 0,
                 meter.watch(log::poll),
                 group -> meter.watch(group, this),
-                () -> 1_000 * nowMicros);
+                Machinery.USUAL.withClock(() -> 1_000 * nowMicros));
         meter.watch(flow);
     }
 

@@ -1,5 +1,8 @@
 package dev.freshet.warehouse.load;
 
+import dev.freshet.records.log.SegmentLog;
+import dev.freshet.warehouse.WarehouseException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -8,6 +11,9 @@ import java.util.concurrent.Semaphore;
 /** Runs of bytes, first in and first out, in scratch files that are given back as they are read. */
 final class DiskQueue implements AutoCloseable {
     private static final long FILE_BYTES = 128 << 20;
+
+    /** More than the log leaves, so that a queue never takes the room that checkpoints and commits need. */
+    private static final long RESERVE_BYTES = 2 * SegmentLog.DISK_RESERVE_BYTES;
 
     private static final class File {
         final Spool spool;
@@ -35,6 +41,9 @@ final class DiskQueue implements AutoCloseable {
 
     /** If this throws, the queue is as it was. */
     void add(byte[] run) {
+        if (Files.exists(scratch) && scratch.toFile().getUsableSpace() < RESERVE_BYTES + run.length) {
+            throw new WarehouseException(WarehouseException.Kind.OUTAGE, scratch + ": the disk is nearly full");
+        }
         if (files.isEmpty() || files.getLast().bytes >= FILE_BYTES) {
             files.add(new File(scratch));
         }

@@ -14,6 +14,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Semaphore;
+import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -26,7 +27,7 @@ public final class Spool implements AutoCloseable {
 
     private record InMemory(byte[] bytes) implements Run {}
 
-    private record OnDisk(FileChannel file, long offset, int length) implements Run {}
+    private record OnDisk(FileChannel file, long offset, int length, int checksum) implements Run {}
 
     private final Path scratch;
     private final Semaphore freeBytes;
@@ -107,7 +108,7 @@ public final class Spool implements AutoCloseable {
                 file = FileChannel.open(
                         path, StandardOpenOption.READ, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE);
             }
-            OnDisk run = new OnDisk(file, fileBytes, bytes.length);
+            OnDisk run = new OnDisk(file, fileBytes, bytes.length, checksum(bytes));
             for (int done = 0; done < bytes.length; ) {
                 done += file.write(window(bytes, done), fileBytes + done);
             }
@@ -131,7 +132,18 @@ public final class Spool implements AutoCloseable {
         } catch (IOException e) {
             throw outage("read", e);
         }
+        if (checksum(bytes) != run.checksum()) {
+            throw new WarehouseException(
+                    WarehouseException.Kind.FATAL,
+                    scratch + ": a scratch file is damaged; check that disk, and start again: nothing is lost");
+        }
         return bytes;
+    }
+
+    private static int checksum(byte[] bytes) {
+        CRC32C crc = new CRC32C();
+        crc.update(bytes);
+        return (int) crc.getValue();
     }
 
     /** The JDK keeps, for each thread, a native buffer as large as the largest that it has passed to a file. */

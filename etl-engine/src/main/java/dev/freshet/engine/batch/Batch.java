@@ -1,6 +1,7 @@
 package dev.freshet.engine.batch;
 
 import dev.freshet.engine.flow.Flow;
+import dev.freshet.engine.flow.Machinery;
 import dev.freshet.engine.plan.Node;
 import dev.freshet.engine.plan.OfflinePlan;
 import dev.freshet.engine.plan.Plan;
@@ -93,7 +94,13 @@ public final class Batch {
                         node, same -> new Blocked(algorithm.factory().apply(context, scratch), before(node, blocked))))
                 .orElseGet(() -> node.blueprint().newOperator(context));
         try (Flow flow = new Flow(
-                        offline.plan(), settings, store, 0, inlet, group -> outlet, System::nanoTime, operators)
+                        offline.plan(),
+                        settings,
+                        store,
+                        0,
+                        inlet,
+                        group -> outlet,
+                        Machinery.USUAL.withOperators(operators))
                 .start()) {
             long position = flow.drain();
             // Even with nothing blocked, one position is needed: a total over no rows appears at the first.

@@ -3,8 +3,6 @@ package dev.freshet.engine.flow;
 import dev.freshet.engine.plan.Node;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.engine.state.StateStore;
-import dev.freshet.engine.step.Operator;
-import dev.freshet.engine.step.OperatorContext;
 import dev.freshet.pipeline.EngineSettings;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
@@ -16,11 +14,9 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
-import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
 /** A running plan: log entries in from an {@link Inlet}, tables' changes out to an {@link Outlet} for each group. */
@@ -49,10 +45,9 @@ public final class Flow implements AutoCloseable {
             long startPosition,
             Inlet inlet,
             Function<String, Outlet> outlets) {
-        this(plan, settings, store, startPosition, inlet, outlets, System::nanoTime);
+        this(plan, settings, store, startPosition, inlet, outlets, Machinery.USUAL);
     }
 
-    /** The same on another clock, which times turns and so decides their order. */
     public Flow(
             Plan plan,
             EngineSettings settings,
@@ -60,32 +55,11 @@ public final class Flow implements AutoCloseable {
             long startPosition,
             Inlet inlet,
             Function<String, Outlet> outlets,
-            LongSupplier nanoClock) {
-        this(
-                plan,
-                settings,
-                store,
-                startPosition,
-                inlet,
-                outlets,
-                nanoClock,
-                (node, context) -> node.blueprint().newOperator(context));
-    }
-
-    /** The same with other operators than the steps' own. They are made in the plan's order. */
-    public Flow(
-            Plan plan,
-            EngineSettings settings,
-            StateStore store,
-            long startPosition,
-            Inlet inlet,
-            Function<String, Outlet> outlets,
-            LongSupplier nanoClock,
-            BiFunction<Node, OperatorContext, Operator> operators) {
+            Machinery machinery) {
         MemoryLedger ledger = new MemoryLedger();
-        this.wiring = new Wiring(plan, settings.packSize(), startPosition, ledger, operators);
+        this.wiring = new Wiring(plan, settings.packSize(), startPosition, ledger, machinery.operators());
         List<Task> tasks = wiring.tasks(inlet, store, outlets);
-        this.scheduler = new Scheduler(tasks, ledger, settings, nanoClock);
+        this.scheduler = new Scheduler(tasks, ledger, settings, machinery.nanoClock());
         this.workerCount = settings.workers();
     }
 

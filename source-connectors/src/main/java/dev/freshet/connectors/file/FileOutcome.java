@@ -31,8 +31,12 @@ public record FileOutcome(Path path, String source, State state, long sentRows, 
             case CHANGED -> "changed: loaded as a new file: " + rows("");
             case ALREADY_LOADED -> "already loaded";
         };
-        String rejected = rejectedRows == 0 ? "" : String.format(Locale.ROOT, ", %,d rejected", rejectedRows);
-        return Messages.printable(path.toString()) + ": " + what + rejected;
+        return Messages.printable(path.toString()) + ": " + what + rejects();
+    }
+
+    private String rejects() {
+        String form = rejectedRows <= sentRows ? ", %,d rejected" : ", %,d rejects (a row can lead to several)";
+        return rejectedRows == 0 ? "" : String.format(Locale.ROOT, form, rejectedRows);
     }
 
     private String rows(String kind) {

@@ -93,7 +93,7 @@ final class Topic implements AutoCloseable {
                 "Kafka at " + settings.brokers() + ": "
                         + (mayTellSecret ? "sasl.jaas.config cannot be read" : Messages.printable(reason))
                         + "; check the brokers, the topic and the properties",
-                failure);
+                mayTellSecret ? null : failure);
     }
 
     Consumer<byte[], byte[]> consumer() {

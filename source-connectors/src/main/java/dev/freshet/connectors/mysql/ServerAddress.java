@@ -8,6 +8,7 @@ import dev.freshet.pipeline.LiveSource;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.Messages;
+import dev.freshet.records.net.JdbcUrls;
 import dev.freshet.records.net.Secret;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -23,7 +24,10 @@ record ServerAddress(Secret url, String host, int port, String user, Secret pass
         try {
             ConnectionUrl parsed = ConnectionUrl.getConnectionUrlInstance(url, new Properties());
             HostInfo server = parsed.getMainHost();
-            if (parsed.getType() == ConnectionUrl.Type.SINGLE_CONNECTION && url.startsWith("jdbc:mysql://")) {
+            if (parsed.getType() == ConnectionUrl.Type.SINGLE_CONNECTION
+                    && url.startsWith("jdbc:mysql://")
+                    && !JdbcUrls.misplacesPassword(
+                            server.getHost(), server.getDatabase(), server.getUser(), server.getHostProperties())) {
                 return new ServerAddress(
                         new Secret(url),
                         server.getHost(),
@@ -45,6 +49,10 @@ record ServerAddress(Secret url, String host, int port, String user, Secret pass
         options.setProperty("password", password.reveal());
         options.setProperty("connectTimeout", "10000");
         options.setProperty("socketTimeout", "600000");
+        // Whatever the URL says, the server gets none of this machine's files.
+        options.setProperty("allowLoadLocalInfile", "false");
+        options.setProperty("allowLoadLocalInfileInPath", "");
+        options.setProperty("allowUrlInLocalInfile", "false");
         return new Driver().connect(url.reveal(), options);
     }
 

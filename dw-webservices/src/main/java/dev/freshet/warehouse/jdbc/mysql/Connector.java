@@ -8,6 +8,7 @@ import com.mysql.cj.exceptions.MysqlErrorNumbers;
 import com.mysql.cj.jdbc.NonRegisteringDriver;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.Messages;
+import dev.freshet.records.net.JdbcUrls;
 import dev.freshet.records.net.Secret;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -131,26 +132,16 @@ final class Connector {
         try {
             ConnectionUrl parsed = ConnectionUrl.getConnectionUrlInstance(url, null);
             HostInfo host = parsed.getMainHost();
-            // With `;` or `&` where `?` belongs, the options would pass for the database's name, and be shown.
             if (parsed.getType() == ConnectionUrl.Type.SINGLE_CONNECTION
-                    && (host.getHost() + "/" + host.getDatabase()).matches("[^=@]*/[^=@]+")
-                    && host.getHostProperties().entrySet().stream().noneMatch(Connector::swallowsPassword)
-                    && !holdsPassword(host.getUser())) {
+                    && !host.getDatabase().isEmpty()
+                    && !JdbcUrls.misplacesPassword(
+                            host.getHost(), host.getDatabase(), host.getUser(), host.getHostProperties())) {
                 return host;
             }
         } catch (CJException | IllegalArgumentException e) {
             throw malformed();
         }
         throw malformed();
-    }
-
-    /** With `;` or `?` where `&` belongs, a password becomes part of the option before it, which errors quote. */
-    private static boolean swallowsPassword(Map.Entry<String, String> option) {
-        return !option.getKey().toLowerCase(Locale.ROOT).contains("password") && holdsPassword(option.getValue());
-    }
-
-    private static boolean holdsPassword(@Nullable String value) {
-        return value != null && value.matches("(?is).*(password|pwd)\\d?=.*");
     }
 
     private static FreshetException malformed() {
