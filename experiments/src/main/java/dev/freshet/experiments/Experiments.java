@@ -5,6 +5,7 @@ import dev.freshet.experiments.batch.SpillExperiment;
 import dev.freshet.experiments.bounds.BoundsExperiment;
 import dev.freshet.experiments.chaos.ChaosExperiment;
 import dev.freshet.experiments.forecast.ForecastExperiment;
+import dev.freshet.experiments.forecast.MeterCostExperiment;
 import dev.freshet.experiments.lazy.LazyBenchmark;
 import dev.freshet.experiments.load.LoadBenchmark;
 import dev.freshet.experiments.overhead.OverheadBenchmark;
@@ -45,6 +46,7 @@ import picocli.CommandLine.ScopeType;
             SchedulingCost.class,
             LazyBenchmark.class,
             ForecastExperiment.class,
+            MeterCostExperiment.class,
         })
 public final class Experiments {
     private Experiments() {}

@@ -1,5 +1,6 @@
 package dev.freshet.adsa.forecast;
 
+import dev.freshet.engine.flow.Tally;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.queueing.flow.EtlQueue;
 import dev.freshet.queueing.flow.Flow;
@@ -9,19 +10,21 @@ import dev.freshet.queueing.flow.Workers;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.DoubleUnaryOperator;
 
-/** Fits the parameters that nothing measures directly, from what the others leave unexplained at the measured rate. */
+/**
+ * Fits the parameters that nothing measures directly, from what the others leave unexplained at the measured rate.
+ *
+ * <p>Slow blocks and commits come in runs, which lengthens waits by more than their variance says. So the variances
+ * that the model gets are those of independent times that would give the waits that were measured.
+ */
 final class Calibration {
-    /** A longer wait for a worker is back-pressure, which the model explains by the queue that causes it. */
-    private static final double LONGEST_HAND_OFF_SECONDS = 0.001;
-
     private static final double GREATEST_UNEVENNESS = 4;
-    private static final int BISECTIONS = 12;
+    private static final double GREATEST_VARIANCE_FACTOR = 32;
+    private static final int BISECTIONS = 10;
 
     private final Tallies measured;
     private final Model bare;
-    private final Flow flow;
-    private final Forecast forecast;
 
     private Calibration(Plan plan, Tallies measured) {
         this.measured = measured;
@@ -36,8 +39,6 @@ final class Calibration {
                         .map(group -> FittedGroup.of(group, measured))
                         .toList(),
                 new Model.Delays(0, 0));
-        this.flow = bare.at(1);
-        this.forecast = Forecast.of(flow);
     }
 
     static Model of(Plan plan, Tallies measured) {
@@ -46,73 +47,94 @@ final class Calibration {
     }
 
     private Model model() {
-        Model.Delays delays = new Model.Delays(
-                unexplained(
-                        Figure.AT_SENDER, QueueId.batcher(flow.sources().get(0).name())),
-                unexplained(Figure.IN_LOG, QueueId.LOG));
         Workers workers = new Workers(bare.workers().count(), handOffSeconds());
+        double inEngine = bare.groups().stream()
+                .mapToDouble(
+                        group -> measured.of(Figure.IN_ENGINE, group.name()).weightedY())
+                .sum();
+        double factor = solve(
+                tried -> secondsInEngine(
+                        with(steps(tried), workers, bare.groups()).at(1)),
+                inEngine,
+                GREATEST_VARIANCE_FACTOR);
         List<FittedGroup> groups = bare.groups().stream().map(this::uneven).toList();
-        return new Model(measured, bare.senders(), bare.steps(), workers, groups, delays);
+        return new Model(measured, bare.senders(), steps(factor), workers, groups, delays());
     }
 
-    private double unexplained(Figure figure, QueueId queue) {
-        return Math.max(0, measured.of(figure).weightedY() - seconds(forecast, queue));
+    private Model.Delays delays() {
+        Flow flow = bare.at(1);
+        Forecast forecast = Forecast.of(flow);
+        double batching =
+                seconds(forecast, QueueId.batcher(flow.sources().get(0).name()));
+        return new Model.Delays(
+                Math.max(0, measured.of(Figure.AT_SENDER).weightedY() - batching),
+                Math.max(0, measured.of(Figure.IN_LOG).weightedY() - seconds(forecast, QueueId.LOG)));
     }
 
-    /**
-     * Slow commits come in runs, which lengthens the wait by more than their variance says. So a group's unevenness is
-     * taken to be that of independent commits which would give the wait that was measured.
-     */
+    /** The least that rows waited at any step. */
+    private double handOffSeconds() {
+        return bare.steps().stream()
+                .skip(1)
+                .filter(step -> step.work().sumX() > 0)
+                .mapToDouble(step -> {
+                    Tally work = step.work();
+                    double rowSeconds =
+                            measured.of(Figure.AT_STEP, step.stage().name()).sumY();
+                    return Math.max(0, rowSeconds - work.sumXy()) / work.sumX();
+                })
+                .min()
+                .orElse(0);
+    }
+
     private FittedGroup uneven(FittedGroup group) {
-        String name = group.spec().name();
-        double wanted = measured.of(Figure.IN_LOADER, name).weightedY();
+        DoubleUnaryOperator wait = tried -> seconds(
+                Forecast.of(with(bare.steps(), bare.workers(), List.of(group.with(tried)))
+                        .at(1)),
+                QueueId.group(group.name()));
+        return group.with(
+                solve(wait, measured.of(Figure.IN_LOADER, group.name()).weightedY(), GREATEST_UNEVENNESS));
+    }
+
+    private List<FittedStep> steps(double varianceFactor) {
+        return bare.steps().stream().map(step -> step.with(varianceFactor)).toList();
+    }
+
+    private Model with(List<FittedStep> steps, Workers workers, List<FittedGroup> groups) {
+        return new Model(measured, bare.senders(), steps, workers, groups, bare.delays());
+    }
+
+    /** Along the longest path to each group, added up over the groups. */
+    private static double secondsInEngine(Flow flow) {
+        Forecast forecast = Forecast.of(flow);
+        Map<String, Double> through = new HashMap<>();
+        for (EtlQueue step : flow.steps()) {
+            double before = step.inputs().stream()
+                    .mapToDouble(input -> through.getOrDefault(input.from(), 0.0))
+                    .max()
+                    .orElseThrow();
+            through.put(step.name(), before + seconds(forecast, QueueId.step(step.name())));
+        }
+        return flow.groups().stream()
+                .mapToDouble(group -> through.getOrDefault(Stage.outletOf(group.name()), 0.0))
+                .sum();
+    }
+
+    /** Where a rising function reaches a value, or else the nearer end. It bisects a root, to be finest near zero. */
+    private static double solve(DoubleUnaryOperator rising, double wanted, double greatest) {
         double below = 0;
-        double above = GREATEST_UNEVENNESS;
+        double above = Math.sqrt(greatest);
         for (int i = 0; i < BISECTIONS; i++) {
             double middle = (below + above) / 2;
-            Flow tried = new Flow(
-                    flow.sources(),
-                    flow.log(),
-                    flow.steps(),
-                    flow.workers(),
-                    List.of(group.with(middle).at(1, 1)),
-                    0);
-            if (seconds(Forecast.of(tried), QueueId.group(name)) < wanted) {
+            if (rising.applyAsDouble(middle * middle) < wanted) {
                 below = middle;
             } else {
                 above = middle;
             }
         }
-        return group.with(below);
-    }
-
-    /** The time in the engine that work and queueing do not explain, spread over the steps on the way. */
-    private double handOffSeconds() {
-        Map<String, Double> seconds = new HashMap<>();
-        Map<String, Double> hops = new HashMap<>();
-        for (EtlQueue step : flow.steps()) {
-            seconds.put(step.name(), seconds(forecast, QueueId.step(step.name())) + greatest(seconds, step));
-            hops.put(step.name(), 1 + greatest(hops, step));
-        }
-        double unexplained = 0;
-        double allHops = 0;
-        for (FittedGroup group : bare.groups()) {
-            String name = group.spec().name();
-            unexplained +=
-                    measured.of(Figure.IN_ENGINE, name).weightedY() - seconds.getOrDefault(Stage.outletOf(name), 0.0);
-            allHops += hops.getOrDefault(Stage.outletOf(name), 0.0);
-        }
-        return Math.max(0, Math.min(LONGEST_HAND_OFF_SECONDS, unexplained / allHops));
+        return below * below;
     }
 
     private static double seconds(Forecast forecast, QueueId queue) {
         return forecast.queue(queue).refined().meanSeconds();
-    }
-
-    private static double greatest(Map<String, Double> values, EtlQueue step) {
-        return step.inputs().stream()
-                .mapToDouble(input -> values.getOrDefault(input.from(), 0.0))
-                .max()
-                .orElseThrow();
     }
 }

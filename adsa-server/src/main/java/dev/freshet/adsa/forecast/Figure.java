@@ -4,6 +4,8 @@ package dev.freshet.adsa.forecast;
 enum Figure {
     /** For each slice of time: its length, and the senders that were heard in it. */
     SLICE,
+    /** For each slice: 1, and the cores of the machine. */
+    CORES,
     /** For each block: its rows, and 0. */
     BLOCK,
     /** For each block whose rows say when they were made: its rows, and the distinct times among them. */

@@ -22,11 +22,21 @@ record FittedGroup(GroupSpec spec, Line line, double rowsPerSecond, double uneve
         return new FittedGroup(spec, line, rowsPerSecond, otherUnevenness);
     }
 
-    CommitGroup at(double scale, double slowdown) {
-        double spare = 1 - scale * rowsPerSecond * slowdown * line.secondsPerRow();
-        double full = slowdown * line.seconds(spec.maxRows());
-        double commitSeconds = spare <= 0 ? full : Math.min(full, slowdown * line.seconds(1) / spare);
-        Cost cost = line.cost(slowdown, unevenness * commitSeconds * commitSeconds);
+    String name() {
+        return spec.name();
+    }
+
+    /** The share of a core that its rows take, here and in the database. */
+    double rowLoad(double scale) {
+        return Math.min(1, scale * rowsPerSecond * line.secondsPerRow());
+    }
+
+    CommitGroup at(double scale, Contention contention) {
+        Line slowed = line.times(contention.ofHandOffs(), contention.ofRows());
+        double spare = 1 - scale * rowsPerSecond * slowed.secondsPerRow();
+        double full = slowed.seconds(spec.maxRows());
+        double commitSeconds = spare <= 0 ? full : Math.min(full, slowed.seconds(1) / spare);
+        Cost cost = slowed.cost(unevenness * commitSeconds * commitSeconds);
         return new CommitGroup(
                 spec.name(),
                 List.of(Stage.outletOf(spec.name())),

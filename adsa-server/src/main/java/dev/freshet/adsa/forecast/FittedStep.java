@@ -4,16 +4,21 @@ import dev.freshet.engine.flow.Tally;
 import dev.freshet.queueing.flow.Cost;
 
 /** What one of the engine's tasks costs and gives out, where blocks are {@code growth} times as large as they were. */
-record FittedStep(Stage stage, Tally work, Tally output, Line line) {
+record FittedStep(Stage stage, Tally work, Tally output, Line line, double variance) {
     static FittedStep of(Stage stage, Tallies measured) {
         Tally work = measured.of(Figure.WORK, stage.name());
-        return new FittedStep(stage, work, measured.of(Figure.OUTPUT, stage.name()), Line.through(work));
+        Line line = Line.through(work);
+        return new FittedStep(stage, work, measured.of(Figure.OUTPUT, stage.name()), line, line.variance());
+    }
+
+    FittedStep with(double varianceFactor) {
+        return new FittedStep(stage, work, output, line, varianceFactor * line.variance());
     }
 
     /** Its variance comes from rare stalls, such as the collector's, and those come in proportion to the work. */
     Cost cost(double growth) {
         double longer = work.meanY() == 0 ? 0 : line.seconds(growth * work.meanX()) / work.meanY();
-        return line.cost(1, longer * line.variance());
+        return line.cost(longer * variance);
     }
 
     /** The time that it would have kept workers busy, had rows come {@code scale} times as fast. */

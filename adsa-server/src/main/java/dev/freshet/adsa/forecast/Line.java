@@ -38,11 +38,14 @@ record Line(double fixedSeconds, double secondsPerRow, double variance, boolean 
         return fixedSeconds + secondsPerRow * rows;
     }
 
-    /** As the queue model takes it, slowed by a factor, and with this variance. */
-    Cost cost(double slowdown, double batchVariance) {
-        // The model keeps all variance in the fixed part, so there must be some.
-        double fixed = Math.max(slowdown * fixedSeconds, 1e-3 * Math.sqrt(batchVariance));
-        return new Cost(fixed, slowdown * secondsPerRow, fixed == 0 ? 0 : batchVariance / fixed / fixed);
+    Line times(double fixedFactor, double rowFactor) {
+        return new Line(fixedFactor * fixedSeconds, rowFactor * secondsPerRow, variance, isClear);
+    }
+
+    /** As the queue model takes it. That keeps all variance in the fixed part, so there must be some. */
+    Cost cost(double batchVariance) {
+        double fixed = Math.max(fixedSeconds, 1e-3 * Math.sqrt(batchVariance));
+        return new Cost(fixed, secondsPerRow, fixed == 0 ? 0 : batchVariance / fixed / fixed);
     }
 
     private static Line through(Tally batches, double slope, double error) {

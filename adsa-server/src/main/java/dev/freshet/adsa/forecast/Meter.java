@@ -157,6 +157,7 @@ public final class Meter {
         if (slice.disturbed || length < 0 || (silent && length > LONGEST_SILENCE_MICROS)) {
             slice = new Slice(now);
         } else if (length >= leastMicros && slice.tallies.hasAges()) {
+            slice.tallies.of(Figure.CORES).add(1, Runtime.getRuntime().availableProcessors());
             slices.add(slice.end(planDigest, now));
             slice = new Slice(now);
             if (slices.size() > MOST_SLICES) {

@@ -1,5 +1,6 @@
 package dev.freshet.adsa.forecast;
 
+import dev.freshet.engine.flow.Tally;
 import dev.freshet.queueing.flow.CommitGroup;
 import dev.freshet.queueing.flow.Cost;
 import dev.freshet.queueing.flow.EtlQueue;
@@ -17,8 +18,6 @@ record Model(
         Workers workers,
         List<FittedGroup> groups,
         Delays delays) {
-    private static final int CORES = Runtime.getRuntime().availableProcessors();
-
     /**
      * What every row spends without queueing.
      *
@@ -43,16 +42,17 @@ record Model(
                     .toList();
             queues.add(new EtlQueue(step.stage().name(), inputs, step.cost(growth(scale))));
         }
-        double slowdown = slowdown(scale);
+        Contention contention = contention(scale);
         List<CommitGroup> commits =
-                groups.stream().map(group -> group.at(scale, slowdown)).toList();
+                groups.stream().map(group -> group.at(scale, contention)).toList();
         Delays now = delaysAt(scale);
         return new Flow(
-                sources, logCost(slowdown), queues, workers, commits, now.transitSeconds() + now.pauseSeconds());
+                sources, logCost(contention), queues, workers, commits, now.transitSeconds() + now.pauseSeconds());
     }
 
     Delays delaysAt(double scale) {
-        return new Delays(slowdown(scale) * delays.transitSeconds(), slowdown(scale) * delays.pauseSeconds());
+        double slowdown = contention(scale).ofHandOffs();
+        return new Delays(slowdown * delays.transitSeconds(), slowdown * delays.pauseSeconds());
     }
 
     /** A block may hold several sources' rows. A filter that costs nothing then gives each source its share. */
@@ -74,24 +74,22 @@ record Model(
         return senders.blockRows(scale) / measured.of(Figure.BLOCK).meanX();
     }
 
-    /** The log, the loaders and often the database share the workers' cores, and go at half speed on one that is taken. */
-    private double slowdown(double scale) {
-        double busyThen = steps.stream().mapToDouble(step -> step.work().sumY()).sum();
-        double busy = steps.stream()
+    private Contention contention(double scale) {
+        return Contention.between(busy(1), busy(scale));
+    }
+
+    private Contention.Busy busy(double scale) {
+        double seconds = steps.stream()
                 .mapToDouble(step -> step.busySeconds(scale, growth(scale)))
                 .sum();
-        return (1 + shareOfCores(busy)) / (1 + shareOfCores(busyThen));
+        return new Contention.Busy(
+                Math.min(workers.count(), seconds / measured.seconds()) / measured.cores(),
+                groups.stream().mapToDouble(group -> group.rowLoad(scale)).sum() / measured.cores());
     }
 
-    private double shareOfCores(double busySeconds) {
-        return Math.min(1, Math.min(workers.count(), busySeconds / measured.seconds()) / CORES);
-    }
-
-    private Cost logCost(double slowdown) {
-        Line byBytes = Line.through(measured.of(Figure.SYNC));
-        double bytesPerRow =
-                measured.of(Figure.SYNC).sumX() / measured.of(Figure.BLOCK).sumX();
-        return new Line(byBytes.fixedSeconds(), byBytes.secondsPerRow() * bytesPerRow, 0, byBytes.isClear())
-                .cost(slowdown, 0);
+    private Cost logCost(Contention contention) {
+        Tally syncs = measured.of(Figure.SYNC);
+        double bytesPerRow = syncs.sumX() / measured.of(Figure.BLOCK).sumX();
+        return Line.through(syncs).times(contention.ofHandOffs(), bytesPerRow).cost(0);
     }
 }

@@ -44,8 +44,8 @@ public final class Predictor {
         double load = scale / limit;
         boolean overloaded = !forecast.overloaded().isEmpty();
         double outage = seconds(question.outage());
-        int mostWorkers = Math.max(
-                plan.pipeline().engine().workers(), Runtime.getRuntime().availableProcessors());
+        int mostWorkers =
+                Math.max(plan.pipeline().engine().workers(), fit.tallies().cores());
         return new Prediction(
                 scale,
                 flow.rowsPerSecond(),
@@ -57,7 +57,7 @@ public final class Predictor {
                 load,
                 overloaded,
                 overloaded ? null : bounded(forecast.refined().meanSeconds()),
-                overloaded ? null : bounded(p99Seconds(flow)),
+                overloaded ? null : bounded(p99Seconds(flow, forecast.refined().meanSeconds(), basis(table))),
                 outage,
                 bounded(forecast.catchUpSeconds(outage)),
                 question.target()
@@ -73,7 +73,7 @@ public final class Predictor {
                 fit.tallies().commits(),
                 fit.rowsPerSecond(),
                 table.measuredFreshnessSeconds(),
-                measuredP99Seconds());
+                fit.tallies().p99AgeSeconds());
     }
 
     /** By bisection, since gains and costs change with the rate. */
@@ -102,13 +102,13 @@ public final class Predictor {
         return Forecast.of(model.at(scale)).overloaded().isEmpty();
     }
 
-    /** Pauses that the simulator knows nothing of, such as the collector's, add what they added when measured. */
-    private double p99Seconds(Flow flow) {
-        return Tail.p99Seconds(flow) + Math.max(0, measuredP99Seconds() - Tail.p99Seconds(model.at(1)));
-    }
-
-    private double measuredP99Seconds() {
-        return fit.tallies().p99AgeSeconds();
+    /** The simulator says how the tail changes with the rate, and the measurement how long it is. */
+    private double p99Seconds(Flow flow, double meanSeconds, Prediction.Basis measured) {
+        boolean steady = !fit.tallies().showBacklog() && measured.meanFreshnessSeconds() > 0;
+        double correction = steady
+                ? measured.p99FreshnessSeconds() / measured.meanFreshnessSeconds() / Tail.p99OverMean(model.at(1))
+                : 1;
+        return meanSeconds * Math.max(1, correction * Tail.p99OverMean(flow));
     }
 
     private static String describe(QueueId queue) {

@@ -10,24 +10,23 @@ import java.util.List;
 /** The 99th percentile of freshness, for which there is no formula. */
 final class Tail {
     private static final long SEED = 1;
-    private static final int LEAST_TURNOVERS = 300;
-    private static final int MOST_BURSTS = 40_000;
+    private static final int LEAST_TURNOVERS = 200;
+    private static final int MOST_BURSTS = 25_000;
 
     private Tail() {}
 
-    /** The formulas' mean, times what a short simulation finds between mean and percentile. */
-    static double p99Seconds(Flow flow) {
+    /** By a short simulation. It is 1 where there is nothing to simulate. */
+    static double p99OverMean(Flow flow) {
         double mean = Forecast.of(flow).refined().meanSeconds();
         if (mean == 0 || Double.isInfinite(mean)) {
-            return mean;
+            return 1;
         }
-        double rowsPerCommit = flow.rowsPerSecond() * mean;
-        double duration = LEAST_TURNOVERS * Math.max(mean, mean / rowsPerCommit * burstRows(flow));
+        double duration = LEAST_TURNOVERS * Math.max(mean, burstRows(flow) / flow.rowsPerSecond());
         try {
             SimulatedFlow run = new Simulator(SEED, duration).run(coarsened(flow, duration));
-            return mean * Math.max(1, run.freshnessSeconds(0.99) / run.overall().meanSeconds());
+            return Math.max(1, run.freshnessSeconds(0.99) / run.overall().meanSeconds());
         } catch (IllegalArgumentException noRowGotThrough) {
-            return mean;
+            return 1;
         }
     }
 

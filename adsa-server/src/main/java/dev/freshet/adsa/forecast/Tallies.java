@@ -53,6 +53,10 @@ final class Tallies {
         return of(Figure.SLICE).sumX();
     }
 
+    int cores() {
+        return (int) Math.max(1, Math.round(of(Figure.CORES).meanY()));
+    }
+
     double rowsPerSecond() {
         return seconds() == 0 ? 0 : of(Figure.BLOCK).sumX() / seconds();
     }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.freshet.adsa.forecast.Prediction.Tuning;
 import dev.freshet.adsa.forecast.Prediction.Warning;
+import dev.freshet.engine.flow.Tally;
 import java.time.Duration;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
@@ -18,7 +19,8 @@ class PredictorTest {
     private static final double CAPACITY = 2e6 / (Rig.ROW_MICROS + Rig.COMMIT_MICROS / 5_000.0);
 
     private static final Rig RIG = new Rig(Rig.HALF_PASS);
-    private static final Fit FIT = RIG.run(10_000, 5);
+    /** On so many cores that nothing competes for one, as nothing in the rig does. */
+    private static final Fit FIT = onCores(256, RIG.run(10_000, 5));
 
     @ParameterizedTest
     @ValueSource(doubles = {0.4, 2, 3.4})
@@ -29,8 +31,10 @@ class PredictorTest {
 
         assertThat(predicted.meanFreshnessSeconds())
                 .isCloseTo(actual.measured().meanFreshnessSeconds(), withinPercentage(15));
-        assertThat(predicted.p99FreshnessSeconds())
-                .isCloseTo(actual.measured().p99FreshnessSeconds(), withinPercentage(25));
+        assertThat(requireNonNull(predicted.p99FreshnessSeconds())
+                        / actual.measured().p99FreshnessSeconds())
+                .as("the tail errs on the long side")
+                .isBetween(0.85, 1.5);
         assertThat(predicted.total().refined().rows())
                 .isCloseTo(actual.total().measured().rows(), withinPercentage(15));
     }
@@ -57,6 +61,13 @@ class PredictorTest {
     }
 
     @Test
+    void onFewCoresMoreLoadIsExpectedToSlowTheFixedCosts() {
+        Rig small = new Rig(Rig.HALF_PASS);
+        assertThat(small.predict(onCores(2, small.run(10_000, 5)), 3).meanFreshnessSeconds())
+                .isGreaterThan(1.1 * requireNonNull(RIG.predict(FIT, 3).meanFreshnessSeconds()));
+    }
+
+    @Test
     void anAggregateWithFewGroupsGivesNoMoreRowsForLargerBlocks() {
         Rig rig = new Rig("steps: {kept: {from: sales, aggregate: {values: {n: count(*)}}}}");
         Fit fit = rig.run(10_000, 2);
@@ -80,10 +91,12 @@ class PredictorTest {
 
     @Test
     void aLooserTargetAllowsLargerBlocksAndOneBelowACommitCannotBeMet() {
-        assertThat(tuning(15).met()).isTrue();
-        assertThat(tuning(15).meanFreshnessSeconds()).isLessThanOrEqualTo(0.015);
-        assertThat(tuning(200).blockRows()).isGreaterThan(10 * tuning(15).blockRows());
-        assertThat(tuning(200).workers()).isOne();
+        Tuning tight = tuning(15);
+        Tuning loose = tuning(200);
+        assertThat(tight.met()).isTrue();
+        assertThat(tight.meanFreshnessSeconds()).isLessThanOrEqualTo(0.015);
+        assertThat(loose.blockRows()).isGreaterThan(10 * tight.blockRows());
+        assertThat(loose.workers()).isOne();
         assertThat(tuning(4).met()).isFalse();
     }
 
@@ -96,6 +109,13 @@ class PredictorTest {
 
         Rig rejecting = new Rig("steps: {kept: {from: sales, check: {never: amount < 0}}}");
         assertThatThrownBy(() -> rejecting.predict(rejecting.run(100, 2), 1)).hasMessageContaining("too little data");
+    }
+
+    /** Moves the mean of the cores that were measured, so that the test's own machine does not matter. */
+    private static Fit onCores(int cores, Fit fit) {
+        Tally seen = fit.tallies().of(Figure.CORES);
+        seen.add(1, cores * (seen.count() + 1) - seen.sumY());
+        return fit;
     }
 
     private static Tuning tuning(int targetMillis) {

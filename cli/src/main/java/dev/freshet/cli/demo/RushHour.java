@@ -65,7 +65,8 @@ public final class RushHour {
                 line(
                         "rows on the way",
                         number(predicted.total().refined().rows()),
-                        number(actual.total().measured().rows())));
+                        number(actual.total().measured().rows())),
+                "Java gets faster throughout a short demo, which no model of queues foresees.");
     }
 
     private static String line(String figure, String predicted, String measured) {

@@ -40,7 +40,7 @@ public final class ForecastExperiment implements Callable<Integer> {
     private @Nullable Shape shape;
 
     @Option(names = "--rounds")
-    private int rounds = 5;
+    private int rounds = 4;
 
     @Option(names = "--seconds", description = "The length of a turn.")
     private double seconds = 0.8;
