@@ -53,7 +53,13 @@ public final class StagingArea implements Watched, AutoCloseable {
     private final BackgroundThread housekeeper;
     private final IngestServer ingest;
 
-    private StagingArea(Plan plan, LoadTarget services, Views views, StagingSettings settings, Resources resources) {
+    private StagingArea(
+            Plan plan,
+            LoadTarget services,
+            Views views,
+            StagingSettings settings,
+            Takeover takeover,
+            Resources resources) {
         this.resources = resources;
         this.plan = plan;
         log = resources.add(StagingLog.open(
@@ -74,6 +80,7 @@ public final class StagingArea implements Watched, AutoCloseable {
         Recovery recovery = recovery(log);
         long start = recovery.startPosition(checkpoints.positions(), claims);
         updates.claimed(log.id(), claims, recovery.oldestStagedMicros());
+        takeover.begin(settings.folder(), log, checkpoints);
         DiskStateStore store = resources.add(checkpoints.restore(start));
         log.loadedThrough(loaders.progress().position());
 
@@ -84,7 +91,7 @@ public final class StagingArea implements Watched, AutoCloseable {
                 store,
                 start,
                 meter.watch(inlet),
-                group -> meter.watch(group, outlet(group, start))));
+                group -> takeover.outlet(group, meter.watch(group, outlet(group, start)), store, start)));
         meter.watch(flow);
         alerts.watch(flow);
         fits = resources.add(new FitKeeper(meter, settings.folder()));
@@ -113,8 +120,16 @@ public final class StagingArea implements Watched, AutoCloseable {
     }
 
     /** Recovers from the data folder and the warehouse, and starts to listen. It replays any backlog as it runs. */
+    public static StagingArea start(
+            Plan plan, LoadTarget services, Views views, StagingSettings settings, Takeover takeover) {
+        return Resources.open(resources -> new StagingArea(plan, services, views, settings, takeover, resources));
+    }
+
+    /** The same, for a pipeline that adopts no table. */
     public static StagingArea start(Plan plan, LoadTarget services, Views views, StagingSettings settings) {
-        return Resources.open(resources -> new StagingArea(plan, services, views, settings, resources));
+        return start(plan, services, views, settings, new Takeover(plan, () -> {
+            throw new IllegalStateException("there is no way to read the tables that are to be adopted");
+        }));
     }
 
     public InetSocketAddress address() {

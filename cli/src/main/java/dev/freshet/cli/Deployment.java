@@ -1,10 +1,13 @@
 package dev.freshet.cli;
 
+import dev.freshet.adsa.Takeover;
 import dev.freshet.adsa.ingest.IngestSecurity;
 import dev.freshet.connectors.file.SenderNames;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.pipeline.Pipeline;
 import dev.freshet.pipeline.SecuritySettings;
+import dev.freshet.records.FreshetException;
+import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.net.Secret;
 import dev.freshet.records.spec.SourceSpec;
 import dev.freshet.regulator.internal.Endpoint;
@@ -38,6 +41,19 @@ record Deployment(Plan plan, DataFolder folder, Optional<Secret> warehouseUrl) {
 
     Remodeling remodeling() {
         return new JdbcRemodeling(warehouse());
+    }
+
+    /** {@code writable} where this process has the warehouse open for writing too. */
+    Takeover takeover(boolean writable) {
+        return new Takeover(plan, () -> {
+            if (remoteServices().isPresent() && warehouse().url() == null) {
+                throw new FreshetException(
+                        Fault.USAGE,
+                        "taking tables over needs the database itself, and the table services run elsewhere;"
+                                + " stop them, and start once with --warehouse JDBC_URL");
+            }
+            return new JdbcRemodeling(warehouse(), writable);
+        });
     }
 
     /** The table services of another process, where the pipeline says to use them. */

@@ -56,7 +56,8 @@ final class Service implements AutoCloseable {
                 .map(deployment::client)
                 .orElseGet(() -> deployment.localClient(services.address()));
         StagingSettings settings = new StagingSettings(deployment.folder().path(), listen, security, mode);
-        staging = resources.add(StagingArea.start(deployment.plan(), client, client, settings));
+        staging = resources.add(
+                StagingArea.start(deployment.plan(), client, client, settings, deployment.takeover(true)));
         if (!oneLoad) {
             hold.announce(Addresses.format(
                     Addresses.reachable(staging.address(), staging.address().getPort())));

@@ -1,7 +1,12 @@
 package dev.freshet.cli;
 
+import dev.freshet.adsa.Takeover;
 import dev.freshet.pipeline.Pipeline;
-import dev.freshet.warehouse.jdbc.JdbcWarehouse;
+import dev.freshet.records.log.DurableFiles;
+import dev.freshet.warehouse.jdbc.Survey;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -24,7 +29,7 @@ final class ValidateCommand implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() {
+    public Integer call() throws IOException {
         Deployment deployment = options.read(terminal);
         Pipeline pipeline = deployment.pipeline();
         if (connect) {
@@ -33,13 +38,36 @@ final class ValidateCommand implements Callable<Integer> {
                 alert.webhook();
                 alert.headers();
             });
-            terminal.result("warehouse: " + JdbcWarehouse.check(deployment.warehouse()));
+            survey(deployment);
+            rehearseAdoption(deployment);
         }
         terminal.result(
                 pipeline.file() + " is valid: " + count(pipeline.sources().size(), "source") + ", "
                         + count(pipeline.steps().size(), "step") + ", "
                         + count(pipeline.tables().size(), "table"));
         return ExitCode.DONE;
+    }
+
+    private void survey(Deployment deployment) {
+        Survey survey = Survey.of(deployment.warehouse());
+        if (survey.mismatches().size() > 1) {
+            survey.mismatches().forEach(terminal::result);
+        }
+        survey.cautions().forEach(caution -> terminal.result("note: " + caution));
+        terminal.result("warehouse: " + survey.requireFit());
+    }
+
+    private void rehearseAdoption(Deployment deployment) throws IOException {
+        Takeover takeover = deployment.takeover(false);
+        if (takeover.isDue(deployment.folder().path())) {
+            Path work = Files.createTempDirectory("freshet-adoption");
+            try {
+                takeover.rehearse(work.resolve("work"))
+                        .forEach(table -> terminal.result("table " + table + " can be adopted"));
+            } finally {
+                DurableFiles.deleteTree(work);
+            }
+        }
     }
 
     private static String count(int number, String noun) {

@@ -32,6 +32,9 @@ public interface Remodeling extends AutoCloseable {
             List<String> shadowed,
             List<String> restartedSteps) {}
 
+    /** False too for a table that does not exist. */
+    boolean holdsRows(TableSpec table);
+
     /** Gives the table's rows as they were at one instant before the first are given. The types are the database's. */
     void read(TableSpec table, Consumer<RowPack> sink);
 

@@ -13,6 +13,7 @@ public record TableSettings(
         Optional<Setting> key,
         String group,
         Existing existing,
+        Optional<Setting> openEnd,
         OnRefusal onRefusal,
         boolean open) {
     static final Form FORM = Form.keys()
@@ -23,6 +24,7 @@ public record TableSettings(
                     "existing",
                     Form.choice(Existing.class),
                     "What to do with a table that holds rows Freshet did not write.")
+            .optional("open_end", Form.text(), "What marks an open version in place of NULL, such as 9999-12-31.")
             .optional("on_refusal", Form.choice(OnRefusal.class), "What to do with a row that the database refuses.")
             .optional("open", Form.truth(), "Whether any SOAP client may add rows.");
 
@@ -38,6 +40,7 @@ public record TableSettings(
                 table.find("existing")
                         .map(existing -> existing.choice(Existing.class))
                         .orElse(Existing.REFUSE),
+                table.find("open_end"),
                 table.find("on_refusal")
                         .map(refusal -> refusal.choice(OnRefusal.class))
                         .orElse(OnRefusal.HALT),

@@ -76,7 +76,7 @@ class PipelineTest {
             name: shop    | name: ../shop          | 1:7: "../shop" is not a usable name
             name: shop    | timezone: UTC          | 1:1: the key "name" is missing
             fact:         | freshet_x:             | 9:3: names that start with freshet_
-            group: facts  | existing: keep         | 9:33: "keep" is not a choice here; choose from refuse, append
+            group: facts  | existing: keep         | 9:33: "keep" is not a choice here; choose from refuse, append, adopt
             """)
     void aMistakeIsNamedWithItsPlace(String right, String wrong, String message) {
         assertThatThrownBy(() -> parse(SHOP.replace(right, wrong)))

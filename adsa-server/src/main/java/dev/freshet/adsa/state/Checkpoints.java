@@ -53,6 +53,11 @@ public final class Checkpoints {
         }
     }
 
+    /** Whether the folder has any. It creates nothing. */
+    public static boolean areIn(Path folder) {
+        return Files.isDirectory(folder) && !new Checkpoints(folder, "").positions.isEmpty();
+    }
+
     public NavigableSet<Long> positions() {
         return new TreeSet<>(positions);
     }

@@ -48,6 +48,8 @@ final class Catalog {
             "received_at: instant not null");
     private static final TableSpec FORMAT = own("freshet_format", 1, "version: int not null");
 
+    static final List<TableSpec> OWN_TABLES = List.of(POSITIONS, TABLES, REQUESTS, Rejects.TABLE, FORMAT);
+
     private static final String THIS_TABLE = " WHERE pipeline = ? AND table_name = ?";
 
     /** What is on record about a table that this pipeline writes. */
@@ -90,7 +92,7 @@ final class Catalog {
     synchronized void install() throws SQLException {
         try (Transaction transaction = database.begin()) {
             boolean installed = isInstalled(transaction);
-            for (TableSpec table : List.of(POSITIONS, TABLES, REQUESTS, Rejects.TABLE, FORMAT)) {
+            for (TableSpec table : OWN_TABLES) {
                 createIfMissing(transaction, table);
             }
             if (!hasRejectStatus(transaction)) {
@@ -113,6 +115,14 @@ final class Catalog {
      * @param begun whether the table's group has ever committed
      */
     void vet(Transaction transaction, TableSpec table, boolean begun) throws SQLException {
+        if (database.exists(transaction, table.name())) {
+            Target.inspect(database, transaction, table, WarehouseException.Kind.FATAL);
+        }
+        vetRows(transaction, table, begun);
+    }
+
+    /** The part of {@link #vet} that is not about the table's definition. */
+    void vetRows(Transaction transaction, TableSpec table, boolean begun) throws SQLException {
         Optional<Entry> entry = transaction
                 .first(
                         "SELECT commit_group, holds_rows FROM freshet_tables" + THIS_TABLE,
@@ -131,15 +141,14 @@ final class Catalog {
         vetContent(transaction, table, filled || (table.open() && entry.isPresent()));
     }
 
-    /** The part of {@link #vet} that needs none of Freshet's tables. */
+    /** The part of {@link #vetRows} that needs none of Freshet's tables. */
     void vetContent(Transaction transaction, TableSpec table, boolean rowsAreOurs) throws SQLException {
         if (!database.exists(transaction, table.name())) {
             return;
         }
-        Target.inspect(database, transaction, table, WarehouseException.Kind.FATAL);
         if (!rowsAreOurs && table.existing() == TableSpec.Existing.REFUSE && holdsRows(transaction, table)) {
             throw Failures.fatal(Failures.nameOf(table) + " holds rows that this pipeline did not write; empty it,"
-                    + " choose another name, or give it `existing: append`");
+                    + " choose another name, or give it `existing: append` or `existing: adopt`");
         }
     }
 

@@ -21,6 +21,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The transactions of one commit group, one at a time.
@@ -43,6 +44,7 @@ final class Group {
     private final Map<String, Target> targets = new HashMap<>();
     private final Map<String, Boolean> notedHoldsRows = new HashMap<>();
     private final Set<String> admitted = new HashSet<>();
+    private @Nullable ParentsFirst order;
     private long knownFence;
 
     Group(Database database, Catalog catalog, ChangeMarks marks, PositionRow position, List<TableSpec> tables) {
@@ -63,21 +65,6 @@ final class Group {
             return claim;
         } catch (SQLException e) {
             throw Failures.of(database, e, racedOr(e, WarehouseException.Kind.FATAL));
-        }
-    }
-
-    synchronized void check() {
-        try (Transaction transaction = database.begin()) {
-            if (catalog.isInstalled(transaction)) {
-                vet(transaction, tables, state -> {});
-            } else {
-                for (TableSpec table : tables) {
-                    catalog.vetContent(transaction, table, false);
-                }
-            }
-            transaction.commit();
-        } catch (SQLException e) {
-            throw Failures.of(database, e, WarehouseException.Kind.FATAL);
         }
     }
 
@@ -164,7 +151,10 @@ final class Group {
     private CommitResult write(Transaction transaction, RefusalSearch search, Commit commit, Iterable<Part> parts)
             throws SQLException {
         RefusedRows refused = new RefusedRows(catalog.pipeline(), commit);
-        for (Part part : parts) {
+        if (order == null) {
+            order = new ParentsFirst(database, transaction, tables);
+        }
+        order.write(parts, part -> {
             if (part.table().equals(Rejects.TABLE.name())) {
                 writeRejects(transaction, search, part);
             } else if (part.size() > 0) {
@@ -174,7 +164,7 @@ final class Group {
                 noteHoldsRows(transaction, target.spec(), stored > 0 || catalog.holdsRows(transaction, target.spec()));
                 writeRejects(transaction, search, refused.drain());
             }
-        }
+        });
         if (refused.count() > 0) {
             position.noteRefused(transaction, refused.count());
         }
@@ -216,6 +206,7 @@ final class Group {
     private void forget() {
         targets.clear();
         notedHoldsRows.clear();
+        order = null;
         knownFence = 0;
     }
 

@@ -36,9 +36,24 @@ public final class JdbcRemodeling implements Remodeling {
     private final String pipeline;
 
     public JdbcRemodeling(WarehouseSettings settings) {
-        this.database = JdbcWarehouse.connect(settings, true);
+        this(settings, true);
+    }
+
+    /** Unless it is {@code writable}, it serves only to read, and creates not even a database. */
+    public JdbcRemodeling(WarehouseSettings settings, boolean writable) {
+        this.database = JdbcWarehouse.connect(settings, writable);
         this.pipeline = settings.pipeline();
         this.catalog = new Catalog(database, pipeline);
+    }
+
+    @Override
+    public boolean holdsRows(TableSpec table) {
+        boolean[] holds = {false};
+        transact(
+                Failures.nameOf(table),
+                transaction ->
+                        holds[0] = database.exists(transaction, table.name()) && catalog.holdsRows(transaction, table));
+        return holds[0];
     }
 
     @Override
@@ -112,6 +127,11 @@ public final class JdbcRemodeling implements Remodeling {
 
     @Override
     public void vetNew(TableSpec table) {
+        if (table.existing() == TableSpec.Existing.ADOPT && holdsRows(table)) {
+            throw Failures.fatal(
+                    Failures.nameOf(table) + " holds rows, and those are adopted only at a pipeline's first start;"
+                            + " give it `existing: append`, or start with a new data folder and adopt all tables");
+        }
         transact(Failures.nameOf(table), transaction -> catalog.vet(transaction, table, true));
     }
 
@@ -147,7 +167,8 @@ public final class JdbcRemodeling implements Remodeling {
             }
         }
         StoredTable stored = database.inspect(transaction, table);
-        if (stored.hasDependants() || database.alterations().hasForeignKeys(transaction, table.name())) {
+        if (stored.hasDependants()
+                || !database.alterations().parents(transaction, table.name()).isEmpty()) {
             throw Failures.fatal(
                     name
                             + " has triggers or foreign keys, which a new table would lack; drop them for the rebuild, and add them again");

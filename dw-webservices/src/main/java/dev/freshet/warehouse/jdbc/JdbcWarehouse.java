@@ -56,21 +56,6 @@ public final class JdbcWarehouse implements Warehouse {
         return new JdbcWarehouse(settings, false);
     }
 
-    /**
-     * Connects, and fails as a claim would over the tables that exist. It writes nothing.
-     *
-     * @return the warehouse's {@link #description}
-     */
-    public static String check(WarehouseSettings settings) {
-        try (JdbcWarehouse warehouse = new JdbcWarehouse(settings, false)) {
-            settings.tables().stream()
-                    .map(TableSpec::group)
-                    .distinct()
-                    .forEach(group -> warehouse.group(group).check());
-            return warehouse.description();
-        }
-    }
-
     @Override
     public Claim claim(String group, String logId, long logEnd) {
         Claim claim = writableGroup(group).claim(logId, logEnd);
@@ -148,6 +133,10 @@ public final class JdbcWarehouse implements Warehouse {
 
     @Override
     public String description() {
+        return describe(database);
+    }
+
+    static String describe(Database database) {
         return database.name() + ", written by " + database.writePath();
     }
 

@@ -13,8 +13,8 @@ import dev.freshet.warehouse.jdbc.dialect.Transaction;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /** A table that was inspected and found fit to write. */
 record Target(StoredTable stored, TableWriter writer) {
@@ -25,12 +25,18 @@ record Target(StoredTable stored, TableWriter writer) {
             throw new WarehouseException(unfit, Failures.nameOf(table) + " is gone; restore it, or rename it back");
         }
         StoredTable stored = database.inspect(transaction, table);
-        Optional<String> objection = stored.objection();
-        if (objection.isPresent()) {
-            throw new WarehouseException(
-                    unfit, Failures.nameOf(table) + " does not fit the pipeline: " + objection.get());
+        List<String> objections = stored.objections();
+        if (!objections.isEmpty()) {
+            String more = objections.size() > 1
+                    ? " (\"freshet validate --connect\" lists " + (objections.size() - 1) + " more)"
+                    : "";
+            throw new WarehouseException(unfit, misfit(table, objections.get(0)) + more);
         }
         return new Target(stored, database.writer(transaction, stored));
+    }
+
+    static String misfit(TableSpec table, String objection) {
+        return Failures.nameOf(table) + " does not fit the pipeline: " + objection;
     }
 
     TableSpec spec() {
@@ -43,7 +49,7 @@ record Target(StoredTable stored, TableWriter writer) {
         return spec.writes() != TableSpec.Writes.APPENDS
                 && (spec.open()
                         || spec.existing() == TableSpec.Existing.APPEND
-                        || stored.foldingKeyColumn().isPresent());
+                        || !stored.foldingKeyColumns().isEmpty());
     }
 
     RowPack keysOf(RowPack rows) {

@@ -38,7 +38,8 @@ class ConnectingTest extends RigTest {
 
             assertThat(rig.rows("select count(*) from sales")).containsExactly("50");
             assertThat(List.of(
-                            rig.warehouse.description(), JdbcWarehouse.check(rig.settings(rig.url(), "shop", SALES))))
+                            rig.warehouse.description(),
+                            Survey.of(rig.settings(rig.url(), "shop", SALES)).requireFit()))
                     .allSatisfy(line -> assertThat(line)
                             .matches(
                                     "(MySQL|MariaDB) [\\d.]+ at \\S+/test_\\w+, written by multi-row INSERT, because the"
@@ -99,7 +100,7 @@ class ConnectingTest extends RigTest {
         rig.server.close();
         WarehouseSettings settings = rig.settings(rig.url() + "&createDatabaseIfNotExist=true", "shop", SALES);
 
-        JdbcWarehouse.check(settings);
+        Survey.of(settings).requireFit();
         try (Warehouse reader = JdbcWarehouse.openToQuery(settings)) {
             rig.warehouse = reader;
             assertThat(rig.rejects().lines()).isEmpty();

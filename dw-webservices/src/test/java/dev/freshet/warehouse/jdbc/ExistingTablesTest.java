@@ -180,7 +180,11 @@ class ExistingTablesTest extends RigTest {
                         folding + ", v DECIMAL(9,2), seen DATETIME(6)", "key column \"k\"")
                 .forEach((columns, complaint) -> {
                     rig.execute("DROP TABLE IF EXISTS t", "CREATE TABLE t (" + columns + ")");
-                    assertFails(FATAL, () -> JdbcWarehouse.check(rig.settings(rig.url(), "shop", table)), complaint);
+                    assertFails(
+                            FATAL,
+                            () -> Survey.of(rig.settings(rig.url(), "shop", table))
+                                    .requireFit(),
+                            complaint);
                 });
         assertFails(FATAL, () -> rig.start(table), "\"t\" does not fit the pipeline");
     }

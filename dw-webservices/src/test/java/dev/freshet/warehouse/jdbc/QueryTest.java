@@ -30,7 +30,7 @@ class QueryTest extends RigTest {
     @Test
     void openingToQueryOrToCheckCreatesNothing() {
         WarehouseSettings settings = rig.settings(rig.url(), "shop", SALES);
-        JdbcWarehouse.check(settings);
+        Survey.of(settings).requireFit();
         try (Warehouse reader = JdbcWarehouse.openToQuery(settings)) {
             rig.warehouse = reader;
 

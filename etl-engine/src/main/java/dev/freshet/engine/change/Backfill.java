@@ -64,9 +64,25 @@ public final class Backfill {
         this.world = world;
         this.scratch = scratch;
         this.zone = change.plans.zone();
-        Optional<Instruction> cause = Optional.of(new Instruction.NewPlan("", List.of()));
-        this.midway = new Moment(new LogEntry(position, micros, false, List.of(), cause));
-        this.end = new Moment(new LogEntry(position, micros, true, List.of(), cause));
+        this.midway = moment(position, micros, false);
+        this.end = moment(position, micros, true);
+    }
+
+    static Moment moment(long position, long micros, boolean ends) {
+        return new Moment(
+                new LogEntry(position, micros, ends, List.of(), Optional.of(new Instruction.NewPlan("", List.of()))));
+    }
+
+    /** Feeds a run, and lets it store what it has gathered every so many rows. */
+    static Consumer<RowPack> endingNowAndThen(StoredStep.Run run, Moment midway, Consumer<RowPack> feed) {
+        long[] fed = {0};
+        return rows -> {
+            feed.accept(rows);
+            if ((fed[0] += rows.size()) > ROWS_BETWEEN_ENDS) {
+                fed[0] = 0;
+                run.endPosition(midway);
+            }
+        };
     }
 
     /** Leaves the store as the new plan needs it, or throws a usage error if the rows turn out not to allow that. */
@@ -142,7 +158,6 @@ public final class Backfill {
                 && node.shape().changing()
                 && step.rules() != StepChange.Rules.TO_PROVE;
         boolean readsSides = manner == Recipe.Manner.ANEW || manner == Recipe.Manner.ASIDE;
-        long[] fed = {0};
         for (Node.Edge edge : node.inputs()
                 .subList(readsSides ? 0 : Meaning.sides(node), node.inputs().size())) {
             UnaryOperator<RowPack> sieve =
@@ -151,17 +166,13 @@ public final class Backfill {
                                     .withoutRejected(
                                             0, recipe.columns(), aside(node).open("rejected"))
                             : rows -> manner == Recipe.Manner.BACKWARDS ? signed(rows, true) : rows;
-            Consumer<RowPack> feed = rows -> {
+            Consumer<RowPack> feed = endingNowAndThen(run, midway, rows -> {
                 if (passesAll) {
                     sink.accept(sieve.apply(rows));
                 } else {
                     run.feed(edge.port(), sieve.apply(rows));
                 }
-                if ((fed[0] += rows.size()) > ROWS_BETWEEN_ENDS) {
-                    fed[0] = 0;
-                    run.endPosition(midway);
-                }
-            };
+            });
             recipe.passed()
                     .ifPresentOrElse(
                             table -> read(table, edge.from(), feed),

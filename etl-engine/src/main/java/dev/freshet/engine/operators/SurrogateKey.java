@@ -1,6 +1,7 @@
 package dev.freshet.engine.operators;
 
 import dev.freshet.engine.state.State;
+import dev.freshet.engine.step.Adopting;
 import dev.freshet.engine.step.Blueprint;
 import dev.freshet.engine.step.Input;
 import dev.freshet.engine.step.Keeping;
@@ -14,14 +15,18 @@ import dev.freshet.pipeline.Setting;
 import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.pack.Column;
+import dev.freshet.records.pack.JsonFormatter;
 import dev.freshet.records.pack.RowCodec;
 import dev.freshet.records.pack.RowPack;
+import dev.freshet.records.type.BadValueException;
 import dev.freshet.records.type.Field;
 import dev.freshet.records.type.Schema;
 import dev.freshet.records.type.Type;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** {@code surrogate_key: {column, of, space}} gives each distinct value a lasting number from 1, in order of arrival. */
 final class SurrogateKey implements StepKind {
@@ -83,7 +88,7 @@ final class SurrogateKey implements StepKind {
                 .toString();
     }
 
-    private static final class Numbering implements Operator {
+    private static final class Numbering implements Operator, Adopting {
         /** No value's key is empty, so the highest number can live under that one. */
         private static final byte[] HIGHEST = {};
 
@@ -106,9 +111,9 @@ final class SurrogateKey implements StepKind {
             long highestBefore = highest;
             for (int row = 0; row < keys.length; row++) {
                 byte[] value = RowCodec.write(values, row, scratch.clear()).toByteArray();
-                keys[row] = read(value);
-                if (keys[row] == 0) {
-                    keys[row] = ++highest;
+                byte[] number = numbers.get(value);
+                keys[row] = number == null ? ++highest : new ByteReader(number).readUnsigned();
+                if (number == null) {
                     write(value, highest);
                 }
             }
@@ -118,6 +123,39 @@ final class SurrogateKey implements StepKind {
             List<Column> columns = new ArrayList<>(rows.columns());
             columns.add(Column.ofLongs(Type.BIGINT, keys, null));
             out.emit(rows.withColumns(schema, columns));
+        }
+
+        @Override
+        public List<String> needs() {
+            return Stream.concat(
+                            numbered().stream(),
+                            Arrays.stream(of)
+                                    .mapToObj(column -> schema.field(column).name()))
+                    .toList();
+        }
+
+        @Override
+        public Optional<String> numbered() {
+            return Optional.of(schema.field(schema.size() - 1).name());
+        }
+
+        @Override
+        public void adopt(Rows all, State unused) {
+            String column = numbered().orElseThrow();
+            all.forEach(rows -> {
+                Column[] values = rows.columns(of);
+                Column given = rows.column(column);
+                for (int row = 0; row < rows.size(); row++) {
+                    byte[] value = RowCodec.write(values, row, scratch.clear()).toByteArray();
+                    long number = given.getLong(row);
+                    if (given.isNull(row) || (numbers.get(value) != null && read(value) != number)) {
+                        throw new BadValueException("the " + column + " of " + JsonFormatter.format(rows, row)
+                                + " is missing, or is not the one that the same value has in another row; mend that");
+                    }
+                    write(value, number);
+                    write(HIGHEST, Math.max(number, read(HIGHEST)));
+                }
+            });
         }
 
         private long read(byte[] key) {

@@ -3,6 +3,7 @@ package dev.freshet.engine.plan;
 import static dev.freshet.records.Messages.quote;
 
 import dev.freshet.engine.operators.LatestByKey;
+import dev.freshet.engine.operators.dimension.OpenEnd;
 import dev.freshet.engine.step.Blueprint;
 import dev.freshet.engine.step.Input;
 import dev.freshet.engine.step.Shape;
@@ -24,7 +25,10 @@ final class TablePlanner {
     private TablePlanner() {}
 
     /** {@code addNode} puts a node into the plan, for a table that needs one before it. */
-    static Plan.Table plan(TableSettings table, Node from, ZoneId zone, UnaryOperator<Node> addNode) {
+    static Plan.Table plan(TableSettings table, Node rows, ZoneId zone, UnaryOperator<Node> addNode) {
+        Node from = table.openEnd()
+                .map(end -> addNode.apply(withOpenEnd(table, rows, end, zone)))
+                .orElse(rows);
         Shape shape = from.shape();
         Schema schema = shape.schema().select(shape.visible());
         requireNamesDifferBeyondCase(table, schema);
@@ -54,6 +58,11 @@ final class TablePlanner {
         Node keyed = new Node(
                 table.name() + ".key", "latest row by", key.toString(), List.of(new Node.Edge(0, from)), latest);
         return new Plan.Table(spec(table, schema, key, Writes.CHANGES), addNode.apply(keyed));
+    }
+
+    private static Node withOpenEnd(TableSettings table, Node from, Setting end, ZoneId zone) {
+        Blueprint marking = OpenEnd.blueprint(new Input(0, table.from().text(), from.shape(), zone), from, end);
+        return new Node(table.name() + ".open_end", "open end", end.text(), List.of(new Node.Edge(0, from)), marking);
     }
 
     private static List<String> declaredKey(Setting setting, Input input) {

@@ -32,7 +32,10 @@ public record TableSpec(
     /** What to do with a table that holds rows Freshet did not write. */
     public enum Existing {
         REFUSE,
-        APPEND
+        /** They stay, and the pipeline knows nothing of them. */
+        APPEND,
+        /** They are the pipeline's starting state, and its own from then on. */
+        ADOPT
     }
 
     /** What to do with a row that the database itself refuses. */

@@ -2,6 +2,7 @@ package dev.freshet.warehouse.jdbc.dialect;
 
 import dev.freshet.records.spec.TableSpec;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Map;
 
 /** Changes the definitions of tables. Each call may commit, and may be repeated after a crash. */
@@ -15,8 +16,8 @@ public interface Alterations {
     /** Creates an empty table with another's columns and, as far as the dialect can, its indexes. */
     void createLike(Transaction transaction, TableSpec table, String model) throws SQLException;
 
-    /** Whether a foreign key of the table's own would be lost with it. */
-    boolean hasForeignKeys(Transaction transaction, String table) throws SQLException;
+    /** The tables that its foreign keys point at. */
+    List<String> parents(Transaction transaction, String table) throws SQLException;
 
     /** Drops each table and gives its name to its replacement. Readers find all of the old or all of the new. */
     void replace(Transaction transaction, Map<String, String> replacements) throws SQLException;

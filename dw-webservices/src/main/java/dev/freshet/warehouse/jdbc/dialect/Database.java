@@ -4,6 +4,7 @@ import dev.freshet.records.Messages;
 import dev.freshet.records.spec.TableSpec;
 import dev.freshet.warehouse.ResultSink;
 import java.sql.SQLException;
+import java.util.List;
 
 /** An open database, in its own dialect. */
 public interface Database extends AutoCloseable {
@@ -39,12 +40,17 @@ public interface Database extends AutoCloseable {
     /** Creates the table unless it exists. This may commit. */
     void create(Transaction transaction, TableSpec table) throws SQLException;
 
+    /** Those that the user would need to create the table if it is missing, and to write it. */
+    default List<String> lackingPrivileges(Transaction transaction, TableSpec table) throws SQLException {
+        return List.of();
+    }
+
     Alterations alterations();
 
     /** Reads the definition of a table that exists. */
     StoredTable inspect(Transaction transaction, TableSpec table) throws SQLException;
 
-    /** The way to write to a table that has no {@linkplain StoredTable#objection objection}. */
+    /** The way to write to a table that has no {@linkplain StoredTable#objections objections}. */
     TableWriter writer(Transaction transaction, StoredTable table) throws SQLException;
 
     /** Runs a user's statement, where it can neither change anything nor reach a file. */

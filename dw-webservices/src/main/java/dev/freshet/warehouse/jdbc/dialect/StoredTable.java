@@ -3,6 +3,7 @@ package dev.freshet.warehouse.jdbc.dialect;
 import dev.freshet.records.Messages;
 import dev.freshet.records.spec.TableSpec;
 import dev.freshet.records.type.Field;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -16,29 +17,51 @@ import java.util.stream.Stream;
  * @param columns in the table's order, less any that Freshet added for itself
  * @param uniqueKeys the columns of each primary or unique key
  * @param hasDependants whether a trigger or another table's foreign key would notice a row being deleted
- * @param flaw what the dialect itself has against the table
+ * @param flaws what the dialect itself has against the table
  */
 public record StoredTable(
         TableSpec spec,
         List<StoredColumn> columns,
         List<List<String>> uniqueKeys,
         boolean hasDependants,
-        Optional<String> flaw) {
-    /** Why the pipeline's rows cannot be written here, with the remedy. */
-    public Optional<String> objection() {
+        List<String> flaws) {
+    /** Why the pipeline's rows cannot be written here, each with its remedy. */
+    public List<String> objections() {
         return Stream.of(
-                        flaw.stream(),
+                        flaws.stream(),
+                        uniqueKeys.stream()
+                                .filter(this::isPartOfKey)
+                                .map(unique -> "it is unique by " + unique + ", but the pipeline tells rows apart by "
+                                        + spec.key() + "; change that key, or give the table `key: " + unique + "`"),
                         spec.schema().fields().stream().map(this::objectionTo).flatMap(Optional::stream),
                         otherColumns()
                                 .filter(column -> column.filling() == StoredColumn.Filling.REQUIRED)
                                 .map(column -> "its column " + Messages.quote(column.name())
                                         + " needs a value that the pipeline does not give; give the column a default"))
                 .flatMap(Function.identity())
-                .findFirst();
+                .toList();
     }
 
-    public StoredTable with(Optional<String> foundFlaw) {
-        return new StoredTable(spec, columns, uniqueKeys, hasDependants, foundFlaw);
+    /** What may make writing slow, or have rows refused. */
+    public List<String> cautions() {
+        List<String> cautions = new ArrayList<>();
+        List<List<String>> named = uniqueKeys.stream()
+                .filter(unique -> unique.stream().allMatch(name -> column(name).isPresent()))
+                .toList();
+        named.stream()
+                .filter(unique ->
+                        !isPartOfKey(unique) && inAnyCase(spec.schema().names()).containsAll(unique))
+                .filter(unique -> spec.key().isEmpty() || !inAnyCase(unique).containsAll(spec.key()))
+                .forEach(unique -> cautions.add("is unique by " + unique
+                        + ", which the pipeline does not see to; it will refuse rows that repeat that"));
+        if (!spec.key().isEmpty() && uniqueKeys.isEmpty() && spec.existing() != TableSpec.Existing.REFUSE) {
+            cautions.add("has no unique key on " + spec.key() + "; on a server, add one, or updates will be slow");
+        }
+        return cautions;
+    }
+
+    public StoredTable with(List<String> foundFlaws) {
+        return new StoredTable(spec, columns, uniqueKeys, hasDependants, foundFlaws);
     }
 
     private Optional<StoredColumn> column(String name) {
@@ -47,13 +70,13 @@ public record StoredTable(
                 .findFirst();
     }
 
-    /** The first column of the pipeline's key in which different values would be one key. */
-    public Optional<StoredColumn> foldingKeyColumn() {
+    /** The columns of the pipeline's key in which different values would be one key. */
+    public List<StoredColumn> foldingKeyColumns() {
         return spec.key().stream()
                 .map(this::column)
                 .flatMap(Optional::stream)
                 .filter(StoredColumn::foldsText)
-                .findFirst();
+                .toList();
     }
 
     /** Whether deleting a row and inserting it again would lose something that is not the pipeline's. */
@@ -64,6 +87,10 @@ public record StoredTable(
     /** Whether every unique key, if there are any, is over just these columns. */
     public boolean isUniqueOnlyBy(List<String> key) {
         return uniqueKeys.stream().allMatch(unique -> inAnyCase(unique).equals(inAnyCase(key)));
+    }
+
+    private boolean isPartOfKey(List<String> unique) {
+        return unique.size() < spec.key().size() && inAnyCase(spec.key()).containsAll(unique);
     }
 
     private Optional<String> objectionTo(Field field) {

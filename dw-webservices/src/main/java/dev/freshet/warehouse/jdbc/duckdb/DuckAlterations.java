@@ -7,6 +7,7 @@ import dev.freshet.records.spec.TableSpec;
 import dev.freshet.warehouse.jdbc.dialect.Alterations;
 import dev.freshet.warehouse.jdbc.dialect.Transaction;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Map;
 
 /** DuckDB's statements for changing tables, which are part of the transaction. */
@@ -47,9 +48,12 @@ final class DuckAlterations implements Alterations {
     }
 
     @Override
-    public boolean hasForeignKeys(Transaction transaction, String table) throws SQLException {
-        return transaction.any(
-                "SELECT 1 FROM duckdb_constraints()" + THIS_TABLE + " AND constraint_type = 'FOREIGN KEY'", table);
+    public List<String> parents(Transaction transaction, String table) throws SQLException {
+        return transaction.list(
+                "SELECT DISTINCT referenced_table FROM duckdb_constraints()" + THIS_TABLE
+                        + " AND constraint_type = 'FOREIGN KEY'",
+                row -> row.getString(1),
+                table);
     }
 
     @Override

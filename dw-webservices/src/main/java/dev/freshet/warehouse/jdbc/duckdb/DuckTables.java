@@ -15,7 +15,6 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.regex.Pattern;
@@ -83,7 +82,7 @@ final class DuckTables {
                 ORDER BY ordinal_position""", DuckTables::column, name);
         boolean referenced =
                 transaction.any("SELECT 1 FROM duckdb_constraints() WHERE lower(referenced_table) = lower(?)", name);
-        return new StoredTable(table, columns, uniqueKeys(transaction, name), referenced, flaw(transaction, table));
+        return new StoredTable(table, columns, uniqueKeys(transaction, name), referenced, flaws(transaction, table));
     }
 
     private static boolean isIndexable(Field field) {
@@ -107,7 +106,7 @@ final class DuckTables {
     }
 
     /** The catalog does not list collations either, so they are sought in the table's definition. */
-    private static Optional<String> flaw(Transaction transaction, TableSpec table) throws SQLException {
+    private static List<String> flaws(Transaction transaction, TableSpec table) throws SQLException {
         String definition = transaction
                 .first("SELECT sql FROM duckdb_tables()" + THIS_TABLE, row -> row.getString(1), table.name())
                 .orElse("");
@@ -117,7 +116,7 @@ final class DuckTables {
                         .find())
                 .map(column -> "its key column " + Messages.quote(column)
                         + " has a collation, which takes different text for one key; make it a plain VARCHAR")
-                .findFirst();
+                .toList();
     }
 
     private static StoredColumn column(ResultSet row) throws SQLException {

@@ -5,6 +5,7 @@ import dev.freshet.records.type.Field;
 import dev.freshet.warehouse.jdbc.dialect.Alterations;
 import dev.freshet.warehouse.jdbc.dialect.Transaction;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 
@@ -32,10 +33,10 @@ final class MysqlAlterations implements Alterations {
     }
 
     @Override
-    public boolean hasForeignKeys(Transaction transaction, String table) throws SQLException {
-        return transaction.any(
-                "SELECT 1 FROM information_schema.referential_constraints WHERE constraint_schema = DATABASE() AND table_name = ?",
-                table);
+    public List<String> parents(Transaction transaction, String table) throws SQLException {
+        return transaction.list("""
+                SELECT DISTINCT referenced_table_name FROM information_schema.key_column_usage
+                WHERE table_schema = DATABASE() AND table_name = ? AND referenced_table_name IS NOT NULL""", row -> row.getString(1), table);
     }
 
     @Override

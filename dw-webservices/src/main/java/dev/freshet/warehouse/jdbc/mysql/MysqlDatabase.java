@@ -21,6 +21,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.List;
 
 /** A database on a MySQL or MariaDB server. */
 public final class MysqlDatabase implements Database {
@@ -117,6 +118,11 @@ public final class MysqlDatabase implements Database {
     @Override
     public void create(Transaction transaction, TableSpec table) throws SQLException {
         new TableLayout(table).create(transaction, product);
+    }
+
+    @Override
+    public List<String> lackingPrivileges(Transaction transaction, TableSpec table) throws SQLException {
+        return Privileges.lacking(transaction, table, exists(transaction, table.name()));
     }
 
     @Override

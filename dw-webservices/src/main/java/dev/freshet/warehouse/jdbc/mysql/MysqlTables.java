@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 
@@ -67,15 +66,16 @@ final class MysqlTables {
                 columns,
                 uniqueKeys(transaction, table.name()),
                 hasDependants(transaction, table.name()),
-                Optional.empty());
-        return stored.with(flaw(transaction, stored));
+                List.of());
+        return stored.with(flaws(transaction, stored));
     }
 
-    private Optional<String> flaw(Transaction transaction, StoredTable stored) throws SQLException {
+    private List<String> flaws(Transaction transaction, StoredTable stored) throws SQLException {
+        List<String> flaws = new ArrayList<>();
         TableSpec table = stored.spec();
         if (!transaction.any(
                 "SELECT 1 FROM information_schema.tables" + THIS_TABLE + " AND engine = 'InnoDB'", table.name())) {
-            return Optional.of("it is not an InnoDB table, so a commit could not be taken back; make it one");
+            flaws.add("it is not an InnoDB table, so a commit could not be taken back; make it one");
         }
         if (transaction.any(
                 "SELECT 1 FROM information_schema.columns" + THIS_TABLE
@@ -83,13 +83,15 @@ final class MysqlTables {
                 table.name(),
                 KeyHash.COLUMN,
                 table.writes() == TableSpec.Writes.APPENDS ? "" : KeyHash.comment(table))) {
-            return Optional.of("it was created for another key; drop it, or choose another name");
+            flaws.add("it was created for another key; drop it, or choose another name");
         }
-        return stored.foldingKeyColumn()
+        stored.foldingKeyColumns().stream()
                 .filter(column -> !acceptFoldingKeys)
                 .map(column -> "its key column " + Messages.quote(column.name()) + " takes different text, such as"
                         + " \"a\" and \"a \", for one key; give it COLLATE " + product.exactCollation()
-                        + ", or add acceptFoldingKeys=true to the URL");
+                        + ", or add acceptFoldingKeys=true to the URL")
+                .forEach(flaws::add);
+        return flaws;
     }
 
     /** A prefix or an expression is listed under no column's name, so that it never passes for the pipeline's key. */

@@ -17,6 +17,11 @@ interface Accumulator {
      */
     void add(int[] groups, int[] weights, Column values);
 
+    /** Counts in the results of other rows. For a sum, a least or a greatest value, each is as good as one row. */
+    default void addResults(int[] groups, int[] weights, Column results) {
+        add(groups, weights, results);
+    }
+
     void write(int group, ByteWriter out);
 
     /** Replaces a group's running value with one that was written. */

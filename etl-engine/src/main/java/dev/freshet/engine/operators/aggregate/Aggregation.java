@@ -1,7 +1,9 @@
 package dev.freshet.engine.operators.aggregate;
 
+import dev.freshet.engine.expr.AggregateCall;
 import dev.freshet.engine.expr.RowFailures;
 import dev.freshet.engine.state.State;
+import dev.freshet.engine.step.Adopting;
 import dev.freshet.engine.step.Operator;
 import dev.freshet.engine.step.OperatorContext;
 import dev.freshet.engine.step.Output;
@@ -11,6 +13,7 @@ import dev.freshet.records.bytes.KeyIndex;
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.RowCodec;
 import dev.freshet.records.pack.RowPack;
+import dev.freshet.records.type.BadValueException;
 import dev.freshet.records.type.Field;
 import dev.freshet.records.type.Schema;
 import java.util.LinkedHashMap;
@@ -23,7 +26,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Adds rows to their groups as they come, and puts out each touched group's net change when the log position ends. */
-final class Aggregation implements Operator, Recalling {
+final class Aggregation implements Operator, Recalling, Adopting {
     private final Grouping grouping;
     private final List<Measure> computed;
     private final List<Measure> onlyChecked;
@@ -101,6 +104,35 @@ final class Aggregation implements Operator, Recalling {
         });
         sink.accept(changes.build());
         touched = newGroups();
+    }
+
+    @Override
+    public List<String> needs() {
+        return Stream.concat(grouping.by().stream(), computed.stream().map(Measure::name))
+                .toList();
+    }
+
+    /** For an input that only accumulates. */
+    @Override
+    public void adopt(Rows totals, State unused) {
+        for (Measure measure : computed) {
+            if (measure.call().function() == AggregateCall.Function.AVG || measure.countsValues(false)) {
+                throw new BadValueException(
+                        measure + " cannot go on from its result alone; adopt a table with the rows too");
+            }
+        }
+        totals.forEach(rows -> {
+            Groups groups = newGroups();
+            Column[] by = rows.columns(rows.schema().indexesOf(grouping.by()));
+            int[] numbers = IntStream.range(0, rows.size())
+                    .map(row -> groups.number(RowCodec.write(by, row, key.clear())))
+                    .toArray();
+            groups.startFrom(
+                    numbers,
+                    computed.stream()
+                            .map(measure -> rows.column(measure.name()))
+                            .toList());
+        });
     }
 
     /** The operands of the rows whose arguments can be computed. The others are rejected. */

@@ -24,6 +24,13 @@ final class Count implements Accumulator {
         add(groups, weights);
     }
 
+    @Override
+    public void addResults(int[] groups, int[] weights, Column results) {
+        for (int row = 0; row < groups.length; row++) {
+            counts[groups[row]] += weights[row] * results.getLong(row);
+        }
+    }
+
     void add(int[] groups, int[] weights) {
         for (int row = 0; row < groups.length; row++) {
             counts[groups[row]] += weights[row];

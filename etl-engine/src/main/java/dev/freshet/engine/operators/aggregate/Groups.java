@@ -69,6 +69,17 @@ final class Groups {
         }
     }
 
+    /** Stores groups whose rows are not known, but only what each accumulator has made of them. */
+    void startFrom(int[] groups, List<Column> results) {
+        int[] once = new int[groups.length];
+        Arrays.fill(once, 1);
+        sizes.add(groups, once);
+        for (int i = 0; i < accumulators.size(); i++) {
+            accumulators.get(i).addResults(groups, skippingNulls(once, results.get(i)), results.get(i));
+        }
+        Arrays.stream(groups).forEach(group -> stored.put(keys.key(group), write(group)));
+    }
+
     /** Stores a group if it has changed, and then tells {@code changes} of its old row and its new one. */
     void settle(int group, GroupChanges changes, Output out) {
         byte[] key = keys.key(group);

@@ -20,6 +20,8 @@ final class Attributes {
     /** A cell that holds what another held before it last changed. */
     private record Previous(int cell, int of, boolean perVersion) {}
 
+    private final List<String> key;
+    private final List<String> versioned;
     private final int[] keyColumns;
     /** For each cell the input's column, or -1 where it starts as NULL. */
     private final int[] inputColumns;
@@ -39,7 +41,9 @@ final class Attributes {
                     new Previous(columns.size() + this.previous.size(), columns.indexOf(name), perVersion.test(name)));
         }
         List<String> cells = Stream.concat(columns.stream(), previous.stream()).toList();
-        this.keyColumns = input.schema().indexesOf(input.shape().key().orElseThrow());
+        this.key = input.shape().key().orElseThrow();
+        this.versioned = history;
+        this.keyColumns = input.schema().indexesOf(key);
         this.inputColumns = IntStream.range(0, cells.size())
                 .map(i -> i < columns.size() && stored.test(cells.get(i))
                         ? input.schema().indexOf(cells.get(i))
@@ -49,6 +53,15 @@ final class Attributes {
         this.overwritten = IntStream.range(0, cells.size())
                 .filter(i -> !perVersion.test(cells.get(i)))
                 .toArray();
+    }
+
+    List<String> key() {
+        return key;
+    }
+
+    /** The columns of type 2. */
+    List<String> versioned() {
+        return versioned;
     }
 
     Column[] keys(RowPack rows) {

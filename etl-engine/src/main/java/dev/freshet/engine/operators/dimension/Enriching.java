@@ -1,5 +1,7 @@
 package dev.freshet.engine.operators.dimension;
 
+import dev.freshet.engine.state.State;
+import dev.freshet.engine.step.Adopting;
 import dev.freshet.engine.step.Blueprint;
 import dev.freshet.engine.step.Input;
 import dev.freshet.engine.step.Keeping;
@@ -19,12 +21,16 @@ import dev.freshet.records.type.Field;
 import dev.freshet.records.type.Schema;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Looks each row up once, as it arrives, and passes it on with what it found. The input's columns are shared. */
-final class Enriching implements Operator, Storing {
+final class Enriching implements Operator, Storing, Adopting {
     /** A row that was just taken back, in case the next is its new version. */
     private record Retracted(int cause, byte[] identity, byte[] question, byte[] values) {}
 
@@ -104,6 +110,34 @@ final class Enriching implements Operator, Storing {
         if (answers != null) {
             answers.reshape(relayouts.get(0));
         }
+    }
+
+    @Override
+    public List<String> needs() {
+        return Stream.concat(Answers.identity(question.input().shape()).stream(), taken.schema().names().stream())
+                .toList();
+    }
+
+    @Override
+    public void adopt(Rows all, State unused) {
+        Answers known = answers;
+        if (known != null && question.input().shape().key().isPresent()) {
+            all.forEach(rows -> {
+                Column[] identities = known.identities(rows);
+                Column[] values = rows.columns(schema.indexesOf(taken.schema().names()));
+                IntStream.range(0, rows.size()).forEach(row -> known.add(bytes(identities, row), bytes(values, row)));
+            });
+        }
+    }
+
+    @Override
+    public Map<String, String> matched() {
+        Map<String, String> matched = new HashMap<>();
+        List<String> own = question.match().left().columns();
+        IntStream.range(0, own.size())
+                .forEach(i -> matched.put(
+                        own.get(i), question.match().right().columns().get(i)));
+        return matched;
     }
 
     private void enrich(RowPack rows, Output out) {

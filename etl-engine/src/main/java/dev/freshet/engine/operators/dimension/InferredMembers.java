@@ -1,6 +1,7 @@
 package dev.freshet.engine.operators.dimension;
 
 import dev.freshet.engine.state.State;
+import dev.freshet.engine.step.Adopting;
 import dev.freshet.engine.step.Blueprint;
 import dev.freshet.engine.step.Input;
 import dev.freshet.engine.step.Keeping;
@@ -11,15 +12,20 @@ import dev.freshet.engine.step.Pacing;
 import dev.freshet.engine.step.Recalling;
 import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.bytes.ByteWriter;
+import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.PackBuilder;
+import dev.freshet.records.pack.RowCodec;
 import dev.freshet.records.pack.RowPack;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Follows a dimension and the lookups that infer for it. It adds their placeholders, until real versions replace them. */
-final class InferredMembers implements Operator, Recalling {
+final class InferredMembers implements Operator, Recalling, Adopting {
     private final SurrogateKeys surrogateKeys;
     private final Placeholder placeholder;
+    private final List<String> key;
     /** The surrogate key of each placeholder that shows, to its member's key. */
     private final State shown;
 
@@ -32,6 +38,7 @@ final class InferredMembers implements Operator, Recalling {
     private InferredMembers(SurrogateKeys surrogateKeys, List<String> key, OperatorContext context) {
         this.surrogateKeys = surrogateKeys;
         this.placeholder = new Placeholder(context.schema(), key);
+        this.key = key;
         this.shown = context.state("shown");
         this.packSize = context.packSize();
         this.output = new PackBuilder(context.schema());
@@ -100,6 +107,43 @@ final class InferredMembers implements Operator, Recalling {
     @Override
     public boolean alsoPassesInput() {
         return true;
+    }
+
+    @Override
+    public List<String> needs() {
+        return Stream.concat(Stream.of(output.schema().field(0).name()), key.stream())
+                .toList();
+    }
+
+    @Override
+    public void adopt(Rows all, State unused) {
+        all.forEach(rows -> {
+            Column[] keys = rows.columns(rows.schema().indexesOf(key));
+            IntStream.range(0, rows.size())
+                    .filter(row -> isPlaceholder(rows, row))
+                    .forEach(row -> {
+                        byte[] member =
+                                RowCodec.write(keys, row, scratch.clear()).toByteArray();
+                        surrogateKeys.reserve(member, rows.column(0).getLong(row));
+                        shown.put(bytesOf(rows.column(0).getLong(row)), member);
+                    });
+        });
+    }
+
+    @Override
+    public RowPack asInput(RowPack rows) {
+        return rows.select(IntStream.range(0, rows.size())
+                .filter(row -> !isPlaceholder(rows, row))
+                .toArray());
+    }
+
+    private boolean isPlaceholder(RowPack rows, int row) {
+        return rows.column(0).getLong(row) > SurrogateKeys.NONE
+                && AdoptedVersions.isOpen(rows, row)
+                && rows.schema().names().stream()
+                        .skip(1)
+                        .filter(name -> !key.contains(name) && !name.equals(Dimension.IS_CURRENT))
+                        .allMatch(name -> rows.column(name).isNull(row));
     }
 
     private byte[] bytesOf(long surrogateKey) {

@@ -52,6 +52,19 @@ final class SurrogateKeys {
         return waiting;
     }
 
+    /** Never hands out this key, or a lower one. */
+    void goOnAfter(long key) {
+        if (key > numbers.get(HIGHEST)) {
+            numbers.add(HIGHEST, key - numbers.get(HIGHEST));
+        }
+    }
+
+    /** Lets a key that was handed out elsewhere wait for its member. */
+    void reserve(byte[] member, long key) {
+        goOnAfter(key);
+        numbers.add(waitingKey(member), key - numbers.get(waitingKey(member)));
+    }
+
     boolean isInferred(byte[] member) {
         return numbers.get(waitingKey(member)) != NONE;
     }

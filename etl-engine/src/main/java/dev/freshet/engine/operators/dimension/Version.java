@@ -5,7 +5,7 @@ import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.pack.PackBuilder;
 import dev.freshet.records.pack.RowCodec;
 
-/** A row of a dimension. It is valid from one time up to, but not at, another. */
+/** A row of a dimension. It is valid from one time up to, but not at, another. Only an adopted one can have no start. */
 record Version(long surrogateKey, long from, long to, Cells cells) {
     /** The end of the current version. */
     static final long OPEN = Long.MAX_VALUE;
@@ -37,7 +37,11 @@ record Version(long surrogateKey, long from, long to, Cells cells) {
         for (int i = 0; i < cells.size(); i++) {
             RowCodec.read(new ByteReader(cells.get(i)), rows.column(column++));
         }
-        rows.column(column++).putLong(from);
+        if (from == Directory.EVER) {
+            rows.column(column++).appendNull();
+        } else {
+            rows.column(column++).putLong(from);
+        }
         if (isOpen()) {
             rows.column(column++).appendNull();
         } else {

@@ -1,6 +1,8 @@
 package dev.freshet.engine.operators.dimension;
 
 import dev.freshet.engine.operators.dimension.Members.Member;
+import dev.freshet.engine.state.State;
+import dev.freshet.engine.step.Adopting;
 import dev.freshet.engine.step.Operator;
 import dev.freshet.engine.step.OperatorContext;
 import dev.freshet.engine.step.Output;
@@ -17,9 +19,11 @@ import dev.freshet.records.pack.RowCodec;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.type.Field;
 import dev.freshet.records.type.Schema;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -31,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  * <p>It compares a row with what it has stored, never with the row that is taken back. So a rejected row leaves no
  * trace, and neither does taking it back.
  */
-final class Versioning implements Operator, Recalling, Storing {
+final class Versioning implements Operator, Recalling, Storing, Adopting {
     private record Row(byte[] key, RowPack rows, int index) {}
 
     /** A change of a known member that is under way. It overwrites the older versions first, and they may be many. */
@@ -121,6 +125,34 @@ final class Versioning implements Operator, Recalling, Storing {
                     .forEach(cell -> cells.write(version.cells().get(cell)));
             return version.with(new Cells(relayouts.get(0).values(new ByteReader(cells.toByteArray()))));
         });
+    }
+
+    @Override
+    public List<String> needs() {
+        List<String> needs = new ArrayList<>(List.of(numbered().orElseThrow()));
+        needs.addAll(attributes.key());
+        if (!attributes.versioned().isEmpty()) {
+            needs.addAll(attributes.versioned());
+            needs.addAll(List.of(Dimension.VALID_FROM, Dimension.VALID_TO));
+        }
+        return needs;
+    }
+
+    @Override
+    public void adopt(Rows rows, State sorted) {
+        new AdoptedVersions(attributes.key(), members, surrogateKeys).adopt(rows, sorted);
+    }
+
+    @Override
+    public Optional<String> numbered() {
+        return Optional.of(output.schema().field(0).name());
+    }
+
+    @Override
+    public RowPack asInput(RowPack rows) {
+        return rows.select(IntStream.range(0, rows.size())
+                .filter(row -> AdoptedVersions.isOpen(rows, row))
+                .toArray());
     }
 
     private void begin(Change<Row> change, Output out) {

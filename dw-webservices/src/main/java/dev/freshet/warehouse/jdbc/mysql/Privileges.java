@@ -1,0 +1,54 @@
+package dev.freshet.warehouse.jdbc.mysql;
+
+import com.mysql.cj.exceptions.MysqlErrorNumbers;
+import dev.freshet.records.spec.TableSpec;
+import dev.freshet.warehouse.jdbc.dialect.Database;
+import dev.freshet.warehouse.jdbc.dialect.Transaction;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/** Asks the server what the user may do, by preparing statements that are never run. So roles and patterns count too. */
+final class Privileges {
+    private static final Set<Integer> DENIALS = Set.of(
+            MysqlErrorNumbers.ER_DBACCESS_DENIED_ERROR,
+            MysqlErrorNumbers.ER_TABLEACCESS_DENIED_ERROR,
+            MysqlErrorNumbers.ER_COLUMNACCESS_DENIED_ERROR);
+
+    private Privileges() {}
+
+    static List<String> lacking(Transaction transaction, TableSpec table, boolean exists) throws SQLException {
+        String name = SqlText.quote(table.name());
+        String column = SqlText.quote(table.schema().field(0).name());
+        List<String> statements = new ArrayList<>(List.of(
+                "SELECT " + column + " FROM " + name, "INSERT INTO " + name + " (" + column + ") VALUES (NULL)"));
+        if (table.writes() != TableSpec.Writes.APPENDS) {
+            statements.addAll(List.of("UPDATE " + name + " SET " + column + " = NULL", "DELETE FROM " + name));
+        }
+        if (!exists) {
+            statements.add("CREATE TABLE " + name + " (n INT)");
+        }
+        List<String> lacking = new ArrayList<>();
+        for (String statement : statements) {
+            if (isDenied(transaction, statement)) {
+                lacking.add(statement.substring(0, statement.indexOf(' ')));
+            }
+        }
+        return lacking;
+    }
+
+    /** Any other failure, such as a table that is not there yet, comes after the check of privileges. */
+    private static boolean isDenied(Transaction transaction, String statement) throws SQLException {
+        try {
+            transaction.update("PREPARE freshet_probe FROM ?", statement);
+            transaction.execute("DEALLOCATE PREPARE freshet_probe");
+            return false;
+        } catch (SQLException e) {
+            if (MysqlErrors.classify(e) == Database.Trouble.OUTAGE) {
+                throw e;
+            }
+            return DENIALS.contains(e.getErrorCode());
+        }
+    }
+}

@@ -1,0 +1,300 @@
+package dev.freshet.engine.change;
+
+import dev.freshet.engine.plan.Node;
+import dev.freshet.engine.plan.Plan;
+import dev.freshet.engine.sort.Scratch;
+import dev.freshet.engine.state.State;
+import dev.freshet.engine.state.StateStore;
+import dev.freshet.engine.step.Adopting;
+import dev.freshet.engine.step.Blueprint;
+import dev.freshet.engine.step.Keeping;
+import dev.freshet.engine.step.Pacing;
+import dev.freshet.records.bytes.ByteWriter;
+import dev.freshet.records.pack.RowCodec;
+import dev.freshet.records.pack.RowPack;
+import dev.freshet.records.type.Schema;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/** Gives each step of a plan the state that it would have if the adopted rows had come through it. */
+final class Seeding {
+    /**
+     * A node's current rows.
+     *
+     * @param unknown the columns whose values no adopted table tells
+     * @param table the adopted table that they go back to, or one of them
+     */
+    record Known(Adopting.Rows rows, Set<String> unknown, String table) {}
+
+    private final Plan plan;
+    private final Traces traces;
+    private final Supplier<State> scratchStates;
+    private final SeedRuns runs;
+    private final Map<Node, Known> known = new HashMap<>();
+
+    Seeding(Plan plan, Traces traces, StateStore store, long micros, Scratch scratch, Supplier<State> scratchStates) {
+        this.plan = plan;
+        this.traces = traces;
+        this.scratchStates = scratchStates;
+        this.runs = new SeedRuns(plan, store, micros, scratch, scratchStates);
+    }
+
+    /** The node's columns that are made from these of its inputs. */
+    static Set<String> madeFrom(Node node, Function<Node, Set<String>> inputColumns) {
+        return node.blueprint().columns().stream()
+                .filter(column -> column.needs().stream()
+                        .anyMatch(need ->
+                                inputColumns.apply(node.input(need.port())).contains(need.name())))
+                .map(column -> column.field().name())
+                .collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    /** Hands steps what they could not work out again: numbers, versions and answers. Returns those steps. */
+    Set<Node> takeOver() {
+        Set<Node> takenOver = new HashSet<>();
+        for (Node node : plan.nodes()) {
+            Keeping keeping = node.blueprint().keeping();
+            Optional<Adopting> adopter = traces.adopter(node);
+            if (adopter.isEmpty() || node.blueprint().memory().isEmpty() || keeping == Keeping.DERIVED) {
+                continue;
+            }
+            for (Trace trace :
+                    keeping == Keeping.HISTORY ? traces.whole(node).stream().toList() : traces.of(node)) {
+                // A dimension's values are proved when its table comes out as it is.
+                if (adopter.get().needs().stream()
+                        .allMatch(keeping == Keeping.HISTORY ? trace.held()::contains : trace::knows)) {
+                    runs.adopt(node, trace);
+                    takenOver.add(node);
+                }
+            }
+        }
+        return takenOver;
+    }
+
+    void runForward(Set<Node> takenOver) {
+        for (Node node : plan.nodes()) {
+            (node.isSource() ? ofSource(node) : ofStep(node, takenOver.contains(node)))
+                    .ifPresent(rows -> known.put(node, rows));
+        }
+    }
+
+    Optional<Known> rows(Node node) {
+        return Optional.ofNullable(known.get(node));
+    }
+
+    void requireKnown(Known rows, Collection<String> columns, String reader) {
+        List<String> lacking =
+                columns.stream().filter(rows.unknown()::contains).sorted().toList();
+        if (!lacking.isEmpty()) {
+            throw Adoption.refusal(
+                    plan,
+                    rows.table(),
+                    reader + " needs " + String.join(", ", lacking) + " of its rows, which no adopted table holds; add"
+                            + " that to the table, or give it `existing: append` to leave its rows out of account");
+        }
+    }
+
+    private Optional<Known> ofSource(Node source) {
+        if (!source.shape().changing()) {
+            return traces.whole(source).map(trace -> asKnown(source, trace));
+        }
+        List<String> key = source.shape().key().orElseThrow();
+        List<Trace> keyed = traces.of(source).stream()
+                .filter(trace -> trace.held().containsAll(key))
+                .sorted(Comparator.comparing(trace -> !trace.dated()))
+                .toList();
+        if (keyed.isEmpty()) {
+            return Optional.empty();
+        }
+        Set<String> unknown = new TreeSet<>(source.shape().schema().names());
+        unknown.removeIf(column -> key.contains(column) || keyed.stream().anyMatch(trace -> trace.knows(column)));
+        Adopting.Rows rows = keyed.size() == 1 ? keyed.get(0).rows() : merged(source, key, keyed);
+        return Optional.of(
+                new Known(runs.images(source, rows), unknown, keyed.get(0).table()));
+    }
+
+    /** One row for each key, with the columns of all tables. Of two values, the later table's stands. */
+    private Adopting.Rows merged(Node source, List<String> key, List<Trace> keyed) {
+        Schema schema = source.shape().schema();
+        State rowsByKey = scratchStates.get();
+        for (Trace trace : keyed) {
+            trace.rows().forEach(rows -> {
+                RowKeys keys = new RowKeys(rows, key);
+                for (int row = 0; row < rows.size(); row++) {
+                    byte[] earlier = rowsByKey.get(keys.of(row));
+                    RowPack other = earlier == null ? null : RowKeys.read(schema, List.of(earlier));
+                    ByteWriter values = new ByteWriter();
+                    for (int i = 0; i < schema.size(); i++) {
+                        if (other == null
+                                || trace.knows(schema.field(i).name())
+                                || other.column(i).isNull(0)) {
+                            RowCodec.write(rows.column(i), row, values);
+                        } else {
+                            RowCodec.write(other.column(i), 0, values);
+                        }
+                    }
+                    rowsByKey.put(keys.of(row), values.toByteArray());
+                }
+            });
+        }
+        return RowKeys.valuesOf(rowsByKey, schema);
+    }
+
+    private Optional<Known> ofStep(Node node, boolean takenOver) {
+        Blueprint blueprint = node.blueprint();
+        Optional<Trace> trace = traces.whole(node);
+        Optional<Known> main = node
+                .inputs()
+                .subList(Meaning.sides(node), node.inputs().size())
+                .stream()
+                .flatMap(edge -> rows(edge.from()).stream())
+                .findFirst();
+        boolean looksUp = blueprint.keeping() == Keeping.ANSWERS && Meaning.sides(node) > 0;
+        if (blueprint.keeping() == Keeping.HISTORY && takenOver) {
+            Set<String> unknown =
+                    madeFrom(node, input -> Set.copyOf(input.shape().visible()));
+            unknown.removeAll(trace.orElseThrow().held());
+            return Optional.of(
+                    new Known(runs.recalled(node), unknown, trace.get().table()));
+        } else if (main.isEmpty()
+                && trace.isPresent()
+                && blueprint.keeping() == Keeping.DERIVED
+                && traces.adopter(node).isPresent()) {
+            return Optional.of(totals(node, trace.get()));
+        } else if (trace.isPresent()
+                && !node.shape().changing()
+                && (blueprint.memory().isEmpty() || looksUp || blueprint.keeping() == Keeping.KEYS)) {
+            if (looksUp) {
+                run(node, node.inputs().subList(0, 1), trace.get().table(), false);
+            }
+            return Optional.of(accumulated(node, trace.get(), main));
+        }
+        Optional<Known> any = main.or(() -> node.inputs().stream()
+                .flatMap(edge -> rows(edge.from()).stream())
+                .findFirst());
+        if (any.isEmpty()) {
+            return Optional.empty();
+        }
+        String table = main.or(() -> any).orElseThrow().table();
+        requireRepeatable(node, table, looksUp && main.isPresent() && !takenOver);
+        boolean readsNothingNew =
+                trace.isPresent() && (looksUp ? takenOver : blueprint.memory().isEmpty() && Meaning.passesRows(node));
+        Adopting.Rows rows = run(node, node.inputs(), table, readsNothingNew);
+        Set<String> unknown = unknown(node);
+        if (node.shape().changing()) {
+            // What a table holds is right, or that table will not come out as it is.
+            unknown.removeIf(column -> traces.of(node).stream().anyMatch(held -> held.knows(column)));
+        } else if (trace.isPresent()) {
+            requireKnown(
+                    new Known(rows, unknown, table),
+                    blueprint.keeping() == Keeping.ANSWERS ? Set.of() : node.wanted(),
+                    "step " + node.name());
+            return Optional.of(asKnown(node, trace.get()));
+        }
+        return main.map(unused -> new Known(rows, unknown, table));
+    }
+
+    /** Rows that only accumulate are as a table has them, unless running the step gives more of their columns. */
+    private Known accumulated(Node node, Trace trace, Optional<Known> input) {
+        Known traced = asKnown(node, trace);
+        Set<String> unknown = unknown(node);
+        if (input.isEmpty()
+                || !input.get().table().equals(trace.table())
+                || node.blueprint().memory().isPresent()
+                || !Meaning.passesRows(node)
+                || !traced.unknown().containsAll(unknown)
+                || traced.unknown().stream()
+                        .allMatch(column ->
+                                unknown.contains(column) || !node.wanted().contains(column))) {
+            return traced;
+        }
+        return node.blueprint().isGate()
+                ? input.get()
+                : new Known(run(node, node.inputs(), trace.table(), true), unknown, trace.table());
+    }
+
+    /** Totals can stand for their rows only if none of those is ever taken back. */
+    private Known totals(Node node, Trace trace) {
+        if (node.input(0).shape().changing()) {
+            throw Adoption.refusal(
+                    plan,
+                    trace.table(),
+                    "the rows that step " + node.name()
+                            + " sums up can change, and no adopted table has them with their key;"
+                            + " adopt such a table too, or empty this one and load the source whole");
+        }
+        Known totals = asKnown(node, trace);
+        requireKnown(totals, traces.adopter(node).orElseThrow().needs(), "step " + node.name());
+        runs.adopt(node, trace);
+        return new Known(runs.recalled(node), Set.of(), trace.table());
+    }
+
+    private void requireRepeatable(Node node, String table, boolean asksAgain) {
+        Blueprint blueprint = node.blueprint();
+        Optional<Node> absent = node.inputs().stream()
+                .map(Node.Edge::from)
+                .filter(input -> !known.containsKey(input))
+                .findFirst();
+        boolean joinsForGood = blueprint.memory().isPresent()
+                && !node.shape().changing()
+                && traces.whole(node).isPresent();
+        if (absent.isPresent() && (asksAgain || joinsForGood)) {
+            throw Adoption.refusal(
+                    plan,
+                    table,
+                    "step " + node.name() + " needs the rows of " + absent.get().name()
+                            + " for it; adopt a table that has those too");
+        } else if (node.kind().equals("lag")
+                || (blueprint.memory().isPresent()
+                        && blueprint.keeping() == Keeping.OPAQUE
+                        && blueprint.pacing() != Pacing.BY_TIME)) {
+            throw Adoption.refusal(
+                    plan,
+                    table,
+                    "step " + node.name()
+                            + " depends on the order in which its rows came, which no table tells; give the"
+                            + " table `existing: append`, or add the step afterwards with \"freshet apply --from-now\"");
+        }
+    }
+
+    /** {@code vouched} where a table says what became of the main input's rows, whatever the step would read of them. */
+    private Adopting.Rows run(Node node, List<Node.Edge> inputs, String table, boolean vouched) {
+        Map<Integer, Adopting.Rows> byPort = new LinkedHashMap<>();
+        for (Node.Edge edge : inputs) {
+            rows(edge.from()).ifPresent(rows -> {
+                boolean isSide = edge.port() != 0;
+                Set<String> stored = isSide ? node.wanted() : Set.of();
+                if (isSide || !vouched) {
+                    requireKnown(
+                            rows,
+                            node.blueprint().dependencies(stored).stream()
+                                    .filter(column -> column.port() == edge.port())
+                                    .map(Blueprint.InputColumn::name)
+                                    .toList(),
+                            "step " + node.name());
+                }
+                byPort.put(edge.port(), rows.rows());
+            });
+        }
+        return runs.run(node, byPort, traces.of(node), table);
+    }
+
+    private Set<String> unknown(Node node) {
+        return madeFrom(node, input -> rows(input).map(Known::unknown).orElse(Set.of()));
+    }
+
+    private static Known asKnown(Node node, Trace trace) {
+        return new Known(trace.rows(), trace.lacking(node.shape().schema().names()), trace.table());
+    }
+}

@@ -1,0 +1,94 @@
+package dev.freshet.engine.operators.dimension;
+
+import dev.freshet.engine.state.State;
+import dev.freshet.engine.step.Adopting;
+import dev.freshet.records.bytes.ByteReader;
+import dev.freshet.records.bytes.ByteWriter;
+import dev.freshet.records.pack.Column;
+import dev.freshet.records.pack.RowCodec;
+import dev.freshet.records.pack.RowPack;
+import dev.freshet.records.type.BadValueException;
+import dev.freshet.records.type.Times;
+import dev.freshet.records.type.Type;
+import java.time.LocalDate;
+import java.util.Arrays;
+import java.util.List;
+
+/** Reads the rows of an existing dimension table, in any order, as the versions of members. */
+final class AdoptedVersions {
+    private static final LocalDate FAR_FUTURE = LocalDate.of(9999, 1, 1);
+
+    private final List<String> key;
+    private final Members members;
+    private final SurrogateKeys surrogateKeys;
+    private final ByteWriter scratch = new ByteWriter();
+
+    AdoptedVersions(List<String> key, Members members, SurrogateKeys surrogateKeys) {
+        this.key = key;
+        this.members = members;
+        this.surrogateKeys = surrogateKeys;
+    }
+
+    /** Where the table has {@code is_current}, that decides; else a missing end, or one in the year 9999. */
+    static boolean isOpen(RowPack rows, int row) {
+        Column current = rows.column(Dimension.IS_CURRENT);
+        Column end = rows.column(Dimension.VALID_TO);
+        if (!current.isNull(row)) {
+            return current.getBoolean(row);
+        }
+        long unit = end.type().kind() == Type.Kind.DATE ? 1 : Times.MICROS_PER_DAY;
+        return end.isNull(row) || end.getLong(row) >= FAR_FUTURE.toEpochDay() * unit;
+    }
+
+    /** {@code sorted} is an empty state, which brings each member's versions together, oldest first. */
+    void adopt(Adopting.Rows all, State sorted) {
+        all.forEach(rows -> {
+            Column[] keys = rows.columns(rows.schema().indexesOf(key));
+            for (int row = 0; row < rows.size(); row++) {
+                Version version = version(rows, row);
+                surrogateKeys.goOnAfter(version.surrogateKey());
+                byte[] member = RowCodec.write(keys, row, scratch.clear()).toByteArray();
+                byte[] place = scratch.writeOrderedLong(version.from())
+                        .writeOrderedLong(version.to())
+                        .writeOrderedLong(version.surrogateKey())
+                        .toByteArray();
+                sorted.put(
+                        place, version.write(scratch.clear().writeSized(member)).toByteArray());
+            }
+        });
+        sorted.forEach(entry -> {
+            ByteReader in = new ByteReader(entry.value());
+            append(in.readSized(), Version.read(in));
+        });
+    }
+
+    private void append(byte[] member, Version version) {
+        Members.Member before = members.get(member);
+        if (before != null) {
+            if (before.latest().to() > version.from()) {
+                throw new BadValueException(
+                        "its versions " + before.latest().surrogateKey() + " and " + version.surrogateKey()
+                                + " of one member are valid at the same time; close the earlier one where the later begins");
+            }
+            members.putOlder(member, before.olderVersions(), before.latest());
+        }
+        long changedAt = version.isOpen() ? version.from() : version.to();
+        members.put(member, new Members.Member(changedAt, before == null ? 0 : before.olderVersions() + 1, version));
+    }
+
+    /** The cells lie between the surrogate key and the three columns of validity. */
+    private Version version(RowPack rows, int row) {
+        if (rows.column(0).isNull(row)) {
+            throw new BadValueException("one of its rows has no surrogate key; give it one");
+        }
+        byte[][] cells = new byte[rows.schema().size() - 4][];
+        Arrays.setAll(
+                cells,
+                i -> RowCodec.write(rows.column(i + 1), row, scratch.clear()).toByteArray());
+        Column start = rows.column(Dimension.VALID_FROM);
+        Column end = rows.column(Dimension.VALID_TO);
+        long from = start.isNull(row) ? Directory.EVER : start.getLong(row);
+        long to = end.isNull(row) ? Math.max(from, Times.MIN_DAY) : end.getLong(row);
+        return new Version(rows.column(0).getLong(row), from, isOpen(rows, row) ? Version.OPEN : to, new Cells(cells));
+    }
+}
