@@ -3,6 +3,7 @@ package dev.freshet.cli;
 import dev.freshet.adsa.forecast.ForecastRoute;
 import dev.freshet.adsa.http.ApiServer;
 import dev.freshet.adsa.http.Route;
+import dev.freshet.adsa.watch.StoredRejects;
 import dev.freshet.adsa.watch.Watch;
 import dev.freshet.pipeline.SecuritySettings;
 import dev.freshet.records.Resources;
@@ -27,6 +28,8 @@ final class ServiceApi {
         routes.addAll(resources.add(new Watch(service::staging)).routes());
         routes.add(SourceRoute.of(deployment, service.staging().address()));
         routes.add(ReplayCommand.route(service));
+        routes.add(StoredRejects.route(
+                deployment.pipeline().name(), (sql, sink) -> service.client().query(sql, sink)));
         routes.add(ForecastRoute.of(service.staging()::fits));
     }
 

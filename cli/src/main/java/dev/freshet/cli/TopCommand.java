@@ -19,6 +19,9 @@ import picocli.CommandLine.Parameters;
 final class TopCommand implements Callable<Integer> {
     private static final Duration SHORTEST_PERIOD = Duration.ofMillis(100);
     private static final String HOME = "\033[H";
+    private static final String NEXT_LINE = "\r\033[B";
+    private static final String WRAP_OFF = "\033[?7l";
+    private static final String WRAP_ON = "\033[?7h";
     private static final String CLEAR_LINE = "\033[K";
     private static final String CLEAR_BELOW = "\033[J";
 
@@ -64,14 +67,20 @@ final class TopCommand implements Callable<Integer> {
         return ExitCode.DONE;
     }
 
-    /** Writes over the last page, since clearing it first would flicker. */
     private void show(List<String> lines, boolean onScreen) {
-        StringBuilder page = new StringBuilder(onScreen ? HOME : "");
-        lines.forEach(line -> page.append(Messages.printable(line))
-                .append(onScreen ? CLEAR_LINE : "")
-                .append('\n'));
+        List<String> printable = lines.stream().map(Messages::printable).toList();
         PrintWriter out = terminal.outWriter();
-        out.print(page.append(onScreen ? CLEAR_BELOW : "\n"));
+        out.print(onScreen ? redrawn(printable) : String.join("\n", printable) + "\n\n");
         out.flush();
+    }
+
+    /**
+     * Writes over the last page, since clearing it first would flicker. Nothing wraps or scrolls, so a small screen keeps
+     * the top of the page, whatever its size.
+     */
+    private static String redrawn(List<String> lines) {
+        StringBuilder page = new StringBuilder(HOME + WRAP_OFF);
+        lines.forEach(line -> page.append(line).append(CLEAR_LINE).append(NEXT_LINE));
+        return page + CLEAR_BELOW + WRAP_ON;
     }
 }

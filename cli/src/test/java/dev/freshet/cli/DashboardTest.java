@@ -114,8 +114,10 @@ class DashboardTest {
     }
 
     @Test
-    void itAsksForTheTokenAndSaysWhenTheServiceIsGoneAndBack() throws IOException {
+    void itAsksForTheTokenShowsEarlierRejectsAndSaysWhenTheServiceIsGoneAndBack() throws IOException {
         Path pipeline = pipeline("security: {token: the-owners-long-token}\n");
+        Invocation.of("load", pipeline, Files.writeString(folder.resolve("sales.csv"), "amount,note\nplenty,7\n"))
+                .exitedWith(3);
         List<Object> run = List.of("run", pipeline, "--listen", "0", "--http", FreshetProcess.freeAddress());
         try (Serving service = new Serving(run)) {
             open(service);
@@ -124,6 +126,7 @@ class DashboardTest {
             assertThat(page.locator("body")).not().containsText("till");
             signIn("the-owners-long-token");
             assertThat(page).hasTitle("Healthy · till · Freshet");
+            assertThat(page.locator("#rejects")).containsText("plenty");
         }
         assertThat(page.getByText("The service is not answering")).isVisible();
         assertThat(page).hasTitle(Pattern.compile("^Not answering"));

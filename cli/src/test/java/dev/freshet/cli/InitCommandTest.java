@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Whatever {@code init} prints must load the files that it was given, with the right values. */
 class InitCommandTest {
@@ -110,6 +111,31 @@ class InitCommandTest {
     }
 
     @Test
+    void repeatedHeadingsAreNumbered() throws IOException {
+        Path file = write("t.csv", "Name,id,name,Name 2,NAME\na,1,b,c,d\n", UTF_8);
+
+        assertThat(batch(init(file), "t", file)).containsExactly("name,id,name_3,name_2,name_4", "a,1,b,c,d");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"v~a, b", "v~a;b", "v~a~b|c", "v~a~b, c~d", "v~a~b~c, d~e~f~g, h~i"})
+    void aDelimiterWithinTheOnlyColumnIsText(String text) throws IOException {
+        Path file = write("t.csv", text.replace('~', '\n'), UTF_8);
+
+        assertThat(batch(init(file), "t", file))
+                .map(line -> line.replace("\"", ""))
+                .containsExactly(text.split("~", -1));
+    }
+
+    @Test
+    void linesThatAreTakenForTitlesAreToldOf() throws IOException {
+        Path file = write("t.csv", "name\nSmith, John\nDoe, Jane\n", UTF_8);
+
+        assertThat(Invocation.of("init", file).exitedWith(0).err())
+                .contains("skipping what is above the header on line 2");
+    }
+
+    @Test
     void numbersCanHeadColumns() throws IOException {
         Path file = write("t.csv", "id,1,2026\n7,8,9\n", UTF_8);
 
@@ -151,7 +177,6 @@ class InitCommandTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             t.csv  | ''        | it is empty
-            t.csv  | a,A~1,2   | names "A" twice
             t.json | [{"a":1}] | one JSON object
             """)
     void aFileThatCannotBeLoadedIsRefused(String name, String text, String reason) throws IOException {

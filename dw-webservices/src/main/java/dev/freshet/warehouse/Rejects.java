@@ -10,6 +10,7 @@ import dev.freshet.records.type.Limits;
 import dev.freshet.records.type.Schema;
 import dev.freshet.records.type.Times;
 import java.nio.charset.StandardCharsets;
+import java.util.HexFormat;
 import java.util.List;
 
 /** The table of rejected rows, which all pipelines in a database share and any group's commit may write to. */
@@ -59,6 +60,16 @@ public final class Rejects {
                     reject.status().toString());
         }
         return Part.ofUpserts(TABLE, rows.build());
+    }
+
+    /** A query, in every dialect, for the time, step, origin and reason of the newest rejects that still wait. */
+    public static String newestWaiting(String pipeline, int rows, int longestText) {
+        // In hexadecimal, the name needs no quoting in any dialect or SQL mode.
+        String name = HexFormat.of().formatHex(pipeline.getBytes(StandardCharsets.UTF_8));
+        return "SELECT rejected_at, step, left(origin, " + longestText + ") AS origin, left(reason, " + longestText
+                + ") AS reason FROM " + TABLE.name() + " WHERE lower(hex(pipeline)) = '" + name
+                + "' AND coalesce(status, 'final') IN ('open', 'final')"
+                + " ORDER BY rejected_at DESC, position DESC, number DESC LIMIT " + rows;
     }
 
     /** One row of {@link #TABLE} with its texts cut, for a server that cannot take it whole. */

@@ -1,7 +1,9 @@
 package dev.freshet.formats;
 
-import dev.freshet.records.Messages;
+import static java.util.stream.Collectors.toCollection;
+
 import java.text.Normalizer;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
@@ -13,26 +15,40 @@ import java.util.regex.Pattern;
 final class ColumnNames {
     private static final Pattern WORD_BREAK = Pattern.compile("[\\s_.#-]+|(?<=\\p{Ll})(?=\\p{Lu})");
     private static final Pattern PLAIN = Pattern.compile("\\p{L}[\\p{L}\\p{M}\\p{N}_]*");
+    private static final Pattern RESERVED = Pattern.compile("(?i)_op|_source_time");
 
     private ColumnNames() {}
 
     /** Leaves out unnamed fields, and the two columns that every source has. */
     static List<String> of(List<String> headings) {
-        List<String> own = headings.stream()
+        List<String> own = numbered(headings).stream()
                 .map(heading -> Normalizer.normalize(heading.strip(), Normalizer.Form.NFC))
-                .filter(heading -> !heading.isEmpty() && !heading.matches("(?i)_op|_source_time"))
+                .filter(heading ->
+                        !heading.isEmpty() && !RESERVED.matcher(heading).matches())
                 .toList();
-        Set<String> seen = new HashSet<>();
-        for (String heading : own) {
-            if (!seen.add(heading.toLowerCase(Locale.ROOT))) {
-                throw new UnusableFileException("the header names " + Messages.quote(heading) + " twice; rename one");
-            }
-        }
         List<String> letters = own.stream().map(Slots::joined).toList();
         return own.stream()
                 .map(heading -> Collections.frequency(letters, Slots.joined(heading)) > 1 ? heading : plain(heading))
                 .map(name -> name.replaceAll("\\s+", " "))
                 .toList();
+    }
+
+    /** A heading that comes again is given the first number that is free: name, name_2, name_3. */
+    static List<String> numbered(List<String> headings) {
+        Set<String> taken = headings.stream().map(Slots::joined).collect(toCollection(HashSet::new));
+        Set<String> seen = new HashSet<>();
+        List<String> names = new ArrayList<>();
+        for (String heading : headings) {
+            String name = heading;
+            if (!heading.isBlank() && !RESERVED.matcher(heading).matches() && !seen.add(Slots.folded(heading))) {
+                int number = 2;
+                do {
+                    name = heading + "_" + number++;
+                } while (!taken.add(Slots.joined(name)));
+            }
+            names.add(name);
+        }
+        return names;
     }
 
     private static String plain(String heading) {

@@ -13,8 +13,12 @@ final class Header {
     private final Slots slots;
     private final int[] cells;
 
-    Header(List<String> names, Slots slots) {
-        this.names = names;
+    /** A repeated heading goes by its number only if the source has such a column, since else it may be a mistake. */
+    Header(List<String> headings, Slots slots) {
+        List<String> numbered = ColumnNames.numbered(headings);
+        this.names = IntStream.range(0, headings.size())
+                .mapToObj(cell -> (slots.find(numbered.get(cell)) == Slots.UNKNOWN ? headings : numbered).get(cell))
+                .toList();
         this.slots = slots;
         this.cells = new int[slots.count()];
         Arrays.fill(cells, RecordLayout.ABSENT);

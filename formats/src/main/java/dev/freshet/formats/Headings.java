@@ -46,6 +46,9 @@ record Headings(char delimiter, boolean header, List<String> names, long agreein
         int width = commonest(rows, List::size);
         int extent = commonest(rows, Headings::extent);
         long agreeing = rows.stream().filter(row -> row.size() == width).count();
+        if (isOneColumn(rows, agreeing)) {
+            return Optional.empty();
+        }
         for (int at = 0; at < Math.min(rows.size(), CsvDetector.MAX_TITLE_LINES + 1); at++) {
             List<String> row = rows.get(at);
             if (isFull(row, extent) && (looksLikeNames(row) || headsNumbers(row, rows.subList(at + 1, rows.size())))) {
@@ -61,6 +64,12 @@ record Headings(char delimiter, boolean header, List<String> names, long agreein
         List<String> numbered =
                 IntStream.rangeClosed(1, width).mapToObj(n -> "column_" + n).toList();
         return Optional.of(new Headings(delimiter, false, numbered, agreeing));
+    }
+
+    /** Lines of one field are titles only above a table. A stray delimiter in a single column makes none. */
+    private static boolean isOneColumn(List<List<String>> rows, long agreeing) {
+        long below = rows.stream().dropWhile(row -> row.size() == 1).count();
+        return below > 0 && below < rows.size() && (agreeing < 2 || agreeing * 2 < below);
     }
 
     /** A title fills only the first fields of its line. */

@@ -124,7 +124,7 @@ final class Slots {
         return names.size() > shown ? first + " and " + (names.size() - shown) + " more" : first;
     }
 
-    private static String folded(String name) {
+    static String folded(String name) {
         return Normalizer.normalize(name.strip(), Normalizer.Form.NFC).toLowerCase(Locale.ROOT);
     }
 

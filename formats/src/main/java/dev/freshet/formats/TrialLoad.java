@@ -16,7 +16,7 @@ import java.util.Optional;
 final class TrialLoad {
     private final List<SurveyedFile> files;
     private final Map<String, String> refusals = new HashMap<>();
-    private final List<String> badRows = new ArrayList<>();
+    private final List<String> remarks = new ArrayList<>();
 
     TrialLoad(List<SurveyedFile> files) {
         this.files = files;
@@ -25,7 +25,7 @@ final class TrialLoad {
     /** Each round but the last makes text of another column, so the rounds end. */
     InferredSource mended(InferredSource guess) {
         refusals.clear();
-        badRows.clear();
+        remarks.clear();
         files.forEach(file -> read(file, guess));
         List<String> warnings = new ArrayList<>(guess.warnings());
         List<InferredColumn> columns = new ArrayList<>();
@@ -40,7 +40,7 @@ final class TrialLoad {
             }
         }
         if (refusals.isEmpty()) {
-            warnings.addAll(badRows);
+            warnings.addAll(remarks);
         }
         InferredSource next = new InferredSource(guess.name(), columns, guess.key(), guess.format(), warnings);
         return refusals.isEmpty() ? next : mended(next);
@@ -51,6 +51,7 @@ final class TrialLoad {
         List<UnreadableRow> first = new ArrayList<>();
         long bad = 0;
         try (ChangeReader reader = ChangeReader.open(file.path(), settings.storingOnly(List.of()))) {
+            remarks.addAll(reader.notices());
             for (Changes changes; refusals.isEmpty() && (changes = reader.next()) != null; ) {
                 for (UnreadableRow row : changes.unreadable()) {
                     if (!blamesType(source, ": " + row.reason()) && bad++ == 0) {
@@ -64,7 +65,7 @@ final class TrialLoad {
             }
         }
         for (UnreadableRow row : first) {
-            badRows.add(file.path() + ": " + bad + (bad == 1 ? " row" : " rows") + " will be rejected; line "
+            remarks.add(file.path() + ": " + bad + (bad == 1 ? " row" : " rows") + " will be rejected; line "
                     + row.line() + ": " + row.reason());
         }
     }

@@ -23,9 +23,11 @@ public final class Alert implements RowWatcher, AutoCloseable {
     /**
      * How an alert fares. Deliveries, failures and drops are counted from the start of the process.
      *
+     * @param dropping whether the outbox has been full, and has not emptied since
      * @param error why the last attempt failed; empty if it did not
      */
-    public record Status(String name, long waiting, long delivered, long failures, long dropped, String error) {}
+    public record Status(
+            String name, long waiting, long delivered, long failures, long dropped, boolean dropping, String error) {}
 
     private static final Logger LOG = LoggerFactory.getLogger(Alert.class);
     private static final long FIRST_PAUSE_MILLIS = 100;
@@ -95,7 +97,7 @@ public final class Alert implements RowWatcher, AutoCloseable {
     }
 
     public synchronized Status status() {
-        return new Status(name, outbox.waiting(), delivered, failures, dropped, error);
+        return new Status(name, outbox.waiting(), delivered, failures, dropped, dropping, error);
     }
 
     @Override

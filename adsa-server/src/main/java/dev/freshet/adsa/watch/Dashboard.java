@@ -26,6 +26,7 @@ final class Dashboard {
             "graph.js",
             "charts.js",
             "forecast.js",
+            "rejects.js",
             "tables.js");
     private static final Map<String, String> TYPES =
             Map.of("html", "text/html", "css", "text/css", "js", "text/javascript", "svg", "image/svg+xml");

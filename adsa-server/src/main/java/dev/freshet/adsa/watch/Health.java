@@ -3,48 +3,57 @@ package dev.freshet.adsa.watch;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.freshet.adsa.StagingStatus;
+import dev.freshet.adsa.alerts.Alert;
 import dev.freshet.adsa.http.Reply;
 import dev.freshet.warehouse.load.LoadStatus;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
-import java.util.Comparator;
 
-/** {@code /health}: 200 while every group loads, else 503 with the state and the reason of the worst. */
-final class Health {
+/** {@code /health}: the verdict, with status 503 while a group does not load or alerts are being dropped. */
+record Health(int status, String json) {
     private static final JsonFactory JSON = new JsonFactory();
 
-    private Health() {}
+    Reply reply() {
+        return Reply.text(status, "application/json", json + "\n");
+    }
 
-    static Reply of(StagingStatus status) {
-        LoadStatus worst = status.groups().stream()
-                .map(StagingStatus.Group::status)
-                .max(Comparator.comparing(LoadStatus::state))
-                .orElseThrow();
+    static Health of(Reading reading) {
+        StagingStatus status = reading.status();
+        Verdict verdict = Verdict.of(reading);
         StringWriter text = new StringWriter();
         try (JsonGenerator json = JSON.createGenerator(text)) {
             json.writeStartObject();
-            write(worst, json);
+            write(verdict.state(), verdict.reason(), json);
             json.writeArrayFieldStart("groups");
             for (StagingStatus.Group group : status.groups()) {
                 json.writeStartObject();
                 json.writeStringField("name", group.name());
-                write(group.status(), json);
+                write(Verdict.spelling(group.status().state()), group.status().error(), json);
                 json.writeNumberField("backlog", status.backlog(group));
                 json.writeEndObject();
             }
             json.writeEndArray();
+            if (!reading.alerts().isEmpty()) {
+                json.writeNumberField(
+                        "dropped_alerts",
+                        reading.alerts().stream()
+                                .mapToLong(Alert.Status::dropped)
+                                .sum());
+            }
             json.writeEndObject();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        return Reply.text(worst.state() == LoadStatus.State.RUNNING ? 200 : 503, "application/json", text + "\n");
+        boolean loading =
+                status.groups().stream().allMatch(group -> group.status().state() == LoadStatus.State.RUNNING);
+        return new Health(loading && !verdict.state().equals(Verdict.DROPPING) ? 200 : 503, text.toString());
     }
 
-    private static void write(LoadStatus status, JsonGenerator json) throws IOException {
-        json.writeStringField("state", Verdict.spelling(status.state()));
-        if (!status.error().isEmpty()) {
-            json.writeStringField("reason", status.error());
+    private static void write(String state, String reason, JsonGenerator json) throws IOException {
+        json.writeStringField("state", state);
+        if (!reason.isEmpty()) {
+            json.writeStringField("reason", reason);
         }
     }
 }

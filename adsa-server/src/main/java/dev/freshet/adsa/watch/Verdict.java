@@ -1,15 +1,20 @@
 package dev.freshet.adsa.watch;
 
 import dev.freshet.adsa.StagingStatus;
+import dev.freshet.adsa.alerts.Alert;
 import dev.freshet.records.spec.GroupSpec;
 import dev.freshet.warehouse.load.LoadStatus;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A service's health in one word, and why if it is not "running". */
 record Verdict(String state, String reason) {
+    static final String DEGRADED = "degraded";
+    static final String DROPPING = "dropping";
+
     /** Beyond the pause that the pipeline itself puts between commits. */
     private static final Duration TOLERATED_LAG = Duration.ofSeconds(5);
 
@@ -21,10 +26,14 @@ record Verdict(String state, String reason) {
                 .map(GroupSpec::every)
                 .max(Comparator.naturalOrder())
                 .orElseThrow();
+        Optional<Alert.Status> full =
+                reading.alerts().stream().filter(Alert.Status::dropping).findFirst();
         if (worst.status().state() != LoadStatus.State.RUNNING) {
             return new Verdict(
                     spelling(worst.status().state()),
                     "group " + worst.name() + ": " + worst.status().error());
+        } else if (full.isPresent()) {
+            return new Verdict(DROPPING, loss(full.get()));
         } else if (reading.log().holdingBack()) {
             return new Verdict("behind", "the log or its disk is full, so senders are held back");
         } else if (reading.log().lag().compareTo(pace.plus(TOLERATED_LAG)) > 0) {
@@ -32,8 +41,13 @@ record Verdict(String state, String reason) {
         }
         return besideTheTables(reading)
                 .findFirst()
-                .map(reason -> new Verdict("degraded", reason))
+                .map(reason -> new Verdict(DEGRADED, reason))
                 .orElse(new Verdict("running", ""));
+    }
+
+    private static String loss(Alert.Status alert) {
+        return "alert " + alert.name() + ": " + alert.dropped() + " dropped for good, as its outbox reached max_size"
+                + (alert.error().isEmpty() ? "" : "; " + alert.error());
     }
 
     private static Stream<String> besideTheTables(Reading reading) {

@@ -31,7 +31,8 @@ public final class Watch implements AutoCloseable {
 
     public List<Route> routes() {
         List<Route> routes = new ArrayList<>(Dashboard.routes());
-        routes.add(Route.get("/health", request -> Health.of(staging.get().status())));
+        routes.add(
+                Route.get("/health", request -> Health.of(staging.get().read()).reply()));
         routes.add(Route.get("/metrics", request -> Metrics.of(staging.get().read())));
         routes.add(Route.get("/api/status", request -> Reply.json(monitor.report())));
         routes.add(Route.get("/api/history", request -> Reply.json(monitor.historyAfter(number(request, "after")))));

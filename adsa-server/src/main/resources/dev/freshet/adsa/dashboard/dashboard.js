@@ -7,6 +7,7 @@ import { showSummary } from './summary.js';
 import { showGraph } from './graph.js';
 import { addHistory, newestSample } from './charts.js';
 import { refreshForecast } from './forecast.js';
+import { showRejects } from './rejects.js';
 import { showTables } from './tables.js';
 
 const PERIOD_MILLIS = 1000;
@@ -37,6 +38,7 @@ function show(report, samples) {
   showGraph(report);
   addHistory(samples, report);
   showTables(report);
+  showRejects(report);
   refreshForecast();
 }
 

@@ -7,6 +7,7 @@ const VERDICTS = {
   running: ['Healthy', 'good'],
   degraded: ['Degraded', 'warn'],
   behind: ['Behind', 'warn'],
+  dropping: ['Dropping alerts', 'bad'],
   outage: ['Warehouse away', 'bad'],
   halted: ['Halted', 'bad'],
   failed: ['Failed', 'bad'],
@@ -14,7 +15,7 @@ const VERDICTS = {
 
 export function showSummary(report) {
   const [verdict, tone] = VERDICTS[report.state];
-  const loading = ['running', 'degraded'].includes(report.state);
+  const loading = ['running', 'degraded', 'dropping'].includes(report.state);
   const { backlog } = report;
   document.title = `${verdict} · ${report.pipeline} · Freshet`;
   write(byId('pipeline'), report.pipeline);
@@ -30,7 +31,7 @@ export function showSummary(report) {
     tile('freshness', 'Current', 'no row is waiting');
   }
   const connected = report.senders.filter((sender) => sender.connected).length;
-  tile('throughput', rate(report.rows_per_second), `from ${connected} sender${connected === 1 ? '' : 's'}`);
+  tile('throughput', rate(report.rows_per_second), `${connected || 'no'} sender${connected > 1 ? 's' : ''} connected`);
   tile('backlog', count(backlog.entries), catchingUp(backlog, loading), loading ? '' : tone);
   tile('room', bytes(backlog.room_bytes), room(backlog, loading));
   showRejected(Object.entries(report.rejects_by_step));

@@ -1,7 +1,7 @@
-// Senders, rejects, tracks and alerts.
+// Senders, tracks and alerts.
 
 import { byId, showTable, write } from './dom.js';
-import { clock, count, duration, percent } from './format.js';
+import { count, duration, percent } from './format.js';
 
 const LAGGING_SECONDS = 5;
 
@@ -12,13 +12,6 @@ const SENDERS = [
   { heading: 'Blocks', kind: 'number', text: (sender) => count(sender.blocks) },
   { heading: 'Not loaded', kind: 'number', text: (sender) => count(sender.waiting_blocks) },
   { heading: 'Lag', kind: 'number', text: (sender) => duration(sender.lag_seconds), tone: (sender) => (sender.lag_seconds > LAGGING_SECONDS ? 'warn' : '') },
-];
-
-const REJECTS = [
-  { heading: 'Time', kind: 'short', text: (reject) => clock(reject.at) },
-  { heading: 'Step', kind: 'short', text: (reject) => reject.step },
-  { heading: 'Reason', kind: 'text', text: (reject) => reject.reason },
-  { heading: 'From', kind: 'text', text: (reject) => reject.origin.replace(/^\/.*\//, '') },
 ];
 
 const TRACKS = [
@@ -37,11 +30,10 @@ const ALERTS = [
   { heading: 'Dropped', kind: 'number', text: (alert) => count(alert.dropped), tone: (alert) => (alert.dropped ? 'bad' : '') },
 ];
 
-export function showTables({ senders, known_senders: known, rejects, tracks, alerts }) {
+export function showTables({ senders, known_senders: known, tracks, alerts }) {
   const some = known > senders.length ? `${senders.length} of ${count(known)}; ` : '';
   write(byId('sender-count'), `${some}lag is the wait of the oldest block that is staged and not loaded`);
   showTable(byId('senders'), SENDERS, senders, 'Nobody has sent anything yet.');
-  showTable(byId('rejects'), REJECTS, rejects, 'No row has been rejected.');
   showTable(byId('tracks'), TRACKS, tracks, 'No track is in use.');
   showTable(byId('alerts'), ALERTS, alerts, '');
   byId('alerts-card').hidden = alerts.length === 0;

@@ -3,6 +3,7 @@ package dev.freshet.adsa.watch;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.freshet.adsa.StagingStatus;
+import dev.freshet.adsa.alerts.Alert;
 import dev.freshet.adsa.log.LogStatus;
 import dev.freshet.adsa.updates.UpdateStatus;
 import dev.freshet.engine.flow.FlowStatistics;
@@ -27,6 +28,8 @@ class ReportTest {
               large: {from: sales, filter: amount > 100}
             tables:
               sale: {from: large}
+            alerts:
+              pager: {from: large, webhook: "http://127.0.0.1/"}
             """, Map.of()));
 
     private long second;
@@ -37,6 +40,7 @@ class ReportTest {
     private Duration lag = Duration.ZERO;
     private Duration filterBusy = Duration.ZERO;
     private LoadStatus group = new LoadStatus(LoadStatus.State.RUNNING, "");
+    private Alert.Status alert = new Alert.Status("pager", 0, 0, 0, 0, false, "");
     private final Outcomes outcomes = new Outcomes(() -> Instant.ofEpochSecond(second));
     private final Monitor monitor = new Monitor(this::read);
 
@@ -91,6 +95,23 @@ class ReportTest {
     }
 
     @Test
+    void droppedAlertsFailTheHealthCheckAndStayCounted() {
+        alert = new Alert.Status("pager", 9, 0, 3, 0, false, "no answer");
+        assertThat(health()).startsWith("200 {\"state\":\"degraded\",\"reason\":\"alert pager: no answer\"");
+
+        alert = new Alert.Status("pager", 9, 0, 3, 7, true, "no answer");
+        lag = Duration.ofSeconds(30);
+        assertThat(health()).startsWith("503 {\"state\":\"dropping\"");
+        assertThat(monitor.report().reason())
+                .startsWith("alert pager: 7 dropped")
+                .endsWith("; no answer");
+
+        alert = new Alert.Status("pager", 0, 9, 3, 7, false, "");
+        lag = Duration.ZERO;
+        assertThat(health()).startsWith("200 {\"state\":\"running\"").contains("\"dropped_alerts\":7");
+    }
+
+    @Test
     void tenMinutesAreRemembered() {
         for (second = 1; second <= 700; second++) {
             rows += 10;
@@ -100,6 +121,11 @@ class ReportTest {
         assertThat(monitor.historyAfter(0)).hasSize(600);
         assertThat(monitor.historyAfter(699_000))
                 .containsExactly(new Monitor.Sample(700_000, 10, Map.of("sale", 700.0)));
+    }
+
+    private String health() {
+        Health health = Health.of(read());
+        return health.status() + " " + health.json();
     }
 
     private Reading read() {
@@ -119,6 +145,6 @@ class ReportTest {
                                 List.of(new UpdateStatus.Table("sale", "default", lag)), List.of(), List.of())),
                 new LogStatus(1, appendedBytes, 10_000, false, lag, List.of(), 0),
                 outcomes.totals(),
-                List.of());
+                List.of(alert));
     }
 }

@@ -1,0 +1,46 @@
+package dev.freshet.adsa.watch;
+
+import dev.freshet.adsa.http.Reply;
+import dev.freshet.adsa.http.Route;
+import dev.freshet.records.pack.RowPack;
+import dev.freshet.records.type.Schema;
+import dev.freshet.warehouse.Rejects;
+import dev.freshet.warehouse.ResultSink;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+
+/**
+ * {@code /api/rejects}: the newest rejects in the warehouse. Only it knows those of earlier runs, and why it has refused
+ * a row.
+ */
+public final class StoredRejects implements ResultSink {
+    private static final int MOST_REJECTS = 50;
+    private static final int LONGEST_TEXT = 500;
+
+    private final List<Report.Reject> rejects = new ArrayList<>();
+
+    private StoredRejects() {}
+
+    public static Route route(String pipeline, BiConsumer<String, ResultSink> warehouse) {
+        return Route.get("/api/rejects", request -> {
+            StoredRejects stored = new StoredRejects();
+            warehouse.accept(Rejects.newestWaiting(pipeline, MOST_REJECTS, LONGEST_TEXT), stored);
+            return Reply.json(stored.rejects);
+        });
+    }
+
+    @Override
+    public void columns(Schema schema) {}
+
+    @Override
+    public void rows(RowPack rows) {
+        for (int row = 0; row < rows.size(); row++) {
+            rejects.add(new Report.Reject(
+                    rows.column("rejected_at").getLong(row) / 1_000,
+                    rows.column("step").getString(row),
+                    rows.column("origin").getString(row),
+                    rows.column("reason").getString(row)));
+        }
+    }
+}
