@@ -23,6 +23,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
@@ -42,20 +43,22 @@ import org.jspecify.annotations.Nullable;
 public final class FlowRegulator implements AutoCloseable {
     private static final Duration CLOSING_PATIENCE = Duration.ofSeconds(10);
 
-    private final String sender;
     private final Spool spool;
     private final Link link;
+    private final BatchEncoder encoder;
     private final SpoolWriter spoolWriter;
     private final Map<String, Source> sources = new HashMap<>();
+    private final List<Source> sourcesByIndex = new CopyOnWriteArrayList<>();
     private final AtomicBoolean closed = new AtomicBoolean();
 
     private FlowRegulator(Builder settings) {
         long run = new SecureRandom().nextLong();
         Endpoint endpoint = new Endpoint(settings.address, settings.tls, settings.token);
-        this.sender = settings.sender;
+        String sender = settings.sender;
         this.spool = new Spool(LocalDisk.lock(settings.spool), sender, run, settings.maxSpoolBytes);
         this.link = Link.open(endpoint, sender, run, spool, Link.FOR_EVER);
-        this.spoolWriter = new SpoolWriter(spool, link, sender, settings.whenFull, settings.linger);
+        this.encoder = new BatchEncoder(sender, sourcesByIndex);
+        this.spoolWriter = new SpoolWriter(spool, link, encoder, settings.whenFull, settings.linger);
         spoolWriter.start();
     }
 
@@ -89,14 +92,16 @@ public final class FlowRegulator implements AutoCloseable {
         }
         int index = sources.size();
         Source source = sources.computeIfAbsent(name, unknown -> new Source(this, index, name, schema, keyColumns));
-        if (!source.schema().equals(schema) || !Arrays.equals(source.key(), keyColumns)) {
+        if (source.index() == index) {
+            sourcesByIndex.add(source);
+        } else if (!source.schema().equals(schema) || !Arrays.equals(source.key(), keyColumns)) {
             throw new FreshetException(Fault.USAGE, place + " is already declared, with other columns or another key");
         }
         return source;
     }
 
     public Transaction begin() {
-        return new Transaction(this, spool, spoolWriter, sender);
+        return new Transaction(this, spool, spoolWriter, encoder);
     }
 
     /** The last cursor committed. After a crash it is that of the last transaction that was kept: read on from there. */

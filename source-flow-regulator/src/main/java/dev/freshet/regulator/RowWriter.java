@@ -7,11 +7,14 @@ import dev.freshet.records.block.Op;
 import dev.freshet.records.pack.ColumnBuilder;
 import dev.freshet.records.type.BadValueException;
 import dev.freshet.records.type.Decimals;
+import dev.freshet.records.type.Domain;
 import dev.freshet.records.type.Field;
 import dev.freshet.records.type.Limits;
 import dev.freshet.records.type.Type;
 import dev.freshet.records.type.Type.Kind;
 import java.math.BigDecimal;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -21,13 +24,16 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RowWriter {
     private final Batch batch;
+    private final Map<Type, ColumnBuilder> converters = new HashMap<>();
+    /** That of the open row, if there is one. */
     private @Nullable Source source;
-    private @Nullable ChangesBuilder rows;
+
     private int given;
     /** The first column that was given NULL against its declaration, which only a delete may do; else -1. */
     private int missing;
+    /** The first column of the key that was given NULL; else -1. */
+    private int missingKey;
 
-    private long bytesBefore;
     private long sourceMicros = ChangesBuilder.UNKNOWN;
 
     RowWriter(Batch batch) {
@@ -35,16 +41,21 @@ public final class RowWriter {
     }
 
     public RowWriter putNull() {
-        next().appendNull();
-        if (missing < 0 && !field(given - 1).nullable()) {
-            missing = given - 1;
+        next();
+        batch.putNull();
+        int column = given - 1;
+        if (missing < 0 && !field(column).nullable()) {
+            missing = column;
+        }
+        if (missingKey < 0 && source().isKey(column)) {
+            missingKey = column;
         }
         return this;
     }
 
     public RowWriter putBoolean(boolean value) {
-        ColumnBuilder column = next();
-        return append(column, column.type().kind() == Kind.BOOLEAN, "a boolean", value ? 1 : 0);
+        Type type = next();
+        return append(type, type.kind() == Kind.BOOLEAN, "a boolean", value ? 1 : 0);
     }
 
     /** A whole number, to a column of any number type. */
@@ -54,27 +65,26 @@ public final class RowWriter {
 
     /** The number {@code unscaled} × 10<sup>-scale</sup>: 1250 at scale 2 is 12.50. */
     public RowWriter putDecimal(long unscaled, int scale) {
-        ColumnBuilder column = next();
-        Type type = column.type();
+        Type type = next();
         long padding = (long) type.scale() - scale;
         if (type.isExactNumber() && padding == 0) {
-            return append(column, true, "a number", unscaled);
+            return append(type, true, "a number", unscaled);
         } else if (type.isExactNumber()
                 && padding > 0
                 && padding <= Decimals.LONG_DIGITS
                 && Decimals.fits(unscaled, Decimals.LONG_DIGITS - (int) padding)) {
-            return append(column, true, "a number", unscaled * Decimals.powerOfTen((int) padding));
+            return append(type, true, "a number", unscaled * Decimals.powerOfTen((int) padding));
         }
-        return appendObject(column, BigDecimal.valueOf(unscaled, scale));
+        return appendObject(type, BigDecimal.valueOf(unscaled, scale));
     }
 
     public RowWriter putDouble(double value) {
-        ColumnBuilder column = next();
-        if (column.type().kind() != Kind.DOUBLE || !Double.isFinite(value)) {
-            return appendObject(column, value);
+        Type type = next();
+        if (type.kind() != Kind.DOUBLE) {
+            return appendObject(type, value);
         }
-        column.appendDouble(value);
-        return this;
+        // Adding zero turns negative zero, which SQL takes for zero, into it.
+        return append(type, true, "a number", Double.doubleToRawLongBits(value + 0.0));
     }
 
     public RowWriter putString(@Nullable CharSequence value) {
@@ -84,27 +94,27 @@ public final class RowWriter {
     /** Bytes, or the UTF-8 of a text. */
     public RowWriter putBytes(byte[] bytes, int from, int to) {
         Objects.checkFromToIndex(from, to, bytes.length);
-        ColumnBuilder column = next();
-        requireFit(column.type().isVariableWidth(), "a run of bytes");
+        Type type = next();
+        requireFit(type.isVariableWidth(), "a run of bytes");
         try {
-            column.appendBytes(bytes, from, to);
+            Domain.check(type, bytes, from, to);
         } catch (BadValueException e) {
             throw refuseValue(given - 1, e.reason());
         }
+        batch.putBytes(bytes, from, to);
         return this;
     }
 
     /** A date, as days since 1970-01-01. */
     public RowWriter putEpochDay(long days) {
-        ColumnBuilder column = next();
-        return append(column, column.type().kind() == Kind.DATE, "a date", days);
+        Type type = next();
+        return append(type, type.kind() == Kind.DATE, "a date", days);
     }
 
     /** A timestamp or an instant, as microseconds since 1970-01-01T00:00. */
     public RowWriter putEpochMicros(long micros) {
-        ColumnBuilder column = next();
-        Kind kind = column.type().kind();
-        return append(column, kind == Kind.TIMESTAMP || kind == Kind.INSTANT, "a time", micros);
+        Type type = next();
+        return append(type, type.kind() == Kind.TIMESTAMP || type.kind() == Kind.INSTANT, "a time", micros);
     }
 
     /** Any value that {@link Source#insert} takes. */
@@ -127,70 +137,75 @@ public final class RowWriter {
 
     RowWriter start(Source newSource) {
         source = newSource;
-        rows = batch.rowsOf(newSource);
-        bytesBefore = rows.sizeInBytes();
+        batch.startRow();
         given = 0;
         missing = -1;
+        missingKey = -1;
         return this;
     }
 
     void end(Op op) {
-        ChangesBuilder open = openRows();
-        long bytes = open.sizeInBytes() - bytesBefore;
         if (given < source().schema().size()) {
             throw refuseRow(Fault.USAGE, "too few values: " + given + " for " + source().schema());
         } else if (missing >= 0 && op != Op.DELETE) {
             throw refuseValue(missing, "NULL is not allowed");
-        } else if (bytes > Limits.MAX_ROW_BYTES) {
-            throw refuseRow(Fault.INPUT, "a row of " + bytes + " bytes is over the limit of " + Limits.MAX_ROW_BYTES);
+        } else if (missingKey >= 0) {
+            throw refuseValue(missingKey, "NULL is not allowed in a key");
+        } else if (batch.openRowBytes() > Limits.MAX_ROW_BYTES) {
+            throw refuseRow(
+                    Fault.INPUT,
+                    "a row of " + batch.openRowBytes() + " bytes is over the limit of " + Limits.MAX_ROW_BYTES);
         }
-        for (int keyColumn : source().key()) {
-            if (open.column(keyColumn).isNull(open.size())) {
-                throw refuseValue(keyColumn, "NULL is not allowed in a key");
-            }
-        }
-        open.endRow(op, sourceMicros, ChangesBuilder.UNKNOWN);
-        batch.countRow(bytes);
+        batch.endRow(source(), op, sourceMicros);
         forget();
     }
 
     boolean isOpen() {
-        return rows != null;
+        return source != null;
     }
 
     void forget() {
-        rows = null;
+        source = null;
     }
 
     void sourceMicros(long micros) {
         sourceMicros = micros;
     }
 
-    private ColumnBuilder next() {
-        ChangesBuilder open = openRows();
+    private Type next() {
         if (given == source().schema().size()) {
             throw refuseRow(Fault.USAGE, "too many values for " + source().schema());
         }
-        return open.column(given++);
+        return field(given++).type();
     }
 
-    private RowWriter append(ColumnBuilder column, boolean fits, String what, long value) {
+    private RowWriter append(Type type, boolean fits, String what, long value) {
         requireFit(fits, what);
         try {
-            column.appendLong(value);
+            Domain.check(type, value);
         } catch (BadValueException e) {
             throw refuseValue(given - 1, e.reason());
         }
+        batch.putLong(value);
         return this;
     }
 
-    private RowWriter appendObject(ColumnBuilder column, Object value) {
+    private RowWriter appendObject(Type type, Object value) {
+        if ((value instanceof Long || value instanceof Integer) && type.isExactNumber() && type.scale() == 0) {
+            return append(type, true, "a number", ((Number) value).longValue());
+        }
         try {
-            column.append(value);
+            if (value instanceof CharSequence text && type.isText()) {
+                batch.appendString(text, type);
+                return this;
+            }
+            ColumnBuilder converter = converters.computeIfAbsent(type, unmet -> new ColumnBuilder(unmet, 1));
+            converter.append(value);
+            batch.put(converter.lend(), 0);
+            return this;
         } catch (BadValueException e) {
             throw refuseValue(given - 1, e.reason());
         }
-        return this;
     }
 
     private void requireFit(boolean fits, String what) {
@@ -206,16 +221,10 @@ public final class RowWriter {
     }
 
     private FreshetException refuseRow(Fault fault, String reason) {
-        openRows().abandonRow();
+        FreshetException refusal = new FreshetException(fault, source().name() + ": " + reason);
+        batch.abandonRow();
         forget();
-        return new FreshetException(fault, source().name() + ": " + reason);
-    }
-
-    private ChangesBuilder openRows() {
-        if (rows == null) {
-            throw new FreshetException(Fault.USAGE, "no row is open; start each one with Transaction.row");
-        }
-        return rows;
+        return refusal;
     }
 
     private Field field(int column) {
@@ -223,6 +232,9 @@ public final class RowWriter {
     }
 
     private Source source() {
-        return Objects.requireNonNull(source);
+        if (source == null) {
+            throw new FreshetException(Fault.USAGE, "no row is open; start each one with Transaction.row");
+        }
+        return source;
     }
 }

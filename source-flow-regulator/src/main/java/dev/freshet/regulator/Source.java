@@ -60,6 +60,15 @@ public final class Source {
         return key;
     }
 
+    boolean isKey(int column) {
+        for (int keyColumn : key) {
+            if (keyColumn == column) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     private synchronized void commit(Op op, @Nullable Object[] values) {
         try {
             single.write(this, op, values);

@@ -2,7 +2,6 @@ package dev.freshet.regulator;
 
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
-import dev.freshet.records.block.ChangesCodec;
 import dev.freshet.records.log.SpillFile;
 import dev.freshet.regulator.internal.Link;
 import dev.freshet.regulator.internal.Spool;
@@ -17,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Gathers commits into blocks, cut by size or time, and spools them on a thread of its own, so that the source's
- * threads never wait for an fsync, and seldom allocate or make a system call. It never takes the link's lock while it holds its own.
+ * threads never wait for an fsync, and seldom allocate or make a system call.
+ * It never takes the link's lock while it holds its own.
  */
 final class SpoolWriter implements AutoCloseable {
     private static final int MAX_QUEUED_BLOCKS = 8;
@@ -30,14 +30,13 @@ final class SpoolWriter implements AutoCloseable {
     private final Link link;
     private final WhenFull whenFull;
     private final long lingerNanos;
-    private final ChangesCodec codec = new ChangesCodec();
+    private final BatchEncoder encoder;
     private final CompletableFuture<Void> stopped = new CompletableFuture<>();
-    private final String sender;
     /** Batches that keep their buffers. There are no more than were ever queued or being spooled at once. */
     private final Deque<Batch> spares = new ArrayDeque<>();
 
     private final List<Cut> queue = new ArrayList<>();
-    private Batch open;
+    private Batch open = new Batch();
     private String cursor;
     private long openSinceNanos;
     private long commits;
@@ -50,13 +49,12 @@ final class SpoolWriter implements AutoCloseable {
     private boolean closing;
     private @Nullable FreshetException failure;
 
-    SpoolWriter(Spool spool, Link link, String sender, WhenFull whenFull, Duration linger) {
+    SpoolWriter(Spool spool, Link link, BatchEncoder encoder, WhenFull whenFull, Duration linger) {
         this.spool = spool;
         this.link = link;
         this.whenFull = whenFull;
         this.lingerNanos = TimeUnit.NANOSECONDS.convert(linger);
-        this.sender = sender;
-        this.open = new Batch(sender);
+        this.encoder = encoder;
         this.cursor = spool.last().cursor();
         this.roomInBytes = spool.roomInBytes();
     }
@@ -152,7 +150,7 @@ final class SpoolWriter implements AutoCloseable {
         if (commits > cutCommits) {
             long bytes = open.sizeInBytes() + (fragments == null ? 0 : fragments.sizeInBytes());
             queue.add(new Cut(fragments, open, cursor, bytes, commits));
-            open = spares.isEmpty() ? new Batch(sender) : spares.pop();
+            open = spares.isEmpty() ? new Batch() : spares.pop();
             cutCommits = commits;
             notifyAll();
         }
@@ -205,7 +203,7 @@ final class SpoolWriter implements AutoCloseable {
 
     private void append(Cut cut) {
         try (SpillFile fragments = cut.fragments()) {
-            spool.append(fragments, codec.write(cut.rows().cut()), cut.cursor());
+            spool.append(fragments, encoder.encode(cut.rows()), cut.cursor());
         }
     }
 

@@ -5,7 +5,6 @@ import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.Messages;
 import dev.freshet.records.block.Block;
 import dev.freshet.records.block.ChangesBuilder;
-import dev.freshet.records.block.ChangesCodec;
 import dev.freshet.records.block.Op;
 import dev.freshet.records.log.SpillFile;
 import dev.freshet.records.type.BadValueException;
@@ -24,19 +23,19 @@ public final class Transaction implements AutoCloseable {
     private final FlowRegulator regulator;
     private final Spool spool;
     private final SpoolWriter spoolWriter;
-    private final Batch rows;
-    private final RowWriter row;
+    private final BatchEncoder encoder;
+    private final Batch rows = new Batch();
+    private final RowWriter row = new RowWriter(rows);
     private @Nullable Spill spill;
     private @Nullable String cursor;
     /** Set while a fragment is missing, so that the rest cannot be committed without it. */
     private boolean broken;
 
-    Transaction(FlowRegulator regulator, Spool spool, SpoolWriter spoolWriter, String sender) {
+    Transaction(FlowRegulator regulator, Spool spool, SpoolWriter spoolWriter, BatchEncoder encoder) {
         this.regulator = regulator;
         this.spool = spool;
         this.spoolWriter = spoolWriter;
-        this.rows = new Batch(sender);
-        this.row = new RowWriter(rows);
+        this.encoder = encoder;
     }
 
     /** As {@link Source#insert}. After a value that does not fit, the transaction goes on without that row. */
@@ -130,9 +129,9 @@ public final class Transaction implements AutoCloseable {
     private void spill() {
         broken = true;
         if (spill == null) {
-            spill = new Spill(spool.newSpillFile(), new ChangesCodec());
+            spill = new Spill(spool.newSpillFile(), encoder.another());
         }
-        spill.file().add(spill.codec().write(rows.cut()));
+        spill.file().add(spill.encoder().encode(rows));
         if (spill.file().sizeInBytes() > spool.maxBytes()) {
             throw usage("a transaction is larger than the spool's " + spool.maxBytes()
                     + " bytes; raise maxSpoolBytes, or commit more often");
@@ -160,5 +159,5 @@ public final class Transaction implements AutoCloseable {
         return new FreshetException(Fault.USAGE, message);
     }
 
-    private record Spill(SpillFile file, ChangesCodec codec) {}
+    private record Spill(SpillFile file, BatchEncoder encoder) {}
 }

@@ -74,7 +74,7 @@ class DeliveryTest {
             Source sales = regulator.source("sales", SALES);
             CompletableFuture<Void> source =
                     CompletableFuture.runAsync(() -> upTo(100).forEach(id -> sales.insert(id, LARGE)));
-            await().until(area.log::isNearlyFull);
+            await().atMost(PATIENCE).until(area.log::isNearlyFull);
             assertThat(source).isNotDone();
             assertThat(area.load(100)).isEqualTo(upTo(100));
             assertThat(source).succeedsWithin(PATIENCE);
@@ -191,7 +191,7 @@ class DeliveryTest {
         Path backup = copy(area.folder, "backup");
         send(client(), 3, 6);
         try (FlowRegulator regulator = client().maxSpoolBytes(FORGETFUL).open()) {
-            await().until(() -> !Files.exists(spool.resolve("0000000000000000001.segment")));
+            await().atMost(PATIENCE).until(() -> !Files.exists(spool.resolve("0000000000000000001.segment")));
         }
         area.close();
         area = new StagingArea(backup).start();

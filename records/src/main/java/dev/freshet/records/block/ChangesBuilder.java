@@ -2,6 +2,7 @@ package dev.freshet.records.block;
 
 import dev.freshet.records.pack.ColumnBuilder;
 import dev.freshet.records.pack.PackBuilder;
+import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.type.Schema;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,6 +27,10 @@ public final class ChangesBuilder {
 
     public ColumnBuilder column(int index) {
         return rows.column(index);
+    }
+
+    public int width() {
+        return rows.schema().size();
     }
 
     /** The rows so far, readable or not. */
@@ -57,27 +62,18 @@ public final class ChangesBuilder {
         unreadableBytes += (long) row.reason().length() + row.text().length();
     }
 
-    /** Copies all rows from a builder of the same schema that has no open row. */
-    public void putAll(ChangesBuilder other) {
-        rows.putAll(other.rows);
-        notes.putAll(other.notes);
-        if (!other.unreadable.isEmpty()) {
-            unreadable.addAll(other.unreadable);
-            unreadableBytes += other.unreadableBytes;
-        }
-    }
-
-    /** Forgets all rows. */
-    public void clear() {
-        rows.truncate(0);
-        notes.truncate(0);
-        unreadable.clear();
-        unreadableBytes = 0;
-    }
-
     /** The changes so far. The builder starts again and keeps its buffers. */
     public Changes build() {
-        Changes changes = new Changes(source, origin, rows.build(), notes.build(), unreadable);
+        return finish(rows.build(), notes.build());
+    }
+
+    /** As {@link #build}, but with no copy, for changes that are encoded before the next value is given. */
+    public Changes lend() {
+        return finish(rows.lend(), notes.lend());
+    }
+
+    private Changes finish(RowPack values, RowPack rowNotes) {
+        Changes changes = new Changes(source, origin, values, rowNotes, unreadable);
         unreadable.clear();
         unreadableBytes = 0;
         return changes;

@@ -124,23 +124,6 @@ public final class ColumnBuilder {
         }
     }
 
-    /** Copies all values from a builder of the same type. */
-    public void putAll(ColumnBuilder source) {
-        if (source.nulls == null && (variableWidth || offsets.length + source.offsets.length == 0)) {
-            putAllAtOnce(source);
-            return;
-        }
-        for (int row = 0; row < source.size; row++) {
-            if (source.isNull(row)) {
-                appendNull();
-            } else if (variableWidth || (source.offsets.length > 0 && source.offsets[row + 1] > source.offsets[row])) {
-                putBytes(source.bytes.array(), source.offsets[row], source.offsets[row + 1]);
-            } else {
-                putLong(source.longs[row]);
-            }
-        }
-    }
-
     public void putLong(long value) {
         makeRoom();
         longs[size++] = value;
@@ -174,12 +157,20 @@ public final class ColumnBuilder {
 
     /** The values so far, in arrays of just their size. The builder starts again and keeps its buffers. */
     public Column build() {
-        Storage storage = new Storage(
+        return finish(
                 variableWidth ? Storage.NO_LONGS : Arrays.copyOf(longs, size),
                 variableWidth || bytes.size() > 0 ? Arrays.copyOf(offsets, size + 1) : Storage.NO_OFFSETS,
-                bytes.toByteArray(),
-                nulls == null ? null : Arrays.copyOf(nulls, Bits.words(size)));
-        Column column = new Column(type, size, storage);
+                bytes.toByteArray());
+    }
+
+    /** As {@link #build}, but over the builder's own buffers: the column is spoiled by the next value given. */
+    public Column lend() {
+        return finish(longs, offsets, bytes.size() > 0 ? bytes.array() : Storage.NO_BYTES);
+    }
+
+    private Column finish(long[] numbers, int[] bounds, byte[] runs) {
+        long[] ownNulls = nulls == null ? null : Arrays.copyOf(nulls, Bits.words(size));
+        Column column = new Column(type, size, new Storage(numbers, bounds, runs, ownNulls));
         if (nulls != null) {
             Arrays.fill(nulls, 0, Bits.words(size), 0);
             spareNulls = nulls;
@@ -188,21 +179,6 @@ public final class ColumnBuilder {
         size = 0;
         bytes.clear();
         return column;
-    }
-
-    private void putAllAtOnce(ColumnBuilder source) {
-        while (capacity - size < source.size) {
-            grow();
-        }
-        if (variableWidth) {
-            for (int row = 1; row <= source.size; row++) {
-                offsets[size + row] = bytes.size() + source.offsets[row];
-            }
-            bytes.write(source.bytes.array(), 0, source.bytes.size());
-        } else {
-            System.arraycopy(source.longs, 0, longs, size, source.size);
-        }
-        size += source.size;
     }
 
     private void endBytes() {

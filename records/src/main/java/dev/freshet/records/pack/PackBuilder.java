@@ -3,6 +3,7 @@ package dev.freshet.records.pack;
 import dev.freshet.records.type.Schema;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Collects a pack a row at a time: give each column one value, then end the row or abandon it. */
@@ -89,16 +90,6 @@ public final class PackBuilder {
         endRow(source.isRetraction(row), source.cause(row));
     }
 
-    /** Copies all rows, as additions, from a builder of the same schema that has no open row. */
-    public void putAll(PackBuilder source) {
-        for (int i = 0; i < columns.length; i++) {
-            columns[i].putAll(source.columns[i]);
-        }
-        for (int row = 0; row < source.size; row++) {
-            endRow();
-        }
-    }
-
     /** Adds a row of Java values. */
     public PackBuilder add(@Nullable Object... values) {
         return appendRow(false, values);
@@ -111,8 +102,17 @@ public final class PackBuilder {
 
     /** The rows so far. The builder starts again and keeps its buffers. */
     public RowPack build() {
+        return finish(ColumnBuilder::build);
+    }
+
+    /** As {@link #build}, but over the builder's own buffers: the pack is spoiled by the next value given. */
+    public RowPack lend() {
+        return finish(ColumnBuilder::lend);
+    }
+
+    private RowPack finish(Function<ColumnBuilder, Column> ending) {
         Column[] built = new Column[columns.length];
-        Arrays.setAll(built, i -> columns[i].build());
+        Arrays.setAll(built, i -> ending.apply(columns[i]));
         RowPack pack = new RowPack(
                 schema,
                 List.of(built),

@@ -126,31 +126,18 @@ class BlockCodecTest {
     }
 
     @Test
-    void rowsCopiedBetweenBuildersKeepTheirValues() {
-        ChangesBuilder target = new ChangesBuilder("a", "a.csv", SCHEMA);
-        ChangesBuilder source = sampleBuilder("a");
-        target.putAll(source);
-        source.clear();
-        target.putAll(source);
+    void lentChangesAreEncodedAsBuiltOnesAreWhateverTheBuffersHeld() {
+        ChangesBuilder lender = sampleBuilder("a");
+        assertThat(seal(1, lender.lend())).isEqualTo(seal(1, sample("a")));
 
-        assertThat(target.build()).hasToString(sample("a").toString());
-    }
-
-    @Test
-    void rowsWithNoNullsAreCopiedBehindOthers() {
-        ChangesBuilder target = sampleBuilder("a");
-        ChangesBuilder plain = new ChangesBuilder("a", "a.csv", SCHEMA);
-        for (int id = 0; id < 100; id++) {
-            plain.column(0).append(id);
-            plain.column(1).append("name " + id);
-            plain.column(2).append(id);
-            plain.endRow(Op.INSERT, id, id);
+        ChangesBuilder fresh = new ChangesBuilder("a", "a.csv", SCHEMA);
+        for (ChangesBuilder rows : List.of(lender, fresh)) {
+            rows.column(0).append(7);
+            rows.column(1).append("");
+            rows.column(2).append(7);
+            rows.endRow(Op.INSERT, 7, 7);
         }
-        target.putAll(plain);
-        RowPack all = target.build().rows();
-
-        assertThat(all.slice(0, 3)).hasToString(sample("a").rows().toString());
-        assertThat(all.slice(3, all.size())).hasToString(plain.build().rows().toString());
+        assertThat(seal(1, lender.lend())).isEqualTo(seal(1, fresh.build()));
     }
 
     private void assertRefused(String reason, Changes... changes) {
