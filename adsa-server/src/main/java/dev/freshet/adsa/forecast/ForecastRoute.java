@@ -39,11 +39,12 @@ public final class ForecastRoute {
                 parameter(request, "scale", Double::valueOf, "2").orElse(1.0),
                 parameter(request, "outage", Units::duration, "10m").orElse(Question.DEFAULT_OUTAGE),
                 parameter(request, "target", Units::duration, "50ms"));
+        boolean withTail = !request.parameter("p99").equals(Optional.of("no"));
         Fit fit = fits.best();
         if (!fit.sawRows()) {
             throw new HttpRefusal(409, Predictor.NOTHING_MEASURED);
         }
-        return Reply.json(new Predictor(fits.meter().plan(), fit).answer(question));
+        return Reply.json(new Predictor(fits.meter().plan(), fit).answer(question, withTail));
     }
 
     private static <T> Optional<T> parameter(Request request, String name, Function<String, T> parser, String example) {

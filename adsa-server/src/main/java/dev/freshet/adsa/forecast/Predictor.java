@@ -34,6 +34,11 @@ public final class Predictor {
     }
 
     public Prediction answer(Question question) {
+        return answer(question, true);
+    }
+
+    /** The tail, which is the 99th percentile, takes a simulation, and so nearly all of the time. */
+    Prediction answer(Question question, boolean withTail) {
         double scale = question.scale();
         Flow flow = model.at(scale);
         Forecast forecast = Forecast.of(flow);
@@ -57,7 +62,9 @@ public final class Predictor {
                 load,
                 overloaded,
                 overloaded ? null : bounded(forecast.refined().meanSeconds()),
-                overloaded ? null : bounded(p99Seconds(flow, forecast.refined().meanSeconds(), basis(table))),
+                overloaded || !withTail
+                        ? null
+                        : bounded(p99Seconds(flow, forecast.refined().meanSeconds(), basis(table))),
                 outage,
                 bounded(forecast.catchUpSeconds(outage)),
                 question.target()

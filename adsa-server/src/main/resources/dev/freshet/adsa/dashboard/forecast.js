@@ -5,11 +5,14 @@ import { duration, percent, rate } from './format.js';
 import { Refusal, get } from './service.js';
 
 const SCALES = [0.5, 1, 1.5, 2, 3, 5, 10, 20, 50, 100];
-// A forecast runs a simulation on the service's own cores, so it is asked for seldom, and only while somebody looks.
+// A forecast costs the service's own cores. So it is asked for only while somebody looks, without the simulated
+// percentile, and the more seldom the longer it takes.
 const PERIOD_MILLIS = 15_000;
+const REST_PER_WORK = 50;
+const LONGEST_REST_MILLIS = 120_000;
 const RETRY_MILLIS = 2000;
 const PATIENCE_MILLIS = 60_000;
-const forecastAt = (times) => get(`api/forecast?scale=${times}`, PATIENCE_MILLIS);
+const forecastAt = (times) => get(`api/forecast?scale=${times}&p99=no`, PATIENCE_MILLIS);
 const slider = byId('scale');
 const scale = () => SCALES[slider.value];
 let dueAt = 0;
@@ -33,15 +36,17 @@ async function ask(known) {
   if (asking) return;
   asking = true;
   const asked = scale();
+  const began = performance.now();
+  let pause = PERIOD_MILLIS;
   byId('forecast').classList.toggle('pending', asked !== shownScale);
   try {
     present = known ?? await forecastAt(1);
     show(present, asked === 1 ? present : await forecastAt(asked));
-    dueAt = performance.now() + PERIOD_MILLIS;
   } catch (failure) {
     if (failure instanceof Refusal) showNone(failure);
-    dueAt = performance.now() + RETRY_MILLIS;
+    pause = RETRY_MILLIS;
   }
+  dueAt = performance.now() + Math.max(pause, Math.min(LONGEST_REST_MILLIS, REST_PER_WORK * (performance.now() - began)));
   asking = false;
   byId('forecast').classList.remove('pending');
   if (asked !== scale()) ask(present);
@@ -76,5 +81,5 @@ function outlook(forecast) {
   const limit = forecast.capacity_rows_per_second === null ? '' : `The limit is about ${rate(forecast.capacity_rows_per_second)}, set by ${forecast.bottleneck}.`;
   return forecast.overloaded
     ? `${load} the backlog would grow without end. ${limit}`
-    : `${load}, rows would take ${duration(forecast.mean_freshness_seconds)} on average, and 99% less than ${duration(forecast.p99_freshness_seconds)}. ${limit}`;
+    : `${load}, rows would take ${duration(forecast.mean_freshness_seconds)} on average. ${limit}`;
 }

@@ -40,6 +40,16 @@ class PredictorTest {
     }
 
     @Test
+    void leavingOutTheTailChangesNothingElse() {
+        Prediction quick = new Predictor(RIG.meter.plan(), FIT).answer(Question.at(2), false);
+        assertThat(quick.p99FreshnessSeconds()).isNull();
+        assertThat(quick)
+                .usingRecursiveComparison()
+                .ignoringFields("p99FreshnessSeconds")
+                .isEqualTo(RIG.predict(FIT, 2));
+    }
+
+    @Test
     void itFindsTheBottleneckItsLimitAndTheTimeToCatchUp() {
         Prediction prediction = RIG.predict(FIT, 1);
         assertThat(prediction.bottleneck()).isEqualTo("group default");
