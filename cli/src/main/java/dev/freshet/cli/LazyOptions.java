@@ -47,6 +47,12 @@ final class LazyOptions {
     private Map<String, String> views = new LinkedHashMap<>();
 
     @Option(
+            names = "--sample-rows",
+            paramLabel = "N",
+            description = "How many rows of each CSV or JSON Lines file decide the columns' types. Default: all.")
+    private long sampleRows = TextFiles.ALL_ROWS;
+
+    @Option(
             names = "--copybook",
             paramLabel = "FILE",
             description = "Describes the records of files in no other format.")
@@ -62,7 +68,11 @@ final class LazyOptions {
     private @Nullable Charset encoding;
 
     LazySettings settings(Path root, Map<String, String> environment) {
-        List<Format> formats = new ArrayList<>(List.of(new MiniSeed(), TextFiles.CSV, TextFiles.JSON_LINES));
+        if (sampleRows < 1) {
+            throw new FreshetException(Fault.USAGE, "--sample-rows: give at least 1");
+        }
+        List<Format> formats =
+                new ArrayList<>(List.of(new MiniSeed(), TextFiles.csv(sampleRows), TextFiles.jsonLines(sampleRows)));
         if (copybook != null) {
             formats.add(new CopybookFiles(copybook, framing, encoding));
         } else if (framing != null || encoding != null) {

@@ -56,17 +56,27 @@ final class Answer {
 
     Report give(String sql, boolean withPlans, Repository.ResultReader reader) throws SQLException, IOException {
         Query query = parse(sql, "the query");
+        Map<String, Query> views = new LinkedHashMap<>();
+        settings.views().forEach((name, text) -> views.put(name, parse(text, "the view " + Messages.quote(name))));
         for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
             Listing listing = lister.list(attempt > 0);
             Store.Changes changes = store.refresh(listing);
             note("checked " + changes.files() + " files: " + changes.added() + " new, " + changes.changed()
                     + " changed, " + changes.removed() + " removed");
-            Map<String, String> probes = probes(query);
+            int typed = store.findColumns(
+                    format -> settings.eager()
+                            || query.mayNameDataOf(format)
+                            || views.values().stream().anyMatch(view -> view.mayNameDataOf(format)),
+                    listing);
+            if (typed > 0) {
+                note("read " + typed + " files for their columns and types");
+            }
+            Map<String, String> probes = probes(query, views);
             String before = withPlans && !settings.eager() ? planBeforeRewrite(query) : "";
             note("planned the query");
             Optional<Extraction> provided = store.provide(probes, listing);
             if (provided.isEmpty()) {
-                note("met a file that is damaged, has changed or needs wider columns, and started again");
+                note("met a file that is damaged or has changed, and started again");
                 continue;
             }
             try (Extraction extraction = provided.get()) {
@@ -99,14 +109,14 @@ final class Answer {
         }
     }
 
-    private Map<String, String> probes(Query query) throws SQLException {
+    private Map<String, String> probes(Query query, Map<String, Query> definitions) throws SQLException {
         Map<String, Table> tables = store.tables();
         Map<String, Query> views = new LinkedHashMap<>();
         String subject = "";
         try {
-            for (Map.Entry<String, String> definition : settings.views().entrySet()) {
+            for (Map.Entry<String, Query> definition : definitions.entrySet()) {
                 subject = "the view " + Messages.quote(definition.getKey());
-                Query view = parse(definition.getValue(), subject);
+                Query view = definition.getValue();
                 view.check(tables, views);
                 database.execute("CREATE OR REPLACE VIEW " + Names.quote(definition.getKey()) + " AS " + view.sql());
                 views.put(definition.getKey(), view);

@@ -98,7 +98,7 @@ class CacheTest {
         assertThat(countInANewRun()).containsExactly("900");
 
         try (Connection duck = DriverManager.getConnection("jdbc:duckdb:" + store)) {
-            duck.createStatement().execute("update about set version = 2");
+            duck.createStatement().execute("update about set version = 99");
         }
         assertThatThrownBy(this::countInANewRun).hasMessageContaining("newer Freshet");
     }

@@ -6,7 +6,6 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.freshet.lazy.Archive.Result;
 import dev.freshet.lazy.format.DamagedFileException;
-import dev.freshet.lazy.format.Format;
 import dev.freshet.lazy.mseed.MiniSeed;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -14,7 +13,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.Arrays;
-import java.util.Optional;
+import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -46,10 +46,28 @@ class DamageTest {
                         junk: offset 256: no record starts here
                         notes: offset 0: it is in no format that Freshet knows
                         void: offset 0: the file is empty""");
-                assertThat(Archive.ask(repository, "select uri from mseed.files")
+                assertThat(Archive.ask(repository, "select distinct uri from mseed.dataview")
                                 .rows())
                         .containsExactly("sound");
             }
+        }
+    }
+
+    @Test
+    void metadataIsTheSameWhetherOrNotDamageToDataHasBeenMet() throws IOException {
+        Archive archive = new Archive(folder);
+        archive.put("sound", SOUND);
+        archive.put("flipped", flipped(512 + 101));
+        archive.put("cut", Arrays.copyOf(SOUND, 600));
+        String sql =
+                "select uri, sum(sample_count) from mseed.files join mseed.records using (file_id) group by 1 order by 1";
+        try (Repository lazy = archive.open(Archive.ROOMY);
+                Repository eager = Repository.open(archive.settings(0, Map.of()).loading(true))) {
+            List<String> expected = Archive.ask(eager, sql).rows();
+
+            assertThat(Archive.ask(lazy, sql).rows()).isEqualTo(expected).containsExactly("flipped|300", "sound|300");
+            assertThat(Archive.ask(lazy, EARLY).rows()).containsExactly("10");
+            assertThat(Archive.ask(lazy, sql).rows()).isEqualTo(expected);
         }
     }
 
@@ -117,10 +135,8 @@ class DamageTest {
     /** The size of the data, or -1 for a foreign file. */
     private long read(byte[] content) throws IOException {
         Path file = Files.write(folder.resolve("trial"), content);
-        Optional<Format.Outline> outline = new MiniSeed().outline(file);
-        return outline.isEmpty()
-                ? -1
-                : ((Format.Fits) new MiniSeed().check(file, outline.get().data())).bytes();
+        MiniSeed format = new MiniSeed();
+        return format.outline(file).isEmpty() ? -1 : format.check(file, format.dataColumns(List.of()));
     }
 
     private static byte[] publicFile(String name) throws IOException {

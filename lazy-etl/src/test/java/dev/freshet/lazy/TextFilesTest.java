@@ -11,12 +11,16 @@ import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class TextFilesTest {
+    private static final Format CSV = TextFiles.csv(TextFiles.ALL_ROWS);
+    private static final Format JSON_LINES = TextFiles.jsonLines(TextFiles.ALL_ROWS);
+
     private Archive archive;
 
     @BeforeEach
@@ -30,15 +34,15 @@ class TextFilesTest {
         put("day=2026-02-04/shop=007/b.csv", "Amount;ID;Sold At;day\n1,25;3;2026-02-04 09:00:00;2026-01-01\n");
         put("day=2026-02-05/shop=007/header-only.csv", "id,amount\n");
         put("month=02/c.jsonl", "{\"id\": 4, \"at\": \"2026-02-05T10:00:00+01:00\"}\n");
-        try (Repository repository = open(TextFiles.CSV, TextFiles.JSON_LINES)) {
-            Result picked = Archive.ask(
-                    repository, "select sum(amount), min(shop) from csv.dataview where day_in_path < '2026-02-04'");
+        try (Repository repository = open(CSV, JSON_LINES)) {
+            Result picked =
+                    Archive.ask(repository, "select sum(amount), min(shop) from csv.dataview where day < '2026-02-04'");
 
             assertThat(picked.rows()).containsExactly("15.00|New York");
             assertThat(picked.files()).containsExactly("day=2026-02-03/shop=New%20York/a.csv");
             assertThat(Archive.ask(
                                     repository,
-                                    "select id, amount, shop, uri_in_file, paid, sold_at::text, day::text from csv.dataview order by 1")
+                                    "select id, amount, shop, uri_in_file, paid, sold_at::text, day_in_file::text from csv.dataview order by 1")
                             .rows())
                     .containsExactly(
                             "1|10.00|New York|x|true|null|null",
@@ -51,22 +55,54 @@ class TextFilesTest {
     }
 
     @Test
-    void whatOnlyLateRowsShowWidensTheColumns() throws IOException {
-        put("early.csv", "n\n1\n");
-        put("late.csv", "n\n" + "1\n".repeat(5_000) + "0.5\n");
-        put("late.jsonl", "{\"n\": 1}\n".repeat(5_000) + "{\"n\": 1, \"m\": 2}\n");
-        try (Repository repository = open(TextFiles.CSV, TextFiles.JSON_LINES)) {
-            assertThat(Archive.ask(repository, "select n from csv.dataview where uri = 'early.csv'")
-                            .rows())
-                    .containsExactly("1");
+    void whatOnlyLateRowsShowCountsFromTheFirstQuery() throws IOException {
+        putLateSurprises();
+        try (Repository lazy = open(CSV, JSON_LINES);
+                Repository eager = Repository.open(
+                        archive.settings(0, Map.of(), CSV, JSON_LINES).loading(true))) {
+            for (Repository repository : List.of(lazy, eager)) {
+                assertThat(Archive.ask(repository, "select n, zip < '9' from csv.dataview where uri = 'early.csv'")
+                                .rows())
+                        .containsExactly("1.00|true");
+                assertThat(Archive.ask(repository, "select sum(n), min(zip) from csv.data")
+                                .rows())
+                        .containsExactly("5001.50|02134");
+                assertThat(Archive.ask(repository, "select sum(n), sum(m) from jsonl.data")
+                                .rows())
+                        .containsExactly("5001|2");
+            }
+        }
+    }
+
+    @Test
+    void columnsAreFoundOnceAndOnlyForAQueryThatNamesTheData() throws IOException {
+        putLateSurprises();
+        try (Repository repository = open(CSV, JSON_LINES)) {
+            assertThat(logOf(repository, "from csv.files")).doesNotContain("columns");
+            assertThat(logOf(repository, "describe csv.data")).contains("read 2 files for their columns");
+            assertThat(logOf(repository, "select max(n) from csv.data")).doesNotContain("columns");
+
+            put("late.csv", "n\n2\n");
+            assertThat(logOf(repository, "from csv.data")).contains("read 1 files for their columns");
             assertThat(Archive.ask(repository, "select sum(n) from csv.data").rows())
-                    .containsExactly("5001.50");
-            // A member that only late rows have can be named once a query has needed its file.
-            assertThat(Archive.ask(repository, "select sum(n) from jsonl.data").rows())
-                    .containsExactly("5001");
-            assertThat(Archive.ask(repository, "select sum(n), sum(m) from jsonl.data")
-                            .rows())
-                    .containsExactly("5001|2");
+                    .containsExactly("3");
+        }
+    }
+
+    @Test
+    void aFileThatBeliesItsSampleIsLeftOutUntilTheColumnsHoldIt() throws IOException {
+        putLateSurprises();
+        try (Repository repository = open(TextFiles.csv(200), TextFiles.jsonLines(200))) {
+            Result result = Archive.ask(
+                    repository, "select sum(n) from (select n from csv.data union all select n from jsonl.data)");
+
+            assertThat(result.rows()).containsExactly("1");
+            assertThat(String.join("\n", result.report().leftOut()))
+                    .matches("late.csv: line 5002: .*\nlate.jsonl: only its later rows have \"m\".*");
+
+            put("fraction.csv", "n\n0.25\n");
+            assertThat(Archive.ask(repository, "select sum(n) from csv.data").rows())
+                    .containsExactly("5001.75");
         }
     }
 
@@ -74,7 +110,7 @@ class TextFilesTest {
     void aFileWithABadRowIsLeftOutAndItsLineNamed() throws IOException {
         put("good.csv", "a,b\n1,2\n");
         put("bad.csv", "a,b\n1,2\n3,4\n5,6,7\n");
-        try (Repository repository = open(TextFiles.CSV)) {
+        try (Repository repository = open(CSV)) {
             Result result = Archive.ask(repository, "select count(*) from csv.data");
 
             assertThat(result.rows()).containsExactly("1");
@@ -103,6 +139,16 @@ class TextFilesTest {
                 assertThat(result.report().leftOut()).isEmpty();
             }
         }
+    }
+
+    private void putLateSurprises() throws IOException {
+        put("early.csv", "n,zip\n1,10001\n");
+        put("late.csv", "n,zip\n" + "1,10001\n".repeat(5_000) + "0.5,02134\n");
+        put("late.jsonl", "{\"n\": 1}\n".repeat(5_000) + "{\"n\": 1, \"m\": 2}\n");
+    }
+
+    private static String logOf(Repository repository, String sql) {
+        return Archive.ask(repository, sql).report().log().toString();
     }
 
     private Path put(String uri, String text) throws IOException {

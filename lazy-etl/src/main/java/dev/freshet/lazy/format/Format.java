@@ -12,25 +12,8 @@ import java.util.Optional;
  * Any thread may call any method. One that finds a file unsound throws {@link DamagedFileException}.
  */
 public interface Format {
-    /**
-     * A file's metadata.
-     *
-     * @param records a row for each record, with the format's {@link #recordColumns}
-     * @param data the columns that the file's data has
-     */
-    record Outline(RowPack records, Schema data) {}
-
     /** A column of the data that never leaves the range given by two columns of its record. */
     record Axis(String column, String least, String greatest) {}
-
-    /** How a sound file's data fits the columns that it was checked against. */
-    sealed interface Fit {}
-
-    /** It takes so many bytes, uncompressed. */
-    record Fits(long bytes) implements Fit {}
-
-    /** It has these columns, which is more than its outline showed. */
-    record NeedsColumns(Schema data) implements Fit {}
 
     /** The SQL schema in which its tables show. */
     String name();
@@ -57,14 +40,24 @@ public interface Format {
         return Optional.empty();
     }
 
-    /** The columns that hold the data of files with these outlines. */
+    /** The columns that hold the data of files with these {@linkplain #ownColumns columns of their own}. */
     Schema dataColumns(List<Schema> ofFiles);
 
-    /** Reads as little as it can. Empty if the file is of another format. */
-    Optional<Outline> outline(Path file) throws IOException;
+    /** A row for each record, with the {@link #recordColumns}. Reads as little as it can. Empty for a file of another format. */
+    Optional<RowPack> outline(Path file) throws IOException;
 
-    /** Looks for damage that only the data shows. */
-    Fit check(Path file, Schema data) throws IOException;
+    /** Whether each file has its own. If so, they are asked for once, before the first query that names the data. */
+    default boolean hasOwnColumns() {
+        return false;
+    }
+
+    /** They must depend on this file alone. */
+    default Schema ownColumns(Path file) throws IOException {
+        return dataColumns(List.of());
+    }
+
+    /** Looks for damage that only the data shows, and returns how many bytes the data takes, uncompressed. */
+    long check(Path file, Schema data) throws IOException;
 
     /** The rows of the records at these ascending offsets: {@code record_offset}, then the data's columns. */
     Packs extract(Path file, Schema data, long[] offsets) throws IOException;

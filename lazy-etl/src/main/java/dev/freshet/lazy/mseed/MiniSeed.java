@@ -61,7 +61,7 @@ public final class MiniSeed implements Format {
     }
 
     @Override
-    public Optional<Outline> outline(Path file) throws IOException {
+    public Optional<RowPack> outline(Path file) throws IOException {
         try (RecordReader reader = new RecordReader(file)) {
             if (!reader.startsWithRecord()) {
                 return Optional.empty();
@@ -70,19 +70,19 @@ public final class MiniSeed implements Format {
             for (Header header = reader.next(); header != null; header = reader.next()) {
                 add(reader.offset(), header, records);
             }
-            return Optional.of(new Outline(records.build(), DATA));
+            return Optional.of(records.build());
         }
     }
 
     @Override
-    public Fit check(Path file, Schema data) throws IOException {
+    public long check(Path file, Schema data) throws IOException {
         try (RecordReader reader = new RecordReader(file)) {
             long samples = 0;
             for (Header header = reader.next(); header != null; header = reader.next()) {
                 reader.values(header);
                 samples += header.samples();
             }
-            return new Fits(samples * SAMPLE_BYTES);
+            return samples * SAMPLE_BYTES;
         }
     }
 

@@ -55,6 +55,18 @@ public final class Query {
         return sql;
     }
 
+    /** Whether the answer may depend on the columns of this format's data. */
+    public boolean mayNameDataOf(String format) {
+        return tree.isAbsent()
+                || tree.tree().stream()
+                        .filter(node ->
+                                node.type().equals("BASE_TABLE") || node.type().equals("SHOW_REF"))
+                        .anyMatch(node -> node.type().equals("SHOW_REF")
+                                ? node.child("query").isAbsent()
+                                : nameOf(node).startsWith(format + ".data")
+                                        || node.path().contains("information_schema"));
+    }
+
     /** Throws unless DuckDB can run it, and it reads only these tables and views. */
     public void check(Map<String, Table> tables, Map<String, Query> views) throws SQLException {
         List<String> known = new ArrayList<>(tables.keySet());

@@ -8,10 +8,14 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -45,7 +49,7 @@ final class Catalog {
         int added = listing.files.size() - (ledger.all().size() - stale.size()) - changed;
         if (!stale.isEmpty() || added > 0) {
             change(() -> {
-                dropContent(stale.stream().filter(Known::isSound).toList());
+                dropContent(stale);
                 ledger.remove(stale.stream().map(Known::id).toList());
                 new Survey(database, formats, ledger).readUnknown(listing);
             });
@@ -69,25 +73,36 @@ final class Catalog {
         return all;
     }
 
+    /** A column's type depends on every file, so no query can be spared one. Returns how many files were read. */
+    int findColumns(Predicate<String> isWanted, Listing listing) throws SQLException, IOException {
+        List<Known> unread = formats.stream()
+                .filter(format -> format.hasOwnColumns() && isWanted.test(format.name()))
+                .flatMap(this::filesOf)
+                .filter(file -> file.isSound() && file.shape().isEmpty())
+                .toList();
+        if (!unread.isEmpty()) {
+            List<Known> read = unread.parallelStream()
+                    .map(file -> withColumns(file, Objects.requireNonNull(listing.files.get(file.id()))))
+                    .toList();
+            change(() -> ledger.put(read));
+        }
+        return unread.size();
+    }
+
     /**
      * Decodes, once, the whole of each file. Otherwise a damaged file would be left out or not, depending on which of its
-     * records a query wants. Returns whether all are sound, and fit the tables as they were.
+     * records a query wants. Its metadata stays, since no answer may depend on what earlier queries have come upon. Returns
+     * whether all are sound.
      */
     boolean check(List<Listing.Entry> files) throws SQLException, IOException {
         List<Known> checked = files.parallelStream()
                 .filter(file -> ledger.get(file.id()).dataBytes() == Ledger.UNCHECKED)
                 .map(this::check)
                 .toList();
-        boolean usable = checked.stream().allMatch(file -> file.isSound() && file.dataBytes() != Ledger.UNCHECKED);
-        if (usable && !checked.isEmpty()) {
+        if (!checked.isEmpty()) {
             database.inTransaction(() -> ledger.put(checked));
-        } else if (!usable) {
-            change(() -> {
-                dropContent(checked.stream().filter(file -> !file.isSound()).toList());
-                ledger.put(checked);
-            });
         }
-        return usable;
+        return checked.stream().allMatch(Known::isSound);
     }
 
     /** Has the file read again at the next refresh, whatever its size and time. */
@@ -99,10 +114,15 @@ final class Catalog {
         Known known = ledger.get(file.id());
         Tables ofFormat = tablesOf(known.format());
         try {
-            Format.Fit fit = ofFormat.format.check(file.path(), ofFormat.data);
-            return fit instanceof Format.Fits fits
-                    ? known.checked(fits.bytes())
-                    : known.reshaped(Survey.encode(((Format.NeedsColumns) fit).data()));
+            return known.checked(ofFormat.format.check(file.path(), ofFormat.data));
+        } catch (IOException e) {
+            return known.leftOut(e);
+        }
+    }
+
+    private Known withColumns(Known known, Listing.Entry file) {
+        try {
+            return known.withColumns(tablesOf(known.format()).format.ownColumns(file.path()));
         } catch (IOException e) {
             return known.leftOut(e);
         }
@@ -118,8 +138,8 @@ final class Catalog {
                     cache.evict(filesOf(format).map(Known::id).toList());
                     database.execute("DROP TABLE IF EXISTS " + Tables.cacheOf(format.name()));
                     ledger.put(filesOf(format)
-                            .filter(file -> file.dataBytes() != Ledger.UNCHECKED)
-                            .map(file -> file.checked(Ledger.UNCHECKED))
+                            .filter(file -> !file.shape().isEmpty())
+                            .map(Known::unchecked)
                             .toList());
                 }
             }
@@ -144,7 +164,7 @@ final class Catalog {
             database.execute("DROP SCHEMA IF EXISTS " + format.name() + " CASCADE");
             // A format with no files has no tables, unless its columns are known without any.
             Tables ofFormat = tablesFor(format);
-            if (ofFormat.data.size() > 0) {
+            if (ofFormat.data.size() > 0 || !ledger.of(format.name()).isEmpty()) {
                 ofFormat.create(database);
                 tables.put(format.name(), ofFormat);
             }
@@ -159,11 +179,12 @@ final class Catalog {
     }
 
     private Schema dataColumns(Format format) {
-        Map<String, String> firstUris = filesOf(format)
-                .collect(Collectors.toMap(Known::shape, Known::uri, (a, b) -> a.compareTo(b) < 0 ? a : b));
-        return format.dataColumns(firstUris.entrySet().stream()
-                .sorted(Map.Entry.comparingByValue())
-                .map(shape -> Survey.decode(shape.getKey()))
+        Set<String> seen = new HashSet<>();
+        return format.dataColumns(filesOf(format)
+                .filter(file -> !file.shape().isEmpty())
+                .sorted(Comparator.comparing(Known::uri))
+                .filter(file -> seen.add(file.shape()))
+                .map(Known::columns)
                 .toList());
     }
 

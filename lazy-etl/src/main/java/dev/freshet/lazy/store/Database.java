@@ -33,7 +33,7 @@ public final class Database implements AutoCloseable {
         void run() throws SQLException, IOException;
     }
 
-    private static final int VERSION = 1;
+    private static final int VERSION = 2;
 
     private final Connection connection;
     private final Feeds feeds = new Feeds();
@@ -159,7 +159,7 @@ public final class Database implements AutoCloseable {
                 throw new FreshetException(
                         FreshetException.Fault.INTEGRITY,
                         file + " was written by a newer Freshet; use that one, or choose another --data-dir");
-            } else if (list("SELECT settings FROM store.about", row -> row.getString(1))
+            } else if (list("SELECT settings FROM store.about WHERE version = " + VERSION, row -> row.getString(1))
                     .equals(List.of(settings))) {
                 return true;
             }

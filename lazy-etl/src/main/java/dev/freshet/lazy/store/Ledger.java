@@ -2,10 +2,13 @@ package dev.freshet.lazy.store;
 
 import dev.freshet.lazy.format.DamagedFileException;
 import dev.freshet.records.Messages;
+import dev.freshet.records.bytes.ByteReader;
+import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.pack.PackBuilder;
 import dev.freshet.records.type.Schema;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.util.Base64;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -21,8 +24,8 @@ final class Ledger {
     /**
      * One file, as it was at a size and a modification time.
      *
-     * @param format empty if it is foreign
-     * @param shape its data's columns, encoded; empty if they are not known
+     * @param format empty if it is foreign, or its metadata is damaged
+     * @param shape its own columns, encoded; empty if they are not known, or it has none
      * @param dataBytes what its data takes, uncompressed, once it has been checked
      * @param problem why it is left out; empty if it is not
      */
@@ -35,16 +38,28 @@ final class Ledger {
             String shape,
             long dataBytes,
             String problem) {
-        static Known of(Listing.Entry file, String format, String shape) {
-            return new Known(file.id(), file.uri(), file.size(), file.modifiedNanos(), format, shape, UNCHECKED, "");
+        static Known of(Listing.Entry file, String format) {
+            return new Known(file.id(), file.uri(), file.size(), file.modifiedNanos(), format, "", UNCHECKED, "");
         }
 
         Known checked(long bytes) {
             return new Known(id, uri, size, modifiedNanos, format, shape, bytes, problem);
         }
 
-        Known reshaped(String wider) {
-            return new Known(id, uri, size, modifiedNanos, format, wider, UNCHECKED, problem);
+        Known withColumns(Schema columns) {
+            ByteWriter bytes = new ByteWriter();
+            columns.write(bytes);
+            String encoded = Base64.getEncoder().encodeToString(bytes.toByteArray());
+            return new Known(id, uri, size, modifiedNanos, format, encoded.intern(), dataBytes, problem);
+        }
+
+        Schema columns() {
+            return Schema.read(new ByteReader(Base64.getDecoder().decode(shape)));
+        }
+
+        /** As it was before its data was read. */
+        Known unchecked() {
+            return new Known(id, uri, size, modifiedNanos, format, shape, UNCHECKED, "");
         }
 
         /** Trouble other than damage, such as a missing permission, may pass while the file stays as it is. */

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -39,6 +40,11 @@ public final class Store {
 
     public Changes refresh(Listing listing) throws SQLException, IOException {
         return catalog.refresh(listing);
+    }
+
+    /** Finds the columns of files that have their own, in the formats that are wanted. Returns how many files it read. */
+    public int findColumns(Predicate<String> isWanted, Listing listing) throws SQLException, IOException {
+        return catalog.findColumns(isWanted, listing);
     }
 
     public Map<String, Table> tables() {
@@ -123,6 +129,7 @@ public final class Store {
                 needs.addAll(run(everyRecord(tables), tables, listing));
             }
         }
+        needs.removeIf(need -> !ledger.get(need.file().id()).isSound());
         return needs;
     }
 

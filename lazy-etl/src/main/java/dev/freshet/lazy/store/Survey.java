@@ -4,13 +4,11 @@ import dev.freshet.lazy.format.DamagedFileException;
 import dev.freshet.lazy.format.Format;
 import dev.freshet.lazy.format.Packs;
 import dev.freshet.lazy.store.Ledger.Known;
-import dev.freshet.records.bytes.ByteReader;
-import dev.freshet.records.bytes.ByteWriter;
+import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.type.Schema;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +22,6 @@ final class Survey {
     private final List<Format> formats;
     private final Ledger ledger;
     private final Map<Long, Known> found = new ConcurrentHashMap<>();
-    private final Map<Schema, String> shapes = new ConcurrentHashMap<>();
 
     Survey(Database database, List<Format> formats, Ledger ledger) {
         this.database = database;
@@ -50,36 +47,21 @@ final class Survey {
         }
         for (Listing.Entry file : left) {
             String reason = file.size() == 0 ? "the file is empty" : "it is in no format that Freshet knows";
-            found.put(file.id(), Known.of(file, "", "").leftOut(new DamagedFileException(0, reason)));
+            found.put(file.id(), Known.of(file, "").leftOut(new DamagedFileException(0, reason)));
         }
         ledger.put(found.values());
     }
 
     private Packs outline(Listing.Entry file, Format format, Schema rows) {
         try {
-            Optional<Format.Outline> outline = format.outline(file.path());
-            if (outline.isPresent()) {
-                found.put(
-                        file.id(),
-                        Known.of(
-                                file,
-                                format.name(),
-                                shapes.computeIfAbsent(outline.get().data(), Survey::encode)));
-                return Packs.of(Tables.withFileId(file.id(), outline.get().records(), rows));
+            Optional<RowPack> records = format.outline(file.path());
+            if (records.isPresent()) {
+                found.put(file.id(), Known.of(file, format.name()));
+                return Packs.of(Tables.withFileId(file.id(), records.get(), rows));
             }
         } catch (IOException e) {
-            found.put(file.id(), Known.of(file, "", "").leftOut(e));
+            found.put(file.id(), Known.of(file, "").leftOut(e));
         }
         return Packs.of(null);
-    }
-
-    static Schema decode(String shape) {
-        return Schema.read(new ByteReader(Base64.getDecoder().decode(shape)));
-    }
-
-    static String encode(Schema shape) {
-        ByteWriter bytes = new ByteWriter();
-        shape.write(bytes);
-        return Base64.getEncoder().encodeToString(bytes.toByteArray());
     }
 }

@@ -39,11 +39,12 @@ final class Tables {
         Set<String> taken = new HashSet<>(OF_FILES);
         taken.addAll(format.recordColumns().names());
         taken.addAll(List.of("first_time", "last_time", "record_count"));
+        // These are named first, since the data's columns may not be known yet.
+        PathColumns.of(uris).forEach((name, sql) -> pathColumns.put(unused(name, "_in_path", taken), sql));
         List<Field> fields =
                 new ArrayList<>(List.of(FILE_ID, format.recordColumns().field(0)));
         data.fields().forEach(field -> fields.add(field.named(unused(field.name(), "_in_file", taken))));
         this.rows = new Schema(fields);
-        PathColumns.of(uris).forEach((name, sql) -> pathColumns.put(unused(name, "_in_path", taken), sql));
     }
 
     static String recordsOf(Format format) {
@@ -91,7 +92,7 @@ final class Tables {
                 .collect(Collectors.joining());
         String files =
                 "(SELECT file_id, uri, size AS file_size, make_timestamp(modified_nanos // 1000) AS file_modified"
-                        + paths + " FROM store.files WHERE format = '" + name + "' AND problem = '')";
+                        + paths + " FROM store.files WHERE format = '" + name + "')";
         String shared = format.sharedColumns().stream()
                 .map(column -> ", CASE WHEN min(%1$s) = max(%1$s) THEN min(%1$s) END AS %1$s".formatted(column))
                 .collect(Collectors.joining());

@@ -4,6 +4,7 @@ import dev.freshet.lazy.format.Format;
 import dev.freshet.lazy.format.Packs;
 import dev.freshet.records.fixed.Copybook;
 import dev.freshet.records.fixed.FixedFormat;
+import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.spec.FileFormat;
 import dev.freshet.records.type.Field;
 import dev.freshet.records.type.Schema;
@@ -58,16 +59,16 @@ public final class CopybookFiles implements Format {
     }
 
     @Override
-    public Optional<Outline> outline(Path file) throws IOException {
+    public Optional<RowPack> outline(Path file) throws IOException {
         boolean isDocument =
                 DOCUMENTS.matcher(String.valueOf(file.getFileName())).matches();
-        return isDocument ? Optional.empty() : Optional.of(Rows.outline(file, columns));
+        return isDocument ? Optional.empty() : Optional.of(Rows.outline(file));
     }
 
     @Override
-    public Fit check(Path file, Schema data) throws IOException {
+    public long check(Path file, Schema data) throws IOException {
         try (Rows rows = new Rows(file, format, columns, data)) {
-            return new Fits(rows.measure());
+            return rows.measure();
         }
     }
 

@@ -3,7 +3,6 @@ package dev.freshet.lazy.text;
 import dev.freshet.formats.ChangeReader;
 import dev.freshet.formats.ReadSettings;
 import dev.freshet.lazy.format.DamagedFileException;
-import dev.freshet.lazy.format.Format;
 import dev.freshet.lazy.format.Packs;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.Messages;
@@ -48,9 +47,8 @@ final class Rows implements Packs {
         this.reader = reading(file, () -> ChangeReader.open(file, settings));
     }
 
-    static Format.Outline outline(Path file, Schema data) throws IOException {
-        return new Format.Outline(
-                new PackBuilder(RECORDS, 1).add(0L, Files.size(file)).build(), data);
+    static RowPack outline(Path file) throws IOException {
+        return new PackBuilder(RECORDS, 1).add(0L, Files.size(file)).build();
     }
 
     /** Freshet's readers put the file's name before their reason, and do not tell damage from other trouble. */

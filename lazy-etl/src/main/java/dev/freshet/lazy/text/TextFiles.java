@@ -6,6 +6,8 @@ import dev.freshet.lazy.format.DamagedFileException;
 import dev.freshet.lazy.format.Format;
 import dev.freshet.lazy.format.Packs;
 import dev.freshet.lazy.plan.Names;
+import dev.freshet.records.Messages;
+import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.spec.FileFormat;
 import dev.freshet.records.type.Field;
 import dev.freshet.records.type.Schema;
@@ -15,22 +17,35 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/**
- * CSV or JSON Lines, known by extension. A file's columns and types are guessed from its first rows, and widened when a
- * query first needs the file and the rest of it shows more.
- */
+/** CSV or JSON Lines, known by extension. */
 public final class TextFiles implements Format {
-    public static final Format CSV = new TextFiles("csv", "csv|tsv");
-    public static final Format JSON_LINES = new TextFiles("jsonl", "jsonl|ndjson");
+    public static final long ALL_ROWS = Long.MAX_VALUE;
 
-    private static final int SAMPLE_ROWS = 200;
+    private static final int GLANCE_ROWS = 200;
 
     private final String name;
     private final Pattern fileNames;
+    private final long sampleRows;
 
-    private TextFiles(String name, String extensions) {
+    private TextFiles(String name, String extensions, long sampleRows) {
         this.name = name;
         this.fileNames = Pattern.compile("(?i)\\.(" + extensions + ")(\\.gz)?$");
+        this.sampleRows = sampleRows;
+    }
+
+    /** So many rows of each file decide the columns and their types. A file with a later row that does not fit is left out. */
+    public static Format csv(long sampleRows) {
+        return new TextFiles("csv", "csv|tsv", sampleRows);
+    }
+
+    /** As for {@link #csv}. */
+    public static Format jsonLines(long sampleRows) {
+        return new TextFiles("jsonl", "jsonl|ndjson", sampleRows);
+    }
+
+    @Override
+    public String settings() {
+        return name + sampleRows;
     }
 
     @Override
@@ -49,29 +64,41 @@ public final class TextFiles implements Format {
     }
 
     @Override
-    public Optional<Outline> outline(Path file) throws IOException {
+    public Optional<RowPack> outline(Path file) throws IOException {
         if (!fileNames.matcher(file.toString()).find()) {
             return Optional.empty();
         }
-        InferredSource guess =
-                Rows.reading(file, () -> InferredSource.guess(name, SurveyedFile.ofFirst(SAMPLE_ROWS, file)));
-        return Optional.of(Rows.outline(file, columnsOf(guess)));
+        // This refuses what is no table at all.
+        Rows.reading(file, () -> SurveyedFile.ofFirst(GLANCE_ROWS, file));
+        return Optional.of(Rows.outline(file));
     }
 
     @Override
-    public Fit check(Path file, Schema data) throws IOException {
+    public boolean hasOwnColumns() {
+        return true;
+    }
+
+    @Override
+    public Schema ownColumns(Path file) throws IOException {
+        return columnsOf(Rows.reading(file, () -> {
+            SurveyedFile sample = SurveyedFile.ofFirst(sampleRows, file);
+            return sampleRows == ALL_ROWS
+                    ? InferredSource.of(name, List.of(sample))
+                    : InferredSource.guess(name, sample);
+        }));
+    }
+
+    @Override
+    public long check(Path file, Schema data) throws IOException {
         SurveyedFile whole = Rows.reading(file, () -> SurveyedFile.of(file));
-        if (ownColumns(whole, data).size() < whole.columns().size()) {
-            return new NeedsColumns(inferred(whole));
+        for (String column : whole.columns()) {
+            if (data.names().stream().map(Names::fold).noneMatch(Names.fold(column)::equals)) {
+                throw new DamagedFileException(
+                        "only its later rows have " + Messages.quote(column) + "; raise --sample-rows");
+            }
         }
         try (Rows rows = open(whole, data)) {
-            return new Fits(rows.measure());
-        } catch (DamagedFileException misfit) {
-            Schema needed = inferred(whole);
-            if (Widening.union(List.of(data, needed)).equals(data)) {
-                throw misfit;
-            }
-            return new NeedsColumns(needed);
+            return rows.measure();
         }
     }
 
@@ -82,19 +109,15 @@ public final class TextFiles implements Format {
 
     private static Rows open(SurveyedFile file, Schema data) throws IOException {
         FileFormat format = new FileFormat(null, file.delimiter(), file.header(), null, null, null);
-        return new Rows(file.path(), format, ownColumns(file, data), data);
+        return new Rows(file.path(), format, columnsIn(file, data), data);
     }
 
     /** In the file's order, which matters where it has no header. */
-    private static Schema ownColumns(SurveyedFile file, Schema data) {
+    private static Schema columnsIn(SurveyedFile file, Schema data) {
         return new Schema(file.columns().stream()
                 .flatMap(name -> data.fields().stream()
                         .filter(field -> Names.fold(field.name()).equals(Names.fold(name))))
                 .toList());
-    }
-
-    private Schema inferred(SurveyedFile whole) throws IOException {
-        return columnsOf(Rows.reading(whole.path(), () -> InferredSource.of(name, List.of(whole))));
     }
 
     private static Schema columnsOf(InferredSource source) {
