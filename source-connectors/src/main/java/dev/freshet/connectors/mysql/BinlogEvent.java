@@ -93,6 +93,18 @@ record BinlogEvent(byte[] bytes, int end) {
         };
     }
 
+    /** The server sends one when it has nothing else. */
+    boolean isHeartbeat() {
+        return type() == HEARTBEAT || type() == HEARTBEAT_V2;
+    }
+
+    /** For a {@link #ROTATE}: where the stream goes on. */
+    BinlogPosition rotation() {
+        ByteReader in = body();
+        long offset = in.readLong();
+        return new BinlogPosition(Numbers.text(in, in.remaining()), offset);
+    }
+
     ByteReader body() {
         return new ByteReader(bytes, HEADER_BYTES, end);
     }

@@ -59,7 +59,7 @@ final class BinlogReader {
         BinlogEvent event = stream.next(IDLE_CHECK);
         if (event == null) {
             dispatch.requireAlive();
-        } else if (event.type() != BinlogEvent.HEARTBEAT && event.type() != BinlogEvent.HEARTBEAT_V2) {
+        } else if (!event.isHeartbeat()) {
             try {
                 take(event);
             } catch (DamagedBytesException e) {
@@ -74,7 +74,7 @@ final class BinlogReader {
     private void take(BinlogEvent event) throws InterruptedException {
         switch (event.type()) {
             case BinlogEvent.ROTATE -> {
-                rotate(event.body());
+                rotate(event.rotation());
                 return;
             }
             case BinlogEvent.FORMAT -> recognise(event.birthmark());
@@ -111,15 +111,13 @@ final class BinlogReader {
         }
     }
 
-    private void rotate(ByteReader in) throws InterruptedException {
-        long offset = in.readLong();
-        String file = Numbers.text(in, in.remaining());
-        if (!file.equals(mark.position().file())) {
+    private void rotate(BinlogPosition next) throws InterruptedException {
+        if (!next.file().equals(mark.position().file())) {
             if (inTransaction) {
                 haltIf(rows.touched(), "was changed by a transaction that the binlog leaves unfinished");
                 end();
             }
-            mark = new BinlogMark(new BinlogPosition(file, offset), "", micros);
+            mark = new BinlogMark(next, "", micros);
         }
     }
 
@@ -168,12 +166,7 @@ final class BinlogReader {
                     ? statement.effectOn(known.name(), known.source().schema().names())
                     : LoggedStatement.Effect.NONE) {
                 case TRUNCATES -> truncated.add(table);
-                case ALTERS -> {
-                    dispatch.flush(mark);
-                    try (Server server = Server.connect(address)) {
-                        table.alteredBy(statement, server);
-                    }
-                }
+                case ALTERS -> alter(table, statement);
                 case BREAKS -> throw haltAfterFlush(table, "was changed by " + statement);
                 case WRITES ->
                     throw haltAfterFlush(
@@ -189,6 +182,18 @@ final class BinlogReader {
             advancePast(event);
             dispatch.send(
                     truncated.stream().map(table -> table.truncated(micros)).toList(), mark);
+        }
+    }
+
+    private void alter(FollowedTable table, LoggedStatement statement) throws InterruptedException {
+        dispatch.flush(mark);
+        try (Server server = Server.connect(address)) {
+            table.alteredBy(statement, server);
+            if (statement.mayMoveColumns()
+                    && Lookahead.findsRowsBetweenMoves(server, mark.position(), table.table(), this::statement)) {
+                throw table.halt("was changed by " + statement
+                        + " and again since, so nothing tells where the columns of the rows between lie");
+            }
         }
     }
 

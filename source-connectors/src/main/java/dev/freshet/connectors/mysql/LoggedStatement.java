@@ -9,7 +9,6 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** SQL from the binlog, understood just far enough to tell what it does to a table. */
 final class LoggedStatement {
@@ -44,6 +43,9 @@ final class LoggedStatement {
             "COLUMN",
             "OR",
             "REPLACE");
+
+    /** What else an ALTER can drop. These words are reserved, so no bare column has such a name. */
+    private static final String NO_COLUMN = "INDEX|KEY|PRIMARY|FOREIGN|CONSTRAINT|CHECK|DEFAULT";
 
     /** The word is in upper case, and empty for a quoted name. */
     private record Token(String text, String word) {}
@@ -85,7 +87,9 @@ final class LoggedStatement {
     }
 
     boolean mayMoveColumns() {
-        return Stream.of("FIRST", "AFTER", "DROP").anyMatch(word -> indexOf(word) < tokens.size());
+        return IntStream.range(0, tokens.size())
+                .anyMatch(at -> word(at).matches("FIRST|AFTER")
+                        || (word(at).equals("DROP") && !word(at + 1).matches(NO_COLUMN)));
     }
 
     Effect effectOn(TableName table, List<String> columns) {

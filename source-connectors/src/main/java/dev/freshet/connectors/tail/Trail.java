@@ -212,7 +212,7 @@ final class Trail {
         if (overdue) {
             shared.notices()
                     .say(file.path() + ": line " + open.reader().position().line()
-                            + " waits for its line end or closing quote");
+                            + " waits for its line end, closing quote or last bytes");
         }
         return overdue;
     }

@@ -28,10 +28,30 @@ class HaltsTest {
             source.execute(
                     "UPDATE t SET v = 2 WHERE id = 2",
                     "ALTER TABLE t DROP first, MODIFY size ENUM('a', 'b', 'c')",
-                    "INSERT INTO t VALUES (3, 3, 'c')");
+                    "INSERT INTO t VALUES (3, 3, 'c')",
+                    "FLUSH BINARY LOGS",
+                    "ALTER TABLE t DROP INDEX v");
             try (var run = source.run()) {
                 source.expect(run, "t", "1|1|a", "2|2|b", "3|3|c");
             }
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(Flavor.class)
+    void rowsBetweenTwoMovesOfAColumnAreNotReadByWhereItLiesNow(Flavor flavor) {
+        try (Source source = withOneRow(flavor)) {
+            try (var run = source.run()) {
+                source.awaitCopies(run, 1);
+            }
+            source.execute(
+                    "ALTER TABLE t MODIFY spare INT AFTER v",
+                    "INSERT INTO t (id, spare, v, size) VALUES (2, 99, 2, 'a')",
+                    "FLUSH BINARY LOGS",
+                    "ALTER TABLE t MODIFY spare INT AFTER id");
+            assertThat(source.run().failure()).hasMessageContainingAll("and again since", "--resnapshot t");
+            assertThat(source.staging.history("t")).containsExactly("1|1|a");
+            assertMendedByANewCopy(source);
         }
     }
 
