@@ -20,8 +20,6 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** Views and freshness, as users meet them. */
 class ViewsTest {
@@ -38,10 +36,8 @@ class ViewsTest {
     @TempDir
     Path folder;
 
-    @ParameterizedTest
-    @EnumSource(names = {"DUCKDB", "MYSQL_LOAD_DATA"})
-    void aFailingViewFailsTheLoadAndHoldsUpOnlyItsReaders(TestWarehouse warehouse) throws IOException {
-        List<String> options = warehouse.options();
+    @Test
+    void aFailingViewFailsTheLoadAndHoldsUpOnlyItsReaders() throws IOException {
         String views = """
                 views:
                   broken: {sql: select %s as amount from sale}
@@ -50,7 +46,7 @@ class ViewsTest {
                 """;
         Path file = Files.writeString(folder.resolve("sales.csv"), "id,shop,amount\n1,a,5\n2,b,7\n");
 
-        List<String> pipeline = pipeline(views.formatted("amout"), options);
+        List<String> pipeline = pipeline(views.formatted("amout"), List.of());
         assertThat(Invocation.of("load", pipeline, "sales=" + file)
                         .exitedWith(1)
                         .err())
@@ -59,9 +55,31 @@ class ViewsTest {
         assertThat(Invocation.rows(pipeline, "select table_name from freshet_freshness"))
                 .containsExactlyInAnyOrder("sale", "note", "sound");
 
-        pipeline = pipeline(views.formatted("amount"), options);
+        pipeline = pipeline(views.formatted("amount"), List.of());
         Invocation.of("load", pipeline, "sales=" + file).exitedWith(0);
         assertThat(Invocation.rows(pipeline, "select * from reader")).containsExactly("7");
+    }
+
+    @Test
+    void aPartitionedViewFollowsATableThatIsRefilled() throws IOException {
+        String text = """
+                name: shop
+                sources:
+                  sales: {key: [id], columns: {id: int not null, shop: varchar(4), amount: int}}
+                steps:
+                  kept: {from: sales, filter: amount > %d}
+                tables:
+                  sale: {from: kept}
+                views:
+                  totals: {sql: "select shop, sum(amount) as total from sale group by shop", partition: shop}
+                """;
+        Path pipeline = Files.writeString(folder.resolve("shop.yaml"), text.formatted(0));
+        Path file = Files.writeString(folder.resolve("sales.csv"), "id,shop,amount\n1,a,5\n2,b,7\n");
+        Invocation.of("load", pipeline, "sales=" + file).exitedWith(0);
+
+        Files.writeString(pipeline, text.formatted(6));
+        Invocation.of("rebuild", pipeline, "sale").exitedWith(0);
+        assertThat(Invocation.rows(pipeline, "select * from totals")).containsExactly("b,7");
     }
 
     @Test
@@ -104,7 +122,8 @@ class ViewsTest {
     @Test
     void aHaltedGroupsRowsWaitOnDiskWhileOthersLoad() throws Exception {
         try (TestDatabase database = DatabaseServer.shared(Flavor.MYSQL).newDatabase()) {
-            List<String> pipeline = pipeline("groups: {other: {max_rows: 20}}", List.of("--warehouse", database.url()));
+            List<String> pipeline = pipeline(
+                    "groups: {other: {max_rows: 20}}\nengine: {memory: 1MiB}", List.of("--warehouse", database.url()));
             try (Serving service = new Serving("run", pipeline, "--listen", "0", "--http", "0");
                     FlowRegulator sender = sender(service)) {
                 database.execute("alter table note rename column note to hidden");

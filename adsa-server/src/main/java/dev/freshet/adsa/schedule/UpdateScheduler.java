@@ -101,8 +101,10 @@ public final class UpdateScheduler {
         finish(group, freshNanos, affected);
     }
 
+    /** A refresh that seemed to fail may have committed, and left this one nothing to change. */
     public void refreshed(Task view, boolean changed) {
-        finish(view, state(view).succeeded(), dependent -> changed);
+        boolean perhapsChanged = changed || !state(view).isSound();
+        finish(view, state(view).succeeded(), dependent -> perhapsChanged);
     }
 
     /** Ends a job that has come to nothing, or takes back one that waits. A view is tried again after a pause. */

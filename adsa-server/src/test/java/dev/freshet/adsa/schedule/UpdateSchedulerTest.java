@@ -170,6 +170,28 @@ class UpdateSchedulerTest {
     }
 
     @Test
+    void readersFollowARefreshWhoseReplyWasLost() {
+        Task table = group("table", 1);
+        Task view = view("view", 1, table);
+        Task reader = view("reader", 1, view);
+        start(2, new UpdateSettings(Order.FIFO, Tracks.GLOBAL), List.of(table, view, reader));
+        scheduler.runViews(false);
+        for (Task next : List.of(view, reader)) {
+            assertThat(dispatch()).containsExactly(next);
+            scheduler.refreshed(next, true);
+        }
+        commit(table, 1);
+        assertThat(dispatch()).containsExactly(view);
+        scheduler.failed(view);
+
+        now += 100 * MILLI;
+        scheduler.tick();
+        assertThat(dispatch()).containsExactly(view);
+        scheduler.refreshed(view, false);
+        assertThat(dispatch()).containsExactly(reader);
+    }
+
+    @Test
     void aBacklogIsChoppedToWhatFitsASlice() {
         Task table = group("table", 1);
         table.cost.learn(1_000, 11 * MILLI);

@@ -59,10 +59,10 @@ final class RemoteServices implements LoadTarget, AutoCloseable {
     }
 
     @Override
-    public Optional<CommitResult> commit(Commit commit, Map<String, Integer> parts, int priority) {
+    public Optional<CommitResult> commit(Commit commit, Map<String, Integer> parts) {
         // Here a late call can do the most harm: the parts are staged, and about to be taken on trust.
         perhapsDeliverLate();
-        return call(() -> services.commit(commit, parts, priority));
+        return call(() -> services.commit(commit, parts));
     }
 
     @Override

@@ -114,7 +114,7 @@ final class StoredView {
             // A crash can leave either behind.
             transaction.execute("DROP TABLE IF EXISTS " + aside);
             transaction.execute("DROP TABLE IF EXISTS " + aside + "_old");
-            statements.run(transaction, database.views().createAs(aside, result));
+            compute(transaction, database.views().createAs(aside, result));
             requireFence(transaction, refresh);
             if (tableIsThere) {
                 database.alterations().replace(transaction, Map.of(view.name(), aside));
@@ -131,8 +131,10 @@ final class StoredView {
      * name no further partition, the ones that were skipped were current at the instant that the others were read.
      */
     private boolean update(Transaction transaction, Refresh refresh, List<Long> seen) throws SQLException {
-        if (view.partitioning().isPresent() && seen.size() == view.inputs().size()) {
-            ViewSpec.Partitioning by = view.partitioning().get();
+        Optional<ViewSpec.Partitioning> sound =
+                view.partitioning().filter(by -> !database.views().mayReadAsText(view.sql(), by.inputColumn()));
+        if (sound.isPresent() && seen.size() == view.inputs().size()) {
+            ViewSpec.Partitioning by = sound.get();
             ChangeMarks.Changes changes = marks.since(transaction, view, seen);
             if (changes.partitions().isEmpty()) {
                 return false;
@@ -158,7 +160,13 @@ final class StoredView {
 
     private void recompute(Transaction transaction, String where) throws SQLException {
         statements.run(transaction, "DELETE FROM " + table + where);
-        statements.run(transaction, "INSERT INTO " + table + " " + result + where);
+        compute(transaction, "INSERT INTO " + table + " " + result + where);
+    }
+
+    private void compute(Transaction transaction, String statement) throws SQLException {
+        database.views().enterQueryMode(transaction);
+        statements.run(transaction, statement);
+        database.views().leaveQueryMode(transaction);
     }
 
     private void finish(Transaction transaction, Refresh refresh, ChangeMarks.Changes done) throws SQLException {

@@ -3,7 +3,6 @@ package dev.freshet.warehouse.load;
 import static java.util.Objects.requireNonNull;
 
 import dev.freshet.records.pack.RowPack;
-import dev.freshet.records.spec.GroupSpec;
 import dev.freshet.records.spec.TableSpec;
 import dev.freshet.warehouse.Commit;
 import dev.freshet.warehouse.CommitResult;
@@ -115,14 +114,14 @@ final class Draft implements AutoCloseable {
     /** One try: stages what the target lacks, then commits. */
     Loaded commit(LongSupplier nanoClock) {
         Batch.End last = requireNonNull(end);
-        GroupSpec group = settings.group();
-        Commit commit = new Commit(group.name(), settings.logId(), from, last.position(), fence, last.stagedMicros());
+        Commit commit = new Commit(
+                settings.group().name(), settings.logId(), from, last.position(), fence, last.stagedMicros());
         for (int round = 0; round < 2; round++) {
             for (; stagedParts < parts.size(); stagedParts++) {
                 target.stage(parts.get(stagedParts), spool.get(stagedParts));
             }
             long startNanos = nanoClock.getAsLong();
-            Optional<CommitResult> result = target.commit(commit, partCounts, group.priority());
+            Optional<CommitResult> result = target.commit(commit, partCounts);
             if (result.isPresent()) {
                 return new Loaded(
                         last.position(),

@@ -19,8 +19,7 @@ public interface LoadTarget {
      * Writes the staged parts and moves the group's position, in one transaction.
      *
      * @param parts how many parts each table has, in the order in which the tables are written
-     * @param priority who goes first, highest first, when commits wait for a connection
      * @return empty if parts are missing, in which case nothing was tried
      */
-    Optional<CommitResult> commit(Commit commit, Map<String, Integer> parts, int priority);
+    Optional<CommitResult> commit(Commit commit, Map<String, Integer> parts);
 }

@@ -30,14 +30,12 @@ public final class WarehouseTarget implements LoadTarget, AutoCloseable {
 
     private final Warehouse warehouse;
     private final String pipeline;
-    private final Tracks tracks;
     private final Map<String, PartCodec> tables = new LinkedHashMap<>();
     private final Map<String, StagedParts> groups = new LinkedHashMap<>();
 
     public WarehouseTarget(Warehouse warehouse, WarehouseSettings settings, Path scratch) {
         this.warehouse = warehouse;
         this.pipeline = settings.pipeline();
-        this.tracks = new Tracks(settings.connections());
         Semaphore freeBytes = new Semaphore(MEMORY_BYTES);
         for (TableSpec table : settings.tables()) {
             tables.put(table.name(), new PartCodec(table));
@@ -70,11 +68,11 @@ public final class WarehouseTarget implements LoadTarget, AutoCloseable {
     }
 
     @Override
-    public Optional<CommitResult> commit(Commit commit, Map<String, Integer> parts, int priority) {
+    public Optional<CommitResult> commit(Commit commit, Map<String, Integer> parts) {
         StagedParts staged = group(commit.group());
         return staged.find(commit, parts).map(stored -> {
             Iterable<Part> decoded = () -> decode(stored, commit.group());
-            CommitResult result = tracks.run(priority, () -> warehouse.commit(commit, decoded));
+            CommitResult result = warehouse.commit(commit, decoded);
             staged.dropThrough(commit.fence(), commit.from());
             return result;
         });

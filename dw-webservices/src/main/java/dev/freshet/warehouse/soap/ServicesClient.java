@@ -70,15 +70,14 @@ public final class ServicesClient implements LoadTarget, Views {
     }
 
     @Override
-    public Optional<CommitResult> commit(Commit commit, Map<String, Integer> parts, int priority) {
+    public Optional<CommitResult> commit(Commit commit, Map<String, Integer> parts) {
         PayloadWriter request = new PayloadWriter(ServiceName.WAREHOUSE, "commit")
                 .text("group", commit.group())
                 .text("logId", commit.logId())
                 .number("from", commit.from())
                 .number("to", commit.to())
                 .number("fence", commit.fence())
-                .number("stagedMicros", commit.stagedMicros())
-                .number("priority", priority);
+                .number("stagedMicros", commit.stagedMicros());
         parts.forEach((table, count) -> request.start("table")
                 .text("name", table)
                 .number("parts", count)

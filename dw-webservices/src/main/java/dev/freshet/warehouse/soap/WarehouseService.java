@@ -89,7 +89,6 @@ final class WarehouseService implements Operations {
             throw PayloadReader.mistake("\"to\" must be greater than \"from\"");
         }
         Commit commit = new Commit(group, logId, from, to, request.number("fence"), request.number("stagedMicros"));
-        int priority = request.integer("priority", Integer.MIN_VALUE);
         Map<String, Integer> parts = new LinkedHashMap<>();
         while (request.isAt("table")) {
             request.enter("table");
@@ -97,7 +96,7 @@ final class WarehouseService implements Operations {
             request.leave();
         }
         return () -> {
-            Optional<CommitResult> result = target.commit(commit, parts, priority);
+            Optional<CommitResult> result = target.commit(commit, parts);
             return new PayloadWriter(name(), "commitResponse")
                     .flag("partsMissing", result.isEmpty())
                     .number("refusedRows", result.map(CommitResult::refusedRows).orElse(0L));

@@ -34,7 +34,6 @@
       <xs:element name="to" type="xs:long"/>
       <xs:element name="fence" type="xs:long"/>
       <xs:element name="stagedMicros" type="xs:long"/>
-      <xs:element name="priority" type="xs:int"/>
       <xs:element name="table" minOccurs="0" maxOccurs="unbounded">
         <xs:complexType>
           <xs:sequence>

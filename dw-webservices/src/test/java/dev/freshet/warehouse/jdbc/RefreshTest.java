@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -117,6 +118,21 @@ class RefreshTest {
         assertFails(FATAL, () -> refresh(byShop("totals", "select 1", "sale")), "differ in view");
         rig.warehouse.claim(Rig.GROUP, Rig.LOG, Long.MAX_VALUE);
         assertFails(FATAL, () -> refresh(totals), "taken over");
+    }
+
+    @Test
+    void sqlMeansWhatItDoesToTheServer() {
+        ViewSpec text = byShop("texts", "select \"shop\" as shop, amount / (id - 1) as share from sale", "sale");
+        ViewSpec ungrouped = byShop("ungrouped", "select shop, sum(amount) as total from sale", "sale");
+        rig = new Rig(Setup.MYSQL_LOAD, folder);
+        start(text, ungrouped);
+        sell(1, "a", 1);
+        refresh(text);
+        sell(2, "b", 2);
+        refresh(text);
+
+        assertThat(rig.rows("select * from texts")).containsExactlyInAnyOrder("shop|<null>", "shop|2.0000");
+        assertFails(HALT, () -> refresh(ungrouped), "only_full_group_by");
     }
 
     /** The view's query stops at a lock, with its snapshot taken, while rows move between partitions. */

@@ -76,8 +76,8 @@ final class Rig implements LoadTarget {
     }
 
     @Override
-    public Optional<CommitResult> commit(Commit commit, Map<String, Integer> parts, int priority) {
-        return reach().commit(commit, parts, priority);
+    public Optional<CommitResult> commit(Commit commit, Map<String, Integer> parts) {
+        return reach().commit(commit, parts);
     }
 
     private LoadTarget reach() {

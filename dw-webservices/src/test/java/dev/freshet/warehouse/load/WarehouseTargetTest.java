@@ -15,9 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.LongStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -109,27 +107,6 @@ class WarehouseTargetTest {
         }
     }
 
-    @Test
-    void theHighestPriorityGetsTheNextConnection() throws InterruptedException {
-        Tracks tracks = new Tracks(1);
-        List<String> order = new CopyOnWriteArrayList<>();
-        List<Thread> waiting = tracks.run(
-                0,
-                () -> Stream.of("1 early", "5", "1 late", "9")
-                        .map(name -> {
-                            Thread thread = new Thread(() -> tracks.run(name.charAt(0), () -> order.add(name)));
-                            thread.start();
-                            Heard.until(() -> thread.getState() == Thread.State.WAITING);
-                            return thread;
-                        })
-                        .toList());
-        for (Thread thread : waiting) {
-            thread.join();
-        }
-
-        assertThat(order).containsExactly("9", "5", "1 early", "1 late");
-    }
-
     private Claim claim(List<TableSpec> tables) {
         return target.claim(ClaimRequest.of(Samples.PIPELINE, GROUP, Samples.LOG_ID, 0, tables));
     }
@@ -139,7 +116,7 @@ class WarehouseTargetTest {
     }
 
     private Optional<CommitResult> commit(long fence, int parts) {
-        return target.commit(new Commit(GROUP, Samples.LOG_ID, 0, 1, fence, 0), Map.of("sales", parts), 1);
+        return target.commit(new Commit(GROUP, Samples.LOG_ID, 0, 1, fence, 0), Map.of("sales", parts));
     }
 
     private static byte[] part(int id) {

@@ -75,7 +75,7 @@ class AdmissionTest {
         for (ThrowingCallable call : List.<ThrowingCallable>of(
                 () -> stranger.claim(claim),
                 () -> stranger.stage(new PartId("notes", "default", 1, 0, 0), new byte[1]),
-                () -> stranger.commit(new Commit("default", "log", 0, 1, 1, 0), Map.of(), 1),
+                () -> stranger.commit(new Commit("default", "log", 0, 1, 1, 0), Map.of()),
                 () -> stranger.query("select 1", new Collected()),
                 () -> stranger.rejects(new Collected()))) {
             assertThatThrownBy(call).hasMessageContaining("is not open to other processes");

@@ -9,6 +9,7 @@ import dev.freshet.records.spec.ViewSpec;
 import dev.freshet.records.type.Field;
 import dev.freshet.records.type.Type;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -66,6 +67,15 @@ final class PartitionProof {
                     && expression.size() <= 3
                     && at(expression, expression.size() - 1).isSymbol("*");
         }
+
+        /** Whether it may give columns names that are not seen here, as DuckDB's {@code * RENAME} and {@code a: b} do. */
+        boolean hidesNames() {
+            boolean starts = at(expression, 0).isSymbol("*")
+                    || (at(expression, 1).isSymbol(".") && at(expression, 2).isSymbol("*"));
+            return (starts && !isStar())
+                    || at(expression, 1).isSymbol(":")
+                    || expression.stream().anyMatch(token -> token.is("columns"));
+        }
     }
 
     private final Query query;
@@ -94,7 +104,7 @@ final class PartitionProof {
                 Token.splitAtCommas(clause("select")).stream().map(Item::of).toList();
         List<Token> from = clause("from");
         ViewPlanner.Input input = inputs.get(at(from, 0).folded());
-        Reference source = source(items);
+        Reference source = source(items, inputs.values());
         if (input == null || at(from, 1).isSymbol(".") || renamesColumns(from)) {
             throw new Unproven("FROM does not start with a plain table or view");
         } else if (query.tables().stream()
@@ -150,10 +160,19 @@ final class PartitionProof {
         }
     }
 
-    private Reference source(List<Item> items) throws Unproven {
+    private Reference source(List<Item> items, Collection<ViewPlanner.Input> inputs) throws Unproven {
         String name = partition.text();
+        // Of two columns with one name, DuckDB lets the first keep it.
+        boolean starMayHaveIt = inputs.stream()
+                .anyMatch(input -> input.isView()
+                        || input.tracked().stream()
+                                .anyMatch(field -> field.name().equalsIgnoreCase(name)));
+        boolean taken = false;
         for (Item item : items) {
-            if (item.name().equalsIgnoreCase(name)) {
+            taken |= item.isStar() && starMayHaveIt;
+            if (item.hidesNames() || (taken && item.name().equalsIgnoreCase(name))) {
+                throw new Unproven("its columns are not plainly listed");
+            } else if (item.name().equalsIgnoreCase(name)) {
                 return Reference.of(item.expression())
                         .orElseThrow(() -> new Unproven(quote(name) + " is neither a column nor the date of one"));
             }
@@ -166,8 +185,6 @@ final class PartitionProof {
                 .toList();
         if (!stars.isEmpty()) {
             return stars.get(0);
-        } else if (clause("select").stream().anyMatch(token -> token.is("exclude") || token.is("columns"))) {
-            throw new Unproven("its columns are not plainly listed");
         }
         List<String> names =
                 items.stream().map(Item::name).filter(known -> !known.isEmpty()).toList();

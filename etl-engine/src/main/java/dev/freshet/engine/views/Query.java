@@ -13,7 +13,11 @@ import java.util.Set;
 final class Query {
     private static final Set<String> STARTS = Set.of("select", "with", "from", "table", "values");
     private static final Set<String> SET_OPERATORS = Set.of("union", "intersect", "except", "all", "distinct", "name");
-    private static final Set<String> JOINS = Set.of("join", "straight_join");
+
+    /** DuckDB's queries that name their table without FROM. */
+    private static final Set<String> RESHAPINGS =
+            Set.of("pivot", "pivot_wider", "unpivot", "pivot_longer", "summarize", "describe");
+
     private static final Set<String> ENDS_OF_FROM = Set.of(
             "select",
             "where",
@@ -38,6 +42,7 @@ final class Query {
     private static final Set<String> CLOCK_FUNCTIONS = Set.of(
             "now",
             "today",
+            "ago",
             "curdate",
             "curtime",
             "sysdate",
@@ -84,7 +89,7 @@ final class Query {
         return tables;
     }
 
-    /** Whether time alone can change the result. A column that is just the clock only stamps its row, and cannot. */
+    /** Whether time alone can change the result. A column that is just the clock only stamps its row, unless it is used. */
     boolean dependsOnClock() {
         return readsClock(tokens, true);
     }
@@ -97,10 +102,13 @@ final class Query {
                     || (token.isAny(CLOCK_FUNCTIONS) && next.isParenthesis())
                     || (token.is("unix_timestamp") && next.inside().isEmpty())
                     || (token.is("age") && next.isParenthesis());
-            boolean stamp = outermost
+            int as = i + (next.isParenthesis() ? 2 : 1);
+            boolean stamp = clock
+                    && outermost
                     && !token.is("age")
                     && (at(run, i - 1).isSymbol(",") || at(run, i - 1).is("select"))
-                    && at(run, i + (next.isParenthesis() ? 2 : 1)).is("as");
+                    && at(run, as).is("as")
+                    && isNamedOnce(at(run, as + 1), run);
             if ((clock && !stamp) || readsClock(token.inside(), false)) {
                 return true;
             }
@@ -108,9 +116,19 @@ final class Query {
         return false;
     }
 
+    private static boolean isNamedOnce(Token name, List<Token> run) {
+        return Token.atAnyDepth(run).filter(token -> token.names(name.text())).count() == 1;
+    }
+
     private static boolean isQuery(List<Token> run) {
         Token first = at(run, 0);
-        return first.isAny(STARTS) || (first.isParenthesis() && isQuery(first.inside()));
+        return first.isAny(STARTS) || isReshaping(run, 0) || (first.isParenthesis() && isQuery(first.inside()));
+    }
+
+    /** The same words may follow a table in FROM, or name a column. */
+    private static boolean isReshaping(List<Token> run, int start) {
+        Token subject = at(run, start + 1);
+        return at(run, start).isAny(RESHAPINGS) && (subject.isName() || subject.isParenthesis());
     }
 
     /** @param joined whether the run is a parenthesis in FROM, which may hold joined tables and no query */
@@ -118,7 +136,7 @@ final class Query {
         Set<String> defined = new HashSet<>(outerDefinitions);
         // In anything but a query, FROM belongs to a function such as EXTRACT.
         boolean query = isQuery(run) || run.stream().anyMatch(token -> token.is("select"));
-        boolean inFrom = joined && !at(run, 0).isAny(STARTS);
+        boolean inFrom = joined && !at(run, 0).isAny(STARTS) && !isReshaping(run, 0);
         boolean tableIsNext = inFrom;
         for (int i = 0; i < run.size(); i++) {
             Token token = run.get(i);
@@ -137,12 +155,16 @@ final class Query {
                 if (!tableIsNext && !function && !own) {
                     tables.add(token);
                 }
+            } else if (!inFrom
+                    && isReshaping(run, i)
+                    && (i == 0 || (run.get(0).is("with") && run.get(i - 1).isParenthesis()))) {
+                tableIsNext = !at(run, i + 1).isAny(STARTS);
             } else if (query && startsFrom(run, i)) {
                 inFrom = true;
                 tableIsNext = true;
             } else if (!at(run, i - 1).isSymbol(".") && !at(run, i - 1).is("for")) {
-                inFrom &= !token.isAny(ENDS_OF_FROM);
-                tableIsNext = inFrom && (token.isAny(JOINS) || token.isSymbol(","));
+                inFrom = token.is("join") || (inFrom && !token.isAny(ENDS_OF_FROM));
+                tableIsNext = inFrom && (token.is("join") || token.is("straight_join") || token.isSymbol(","));
             }
         }
     }

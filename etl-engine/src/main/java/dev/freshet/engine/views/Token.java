@@ -39,6 +39,9 @@ record Token(Kind kind, String text, int index, List<Token> inside) {
                     + "|::|/\\*|\\$\\$|.",
             Pattern.DOTALL);
 
+    /** To MySQL {@code a--1} is a subtraction, and to DuckDB {@code #1} is a column. */
+    private static final Pattern PERHAPS_CODE = Pattern.compile("#[0-9]|--[0-9(]|(?<=[\\p{L}\\p{N}_)`])--[^\\s-]");
+
     /** The tokens of the one statement that a setting holds, up to any semicolon. */
     static List<Token> read(Setting sql) {
         Deque<Token> open = new ArrayDeque<>();
@@ -46,6 +49,7 @@ record Token(Kind kind, String text, int index, List<Token> inside) {
         open.push(whole);
         for (Matcher next = NEXT.matcher(sql.text()); next.find(); ) {
             if (next.group("blank") != null) {
+                requirePlainComment(next.start(), sql);
                 continue;
             }
             Token token = of(next, sql);
@@ -118,6 +122,16 @@ record Token(Kind kind, String text, int index, List<Token> inside) {
 
     String folded() {
         return text.toLowerCase(Locale.ROOT);
+    }
+
+    private static void requirePlainComment(int index, Setting sql) {
+        Matcher code = PERHAPS_CODE.matcher(sql.text()).useTransparentBounds(true);
+        if (code.region(index, sql.text().length()).lookingAt()) {
+            throw sql.errorAt(
+                    index,
+                    "databases differ on whether this is a comment; start a comment with \"-- \", subtract with"
+                            + " \"- -\", and call a column by its name");
+        }
     }
 
     /** What the dialects would read differently is refused, so that no input can hide in it. */

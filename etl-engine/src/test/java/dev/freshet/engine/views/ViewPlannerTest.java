@@ -45,6 +45,13 @@ class ViewPlannerTest {
             with recursive v as (select 1 union select 2 from v) select * from v     |
             select * from sale, lateral (select 1 from store) t                      | sale store
             select * from (with store as (select 1) select * from store) a, store    | store
+            with u as (unpivot sale on id, amount) select * from u, store            | sale store
+            select * from (pivot sale on shop in ('a', 'b') using sum(amount))       | sale
+            with s as (from sale) unpivot store on name, town                        | sale store
+            select * from (summarize select * from sale)                             | sale
+            select * from sale pivot (sum(amount) for shop in ('a')), store          | sale store
+            select 1 from sale join range(3) on qualify = 1 join store on true       | sale store
+            select amount - -1 from sale --store                                     | sale
             """)
     void findsWhatAQueryReads(String sql, String inputs) {
         assertThat(String.join(" ", view(sql, "").spec().inputs())).isEqualTo(inputs == null ? "" : inputs);
@@ -61,6 +68,8 @@ class ViewPlannerTest {
             select 'a                            | never closed
             select 1 /*! from sale */            | holds code
             select 'a\\' from sale, 'b           | backslash before a quote
+            select amount--id as a from sale     | whether this is a comment
+            select #1 from sale                  | whether this is a comment
             """)
     void refusesWhatIsNotOneQueryOverKnownTables(String sql, String words) {
         assertThatThrownBy(() -> view(sql, ""))
@@ -92,6 +101,10 @@ class ViewPlannerTest {
             select shop as p from (select * from sale) t                                         | plain table
             select shop as p from sale s(shop, id)                                               | plain table
             select shop as p from sale where at > now()                                          | the clock
+            select shop as p, now() as n, n - at as waited from sale                             | the clock
+            select *, date(at) as p from sale                                                    | day of at
+            select * rename (shop as p) from sale                                                | not plainly listed
+            select p: shop from sale                                                             | not plainly listed
             select w as p from sale                                                              | cannot be told apart
             """)
     void skipsPartitionsOnlyWhereThatIsSound(String sql, String verdict) {
@@ -103,6 +116,12 @@ class ViewPlannerTest {
                                 .isEqualTo(verdict),
                         () -> assertThat(view.whyWhole().orElseThrow()).contains(verdict));
         assertThat(view.whyWhole().isEmpty()).isEqualTo(verdict.equals("shop") || verdict.startsWith("day of"));
+    }
+
+    @Test
+    void aStarMayTakeThePartitionsName() {
+        assertThat(view("select *, id as shop from sale", ", partition: shop").whyWhole())
+                .contains("its columns are not plainly listed");
     }
 
     @Test

@@ -7,6 +7,16 @@ public interface ViewDialect {
     /** Fails unless the query is one that {@link Database#query} would run. */
     void requireOnlyReads(Transaction transaction, String query) throws SQLException;
 
+    /** Makes the session read SQL as {@link Database#query} does, until {@link #leaveQueryMode} or a rollback. */
+    default void enterQueryMode(Transaction transaction) throws SQLException {}
+
+    default void leaveQueryMode(Transaction transaction) throws SQLException {}
+
+    /** Whether the query may hold this name as text, where the planner saw a column. */
+    default boolean mayReadAsText(String query, String name) {
+        return false;
+    }
+
     /** Text as a literal, which compares as the column beside it does. */
     String literal(String text);
 

@@ -7,12 +7,32 @@ import dev.freshet.warehouse.jdbc.dialect.Transaction;
 import dev.freshet.warehouse.jdbc.dialect.ViewDialect;
 import java.sql.SQLException;
 import java.util.HexFormat;
+import java.util.Locale;
 
 /** Sessions run under READ COMMITTED, where a statement that copies rows reads one snapshot and locks none of them. */
 record MysqlViews(Product product) implements ViewDialect {
     @Override
     public void requireOnlyReads(Transaction transaction, String query) throws SQLException {
         MysqlQueries.requireOnlyReads(query);
+    }
+
+    /** The server's mode, but strict, and able to store the NULL or the zero date that a SELECT would give. */
+    @Override
+    public void enterQueryMode(Transaction transaction) throws SQLException {
+        transaction.execute("SET @freshet_mode = @@sql_mode, sql_mode = CONCAT('STRICT_ALL_TABLES',"
+                + " REGEXP_REPLACE(CONCAT(',', @@GLOBAL.sql_mode),"
+                + " ',(ERROR_FOR_DIVISION_BY_ZERO|NO_ZERO_DATE|NO_ZERO_IN_DATE|TRADITIONAL|$)', ''))");
+    }
+
+    @Override
+    public void leaveQueryMode(Transaction transaction) throws SQLException {
+        transaction.execute("SET sql_mode = @freshet_mode");
+    }
+
+    /** Double quotes make text, unless the server's mode is ANSI_QUOTES. */
+    @Override
+    public boolean mayReadAsText(String query, String name) {
+        return query.toLowerCase(Locale.ROOT).contains('"' + name.toLowerCase(Locale.ROOT) + '"');
     }
 
     @Override
