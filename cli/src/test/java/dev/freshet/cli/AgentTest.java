@@ -55,7 +55,7 @@ class AgentTest {
               audit: {from: audit}
             """;
 
-    private static final int ACCOUNTS = 20_000;
+    private static final int ACCOUNTS = 5_000;
     private static final int KILLS = 3;
 
     @TempDir

@@ -111,6 +111,7 @@ class LegacyProgramsTest {
 
     private static void awaitRows(Path pipeline, String query, String... rows) {
         await().atMost(Duration.ofMinutes(1))
+                .pollDelay(Duration.ZERO)
                 .untilAsserted(
                         () -> assertThat(Invocation.rows(pipeline, query)).containsExactly(rows));
     }
