@@ -2,6 +2,7 @@ package dev.freshet.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
 import dev.freshet.records.type.Schema;
 import dev.freshet.regulator.FlowRegulator;
@@ -40,6 +41,9 @@ class KillTest {
 
     /** Sends 1, 2, 3... in transactions of ten, from its cursor on, until a file tells it to stop. */
     static final class Counter {
+        /** Unchecked, it would pile up millions of rows while a service starts. */
+        private static final int LEAD_ROWS = 10_000;
+
         public static void main(String[] arguments) throws InterruptedException {
             Path folder = Path.of(arguments[1]);
             try (FlowRegulator regulator = FlowRegulator.builder("counter", folder.resolve("spool"))
@@ -53,7 +57,9 @@ class KillTest {
                         transaction.insert(numbers, ++last);
                     }
                     transaction.cursor(Long.toString(last)).commit();
-                    if (last % 100 == 0) {
+                    if (last % LEAD_ROWS == 0) {
+                        regulator.awaitLoaded();
+                    } else if (last % 100 == 0) {
                         regulator.flush();
                     }
                 }
@@ -72,24 +78,24 @@ class KillTest {
     void killingSenderAndServiceLosesAndDoublesNothing(TestWarehouse warehouse) throws Exception {
         List<String> pipeline = pipeline(warehouse);
         String address = FreshetProcess.freeAddress();
-        for (int round = 0; round < 2; round++) {
-            try (FreshetProcess sender = new FreshetProcess(folder, Counter.class, address, folder)) {
-                try (FreshetProcess service = FreshetProcess.serving(folder, "run", pipeline, "--listen", address)) {
-                    awaitMoreFacts(pipeline, sender);
-                }
-                if (round == 1) {
-                    continue;
-                }
-                try (FreshetProcess service = FreshetProcess.serving(folder, "run", pipeline, "--listen", address)) {
-                    awaitMoreFacts(pipeline, sender);
-                    sender.close();
+        try (FreshetProcess sender = new FreshetProcess(folder, Counter.class, address, folder)) {
+            try (FreshetProcess service = FreshetProcess.serving(folder, "run", pipeline, "--listen", address)) {
+                awaitMoreFacts(pipeline, sender);
+            }
+            // The sender has outlived a service. The next service outlives the sender, and dies with its successor.
+            try (FreshetProcess service = FreshetProcess.serving(folder, "run", pipeline, "--listen", address)) {
+                awaitMoreFacts(pipeline, sender);
+                sender.close();
+                try (FreshetProcess successor = new FreshetProcess(folder, Counter.class, address, folder)) {
+                    awaitMoreFacts(pipeline, successor);
+                    service.close();
                 }
             }
         }
         Files.createFile(folder.resolve("stop"));
-        try (FreshetProcess service = FreshetProcess.serving(folder, "run", pipeline, "--listen", address);
-                FreshetProcess sender = new FreshetProcess(folder, Counter.class, address, folder)) {
-            assertThat(sender.exitCode()).as(sender.output()).isZero();
+        try (FreshetProcess service = FreshetProcess.serving(folder, "run", pipeline, "--listen", address)) {
+            assertTimeoutPreemptively(
+                    Duration.ofMinutes(2), () -> Counter.main(new String[] {address, folder.toString()}));
             assertThat(Invocation.of("run", pipeline, "--listen", "0").failedWith(1))
                     .contains("in use by another Freshet");
             assertThat(service.terminate()).isZero();
@@ -122,9 +128,11 @@ class KillTest {
         return Invocation.words(Files.writeString(folder.resolve("counter.yaml"), PIPELINE), warehouse.options());
     }
 
+    /** Waits for more than can have been on their way already. */
     private static void awaitMoreFacts(List<String> pipeline, FreshetProcess sender) {
         long before = facts(pipeline);
-        await().atMost(Duration.ofMinutes(2)).until(() -> facts(pipeline) > before + 10_000 || !sender.isAlive());
+        await().atMost(Duration.ofMinutes(2))
+                .until(() -> facts(pipeline) > before + Counter.LEAD_ROWS || !sender.isAlive());
         assertThat(sender.isAlive()).as(sender.output()).isTrue();
     }
 

@@ -51,6 +51,8 @@ class PostingTest {
             }
             assertThat(post(service, "sales", "name\nx\n", "Idempotency-Key", "c"))
                     .startsWith("400");
+            assertThat(post(service, "sales", "id\n8\n", "Origin", "https://elsewhere.example"))
+                    .startsWith("403");
             assertThat(post(service, "sale", "id\n1\n")).startsWith("404").contains("did you mean \"sales\"");
             assertThat(post(service, "sales", " ".repeat((16 << 20) + 1))).startsWith("413");
         }

@@ -81,12 +81,17 @@ class RunningServiceTest {
     @Test
     void aBacklogOfEightTimesItsHeapWaitsOutAnOutageAndThenLoads() throws Exception {
         String senders = FreshetProcess.freeAddress();
-        Path pipeline = Files.writeString(
-                folder.resolve("till.yaml"),
-                PIPELINE + "warehouse: {services: \"http://" + FreshetProcess.freeAddress() + "\"}");
-        String note = "x".repeat(4 << 10);
-        long rows = (500L << 20) / note.length();
-        try (FreshetProcess warehouse = FreshetProcess.serving(folder, "warehouse", pipeline);
+        Path pipeline = Files.writeString(folder.resolve("till.yaml"), """
+                name: till
+                sources: {sales: {columns: {amount: bigint, receipt: bytes}}}
+                steps: {checked: {from: sales, check: {positive: amount > 0}}}
+                tables: {sale: {from: checked}}
+                warehouse: {services: "http://%s"}
+                """.formatted(FreshetProcess.freeAddress()));
+        // Bytes need no transcoding, and DuckDB compresses only values under 4 KiB.
+        byte[] receipt = new byte[4_000];
+        long rows = (500L << 20) / receipt.length;
+        try (Serving warehouse = new Serving("warehouse", pipeline);
                 FreshetProcess service = FreshetProcess.servingIn(
                         Map.of("_JAVA_OPTIONS", "-Xmx64m"), folder, "run", pipeline, "--listen", senders);
                 // The spool is small, so the rows are all written only once nearly all are in the service's log.
@@ -97,18 +102,18 @@ class RunningServiceTest {
                         .open();
                 Transaction transaction = regulator.begin()) {
             warehouse.close();
-            Source sales = regulator.source("sales", Schema.parse("amount: bigint", "note: text"));
+            Source sales = regulator.source("sales", Schema.parse("amount: bigint", "receipt: bytes"));
             for (long amount = 1; amount <= rows; amount++) {
-                transaction.insert(sales, amount, note);
+                transaction.insert(sales, amount, receipt);
                 commitOnceThereIsRoom(transaction, service);
             }
 
-            try (FreshetProcess restarted = FreshetProcess.serving(folder, "warehouse", pipeline)) {
+            try (Serving restarted = new Serving("warehouse", pipeline)) {
                 whileAlive(service).until(() -> regulator.awaitLoaded(Duration.ofSeconds(1)));
                 assertThat(Invocation.rows(
-                                pipeline, "select count(*), count(distinct amount), min(length(note)) from sale"))
-                        .as(restarted.output())
-                        .containsExactly(rows + "," + rows + "," + note.length());
+                                pipeline,
+                                "select count(*), count(distinct amount), min(octet_length(receipt)) from sale"))
+                        .containsExactly(rows + "," + rows + "," + receipt.length);
             }
         }
     }

@@ -8,7 +8,10 @@ import dev.freshet.records.type.Schema;
 import dev.freshet.regulator.FlowRegulator;
 import dev.freshet.testing.TestCertificates;
 import java.io.IOException;
+import java.net.URI;
 import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -93,6 +96,13 @@ class SecurityTest {
             }
             assertThat(Serving.get(client, status + "/metrics", "Authorization", "Bearer " + OWNER))
                     .contains("freshet_step_output_rows_total{step=\"sales\"} 2.0");
+
+            assertThat(post(client, status + "/sources/sales", "guess")).isEqualTo(401);
+            assertThat(post(client, status + "/sources/prices", TILL)).isEqualTo(403);
+            assertThat(post(client, status + "/sources/sales", TILL)).isIn(200, 202);
+            assertThat(post(client, status + "/replay", TILL)).isEqualTo(401);
+            // It names files of the service's machine, so only the data folder's owner may ask for it.
+            assertThat(post(client, status + ChangeRoute.PATH, OWNER)).isEqualTo(404);
         }
     }
 
@@ -192,6 +202,16 @@ class SecurityTest {
                   token: %s
                   senders: {till: {token: %s, sources: [sales]}}
                 """.formatted(tls.certificate(), tls.key(), token, TILL);
+    }
+
+    private static int post(HttpClient client, String url, String token) {
+        HttpRequest request = HttpRequest.newBuilder(URI.create(url))
+                .header("Authorization", "Bearer " + token)
+                .POST(HttpRequest.BodyPublishers.ofString("id\n3\n"))
+                .build();
+        return client.sendAsync(request, HttpResponse.BodyHandlers.discarding())
+                .join()
+                .statusCode();
     }
 
     private Invocation send(String token, Path pipeline, String source, String to) {

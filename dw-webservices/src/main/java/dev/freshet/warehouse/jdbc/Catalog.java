@@ -1,7 +1,6 @@
 package dev.freshet.warehouse.jdbc;
 
 import dev.freshet.records.Messages;
-import dev.freshet.records.bytes.Digest;
 import dev.freshet.records.pack.PackBuilder;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.spec.GroupSpec;
@@ -175,19 +174,6 @@ final class Catalog {
     /** Records what a later start should find, so that it can tell a wiped table from one that ran empty. */
     void noteHoldsRows(Transaction transaction, TableSpec table, boolean holdsRows) throws SQLException {
         transaction.update("UPDATE freshet_tables SET holds_rows = ?" + THIS_TABLE, holdsRows, pipeline, table.name());
-    }
-
-    /** Records a client's request, unless it is on record already. */
-    boolean noteRequest(Transaction transaction, TableSpec table, String requestId) throws SQLException {
-        String hash = Digest.hex(requestId);
-        if (transaction.any(
-                "SELECT 1 FROM freshet_requests WHERE table_name = ? AND request_hash = ?" + database.lockingClause(),
-                table.name(),
-                hash)) {
-            return false;
-        }
-        transaction.update("INSERT INTO freshet_requests VALUES (?, ?, now())", table.name(), hash);
-        return true;
     }
 
     private void enter(Transaction transaction, TableSpec table, boolean begun) throws SQLException {

@@ -87,7 +87,7 @@ final class Group {
             admit(List.of(table), state -> {});
         }
         return transact((transaction, search) -> {
-            if (!catalog.noteRequest(transaction, table, requestId)) {
+            if (!Requests.note(database, transaction, table, requestId)) {
                 return false;
             }
             Target target = target(transaction, table);

@@ -32,6 +32,7 @@ public final class JdbcWarehouse implements Warehouse {
     private final Database database;
     private final Catalog catalog;
     private final JdbcViews views;
+    private final AwaitedTables awaited;
     private final String pipeline;
     private final List<TableSpec> tables;
     private final Map<String, Group> groups = new ConcurrentHashMap<>();
@@ -43,6 +44,7 @@ public final class JdbcWarehouse implements Warehouse {
         this.tables = settings.tables();
         this.catalog = new Catalog(database, pipeline);
         this.views = new JdbcViews(database, catalog, settings);
+        this.awaited = new AwaitedTables(database, settings);
         this.writable = writable;
     }
 
@@ -91,7 +93,10 @@ public final class JdbcWarehouse implements Warehouse {
             if (database.classify(e) == Database.Trouble.OUTAGE) {
                 throw Failures.of(database, e, WarehouseException.Kind.OUTAGE);
             }
-            throw new FreshetException(FreshetException.Fault.USAGE, "the query failed: " + Database.reason(e), e);
+            throw new FreshetException(
+                    FreshetException.Fault.USAGE,
+                    awaited.explain(sql, e).orElse("the query failed: " + Database.reason(e)),
+                    e);
         }
     }
 

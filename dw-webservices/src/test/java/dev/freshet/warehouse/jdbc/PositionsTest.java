@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.freshet.records.block.Reject;
+import dev.freshet.records.bytes.Digest;
 import dev.freshet.records.spec.TableSpec;
 import dev.freshet.warehouse.Claim;
 import dev.freshet.warehouse.Commit;
@@ -174,6 +175,23 @@ class PositionsTest extends RigTest {
         rig.execute("INSERT INTO freshet_format VALUES (2)");
 
         assertFails(FATAL, () -> rig.start(SALES), "format 2", "upgrade Freshet");
+    }
+
+    @Test
+    void aRequestSweepsAwayItsNeighboursOfOverThirtyDays() {
+        TableSpec open = with(ITEMS, TableSpec.Existing.REFUSE, TableSpec.OnRefusal.HALT, true);
+        rig.start(open);
+        String near = Digest.hex("r1").substring(0, 8);
+        String insert = "INSERT INTO freshet_requests VALUES ('%s', '%s', now() - INTERVAL %s DAY)";
+        rig.execute(
+                insert.formatted("items", near + "a", 31),
+                insert.formatted("items", near + "b", 29),
+                insert.formatted("other", near + "c", 31));
+
+        rig.warehouse.append("items", "r1", pack(open).add(1, "a").build());
+
+        assertThat(rig.rows("select request_hash from freshet_requests"))
+                .containsExactlyInAnyOrder(Digest.hex("r1"), near + "b", near + "c");
     }
 
     @Test

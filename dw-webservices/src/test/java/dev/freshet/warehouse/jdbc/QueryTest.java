@@ -36,6 +36,9 @@ class QueryTest extends RigTest {
 
             assertThat(rig.rows("/* one */ select 1 + 1;")).containsExactly("2");
             assertThat(rig.rejects().schema).isEqualTo(Rejects.TABLE.schema());
+            assertThatThrownBy(() -> rig.rows("select * from Sales"))
+                    .hasMessageContainingAll("table \"sales\" does not exist", "freshet load");
+            assertThatThrownBy(() -> rig.rows("select * from wholesales")).hasMessageStartingWith("the query failed");
             assertThat(rig.rows("show tables")).isEmpty();
             assertThat(folder).isEmptyDirectory();
         }
