@@ -76,6 +76,11 @@ public final class Maintenance {
         this.checkpoints = checkpoints;
     }
 
+    /** Waits until all that is in the log is loaded, however long that takes. */
+    public void awaitLoaded() throws InterruptedException {
+        awaitLoaded(log.lastPosition(), "the rest waits in the log");
+    }
+
     /** Logs a replay, and waits until its results are loaded. Once it is logged, not even a crash stops it. */
     public Positions replay(Instruction.Replay replay) throws InterruptedException {
         awaitLoaded(log.lastPosition(), "nothing was replayed");

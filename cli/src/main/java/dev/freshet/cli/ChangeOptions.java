@@ -37,6 +37,10 @@ final class ChangeOptions {
             description = "Lets edits apply to new rows only, where those that are loaded cannot follow.")
     private boolean fromNow;
 
+    boolean isDryRun() {
+        return dryRun;
+    }
+
     Deployment read(Terminal terminal) {
         return pipeline.read(terminal);
     }

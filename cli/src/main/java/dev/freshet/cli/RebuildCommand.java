@@ -3,8 +3,10 @@ package dev.freshet.cli;
 import dev.freshet.adsa.PlanRecord;
 import dev.freshet.connectors.file.FileSender;
 import dev.freshet.connectors.file.SourceFile;
+import dev.freshet.engine.change.Terms;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
+import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -32,7 +34,7 @@ final class RebuildCommand implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() throws InterruptedException {
+    public Integer call() throws IOException, InterruptedException {
         Deployment edited = options.read(terminal);
         List<String> tables = arguments.stream()
                 .takeWhile(argument -> !argument.contains("="))
@@ -44,9 +46,14 @@ final class RebuildCommand implements Callable<Integer> {
                 FileArguments.files(arguments.subList(tables.size(), arguments.size()), edited.pipeline());
         FileSender.check(files);
         if (!new PlanRecord(edited.folder().path()).exists()) {
-            throw new FreshetException(
-                    Fault.USAGE,
-                    "no pipeline has run on " + edited.folder().path() + "; pass the service's --data-dir");
+            if (!files.isEmpty()) {
+                throw new FreshetException(
+                        Fault.USAGE,
+                        edited.folder().path() + " is no data folder; run this without files first, to make it again");
+            }
+            Terms.requireTables(tables, edited.plan());
+            new FolderRecovery(edited, terminal).run(options.isDryRun());
+            return ExitCode.DONE;
         }
         return options.change(edited, tables, files, terminal);
     }

@@ -78,6 +78,11 @@ final class Retailer implements AutoCloseable {
         execute(rows.toString());
     }
 
+    /** Sells no more. */
+    void closeDoors() {
+        closed = true;
+    }
+
     synchronized void execute(String sql) throws SQLException {
         try (Statement statement = database.createStatement()) {
             statement.execute(sql);
@@ -86,7 +91,7 @@ final class Retailer implements AutoCloseable {
 
     @Override
     public void close() throws SQLException {
-        closed = true;
+        closeDoors();
         try (database;
                 regulator) {
             trading.join();
@@ -107,6 +112,9 @@ final class Retailer implements AutoCloseable {
             while (!closed) {
                 floor.acquire();
                 try {
+                    if (closed) {
+                        return;
+                    }
                     sell(2, 1);
                     if (random.nextInt(10) == 0) {
                         changeTier(1L + random.nextInt(CUSTOMERS));

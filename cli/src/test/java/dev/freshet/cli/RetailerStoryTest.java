@@ -3,6 +3,7 @@ package dev.freshet.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.freshet.records.log.DurableFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,8 +30,8 @@ class RetailerStoryTest {
               keyed: {from: checked, lookup: {in: history, match: {customer_id: id}, at: sold_at, take: [customer_sk, tier]}}
               by_tier: {from: keyed, aggregate: {by: [tier], values: {revenue: sum(amount), sales: count(*)}}}
             tables:
-              dim_customer: {from: history}
-              fact_sales: {from: keyed}
+              dim_customer: {from: history, existing: adopt}
+              fact_sales: {from: keyed, existing: adopt}
               revenue_by_tier: {from: by_tier}
             log: {checkpoint_every: 500ms}
             """;
@@ -69,6 +70,8 @@ class RetailerStoryTest {
         start();
         try (Retailer shop = new Retailer(retail.get(2), address, folder.resolve("spool"))) {
             shop.pauseFor(this::compareWithSource);
+            assertThat(rows("select customer_sk from dim_customer order by 1 limit 4"))
+                    .containsExactly("70", "71", "90", "91");
 
             edit(GROWN);
             killDuring("apply", () -> Files.exists(folder.resolve(".freshet/retail/next/state")));
@@ -109,6 +112,21 @@ class RetailerStoryTest {
                     .contains("loading would go on");
             run("rebuild", "revenue_by_tier", "sales_by_customer").exitedWith(0);
             shop.pauseFor(this::compareGrownWithSource);
+            shop.pauseFor(() -> {
+                kill();
+                DurableFiles.deleteTree(folder.resolve(".freshet"));
+                run("rebuild", "sales_by_customer").exitedWith(0);
+                shop.execute("INSERT INTO shop_sales VALUES (51, 1, 9, '2026-01-21', NULL)");
+                run(
+                                "load",
+                                "sales="
+                                        + Files.writeString(
+                                                folder.resolve("late.csv"),
+                                                "id,customer_id,amount,sold_at\n51,1,9,2026-01-21 00:00:00\n"))
+                        .exitedWith(0);
+                compareGrownWithSource();
+                shop.closeDoors();
+            });
         }
     }
 
@@ -123,12 +141,20 @@ class RetailerStoryTest {
                     "INSERT INTO shop_tiers VALUES (1, 'bronze', '2026-01-01'), (1, 'gold', '2026-01-10'), (2, 'bronze', '2026-01-01')");
             sql.execute(
                     "INSERT INTO shop_sales VALUES (1, 1, 10, '2026-01-05', NULL), (2, 1, 20, '2026-01-15', NULL), (3, 2, 30, '2026-01-15', NULL)");
+            sql.execute("""
+                    CREATE TABLE dim_customer (customer_sk BIGINT PRIMARY KEY, id BIGINT NOT NULL, tier VARCHAR(10),
+                        changed_at DATETIME(6), valid_from DATETIME(6), valid_to DATETIME(6), is_current BOOLEAN NOT NULL)""");
+            sql.execute("""
+                    INSERT INTO dim_customer VALUES (70, 1, 'bronze', '2026-01-01', '2026-01-01', '2026-01-10', FALSE),
+                        (71, 2, 'bronze', '2026-01-01', '2026-01-01', NULL, TRUE),
+                        (90, 1, 'gold', '2026-01-10', '2026-01-10', NULL, TRUE)""");
+            sql.execute("""
+                    CREATE TABLE fact_sales (id BIGINT, customer_id BIGINT, amount INT, sold_at DATETIME(6),
+                        customer_sk BIGINT, tier VARCHAR(10))""");
+            sql.execute("""
+                    INSERT INTO fact_sales VALUES (1, 1, 10, '2026-01-05', 70, 'bronze'),
+                        (2, 1, 20, '2026-01-15', 90, 'gold'), (3, 2, 30, '2026-01-15', 71, 'bronze')""");
         }
-        run(
-                        "load",
-                        "customers=" + export("select * from shop_tiers order by changed_at"),
-                        "sales=" + export("select id, customer_id, amount, sold_at from shop_sales"))
-                .exitedWith(0);
     }
 
     private void compareWithSource() {
@@ -171,12 +197,6 @@ class RetailerStoryTest {
 
     private void start() throws IOException {
         service = FreshetProcess.serving(folder, "run", retail, "--listen", address);
-    }
-
-    private Path export(String query) throws IOException {
-        return Files.writeString(
-                Files.createTempFile(folder, "export", ".csv"),
-                run("sql", query, "--format", "csv").exitedWith(0).out());
     }
 
     private Path edit(String yaml) throws IOException {

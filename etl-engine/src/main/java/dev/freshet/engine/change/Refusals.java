@@ -3,8 +3,6 @@ package dev.freshet.engine.change;
 import dev.freshet.engine.plan.Node;
 import dev.freshet.pipeline.Pipeline;
 import dev.freshet.records.FreshetException;
-import dev.freshet.records.Messages;
-import dev.freshet.records.spec.TableSpec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -21,13 +19,7 @@ record Refusals(Comparison plans) {
             throw plans.refusal("stored times were placed in " + before.zone()
                     + ", so the timezone cannot change; undo that, and convert in a step");
         }
-        List<String> tables =
-                plans.after.tableSpecs().stream().map(TableSpec::name).toList();
-        for (String name : plans.terms.rebuilt()) {
-            if (!tables.contains(name)) {
-                throw plans.refusal("no table " + Messages.quote(name) + Messages.suggestion(name, tables));
-            }
-        }
+        Terms.requireTables(plans.terms.rebuilt(), plans.after);
     }
 
     void requireOwn(TableChange table) {

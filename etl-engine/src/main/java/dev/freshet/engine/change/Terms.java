@@ -3,8 +3,13 @@ package dev.freshet.engine.change;
 import static java.util.stream.Collectors.joining;
 
 import dev.freshet.engine.plan.Plan;
+import dev.freshet.records.FreshetException;
+import dev.freshet.records.FreshetException.Fault;
+import dev.freshet.records.Messages;
+import dev.freshet.records.spec.TableSpec;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
@@ -22,6 +27,19 @@ public record Terms(Set<String> rebuilt, Set<String> sourcesInFiles, boolean fro
     public Terms {
         rebuilt = Collections.unmodifiableSet(new TreeSet<>(rebuilt));
         sourcesInFiles = Collections.unmodifiableSet(new TreeSet<>(sourcesInFiles));
+    }
+
+    /** Throws a usage error unless the plan has all these tables. */
+    public static void requireTables(Collection<String> names, Plan plan) {
+        List<String> tables = plan.tableSpecs().stream().map(TableSpec::name).toList();
+        for (String name : names) {
+            if (!tables.contains(name)) {
+                throw new FreshetException(
+                        Fault.USAGE,
+                        "no table " + Messages.quote(name) + " in "
+                                + plan.pipeline().file() + Messages.suggestion(name, tables));
+            }
+        }
     }
 
     Terms rebuilding(Collection<String> tables) {

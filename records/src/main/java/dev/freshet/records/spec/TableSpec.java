@@ -55,4 +55,8 @@ public record TableSpec(
     public TableSpec withSchema(Schema other) {
         return new TableSpec(name, other, key, writes, group, existing, onRefusal, open);
     }
+
+    public TableSpec withExisting(Existing choice) {
+        return new TableSpec(name, schema, key, writes, group, choice, onRefusal, open);
+    }
 }

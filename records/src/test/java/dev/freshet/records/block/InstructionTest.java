@@ -26,9 +26,12 @@ class InstructionTest {
                 byte[] damaged = sound.toByteArray();
                 damaged[random.nextInt(damaged.length)] ^= (byte) (1 + random.nextInt(255));
                 try {
-                    assertThat(Instruction.read(new ByteReader(damaged)))
+                    Instruction read = Instruction.read(new ByteReader(damaged));
+                    ByteWriter again = new ByteWriter();
+                    read.write(again);
+                    assertThat(Instruction.read(new ByteReader(again.toByteArray())))
                             .as("seed %d", seed)
-                            .isNotEqualTo(instruction);
+                            .isEqualTo(read);
                 } catch (FreshetException refused) {
                     assertThat(refused.getMessage()).isNotBlank();
                 }

@@ -1,0 +1,74 @@
+package dev.freshet.cli;
+
+import dev.freshet.engine.plan.Plan;
+import dev.freshet.records.FreshetException;
+import dev.freshet.records.FreshetException.Fault;
+import dev.freshet.records.log.DurableFiles;
+import dev.freshet.records.spec.TableSpec;
+import dev.freshet.warehouse.jdbc.LostLog;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Makes a lost data folder again, by adopting the pipeline's own tables. Nothing is changed until that is seen to work. */
+final class FolderRecovery {
+    private final Deployment adopting;
+    private final Terminal terminal;
+
+    FolderRecovery(Deployment deployment, Terminal terminal) {
+        Plan plan = deployment.plan();
+        List<Plan.Table> tables = plan.tables().stream()
+                .map(table -> new Plan.Table(adopted(table.spec()), table.from()))
+                .toList();
+        this.adopting = deployment.under(new Plan(plan.pipeline(), plan.nodes(), tables, plan.alerts()));
+        this.terminal = terminal;
+    }
+
+    void run(boolean dryRun) throws IOException, InterruptedException {
+        if (adopting.remoteServices().isPresent()) {
+            throw new FreshetException(
+                    Fault.USAGE,
+                    "making a data folder again needs the database itself; stop the table services, and pass --warehouse JDBC_URL");
+        }
+        List<String> standing;
+        try (LostLog log = new LostLog(adopting.warehouse(), false)) {
+            standing = log.standing();
+        }
+        if (standing.isEmpty()) {
+            throw new FreshetException(
+                    Fault.USAGE,
+                    "neither " + adopting.folder().path() + " nor the warehouse knows pipeline "
+                            + adopting.pipeline().name() + "; pass the service's --data-dir, or load it first");
+        }
+        List<String> adopted = rehearse();
+        terminal.result("the data folder is lost, and is made again from tables " + String.join(", ", adopted));
+        terminal.result("what each sender has sent is forgotten: send only new rows, and move spools away");
+        if (dryRun) {
+            terminal.say("nothing was changed");
+            return;
+        }
+        try (LostLog log = new LostLog(adopting.warehouse(), true)) {
+            log.forget(standing);
+            try (Service service = Service.forOneLoad(adopting)) {
+                service.staging().maintenance().awaitLoaded();
+                log.reclaim(adopted);
+                service.finish();
+            }
+        }
+        terminal.result("recovered");
+    }
+
+    private List<String> rehearse() throws IOException {
+        Path work = Files.createTempDirectory("freshet-recovery");
+        try {
+            return adopting.takeover(false).rehearse(work.resolve("work"));
+        } finally {
+            DurableFiles.deleteTree(work);
+        }
+    }
+
+    private static TableSpec adopted(TableSpec table) {
+        return table.existing() == TableSpec.Existing.REFUSE ? table.withExisting(TableSpec.Existing.ADOPT) : table;
+    }
+}
