@@ -3,27 +3,19 @@ package dev.freshet.cli;
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.microsoft.playwright.Browser;
-import com.microsoft.playwright.BrowserType;
 import com.microsoft.playwright.Page;
-import com.microsoft.playwright.Playwright;
-import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import com.microsoft.playwright.options.ColorScheme;
-import dev.freshet.records.Resources;
 import dev.freshet.records.type.Schema;
 import dev.freshet.regulator.FlowRegulator;
 import dev.freshet.regulator.Source;
-import dev.freshet.testing.Toolchain;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.regex.Pattern;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -42,38 +34,24 @@ class DashboardTest {
               sale: {from: parsed}
               __proto__: {from: total, group: totals}
             """;
-    private static final Resources BROWSER = new Resources();
-    private static Browser chromium;
 
     @TempDir
     Path folder;
 
-    private final Page page = chromium.newPage(new Browser.NewPageOptions().setViewportSize(1280, 720));
     private final List<String> errors = new ArrayList<>();
     private final List<String> requests = new ArrayList<>();
+    private Page page;
 
-    @BeforeAll
-    static void launch() throws IOException, InterruptedException {
-        Toolchain.CHROMIUM.require();
-        String program = Toolchain.run(Path.of("."), "", "sh", "-c", "command -v chromium");
-        Playwright playwright = BROWSER.add(Playwright.create(
-                new Playwright.CreateOptions().setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1"))));
-        chromium = playwright
-                .chromium()
-                .launch(new BrowserType.LaunchOptions()
-                        .setExecutablePath(Path.of(program.strip()))
-                        .setArgs(List.of("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")));
-        PlaywrightAssertions.setDefaultAssertionTimeout(60_000);
-    }
-
-    @AfterAll
-    static void quit() {
-        BROWSER.close();
+    @BeforeEach
+    void openPage() throws IOException, InterruptedException {
+        page = Chromium.newPage();
     }
 
     @AfterEach
     void noScriptHasFailed() {
-        page.close();
+        if (page != null) {
+            page.close();
+        }
         assertThat(errors).isEmpty();
     }
 

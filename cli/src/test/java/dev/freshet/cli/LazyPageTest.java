@@ -3,17 +3,11 @@ package dev.freshet.cli;
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.microsoft.playwright.Browser;
-import com.microsoft.playwright.BrowserType;
 import com.microsoft.playwright.Page;
-import com.microsoft.playwright.Playwright;
-import com.microsoft.playwright.assertions.PlaywrightAssertions;
-import dev.freshet.testing.Toolchain;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -24,15 +18,12 @@ class LazyPageTest {
 
     @Test
     void itShowsWhatAQueryTookAndKeepsUsersTextAsText(@TempDir Path root) throws Exception {
-        Toolchain.CHROMIUM.require();
         Files.copy(EXAMPLE.resolve("KO_ISK_BHE.mseed"), root.resolve("isk"));
         Files.copy(EXAMPLE.resolve("NL_HGN_BHZ.mseed"), root.resolve(HOSTILE));
         Files.writeString(root.resolve("<b>notes"), "nothing seismic");
         List<String> errors = new ArrayList<>();
         try (Serving service = new Serving("lazy", root, "--http", "0", "--data-dir", root.resolve("data"));
-                Playwright playwright = Playwright.create(
-                        new Playwright.CreateOptions().setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")))) {
-            Page page = launch(playwright).newPage(new Browser.NewPageOptions().setViewportSize(1280, 720));
+                Page page = Chromium.newPage()) {
             page.onPageError(errors::add);
             page.navigate(service.address("page"));
 
@@ -67,15 +58,5 @@ class LazyPageTest {
                     .isEqualTo(true);
         }
         assertThat(errors).isEmpty();
-    }
-
-    private static Browser launch(Playwright playwright) throws Exception {
-        PlaywrightAssertions.setDefaultAssertionTimeout(60_000);
-        String program = Toolchain.run(Path.of("."), "", "sh", "-c", "command -v chromium");
-        return playwright
-                .chromium()
-                .launch(new BrowserType.LaunchOptions()
-                        .setExecutablePath(Path.of(program.strip()))
-                        .setArgs(List.of("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")));
     }
 }

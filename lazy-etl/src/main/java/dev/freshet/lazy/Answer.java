@@ -71,7 +71,7 @@ final class Answer {
             if (typed > 0) {
                 note("read " + typed + " files for their columns and types");
             }
-            Map<String, String> probes = probes(query, views);
+            Map<String, String> probes = probes(query, views, listing);
             String before = withPlans && !settings.eager() ? planBeforeRewrite(query) : "";
             note("planned the query");
             Optional<Extraction> provided = store.provide(probes, listing);
@@ -109,7 +109,8 @@ final class Answer {
         }
     }
 
-    private Map<String, String> probes(Query query, Map<String, Query> definitions) throws SQLException {
+    private Map<String, String> probes(Query query, Map<String, Query> definitions, Listing listing)
+            throws SQLException {
         Map<String, Table> tables = store.tables();
         Map<String, Query> views = new LinkedHashMap<>();
         String subject = "";
@@ -124,7 +125,10 @@ final class Answer {
             subject = "the query";
             query.check(tables, views);
         } catch (SQLException e) {
-            throw mistake(subject, e);
+            // The table or column that is missing may be that of a file which was left out.
+            List<String> problems = store.problems(listing);
+            String hint = problems.isEmpty() ? "" : " (left out " + Messages.printable(problems.get(0)) + ")";
+            throw new FreshetException(Fault.USAGE, mistake(subject, e).getMessage() + hint, e);
         }
         return settings.eager() ? store.probesForAll() : query.probes(tables, views);
     }

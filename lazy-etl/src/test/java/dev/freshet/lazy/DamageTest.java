@@ -88,6 +88,16 @@ class DamageTest {
     }
 
     @Test
+    void aRecordThatSwallowsTheNextIsNoticed() {
+        byte[] bytes = SOUND.clone();
+        // The length's exponent, in blockette 1000.
+        bytes[54]++;
+
+        assertThatThrownBy(() -> read(bytes))
+                .hasMessage("offset 0: another record starts after 256 of this one's 512 bytes");
+    }
+
+    @Test
     void blankFillerIsSkipped() throws IOException {
         byte[] padded = Arrays.copyOf(SOUND, SOUND.length + 256);
         Arrays.fill(padded, SOUND.length, padded.length, (byte) ' ');

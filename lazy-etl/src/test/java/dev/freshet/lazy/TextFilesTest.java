@@ -2,6 +2,7 @@ package dev.freshet.lazy;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.freshet.lazy.Archive.Result;
 import dev.freshet.lazy.format.Format;
@@ -115,6 +116,15 @@ class TextFilesTest {
 
             assertThat(result.rows()).containsExactly("1");
             assertThat(result.report().leftOut()).singleElement().asString().startsWith("bad.csv: line 4: ");
+        }
+    }
+
+    @Test
+    void aTableThatIsMissingIsExplainedByTheFileThatWasLeftOut() throws IOException {
+        put("void.csv", "");
+        try (Repository repository = open(CSV)) {
+            assertThatThrownBy(() -> Archive.ask(repository, "from csv.data"))
+                    .hasMessageContainingAll("no table", "left out void.csv: it is empty");
         }
     }
 

@@ -79,7 +79,7 @@ public final class MiniSeed implements Format {
         try (RecordReader reader = new RecordReader(file)) {
             long samples = 0;
             for (Header header = reader.next(); header != null; header = reader.next()) {
-                reader.values(header);
+                reader.check(header);
                 samples += header.samples();
             }
             return samples * SAMPLE_BYTES;

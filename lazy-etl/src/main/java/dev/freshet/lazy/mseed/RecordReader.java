@@ -53,6 +53,14 @@ final class RecordReader implements Closeable {
         return in.offset();
     }
 
+    /** Looks for the damage that only the data of the record last read shows. */
+    void check(Header header) throws IOException {
+        if (header.version() == 2) {
+            Version2.requireNoRecordInside(in, header.length());
+        }
+        values(header);
+    }
+
     /** The samples of the record last read, as the bits of doubles, in an array that is used again. */
     long[] values(Header header) throws IOException {
         if (values.length < header.samples()) {

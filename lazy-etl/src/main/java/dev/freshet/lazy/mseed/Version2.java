@@ -1,5 +1,6 @@
 package dev.freshet.lazy.mseed;
 
+import dev.freshet.lazy.format.DamagedFileException;
 import java.io.IOException;
 
 /**
@@ -86,6 +87,16 @@ final class Version2 {
         String quality = QUALITY_NAMES[QUALITIES.indexOf(in.uint8(6))];
         return new Header(2, length, source, quality, startNanos, rate, samples, encoding, bigData, dataStart)
                 .checked(in);
+    }
+
+    /** A length that is too great, or a record that was cut short, would have the records after it pass for data or padding. */
+    static void requireNoRecordInside(Window in, int length) throws DamagedFileException {
+        int year = in.uint16(20, true);
+        for (int at = LEAST_RECORD_BYTES; at < length; at += LEAST_RECORD_BYTES) {
+            if (in.uint16(at + 20, true) == year && startsAt(in, at)) {
+                throw in.damage("another record starts after " + at + " of this one's " + length + " bytes");
+            }
+        }
     }
 
     private static boolean isNumbered(Window in, int at) {
