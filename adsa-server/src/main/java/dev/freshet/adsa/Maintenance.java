@@ -9,7 +9,9 @@ import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.block.Instruction;
 import dev.freshet.records.pack.RowPack;
+import dev.freshet.records.spec.TableSpec;
 import dev.freshet.warehouse.Remodeling;
+import dev.freshet.warehouse.load.Intake;
 import dev.freshet.warehouse.load.LoadStatus;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -18,11 +20,12 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** What an operator does to a running staging area: replays, and changes of plan. One happens at a time. */
+/** What an operator does to a running staging area: replays, reconciliations and changes of plan. One happens at a time. */
 public final class Maintenance {
     /** The log positions of a replay. */
     public record Positions(long first, long last) {}
@@ -106,7 +109,7 @@ public final class Maintenance {
         takeTurn();
         boolean prepared = false;
         try {
-            new Rehearsal(order, folder, log, checkpoints, this::standStill).run();
+            new Rehearsal(order, folder, log, checkpoints, () -> standStill("the plan is unchanged")).run();
             prepared = true;
         } finally {
             if (!prepared) {
@@ -116,6 +119,21 @@ public final class Maintenance {
         }
         flow.close();
         log.append(List.of(new Instruction.NewPlan(order.id(), order.change().restarted())));
+    }
+
+    /** Compares sources and tables. A repair is loaded when this returns. */
+    public Findings reconcile(Reconciliation.Order order) throws InterruptedException {
+        String outcome = "run this again when that is mended";
+        takeTurn();
+        Findings findings;
+        try {
+            findings = new Reconciliation(order, folder, log, checkpoints, () -> standStill(outcome), this::mend).run();
+        } finally {
+            log.pause(false);
+            turn.release();
+        }
+        awaitLoaded(log.settledPosition(), outcome);
+        return findings;
     }
 
     /** Runs the work unless a change of plan is under way. */
@@ -130,8 +148,7 @@ public final class Maintenance {
     }
 
     /** Holds senders back, and brings state and warehouse to the log's end. Returns that position. */
-    private long standStill() throws InterruptedException {
-        String outcome = "the plan is unchanged";
+    private long standStill(String outcome) throws InterruptedException {
         if (log.lastPosition() == 0) {
             // A group that has never committed would take the rows of a filled table for somebody else's.
             log.appendTick();
@@ -142,6 +159,20 @@ public final class Maintenance {
         awaitLoaded(position, outcome);
         checkpointer.checkpoint();
         return position;
+    }
+
+    /** At a standstill, gives a table rows that are committed with the next position. */
+    private void mend(TableSpec table, RowPack rows) {
+        Intake group = loaders.intake(table.group());
+        while (!group.hasRoom()) {
+            if (Thread.currentThread().isInterrupted()
+                    || loaders.of(table.group()).status().state() != LoadStatus.State.RUNNING) {
+                throw new FreshetException(
+                        Fault.ENVIRONMENT, "group " + table.group() + " has stopped loading; run this again");
+            }
+            LockSupport.parkNanos(GLANCE.toNanos());
+        }
+        group.add(table.name(), rows);
     }
 
     private void takeTurn() throws InterruptedException {

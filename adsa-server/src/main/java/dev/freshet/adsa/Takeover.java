@@ -10,17 +10,12 @@ import dev.freshet.engine.plan.Node;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.engine.sort.Scratch;
 import dev.freshet.engine.state.StateStore;
-import dev.freshet.records.FreshetException;
-import dev.freshet.records.FreshetException.Fault;
-import dev.freshet.records.Messages;
 import dev.freshet.records.Resources;
 import dev.freshet.records.block.Instruction;
-import dev.freshet.records.log.DurableFiles;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.spec.TableSpec;
 import dev.freshet.records.type.Times;
 import dev.freshet.warehouse.Remodeling;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
@@ -89,9 +84,7 @@ public final class Takeover {
 
     private List<String> adopt(Path folder, Consumer<DiskStateStore> keeping) {
         try (Resources resources = new Resources()) {
-            DurableFiles.deleteTree(folder);
-            DurableFiles.createFolder(folder);
-            resources.add(() -> DurableFiles.deleteTree(folder));
+            WorkFolders.emptied(folder, resources);
             DiskStateStore store = resources.add(new DiskStateStore(folder.resolve("state")));
             List<String> adopted = new Adoption(
                             plan,
@@ -102,8 +95,6 @@ public final class Takeover {
                     .run(Times.truncatedMicros(Instant.now()));
             keeping.accept(store);
             return adopted;
-        } catch (IOException e) {
-            throw new FreshetException(Fault.ENVIRONMENT, folder + ": " + Messages.reason(e), e);
         }
     }
 

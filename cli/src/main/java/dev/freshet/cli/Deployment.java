@@ -45,15 +45,18 @@ record Deployment(Plan plan, DataFolder folder, Optional<Secret> warehouseUrl) {
 
     /** {@code writable} where this process has the warehouse open for writing too. */
     Takeover takeover(boolean writable) {
-        return new Takeover(plan, () -> {
-            if (remoteServices().isPresent() && warehouse().url() == null) {
-                throw new FreshetException(
-                        Fault.USAGE,
-                        "taking tables over needs the database itself, and the table services run elsewhere;"
-                                + " stop them, and start once with --warehouse JDBC_URL");
-            }
-            return new JdbcRemodeling(warehouse(), writable);
-        });
+        return new Takeover(plan, () -> directly("taking tables over", writable));
+    }
+
+    /** The database itself, for work that the table services do not offer. */
+    Remodeling directly(String work, boolean writable) {
+        if (remoteServices().isPresent() && warehouse().url() == null) {
+            throw new FreshetException(
+                    Fault.USAGE,
+                    work + " needs the database itself, and the table services run elsewhere; stop them, and run this"
+                            + " with --warehouse JDBC_URL");
+        }
+        return new JdbcRemodeling(warehouse(), writable);
     }
 
     /** The table services of another process, where the pipeline says to use them. */

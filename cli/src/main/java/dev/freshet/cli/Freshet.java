@@ -60,7 +60,8 @@ public final class Freshet {
                 new RejectsCommand(terminal),
                 new ReplayCommand(terminal),
                 new ApplyCommand(terminal),
-                new RebuildCommand(terminal));
+                new RebuildCommand(terminal),
+                new ReconcileCommand(terminal));
         // Picocli takes its time over each command, so it gets them all only when none is named.
         List<Object> named = all.stream()
                 .filter(command -> arguments.length > 0 && nameOf(command).equals(arguments[0]))

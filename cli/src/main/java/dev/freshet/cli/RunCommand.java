@@ -69,7 +69,8 @@ final class RunCommand implements Callable<Integer> {
         try (Service service = Service.start(deployment, at.senders(), at.services());
                 Resources extras = new Resources()) {
             ChangeRoute changes = new ChangeRoute(deployment, service, terminal.environment(), this::addresses);
-            ServiceApi api = ServiceApi.start(deployment, service, List.of(changes.route()), extras);
+            ServiceApi api = ServiceApi.start(
+                    deployment, service, List.of(changes.route(), ReconcileRequest.route(deployment, service)), extras);
             extras.add(new RunningServices(terminal.environment()).list(deployment.folder()));
             Optional<URI> status = at.status().map(api::serve);
             // A port that the system has picked must stay, or senders would not find the next plan.

@@ -29,6 +29,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class Stager implements Intake, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Stager.class);
+    private static final String OWN_SENDER = "freshet reconcile";
 
     private final Disk disk;
     private final LogSettings settings;
@@ -116,6 +117,16 @@ public final class Stager implements Intake, AutoCloseable {
     /** Appends them one after another, whatever the log's bound, and returns the last one's position once it is synced. */
     public long append(List<Instruction> instructions) {
         instructions.forEach(instruction -> log.append(stamp(), StoredEntry.body(instruction)));
+        log.sync();
+        return log.last();
+    }
+
+    /** The same for changes that the staging area has found itself, as one transaction. They pass a pause. */
+    public long appendOwn(byte[] changes) {
+        Sender sender = ledger.sender(OWN_SENDER);
+        byte[] block = BlockCodec.seal(OWN_SENDER, 0, sender.received(), "", true, changes);
+        log.append(stamp(), block);
+        sender.appended(BlockCodec.readHeader(new ByteReader(block)).bookmark(), ledger.latestMicros());
         log.sync();
         return log.last();
     }

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
+import dev.freshet.records.block.Changes;
+import dev.freshet.records.block.ChangesCodec;
 import dev.freshet.records.block.Instruction;
 import dev.freshet.records.block.LogEntry;
 import dev.freshet.records.log.Disk;
@@ -108,6 +110,12 @@ public final class StagingLog implements Outflow, AutoCloseable {
     /** Waits until the instructions are durable, and returns the position of the last. */
     public long append(List<Instruction> instructions) {
         return call(() -> stager.append(instructions));
+    }
+
+    /** Appends changes that the staging area has found itself, also while senders are held back. */
+    public void appendOwn(List<Changes> changes) {
+        byte[] encoded = new ChangesCodec().write(changes);
+        call(() -> stager.appendOwn(encoded));
     }
 
     /** The last position, once all that was asked so far has taken effect. */

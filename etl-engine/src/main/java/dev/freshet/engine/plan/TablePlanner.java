@@ -61,8 +61,21 @@ final class TablePlanner {
     }
 
     private static Node withOpenEnd(TableSettings table, Node from, Setting end, ZoneId zone) {
-        Blueprint marking = OpenEnd.blueprint(new Input(0, table.from().text(), from.shape(), zone), from, end);
+        Blueprint marking = OpenEnd.blueprint(
+                new Input(0, table.from().text(), from.shape(), zone),
+                (name, earlier) -> holds(from, name, earlier),
+                end);
         return new Node(table.name() + ".open_end", "open end", end.text(), List.of(new Node.Edge(0, from)), marking);
+    }
+
+    private static boolean holds(Node node, String name, String earlier) {
+        return name.equals(earlier)
+                || (!node.isSource()
+                        && node.blueprint().columns().stream()
+                                .filter(column -> column.carried()
+                                        && column.field().name().equals(name))
+                                .flatMap(column -> column.needs().stream())
+                                .anyMatch(need -> holds(node.input(need.port()), need.name(), earlier)));
     }
 
     private static List<String> declaredKey(Setting setting, Input input) {

@@ -205,7 +205,7 @@ public final class MySqlConnector implements Connector {
         return new BinlogMark(server.head(), "", micros);
     }
 
-    private static TableName tableName(LiveSource.MySql settings, SourceSpec source, ServerAddress address) {
+    static TableName tableName(LiveSource.MySql settings, SourceSpec source, ServerAddress address) {
         String name = settings.table().orElse(source.name());
         int dot = name.indexOf('.');
         if (dot < 0 && address.database().isEmpty()) {

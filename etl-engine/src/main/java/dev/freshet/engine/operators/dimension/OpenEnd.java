@@ -1,6 +1,5 @@
 package dev.freshet.engine.operators.dimension;
 
-import dev.freshet.engine.plan.Node;
 import dev.freshet.engine.state.State;
 import dev.freshet.engine.step.Adopting;
 import dev.freshet.engine.step.Blueprint;
@@ -18,6 +17,7 @@ import dev.freshet.records.type.Type;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiPredicate;
 
 /** Stands before a table that marks its open versions with a time such as 9999-12-31, in place of NULL. */
 public final class OpenEnd implements Operator, Adopting {
@@ -29,10 +29,10 @@ public final class OpenEnd implements Operator, Adopting {
         this.end = end;
     }
 
-    /** {@code input} has the rows of {@code from}. */
-    public static Blueprint blueprint(Input input, Node from, Setting value) {
+    /** {@code holds} says whether a column of the input is the one of another name, which steps have carried on. */
+    public static Blueprint blueprint(Input input, BiPredicate<String, String> holds, Setting value) {
         Field field = input.shape().visible().stream()
-                .filter(name -> isValidTo(from, name))
+                .filter(name -> holds.test(name, Dimension.VALID_TO))
                 .map(input.schema()::field)
                 .filter(found -> found.type().isTemporal())
                 .findFirst()
@@ -86,16 +86,5 @@ public final class OpenEnd implements Operator, Adopting {
         List<Column> columns = new ArrayList<>(rows.columns());
         columns.set(column, marked.build());
         return rows.withColumns(rows.schema(), columns);
-    }
-
-    /** Under whatever name steps have carried it on. */
-    private static boolean isValidTo(Node node, String name) {
-        return name.equals(Dimension.VALID_TO)
-                || (!node.isSource()
-                        && node.blueprint().columns().stream()
-                                .filter(column -> column.carried()
-                                        && column.field().name().equals(name))
-                                .flatMap(column -> column.needs().stream())
-                                .anyMatch(need -> isValidTo(node.input(need.port()), need.name())));
     }
 }

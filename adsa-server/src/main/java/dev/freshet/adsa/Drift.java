@@ -1,0 +1,143 @@
+package dev.freshet.adsa;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.freshet.engine.change.RowComparison;
+import dev.freshet.engine.change.RowSpool;
+import dev.freshet.engine.expr.Casts;
+import dev.freshet.engine.plan.Node;
+import dev.freshet.engine.plan.Plan;
+import dev.freshet.engine.state.State;
+import dev.freshet.records.block.Changes;
+import dev.freshet.records.block.ChangesBuilder;
+import dev.freshet.records.block.Op;
+import dev.freshet.records.bytes.ByteReader;
+import dev.freshet.records.bytes.ByteWriter;
+import dev.freshet.records.pack.RowCodec;
+import dev.freshet.records.spec.SourceSpec;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+
+/** How far what the pipeline has been told of a keyed source is from the {@link Original}. */
+final class Drift {
+    private static final int BLOCK_ROWS = 8_192;
+    private static final int BLOCK_BYTES = 2 << 20;
+
+    final Original original;
+    final SourceSpec source;
+    final RowComparison comparison;
+
+    private final Node node;
+    private final ZoneId zone;
+    private final State earlier;
+    private boolean looked;
+    private boolean mayDiffer = true;
+    private long unreadable;
+    private long moving;
+
+    /** {@code earlier} is an empty state that outlasts the stills. */
+    Drift(Original original, Plan plan, State earlier) {
+        this.original = original;
+        this.source = plan.pipeline().source(original.source()).orElseThrow().spec();
+        this.node = plan.nodes().stream()
+                .filter(found -> found.isSource() && found.name().equals(source.name()))
+                .findAny()
+                .orElseThrow();
+        this.zone = plan.pipeline().zone();
+        this.earlier = earlier;
+        this.comparison = new RowComparison(
+                source.schema(),
+                source.key(),
+                source.schema().names().stream().filter(node.wanted()::contains).toList());
+    }
+
+    /** Notes the keys that differ now. Later only those count that still differ in the same way. Returns whether there are any. */
+    boolean lookAhead(Still still) throws InterruptedException {
+        compare(still, difference -> earlier.put(difference.key(), signature(difference)));
+        looked = true;
+        return mayDiffer;
+    }
+
+    /** Gives the changes that would bring the pipeline up to the original, in blocks, and tells of each key. */
+    void changes(Still still, Consumer<RowComparison.Difference> each, Consumer<Changes> blocks)
+            throws InterruptedException {
+        ChangesBuilder block = new ChangesBuilder(source.name(), original.origin(), source.schema());
+        moving = 0;
+        compare(still, difference -> {
+            if (looked && !Arrays.equals(earlier.get(difference.key()), signature(difference))) {
+                moving++;
+                return;
+            }
+            each.accept(difference);
+            add(difference, block);
+            if (block.size() == BLOCK_ROWS || block.sizeInBytes() > BLOCK_BYTES) {
+                blocks.accept(block.build());
+            }
+        });
+        if (block.size() > 0) {
+            blocks.accept(block.build());
+        }
+    }
+
+    List<String> notes() {
+        List<String> notes = new ArrayList<>();
+        if (unreadable > 0) {
+            notes.add(original.origin() + ": " + unreadable
+                    + " of its rows cannot be read, so no key is taken to be gone from it");
+        }
+        if (moving > 0) {
+            notes.add(original.origin() + ": " + moving + " of its keys were changing, and are left out");
+        }
+        return notes;
+    }
+
+    /** A source that has agreed once is not read again. */
+    private void compare(Still still, Consumer<RowComparison.Difference> sink) throws InterruptedException {
+        if (!mayDiffer) {
+            return;
+        }
+        RowSpool rows = still.spool(source.schema());
+        unreadable = 0;
+        original.reader().read(changes -> {
+            unreadable += changes.unreadable().size();
+            int[] present = IntStream.range(0, changes.rows().size())
+                    .filter(row -> changes.op(row) != Op.DELETE)
+                    .toArray();
+            rows.add(Casts.conform(changes.rows().select(present), source.schema(), zone));
+        });
+        mayDiffer = false;
+        comparison.run(rows::forEach, still.rowsOf(node), still::scratchState, difference -> {
+            if (difference.expected() != null || unreadable == 0) {
+                mayDiffer = true;
+                sink.accept(difference);
+            }
+        });
+    }
+
+    /** A delete keeps only its key: its other values are those of before, and would date it wrongly. */
+    private void add(RowComparison.Difference difference, ChangesBuilder block) {
+        boolean deletes = difference.expected() == null;
+        ByteReader row = new ByteReader(requireNonNull(deletes ? difference.found() : difference.expected()));
+        for (int column = 0; column < source.schema().size(); column++) {
+            if (deletes && !source.key().contains(source.schema().field(column).name())) {
+                RowCodec.skip(row);
+                block.column(column).appendNull();
+            } else {
+                RowCodec.read(row, block.column(column));
+            }
+        }
+        block.endRow(deletes ? Op.DELETE : Op.UPDATE, ChangesBuilder.UNKNOWN, ChangesBuilder.UNKNOWN);
+    }
+
+    private static byte[] signature(RowComparison.Difference difference) {
+        return new ByteWriter()
+                .writeSized(Objects.requireNonNullElse(difference.expected(), new byte[0]))
+                .writeSized(Objects.requireNonNullElse(difference.found(), new byte[0]))
+                .toByteArray();
+    }
+}

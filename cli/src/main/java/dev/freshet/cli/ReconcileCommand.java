@@ -1,0 +1,150 @@
+package dev.freshet.cli;
+
+import dev.freshet.adsa.Findings;
+import dev.freshet.adsa.PlanRecord;
+import dev.freshet.connectors.file.FileSender;
+import dev.freshet.connectors.file.SourceFile;
+import dev.freshet.engine.change.ComparableTables;
+import dev.freshet.records.FreshetException;
+import dev.freshet.records.FreshetException.Fault;
+import dev.freshet.records.pack.PackBuilder;
+import dev.freshet.records.type.Schema;
+import dev.freshet.warehouse.Remodeling;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "reconcile",
+        description = "Compares keyed sources with the warehouse, through the pipeline, and lists the differences.")
+final class ReconcileCommand implements Callable<Integer> {
+    private static final int MOST_LISTED = 100_000;
+    private static final Schema COLUMNS =
+            Schema.parse("table: text", "difference: text", "key: text", "expected: text", "found: text");
+
+    private final Terminal terminal;
+
+    @Mixin
+    private PipelineOptions pipeline;
+
+    @Mixin
+    private ResultOptions result;
+
+    @Parameters(
+            index = "1..*",
+            arity = "0..*",
+            paramLabel = "SOURCE=FILE",
+            description = "All current rows of a keyed source. One that follows a MySQL table needs no file.")
+    private List<String> arguments = List.of();
+
+    @Option(names = "--repair", description = "Also mends the differences.")
+    private boolean repair;
+
+    @Option(
+            names = "--limit",
+            paramLabel = "N",
+            description = "The most differences to list; all are counted and mended. Default: 1000.")
+    private int limit = 1_000;
+
+    ReconcileCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        if (limit < 0 || limit > MOST_LISTED) {
+            throw new FreshetException(Fault.USAGE, "give --limit a number from 0 to " + MOST_LISTED);
+        }
+        Deployment deployment = pipeline.read(terminal);
+        List<SourceFile> files = FileArguments.files(arguments, deployment.pipeline());
+        ReconcileRequest request = ReconcileRequest.of(files, repair, limit);
+        FileSender.check(files);
+        Findings findings = carryOut(request, deployment);
+        deployment.pipeline().sources().stream()
+                .filter(source -> source.spec().isKeyed() && !request.reads(source))
+                .map(source -> source.spec().name())
+                .forEach(name -> terminal.say(
+                        "source " + name + " is taken to be as it was sent; to compare it too, add " + name + "=FILE"));
+        findings.notes().forEach(terminal::say);
+        if (findings.compared().isEmpty()
+                && findings.differences() == 0
+                && deployment.pipeline().sources().stream().noneMatch(request::reads)) {
+            throw new FreshetException(
+                    Fault.USAGE, "there is nothing to compare; that takes a source or a table with a key");
+        } else if (findings.differences() > 0 || !result.isTable()) {
+            print(findings);
+        }
+        terminal.say(summary(findings));
+        return findings.differences() == 0 || findings.repaired() ? ExitCode.DONE : ExitCode.FAILED;
+    }
+
+    private Findings carryOut(ReconcileRequest request, Deployment deployment) throws InterruptedException {
+        PlanRecord record = new PlanRecord(deployment.folder().path());
+        if (!record.exists()) {
+            throw new FreshetException(
+                    Fault.USAGE,
+                    "no pipeline has run on " + deployment.folder().path() + "; pass the service's --data-dir");
+        }
+        Optional<ServiceClient> running = ServiceClient.on(deployment.folder());
+        if (running.isPresent()) {
+            record.requireSame(deployment.plan());
+            return running.get().post(ReconcileRequest.PATH, request, Findings.class);
+        }
+        if (repair) {
+            // A table that was emptied would keep the service from starting.
+            Service.finishChange(deployment);
+            record.requireSame(deployment.plan());
+            try (Remodeling warehouse = deployment.directly("reconcile", true)) {
+                ComparableTables.of(deployment.plan(), record.gaps()).tables().forEach(warehouse::excuseLoss);
+            }
+        }
+        try (Service service = Service.forOneLoad(deployment)) {
+            Findings findings = request.carryOut(deployment, service);
+            service.finish();
+            return findings;
+        }
+    }
+
+    private void print(Findings findings) throws IOException {
+        result.print(
+                sink -> {
+                    sink.columns(COLUMNS);
+                    for (Findings.Finding found : findings.listed()) {
+                        sink.rows(new PackBuilder(COLUMNS, 1)
+                                .add(
+                                        found.table(),
+                                        found.difference(),
+                                        found.key(),
+                                        orNull(found.expected()),
+                                        orNull(found.found()))
+                                .build());
+                    }
+                },
+                terminal.out());
+    }
+
+    private static @Nullable String orNull(String json) {
+        return json.isEmpty() ? null : json;
+    }
+
+    private static String summary(Findings findings) {
+        long count = findings.differences();
+        if (count == 0) {
+            return "no differences"
+                    + (findings.compared().isEmpty() ? "" : " in " + String.join(", ", findings.compared()));
+        }
+        String differences = count + (count == 1 ? " difference" : " differences");
+        String shown = count > findings.listed().size()
+                ? ", of which " + findings.listed().size() + " are listed"
+                : "";
+        return findings.repaired()
+                ? "repaired " + differences + shown
+                : differences + shown + "; add --repair to mend the warehouse";
+    }
+}

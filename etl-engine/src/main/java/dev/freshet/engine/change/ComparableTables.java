@@ -1,0 +1,61 @@
+package dev.freshet.engine.change;
+
+import dev.freshet.engine.plan.Plan;
+import dev.freshet.records.FreshetException;
+import dev.freshet.records.spec.TableSpec;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * The tables whose right rows can be had from what the plan has kept, without deciding anything anew.
+ *
+ * @param rebuild would give them those rows
+ * @param notes says of each other table why it is not among them
+ */
+public record ComparableTables(PlanChange rebuild, List<TableSpec> tables, List<String> notes) {
+    public static ComparableTables of(Plan plan, Gaps gaps) {
+        // A plan that is compared with itself could not tell its old nodes from its new ones.
+        Plan same = Plan.of(plan.pipeline());
+        Terms terms = new Terms(Set.of(), Set.of(), false);
+        PlanChange rebuild = PlanChange.between(plan, same, terms, gaps);
+        List<TableSpec> tables = new ArrayList<>();
+        List<String> notes = new ArrayList<>();
+        for (TableSpec table : plan.tableSpecs()) {
+            Terms more = rebuild.terms().rebuilding(List.of(table.name()));
+            Optional<PlanChange> wider =
+                    table.writes() == TableSpec.Writes.CHANGES ? attempt(plan, same, more, gaps) : Optional.empty();
+            if (wider.isPresent()) {
+                rebuild = wider.get();
+                tables.add(table);
+            } else {
+                notes.add("table " + table.name() + " is not compared: "
+                        + (TableChange.isOwn(table)
+                                ? "the pipeline does not keep its rows"
+                                : "it may hold rows that the pipeline did not write"));
+            }
+        }
+        return new ComparableTables(rebuild, tables, notes);
+    }
+
+    /** Whether a change of this source could reach a table that is not compared. */
+    public boolean missesChangesOf(String source) {
+        return rebuild.after().nodes().stream()
+                .filter(node -> node.isSource() && node.name().equals(source))
+                .flatMap(node -> rebuild.plans.tablesBehind(node).stream())
+                .anyMatch(name -> rebuild.after().tableSpecs().stream()
+                        .anyMatch(table -> table.name().equals(name)
+                                && table.writes() == TableSpec.Writes.CHANGES
+                                && !tables.contains(table)));
+    }
+
+    private static Optional<PlanChange> attempt(Plan plan, Plan same, Terms terms, Gaps gaps) {
+        try {
+            return Optional.of(PlanChange.between(plan, same, terms, gaps))
+                    .filter(change -> change.steps.values().stream().noneMatch(StepChange::isFresh));
+        } catch (FreshetException cannotBeRebuilt) {
+            return Optional.empty();
+        }
+    }
+}
