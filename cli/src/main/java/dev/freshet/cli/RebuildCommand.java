@@ -7,10 +7,12 @@ import dev.freshet.engine.change.Terms;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -24,10 +26,15 @@ final class RebuildCommand implements Callable<Integer> {
 
     @Parameters(
             index = "1..*",
-            arity = "1..*",
+            arity = "0..*",
             paramLabel = "TABLE... [SOURCE=FILE...]",
             description = "The tables, and then files with all current rows of a source that are kept nowhere else.")
-    private List<String> arguments;
+    private List<String> arguments = List.of();
+
+    @Option(
+            names = "--lost-data-folder",
+            description = "Makes the data folder again from the tables. The old one is useless afterwards.")
+    private boolean folderIsLost;
 
     RebuildCommand(Terminal terminal) {
         this.terminal = terminal;
@@ -39,22 +46,30 @@ final class RebuildCommand implements Callable<Integer> {
         List<String> tables = arguments.stream()
                 .takeWhile(argument -> !argument.contains("="))
                 .toList();
-        if (tables.isEmpty()) {
-            throw new FreshetException(Fault.USAGE, "name the table to rebuild, before any SOURCE=FILE");
-        }
-        List<SourceFile> files =
-                FileArguments.files(arguments.subList(tables.size(), arguments.size()), edited.pipeline());
-        FileSender.check(files);
-        if (!new PlanRecord(edited.folder().path()).exists()) {
-            if (!files.isEmpty()) {
+        List<String> sources = arguments.subList(tables.size(), arguments.size());
+        Path folder = edited.folder().path();
+        boolean folderExists = new PlanRecord(folder).exists();
+        if (folderIsLost) {
+            if (folderExists) {
                 throw new FreshetException(
-                        Fault.USAGE,
-                        edited.folder().path() + " is no data folder; run this without files first, to make it again");
+                        Fault.USAGE, folder + " is a data folder, and is not lost; leave out --lost-data-folder");
+            } else if (!sources.isEmpty()) {
+                throw new FreshetException(
+                        Fault.USAGE, "--lost-data-folder takes no files; rebuild from them afterwards");
             }
             Terms.requireTables(tables, edited.plan());
             new FolderRecovery(edited, terminal).run(options.isDryRun());
             return ExitCode.DONE;
+        } else if (tables.isEmpty()) {
+            throw new FreshetException(Fault.USAGE, "name the table to rebuild, before any SOURCE=FILE");
+        } else if (!folderExists) {
+            throw new FreshetException(
+                    Fault.USAGE,
+                    folder
+                            + " is no data folder; pass the service's --data-dir, or, if that is gone for good, add --lost-data-folder");
         }
+        List<SourceFile> files = FileArguments.files(sources, edited.pipeline());
+        FileSender.check(files);
         return options.change(edited, tables, files, terminal);
     }
 }

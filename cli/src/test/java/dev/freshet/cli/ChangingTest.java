@@ -135,6 +135,10 @@ class ChangingTest {
             byHand.execute("TRUNCATE visit");
             byHand.execute("CREATE INDEX by_page ON visit (page)");
             assertThat(run("rebuild", "visit").failedWith(2)).contains("kept in no state or table", "visits=FILE");
+            assertThat(run("rebuild", "visit", "--data-dir", folder.resolve("mistyped"))
+                            .failedWith(2))
+                    .contains("mistyped is no data folder", "--lost-data-folder");
+            assertThat(run("rebuild", "--lost-data-folder").failedWith(2)).contains("is not lost");
             run("rebuild", "visit", visits).exitedWith(0);
             assertThat(rows("select count(*) from visit use index (by_page)")).containsExactly("2");
 

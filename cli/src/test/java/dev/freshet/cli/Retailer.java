@@ -7,6 +7,7 @@ import dev.freshet.regulator.Transaction;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
@@ -86,6 +87,13 @@ final class Retailer implements AutoCloseable {
     synchronized void execute(String sql) throws SQLException {
         try (Statement statement = database.createStatement()) {
             statement.execute(sql);
+        }
+    }
+
+    synchronized boolean finds(String query) throws SQLException {
+        try (Statement statement = database.createStatement();
+                ResultSet rows = statement.executeQuery(query)) {
+            return rows.next();
         }
     }
 

@@ -95,10 +95,7 @@ class RetailerStoryTest {
                     .contains("checked,open,10000,"));
             edit(GROWN);
             run("apply").exitedWith(0);
-            killDuring(
-                    "replay",
-                    () -> !rows("select 1 from fact_sales where amount >= 500 limit 1")
-                            .isEmpty());
+            killDuring("replay", () -> shop.finds("select 1 from sales_by_customer where largest >= 500"));
             start();
             run("replay").exitedWith(0);
             shop.pauseFor(this::compareGrownWithSource);
@@ -115,7 +112,7 @@ class RetailerStoryTest {
             shop.pauseFor(() -> {
                 kill();
                 DurableFiles.deleteTree(folder.resolve(".freshet"));
-                run("rebuild", "sales_by_customer").exitedWith(0);
+                run("rebuild", "--lost-data-folder").exitedWith(0);
                 shop.execute("INSERT INTO shop_sales VALUES (51, 1, 9, '2026-01-21', NULL)");
                 run(
                                 "load",

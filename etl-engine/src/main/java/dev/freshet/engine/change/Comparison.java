@@ -58,6 +58,11 @@ final class Comparison {
                 .findAny();
     }
 
+    boolean hasSameRows(Node node, Optional<Node> old) {
+        return old.filter(was -> meaning(was).rows().equals(meaning(node).rows()))
+                .isPresent();
+    }
+
     List<String> tablesBehind(Node node) {
         Set<Node> behind = behind(node);
         return after.tables().stream()

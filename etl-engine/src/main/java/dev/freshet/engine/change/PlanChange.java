@@ -1,80 +1,34 @@
 package dev.freshet.engine.change;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.freshet.engine.plan.Node;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.engine.step.Blueprint;
 import dev.freshet.engine.step.Keeping;
 import dev.freshet.records.spec.TableSpec;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A move from one plan to another that leaves no stored total or key wrong. Working it out reads no row. */
 public final class PlanChange {
     final Comparison plans;
-    final Map<Node, StepChange> steps = new LinkedHashMap<>();
-    private final Map<String, TableChange> tables = new LinkedHashMap<>();
-    private final Map<String, String> conflicts = new LinkedHashMap<>();
-    private final Map<Node, Set<String>> wanted = new HashMap<>();
-    private Map<Node, Recipe> recipes = Map.of();
+    final Map<Node, StepChange> steps;
+    private final List<TableChange> tables;
+    private final Map<Node, Recipe> recipes;
 
-    private PlanChange(Comparison plans) {
+    PlanChange(Comparison plans, Map<Node, StepChange> steps, List<TableChange> tables, Map<Node, Recipe> recipes) {
         this.plans = plans;
-        SourceChanges sources = new SourceChanges(plans);
-        StepChanges others = new StepChanges(plans);
-        plans.after.nodes().forEach(node -> steps.put(node, node.isSource() ? sources.of(node) : others.of(node)));
-        for (Plan.Table table : plans.after.tables()) {
-            TableChange change = TableChange.of(table, plans);
-            tables.put(table.spec().name(), change);
-            change.conflict(plans).ifPresent(why -> conflicts.put(table.spec().name(), why));
-        }
+        this.steps = steps;
+        this.tables = tables;
+        this.recipes = recipes;
     }
 
     /** Throws a usage error, which names the command that would allow the change if there is one. */
     public static PlanChange between(Plan before, Plan after, Terms terms, Gaps gaps) {
-        Comparison plans = new Comparison(before, after, terms, gaps);
-        Refusals refusals = new Refusals(plans);
-        refusals.requireSameFooting();
-        PlanChange change = new PlanChange(plans);
-        List<String> unasked = change.unaskedConflicts();
-        if (!unasked.isEmpty()) {
-            throw refusals.unless(
-                    unasked,
-                    "table " + unasked.get(0) + " " + change.conflicts.get(unasked.get(0))
-                            + ", so what it holds would be wrong");
-        }
-        try {
-            return change.supplied();
-        } catch (Supply.Missing missing) {
-            throw refusals.unless(change.starvedBy(missing.node), refusals.lack(missing.node));
-        }
-    }
-
-    /** The least terms, from these on, on which the change can be made. */
-    static Optional<Terms> allowing(Comparison asked, Terms terms) {
-        PlanChange change = new PlanChange(new Comparison(asked.before, asked.after, terms, asked.gaps));
-        if (!change.unaskedConflicts().isEmpty()) {
-            return allowing(asked, terms.rebuilding(change.unaskedConflicts()));
-        } else if (!terms.rebuilt().stream().allMatch(name -> change.table(name).isOwn())) {
-            return Optional.empty();
-        }
-        try {
-            return Optional.of(change.supplied().plans.terms);
-        } catch (Supply.Missing missing) {
-            Terms more = missing.node.isSource()
-                    ? terms.withFilesOf(missing.node.name())
-                    : terms.rebuilding(asked.tablesBehind(missing.node));
-            return more.equals(terms) ? Optional.empty() : allowing(asked, more);
-        }
+        return ChangeDraft.workOut(new Comparison(before, after, terms, gaps));
     }
 
     public Plan before() {
@@ -90,7 +44,7 @@ public final class PlanChange {
     }
 
     public List<TableChange> tables() {
-        return List.copyOf(tables.values());
+        return tables;
     }
 
     /** The old plan's tables whose rows are needed. */
@@ -131,7 +85,7 @@ public final class PlanChange {
                         .forEach(column -> gaps.add(Gaps.ofSource(step.node().name(), column)));
             }
         }
-        for (TableChange table : tables.values()) {
+        for (TableChange table : tables) {
             String name = table.spec().name();
             if (table.filled()
                     ? leavesOutRows(table.table().from())
@@ -151,8 +105,8 @@ public final class PlanChange {
      * one while its tables are filled, and take over at any position.
      */
     public boolean canRunBeside() {
-        return tables.values().stream().anyMatch(TableChange::filled)
-                && tables.values().stream().noneMatch(TableChange::isAltered)
+        return tables.stream().anyMatch(TableChange::filled)
+                && tables.stream().noneMatch(TableChange::isAltered)
                 && !plans.terms.fromNow()
                 && sharers(plans.before).equals(sharers(plans.after))
                 && steps.values().stream().allMatch(step -> {
@@ -222,97 +176,10 @@ public final class PlanChange {
         return recipes.get(step.node()) instanceof Recipe.Run run && run.manner() == Recipe.Manner.ANEW;
     }
 
-    private List<String> unaskedConflicts() {
-        return conflicts.keySet().stream()
-                .filter(name -> !plans.terms.rebuilt().contains(name))
-                .toList();
-    }
-
-    private List<String> starvedBy(Node missing) {
-        return plans.tablesBehind(missing).stream()
-                .filter(name -> table(name).before().isEmpty()
-                        || !table(name).lacking(plans).isEmpty())
-                .toList();
-    }
-
-    private TableChange table(String name) {
-        return requireNonNull(tables.get(name));
-    }
-
-    /** First what must be had, then whatever else can be. */
-    private PlanChange supplied() throws Supply.Missing {
-        List<TableChange> desirable = new ArrayList<>();
-        for (TableChange table : tables()) {
-            boolean isNew = table.before().isEmpty();
-            if (plans.terms.rebuilt().contains(table.spec().name())
-                    || (isNew && table.table().from().shape().changing())) {
-                new Refusals(plans).requireOwn(table);
-                wanted.merge(
-                        table.table().from(), Set.copyOf(table.spec().schema().names()), PlanChange::union);
-                tables.put(table.spec().name(), table.withRows());
-            } else if (table.isOwn() && (isNew || !table.lacking(plans).isEmpty())) {
-                desirable.add(table);
-            }
-        }
-        List<Node> toProve = steps.values().stream()
-                .filter(step -> step.continues() && step.rules() == StepChange.Rules.TO_PROVE)
-                .map(StepChange::node)
-                .toList();
-        toProve.stream().filter(node -> node.shape().changing()).forEach(node -> wanted.putIfAbsent(node, Set.of()));
-        recipes = Supply.plan(plans, steps, trusted(), wanted);
-        for (TableChange table : desirable) {
-            if (alsoSupplies(
-                    table.table().from(),
-                    Set.copyOf(table.spec().schema().names()),
-                    table.before().isEmpty())) {
-                tables.put(table.spec().name(), table.withRows());
-            }
-        }
-        toProve.stream().filter(node -> node.blueprint().isGate()).forEach(node -> alsoSupplies(node, Set.of(), false));
-        return this;
-    }
-
-    private boolean alsoSupplies(Node node, Set<String> columns, boolean inPart) {
-        Map<Node, Set<String>> more = new HashMap<>(wanted);
-        more.merge(node, columns, PlanChange::union);
-        Map<Node, Recipe> enough = recipes;
-        try {
-            recipes = Supply.plan(plans, steps, trusted(), more);
-        } catch (Supply.Missing missing) {
-            return false;
-        }
-        if (!inPart && leavesOutRows(node)) {
-            recipes = enough;
-            return false;
-        }
-        wanted.putAll(more);
-        return true;
-    }
-
-    /** A table that is rebuilt for no edit of the plan is taken to be damaged. */
-    private List<Plan.Table> trusted() {
-        return plans.before.tables().stream()
-                .filter(table -> TableChange.isOwn(table.spec())
-                        && !plans.gaps.has(Gaps.ofTable(table.spec().name())))
-                .filter(table -> table.spec().writes() != TableSpec.Writes.UPSERTS
-                        && table.spec().onRefusal() == TableSpec.OnRefusal.HALT)
-                .filter(table -> {
-                    String name = table.spec().name();
-                    return !plans.terms.rebuilt().contains(name)
-                            || conflicts.containsKey(name)
-                            || !table(name).lacking(plans).isEmpty();
-                })
-                .toList();
-    }
-
     private static List<String> sharers(Plan plan) {
         return plan.nodes().stream()
                 .filter(node -> !node.blueprint().sharedStates().isEmpty())
                 .map(Node::name)
                 .toList();
-    }
-
-    private static Set<String> union(Set<String> some, Set<String> others) {
-        return Stream.concat(some.stream(), others.stream()).collect(Collectors.toSet());
     }
 }

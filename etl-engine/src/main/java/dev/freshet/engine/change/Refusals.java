@@ -55,7 +55,7 @@ record Refusals(Comparison plans) {
 
     private Optional<Terms> allowing(Terms terms) {
         try {
-            return PlanChange.allowing(plans, terms);
+            return ChangeDraft.allowing(plans, terms);
         } catch (FreshetException refusedEvenSo) {
             return Optional.empty();
         }

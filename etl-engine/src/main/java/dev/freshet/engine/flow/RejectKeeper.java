@@ -6,14 +6,9 @@ import dev.freshet.engine.step.Operator;
 import dev.freshet.engine.step.OperatorContext;
 import dev.freshet.engine.step.Output;
 import dev.freshet.records.block.Reject;
-import dev.freshet.records.bytes.ByteWriter;
-import dev.freshet.records.pack.RowCodec;
 import dev.freshet.records.pack.RowPack;
 import java.time.ZoneId;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
-import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,9 +17,6 @@ import org.jspecify.annotations.Nullable;
  * superseded; until then a {@link Replaying replay} can feed it in again.
  */
 final class RejectKeeper implements Operator {
-    /** A row that the operator has rejected, in the pack that it is being fed. */
-    private record Refusal(RowPack rows, int row, String reason) {}
-
     /** Hears, once a pack is through, the reason for each of its rows that was rejected, and null for the others. */
     interface Verdicts {
         void given(RowPack rows, @Nullable String[] reasons);
@@ -44,7 +36,7 @@ final class RejectKeeper implements Operator {
     /** Today's rules cannot tell whether a row passed those of its own day, so only what stands rejected counts. */
     private final boolean gatesByMemory;
 
-    private final List<Refusal> refusals = new ArrayList<>();
+    private final PackRefusals refusals = new PackRefusals();
     private final BitSet settled = new BitSet();
     private @Nullable RowPack feeding;
     private int feedingPort;
@@ -129,7 +121,7 @@ final class RejectKeeper implements Operator {
         }
         if (!operator.hasMore() && !feeder.hasMore()) {
             if (!refusals.isEmpty() || gatesByMemory || listener != null) {
-                settle(rows, reasons(rows));
+                settle(rows, refusals.takeReasons(rows, collector));
             }
             feeding = null;
             settled.clear();
@@ -156,32 +148,6 @@ final class RejectKeeper implements Operator {
         }
     }
 
-    /** An operator may reject out of a slice or a selection of the pack, so its rows are found by what they hold. */
-    private @Nullable String[] reasons(RowPack rows) {
-        @Nullable String[] reasons = new String[rows.size()];
-        int row = -1;
-        for (Refusal refusal : refusals) {
-            int found = -1;
-            for (int tried = 0; found < 0 && tried < rows.size(); tried++) {
-                row = (row + 1) % rows.size();
-                found = reasons[row] == null && isRefused(rows, row, refusal) ? row : -1;
-            }
-            if (found < 0) {
-                collector.reject(refusal.rows(), refusal.row(), refusal.reason());
-            } else {
-                reasons[found] = refusal.reason();
-            }
-        }
-        refusals.clear();
-        return reasons;
-    }
-
-    private static boolean isRefused(RowPack rows, int row, Refusal refusal) {
-        return !rows.isRetraction(row)
-                && rows.cause(row) == refusal.rows().cause(refusal.row())
-                && Arrays.equals(bytes(rows, row), bytes(refusal.rows(), refusal.row()));
-    }
-
     private void keep(RowPack rows, int row, String reason) {
         Moment moment = collector.moment();
         standing.add(
@@ -191,7 +157,7 @@ final class RejectKeeper implements Operator {
                         moment.sourceMicros(rows.cause(row)),
                         feedingPort,
                         standing.register(rows.schema()),
-                        bytes(rows, row)),
+                        PackRefusals.bytes(rows, row)),
                 identities.of(feedingPort, rows, row));
     }
 
@@ -216,10 +182,6 @@ final class RejectKeeper implements Operator {
                         .toArray());
     }
 
-    private static byte[] bytes(RowPack rows, int row) {
-        return RowCodec.write(rows, row, new ByteWriter()).toByteArray();
-    }
-
     private final class Listening implements Output {
         @Override
         public Moment moment() {
@@ -236,7 +198,7 @@ final class RejectKeeper implements Operator {
         @Override
         public void reject(RowPack rows, int row, String reason) {
             if (!rows.isRetraction(row)) {
-                refusals.add(new Refusal(rows, row, reason));
+                refusals.add(rows, row, reason);
             }
         }
 
