@@ -146,6 +146,7 @@ public final class Reconciliation {
     /** Tables come first, since the changes take them to be right. */
     private void repair(List<Drift> drifts, Remodeling warehouse) throws InterruptedException {
         try (Still still = still()) {
+            comparable.tables().forEach(warehouse::restoreKeys);
             still.copyTables(warehouse);
             Map<TableSpec, PackBuilder> mends = new LinkedHashMap<>();
             still.compareTables((table, comparison, difference) -> {

@@ -6,6 +6,7 @@ import dev.freshet.testing.DatabaseServer;
 import dev.freshet.testing.Flavor;
 import dev.freshet.testing.TestDatabase;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -63,8 +64,12 @@ class ReconcileTest {
         site.run("reconcile", "--repair", "--limit", "1").exitedWith(0);
         assertThat(site.rows("select * from good order by 1")).containsExactly("1,Ayr,2", "2,Ayr,4", "3,Bath,6");
         assertThat(site.rows("select * from overall")).containsExactly("12");
-        site.byHand("DELETE FROM cities").run("reconcile", "--repair").exitedWith(0);
-        assertThat(site.rows("select * from cities order by 1")).containsExactly("Ayr,3", "Bath,3");
+        for (String damage : List.of(
+                "UPDATE cities SET city = 'Hull' WHERE city = 'Ayr'; INSERT INTO cities VALUES ('Bath', 8)",
+                "DELETE FROM cities")) {
+            site.byHand(damage).run("reconcile", "--repair").exitedWith(0);
+            assertThat(site.rows("select * from cities order by 1")).containsExactly("Ayr,3", "Bath,3");
+        }
     }
 
     @Test

@@ -1,5 +1,7 @@
 package dev.freshet.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.freshet.records.type.Schema;
 import dev.freshet.regulator.FlowRegulator;
 import dev.freshet.regulator.Source;
@@ -27,6 +29,7 @@ final class Retailer implements AutoCloseable {
 
     private static final LocalDateTime OPENING = LocalDateTime.of(2026, 2, 1, 0, 0);
     private static final int CUSTOMERS = 20;
+    private static final Duration PATIENCE = Duration.ofMinutes(1);
 
     private final Connection database;
     private final FlowRegulator regulator;
@@ -57,7 +60,9 @@ final class Retailer implements AutoCloseable {
         floor.acquire();
         try {
             sell(1, 1);
-            regulator.awaitLoaded();
+            assertThat(regulator.awaitLoaded(PATIENCE))
+                    .as("all that was sold is loaded")
+                    .isTrue();
             work.run();
         } finally {
             floor.release();
@@ -79,9 +84,9 @@ final class Retailer implements AutoCloseable {
         execute(rows.toString());
     }
 
-    /** Sells no more. */
-    void closeDoors() {
-        closed = true;
+    /** Sells no more, and returns when all is loaded. */
+    void closeDoors() throws Exception {
+        pauseFor(() -> closed = true);
     }
 
     synchronized void execute(String sql) throws SQLException {
@@ -99,7 +104,7 @@ final class Retailer implements AutoCloseable {
 
     @Override
     public void close() throws SQLException {
-        closeDoors();
+        closed = true;
         try (database;
                 regulator) {
             trading.join();

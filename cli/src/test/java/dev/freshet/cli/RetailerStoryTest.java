@@ -69,62 +69,91 @@ class RetailerStoryTest {
         openForBusiness();
         start();
         try (Retailer shop = new Retailer(retail.get(2), address, folder.resolve("spool"))) {
-            shop.pauseFor(this::compareWithSource);
-            assertThat(rows("select customer_sk from dim_customer order by 1 limit 4"))
-                    .containsExactly("70", "71", "90", "91");
-
-            edit(GROWN);
-            killDuring("apply", () -> Files.exists(folder.resolve(".freshet/retail/next/state")));
-            run("apply").exitedWith(0);
-            start();
-            shop.execute("INSERT INTO shop_sales VALUES (50, 1, 7, '2026-01-20', 'east')");
-            run(
-                            "send",
-                            "sales="
-                                    + Files.writeString(
-                                            folder.resolve("till.csv"),
-                                            "id,customer_id,amount,sold_at,till\n50,1,7,2026-01-20 00:00:00,east\n"))
-                    .exitedWith(0);
-            shop.pauseFor(this::compareGrownWithSource);
-
-            edit(GROWN.replace("< 100000", "< 500"));
-            run("apply").exitedWith(0);
-            shop.sell(10_000, 500);
-            shop.pauseFor(() -> assertThat(
-                            run("rejects", "--summary", "--format", "csv").out())
-                    .contains("checked,open,10000,"));
+            adopt(shop);
+            growWithAKill(shop);
+            rejectByAWrongCheck(shop);
             edit(GROWN);
             run("apply").exitedWith(0);
             killDuring("replay", () -> shop.finds("select 1 from sales_by_customer where largest >= 500"));
-            start();
-            run("replay").exitedWith(0);
-            shop.pauseFor(this::compareGrownWithSource);
-            assertThat(rows("select status, count(*) from freshet_rejects group by 1"))
-                    .containsExactly("replayed,10000");
-
-            shop.execute("UPDATE revenue_by_tier SET revenue = 0");
-            shop.execute("DELETE FROM sales_by_customer WHERE customer_id < 10");
-            assertThat(run("rebuild", "revenue_by_tier", "sales_by_customer", "--dry-run")
-                            .err())
-                    .contains("loading would go on");
-            run("rebuild", "revenue_by_tier", "sales_by_customer").exitedWith(0);
-            shop.pauseFor(this::compareGrownWithSource);
-            shop.pauseFor(() -> {
-                kill();
-                DurableFiles.deleteTree(folder.resolve(".freshet"));
-                run("rebuild", "--lost-data-folder").exitedWith(0);
-                shop.execute("INSERT INTO shop_sales VALUES (51, 1, 9, '2026-01-21', NULL)");
-                run(
-                                "load",
-                                "sales="
-                                        + Files.writeString(
-                                                folder.resolve("late.csv"),
-                                                "id,customer_id,amount,sold_at\n51,1,9,2026-01-21 00:00:00\n"))
-                        .exitedWith(0);
-                compareGrownWithSource();
+            // Nothing more is killed, so the service needs no process of its own.
+            try (Serving unused = new Serving("run", retail, "--listen", address)) {
+                finishReplay(shop);
+                damageAndRepair(shop);
+                rebuildTotals(shop);
                 shop.closeDoors();
-            });
+            }
+            loseTheDataFolder(shop);
         }
+    }
+
+    private void adopt(Retailer shop) throws Exception {
+        shop.pauseFor(this::compareWithSource);
+        assertThat(rows("select customer_sk from dim_customer order by 1 limit 4"))
+                .containsExactly("70", "71", "90", "91");
+    }
+
+    private void growWithAKill(Retailer shop) throws Exception {
+        edit(GROWN);
+        killDuring("apply", () -> Files.exists(folder.resolve(".freshet/retail/next/state")));
+        run("apply").exitedWith(0);
+        start();
+        sellAtTill("send", 50, shop);
+        shop.pauseFor(this::compareGrownWithSource);
+    }
+
+    private void rejectByAWrongCheck(Retailer shop) throws Exception {
+        edit(GROWN.replace("< 100000", "< 500"));
+        run("apply").exitedWith(0);
+        shop.sell(10_000, 500);
+        shop.pauseFor(() ->
+                assertThat(run("rejects", "--summary", "--format", "csv").out()).contains("checked,open,10000,"));
+    }
+
+    private void finishReplay(Retailer shop) throws Exception {
+        run("replay").exitedWith(0);
+        shop.pauseFor(this::compareGrownWithSource);
+        assertThat(rows("select status, count(*) from freshet_rejects group by 1"))
+                .containsExactly("replayed,10000");
+    }
+
+    /** The load never writes these two rows, so only the repair can mend them. */
+    private void damageAndRepair(Retailer shop) throws Exception {
+        shop.execute("UPDATE dim_customer SET tier = 'tin' WHERE customer_sk = 70");
+        shop.execute("INSERT INTO revenue_by_tier (tier, revenue, sales) VALUES ('tin', 1, 1)");
+        assertThat(run("reconcile", "--format", "csv")
+                        .exitedWith(1)
+                        .out()
+                        .lines()
+                        .skip(1))
+                .satisfiesExactlyInAnyOrder(
+                        line -> assertThat(line)
+                                .startsWith("dim_customer,changed,")
+                                .contains("70", "bronze", "tin"),
+                        line -> assertThat(line).startsWith("revenue_by_tier,extra,"));
+        run("reconcile", "--repair").exitedWith(0);
+        shop.pauseFor(this::compareGrownWithSource);
+    }
+
+    private void rebuildTotals(Retailer shop) throws Exception {
+        shop.execute("UPDATE revenue_by_tier SET revenue = 0");
+        assertThat(run("rebuild", "revenue_by_tier", "--dry-run").err()).contains("loading would go on");
+        run("rebuild", "revenue_by_tier").exitedWith(0);
+        shop.pauseFor(this::compareGrownWithSource);
+    }
+
+    private void loseTheDataFolder(Retailer shop) throws Exception {
+        DurableFiles.deleteTree(folder.resolve(".freshet"));
+        run("rebuild", "--lost-data-folder").exitedWith(0);
+        sellAtTill("load", 51, shop);
+        compareGrownWithSource();
+    }
+
+    private void sellAtTill(String command, int id, Retailer shop) throws Exception {
+        shop.execute("INSERT INTO shop_sales VALUES (" + id + ", 1, 7, '2026-01-20', 'east')");
+        Path file = Files.writeString(
+                folder.resolve(id + ".csv"),
+                "id,customer_id,amount,sold_at,till\n" + id + ",1,7,2026-01-20 00:00:00,east\n");
+        run(command, "sales=" + file).exitedWith(0);
     }
 
     private void openForBusiness() throws Exception {

@@ -38,6 +38,9 @@ public interface Remodeling extends AutoCloseable {
     /** Gives the table's rows as they were at one instant before the first are given. The types are the database's. */
     void read(TableSpec table, Consumer<RowPack> sink);
 
+    /** Lets writes find by their keys the rows that were inserted or changed by hand. Loading must stand still. */
+    void restoreKeys(TableSpec table);
+
     /** Lets loading go on although the table has been emptied or dropped, since it is about to be filled anew. */
     void excuseLoss(TableSpec table);
 

@@ -77,6 +77,15 @@ public final class JdbcRemodeling implements Remodeling {
     }
 
     @Override
+    public void restoreKeys(TableSpec table) {
+        try {
+            database.restoreKeys(table);
+        } catch (SQLException e) {
+            throw Failures.of(database, "cannot repair " + Failures.nameOf(table), e, WarehouseException.Kind.FATAL);
+        }
+    }
+
+    @Override
     public void excuseLoss(TableSpec table) {
         transact(Failures.nameOf(table), transaction -> {
             if (catalog.isInstalled(transaction)) {

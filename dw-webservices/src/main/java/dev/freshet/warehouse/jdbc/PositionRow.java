@@ -89,7 +89,9 @@ final class PositionRow {
     void requireLog(State state, String logId) {
         if (!state.logId().equals(logId)) {
             throw Failures.fatal(this + " was loaded from another data folder (log " + Messages.quote(state.logId())
-                    + ", not " + Messages.quote(logId) + "); use that folder, or " + startOver());
+                    + ", not " + Messages.quote(logId)
+                    + "); use that folder, or run \"freshet rebuild\" with --lost-data-folder if it is gone, or "
+                    + startOver());
         }
     }
 

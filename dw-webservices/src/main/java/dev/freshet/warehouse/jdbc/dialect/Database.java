@@ -47,6 +47,9 @@ public interface Database extends AutoCloseable {
 
     Alterations alterations();
 
+    /** Where a table's rows are found by something that is made of their keys, makes that again. */
+    default void restoreKeys(TableSpec table) throws SQLException {}
+
     /** Reads the definition of a table that exists. */
     StoredTable inspect(Transaction transaction, TableSpec table) throws SQLException;
 

@@ -59,7 +59,7 @@ final class KeyHash {
         return rows.withColumns(new Schema(fields), columns);
     }
 
-    private static Column hashes(List<Column> key, int size) {
+    static Column hashes(List<Column> key, int size) {
         Column[] columns = key.toArray(Column[]::new);
         MessageDigest digest = Digest.sha256();
         ByteWriter encoded = new ByteWriter();

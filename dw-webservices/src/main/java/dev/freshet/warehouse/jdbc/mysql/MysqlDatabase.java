@@ -131,6 +131,11 @@ public final class MysqlDatabase implements Database {
     }
 
     @Override
+    public void restoreKeys(TableSpec table) throws SQLException {
+        Rehashing.run(this, table);
+    }
+
+    @Override
     public StoredTable inspect(Transaction transaction, TableSpec table) throws SQLException {
         return tables.inspect(transaction, table);
     }
