@@ -72,6 +72,36 @@ class ReconcileTest {
         }
     }
 
+    @ParameterizedTest
+    @EnumSource(names = {"MYSQL_LOAD_DATA", "MARIADB"})
+    void aRepairRestoresTheHashOfAKeyOfAnyTypes(TestWarehouse warehouse) throws Exception {
+        Site site = new Site(folder, warehouse).pipeline("""
+                sources:
+                  all: {columns: {a: boolean, b: instant, c: timestamp, d: date, e: "decimal(6,1)", f: "decimal(38,2)",
+                                  g: double, h: text, i: bytes, j: int}}
+                steps:
+                  counted: {from: all, aggregate: {by: [a, b, c, d, e, f, g, h, i, j], values: {n: count(*)}}}
+                tables:
+                  counted: {from: counted}
+                """);
+        site.run(
+                        "load",
+                        site.csv(
+                                "all",
+                                "a,b,c,d,e,f,g,h,i,j",
+                                ",,,,,,,,,1",
+                                "true,2026-01-02T03:04:05.5Z,1960-01-02 03:04:05,2026-01-02,-1.5,123456789012345678901234567890.12,0.1,é ,00ff,2"))
+                .exitedWith(0);
+        String withHashes = "select hex(freshet_key), n from counted order by 1";
+        List<String> before = site.rows(withHashes);
+
+        site.byHand("UPDATE counted SET freshet_key = j, n = 9")
+                .run("reconcile", "--repair")
+                .exitedWith(0);
+
+        assertThat(site.rows(withHashes)).hasSize(2).isEqualTo(before);
+    }
+
     @Test
     void aSnapshotIsComparedThroughThePipelineAndUnreadableRowsDeleteNothing() throws Exception {
         Site site = new Site(folder, TestWarehouse.DUCKDB).pipeline(ORDERS);
