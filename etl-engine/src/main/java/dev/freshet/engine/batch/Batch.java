@@ -96,7 +96,8 @@ public final class Batch {
         try (Flow flow = new Flow(
                         offline.plan(),
                         settings,
-                        store,
+                        // Whatever backs it, this state ends with the run, so no reject is kept in it for a replay.
+                        store::open,
                         0,
                         inlet,
                         group -> outlet,
