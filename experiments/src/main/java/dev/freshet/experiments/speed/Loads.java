@@ -11,8 +11,8 @@ import java.util.Map;
 
 /** The contests in which {@code lineitem} goes into a keyed fact table and two aggregates. */
 final class Loads {
-    private static final double SCALE = 0.2;
-    private static final double WARM_UP_SCALE = 0.1;
+    private static final double SCALE = 0.1;
+    private static final double WARM_UP_SCALE = 0.05;
     /** Four million rows. */
     private static final double PROCESS_SCALE = 0.667;
 
