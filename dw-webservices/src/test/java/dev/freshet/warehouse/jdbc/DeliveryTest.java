@@ -33,18 +33,21 @@ import org.junit.jupiter.params.provider.EnumSource;
 @ParameterizedClass
 @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "DUCKDB")
 class DeliveryTest extends RigTest {
+    /** In the driver's "Communications link failure", and in the server's "communication packets", if that comes first. */
+    private static final String LINK_BROKE = "ommunication";
+
     @Test
     void aConnectionCutJustBeforeOrAfterCommitLeavesEveryRowOnce() throws IOException {
         try (Wire wire = new Wire(rig.server.server())) {
             rig.startAt(wire.reroute(rig.url()), SALES);
 
             wire.once(Wire.Fault.CUT_BEFORE, "COMMIT");
-            assertFails(OUTAGE, () -> rig.commit(sales(0)), "Communications");
+            assertFails(OUTAGE, () -> rig.commit(sales(0)), LINK_BROKE);
             assertThat(rig.rows("select count(*) from sales")).containsExactly("0");
             rig.commit(sales(0));
 
             wire.once(Wire.Fault.CUT_AFTER, "COMMIT");
-            assertFails(OUTAGE, () -> rig.commit(sales(100)), "Communications");
+            assertFails(OUTAGE, () -> rig.commit(sales(100)), LINK_BROKE);
             await().until(() -> rig.rows("select count(*) from sales").contains("100"));
             rig.commit(sales(100));
 
@@ -63,7 +66,7 @@ class DeliveryTest extends RigTest {
             rig.startAt(wire.reroute(rig.url()), SALES);
 
             wire.once(Wire.Fault.CUT_AMID_ROWS, "LOAD");
-            assertFails(OUTAGE, () -> rig.commit(manyPackets), "Communications");
+            assertFails(OUTAGE, () -> rig.commit(manyPackets), LINK_BROKE);
             // The repeat waits for the position row, so the broken transaction has ended by then.
             rig.commit(manyPackets);
 
