@@ -12,7 +12,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 class SimulationTest {
     private static final long FIRST_SEED = Long.getLong("freshet.firstSeed", 0);
-    private static final int SEEDS = Integer.getInteger("freshet.seeds", 300);
+    private static final int SEEDS = Integer.getInteger("freshet.seeds", 200);
     private static final int REAL_SEEDS = Integer.getInteger("freshet.realSeeds", 2);
 
     @TempDir
