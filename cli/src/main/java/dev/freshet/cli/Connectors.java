@@ -41,6 +41,18 @@ final class Connectors {
         return connectors;
     }
 
+    /** Finds what would stop an agent at its start, as far as this machine's variables tell. It connects to nothing. */
+    static void check(Plan plan) {
+        for (SourceSettings source : plan.pipeline().sources()) {
+            source.live().ifPresent(live -> {
+                live.checkChoices(source.spec().schema());
+                if (live.setting().isKnown()) {
+                    of(plan, List.of(source), List.of());
+                }
+            });
+        }
+    }
+
     /** A lookup takes what is there when a row arrives, so its other side must be copied first. */
     private static List<SourceSettings> lookedUpFirst(Plan plan, List<SourceSettings> sources) {
         List<Node> order = new ArrayList<>();

@@ -32,6 +32,7 @@ final class ValidateCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         Deployment deployment = options.read(terminal);
         Pipeline pipeline = deployment.pipeline();
+        Connectors.check(deployment.plan());
         if (connect) {
             deployment.ingestSecurity();
             pipeline.alerts().forEach(alert -> {

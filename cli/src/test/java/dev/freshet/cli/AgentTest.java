@@ -22,6 +22,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class AgentTest {
     private static final String FILES = """
@@ -93,6 +95,31 @@ class AgentTest {
         assertThat(Invocation.of("agent", pipeline).failedWith(1))
                 .contains("out of reach")
                 .doesNotContain("hush");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            kafka: {brokers: "${UNSET}", topic: t, time_units: {sold_at: milis}}    | did you mean "millis"
+            kafka: {brokers: "${UNSET}", topic: t, time_units: {sold_ta: millis}}   | did you mean "sold_at"
+            kafka: {brokers: "${UNSET}", topic: t, time_unit: {sold_at: millis}}    | did you mean "time_units"
+            kafka: {brokers: "${UNSET}", topic: t, start: "${UNSET:-lastest}"}      | did you mean "latest"
+            mysql: {url: "${UNSET}", snapshot: flase}                               | neither true nor false
+            mysql: {url: "jdbc:postgresql://127.0.0.1/shop"}                        | jdbc:mysql://HOST
+            tail: "in/[a.csv"                                                       | not a pattern
+            spool: raw                                                              | a copybook or widths
+            kafka: {brokers: b, topic: t, time_units: {sold_at: "${UNSET}"}}        |
+            mysql: {url: "${UNSET}", snapshot: "${UNSET}"}                          |
+            """)
+    void validateFindsWhatWouldStopTheAgentAndNeedsNoneOfItsVariables(String live, String finding) throws IOException {
+        Path pipeline = Files.writeString(
+                folder.resolve("shop.yaml"),
+                FILES.replace("tail: \"in/*.csv\"", live).replace("id: int", "sold_at: instant"));
+        Invocation validate = Invocation.of("validate", pipeline);
+        if (finding == null) {
+            assertThat(validate.out()).as(validate.err()).contains("is valid");
+        } else {
+            assertThat(validate.failedWith(2)).contains("shop.yaml:3:", finding);
+        }
     }
 
     @Test

@@ -9,6 +9,7 @@ import dev.freshet.records.bytes.Utf8;
 import dev.freshet.records.fixed.FieldShape;
 import dev.freshet.records.fixed.FixedField;
 import dev.freshet.records.fixed.FixedFormat;
+import dev.freshet.records.fixed.FixedFormat.BadNumbers;
 import dev.freshet.records.fixed.Usage;
 import dev.freshet.records.type.BadValueException;
 import dev.freshet.records.type.Type;
@@ -21,12 +22,12 @@ import java.util.Locale;
 final class FieldReader {
     private final CodePage codePage;
     private final CobolNumbers numbers;
-    private final boolean nullifies;
+    private final BadNumbers badNumbers;
 
     FieldReader(FixedFormat format, CodePage codePage) {
         this.codePage = codePage;
         this.numbers = new CobolNumbers(format, codePage);
-        this.nullifies = format.badNumbers() == FixedFormat.BadNumbers.NULLIFY;
+        this.badNumbers = format.badNumbers();
     }
 
     /** Sets the cell, or leaves it NULL. */
@@ -57,11 +58,16 @@ final class FieldReader {
     private boolean writeNumber(FixedField field, Type type, byte[] bytes, int from, int to, ByteWriter out) {
         FieldShape shape = field.shape();
         CobolNumbers.Reading reading = numbers.read(shape, bytes, from, to);
-        if (reading == CobolNumbers.Reading.MALFORMED && !field.overlaid() && !nullifies) {
+        if (reading == CobolNumbers.Reading.MALFORMED && !field.overlaid() && badNumbers == BadNumbers.REJECT) {
             throw new BadValueException(show(shape, bytes, from, to) + " is no "
                     + shape.usage().name().toLowerCase(Locale.ROOT).replace('_', ' ') + " number");
         }
-        if (reading != CobolNumbers.Reading.NUMBER
+        boolean blankIsZero = reading == CobolNumbers.Reading.BLANK
+                && badNumbers == BadNumbers.COBRIX
+                && shape.usage() == Usage.ZONED
+                && shape.scale() > 0
+                && !isHighValues(bytes, from, to);
+        if ((reading != CobolNumbers.Reading.NUMBER && !blankIsZero)
                 || (field.overlaid() && numbers.significantDigits() > shape.digits())
                 || (type.isTemporal() && numbers.significantDigits() == 0)) {
             return false;

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.fixed.Copybook;
 import dev.freshet.records.fixed.FixedFormat;
+import dev.freshet.records.fixed.FixedFormat.BadNumbers;
 import dev.freshet.records.fixed.FixedFormat.Floats;
 import dev.freshet.records.fixed.FixedFormat.Framing;
 import java.io.IOException;
@@ -84,6 +85,16 @@ class CopybookFileTest {
         assertThat(reading.rows()).isEmpty();
         assertThat(reading.refusals()).containsExactly("1 f: " + reason);
         assertThat(reading.unreadable().get(0).text()).isEqualToIgnoringCase("X'" + hex + "'");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"REJECT, ∅", "NULLIFY, ∅", "COBRIX, 0.0"})
+    void spacesInAPackedFieldAreNeverANumber(BadNumbers rule, String zonedWithPlaces) throws IOException {
+        FixedFormat plain =
+                format("01 R. 05 A PIC S99V9 COMP-3. 05 B PIC 99. 05 C PIC 9V9. 05 D PIC 9V9.", Framing.FIXED);
+        var format = new FixedFormat(plain.layout(), null, null, plain.floats(), rule, plain.widthUnit());
+
+        assertThat(read(format, EBCDIC, "4040 4040 4040 ffff").rows()).containsExactly("∅|∅|" + zonedWithPlaces + "|∅");
     }
 
     @Test

@@ -10,7 +10,9 @@ import com.fasterxml.jackson.core.JsonToken;
 import dev.freshet.records.fixed.Copybook;
 import dev.freshet.records.fixed.FixedFormat;
 import dev.freshet.records.fixed.FixedFormat.BadNumbers;
+import dev.freshet.records.fixed.FixedFormat.Floats;
 import dev.freshet.records.fixed.FixedFormat.Framing;
+import dev.freshet.records.fixed.FixedFormat.WidthUnit;
 import dev.freshet.records.fixed.FixedLayout;
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.RowPack;
@@ -41,18 +43,20 @@ class PublicCobolSetTest {
 
     @ParameterizedTest
     @CsvSource(textBlock = """
-            cobrix-test1,      data.bin,       FIXED, IBM037,   10
-            cobrix-test6,      data.bin,       FIXED, IBM037,   100
-            cobrix-test5b,     data.bin,       RDW,   IBM037,   1000
-            carddemo-acct,     data.bin,       FIXED, IBM037,   50
-            carddemo-dalytran, data.bin,       FIXED, IBM037,   300
-            carddemo-dalytran, data.ascii.txt, FIXED, US-ASCII, 300
+            cobrix-test1,      data.bin,       FIXED, IBM037,   REJECT, 10
+            cobrix-test6,      data.bin,       FIXED, IBM037,   REJECT, 100
+            cobrix-test5b,     data.bin,       RDW,   IBM037,   REJECT, 1000
+            cobrix-test19,     data.bin,       FIXED, IBM037,   COBRIX, 7
+            carddemo-acct,     data.bin,       FIXED, IBM037,   REJECT, 50
+            carddemo-dalytran, data.bin,       FIXED, IBM037,   REJECT, 300
+            carddemo-dalytran, data.ascii.txt, FIXED, US-ASCII, REJECT, 300
             """)
-    void aFileDecodesToItsExpectedValues(String name, String file, Framing framing, Charset encoding, int records)
+    void aFileDecodesToItsExpectedValues(
+            String name, String file, Framing framing, Charset encoding, BadNumbers badNumbers, int records)
             throws IOException {
         List<Map<String, String>> expected = expected(name);
-        Reading reading = Reading.of(
-                SET.resolve(name).resolve(file), Reading.settings(FixedFormat.of(layout(name), framing), encoding));
+        var format = new FixedFormat(layout(name), framing, null, Floats.IEEE, badNumbers, WidthUnit.BYTES);
+        Reading reading = Reading.of(SET.resolve(name).resolve(file), Reading.settings(format, encoding));
 
         assertThat(reading.refusals()).isEmpty();
         List<Map<String, String>> decoded = decoded(reading);
@@ -72,18 +76,14 @@ class PublicCobolSetTest {
     }
 
     @Test
-    void blankNumbersAreNullAndMalformedOnesAreAsTheUserSays() throws IOException {
-        Path file = SET.resolve("cobrix-test19/data.bin");
-        FixedFormat strict = FixedFormat.of(layout("cobrix-test19"), Framing.FIXED);
-        FixedFormat lenient =
-                new FixedFormat(strict.layout(), null, null, strict.floats(), BadNumbers.NULLIFY, strict.widthUnit());
-        List<Map<String, String>> expected = expected("cobrix-test19");
-        // Cobrix reads this one blank field as 0.00, and the other blanks of its record as NULL.
-        assertThat(expected.get(5).remove("ws_amount_fraction")).isEqualTo("0");
+    void byDefaultABlankNumberIsNullAndAMalformedOneRejectsItsRecord() throws IOException {
+        Reading reading = Reading.of(
+                SET.resolve("cobrix-test19/data.bin"),
+                Reading.settings(FixedFormat.of(layout("cobrix-test19"), null), null));
 
-        assertThat(decoded(Reading.of(file, Reading.settings(lenient, null)))).isEqualTo(expected);
-        assertThat(Reading.of(file, Reading.settings(strict, null)).refusals())
-                .containsExactly("7 ws_date_num: \"ABCDE   \" is no zoned number");
+        assertThat(decoded(reading).get(5))
+                .doesNotContainKeys("ws_date_num", "ws_amount_numeric", "ws_amount_fraction");
+        assertThat(reading.refusals()).containsExactly("7 ws_date_num: \"ABCDE   \" is no zoned number");
     }
 
     private static FixedLayout layout(String name) {

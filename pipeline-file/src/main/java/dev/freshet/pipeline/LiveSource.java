@@ -20,6 +20,9 @@ public sealed interface LiveSource {
     /** The value of the source's {@code tail}, {@code spool}, {@code mysql} or {@code kafka} key. */
     Setting setting();
 
+    /** Reads the choices that stand beside the secrets, but for those whose variables only the agent may have. */
+    default void checkChoices(Schema columns) {}
+
     /** Files that grow, rotate and arrive. */
     record Tail(Setting setting) implements LiveSource {
         /** The folder that the pattern is relative to. */
@@ -44,6 +47,13 @@ public sealed interface LiveSource {
                 .optional("table", Form.text(), "TABLE or DATABASE.TABLE; by default the source's name.")
                 .optional("snapshot", Form.text(), "Whether existing rows are copied first; true by default.")
                 .holdingSecrets();
+
+        @Override
+        public void checkChoices(Schema columns) {
+            if (setting.section("snapshot").isKnown()) {
+                snapshot();
+            }
+        }
 
         public Secret url() {
             return new Secret(setting.get("url").text());
@@ -99,6 +109,16 @@ public sealed interface LiveSource {
                 .optional("time_units", Form.named(Form.choice(Unit.class)), "By column: what a time's number counts.")
                 .optional("properties", Form.named(Form.text()), "Settings of Kafka's consumer, as for TLS and SASL.")
                 .holdingSecrets();
+
+        @Override
+        public void checkChoices(Schema columns) {
+            if (setting.section("start").isKnown()) {
+                start();
+            }
+            if (setting.section("time_units").isKnown()) {
+                timeUnits(columns);
+            }
+        }
 
         /** As Kafka takes them: {@code HOST:PORT}, with commas between. */
         public String brokers() {

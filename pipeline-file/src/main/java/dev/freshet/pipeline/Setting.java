@@ -70,6 +70,17 @@ public final class Setting {
         return content instanceof Nothing;
     }
 
+    /** Whether every variable in it, at any depth, is set or has a default. */
+    public boolean isKnown() {
+        if (content instanceof Sequence sequence) {
+            return sequence.items().stream().allMatch(Setting::isKnown);
+        } else if (content instanceof Mapping mapping) {
+            return mapping.entries().stream()
+                    .allMatch(entry -> entry.key().isKnown() && entry.value().isKnown());
+        }
+        return !(content instanceof Scalar scalar) || scalar.variables().canFill(scalar.text());
+    }
+
     public String text() {
         if (content instanceof Scalar scalar) {
             return scalar.variables().fill(scalar.text(), place);

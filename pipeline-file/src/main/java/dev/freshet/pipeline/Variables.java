@@ -23,6 +23,16 @@ final class Variables {
         this.environment = Map.copyOf(environment);
     }
 
+    boolean canFill(String text) {
+        return !fills
+                || REFERENCE
+                        .matcher(text)
+                        .results()
+                        .allMatch(reference -> !reference.group(1).isEmpty()
+                                || reference.group(3) != null
+                                || environment.containsKey(reference.group(2)));
+    }
+
     String fill(String text, Place place) {
         if (!fills) {
             return text;

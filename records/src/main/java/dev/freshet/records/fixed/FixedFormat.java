@@ -33,7 +33,9 @@ public record FixedFormat(
     /** What becomes of a numeric field that holds something else. */
     public enum BadNumbers {
         REJECT,
-        NULLIFY
+        NULLIFY,
+        /** As {@link #NULLIFY}, but a blank zoned field with decimal places is zero, as Cobrix reads it. */
+        COBRIX
     }
 
     public enum WidthUnit {

@@ -2,6 +2,7 @@ package dev.freshet.connectors.mysql;
 
 import dev.freshet.connectors.mysql.TableMark.Phase;
 import dev.freshet.records.FreshetException;
+import dev.freshet.records.FreshetException.Fault;
 import java.time.Duration;
 import java.util.List;
 
@@ -119,10 +120,14 @@ final class TableCopy {
             server.execute(begin);
             return server.head();
         } catch (FreshetException e) {
+            String remedy = e.fault() == Fault.ENVIRONMENT
+                    ? ", which failed (" + e.getMessage() + "); end the long transactions that write it"
+                    : "; grant that";
             throw new FreshetException(
                     e.fault(),
-                    table.table().name() + " is never at rest, so its copy must begin under LOCK TABLES; grant that, or"
-                            + " give the source a unique key of the table (" + e.getMessage() + ")",
+                    "the server is never at rest, so the copy of "
+                            + table.table().name() + " must begin under LOCK TABLES" + remedy
+                            + ", or give the source a unique key of the table",
                     e);
         }
     }
