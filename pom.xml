@@ -21,11 +21,13 @@
     <module>dw-webservices</module>
     <module>adsa-server</module>
     <module>lazy-etl</module>
+    <module>flink-runner</module>
     <module>cli</module>
     <module>experiments</module>
   </modules>
 
   <properties>
+    <flink.version>2.0.0</flink.version>
     <kafka.version>4.4.0</kafka.version>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>

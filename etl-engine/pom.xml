@@ -30,6 +30,11 @@
       <artifactId>re2j</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.freshet</groupId>
+      <artifactId>test-support</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.duckdb</groupId>
       <artifactId>duckdb_jdbc</artifactId>
       <scope>test</scope>

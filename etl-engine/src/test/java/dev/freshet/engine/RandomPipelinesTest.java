@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.freshet.pipeline.EngineSettings;
 import dev.freshet.pipeline.PipelineException;
+import dev.freshet.testing.RandomGraph;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;

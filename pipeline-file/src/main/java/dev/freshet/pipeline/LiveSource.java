@@ -120,6 +120,12 @@ public sealed interface LiveSource {
             }
         }
 
+        static final Form GATEWAY_FORM = Form.keys()
+                .required("brokers", Form.names(), "One or more of HOST:PORT.")
+                .required("topic", Form.text(), "A topic for this pipeline's blocks alone; the gateway creates it.")
+                .optional("properties", Form.named(Form.text()), "Settings of Kafka's clients, as for TLS and SASL.")
+                .holdingSecrets();
+
         /** As Kafka takes them: {@code HOST:PORT}, with commas between. */
         public String brokers() {
             return String.join(

@@ -58,7 +58,13 @@ public record Pipeline(
                 .findAny();
     }
 
-    private static String text(Path file) {
+    /** The topic that a gateway writes senders' blocks to, and that a Flink job reads them from. */
+    public Optional<LiveSource.Kafka> gateway() {
+        return written.find("gateway").map(LiveSource.Kafka::new);
+    }
+
+    /** What the file holds, with no variable filled in. */
+    public static String text(Path file) {
         try (InputStream in = Files.newInputStream(file)) {
             byte[] bytes = in.readNBytes(MAX_FILE_BYTES + 1);
             if (bytes.length > MAX_FILE_BYTES) {

@@ -41,6 +41,7 @@ final class PipelineReader {
                 .optional("warehouse", WarehouseSettings.FORM, "The database; leave it out for the embedded DuckDB.")
                 .optional("engine", EngineSettings.FORM, "Tunes the steps, and never changes a result.")
                 .optional("log", LogSettings.FORM, "Tunes the staging area's log.")
+                .optional("gateway", LiveSource.Kafka.GATEWAY_FORM, "The Kafka topic between senders and a Flink job.")
                 .optional("security", SecuritySettings.FORM, "TLS and tokens.");
     }
 

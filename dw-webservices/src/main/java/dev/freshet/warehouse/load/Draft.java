@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
+import java.util.function.BiConsumer;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -99,15 +100,26 @@ final class Draft implements AutoCloseable {
 
     /** Keeps a part, and stages it ahead of the commit if it can. If this throws, the draft is as it was. */
     void add(Part part, PartCodec codec) {
-        byte[] encoded = codec.encode(part);
+        add(part.table(), codec.encode(part));
+        writtenRows += codec.table().equals(Rejects.TABLE) ? 0 : part.size();
+    }
+
+    /** The same for a part that is encoded already. */
+    void add(String table, byte[] encoded) {
         spool.add(encoded);
-        int number = partCounts.merge(part.table(), 1, Integer::sum) - 1;
-        PartId id = new PartId(part.table(), settings.group().name(), fence, from, number);
+        int number = partCounts.merge(table, 1, Integer::sum) - 1;
+        PartId id = new PartId(table, settings.group().name(), fence, from, number);
         parts.add(id);
         encodedBytes += encoded.length;
-        writtenRows += codec.table().equals(Rejects.TABLE) ? 0 : part.size();
         if (stagedParts == parts.size() - 1 && stageAhead(id, encoded)) {
             stagedParts++;
+        }
+    }
+
+    /** Gives each part's table and bytes, in order. Once nothing more is added, any thread may call it. */
+    void forEachPart(BiConsumer<String, byte[]> action) {
+        for (int number = 0; number < parts.size(); number++) {
+            action.accept(parts.get(number).table(), spool.get(number));
         }
     }
 

@@ -136,6 +136,20 @@ final class Collector implements Output {
         }
     }
 
+    /** Ends the position with no queue to drain to: reports its rejects, and returns its rows. */
+    List<RowPack> endPosition(Consumer<Reject> rejected) {
+        List<RowPack> packs = new ArrayList<>();
+        pass(new Delivery.End(moment()));
+        drainTo(delivery -> {
+            if (delivery instanceof Delivery.Rows rows) {
+                packs.add(rows.rows());
+            } else if (delivery instanceof Delivery.Rejects some) {
+                some.rejects().forEach(rejected);
+            }
+        });
+        return packs;
+    }
+
     /** Returns the number of rows. */
     long drainTo(PackQueue queue) {
         return drainTo(queue::add);

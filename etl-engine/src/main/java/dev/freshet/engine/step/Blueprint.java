@@ -1,5 +1,7 @@
 package dev.freshet.engine.step;
 
+import dev.freshet.records.pack.Column;
+import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.type.Field;
 import dev.freshet.records.type.Schema;
 import java.util.ArrayList;
@@ -48,6 +50,7 @@ public final class Blueprint {
     private final Map<String, String> definitions = new HashMap<>();
     private final List<Shared> sharedStates = new ArrayList<>();
     private final Map<String, Function<Input, Blueprint>> branches = new LinkedHashMap<>();
+    private final Map<Integer, Function<RowPack, Column[]>> partitioners = new HashMap<>();
     private boolean changing;
     private boolean ignoresHistory;
     private List<String> conditions = List.of();
@@ -154,6 +157,15 @@ public final class Blueprint {
     /** For a step whose state depends on which of its output columns are read. */
     public Blueprint remembers(Function<Set<String>, String> what, List<String> partitionKey) {
         memory = new Memory(what, List.copyOf(partitionKey));
+        return this;
+    }
+
+    /**
+     * For a step whose inputs must meet: gives the values that stand for the partition key in one input's rows, under
+     * the same types for every input.
+     */
+    public Blueprint partitions(Input from, Function<RowPack, Column[]> values) {
+        partitioners.put(from.port(), values);
         return this;
     }
 
@@ -306,6 +318,16 @@ public final class Blueprint {
 
     public Optional<Memory> memory() {
         return Optional.ofNullable(memory);
+    }
+
+    /** Gives the values by which an input's rows can be split among copies of the operator, if there are any. */
+    public Optional<Function<RowPack, Column[]>> partitioner(int port) {
+        List<String> names = memory().map(Memory::partitionKey).orElse(List.of());
+        if (partitioners.containsKey(port) || port != input.port() || names.isEmpty()) {
+            return Optional.ofNullable(partitioners.get(port));
+        }
+        int[] indexes = input.schema().indexesOf(names);
+        return Optional.of(rows -> rows.columns(indexes));
     }
 
     public List<Shared> sharedStates() {

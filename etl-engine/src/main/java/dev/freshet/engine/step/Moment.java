@@ -147,11 +147,16 @@ public final class Moment {
                 || !provenance(cause).source().equals(column.source())) {
             return OptionalLong.empty();
         }
-        int row = cause - provenance(cause).firstCause();
+        int row = cause
+                - sources.stream()
+                        .filter(source -> source.source().equals(column.source()))
+                        .findFirst()
+                        .orElseThrow()
+                        .firstCause();
         return times.isNull(row) ? OptionalLong.empty() : OptionalLong.of(times.getLong(row));
     }
 
-    /** For the intake, before any operator sees this position: a value for each of the source's changes. */
+    /** For the intake, before any operator sees this position: a value for each cause from the source's first on. */
     public void keep(SourceColumn column, Column times) {
         recalled.put(column, times);
     }

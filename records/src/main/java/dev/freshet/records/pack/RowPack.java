@@ -135,6 +135,11 @@ public final class RowPack {
         return new RowPack(schema, columns, size, retractions, numbered);
     }
 
+    /** The same rows with these causes. It takes over the array. */
+    public RowPack withCauses(int[] given) {
+        return new RowPack(schema, columns, size, retractions, given);
+    }
+
     /** A view of the given rows, which may repeat and come in any order. It takes over the array. */
     public RowPack select(int[] rows) {
         List<Column> selected = new ArrayList<>(columns.size());

@@ -6,7 +6,7 @@ import java.time.Duration;
 import java.util.Optional;
 
 /** One file's line to the staging area, which remembers the last cursor that went down it. */
-interface Channel extends AutoCloseable {
+public interface Channel extends AutoCloseable {
     /** Opens the channel of a sender's name. */
     interface Opener {
         Channel open(String sender) throws InterruptedException;

@@ -24,7 +24,8 @@ public final class FileSender {
         this(sender -> new RegulatorChannel(DirectSender.connect(stagingArea, sender, patience), leadRows));
     }
 
-    FileSender(Channel.Opener channels) {
+    /** A sender to something else that remembers cursors. */
+    public FileSender(Channel.Opener channels) {
         this.channels = channels;
     }
 

@@ -73,6 +73,8 @@ final class Enriching implements Operator, Storing, Adopting {
                 // Whoever mends a rejected row needs to see all of it.
                 .shows(mayReject ? input.shape().visible() : List.of())
                 .reads(other, scope.columns())
+                .partitions(input, question.match().left()::values)
+                .partitions(other, scope.match()::values)
                 .keeps(Keeping.ANSWERS)
                 .paced(mayReject ? Pacing.IRREGULAR : Pacing.BY_INPUT)
                 .remembers(

@@ -125,6 +125,8 @@ public final class Join implements StepKind {
                                         "nested-loops", (context, scratch) -> sides.blocking(false, context, scratch))),
                         settings.find(ALGORITHM)))
                 .remembers("the current rows of both sides", match.left().columns())
+                .partitions(left, match.left()::values)
+                .partitions(right, match.right()::values)
                 .runs(sides::streaming);
     }
 

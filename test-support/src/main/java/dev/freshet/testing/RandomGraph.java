@@ -1,4 +1,4 @@
-package dev.freshet.engine;
+package dev.freshet.testing;
 
 import static java.util.stream.Collectors.joining;
 
@@ -11,11 +11,11 @@ import java.util.Map;
 import java.util.Random;
 
 /** A random pipeline over three small sources, with each of its steps also as a SQL statement. */
-final class RandomGraph {
+public final class RandomGraph {
     /** A source or step. A column whose name starts with {@code t} holds text, and any other a number. */
-    record Relation(String name, List<String> columns, int joins) {}
+    public record Relation(String name, List<String> columns, int joins) {}
 
-    static final String SOURCES = """
+    public static final String SOURCES = """
             sources:
               a: {key: [id], columns: {id: int, t: varchar(2), n: int}}
               b: {key: [id], columns: {id: bigint, t: text, n: 'decimal(6,2)'}}
@@ -23,7 +23,7 @@ final class RandomGraph {
             """;
 
     /** Holds every number of these pipelines exactly. */
-    static final String NUMBER = "decimal(30,6)";
+    public static final String NUMBER = "decimal(30,6)";
 
     private static final int MOST_JOINS = 2;
 
@@ -33,7 +33,7 @@ final class RandomGraph {
     private final List<String> statements = new ArrayList<>();
     private int names;
 
-    RandomGraph(Random random, int size) {
+    public RandomGraph(Random random, int size) {
         this.random = random;
         for (String source : List.of("a", "b", "c")) {
             relations.add(new Relation(source, List.of("id", "t", "n"), 0));
@@ -46,20 +46,20 @@ final class RandomGraph {
     }
 
     /** The sources, and then the steps that tables may read. */
-    List<Relation> relations() {
+    public List<Relation> relations() {
         return relations;
     }
 
-    String steps() {
+    public String steps() {
         return "steps:\n" + steps;
     }
 
-    List<String> statements() {
+    public List<String> statements() {
         return statements;
     }
 
     /** Adds a step that counts the copies of each row, which gives any relation a key. */
-    Relation counted(Relation from) {
+    public Relation counted(Relation from) {
         return grouped(from, from.columns(), Map.of(fresh("n"), "count(*)"));
     }
 
@@ -233,7 +233,7 @@ final class RandomGraph {
                 .toList();
     }
 
-    static boolean isText(String column) {
+    public static boolean isText(String column) {
         return column.startsWith("t");
     }
 
