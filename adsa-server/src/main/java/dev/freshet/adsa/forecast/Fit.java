@@ -81,6 +81,11 @@ public final class Fit {
         return tallies.rowsPerSecond();
     }
 
+    /** The mean age of rows at their commit. */
+    public double meanAgeSeconds() {
+        return tallies.meanAgeSeconds();
+    }
+
     public Instant takenAt() {
         return Instant.ofEpochMilli(range.takenAtMillis());
     }

@@ -54,7 +54,7 @@ public final class Predictor {
         return new Prediction(
                 scale,
                 flow.rowsPerSecond(),
-                basis(table),
+                basis(),
                 table.queues(),
                 table.total(load),
                 describe(bottleneck),
@@ -64,7 +64,7 @@ public final class Predictor {
                 overloaded ? null : bounded(forecast.refined().meanSeconds()),
                 overloaded || !withTail
                         ? null
-                        : bounded(p99Seconds(flow, forecast.refined().meanSeconds(), basis(table))),
+                        : bounded(p99Seconds(flow, forecast.refined().meanSeconds(), basis())),
                 outage,
                 bounded(forecast.catchUpSeconds(outage)),
                 question.target()
@@ -73,13 +73,13 @@ public final class Predictor {
                 Warnings.about(fit, scale, bottleneck, load));
     }
 
-    private Prediction.Basis basis(QueueTable table) {
+    private Prediction.Basis basis() {
         return new Prediction.Basis(
                 fit.takenAt().truncatedTo(ChronoUnit.SECONDS).toString(),
                 fit.tallies().seconds(),
                 fit.tallies().commits(),
                 fit.rowsPerSecond(),
-                table.measuredFreshnessSeconds(),
+                fit.meanAgeSeconds(),
                 fit.tallies().p99AgeSeconds());
     }
 

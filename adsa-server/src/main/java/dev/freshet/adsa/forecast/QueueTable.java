@@ -44,20 +44,9 @@ final class QueueTable {
                 "all queues",
                 flow.rowsPerSecond(),
                 load,
-                Stay.of(measuredFreshnessSeconds(), rows(Queue::measured, 0)),
+                Stay.of(measured.meanAgeSeconds(), rows(Queue::measured, 0)),
                 Stay.of(forecast.jackson().meanSeconds(), rows(Queue::jackson, Double.POSITIVE_INFINITY)),
                 Stay.of(forecast.refined().meanSeconds(), rows(Queue::refined, Double.POSITIVE_INFINITY)));
-    }
-
-    /** Each group counts by the rows that it loads, as in the models. */
-    double measuredFreshnessSeconds() {
-        Tally groups = new Tally();
-        for (CommitGroup group : flow.groups()) {
-            groups.add(
-                    measured.of(Figure.IN_LOADER, group.name()).sumX(),
-                    measured.of(Figure.AGE, group.name()).weightedY());
-        }
-        return groups.weightedY();
     }
 
     /** The batcher, the spool and the network, which the staging area cannot tell apart. */

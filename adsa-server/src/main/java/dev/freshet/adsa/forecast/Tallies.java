@@ -39,6 +39,14 @@ final class Tallies {
         return agesMicros.getTotalCount() > 0;
     }
 
+    /** Each group counts by the rows that it loads, as in the models. */
+    double meanAgeSeconds() {
+        Tally groups = new Tally();
+        places(Figure.AGE)
+                .forEach((group, ages) -> groups.add(of(Figure.IN_LOADER, group).sumX(), ages.weightedY()));
+        return groups.weightedY();
+    }
+
     double p99AgeSeconds() {
         return agesMicros.getValueAtPercentile(99) / 1e6;
     }

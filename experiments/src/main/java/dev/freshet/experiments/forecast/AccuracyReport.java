@@ -25,7 +25,7 @@ record AccuracyReport(Scores scores) {
     private record Pair(Queue actual, Queue predicted) {}
 
     String tables() {
-        return errors() + "\n" + freshness();
+        return errors() + "\n" + uncertainty() + "\n" + freshness();
     }
 
     Chart chart() {
@@ -55,6 +55,15 @@ record AccuracyReport(Scores scores) {
         table.add(row("rows at each step", queues("step"), Stay::rows));
         table.add(row("rows at the loader", queues("group"), Stay::rows));
         return table;
+    }
+
+    private String uncertainty() {
+        double[] errors = scores.points().stream()
+                .mapToDouble(Point::uncertainty)
+                .sorted()
+                .toArray();
+        return "The standard error of a measured freshness: median " + percentile(errors, 0.5) + ", 90th percentile "
+                + percentile(errors, 0.9) + "\n";
     }
 
     private MarkdownTable freshness() {

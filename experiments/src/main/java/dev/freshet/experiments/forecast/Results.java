@@ -2,30 +2,54 @@ package dev.freshet.experiments.forecast;
 
 import dev.freshet.adsa.forecast.Fit;
 import dev.freshet.engine.plan.Plan;
+import dev.freshet.records.log.DurableFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 
-/** Where the measurements of one flow and one kind of source are kept, so that flows can be run one at a time. */
+/**
+ * Keeps all that the meter saw in each turn of one flow and one kind of source. So flows can be run one at a time, and a
+ * changed model can be scored on old measurements.
+ */
 record Results(Path root, Shape shape, Arrivals arrivals) {
     boolean exist() {
-        return Files.exists(folder().resolve("capacity"));
+        return Files.exists(capacityFile());
     }
 
-    void save(int percent, Fit fit) throws IOException {
-        fit.saveIn(Files.createDirectories(folder().resolve(Integer.toString(percent))));
+    /** Replaces what was there. */
+    void save(Turns turns) throws IOException {
+        if (Files.exists(folder())) {
+            DurableFiles.deleteTree(folder());
+        }
+        for (int percent : turns.percents()) {
+            List<Fit> fits = turns.at(percent);
+            for (int turn = 0; turn < fits.size(); turn++) {
+                fits.get(turn).saveIn(Files.createDirectories(folder(percent, turn)));
+            }
+        }
+        Files.writeString(capacityFile(), Double.toString(turns.capacity()));
     }
 
-    Fit at(int percent, Plan plan) {
-        return Fit.savedIn(folder().resolve(Integer.toString(percent)), plan).orElseThrow();
-    }
-
-    void saveCapacity(double rowsPerSecond) throws IOException {
-        Files.writeString(folder().resolve("capacity"), Double.toString(rowsPerSecond));
+    List<Fit> turnsAt(int percent, Plan plan) {
+        List<Fit> turns = new ArrayList<>();
+        while (Files.exists(folder(percent, turns.size()))) {
+            turns.add(Fit.savedIn(folder(percent, turns.size()), plan).orElseThrow());
+        }
+        return turns;
     }
 
     double capacity() throws IOException {
-        return Double.parseDouble(Files.readString(folder().resolve("capacity")));
+        return Double.parseDouble(Files.readString(capacityFile()));
+    }
+
+    private Path capacityFile() {
+        return folder().resolve("capacity");
+    }
+
+    private Path folder(int percent, int turn) {
+        return folder().resolve(percent + "-" + turn);
     }
 
     private Path folder() {

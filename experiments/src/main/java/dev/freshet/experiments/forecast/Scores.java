@@ -9,14 +9,19 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.commons.math3.stat.descriptive.SummaryStatistics;
 
 /** Each prediction beside what then happened. */
 record Scores(List<Series> series) {
     /** One flow and one kind of source. */
     record Series(String name, double measuredCapacity, Prediction atFit, List<Point> points) {}
 
-    /** A scored load. Of {@code actual} only the measured figures are used, and of {@code predicted} only the models'. */
-    record Point(double percentOfCapacity, Prediction actual, Prediction predicted) {}
+    /**
+     * A scored load. Of {@code actual} only the measured figures are used, and of {@code predicted} only the models'.
+     *
+     * @param uncertainty the standard error of the measured freshness, as a share of it
+     */
+    record Point(double percentOfCapacity, Prediction actual, Prediction predicted, double uncertainty) {}
 
     static Scores of(Path root) throws IOException {
         List<Series> series = new ArrayList<>();
@@ -38,16 +43,24 @@ record Scores(List<Series> series) {
         return series.stream().flatMap(each -> each.points().stream()).toList();
     }
 
+    private static double uncertainty(List<Fit> turns) {
+        SummaryStatistics freshness = new SummaryStatistics();
+        turns.stream().filter(Fit::sawRows).forEach(turn -> freshness.addValue(turn.meanAgeSeconds()));
+        return Math.sqrt(freshness.getVariance() / freshness.getN()) / freshness.getMean();
+    }
+
     private static Series score(Results results, Plan plan) throws IOException {
-        Fit fit = results.at(ForecastExperiment.FITTED_PERCENT, plan);
+        Fit fit = Fit.sum(results.turnsAt(ForecastExperiment.FITTED_PERCENT, plan));
         Predictor predictor = new Predictor(plan, fit);
         List<Point> points = new ArrayList<>();
         for (int percent : ForecastExperiment.SCORED_PERCENTS) {
-            Fit scored = results.at(percent, plan);
+            List<Fit> turns = results.turnsAt(percent, plan);
+            Fit scored = Fit.sum(turns);
             points.add(new Point(
                     100 * scored.rowsPerSecond() / results.capacity(),
                     new Predictor(plan, scored).answer(Question.at(1)),
-                    predictor.answer(Question.at(scored.rowsPerSecond() / fit.rowsPerSecond()))));
+                    predictor.answer(Question.at(scored.rowsPerSecond() / fit.rowsPerSecond())),
+                    uncertainty(turns)));
         }
         String name = results.shape() + ", " + results.arrivals();
         return new Series(name, results.capacity(), predictor.answer(Question.at(1)), points);

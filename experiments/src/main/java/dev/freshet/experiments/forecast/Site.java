@@ -20,13 +20,14 @@ import java.time.Duration;
 
 /** The whole path in this process: a till, its spool, TCP, the staging area and the table services, on a database. */
 final class Site implements AutoCloseable {
-    private static final double SETTLING_SECONDS = 0.2;
-    private static final double OVERLOAD = 1.3;
+    private static final double SETTLING_SECONDS = 0.15;
 
     private final Resources resources;
     private final StagingArea staging;
     private final FlowRegulator regulator;
     private final Till till;
+
+    record Loading(long rows, double seconds) {}
 
     private Site(Plan plan, String url, Path folder, Resources resources) {
         this.resources = resources;
@@ -69,27 +70,22 @@ final class Site implements AutoCloseable {
         return fit;
     }
 
-    /** The rate at which rows reach the warehouse when they are offered at this one. */
-    double throughput(Arrivals arrivals, double rowsPerSecond, double seconds) throws InterruptedException {
+    /** Offers rows at this rate for so long, and waits until the warehouse has them. */
+    Loading load(Arrivals arrivals, double rowsPerSecond, double seconds) throws InterruptedException {
         long startNanos = System.nanoTime();
         long rows = till.send(arrivals, rowsPerSecond, seconds);
         awaitLoaded();
-        return rows * 1e9 / (System.nanoTime() - startNanos);
+        return new Loading(rows, (System.nanoTime() - startNanos) / 1e9);
     }
 
-    /** Raises the rate until the warehouse falls behind. That warms the system up too. */
-    double roughCapacity() throws InterruptedException {
-        double loaded = 5_000;
-        for (int round = 0; round < 10; round++) {
-            loaded = throughput(Arrivals.POISSON, 2 * loaded, 0.5);
+    /** Offers twice what was last loaded, so many times. That warms the system up too. */
+    double roughCapacity(double guess, int tries) throws InterruptedException {
+        double loaded = guess;
+        for (int i = 0; i < tries; i++) {
+            Loading loading = load(Arrivals.POISSON, 2 * loaded, 0.5);
+            loaded = loading.rows() / loading.seconds();
         }
         return loaded;
-    }
-
-    /** The throughput under overload. If the system keeps up with what is offered, it is offered more. */
-    double capacity(Arrivals arrivals, double guess, double seconds) throws InterruptedException {
-        double loaded = throughput(arrivals, OVERLOAD * guess, seconds);
-        return loaded > (1 + OVERLOAD) / 2 * guess ? capacity(arrivals, OVERLOAD * loaded, seconds) : loaded;
     }
 
     @Override

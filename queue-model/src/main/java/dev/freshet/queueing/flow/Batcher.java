@@ -1,8 +1,6 @@
 package dev.freshet.queueing.flow;
 
 import dev.freshet.queueing.internal.Require;
-import org.apache.commons.math3.special.Beta;
-import org.apache.commons.math3.special.Gamma;
 
 /** Cuts a block once it holds {@code maxRows}, or {@code lingerSeconds} after its first row. */
 public record Batcher(int maxRows, double lingerSeconds) {
@@ -29,18 +27,21 @@ public record Batcher(int maxRows, double lingerSeconds) {
             return new Outcome(Blocks.NONE, maxRows == 1 ? 0 : lingerSeconds, 0);
         }
         // Until the end, times are in mean gaps between bursts.
-        double linger = burstsPerSecond * lingerSeconds;
+        Tails comeInTime = Tails.poisson(burstsPerSecond * lingerSeconds, maxRows);
+        // So many bursts fit in some rows if at least as many of those rows each end a burst.
+        Tails fitBelowFull = Tails.binomial(maxRows - 1, 1 / meanBurstRows);
+        Tails fitInFull = Tails.binomial(maxRows, 1 / meanBurstRows);
         double open = 0;
         double openSquared = 0;
         double burstsWaiting = 0;
         double timedOut = 0;
         double reached = 1;
         for (int j = 1; j < maxRows; j++) {
-            double unfilled = burstsFit(j, maxRows - 1, meanBurstRows);
-            double followed = Gamma.regularizedGammaP(j, linger);
+            double unfilled = fitBelowFull.atLeast(j);
+            double followed = comeInTime.atLeast(j);
             open += unfilled * followed;
-            openSquared += 2 * j * unfilled * Gamma.regularizedGammaP(j + 1, linger);
-            burstsWaiting += j * burstsFit(j + 1, maxRows, meanBurstRows) * followed;
+            openSquared += 2 * j * unfilled * comeInTime.atLeast(j + 1);
+            burstsWaiting += j * fitInFull.atLeast(j + 1) * followed;
             timedOut += unfilled * (reached - followed);
             reached = followed;
             if (unfilled * followed < NEGLIGIBLE) {
@@ -53,10 +54,5 @@ public record Batcher(int maxRows, double lingerSeconds) {
         double sizeScv = (burstScv + timedOut * open * (1 + burstScv)) / (bursts * bursts);
         Blocks blocks = new Blocks(burstsPerSecond / bursts, bursts * meanBurstRows, gapScv, sizeScv);
         return new Outcome(blocks, burstsWaiting / bursts / burstsPerSecond, 1 - timedOut);
-    }
-
-    /** The chance that so many bursts hold at most so many rows: that as many of these rows each end a burst. */
-    private static double burstsFit(int bursts, int rows, double meanBurstRows) {
-        return meanBurstRows == 1 ? 1 : Beta.regularizedBeta(1 / meanBurstRows, bursts, rows - bursts + 1);
     }
 }

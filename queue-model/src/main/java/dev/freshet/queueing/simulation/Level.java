@@ -2,7 +2,7 @@ package dev.freshet.queueing.simulation;
 
 import dev.freshet.queueing.flow.Residence;
 
-/** The number of jobs or rows in one place, averaged over the measured time. */
+/** The number of rows in one place, averaged over the measured time. */
 final class Level {
     private final World world;
     private long present;
@@ -28,7 +28,7 @@ final class Level {
         departed += world.isMeasuring() ? count : 0;
     }
 
-    double mean() {
+    private double mean() {
         countUntilNow();
         return area / world.duration();
     }

@@ -1,110 +1,170 @@
 package dev.freshet.queueing.simulation;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.freshet.queueing.GGm;
 import dev.freshet.queueing.JacksonNetwork;
 import dev.freshet.queueing.MMmK;
 import dev.freshet.queueing.Station;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
 /** One run of stations that pass jobs to each other. Jobs are alike, so they are only counted. */
 final class NetworkRun {
-    private final World world;
-    private final Map<String, Node> nodes = new LinkedHashMap<>();
+    private final Chance chance;
+    private final List<Node> nodes = new ArrayList<>();
+    /** Event n is the end of a service at node n, and event ~n an arrival there from outside. */
+    private final Calendar calendar = new Calendar();
+
+    private double now;
     private long exits;
 
-    record Means(double throughput, Map<String, Double> numberAt) {
-        double numberInSystem() {
-            return numberAt.values().stream().mapToDouble(Double::doubleValue).sum();
+    record Counts(long exits, Map<String, StationCounts> stations) {
+        double jobTime() {
+            return stations.values().stream().mapToDouble(at -> at.jobTime).sum();
         }
     }
 
-    private record Branch(Node to, double probability) {}
+    private record Times(double mean, double scv) {}
 
-    private NetworkRun(World world) {
-        this.world = world;
+    private NetworkRun(Chance chance) {
+        this.chance = chance;
     }
 
-    static NetworkRun of(Station station, World world) {
-        NetworkRun run = new NetworkRun(world);
-        long capacity = station instanceof MMmK finite ? finite.capacity() : Long.MAX_VALUE;
-        double serviceScv = station instanceof GGm general ? general.serviceScv() : 1;
-        Node node = run.new Node(station.serviceRate(), serviceScv, station.servers(), capacity);
-        run.nodes.put("station", node);
-        world.repeat(station.arrivalRate(), station instanceof GGm general ? general.arrivalScv() : 1, node::arrive);
+    static NetworkRun of(Station station, Chance chance) {
+        NetworkRun run = new NetworkRun(chance);
+        run.nodes.add(run
+        .new Node(
+                Simulator.LONE_STATION,
+                new Times(1 / station.arrivalRate(), station instanceof GGm general ? general.arrivalScv() : 1),
+                new Times(1 / station.serviceRate(), station instanceof GGm general ? general.serviceScv() : 1),
+                station.servers(),
+                station instanceof MMmK finite ? finite.capacity() : Long.MAX_VALUE));
         return run;
     }
 
-    static NetworkRun of(JacksonNetwork network, World world) {
-        NetworkRun run = new NetworkRun(world);
+    static NetworkRun of(JacksonNetwork network, Chance chance) {
+        NetworkRun run = new NetworkRun(chance);
         for (JacksonNetwork.Node given : network.nodes()) {
-            Node node = run.new Node(given.serviceRate(), 1, given.servers(), Long.MAX_VALUE);
-            run.nodes.put(given.name(), node);
-            world.repeat(given.externalArrivalRate(), 1, node::arrive);
+            Times gaps = new Times(1 / given.externalArrivalRate(), 1);
+            Times services = new Times(1 / given.serviceRate(), 1);
+            run.nodes.add(run.new Node(given.name(), gaps, services, given.servers(), Long.MAX_VALUE));
         }
+        List<String> names = run.nodes.stream().map(node -> node.name).toList();
         for (JacksonNetwork.Route route : network.routes()) {
-            run.node(route.from()).branches.add(new Branch(run.node(route.to()), route.probability()));
+            run.nodes
+                    .get(names.indexOf(route.from()))
+                    .branch(run.nodes.get(names.indexOf(route.to())), route.probability());
         }
         return run;
     }
 
-    Means run() {
-        world.run();
-        Map<String, Double> numberAt = new LinkedHashMap<>();
-        nodes.forEach((name, node) -> numberAt.put(name, node.jobs.mean()));
-        return new Means(exits / world.duration(), numberAt);
+    Counts run(double warmUp, double duration) {
+        nodes.stream().filter(node -> Double.isFinite(node.gaps.mean())).forEach(Node::awaitArrival);
+        var unused = runUntil(warmUp);
+        return runUntil(warmUp + duration);
     }
 
-    private Node node(String name) {
-        return requireNonNull(nodes.get(name));
+    private Counts runUntil(double end) {
+        exits = 0;
+        nodes.forEach(node -> node.counts = new StationCounts());
+        while (calendar.nextTime() <= end) {
+            now = calendar.nextTime();
+            int event = calendar.removeNext();
+            if (event >= 0) {
+                nodes.get(event).depart();
+            } else {
+                nodes.get(~event).arrive();
+                nodes.get(~event).awaitArrival();
+            }
+        }
+        now = end;
+        Map<String, StationCounts> stations = new LinkedHashMap<>();
+        for (Node node : nodes) {
+            node.change(0);
+            stations.put(node.name, node.counts);
+        }
+        return new Counts(exits, stations);
     }
 
     private final class Node {
-        private final double serviceRate;
-        private final double serviceScv;
+        private final int number = nodes.size();
+        private final String name;
+        private final Times gaps;
+        private final Times services;
         private final int servers;
+        private final double shareOfAServer;
         private final long capacity;
-        private final List<Branch> branches = new ArrayList<>();
-        private final Level jobs = new Level(world);
+        private Node[] next = {};
+        private double[] probabilities = {};
+        private StationCounts counts = new StationCounts();
+        private long present;
+        private double countedUntil;
 
-        Node(double serviceRate, double serviceScv, int servers, long capacity) {
-            this.serviceRate = serviceRate;
-            this.serviceScv = serviceScv;
+        Node(String name, Times gaps, Times services, int servers, long capacity) {
+            this.name = name;
+            this.gaps = gaps;
+            this.services = services;
             this.servers = servers;
+            this.shareOfAServer = 1.0 / servers;
             this.capacity = capacity;
         }
 
+        void branch(Node to, double probability) {
+            int branch = next.length;
+            next = Arrays.copyOf(next, branch + 1);
+            probabilities = Arrays.copyOf(probabilities, branch + 1);
+            next[branch] = to;
+            probabilities[branch] = probability;
+        }
+
+        void awaitArrival() {
+            calendar.add(now + chance.time(gaps.mean(), gaps.scv()), ~number);
+        }
+
         void arrive() {
-            if (jobs.present() < capacity) {
-                jobs.enter(1);
-                if (jobs.present() <= servers) {
-                    serve();
-                }
+            counts.offered++;
+            if (present == capacity) {
+                counts.blocked++;
+                return;
+            }
+            change(1);
+            if (present <= servers) {
+                serve();
+            } else {
+                counts.waited++;
             }
         }
 
-        private void serve() {
-            world.after(world.draw(1 / serviceRate, serviceScv), this::depart);
-        }
-
-        private void depart() {
-            jobs.leave(1);
-            if (jobs.present() >= servers) {
+        void depart() {
+            change(-1);
+            counts.served++;
+            if (present >= servers) {
                 serve();
             }
-            double chance = world.uniform();
-            for (Branch branch : branches) {
-                chance -= branch.probability();
-                if (chance < 0) {
-                    branch.to().arrive();
+            double left = chance.uniform();
+            for (int branch = 0; branch < next.length; branch++) {
+                left -= probabilities[branch];
+                if (left < 0) {
+                    next[branch].arrive();
                     return;
                 }
             }
-            exits += world.isMeasuring() ? 1 : 0;
+            exits++;
+        }
+
+        void change(int jobs) {
+            double time = now - countedUntil;
+            counts.jobTime += time * present;
+            counts.busyTime += time * Math.min(present, servers) * shareOfAServer;
+            counts.emptyTime += present == 0 ? time : 0;
+            countedUntil = now;
+            present += jobs;
+        }
+
+        private void serve() {
+            calendar.add(now + chance.time(services.mean(), services.scv()), number);
         }
     }
 }

@@ -26,13 +26,13 @@ final class Regulator {
     }
 
     void start() {
-        world.repeat(source.burstsPerSecond(), 1, this::takeBurst);
+        world.repeat(source.burstsPerSecond(), this::takeBurst);
     }
 
     private void takeBurst() {
-        long rows = world.burst(source.meanBurstRows());
+        long rows = world.chance().burst(source.meanBurstRows());
         open.enter(rows);
-        if (world.uniform() * open.present() < rows) {
+        if (world.chance().uniform() * open.present() < rows) {
             sampledBornSeconds = world.now();
         }
         if (open.present() >= source.batcher().maxRows()) {

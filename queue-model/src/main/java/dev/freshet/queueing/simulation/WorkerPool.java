@@ -77,7 +77,7 @@ final class WorkerPool {
         private void passOn(Block.Visit visit) {
             long output = 0;
             for (EtlQueue.Input input : queue.inputs()) {
-                output += world.multiply(visit.block().rowsFrom(input.from()), input.gain());
+                output += world.chance().multiply(visit.block().rowsFrom(input.from()), input.gain());
             }
             rows.leave(visit.rows());
             visit.block().output(queue.name(), output);

@@ -3,128 +3,109 @@ package dev.freshet.queueing.simulation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.freshet.queueing.GGm;
-import dev.freshet.queueing.MMmK;
-import dev.freshet.queueing.NetworkSolution;
 import dev.freshet.queueing.Oracle;
-import dev.freshet.queueing.Station;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /**
- * Simulates the oracle's models. A station at a load of 0.995 takes 160,000 services to forget its state, so a
- * short run cannot show its mean length. There the throughput and the other stations are compared; with {@code
- * -Dvisits=20000000}, which takes minutes, nearly all models settle.
+ * Simulates the oracle's models, and compares every figure. A build takes those that settle quickly. {@code
+ * -Dmodels=REGEX} takes those whose id it finds, however long they need: all 68 take some minutes.
  */
 class OracleSimulationTest {
-    private static final long SEED = 1;
-    private static final int RUNS = 12;
-    private static final int MAX_VISITS = Integer.getInteger("visits", 50_000);
-    private static final int MIN_VISITS = 5_000;
-    private static final int RELAXATIONS = 25;
+    private static final String MODELS = System.getProperty("models", "");
+    private static final int QUICK_VISITS = 150_000;
+    /** By Bonferroni's inequality, the whole oracle then fails a right simulator for about one seed in a hundred. */
+    private static final double CONFIDENCE = 1 - 0.01 / 2_500;
 
     private final List<Comparison> comparisons = new ArrayList<>();
-    private final List<Oracle> unsettled = new ArrayList<>();
-    private final List<Oracle> outOfReach = new ArrayList<>();
 
     private record Comparison(String what, Estimate simulated, double exact) {
-        double error() {
-            return Math.abs(simulated.mean() - exact);
+        boolean isWithin(double confidence) {
+            return Math.abs(simulated.mean() - exact) <= simulated.halfWidth(confidence) + 1e-9 * exact;
+        }
+
+        double vagueness() {
+            return simulated.standardError() / exact;
         }
     }
 
-    /** By Bonferroni's inequality, a right simulator fails this for about one seed in a hundred at most. */
     @Test
     void theOracleLiesWithinTheSimulatorsIntervals() throws IOException {
-        Oracle.stations().forEach(this::simulateStation);
-        Oracle.networks().forEach(this::simulateNetwork);
+        List<SimulationPlan> plans = Stream.concat(
+                        Oracle.stations().stream().map(SimulationPlan::ofStation),
+                        Oracle.networks().stream().map(SimulationPlan::ofNetwork))
+                .filter(plan -> MODELS.isEmpty()
+                        ? plan.visits() <= QUICK_VISITS
+                        : plan.model().id().matches(".*(" + MODELS + ").*"))
+                .toList();
+        plans.forEach(this::compare);
 
-        System.out.println(
-                comparisons.size() + " figures compared; in part: " + unsettled + "; not at all: " + outOfReach);
-        assertThat(unsettled.size() + outOfReach.size()).isLessThanOrEqualTo(33);
-        assertThat(outOfReach).hasSizeLessThanOrEqualTo(15);
-        double confidence = 1 - 0.01 / comparisons.size();
-        assertThat(comparisons.stream()
-                        .filter(each -> each.error() > each.simulated().halfWidth(confidence)))
-                .as("outside their intervals, with seed %d", SEED)
+        long within = comparisons.stream().filter(each -> each.isWithin(0.95)).count();
+        System.out.printf(
+                Locale.ROOT,
+                "%d models, %d figures, %d within their 95%% intervals, %d with a standard error over 5%%, the worst %.0f%%%n",
+                plans.size(),
+                comparisons.size(),
+                within,
+                comparisons.stream().filter(each -> each.vagueness() > 0.05).count(),
+                100 * comparisons.stream().mapToDouble(Comparison::vagueness).reduce(0, Math::max));
+        assertThat(comparisons)
+                .isNotEmpty()
+                .filteredOn(each -> !each.isWithin(CONFIDENCE))
+                .as("outside their intervals")
                 .isEmpty();
-        assertThat(comparisons.stream().filter(each -> each.simulated().standardError() > 0.1 * each.exact()))
+        assertThat(comparisons)
+                .filteredOn(each -> each.vagueness() > (MODELS.isEmpty() ? 0.1 : 0.33))
                 .as("too vague to say anything")
                 .isEmpty();
+        if (MODELS.isEmpty()) {
+            assertThat(plans).hasSizeGreaterThanOrEqualTo(35);
+            assertThat((double) within / comparisons.size()).isBetween(0.9, 0.99);
+        }
     }
 
-    private void simulateStation(Oracle model) {
-        Station station = model.station();
-        double needed = settlingTime(station);
-        Simulator simulator = simulator(needed, station.arrivalRate());
-        compareWhole(model, simulator.run(station, RUNS), model.expected(), needed <= simulator.duration());
-    }
-
-    private void simulateNetwork(Oracle model) {
-        NetworkSolution.Steady steady = (NetworkSolution.Steady) model.network().solve();
-        Map<String, Double> needs = new HashMap<>();
-        // A job that comes back keeps a station's memory alive for as many visits.
-        steady.stations()
-                .forEach((name, station) ->
-                        needs.put(name, settlingTime(station) * Math.max(1, steady.visitRatio(name))));
-        double needed = needs.values().stream().reduce(0.0, Math::max);
-        Simulator simulator = simulator(
-                needed,
-                steady.stations().values().stream()
-                        .mapToDouble(Station::arrivalRate)
-                        .sum());
-        double response = model.expected().at("/network/meanResponseTime").asDouble();
-        if (needed > simulator.duration() && simulator.duration() < RELAXATIONS * response) {
-            // The network would not even fill.
-            outOfReach.add(model);
+    private void compare(SimulationPlan plan) {
+        Oracle model = plan.model();
+        Simulator.Estimates simulated = plan.simulate();
+        if (!model.expected().has("network")) {
+            compare(model.id(), figures(simulated.stations().get(Simulator.LONE_STATION)), model.expected());
             return;
         }
-        Simulator.Estimates simulated = simulator.run(model.network(), RUNS);
-        compareWhole(model, simulated, model.expected().get("network"), needed <= simulator.duration());
+        Map<String, Estimate> whole = Map.of(
+                "throughput", simulated.throughput(),
+                "meanNumberInSystem", simulated.meanNumberInSystem(),
+                "meanResponseTime", simulated.meanResponseTime());
+        compare(model.id(), whole, model.expected().get("network"));
         for (JsonNode exact : model.expected().get("stations")) {
             String name = exact.get("name").asText();
-            double visits = exact.get("throughput").asDouble() * simulator.duration();
-            if (Objects.requireNonNull(needs.get(name)) <= simulator.duration() && visits >= 500) {
-                Estimate number =
-                        Objects.requireNonNull(simulated.meanNumberAt().get(name));
-                compare(model + " number at " + name, number, exact.get("meanNumberInSystem"));
+            compare(model.id() + " " + name, figures(simulated.stations().get(name)), exact);
+        }
+    }
+
+    private void compare(String place, Map<String, Estimate> figures, JsonNode expected) {
+        expected.forEachEntry((name, exact) -> {
+            if (name.endsWith("Probability") && exact.asDouble() < SimulationPlan.LEAST_CHANCE) {
+                assertThat(figures.get(name).mean()).as("%s %s", place, name).isZero();
+            } else if (exact.isNumber()) {
+                comparisons.add(new Comparison(place + " " + name, figures.get(name), exact.asDouble()));
             }
-        }
+        });
     }
 
-    private void compareWhole(Oracle model, Simulator.Estimates simulated, JsonNode exact, boolean settled) {
-        compare(model + " throughput", simulated.throughput(), exact.get("throughput"));
-        if (settled) {
-            compare(model + " number", simulated.meanNumberInSystem(), exact.get("meanNumberInSystem"));
-        } else {
-            unsettled.add(model);
-        }
-    }
-
-    private void compare(String what, Estimate simulated, JsonNode exact) {
-        comparisons.add(new Comparison(what, simulated, exact.asDouble()));
-    }
-
-    /** Picks the duration from the model alone, before any result is seen. One that cannot settle gets a short run. */
-    private static Simulator simulator(double neededDuration, double visitRate) {
-        boolean affordable = neededDuration * visitRate <= MAX_VISITS;
-        double least = (affordable ? MIN_VISITS : MAX_VISITS / 5) / visitRate;
-        return new Simulator(SEED, affordable ? Math.max(least, neededDuration) : least);
-    }
-
-    /** Many times the time in which a station forgets its state. */
-    private static double settlingTime(Station station) {
-        double services = Math.pow(1 - Math.sqrt(station.load()), -2);
-        if (station instanceof MMmK finite) {
-            services = Math.min(services, Math.pow(finite.capacity() - finite.servers(), 2));
-        } else if (station instanceof GGm general) {
-            services *= 1 + general.serviceScv();
-        }
-        return RELAXATIONS * Math.max(1, services / station.servers()) / station.serviceRate();
+    private static Map<String, Estimate> figures(Simulator.AtStation station) {
+        return Map.of(
+                "utilisation", station.utilisation(),
+                "throughput", station.throughput(),
+                "visitRatio", station.visitRatio(),
+                "meanNumberInSystem", station.meanNumberInSystem(),
+                "meanResponseTime", station.meanResponseTime(),
+                "emptyProbability", station.emptyProbability(),
+                "waitProbability", station.waitProbability(),
+                "blockingProbability", station.blockingProbability());
     }
 }

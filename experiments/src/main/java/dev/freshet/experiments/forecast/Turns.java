@@ -1,0 +1,67 @@
+package dev.freshet.experiments.forecast;
+
+import static dev.freshet.experiments.forecast.ForecastExperiment.FITTED_PERCENT;
+import static java.util.Objects.requireNonNull;
+
+import dev.freshet.adsa.forecast.Fit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/**
+ * One kind of source on one site. A machine's speed drifts from second to second, and state grows. So the loads and an
+ * overload take short turns, and the turns of each are added up.
+ */
+final class Turns {
+    private static final List<Integer> ROUND = List.of(10, FITTED_PERCENT, 70, 25, FITTED_PERCENT, 55);
+    private static final double OVERLOAD = 1.5;
+
+    private final Site site;
+    private final Arrivals arrivals;
+    private final double seconds;
+    private final Map<Integer, List<Fit>> byPercent = new TreeMap<>();
+    private final double firstGuess;
+    private double overloadRows;
+    private double overloadSeconds;
+
+    Turns(Site site, Arrivals arrivals, double seconds, double guessedCapacity) {
+        this.site = site;
+        this.arrivals = arrivals;
+        this.seconds = seconds;
+        this.firstGuess = guessedCapacity;
+    }
+
+    Arrivals arrivals() {
+        return arrivals;
+    }
+
+    void takeRound() throws InterruptedException {
+        for (int percent : ROUND) {
+            Fit turn = site.run(arrivals, expectedCapacity() * percent / 100, seconds);
+            byPercent.computeIfAbsent(percent, first -> new ArrayList<>()).add(turn);
+        }
+        Site.Loading overload = site.load(arrivals, OVERLOAD * expectedCapacity(), seconds);
+        overloadRows += (double) overload.rows();
+        overloadSeconds += overload.seconds();
+    }
+
+    /** The throughput under all the overloads. */
+    double capacity() {
+        return overloadRows / overloadSeconds;
+    }
+
+    Set<Integer> percents() {
+        return byPercent.keySet();
+    }
+
+    List<Fit> at(int percent) {
+        return requireNonNull(byPercent.get(percent));
+    }
+
+    /** The first guess counts as one turn. */
+    private double expectedCapacity() {
+        return (overloadRows + firstGuess * seconds) / (overloadSeconds + seconds);
+    }
+}
