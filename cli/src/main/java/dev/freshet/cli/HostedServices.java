@@ -5,13 +5,18 @@ import dev.freshet.records.net.Secret;
 import dev.freshet.warehouse.Warehouse;
 import dev.freshet.warehouse.WarehouseSettings;
 import dev.freshet.warehouse.jdbc.JdbcWarehouse;
+import dev.freshet.warehouse.soap.ServicesClient;
 import dev.freshet.warehouse.soap.TableServices;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.util.Optional;
 
-/** The warehouse and its table services, within this process. */
-record HostedServices(URI address, String warehouse) {
+/** The warehouse and its table services, as a process that hosts or calls them sees them. */
+record HostedServices(URI address, ServicesClient client, String warehouse) {
+    static HostedServices elsewhere(Deployment deployment, URI address) {
+        return new HostedServices(address, deployment.client(address), "the table services at " + address);
+    }
+
     /** For a staging area in another process, which shares no token with them but the pipeline's. */
     static HostedServices forOthers(Deployment deployment, InetSocketAddress listen, Resources resources) {
         return start(deployment, listen, Optional.empty(), resources);
@@ -32,6 +37,6 @@ record HostedServices(URI address, String warehouse) {
                 resources.add(TableServices.start(warehouse, settings, deployment.services(listen, ownerToken)));
         hold.confide(ownerToken);
         hold.announce(services.address().toString());
-        return new HostedServices(services.address(), warehouse.description());
+        return new HostedServices(services.address(), services.client(), warehouse.description());
     }
 }

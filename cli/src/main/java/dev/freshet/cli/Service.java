@@ -29,7 +29,6 @@ final class Service implements AutoCloseable {
 
     private final Resources resources;
     private final HostedServices services;
-    private final ServicesClient client;
     private final StagingArea staging;
     private final Secret ownToken = Secret.random();
 
@@ -49,12 +48,9 @@ final class Service implements AutoCloseable {
         new PendingChange(deployment.folder().path()).finish(deployment::remodeling);
         services = deployment
                 .remoteServices()
-                .map(remote -> new HostedServices(remote, "the table services at " + remote))
+                .map(remote -> HostedServices.elsewhere(deployment, remote))
                 .orElseGet(() -> HostedServices.forThisProcess(deployment, servicesListen, resources));
-        client = deployment
-                .remoteServices()
-                .map(deployment::client)
-                .orElseGet(() -> deployment.localClient(services.address()));
+        ServicesClient client = services.client();
         StagingSettings settings = new StagingSettings(deployment.folder().path(), listen, security, mode);
         staging = resources.add(
                 StagingArea.start(deployment.plan(), client, client, settings, deployment.takeover(true)));
@@ -96,7 +92,7 @@ final class Service implements AutoCloseable {
     }
 
     ServicesClient client() {
-        return client;
+        return services.client();
     }
 
     String warehouse() {

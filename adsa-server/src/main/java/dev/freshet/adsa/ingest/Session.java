@@ -16,6 +16,9 @@ import org.slf4j.LoggerFactory;
 public final class Session {
     static final int STANDING_CREDIT_BYTES = 32 << 10;
 
+    /** Credit goes back in lumps, since a frame for each small block would cost as much as the block did. */
+    static final int LEAST_RETURNED_BYTES = STANDING_CREDIT_BYTES / 8;
+
     private static final Logger LOG = LoggerFactory.getLogger(Session.class);
 
     private final Ingest ingest;
@@ -23,6 +26,7 @@ public final class Session {
     private final FrameReader frames = new FrameReader();
     private @Nullable Admitted admitted;
     private int credit;
+    private int unreturnedCredit;
     /** The size of the block that was asked for and has not come yet, else 0. */
     private int askedBytes;
 
@@ -105,12 +109,28 @@ public final class Session {
 
     private void take(Admitted peer, byte[] block) {
         ingest.check.check(block, peer.sender(), peer.writable);
-        int bytes = granted ? askedBytes : block.length;
-        Runnable release = granted ? () -> ingest.pool.repay(bytes) : () -> extendCredit(bytes);
-        credit -= granted ? 0 : bytes;
+        Runnable release = granted ? spendGrant() : spendCredit(block.length);
         granted = false;
         askedBytes = 0;
-        ingest.log.offer(peer, block, () -> ingest.owner.execute(release));
+        ingest.log.offer(peer, block, release);
+    }
+
+    /** Returns what gives it back, from any thread. */
+    private Runnable spendGrant() {
+        int bytes = askedBytes;
+        return () -> ingest.owner.execute(() -> ingest.pool.repay(bytes));
+    }
+
+    /** Likewise. The log releases a sender's blocks in order, so one of them can give back for those before it. */
+    private Runnable spendCredit(int bytes) {
+        credit -= bytes;
+        unreturnedCredit += bytes;
+        if (unreturnedCredit < LEAST_RETURNED_BYTES) {
+            return () -> {};
+        }
+        int returned = unreturnedCredit;
+        unreturnedCredit = 0;
+        return () -> ingest.owner.execute(() -> extendCredit(returned));
     }
 
     private void extendCredit(int bytes) {

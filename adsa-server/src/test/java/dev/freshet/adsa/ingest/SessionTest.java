@@ -37,13 +37,18 @@ class SessionTest {
     }
 
     @Test
-    void standingCreditComesBackOnlyWhenTheLogLetsGo() {
+    void standingCreditComesBackInLumpsAndOnlyWhenTheLogLetsGo() {
         byte[] block = emptyBlock("a");
-        Client client = new Client().hello("a").say(new Frame.Data(block));
+        int lump = Session.LEAST_RETURNED_BYTES / block.length + 1;
+        Client client = new Client().hello("a");
+        for (int sent = 0; sent < lump; sent++) {
+            client.say(new Frame.Data(block));
+        }
+        releases.subList(0, lump - 1).forEach(Runnable::run);
         assertThat(client.heard).containsExactly(new Frame.Credit(Session.STANDING_CREDIT_BYTES));
 
-        releases.get(0).run();
-        assertThat(client.heard).endsWith(new Frame.Credit(block.length));
+        releases.get(lump - 1).run();
+        assertThat(client.heard).endsWith(new Frame.Credit(lump * block.length));
     }
 
     @Test

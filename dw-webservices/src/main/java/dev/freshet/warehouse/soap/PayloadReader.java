@@ -27,10 +27,12 @@ final class PayloadReader {
     private final String root;
 
     PayloadReader(ServiceName service, Message message) throws XMLStreamException {
-        if (!message.hasPayload()) {
-            throw mistake("the SOAP body is empty");
-        }
-        this.in = message.readPayload();
+        this(service, payloadOf(message));
+    }
+
+    /** The reader stands on the root's start tag. */
+    PayloadReader(ServiceName service, XMLStreamReader in) throws XMLStreamException {
+        this.in = in;
         this.root = in.getLocalName();
         if (!service.namespace().equals(in.getNamespaceURI())) {
             throw mistake(quote(root) + " must be in the namespace " + service.namespace() + ", not "
@@ -117,6 +119,13 @@ final class PayloadReader {
         while (in.hasNext()) {
             in.next();
         }
+    }
+
+    private static XMLStreamReader payloadOf(Message message) throws XMLStreamException {
+        if (!message.hasPayload()) {
+            throw mistake("the SOAP body is empty");
+        }
+        return message.readPayload();
     }
 
     private @Nullable Base64Data attachment() throws XMLStreamException {

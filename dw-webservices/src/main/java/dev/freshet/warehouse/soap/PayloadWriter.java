@@ -98,15 +98,24 @@ final class PayloadWriter {
                 .end();
     }
 
-    /** Ends the open elements. */
     Message toMessage() {
+        return Messages.createUsingPayload(finish(), SOAPVersion.SOAP_11);
+    }
+
+    /** The body as its receiver would see it, with no envelope and no text in between. */
+    PayloadReader toReader(ServiceName service) throws XMLStreamException {
+        XMLStreamReader payload = finish();
+        payload.nextTag();
+        return new PayloadReader(service, payload);
+    }
+
+    private XMLStreamReader finish() {
         while (depth > 0) {
             end();
         }
         try {
             out.writeEndDocument();
-            XMLStreamReader payload = buffer.readAsXMLStreamReader();
-            return Messages.createUsingPayload(payload, SOAPVersion.SOAP_11);
+            return buffer.readAsXMLStreamReader();
         } catch (XMLStreamException e) {
             throw new IllegalStateException("a buffer in memory has failed", e);
         }

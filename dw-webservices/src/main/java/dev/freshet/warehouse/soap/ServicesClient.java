@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 public final class ServicesClient implements LoadTarget, Views {
     private static final int LARGE_PART_BYTES = 256 << 10;
 
-    private final SoapCaller caller;
+    private final Caller caller;
 
     /**
      * A client of the services at an address such as {@code http://127.0.0.1:7421}. It connects at its first call.
@@ -34,7 +34,11 @@ public final class ServicesClient implements LoadTarget, Views {
      * @param tls from {@link Tls#client}; null to trust what the JDK trusts
      */
     public ServicesClient(URI address, @Nullable SSLContext tls, @Nullable Secret token) {
-        this.caller = new SoapCaller(address, tls, token);
+        this(new HttpCaller(address, tls, token));
+    }
+
+    ServicesClient(Caller caller) {
+        this.caller = caller;
     }
 
     @Override
@@ -52,7 +56,7 @@ public final class ServicesClient implements LoadTarget, Views {
         return caller.call(
                 ServiceName.WAREHOUSE,
                 request,
-                SoapCaller.Mode.TRANSACTION,
+                Caller.Mode.TRANSACTION,
                 reply -> new Claim(reply.number("fence"), reply.number("position"), reply.number("stagedMicros")));
     }
 
@@ -65,7 +69,7 @@ public final class ServicesClient implements LoadTarget, Views {
                 .number("from", id.from())
                 .number("number", id.number())
                 .binary("part", () -> new ByteArrayInputStream(part));
-        SoapCaller.Mode mode = part.length < LARGE_PART_BYTES ? SoapCaller.Mode.STAGE : SoapCaller.Mode.STAGE_LARGE;
+        Caller.Mode mode = part.length < LARGE_PART_BYTES ? Caller.Mode.STAGE : Caller.Mode.STAGE_LARGE;
         caller.call(table, request, mode, PayloadReader::root);
     }
 
@@ -82,7 +86,7 @@ public final class ServicesClient implements LoadTarget, Views {
                 .text("name", table)
                 .number("parts", count)
                 .end());
-        return caller.call(ServiceName.WAREHOUSE, request, SoapCaller.Mode.TRANSACTION, reply -> {
+        return caller.call(ServiceName.WAREHOUSE, request, Caller.Mode.TRANSACTION, reply -> {
             boolean partsMissing = reply.flag("partsMissing");
             CommitResult result = new CommitResult(reply.number("refusedRows"));
             return partsMissing ? Optional.empty() : Optional.of(result);
@@ -97,7 +101,7 @@ public final class ServicesClient implements LoadTarget, Views {
                 .text("group", refresh.group())
                 .text("logId", refresh.logId())
                 .number("fence", refresh.fence());
-        return caller.call(ServiceName.WAREHOUSE, request, SoapCaller.Mode.TRANSACTION, reply -> reply.flag("changed"));
+        return caller.call(ServiceName.WAREHOUSE, request, Caller.Mode.TRANSACTION, reply -> reply.flag("changed"));
     }
 
     @Override
@@ -107,7 +111,7 @@ public final class ServicesClient implements LoadTarget, Views {
                 .text("name", table)
                 .number("freshMicros", micros)
                 .end());
-        caller.call(ServiceName.WAREHOUSE, request, SoapCaller.Mode.TRANSACTION, PayloadReader::root);
+        caller.call(ServiceName.WAREHOUSE, request, Caller.Mode.TRANSACTION, PayloadReader::root);
     }
 
     /** As {@link Warehouse#query}. */
@@ -125,7 +129,7 @@ public final class ServicesClient implements LoadTarget, Views {
     }
 
     private void read(PayloadWriter request, ResultSink sink) {
-        caller.call(ServiceName.WAREHOUSE, request, SoapCaller.Mode.QUERY, reply -> {
+        caller.call(ServiceName.WAREHOUSE, request, Caller.Mode.QUERY, reply -> {
             try (InputStream result = reply.binary("result")) {
                 ResultCodec.read(result, sink);
             }

@@ -9,7 +9,6 @@ import com.sun.xml.ws.api.server.InstanceResolver;
 import com.sun.xml.ws.api.server.WSEndpoint;
 import com.sun.xml.ws.util.Pool;
 import dev.freshet.records.FreshetException;
-import dev.freshet.records.Heap;
 import dev.freshet.records.Messages;
 import dev.freshet.warehouse.WarehouseException;
 import jakarta.xml.ws.Provider;
@@ -18,17 +17,13 @@ import jakarta.xml.ws.ServiceMode;
 import jakarta.xml.ws.WebServiceProvider;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.concurrent.atomic.AtomicReference;
 import javax.xml.stream.XMLStreamException;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * One Metro endpoint. It is fed from here rather than by Metro's HTTP adapter, which answers a message that it cannot
  * parse with an empty reply and a stack trace in the log.
  */
 final class SoapEndpoint {
-    private static final Logger LOG = LoggerFactory.getLogger(SoapEndpoint.class);
     /** Under this name a packet holds the call that is to be closed once its reply is sent. */
     private static final String CALL = Operations.Call.class.getName();
 
@@ -106,7 +101,7 @@ final class SoapEndpoint {
     @ServiceMode(Service.Mode.MESSAGE)
     public static final class Implementor implements Provider<Packet> {
         private final Operations operations;
-        private final AtomicReference<String> lastLogged = new AtomicReference<>("");
+        private final Surprises surprises = new Surprises();
 
         Implementor(Operations operations) {
             this.operations = operations;
@@ -125,14 +120,7 @@ final class SoapEndpoint {
             } catch (FreshetException e) {
                 return Faults.toMessage(operations.name(), e);
             } catch (RuntimeException | OutOfMemoryError e) {
-                Heap.escalateIfRanOut(e);
-                // A loader repeats its call for as long as it fails.
-                if (!e.toString().equals(lastLogged.getAndSet(e.toString()))) {
-                    LOG.error("a call to {} has failed", operations.name().path(), e);
-                }
-                String reason = "the table services met an unexpected error; their log has it";
-                return Faults.toMessage(
-                        operations.name(), new WarehouseException(WarehouseException.Kind.HALT, reason));
+                return Faults.toMessage(operations.name(), surprises.report(operations.name(), e));
             }
         }
 

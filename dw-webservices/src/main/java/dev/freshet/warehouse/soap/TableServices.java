@@ -14,6 +14,7 @@ import dev.freshet.warehouse.WarehouseSettings;
 import dev.freshet.warehouse.load.WarehouseTarget;
 import java.io.IOException;
 import java.net.URI;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ArrayBlockingQueue;
@@ -32,7 +33,7 @@ public final class TableServices implements AutoCloseable {
 
     private static final int MAX_WAITING_REQUESTS = 1_024;
     private static final long IDLE_THREAD_SECONDS = 30;
-    private static final long CLOSE_WAIT_SECONDS = 5;
+    private static final Duration CLOSE_WAIT = Duration.ofSeconds(5);
 
     static {
         // The JDK's server reads these once, from system properties alone. With Nagle's algorithm a call takes 45 ms.
@@ -43,6 +44,7 @@ public final class TableServices implements AutoCloseable {
     private final HttpServer server;
     private final ExecutorService threads;
     private final AdmissionDeadline deadline;
+    private final LocalCaller local;
     private final Warehouse warehouse;
     private final WarehouseTarget target;
     private final URI address;
@@ -51,12 +53,14 @@ public final class TableServices implements AutoCloseable {
             HttpServer server,
             ExecutorService threads,
             AdmissionDeadline deadline,
+            LocalCaller local,
             Warehouse warehouse,
             WarehouseTarget target,
             URI address) {
         this.server = server;
         this.threads = threads;
         this.deadline = deadline;
+        this.local = local;
         this.warehouse = warehouse;
         this.target = target;
         this.address = address;
@@ -88,6 +92,7 @@ public final class TableServices implements AutoCloseable {
                 server,
                 threads,
                 deadline,
+                new LocalCaller(services),
                 warehouse,
                 target,
                 address(settings, server.getAddress().getPort()));
@@ -98,15 +103,22 @@ public final class TableServices implements AutoCloseable {
         return address;
     }
 
+    /** A client for this process. It needs no token, and no socket. */
+    public ServicesClient client() {
+        return new ServicesClient(local);
+    }
+
     /** Cuts the connections, and gives calls in flight a moment to leave the database. */
     @Override
     public void close() {
         server.stop(0);
+        local.stop();
         deadline.close();
         warehouse.cancelRefreshes();
         threads.shutdown();
         try {
-            if (!threads.awaitTermination(CLOSE_WAIT_SECONDS, TimeUnit.SECONDS)) {
+            local.awaitCalls(CLOSE_WAIT);
+            if (!threads.awaitTermination(CLOSE_WAIT.toSeconds(), TimeUnit.SECONDS)) {
                 threads.shutdownNow();
             }
         } catch (InterruptedException e) {

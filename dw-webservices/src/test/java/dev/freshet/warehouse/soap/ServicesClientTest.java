@@ -28,6 +28,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The client against the services, over a socket. */
 class ServicesClientTest {
@@ -52,8 +54,10 @@ class ServicesClientTest {
         services.close();
     }
 
-    @Test
-    void rowsAndRejectsReachTheWarehouse() {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void rowsAndRejectsReachTheWarehouse(boolean withinTheProcess) {
+        client = withinTheProcess ? services.client() : client;
         try (GroupLoader loader = open()) {
             loader.add("sales", Samples.sales(0, 70_000));
             loader.add("stock", Samples.pack(Samples.STOCK).add("nut", 3L).build());
@@ -69,6 +73,22 @@ class ServicesClientTest {
         try (GroupLoader again = open()) {
             assertThat(again.position()).isEqualTo(1);
         }
+    }
+
+    @Test
+    void aCallWithinTheProcessHaltsAtAnUnexpectedErrorAndEndsWithTheServices() {
+        client = services.client();
+        try (GroupLoader loader = open()) {
+            Stream.generate(() -> new IllegalStateException("a bug")).limit(100).forEach(warehouse.failures::add);
+            loader.add("sales", Samples.sales(0, 50));
+            loader.complete(1, 5, true);
+            Heard.until(() -> loader.status().state() == LoadStatus.State.HALTED);
+
+            services.close();
+            warehouse.failures.clear();
+            Heard.until(() -> loader.status().state() == LoadStatus.State.OUTAGE);
+        }
+        assertThat(warehouse.rows(Samples.SALES)).isEmpty();
     }
 
     @Test

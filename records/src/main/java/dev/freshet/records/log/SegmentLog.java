@@ -108,6 +108,12 @@ public final class SegmentLog implements AutoCloseable {
         return first() < newest.first();
     }
 
+    /** Whether {@link #trimThrough} that record would free anything. For any thread. */
+    public boolean isTrimmableThrough(long number) {
+        Long next = segments.higherKey(first());
+        return next != null && next - 1 <= number;
+    }
+
     /** How much more fits the bound. Any amount fits a log that cannot shrink, or it would wait for ever. */
     public long roomInBytes() {
         return sizeInBytes() < segmentBytes || appended < first() ? Long.MAX_VALUE : maxBytes - sizeInBytes();
@@ -151,9 +157,7 @@ public final class SegmentLog implements AutoCloseable {
     /** Deletes the segments that hold nothing after that record. */
     public void trimThrough(long number) {
         try {
-            for (Long next = segments.higherKey(first());
-                    next != null && next - 1 <= number;
-                    next = segments.higherKey(next)) {
+            while (isTrimmableThrough(number)) {
                 Segment oldest = segments.pollFirstEntry().getValue();
                 olderBytes -= oldest.recordBytes();
                 disk.delete(oldest.name());

@@ -85,7 +85,7 @@ public final class Spool implements Outbox, AutoCloseable {
         synced = appended;
     }
 
-    /** Calls back, on the shipper's thread, when there may be something to {@link #trim}. */
+    /** Calls back, on the shipper's thread, when there is something to {@link #trim}. */
     public void onStaged(Runnable listener) {
         onStaged = listener;
     }
@@ -116,7 +116,9 @@ public final class Spool implements Outbox, AutoCloseable {
     @Override
     public void staged(long sequence) {
         staged = sequence;
-        onStaged.run();
+        if (log.isTrimmableThrough(sequence)) {
+            onStaged.run();
+        }
     }
 
     @Override

@@ -47,6 +47,8 @@ final class MysqlWriter implements TableWriter {
     private final LoadData loadData;
     /** Whether rows that only accumulate have, so far, each had a key of their own. */
     private boolean keysLookNew;
+    /** Whether rows were changed or removed since the table's definition was last confirmed. */
+    private boolean unconfirmed;
 
     MysqlWriter(Transaction transaction, StoredTable stored, Product product, LoadData loadData) throws SQLException {
         this.spec = stored.spec();
@@ -60,11 +62,12 @@ final class MysqlWriter implements TableWriter {
         this.canReplace = !stored.rowsAreShared();
         this.product = product;
         this.loadData = loadData;
-        this.keysLookNew = loadable && spec.writes() == TableSpec.Writes.UPSERTS;
+        this.keysLookNew = spec.writes() == TableSpec.Writes.UPSERTS;
     }
 
     @Override
     public void delete(Transaction transaction, RowPack keys) throws SQLException {
+        unconfirmed = true;
         runByKey(transaction, "DELETE", keys, Statements.UPDATE);
     }
 
@@ -93,16 +96,18 @@ final class MysqlWriter implements TableWriter {
     /** REPLACE is twice as fast, but resets the columns that it does not name and sets off cascades. */
     @Override
     public void merge(Transaction transaction, RowPack rows) throws SQLException {
+        RowPack stored = asStored(rows);
+        if (canReplace && tryAddAsNew(transaction, stored)) {
+            return;
+        }
+        unconfirmed = true;
         if (canReplace) {
-            RowPack stored = asStored(rows);
-            if (!tryLoadAsNew(transaction, stored)) {
-                write(transaction, stored, true);
-            }
+            write(transaction, stored, true);
         } else {
             writeValues(
                     transaction,
                     "INSERT",
-                    asStored(rows),
+                    stored,
                     product.onDuplicateKey(spec.schema().names()));
         }
     }
@@ -110,6 +115,7 @@ final class MysqlWriter implements TableWriter {
     /** A row that wants a unique value which a later row gives up gets another turn, for as long as that helps. */
     @Override
     public void updatePresent(Transaction transaction, RowPack rows) throws SQLException {
+        unconfirmed = true;
         Statements.RowText assignments = terms(rows, spec.schema().names(), " = ", ", ");
         Statements.RowText hasKey = hasKey(asStored(rows));
         List<Integer> waiting = IntStream.range(0, rows.size()).boxed().toList();
@@ -154,19 +160,22 @@ final class MysqlWriter implements TableWriter {
     /** A unique key or a column added a moment ago would make the means chosen at the inspection destroy data. */
     @Override
     public void confirmUnaltered(Transaction transaction) throws SQLException {
-        if (!definition.equals(MysqlTables.definition(transaction, spec.name()))) {
+        if (unconfirmed && !definition.equals(MysqlTables.definition(transaction, spec.name()))) {
             throw new SQLTransientException("table " + Messages.quote(spec.name()) + " has just been altered");
         }
+        unconfirmed = false;
     }
 
-    /** A plain load is a tenth faster than REPLACE. Where it skips a row, REPLACE mends that, and serves from then on. */
-    private boolean tryLoadAsNew(Transaction transaction, RowPack rows) throws SQLException {
+    /** Adding is a tenth faster than REPLACE, and harms no row. Where it fails, REPLACE mends that and serves from then on. */
+    private boolean tryAddAsNew(Transaction transaction, RowPack rows) throws SQLException {
         try {
-            return keysLookNew && loadData.tryLoad(transaction, table, rows, false);
-        } catch (SQLDataException skippedOrAltered) {
+            if (keysLookNew) {
+                write(transaction, rows, false);
+            }
+        } catch (SQLDataException | SQLIntegrityConstraintViolationException skippedOrRefused) {
             keysLookNew = false;
-            return false;
         }
+        return keysLookNew;
     }
 
     private void runByKey(Transaction transaction, String verb, RowPack keys, Statements.Execution execution)

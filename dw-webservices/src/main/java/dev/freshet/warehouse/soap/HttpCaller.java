@@ -32,36 +32,12 @@ import javax.xml.stream.XMLStreamException;
 import org.jspecify.annotations.Nullable;
 import org.jvnet.mimepull.MIMEParsingException;
 
-/** Makes SOAP calls through Metro from any thread, and says of each failure whether it is worth trying again. */
-final class SoapCaller {
+/** Makes SOAP calls through Metro and HTTP, and says of each failure whether it is worth trying again. */
+final class HttpCaller implements Caller {
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(5);
     private static final int CHUNK_BYTES = 64 << 10;
 
-    /** How a call is sent, and how long its reply may take. */
-    enum Mode {
-        /** A small part. */
-        STAGE(Duration.ofMinutes(1), false),
-        /** In chunks, which saves copying it. That costs a millisecond, in which the JDK probes the connection. */
-        STAGE_LARGE(Duration.ofMinutes(1), true),
-        /** A call that takes longer is taken for lost, and repeated. The repeat waits for it in the database. */
-        TRANSACTION(Duration.ofMinutes(10), false),
-        /** With no limit: somebody is watching. */
-        QUERY(Duration.ZERO, false);
-
-        private final int timeoutMillis;
-        private final boolean chunked;
-
-        Mode(Duration timeout, boolean chunked) {
-            this.timeoutMillis = (int) timeout.toMillis();
-            this.chunked = chunked;
-        }
-    }
-
     private record Route(ServiceName service, Mode mode) {}
-
-    interface ReplyReader<T> {
-        T read(PayloadReader reply) throws XMLStreamException, IOException;
-    }
 
     private final String origin;
     private final @Nullable SSLSocketFactory sockets;
@@ -69,7 +45,7 @@ final class SoapCaller {
     /** A dispatch serves one call at a time, so a route has as many as it once had calls in flight. */
     private final Map<Route, Deque<Dispatch<Message>>> idleDispatches = new ConcurrentHashMap<>();
 
-    SoapCaller(URI address, @Nullable SSLContext tls, @Nullable Secret token) {
+    HttpCaller(URI address, @Nullable SSLContext tls, @Nullable Secret token) {
         String scheme = address.getScheme();
         if (!("http".equals(scheme) || "https".equals(scheme))
                 || address.getHost() == null
@@ -92,7 +68,8 @@ final class SoapCaller {
         return token;
     }
 
-    <T> T call(ServiceName service, PayloadWriter request, Mode mode, ReplyReader<T> reader) {
+    @Override
+    public <T> T call(ServiceName service, PayloadWriter request, Mode mode, ReplyReader<T> reader) {
         Message reply = send(new Route(service, mode), request);
         try {
             if (reply.isFault()) {
@@ -111,14 +88,12 @@ final class SoapCaller {
         Deque<Dispatch<Message>> idle = idleDispatches.computeIfAbsent(route, unused -> new ConcurrentLinkedDeque<>());
         Dispatch<Message> dispatch =
                 Objects.requireNonNullElseGet(idle.pollFirst(), () -> newDispatch(route.service(), route.mode()));
-
         try {
             Message reply = dispatch.invoke(request.toMessage());
             if (reply == null) {
                 throw new WebServiceException("the reply is empty");
             }
             return reply;
-
         } catch (WebServiceException e) {
             throw explain(e, route.service());
         } finally {
