@@ -20,6 +20,8 @@ import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -58,27 +60,45 @@ class AgentTest {
             """;
 
     private static final int ACCOUNTS = 5_000;
-    private static final int KILLS = 3;
+    /** Half of them from the start of the copies, and half after their end. Each costs a JVM. */
+    private static final int KILLS = Integer.getInteger("freshet.kills", 2);
+
+    @TempDir
+    private static Path shop;
+
+    private static String shopAddress;
+    private static FreshetProcess shopAgent;
 
     @TempDir
     private Path folder;
 
+    /** An agent takes seconds to say that its service is down, so this one starts early and waits beside other tests. */
+    @BeforeAll
+    static void startAnAgentWithNoService() throws IOException {
+        Path pipeline = Files.writeString(shop.resolve("shop.yaml"), FILES);
+        Files.writeString(Files.createDirectory(shop.resolve("in")).resolve("a.csv"), "id\n1\n");
+        shopAddress = FreshetProcess.freeAddress();
+        shopAgent = new FreshetProcess(shop, Freshet.class, "agent", pipeline, "--to", shopAddress);
+    }
+
+    @AfterAll
+    static void killIt() {
+        shopAgent.close();
+    }
+
     @Test
     void itWaitsForAServiceThatIsDownAndStopsCleanly() throws Exception {
-        Path pipeline = Files.writeString(folder.resolve("shop.yaml"), FILES);
-        Path file =
-                Files.writeString(Files.createDirectory(folder.resolve("in")).resolve("a.csv"), "id\n1\n");
-        String address = FreshetProcess.freeAddress();
-        try (FreshetProcess agent = FreshetProcess.serving(folder, "agent", pipeline, "--to", address)) {
-            assertThat(agent.output()).contains("cannot reach the staging area");
-            for (String expected : List.of("1", "2")) {
-                try (Serving service = new Serving("run", pipeline, "--listen", address)) {
-                    awaitRows(pipeline, "select count(*) from sales", List.of(expected));
-                }
-                Files.writeString(file, "2\n", StandardOpenOption.APPEND);
+        Path pipeline = shop.resolve("shop.yaml");
+        await().atMost(Duration.ofMinutes(1))
+                .untilAsserted(
+                        () -> assertThat(shopAgent.output()).contains("cannot reach the staging area", "ready: "));
+        for (String expected : List.of("1", "2")) {
+            try (Serving service = new Serving("run", pipeline, "--listen", shopAddress)) {
+                awaitRows(pipeline, "select count(*) from sales", List.of(expected));
             }
-            assertThat(agent.terminate()).as(agent.output()).isZero();
+            Files.writeString(shop.resolve("in/a.csv"), "2\n", StandardOpenOption.APPEND);
         }
+        assertThat(shopAgent.terminate()).as(shopAgent.output()).isZero();
     }
 
     @Test
@@ -144,13 +164,16 @@ class AgentTest {
                 Random kills = new Random(6);
                 for (int kill = 0; kill < KILLS; kill++) {
                     try (FreshetProcess agent = FreshetProcess.serving(folder, "agent", pipeline)) {
-                        int step = workload.steps.get() + kills.nextInt(20 + 200 * kill);
+                        if (kill == KILLS / 2) {
+                            awaitRows(pipeline, "select count(*) > 0 from audit", List.of("true"));
+                        }
+                        int step = workload.steps.get() + kills.nextInt(40);
                         await().atMost(Duration.ofMinutes(1))
+                                .pollInterval(Duration.ofMillis(5))
                                 .until(() -> workload.steps.get() > step || working.isDone());
                     }
                 }
                 try (Serving agent = new Serving("agent", pipeline)) {
-                    awaitRows(pipeline, "select count(*) > 0 from audit", List.of("true"));
                     String books = "select (select sum(balance) from accounts) - (select sum(amount) from entries)";
                     for (int look = 0; look < 10; look++) {
                         assertThat(Invocation.rows(pipeline, books)).containsExactly("0.00");

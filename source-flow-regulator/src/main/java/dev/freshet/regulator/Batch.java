@@ -104,7 +104,7 @@ final class Batch {
             int head = at;
             ChangesBuilder rows = builders.apply((int) number(head));
             at += HEAD_BYTES;
-            for (int column = 0; column < rows.width(); column++) {
+            for (int column = 0, width = rows.width(); column < width; column++) {
                 at = copy(at, rows.column(column));
             }
             rows.endRow(Op.ofCode(bytes[head]), number(head + CELL_BYTES), ChangesBuilder.UNKNOWN);

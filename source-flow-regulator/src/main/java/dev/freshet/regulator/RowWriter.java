@@ -66,16 +66,11 @@ public final class RowWriter {
     /** The number {@code unscaled} × 10<sup>-scale</sup>: 1250 at scale 2 is 12.50. */
     public RowWriter putDecimal(long unscaled, int scale) {
         Type type = next();
-        long padding = (long) type.scale() - scale;
-        if (type.isExactNumber() && padding == 0) {
-            return append(type, true, "a number", unscaled);
-        } else if (type.isExactNumber()
-                && padding > 0
-                && padding <= Decimals.LONG_DIGITS
-                && Decimals.fits(unscaled, Decimals.LONG_DIGITS - (int) padding)) {
-            return append(type, true, "a number", unscaled * Decimals.powerOfTen((int) padding));
+        if (scale == 0 && (type.kind() == Kind.BIGINT || (type.kind() == Kind.INT && unscaled == (int) unscaled))) {
+            batch.putLong(unscaled);
+            return this;
         }
-        return appendObject(type, BigDecimal.valueOf(unscaled, scale));
+        return appendDecimal(type, unscaled, scale);
     }
 
     public RowWriter putDouble(double value) {
@@ -145,7 +140,7 @@ public final class RowWriter {
     }
 
     void end(Op op) {
-        if (given < source().schema().size()) {
+        if (given < source().types().length) {
             throw refuseRow(Fault.USAGE, "too few values: " + given + " for " + source().schema());
         } else if (missing >= 0 && op != Op.DELETE) {
             throw refuseValue(missing, "NULL is not allowed");
@@ -173,10 +168,11 @@ public final class RowWriter {
     }
 
     private Type next() {
-        if (given == source().schema().size()) {
+        Type[] types = source().types();
+        if (given == types.length) {
             throw refuseRow(Fault.USAGE, "too many values for " + source().schema());
         }
-        return field(given++).type();
+        return types[given++];
     }
 
     private RowWriter append(Type type, boolean fits, String what, long value) {
@@ -188,6 +184,19 @@ public final class RowWriter {
         }
         batch.putLong(value);
         return this;
+    }
+
+    private RowWriter appendDecimal(Type type, long unscaled, int scale) {
+        long padding = (long) type.scale() - scale;
+        if (type.isExactNumber() && padding == 0) {
+            return append(type, true, "a number", unscaled);
+        } else if (type.isExactNumber()
+                && padding > 0
+                && padding <= Decimals.LONG_DIGITS
+                && Decimals.fits(unscaled, Decimals.LONG_DIGITS - (int) padding)) {
+            return append(type, true, "a number", unscaled * Decimals.powerOfTen((int) padding));
+        }
+        return appendObject(type, BigDecimal.valueOf(unscaled, scale));
     }
 
     private RowWriter appendObject(Type type, Object value) {

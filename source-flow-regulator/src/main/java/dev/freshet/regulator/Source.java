@@ -1,7 +1,9 @@
 package dev.freshet.regulator;
 
 import dev.freshet.records.block.Op;
+import dev.freshet.records.type.Field;
 import dev.freshet.records.type.Schema;
+import dev.freshet.records.type.Type;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +15,9 @@ public final class Source {
     private final int index;
     private final String name;
     private final Schema schema;
+    /** The schema's, three references nearer: the host's own work between two rows empties the processor's cache. */
+    private final Type[] types;
+
     private final int[] key;
     private final Transaction single;
 
@@ -21,6 +26,7 @@ public final class Source {
         this.index = index;
         this.name = name;
         this.schema = schema;
+        this.types = schema.fields().stream().map(Field::type).toArray(Type[]::new);
         this.key = key;
         this.single = regulator.begin();
     }
@@ -54,6 +60,10 @@ public final class Source {
 
     int index() {
         return index;
+    }
+
+    Type[] types() {
+        return types;
     }
 
     int[] key() {

@@ -7,7 +7,6 @@ import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +17,14 @@ import org.jspecify.annotations.Nullable;
  */
 public final class KafkaBroker {
     private static final Duration LONGEST_START = Duration.ofMinutes(3);
-    private static final String CLUSTER_ID = "ZnJlc2hldC10ZXN0LWNsdQ";
+    /** All that the broker needs of what Kafka's storage tool writes, which would take a JVM of its own. */
+    private static final String IDENTITY = """
+            version=1
+            node.id=1
+            cluster.id=ZnJlc2hldC10ZXN0LWNsdQ
+            directory.id=ZnJlc2hldC10ZXN0LWRpcg
+            """;
+
     private static final String SETTINGS = """
             process.roles=broker,controller
             node.id=1
@@ -48,12 +54,8 @@ public final class KafkaBroker {
                 folder.resolve("broker.properties"),
                 SETTINGS.replace("$BROKER", Integer.toString(port))
                         .replace("$CONTROLLER", Integer.toString(Ports.free())));
-        Process format =
-                launch(classPath, "kafka.tools.StorageTool", "format", "-t", CLUSTER_ID, "-c", "broker.properties");
-        if (format.onExit().join().exitValue() != 0) {
-            throw failure();
-        }
-        process = launch(classPath, "kafka.Kafka", "broker.properties");
+        Files.writeString(Files.createDirectory(folder.resolve("data")).resolve("meta.properties"), IDENTITY);
+        process = launch(classPath);
         Runtime.getRuntime().addShutdownHook(new Thread(this::stop));
     }
 
@@ -80,15 +82,16 @@ public final class KafkaBroker {
         return "127.0.0.1:" + port;
     }
 
-    private Process launch(String classPath, String... mainAndArguments) throws IOException {
-        List<String> command = new ArrayList<>(List.of(
+    private Process launch(String classPath) throws IOException {
+        List<String> command = List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-Xmx512m",
                 "-XX:+UseSerialGC",
                 "-XX:TieredStopAtLevel=1",
                 "-cp",
-                classPath));
-        command.addAll(List.of(mainAndArguments));
+                classPath,
+                "kafka.Kafka",
+                "broker.properties");
         return new ProcessBuilder(command)
                 .directory(folder.toFile())
                 .redirectErrorStream(true)

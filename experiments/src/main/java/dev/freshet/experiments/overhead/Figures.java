@@ -26,8 +26,8 @@ final class Figures {
 
     @Override
     public String toString() {
-        MarkdownTable table = new MarkdownTable("figure", "median (least to greatest)");
-        byName.forEach((name, samples) -> table.add(List.of(name, samples.format("%.2f"))));
+        MarkdownTable table = new MarkdownTable("figure", "median (its 95% interval)");
+        byName.forEach((name, samples) -> table.add(List.of(name, samples.formatWithConfidence("%.2f"))));
         return table.toString();
     }
 }

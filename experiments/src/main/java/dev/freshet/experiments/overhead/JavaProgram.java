@@ -36,10 +36,10 @@ final class JavaProgram implements AutoCloseable {
     private int nameBytes;
 
     /** Where its changes go. */
-    record Capture(Source source, Transaction transaction) {
+    record Capture(FlowRegulator regulator, Source source, Transaction transaction) {
         static Capture of(FlowRegulator regulator) {
             Schema columns = Schema.parse("id: int not null", "on_hand: int", "movements: int", "name: varchar(52)");
-            return new Capture(regulator.source("from_java", columns, "id"), regulator.begin());
+            return new Capture(regulator, regulator.source("from_java", columns, "id"), regulator.begin());
         }
     }
 

@@ -16,6 +16,9 @@ final class JavaTrials {
     private static final OperatingSystemMXBean PROCESS =
             ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
 
+    private static final int TURN_ROWS = 50_000;
+    private static final int WARM_UP_PAIRS = 10;
+
     private final Workspace workspace;
     private final String address;
 
@@ -24,16 +27,31 @@ final class JavaTrials {
         this.address = address;
     }
 
-    /** The first pair only warms the JVM up. */
-    void flatOut(int items, int rows, int pairs, Figures figures) throws IOException {
-        try (FlowRegulator regulator = open("flat-out-" + items)) {
-            for (int pair = 0; pair <= pairs; pair++) {
-                double before = pair % 2 == 0 ? time(items, rows, null) : 0;
-                double captured = time(items, rows, regulator);
-                double plain = pair % 2 == 0 ? before : time(items, rows, null);
-                (pair == 0 ? new Figures() : figures)
-                        .addFlatOut("Java, flat out, " + items + " items", rows, plain, captured);
+    /**
+     * Whole runs differ by more than capture costs, as the store's cleaner and the collector come and go. So one store
+     * is worked on in short turns, with capture and without. The median pair could hide a rare cost; the sums cannot.
+     */
+    void flatOut(int items, int pairs, Figures figures) throws IOException {
+        String name = "Java, flat out, " + items + " items";
+        try (FlowRegulator regulator = open("flat-out-" + items);
+                JavaProgram program = new JavaProgram(workspace.resolve("store"), items)) {
+            Capture capture = Capture.of(regulator);
+            double plainSum = 0;
+            double capturedSum = 0;
+            for (int pair = -WARM_UP_PAIRS; pair < pairs; pair++) {
+                double before = pair % 2 == 0 ? timeTurn(program, null) : 0;
+                long othersBefore = clientsProcessorNanos();
+                double captured = timeTurn(program, capture);
+                long othersNanos = clientsProcessorNanos() - othersBefore;
+                double plain = pair % 2 == 0 ? before : timeTurn(program, null);
+                if (pair >= 0) {
+                    figures.addFlatOut(name, TURN_ROWS, plain, captured);
+                    figures.add(name + ": ns a row on the client's own threads", (double) othersNanos / TURN_ROWS);
+                    plainSum += plain;
+                    capturedSum += captured;
+                }
             }
+            figures.add(name + ": % longer, all turns summed", 100 * (capturedSum / plainSum - 1));
         }
     }
 
@@ -94,21 +112,26 @@ final class JavaTrials {
         return insideNanos;
     }
 
-    private double time(int items, int rows, @Nullable FlowRegulator regulator) throws IOException {
-        try (JavaProgram program = new JavaProgram(workspace.resolve("store"), items)) {
-            Capture capture = regulator == null ? null : Capture.of(regulator);
-            long start = System.nanoTime();
-            for (int row = 0; row < rows; row++) {
-                program.move();
-                if (capture != null) {
-                    program.capture(capture);
-                }
+    /** A turn with capture ends with a flush, so that none of its work falls into the next. */
+    private static double timeTurn(JavaProgram program, @Nullable Capture capture) {
+        long start = System.nanoTime();
+        for (int row = 0; row < TURN_ROWS; row++) {
+            program.move();
+            if (capture != null) {
+                program.capture(capture);
             }
-            if (regulator != null) {
-                regulator.flush();
-            }
-            return (System.nanoTime() - start) / 1e9;
         }
+        if (capture != null) {
+            capture.regulator().flush();
+        }
+        return (System.nanoTime() - start) / 1e9;
+    }
+
+    private static long clientsProcessorNanos() {
+        return Arrays.stream(THREADS.getThreadInfo(THREADS.getAllThreadIds()))
+                .filter(thread -> thread != null && thread.getThreadName().startsWith("freshet-"))
+                .mapToLong(thread -> THREADS.getThreadCpuTime(thread.getThreadId()))
+                .sum();
     }
 
     private FlowRegulator open(String sender) {

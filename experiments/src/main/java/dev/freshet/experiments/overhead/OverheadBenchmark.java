@@ -40,6 +40,11 @@ public final class OverheadBenchmark implements Callable<Integer> {
     @Option(names = "--pairs", description = "Of flat-out runs.")
     private int pairs = 11;
 
+    @Option(
+            names = "--turns",
+            description = "Pairs of short flat-out turns, which the Java program takes instead of runs.")
+    private int turns = 100;
+
     @Option(names = "--seconds", description = "Of a paced run.")
     private int seconds = 5;
 
@@ -58,7 +63,7 @@ public final class OverheadBenchmark implements Callable<Integer> {
                     c.flatOut(size, rows, pairs, figures);
                 }
                 if (parts.contains(Part.JAVA_FLAT_OUT)) {
-                    java.flatOut(size, rows, pairs, figures);
+                    java.flatOut(size, turns, figures);
                 }
             }
             if (parts.contains(Part.ALLOCATION)) {

@@ -26,6 +26,17 @@ public final class Samples {
         return values.get(values.size() - 1);
     }
 
+    /** The median, then the range that holds the true one 19 times in 20, whatever the distribution. */
+    public String formatWithConfidence(String number) {
+        int outside = (int) Math.max(0, values.size() / 2.0 - 0.98 * Math.sqrt(values.size()) - 0.5);
+        return String.format(
+                Locale.ROOT,
+                number + " (" + number + " to " + number + ")",
+                median(),
+                values.get(outside),
+                values.get(values.size() - 1 - outside));
+    }
+
     /** As {@link #format(String)}, with places only for small figures. */
     public String format() {
         return format(median() < 10 ? "%.2f" : median() < 100 ? "%.1f" : "%,.0f");

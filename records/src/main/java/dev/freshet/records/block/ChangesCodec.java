@@ -52,6 +52,7 @@ public final class ChangesCodec {
     private final Map<Schema, EncodedSchema> bySchema = new HashMap<>();
     private final Map<Long, EncodedSchema> byFingerprint = new HashMap<>();
     private final ByteWriter out = new ByteWriter();
+    private long[] scratch = {};
     private long valuesLeft;
 
     public byte[] write(List<Changes> all) {
@@ -60,8 +61,11 @@ public final class ChangesCodec {
             EncodedSchema schema = encode(changes.rows().schema());
             out.writeString(changes.source()).writeString(changes.origin());
             out.writeLong(schema.fingerprint()).writeSized(schema.bytes());
-            PackCodec.write(changes.rows(), out);
-            PackCodec.write(changes.notes(), out);
+            if (scratch.length < changes.rows().size()) {
+                scratch = new long[Math.max(changes.rows().size(), 2 * scratch.length)];
+            }
+            PackCodec.write(changes.rows(), scratch, out);
+            PackCodec.write(changes.notes(), scratch, out);
             out.writeUnsigned(changes.unreadable().size());
             for (UnreadableRow row : changes.unreadable()) {
                 out.writeSigned(row.line()).writeString(row.reason()).writeString(row.text());

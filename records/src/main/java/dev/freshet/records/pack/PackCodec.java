@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntPredicate;
-import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,20 +39,24 @@ public final class PackCodec {
 
     /** Writes a pack of no more than {@link Limits#maxPackRows} rows. */
     public static void write(RowPack pack, ByteWriter out) {
+        write(pack, new long[pack.size()], out);
+    }
+
+    /** The same, for a caller that keeps room to work in: a long for each row, at least. */
+    public static void write(RowPack pack, long[] scratch, ByteWriter out) {
         int rows = pack.size();
         if (rows > Limits.maxPackRows(pack.schema().size())) {
             throw new IllegalArgumentException(rows + " rows are too many for one encoded pack");
         }
         out.writeUnsigned(rows);
         writeBitmap(pack.mayHaveRetractions(), pack::isRetraction, rows, out);
-        long[] scratch = new long[rows];
         for (Column column : pack.columns()) {
             writeBitmap(column.mayHaveNulls(), column::isNull, rows, out);
             if (column.type().isVariableWidth()) {
                 writeRuns(column, scratch, out);
                 continue;
             }
-            writeNumbers(column.isDense() ? column.storage().longs : fill(scratch, column::getLong), rows, out);
+            writeNumbers(column.isDense() ? column.storage().longs : gather(column, scratch), rows, out);
             if (column.type().kind() == Type.Kind.DECIMAL) {
                 out.writeBoolean(column.mayHaveWideValues());
                 if (column.mayHaveWideValues()) {
@@ -115,6 +118,13 @@ public final class PackCodec {
         return value.bitLength() >= Long.SIZE && value.bitLength() / Byte.SIZE + 1 == length;
     }
 
+    private static long[] gather(Column column, long[] scratch) {
+        for (int row = 0; row < column.size(); row++) {
+            scratch[row] = column.getLong(row);
+        }
+        return scratch;
+    }
+
     private static void writeBitmap(boolean present, IntPredicate isSet, int rows, ByteWriter out) {
         out.writeBoolean(present);
         for (int first = 0; present && first < rows; first += Long.SIZE) {
@@ -130,7 +140,9 @@ public final class PackCodec {
         if (!in.readBoolean()) {
             return null;
         }
-        return fill(Bits.allocate(rows), word -> in.readLong());
+        long[] words = Bits.allocate(rows);
+        Arrays.setAll(words, word -> in.readLong());
+        return words;
     }
 
     private static void writeRuns(Column column, long[] scratch, ByteWriter out) {
@@ -198,11 +210,6 @@ public final class PackCodec {
             };
             values[row] = least + excess;
         }
-        return values;
-    }
-
-    private static long[] fill(long[] values, IntToLongFunction value) {
-        Arrays.setAll(values, value);
         return values;
     }
 }

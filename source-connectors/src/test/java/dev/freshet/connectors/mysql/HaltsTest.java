@@ -89,16 +89,20 @@ class HaltsTest {
             }
             source.execute("UPDATE t SET id = 2");
             // A server keeps a file for as long as it believes that a replica reads it.
-            await().atMost(Duration.ofMinutes(1)).until(() -> {
-                String newest =
-                        source.database.rows("SHOW BINARY LOGS").stream().reduce("", (first, next) -> next);
-                source.execute("FLUSH BINARY LOGS", "PURGE BINARY LOGS TO '" + newest.split("\\|", -1)[0] + "'");
-                String file = BinlogCursor.parse(source.staging.cursors().get(0), "t")
-                        .binlog()
-                        .position()
-                        .file();
-                return source.database.rows("SHOW BINARY LOGS").stream().noneMatch(log -> log.startsWith(file));
-            });
+            await().atMost(Duration.ofMinutes(1))
+                    .pollInterval(Duration.ofMillis(10))
+                    .until(() -> {
+                        String newest = source.database.rows("SHOW BINARY LOGS").stream()
+                                .reduce("", (first, next) -> next);
+                        source.execute(
+                                "FLUSH BINARY LOGS", "PURGE BINARY LOGS TO '" + newest.split("\\|", -1)[0] + "'");
+                        String file = BinlogCursor.parse(
+                                        source.staging.cursors().get(0), "t")
+                                .binlog()
+                                .position()
+                                .file();
+                        return source.database.rows("SHOW BINARY LOGS").stream().noneMatch(log -> log.startsWith(file));
+                    });
             assertThat(source.run().failure()).hasMessageContainingAll("purged", "--resnapshot t");
             assertMendedByANewCopy(source);
         }

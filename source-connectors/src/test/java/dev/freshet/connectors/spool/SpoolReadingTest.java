@@ -81,7 +81,7 @@ class SpoolReadingTest {
             String file = random.nextBoolean() ? Vectors.FIRST : Vectors.SECOND;
             byte[] bytes = Vectors.bytes(file);
             bytes[random.nextInt(bytes.length)] ^= (byte) (1 + random.nextInt(255));
-            Files.write(folder.resolve(file), trial % 10 == 0 ? Arrays.copyOf(bytes, random.nextInt(48)) : bytes);
+            Vectors.write(folder.resolve(file), trial % 10 == 0 ? Arrays.copyOf(bytes, random.nextInt(48)) : bytes);
             Shipped fresh = new Shipped();
             try {
                 fresh.ship(folder);

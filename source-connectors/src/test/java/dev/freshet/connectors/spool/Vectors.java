@@ -34,7 +34,13 @@ final class Vectors {
 
     static void write(Path folder) throws IOException {
         for (String file : FILES) {
-            Files.write(folder.resolve(file), bytes(file));
+            write(folder.resolve(file), bytes(file));
         }
+    }
+
+    /** As a new file: some file systems write one to disk at once if it was truncated. */
+    static void write(Path file, byte[] bytes) throws IOException {
+        Files.deleteIfExists(file);
+        Files.write(file, bytes);
     }
 }
