@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.freshet.adsa.log.Intake;
 import dev.freshet.adsa.log.StagingLog;
 import dev.freshet.engine.flow.Flow;
+import dev.freshet.engine.flow.ForwardingOutlet;
 import dev.freshet.engine.flow.Outlet;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.engine.step.Moment;
@@ -12,9 +13,7 @@ import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.block.BlockCodec;
 import dev.freshet.records.block.Changes;
 import dev.freshet.records.block.ChangesCodec;
-import dev.freshet.records.block.Reject;
 import dev.freshet.records.bytes.ByteReader;
-import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.wire.Frame;
 import java.time.Duration;
 import java.util.Collections;
@@ -84,25 +83,10 @@ final class Floodgate implements Intake {
             return outlet;
         }
         noteJudged(group, start);
-        return new Outlet() {
-            @Override
-            public boolean hasRoom() {
-                return outlet.hasRoom();
-            }
-
-            @Override
-            public void add(String table, RowPack rows) {
-                outlet.add(table, rows);
-            }
-
-            @Override
-            public void reject(Reject reject) {
-                outlet.reject(reject);
-            }
-
+        return new ForwardingOutlet(outlet) {
             @Override
             public void complete(Moment moment) {
-                outlet.complete(moment);
+                super.complete(moment);
                 noteJudged(group, moment.position());
             }
         };

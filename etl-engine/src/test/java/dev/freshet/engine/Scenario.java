@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.freshet.engine.batch.Batch;
 import dev.freshet.engine.batch.BatchOutput;
 import dev.freshet.engine.flow.Flow;
+import dev.freshet.engine.flow.Machinery;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.engine.state.HeapStateStore;
 import dev.freshet.pipeline.EngineSettings;
@@ -151,7 +152,15 @@ public final class Scenario {
     public Results run(EngineSettings settings) {
         Results results = new Results(plan);
         Queue<LogEntry> entries = new ArrayDeque<>(log);
-        try (Flow flow = new Flow(plan, settings, new HeapStateStore(), 0, entries::poll, results::outlet).start()) {
+        try (Flow flow = new Flow(
+                        plan,
+                        settings,
+                        new HeapStateStore(),
+                        0,
+                        entries::poll,
+                        results::outlet,
+                        Machinery.USUAL.withoutReplays())
+                .start()) {
             assertThat(flow.drain()).isEqualTo(log.size());
         } catch (InterruptedException e) {
             throw new AssertionError(e);
@@ -204,7 +213,14 @@ public final class Scenario {
         for (LogEntry entry : log) {
             checkpoint = checkpoint.copy();
             Queue<LogEntry> one = new ArrayDeque<>(List.of(entry));
-            try (Flow flow = new Flow(plan, settings, checkpoint, entry.position() - 1, one::poll, results::outlet)) {
+            try (Flow flow = new Flow(
+                    plan,
+                    settings,
+                    checkpoint,
+                    entry.position() - 1,
+                    one::poll,
+                    results::outlet,
+                    Machinery.USUAL.withoutReplays())) {
                 boolean worked = true;
                 while (worked) {
                     worked = flow.runTurn();

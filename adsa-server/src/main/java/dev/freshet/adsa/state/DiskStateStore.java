@@ -30,11 +30,6 @@ public final class DiskStateStore implements StateStore, AutoCloseable {
         return states.computeIfAbsent(name, absent -> new CachedState(name, disk, budget));
     }
 
-    @Override
-    public boolean isLasting() {
-        return true;
-    }
-
     /** A store that starts as this one is now, in a folder that does not exist yet. */
     public DiskStateStore copy(Path target) {
         copyTo(target);

@@ -1,9 +1,8 @@
 package dev.freshet.adsa.watch;
 
+import dev.freshet.engine.flow.ForwardingOutlet;
 import dev.freshet.engine.flow.Outlet;
-import dev.freshet.engine.step.Moment;
 import dev.freshet.records.block.Reject;
-import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.type.Times;
 import dev.freshet.warehouse.load.LoadStatus;
 import dev.freshet.warehouse.load.Loaded;
@@ -69,28 +68,13 @@ public final class Outcomes {
 
     /** Notes the rejects that pass through an outlet, but for those that a replay repeats. */
     public Outlet watch(Outlet outlet, long loadedPosition) {
-        return new Outlet() {
-            @Override
-            public boolean hasRoom() {
-                return outlet.hasRoom();
-            }
-
-            @Override
-            public void add(String table, RowPack rows) {
-                outlet.add(table, rows);
-            }
-
+        return new ForwardingOutlet(outlet) {
             @Override
             public void reject(Reject reject) {
                 if (reject.position() > loadedPosition && reject.status().waits()) {
                     rejected(reject);
                 }
-                outlet.reject(reject);
-            }
-
-            @Override
-            public void complete(Moment moment) {
-                outlet.complete(moment);
+                super.reject(reject);
             }
         };
     }

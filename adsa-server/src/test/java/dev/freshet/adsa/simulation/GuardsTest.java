@@ -11,8 +11,6 @@ import org.junit.jupiter.api.io.TempDir;
  * build runs to find a row lost or doubled. A part that merely stops or throws does not count.
  */
 class GuardsTest {
-    private static final int SEEDS = 300;
-
     @TempDir
     Path folder;
 
@@ -48,6 +46,7 @@ class GuardsTest {
     }
 
     private void assertFinds(String pattern, Sabotage product) throws ReflectiveOperationException {
-        assertThat(product.firstFinding(pattern, SEEDS, folder)).matches(pattern);
+        assertThat(product.firstFinding(pattern, SimulationTest.USUAL_SEEDS, folder))
+                .matches(pattern);
     }
 }

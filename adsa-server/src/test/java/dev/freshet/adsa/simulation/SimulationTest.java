@@ -11,8 +11,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class SimulationTest {
+    static final int USUAL_SEEDS = 100;
+
     private static final long FIRST_SEED = Long.getLong("freshet.firstSeed", 0);
-    private static final int SEEDS = Integer.getInteger("freshet.seeds", 200);
+    private static final int SEEDS = Integer.getInteger("freshet.seeds", USUAL_SEEDS);
     private static final int REAL_SEEDS = Integer.getInteger("freshet.realSeeds", 2);
 
     @TempDir

@@ -6,7 +6,6 @@ import dev.freshet.engine.plan.Node;
 import dev.freshet.engine.plan.OfflinePlan;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.engine.sort.Scratch;
-import dev.freshet.engine.state.State;
 import dev.freshet.engine.state.StateStore;
 import dev.freshet.engine.step.Operator;
 import dev.freshet.engine.step.OperatorContext;
@@ -87,14 +86,6 @@ public final class Batch {
         }
     }
 
-    /** Whatever backs it, this state ends with the run, so no reject is kept in it for a replay. */
-    private record PassingState(StateStore backing) implements StateStore {
-        @Override
-        public State open(String name) {
-            return backing.open(name);
-        }
-    }
-
     private void runFlow(BatchInlet inlet, BatchOutlet outlet, StateStore store, Scratch scratch)
             throws InterruptedException {
         Map<Node, Blocked> blocked = new HashMap<>();
@@ -105,11 +96,11 @@ public final class Batch {
         try (Flow flow = new Flow(
                         offline.plan(),
                         settings,
-                        new PassingState(store),
+                        store,
                         0,
                         inlet,
                         group -> outlet,
-                        Machinery.USUAL.withOperators(operators))
+                        Machinery.USUAL.withOperators(operators).withoutReplays())
                 .start()) {
             long position = flow.drain();
             // Even with nothing blocked, one position is needed: a total over no rows appears at the first.

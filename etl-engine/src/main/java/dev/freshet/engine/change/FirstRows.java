@@ -1,16 +1,14 @@
 package dev.freshet.engine.change;
 
+import dev.freshet.engine.flow.ForwardingOutlet;
 import dev.freshet.engine.flow.Outlet;
 import dev.freshet.engine.flow.StoredStep;
 import dev.freshet.engine.state.State;
 import dev.freshet.engine.state.StateStore;
 import dev.freshet.engine.step.Adopting;
-import dev.freshet.engine.step.Moment;
-import dev.freshet.records.block.Reject;
 import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.pack.PackCodec;
-import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.spec.TableSpec;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -26,15 +24,14 @@ import org.jspecify.annotations.Nullable;
  * number (ordered) → pack
  * </pre>
  */
-public final class FirstRows implements Outlet {
-    private final Outlet outlet;
+public final class FirstRows extends ForwardingOutlet {
     private final StateStore store;
     private final Deque<TableSpec> tables;
     private byte @Nullable [] last;
 
     /** {@code store} stands at position 0. */
     public FirstRows(Outlet outlet, StateStore store, List<TableSpec> tables) {
-        this.outlet = outlet;
+        super(outlet);
         this.store = store;
         this.tables = new ArrayDeque<>(tables);
     }
@@ -58,7 +55,7 @@ public final class FirstRows implements Outlet {
     /** There is no room for other rows until these have gone. */
     @Override
     public boolean hasRoom() {
-        while (!tables.isEmpty() && outlet.hasRoom()) {
+        while (!tables.isEmpty() && super.hasRoom()) {
             TableSpec table = tables.element();
             State packs = packs(store, table);
             List<State.Entry> next = packs.scan(new byte[0], last, 1);
@@ -66,29 +63,14 @@ public final class FirstRows implements Outlet {
             if (last == null) {
                 tables.remove();
             } else {
-                outlet.add(
+                add(
                         table.name(),
                         PackCodec.read(
                                 table.schema(), new ByteReader(next.get(0).value())));
                 packs.remove(last);
             }
         }
-        return tables.isEmpty() && outlet.hasRoom();
-    }
-
-    @Override
-    public void add(String table, RowPack rows) {
-        outlet.add(table, rows);
-    }
-
-    @Override
-    public void reject(Reject reject) {
-        outlet.reject(reject);
-    }
-
-    @Override
-    public void complete(Moment moment) {
-        outlet.complete(moment);
+        return tables.isEmpty() && super.hasRoom();
     }
 
     private static State packs(StateStore store, TableSpec table) {

@@ -57,7 +57,7 @@ public final class Flow implements AutoCloseable {
             Function<String, Outlet> outlets,
             Machinery machinery) {
         MemoryLedger ledger = new MemoryLedger();
-        this.wiring = new Wiring(plan, settings.packSize(), startPosition, ledger, machinery.operators());
+        this.wiring = new Wiring(plan, settings.packSize(), startPosition, ledger, machinery);
         List<Task> tasks = wiring.tasks(inlet, store, outlets);
         this.scheduler = new Scheduler(tasks, ledger, settings, machinery.nanoClock());
         this.workerCount = settings.workers();

@@ -11,17 +11,24 @@ import java.util.function.LongSupplier;
  *
  * @param nanoClock times turns, and so decides their order
  * @param operators is asked for each node, in the plan's order
+ * @param keepsRejects whether steps keep their rejected rows in the state, for a replay
  */
-public record Machinery(LongSupplier nanoClock, BiFunction<Node, OperatorContext, Operator> operators) {
-    /** The system's clock, and each step's own operator. */
+public record Machinery(
+        LongSupplier nanoClock, BiFunction<Node, OperatorContext, Operator> operators, boolean keepsRejects) {
+    /** The system's clock, each step's own operator, and rejects that can be replayed. */
     public static final Machinery USUAL =
-            new Machinery(System::nanoTime, (node, context) -> node.blueprint().newOperator(context));
+            new Machinery(System::nanoTime, (node, context) -> node.blueprint().newOperator(context), true);
 
     public Machinery withClock(LongSupplier other) {
-        return new Machinery(other, operators);
+        return new Machinery(other, operators, keepsRejects);
     }
 
     public Machinery withOperators(BiFunction<Node, OperatorContext, Operator> others) {
-        return new Machinery(nanoClock, others);
+        return new Machinery(nanoClock, others, keepsRejects);
+    }
+
+    /** For a flow whose state ends with it. */
+    public Machinery withoutReplays() {
+        return new Machinery(nanoClock, operators, false);
     }
 }

@@ -16,7 +16,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.BiFunction;
 import java.util.function.Function;
 
 /** Turns a plan into tasks joined by queues. */
@@ -47,17 +46,12 @@ final class Wiring {
     private final int packSize;
     private final long startPosition;
     private final MemoryLedger ledger;
-    private final BiFunction<Node, OperatorContext, Operator> operatorFactory;
+    private final Machinery machinery;
     private final List<StandingRejects> standingRejects = new ArrayList<>();
     private final Map<Node, OperatorTask> operators = new LinkedHashMap<>();
 
-    Wiring(
-            Plan plan,
-            int packSize,
-            long startPosition,
-            MemoryLedger ledger,
-            BiFunction<Node, OperatorContext, Operator> operatorFactory) {
-        this.operatorFactory = operatorFactory;
+    Wiring(Plan plan, int packSize, long startPosition, MemoryLedger ledger, Machinery machinery) {
+        this.machinery = machinery;
         this.plan = plan;
         this.packSize = packSize;
         this.startPosition = startPosition;
@@ -89,7 +83,7 @@ final class Wiring {
         return tasks;
     }
 
-    /** Those of each step; none where the state does not last. */
+    /** Those of each step; none where rejects are not kept. */
     List<StandingRejects> standingRejects() {
         return standingRejects;
     }
@@ -97,8 +91,8 @@ final class Wiring {
     private OperatorTask operatorTask(Node node, StateStore store) {
         Context context = new Context(node, packSize, store);
         Collector collector = new Collector(node, packSize);
-        Operator operator = operatorFactory.apply(node, context);
-        if (store.isLasting()) {
+        Operator operator = machinery.operators().apply(node, context);
+        if (machinery.keepsRejects()) {
             RejectKeeper keeper = new RejectKeeper(
                     node, operator, collector, context, plan.pipeline().zone());
             standingRejects.add(keeper.standing());

@@ -4,9 +4,4 @@ package dev.freshet.engine.state;
 public interface StateStore {
     /** The state of this name, which is empty at first. Asking again gives the same. */
     State open(String name);
-
-    /** Whether it outlives the run. Only then are rejected rows worth keeping in it, for a replay. */
-    default boolean isLasting() {
-        return false;
-    }
 }

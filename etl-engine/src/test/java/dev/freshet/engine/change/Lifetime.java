@@ -9,7 +9,6 @@ import dev.freshet.engine.flow.Outlet;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.engine.sort.Scratch;
 import dev.freshet.engine.state.HeapStateStore;
-import dev.freshet.engine.state.State;
 import dev.freshet.engine.state.StateStore;
 import dev.freshet.engine.step.Moment;
 import dev.freshet.pipeline.EngineSettings.Policy;
@@ -197,21 +196,10 @@ final class Lifetime implements Outlet, Backfill.Surroundings {
     /** Each entry gets a new flow, so nothing is remembered outside the state. */
     private Lifetime run(LogEntry entry) {
         Queue<LogEntry> one = new ArrayDeque<>(List.of(entry));
-        StateStore lasting = new StateStore() {
-            @Override
-            public State open(String name) {
-                return states.open(name);
-            }
-
-            @Override
-            public boolean isLasting() {
-                return true;
-            }
-        };
         try (Flow flow = new Flow(
                 plan,
                 Scenario.settings(Policy.ROUND_ROBIN, 1, packSize, 1 << 30),
-                lasting,
+                states,
                 position,
                 one::poll,
                 group -> this)) {

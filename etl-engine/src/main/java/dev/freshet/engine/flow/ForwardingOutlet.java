@@ -1,0 +1,34 @@
+package dev.freshet.engine.flow;
+
+import dev.freshet.engine.step.Moment;
+import dev.freshet.records.block.Reject;
+import dev.freshet.records.pack.RowPack;
+
+/** Passes everything on to another outlet. A subclass overrides the calls that it wants to see. */
+public abstract class ForwardingOutlet implements Outlet {
+    private final Outlet next;
+
+    protected ForwardingOutlet(Outlet next) {
+        this.next = next;
+    }
+
+    @Override
+    public boolean hasRoom() {
+        return next.hasRoom();
+    }
+
+    @Override
+    public void add(String table, RowPack rows) {
+        next.add(table, rows);
+    }
+
+    @Override
+    public void reject(Reject reject) {
+        next.reject(reject);
+    }
+
+    @Override
+    public void complete(Moment moment) {
+        next.complete(moment);
+    }
+}
