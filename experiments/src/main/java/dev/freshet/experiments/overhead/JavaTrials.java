@@ -7,7 +7,9 @@ import dev.freshet.experiments.rig.Workspace;
 import dev.freshet.regulator.FlowRegulator;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the Java program within this JVM, with the client and without. */
@@ -15,9 +17,6 @@ final class JavaTrials {
     private static final ThreadMXBean THREADS = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
     private static final OperatingSystemMXBean PROCESS =
             ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
-
-    private static final int TURN_ROWS = 50_000;
-    private static final int WARM_UP_PAIRS = 10;
 
     private final Workspace workspace;
     private final String address;
@@ -27,37 +26,23 @@ final class JavaTrials {
         this.address = address;
     }
 
-    /**
-     * Whole runs differ by more than capture costs, as the store's cleaner and the collector come and go. So one store
-     * is worked on in short turns, with capture and without. The median pair could hide a rare cost; the sums cannot.
-     */
-    void flatOut(int items, int pairs, Figures figures) throws IOException {
-        String name = "Java, flat out, " + items + " items";
-        try (FlowRegulator regulator = open("flat-out-" + items);
-                JavaProgram program = new JavaProgram(workspace.resolve("store"), items)) {
-            Capture capture = Capture.of(regulator);
-            double plainSum = 0;
-            double capturedSum = 0;
-            for (int pair = -WARM_UP_PAIRS; pair < pairs; pair++) {
-                double before = pair % 2 == 0 ? timeTurn(program, null) : 0;
-                long othersBefore = clientsProcessorNanos();
-                double captured = timeTurn(program, capture);
-                long othersNanos = clientsProcessorNanos() - othersBefore;
-                double plain = pair % 2 == 0 ? before : timeTurn(program, null);
-                if (pair >= 0) {
-                    figures.addFlatOut(name, TURN_ROWS, plain, captured);
-                    figures.add(name + ": ns a row on the client's own threads", (double) othersNanos / TURN_ROWS);
-                    plainSum += plain;
-                    capturedSum += captured;
+    void flatOut(int items, int pairs, List<Integer> lingersMillis, Figures figures) throws IOException {
+        try (JavaProgram program = new JavaProgram(workspace.resolve("store"), items)) {
+            for (int linger : lingersMillis) {
+                try (FlowRegulator regulator = builder("flat-out-" + items + "-" + linger)
+                        .linger(Duration.ofMillis(linger))
+                        .open()) {
+                    new Turns(program, Capture.of(regulator), Duration.ofMillis(linger))
+                            .take(pairs, "Java, flat out, " + items + " items, linger " + linger + " ms", figures);
                 }
             }
-            figures.add(name + ": % longer, all turns summed", 100 * (capturedSum / plainSum - 1));
         }
     }
 
-    /** The client alone, once its buffers have grown. */
-    void allocation(int rows, int runs, Figures figures) throws IOException {
-        try (FlowRegulator regulator = open("allocation");
+    /** The client alone, once its buffers have grown. It ships only if the service runs. */
+    void allocation(int rows, int runs, boolean ships, Figures figures) throws IOException, InterruptedException {
+        String name = ships ? "shipping" : "spooling";
+        try (FlowRegulator regulator = builder(name).open();
                 JavaProgram program = new JavaProgram(workspace.resolve("store"), 1)) {
             Capture capture = Capture.of(regulator);
             program.move();
@@ -69,10 +54,13 @@ final class JavaTrials {
                 }
                 double own = THREADS.getCurrentThreadAllocatedBytes() - ownBefore;
                 regulator.flush();
+                if (ships) {
+                    regulator.awaitLoaded();
+                }
                 if (run > 0) {
-                    figures.add("Java: bytes a row that the calling thread allocates", own / rows);
+                    figures.add("Java, " + name + ": bytes a row that the calling thread allocates", own / rows);
                     figures.add(
-                            "Java: bytes a row that other threads allocate",
+                            "Java, " + name + ": bytes a row that other threads allocate",
                             (allocatedByAllThreads() - allBefore - own) / rows);
                 }
             }
@@ -80,7 +68,7 @@ final class JavaTrials {
     }
 
     void paced(int items, int seconds, int pairs, Figures figures) throws IOException, InterruptedException {
-        try (FlowRegulator regulator = open("paced");
+        try (FlowRegulator regulator = builder("paced").open();
                 JavaProgram program = new JavaProgram(workspace.resolve("store"), items)) {
             Capture capture = Capture.of(regulator);
             pace(program, seconds, capture);
@@ -112,32 +100,8 @@ final class JavaTrials {
         return insideNanos;
     }
 
-    /** A turn with capture ends with a flush, so that none of its work falls into the next. */
-    private static double timeTurn(JavaProgram program, @Nullable Capture capture) {
-        long start = System.nanoTime();
-        for (int row = 0; row < TURN_ROWS; row++) {
-            program.move();
-            if (capture != null) {
-                program.capture(capture);
-            }
-        }
-        if (capture != null) {
-            capture.regulator().flush();
-        }
-        return (System.nanoTime() - start) / 1e9;
-    }
-
-    private static long clientsProcessorNanos() {
-        return Arrays.stream(THREADS.getThreadInfo(THREADS.getAllThreadIds()))
-                .filter(thread -> thread != null && thread.getThreadName().startsWith("freshet-"))
-                .mapToLong(thread -> THREADS.getThreadCpuTime(thread.getThreadId()))
-                .sum();
-    }
-
-    private FlowRegulator open(String sender) {
-        return FlowRegulator.builder(sender, workspace.resolve(sender))
-                .to(address)
-                .open();
+    private FlowRegulator.Builder builder(String sender) {
+        return FlowRegulator.builder(sender, workspace.resolve(sender)).to(address);
     }
 
     private static long allocatedByAllThreads() {

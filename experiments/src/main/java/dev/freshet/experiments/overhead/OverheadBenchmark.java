@@ -20,6 +20,8 @@ import picocli.CommandLine.Option;
  */
 @Command(name = "overhead", description = "What the C library and the Java client cost a program on Berkeley DB.")
 public final class OverheadBenchmark implements Callable<Integer> {
+    private static final int ALLOCATION_RUNS = 5;
+
     enum Part {
         C_FLAT_OUT,
         JAVA_FLAT_OUT,
@@ -43,7 +45,10 @@ public final class OverheadBenchmark implements Callable<Integer> {
     @Option(
             names = "--turns",
             description = "Pairs of short flat-out turns, which the Java program takes instead of runs.")
-    private int turns = 100;
+    private int turns = 400;
+
+    @Option(names = "--linger", split = ",", description = "The Java client's, in milliseconds, for flat-out turns.")
+    private List<Integer> lingers = List.of(2);
 
     @Option(names = "--seconds", description = "Of a paced run.")
     private int seconds = 5;
@@ -63,21 +68,21 @@ public final class OverheadBenchmark implements Callable<Integer> {
                     c.flatOut(size, rows, pairs, figures);
                 }
                 if (parts.contains(Part.JAVA_FLAT_OUT)) {
-                    java.flatOut(size, turns, figures);
+                    java.flatOut(size, turns, lingers, figures);
                 }
             }
             if (parts.contains(Part.ALLOCATION)) {
-                java.allocation(rows, pairs, figures);
+                java.allocation(rows, ALLOCATION_RUNS, false, figures);
             }
-            if (parts.contains(Part.C_PACED) || parts.contains(Part.JAVA_PACED)) {
-                paced(workspace, address, c, java, figures);
+            if (parts.contains(Part.C_PACED) || parts.contains(Part.JAVA_PACED) || parts.contains(Part.ALLOCATION)) {
+                withService(workspace, address, c, java, figures);
             }
         }
         System.out.print(figures);
         return 0;
     }
 
-    private void paced(Workspace workspace, String address, CProgram c, JavaTrials java, Figures figures)
+    private void withService(Workspace workspace, String address, CProgram c, JavaTrials java, Figures figures)
             throws Exception {
         try (Daemon service =
                 new Daemon(freshet(workspace, c, "run", "--listen", address), workspace.resolve("run.out"))) {
@@ -95,6 +100,9 @@ public final class OverheadBenchmark implements Callable<Integer> {
             }
             if (parts.contains(Part.JAVA_PACED)) {
                 java.paced(items.get(0), seconds, pacedPairs, figures);
+            }
+            if (parts.contains(Part.ALLOCATION)) {
+                java.allocation(rows, ALLOCATION_RUNS, true, figures);
             }
         }
     }

@@ -5,6 +5,7 @@ import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.bytes.LittleEndian;
+import java.nio.ByteBuffer;
 import java.util.zip.CRC32C;
 
 /**
@@ -27,33 +28,40 @@ public final class BlockCodec {
     /** The block that follows {@code previous}, around changes that {@link ChangesCodec} wrote. */
     public static byte[] seal(
             String sender, long run, Bookmark previous, String cursor, boolean endsTransaction, byte[] changes) {
-        ByteWriter header = new ByteWriter()
+        byte[] header = headerFor(sender, run, previous, cursor, endsTransaction, ByteBuffer.wrap(changes));
+        return new ByteWriter(header.length + changes.length)
+                .write(header)
+                .write(changes)
+                .array();
+    }
+
+    /** What goes before the changes to make that block, for a writer that need not join the two. */
+    public static byte[] headerFor(
+            String sender, long run, Bookmark previous, String cursor, boolean endsTransaction, ByteBuffer changes) {
+        byte[] header = new ByteWriter()
                 .writeByte(VERSION)
                 .writeLong(0)
                 .writeLong(run)
                 .writeLong(previous.sequence() + 1)
                 .writeBoolean(endsTransaction)
                 .writeString(sender)
-                .writeString(cursor);
-        int length = header.size() + changes.length;
+                .writeString(cursor)
+                .toByteArray();
+        int length = header.length + changes.remaining();
         if (length > Block.MAX_BYTES) {
             throw new FreshetException(
                     Fault.USAGE,
                     "a block of " + length + " bytes is over the limit of " + Block.MAX_BYTES
                             + "; send less at a time");
         }
-        byte[] block = new ByteWriter(length)
-                .write(header.array(), 0, header.size())
-                .write(changes)
-                .array();
-        LittleEndian.putLong(block, HASH_AT, hash(previous, block));
-        return block;
+        LittleEndian.putLong(header, HASH_AT, hash(previous, header, changes));
+        return header;
     }
 
     /** Whether a block with a readable header is intact, and the next in the history that ends at {@code previous}. */
     public static boolean follows(Bookmark previous, byte[] block) {
         Bookmark own = readHeader(new ByteReader(block)).bookmark();
-        return own.sequence() == previous.sequence() + 1 && own.hash() == hash(previous, block);
+        return own.sequence() == previous.sequence() + 1 && own.hash() == hash(previous, block, ByteBuffer.allocate(0));
     }
 
     public static Block.Header readHeader(ByteReader in) {
@@ -74,10 +82,11 @@ public final class BlockCodec {
         return block;
     }
 
-    private static long hash(Bookmark previous, byte[] block) {
+    private static long hash(Bookmark previous, byte[] start, ByteBuffer rest) {
         CRC32C checksum = new CRC32C();
-        checksum.update(block, RUN_AT, block.length - RUN_AT);
-        return mix(mix(previous.hash() ^ LittleEndian.getLong(block, RUN_AT)) ^ checksum.getValue());
+        checksum.update(start, RUN_AT, start.length - RUN_AT);
+        checksum.update(rest.duplicate());
+        return mix(mix(previous.hash() ^ LittleEndian.getLong(start, RUN_AT)) ^ checksum.getValue());
     }
 
     /** SplitMix64's finalizer. It is one to one, so histories that have parted do not meet again. */

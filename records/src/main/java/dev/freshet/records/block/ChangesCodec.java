@@ -15,6 +15,7 @@ import dev.freshet.records.type.Limits;
 import dev.freshet.records.type.Schema;
 import dev.freshet.records.type.Times;
 import dev.freshet.records.type.Type;
+import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -56,6 +57,17 @@ public final class ChangesCodec {
     private long valuesLeft;
 
     public byte[] write(List<Changes> all) {
+        writeAll(all);
+        return out.toByteArray();
+    }
+
+    /** As {@link #write}, but over the codec's own buffer: the bytes are spoiled by the next call. */
+    public ByteBuffer lend(List<Changes> all) {
+        writeAll(all);
+        return ByteBuffer.wrap(out.array(), 0, out.size());
+    }
+
+    private void writeAll(List<Changes> all) {
         out.clear().writeUnsigned(all.size());
         for (Changes changes : all) {
             EncodedSchema schema = encode(changes.rows().schema());
@@ -73,7 +85,6 @@ public final class ChangesCodec {
             out.writeBoolean(changes.snapshot().isPresent());
             changes.snapshot().ifPresent(this::writeSnapshot);
         }
-        return out.toByteArray();
     }
 
     List<Changes> read(ByteReader in) {

@@ -3,6 +3,7 @@ package dev.freshet.records.log;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.bytes.LittleEndian;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.zip.CRC32C;
 
 /**
@@ -44,31 +45,33 @@ final class RecordWriter {
         return written + buffer.size();
     }
 
-    /** Appends the parts as one record. */
-    void append(long number, byte[]... parts) throws IOException {
+    /** Appends the parts, which lie in arrays, as one record. */
+    void append(long number, ByteBuffer... parts) throws IOException {
         CRC32C checksum = checksumOf(number);
         long length = 0;
-        for (byte[] part : parts) {
-            checksum.update(part);
-            length += part.length;
+        for (ByteBuffer part : parts) {
+            checksum.update(part.duplicate());
+            length += part.remaining();
         }
         if (length > MAX_RECORD_BYTES) {
             throw new IOException("a record of " + length + " bytes is over the limit of " + MAX_RECORD_BYTES);
         }
         buffer.writeInt((int) length).writeInt((int) checksum.getValue());
-        for (byte[] part : parts) {
-            if (buffer.size() + part.length <= BUFFER_BYTES) {
-                buffer.write(part);
+        for (ByteBuffer part : parts) {
+            int from = part.arrayOffset() + part.position();
+            int to = from + part.remaining();
+            if (buffer.size() + part.remaining() <= BUFFER_BYTES) {
+                buffer.write(part.array(), from, to);
             } else {
                 flush();
-                write(part, part.length);
+                write(part.array(), from, to);
             }
         }
     }
 
     void flush() throws IOException {
         if (buffer.size() > 0) {
-            write(buffer.array(), buffer.size());
+            write(buffer.array(), 0, buffer.size());
             buffer.clear();
         }
     }
@@ -80,8 +83,8 @@ final class RecordWriter {
         flush();
     }
 
-    private void write(byte[] bytes, int length) throws IOException {
-        file.write(written, bytes, 0, length);
-        written += length;
+    private void write(byte[] bytes, int from, int to) throws IOException {
+        file.write(written, bytes, from, to);
+        written += to - from;
     }
 }

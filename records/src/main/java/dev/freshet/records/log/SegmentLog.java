@@ -5,6 +5,8 @@ import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.Messages;
 import dev.freshet.records.bytes.ByteWriter;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.concurrent.ConcurrentSkipListMap;
@@ -130,6 +132,13 @@ public final class SegmentLog implements AutoCloseable {
 
     /** Appends the parts as one record. */
     public void append(byte[]... parts) {
+        ByteBuffer[] wrapped = new ByteBuffer[parts.length];
+        Arrays.setAll(wrapped, part -> ByteBuffer.wrap(parts[part]));
+        append(wrapped);
+    }
+
+    /** The same, for stretches of arrays. */
+    public void append(ByteBuffer... parts) {
         try {
             writer.append(++appended, parts);
         } catch (IOException e) {
@@ -219,7 +228,7 @@ public final class SegmentLog implements AutoCloseable {
         try (Disk.File next = disk.create(NEXT_SEGMENT)) {
             next.write(0, signature, 0, signature.length);
             RecordWriter records = new RecordWriter(next, signature.length);
-            records.append(appended, head.toByteArray());
+            records.append(appended, ByteBuffer.wrap(head.toByteArray()));
             long start = records.size();
             records.syncAndMark();
             segment = new Segment(appended + 1, start, records.size());

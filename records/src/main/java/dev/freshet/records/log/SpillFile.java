@@ -1,6 +1,7 @@
 package dev.freshet.records.log;
 
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.function.Consumer;
 
 /** Holds the fragments of an unfinished transaction beside a log. It is never synced, and recovery deletes it. */
@@ -30,6 +31,10 @@ public final class SpillFile implements AutoCloseable {
     }
 
     public void add(byte[] fragment) {
+        add(ByteBuffer.wrap(fragment));
+    }
+
+    public void add(ByteBuffer fragment) {
         try {
             writer.append(++count, fragment);
         } catch (IOException e) {

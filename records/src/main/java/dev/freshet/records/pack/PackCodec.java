@@ -51,7 +51,7 @@ public final class PackCodec {
         out.writeUnsigned(rows);
         writeBitmap(pack.mayHaveRetractions(), pack::isRetraction, rows, out);
         for (Column column : pack.columns()) {
-            writeBitmap(column.mayHaveNulls(), column::isNull, rows, out);
+            writeNulls(column, out);
             if (column.type().isVariableWidth()) {
                 writeRuns(column, scratch, out);
                 continue;
@@ -116,6 +116,20 @@ public final class PackCodec {
         int length = column.end(row) - column.start(row);
         BigInteger value = length <= MAX_WIDE_BYTES ? column.getUnscaled(row) : BigInteger.ZERO;
         return value.bitLength() >= Long.SIZE && value.bitLength() / Byte.SIZE + 1 == length;
+    }
+
+    private static void writeNulls(Column column, ByteWriter out) {
+        int rows = column.size();
+        long[] nulls = column.storage().nulls;
+        if (nulls == null || !column.isDense()) {
+            writeBitmap(nulls != null, column::isNull, rows, out);
+            return;
+        }
+        out.writeBoolean(true);
+        for (int first = 0; first < rows; first += Long.SIZE) {
+            // The storage may hold more rows than the column.
+            out.writeLong(nulls[first / Long.SIZE] & (-1L >>> Math.max(0, first + Long.SIZE - rows)));
+        }
     }
 
     private static long[] gather(Column column, long[] scratch) {
