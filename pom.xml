@@ -327,6 +327,8 @@
           <version>3.16.0</version>
           <configuration>
             <parameters>true</parameters>
+            <!-- Java would otherwise generate classes for each new shape of "a" + b, which slows every start. -->
+            <compilerArgument>-XDstringConcat=inline</compilerArgument>
           </configuration>
         </plugin>
         <plugin>

@@ -47,6 +47,8 @@ archive_classes() (
     rm -rf "$archive.duckdb"
     class_path=$packed_class_path
   fi
+  "$java" -XX:DumpLoadedClassList="$rehearsal/again.list" -cp "$class_path" dev.freshet.cli.Freshet \
+    lazy "$root/examples/seismic" --data-dir "$rehearsal/lazy" --format csv "from mseed.files"
   "$java" -XX:DumpLoadedClassList="$rehearsal/load.list" -cp "$class_path" dev.freshet.cli.Freshet \
     load "${example[@]}" --data-dir "$rehearsal/data"
   "$java" -XX:DumpLoadedClassList="$rehearsal/batch.list" -cp "$class_path" dev.freshet.cli.Freshet \
@@ -56,7 +58,9 @@ archive_classes() (
     "${java%java}jar" tf "$driver" | grep -vE '^META-INF|/x/|xdevapi' | sed -n 's/\.class$//p'
   done >"$rehearsal/mysql.list"
   # Each list numbers its classes from zero. A line that still holds a number is of a class that is made at run time.
-  sed 's/ id: [0-9]*$//' "$rehearsal"/*.list | awk '!/ id: / && !seen[$0]++' >"$rehearsal/classes"
+  # A lambda that names picocli would have its classes linked, and Java leaves such old ones out if they are.
+  sed 's/ id: [0-9]*$//' "$rehearsal"/*.list |
+    awk '!/ id: / && !/^@lambda-proxy .*Lpicocli/ && !seen[$0]++' >"$rehearsal/classes"
   "$java" -Xshare:dump -XX:SharedClassListFile="$rehearsal/classes" -XX:SharedArchiveFile="$rehearsal/archive" -cp "$class_path" &&
     mv -f "$rehearsal/archive" "$archive"
 )
@@ -79,10 +83,20 @@ launch() {
     # Only that compiler uses the processor's instructions for ciphers and digests, so it gets those at once.
     -XX:CompileCommand=quiet '-XX:CompileCommand=CompileThresholdScaling,com.sun.crypto.provider.*::*,0.01'
     '-XX:CompileCommand=CompileThresholdScaling,sun.security.provider.*::*,0.01')
-  # Likewise for a lazy query, which is mostly over before that compiler, or the counting for it, could pay back.
-  [[ ${1:-} == lazy ]] && options+=(-XX:Tier4InvocationThreshold=200000 -XX:Tier4MinInvocationThreshold=20000
-    -XX:Tier4CompileThreshold=500000 -XX:Tier4BackEdgeThreshold=800000
-    -XX:+UnlockDiagnosticVMOptions -XX:-C1ProfileBranches -XX:-C1ProfileCheckcasts)
+  if [[ ${1:-} == lazy ]]; then
+    # The archive is mapped where it was made, which spares rewriting it. Picocli need not look for types that no option has.
+    options+=(-XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0 -XX:-UsePerfData
+      '-Dpicocli.converters.excludes=java.(sql|time).*')
+    # DuckDB's driver would spend a tenth of a second on setting up the flight recorder.
+    [[ "${JAVA_OPTS:-} ${JAVA_TOOL_OPTIONS:-}" == *FlightRecord* ]] || options+=(-Djfr.unsupported.vm=true)
+    # One lazy query is mostly over before the optimizing compiler, or the counting for it, could pay back.
+    if [[ " $*" == *" --eager"* || " $*" == *" --http"* ]]; then
+      options+=(-XX:Tier4InvocationThreshold=200000 -XX:Tier4MinInvocationThreshold=20000
+        -XX:Tier4CompileThreshold=500000 -XX:Tier4BackEdgeThreshold=800000)
+    else
+      options+=(-XX:TieredStopAtLevel=1)
+    fi
+  fi
   [[ -t 2 ]] && options+=(-Dfreshet.terminal=true)
 
   set -f

@@ -46,6 +46,11 @@ public final class Repository implements AutoCloseable {
         }
     }
 
+    /** Does ahead of time, on any thread, some of what the first query would. */
+    public static void loadEngine() {
+        Database.loadDriver();
+    }
+
     /** Reads none of the files yet. */
     public static Repository open(LazySettings settings) {
         Path root;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.freshet.lazy.Archive.Result;
 import dev.freshet.lazy.store.Store;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -82,6 +83,22 @@ class CacheTest {
             assertThat(result.rows()).containsExactly("315");
             assertThat(result.report().changes()).isEqualTo(new Store.Changes(3, 1, 2, 1));
             assertThat(sum(repository, "a").rows()).isNotEqualTo(before);
+        }
+    }
+
+    @Test
+    void channelsThatAreMetInLaterRunsAreToldFromThoseKnown() throws IOException {
+        countInANewRun();
+        ByteArrayOutputStream mixed = new ByteArrayOutputStream();
+        for (String station : List.of("d", "b", "d")) {
+            mixed.writeBytes(Archive.channel("NL", station, "BHZ", Archive.START, 5, 1));
+        }
+        archive.put("mixed", mixed.toByteArray());
+
+        try (Repository repository = archive.open(0)) {
+            assertThat(Archive.ask(repository, "select station, count(*) from mseed.dataview group by 1 order by 1")
+                            .rows())
+                    .containsExactly("a|300", "b|305", "c|300", "d|10");
         }
     }
 

@@ -146,7 +146,7 @@ class DamageTest {
     private long read(byte[] content) throws IOException {
         Path file = Files.write(folder.resolve("trial"), content);
         MiniSeed format = new MiniSeed();
-        return format.outline(file).isEmpty() ? -1 : format.check(file, format.dataColumns(List.of()));
+        return format.outline(file, texts -> 0).isEmpty() ? -1 : format.check(file, format.dataColumns(List.of()));
     }
 
     private static byte[] publicFile(String name) throws IOException {

@@ -29,8 +29,8 @@ public final class LazyBenchmark implements Callable<Integer> {
 
     private static final long DEFAULT_LIMIT_BYTES = 1L << 30;
 
-    /** Undoes the launcher's tuning for short queries, which would slow the eager load. */
-    private static final String FOR_A_LONG_RUN = "-XX:+C1ProfileBranches -XX:+C1ProfileCheckcasts";
+    /** What the launcher gives a lazy query. It would slow the eager load, but a repeated eager query gains by it. */
+    private static final String FOR_A_SHORT_RUN = "-XX:TieredStopAtLevel=1";
 
     private static final int WARM_UPS = 5;
     private static final List<Query> QUERIES = List.of(
@@ -73,7 +73,7 @@ public final class LazyBenchmark implements Callable<Integer> {
             Samples coldEager = new Samples();
             for (int load = 0; load < loads; load++) {
                 DurableFiles.deleteTree(workspace.resolve("eager"));
-                coldEager.add(time(QUERIES.get(0), "eager", FOR_A_LONG_RUN, workspace));
+                coldEager.add(time(QUERIES.get(0), "eager", "", workspace));
             }
             System.out.println(
                     "An eager load and the first query, from a cold start, s: " + coldEager.format("%.1f") + "\n");
@@ -109,7 +109,7 @@ public final class LazyBenchmark implements Callable<Integer> {
             sooner.add(coldEagerSeconds / coldSeconds);
             lazy.add(time(query, "lazy", "", workspace));
             String repeated = lastOutput(workspace);
-            eager.add(time(query, "eager", "", workspace));
+            eager.add(time(query, "eager", FOR_A_SHORT_RUN, workspace));
             String expected = lastOutput(workspace);
             if (!first.equals(expected) || !repeated.equals(expected) || !expected.matches("(?s).*\\d.*")) {
                 throw new IllegalStateException(

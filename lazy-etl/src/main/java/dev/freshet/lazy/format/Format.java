@@ -43,8 +43,11 @@ public interface Format {
     /** The columns that hold the data of files with these {@linkplain #ownColumns columns of their own}. */
     Schema dataColumns(List<Schema> ofFiles);
 
-    /** A row for each record, with the {@link #recordColumns}. Reads as little as it can. Empty for a file of another format. */
-    Optional<RowPack> outline(Path file) throws IOException;
+    /**
+     * A row for each record: those of the {@link #recordColumns} that are not text, and then, if any are, their label.
+     * Reads as little as it can. Empty for a file of another format.
+     */
+    Optional<RowPack> outline(Path file, Labels labels) throws IOException;
 
     /** Whether each file has its own. If so, they are asked for once, before the first query that names the data. */
     default boolean hasOwnColumns() {

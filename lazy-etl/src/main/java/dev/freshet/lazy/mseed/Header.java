@@ -3,6 +3,7 @@ package dev.freshet.lazy.mseed;
 import dev.freshet.lazy.format.DamagedFileException;
 import java.time.LocalDate;
 import java.time.Year;
+import java.util.List;
 
 /**
  * What a record of either version says about itself.
@@ -56,6 +57,18 @@ record Header(
             throw in.damage(Integer.toUnsignedString(samples) + " samples do not fit in the record");
         }
         return this;
+    }
+
+    /** In the order of their columns. */
+    List<String> texts() {
+        return List.of(
+                source.network(), source.station(), source.location(), source.channel(), quality, encoding.label);
+    }
+
+    /** May miss a likeness: only records that follow each other share their source. */
+    @SuppressWarnings("ReferenceEquality")
+    boolean hasTextsOf(Header other) {
+        return source == other.source && quality.equals(other.quality) && encoding == other.encoding;
     }
 
     double periodNanos() {

@@ -1,6 +1,7 @@
 package dev.freshet.lazy.mseed;
 
 import dev.freshet.lazy.format.Format;
+import dev.freshet.lazy.format.Labels;
 import dev.freshet.lazy.format.Packs;
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.PackBuilder;
@@ -30,6 +31,15 @@ public final class MiniSeed implements Format {
             "end_time: timestamp",
             "sample_rate: double",
             "sample_count: int");
+    private static final Schema OUTLINE = Schema.parse(
+            "record_offset: bigint",
+            "record_length: bigint",
+            "version: int",
+            "start_time: timestamp",
+            "end_time: timestamp",
+            "sample_rate: double",
+            "sample_count: int",
+            "label: bigint");
     private static final Schema DATA = Schema.parse("sample_time: timestamp", "sample_value: double");
     private static final Schema ROWS =
             Schema.parse("record_offset: bigint", "sample_time: timestamp", "sample_value: double");
@@ -61,16 +71,22 @@ public final class MiniSeed implements Format {
     }
 
     @Override
-    public Optional<RowPack> outline(Path file) throws IOException {
+    public Optional<RowPack> outline(Path file, Labels labels) throws IOException {
         try (RecordReader reader = new RecordReader(file)) {
             if (!reader.startsWithRecord()) {
                 return Optional.empty();
             }
-            PackBuilder records = new PackBuilder(RECORDS, 16);
+            PackBuilder records = new PackBuilder(OUTLINE);
+            Header labelled = null;
+            long label = 0;
             for (Header header = reader.next(); header != null; header = reader.next()) {
-                add(reader.offset(), header, records);
+                if (labelled == null || !header.hasTextsOf(labelled)) {
+                    labelled = header;
+                    label = labels.of(header.texts());
+                }
+                add(reader.offset(), header, label, records);
             }
-            return Optional.of(records.build());
+            return Optional.of(records.lend());
         }
     }
 
@@ -91,20 +107,15 @@ public final class MiniSeed implements Format {
         return new Samples(new RecordReader(file), offsets);
     }
 
-    private static void add(long offset, Header header, PackBuilder records) {
+    private static void add(long offset, Header header, long label, PackBuilder records) {
         records.column(0).putLong(offset);
         records.column(1).putLong(header.length());
-        records.column(2).appendString(header.source().network());
-        records.column(3).appendString(header.source().station());
-        records.column(4).appendString(header.source().location());
-        records.column(5).appendString(header.source().channel());
-        records.column(6).appendString(header.quality());
-        records.column(7).putLong(header.version());
-        records.column(8).appendString(header.encoding().label);
-        records.column(9).putLong(header.microsOf(0, 0));
-        records.column(10).putLong(header.microsOf(Math.max(0, header.samples() - 1), header.periodNanos()));
-        records.column(11).putLong(Double.doubleToLongBits(header.rate()));
-        records.column(12).putLong(header.samples());
+        records.column(2).putLong(header.version());
+        records.column(3).putLong(header.microsOf(0, 0));
+        records.column(4).putLong(header.microsOf(Math.max(0, header.samples() - 1), header.periodNanos()));
+        records.column(5).putLong(Double.doubleToLongBits(header.rate()));
+        records.column(6).putLong(header.samples());
+        records.column(7).putLong(label);
         records.endRow();
     }
 

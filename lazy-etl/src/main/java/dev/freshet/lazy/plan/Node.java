@@ -130,6 +130,17 @@ record Node(Map<String, Object> fields) {
         return text.toString();
     }
 
+    /** Spelled out, like {@link #hashCode}, since Java takes some 20 ms to make a record's own at their first use. */
+    @Override
+    public boolean equals(Object other) {
+        return other instanceof Node node && fields.equals(node.fields);
+    }
+
+    @Override
+    public int hashCode() {
+        return fields.hashCode();
+    }
+
     private static Object map(Object value, UnaryOperator<Node> change) {
         if (value instanceof List<?> list) {
             return list.stream().map(item -> map(item, change)).toList();

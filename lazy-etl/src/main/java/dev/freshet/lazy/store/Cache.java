@@ -36,8 +36,8 @@ final class Cache {
         this.database = database;
         this.ledger = ledger;
         this.limitBytes = limitBytes;
-        database.execute("CREATE TABLE IF NOT EXISTS store.entries (" + Vectors.definitions(ENTRIES) + ");"
-                + "CREATE TABLE IF NOT EXISTS store.held (" + Vectors.definitions(HELD) + ")");
+        database.createIfMissing("store.entries", ENTRIES);
+        database.createIfMissing("store.held", HELD);
         database.list("FROM store.entries", row -> new Entry(row.getLong(1), row.getLong(2), row.getLong(3)))
                 .forEach(entry -> entries.put(entry.fileId(), entry));
     }

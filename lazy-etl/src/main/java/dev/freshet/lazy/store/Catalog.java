@@ -130,10 +130,11 @@ final class Catalog {
 
     /** Changes the ledger, and then the tables to suit it. */
     private void change(Database.Work work) throws SQLException, IOException {
-        Map<Format, Schema> before = formats.stream().collect(Collectors.toMap(format -> format, this::dataColumns));
+        List<Format> changeable = formats.stream().filter(Format::hasOwnColumns).toList();
+        Map<Format, Schema> before = changeable.stream().collect(Collectors.toMap(format -> format, this::dataColumns));
         database.inTransaction(() -> {
             work.run();
-            for (Format format : formats) {
+            for (Format format : changeable) {
                 if (!dataColumns(format).equals(before.get(format))) {
                     cache.evict(filesOf(format).map(Known::id).toList());
                     database.execute("DROP TABLE IF EXISTS " + Tables.cacheOf(format.name()));
@@ -153,7 +154,7 @@ final class Catalog {
                     .filter(file -> file.format().equals(format.name()))
                     .map(Known::id)
                     .toList();
-            database.deleteFiles(Tables.recordsOf(format), ids);
+            database.deleteFiles(new RecordTable(format).name, ids);
         }
         cache.evict(files.stream().map(Known::id).toList());
     }

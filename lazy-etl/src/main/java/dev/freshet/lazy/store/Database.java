@@ -33,13 +33,28 @@ public final class Database implements AutoCloseable {
         void run() throws SQLException, IOException;
     }
 
-    private static final int VERSION = 2;
+    private static final int VERSION = 3;
+
+    /** The store keeps no log, so a process that is killed loses the work since its last checkpoint. */
+    private static final long MOST_UNSAVED_NANOS = 1_000_000_000;
 
     private final Connection connection;
     private final Feeds feeds = new Feeds();
+    private long unsavedNanos;
 
     private Database(Connection connection) {
         this.connection = connection;
+    }
+
+    /** Has the driver load its native library, and those of its classes that are slow to start. */
+    public static void loadDriver() {
+        try {
+            for (String name : List.of("DuckDBDriver", "DuckDBNative", "DuckDBScalarFunctionAdapter")) {
+                Class.forName("org.duckdb." + name);
+            }
+        } catch (ClassNotFoundException | LinkageError e) {
+            // If it matters, opening a database fails too, and that is reported.
+        }
     }
 
     /** A store that was made under other settings for reading files starts anew, as does one that cannot be opened. */
@@ -85,7 +100,12 @@ public final class Database implements AutoCloseable {
         }
     }
 
+    void createIfMissing(String table, Schema columns) throws SQLException {
+        execute("CREATE TABLE IF NOT EXISTS " + table + " (" + Vectors.definitions(columns) + ")");
+    }
+
     void inTransaction(Work work) throws SQLException, IOException {
+        long startNanos = System.nanoTime();
         // Only so do all threads read a feed.
         execute("SET preserve_insertion_order = false; BEGIN");
         try {
@@ -100,6 +120,11 @@ public final class Database implements AutoCloseable {
             throw e;
         } finally {
             execute("RESET preserve_insertion_order");
+        }
+        unsavedNanos += System.nanoTime() - startNanos;
+        if (unsavedNanos > MOST_UNSAVED_NANOS) {
+            execute("CHECKPOINT store");
+            unsavedNanos = 0;
         }
     }
 
@@ -171,6 +196,6 @@ public final class Database implements AutoCloseable {
     }
 
     private void attach(Path file) throws SQLException {
-        execute("ATTACH " + Names.literal(file.toString()) + " AS store");
+        execute("ATTACH " + Names.literal(file.toString()) + " AS store (RECOVERY_MODE no_wal_writes)");
     }
 }

@@ -46,7 +46,7 @@ public final class Extraction implements AutoCloseable {
         Extraction all = new Extraction(database, catalog, cache, List.of(), false, 0);
         for (Tables tables : catalog.tables()) {
             // Samples and rows take a few bytes each, so the files' length is near enough for an estimate.
-            String length = "SELECT coalesce(sum(record_length), 0)::BIGINT FROM " + Tables.recordsOf(tables.format);
+            String length = "SELECT coalesce(sum(record_length), 0)::BIGINT FROM " + tables.records.name;
             all.redirect(
                     tables,
                     "",

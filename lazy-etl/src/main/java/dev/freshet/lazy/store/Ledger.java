@@ -81,6 +81,18 @@ final class Ledger {
             return problem.isEmpty();
         }
 
+        private void addTo(PackBuilder rows) {
+            rows.column(0).putLong(id);
+            rows.column(1).appendString(uri);
+            rows.column(2).putLong(size);
+            rows.column(3).putLong(modifiedNanos);
+            rows.column(4).appendString(format);
+            rows.column(5).appendString(shape);
+            rows.column(6).putLong(dataBytes);
+            rows.column(7).appendString(problem);
+            rows.endRow();
+        }
+
         private Known withProblem(String why) {
             return new Known(id, uri, size, modifiedNanos, format, shape, dataBytes, why);
         }
@@ -102,7 +114,7 @@ final class Ledger {
 
     Ledger(Database database) throws SQLException {
         this.database = database;
-        database.execute("CREATE TABLE IF NOT EXISTS store.files (" + Vectors.definitions(COLUMNS) + ")");
+        database.createIfMissing("store.files", COLUMNS);
         List<Known> kept = database.list(
                 "FROM store.files",
                 row -> new Known(
@@ -144,15 +156,7 @@ final class Ledger {
         PackBuilder rows = new PackBuilder(COLUMNS, changed.size());
         for (Known file : changed) {
             files.put(file.id(), file);
-            rows.add(
-                    file.id(),
-                    file.uri(),
-                    file.size(),
-                    file.modifiedNanos(),
-                    file.format(),
-                    file.shape(),
-                    file.dataBytes(),
-                    file.problem());
+            file.addTo(rows);
         }
         database.insert("store.files", rows.build());
     }

@@ -162,6 +162,6 @@ public final class Store {
     }
 
     private static String everyRecord(Tables tables) {
-        return "SELECT file_id, record_offset, record_length FROM " + Tables.recordsOf(tables.format);
+        return "SELECT file_id, record_offset, record_length FROM " + tables.records.name;
     }
 }

@@ -2,6 +2,7 @@ package dev.freshet.lazy.store;
 
 import dev.freshet.lazy.format.DamagedFileException;
 import dev.freshet.lazy.format.Format;
+import dev.freshet.lazy.format.Labels;
 import dev.freshet.lazy.format.Packs;
 import dev.freshet.lazy.store.Ledger.Known;
 import dev.freshet.records.pack.RowPack;
@@ -37,11 +38,12 @@ final class Survey {
                 .collect(Collectors.toCollection(ArrayList::new));
         for (Format format : formats) {
             if (!left.isEmpty()) {
-                Schema rows = Tables.createRecords(format, database);
-                List<Feed.Part> parts = left.stream()
-                        .<Feed.Part>map(file -> () -> outline(file, format, rows))
-                        .toList();
-                database.insert(Tables.recordsOf(format), rows, parts);
+                RecordTable table = new RecordTable(format);
+                table.add(
+                        labels -> left.stream()
+                                .<Feed.Part>map(file -> () -> outline(file, format, labels, table.rows))
+                                .toList(),
+                        database);
                 left.removeIf(file -> found.containsKey(file.id()));
             }
         }
@@ -52,9 +54,9 @@ final class Survey {
         ledger.put(found.values());
     }
 
-    private Packs outline(Listing.Entry file, Format format, Schema rows) {
+    private Packs outline(Listing.Entry file, Format format, Labels labels, Schema rows) {
         try {
-            Optional<RowPack> records = format.outline(file.path());
+            Optional<RowPack> records = format.outline(file.path(), labels);
             if (records.isPresent()) {
                 found.put(file.id(), Known.of(file, format.name()));
                 return Packs.of(Tables.withFileId(file.id(), records.get(), rows));

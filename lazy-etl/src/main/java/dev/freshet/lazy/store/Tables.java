@@ -18,12 +18,14 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** One format's tables: the two in the store, and the four views on them that users see. */
+/** One format's tables: those in the store, and the four views on them that users see. */
 final class Tables {
-    private static final Field FILE_ID = new Field("file_id", Type.BIGINT, true);
+    static final Field FILE_ID = new Field("file_id", Type.BIGINT, true);
     private static final List<String> OF_FILES = List.of("file_id", "uri", "file_size", "file_modified");
 
     final Format format;
+
+    final RecordTable records;
 
     /** The data's columns as the format names them. */
     final Schema data;
@@ -35,6 +37,7 @@ final class Tables {
 
     Tables(Format format, Schema data, List<String> uris) {
         this.format = format;
+        this.records = new RecordTable(format);
         this.data = data;
         Set<String> taken = new HashSet<>(OF_FILES);
         taken.addAll(format.recordColumns().names());
@@ -45,22 +48,6 @@ final class Tables {
                 new ArrayList<>(List.of(FILE_ID, format.recordColumns().field(0)));
         data.fields().forEach(field -> fields.add(field.named(unused(field.name(), "_in_file", taken))));
         this.rows = new Schema(fields);
-    }
-
-    static String recordsOf(Format format) {
-        return "store." + format.name() + "_records";
-    }
-
-    /** Makes the table of records if it is missing, and returns its columns. */
-    static Schema createRecords(Format format, Database database) throws SQLException {
-        Schema rows = recordRowsOf(format);
-        database.execute("CREATE TABLE IF NOT EXISTS " + recordsOf(format) + " (" + Vectors.definitions(rows) + ")");
-        return rows;
-    }
-
-    private static Schema recordRowsOf(Format format) {
-        return new Schema(Stream.concat(Stream.of(FILE_ID), format.recordColumns().fields().stream())
-                .toList());
     }
 
     static RowPack withFileId(long fileId, RowPack pack, Schema schema) {
@@ -84,8 +71,8 @@ final class Tables {
     }
 
     void create(Database database) throws SQLException {
-        createRecords(format, database);
-        database.execute("CREATE TABLE IF NOT EXISTS " + cache() + " (" + Vectors.definitions(rows) + ")");
+        records.createIfMissing(database);
+        database.createIfMissing(cache(), rows);
         String name = format.name();
         String paths = pathColumns.entrySet().stream()
                 .map(column -> ", " + column.getValue() + " AS " + Names.quote(column.getKey()))
@@ -99,15 +86,15 @@ final class Tables {
         String span = format.axis()
                 .map(axis -> ", min(" + axis.least() + ") AS first_time, max(" + axis.greatest() + ") AS last_time")
                 .orElse("");
-        String summary = "(SELECT file_id" + shared + span + ", count(*) AS record_count FROM " + recordsOf(format)
-                + " GROUP BY file_id)";
+        String summary = "(SELECT file_id" + shared + span + ", count(*) AS record_count FROM " + name
+                + ".records GROUP BY file_id)";
         database.execute(String.join(
                 ";\n",
                 "CREATE SCHEMA IF NOT EXISTS metadata",
                 "CREATE SCHEMA IF NOT EXISTS " + name,
-                view(index(), "FROM " + files + " JOIN " + recordsOf(format) + " USING (file_id)"),
+                view(name + ".records", records.select()),
+                view(index(), "FROM " + files + " JOIN " + name + ".records USING (file_id)"),
                 view(name + ".files", "FROM " + files + " JOIN " + summary + " USING (file_id)"),
-                view(name + ".records", "FROM " + recordsOf(format)),
                 view(name + ".data", "FROM " + cache()),
                 view(
                         name + ".dataview",
@@ -130,7 +117,10 @@ final class Tables {
         List<String> values = ofData.subList(2, ofData.size());
         Map<String, Table> tables = new LinkedHashMap<>();
         addMetadata("files", concat(ofFiles, summary), tables);
-        addMetadata("records", recordRowsOf(format).names(), tables);
+        addMetadata(
+                "records",
+                concat(List.of(FILE_ID.name()), format.recordColumns().names()),
+                tables);
         addData("data", ofData, values, tables);
         addData("dataview", concat(concat(ofFiles, format.recordColumns().names()), values), values, tables);
         return tables;

@@ -1,6 +1,7 @@
 package dev.freshet.lazy.text;
 
 import dev.freshet.lazy.format.Format;
+import dev.freshet.lazy.format.Labels;
 import dev.freshet.lazy.format.Packs;
 import dev.freshet.records.fixed.Copybook;
 import dev.freshet.records.fixed.FixedFormat;
@@ -59,7 +60,7 @@ public final class CopybookFiles implements Format {
     }
 
     @Override
-    public Optional<RowPack> outline(Path file) throws IOException {
+    public Optional<RowPack> outline(Path file, Labels labels) throws IOException {
         boolean isDocument =
                 DOCUMENTS.matcher(String.valueOf(file.getFileName())).matches();
         return isDocument ? Optional.empty() : Optional.of(Rows.outline(file));

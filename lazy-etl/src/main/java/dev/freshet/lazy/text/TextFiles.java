@@ -4,6 +4,7 @@ import dev.freshet.formats.InferredSource;
 import dev.freshet.formats.SurveyedFile;
 import dev.freshet.lazy.format.DamagedFileException;
 import dev.freshet.lazy.format.Format;
+import dev.freshet.lazy.format.Labels;
 import dev.freshet.lazy.format.Packs;
 import dev.freshet.lazy.plan.Names;
 import dev.freshet.records.Messages;
@@ -64,7 +65,7 @@ public final class TextFiles implements Format {
     }
 
     @Override
-    public Optional<RowPack> outline(Path file) throws IOException {
+    public Optional<RowPack> outline(Path file, Labels labels) throws IOException {
         if (!fileNames.matcher(file.toString()).find()) {
             return Optional.empty();
         }
