@@ -13,53 +13,70 @@ import java.util.function.IntFunction;
 
 /**
  * Rows of any sources on their way to becoming a block. They lie end to end in one buffer, so that a commit is one
- * copy, and the work of sorting them into columns is left to the spool's thread.
+ * copy, and the work of sorting them into columns is left to the spool's thread. They are kept short, since each line
+ * of the buffer passes from one processor's cache to another's and back.
  *
  * <pre>
- * row  = a cell of its operation and its source's index, a cell of its source time, a cell for each column
- * cell = tag (1), number (8), and if that is a length: the bytes
+ * row  = its source's index × 256 + its operation (4), a cell for each column, a cell for its source time
+ * cell = NULL | 1 to 8, so many bytes of a number | RUN, length (4), the bytes
  * </pre>
  */
 final class Batch {
     /** Large enough that a block's fixed costs vanish, and small enough that two stay within a pack's limits. */
     private static final int FULL_BYTES = 512 << 10;
 
-    private static final int CELL_BYTES = 1 + Long.BYTES;
-    private static final int HEAD_BYTES = 2 * CELL_BYTES;
+    /** The most that a block takes for a value, beside its run of bytes. */
+    private static final int VALUE_BYTES = 1 + Long.BYTES;
+
+    private static final int RUN_HEAD_BYTES = 1 + Integer.BYTES;
     private static final int NULL = 0;
-    private static final int NUMBER = 1;
-    private static final int LENGTH = 2;
+    private static final int RUN = -1;
 
     private final ByteWriter cells = new ByteWriter();
+    private int sizeInBytes;
     private int rowStart;
+    private int openRowBytes;
 
+    /** The most that its whole rows take in a block. */
     int sizeInBytes() {
-        return cells.size();
+        return sizeInBytes;
+    }
+
+    int openRowBytes() {
+        return openRowBytes;
     }
 
     boolean isEmpty() {
-        return cells.size() == 0;
+        return sizeInBytes == 0;
     }
 
     boolean isFull() {
-        return cells.size() >= FULL_BYTES;
+        return sizeInBytes >= FULL_BYTES;
     }
 
     void startRow() {
-        rowStart = cells.reserve(HEAD_BYTES);
+        rowStart = cells.reserve(Integer.BYTES);
+        openRowBytes = 0;
     }
 
     void putNull() {
-        set(cells.reserve(CELL_BYTES), NULL, 0);
+        cells.writeByte(NULL);
+        openRowBytes += VALUE_BYTES;
     }
 
     void putLong(long value) {
-        set(cells.reserve(CELL_BYTES), NUMBER, value);
+        int width = (Long.SIZE - Long.numberOfLeadingZeros(value ^ (value >> 63))) / Byte.SIZE + 1;
+        int cell = cells.reserve(VALUE_BYTES);
+        cells.array()[cell] = (byte) width;
+        LittleEndian.putLong(cells.array(), cell + 1, value);
+        cells.truncate(cell + 1 + width);
+        openRowBytes += VALUE_BYTES;
     }
 
     void putBytes(byte[] bytes, int from, int to) {
-        set(cells.reserve(CELL_BYTES), LENGTH, to - from);
+        int cell = cells.reserve(RUN_HEAD_BYTES);
         cells.write(bytes, from, to);
+        endRun(cell);
     }
 
     /** A value that is not NULL. */
@@ -73,19 +90,20 @@ final class Batch {
 
     /** Text is checked where it has been encoded. If it does not fit, the row must be abandoned. */
     void appendString(CharSequence text, Type type) {
-        int cell = cells.reserve(CELL_BYTES);
+        int cell = cells.reserve(RUN_HEAD_BYTES);
         Utf8.write(text, cells);
-        Domain.check(type, cells.array(), cell + CELL_BYTES, cells.size());
-        set(cell, LENGTH, cells.size() - cell - CELL_BYTES);
-    }
-
-    int openRowBytes() {
-        return cells.size() - rowStart - HEAD_BYTES;
+        Domain.check(type, cells.array(), cell + RUN_HEAD_BYTES, cells.size());
+        endRun(cell);
     }
 
     void endRow(Source source, Op op, long sourceMicros) {
-        set(rowStart, op.code(), source.index());
-        set(rowStart + CELL_BYTES, NUMBER, sourceMicros);
+        LittleEndian.putInt(cells.array(), rowStart, source.index() << Byte.SIZE | op.code());
+        if (sourceMicros == ChangesBuilder.UNKNOWN) {
+            putNull();
+        } else {
+            putLong(sourceMicros);
+        }
+        sizeInBytes += openRowBytes + VALUE_BYTES;
     }
 
     void abandonRow() {
@@ -94,48 +112,58 @@ final class Batch {
 
     void moveTo(Batch other) {
         other.cells.write(cells.array(), 0, cells.size());
+        other.sizeInBytes += sizeInBytes;
         clear();
     }
 
     /** Hands each row to the builder for its source's index. The batch starts again. */
     void moveTo(IntFunction<ChangesBuilder> builders) {
+        // Every number is read as a whole long, the last one too.
+        int end = cells.reserve(Long.BYTES);
         byte[] bytes = cells.array();
-        for (int at = 0; at < cells.size(); ) {
-            int head = at;
-            ChangesBuilder rows = builders.apply((int) number(head));
-            at += HEAD_BYTES;
+        for (int at = 0; at < end; ) {
+            int head = LittleEndian.getInt(bytes, at);
+            ChangesBuilder rows = builders.apply(head >>> Byte.SIZE);
+            at += Integer.BYTES;
             for (int column = 0, width = rows.width(); column < width; column++) {
-                at = copy(at, rows.column(column));
+                at = copy(bytes, at, rows.column(column));
             }
-            rows.endRow(Op.ofCode(bytes[head]), number(head + CELL_BYTES), ChangesBuilder.UNKNOWN);
+            long sourceMicros = bytes[at] == NULL ? ChangesBuilder.UNKNOWN : number(bytes, at);
+            rows.endRow(Op.ofCode((byte) head), sourceMicros, ChangesBuilder.UNKNOWN);
+            at += 1 + bytes[at];
         }
         clear();
     }
 
     void clear() {
         cells.clear();
+        sizeInBytes = 0;
+    }
+
+    private void endRun(int cell) {
+        int length = cells.size() - cell - RUN_HEAD_BYTES;
+        cells.array()[cell] = RUN;
+        LittleEndian.putInt(cells.array(), cell + 1, length);
+        openRowBytes += VALUE_BYTES + length;
     }
 
     /** Returns where the next cell starts. */
-    private int copy(int cell, ColumnBuilder column) {
-        int end = cell + CELL_BYTES;
-        switch (cells.array()[cell]) {
-            case NULL -> column.appendNull();
-            case NUMBER -> column.putLong(number(cell));
-            default -> {
-                end += (int) number(cell);
-                column.putBytes(cells.array(), cell + CELL_BYTES, end);
-            }
+    private static int copy(byte[] bytes, int cell, ColumnBuilder column) {
+        int tag = bytes[cell];
+        if (tag == RUN) {
+            int end = cell + RUN_HEAD_BYTES + LittleEndian.getInt(bytes, cell + 1);
+            column.putBytes(bytes, cell + RUN_HEAD_BYTES, end);
+            return end;
+        } else if (tag == NULL) {
+            column.appendNull();
+        } else {
+            column.putLong(number(bytes, cell));
         }
-        return end;
+        return cell + 1 + tag;
     }
 
-    private long number(int cell) {
-        return LittleEndian.getLong(cells.array(), cell + 1);
-    }
-
-    private void set(int cell, int tag, long number) {
-        cells.array()[cell] = (byte) tag;
-        LittleEndian.putLong(cells.array(), cell + 1, number);
+    private static long number(byte[] bytes, int cell) {
+        int spareBits = Long.SIZE - bytes[cell] * Byte.SIZE;
+        return LittleEndian.getLong(bytes, cell + 1) << spareBits >> spareBits;
     }
 }

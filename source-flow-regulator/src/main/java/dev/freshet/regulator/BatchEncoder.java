@@ -2,6 +2,7 @@ package dev.freshet.regulator;
 
 import dev.freshet.records.block.ChangesBuilder;
 import dev.freshet.records.block.ChangesCodec;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -23,14 +24,14 @@ final class BatchEncoder {
         return new BatchEncoder(origin, sources);
     }
 
-    /** The batch starts again. */
-    byte[] encode(Batch batch) {
+    /** The batch starts again. The bytes are spoiled by the next call. */
+    ByteBuffer encode(Batch batch) {
         while (builders.size() < sources.size()) {
             Source source = sources.get(builders.size());
             builders.add(new ChangesBuilder(source.name(), origin, source.schema()));
         }
         batch.moveTo(builders::get);
-        return codec.write(builders.stream()
+        return codec.lend(builders.stream()
                 .filter(rows -> rows.size() > 0)
                 .map(ChangesBuilder::lend)
                 .toList());

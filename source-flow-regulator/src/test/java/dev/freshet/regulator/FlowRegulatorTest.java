@@ -116,6 +116,33 @@ class FlowRegulatorTest {
     }
 
     @Test
+    void numbersOfEveryWidthArriveAsTheyWereGiven() {
+        long[] numbers = LongStream.range(0, Long.SIZE)
+                .flatMap(bit -> LongStream.of(1L << bit, (1L << bit) - 1, -(1L << bit), -(1L << bit) - 1))
+                .toArray();
+        try (FlowRegulator regulator = builder().open()) {
+            Source source = regulator.source("numbers", Schema.parse("wide: bigint", "narrow: int"));
+            Transaction transaction = regulator.begin();
+            assertFails(
+                    "too large for int", () -> transaction.row(source).putNull().putLong(1L << 31));
+            for (long number : numbers) {
+                transaction
+                        .row(source)
+                        .putLong(number)
+                        .putLong(number >> Integer.SIZE)
+                        .insert();
+            }
+            transaction.commit();
+        }
+        var rows = spooled().get(0).changes().get(0).rows();
+        assertThat(rows.size()).isEqualTo(numbers.length);
+        for (int row = 0; row < numbers.length; row++) {
+            assertThat(rows.column(0).getLong(row)).isEqualTo(numbers[row]);
+            assertThat(rows.column(1).getLong(row)).isEqualTo(numbers[row] >> Integer.SIZE);
+        }
+    }
+
+    @Test
     void theTypedWriterAllocatesNothingPerRow() {
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
         int rows = 5_000;

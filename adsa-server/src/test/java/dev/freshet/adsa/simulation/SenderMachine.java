@@ -8,6 +8,7 @@ import dev.freshet.records.net.Secret;
 import dev.freshet.records.wire.Frame;
 import dev.freshet.regulator.internal.Shipper;
 import dev.freshet.regulator.internal.Spool;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -93,7 +94,7 @@ final class SenderMachine extends Machine {
         byte[] last = blocks.remove(blocks.size() - 1);
         try (SpillFile fragments = blocks.isEmpty() ? null : spool.newSpillFile()) {
             blocks.forEach(block -> fragments.add(block));
-            spool.append(fragments, last, String.valueOf(history.size()));
+            spool.append(fragments, ByteBuffer.wrap(last), String.valueOf(history.size()));
         }
     }
 

@@ -45,7 +45,7 @@ public final class OverheadBenchmark implements Callable<Integer> {
     @Option(
             names = "--turns",
             description = "Pairs of short flat-out turns, which the Java program takes instead of runs.")
-    private int turns = 400;
+    private int turns = 600;
 
     @Option(names = "--linger", split = ",", description = "The Java client's, in milliseconds, for flat-out turns.")
     private List<Integer> lingers = List.of(2);

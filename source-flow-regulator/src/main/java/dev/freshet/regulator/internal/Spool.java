@@ -13,6 +13,7 @@ import dev.freshet.records.log.LogContent;
 import dev.freshet.records.log.SegmentLog;
 import dev.freshet.records.log.SegmentReader;
 import dev.freshet.records.log.SpillFile;
+import java.nio.ByteBuffer;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -72,9 +73,9 @@ public final class Spool implements Outbox, AutoCloseable {
     }
 
     /** Appends encoded changes that end a transaction, after that transaction's earlier fragments if it has any. */
-    public void append(@Nullable SpillFile fragments, byte[] changes, String cursor) {
+    public void append(@Nullable SpillFile fragments, ByteBuffer changes, String cursor) {
         if (fragments != null) {
-            fragments.forEach(fragment -> appendBlock(fragment, appended.cursor(), false));
+            fragments.forEach(fragment -> appendBlock(ByteBuffer.wrap(fragment), appended.cursor(), false));
         }
         appendBlock(changes, cursor, true);
     }
@@ -139,10 +140,10 @@ public final class Spool implements Outbox, AutoCloseable {
         return disk.toString();
     }
 
-    private void appendBlock(byte[] changes, String cursor, boolean endsTransaction) {
-        byte[] block = BlockCodec.seal(sender, run, appended, cursor, endsTransaction, changes);
-        log.append(block);
-        appended = BlockCodec.readHeader(new ByteReader(block)).bookmark();
+    private void appendBlock(ByteBuffer changes, String cursor, boolean endsTransaction) {
+        byte[] header = BlockCodec.headerFor(sender, run, appended, cursor, endsTransaction, changes);
+        log.append(ByteBuffer.wrap(header), changes);
+        appended = BlockCodec.readHeader(new ByteReader(header)).bookmark();
     }
 
     private final class Content implements LogContent {

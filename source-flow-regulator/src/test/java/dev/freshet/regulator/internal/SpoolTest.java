@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.log.LocalDisk;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -25,7 +26,7 @@ class SpoolTest {
         try (LocalDisk disk = LocalDisk.lock(folder);
                 Spool spool = new Spool(disk, "till", 1, 1 << 20)) {
             for (int sequence = 1; sequence <= 3; sequence++) {
-                spool.append(null, new byte[] {0}, "cursor " + sequence);
+                spool.append(null, ByteBuffer.allocate(1), "cursor " + sequence);
                 spool.sync();
                 blocks.add(spool.read(sequence));
             }
