@@ -65,6 +65,19 @@ archive_classes() (
     mv -f "$rehearsal/archive" "$archive"
 )
 
+# The optimizing compiler would take a core from the database for a minute, so it is kept to the code that runs for every row.
+beside_database=(-XX:Tier4InvocationThreshold=100000 -XX:Tier4MinInvocationThreshold=20000
+  -XX:Tier4CompileThreshold=300000 -XX:Tier4BackEdgeThreshold=800000 -XX:FreqInlineSize=150 -XX:InlineSmallCode=1000
+  # Only that compiler uses the processor's instructions for ciphers and digests, so it gets those at once.
+  -XX:CompileCommand=quiet '-XX:CompileCommand=CompileThresholdScaling,com.sun.crypto.provider.*::*,0.01'
+  '-XX:CompileCommand=CompileThresholdScaling,sun.security.provider.*::*,0.01')
+
+# Whether Linux gives them to those who ask. They make looking keys up in a large state cheaper.
+has_huge_pages() {
+  local setting=/sys/kernel/mm/transparent_hugepage/enabled
+  [[ -r $setting && $(<$setting) == *'[madvise]'* ]]
+}
+
 # Takes the archive of classes, which need not exist, and then the command's arguments.
 launch() {
   local archive=$1
@@ -77,12 +90,10 @@ launch() {
   local options=(-Xmx1g --enable-native-access=ALL-UNNAMED)
   [[ "${JAVA_OPTS:-} ${JAVA_TOOL_OPTIONS:-}" == *-XX:+Use*GC* ]] || options+=(-XX:+UseSerialGC)
   [[ -s $archive ]] && options+=(-XX:SharedArchiveFile="$archive" -Xlog:disable -Xlog:all=error:stderr '-Xlog:cds*=off:stderr')
-  # A load shares its cores with the database, so the optimizing compiler is kept to the code that runs for every row.
-  [[ ${1:-} == load ]] && options+=(-XX:Tier4InvocationThreshold=100000 -XX:Tier4MinInvocationThreshold=20000
-    -XX:Tier4CompileThreshold=300000 -XX:Tier4BackEdgeThreshold=800000 -XX:FreqInlineSize=150 -XX:InlineSmallCode=1000
-    # Only that compiler uses the processor's instructions for ciphers and digests, so it gets those at once.
-    -XX:CompileCommand=quiet '-XX:CompileCommand=CompileThresholdScaling,com.sun.crypto.provider.*::*,0.01'
-    '-XX:CompileCommand=CompileThresholdScaling,sun.security.provider.*::*,0.01')
+  # Left alone, Java stops for a full collection whenever its classes have grown by some megabytes.
+  options+=(-XX:MetaspaceSize=128m)
+  [[ ${1:-} =~ ^(run|warehouse|load|send|agent|demo)$ ]] && options+=("${beside_database[@]}")
+  [[ ${1:-} =~ ^(run|warehouse|load|batch)$ ]] && has_huge_pages && options+=(-XX:+UseTransparentHugePages)
   if [[ ${1:-} == lazy ]]; then
     # The archive is mapped where it was made, which spares rewriting it. Picocli need not look for types that no option has.
     options+=(-XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0 -XX:-UsePerfData

@@ -3,31 +3,25 @@ package dev.freshet.adsa.state;
 import dev.freshet.engine.state.State;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.bytes.Digest;
-import dev.freshet.records.bytes.KeyIndex;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One state's write-back cache. Entries lie in a few flat arrays, so the garbage collector has nothing to trace, and
- * they leave all at once: keys that are hot come straight back from RocksDB's write buffer.
+ * One state's write-back cache. Its entries leave all at once: keys that are hot come straight back from RocksDB's
+ * write buffer.
  *
  * <p>In RocksDB a key follows eight bytes that stand for the state's name.
  */
 final class CachedState implements State {
-    private static final int ABSENT = -1;
     private static final int BATCH_ENTRIES = 4_096;
-    /** The hash table's and the arrays' share of an entry, with room for their doubling. */
-    private static final int ENTRY_BYTES = 48;
 
     private final long namespace;
     private final RocksStore disk;
     private final CacheBudget budget;
     private final ByteWriter scratch = new ByteWriter();
-    private Entries entries = new Entries();
+    private CachedEntries entries = new CachedEntries();
     /** No key on disk is greater, so a key that counts up is known to be new without a read. Null while there is none. */
     private byte @Nullable [] greatestStored;
 
@@ -43,18 +37,21 @@ final class CachedState implements State {
     @Override
     public byte @Nullable [] get(byte[] key) {
         byte[] value;
+        long grown;
         synchronized (this) {
-            int number = entries.keys.find(key, key.length);
-            if (number != KeyIndex.ABSENT) {
-                return entries.value(number);
+            int entry = entries.find(key);
+            if (entry != CachedEntries.ABSENT) {
+                return entries.value(entry);
             }
             value = isBeyondStored(key) ? null : disk.get(stored(key).array(), scratch.size());
             if (value == null) {
                 return null;
             }
+            long before = entries.sizeInBytes();
             entries.set(key, value);
+            grown = entries.sizeInBytes() - before;
         }
-        budget.charge(ENTRY_BYTES + key.length + value.length);
+        budget.charge(grown);
         return value;
     }
 
@@ -80,11 +77,11 @@ final class CachedState implements State {
     }
 
     synchronized long sizeInBytes() {
-        return entries.bytes;
+        return entries.sizeInBytes();
     }
 
     synchronized void writeBack() {
-        long[] dirty = entries.dirtyInKeyOrder();
+        int[] dirty = entries.dirtyInKeyOrder();
         for (int first = 0; first < dirty.length; first += BATCH_ENTRIES) {
             write(dirty, first, Math.min(dirty.length, first + BATCH_ENTRIES));
         }
@@ -94,18 +91,17 @@ final class CachedState implements State {
     /** Writes back and forgets everything. Returns the bytes that it frees. */
     synchronized long evict() {
         writeBack();
-        long freed = entries.bytes;
-        entries = new Entries();
+        long freed = entries.sizeInBytes();
+        entries = new CachedEntries();
         return freed;
     }
 
-    private void write(long[] numbers, int from, int to) {
+    private void write(int[] dirty, int from, int to) {
         List<RocksStore.Write> writes = new ArrayList<>(to - from);
         for (int i = from; i < to; i++) {
-            int number = (int) numbers[i];
-            byte[] key = entries.keys.key(number);
+            byte[] key = entries.key(dirty[i]);
             greatestStored = isBeyondStored(key) ? key : greatestStored;
-            writes.add(new RocksStore.Write(stored(key).toByteArray(), entries.value(number)));
+            writes.add(new RocksStore.Write(stored(key).toByteArray(), entries.value(dirty[i])));
         }
         disk.write(writes);
     }
@@ -113,9 +109,9 @@ final class CachedState implements State {
     private void change(byte[] key, byte @Nullable [] value) {
         long grown;
         synchronized (this) {
-            long before = entries.bytes;
+            long before = entries.sizeInBytes();
             entries.markDirty(entries.set(key, value));
-            grown = entries.bytes - before;
+            grown = entries.sizeInBytes() - before;
         }
         // Outside the lock, because the budget may evict another state, whose thread may be evicting this one.
         budget.charge(grown);
@@ -138,71 +134,5 @@ final class CachedState implements State {
         byte[] end = Arrays.copyOf(prefix, length);
         end[length - 1]++;
         return end;
-    }
-
-    private static final class Entries {
-        final KeyIndex keys = new KeyIndex();
-        long bytes;
-        private final BitSet dirty = new BitSet();
-        private int dirtyCount;
-        private int firstDirty = Integer.MAX_VALUE;
-
-        private final ByteWriter values = new ByteWriter();
-        private int[] starts = new int[16];
-        private int[] lengths = new int[16];
-
-        byte @Nullable [] value(int number) {
-            int start = starts[number];
-            return lengths[number] == ABSENT
-                    ? null
-                    : Arrays.copyOfRange(values.array(), start, start + lengths[number]);
-        }
-
-        void markDirty(int number) {
-            dirtyCount += dirty.get(number) ? 0 : 1;
-            dirty.set(number);
-            firstDirty = Math.min(firstDirty, number);
-        }
-
-        void markAllClean() {
-            dirty.clear(Math.min(firstDirty, dirty.length()), dirty.length());
-            dirtyCount = 0;
-            firstDirty = Integer.MAX_VALUE;
-        }
-
-        /**
-         * Each dirty entry's number, in the low half of a long, sorted by its key's first bytes in the high half. RocksDB's
-         * write buffer is a skip list, in which a key far from the last one misses the processor's cache at every level.
-         */
-        long[] dirtyInKeyOrder() {
-            long[] order = new long[dirtyCount];
-            for (int i = 0, number = firstDirty; i < dirtyCount; i++, number++) {
-                number = dirty.nextSetBit(number);
-                int start = ByteBuffer.wrap(Arrays.copyOf(keys.key(number), Integer.BYTES))
-                        .getInt();
-                order[i] = (long) (start ^ Integer.MIN_VALUE) << Integer.SIZE | number;
-            }
-            Arrays.sort(order);
-            return order;
-        }
-
-        int set(byte[] key, byte @Nullable [] value) {
-            int known = keys.size();
-            int number = keys.add(key, key.length);
-            if (number == starts.length) {
-                starts = Arrays.copyOf(starts, 2 * number);
-                lengths = Arrays.copyOf(lengths, 2 * number);
-            }
-            bytes += number == known ? ENTRY_BYTES + key.length : 0;
-            if (value != null) {
-                if (value.length > lengths[number]) {
-                    starts[number] = values.reserve(value.length);
-                    bytes += value.length;
-                }
-                System.arraycopy(value, 0, values.array(), starts[number], value.length);
-            }
-            lengths[number] = value == null ? ABSENT : value.length;
-            return number;
-        }
     }
 }

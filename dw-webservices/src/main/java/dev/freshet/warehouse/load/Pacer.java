@@ -11,6 +11,9 @@ final class Pacer {
     /** The encoded size at which a commit is cut, at the next end of a source transaction. */
     private static final long MAX_COMMIT_BYTES = 64 << 20;
 
+    /** So many rows take long enough to fold and stage that the warehouse should not stand idle meanwhile. */
+    static final int LARGE_COMMIT_ROWS = 32_768;
+
     sealed interface Decision {}
 
     /** Nothing is to be done for this long, unless something changes. */
@@ -87,7 +90,7 @@ final class Pacer {
         long size = draft.size() + backlog.wholeSize();
         if (size >= maxRows || draft.encodedBytes() >= MAX_COMMIT_BYTES) {
             return 0;
-        } else if (size == 0 || warehouseIsBusy) {
+        } else if (size == 0 || (warehouseIsBusy && size < LARGE_COMMIT_ROWS)) {
             // Cutting a small commit early would only make the rows behind it wait for one commit more.
             return GroupLoad.UNTIL_WOKEN;
         }

@@ -72,6 +72,17 @@ class GroupLoadTest {
     }
 
     @Test
+    void aLargeCommitIsStagedBehindTheRunningOneThoughItIsNotFull() {
+        Rig rig = rig(settings(Duration.ZERO, Integer.MAX_VALUE));
+        rig.sell(1, 1);
+        rig.prepare();
+        rig.sell(2, Pacer.LARGE_COMMIT_ROWS);
+        rig.prepare();
+
+        assertThat(rig.staged).extracting(PartId::from).containsExactly(0L, 1L);
+    }
+
+    @Test
     void everyHoldsRowsBackUnlessACommitIsFullOrFlushed() {
         Rig rig = rig(settings(MINUTE, 10));
         rig.sell(1, 1);

@@ -40,6 +40,8 @@ final class MysqlWriter implements TableWriter {
     private final boolean keyMayBeNull;
     private final boolean canMerge;
     private final boolean canReplace;
+    /** Order matters to triggers and foreign keys, and among keys that the table takes for equal. */
+    private final boolean canReorder;
     /** The columns by which the table finds a row. */
     private final List<String> key;
 
@@ -60,6 +62,8 @@ final class MysqlWriter implements TableWriter {
         this.keyMayBeNull = !hashed && Part.keySchema(spec).fields().stream().anyMatch(Field::nullable);
         this.canMerge = !keyMayBeNull && !stored.uniqueKeys().isEmpty() && stored.isUniqueOnlyBy(key);
         this.canReplace = !stored.rowsAreShared();
+        this.canReorder =
+                canReplace && !key.isEmpty() && stored.foldingKeyColumns().isEmpty();
         this.product = product;
         this.loadData = loadData;
         this.keysLookNew = spec.writes() == TableSpec.Writes.UPSERTS;
@@ -192,7 +196,8 @@ final class MysqlWriter implements TableWriter {
         }
     }
 
-    private void write(Transaction transaction, RowPack rows, boolean replace) throws SQLException {
+    private void write(Transaction transaction, RowPack given, boolean replace) throws SQLException {
+        RowPack rows = canReorder ? KeyOrder.sort(given, key.get(0)) : given;
         if (!loadable || !loadData.tryLoad(transaction, table, rows, replace)) {
             writeValues(transaction, replace ? "REPLACE" : "INSERT", rows, "");
         }
