@@ -1,5 +1,6 @@
 package dev.freshet.cli;
 
+import dev.freshet.lazy.Repository;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.Heap;
 import dev.freshet.records.Messages;
@@ -28,11 +29,23 @@ import picocli.CommandLine.ScopeType;
 public final class Freshet {
     private Freshet() {}
 
-    public static void main(String[] arguments) {
+    public static void main(String[] arguments) throws InterruptedException {
+        Thread preparation = new Thread(() -> prepareFor(arguments), "freshet-preparation");
+        preparation.start();
         Terminal terminal = Terminal.ofProcess();
         StopSignal stop = StopSignal.ofProcess();
         Thread.setDefaultUncaughtExceptionHandler(new LastWords(failure -> report(failure, terminal)));
-        stop.exit(run(terminal, stop, arguments));
+        int exitCode = run(terminal, stop, arguments);
+        // A native library must not be half loaded when the process ends.
+        preparation.join();
+        stop.exit(exitCode);
+    }
+
+    /** Uses another core while the arguments are parsed. */
+    private static void prepareFor(String[] arguments) {
+        if (arguments.length > 0 && arguments[0].equals("lazy")) {
+            Repository.loadEngine();
+        }
     }
 
     static int run(Terminal terminal, StopSignal stop, String... arguments) {
@@ -66,11 +79,13 @@ public final class Freshet {
         List<Object> named = all.stream()
                 .filter(command -> arguments.length > 0 && nameOf(command).equals(arguments[0]))
                 .toList();
-        (named.isEmpty() ? all : named).forEach(commands::addSubcommand);
-        if (named.isEmpty()) {
-            commands.addSubcommand(new CompletionCommand());
+        // A method reference here would keep picocli's main class out of the launcher's archive.
+        for (Object command : named.isEmpty() ? all : named) {
+            commands.addSubcommand(command);
         }
-        commands.addSubcommand(new HelpCommand());
+        if (named.isEmpty()) {
+            commands.addSubcommand(new CompletionCommand()).addSubcommand(new HelpCommand());
+        }
         commands.setOut(terminal.outWriter())
                 .setErr(terminal.errWriter())
                 .setCaseInsensitiveEnumValuesAllowed(true)

@@ -144,7 +144,10 @@ class DamageTest {
 
     /** The size of the data, or -1 for a foreign file. */
     private long read(byte[] content) throws IOException {
-        Path file = Files.write(folder.resolve("trial"), content);
+        Path file = folder.resolve("trial");
+        // Writing over a file would have the system flush it, each time.
+        Files.deleteIfExists(file);
+        Files.write(file, content);
         MiniSeed format = new MiniSeed();
         return format.outline(file, texts -> 0).isEmpty() ? -1 : format.check(file, format.dataColumns(List.of()));
     }
