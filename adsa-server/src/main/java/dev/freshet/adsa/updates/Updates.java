@@ -24,7 +24,7 @@ public final class Updates implements AutoCloseable {
     private static final long TICK_NANOS = Duration.ofMillis(20).toNanos();
 
     /** With no views there are no periods to keep, only the freshness of idle tables to note. */
-    private static final long TICK_WITHOUT_VIEWS_NANOS = Duration.ofMillis(100).toNanos();
+    private static final long TICK_WITHOUT_VIEWS_NANOS = Duration.ofMillis(500).toNanos();
 
     private static final long PUBLISHING_PERIOD_NANOS = Duration.ofSeconds(1).toNanos();
     private static final long LONGEST_OUTAGE_NANOS = Duration.ofSeconds(30).toNanos();
