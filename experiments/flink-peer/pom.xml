@@ -13,10 +13,6 @@
   <artifactId>flink-peer</artifactId>
   <description>Flink SQL with its JDBC connector, which the benchmarks run beside Freshet.</description>
 
-  <properties>
-    <flink.version>2.0.0</flink.version>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>org.apache.flink</groupId>
@@ -52,6 +48,17 @@
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-connector-jdbc-mysql</artifactId>
       <version>4.0.0-2.0</version>
+    </dependency>
+    <!-- With these two, the same jars also serve as a cluster for Freshet's own job. -->
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-statebackend-rocksdb</artifactId>
+      <version>${flink.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
+      <version>2.0.20</version>
     </dependency>
     <dependency>
       <groupId>com.mysql</groupId>

@@ -21,7 +21,8 @@ record DataFolder(Path path) {
     enum Role {
         STAGING,
         SERVICES,
-        API
+        API,
+        FLINK
     }
 
     /** A role, held until it is closed or the process ends. */
@@ -64,6 +65,27 @@ record DataFolder(Path path) {
 
     Path scratch() {
         return path.resolve("scratch");
+    }
+
+    /** A scratch folder for the holder of a role, rid of whatever a killed process has left there. */
+    Path emptyScratch(String name) throws IOException {
+        Path folder = path.resolve("scratch-" + name);
+        DurableFiles.deleteTree(folder);
+        return Files.createDirectories(folder);
+    }
+
+    Path flinkState() {
+        return path.resolve("flink");
+    }
+
+    /** A staging area would start with no state, beside tables that a Flink job has filled. */
+    void requireNoFlinkState() {
+        if (Files.exists(flinkState())) {
+            throw new FreshetException(
+                    Fault.USAGE,
+                    path
+                            + " holds the state of \"freshet flink\", which only that can go on from; use it, or choose another --data-dir");
+        }
     }
 
     Hold hold(Role role) {

@@ -74,7 +74,8 @@ public final class Freshet {
                 new ReplayCommand(terminal),
                 new ApplyCommand(terminal),
                 new RebuildCommand(terminal),
-                new ReconcileCommand(terminal));
+                new ReconcileCommand(terminal),
+                new FlinkCommand(terminal, stop));
         // Picocli takes its time over each command, so it gets them all only when none is named.
         List<Object> named = all.stream()
                 .filter(command -> arguments.length > 0 && nameOf(command).equals(arguments[0]))

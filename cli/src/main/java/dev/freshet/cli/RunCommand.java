@@ -1,9 +1,12 @@
 package dev.freshet.cli;
 
 import dev.freshet.adsa.ingest.IngestSecurity;
+import dev.freshet.records.FreshetException;
+import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.Resources;
 import dev.freshet.records.net.Addresses;
 import dev.freshet.records.spec.TableSpec;
+import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.util.List;
@@ -46,6 +49,9 @@ final class RunCommand implements Callable<Integer> {
             description = "Serves /, /health and /metrics there. Default: off.")
     private @Nullable String http;
 
+    @Option(names = "--gateway", description = "Only passes senders' blocks on to Kafka, for a Flink job to read.")
+    private boolean gateway;
+
     @Mixin
     private Exposure exposure;
 
@@ -55,7 +61,16 @@ final class RunCommand implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() throws InterruptedException {
+    public Integer call() throws InterruptedException, IOException {
+        if (gateway) {
+            if (http != null || services != null) {
+                throw new FreshetException(
+                        Fault.USAGE, "a gateway serves only senders; leave out --http and --services");
+            }
+            Deployment deployment = pipeline.read(terminal);
+            Gateway.serve(deployment, senders(deployment), terminal, stop);
+            return ExitCode.DONE;
+        }
         Optional<Deployment> next = Optional.of(pipeline.read(terminal));
         for (boolean first = true; next.isPresent(); first = false) {
             next = serve(next.get(), first);
@@ -101,11 +116,15 @@ final class RunCommand implements Callable<Integer> {
         }
     }
 
-    private Addressed addresses(Deployment deployment) {
+    private InetSocketAddress senders(Deployment deployment) {
         IngestSecurity security = deployment.ingestSecurity();
+        return exposure.allowed(
+                listen, security.tls() != null, !security.tokens().isEmpty());
+    }
+
+    private Addressed addresses(Deployment deployment) {
         return new Addressed(
-                exposure.allowed(
-                        listen, security.tls() != null, !security.tokens().isEmpty()),
+                senders(deployment),
                 Optional.ofNullable(http).map(address -> exposure.allowed(address, deployment)),
                 exposure.allowed(servicesAddress(deployment), deployment));
     }

@@ -44,6 +44,7 @@ final class Service implements AutoCloseable {
         IngestSecurity security = oneLoad
                 ? new IngestSecurity(null, List.of(deployment.forAllSources(ownToken)))
                 : deployment.ingestSecurity();
+        deployment.folder().requireNoFlinkState();
         DataFolder.Hold hold = resources.add(deployment.folder().hold(DataFolder.Role.STAGING));
         new PendingChange(deployment.folder().path()).finish(deployment::remodeling);
         services = deployment

@@ -52,6 +52,7 @@ public final class HeldLoad implements AutoCloseable {
     private final Deque<Cut> held = new ConcurrentLinkedDeque<>();
     private Draft open;
     private volatile long position;
+    private volatile long loadedMicros;
 
     /** Claims the group, waiting out outages as the settings say. */
     public HeldLoad(LoadTarget target, LoadSettings settings, Consumer<LoadStatus> troubles) {
@@ -62,6 +63,7 @@ public final class HeldLoad implements AutoCloseable {
         this.backlog = new Backlog(settings.backlogBytes());
         this.claim = persist(settings, troubles, () -> target.claim(settings.claimRequest()));
         this.position = claim.position();
+        this.loadedMicros = claim.stagedMicros();
         this.open = new Draft(settings, target, claim.fence(), position, freeBytes);
         settings.tables().forEach(table -> codecs.put(table.name(), new PartCodec(table)));
         codecs.put(Rejects.TABLE.name(), new PartCodec(Rejects.TABLE));
@@ -89,6 +91,11 @@ public final class HeldLoad implements AutoCloseable {
 
     public Claim claim() {
         return claim;
+    }
+
+    /** When the last position that the warehouse has was staged. */
+    public long loadedMicros() {
+        return loadedMicros;
     }
 
     public void add(String table, RowPack rows) {
@@ -120,6 +127,7 @@ public final class HeldLoad implements AutoCloseable {
                 refused += persist(settings, troubles, () -> draft.commit(System::nanoTime))
                         .refusedRows();
                 position = draft.to();
+                loadedMicros = cut.stagedMicros();
             }
         }
         return refused;

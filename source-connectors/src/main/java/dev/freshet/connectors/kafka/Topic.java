@@ -11,9 +11,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
@@ -25,6 +27,7 @@ import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.InvalidTopicException;
 import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
@@ -38,7 +41,8 @@ final class Topic implements AutoCloseable {
     private final Admin admin;
     private final Consumer<byte[], byte[]> consumer;
 
-    private Topic(LiveSource.Kafka settings, Resources clients) {
+    /** The settings that all of Kafka's clients get. */
+    static Map<String, Object> options(LiveSource.Kafka settings) {
         Map<String, Object> options = new HashMap<>(Map.of(
                 "client.id",
                 "freshet",
@@ -59,6 +63,11 @@ final class Topic implements AutoCloseable {
                 "auto.offset.reset", "none",
                 "allow.auto.create.topics", "false",
                 "isolation.level", "read_committed"));
+        return options;
+    }
+
+    private Topic(LiveSource.Kafka settings, Resources clients) {
+        Map<String, Object> options = options(settings);
         Admin newAdmin = Admin.create(options);
         clients.add(() -> newAdmin.close(Duration.ZERO));
         var newConsumer = new KafkaConsumer<>(options, new ByteArrayDeserializer(), new ByteArrayDeserializer());
@@ -98,6 +107,22 @@ final class Topic implements AutoCloseable {
 
     Consumer<byte[], byte[]> consumer() {
         return consumer;
+    }
+
+    /** A topic of one partition, with as many replicas as the brokers give by default. */
+    void createIfMissing(String topic, Map<String, String> settings) {
+        try {
+            admin.createTopics(List.of(new NewTopic(topic, Optional.of(1), Optional.empty()).configs(settings)))
+                    .all()
+                    .toCompletionStage()
+                    .toCompletableFuture()
+                    .join();
+        } catch (CompletionException e) {
+            // Whoever may not create topics may still use those that were made for them.
+            if (!(e.getCause() instanceof TopicExistsException || e.getCause() instanceof AuthorizationException)) {
+                throw new KafkaException(e.getCause());
+            }
+        }
     }
 
     /** None while there is no such topic. */

@@ -1,0 +1,98 @@
+package dev.freshet.flink;
+
+import dev.freshet.engine.plan.Plan;
+import dev.freshet.pipeline.Pipeline;
+import dev.freshet.pipeline.SecuritySettings;
+import dev.freshet.records.FreshetException;
+import dev.freshet.records.FreshetException.Fault;
+import dev.freshet.records.Resources;
+import dev.freshet.records.net.Secret;
+import dev.freshet.warehouse.Views;
+import dev.freshet.warehouse.Warehouse;
+import dev.freshet.warehouse.WarehouseSettings;
+import dev.freshet.warehouse.jdbc.JdbcWarehouse;
+import dev.freshet.warehouse.load.LoadTarget;
+import dev.freshet.warehouse.load.WarehouseTarget;
+import dev.freshet.warehouse.soap.ServicesClient;
+import java.io.Serializable;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Where the committer writes. */
+sealed interface Destination extends Serializable {
+    /** The table services, or the same code within the committer. */
+    record Opened(LoadTarget tables, Views views) {}
+
+    Opened open(Plan plan, Path scratch, Resources resources);
+
+    /** The services that {@code freshet flink} hosts beside the embedded cluster. */
+    record Hosted(String address, @Nullable String token) implements Destination {
+        @Override
+        public Opened open(Plan plan, Path scratch, Resources resources) {
+            SecuritySettings security = plan.pipeline().security();
+            ServicesClient client = new ServicesClient(
+                    URI.create(address),
+                    security.pinnedTls().orElse(null),
+                    token != null ? new Secret(token) : security.token().orElse(null));
+            return new Opened(client, client);
+        }
+
+        @Override
+        public String toString() {
+            return address;
+        }
+    }
+
+    /** What the pipeline names, unless a JDBC URL is given in its place. */
+    record AsWritten(@Nullable String url) implements Destination {
+        @Override
+        public Opened open(Plan plan, Path scratch, Resources resources) {
+            Pipeline pipeline = plan.pipeline();
+            Optional<URI> services =
+                    url != null ? Optional.empty() : pipeline.warehouse().services();
+            if (services.isPresent()) {
+                ServicesClient client = new ServicesClient(
+                        services.get(),
+                        pipeline.security().clientTls().orElse(null),
+                        pipeline.security().token().orElse(null));
+                return new Opened(client, client);
+            }
+            var written = pipeline.warehouse();
+            boolean ownCredentials = url != null && url.matches("(?is).*([?&]user=|//[^/]*@).*");
+            WarehouseSettings settings = new WarehouseSettings(
+                    url != null ? new Secret(url) : written.url().orElse(null),
+                    ownCredentials ? null : written.user().orElse(null),
+                    ownCredentials ? null : written.password().orElse(null),
+                    scratch.resolve("warehouse.duckdb"),
+                    pipeline.name(),
+                    plan.tableSpecs(),
+                    plan.viewSpecs(),
+                    written.connections());
+            Warehouse warehouse = resources.add(JdbcWarehouse.open(settings));
+            return new Opened(resources.add(new WarehouseTarget(warehouse, settings, scratch)), warehouse.views());
+        }
+
+        /** A task may run on any machine, so it cannot have a warehouse that is a file. */
+        void requireServer(Pipeline pipeline) {
+            boolean served = url == null && pipeline.warehouse().services().isPresent();
+            Optional<String> database = Optional.ofNullable(url)
+                    .or(() -> served
+                            ? Optional.empty()
+                            : pipeline.warehouse().url().map(Secret::reveal));
+            if (!served
+                    && database.filter(name -> !name.startsWith("jdbc:duckdb:")).isEmpty()) {
+                throw new FreshetException(
+                        Fault.USAGE,
+                        "a cluster cannot write to DuckDB's file; name a MySQL server in warehouse.url,"
+                                + " or run \"freshet warehouse\" and name it in warehouse.services");
+            }
+        }
+
+        @Override
+        public String toString() {
+            return "the pipeline's warehouse";
+        }
+    }
+}

@@ -1,0 +1,107 @@
+package dev.freshet.flink;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.freshet.connectors.file.FileOutcome;
+import dev.freshet.flink.input.Sequencer;
+import dev.freshet.flink.stage.Layout;
+import dev.freshet.flink.stage.Post;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import org.apache.flink.api.connector.source.ReaderOutput;
+import org.apache.flink.api.connector.source.SourceReader;
+import org.apache.flink.api.java.tuple.Tuple3;
+import org.apache.flink.core.io.InputStatus;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a {@link Sequencer} on the source task's thread, so that a checkpoint always falls between two positions. */
+final class InputReader
+        implements SourceReader<Tuple3<Integer, Integer, byte[]>, InputSource.Saved>, Sequencer.Listener {
+    private final JobSpec spec;
+    private final Layout layout;
+    /** What the user is to hear. A source cannot reach Flink's accumulators, so it goes by way of the committer. */
+    private final Queue<Tidings> tidings = new ConcurrentLinkedQueue<>();
+
+    private byte[] saved = {};
+    private @Nullable Sequencer sequencer;
+    private @Nullable Post post;
+    private volatile CompletableFuture<Void> available = new CompletableFuture<>();
+
+    InputReader(JobSpec spec) {
+        this.spec = spec;
+        this.layout = spec.layout();
+    }
+
+    /** Flink hands a restored split over before the start. */
+    @Override
+    public void addSplits(List<InputSource.Saved> splits) {
+        saved = splits.get(0).bytes();
+    }
+
+    @Override
+    public void start() {
+        Failures.guard(() -> {
+            sequencer = new Sequencer(layout, saved, this);
+            sequencer.start(spec.files(layout.plan().pipeline()));
+        });
+    }
+
+    @Override
+    public InputStatus pollNext(ReaderOutput<Tuple3<Integer, Integer, byte[]>> output) {
+        Post mail = post != null ? post : Mail.through(layout, output::collect);
+        post = mail;
+        for (Tidings next = tidings.poll(); next != null; next = tidings.poll()) {
+            output.collect(Tuple3.of(layout.committer().number(), Tidings.KEY, next.encode()));
+        }
+        Failures.guard(() -> requireNonNull(sequencer).step(mail));
+        return hasWork() ? InputStatus.MORE_AVAILABLE : InputStatus.NOTHING_AVAILABLE;
+    }
+
+    @Override
+    public CompletableFuture<Void> isAvailable() {
+        if (available.isDone()) {
+            available = new CompletableFuture<>();
+        }
+        if (hasWork()) {
+            wake();
+        }
+        return available;
+    }
+
+    @Override
+    public List<InputSource.Saved> snapshotState(long checkpoint) {
+        return List.of(new InputSource.Saved(requireNonNull(sequencer).save()));
+    }
+
+    @Override
+    public void notifyNoMoreSplits() {}
+
+    @Override
+    public void wake() {
+        available.complete(null);
+    }
+
+    @Override
+    public void notice(String message) {
+        tidings.add(new Tidings.Notice(message));
+        wake();
+    }
+
+    @Override
+    public void fileEnded(FileOutcome outcome, long lastPosition) {
+        tidings.add(new Tidings.FileEnded(outcome, lastPosition));
+    }
+
+    @Override
+    public void close() {
+        if (sequencer != null) {
+            sequencer.close();
+        }
+    }
+
+    private boolean hasWork() {
+        return !tidings.isEmpty() || requireNonNull(sequencer).hasWork();
+    }
+}

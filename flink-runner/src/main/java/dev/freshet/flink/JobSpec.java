@@ -1,0 +1,84 @@
+package dev.freshet.flink;
+
+import dev.freshet.connectors.file.SourceFile;
+import dev.freshet.engine.plan.Plan;
+import dev.freshet.flink.stage.Layout;
+import dev.freshet.pipeline.Pipeline;
+import dev.freshet.pipeline.SourceSettings;
+import dev.freshet.records.FreshetException;
+import dev.freshet.records.FreshetException.Fault;
+import dev.freshet.records.Messages;
+import java.io.Serializable;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * All that the job's tasks are told. Each plans the pipeline again from it, since a plan cannot be sent.
+ *
+ * @param variables those of the environment that the text names
+ * @param inputs the files to read; with none, the job follows Kafka
+ */
+record JobSpec(
+        String file,
+        String text,
+        Map<String, String> variables,
+        List<InputFile> inputs,
+        Destination destination,
+        int shards,
+        int parallelism)
+        implements Serializable {
+    /** Unless the cluster's settings give a maximum parallelism. */
+    static final int DEFAULT_SHARDS = 32;
+
+    record InputFile(String source, String path) implements Serializable {}
+
+    static JobSpec of(Path file, Map<String, String> environment, List<InputFile> inputs, int shards, int parallelism) {
+        String text = Pipeline.text(file);
+        Map<String, String> named = new HashMap<>(environment);
+        named.keySet().removeIf(name -> !text.contains("${" + name + "}") && !text.contains("${" + name + ":-"));
+        return new JobSpec(
+                file.toString(),
+                text,
+                named,
+                List.copyOf(inputs),
+                new Destination.AsWritten(null),
+                shards,
+                parallelism);
+    }
+
+    JobSpec to(Destination other) {
+        return new JobSpec(file, text, variables, inputs, other, shards, parallelism);
+    }
+
+    Layout layout() {
+        return new Layout(Plan.of(Pipeline.parse(Path.of(file), text, variables)), shards, parallelism);
+    }
+
+    /** Whether somebody waits for the job to end. */
+    boolean ends() {
+        return !inputs.isEmpty();
+    }
+
+    List<SourceFile> files(Pipeline pipeline) {
+        List<String> names =
+                pipeline.sources().stream().map(source -> source.spec().name()).toList();
+        return inputs.stream()
+                .map(input -> {
+                    SourceSettings source = pipeline.source(input.source())
+                            .orElseThrow(() -> new FreshetException(
+                                    Fault.USAGE,
+                                    "no source " + Messages.quote(input.source()) + " in " + file
+                                            + Messages.suggestion(input.source(), names)));
+                    return SourceFile.of(Path.of(input.path()), source.spec(), source.format(), pipeline.zone());
+                })
+                .toList();
+    }
+
+    /** The rest may hold secrets. */
+    @Override
+    public String toString() {
+        return file;
+    }
+}

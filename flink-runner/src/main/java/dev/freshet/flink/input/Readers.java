@@ -1,0 +1,153 @@
+package dev.freshet.flink.input;
+
+import dev.freshet.connectors.agent.Connector;
+import dev.freshet.connectors.agent.Feed;
+import dev.freshet.connectors.agent.Staging;
+import dev.freshet.connectors.file.FileSender;
+import dev.freshet.connectors.file.SendListener;
+import dev.freshet.connectors.file.SenderNames;
+import dev.freshet.connectors.file.SourceFile;
+import dev.freshet.records.FreshetException;
+import dev.freshet.records.FreshetException.Fault;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** The threads that read files or follow topics, a little ahead of whoever takes their changes. */
+final class Readers implements Staging, SendListener, AutoCloseable {
+    private static final int ARRIVALS_AHEAD = 2;
+    private static final long TICK_MILLIS = 1_000;
+    private static final long OUTAGE_PAUSE_MILLIS = 2_000;
+    private static final long CLOSE_WAIT_MILLIS = 2_000;
+
+    private interface Work {
+        void run() throws InterruptedException;
+    }
+
+    private final BlockingQueue<Arrival> arrivals = new ArrayBlockingQueue<>(ARRIVALS_AHEAD);
+    private final List<Thread> threads = new ArrayList<>();
+    private final Map<String, Place> places;
+    private final Sequencer.Listener listener;
+    private volatile boolean closed;
+
+    Readers(Map<String, Place> places, Sequencer.Listener listener) {
+        this.places = new ConcurrentHashMap<>(places);
+        this.listener = listener;
+    }
+
+    void read(List<SourceFile> files) {
+        start(() -> {
+            FileSender sender = new FileSender(this::line);
+            for (SourceFile file : files) {
+                hand(new Arrival.FileEnded(sender.send(List.of(file), this).get(0)));
+            }
+            hand(new Arrival.InputEnded());
+        });
+    }
+
+    void follow(Connector connector) {
+        start(() -> {
+            String outage = "";
+            boolean checked = false;
+            while (!closed) {
+                try {
+                    if (!checked) {
+                        connector.check();
+                        checked = true;
+                    }
+                    connector.follow(this);
+                } catch (FreshetException e) {
+                    if (e.fault() != Fault.ENVIRONMENT || closed) {
+                        throw e;
+                    } else if (!e.getMessage().equals(outage)) {
+                        outage = e.getMessage();
+                        notice(connector.description() + ": " + outage + " (trying again)");
+                    }
+                    Thread.sleep(OUTAGE_PAUSE_MILLIS);
+                }
+            }
+        });
+    }
+
+    void tick() {
+        start(() -> {
+            while (!closed) {
+                Thread.sleep(TICK_MILLIS);
+                hand(new Arrival.Tick());
+            }
+        });
+    }
+
+    boolean isEmpty() {
+        return arrivals.isEmpty();
+    }
+
+    @Nullable
+    Arrival poll() {
+        return arrivals.poll();
+    }
+
+    void hand(Arrival arrival) throws InterruptedException {
+        if (arrival instanceof Arrival.Changed changed) {
+            places.put(changed.sender(), changed.place());
+        }
+        arrivals.put(arrival);
+        listener.wake();
+    }
+
+    @Override
+    public Feed open(String source, String name) {
+        return line(SenderNames.ofFeed(source, name));
+    }
+
+    @Override
+    public void started() {}
+
+    @Override
+    public void notice(String message) {
+        listener.notice(message);
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        threads.forEach(Thread::interrupt);
+        try {
+            for (Thread thread : threads) {
+                thread.join(CLOSE_WAIT_MILLIS);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private Line line(String sender) {
+        return new Line(sender, places.getOrDefault(sender, Place.START), this);
+    }
+
+    private void start(Work work) {
+        Thread thread = new Thread(() -> run(work), "freshet-reader");
+        thread.setDaemon(true);
+        threads.add(thread);
+        thread.start();
+    }
+
+    private void run(Work work) {
+        try {
+            try {
+                work.run();
+            } catch (RuntimeException | Error e) {
+                if (!closed) {
+                    hand(new Arrival.Failed(
+                            e instanceof RuntimeException known ? known : new IllegalStateException(e)));
+                }
+            }
+        } catch (InterruptedException closing) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

@@ -1,0 +1,180 @@
+package dev.freshet.flink.input;
+
+import dev.freshet.connectors.agent.Connector;
+import dev.freshet.connectors.file.FileOutcome;
+import dev.freshet.connectors.file.SourceFile;
+import dev.freshet.connectors.kafka.GatewayConnector;
+import dev.freshet.connectors.kafka.KafkaConnector;
+import dev.freshet.engine.plan.Plan;
+import dev.freshet.flink.stage.Entrance;
+import dev.freshet.flink.stage.Layout;
+import dev.freshet.flink.stage.Post;
+import dev.freshet.flink.stage.Stamp;
+import dev.freshet.pipeline.LiveSource;
+import dev.freshet.pipeline.Pipeline;
+import dev.freshet.pipeline.SourceSettings;
+import dev.freshet.records.block.Changes;
+import dev.freshet.records.block.ChangesBuilder;
+import dev.freshet.records.block.LogEntry;
+import dev.freshet.records.bytes.ByteReader;
+import dev.freshet.records.bytes.ByteWriter;
+import dev.freshet.records.spec.SourceSpec;
+import dev.freshet.records.type.Times;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/**
+ * Numbers all that is read, as the staging area's log would, and sends it into the stages. One thread calls it.
+ *
+ * <pre>
+ * saved = stamp, position (unsigned), its time (8), count, then for each: sender (text), cursor (text), fragments
+ * </pre>
+ */
+public final class Sequencer implements AutoCloseable {
+    /** Between two checkpoints. It bounds what waits in the tasks for a slower branch, and the size of a commit. */
+    private static final long MOST_BYTES_PER_CHECKPOINT = 32 << 20;
+
+    /** What a position counts as, however few rows it has. */
+    private static final long POSITION_BYTES = 8 << 10;
+
+    /** Hears what the user should, and when there may be work again. */
+    public interface Listener {
+        /** Called on any thread. */
+        void wake();
+
+        /** Called on any thread. */
+        void notice(String message);
+
+        void fileEnded(FileOutcome outcome, long lastPosition);
+    }
+
+    private final Plan plan;
+    private final Entrance entrance;
+    private final Listener listener;
+    private final Map<String, Place> places = new TreeMap<>();
+    private final Set<String> inTransaction = new HashSet<>();
+    private final Readers readers;
+    private long position;
+    private long stagedMicros;
+    private long bytesSinceCheckpoint;
+    private boolean checkpointCutTransaction;
+
+    /** Goes on from what was {@linkplain #save saved}, which is empty at first. */
+    public Sequencer(Layout layout, byte[] saved, Listener listener) {
+        this.plan = layout.plan();
+        this.entrance = new Entrance(layout);
+        this.listener = listener;
+        if (saved.length > 0) {
+            restore(new ByteReader(saved));
+        }
+        this.readers = new Readers(places, listener);
+    }
+
+    /** The topics of a pipeline's sources, and that of its gateway. */
+    public static List<Connector> topics(Pipeline pipeline) {
+        List<Connector> topics = new ArrayList<>();
+        pipeline.gateway().ifPresent(topic -> topics.add(new GatewayConnector(topic)));
+        for (SourceSettings source : pipeline.sources()) {
+            if (source.live().orElse(null) instanceof LiveSource.Kafka kafka) {
+                topics.add(new KafkaConnector(kafka, source.spec(), pipeline.zone(), false));
+            }
+        }
+        return topics;
+    }
+
+    /** Starts on the files, or with none on the topics. */
+    public void start(List<SourceFile> files) {
+        if (!files.isEmpty()) {
+            readers.read(files);
+            return;
+        }
+        topics(plan.pipeline()).forEach(readers::follow);
+        if (plan.needsClockTicks()) {
+            readers.tick();
+        }
+    }
+
+    /** A commit needs a checkpoint between two transactions, so after one that missed, the next is waited for. */
+    public boolean hasWork() {
+        return !readers.isEmpty()
+                && bytesSinceCheckpoint < MOST_BYTES_PER_CHECKPOINT
+                && !(checkpointCutTransaction && inTransaction.isEmpty());
+    }
+
+    /** Does one piece of the work, if it {@link #hasWork}. */
+    public void step(Post post) {
+        Arrival arrival = hasWork() ? readers.poll() : null;
+        if (arrival instanceof Arrival.Changed changed) {
+            boolean wasOpen = inTransaction.contains(changed.sender());
+            move(changed.sender(), changed.place());
+            if (wasOpen || !changed.changes().isEmpty()) {
+                send(changed.changes().isEmpty() ? noChanges() : changed.changes(), false, post);
+            }
+        } else if (arrival instanceof Arrival.FileEnded file) {
+            listener.fileEnded(file.outcome(), position);
+        } else if (arrival instanceof Arrival.InputEnded) {
+            send(noChanges(), true, post);
+        } else if (arrival instanceof Arrival.Tick) {
+            send(List.of(), false, post);
+        } else if (arrival instanceof Arrival.Failed failed) {
+            throw failed.cause();
+        }
+    }
+
+    /** Its part of a checkpoint. */
+    public byte[] save() {
+        bytesSinceCheckpoint = 0;
+        checkpointCutTransaction = !inTransaction.isEmpty();
+        listener.wake();
+        ByteWriter out = Stamp.write(plan, position).writeLong(stagedMicros).writeUnsigned(places.size());
+        places.forEach((sender, place) ->
+                out.writeString(sender).writeString(place.cursor()).writeUnsigned(place.fragments()));
+        return out.toByteArray();
+    }
+
+    @Override
+    public void close() {
+        readers.close();
+    }
+
+    private void restore(ByteReader in) {
+        position = Stamp.read(plan, in);
+        stagedMicros = in.readLong();
+        for (int left = in.readCount(in.remaining(), "senders"); left > 0; left--) {
+            move(in.readString(), new Place(in.readString(), in.readUnsigned()));
+        }
+        in.expectEnd();
+    }
+
+    private void move(String sender, Place place) {
+        places.put(sender, place);
+        if (place.fragments() > 0) {
+            inTransaction.add(sender);
+        } else {
+            inTransaction.remove(sender);
+        }
+    }
+
+    private void send(List<Changes> changes, boolean last, Post post) {
+        stagedMicros = Math.max(stagedMicros, Times.truncatedMicros(Instant.now()));
+        bytesSinceCheckpoint += POSITION_BYTES;
+        for (Changes some : changes) {
+            bytesSinceCheckpoint += some.rows().retainedBytes()
+                    + some.unreadable().stream()
+                            .mapToLong(row -> row.text().length())
+                            .sum();
+        }
+        entrance.admit(new LogEntry(++position, stagedMicros, inTransaction.isEmpty(), changes), last, post);
+    }
+
+    /** Unlike a clock tick, it does not tell windows that time has passed. */
+    private List<Changes> noChanges() {
+        SourceSpec any = plan.sources().get(0);
+        return List.of(new ChangesBuilder(any.name(), "", any.schema()).build());
+    }
+}

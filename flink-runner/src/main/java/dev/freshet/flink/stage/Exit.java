@@ -1,0 +1,38 @@
+package dev.freshet.flink.stage;
+
+import dev.freshet.records.block.Reject;
+import dev.freshet.records.pack.RowPack;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The last stage: gathers each position's changes of the tables, in order, and its rejects. */
+public final class Exit {
+    /** All that a position has led to. */
+    public record Outcome(Position position, Map<String, RowPack> tables, List<Reject> rejects) {}
+
+    private final Inbox inbox;
+
+    public Exit(Layout layout) {
+        this.inbox = new Inbox(layout, layout.committer());
+    }
+
+    /** Returns the position that the parcel completes, if it does. */
+    public Optional<Outcome> take(byte[] parcel) {
+        return inbox.take(parcel).map(delivery -> {
+            Map<String, RowPack> tables = new LinkedHashMap<>();
+            delivery.rows().forEach((cargo, rows) -> {
+                if (rows.size() > 0) {
+                    tables.put(cargo.reader(), rows.rows());
+                }
+            });
+            return new Outcome(delivery.position(), tables, delivery.rejects());
+        });
+    }
+
+    /** Throws unless every position that has begun to arrive is complete. */
+    public void requireAtRest() {
+        inbox.requireEmpty();
+    }
+}

@@ -1,0 +1,145 @@
+package dev.freshet.flink.stage;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.freshet.engine.plan.Node;
+import dev.freshet.engine.plan.Plan;
+import dev.freshet.engine.step.Moment;
+import dev.freshet.engine.step.Shape;
+import dev.freshet.records.bytes.DamagedBytesException;
+import dev.freshet.records.pack.Column;
+import dev.freshet.records.pack.RowPack;
+import dev.freshet.records.type.Schema;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A plan cut into stages: the reader, a stage for each step that needs its rows by key, and the committer. */
+public final class Layout {
+    private final Plan plan;
+    private final List<Stage> stages = new ArrayList<>();
+    private final Map<Node, Stage> homes = new HashMap<>();
+    private final List<Route> routes = new ArrayList<>();
+    private final List<Moment.SourceColumn> recalled = new ArrayList<>();
+
+    /** The stages and their shards depend on the plan and on {@code shards} alone, so state outlasts a rescale. */
+    public Layout(Plan plan, int shards, int parallelism) {
+        this.plan = plan;
+        stages.add(new Stage(0, "read", List.of(), 1, 1));
+        for (Node node : plan.nodes()) {
+            node.recalled().stream().sorted().forEach(name -> recalled.add(new Moment.SourceColumn(node.name(), name)));
+            if (node.isSource() && node.blueprint().memory().isEmpty()) {
+                homes.put(node, reader());
+            }
+        }
+        for (Placement.Group group : Placement.of(plan)) {
+            Stage stage = new Stage(
+                    stages.size(),
+                    group.nodes().get(0).name(),
+                    List.copyOf(group.nodes()),
+                    group.splits() ? shards : 1,
+                    group.splits() ? parallelism : 1);
+            stages.add(stage);
+            stage.nodes().forEach(node -> homes.put(node, stage));
+            stage.nodes().forEach(node -> routeInputs(node, stage));
+        }
+        routeResults(new Stage(stages.size(), "commit", List.of(), 1, 1));
+    }
+
+    public Plan plan() {
+        return plan;
+    }
+
+    /** The reader first, and the committer last. */
+    public List<Stage> stages() {
+        return Collections.unmodifiableList(stages);
+    }
+
+    public Stage reader() {
+        return stages.get(0);
+    }
+
+    public Stage committer() {
+        return stages.get(stages.size() - 1);
+    }
+
+    public List<Route> routesTo(Stage stage) {
+        return routes.stream().filter(route -> route.to().equals(stage)).toList();
+    }
+
+    List<Route> routesFrom(Stage stage) {
+        return routes.stream().filter(route -> route.from().equals(stage)).toList();
+    }
+
+    Route route(int number) {
+        if (number >= routes.size()) {
+            throw new DamagedBytesException("a parcel names route " + number + " of " + routes.size());
+        }
+        return routes.get(number);
+    }
+
+    /** The source columns whose values go along with every row that a change leads to. */
+    List<Moment.SourceColumn> recalled() {
+        return recalled;
+    }
+
+    /** A keyed source is its own input: the reader admits its rows, and a stage remembers them. */
+    static List<Node.Edge> inputs(Node node) {
+        return node.isSource() ? List.of(new Node.Edge(0, node)) : node.inputs();
+    }
+
+    private void routeInputs(Node node, Stage stage) {
+        for (Node.Edge input : inputs(node)) {
+            Stage from = node.isSource() ? reader() : homeOf(input.from());
+            if (!from.equals(stage)) {
+                Schema carried = carried(node, input);
+                Route.Cargo cargo =
+                        new Route.Cargo(input.from(), node.name(), input.port(), carried, key(node, input, carried));
+                routes.add(new Route(routes.size(), from, stage, cargo));
+            }
+        }
+    }
+
+    private void routeResults(Stage committer) {
+        for (Plan.Table table : plan.tables()) {
+            Route.Cargo cargo = new Route.Cargo(
+                    table.from(), table.spec().name(), 0, table.spec().schema(), null);
+            routes.add(new Route(routes.size(), homeOf(table.from()), committer, cargo));
+        }
+        stages.forEach(stage -> routes.add(new Route(routes.size(), stage, committer, null)));
+        stages.add(committer);
+    }
+
+    private Stage homeOf(Node node) {
+        return requireNonNull(homes.get(node));
+    }
+
+    private static Schema carried(Node node, Node.Edge input) {
+        Shape shape = input.from().shape();
+        Set<String> read =
+                new HashSet<>(node.isSource() ? node.wanted() : shape.key().orElse(List.of()));
+        node.blueprint().needs(node.wanted()).stream()
+                .filter(need -> need.port() == input.port())
+                .forEach(need -> read.add(need.name()));
+        return shape.schema()
+                .select(shape.schema().names().stream().filter(read::contains).toList());
+    }
+
+    /** Even a step with no state must see a row go where it saw it come, or it could not withdraw a reject. */
+    private static @Nullable Function<RowPack, Column[]> key(Node node, Node.Edge input, Schema carried) {
+        Shape shape = input.from().shape();
+        if (node.blueprint().memory().isPresent() || !shape.changing()) {
+            return node.blueprint().partitioner(input.port()).orElse(null);
+        }
+        List<String> identity =
+                shape.key().orElse(shape.visible().stream().filter(carried::has).toList());
+        int[] columns = shape.schema().indexesOf(identity);
+        return rows -> rows.columns(columns);
+    }
+}

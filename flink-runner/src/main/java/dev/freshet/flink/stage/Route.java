@@ -1,0 +1,52 @@
+package dev.freshet.flink.stage;
+
+import dev.freshet.engine.plan.Node;
+import dev.freshet.records.pack.Column;
+import dev.freshet.records.pack.RowPack;
+import dev.freshet.records.type.Schema;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The way of one node's rows into another stage. At every position, each task at its start sends one {@link Parcel} to
+ * each at its end.
+ *
+ * @param number counts the job's routes. Those of one stage are numbered in the order in which it takes them
+ * @param cargo null on the way to the committer that rejects take
+ */
+public record Route(
+        int number, Stage from, Stage to, @Nullable Cargo cargo) {
+    /**
+     * The rows that travel.
+     *
+     * @param reader the name of the step or table that they are for
+     * @param carried the node's columns that are sent. The others arrive as NULLs
+     * @param key what decides a row's shard; null where any will do
+     */
+    record Cargo(
+            Node node,
+            String reader,
+            int port,
+            Schema carried,
+            @Nullable Function<RowPack, Column[]> key) {
+        RowPack narrowed(RowPack rows) {
+            return rows.withColumns(carried, List.of(rows.columns(rows.schema().indexesOf(carried.names()))));
+        }
+
+        RowPack widened(RowPack rows) {
+            Schema schema = node.shape().schema();
+            return rows.withColumns(
+                    schema,
+                    schema.fields().stream()
+                            .map(field -> carried.has(field.name())
+                                    ? rows.column(field.name())
+                                    : Column.nulls(field.type(), rows.size()))
+                            .toList());
+        }
+    }
+
+    Schema carried() {
+        return cargo == null ? Schema.of() : cargo.carried();
+    }
+}

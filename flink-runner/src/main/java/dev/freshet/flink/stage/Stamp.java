@@ -1,0 +1,58 @@
+package dev.freshet.flink.stage;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.freshet.engine.plan.Plan;
+import dev.freshet.records.FreshetException;
+import dev.freshet.records.FreshetException.Fault;
+import dev.freshet.records.bytes.ByteReader;
+import dev.freshet.records.bytes.ByteWriter;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/**
+ * What the reader's and the committer's saved state start with, so that neither goes on under another plan.
+ *
+ * <pre>
+ * stamp = version (1), position (unsigned), count, then for each part of the plan: name (text), fingerprint (text)
+ * </pre>
+ */
+public final class Stamp {
+    private static final int VERSION = 1;
+    private static final int MOST_DIFFERENCES_SHOWN = 5;
+
+    private Stamp() {}
+
+    public static ByteWriter write(Plan plan, long position) {
+        Map<String, String> parts = plan.fingerprints();
+        ByteWriter out =
+                new ByteWriter().writeByte(VERSION).writeUnsigned(position).writeUnsigned(parts.size());
+        parts.forEach((part, fingerprint) -> out.writeString(part).writeString(fingerprint));
+        return out;
+    }
+
+    /** Returns the position. Until something has been read, any plan will do. */
+    public static long read(Plan plan, ByteReader in) {
+        in.readVersion(VERSION, "the job's state");
+        long position = in.readUnsigned();
+        Map<String, String> saved = new HashMap<>();
+        for (int left = in.readCount(in.remaining(), "parts of a plan"); left > 0; left--) {
+            saved.put(in.readString(), in.readString());
+        }
+        Map<String, String> current = plan.fingerprints();
+        String differences = Stream.concat(current.keySet().stream(), saved.keySet().stream())
+                .distinct()
+                .filter(part -> !Objects.equals(current.get(part), saved.get(part)))
+                .limit(MOST_DIFFERENCES_SHOWN)
+                .collect(joining(", "));
+        if (position > 0 && !differences.isEmpty()) {
+            throw new FreshetException(
+                    Fault.USAGE,
+                    plan.pipeline().file() + " is not the pipeline that wrote the job's state: they differ in "
+                            + differences + "; undo the edit, or load again with no state into an empty warehouse");
+        }
+        return position;
+    }
+}

@@ -1,0 +1,185 @@
+package dev.freshet.flink;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.freshet.engine.plan.Plan;
+import dev.freshet.records.FreshetException;
+import dev.freshet.records.FreshetException.Fault;
+import dev.freshet.records.pack.RowPack;
+import dev.freshet.records.type.Schema;
+import dev.freshet.warehouse.ResultSink;
+import dev.freshet.warehouse.Warehouse;
+import dev.freshet.warehouse.WarehouseSettings;
+import dev.freshet.warehouse.jdbc.JdbcWarehouse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The whole job on one real cluster, with Flink's RocksDB, into DuckDB. */
+class JobTest {
+    private static final String SALES = """
+            name: sales
+            sources:
+              sales: {columns: {shop: int, amount: int}}
+            steps:
+              by_shop: {from: sales, aggregate: {by: [shop], values: {total: sum(amount)}}}
+            tables:
+              sale: {from: sales}
+              by_shop: {from: by_shop}
+            views:
+              everything: {sql: select sum(total)::bigint as total from by_shop}
+            """;
+
+    @TempDir
+    static Path scratch;
+
+    private static LocalCluster cluster;
+
+    @TempDir
+    Path folder;
+
+    private final Watcher watcher = new Watcher(System.out, System.err);
+
+    @BeforeAll
+    static void startCluster() throws Exception {
+        cluster = new LocalCluster(
+                new History(List.of())
+                        .spec(History.ORDERED, JobSpec.DEFAULT_SHARDS, 4)
+                        .layout(),
+                scratch,
+                true);
+    }
+
+    @AfterAll
+    static void stopCluster() {
+        cluster.close();
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 4})
+    void aRandomGraphGivesTheTablesOfOneMachine(int parallelism) throws Exception {
+        Random random = new Random(parallelism);
+        History history = History.random(random, folder, 20, 60, 20);
+        JobSpec spec = history.spec(History.randomPipeline(random, 6, 3), JobSpec.DEFAULT_SHARDS, parallelism);
+
+        run(spec);
+
+        requireTablesOfOneMachine(spec, history);
+    }
+
+    @Test
+    void stateOutlastsRescalesAndAMoveOfItsFolder() throws Exception {
+        History history = History.random(new Random(5), folder, 30, 60, 20);
+
+        run(history.part(0, 10).spec(History.ORDERED, JobSpec.DEFAULT_SHARDS, 2));
+        run(history.part(10, 20).spec(History.ORDERED, JobSpec.DEFAULT_SHARDS, 4));
+        Path moved = Files.move(folder.resolve("state"), folder.resolve("moved"));
+        JobSpec all = history.spec(History.ORDERED, JobSpec.DEFAULT_SHARDS, 1);
+        Report.Ending ending = cluster.run(intoDuckDb(all), moved, watcher);
+
+        assertThat(ending.files().subList(0, 20)).allMatch(line -> line.endsWith("already loaded"));
+        Tables expected = requireTablesOfOneMachine(all, history);
+        assertThat(query(all, "select step, origin, reason, status from freshet_rejects"))
+                .isEqualTo(expected.rejects());
+    }
+
+    @Test
+    void aFileIsRememberedAndStateThatDoesNotFitIsRefused() throws Exception {
+        Path file = Files.writeString(folder.resolve("sales.csv"), "shop,amount\n1,10\n2,much\n");
+        History sales = new History(List.of(new JobSpec.InputFile("sales", file.toString())));
+        JobSpec spec = sales.spec(SALES, JobSpec.DEFAULT_SHARDS, 2);
+
+        Report.Ending first = run(spec);
+        Files.writeString(file, "1,5\n", StandardOpenOption.APPEND);
+        Report.Ending second = run(spec);
+
+        assertThat(first).isEqualTo(new Report.Ending(List.of(file + ": 2 rows, 1 rejected"), 1, null));
+        assertThat(second).isEqualTo(new Report.Ending(List.of(file + ": grown: 1 new row"), 0, null));
+        assertThat(query(spec, "select total from everything")).containsExactly("[15]");
+        assertThat(failure(
+                        () -> run(sales.spec(SALES.replace("sum(amount)", "max(amount)"), JobSpec.DEFAULT_SHARDS, 2))))
+                .hasMessageContaining("not the pipeline that wrote the job's state")
+                .hasMessageContaining("step by_shop");
+        assertThat(failure(() -> cluster.run(intoDuckDb(spec), folder.resolve("no state"), watcher)))
+                .hasMessageContaining("older copy");
+        assertThat(query(spec, "select * from sale")).containsExactly("[1, 10]", "[1, 5]");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            views:               | alerts: {big: {from: sales, webhook: x}}\\nviews: | alerts do not run on Flink
+            sale: {from: sales}  | sale: {from: sales, existing: adopt}             | cannot be adopted on Flink
+            {columns:            | {max_rejects: 5, columns:                        | Flink has no replays
+            {columns:            | {tail: logs, columns:                            | come through a gateway
+            name: sales          | name: sales                                      | names no Kafka topic
+            """)
+    void whatCannotKeepItsMeaningIsRefusedWithTheReason(String written, String edited, String reason) {
+        JobSpec spec = new History(List.of())
+                .spec(SALES.replace(written, edited.replace("\\n", "\n")), JobSpec.DEFAULT_SHARDS, 1);
+
+        assertThat(failure(() -> Refusals.check(spec)))
+                .hasMessageContaining(reason)
+                .matches(e -> e.fault() == Fault.USAGE);
+    }
+
+    private Report.Ending run(JobSpec spec) throws Exception {
+        return cluster.run(intoDuckDb(spec), folder.resolve("state"), watcher);
+    }
+
+    private JobSpec intoDuckDb(JobSpec spec) {
+        return spec.to(new Destination.AsWritten("jdbc:duckdb:" + folder.resolve("warehouse.duckdb")));
+    }
+
+    private Tables requireTablesOfOneMachine(JobSpec spec, History history) {
+        Tables expected = Tables.ofOneMachine(spec.layout().plan(), history.entries(false));
+        assertThat(expected.rows().values()).anyMatch(rows -> rows.size() > 1);
+        expected.rows()
+                .forEach((table, rows) -> assertThat(query(spec, "select * from " + table))
+                        .as(table)
+                        .isEqualTo(rows));
+        return expected;
+    }
+
+    private List<String> query(JobSpec spec, String sql) {
+        List<String> found = new ArrayList<>();
+        Plan plan = spec.layout().plan();
+        WarehouseSettings settings = new WarehouseSettings(
+                null,
+                null,
+                null,
+                folder.resolve("warehouse.duckdb"),
+                plan.pipeline().name(),
+                plan.tableSpecs(),
+                1);
+        try (Warehouse warehouse = JdbcWarehouse.openToQuery(settings)) {
+            warehouse.query(sql, new ResultSink() {
+                @Override
+                public void columns(Schema schema) {}
+
+                @Override
+                public void rows(RowPack rows) {
+                    IntStream.range(0, rows.size())
+                            .forEach(row -> found.add(rows.values(row).toString()));
+                }
+            });
+        }
+        return found.stream().sorted().toList();
+    }
+
+    private static FreshetException failure(ThrowingCallable work) {
+        return Failures.explain(assertThatThrownBy(work).actual());
+    }
+}

@@ -1,0 +1,90 @@
+package dev.freshet.connectors.kafka;
+
+import dev.freshet.connectors.agent.Connector;
+import dev.freshet.connectors.agent.Feed;
+import dev.freshet.connectors.agent.Staging;
+import dev.freshet.pipeline.LiveSource;
+import dev.freshet.records.FreshetException;
+import dev.freshet.records.FreshetException.Fault;
+import dev.freshet.records.block.Block;
+import dev.freshet.records.block.BlockCodec;
+import dev.freshet.records.block.ChangesCodec;
+import dev.freshet.records.bytes.ByteReader;
+import dev.freshet.records.bytes.DamagedBytesException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+
+/** Follows the blocks that a gateway has written to its {@link KafkaJournal}. */
+public final class GatewayConnector implements Connector {
+    private static final Duration POLL = Duration.ofMillis(200);
+
+    /** No source can have this name. */
+    private static final String FEED = "(gateway)";
+
+    private final LiveSource.Kafka settings;
+    private final ChangesCodec codec = new ChangesCodec();
+
+    public GatewayConnector(LiveSource.Kafka settings) {
+        this.settings = settings;
+    }
+
+    @Override
+    public String description() {
+        return "the gateway's topic " + settings.topic();
+    }
+
+    @Override
+    public void follow(Staging staging) throws InterruptedException {
+        Feed feed = staging.open(FEED, "topic");
+        try (Topic topic = Topic.open(settings)) {
+            Topic.Shape shape = topic.shape()
+                    .orElseThrow(() -> new FreshetException(
+                            Fault.ENVIRONMENT, "there is no such topic until the gateway has started"));
+            TopicCursor cursor = feed.cursor()
+                    .map(text -> TopicCursor.parse(text, FEED))
+                    .orElse(new TopicCursor(shape.id(), List.of(0L)));
+            if (!cursor.topicId().equals(shape.id())) {
+                throw lost("was deleted and made again");
+            }
+            TopicPartition blocks = shape.partitions().get(0);
+            topic.consumer().assign(List.of(blocks));
+            topic.consumer().seek(blocks, cursor.offsets().get(0));
+            for (staging.started(); ; feed.requireAlive()) {
+                for (ConsumerRecord<byte[], byte[]> message : topic.consumer().poll(POLL)) {
+                    Block block = decode(message);
+                    if (block.header().endsTransaction()) {
+                        feed.send(
+                                block.changes(),
+                                cursor.with(0, message.offset() + 1).format());
+                    } else {
+                        feed.sendFragment(block.changes());
+                    }
+                }
+            }
+        } catch (OffsetOutOfRangeException e) {
+            throw lost("has dropped blocks that the job has not read");
+        } catch (KafkaException e) {
+            throw Topic.failure(settings, e);
+        }
+    }
+
+    private Block decode(ConsumerRecord<byte[], byte[]> message) {
+        try {
+            return BlockCodec.read(new ByteReader(Objects.requireNonNullElse(message.value(), new byte[0])), codec);
+        } catch (DamagedBytesException e) {
+            throw lost("holds no block at offset " + message.offset() + " (" + e.getMessage() + ")");
+        }
+    }
+
+    private FreshetException lost(String finding) {
+        return new FreshetException(
+                Fault.INTEGRITY,
+                description() + " " + finding
+                        + "; go on from a later checkpoint, or send all again through a new topic into an empty warehouse");
+    }
+}
