@@ -4,6 +4,7 @@ import dev.freshet.experiments.batch.BatchBenchmark;
 import dev.freshet.experiments.batch.SpillExperiment;
 import dev.freshet.experiments.bounds.BoundsExperiment;
 import dev.freshet.experiments.chaos.ChaosExperiment;
+import dev.freshet.experiments.chaos.FailoverExperiment;
 import dev.freshet.experiments.forecast.ForecastExperiment;
 import dev.freshet.experiments.forecast.MeterCostExperiment;
 import dev.freshet.experiments.lazy.LazyBenchmark;
@@ -13,6 +14,7 @@ import dev.freshet.experiments.paper.PaperExperiment;
 import dev.freshet.experiments.scheduling.PolicyExperiment;
 import dev.freshet.experiments.scheduling.SharingExperiment;
 import dev.freshet.experiments.scheduling.TimeSlotExperiment;
+import dev.freshet.experiments.speed.ClusterBenchmark;
 import dev.freshet.experiments.speed.SpeedBenchmark;
 import dev.freshet.experiments.updates.LivePolicies;
 import dev.freshet.experiments.updates.SchedulingCost;
@@ -30,6 +32,8 @@ import picocli.CommandLine.ScopeType;
         scope = ScopeType.INHERIT,
         subcommands = {
             SpeedBenchmark.class,
+            ClusterBenchmark.class,
+            FailoverExperiment.class,
             PaperExperiment.class,
             LoadBenchmark.class,
             OverheadBenchmark.class,

@@ -50,7 +50,7 @@ record Audit(long rows, long lost, long doubled) {
                 surplus.values().stream().mapToLong(count -> Math.max(0, count)).sum());
     }
 
-    private Audit plus(Audit other) {
+    Audit plus(Audit other) {
         return new Audit(rows + other.rows, lost + other.lost, doubled + other.doubled);
     }
 }

@@ -37,14 +37,14 @@ final class Updates {
         }
     }
 
-    private static Path customers(Workspace workspace) throws IOException {
+    static Path customers(Workspace workspace) throws IOException {
         Stream<String> rows = IntStream.range(0, CUSTOMERS).mapToObj(id -> id + ",region-" + id % REGIONS);
         return Files.write(
                 workspace.resolve("customers.csv"),
                 Stream.concat(Stream.of("id,region"), rows).toList());
     }
 
-    private static Path orders(Workspace workspace, int changes) throws IOException {
+    static Path orders(Workspace workspace, int changes) throws IOException {
         Path file = workspace.resolve("orders.csv");
         SplittableRandom random = new SplittableRandom(1);
         try (Writer out = Files.newBufferedWriter(file)) {

@@ -95,7 +95,7 @@ final class WarmServices implements AutoCloseable {
                 .toList();
     }
 
-    private static List<String> checksum(TestDatabase database, String table) {
+    static List<String> checksum(TestDatabase database, String table) {
         List<String> columns = database.rows(
                 "select column_name from information_schema.columns where table_schema = database() and table_name = '"
                         + table + "' order by 1");
