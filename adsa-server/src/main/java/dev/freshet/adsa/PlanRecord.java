@@ -1,5 +1,6 @@
 package dev.freshet.adsa;
 
+import dev.freshet.engine.change.Adoption;
 import dev.freshet.engine.change.Gaps;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.pipeline.Definition;
@@ -20,6 +21,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The plan that a data folder's log and state were written under. Replaying them under another would give other rows
@@ -34,6 +37,7 @@ public final class PlanRecord {
     /** What a change of plan starts from. */
     private record Defined(String definition, String changeId, Gaps gaps) {}
 
+    private static final Logger LOG = LoggerFactory.getLogger(PlanRecord.class);
     private static final int VERSION = 1;
     private static final int MOST_DIFFERENCES_SHOWN = 5;
 
@@ -91,6 +95,7 @@ public final class PlanRecord {
         requireSame(plan);
         Defined recorded = defined();
         if (!recorded.definition().equals(Definition.of(plan.pipeline()))) {
+            Adoption.tooLate(plan(plan), plan).forEach(warning -> LOG.warn("{}", warning));
             write(plan, recorded.gaps(), recorded.changeId());
         }
     }

@@ -2,6 +2,10 @@ package dev.freshet.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import ch.qos.logback.classic.Logger;
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.read.ListAppender;
+import dev.freshet.adsa.PlanRecord;
 import dev.freshet.records.bytes.Digest;
 import dev.freshet.testing.DatabaseServer;
 import dev.freshet.testing.Flavor;
@@ -13,6 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.slf4j.LoggerFactory;
 
 /** Pipelines that start on a warehouse which already has rows. */
 class AdoptionTest {
@@ -166,6 +171,26 @@ class AdoptionTest {
                 .containsExactly("none,0", "tea,50", "jam,51");
         assertThat(site.rows("select units from daily order by window_start")).containsExactly("1", "5");
         assertThat(site.rows("select * from pages order by 1")).containsExactly("home,5000000001,73,9", "idle,2,4,4");
+    }
+
+    @Test
+    void adoptingAfterTheFirstStartIsWarnedOf() throws Exception {
+        String text = "sources: {sales: {columns: {id: int}}}\ntables: {sale: {from: sales, existing: %s}}";
+        Site site = new Site(folder, TestWarehouse.DUCKDB)
+                .pipeline(text.formatted("append"))
+                .byHand("CREATE TABLE sale (id INT); INSERT INTO sale VALUES (1)");
+        site.run("load", site.csv("sales", "id", "2")).exitedWith(0);
+        site.pipeline(text.formatted("adopt"));
+
+        assertThat(site.run("apply", "--dry-run").exitedWith(0).out()).contains("table sale is not adopted");
+        ListAppender<ILoggingEvent> log = new ListAppender<>();
+        Logger logger = (Logger) LoggerFactory.getLogger(PlanRecord.class);
+        logger.addAppender(log);
+        log.start();
+        site.run("load", site.csv("sales", "id", "3")).exitedWith(0);
+        logger.detachAppender(log);
+
+        assertThat(log.list).singleElement().asString().contains("WARN", "table sale is not adopted");
     }
 
     @ParameterizedTest

@@ -65,6 +65,20 @@ public final class Adoption {
                                 && !table.key().isEmpty()));
     }
 
+    /** A warning for each table that goes from {@code append} to {@code adopt}, when the first start is past. */
+    public static List<String> tooLate(Plan before, Plan after) {
+        List<String> appendedTo = before.tableSpecs().stream()
+                .filter(table -> table.existing() == TableSpec.Existing.APPEND)
+                .map(TableSpec::name)
+                .toList();
+        return after.tableSpecs().stream()
+                .filter(table -> table.existing() == TableSpec.Existing.ADOPT && appendedTo.contains(table.name()))
+                .map(table -> "table " + table.name() + " is not adopted, as only a first start adopts: its older rows"
+                        + " count for nothing, and a rebuild or a repair may now delete them; put `existing: append`"
+                        + " back, or adopt them on a new data folder with \"freshet rebuild --lost-data-folder\"")
+                .toList();
+    }
+
     /** Returns the names of the tables that had rows to adopt, or throws a usage error that says why they cannot be. */
     public List<String> run(long micros) {
         for (Plan.Table table : plan.tables()) {
@@ -83,7 +97,7 @@ public final class Adoption {
         for (Plan.Table table : plan.tables()) {
             Adopting.Rows stored = adopted.get(table);
             if (stored == null) {
-                seeding.rows(table.from()).ifPresent(rows -> fill(table, rows, seeding));
+                seeding.rows(table.from()).ifPresent(rows -> fill(table, rows));
             } else if (table.spec().writes() == TableSpec.Writes.CHANGES) {
                 new Agreement(plan, table, scratchStates.get()).require(stored, seeding.rows(table.from()));
             }
@@ -97,12 +111,12 @@ public final class Adoption {
     }
 
     /** A table that is only appended to has had its rows from elsewhere. */
-    private void fill(Plan.Table table, Seeding.Known rows, Seeding seeding) {
+    private void fill(Plan.Table table, Known rows) {
         TableSpec spec = table.spec();
         if (spec.existing() != TableSpec.Existing.APPEND
                 || table.from().shape().changing()
                 || !warehouse.holdsRows(spec)) {
-            seeding.requireKnown(rows, spec.schema().names(), "table " + spec.name());
+            rows.require(plan, spec.schema().names(), "table " + spec.name());
             FirstRows.keep(store, spec, rows.rows().map(pack -> Casts.conform(pack, spec.schema(), zone)));
         }
     }
@@ -146,7 +160,7 @@ public final class Adoption {
         Map<Node, Set<String>> columns = new HashMap<>(Map.of(first, Set.of(column)));
         for (Node node : plan.nodes()) {
             if (node != first && !node.isSource()) {
-                columns.put(node, Seeding.madeFrom(node, input -> columns.getOrDefault(input, Set.of())));
+                columns.put(node, Known.madeFrom(node, input -> columns.getOrDefault(input, Set.of())));
             }
         }
         return columns;

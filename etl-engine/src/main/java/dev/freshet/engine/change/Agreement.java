@@ -28,8 +28,8 @@ final class Agreement {
         this.expected = scratch;
     }
 
-    void require(Adopting.Rows stored, Optional<Seeding.Known> seeded) {
-        Seeding.Known known = seeded.orElseThrow(() -> refusal(
+    void require(Adopting.Rows stored, Optional<Known> seeded) {
+        Known known = seeded.orElseThrow(() -> refusal(
                 "no adopted table has the rows that it is made from, with their key, so a later change could not take back"
                         + " what it holds; adopt such a table too, or empty this one and load the source whole"));
         known.rows()

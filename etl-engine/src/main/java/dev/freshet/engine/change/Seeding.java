@@ -9,12 +9,6 @@ import dev.freshet.engine.step.Adopting;
 import dev.freshet.engine.step.Blueprint;
 import dev.freshet.engine.step.Keeping;
 import dev.freshet.engine.step.Pacing;
-import dev.freshet.records.bytes.ByteWriter;
-import dev.freshet.records.pack.RowCodec;
-import dev.freshet.records.pack.RowPack;
-import dev.freshet.records.type.Schema;
-import java.util.Collection;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -22,42 +16,21 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
-import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 
 /** Gives each step of a plan the state that it would have if the adopted rows had come through it. */
 final class Seeding {
-    /**
-     * A node's current rows.
-     *
-     * @param unknown the columns whose values no adopted table tells
-     * @param table the adopted table that they go back to, or one of them
-     */
-    record Known(Adopting.Rows rows, Set<String> unknown, String table) {}
-
     private final Plan plan;
     private final Traces traces;
-    private final Supplier<State> scratchStates;
     private final SeedRuns runs;
+    private final SourceSeeding sources;
     private final Map<Node, Known> known = new HashMap<>();
 
     Seeding(Plan plan, Traces traces, StateStore store, long micros, Scratch scratch, Supplier<State> scratchStates) {
         this.plan = plan;
         this.traces = traces;
-        this.scratchStates = scratchStates;
         this.runs = new SeedRuns(plan, store, micros, scratch, scratchStates);
-    }
-
-    /** The node's columns that are made from these of its inputs. */
-    static Set<String> madeFrom(Node node, Function<Node, Set<String>> inputColumns) {
-        return node.blueprint().columns().stream()
-                .filter(column -> column.needs().stream()
-                        .anyMatch(need ->
-                                inputColumns.apply(node.input(need.port())).contains(need.name())))
-                .map(column -> column.field().name())
-                .collect(Collectors.toCollection(TreeSet::new));
+        this.sources = new SourceSeeding(traces, runs, scratchStates);
     }
 
     /** Hands steps what they could not work out again: numbers, versions and answers. Returns those steps. */
@@ -84,71 +57,13 @@ final class Seeding {
 
     void runForward(Set<Node> takenOver) {
         for (Node node : plan.nodes()) {
-            (node.isSource() ? ofSource(node) : ofStep(node, takenOver.contains(node)))
+            (node.isSource() ? sources.rows(node) : ofStep(node, takenOver.contains(node)))
                     .ifPresent(rows -> known.put(node, rows));
         }
     }
 
     Optional<Known> rows(Node node) {
         return Optional.ofNullable(known.get(node));
-    }
-
-    void requireKnown(Known rows, Collection<String> columns, String reader) {
-        List<String> lacking =
-                columns.stream().filter(rows.unknown()::contains).sorted().toList();
-        if (!lacking.isEmpty()) {
-            throw Adoption.refusal(
-                    plan,
-                    rows.table(),
-                    reader + " needs " + String.join(", ", lacking) + " of its rows, which no adopted table holds; add"
-                            + " that to the table, or give it `existing: append` to leave its rows out of account");
-        }
-    }
-
-    private Optional<Known> ofSource(Node source) {
-        if (!source.shape().changing()) {
-            return traces.whole(source).map(trace -> asKnown(source, trace));
-        }
-        List<String> key = source.shape().key().orElseThrow();
-        List<Trace> keyed = traces.of(source).stream()
-                .filter(trace -> trace.held().containsAll(key))
-                .sorted(Comparator.comparing(trace -> !trace.dated()))
-                .toList();
-        if (keyed.isEmpty()) {
-            return Optional.empty();
-        }
-        Set<String> unknown = new TreeSet<>(source.shape().schema().names());
-        unknown.removeIf(column -> key.contains(column) || keyed.stream().anyMatch(trace -> trace.knows(column)));
-        Adopting.Rows rows = keyed.size() == 1 ? keyed.get(0).rows() : merged(source, key, keyed);
-        return Optional.of(
-                new Known(runs.images(source, rows), unknown, keyed.get(0).table()));
-    }
-
-    /** One row for each key, with the columns of all tables. Of two values, the later table's stands. */
-    private Adopting.Rows merged(Node source, List<String> key, List<Trace> keyed) {
-        Schema schema = source.shape().schema();
-        State rowsByKey = scratchStates.get();
-        for (Trace trace : keyed) {
-            trace.rows().forEach(rows -> {
-                RowKeys keys = new RowKeys(rows, key);
-                for (int row = 0; row < rows.size(); row++) {
-                    byte[] earlier = rowsByKey.get(keys.of(row));
-                    RowPack other = earlier == null ? null : RowKeys.read(schema, List.of(earlier));
-                    ByteWriter values = new ByteWriter();
-                    for (int i = 0; i < schema.size(); i++) {
-                        if (other == null
-                                || trace.knows(schema.field(i).name())
-                                || other.column(i).isNull(0)) {
-                            RowCodec.write(rows.column(i), row, values);
-                        } else {
-                            RowCodec.write(other.column(i), 0, values);
-                        }
-                    }
-                    rowsByKey.put(keys.of(row), values.toByteArray());
-                }
-            });
-        }
-        return RowKeys.valuesOf(rowsByKey, schema);
     }
 
     private Optional<Known> ofStep(Node node, boolean takenOver) {
@@ -163,7 +78,7 @@ final class Seeding {
         boolean looksUp = blueprint.keeping() == Keeping.ANSWERS && Meaning.sides(node) > 0;
         if (blueprint.keeping() == Keeping.HISTORY && takenOver) {
             Set<String> unknown =
-                    madeFrom(node, input -> Set.copyOf(input.shape().visible()));
+                    Known.madeFrom(node, input -> Set.copyOf(input.shape().visible()));
             unknown.removeAll(trace.orElseThrow().held());
             return Optional.of(
                     new Known(runs.recalled(node), unknown, trace.get().table()));
@@ -196,18 +111,19 @@ final class Seeding {
             // What a table holds is right, or that table will not come out as it is.
             unknown.removeIf(column -> traces.of(node).stream().anyMatch(held -> held.knows(column)));
         } else if (trace.isPresent()) {
-            requireKnown(
-                    new Known(rows, unknown, table),
-                    blueprint.keeping() == Keeping.ANSWERS ? Set.of() : node.wanted(),
-                    "step " + node.name());
-            return Optional.of(asKnown(node, trace.get()));
+            new Known(rows, unknown, table)
+                    .require(
+                            plan,
+                            blueprint.keeping() == Keeping.ANSWERS ? Set.of() : node.wanted(),
+                            "step " + node.name());
+            return Optional.of(Known.of(node, trace.get()));
         }
         return main.map(unused -> new Known(rows, unknown, table));
     }
 
     /** Rows that only accumulate are as a table has them, unless running the step gives more of their columns. */
     private Known accumulated(Node node, Trace trace, Optional<Known> input) {
-        Known traced = asKnown(node, trace);
+        Known traced = Known.of(node, trace);
         Set<String> unknown = unknown(node);
         if (input.isEmpty()
                 || !input.get().table().equals(trace.table())
@@ -234,8 +150,8 @@ final class Seeding {
                             + " sums up can change, and no adopted table has them with their key;"
                             + " adopt such a table too, or empty this one and load the source whole");
         }
-        Known totals = asKnown(node, trace);
-        requireKnown(totals, traces.adopter(node).orElseThrow().needs(), "step " + node.name());
+        Known totals = Known.of(node, trace);
+        totals.require(plan, traces.adopter(node).orElseThrow().needs(), "step " + node.name());
         runs.adopt(node, trace);
         return new Known(runs.recalled(node), Set.of(), trace.table());
     }
@@ -276,8 +192,8 @@ final class Seeding {
                 boolean isSide = edge.port() != 0;
                 Set<String> stored = isSide ? node.wanted() : Set.of();
                 if (isSide || !vouched) {
-                    requireKnown(
-                            rows,
+                    rows.require(
+                            plan,
                             node.blueprint().dependencies(stored).stream()
                                     .filter(column -> column.port() == edge.port())
                                     .map(Blueprint.InputColumn::name)
@@ -291,10 +207,6 @@ final class Seeding {
     }
 
     private Set<String> unknown(Node node) {
-        return madeFrom(node, input -> rows(input).map(Known::unknown).orElse(Set.of()));
-    }
-
-    private static Known asKnown(Node node, Trace trace) {
-        return new Known(trace.rows(), trace.lacking(node.shape().schema().names()), trace.table());
+        return Known.madeFrom(node, input -> rows(input).map(Known::unknown).orElse(Set.of()));
     }
 }

@@ -3,13 +3,11 @@ package dev.freshet.engine.step;
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.type.Field;
-import dev.freshet.records.type.Schema;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -44,9 +42,7 @@ public final class Blueprint {
     public record Shared(String name, String form) {}
 
     private final Input input;
-    private final List<OutputColumn> columns = new ArrayList<>();
-    private final Set<InputColumn> reads = new LinkedHashSet<>();
-    private final Set<InputColumn> shown = new LinkedHashSet<>();
+    private final Lineage lineage;
     private final Map<String, String> definitions = new HashMap<>();
     private final List<Shared> sharedStates = new ArrayList<>();
     private final Map<String, Function<Input, Blueprint>> branches = new LinkedHashMap<>();
@@ -57,8 +53,6 @@ public final class Blueprint {
     private @Nullable Keeping keeping;
     private @Nullable String rowRule;
     private @Nullable Algorithms algorithms;
-    private boolean inheritsKey = true;
-    private @Nullable List<String> key;
     private Pacing pacing = Pacing.BY_INPUT;
     private @Nullable Memory memory;
     private @Nullable String description;
@@ -66,11 +60,8 @@ public final class Blueprint {
 
     private Blueprint(Input input) {
         this.input = input;
+        this.lineage = new Lineage(input);
         this.changing = input.shape().changing();
-        for (Field field : input.schema().fields()) {
-            boolean hidden = input.shape().hidden().contains(field.name());
-            columns.add(new OutputColumn(field, hidden, Set.of(new InputColumn(input.port(), field.name())), true));
-        }
     }
 
     public static Blueprint over(Input input) {
@@ -78,7 +69,7 @@ public final class Blueprint {
     }
 
     public Blueprint suppresses(Collection<String> names) {
-        columns.removeIf(column -> names.contains(column.field().name()));
+        lineage.suppress(names);
         return this;
     }
 
@@ -98,15 +89,7 @@ public final class Blueprint {
 
     /** The general form of {@link #creates} and {@link #carries}. */
     public Blueprint puts(OutputColumn column) {
-        int index = columns.stream()
-                .map(other -> other.field().name())
-                .toList()
-                .indexOf(column.field().name());
-        if (index < 0) {
-            columns.add(column);
-        } else {
-            columns.set(index, column);
-        }
+        lineage.put(column);
         return this;
     }
 
@@ -116,13 +99,13 @@ public final class Blueprint {
     }
 
     public Blueprint reads(Input from, Collection<String> names) {
-        reads.addAll(columnsOf(from, names));
+        lineage.read(columnsOf(from, names));
         return this;
     }
 
     /** Names columns that the step reads only to show a rejected row whole, or to tell rows apart. */
     public Blueprint shows(Collection<String> names) {
-        shown.addAll(columnsOf(input, names));
+        lineage.show(columnsOf(input, names));
         return this;
     }
 
@@ -134,14 +117,12 @@ public final class Blueprint {
 
     /** Sets the {@linkplain Shape#key key}. By default it is the input's, as long as its columns are carried. */
     public Blueprint keyedBy(List<String> names) {
-        inheritsKey = false;
-        key = List.copyOf(names);
+        lineage.keyBy(List.copyOf(names));
         return this;
     }
 
     public Blueprint unkeyed() {
-        inheritsKey = false;
-        key = null;
+        lineage.keyBy(null);
         return this;
     }
 
@@ -253,34 +234,21 @@ public final class Blueprint {
 
     /** The stream that the step puts out, as declared so far. */
     public Shape shape() {
-        return new Shape(
-                new Schema(columns.stream().map(OutputColumn::field).toList()),
-                columns.stream()
-                        .filter(OutputColumn::hidden)
-                        .map(column -> column.field().name())
-                        .collect(Collectors.toUnmodifiableSet()),
-                changing,
-                inheritsKey ? input.shape().key().flatMap(this::carriedAs) : Optional.ofNullable(key));
+        return lineage.shape(changing);
     }
 
     public List<OutputColumn> columns() {
-        return List.copyOf(columns);
+        return lineage.columns();
     }
 
     /** The input columns that the step needs in order to put out the wanted ones. */
     public Set<InputColumn> needs(Set<String> wanted) {
-        Set<InputColumn> needs = dependencies(wanted);
-        needs.addAll(shown);
-        return needs;
+        return lineage.needs(wanted);
     }
 
     /** Those of the {@link #needs} on which the results depend. */
     public Set<InputColumn> dependencies(Set<String> wanted) {
-        Set<InputColumn> needs = new LinkedHashSet<>(reads);
-        columns.stream()
-                .filter(column -> wanted.contains(column.field().name()))
-                .forEach(column -> needs.addAll(column.needs()));
-        return needs;
+        return lineage.dependencies(wanted);
     }
 
     public boolean ignoresHistory() {
@@ -347,17 +315,6 @@ public final class Blueprint {
             throw new IllegalStateException("the blueprint was never told what it runs");
         }
         return factory.apply(context);
-    }
-
-    private Optional<List<String>> carriedAs(List<String> inputColumns) {
-        List<String> names = inputColumns.stream()
-                .flatMap(name -> columns.stream()
-                        .filter(column ->
-                                column.carried() && column.needs().contains(new InputColumn(input.port(), name)))
-                        .limit(1))
-                .map(column -> column.field().name())
-                .toList();
-        return names.size() == inputColumns.size() ? Optional.of(names) : Optional.empty();
     }
 
     private static Set<InputColumn> columnsOf(Input from, Collection<String> names) {
