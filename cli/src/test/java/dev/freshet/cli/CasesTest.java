@@ -1,10 +1,16 @@
 package dev.freshet.cli;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.freshet.engine.batch.Batch;
+import dev.freshet.engine.plan.Plan;
+import dev.freshet.pipeline.Pipeline;
+import dev.freshet.records.spec.TableSpec;
+import dev.freshet.records.type.Schema;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,10 +28,14 @@ class CasesTest {
     private static final ObjectMapper JSON =
             new ObjectMapper().enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
 
+    /** Packs as small as these go by INSERT even where LOAD DATA is allowed. */
+    private static final List<TestWarehouse> WAREHOUSES =
+            List.of(TestWarehouse.DUCKDB, TestWarehouse.MYSQL_LOAD_DATA, TestWarehouse.MARIADB);
+
     static List<Arguments> cases() throws IOException {
         try (Stream<Path> folders = Files.list(CASES)) {
             return folders.sorted()
-                    .flatMap(folder -> Stream.of(TestWarehouse.values())
+                    .flatMap(folder -> WAREHOUSES.stream()
                             .map(warehouse -> Arguments.of(folder.getFileName().toString(), warehouse)))
                     .toList();
         }
@@ -33,18 +43,15 @@ class CasesTest {
 
     @ParameterizedTest(name = "{0} on {1}")
     @MethodSource("cases")
-    void theWarehouseHoldsWhatTheCaseExpects(String name, TestWarehouse warehouse, @TempDir Path data)
+    void theWarehouseHoldsWhatTheCaseExpectsAndBatchAgrees(String name, TestWarehouse warehouse, @TempDir Path work)
             throws IOException {
         Path folder = CASES.resolve(name);
         JsonNode expected = JSON.readTree(folder.resolve("case.json").toFile());
-        List<String> pipeline =
-                Invocation.words(folder.resolve("pipeline.yaml"), "--data-dir", data, warehouse.options());
+        List<String> pipeline = Invocation.words(
+                folder.resolve("pipeline.yaml"), "--data-dir", work.resolve("data"), warehouse.options());
         boolean rejected = false;
         for (JsonNode load : expected.get("loads")) {
-            List<String> files = load.valueStream()
-                    .map(file -> file.asText().replace("=", "=" + folder + "/"))
-                    .toList();
-            Invocation loading = Invocation.of("load", pipeline, files);
+            Invocation loading = Invocation.of("load", pipeline, files(folder, load.valueStream()));
             assertThat(loading.exitCode()).as(loading.err()).isIn(0, 3);
             assertThat(loading.err()).contains(warehouse.announced);
             rejected |= loading.exitCode() == 3;
@@ -63,6 +70,46 @@ class CasesTest {
         }
         assertThat(query("rejects", pipeline)).hasSize(expected.path("rejects").asInt());
         assertThat(rejected).isEqualTo(expected.path("rejects").asInt() > 0);
+        if (warehouse == TestWarehouse.DUCKDB) {
+            List<String> files =
+                    files(folder, expected.get("loads").valueStream().flatMap(JsonNode::valueStream));
+            assertBatchAgrees(folder.resolve("pipeline.yaml"), files, pipeline, rejected, work);
+        }
+    }
+
+    private static void assertBatchAgrees(
+            Path file, List<String> files, List<String> loaded, boolean rejected, Path work) throws IOException {
+        Path out = work.resolve("out");
+        Invocation.of("batch", file, "--data-dir", work.resolve("unused"), files, "--out", out)
+                .exitedWith(rejected ? 3 : 0);
+
+        assertThat(work.resolve("unused")).doesNotExist();
+        for (TableSpec table : Plan.of(Pipeline.read(file, Map.of())).tableSpecs()) {
+            assertSameRows(out, table.name(), table.schema(), loaded);
+        }
+        if (rejected) {
+            assertSameRows(out, "freshet_rejects", Batch.REJECTS, loaded);
+        } else {
+            assertThat(out.resolve("freshet_rejects.csv")).doesNotExist();
+        }
+    }
+
+    private static void assertSameRows(Path out, String table, Schema schema, List<String> pipeline)
+            throws IOException {
+        String query = schema.names().stream().collect(joining("\", \"", "select \"", "\" from \"" + table + "\""));
+        List<String> loaded = Invocation.of("sql", pipeline, query, "--format", "csv", "--raw")
+                .exitedWith(0)
+                .out()
+                .lines()
+                .toList();
+        assertThat(Files.readAllLines(out.resolve(table + ".csv")))
+                .as(table)
+                .startsWith(loaded.get(0))
+                .containsExactlyInAnyOrderElementsOf(loaded);
+    }
+
+    private static List<String> files(Path folder, Stream<JsonNode> names) {
+        return names.map(file -> file.asText().replace("=", "=" + folder + "/")).toList();
     }
 
     private static JsonNode query(Object... arguments) throws IOException {

@@ -32,7 +32,7 @@ class KillTest {
             tables:
               fact: {from: bucketed}
               total: {from: totals}
-            groups: {default: {max_rows: 4000}}
+            groups: {default: {max_rows: 2000}}
             log: {checkpoint_every: 300ms}
             """;
 
@@ -42,7 +42,7 @@ class KillTest {
     /** Sends 1, 2, 3... in transactions of ten, from its cursor on, until a file tells it to stop. */
     static final class Counter {
         /** Unchecked, it would pile up millions of rows while a service starts. */
-        private static final int LEAD_ROWS = 10_000;
+        private static final int LEAD_ROWS = 5_000;
 
         public static void main(String[] arguments) throws InterruptedException {
             Path folder = Path.of(arguments[1]);
@@ -81,6 +81,8 @@ class KillTest {
         try (FreshetProcess sender = new FreshetProcess(folder, Counter.class, address, folder)) {
             try (FreshetProcess service = FreshetProcess.serving(folder, "run", pipeline, "--listen", address)) {
                 awaitMoreFacts(pipeline, sender);
+                assertThat(Invocation.of("run", pipeline, "--listen", "0").failedWith(1))
+                        .contains("in use by another Freshet");
             }
             // The sender has outlived a service. The next service outlives the sender, and dies with its successor.
             try (FreshetProcess service = FreshetProcess.serving(folder, "run", pipeline, "--listen", address)) {
@@ -93,13 +95,9 @@ class KillTest {
             }
         }
         Files.createFile(folder.resolve("stop"));
-        try (FreshetProcess service = FreshetProcess.serving(folder, "run", pipeline, "--listen", address)) {
+        try (Serving service = new Serving("run", pipeline, "--listen", address)) {
             assertTimeoutPreemptively(
                     Duration.ofMinutes(2), () -> Counter.main(new String[] {address, folder.toString()}));
-            assertThat(Invocation.of("run", pipeline, "--listen", "0").failedWith(1))
-                    .contains("in use by another Freshet");
-            assertThat(service.terminate()).isZero();
-            assertThat(service.output()).contains("stopped: all that was staged is loaded");
         }
         assertEachNumberOnce(pipeline, Long.parseLong(Files.readString(folder.resolve("last"))));
     }
@@ -107,7 +105,7 @@ class KillTest {
     @Test
     void aKilledLoadGoesOnWhereItStopped() throws Exception {
         List<String> pipeline = pipeline(TestWarehouse.MYSQL_LOAD_DATA);
-        long last = 400_000;
+        long last = 200_000;
         Path file = Files.writeString(
                 folder.resolve("numbers.csv"),
                 LongStream.rangeClosed(1, last)

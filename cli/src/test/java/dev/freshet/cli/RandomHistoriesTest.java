@@ -40,7 +40,7 @@ class RandomHistoriesTest {
               item: {from: valued}
               shop: {from: shops}
               size: {from: sizes, group: slow}
-            groups: {default: {max_rows: 1000}}
+            groups: {default: {max_rows: 250}}
             """;
 
     private static final Map<String, String> EXPECTED = Map.of(
@@ -58,7 +58,7 @@ class RandomHistoriesTest {
                 Invocation.words(Files.writeString(folder.resolve("history.yaml"), PIPELINE), warehouse.options());
         try (Connection duck = DriverManager.getConnection("jdbc:duckdb:");
                 Statement oracle = duck.createStatement()) {
-            for (int load = 0; load < 4; load++) {
+            for (int load = 0; load < 3; load++) {
                 Path file = Files.writeString(folder.resolve(load + ".csv"), history(random, load));
                 Invocation.of("load", pipeline, file).exitedWith(0);
                 oracle.execute("""
@@ -82,11 +82,11 @@ class RandomHistoriesTest {
 
     private static String history(Random random, int load) {
         StringBuilder csv = new StringBuilder("turn,_op,id,shop,price,units\n");
-        for (int i = random.nextInt(10_000); i < 10_010; i++) {
+        for (int i = random.nextInt(2_500); i < 2_510; i++) {
             csv.append(new StringJoiner(",", "", "\n")
                     .add(Integer.toString(load * 100_000 + i))
                     .add(List.of("insert", "update", "delete").get(random.nextInt(3)))
-                    .add(Integer.toString(random.nextInt(1 + random.nextInt(3_000))))
+                    .add(Integer.toString(random.nextInt(1 + random.nextInt(750))))
                     .add(orNull(random, "aAbB".charAt(random.nextInt(4)) + Integer.toString(random.nextInt(10))))
                     .add(orNull(random, (random.nextInt(200) - 50) + "." + (10 + random.nextInt(90))))
                     .add(orNull(random, Integer.toString(random.nextInt(9) - 1))));

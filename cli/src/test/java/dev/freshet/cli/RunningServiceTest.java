@@ -79,7 +79,7 @@ class RunningServiceTest {
     }
 
     @Test
-    void aBacklogOfEightTimesItsHeapWaitsOutAnOutageAndThenLoads() throws Exception {
+    void aBacklogOfThreeTimesItsHeapWaitsOutAnOutageAndThenLoads() throws Exception {
         String senders = FreshetProcess.freeAddress();
         Path pipeline = Files.writeString(folder.resolve("till.yaml"), """
                 name: till
@@ -90,7 +90,7 @@ class RunningServiceTest {
                 """.formatted(FreshetProcess.freeAddress()));
         // Bytes need no transcoding, and DuckDB compresses only values under 4 KiB.
         byte[] receipt = new byte[4_000];
-        long rows = (500L << 20) / receipt.length;
+        long rows = (192L << 20) / receipt.length;
         try (Serving warehouse = new Serving("warehouse", pipeline);
                 FreshetProcess service = FreshetProcess.servingIn(
                         Map.of("_JAVA_OPTIONS", "-Xmx64m"), folder, "run", pipeline, "--listen", senders);

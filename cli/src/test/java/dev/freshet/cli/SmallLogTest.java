@@ -70,11 +70,12 @@ class SmallLogTest {
 
     @Test
     void anHourlyGroupDoesNotBlockTheLogAndSigtermLeavesNothingToReplay() throws Exception {
-        try (FreshetProcess service = serve(database.url())) {
+        try (FreshetProcess service = FreshetProcess.serving(folder, run(database.url()))) {
             try (FlowRegulator sender = sender()) {
                 sendAll(sender);
             }
             assertThat(service.terminate()).as(service.output()).isZero();
+            assertThat(service.output()).contains("stopped: all that was staged is loaded");
         }
         assertAllLoaded();
         // Had the log more than the warehouse, the rows would not all be there.
@@ -90,8 +91,8 @@ class SmallLogTest {
             }
         };
         try (TcpProxy proxy = new TcpProxy(server.host(), server.port(), unlessDown, unlessDown);
-                FreshetProcess service =
-                        serve(new DatabaseServer(server.flavor(), "127.0.0.1", proxy.port()).url(database.name()))) {
+                Serving service = new Serving(
+                        run(new DatabaseServer(server.flavor(), "127.0.0.1", proxy.port()).url(database.name())))) {
             warehouseDown = true;
             proxy.cut();
             try (FlowRegulator sender = sender()) {
@@ -106,7 +107,6 @@ class SmallLogTest {
             }
             await().atMost(Duration.ofMinutes(1))
                     .until(() -> database.rows("select count(*) from note").equals(List.of(Long.toString(ROWS))));
-            assertThat(service.terminate()).as(service.output()).isZero();
         }
         assertAllLoaded();
     }
@@ -115,8 +115,8 @@ class SmallLogTest {
         return Files.writeString(folder.resolve("notes.yaml"), PIPELINE);
     }
 
-    private FreshetProcess serve(String url) throws IOException {
-        return FreshetProcess.serving(folder, "run", pipeline(), "--listen", address, "--warehouse", url);
+    private List<String> run(String url) throws IOException {
+        return Invocation.words("run", pipeline(), "--listen", address, "--warehouse", url);
     }
 
     private FlowRegulator sender() {

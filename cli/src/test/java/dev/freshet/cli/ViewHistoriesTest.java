@@ -110,7 +110,10 @@ class ViewHistoriesTest {
     }
 
     private static void awaitEqual(List<String> pipeline) {
-        await().atMost(Duration.ofMinutes(2)).untilAsserted(() -> assertEqual(pipeline));
+        // The comparison costs more than the refreshes that it waits for.
+        await().pollInterval(Duration.ofMillis(400))
+                .atMost(Duration.ofMinutes(2))
+                .untilAsserted(() -> assertEqual(pipeline));
     }
 
     /** One query, since each command opens the warehouse anew. */

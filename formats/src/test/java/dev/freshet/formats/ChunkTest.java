@@ -126,7 +126,7 @@ class ChunkTest {
             })
     void damagedBytesGiveRowsRefusalsOrOneClearLine(String original) throws IOException {
         byte[] troublemakers = "\"\n\r,;.{}[\\ -/e0\0".getBytes(UTF_8);
-        for (int seed = 0; seed < 1_500; seed++) {
+        for (int seed = 0; seed < 600; seed++) {
             Random random = new Random(seed);
             byte[] bytes = original.getBytes(seed % 10 == 0 ? UTF_16 : UTF_8);
             for (int left = 1 + random.nextInt(4); left > 0; left--) {

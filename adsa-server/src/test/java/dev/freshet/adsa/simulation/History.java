@@ -71,7 +71,9 @@ final class History {
                 chance.below(CUSTOMERS),
                 "item " + chance.below(3 + size() / 4),
                 chance.below(100) - 10,
-                "x".repeat(chance.below(chance.oneIn(30) ? scenario.longestNote() : 10)));
+                "x"
+                        .repeat(chance.below(chance.oneIn(30) ? scenario.longestNote() : 10))
+                        .intern());
         write(sales, Op.INSERT, sale.origin(), sale.customer(), sale.item(), sale.amount(), sale.note());
         return sale;
     }

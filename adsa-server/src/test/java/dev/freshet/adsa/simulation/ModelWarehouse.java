@@ -31,10 +31,17 @@ final class ModelWarehouse extends WritesOnly {
     /** A pack's rows, with every number as a long. */
     static List<List<Object>> plain(RowPack pack) {
         return IntStream.range(0, pack.size())
-                .mapToObj(row -> pack.values(row).stream()
-                        .map(value -> value instanceof Number number ? (Object) number.longValue() : value)
-                        .toList())
+                .mapToObj(row ->
+                        pack.values(row).stream().map(ModelWarehouse::plain).toList())
                 .toList();
+    }
+
+    /** Long notes are compared after every commit, which is quick only if equal ones are one object. */
+    private static Object plain(Object value) {
+        if (value instanceof String text) {
+            return text.intern();
+        }
+        return value instanceof Number number ? number.longValue() : value;
     }
 
     List<List<Object>> rows(TableSpec table) {

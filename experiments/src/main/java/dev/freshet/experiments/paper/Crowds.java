@@ -8,6 +8,7 @@ import dev.freshet.testing.TestDatabase;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
@@ -40,7 +41,13 @@ final class Crowds {
                 }
                 pulse = pulse == null ? lab.warmPulse(service, senders) : pulse.goingOnThrough(Pulse.through(senders));
                 for (int run = 0; run < lab.runs(); run++) {
+                    Duration cpuBefore = service.process().cpuTime();
+                    long startNanos = System.nanoTime();
                     findings.addAges("Freshet", sources, pulse.measure(Lab.PAPER_RATE, lab.window()));
+                    long cpuNanos = service.process().cpuTime().minus(cpuBefore).toNanos();
+                    findings.add(
+                            "the service, % of a core",
+                            "Freshet", sources, 100.0 * cpuNanos / (System.nanoTime() - startNanos));
                 }
                 pulse.requireAllRows();
             }
@@ -56,6 +63,7 @@ final class Crowds {
             Pulse pulse = lab.warmPulse(service, List.of(sender));
             for (int run = 0; run < lab.runs(); run++) {
                 for (int readers : READERS) {
+                    long startNanos = System.nanoTime();
                     AtomicBoolean done = new AtomicBoolean();
                     List<Future<Long>> reading = Stream.generate(
                                     () -> threads.submit(() -> read(service.database(), done)))
@@ -68,10 +76,7 @@ final class Crowds {
                         queries += reader.get();
                     }
                     findings.add(
-                            "queries a second",
-                            "Freshet",
-                            readers,
-                            queries * 1e3 / lab.window().toMillis());
+                            "queries a second", "Freshet", readers, queries * 1e9 / (System.nanoTime() - startNanos));
                 }
             }
             pulse.requireAllRows();

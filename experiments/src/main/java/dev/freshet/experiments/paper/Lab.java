@@ -22,7 +22,7 @@ record Lab(DatabaseServer mysql, int runs, Duration window) {
     /** Rows a second, of the paper's source at its fastest. */
     static final int PAPER_RATE = 1_250;
 
-    private static final int WARM_UP_WINDOWS = 4;
+    private static final int WARM_UP_WINDOWS = 8;
 
     RunningService service(String yaml) throws Exception {
         return RunningService.start(mysql.newDatabase(), yaml, "256m");
