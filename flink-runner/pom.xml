@@ -68,6 +68,7 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/flink/freshet-flink.jar</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <artifactSet>
                 <!-- Flink brings the logging. The job opens no DuckDB, and follows no binlog and no socket. -->
                 <excludes>

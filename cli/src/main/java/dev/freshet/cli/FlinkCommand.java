@@ -25,6 +25,7 @@ import picocli.CommandLine.Parameters;
                 "Runs the pipeline on an embedded Apache Flink. With files it ends as load does; with none it follows Kafka.")
 final class FlinkCommand implements Callable<Integer> {
     private static final int MOST_BY_DEFAULT = 8;
+    private static final long SMALL_INPUT_BYTES = 16 << 20;
 
     /** Ctrl-C reaches both processes, and Flink's may end of it first. */
     private static final Duration SIGNAL_DELAY = Duration.ofMillis(200);
@@ -67,8 +68,8 @@ final class FlinkCommand implements Callable<Integer> {
             Path scratch = folder.emptyScratch("flink");
             resources.add(() -> DurableFiles.deleteTree(scratch));
             // Flink starts while the warehouse is being opened.
-            FlinkProcess flink =
-                    resources.add(new FlinkProcess(classPath, jobArguments(deployment, files), scratch, terminal));
+            FlinkProcess flink = resources.add(
+                    new FlinkProcess(classPath, jobArguments(deployment, files), scratch, areSmall(files), terminal));
             flink.tell(deployment.remoteServices().isPresent() ? "" : hostServices(deployment, resources));
             if (files.isEmpty()) {
                 stop.await(() -> {}, flink.ended());
@@ -80,6 +81,14 @@ final class FlinkCommand implements Callable<Integer> {
             }
             return flink.awaitExitCode();
         }
+    }
+
+    private static boolean areSmall(List<SourceFile> files) {
+        return !files.isEmpty()
+                && files.stream()
+                                .mapToLong(file -> file.path().toFile().length())
+                                .sum()
+                        < SMALL_INPUT_BYTES;
     }
 
     private List<String> jobArguments(Deployment deployment, List<SourceFile> files) {

@@ -31,8 +31,10 @@ final class FlinkProcess implements AutoCloseable {
     private final Process process;
     private final List<Thread> relays;
 
-    FlinkProcess(String classPath, List<String> arguments, Path scratch, Terminal terminal) throws IOException {
-        List<String> command = new ArrayList<>(javaCommand(terminal.environment()));
+    /** A {@code brief} run is over before the optimizing compiler could pay back, and so does without it. */
+    FlinkProcess(String classPath, List<String> arguments, Path scratch, boolean brief, Terminal terminal)
+            throws IOException {
+        List<String> command = new ArrayList<>(javaCommand(terminal.environment(), brief));
         command.addAll(List.of(
                 "-Djava.io.tmpdir=" + scratch.toAbsolutePath(), "-cp", classPath, "dev.freshet.flink.EmbeddedMain"));
         command.addAll(arguments);
@@ -101,7 +103,7 @@ final class FlinkProcess implements AutoCloseable {
                 .destroyForcibly();
     }
 
-    private static List<String> javaCommand(Map<String, String> environment) {
+    private static List<String> javaCommand(Map<String, String> environment, boolean brief) {
         List<String> given = List.of(environment.getOrDefault("JAVA_OPTS", "").split("\\s+", -1));
         boolean verbose = "debug".equalsIgnoreCase(environment.get("FRESHET_LOG"));
         List<String> command = new ArrayList<>(List.of(
@@ -111,6 +113,9 @@ final class FlinkProcess implements AutoCloseable {
                 "-Dorg.slf4j.simpleLogger.defaultLogLevel=" + (verbose ? "info" : "off")));
         if (!(given + environment.getOrDefault("JAVA_TOOL_OPTIONS", "")).matches("(?s).*-XX:\\+Use\\w*GC.*")) {
             command.add("-XX:+UseParallelGC");
+        }
+        if (brief) {
+            command.add("-XX:TieredStopAtLevel=1");
         }
         given.stream().filter(option -> !option.isEmpty()).forEach(command::add);
         return command;
