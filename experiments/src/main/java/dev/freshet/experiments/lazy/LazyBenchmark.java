@@ -7,6 +7,7 @@ import dev.freshet.lazy.LazySettings;
 import dev.freshet.lazy.Report;
 import dev.freshet.lazy.Repository;
 import dev.freshet.lazy.mseed.MiniSeed;
+import dev.freshet.lazy.text.TextFiles;
 import dev.freshet.records.log.DurableFiles;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -170,7 +171,8 @@ public final class LazyBenchmark implements Callable<Integer> {
         return Repository.open(new LazySettings(
                 workspace.resolve("archive"),
                 workspace.resolve(way),
-                List.of(new MiniSeed()),
+                // With other formats than the command's, the store would be made anew.
+                List.of(new MiniSeed(), TextFiles.csv(TextFiles.ALL_ROWS), TextFiles.jsonLines(TextFiles.ALL_ROWS)),
                 Map.of(),
                 DEFAULT_LIMIT_BYTES,
                 DEFAULT_LIMIT_BYTES,
