@@ -19,9 +19,9 @@ import java.util.function.DoubleUnaryOperator;
  * that the model gets are those of independent times that would give the waits that were measured.
  */
 final class Calibration {
-    private static final double GREATEST_UNEVENNESS = 4;
-    private static final double GREATEST_VARIANCE_FACTOR = 32;
-    private static final int BISECTIONS = 10;
+
+    private static final double GREATEST_VARIANCE_FACTOR = 256;
+    private static final int BISECTIONS = 12;
 
     private final Tallies measured;
     private final Model bare;
@@ -57,7 +57,7 @@ final class Calibration {
                         with(steps(tried), workers, bare.groups()).at(1)),
                 inEngine,
                 GREATEST_VARIANCE_FACTOR);
-        List<FittedGroup> groups = bare.groups().stream().map(this::uneven).toList();
+        List<FittedGroup> groups = bare.groups().stream().map(this::stalling).toList();
         return new Model(measured, bare.senders(), steps(factor), workers, groups, delays());
     }
 
@@ -86,13 +86,16 @@ final class Calibration {
                 .orElse(0);
     }
 
-    private FittedGroup uneven(FittedGroup group) {
+    private FittedGroup stalling(FittedGroup group) {
         DoubleUnaryOperator wait = tried -> seconds(
                 Forecast.of(with(bare.steps(), bare.workers(), List.of(group.with(tried)))
                         .at(1)),
                 QueueId.group(group.name()));
-        return group.with(
-                solve(wait, measured.of(Figure.IN_LOADER, group.name()).weightedY(), GREATEST_UNEVENNESS));
+        double rowSeconds = group.line().secondsPerRow()
+                * measured.of(Figure.COMMIT, group.name()).meanX();
+        double ifIndependent = rowSeconds == 0 ? 0 : group.line().variance() / rowSeconds;
+        double waited = measured.of(Figure.IN_LOADER, group.name()).weightedY();
+        return group.with(solve(wait, waited, GREATEST_VARIANCE_FACTOR * ifIndependent));
     }
 
     private List<FittedStep> steps(double varianceFactor) {

@@ -1,23 +1,22 @@
 package dev.freshet.adsa.forecast;
 
 /**
- * How much slower than measured things go at another rate, because they share the machine's cores. Work goes at half
- * speed on a core that is taken, so it slows by the share of cores that others keep busy.
- *
- * @param ofRows for a loader's work on its rows, which competes with the workers
- * @param ofHandOffs for fixed costs, which are mostly threads waking each other, and compete with loaders' rows too
+ * How much slower than measured the fixed costs are at another rate. They are mostly threads waking each other, and a
+ * thread that is woken waits if rows have taken its core. The cost of a row does not grow: the larger batches of a higher
+ * rate make up for it.
  */
-record Contention(double ofRows, double ofHandOffs) {
-    /** The shares of the cores that rows keep busy. */
-    record Busy(double workers, double loaders) {}
+final class Contention {
+    /** What a taken core adds to a hand-off, in hand-offs. It was found on Linux, with MySQL on the same two cores. */
+    private static final double WAIT_FOR_A_CORE = 3;
 
-    static Contention between(Busy measured, Busy asked) {
-        return new Contention(
-                slowdown(asked.workers()) / slowdown(measured.workers()),
-                slowdown(asked.workers() + asked.loaders()) / slowdown(measured.workers() + measured.loaders()));
+    private Contention() {}
+
+    /** From the shares of the cores that rows keep busy. */
+    static double slowdown(double measuredShare, double askedShare) {
+        return stretch(askedShare) / stretch(measuredShare);
     }
 
-    private static double slowdown(double busyShare) {
-        return 1 + Math.min(1, busyShare);
+    private static double stretch(double busyShare) {
+        return 1 + WAIT_FOR_A_CORE * Math.min(1, busyShare);
     }
 }

@@ -26,10 +26,6 @@ enum Figure {
     IN_ENGINE,
     /** For each group and commit: its rows, and the time from when it could begin until it ended. */
     COMMIT,
-    /** For each group and commit: the time of the commit before, and its own rows. */
-    ROWS_AFTER,
-    /** For each group and commit: the time of the commit before, and its own time. */
-    TIME_AFTER,
     /** For each group and block: the rows that the loader got, and how long it had them. */
     IN_LOADER,
     /** For each group and block: the source's rows, and their mean age at the commit. */

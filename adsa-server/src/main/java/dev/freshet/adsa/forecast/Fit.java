@@ -27,7 +27,8 @@ public final class Fit {
     static final int ENOUGH_SECONDS = 3;
     static final int ENOUGH_COMMITS = 30;
 
-    private static final int VERSION = 1;
+    private static final int LEAST_TURNOVERS = 10;
+    private static final int VERSION = 2;
     private static final String FILE = "fit";
 
     private final String plan;
@@ -93,6 +94,11 @@ public final class Fit {
     /** Whether any row was seen all the way to its commit. If not, nothing can be predicted. */
     public boolean sawRows() {
         return rowsPerSecond() > 0 && tallies.commits() > 0 && tallies.showRowsAtATable();
+    }
+
+    /** Whether rows passed through in a small part of the measured time. If not, it shows a backlog and no steady state. */
+    public boolean isSteady() {
+        return sawRows() && !tallies.showBacklog() && LEAST_TURNOVERS * meanAgeSeconds() <= tallies.seconds();
     }
 
     boolean hasEnough() {

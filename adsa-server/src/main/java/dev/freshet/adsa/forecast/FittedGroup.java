@@ -9,17 +9,17 @@ import java.util.List;
  * What a group's commits cost.
  *
  * @param rowsPerSecond what its loader was given while it was measured
- * @param unevenness the variance of a commit's time over its squared mean. It is the same at every load, since a slow
- *     spell stretches a long commit as much as a short one
+ * @param stallSeconds the variance that each second of work on rows adds to a commit's time. Stalls and slow spells hit
+ *     work in proportion to its length, so they matter little at a low load and much at a high one
  */
-record FittedGroup(GroupSpec spec, Line line, double rowsPerSecond, double unevenness) {
+record FittedGroup(GroupSpec spec, Line line, double rowsPerSecond, double stallSeconds) {
     static FittedGroup of(GroupSpec spec, Tallies measured) {
         double rows = measured.of(Figure.COMMIT, spec.name()).sumX();
         return new FittedGroup(spec, Line.throughCommits(measured, spec.name()), rows / measured.seconds(), 0);
     }
 
-    FittedGroup with(double otherUnevenness) {
-        return new FittedGroup(spec, line, rowsPerSecond, otherUnevenness);
+    FittedGroup with(double otherStallSeconds) {
+        return new FittedGroup(spec, line, rowsPerSecond, otherStallSeconds);
     }
 
     String name() {
@@ -31,12 +31,12 @@ record FittedGroup(GroupSpec spec, Line line, double rowsPerSecond, double uneve
         return Math.min(1, scale * rowsPerSecond * line.secondsPerRow());
     }
 
-    CommitGroup at(double scale, Contention contention) {
-        Line slowed = line.times(contention.ofHandOffs(), contention.ofRows());
+    CommitGroup at(double scale, double slowdown) {
+        Line slowed = line.times(slowdown, 1);
         double spare = 1 - scale * rowsPerSecond * slowed.secondsPerRow();
         double full = slowed.seconds(spec.maxRows());
         double commitSeconds = spare <= 0 ? full : Math.min(full, slowed.seconds(1) / spare);
-        Cost cost = slowed.cost(unevenness * commitSeconds * commitSeconds);
+        Cost cost = slowed.cost(stallSeconds * rowLoad(scale) * commitSeconds);
         return new CommitGroup(
                 spec.name(),
                 List.of(Stage.outletOf(spec.name())),

@@ -11,6 +11,8 @@ final class GroupTrace {
     /** Behind a longer backlog, blocks go untraced. */
     private static final int MOST_BLOCKS = 1 << 14;
 
+    private static final int MOST_COMMITS_IN_A_SLICE = 256;
+
     private record Delivered(Arrival block, long rows, long atMicros) {}
 
     private final GroupSpec group;
@@ -19,7 +21,6 @@ final class GroupTrace {
     private final Deque<Delivered> inLoader = new ArrayDeque<>();
     private long freeMicros;
     private long dueMicros;
-    private double lastSeconds;
 
     GroupTrace(GroupSpec group) {
         this.group = group;
@@ -51,12 +52,11 @@ final class GroupTrace {
         long callBegan = nowMicros - commit.commitNanos() / 1_000;
         // A commit that began before its turn was full, or was flushed.
         long began = dueMicros <= callBegan ? Math.max(ready, dueMicros) : ready;
-        double seconds = seconds(began, nowMicros);
-        double before = lastSeconds == 0 ? seconds : lastSeconds;
-        lastSeconds = seconds;
-        slice.tallies.of(Figure.COMMIT, group.name()).add((double) rows, seconds);
-        slice.tallies.of(Figure.ROWS_AFTER, group.name()).add(before, (double) rows);
-        slice.tallies.of(Figure.TIME_AFTER, group.name()).add(before, seconds);
+        slice.tallies.of(Figure.COMMIT, group.name()).add((double) rows, seconds(began, nowMicros));
+        CommitSeries series = slice.tallies.commitSeries(group.name());
+        if (series.size() < MOST_COMMITS_IN_A_SLICE) {
+            series.add(rows, nowMicros - began);
+        }
         freeMicros = nowMicros;
         dueMicros = began + everyMicros;
         while (holdsRowsThrough(commit.position())) {

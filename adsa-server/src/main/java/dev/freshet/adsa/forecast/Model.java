@@ -42,16 +42,16 @@ record Model(
                     .toList();
             queues.add(new EtlQueue(step.stage().name(), inputs, step.cost(growth(scale))));
         }
-        Contention contention = contention(scale);
+        double slowdown = slowdown(scale);
         List<CommitGroup> commits =
-                groups.stream().map(group -> group.at(scale, contention)).toList();
+                groups.stream().map(group -> group.at(scale, slowdown)).toList();
         Delays now = delaysAt(scale);
         return new Flow(
-                sources, logCost(contention), queues, workers, commits, now.transitSeconds() + now.pauseSeconds());
+                sources, logCost(slowdown), queues, workers, commits, now.transitSeconds() + now.pauseSeconds());
     }
 
     Delays delaysAt(double scale) {
-        double slowdown = contention(scale).ofHandOffs();
+        double slowdown = slowdown(scale);
         return new Delays(slowdown * delays.transitSeconds(), slowdown * delays.pauseSeconds());
     }
 
@@ -74,22 +74,23 @@ record Model(
         return senders.blockRows(scale) / measured.of(Figure.BLOCK).meanX();
     }
 
-    private Contention contention(double scale) {
-        return Contention.between(busy(1), busy(scale));
+    private double slowdown(double scale) {
+        return Contention.slowdown(busyShare(1), busyShare(scale));
     }
 
-    private Contention.Busy busy(double scale) {
+    /** Of the cores, with the workers and the loaders' rows. */
+    private double busyShare(double scale) {
         double seconds = steps.stream()
                 .mapToDouble(step -> step.busySeconds(scale, growth(scale)))
                 .sum();
-        return new Contention.Busy(
-                Math.min(workers.count(), seconds / measured.seconds()) / measured.cores(),
-                groups.stream().mapToDouble(group -> group.rowLoad(scale)).sum() / measured.cores());
+        double loaders =
+                groups.stream().mapToDouble(group -> group.rowLoad(scale)).sum();
+        return (Math.min(workers.count(), seconds / measured.seconds()) + loaders) / measured.cores();
     }
 
-    private Cost logCost(Contention contention) {
+    private Cost logCost(double slowdown) {
         Tally syncs = measured.of(Figure.SYNC);
         double bytesPerRow = syncs.sumX() / measured.of(Figure.BLOCK).sumX();
-        return Line.through(syncs).times(contention.ofHandOffs(), bytesPerRow).cost(0);
+        return Line.through(syncs).times(slowdown, bytesPerRow).cost(0);
     }
 }

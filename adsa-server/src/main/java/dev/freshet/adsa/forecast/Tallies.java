@@ -7,6 +7,7 @@ import dev.freshet.records.bytes.DamagedBytesException;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import org.HdrHistogram.Histogram;
 import org.HdrHistogram.HistogramIterationValue;
 
@@ -17,9 +18,12 @@ final class Tallies {
     private static final int SIGNIFICANT_DIGITS = 2;
     private static final long OLDEST_MICROS = 1L << 40;
     private static final long MOST_ROWS = 1L << 40;
+    /** Version 1 had these in place of the series of commits. */
+    private static final Set<String> RETIRED = Set.of("ROWS_AFTER", "TIME_AFTER");
 
     private final Histogram agesMicros = new Histogram(SIGNIFICANT_DIGITS);
     private final Map<Figure, Map<String, Tally>> byFigure = new EnumMap<>(Figure.class);
+    private final Map<String, CommitSeries> commitsByGroup = new LinkedHashMap<>();
 
     /** The tally of a figure that the staging area has once. */
     Tally of(Figure figure) {
@@ -29,6 +33,10 @@ final class Tallies {
     /** The tally at a step or a group; an empty one if nothing was measured there. */
     Tally of(Figure figure, String place) {
         return places(figure).computeIfAbsent(place, unseen -> new Tally());
+    }
+
+    CommitSeries commitSeries(String group) {
+        return commitsByGroup.computeIfAbsent(group, unseen -> new CommitSeries());
     }
 
     void addAge(long rows, long ageMicros) {
@@ -53,6 +61,7 @@ final class Tallies {
 
     void add(Tallies other) {
         agesMicros.add(other.agesMicros);
+        other.commitsByGroup.forEach((group, commits) -> commitSeries(group).add(commits));
         other.byFigure.forEach((figure, places) ->
                 places.forEach((place, tally) -> of(figure, place).add(tally)));
     }
@@ -98,15 +107,18 @@ final class Tallies {
         for (HistogramIterationValue age : agesMicros.recordedValues()) {
             out.writeUnsigned(age.getCountAtValueIteratedTo()).writeUnsigned(age.getValueIteratedTo());
         }
-        out.writeUnsigned(0);
+        out.writeUnsigned(0).writeUnsigned(commitsByGroup.size());
+        commitsByGroup.forEach((group, commits) -> commits.write(out.writeString(group)));
     }
 
     static Tallies read(ByteReader in) {
         Tallies tallies = new Tallies();
-        for (int figures = in.readCount(Figure.values().length, "figures"); figures > 0; figures--) {
-            Figure figure = readFigure(in);
+        for (int figures = in.readCount(Figure.values().length + RETIRED.size(), "figures"); figures > 0; figures--) {
+            String name = in.readString();
+            Tallies into = RETIRED.contains(name) ? new Tallies() : tallies;
+            Figure figure = RETIRED.contains(name) ? Figure.COMMIT : figure(name);
             for (int places = in.readCount(MOST_PLACES, "places"); places > 0; places--) {
-                tallies.of(figure, in.readString()).add(Tally.read(in));
+                into.of(figure, in.readString()).add(Tally.read(in));
             }
         }
         for (long rows = in.readUnsigned(); rows != 0; rows = in.readUnsigned()) {
@@ -115,6 +127,9 @@ final class Tallies {
             }
             tallies.addAge(rows, in.readUnsigned());
         }
+        for (int groups = in.remaining() == 0 ? 0 : in.readCount(MOST_PLACES, "groups"); groups > 0; groups--) {
+            tallies.commitSeries(in.readString()).add(CommitSeries.read(in));
+        }
         return tallies;
     }
 
@@ -122,9 +137,9 @@ final class Tallies {
         return byFigure.computeIfAbsent(figure, unseen -> new LinkedHashMap<>());
     }
 
-    private static Figure readFigure(ByteReader in) {
+    private static Figure figure(String name) {
         try {
-            return Figure.valueOf(in.readString());
+            return Figure.valueOf(name);
         } catch (IllegalArgumentException unknown) {
             throw new DamagedBytesException("a figure has an unknown name");
         }

@@ -16,7 +16,8 @@ final class Tuner {
     /** Fewer workers and larger blocks cost less, so it tries those first. */
     static Tuning tune(Model model, double scale, double targetSeconds, int mostWorkers) {
         List<Tuning> misses = new ArrayList<>();
-        for (int workers = 1; workers <= mostWorkers; workers++) {
+        // A step runs on one worker at a time, so more workers than steps would idle.
+        for (int workers = 1; workers <= Math.min(mostWorkers, model.steps().size()); workers++) {
             for (double millis : LINGER_MILLIS) {
                 Model tuned = model.with(millis / 1e3, workers);
                 Forecast forecast = Forecast.of(tuned.at(scale));

@@ -39,7 +39,7 @@ final class Warnings {
             add(
                     "too_little_data",
                     "too little data on the cost of a row at the bottleneck, whose batches were all alike;"
-                            + " the capacity is a lower bound, so measure at a higher rate");
+                            + " the capacity is a guess, so measure at a higher rate");
         }
     }
 

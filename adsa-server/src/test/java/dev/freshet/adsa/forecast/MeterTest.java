@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import dev.freshet.engine.flow.Tally;
 import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.bytes.DamagedBytesException;
@@ -12,6 +13,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -87,6 +89,26 @@ class MeterTest {
         rig.run(1_000, 1);
         new FitKeeper(rig.meter, folder).close();
         assertThat(Fit.savedIn(folder, rig.plan)).isPresent();
+    }
+
+    @Test
+    void aFitOfTheFirstVersionIsStillRead() {
+        ByteWriter old = new ByteWriter()
+                .writeString("plan")
+                .writeUnsigned(1)
+                .writeUnsigned(2)
+                .writeUnsigned(3)
+                .writeUnsigned(2);
+        Tally commits = new Tally();
+        commits.add(10, 0.004);
+        for (String figure : List.of("COMMIT", "TIME_AFTER")) {
+            commits.write(old.writeString(figure).writeUnsigned(1).writeString("default"));
+        }
+
+        Tallies read =
+                Fit.read(new ByteReader(old.writeUnsigned(0).toByteArray())).tallies();
+        assertThat(read.commits()).isOne();
+        assertThat(Line.throughCommits(read, "default").seconds(10)).isCloseTo(0.004, withinPercentage(1e-6));
     }
 
     @Test

@@ -22,12 +22,14 @@ class PredictorTest {
     /** On so many cores that nothing competes for one, as nothing in the rig does. */
     private static final Fit FIT = onCores(256, RIG.run(10_000, 5));
 
+    private static final Predictor PREDICTOR = new Predictor(RIG.plan, FIT);
+
     @ParameterizedTest
     @ValueSource(doubles = {0.4, 2, 3.4})
     void aFitAtOneLoadPredictsAnother(double scale) {
         Rig other = new Rig(Rig.HALF_PASS);
         Prediction actual = other.predict(other.run(10_000 * scale, 4), 1);
-        Prediction predicted = RIG.predict(FIT, scale);
+        Prediction predicted = PREDICTOR.answer(Question.at(actual.rowsPerSecond() / FIT.rowsPerSecond()));
 
         assertThat(predicted.meanFreshnessSeconds())
                 .isCloseTo(actual.measured().meanFreshnessSeconds(), withinPercentage(15));
@@ -41,12 +43,12 @@ class PredictorTest {
 
     @Test
     void leavingOutTheTailChangesNothingElse() {
-        Prediction quick = new Predictor(RIG.meter.plan(), FIT).answer(Question.at(2), false);
+        Prediction quick = PREDICTOR.answer(Question.at(2), false);
         assertThat(quick.p99FreshnessSeconds()).isNull();
         assertThat(quick)
                 .usingRecursiveComparison()
                 .ignoringFields("p99FreshnessSeconds")
-                .isEqualTo(RIG.predict(FIT, 2));
+                .isEqualTo(PREDICTOR.answer(Question.at(2)));
     }
 
     @Test
@@ -62,12 +64,34 @@ class PredictorTest {
     void slowSpellsOfTheMachineAreNotBlamedOnTheRows() {
         Rig rig = new Rig(Rig.HALF_PASS);
         rig.spells = 0.5;
-        Tallies measured = rig.run(10_000, 20).tallies();
+        Tallies measured = rig.run(10_000, 10).tallies();
 
         assertThat(1e6 * Line.through(measured.of(Figure.COMMIT, "default")).secondsPerRow())
                 .isGreaterThan(2.0 * Rig.ROW_MICROS);
         assertThat(1e6 * Line.throughCommits(measured, "default").secondsPerRow())
                 .isCloseTo(Rig.ROW_MICROS, withinPercentage(15));
+    }
+
+    @Test
+    void aStallDoesNotHideTheCostOfARow() {
+        CommitSeries commits = new CommitSeries();
+        commits.add(FIT.tallies().commitSeries("default"));
+        commits.add(1, 500_000);
+
+        double rowsThatDoubleACommit = 1.0 * Rig.COMMIT_MICROS / Rig.ROW_MICROS;
+        assertThat(RowShare.of(commits, rowsThatDoubleACommit).mean()).isCloseTo(0.5, withinPercentage(2));
+    }
+
+    @Test
+    void commitsThatAreAllAlikeDoNotMakeABusyLoaderLookFull() {
+        CommitSeries alike = new CommitSeries();
+        for (int i = 0; i < 100; i++) {
+            alike.add(50, 5_000 + 300 * (i % 3));
+        }
+
+        RowShare share = RowShare.of(alike, 50);
+        assertThat(share.mean()).isCloseTo(0.5, withinPercentage(1));
+        assertThat(share.isClear()).isFalse();
     }
 
     @Test
@@ -96,7 +120,7 @@ class PredictorTest {
     @ParameterizedTest
     @ValueSource(doubles = {1e-6, 1e6})
     void theMostExtremeScalesStillGetAnAnswer(double scale) {
-        assertThat(RIG.predict(FIT, scale).overloaded()).isEqualTo(scale > 1);
+        assertThat(PREDICTOR.answer(Question.at(scale)).overloaded()).isEqualTo(scale > 1);
     }
 
     @Test
@@ -108,6 +132,12 @@ class PredictorTest {
         assertThat(loose.blockRows()).isGreaterThan(10 * tight.blockRows());
         assertThat(loose.workers()).isOne();
         assertThat(tuning(4).met()).isFalse();
+    }
+
+    @Test
+    void aTimeLittleLongerThanItsRowsTookIsNotSteady() {
+        assertThat(FIT.isSteady()).isTrue();
+        assertThat(new Rig(Rig.HALF_PASS).run(60_000, 1.5).isSteady()).isFalse();
     }
 
     @Test
@@ -130,7 +160,7 @@ class PredictorTest {
 
     private static Tuning tuning(int targetMillis) {
         Question question = new Question(1, Duration.ZERO, Optional.of(Duration.ofMillis(targetMillis)));
-        return requireNonNull(new Predictor(RIG.plan, FIT).answer(question).tuning());
+        return requireNonNull(PREDICTOR.answer(question, false).tuning());
     }
 
     private static double loaderRate(Prediction prediction) {

@@ -94,8 +94,9 @@ final class Rig implements Outlet {
         }
     }
 
+    /** Without the tail, which takes a simulation. */
     Prediction predict(Fit fit, double scale) {
-        return new Predictor(plan, fit).answer(Question.at(scale));
+        return new Predictor(plan, fit).answer(Question.at(scale), false);
     }
 
     @Override

@@ -49,10 +49,16 @@ public final class RushHour {
         if (calm == null || !calm.sawRows() || !rush.sawRows()) {
             return List.of("Too little data to set predicted beside measured; let the shop trade for longer.");
         }
-        Prediction predicted = new Predictor(meter.plan(), calm).answer(Question.at(SCALE));
+        if (!calm.isSteady()) {
+            return List.of(
+                    "No steady state to set predicted beside measured: the shop's rows were still catching up; give more --seconds, or a lower --rate.");
+        }
+        // A shop that fell behind makes up for it, so neither third need have had the rate that was planned.
+        double scale = rush.rowsPerSecond() / calm.rowsPerSecond();
+        Prediction predicted = new Predictor(meter.plan(), calm).answer(Question.at(scale));
         Prediction actual = new Predictor(meter.plan(), rush).answer(Question.at(1));
         return List.of(
-                "The rush hour at " + number(SCALE * rowsPerSecond) + " rows/s, as freshet predict saw it from "
+                "The rush hour at " + number(rush.rowsPerSecond()) + " rows/s, as freshet predict saw it from "
                         + number(calm.rowsPerSecond()) + " rows/s:",
                 line(
                         "mean freshness",

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import javax.management.JMException;
@@ -20,19 +21,18 @@ import picocli.CommandLine.Option;
 public final class ForecastExperiment implements Callable<Integer> {
     static final int FITTED_PERCENT = 40;
     static final List<Integer> SCORED_PERCENTS = List.of(10, 25, 55, 70);
-    private static final double COLD_ROWS_PER_SECOND = 5_000;
 
     @Option(names = "--flow", description = "${COMPLETION-CANDIDATES}. Without one, it only reports on earlier runs.")
     private @Nullable Shape shape;
 
     @Option(names = "--rounds")
-    private int rounds = 12;
+    private int rounds = 11;
 
     @Option(names = "--seconds", description = "The length of a turn.")
     private double seconds = 0.6;
 
     @Option(names = "--warm-up", description = "In seconds.")
-    private double warmUp = 10;
+    private double warmUp = 8;
 
     @Option(names = "--results", description = "The folder for the measurements.")
     private Path results = Path.of("experiments/target/forecast");
@@ -58,20 +58,25 @@ public final class ForecastExperiment implements Callable<Integer> {
                 ServerProcess mysql = TunedMysql.start();
                 TestDatabase database = mysql.server().newDatabase();
                 Site site = Site.start(flow.plan(), database.url(), Files.createDirectory(workspace.resolve("data")))) {
-            double rough = site.roughCapacity(COLD_ROWS_PER_SECOND, 8);
+            site.findCapacity();
             for (Arrivals arrivals : Arrivals.values()) {
-                var unused = site.run(arrivals, 0.3 * rough, warmUp / 2);
+                var unused = site.run(arrivals, 0.3 * site.recentCapacity(), warmUp / 2);
+                var unusedOverload = site.overload(arrivals, seconds);
             }
             Compiler.rest(workspace.resolve("directives.json"));
-            double guess = site.roughCapacity(rough, 2);
+            for (Arrivals arrivals : Arrivals.values()) {
+                var unused = site.overload(arrivals, seconds);
+            }
+            Neighbours neighbours = new Neighbours();
             List<Turns> all = Stream.of(Arrivals.values())
-                    .map(arrivals -> new Turns(site, arrivals, seconds, guess))
+                    .map(arrivals -> new Turns(site, arrivals, seconds))
                     .toList();
             for (int round = 0; round < rounds; round++) {
                 for (Turns turns : all) {
                     turns.takeRound();
                 }
             }
+            System.err.printf(Locale.ROOT, "%s: others took %.2f cores%n", flow, neighbours.coresTaken());
             for (Turns turns : all) {
                 new Results(results, flow, turns.arrivals()).save(turns);
             }

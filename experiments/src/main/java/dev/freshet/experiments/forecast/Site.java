@@ -21,13 +21,21 @@ import java.time.Duration;
 /** The whole path in this process: a till, its spool, TCP, the staging area and the table services, on a database. */
 final class Site implements AutoCloseable {
     private static final double SETTLING_SECONDS = 0.15;
+    private static final double OVERLOAD = 1.5;
+    private static final double RECENCY = 0.3;
+    private static final int DOUBLINGS = 8;
 
     private final Resources resources;
     private final StagingArea staging;
     private final FlowRegulator regulator;
     private final Till till;
+    private double recentCapacity = 5_000;
 
-    record Loading(long rows, double seconds) {}
+    record Loading(long rows, double seconds) {
+        double rowsPerSecond() {
+            return rows / seconds;
+        }
+    }
 
     private Site(Plan plan, String url, Path folder, Resources resources) {
         this.resources = resources;
@@ -43,7 +51,7 @@ final class Site implements AutoCloseable {
                 resources.add(JdbcWarehouse.open(warehouse)),
                 warehouse,
                 ServiceSettings.local(folder.resolve("scratch"), plan.pipeline().zone(), null)));
-        ServicesClient client = new ServicesClient(services.address(), null, null);
+        ServicesClient client = services.client();
         staging = resources.add(StagingArea.start(
                 plan,
                 client,
@@ -70,27 +78,35 @@ final class Site implements AutoCloseable {
         return fit;
     }
 
-    /** Offers rows at this rate for so long, and waits until the warehouse has them. */
-    Loading load(Arrivals arrivals, double rowsPerSecond, double seconds) throws InterruptedException {
-        long startNanos = System.nanoTime();
-        long rows = till.send(arrivals, rowsPerSecond, seconds);
-        awaitLoaded();
-        return new Loading(rows, (System.nanoTime() - startNanos) / 1e9);
+    /** Offers more than can be loaded for so long, and waits until the warehouse has it all. */
+    Loading overload(Arrivals arrivals, double seconds) throws InterruptedException {
+        Loading loading = load(arrivals, OVERLOAD * recentCapacity, seconds);
+        recentCapacity += RECENCY * (loading.rowsPerSecond() - recentCapacity);
+        return loading;
     }
 
-    /** Offers twice what was last loaded, so many times. That warms the system up too. */
-    double roughCapacity(double guess, int tries) throws InterruptedException {
-        double loaded = guess;
-        for (int i = 0; i < tries; i++) {
-            Loading loading = load(Arrivals.POISSON, 2 * loaded, 0.5);
-            loaded = loading.rows() / loading.seconds();
+    /** The throughput under the last few overloads. */
+    double recentCapacity() {
+        return recentCapacity;
+    }
+
+    /** Doubles the rate until the warehouse falls behind. That warms the system up too. */
+    void findCapacity() throws InterruptedException {
+        for (int i = 0; i < DOUBLINGS; i++) {
+            recentCapacity = load(Arrivals.POISSON, 2 * recentCapacity, 0.5).rowsPerSecond();
         }
-        return loaded;
     }
 
     @Override
     public void close() {
         resources.close();
+    }
+
+    private Loading load(Arrivals arrivals, double rowsPerSecond, double seconds) throws InterruptedException {
+        long startNanos = System.nanoTime();
+        long rows = till.send(arrivals, rowsPerSecond, seconds);
+        awaitLoaded();
+        return new Loading(rows, (System.nanoTime() - startNanos) / 1e9);
     }
 
     private void awaitLoaded() throws InterruptedException {

@@ -16,21 +16,19 @@ import java.util.TreeMap;
  */
 final class Turns {
     private static final List<Integer> ROUND = List.of(10, FITTED_PERCENT, 70, 25, FITTED_PERCENT, 55);
-    private static final double OVERLOAD = 1.5;
 
     private final Site site;
     private final Arrivals arrivals;
     private final double seconds;
     private final Map<Integer, List<Fit>> byPercent = new TreeMap<>();
-    private final double firstGuess;
+
     private double overloadRows;
     private double overloadSeconds;
 
-    Turns(Site site, Arrivals arrivals, double seconds, double guessedCapacity) {
+    Turns(Site site, Arrivals arrivals, double seconds) {
         this.site = site;
         this.arrivals = arrivals;
         this.seconds = seconds;
-        this.firstGuess = guessedCapacity;
     }
 
     Arrivals arrivals() {
@@ -39,10 +37,10 @@ final class Turns {
 
     void takeRound() throws InterruptedException {
         for (int percent : ROUND) {
-            Fit turn = site.run(arrivals, expectedCapacity() * percent / 100, seconds);
+            Fit turn = site.run(arrivals, site.recentCapacity() * percent / 100, seconds);
             byPercent.computeIfAbsent(percent, first -> new ArrayList<>()).add(turn);
         }
-        Site.Loading overload = site.load(arrivals, OVERLOAD * expectedCapacity(), seconds);
+        Site.Loading overload = site.overload(arrivals, seconds);
         overloadRows += (double) overload.rows();
         overloadSeconds += overload.seconds();
     }
@@ -58,10 +56,5 @@ final class Turns {
 
     List<Fit> at(int percent) {
         return requireNonNull(byPercent.get(percent));
-    }
-
-    /** The first guess counts as one turn. */
-    private double expectedCapacity() {
-        return (overloadRows + firstGuess * seconds) / (overloadSeconds + seconds);
     }
 }
