@@ -3,6 +3,7 @@ package dev.freshet.flink;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -19,6 +20,9 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 public final class ClusterMain {
     private static final String USAGE =
             "write: flink run [OPTIONS] freshet-flink.jar PIPELINE [SOURCE=FILE...] [--warehouse JDBC_URL]";
+
+    /** Each costs a new connection to the JobManager. */
+    private static final Duration GLANCE = Duration.ofSeconds(1);
 
     private ClusterMain() {}
 
@@ -47,7 +51,7 @@ public final class ClusterMain {
         JobClient job = flink.executeAsync(Job.build(flink, spec));
         if (spec.ends()) {
             Watcher watcher = new Watcher(System.out, System.err);
-            Report.Ending ending = watcher.await(job, spec);
+            Report.Ending ending = watcher.await(job, spec, GLANCE);
             String folder = cluster.getOptional(CheckpointingOptions.SAVEPOINT_DIRECTORY)
                     .orElse(checkpoints);
             String savepoint = job.stopWithSavepoint(false, folder, SavepointFormatType.NATIVE)

@@ -6,6 +6,7 @@ import dev.freshet.connectors.file.FileOutcome;
 import dev.freshet.flink.input.Sequencer;
 import dev.freshet.flink.stage.Layout;
 import dev.freshet.flink.stage.Post;
+import dev.freshet.pipeline.Pipeline;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
@@ -44,7 +45,12 @@ final class InputReader
     public void start() {
         Failures.guard(() -> {
             sequencer = new Sequencer(layout, saved, this);
-            sequencer.start(spec.files(layout.plan().pipeline()));
+            Pipeline pipeline = layout.plan().pipeline();
+            if (spec.ends()) {
+                sequencer.read(spec.files(pipeline));
+            } else {
+                sequencer.follow(Sequencer.topics(pipeline));
+            }
         });
     }
 

@@ -12,6 +12,7 @@ import org.apache.flink.configuration.HeartbeatManagerOptions;
 import org.apache.flink.configuration.JobManagerOptions;
 import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.configuration.RestOptions;
+import org.apache.flink.configuration.RestartStrategyOptions;
 import org.apache.flink.configuration.StateRecoveryOptions;
 import org.apache.flink.configuration.TaskManagerOptions;
 import org.apache.flink.configuration.WebOptions;
@@ -26,23 +27,30 @@ import org.apache.flink.streaming.api.graph.StreamGraph;
 /** A JobManager and a TaskManager within this process, whose jobs keep their checkpoints in a folder. */
 final class LocalCluster implements AutoCloseable {
     private static final String LOOPBACK = "127.0.0.1";
+    private static final Duration FOR_EVER = Duration.ofDays(200);
     private static final long NETWORK_BUFFER_BYTES = 32 << 10;
     private static final long LEAST_NETWORK_BYTES = 32 << 20;
 
-    /** For each sender that a task reads, and for each that it writes to, with some to spare. */
-    private static final int BUFFERS_PER_LINK = 24;
+    /** What Flink needs between two tasks, and what it likes to have at each end of a route. */
+    private static final long BUFFERS_PER_LINK = 3;
+
+    private static final long BUFFERS_PER_END = 10;
 
     private final MiniCluster cluster;
+    private final Duration heartbeat;
 
     /** Sized for this layout. With {@code eager}, news of a job comes often enough for somebody who waits for its end. */
     LocalCluster(Layout layout, Path scratch, boolean eager) throws Exception {
+        heartbeat = Duration.ofMillis(eager ? 100 : 1_000);
         int slots = layout.stages().stream().mapToInt(Stage::tasks).max().orElseThrow();
-        long links = layout.stages().stream()
+        long buffers = layout.stages().stream()
                 .flatMap(stage -> layout.routesTo(stage).stream())
-                .mapToLong(route -> (long) route.from().tasks() * route.to().tasks())
+                .mapToLong(route ->
+                        BUFFERS_PER_LINK * route.from().tasks() * route.to().tasks()
+                                + BUFFERS_PER_END
+                                        * (route.from().tasks() + route.to().tasks()))
                 .sum();
-        MemorySize network = new MemorySize(Math.max(
-                LEAST_NETWORK_BYTES, Math.min(links * BUFFERS_PER_LINK, links * 3 + 4_096) * NETWORK_BUFFER_BYTES));
+        MemorySize network = new MemorySize(Math.max(LEAST_NETWORK_BYTES, buffers * NETWORK_BUFFER_BYTES));
         Configuration settings = new Configuration()
                 .set(CoreOptions.TMP_DIRS, scratch.toString())
                 .set(WebOptions.TMP_DIR, scratch.toString())
@@ -53,9 +61,9 @@ final class LocalCluster implements AutoCloseable {
                 .set(TaskManagerOptions.NUM_TASK_SLOTS, slots)
                 .set(TaskManagerOptions.NETWORK_MEMORY_MIN, network)
                 .set(TaskManagerOptions.NETWORK_MEMORY_MAX, network)
-                .set(HeartbeatManagerOptions.HEARTBEAT_INTERVAL, Duration.ofMillis(eager ? 100 : 1_000))
+                .set(HeartbeatManagerOptions.HEARTBEAT_INTERVAL, heartbeat)
                 // A process that was suspended has lost nobody.
-                .set(HeartbeatManagerOptions.HEARTBEAT_TIMEOUT, Duration.ofDays(30));
+                .set(HeartbeatManagerOptions.HEARTBEAT_TIMEOUT, FOR_EVER);
         cluster = new ClosedCluster(new MiniClusterConfiguration.Builder()
                 .setConfiguration(settings)
                 .setNumSlotsPerTaskManager(slots)
@@ -67,7 +75,7 @@ final class LocalCluster implements AutoCloseable {
     Report.Ending run(JobSpec spec, Path folder, Watcher watcher) throws Exception {
         try (StateFolder state = new StateFolder(folder)) {
             JobClient job = submit(spec, state);
-            Report.Ending ending = watcher.await(job, spec);
+            Report.Ending ending = watcher.await(job, spec, heartbeat);
             job.cancel().get();
             job.getJobExecutionResult().handle((cancelled, failure) -> true).get();
             return ending;
@@ -77,7 +85,10 @@ final class LocalCluster implements AutoCloseable {
     JobClient submit(JobSpec spec, StateFolder state) throws InterruptedException, ExecutionException {
         Configuration settings = Job.settings(new Configuration(), spec)
                 .set(CheckpointingOptions.CHECKPOINTS_DIRECTORY, state.address())
-                .set(CheckpointingOptions.CREATE_CHECKPOINT_SUB_DIR, false);
+                .set(CheckpointingOptions.CREATE_CHECKPOINT_SUB_DIR, false)
+                // Outages are waited out within the job. Anything else ends the command, as it ends a service.
+                .set(CheckpointingOptions.CHECKPOINTING_TIMEOUT, FOR_EVER)
+                .set(RestartStrategyOptions.RESTART_STRATEGY, "none");
         state.lastCheckpoint()
                 .ifPresent(checkpoint -> settings.set(StateRecoveryOptions.SAVEPOINT_PATH, checkpoint)
                         .set(StateRecoveryOptions.RESTORE_MODE, RecoveryClaimMode.CLAIM));

@@ -4,6 +4,7 @@ import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.Messages;
 import java.io.PrintStream;
+import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -17,9 +18,6 @@ final class Watcher {
     static final int FAILED = 1;
     static final int USAGE = 2;
     static final int REJECTED_ROWS = 3;
-
-    private static final long GLANCE_MILLIS = 50;
-    private static final long GLANCE_MILLIS_WITHOUT_END = 500;
 
     /** What a command does, which gives its exit code. */
     interface Command {
@@ -48,7 +46,7 @@ final class Watcher {
     }
 
     /** Returns once the files are loaded, which without files is never. It throws if the job ends first. */
-    Report.Ending await(JobClient job, JobSpec spec) throws InterruptedException, ExecutionException {
+    Report.Ending await(JobClient job, JobSpec spec, Duration glance) throws InterruptedException, ExecutionException {
         CompletableFuture<JobExecutionResult> result = job.getJobExecutionResult();
         boolean announced = spec.ends();
         while (!result.isDone()) {
@@ -66,7 +64,7 @@ final class Watcher {
                 out.println("ready: following Kafka with a parallelism of " + spec.parallelism());
                 announced = true;
             }
-            Thread.sleep(spec.ends() ? GLANCE_MILLIS : GLANCE_MILLIS_WITHOUT_END);
+            Thread.sleep(glance.toMillis());
         }
         result.get();
         throw new FreshetException(

@@ -87,13 +87,14 @@ public final class Sequencer implements AutoCloseable {
         return topics;
     }
 
-    /** Starts on the files, or with none on the topics. */
-    public void start(List<SourceFile> files) {
-        if (!files.isEmpty()) {
-            readers.read(files);
-            return;
-        }
-        topics(plan.pipeline()).forEach(readers::follow);
+    /** Starts on the files, after which the input ends. */
+    public void read(List<SourceFile> files) {
+        readers.read(files);
+    }
+
+    /** Starts to follow sources that never end, and so lets the clock close windows. */
+    public void follow(List<Connector> connectors) {
+        connectors.forEach(readers::follow);
         if (plan.needsClockTicks()) {
             readers.tick();
         }

@@ -1,0 +1,66 @@
+package dev.freshet.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What is said before Flink starts. The job itself is tested in its own module, which has Flink on its class path. */
+class FlinkCommandTest {
+    @TempDir
+    Path folder;
+
+    private List<String> arguments;
+
+    @BeforeEach
+    void writePipeline() throws IOException {
+        Path pipeline = Files.writeString(
+                folder.resolve("p.yaml"), "{name: p, sources: {s: {columns: {n: int}}}, tables: {t: {from: s}}}");
+        arguments = Invocation.words(
+                pipeline, Files.writeString(folder.resolve("s.csv"), "n\n1\n"), "--data-dir", folder.resolve("data"));
+    }
+
+    @Test
+    void withNoJobJarItSaysHowToGetOne() {
+        assertThat(Invocation.of("flink", arguments).exitedWith(1).err()).contains("-Pembedded-flink");
+    }
+
+    @Test
+    void aJobJarAloneAsksForFlink() throws IOException {
+        Files.createFile(folder.resolve("freshet-flink.jar"));
+
+        assertThatThrownBy(() -> FlinkProcess.classPath(Map.of("FRESHET_FLINK", folder.toString())))
+                .hasMessageContaining("FLINK_HOME");
+    }
+
+    @Test
+    void flinkDoesNotGoOnFromALoad() {
+        Invocation.of("load", arguments).exitedWith(0);
+
+        assertThat(Invocation.of("flink", arguments).exitedWith(2).err())
+                .contains("holds the state of \"freshet load\"");
+    }
+
+    @Test
+    void aLoadDoesNotGoOnFromFlink() throws IOException {
+        Files.createDirectories(folder.resolve("data/flink"));
+
+        assertThat(Invocation.of("load", arguments).exitedWith(2).err())
+                .contains("holds the state of \"freshet flink\"");
+    }
+
+    @Test
+    void aGatewayNeedsATopic() {
+        assertThat(Invocation.of("run", folder.resolve("p.yaml"), "--gateway")
+                        .exitedWith(2)
+                        .err())
+                .contains("names no topic");
+    }
+}
