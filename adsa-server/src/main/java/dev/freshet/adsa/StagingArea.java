@@ -35,7 +35,8 @@ import java.util.function.Consumer;
 /** A running staging area: senders → log → flow → loaders → table services. */
 public final class StagingArea implements Watched, AutoCloseable {
     private static final Duration HOUSEKEEPING_PERIOD = Duration.ofMillis(100);
-    private static final int PERIODS_PER_TICK = 10;
+    private static final Duration IDLE_HOUSEKEEPING_PERIOD = Duration.ofMillis(500);
+    private static final long TICK_NANOS = Duration.ofSeconds(1).toNanos();
 
     private final CompletableFuture<FreshetException> failure = new CompletableFuture<>();
     private final Resources resources;
@@ -212,11 +213,16 @@ public final class StagingArea implements Watched, AutoCloseable {
     }
 
     private void keepHouse(Duration checkpointInterval, boolean logsTicks) throws InterruptedException {
-        for (long period = 1; !failure.isDone(); period++) {
-            Thread.sleep(HOUSEKEEPING_PERIOD.toMillis());
+        long tickedNanos = System.nanoTime();
+        long loadedBefore = -1;
+        while (!failure.isDone()) {
+            boolean idle = loadedBefore == log.lastPosition() && !log.isNearlyFull();
+            loadedBefore = loaders.progress().position();
+            Thread.sleep((idle ? IDLE_HOUSEKEEPING_PERIOD : HOUSEKEEPING_PERIOD).toMillis());
             maintenance.unlessBusy(() -> checkpointer.tend(checkpointInterval));
             fits.tend();
-            if (logsTicks && period % PERIODS_PER_TICK == 0) {
+            if (logsTicks && System.nanoTime() - tickedNanos >= TICK_NANOS) {
+                tickedNanos = System.nanoTime();
                 log.appendTick();
             }
         }

@@ -8,6 +8,8 @@ final class ByteSearch {
 
     private static final long ONES = 0x0101010101010101L;
     private static final long HIGH_BITS = 0x8080808080808080L;
+    /** As a factor, it moves the high bits of all eight bytes into the top byte. */
+    private static final long GATHER_HIGH_BITS = 0x0002040810204081L;
 
     private ByteSearch() {}
 
@@ -28,6 +30,19 @@ final class ByteSearch {
             }
         }
         return to;
+    }
+
+    /** Of the next 64 bytes before {@code to}, a bit for each that is the wanted one. The first has the lowest. */
+    static long bitmap(byte[] bytes, int from, int to, byte wanted) {
+        long pattern = ONES * (wanted & 0xFF);
+        int count = Math.min(Long.SIZE, to - from);
+        long bitmap = 0;
+        for (int done = 0; done < count; done += Long.BYTES) {
+            long word = LittleEndian.getLong(bytes, from + done) ^ pattern;
+            long zeros = ~(((word & ~HIGH_BITS) + ~HIGH_BITS) | word) & HIGH_BITS;
+            bitmap |= ((zeros * GATHER_HIGH_BITS) >>> (Long.SIZE - Byte.SIZE)) << done;
+        }
+        return bitmap & (-1L >>> (Long.SIZE - count));
     }
 
     /** Where the first byte that is not a space is, else {@code to}. */

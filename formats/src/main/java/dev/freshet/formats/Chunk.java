@@ -34,9 +34,7 @@ public final class Chunk {
 
     public Changes parse() {
         RowReader rows = new RowReader(settings, layout, records);
-        for (int record = 0; record < records.count(); record++) {
-            rows.read(record);
-        }
+        rows.readAll();
         return rows.build(origin);
     }
 

@@ -50,14 +50,32 @@ final class ColumnReader {
 
     void read(Cells cells) {
         if (!cells.has(cell) || !readQuickly(cells.bytes(cell), cells.start(cell), cells.end(cell))) {
-            read(cells, required);
+            read(cells, cell, required);
+        }
+    }
+
+    /** Reads its value of each record, with the cells as scratch. */
+    void read(FieldGrid grid, Cells cells) {
+        byte[] bytes = grid.bytes();
+        if (cell == RecordLayout.ABSENT) {
+            read(cells, cell, required);
+            return;
+        }
+        for (int record = 0; record < grid.size(); record++) {
+            int from = grid.start(record, cell);
+            int to = grid.end(record, cell);
+            if (!readQuickly(bytes, from, to)) {
+                cells.reset(bytes, 0);
+                cells.set(0, from, to, Cells.Form.BARE);
+                read(cells, 0, required);
+            }
         }
     }
 
     /** A delete needs only its key. A time must still be right, since a dimension may close a version at it. */
     void readOfDelete(Cells cells) {
         try {
-            read(cells, key);
+            read(cells, cell, key);
         } catch (BadValueException e) {
             if (key || type.isTemporal()) {
                 throw e;
@@ -95,8 +113,8 @@ final class ColumnReader {
         return true;
     }
 
-    private void read(Cells cells, boolean needed) {
-        if (!cells.has(cell) || !appendValue(cells)) {
+    private void read(Cells cells, int index, boolean needed) {
+        if (!cells.has(index) || !appendValue(cells, index)) {
             if (needed) {
                 throw new BadValueException(name + ": a value is required");
             }
@@ -104,9 +122,9 @@ final class ColumnReader {
         }
     }
 
-    private boolean appendValue(Cells cells) {
+    private boolean appendValue(Cells cells, int index) {
         try {
-            return values.read(cells, cell, column, stored);
+            return values.read(cells, index, column, stored);
         } catch (BadValueException e) {
             throw new BadValueException(name + ": " + e.reason());
         }

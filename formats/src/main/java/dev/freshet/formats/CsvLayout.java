@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.freshet.records.type.BadValueException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * The layout of delimited text.
@@ -41,6 +42,13 @@ record CsvLayout(
         return (bytes, from, to, into) ->
                 !(to - from == repeated.length && Arrays.equals(bytes, from, to, repeated, 0, repeated.length))
                         && fields.split(bytes, from, to, into);
+    }
+
+    @Override
+    public Optional<FieldGrid> grid() {
+        return spaced || width.declared() > FieldGrid.MOST_FIELDS
+                ? Optional.empty()
+                : Optional.of(new FieldGrid(delimiter, width.declared(), header.getBytes(UTF_8)));
     }
 
     @Override

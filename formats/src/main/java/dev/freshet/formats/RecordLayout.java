@@ -1,5 +1,7 @@
 package dev.freshet.formats;
 
+import java.util.Optional;
+
 /** Where a file's records are, and which of their cells holds what. */
 sealed interface RecordLayout permits CsvLayout, JsonLayout, FixedRecords {
     int ABSENT = -1;
@@ -10,6 +12,11 @@ sealed interface RecordLayout permits CsvLayout, JsonLayout, FixedRecords {
     RecordScanner scanner();
 
     Splitter splitter(boolean mayBeWindows1252);
+
+    /** A quicker way than the splitter for records that are plain, where the format has one. */
+    default Optional<FieldGrid> grid() {
+        return Optional.empty();
+    }
 
     /** The cell that holds a {@link Slots slot}, or {@link #ABSENT}. */
     int cellOf(int slot);

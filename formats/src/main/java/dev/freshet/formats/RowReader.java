@@ -58,7 +58,37 @@ final class RowReader {
         this.lines = new ColumnBuilder(Changes.NOTES.field(Changes.LINE).type(), records.count());
     }
 
-    void read(int record) {
+    void readAll() {
+        FieldGrid grid = opCell == RecordLayout.ABSENT ? layout.grid().orElse(null) : null;
+        for (int from = 0; from < records.count(); from += FieldGrid.MOST_RECORDS) {
+            int to = Math.min(records.count(), from + FieldGrid.MOST_RECORDS);
+            if (grid == null || !grid.split(records, from, to) || !tryAddRows(grid, from)) {
+                for (int record = from; record < to; record++) {
+                    read(record);
+                }
+            }
+        }
+    }
+
+    /** Adds all or none: a bad value is left to be found, and told of, row by row. */
+    private boolean tryAddRows(FieldGrid grid, int firstRecord) {
+        try {
+            for (ColumnReader column : columns) {
+                column.read(grid, cells);
+            }
+            sourceTimes.read(grid, cells);
+        } catch (BadValueException e) {
+            dropUnfinishedRows();
+            return false;
+        }
+        for (int record = 0; record < grid.size(); record++) {
+            ops.putLong(Op.INSERT.code());
+            lines.putLong(records.line(firstRecord + record));
+        }
+        return true;
+    }
+
+    private void read(int record) {
         int from = records.start(record);
         int to = records.end(record);
         try {
@@ -97,9 +127,7 @@ final class RowReader {
     }
 
     void refuse(int record, String reason) {
-        for (ColumnReader column : columns) {
-            column.truncate(lines.size());
-        }
+        dropUnfinishedRows();
         int from = records.start(record);
         int to = records.end(record);
         String text = isOverLimit(from, to)
@@ -114,6 +142,13 @@ final class RowReader {
                 Arrays.stream(columns).map(column -> column.build(size)).toList();
         RowPack notes = RowPack.of(Changes.NOTES, List.of(ops.build(), sourceTimes.build(size), lines.build()), size);
         return new Changes(source.name(), origin, RowPack.of(source.schema(), values, size), notes, unreadable);
+    }
+
+    private void dropUnfinishedRows() {
+        for (ColumnReader column : columns) {
+            column.truncate(lines.size());
+        }
+        sourceTimes.truncate(lines.size());
     }
 
     /** The limit holds for UTF-8, in which a byte of Windows-1252 may take three. */

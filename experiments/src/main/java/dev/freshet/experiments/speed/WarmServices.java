@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Freshet and Flink, both running, and loading the same files into empty tables round after round. Freshet's pipeline
@@ -21,7 +22,7 @@ final class WarmServices implements AutoCloseable {
     private final String pipeline;
     private final List<String> tables;
     private final RunningService freshet;
-    private final Flink flink;
+    private @Nullable Flink flink;
     private int round;
 
     WarmServices(Bench bench, String pipeline) throws Exception {
@@ -29,7 +30,6 @@ final class WarmServices implements AutoCloseable {
         this.pipeline = RunningService.pipeline(pipeline);
         this.tables = namesIn(this.pipeline.substring(this.pipeline.indexOf("tables:\n")));
         this.freshet = bench.freshet(copies(bench.runs() + 1));
-        this.flink = new Flink();
     }
 
     TestDatabase database() {
@@ -57,6 +57,7 @@ final class WarmServices implements AutoCloseable {
             for (Map.Entry<String, Path> file : files.entrySet()) {
                 variables.put(file.getKey(), Flink.withoutHeader(file.getValue(), bench.workspace()));
             }
+            flink = flink == null ? new Flink() : flink;
             double seconds = flink.time(variables, scripts);
             for (String table : tables) {
                 if (!checksum(own, table).equals(checksum(database(), table + suffix()))) {
@@ -70,7 +71,9 @@ final class WarmServices implements AutoCloseable {
     @Override
     public void close() throws IOException {
         try (freshet) {
-            flink.close();
+            if (flink != null) {
+                flink.close();
+            }
         }
     }
 

@@ -1,0 +1,58 @@
+package dev.freshet.formats;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.SplittableRandom;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class FieldGridTest {
+    private static final String HEADER = "id,name,amount,at,_source_time,mark\n";
+    private static final List<String> ODD_LINES = List.of(
+            "\n",
+            " , ,,,,\n",
+            HEADER,
+            ",no id,1.00,,,MARK\n",
+            "1,too few,MARK\n",
+            "1,too,2.00,,,many,MARK\n",
+            "1," + ",".repeat(200) + "MARK\n",
+            "1,bad amount,1.005,,,MARK\n",
+            "1,bad time,1.00,,yesterday,MARK\n",
+            " 7 , spaces , 1.5 ,NULL,,MARK\r\n");
+
+    @TempDir
+    Path folder;
+
+    /** A quote in each record keeps it from the grid. */
+    @Test
+    void readingByColumnsGivesWhatReadingByRowsDoes() throws IOException {
+        SplittableRandom random = new SplittableRandom(1);
+        StringBuilder text = new StringBuilder(HEADER);
+        for (int id = 0; id < 20_000; id++) {
+            text.append(
+                    id > 100 && random.nextInt(200) == 0
+                            ? ODD_LINES.get(random.nextInt(ODD_LINES.size()))
+                            : id + "," + "é-".repeat(random.nextInt(60)) + "," + random.nextInt(999)
+                                    + ".25,2026-02-03 09:00:00,2026-02-03T09:00:00Z,MARK\n");
+        }
+        ReadSettings settings = Reading.keyless(
+                "id: bigint not null", "name: text", "amount: decimal(9,2)", "at: timestamp", "mark: text");
+
+        Reading byColumns = Reading.of(folder.resolve("plain.csv"), text.toString(), settings);
+        Reading byRows =
+                Reading.of(folder.resolve("quoted.csv"), text.toString().replace("MARK", "\"MARK\""), settings);
+
+        assertThat(byColumns.rows()).hasSizeGreaterThan(19_000).isEqualTo(byRows.rows());
+        assertThat(byColumns.notes()).isEqualTo(byRows.notes());
+        assertThat(refusals(byColumns)).isNotEmpty().isEqualTo(refusals(byRows));
+    }
+
+    private static List<String> refusals(Reading reading) {
+        return reading.unreadable().stream()
+                .map(row -> row.line() + ": " + row.reason())
+                .toList();
+    }
+}
