@@ -176,6 +176,10 @@ public final class GroupLoad implements Intake, AutoCloseable {
         }
     }
 
+    synchronized boolean hasCommitReady() {
+        return !ready.isEmpty();
+    }
+
     synchronized boolean isStopped() {
         return stopped != null;
     }

@@ -161,10 +161,10 @@ public final class GroupLoader implements Intake, AutoCloseable {
         try {
             while (!load.isStopped()) {
                 long waitNanos = step.getAsLong();
-                if (waitNanos == 0) {
-                    LockSupport.unpark(otherLane);
-                } else if (!load.isStopped()) {
+                if (waitNanos > 0 && !load.isStopped()) {
                     LockSupport.parkNanos(waitNanos);
+                } else if (otherLane.equals(preparer) || load.hasCommitReady()) {
+                    LockSupport.unpark(otherLane);
                 }
             }
         } catch (RuntimeException | Error e) {

@@ -38,7 +38,7 @@ final class Latencies {
                 warmUp.pulse().measure(ROWS_PER_SECOND, bench.scaled(WARM_UP));
             }
             for (int run = 0; run < bench.runs(); run++) {
-                Pulse.Ages ours = pulse.measure(ROWS_PER_SECOND, bench.scaled(WINDOW));
+                Pulse.Ages ours = inItsStride(pulse, bench.scaled(WINDOW));
                 pulse.requireAllRows();
                 double bareMillis = bareCommitMillis(freshet.database());
                 Pulse.Ages flinks = atItsBest(flink, freshet.database(), bench.scaled(WINDOW));
@@ -81,13 +81,17 @@ final class Latencies {
         List<Pulse.Ages> tried = new ArrayList<>();
         for (String flush : FLUSH_INTERVALS) {
             try (FlinkTicks job = new FlinkTicks(flink, freshets, flush)) {
-                // A new job's generated code is cold.
-                job.pulse().measure(ROWS_PER_SECOND, window.dividedBy(2));
-                tried.add(job.pulse().measure(ROWS_PER_SECOND, window));
+                tried.add(inItsStride(job.pulse(), window));
                 job.pulse().requireAllRows();
             }
         }
         return Collections.min(tried, Comparator.comparingDouble(ages -> ages.millis(99)));
+    }
+
+    /** A new job's generated code is cold, and the side that ran before may still be compiling or cleaning up. */
+    private static Pulse.Ages inItsStride(Pulse pulse, Duration window) throws Exception {
+        pulse.measure(ROWS_PER_SECOND, window.dividedBy(2));
+        return pulse.measure(ROWS_PER_SECOND, window);
     }
 
     private static double bareCommitMillis(TestDatabase database) throws SQLException {
