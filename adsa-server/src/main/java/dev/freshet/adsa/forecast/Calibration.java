@@ -16,7 +16,8 @@ import java.util.function.DoubleUnaryOperator;
  * Fits the parameters that nothing measures directly, from what the others leave unexplained at the measured rate.
  *
  * <p>Slow blocks and commits come in runs, which lengthens waits by more than their variance says. So the variances
- * that the model gets are those of independent times that would give the waits that were measured.
+ * that the model gets are those of independent times that would give the waits that were measured, up to a multiple of
+ * the variance that was seen.
  */
 final class Calibration {
 

@@ -27,7 +27,7 @@ public final class Fit {
     static final int ENOUGH_SECONDS = 3;
     static final int ENOUGH_COMMITS = 30;
 
-    private static final int LEAST_TURNOVERS = 10;
+    private static final int LEAST_TURNOVERS = 5;
     private static final int VERSION = 2;
     private static final String FILE = "fit";
 

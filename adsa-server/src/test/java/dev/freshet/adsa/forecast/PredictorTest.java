@@ -137,7 +137,7 @@ class PredictorTest {
     @Test
     void aTimeLittleLongerThanItsRowsTookIsNotSteady() {
         assertThat(FIT.isSteady()).isTrue();
-        assertThat(new Rig(Rig.HALF_PASS).run(60_000, 1.5).isSteady()).isFalse();
+        assertThat(new Rig(Rig.HALF_PASS).run(100_000, 2).isSteady()).isFalse();
     }
 
     @Test
