@@ -3,6 +3,7 @@ package dev.freshet.cli;
 import dev.freshet.adsa.PlanRecord;
 import dev.freshet.connectors.file.FileSender;
 import dev.freshet.connectors.file.SourceFile;
+import dev.freshet.pipeline.FlinkFit;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.Resources;
@@ -54,6 +55,7 @@ final class FlinkCommand implements Callable<Integer> {
     public Integer call() throws IOException, InterruptedException {
         Deployment deployment = options.read(terminal);
         List<SourceFile> files = FileArguments.files(arguments, deployment.pipeline());
+        FlinkFit.require(deployment.pipeline(), files.isEmpty());
         FileSender.check(files);
         DataFolder folder = deployment.folder();
         if (new PlanRecord(folder.path()).exists()) {

@@ -1,6 +1,7 @@
 package dev.freshet.cli;
 
 import dev.freshet.adsa.Takeover;
+import dev.freshet.pipeline.FlinkFit;
 import dev.freshet.pipeline.Pipeline;
 import dev.freshet.records.log.DurableFiles;
 import dev.freshet.warehouse.jdbc.Survey;
@@ -24,6 +25,9 @@ final class ValidateCommand implements Callable<Integer> {
             description = "Also reads the secrets, connects to the warehouse and checks the tables that exist.")
     private boolean connect;
 
+    @Option(names = "--flink", description = "Also checks that the pipeline keeps its meaning on Apache Flink.")
+    private boolean flink;
+
     ValidateCommand(Terminal terminal) {
         this.terminal = terminal;
     }
@@ -33,6 +37,11 @@ final class ValidateCommand implements Callable<Integer> {
         Deployment deployment = options.read(terminal);
         Pipeline pipeline = deployment.pipeline();
         Connectors.check(deployment.plan());
+        if (flink) {
+            FlinkFit.require(
+                    pipeline,
+                    pipeline.sources().stream().anyMatch(source -> source.live().isPresent()));
+        }
         if (connect) {
             deployment.ingestSecurity();
             pipeline.alerts().forEach(alert -> {

@@ -11,9 +11,13 @@ import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What is said before Flink starts. The job itself is tested in its own module, which has Flink on its class path. */
 class FlinkCommandTest {
+    private static final String PIPELINE = "{name: p, sources: {s: {columns: {n: int}}}, tables: {t: {from: s}}}";
+
     @TempDir
     Path folder;
 
@@ -21,8 +25,7 @@ class FlinkCommandTest {
 
     @BeforeEach
     void writePipeline() throws IOException {
-        Path pipeline = Files.writeString(
-                folder.resolve("p.yaml"), "{name: p, sources: {s: {columns: {n: int}}}, tables: {t: {from: s}}}");
+        Path pipeline = Files.writeString(folder.resolve("p.yaml"), PIPELINE);
         arguments = Invocation.words(
                 pipeline, Files.writeString(folder.resolve("s.csv"), "n\n1\n"), "--data-dir", folder.resolve("data"));
     }
@@ -54,6 +57,32 @@ class FlinkCommandTest {
 
         assertThat(Invocation.of("load", arguments).exitedWith(2).err())
                 .contains("holds the state of \"freshet flink\"");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            tables:   | alerts: {big: {from: s, webhook: x}}, tables: | alerts do not run on Flink
+            {from: s} | {from: s, existing: adopt}                    | cannot be adopted on Flink
+            {columns: | {max_rejects: 5, columns:                     | Flink has no replays
+            {columns: | {tail: logs, columns:                         | come through a gateway
+            """)
+    void whatCannotKeepItsMeaningIsRefusedAtValidation(String written, String edited, String reason)
+            throws IOException {
+        Path pipeline = Files.writeString(folder.resolve("p.yaml"), PIPELINE.replace(written, edited));
+
+        Invocation.of("validate", pipeline).exitedWith(0);
+        assertThat(Invocation.of("validate", pipeline, "--flink").exitedWith(2).err())
+                .contains(reason);
+        assertThat(Invocation.of("flink", pipeline).exitedWith(2).err()).contains(reason);
+        assertThat(folder.resolve(".freshet")).doesNotExist();
+    }
+
+    @Test
+    void aPipelineOfFilesIsValidButHasNothingToFollow() {
+        Path pipeline = folder.resolve("p.yaml");
+
+        Invocation.of("validate", pipeline, "--flink").exitedWith(0);
+        assertThat(Invocation.of("flink", pipeline).exitedWith(2).err()).contains("names no Kafka topic");
     }
 
     @Test

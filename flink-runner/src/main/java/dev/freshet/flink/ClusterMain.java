@@ -45,7 +45,7 @@ public final class ClusterMain {
                                 Fault.USAGE,
                                 "a checkpoint is the commit, so it must be kept; set execution.checkpointing.dir to a place that all machines reach"));
         JobSpec spec = read(arguments, cluster);
-        Refusals.check(spec);
+        spec.check();
         StreamExecutionEnvironment flink =
                 StreamExecutionEnvironment.getExecutionEnvironment(Job.settings(cluster, spec));
         JobClient job = flink.executeAsync(Job.build(flink, spec));

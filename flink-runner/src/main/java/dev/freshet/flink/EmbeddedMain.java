@@ -42,7 +42,7 @@ public final class EmbeddedMain {
         }
         JobSpec spec = JobSpec.of(
                 Path.of(arguments[0]), System.getenv(), inputs, JobSpec.DEFAULT_SHARDS, Integer.parseInt(arguments[2]));
-        Refusals.check(spec);
+        spec.check();
         // The process ends with the job, and its parent clears up after it, so the cluster is never closed.
         LocalCluster cluster =
                 new LocalCluster(spec.layout(), Path.of(System.getProperty("java.io.tmpdir")), spec.ends());

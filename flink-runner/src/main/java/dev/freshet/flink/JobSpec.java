@@ -1,8 +1,10 @@
 package dev.freshet.flink;
 
+import dev.freshet.connectors.file.FileSender;
 import dev.freshet.connectors.file.SourceFile;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.flink.stage.Layout;
+import dev.freshet.pipeline.FlinkFit;
 import dev.freshet.pipeline.Pipeline;
 import dev.freshet.pipeline.SourceSettings;
 import dev.freshet.records.FreshetException;
@@ -50,6 +52,17 @@ record JobSpec(
 
     JobSpec to(Destination other) {
         return new JobSpec(file, text, variables, inputs, other, shards, parallelism);
+    }
+
+    /** Throws for the first thing that stands in the way, before anything is read or written. */
+    void check() {
+        if (parallelism < 1 || parallelism > shards) {
+            throw new FreshetException(
+                    Fault.USAGE, "the parallelism must be from 1 to " + shards + ", the number of shards");
+        }
+        Pipeline pipeline = layout().plan().pipeline();
+        FlinkFit.require(pipeline, !ends());
+        FileSender.check(files(pipeline));
     }
 
     Layout layout() {

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.records.FreshetException;
-import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.type.Schema;
 import dev.freshet.warehouse.ResultSink;
@@ -25,7 +24,6 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The whole job on one real cluster, with Flink's RocksDB, into DuckDB. */
@@ -118,21 +116,12 @@ class JobTest {
         assertThat(query(spec, "select * from sale")).containsExactly("[1, 10]", "[1, 5]");
     }
 
-    @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
-            views:               | alerts: {big: {from: sales, webhook: x}}\\nviews: | alerts do not run on Flink
-            sale: {from: sales}  | sale: {from: sales, existing: adopt}             | cannot be adopted on Flink
-            {columns:            | {max_rejects: 5, columns:                        | Flink has no replays
-            {columns:            | {tail: logs, columns:                            | come through a gateway
-            name: sales          | name: sales                                      | names no Kafka topic
-            """)
-    void whatCannotKeepItsMeaningIsRefusedWithTheReason(String written, String edited, String reason) {
+    @Test
+    void theJobItselfRefusesWhatCannotKeepItsMeaning() {
         JobSpec spec = new History(List.of())
-                .spec(SALES.replace(written, edited.replace("\\n", "\n")), JobSpec.DEFAULT_SHARDS, 1);
+                .spec(SALES.replace("{columns:", "{max_rejects: 5, columns:"), JobSpec.DEFAULT_SHARDS, 1);
 
-        assertThat(failure(() -> Refusals.check(spec)))
-                .hasMessageContaining(reason)
-                .matches(e -> e.fault() == Fault.USAGE);
+        assertThat(failure(spec::check)).hasMessageContaining("Flink has no replays");
     }
 
     private Report.Ending run(JobSpec spec) throws Exception {

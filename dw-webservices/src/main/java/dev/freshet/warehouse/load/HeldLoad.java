@@ -31,16 +31,22 @@ import java.util.function.Supplier;
  * may {@linkplain #commitThrough commit}.
  *
  * <pre>
- * saved  = version (1), commits that are cut (4), commit..., the open commit's start (8), parts
+ * saved  = version (1), commits (4), commit..., the open commit's start (8), parts, commits again (4)
  * commit = from (8), to (8), staged time (8), parts
  * parts  = for each: length (4), table (text) and part; then 0 (4)
  * </pre>
+ *
+ * <p>The first commit is an empty one at where the warehouse stood. Its time tells that warehouse from another that
+ * happens to be at the same position.
  */
 public final class HeldLoad implements AutoCloseable {
     private static final int VERSION = 1;
     private static final int LONGEST_PART_BYTES = 64 << 20;
+    private static final int NO_MORE_PARTS = 0;
 
     private record Cut(Draft draft, long stagedMicros) {}
+
+    private record Standing(long position, long stagedMicros) {}
 
     private final LoadTarget target;
     private final LoadSettings settings;
@@ -51,8 +57,7 @@ public final class HeldLoad implements AutoCloseable {
     private final Map<String, PartCodec> codecs = new HashMap<>();
     private final Deque<Cut> held = new ConcurrentLinkedDeque<>();
     private Draft open;
-    private volatile long position;
-    private volatile long loadedMicros;
+    private volatile Standing loaded;
 
     /** Claims the group, waiting out outages as the settings say. */
     public HeldLoad(LoadTarget target, LoadSettings settings, Consumer<LoadStatus> troubles) {
@@ -62,9 +67,8 @@ public final class HeldLoad implements AutoCloseable {
         this.freeBytes = new Semaphore(settings.partBytes());
         this.backlog = new Backlog(settings.backlogBytes());
         this.claim = persist(settings, troubles, () -> target.claim(settings.claimRequest()));
-        this.position = claim.position();
-        this.loadedMicros = claim.stagedMicros();
-        this.open = new Draft(settings, target, claim.fence(), position, freeBytes);
+        this.loaded = new Standing(claim.position(), claim.stagedMicros());
+        this.open = draftFrom(claim.position());
         settings.tables().forEach(table -> codecs.put(table.name(), new PartCodec(table)));
         codecs.put(Rejects.TABLE.name(), new PartCodec(Rejects.TABLE));
     }
@@ -95,7 +99,7 @@ public final class HeldLoad implements AutoCloseable {
 
     /** When the last position that the warehouse has was staged. */
     public long loadedMicros() {
-        return loadedMicros;
+        return loaded.stagedMicros();
     }
 
     public void add(String table, RowPack rows) {
@@ -123,11 +127,10 @@ public final class HeldLoad implements AutoCloseable {
         long refused = 0;
         for (Cut cut : held) {
             Draft draft = cut.draft();
-            if (draft.to() > position && draft.to() <= released) {
+            if (draft.to() > loaded.position() && draft.to() <= released) {
                 refused += persist(settings, troubles, () -> draft.commit(System::nanoTime))
                         .refusedRows();
-                position = draft.to();
-                loadedMicros = cut.stagedMicros();
+                loaded = new Standing(draft.to(), cut.stagedMicros());
             }
         }
         return refused;
@@ -135,31 +138,35 @@ public final class HeldLoad implements AutoCloseable {
 
     /** Writes all that the warehouse may not have yet. */
     public void save(DataOutput out) throws IOException {
-        while (!held.isEmpty() && held.getFirst().draft().to() <= position) {
+        Standing standing = loaded;
+        while (!held.isEmpty() && held.getFirst().draft().to() <= standing.position()) {
             held.removeFirst().draft().close();
         }
         fold(backlog.takeUnfinished());
         out.writeByte(VERSION);
-        out.writeInt(held.size());
+        int commits = 1 + held.size();
+        out.writeInt(commits);
+        saveBounds(standing.position(), standing.position(), standing.stagedMicros(), out);
+        out.writeInt(NO_MORE_PARTS);
         for (Cut cut : held) {
-            out.writeLong(cut.draft().from());
-            out.writeLong(cut.draft().to());
-            out.writeLong(cut.stagedMicros());
+            saveBounds(cut.draft().from(), cut.draft().to(), cut.stagedMicros(), out);
             saveParts(cut.draft(), out);
         }
         out.writeLong(open.from());
         saveParts(open, out);
+        out.writeInt(commits);
     }
 
     /** Takes up what was saved, less the commits that the warehouse has. Call it before anything else. */
     public void restore(DataInput in) throws IOException {
         new ByteReader(new byte[] {in.readByte()}).readVersion(VERSION, "a checkpoint's parts");
-        for (int left = in.readInt(); left > 0; left--) {
+        int commits = in.readInt();
+        for (int left = commits; left > 0; left--) {
             long from = in.readLong();
             long to = in.readLong();
             long stagedMicros = in.readLong();
-            if (to <= position) {
-                requireFit(to < position || stagedMicros == claim.stagedMicros());
+            if (to <= claim.position()) {
+                requireFit(to < claim.position() || stagedMicros == claim.stagedMicros());
                 restoreParts(in, (table, part) -> {});
             } else {
                 requireFit(from == open.from());
@@ -169,6 +176,9 @@ public final class HeldLoad implements AutoCloseable {
         }
         requireFit(in.readLong() == open.from());
         restoreParts(in, open::add);
+        if (in.readInt() != commits) {
+            throw new DamagedBytesException("a checkpoint does not hold the " + commits + " commits that it counts");
+        }
     }
 
     @Override
@@ -197,10 +207,16 @@ public final class HeldLoad implements AutoCloseable {
         if (!fits) {
             throw new WarehouseException(
                     WarehouseException.Kind.FATAL,
-                    "the warehouse has group " + settings.group().name() + " at position " + position
+                    "the warehouse has group " + settings.group().name() + " at position " + claim.position()
                             + ", which the checkpoint does not go on from: it was wiped or restored, or is another one;"
                             + " use the current warehouse, or start with no state and an empty warehouse");
         }
+    }
+
+    private static void saveBounds(long from, long to, long stagedMicros, DataOutput out) throws IOException {
+        out.writeLong(from);
+        out.writeLong(to);
+        out.writeLong(stagedMicros);
     }
 
     private static void saveParts(Draft draft, DataOutput out) throws IOException {
@@ -214,11 +230,11 @@ public final class HeldLoad implements AutoCloseable {
                 throw new UncheckedIOException(e);
             }
         });
-        out.writeInt(0);
+        out.writeInt(NO_MORE_PARTS);
     }
 
     private static void restoreParts(DataInput in, BiConsumer<String, byte[]> parts) throws IOException {
-        for (int length = in.readInt(); length != 0; length = in.readInt()) {
+        for (int length = in.readInt(); length != NO_MORE_PARTS; length = in.readInt()) {
             if (length < 0 || length > LONGEST_PART_BYTES) {
                 throw new DamagedBytesException("a checkpoint holds a part of " + length + " bytes");
             }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.block.Reject;
+import dev.freshet.records.block.RejectCodec;
 import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.pack.PackCodec;
@@ -82,10 +83,7 @@ public final class Overflow implements Intake, AutoCloseable {
             loader.reject(reject);
             return;
         }
-        newest.writeByte(REJECT).writeLong(reject.position()).writeString(reject.step());
-        newest.writeInt(reject.number()).writeLong(reject.stagedMicros());
-        newest.writeString(reject.origin()).writeString(reject.reason()).writeString(reject.row());
-        newest.writeString(reject.status().name());
+        RejectCodec.write(reject, newest.writeByte(REJECT));
         spillIfFull();
     }
 
@@ -156,16 +154,7 @@ public final class Overflow implements Intake, AutoCloseable {
                 String table = in.readString();
                 loader.add(table, PackCodec.read(requireNonNull(schemas.get(table)), in));
             }
-            case REJECT ->
-                loader.reject(new Reject(
-                        in.readLong(),
-                        in.readString(),
-                        in.readInt(),
-                        in.readLong(),
-                        in.readString(),
-                        in.readString(),
-                        in.readString(),
-                        Reject.Status.valueOf(in.readString())));
+            case REJECT -> loader.reject(RejectCodec.read(in));
             default -> loader.complete(in.readLong(), in.readLong(), in.readBoolean());
         }
         return true;

@@ -77,11 +77,22 @@ class HeldLoadTest {
     }
 
     @Test
+    void anotherWarehouseAtTheSamePositionIsRefused() throws IOException {
+        Target own = new Target();
+        Target other = new Target();
+        byte[] saved = savedAfterOneCommit(own, 100);
+        savedAfterOneCommit(other, 200);
+
+        restored(own, saved).close();
+        assertThatThrownBy(() -> restored(other, saved)).hasMessageContaining("is another one");
+    }
+
+    @Test
     void damagedBytesAreRefusedOrHarmless() throws IOException {
         byte[] sound = twoCutsAndAnOpenOne(open(new Target()));
         Random random = new Random(3);
         int refused = 0;
-        for (int round = 0; round < 300; round++) {
+        for (int round = 0; round < 600; round++) {
             byte[] saved = sound.clone();
             saved[random.nextInt(saved.length)] ^= (byte) (1 << random.nextInt(8));
             Target target = new Target();
@@ -104,6 +115,14 @@ class HeldLoadTest {
         HeldLoad load = open(target);
         load.restore(new DataInputStream(new ByteArrayInputStream(saved)));
         return load;
+    }
+
+    private byte[] savedAfterOneCommit(Target target, long stagedMicros) throws IOException {
+        try (HeldLoad load = open(target)) {
+            load.cut(1, stagedMicros);
+            load.commitThrough(1);
+            return save(load);
+        }
     }
 
     private static byte[] twoCutsAndAnOpenOne(HeldLoad load) throws IOException {

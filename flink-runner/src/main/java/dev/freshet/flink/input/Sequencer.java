@@ -13,6 +13,8 @@ import dev.freshet.flink.stage.Stamp;
 import dev.freshet.pipeline.LiveSource;
 import dev.freshet.pipeline.Pipeline;
 import dev.freshet.pipeline.SourceSettings;
+import dev.freshet.records.FreshetException;
+import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.block.Changes;
 import dev.freshet.records.block.ChangesBuilder;
 import dev.freshet.records.block.LogEntry;
@@ -89,6 +91,13 @@ public final class Sequencer implements AutoCloseable {
 
     /** Starts on the files, after which the input ends. */
     public void read(List<SourceFile> files) {
+        if (!inTransaction.isEmpty()) {
+            // No commit could be cut, since the transaction's end would never be read.
+            throw new FreshetException(
+                    Fault.USAGE,
+                    "the job stopped within a transaction of the gateway's; let it follow Kafka until that is loaded,"
+                            + " and then give it the files");
+        }
         readers.read(files);
     }
 

@@ -1,6 +1,7 @@
 package dev.freshet.flink.stage;
 
 import dev.freshet.records.block.Reject;
+import dev.freshet.records.block.RejectCodec;
 import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.pack.Column;
@@ -27,7 +28,6 @@ import java.util.stream.IntStream;
 record Parcel(Route route, Position position, List<Reject> rejects, Tagged content) {
     private static final int VERSION = 1;
     private static final int DEEPEST_RANK = 1_000;
-    private static final List<Reject.Status> STATUSES = List.of(Reject.Status.values());
 
     byte[] encode() {
         List<Column> columns = new ArrayList<>(content.rows().columns());
@@ -37,7 +37,7 @@ record Parcel(Route route, Position position, List<Reject> rejects, Tagged conte
         ByteWriter out = new ByteWriter(256 + all.size() * columns.size() * Integer.BYTES);
         position.write(out.writeByte(VERSION).writeUnsigned(route.number()));
         out.writeUnsigned(rejects.size());
-        rejects.forEach(reject -> write(reject, out));
+        rejects.forEach(reject -> RejectCodec.write(reject, out));
         int packRows = Limits.maxPackRows(columns.size());
         int packs = Math.max(1, (all.size() + packRows - 1) / packRows);
         out.writeUnsigned(content.tags().ranks().length).writeUnsigned(packs);
@@ -54,7 +54,7 @@ record Parcel(Route route, Position position, List<Reject> rejects, Tagged conte
         Position position = Position.read(in);
         List<Reject> rejects = new ArrayList<>();
         for (int left = in.readCount(in.remaining(), "rejects"); left > 0; left--) {
-            rejects.add(readReject(in));
+            rejects.add(RejectCodec.read(in));
         }
         int notes = Tags.FIRST_RECALLED + layout.recalled().size();
         Schema schema = withTags(route.carried(), 1 + notes + in.readCount(DEEPEST_RANK, "ranks"));
@@ -84,23 +84,5 @@ record Parcel(Route route, Position position, List<Reject> rejects, Tagged conte
         List<Field> fields = new ArrayList<>(carried.fields());
         IntStream.range(0, tags).forEach(tag -> fields.add(new Field("\n" + tag, Type.BIGINT, false)));
         return new Schema(fields);
-    }
-
-    private static void write(Reject reject, ByteWriter out) {
-        out.writeUnsigned(reject.position()).writeString(reject.step()).writeInt(reject.number());
-        out.writeLong(reject.stagedMicros()).writeString(reject.origin()).writeString(reject.reason());
-        out.writeString(reject.row()).writeUnsigned(STATUSES.indexOf(reject.status()));
-    }
-
-    private static Reject readReject(ByteReader in) {
-        return new Reject(
-                in.readUnsigned(),
-                in.readString(),
-                in.readInt(),
-                in.readLong(),
-                in.readString(),
-                in.readString(),
-                in.readString(),
-                STATUSES.get(in.readCount(STATUSES.size() - 1, "statuses")));
     }
 }

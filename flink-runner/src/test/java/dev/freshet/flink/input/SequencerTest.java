@@ -1,6 +1,7 @@
 package dev.freshet.flink.input;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.freshet.connectors.agent.Connector;
 import dev.freshet.connectors.agent.Feed;
@@ -50,6 +51,7 @@ class SequencerTest {
             saved = first.save();
         }
         try (Sequencer second = new Sequencer(LAYOUT, saved, new Deaf())) {
+            assertThatThrownBy(() -> second.read(List.of())).hasMessageContaining("within a transaction");
             second.follow(List.of(new ThreeFragments()));
             stepUntil(second, 3);
         }
