@@ -42,7 +42,9 @@ final class ChangeOptions {
     }
 
     Deployment read(Terminal terminal) {
-        return pipeline.read(terminal);
+        Deployment edited = pipeline.read(terminal);
+        edited.folder().requireNoFlinkState();
+        return edited;
     }
 
     int change(Deployment edited, List<String> rebuilt, List<SourceFile> files, Terminal terminal)

@@ -62,6 +62,7 @@ final class ReconcileCommand implements Callable<Integer> {
             throw new FreshetException(Fault.USAGE, "give --limit a number from 0 to " + MOST_LISTED);
         }
         Deployment deployment = pipeline.read(terminal);
+        deployment.folder().requireNoFlinkState();
         List<SourceFile> files = FileArguments.files(arguments, deployment.pipeline());
         ReconcileRequest request = ReconcileRequest.of(files, repair, limit);
         FileSender.check(files);

@@ -89,6 +89,7 @@ final class ReplayCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException {
         Deployment deployment = pipeline.read(terminal);
+        deployment.folder().requireNoFlinkState();
         RejectChoice.Chosen chosen = choice.in(deployment);
         chosen.step().ifPresent(step -> requireStep(step, deployment.plan()));
         if (dryRun) {

@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -57,6 +58,16 @@ class FlinkCommandTest {
 
         assertThat(Invocation.of("load", arguments).exitedWith(2).err())
                 .contains("holds the state of \"freshet flink\"");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"apply,", "rebuild, t", "rebuild, --lost-data-folder", "replay,", "reconcile,"})
+    void whatNeedsALogSaysThatTheFolderIsFlinks(String command, String argument) throws IOException {
+        Files.createDirectories(folder.resolve(".freshet/p/flink"));
+        List<String> words = Stream.concat(Stream.of(folder.resolve("p.yaml").toString()), Stream.ofNullable(argument))
+                .toList();
+
+        assertThat(Invocation.of(command, words).exitedWith(2).err()).contains("holds the state of \"freshet flink\"");
     }
 
     @ParameterizedTest
