@@ -38,9 +38,10 @@ public final class ApiServer implements AutoCloseable {
 
     ApiServer(Settings settings, Duration patience, List<Route> routes) {
         workers = new Workers(routes);
-        var shared = new Exchange.Shared(
-                new Routes(settings, routes), workers, new Semaphore(MAX_BYTES_IN_BODIES), patience);
+        Routes served = new Routes(settings, routes);
         listener = new Listener("freshet-http", settings.tls(), MAX_CONNECTIONS);
+        var shared = new Exchange.Shared(
+                served, workers, listener::runUnlessClosed, new Semaphore(MAX_BYTES_IN_BODIES), patience);
         int port = listener.listen(settings.address(), "HTTP", "--http", channel -> Exchange.begin(channel, shared))
                 .getPort();
         address = URI.create((settings.tls() == null ? "http://" : "https://")

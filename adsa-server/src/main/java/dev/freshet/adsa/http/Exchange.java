@@ -25,6 +25,7 @@ import java.io.ByteArrayOutputStream;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -37,10 +38,11 @@ final class Exchange extends SimpleChannelInboundHandler<HttpObject> {
     /**
      * What a server's connections share.
      *
+     * @param loop the connections' thread. It drops work once the server is closed, which a handler may outlive
      * @param bodyBytes room for the bodies of all requests together
      * @param patience for a request's head, for each piece of its body, and for taking the reply
      */
-    record Shared(Routes routes, Workers workers, Semaphore bodyBytes, Duration patience) {}
+    record Shared(Routes routes, Workers workers, Executor loop, Semaphore bodyBytes, Duration patience) {}
 
     private record Admitted(
             Route route, HttpRequest head, Map<String, List<String>> parameters, ByteArrayOutputStream body) {}
@@ -146,9 +148,11 @@ final class Exchange extends SimpleChannelInboundHandler<HttpObject> {
                 route.nameIn(path), admitted.parameters(), admitted.head().headers(), body);
         shared.workers().answer(route, request, reply -> {
             shared.bodyBytes().release(body.length);
-            if (channel.isOpen()) {
-                channel.eventLoop().execute(() -> send(reply.toResponse()));
-            }
+            shared.loop().execute(() -> {
+                if (channel.isOpen()) {
+                    send(reply.toResponse());
+                }
+            });
         });
     }
 

@@ -11,6 +11,8 @@ import java.net.Socket;
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -86,12 +88,32 @@ class ApiServerTest {
         }
     }
 
+    @Test
+    void aHandlerThatOutlivesItsServerEndsQuietly() throws IOException, InterruptedException {
+        List<Throwable> uncaught = new CopyOnWriteArrayList<>();
+        CompletableFuture<Thread> handler = new CompletableFuture<>();
+        server.close();
+        server = start(Duration.ofMinutes(1), request -> {
+            Thread.currentThread().setUncaughtExceptionHandler((thread, failure) -> uncaught.add(failure));
+            server.close();
+            handler.complete(Thread.currentThread());
+            return Reply.json("too late");
+        });
+
+        assertThat(send(HEALTH)).isEmpty();
+        handler.join().join();
+        assertThat(uncaught).isEmpty();
+    }
+
     private ApiServer start(Duration connectionLife) {
-        Route.Handler fine = request -> Reply.json("fine");
+        return start(connectionLife, request -> Reply.json("fine"));
+    }
+
+    private ApiServer start(Duration connectionLife, Route.Handler handler) {
         return new ApiServer(
                 new ApiServer.Settings(Addresses.loopback(0), null, null, List.of()),
                 connectionLife,
-                List.of(Route.get("/health", fine), Route.get("/", fine).openTo(Route.Access.PUBLIC)));
+                List.of(Route.get("/health", handler), Route.get("/", handler).openTo(Route.Access.PUBLIC)));
     }
 
     private String get(String path) throws IOException {
