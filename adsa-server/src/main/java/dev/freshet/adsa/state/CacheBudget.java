@@ -15,6 +15,11 @@ final class CacheBudget {
         this.states = states;
     }
 
+    /** Whether a state of this size is likely to be evicted one day. */
+    boolean isMuch(long bytes) {
+        return bytes > limitBytes / 4;
+    }
+
     void charge(long bytes) {
         if (bytes > 0 && usedBytes.addAndGet(bytes) > limitBytes) {
             makeRoom();

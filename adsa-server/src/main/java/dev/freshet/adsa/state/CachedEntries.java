@@ -3,6 +3,8 @@ package dev.freshet.adsa.state;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.bytes.KeyIndex;
 import dev.freshet.records.bytes.LittleEndian;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.ints.IntList;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * to missing the processor's cache, so all of an entry lies in one place, and is known by its offset there.
  *
  * <pre>
- * entry = dirty (1), key's length (4), value's length or -1 (4), room for the value (4), key, value
+ * entry = mark (1), key's length (4), value's length or -1 (4), room for the value (4), key, value
  * </pre>
  */
 final class CachedEntries {
@@ -27,15 +29,18 @@ final class CachedEntries {
     /** An entry's share of the slots, and of the room that the arrays have for growing. */
     private static final int OVERHEAD_BYTES = 32;
 
+    private static final byte CLEAN = 0;
+    private static final byte DIRTY = 1;
+    private static final byte WRITTEN = 2;
+
     private final ByteWriter entries = new ByteWriter();
+    // An entry that has moved since it was listed is clean in its old place.
+    private final IntList dirtyOnce = new IntArrayList();
+    private final IntList dirtyAgain = new IntArrayList();
     /** Open addressing, at most half full. A slot holds a key's hash above its entry plus one, or zero. */
     private long[] slots = new long[32];
 
     private int size;
-    /** Those that were made dirty. One that has moved since is clean in its old place. */
-    private int[] dirty = new int[16];
-
-    private int dirtyCount;
 
     long sizeInBytes() {
         return entries.size() + (long) size * OVERHEAD_BYTES;
@@ -69,7 +74,7 @@ final class CachedEntries {
                 grow();
             }
         } else if (length > field(entry, ROOM)) {
-            entries.array()[entry] = 0;
+            entries.array()[entry] = CLEAN;
             entry = append(key, length, slot, hash);
         }
         LittleEndian.putInt(entries.array(), entry + VALUE_LENGTH, length);
@@ -80,29 +85,38 @@ final class CachedEntries {
     }
 
     void markDirty(int entry) {
-        if (entries.array()[entry] == 0) {
-            entries.array()[entry] = 1;
-            dirty = dirtyCount == dirty.length ? Arrays.copyOf(dirty, 2 * dirtyCount) : dirty;
-            dirty[dirtyCount++] = entry;
+        byte mark = entries.array()[entry];
+        if (mark != DIRTY) {
+            entries.array()[entry] = DIRTY;
+            (mark == WRITTEN ? dirtyAgain : dirtyOnce).add(entry);
         }
     }
 
-    void markAllClean() {
-        while (dirtyCount > 0) {
-            entries.array()[dirty[--dirtyCount]] = 0;
-        }
+    /** The dirty entries that have not been written back since they came. */
+    IntList dirtyOnce() {
+        return dirtyOnce;
+    }
+
+    IntList dirtyAgain() {
+        return dirtyAgain;
+    }
+
+    /** Takes them off their list. */
+    void markWritten(IntList dirty) {
+        dirty.forEach(entry -> entries.array()[entry] = WRITTEN);
+        dirty.clear();
     }
 
     /**
-     * The dirty entries, sorted by their keys' first bytes. RocksDB's write buffer is a skip list, in which a key far from
-     * the last one misses the processor's cache at every level.
+     * Sorts dirty entries by their keys' first bytes. RocksDB's write buffer is a skip list, in which a key far from the
+     * last one misses the processor's cache at every level.
      */
-    int[] dirtyInKeyOrder() {
-        long[] order = new long[dirtyCount];
+    int[] inKeyOrder(IntList dirty) {
+        long[] order = new long[dirty.size()];
         int count = 0;
-        for (int i = 0; i < dirtyCount; i++) {
-            int entry = dirty[i];
-            if (entries.array()[entry] != 0) {
+        for (int i = 0; i < order.length; i++) {
+            int entry = dirty.getInt(i);
+            if (entries.array()[entry] == DIRTY) {
                 int start = ByteBuffer.wrap(Arrays.copyOf(key(entry), Integer.BYTES))
                         .getInt();
                 order[count++] = (long) (start ^ Integer.MIN_VALUE) << Integer.SIZE | entry;
@@ -117,7 +131,7 @@ final class CachedEntries {
     private int append(byte[] key, int valueLength, int slot, int hash) {
         int room = valueLength + SPARE_BYTES;
         int entry = entries.size();
-        entries.writeByte(0)
+        entries.writeByte(CLEAN)
                 .writeInt(key.length)
                 .writeInt(ABSENT)
                 .writeInt(room)

@@ -3,6 +3,7 @@ package dev.freshet.adsa.state;
 import dev.freshet.engine.state.State;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.bytes.Digest;
+import it.unimi.dsi.fastutil.ints.IntList;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -10,7 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One state's write-back cache. Its entries leave all at once: keys that are hot come straight back from RocksDB's
- * write buffer.
+ * write buffer. Writing a full cache back would stop its step for most of a second, so a state that has once taken much
+ * of the budget writes back in small batches as it goes. A key that changes again after that is hot, and waits.
  *
  * <p>In RocksDB a key follows eight bytes that stand for the state's name.
  */
@@ -22,6 +24,9 @@ final class CachedState implements State {
     private final CacheBudget budget;
     private final ByteWriter scratch = new ByteWriter();
     private CachedEntries entries = new CachedEntries();
+    private boolean writesAsItGoes;
+    /** How many entries that are dirty for the first time the last write-back has left. */
+    private int dirtyLeft;
     /** No key on disk is greater, so a key that counts up is known to be new without a read. Null while there is none. */
     private byte @Nullable [] greatestStored;
 
@@ -81,11 +86,8 @@ final class CachedState implements State {
     }
 
     synchronized void writeBack() {
-        int[] dirty = entries.dirtyInKeyOrder();
-        for (int first = 0; first < dirty.length; first += BATCH_ENTRIES) {
-            write(dirty, first, Math.min(dirty.length, first + BATCH_ENTRIES));
-        }
-        entries.markAllClean();
+        writeBack(entries.dirtyOnce());
+        writeBack(entries.dirtyAgain());
     }
 
     /** Writes back and forgets everything. Returns the bytes that it frees. */
@@ -94,6 +96,23 @@ final class CachedState implements State {
         long freed = entries.sizeInBytes();
         entries = new CachedEntries();
         return freed;
+    }
+
+    private void writeBack(IntList listed) {
+        int[] dirty = entries.inKeyOrder(listed);
+        for (int first = 0; first < dirty.length; first += BATCH_ENTRIES) {
+            write(dirty, first, Math.min(dirty.length, first + BATCH_ENTRIES));
+        }
+        entries.markWritten(listed);
+        dirtyLeft = entries.dirtyOnce().size();
+    }
+
+    /** It writes twice what has come, so that older entries have their turn before the cache is full. */
+    private void writeBackIfABatchHasCome() {
+        IntList dirty = entries.dirtyOnce();
+        if (dirty.size() - dirtyLeft >= BATCH_ENTRIES) {
+            writeBack(dirty.subList(Math.max(0, dirty.size() - 2 * BATCH_ENTRIES), dirty.size()));
+        }
     }
 
     private void write(int[] dirty, int from, int to) {
@@ -112,6 +131,10 @@ final class CachedState implements State {
             long before = entries.sizeInBytes();
             entries.markDirty(entries.set(key, value));
             grown = entries.sizeInBytes() - before;
+            writesAsItGoes |= budget.isMuch(entries.sizeInBytes());
+            if (writesAsItGoes) {
+                writeBackIfABatchHasCome();
+            }
         }
         // Outside the lock, because the budget may evict another state, whose thread may be evicting this one.
         budget.charge(grown);

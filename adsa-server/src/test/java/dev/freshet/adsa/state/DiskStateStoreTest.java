@@ -4,9 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.freshet.engine.state.HeapStateStore;
 import dev.freshet.engine.state.State;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -53,6 +56,34 @@ class DiskStateStoreTest {
     }
 
     @Test
+    void aLargeStateThatWritesBackAsItGoesKeepsEachKeysLastValue() {
+        Random random = new Random(1);
+        Map<Integer, byte[]> expected = new HashMap<>();
+        try (DiskStateStore store = new DiskStateStore(folder.resolve("store"), 3 << 20)) {
+            State state = store.open("large");
+            for (int step = 0; step < 200_000; step++) {
+                int key = random.nextInt(80_000);
+                byte[] value = bytes(random, 20);
+                state.put(number(key), value);
+                expected.put(key, value);
+            }
+            expected.forEach((key, value) -> assertThat(state.get(number(key))).isEqualTo(value));
+        }
+    }
+
+    @Test
+    void aLargeStateLeavesLittleForAnEvictionToWrite() {
+        try (RocksStore disk = new RocksStore(folder.resolve("store"))) {
+            State state = new CachedState("large", disk, new CacheBudget(8 << 20, List.of()));
+            for (int key = 0; key < 100_000; key++) {
+                state.put(number(key), new byte[10]);
+            }
+            State onDisk = new CachedState("large", disk, new CacheBudget(8 << 20, List.of()));
+            assertThat(onDisk.scan(new byte[0], null, 100_000).size()).isBetween(95_000, 100_000);
+        }
+    }
+
+    @Test
     void threadsThatEvictEachOthersStatesLoseNothing() {
         try (DiskStateStore store = new DiskStateStore(folder.resolve("store"), 5_000)) {
             IntStream.range(0, 4).parallel().forEach(owner -> {
@@ -65,6 +96,10 @@ class DiskStateStoreTest {
                 assertThat(state.scan(new byte[0], null, 999)).hasSize(200).allMatch(entry -> entry.value()[0] == 50);
             });
         }
+    }
+
+    private static byte[] number(int key) {
+        return ByteBuffer.allocate(Integer.BYTES).putInt(key).array();
     }
 
     private static byte[] bytes(Random random, int lengthBound) {
