@@ -156,7 +156,7 @@ public final class FlowRegulator implements AutoCloseable {
         private @Nullable Secret token;
         private long maxSpoolBytes = 4L << 30;
         private WhenFull whenFull = WhenFull.BLOCK;
-        private Duration linger = Duration.ofMillis(2);
+        private Linger linger = Linger.DEFAULT;
 
         private Builder(String sender, Path spool) {
             this.sender = sender;
@@ -203,12 +203,15 @@ public final class FlowRegulator implements AutoCloseable {
             return this;
         }
 
-        /** How long a commit waits for others to share its block. The default is 2 ms. */
+        /**
+         * How long a commit waits for others to share its block. The default is 2 ms, and up to 10 ms while there are more
+         * than 140,000 commits a second.
+         */
         public Builder linger(Duration time) {
             if (time.isNegative()) {
                 throw new FreshetException(Fault.USAGE, "linger cannot be negative");
             }
-            linger = time;
+            linger = Linger.exactly(time);
             return this;
         }
 

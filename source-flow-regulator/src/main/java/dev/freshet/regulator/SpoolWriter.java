@@ -5,7 +5,6 @@ import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.log.SpillFile;
 import dev.freshet.regulator.internal.Link;
 import dev.freshet.regulator.internal.Spool;
-import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -29,7 +28,7 @@ final class SpoolWriter implements AutoCloseable {
     private final Spool spool;
     private final Link link;
     private final WhenFull whenFull;
-    private final long lingerNanos;
+    private final Linger linger;
     private final BatchEncoder encoder;
     private final CompletableFuture<Void> stopped = new CompletableFuture<>();
     /** Batches that keep their buffers. There are no more than were ever queued or being spooled at once. */
@@ -49,11 +48,11 @@ final class SpoolWriter implements AutoCloseable {
     private boolean closing;
     private @Nullable FreshetException failure;
 
-    SpoolWriter(Spool spool, Link link, BatchEncoder encoder, WhenFull whenFull, Duration linger) {
+    SpoolWriter(Spool spool, Link link, BatchEncoder encoder, WhenFull whenFull, Linger linger) {
         this.spool = spool;
         this.link = link;
         this.whenFull = whenFull;
-        this.lingerNanos = TimeUnit.NANOSECONDS.convert(linger);
+        this.linger = linger;
         this.encoder = encoder;
         this.cursor = spool.last().cursor();
         this.roomInBytes = spool.roomInBytes();
@@ -184,6 +183,7 @@ final class SpoolWriter implements AutoCloseable {
 
     private synchronized List<Cut> awaitWork() throws InterruptedException {
         if (queue.isEmpty() && !trimDue && !closing) {
+            long lingerNanos = linger.nanosFor(commits - cutCommits);
             watching = commits > 0 && lingerNanos > 0 && System.nanoTime() - openSinceNanos < WATCH_NANOS;
             long longest = watching ? Math.min(POLL_NANOS, lingerNanos) : POLL_NANOS;
             TimeUnit.NANOSECONDS.timedWait(this, Math.min(longest, lingerLeftNanos()));
@@ -198,7 +198,9 @@ final class SpoolWriter implements AutoCloseable {
     }
 
     private long lingerLeftNanos() {
-        return commits == cutCommits ? Long.MAX_VALUE : lingerNanos - (System.nanoTime() - openSinceNanos);
+        return commits == cutCommits
+                ? Long.MAX_VALUE
+                : linger.nanosFor(commits - cutCommits) - (System.nanoTime() - openSinceNanos);
     }
 
     private void append(Cut cut) {

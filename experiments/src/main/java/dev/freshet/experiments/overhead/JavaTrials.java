@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the Java program within this JVM, with the client and without. */
@@ -17,6 +16,7 @@ final class JavaTrials {
     private static final ThreadMXBean THREADS = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
     private static final OperatingSystemMXBean PROCESS =
             ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
+    private static final Duration LONGEST_DEFAULT_LINGER = Duration.ofMillis(10);
 
     private final Workspace workspace;
     private final String address;
@@ -26,16 +26,17 @@ final class JavaTrials {
         this.address = address;
     }
 
-    void flatOut(int items, int pairs, List<Integer> lingersMillis, Figures figures) throws IOException {
-        try (JavaProgram program = new JavaProgram(workspace.resolve("store"), items)) {
-            for (int linger : lingersMillis) {
-                try (FlowRegulator regulator = builder("flat-out-" + items + "-" + linger)
-                        .linger(Duration.ofMillis(linger))
-                        .open()) {
-                    new Turns(program, Capture.of(regulator), Duration.ofMillis(linger))
-                            .take(pairs, "Java, flat out, " + items + " items, linger " + linger + " ms", figures);
-                }
-            }
+    void flatOut(int items, int pairs, @Nullable Integer lingerMillis, Figures figures) throws IOException {
+        FlowRegulator.Builder client = builder("flat-out-" + items);
+        Duration longestLinger = LONGEST_DEFAULT_LINGER;
+        if (lingerMillis != null) {
+            longestLinger = Duration.ofMillis(lingerMillis);
+            client.linger(longestLinger);
+        }
+        try (JavaProgram program = new JavaProgram(workspace.resolve("store"), items);
+                FlowRegulator regulator = client.open()) {
+            new Turns(program, Capture.of(regulator), longestLinger)
+                    .take(pairs, "Java, flat out, " + items + " items", figures);
         }
     }
 

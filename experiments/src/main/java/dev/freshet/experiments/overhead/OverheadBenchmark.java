@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -45,10 +46,12 @@ public final class OverheadBenchmark implements Callable<Integer> {
     @Option(
             names = "--turns",
             description = "Pairs of short flat-out turns, which the Java program takes instead of runs.")
-    private int turns = 600;
+    private int turns = 400;
 
-    @Option(names = "--linger", split = ",", description = "The Java client's, in milliseconds, for flat-out turns.")
-    private List<Integer> lingers = List.of(2);
+    @Option(
+            names = "--linger",
+            description = "The Java client's, in milliseconds, for flat-out turns. Default: its own.")
+    private @Nullable Integer linger;
 
     @Option(names = "--seconds", description = "Of a paced run.")
     private int seconds = 5;
@@ -68,7 +71,7 @@ public final class OverheadBenchmark implements Callable<Integer> {
                     c.flatOut(size, rows, pairs, figures);
                 }
                 if (parts.contains(Part.JAVA_FLAT_OUT)) {
-                    java.flatOut(size, turns, lingers, figures);
+                    java.flatOut(size, turns, linger, figures);
                 }
             }
             if (parts.contains(Part.ALLOCATION)) {
