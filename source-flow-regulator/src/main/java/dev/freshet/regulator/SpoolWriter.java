@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class SpoolWriter implements AutoCloseable {
     private static final int MAX_QUEUED_BLOCKS = 8;
+    private static final int RECENT_BYTES = 4 << 10;
     /** Nobody tells a waiter that the disk has gained room, or that the link has failed. */
     private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
     /** For so long after a commit the thread looks for the next by itself: waking it costs more than a whole row. */
@@ -35,6 +36,12 @@ final class SpoolWriter implements AutoCloseable {
     private final Deque<Batch> spares = new ArrayDeque<>();
 
     private final List<Cut> queue = new ArrayList<>();
+    /**
+     * The open block's last commits. Its own buffer was last read on another processor, and a commit that wrote there
+     * would wait for each line of it in turn.
+     */
+    private final Batch recent = new Batch();
+
     private Batch open = new Batch();
     private String cursor;
     private long openSinceNanos;
@@ -84,7 +91,10 @@ final class SpoolWriter implements AutoCloseable {
         }
         unspooledBytes += spilledBytes + rows.sizeInBytes();
         cursor = newCursor == null ? cursor : newCursor;
-        rows.moveTo(open);
+        rows.moveTo(recent);
+        if (recent.sizeInBytes() >= RECENT_BYTES) {
+            recent.moveTo(open);
+        }
         if (fragments != null || open.isFull()) {
             cutOpenBlock(fragments);
         }
@@ -147,6 +157,7 @@ final class SpoolWriter implements AutoCloseable {
 
     private void cutOpenBlock(@Nullable SpillFile fragments) {
         if (commits > cutCommits) {
+            recent.moveTo(open);
             long bytes = open.sizeInBytes() + (fragments == null ? 0 : fragments.sizeInBytes());
             queue.add(new Cut(fragments, open, cursor, bytes, commits));
             open = spares.isEmpty() ? new Batch() : spares.pop();
