@@ -18,9 +18,11 @@ import org.rocksdb.BloomFilter;
 import org.rocksdb.Checkpoint;
 import org.rocksdb.CompactionStyle;
 import org.rocksdb.CompressionType;
+import org.rocksdb.Env;
 import org.rocksdb.InfoLogLevel;
 import org.rocksdb.LRUCache;
 import org.rocksdb.Options;
+import org.rocksdb.Priority;
 import org.rocksdb.ReadOptions;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
@@ -43,6 +45,7 @@ final class RocksStore implements AutoCloseable {
             RocksDB db, WriteOptions unlogged, @Nullable WrittenKeys written) {}
 
     private static final long WRITE_BUFFER_BYTES = 32 << 20;
+    private static final long BYTES_PER_SYNC = 1 << 20;
     private static final long BLOCK_CACHE_BYTES = 32 << 20;
     private static final int WRITTEN_KEYS_BYTES = Heap.fit(16 << 20);
     private static final int SORTED_RUNS = 8;
@@ -160,6 +163,8 @@ final class RocksStore implements AutoCloseable {
         Handles open = handles;
         if (open == null) {
             RocksDB.loadLibrary();
+            // Flushes and compactions run for seconds, and would take a core from the rows.
+            Env.getDefault().lowerThreadPoolCPUPriority(Priority.HIGH).lowerThreadPoolCPUPriority(Priority.LOW);
             WrittenKeys written = exists() ? null : new WrittenKeys(WRITTEN_KEYS_BYTES);
             try {
                 open = new Handles(
@@ -186,6 +191,8 @@ final class RocksStore implements AutoCloseable {
                 .setCompactionStyle(CompactionStyle.UNIVERSAL)
                 .setLevel0FileNumCompactionTrigger(SORTED_RUNS)
                 .setWriteBufferSize(WRITE_BUFFER_BYTES)
+                // The log's fsyncs would wait behind a whole file's.
+                .setBytesPerSync(BYTES_PER_SYNC)
                 .setMemtableWholeKeyFiltering(true)
                 .setMemtablePrefixBloomSizeRatio(0.05)
                 .setCompressionType(CompressionType.LZ4_COMPRESSION)
