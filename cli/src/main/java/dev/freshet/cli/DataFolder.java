@@ -7,11 +7,13 @@ import dev.freshet.records.log.DurableFiles;
 import dev.freshet.records.log.LocalDisk;
 import dev.freshet.records.log.PrivateFiles;
 import dev.freshet.records.net.Secret;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** A pipeline's data folder, and the means by which commands find the process that is using it. */
 record DataFolder(Path path) {
@@ -80,7 +82,7 @@ record DataFolder(Path path) {
 
     /** A staging area would start with no state, beside tables that a Flink job has filled. */
     void requireNoFlinkState() {
-        if (Files.exists(flinkState())) {
+        if (holdsFlinkCheckpoint()) {
             throw new FreshetException(
                     Fault.USAGE,
                     path
@@ -130,6 +132,12 @@ record DataFolder(Path path) {
         } catch (IOException notForUs) {
             return Optional.empty();
         }
+    }
+
+    /** A job that was refused at its start leaves a folder, but has loaded nothing. */
+    private boolean holdsFlinkCheckpoint() {
+        File[] checkpoints = flinkState().resolve("checkpoints").toFile().listFiles();
+        return checkpoints != null && Stream.of(checkpoints).anyMatch(each -> new File(each, "_metadata").exists());
     }
 
     private FreshetException unusable(IOException cause) {

@@ -54,16 +54,23 @@ class FlinkCommandTest {
 
     @Test
     void aLoadDoesNotGoOnFromFlink() throws IOException {
-        Files.createDirectories(folder.resolve("data/flink"));
+        leaveCheckpointIn(folder.resolve("data"));
 
         assertThat(Invocation.of("load", arguments).exitedWith(2).err())
                 .contains("holds the state of \"freshet flink\"");
     }
 
+    @Test
+    void aJobThatNeverReachedACheckpointLeavesTheFolderFree() throws IOException {
+        Files.createDirectories(folder.resolve("data/flink/checkpoints/chk-1"));
+
+        Invocation.of("load", arguments).exitedWith(0);
+    }
+
     @ParameterizedTest
     @CsvSource({"apply,", "rebuild, t", "rebuild, --lost-data-folder", "replay,", "reconcile,"})
     void whatNeedsALogSaysThatTheFolderIsFlinks(String command, String argument) throws IOException {
-        Files.createDirectories(folder.resolve(".freshet/p/flink"));
+        leaveCheckpointIn(folder.resolve(".freshet/p"));
         List<String> words = Stream.concat(Stream.of(folder.resolve("p.yaml").toString()), Stream.ofNullable(argument))
                 .toList();
 
@@ -102,5 +109,10 @@ class FlinkCommandTest {
                         .exitedWith(2)
                         .err())
                 .contains("names no topic");
+    }
+
+    private static void leaveCheckpointIn(Path dataFolder) throws IOException {
+        Files.createFile(Files.createDirectories(dataFolder.resolve("flink/checkpoints/chk-1"))
+                .resolve("_metadata"));
     }
 }
