@@ -47,9 +47,7 @@ final class SourceBlocks {
                         if (run >= 0) {
                             String line = waits ? "waits for each block's fsync" : "goes on at once";
                             findings.add("microseconds a row", line, blockRows, microsPerRow);
-                            findings.add(
-                                    "% of its time at 1,250 rows/s",
-                                    line, blockRows, microsPerRow * Lab.PAPER_RATE / 1e4);
+                            findings.add("% at 1,250 rows/s", line, blockRows, microsPerRow * Lab.PAPER_RATE / 1e4);
                         }
                     }
                 }
