@@ -32,7 +32,7 @@ record FittedGroup(GroupSpec spec, Line line, double rowsPerSecond, double stall
     }
 
     CommitGroup at(double scale, double slowdown) {
-        Line slowed = line.times(slowdown, 1);
+        Line slowed = line.times(slowdown, Contention.rowFactor(slowdown));
         double spare = 1 - scale * rowsPerSecond * slowed.secondsPerRow();
         double full = slowed.seconds(spec.maxRows());
         double commitSeconds = spare <= 0 ? full : Math.min(full, slowed.seconds(1) / spare);

@@ -12,7 +12,7 @@ import java.util.Arrays;
  */
 record RowShare(double mean, double error) {
     /** The weight of the newest commit in the slowness that is expected of the next. */
-    private static final double RECENCY = 0.8;
+    private static final double RECENCY = 0.5;
 
     private static final int TRIES = 12;
     private static final int NARROWINGS = 4;
