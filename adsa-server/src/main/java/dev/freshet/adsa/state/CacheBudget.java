@@ -6,6 +6,8 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** The heap that all states' caches share. Whoever overdraws it evicts the largest, so small states stay in memory. */
 final class CacheBudget {
+    private static final long MOST_TOP_BYTES = 2 << 20;
+
     private final long limitBytes;
     private final Collection<CachedState> states;
     private final AtomicLong usedBytes = new AtomicLong();
@@ -20,17 +22,27 @@ final class CacheBudget {
         return bytes > limitBytes / 4;
     }
 
+    /** What one state's {@link TopEntries} may take: enough for the rows of a full block. */
+    long forTopEntries() {
+        return Math.min(MOST_TOP_BYTES, limitBytes / 8);
+    }
+
+    /** The bytes are negative where a cache has shrunk. */
     void charge(long bytes) {
-        if (bytes > 0 && usedBytes.addAndGet(bytes) > limitBytes) {
+        if (bytes != 0 && usedBytes.addAndGet(bytes) > limitBytes) {
             makeRoom();
         }
+    }
+
+    void refund(long bytes) {
+        usedBytes.addAndGet(-bytes);
     }
 
     private synchronized void makeRoom() {
         if (usedBytes.get() > limitBytes) {
             states.stream()
                     .max(Comparator.comparingLong(CachedState::sizeInBytes))
-                    .ifPresent(largest -> usedBytes.addAndGet(-largest.evict()));
+                    .ifPresent(largest -> refund(largest.evict()));
         }
     }
 }

@@ -18,12 +18,17 @@ import org.jspecify.annotations.Nullable;
  */
 final class CachedState implements State {
     private static final int BATCH_ENTRIES = 4_096;
+    private static final int MOST_UNREAD_BYTES = 256 << 10;
 
     private final long namespace;
     private final RocksStore disk;
     private final CacheBudget budget;
     private final ByteWriter scratch = new ByteWriter();
     private CachedEntries entries = new CachedEntries();
+    private boolean entriesWereRead;
+    /** Null until the state is scanned. */
+    private @Nullable TopEntries top;
+
     private boolean writesAsItGoes;
     /** How many entries that are dirty for the first time the last write-back has left. */
     private int dirtyLeft;
@@ -46,6 +51,7 @@ final class CachedState implements State {
         synchronized (this) {
             int entry = entries.find(key);
             if (entry != CachedEntries.ABSENT) {
+                entriesWereRead = true;
                 return entries.value(entry);
             }
             value = isBeyondStored(key) ? null : disk.get(stored(key).array(), scratch.size());
@@ -72,17 +78,25 @@ final class CachedState implements State {
 
     @Override
     public synchronized List<Entry> scan(byte[] prefix, byte @Nullable [] after, int limit) {
-        writeBack();
-        if (isBeyondStored(prefix) || limit == 0) {
-            return List.of();
+        // A cache that no get reads would grow only to be collected, in a long pause.
+        if (!entriesWereRead && entries.sizeInBytes() > MOST_UNREAD_BYTES) {
+            budget.refund(evictEntries());
+        }
+        if (top == null) {
+            writeBack();
+            top = new TopEntries(greatestStored, budget.forTopEntries());
         }
         boolean resumed = after != null && Arrays.compareUnsigned(after, prefix) >= 0;
-        byte[] first = (after != null && resumed ? stored(after).writeByte(0) : stored(prefix)).toByteArray();
-        return disk.scan(first, successor(stored(prefix).toByteArray()), limit, Long.BYTES);
+        byte[] first = after != null && resumed ? Arrays.copyOf(after, after.length + 1) : prefix;
+        if (top.covers(first) || limit == 0) {
+            return top.scan(prefix, first, limit);
+        }
+        writeBack();
+        return disk.scan(stored(first).toByteArray(), successor(stored(prefix).toByteArray()), limit, Long.BYTES);
     }
 
     synchronized long sizeInBytes() {
-        return entries.sizeInBytes();
+        return entries.sizeInBytes() + (top == null ? 0 : top.sizeInBytes());
     }
 
     synchronized void writeBack() {
@@ -92,9 +106,17 @@ final class CachedState implements State {
 
     /** Writes back and forgets everything. Returns the bytes that it frees. */
     synchronized long evict() {
+        long freed = sizeInBytes();
+        evictEntries();
+        top = null;
+        return freed;
+    }
+
+    private long evictEntries() {
         writeBack();
         long freed = entries.sizeInBytes();
         entries = new CachedEntries();
+        entriesWereRead = false;
         return freed;
     }
 
@@ -128,9 +150,12 @@ final class CachedState implements State {
     private void change(byte[] key, byte @Nullable [] value) {
         long grown;
         synchronized (this) {
-            long before = entries.sizeInBytes();
+            long before = sizeInBytes();
             entries.markDirty(entries.set(key, value));
-            grown = entries.sizeInBytes() - before;
+            if (top != null) {
+                top.set(key, value);
+            }
+            grown = sizeInBytes() - before;
             writesAsItGoes |= budget.isMuch(entries.sizeInBytes());
             if (writesAsItGoes) {
                 writeBackIfABatchHasCome();

@@ -18,11 +18,9 @@ import org.rocksdb.BloomFilter;
 import org.rocksdb.Checkpoint;
 import org.rocksdb.CompactionStyle;
 import org.rocksdb.CompressionType;
-import org.rocksdb.Env;
 import org.rocksdb.InfoLogLevel;
 import org.rocksdb.LRUCache;
 import org.rocksdb.Options;
-import org.rocksdb.Priority;
 import org.rocksdb.ReadOptions;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
@@ -163,8 +161,6 @@ final class RocksStore implements AutoCloseable {
         Handles open = handles;
         if (open == null) {
             RocksDB.loadLibrary();
-            // Flushes and compactions run for seconds, and would take a core from the rows.
-            Env.getDefault().lowerThreadPoolCPUPriority(Priority.HIGH).lowerThreadPoolCPUPriority(Priority.LOW);
             WrittenKeys written = exists() ? null : new WrittenKeys(WRITTEN_KEYS_BYTES);
             try {
                 open = new Handles(

@@ -24,7 +24,7 @@ class DiskStateStoreTest {
     Path folder;
 
     @ParameterizedTest
-    @ValueSource(longs = {1, 2_000, 1 << 20})
+    @ValueSource(longs = {1, 2_000, 30_000, 1 << 20})
     void behavesAsAPlainOrderedMapWhateverItsCache(long cacheBytes) {
         Random random = new Random(cacheBytes);
         HeapStateStore model = new HeapStateStore();
@@ -80,6 +80,34 @@ class DiskStateStoreTest {
             }
             State onDisk = new CachedState("large", disk, new CacheBudget(8 << 20, List.of()));
             assertThat(onDisk.scan(new byte[0], null, 100_000).size()).isBetween(95_000, 100_000);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aScannedStateKeepsALargeCacheOnlyIfKeysAreReadFromIt(boolean reads) {
+        try (RocksStore disk = new RocksStore(folder.resolve("store"))) {
+            CachedState state = new CachedState("scanned", disk, new CacheBudget(1 << 20, List.of()));
+            for (int key = 0; key < 5_000; key++) {
+                state.put(number(key), new byte[200]);
+                if (reads) {
+                    assertThat(state.get(number(key))).hasSize(200);
+                }
+                assertThat(state.scan(number(key / 2), null, 9)).hasSize(1);
+            }
+            assertThat(state.sizeInBytes() > 5_000 * 100).isEqualTo(reads);
+        }
+    }
+
+    @Test
+    void aSmallStateIsScannedWithoutOpeningTheStore() {
+        try (DiskStateStore store = new DiskStateStore(folder.resolve("store"), 1 << 20)) {
+            State state = store.open("small");
+            for (int key = 0; key < 100; key++) {
+                assertThat(state.scan(new byte[0], null, 999)).hasSize(key);
+                state.put(number(key), new byte[1]);
+            }
+            assertThat(folder.resolve("store")).doesNotExist();
         }
     }
 
