@@ -1,29 +1,38 @@
 package dev.freshet.adsa.forecast;
 
 /**
- * How costs change with the share of the cores that rows keep busy. Fixed costs are mostly threads waking each other,
- * and a thread that is woken waits if rows have taken its core. A loader's row gets cheaper, since it comes in a larger
- * commit, to a core that has not slept. Both constants were found on Linux, with MySQL on the same two cores.
+ * The factors by which costs differ from the measured ones, where rows keep another share of the cores busy. The
+ * constants were found on Linux, with MySQL on the same two cores.
  */
-final class Contention {
+record Contention(Shares measured, Shares asked) {
+    /** The shares of the cores that the steps and the loaders' rows keep busy. */
+    record Shares(double steps, double loaders) {}
+
     /** What a taken core adds to a hand-off, in hand-offs. */
     private static final double WAIT_FOR_A_CORE = 2;
 
-    private static final double ROW_COST_EXPONENT = -0.4;
+    private static final double WARMTH_EXPONENT = -0.45;
 
-    private Contention() {}
-
-    /** The factor on fixed costs. */
-    static double slowdown(double measuredShare, double askedShare) {
-        return stretch(askedShare) / stretch(measuredShare);
+    /** Fixed costs are mostly threads waking each other, and a thread that is woken waits if rows have its core. */
+    double onFixedCosts() {
+        return handOff(asked) / handOff(measured);
     }
 
-    /** The factor on the cost of a loader's row that goes with a {@link #slowdown}. */
-    static double rowFactor(double slowdown) {
-        return Math.pow(slowdown, ROW_COST_EXPONENT);
+    /** Steps lose their core to the loaders. */
+    double onAStepsRow() {
+        return beside(asked.loaders()) / beside(measured.loaders());
     }
 
-    private static double stretch(double busyShare) {
-        return 1 + WAIT_FOR_A_CORE * Math.min(1, busyShare);
+    /** Loaders lose theirs to the steps. But a row is cheaper in a larger commit, on a core that has not slept. */
+    double onALoadersRow() {
+        return beside(asked.steps()) / beside(measured.steps()) * Math.pow(onFixedCosts(), WARMTH_EXPONENT);
+    }
+
+    private static double handOff(Shares busy) {
+        return 1 + WAIT_FOR_A_CORE * Math.min(1, busy.steps() + busy.loaders());
+    }
+
+    private static double beside(double othersShare) {
+        return 1 + Math.min(1, othersShare);
     }
 }

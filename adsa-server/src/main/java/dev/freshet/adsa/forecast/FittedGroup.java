@@ -31,8 +31,8 @@ record FittedGroup(GroupSpec spec, Line line, double rowsPerSecond, double stall
         return Math.min(1, scale * rowsPerSecond * line.secondsPerRow());
     }
 
-    CommitGroup at(double scale, double slowdown) {
-        Line slowed = line.times(slowdown, Contention.rowFactor(slowdown));
+    CommitGroup at(double scale, Contention contention) {
+        Line slowed = line.times(contention.onFixedCosts(), contention.onALoadersRow());
         double spare = 1 - scale * rowsPerSecond * slowed.secondsPerRow();
         double full = slowed.seconds(spec.maxRows());
         double commitSeconds = spare <= 0 ? full : Math.min(full, slowed.seconds(1) / spare);

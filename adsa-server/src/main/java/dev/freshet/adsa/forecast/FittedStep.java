@@ -15,10 +15,11 @@ record FittedStep(Stage stage, Tally work, Tally output, Line line, double varia
         return new FittedStep(stage, work, output, line, varianceFactor * line.variance());
     }
 
-    /** Its variance comes from rare stalls, such as the collector's, and those come in proportion to the work. */
-    Cost cost(double growth) {
+    /** Its variance comes from rare stalls. They come in proportion to the work, and last longer on busy cores. */
+    Cost cost(double growth, Contention contention) {
         double longer = work.meanY() == 0 ? 0 : line.seconds(growth * work.meanX()) / work.meanY();
-        return line.cost(longer * variance);
+        double slowdown = contention.onFixedCosts();
+        return line.times(slowdown, contention.onAStepsRow()).cost(longer * variance * slowdown * slowdown);
     }
 
     /** The time that it would have kept workers busy, had rows come {@code scale} times as fast. */

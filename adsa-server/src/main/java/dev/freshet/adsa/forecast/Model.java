@@ -33,6 +33,7 @@ record Model(
 
     /** The flow with all sources so many times as fast as they were measured. */
     Flow at(double scale) {
+        Contention contention = contention(scale);
         List<Source> sources = senders.at(scale);
         List<EtlQueue> queues = new ArrayList<>();
         for (FittedStep step : steps) {
@@ -40,18 +41,17 @@ record Model(
             List<EtlQueue.Input> inputs = inputsOf(step, sources, queues).stream()
                     .map(input -> new EtlQueue.Input(input, gain))
                     .toList();
-            queues.add(new EtlQueue(step.stage().name(), inputs, step.cost(growth(scale))));
+            queues.add(new EtlQueue(step.stage().name(), inputs, step.cost(growth(scale), contention)));
         }
-        double slowdown = slowdown(scale);
         List<CommitGroup> commits =
-                groups.stream().map(group -> group.at(scale, slowdown)).toList();
+                groups.stream().map(group -> group.at(scale, contention)).toList();
         Delays now = delaysAt(scale);
         return new Flow(
-                sources, logCost(slowdown), queues, workers, commits, now.transitSeconds() + now.pauseSeconds());
+                sources, logCost(contention), queues, workers, commits, now.transitSeconds() + now.pauseSeconds());
     }
 
     Delays delaysAt(double scale) {
-        double slowdown = slowdown(scale);
+        double slowdown = contention(scale).onFixedCosts();
         return new Delays(slowdown * delays.transitSeconds(), slowdown * delays.pauseSeconds());
     }
 
@@ -74,23 +74,23 @@ record Model(
         return senders.blockRows(scale) / measured.of(Figure.BLOCK).meanX();
     }
 
-    private double slowdown(double scale) {
-        return Contention.slowdown(busyShare(1), busyShare(scale));
+    private Contention contention(double scale) {
+        return new Contention(busyShares(1), busyShares(scale));
     }
 
-    /** Of the cores, with the workers and the loaders' rows. */
-    private double busyShare(double scale) {
+    private Contention.Shares busyShares(double scale) {
         double seconds = steps.stream()
                 .mapToDouble(step -> step.busySeconds(scale, growth(scale)))
                 .sum();
         double loaders =
                 groups.stream().mapToDouble(group -> group.rowLoad(scale)).sum();
-        return (Math.min(workers.count(), seconds / measured.seconds()) + loaders) / measured.cores();
+        double busyWorkers = Math.min(workers.count(), seconds / measured.seconds());
+        return new Contention.Shares(busyWorkers / measured.cores(), loaders / measured.cores());
     }
 
-    private Cost logCost(double slowdown) {
+    private Cost logCost(Contention contention) {
         Tally syncs = measured.of(Figure.SYNC);
         double bytesPerRow = syncs.sumX() / measured.of(Figure.BLOCK).sumX();
-        return Line.through(syncs).times(slowdown, bytesPerRow).cost(0);
+        return Line.through(syncs).times(contention.onFixedCosts(), bytesPerRow).cost(0);
     }
 }

@@ -26,7 +26,7 @@ public final class ForecastExperiment implements Callable<Integer> {
     private @Nullable Shape shape;
 
     @Option(names = "--rounds")
-    private int rounds = 24;
+    private int rounds = 28;
 
     @Option(names = "--seconds", description = "The length of a turn.")
     private double seconds = 0.6;

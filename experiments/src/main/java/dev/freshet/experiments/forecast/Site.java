@@ -24,6 +24,8 @@ final class Site implements AutoCloseable {
     private static final double OVERLOAD = 1.5;
     private static final double RECENCY = 0.3;
     private static final int DOUBLINGS = 8;
+    /** The model takes a sender to keep its linger, and the default one grows at these rates. */
+    private static final Duration LINGER = Duration.ofMillis(2);
 
     private final Resources resources;
     private final StagingArea staging;
@@ -59,6 +61,7 @@ final class Site implements AutoCloseable {
                 new StagingSettings(folder, Addresses.loopback(0), IngestSecurity.NONE, StagingSettings.Mode.SERVICE)));
         regulator = resources.add(FlowRegulator.builder("till", folder.resolve("spool"))
                 .to(staging.address())
+                .linger(LINGER)
                 .open());
         till = new Till(regulator, plan);
     }
