@@ -9,9 +9,9 @@ record Contention(Shares measured, Shares asked) {
     record Shares(double steps, double loaders) {}
 
     /** What a taken core adds to a hand-off, in hand-offs. */
-    private static final double WAIT_FOR_A_CORE = 2;
+    private static final double WAIT_FOR_A_CORE = 1.5;
 
-    private static final double WARMTH_EXPONENT = -0.45;
+    private static final double WARMTH_EXPONENT = -0.5;
 
     /** Fixed costs are mostly threads waking each other, and a thread that is woken waits if rows have its core. */
     double onFixedCosts() {

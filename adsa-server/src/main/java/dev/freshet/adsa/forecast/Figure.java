@@ -18,6 +18,8 @@ enum Figure {
     IN_LOG,
     /** For each step and block: the rows in, and the time that they kept a worker. */
     WORK,
+    /** The logarithms of the same, with the time in nanoseconds. */
+    LOG_WORK,
     /** For each step and block: the rows in, and the rows out. */
     OUTPUT,
     /** For each step and slice: 1, and the integral of the rows at the step. */
@@ -26,6 +28,8 @@ enum Figure {
     IN_ENGINE,
     /** For each group and commit: its rows, and the time from when it could begin until it ended. */
     COMMIT,
+    /** For each group and commit: its rows, and the net changes that they came to. */
+    WRITTEN,
     /** For each group and block: the rows that the loader got, and how long it had them. */
     IN_LOADER,
     /** For each group and block: the source's rows, and their mean age at the commit. */

@@ -28,7 +28,7 @@ public final class Fit {
     static final int ENOUGH_COMMITS = 30;
 
     private static final int LEAST_TURNOVERS = 5;
-    private static final int VERSION = 2;
+    private static final int VERSION = 3;
     private static final String FILE = "fit";
 
     private final String plan;

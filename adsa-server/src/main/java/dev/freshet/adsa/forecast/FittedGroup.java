@@ -1,5 +1,6 @@
 package dev.freshet.adsa.forecast;
 
+import dev.freshet.engine.flow.Tally;
 import dev.freshet.queueing.flow.CommitGroup;
 import dev.freshet.queueing.flow.Cost;
 import dev.freshet.records.spec.GroupSpec;
@@ -9,17 +10,33 @@ import java.util.List;
  * What a group's commits cost.
  *
  * @param rowsPerSecond what its loader was given while it was measured
+ * @param measuredRows the mean size of its commits then
+ * @param updateShare the share of its rows that changed a row, and so were folded with another
  * @param stallSeconds the variance that each second of work on rows adds to a commit's time. Stalls and slow spells hit
  *     work in proportion to its length, so they matter little at a low load and much at a high one
  */
-record FittedGroup(GroupSpec spec, Line line, double rowsPerSecond, double stallSeconds) {
+record FittedGroup(
+        GroupSpec spec, Line line, double rowsPerSecond, double measuredRows, double updateShare, double stallSeconds) {
+    /** Updates get cheaper as commits grow, since more of them meet in one key or one page. Found on MySQL. */
+    private static final double UPDATE_EXPONENT = -0.05;
+
+    private static final int SETTLING_COMMITS = 100;
+
     static FittedGroup of(GroupSpec spec, Tallies measured) {
-        double rows = measured.of(Figure.COMMIT, spec.name()).sumX();
-        return new FittedGroup(spec, Line.throughCommits(measured, spec.name()), rows / measured.seconds(), 0);
+        Tally commits = measured.of(Figure.COMMIT, spec.name());
+        Tally written = measured.of(Figure.WRITTEN, spec.name());
+        double updateShare = written.sumX() == 0 ? 0 : Math.min(1, 2 * (1 - written.yPerX()));
+        return new FittedGroup(
+                spec,
+                Line.throughCommits(measured, spec.name()),
+                commits.sumX() / measured.seconds(),
+                Math.max(1, commits.meanX()),
+                updateShare,
+                0);
     }
 
     FittedGroup with(double otherStallSeconds) {
-        return new FittedGroup(spec, line, rowsPerSecond, otherStallSeconds);
+        return new FittedGroup(spec, line, rowsPerSecond, measuredRows, updateShare, otherStallSeconds);
     }
 
     String name() {
@@ -32,16 +49,31 @@ record FittedGroup(GroupSpec spec, Line line, double rowsPerSecond, double stall
     }
 
     CommitGroup at(double scale, Contention contention) {
-        Line slowed = line.times(contention.onFixedCosts(), contention.onALoadersRow());
+        Line contended = line.times(contention.onFixedCosts(), contention.onALoadersRow());
+        Line slowed = contended.times(1, economy(settledRows(scale, contended)));
         double spare = 1 - scale * rowsPerSecond * slowed.secondsPerRow();
         double full = slowed.seconds(spec.maxRows());
         double commitSeconds = spare <= 0 ? full : Math.min(full, slowed.seconds(1) / spare);
         Cost cost = slowed.cost(stallSeconds * rowLoad(scale) * commitSeconds);
-        return new CommitGroup(
-                spec.name(),
-                List.of(Stage.outletOf(spec.name())),
-                cost,
-                spec.maxRows(),
-                spec.every().toNanos() / 1e9);
+        return new CommitGroup(spec.name(), List.of(Stage.outletOf(spec.name())), cost, spec.maxRows(), everySeconds());
+    }
+
+    /** A commit takes the rows that came during the one before, and so commits settle at one size. */
+    private double settledRows(double scale, Line cost) {
+        double rows = 1;
+        for (int commit = 0; commit < SETTLING_COMMITS; commit++) {
+            double seconds = Math.max(everySeconds(), cost.seconds(economy(rows) * rows));
+            rows = Math.max(1, Math.min(spec.maxRows(), scale * rowsPerSecond * seconds));
+        }
+        return rows;
+    }
+
+    /** The factor on a row's cost, in a commit of so many. */
+    private double economy(double commitRows) {
+        return Math.pow(Math.max(1, commitRows / measuredRows), UPDATE_EXPONENT * updateShare);
+    }
+
+    private double everySeconds() {
+        return spec.every().toNanos() / 1e9;
     }
 }

@@ -7,7 +7,7 @@ import dev.freshet.queueing.flow.Cost;
 record FittedStep(Stage stage, Tally work, Tally output, Line line, double variance) {
     static FittedStep of(Stage stage, Tallies measured) {
         Tally work = measured.of(Figure.WORK, stage.name());
-        Line line = Line.through(work);
+        Line line = Line.throughBlocks(measured, stage.name());
         return new FittedStep(stage, work, measured.of(Figure.OUTPUT, stage.name()), line, line.variance());
     }
 

@@ -53,6 +53,7 @@ final class GroupTrace {
         // A commit that began before its turn was full, or was flushed.
         long began = dueMicros <= callBegan ? Math.max(ready, dueMicros) : ready;
         slice.tallies.of(Figure.COMMIT, group.name()).add((double) rows, seconds(began, nowMicros));
+        slice.tallies.of(Figure.WRITTEN, group.name()).add((double) commit.rows(), (double) commit.writtenRows());
         CommitSeries series = slice.tallies.commitSeries(group.name());
         if (series.size() < MOST_COMMITS_IN_A_SLICE) {
             series.add(rows, nowMicros - began);

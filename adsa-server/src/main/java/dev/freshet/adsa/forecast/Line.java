@@ -19,11 +19,27 @@ record Line(double fixedSeconds, double secondsPerRow, double variance, boolean 
         return new Line(fixed, perRow, batches.varianceAbout(perRow), isClear);
     }
 
+    /**
+     * A pause of the process makes a block both large and slow, and a few such would decide a line of least squares.
+     * Between logarithms they weigh little, and the slope there is the rows' share of a block's time.
+     */
+    static Line throughBlocks(Tallies measured, String step) {
+        Tally logarithms = measured.of(Figure.LOG_WORK, step);
+        double slope = logarithms.slope();
+        boolean isClear = slope > 3 * logarithms.slopeError();
+        double share = isClear ? slope : Math.max(0, slope) + 2 * logarithms.slopeError();
+        return sharing(measured.of(Figure.WORK, step), Math.min(1, share), isClear);
+    }
+
     static Line throughCommits(Tallies measured, String group) {
         Tally commits = measured.of(Figure.COMMIT, group);
         RowShare share = RowShare.of(measured.commitSeries(group), Math.max(1, commits.meanX()));
-        double perRow = share.mean() * commits.yPerX();
-        return new Line((1 - share.mean()) * commits.meanY(), perRow, commits.varianceAbout(perRow), share.isClear());
+        return sharing(commits, share.mean(), share.isClear());
+    }
+
+    private static Line sharing(Tally batches, double rowShare, boolean isClear) {
+        double perRow = rowShare * batches.yPerX();
+        return new Line((1 - rowShare) * batches.meanY(), perRow, batches.varianceAbout(perRow), isClear);
     }
 
     double seconds(double rows) {

@@ -144,6 +144,7 @@ public final class Meter {
             for (int i = 0; i < readings.size(); i++) {
                 String stage = stages.get(i).name();
                 slice.tallies.of(Figure.WORK, stage).add(readings.get(i).work());
+                slice.tallies.of(Figure.LOG_WORK, stage).add(readings.get(i).logWork());
                 slice.tallies.of(Figure.OUTPUT, stage).add(readings.get(i).output());
                 slice.tallies.of(Figure.AT_STEP, stage).add(1, readings.get(i).rowSeconds());
             }

@@ -75,8 +75,8 @@ final class Warnings {
     private static Line costAt(QueueId queue, Tallies measured) {
         return switch (queue.kind()) {
             case GROUP -> Line.throughCommits(measured, queue.name());
-            case STEP -> Line.through(measured.of(Figure.WORK, queue.name()));
-            case WORKERS -> Line.through(measured.of(Figure.WORK, Stage.INTAKE));
+            case STEP -> Line.throughBlocks(measured, queue.name());
+            case WORKERS -> Line.throughBlocks(measured, Stage.INTAKE);
             case BATCHER, SPOOL, LOG -> Line.through(measured.of(Figure.SYNC));
         };
     }

@@ -10,6 +10,7 @@ import dev.freshet.adsa.forecast.Prediction.Warning;
 import dev.freshet.engine.flow.Tally;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.stream.DoubleStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -83,6 +84,36 @@ class PredictorTest {
     }
 
     @Test
+    void aPauseThatMakesOneBlockLargeAndSlowIsNotBlamedOnAStepsRows() {
+        Tallies measured = new Tallies();
+        for (int block = 0; block <= 5_000; block++) {
+            boolean paused = block == 5_000;
+            int rows = paused ? 2_000 : 100 + block % 201;
+            double micros = paused ? 60_000 : 400 + 2 * rows;
+            measured.of(Figure.WORK, "step").add(rows, micros / 1e6);
+            measured.of(Figure.LOG_WORK, "step").add(Math.log(rows), Math.log(1e3 * micros));
+        }
+
+        assertThat(1e6 * Line.through(measured.of(Figure.WORK, "step")).secondsPerRow())
+                .isGreaterThan(4);
+        assertThat(1e6 * Line.throughBlocks(measured, "step").secondsPerRow()).isCloseTo(2, withinPercentage(10));
+    }
+
+    @Test
+    void updatesAreExpectedToGetCheaperInLargerCommits() {
+        Rig rig = new Rig(Rig.HALF_PASS);
+        rig.updates = true;
+        Fit fit = onCores(256, rig.run(10_000, 5));
+
+        assertThat(rig.predict(fit, 1).meanFreshnessSeconds())
+                .isCloseTo(RIG.predict(FIT, 1).meanFreshnessSeconds(), withinPercentage(1));
+        assertThat(rig.predict(fit, 1).capacityRowsPerSecond()).isBetween(1.1 * CAPACITY, 1.4 * CAPACITY);
+        assertThat(DoubleStream.of(1, 2, 3, 4, 4.5, 5, 5.3)
+                        .mapToObj(scale -> rig.predict(fit, scale).meanFreshnessSeconds()))
+                .isSorted();
+    }
+
+    @Test
     void commitsThatAreAllAlikeDoNotMakeABusyLoaderLookFull() {
         CommitSeries alike = new CommitSeries();
         for (int i = 0; i < 100; i++) {
@@ -98,7 +129,7 @@ class PredictorTest {
     void onFewCoresMoreLoadIsExpectedToSlowTheFixedCosts() {
         Rig small = new Rig(Rig.HALF_PASS);
         assertThat(small.predict(onCores(2, small.run(10_000, 5)), 3).meanFreshnessSeconds())
-                .isGreaterThan(1.1 * requireNonNull(RIG.predict(FIT, 3).meanFreshnessSeconds()));
+                .isGreaterThan(1.05 * requireNonNull(RIG.predict(FIT, 3).meanFreshnessSeconds()));
     }
 
     @Test

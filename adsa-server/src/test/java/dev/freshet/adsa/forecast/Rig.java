@@ -35,6 +35,8 @@ final class Rig implements Outlet {
     boolean timed = true;
     /** How far slow spells of the machine stretch a commit. */
     double spells;
+    /** Whether the loader folds each two rows into one change, as it does an update's. */
+    boolean updates;
 
     private final SplittableRandom random = new SplittableRandom(1);
     private final Queue<LogEntry> log = new ArrayDeque<>();
@@ -133,7 +135,8 @@ final class Rig implements Outlet {
         if (commitEndMicros == Long.MAX_VALUE && waitingRows > 0) {
             double slowness = 1 + spells * Math.sin(nowMicros / 2e5);
             long micros = Math.round(slowness * (COMMIT_MICROS + ROW_MICROS * waitingRows));
-            commit = new Loaded(position, nowMicros, nowMicros, waitingRows, waitingRows, 0, 0, 1_000 * micros);
+            long written = updates ? waitingRows / 2 : waitingRows;
+            commit = new Loaded(position, nowMicros, nowMicros, waitingRows, written, 0, 0, 1_000 * micros);
             commitEndMicros = nowMicros + micros;
             waitingRows = 0;
         }

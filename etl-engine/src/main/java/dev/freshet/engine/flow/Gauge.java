@@ -6,13 +6,15 @@ public final class Gauge {
      * What a task did since the last reading. A position that brought it no rows is charged to the next that did.
      *
      * @param work for each position, the rows that came in and the seconds that they took
+     * @param logWork the logarithms of the same rows, and of the nanoseconds
      * @param output for each position, the rows that came in and those that went out
      * @param rowSeconds the integral of the rows that waited or were being served
      */
-    public record Reading(Tally work, Tally output, double rowSeconds) {}
+    public record Reading(Tally work, Tally logWork, Tally output, double rowSeconds) {}
 
     private final Task task;
     private Tally work = new Tally();
+    private Tally logWork = new Tally();
     private Tally output = new Tally();
     private double rowNanos;
     private long countedUntilNanos;
@@ -36,8 +38,11 @@ public final class Gauge {
 
     void stepEnded() {
         if (task.completedPosition > position && task.rowsIn > rowsIn) {
-            work.add((double) (task.rowsIn - rowsIn), (task.busyNanos - busyNanos) / 1e9);
-            output.add((double) (task.rowsIn - rowsIn), (double) (task.rowsOut - rowsOut));
+            double rows = (double) (task.rowsIn - rowsIn);
+            double nanos = (double) (task.busyNanos - busyNanos);
+            work.add(rows, nanos / 1e9);
+            logWork.add(Math.log(rows), Math.log(Math.max(1, nanos)));
+            output.add(rows, (double) (task.rowsOut - rowsOut));
             mark();
         }
         position = task.completedPosition;
@@ -45,8 +50,9 @@ public final class Gauge {
 
     Reading read(long nowNanos) {
         countUntil(nowNanos);
-        Reading reading = new Reading(work, output, rowNanos / 1e9);
+        Reading reading = new Reading(work, logWork, output, rowNanos / 1e9);
         work = new Tally();
+        logWork = new Tally();
         output = new Tally();
         rowNanos = 0;
         return reading;

@@ -43,6 +43,8 @@ class GaugeTest {
         assertThat(reading.rowSeconds()).isEqualTo(30);
         assertThat(reading.work().count()).isEqualTo(1);
         assertThat(reading.work().sumY()).isEqualTo(2);
+        assertThat(reading.logWork().meanX()).isEqualTo(Math.log(10));
+        assertThat(reading.logWork().meanY()).isEqualTo(Math.log(2e9));
         assertThat(reading.output().yPerX()).isEqualTo(0.5);
         assertThat(gauge.read(10 * SECOND).work().count()).isZero();
     }
