@@ -94,9 +94,11 @@ launch() {
   options+=(-XX:MetaspaceSize=128m)
   [[ ${1:-} =~ ^(run|warehouse|load|send|agent|demo)$ ]] && options+=("${beside_database[@]}")
   [[ ${1:-} =~ ^(run|warehouse|load|batch)$ ]] && has_huge_pages && options+=(-XX:+UseTransparentHugePages)
+  # Java's counters for jstat wake an idle service twenty times a second, and their file can stall it on a busy disk.
+  [[ ${1:-} =~ ^(run|warehouse|agent|lazy)$ ]] && options+=(-XX:-UsePerfData)
   if [[ ${1:-} == lazy ]]; then
     # The archive is mapped where it was made, which spares rewriting it. Picocli need not look for types that no option has.
-    options+=(-XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0 -XX:-UsePerfData
+    options+=(-XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0
       '-Dpicocli.converters.excludes=java.(sql|time).*')
     # DuckDB's driver would spend a tenth of a second on setting up the flight recorder.
     [[ "${JAVA_OPTS:-} ${JAVA_TOOL_OPTIONS:-}" == *FlightRecord* ]] || options+=(-Djfr.unsupported.vm=true)

@@ -106,6 +106,7 @@ public final class StagingArea implements Watched, AutoCloseable {
             updates.keepFresh();
         } else {
             loaders.progress().flushThrough(Long.MAX_VALUE);
+            meter.unpaced();
         }
         checkpointer = new Checkpointer(
                 new DurableState(flow, store, checkpoints, alerts), log, loaders.progress(), start, System::nanoTime);

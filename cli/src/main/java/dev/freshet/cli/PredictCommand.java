@@ -19,8 +19,10 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 @Command(
         name = "predict",
@@ -33,6 +35,9 @@ final class PredictCommand implements Callable<Integer> {
     private static final int MOST_SECONDS = 120;
 
     private final Terminal terminal;
+
+    @Spec
+    private CommandSpec spec;
 
     @Mixin
     private PipelineOptions pipeline;
@@ -86,24 +91,34 @@ final class PredictCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
+        requireSamplesForTrialOptions();
         Question question = new Question(scale, outage, Optional.ofNullable(target));
         Deployment deployment = pipeline.read(terminal);
         Optional<ServiceClient> service = samples.isEmpty() ? ServiceClient.on(deployment.folder()) : Optional.empty();
         Prediction prediction = service.isPresent()
                 ? service.get().get(ForecastRoute.asking(question), Prediction.class)
-                : new Predictor(deployment.plan(), samples.isEmpty() ? saved(deployment) : sampled(deployment))
-                        .answer(question);
+                : (samples.isEmpty() ? saved(deployment) : sampled(deployment)).answer(question);
         print(prediction);
         prediction.warnings().forEach(warning -> terminal.say("warning: " + warning.message()));
         return ExitCode.DONE;
     }
 
-    private static Fit saved(Deployment deployment) {
-        return Fit.savedIn(deployment.folder().path(), deployment.plan())
-                .orElseThrow(() -> new FreshetException(Fault.INPUT, Predictor.NOTHING_MEASURED));
+    private void requireSamplesForTrialOptions() {
+        for (String option : List.of("--rate", "--seconds", TRIAL_WAREHOUSE)) {
+            if (samples.isEmpty() && spec.commandLine().getParseResult().hasMatchedOption(option)) {
+                throw new FreshetException(Fault.USAGE, option + " is for a trial; give samples as SOURCE=FILE");
+            }
+        }
     }
 
-    private Fit sampled(Deployment deployment) throws IOException, InterruptedException {
+    private Predictor saved(Deployment deployment) {
+        Fit fit = Fit.savedIn(deployment.folder().path(), deployment.plan())
+                .orElseThrow(() -> new FreshetException(Fault.INPUT, Predictor.NOTHING_MEASURED));
+        terminal.say("no service is running; this is from the saved fit, and for the warehouse that it was made on");
+        return new Predictor(deployment.plan(), fit);
+    }
+
+    private Predictor sampled(Deployment deployment) throws IOException, InterruptedException {
         if (seconds < 1 || seconds > MOST_SECONDS || rowsPerSecond < 1 || rowsPerSecond > MOST_ROWS_PER_SECOND) {
             throw new FreshetException(
                     Fault.USAGE,

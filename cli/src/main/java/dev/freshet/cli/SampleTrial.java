@@ -2,15 +2,19 @@ package dev.freshet.cli;
 
 import dev.freshet.adsa.forecast.Fit;
 import dev.freshet.adsa.forecast.Meter;
+import dev.freshet.adsa.forecast.Predictor;
 import dev.freshet.cli.predict.Replay;
 import dev.freshet.connectors.file.FileSender;
 import dev.freshet.connectors.file.SendListener;
 import dev.freshet.connectors.file.SourceFile;
 import dev.freshet.engine.plan.Plan;
+import dev.freshet.records.FreshetException;
+import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.log.DurableFiles;
 import dev.freshet.records.net.Secret;
 import dev.freshet.regulator.FlowRegulator;
 import dev.freshet.regulator.internal.Endpoint;
+import dev.freshet.warehouse.WarehouseException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,7 +32,7 @@ import java.util.Optional;
 record SampleTrial(Plan plan, Optional<Secret> warehouse, double rowsPerSecond, Duration length, Terminal terminal) {
     private static final Duration PATIENCE = Duration.ofMinutes(5);
 
-    Fit measure(List<SourceFile> files) throws IOException, InterruptedException {
+    Predictor measure(List<SourceFile> files) throws IOException, InterruptedException {
         FileSender.check(files);
         String live = files.get(files.size() - 1).sourceName();
         Replay replay = new Replay(
@@ -38,20 +42,43 @@ record SampleTrial(Plan plan, Optional<Secret> warehouse, double rowsPerSecond, 
         Path scratch = Files.createTempDirectory("freshet-predict");
         DataFolder folder = new DataFolder(scratch.resolve("data"));
         Secret url = warehouse.orElseGet(() -> new Secret("jdbc:duckdb:" + folder.embeddedWarehouse()));
-        try (Service service = Service.forOneLoad(new Deployment(plan, folder, Optional.of(url)))) {
+        try (Service service = start(new Deployment(plan, folder, Optional.of(url)))) {
             terminal.say(
                     "trying the sample on "
                             + (warehouse.isPresent()
                                     ? service.warehouse()
                                     : "a scratch embedded warehouse; to learn what your database costs, give --trial-warehouse"));
-            return service.feed(stagingArea -> {
+            Fit fit = service.feed(stagingArea -> {
                 if (!reference.isEmpty()) {
                     new FileSender(stagingArea, PATIENCE, Long.MAX_VALUE).send(reference, new SendListener() {});
                 }
                 return replay(replay, stagingArea, service.staging().fits().meter(), scratch.resolve("spool"));
             });
+            if (!fit.sawRows()) {
+                throw new FreshetException(
+                        Fault.INPUT,
+                        "too little data: no row of the sample reached a table; give one whose rows pass the steps");
+            }
+            return new Predictor(plan, fit, replay.doubts());
         } finally {
             DurableFiles.deleteTree(scratch);
+        }
+    }
+
+    /** The usual remedies for a database in use speak of a data folder, and a trial's is gone. */
+    private static Service start(Deployment scratch) {
+        try {
+            return Service.forOneLoad(scratch);
+        } catch (WarehouseException e) {
+            if (e.kind() != WarehouseException.Kind.FATAL) {
+                throw e;
+            }
+            throw new FreshetException(
+                    e.fault(),
+                    "give " + PredictCommand.TRIAL_WAREHOUSE + " an empty database that may be filled, and a new one"
+                            + " for each trial; this one was refused: "
+                            + e.getMessage().split("; ", 2)[0],
+                    e);
         }
     }
 
@@ -66,10 +93,6 @@ record SampleTrial(Plan plan, Optional<Secret> warehouse, double rowsPerSecond, 
             meter.startAgain();
             replay.send(regulator, rowsPerSecond, length.dividedBy(2));
             regulator.awaitLoaded();
-        }
-        if (replay.hasRepeated()) {
-            terminal.say("warning: too little data: the sample's rows were sent more than once, and a repeated key may"
-                    + " cost less than a new one; give a larger sample");
         }
         return meter.lastFit();
     }

@@ -91,8 +91,54 @@ class PredictCommandTest {
         assertThat(folder.resolve(".freshet")).doesNotExist();
     }
 
+    @Test
+    void aTrialOfSeveralGroupsGivesEachOnesFreshnessAndSaysWhatItLeftOut() throws IOException {
+        Files.writeString(pipeline, """
+                name: till
+                sources: {sales: {columns: {shop: int, amount: int}}}
+                steps: {counted: {from: sales, aggregate: {by: [shop], values: {n: count(*)}}}}
+                tables: {sale: {from: sales}, total: {from: counted, group: slow}}
+                groups: {slow: {every: 1m}}
+                """);
+        Files.writeString(folder.resolve("sales.csv"), "shop,amount\n1,5\n1,many\n1,7\n");
+        String database = "jdbc:duckdb:" + folder.resolve("trial.duckdb");
+        Object[] trial = {
+            "predict",
+            pipeline,
+            sales,
+            "--seconds",
+            1,
+            "--rate",
+            500,
+            "--target",
+            "20s",
+            "--format",
+            "json",
+            "--trial-warehouse",
+            database
+        };
+
+        JsonNode answer = json(Invocation.of(trial));
+        assertThat(answer.get("warnings").findValuesAsText("kind")).contains("unreadable_rows", "other_tuning");
+        assertThat(answer.get("groups").findValuesAsText("name")).containsExactlyInAnyOrder("default", "slow");
+        assertThat(answer.at("/tuning/met").asBoolean()).isFalse();
+        assertThat(answer.at("/tuning/mean_freshness_seconds").asDouble()).isGreaterThan(29);
+        assertThat(Invocation.of(trial).err())
+                .contains("a new one for each trial")
+                .doesNotContain("rebuild");
+    }
+
     @ParameterizedTest
-    @CsvSource({"--scale, 0", "--scale, -1", "--scale, NaN", "--scale, x", "--target, 5", "--outage, soon"})
+    @CsvSource({
+        "--scale, 0",
+        "--scale, -1",
+        "--scale, NaN",
+        "--scale, x",
+        "--target, 5",
+        "--outage, soon",
+        "--rate, 100",
+        "--seconds, 5"
+    })
     void aWrongQuestionIsWrongUsage(String option, String value) {
         assertThat(Invocation.of("predict", pipeline, option, value).failedWith(2))
                 .contains(option.substring(2));

@@ -42,9 +42,21 @@ final class Calibration {
                 new Model.Delays(0, 0));
     }
 
-    static Model of(Plan plan, Tallies measured) {
-        Calibration calibration = new Calibration(plan, measured);
-        return measured.showBacklog() ? calibration.bare : calibration.model();
+    static Model of(Plan plan, Fit fit) {
+        Calibration calibration = new Calibration(plan, fit.tallies());
+        if (fit.tallies().showBacklog()) {
+            return calibration.bare;
+        }
+        return fit.isTunedAs(plan) ? calibration.model() : calibration.retuned();
+    }
+
+    /** Waits under other settings say nothing of stalls, so times are taken to be independent. */
+    private Model retuned() {
+        Workers workers = new Workers(bare.workers().count(), handOffSeconds());
+        List<FittedGroup> groups = bare.groups().stream()
+                .map(group -> group.with(stallIfIndependent(group)))
+                .toList();
+        return new Model(measured, bare.senders(), bare.steps(), workers, groups, delays());
     }
 
     private Model model() {
@@ -92,11 +104,14 @@ final class Calibration {
                 Forecast.of(with(bare.steps(), bare.workers(), List.of(group.with(tried)))
                         .at(1)),
                 QueueId.group(group.name()));
+        double waited = measured.of(Figure.IN_LOADER, group.name()).weightedY();
+        return group.with(solve(wait, waited, GREATEST_VARIANCE_FACTOR * stallIfIndependent(group)));
+    }
+
+    private double stallIfIndependent(FittedGroup group) {
         double rowSeconds = group.line().secondsPerRow()
                 * measured.of(Figure.COMMIT, group.name()).meanX();
-        double ifIndependent = rowSeconds == 0 ? 0 : group.line().variance() / rowSeconds;
-        double waited = measured.of(Figure.IN_LOADER, group.name()).weightedY();
-        return group.with(solve(wait, waited, GREATEST_VARIANCE_FACTOR * ifIndependent));
+        return rowSeconds == 0 ? 0 : group.line().variance() / rowSeconds;
     }
 
     private List<FittedStep> steps(double varianceFactor) {

@@ -12,15 +12,18 @@ import dev.freshet.records.log.DurableFiles;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
+import java.util.List;
 import java.util.Optional;
 
 /**
  * What a staging area has learnt of itself: the sums from which the model's parameters follow.
  *
  * <pre>
- * fit = version (1 byte), plan's digest, taken at, slowest rate, fastest rate, tallies, checksum
+ * fit     = version (1 byte), subject, taken at, slowest rate, fastest rate, tallies, checksum
+ * subject = the plan's digest; since version 3, then a space and its tuning's digest
  * </pre>
  */
 public final class Fit {
@@ -31,7 +34,7 @@ public final class Fit {
     private static final int VERSION = 3;
     private static final String FILE = "fit";
 
-    private final String plan;
+    private final String subject;
     private final Range range;
     private final Tallies tallies;
 
@@ -45,8 +48,8 @@ public final class Fit {
         }
     }
 
-    Fit(String planDigest, Range range, Tallies tallies) {
-        this.plan = planDigest;
+    Fit(String subject, Range range, Tallies tallies) {
+        this.subject = subject;
         this.range = range;
         this.tallies = tallies;
     }
@@ -56,7 +59,7 @@ public final class Fit {
         Tallies all = new Tallies();
         parts.forEach(part -> all.add(part.tallies));
         return new Fit(
-                parts.stream().map(part -> part.plan).findAny().orElse(""),
+                parts.stream().map(part -> part.subject).findAny().orElse(""),
                 parts.stream().map(Fit::range).reduce(Range::with).orElse(new Range(0, 0, 0)),
                 all);
     }
@@ -66,7 +69,7 @@ public final class Fit {
         Path file = folder.resolve(FILE);
         try {
             return Optional.of(read(DurableFiles.readChecked(file, VERSION, "the saved fit")))
-                    .filter(fit -> fit.plan.equals(digest(plan)));
+                    .filter(fit -> fit.subject.startsWith(digest(plan)));
         } catch (NoSuchFileException neverSaved) {
             return Optional.empty();
         } catch (DamagedBytesException e) {
@@ -101,6 +104,11 @@ public final class Fit {
         return sawRows() && !tallies.showBacklog() && LEAST_TURNOVERS * meanAgeSeconds() <= tallies.seconds();
     }
 
+    /** If not, its costs still hold, but its waits do not. */
+    boolean isTunedAs(Plan plan) {
+        return subject.equals(subject(plan, true)) || subject.equals(digest(plan));
+    }
+
     boolean hasEnough() {
         return sawRows() && Math.round(tallies.seconds()) >= ENOUGH_SECONDS && tallies.commits() >= ENOUGH_COMMITS;
     }
@@ -118,7 +126,7 @@ public final class Fit {
     }
 
     ByteWriter write(ByteWriter out) {
-        out.writeString(plan)
+        out.writeString(subject)
                 .writeUnsigned(range.takenAtMillis())
                 .writeUnsigned(range.slowestRate())
                 .writeUnsigned(range.fastestRate());
@@ -133,7 +141,16 @@ public final class Fit {
         return fit;
     }
 
-    static String digest(Plan plan) {
+    /** @param paced whether groups keep to their {@code every} */
+    static String subject(Plan plan, boolean paced) {
+        List<String> groups = plan.pipeline().groups().stream()
+                .map(group -> group.name() + " " + group.maxRows() + " " + (paced ? group.every() : Duration.ZERO))
+                .sorted()
+                .toList();
+        return digest(plan) + " " + Digest.hex(plan.pipeline().engine().workers() + " " + groups);
+    }
+
+    private static String digest(Plan plan) {
         return Digest.hex(plan.fingerprints().toString());
     }
 }

@@ -10,6 +10,9 @@ import dev.freshet.queueing.flow.Cost;
  * @param variance that of a batch's time about the line
  */
 record Line(double fixedSeconds, double secondsPerRow, double variance, boolean isClear) {
+    private static final double SLOW_DISK_SECONDS_PER_BYTE = 1 / 100e6;
+    private static final int LARGE_SYNC_BYTES = 64 << 10;
+
     /** By least squares. Where the batches were too much alike to tell a from b, b is as large as they allow. */
     static Line through(Tally batches) {
         double slope = batches.slope();
@@ -29,6 +32,15 @@ record Line(double fixedSeconds, double secondsPerRow, double variance, boolean 
         boolean isClear = slope > 3 * logarithms.slopeError();
         double share = isClear ? slope : Math.max(0, slope) + 2 * logarithms.slopeError();
         return sharing(measured.of(Figure.WORK, step), Math.min(1, share), isClear);
+    }
+
+    /** Small writes differ by their hand-offs and not by their bytes, so these cost no more than on a slow disk. */
+    static Line throughSyncs(Tallies measured) {
+        Tally syncs = measured.of(Figure.SYNC);
+        Line line = through(syncs);
+        return syncs.meanX() >= LARGE_SYNC_BYTES || line.secondsPerRow() <= SLOW_DISK_SECONDS_PER_BYTE
+                ? line
+                : sharing(syncs, SLOW_DISK_SECONDS_PER_BYTE / syncs.yPerX(), false);
     }
 
     static Line throughCommits(Tallies measured, String group) {

@@ -28,18 +28,18 @@ public final class Meter {
     private static final long LONGEST_SILENCE_MICROS = 60 * SLICE_MICROS;
 
     private final Plan plan;
-    private final String planDigest;
     private final List<Stage> stages;
     private final InstantSource clock;
     private final Map<String, GroupTrace> groups = new HashMap<>();
     private final Deque<Fit> slices = new ArrayDeque<>();
     private volatile Supplier<List<Gauge.Reading>> gauges = List::of;
+    private String subject;
     private Slice slice;
     private long steadySinceMicros;
 
     public Meter(Plan plan, InstantSource clock) {
         this.plan = plan;
-        this.planDigest = Fit.digest(plan);
+        this.subject = Fit.subject(plan, true);
         this.stages = Stage.of(plan);
         this.clock = clock;
         plan.pipeline().groups().forEach(group -> groups.put(group.name(), new GroupTrace(group)));
@@ -69,6 +69,11 @@ public final class Meter {
     /** Measures the steps of the flow that has the watched inlet and outlets. */
     public void watch(Flow flow) {
         gauges = flow.startGauges();
+    }
+
+    /** Says that groups commit at once, whatever their {@code every}. */
+    public synchronized void unpaced() {
+        subject = Fit.subject(plan, false);
     }
 
     public synchronized void synced(long bytes, long nanos) {
@@ -159,7 +164,7 @@ public final class Meter {
             slice = new Slice(now);
         } else if (length >= leastMicros && slice.tallies.hasAges()) {
             slice.tallies.of(Figure.CORES).add(1, Runtime.getRuntime().availableProcessors());
-            slices.add(slice.end(planDigest, now));
+            slices.add(slice.end(subject, now));
             slice = new Slice(now);
             if (slices.size() > MOST_SLICES) {
                 slices.remove();

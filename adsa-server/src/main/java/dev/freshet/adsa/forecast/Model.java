@@ -91,6 +91,8 @@ record Model(
     private Cost logCost(Contention contention) {
         Tally syncs = measured.of(Figure.SYNC);
         double bytesPerRow = syncs.sumX() / measured.of(Figure.BLOCK).sumX();
-        return Line.through(syncs).times(contention.onFixedCosts(), bytesPerRow).cost(0);
+        return Line.throughSyncs(measured)
+                .times(contention.onFixedCosts(), bytesPerRow)
+                .cost(0);
     }
 }

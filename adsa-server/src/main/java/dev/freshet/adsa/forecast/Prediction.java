@@ -7,8 +7,9 @@ import org.jspecify.annotations.Nullable;
  * The answer of {@code freshet predict} and {@code /api/forecast}. Measured figures are those of the measured rate, and
  * the models' those of the scaled one. A figure is null where it has no bound, or was not measured.
  *
- * @param load the share of its limit at which the bottleneck runs
+ * @param load the rate, as a share of the capacity
  * @param total mean freshness, and the rows in all queues
+ * @param groups those that get rows
  * @param catchUpSeconds how long the backlog of an outage of {@code outageSeconds} takes to drain
  * @param tuning only where a target was given
  */
@@ -24,6 +25,7 @@ public record Prediction(
         boolean overloaded,
         @Nullable Double meanFreshnessSeconds,
         @Nullable Double p99FreshnessSeconds,
+        List<Group> groups,
         double outageSeconds,
         @Nullable Double catchUpSeconds,
         @Nullable Tuning tuning,
@@ -41,7 +43,7 @@ public record Prediction(
      * A place where rows wait.
      *
      * @param kind {@code sender}, {@code log}, {@code step}, {@code group} or {@code total}
-     * @param load the share of its limit
+     * @param load the share of its limit, at this rate's costs
      */
     public record Queue(
             String kind, String name, double rowsPerSecond, double load, Stay measured, Stay jackson, Stay refined) {}
@@ -55,7 +57,11 @@ public record Prediction(
         }
     }
 
-    /** The fewest workers and the largest blocks that meet a target for mean freshness; or else the best there is. */
+    /** One commit group's mean freshness. */
+    public record Group(
+            String name, double measuredSeconds, @Nullable Double refinedSeconds) {}
+
+    /** The fewest workers and the largest blocks with which every group meets a target for mean freshness; or else the best there is. The freshness is the stalest group's. */
     public record Tuning(
             double targetSeconds,
             boolean met,

@@ -2,6 +2,7 @@ package dev.freshet.adsa.forecast;
 
 import static dev.freshet.adsa.forecast.Prediction.bounded;
 
+import dev.freshet.adsa.forecast.Prediction.Warning;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.queueing.flow.Flow;
 import dev.freshet.queueing.flow.Forecast;
@@ -10,11 +11,13 @@ import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** Answers questions about a plan from its fit. One thread at a time may use it. */
 public final class Predictor {
-    public static final String NOTHING_MEASURED = "too little data: no row of this pipeline has been measured on its"
-            + " way to the warehouse; let some flow, or give predict sample files as SOURCE=FILE";
+    public static final String NOTHING_MEASURED = "too little data: no row of this version of the pipeline has been"
+            + " measured on its way to the warehouse; let some flow, or give predict sample files as SOURCE=FILE";
 
     private static final double LEAST_SCALE = 1e-9;
     private static final double BOUNDLESS_SCALE = 1e12;
@@ -23,14 +26,21 @@ public final class Predictor {
     private final Plan plan;
     private final Fit fit;
     private final Model model;
+    private final List<Warning> doubts;
 
     public Predictor(Plan plan, Fit fit) {
+        this(plan, fit, List.of());
+    }
+
+    /** @param doubts what is known to be wrong with the way in which the fit was measured */
+    public Predictor(Plan plan, Fit fit, List<Warning> doubts) {
         if (!fit.sawRows()) {
             throw new FreshetException(Fault.INPUT, NOTHING_MEASURED);
         }
         this.plan = plan;
         this.fit = fit;
-        this.model = Calibration.of(plan, fit.tallies());
+        this.model = Calibration.of(plan, fit);
+        this.doubts = List.copyOf(doubts);
     }
 
     public Prediction answer(Question question) {
@@ -65,12 +75,14 @@ public final class Predictor {
                 overloaded || !withTail
                         ? null
                         : bounded(p99Seconds(flow, forecast.refined().meanSeconds(), basis())),
+                table.groups(),
                 outage,
                 bounded(forecast.catchUpSeconds(outage)),
                 question.target()
                         .map(target -> Tuner.tune(model, scale, seconds(target), mostWorkers))
                         .orElse(null),
-                Warnings.about(fit, scale, bottleneck, load));
+                Stream.concat(doubts.stream(), Warnings.about(plan, fit, scale, bottleneck, limit).stream())
+                        .toList());
     }
 
     private Prediction.Basis basis() {
@@ -111,7 +123,7 @@ public final class Predictor {
 
     /** The simulator says how the tail changes with the rate, and the measurement how long it is. */
     private double p99Seconds(Flow flow, double meanSeconds, Prediction.Basis measured) {
-        boolean steady = !fit.tallies().showBacklog() && measured.meanFreshnessSeconds() > 0;
+        boolean steady = !fit.tallies().showBacklog() && fit.isTunedAs(plan) && measured.meanFreshnessSeconds() > 0;
         double correction = steady
                 ? measured.p99FreshnessSeconds() / measured.meanFreshnessSeconds() / Tail.p99OverMean(model.at(1))
                 : 1;

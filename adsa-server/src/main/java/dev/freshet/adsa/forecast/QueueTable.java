@@ -38,6 +38,16 @@ final class QueueTable {
         return List.copyOf(queues);
     }
 
+    List<Prediction.Group> groups() {
+        return flow.groups().stream()
+                .filter(group -> measured.of(Figure.AGE, group.name()).count() > 0)
+                .map(group -> new Prediction.Group(
+                        group.name(),
+                        measured.of(Figure.AGE, group.name()).weightedY(),
+                        Prediction.bounded(forecast.freshnessSeconds(group))))
+                .toList();
+    }
+
     Queue total(double load) {
         return new Queue(
                 "total",

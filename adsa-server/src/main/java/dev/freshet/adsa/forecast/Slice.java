@@ -25,9 +25,9 @@ final class Slice {
         }
     }
 
-    Fit end(String planDigest, long nowMicros) {
+    Fit end(String subject, long nowMicros) {
         tallies.of(Figure.SLICE).add(Math.max(1, nowMicros - beganMicros) / 1e6, senders.size());
         long rate = Math.round(tallies.rowsPerSecond());
-        return new Fit(planDigest, new Fit.Range(nowMicros / 1_000, rate, rate), tallies);
+        return new Fit(subject, new Fit.Range(nowMicros / 1_000, rate, rate), tallies);
     }
 }

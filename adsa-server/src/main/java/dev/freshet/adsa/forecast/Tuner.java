@@ -1,6 +1,7 @@
 package dev.freshet.adsa.forecast;
 
 import dev.freshet.adsa.forecast.Prediction.Tuning;
+import dev.freshet.queueing.flow.Flow;
 import dev.freshet.queueing.flow.Forecast;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -20,9 +21,7 @@ final class Tuner {
         for (int workers = 1; workers <= Math.min(mostWorkers, model.steps().size()); workers++) {
             for (double millis : LINGER_MILLIS) {
                 Model tuned = model.with(millis / 1e3, workers);
-                Forecast forecast = Forecast.of(tuned.at(scale));
-                double seconds =
-                        forecast.overloaded().isEmpty() ? forecast.refined().meanSeconds() : Double.POSITIVE_INFINITY;
+                double seconds = stalestSeconds(tuned.at(scale));
                 Tuning tuning = new Tuning(
                         targetSeconds,
                         seconds <= targetSeconds,
@@ -40,5 +39,16 @@ final class Tuner {
                 .min(Comparator.comparingDouble(
                         miss -> Objects.requireNonNullElse(miss.meanFreshnessSeconds(), Double.POSITIVE_INFINITY)))
                 .orElseThrow();
+    }
+
+    /** The mean over all groups would not do: it improves when larger blocks merely leave a slow group fewer rows. */
+    private static double stalestSeconds(Flow flow) {
+        Forecast forecast = Forecast.of(flow);
+        return forecast.overloaded().isEmpty()
+                ? flow.groups().stream()
+                        .mapToDouble(forecast::freshnessSeconds)
+                        .max()
+                        .orElseThrow()
+                : Double.POSITIVE_INFINITY;
     }
 }

@@ -1,6 +1,7 @@
 package dev.freshet.adsa.forecast;
 
 import dev.freshet.adsa.forecast.Prediction.Warning;
+import dev.freshet.engine.plan.Plan;
 import dev.freshet.queueing.flow.QueueId;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,6 +11,10 @@ import java.util.Locale;
 final class Warnings {
     /** How far outside the rates that were seen a rate may lie, as a factor, and still count as seen. */
     private static final double MARGIN = 1.1;
+    /** A single second further than this factor from the mean rate is too little of a fit to vouch for its own. */
+    private static final double REACH = 3;
+    /** As a multiple of the measured rate. Beyond it, rows are too small a part of the measured costs. */
+    private static final double FURTHEST_CAPACITY = 5;
     /** The accuracy was measured up to this share of capacity. */
     private static final double HIGHEST_TESTED_LOAD = 0.7;
 
@@ -17,10 +22,13 @@ final class Warnings {
 
     private Warnings() {}
 
-    static List<Warning> about(Fit fit, double scale, QueueId bottleneck, double load) {
+    /** @param highestScale the one at which the bottleneck is full */
+    static List<Warning> about(Plan plan, Fit fit, double scale, QueueId bottleneck, double highestScale) {
         Warnings all = new Warnings();
         all.checkAmount(fit, bottleneck);
-        all.checkRange(fit, scale, load);
+        all.checkRange(fit, scale);
+        all.checkCapacity(scale, highestScale);
+        all.checkTuning(plan, fit);
         all.checkArrivals(fit.tallies());
         return List.copyOf(all.warnings);
     }
@@ -43,20 +51,43 @@ final class Warnings {
         }
     }
 
-    private void checkRange(Fit fit, double scale, double load) {
-        double rate = scale * fit.rowsPerSecond();
-        double slowest = Math.min(fit.rowsPerSecond(), (double) fit.range().slowestRate());
-        double fastest = Math.max(fit.rowsPerSecond(), (double) fit.range().fastestRate());
+    private void checkRange(Fit fit, double scale) {
+        double mean = fit.rowsPerSecond();
+        double rate = scale * mean;
+        double slowest =
+                Math.max(mean / REACH, Math.min(mean, (double) fit.range().slowestRate()));
+        double fastest =
+                Math.min(mean * REACH, Math.max(mean, (double) fit.range().fastestRate()));
         if (rate > fastest * MARGIN || rate < slowest / MARGIN) {
             add(
                     "extrapolating",
-                    "extrapolating to %,.0f rows/s from the %,.0f to %,.0f that were seen",
+                    "extrapolating to %,.0f rows/s from the %,.0f to %,.0f that the fit covers",
                     rate,
                     slowest,
                     fastest);
         }
+    }
+
+    private void checkCapacity(double scale, double highestScale) {
+        double load = scale / highestScale;
+        if (highestScale > FURTHEST_CAPACITY && Double.isFinite(highestScale)) {
+            add(
+                    "distant_capacity",
+                    "the capacity is %,.0f times the measured rate, so it and the bottleneck are rough, and it is"
+                            + " most often too low; measure at a higher rate",
+                    highestScale);
+        }
         if (load > HIGHEST_TESTED_LOAD && load < 1) {
             add("near_capacity", "at %.0f%% of capacity, a small error in it is a large one in freshness", 100 * load);
+        }
+    }
+
+    private void checkTuning(Plan plan, Fit fit) {
+        if (!fit.isTunedAs(plan)) {
+            add(
+                    "other_tuning",
+                    "the measured times are of a run with another every, max_rows or workers (a trial or a load"
+                            + " ignores every); the models take only its costs, and leave stalls out");
         }
     }
 
@@ -77,7 +108,7 @@ final class Warnings {
             case GROUP -> Line.throughCommits(measured, queue.name());
             case STEP -> Line.throughBlocks(measured, queue.name());
             case WORKERS -> Line.throughBlocks(measured, Stage.INTAKE);
-            case BATCHER, SPOOL, LOG -> Line.through(measured.of(Figure.SYNC));
+            case BATCHER, SPOOL, LOG -> Line.throughSyncs(measured);
         };
     }
 

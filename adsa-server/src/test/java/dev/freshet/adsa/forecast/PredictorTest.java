@@ -155,6 +155,45 @@ class PredictorTest {
     }
 
     @Test
+    void smallSyncsThatDifferByChanceDoNotMakeLargeOnesLookSlow() {
+        Tallies small = new Tallies();
+        for (int bytes = 100; bytes < 200; bytes++) {
+            small.of(Figure.SYNC).add(bytes, bytes * 2.5e-6);
+        }
+
+        assertThat(Line.throughSyncs(small).seconds(1_000_000)).isLessThan(0.011);
+        assertThat(Line.throughSyncs(small).seconds(149.5)).isCloseTo(149.5 * 2.5e-6, withinPercentage(0.1));
+    }
+
+    @Test
+    void aCapacityFarAboveTheMeasuredRateIsCalledRough() {
+        Rig light = new Rig(Rig.HALF_PASS);
+        assertThat(light.predict(light.run(2_000, 5), 1).warnings())
+                .extracting(Warning::kind)
+                .containsExactly("distant_capacity");
+    }
+
+    @Test
+    void oneSilentSecondDoesNotVouchForAllLowRates() {
+        Fit withLull = new Fit(Fit.subject(RIG.plan, true), new Fit.Range(0, 0, 10_000), FIT.tallies());
+        assertThat(RIG.predict(withLull, 0.001).warnings())
+                .extracting(Warning::kind)
+                .containsExactly("extrapolating");
+    }
+
+    @Test
+    void aTailThatWasMeasuredWithoutPacingIsNotScaledUpToIt() {
+        Rig rig = new Rig(Rig.HALF_PASS);
+        Fit stalled = rig.run(1_000, 5);
+        stalled.tallies().addAge(500, 250_000);
+        Prediction paced = new Predictor(Rig.plan(Rig.HALF_PASS, "2s"), stalled).answer(Question.at(1));
+
+        assertThat(paced.meanFreshnessSeconds()).isBetween(1.0, 1.15);
+        assertThat(paced.p99FreshnessSeconds()).isBetween(1.8, 2.4);
+        assertThat(paced.warnings()).extracting(Warning::kind).contains("other_tuning");
+    }
+
+    @Test
     void aLooserTargetAllowsLargerBlocksAndOneBelowACommitCannotBeMet() {
         Tuning tight = tuning(15);
         Tuning loose = tuning(200);
@@ -174,7 +213,7 @@ class PredictorTest {
     @Test
     void aShortRunIsTooLittleDataAndRejectsAloneAreNone() {
         Rig brief = new Rig(Rig.HALF_PASS);
-        assertThat(brief.predict(brief.run(10_000, 1.5), 1).warnings())
+        assertThat(brief.predict(brief.run(15_000, 1.5), 1).warnings())
                 .extracting(Warning::kind)
                 .containsExactly("too_little_data");
 

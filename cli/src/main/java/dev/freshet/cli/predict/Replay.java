@@ -1,5 +1,6 @@
 package dev.freshet.cli.predict;
 
+import dev.freshet.adsa.forecast.Prediction.Warning;
 import dev.freshet.connectors.file.SourceFile;
 import dev.freshet.formats.ChangeReader;
 import dev.freshet.records.FreshetException;
@@ -26,6 +27,7 @@ public final class Replay {
     private int chunk;
     private int row;
     private boolean repeated;
+    private long unreadableRows;
 
     /** Reads the start of the files, which are all of one source. */
     public Replay(List<SourceFile> files) {
@@ -34,6 +36,7 @@ public final class Replay {
         for (SourceFile file : files) {
             try (ChangeReader reader = ChangeReader.open(file.path(), file.settings())) {
                 for (Changes next = reader.next(); next != null && bytes < MOST_BYTES; next = reader.next()) {
+                    unreadableRows += next.unreadable().size();
                     if (!next.rows().isEmpty()) {
                         chunks.add(next);
                         bytes += next.rows().retainedBytes();
@@ -48,9 +51,22 @@ public final class Replay {
         }
     }
 
-    /** Whether the rows have run out, and some were sent twice. */
-    public boolean hasRepeated() {
-        return repeated;
+    /** How what was sent so far falls short of a live source. */
+    public List<Warning> doubts() {
+        List<Warning> doubts = new ArrayList<>();
+        if (repeated) {
+            doubts.add(new Warning(
+                    "too_little_data",
+                    "too little data: the sample's rows were sent more than once, and a repeated key may cost less"
+                            + " than a new one; give a larger sample"));
+        }
+        if (unreadableRows > 0) {
+            doubts.add(new Warning(
+                    "unreadable_rows",
+                    "rows of the sample that cannot be read were left out: " + unreadableRows
+                            + "; freshet batch names them"));
+        }
+        return doubts;
     }
 
     public void send(FlowRegulator regulator, double rowsPerSecond, Duration length) throws InterruptedException {

@@ -13,6 +13,7 @@ import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.type.Field;
 import dev.freshet.records.type.Schema;
 import dev.freshet.records.type.Type;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -40,7 +41,9 @@ public record Report(Prediction prediction) {
                 "Measured at " + number(measured.rowsPerSecond()) + " rows/s, over " + time(measured.seconds())
                         + " and " + number((double) measured.commits()) + " commits, until " + measured.at() + ".",
                 "Jackson and refined are for " + number(prediction.rowsPerSecond()) + " rows/s (--scale "
-                        + number(prediction.scale()) + ").");
+                        + BigDecimal.valueOf(prediction.scale())
+                                .stripTrailingZeros()
+                                .toPlainString() + ").");
     }
 
     /** The queues, rounded and with units. */
@@ -86,12 +89,16 @@ public record Report(Prediction prediction) {
 
     public List<String> conclusions() {
         List<String> lines = new ArrayList<>();
-        lines.add("bottleneck  " + prediction.bottleneck() + ", at " + percent(prediction.load()) + " of its limit");
+        lines.add("bottleneck  " + prediction.bottleneck() + ", with the rate at " + percent(prediction.load())
+                + " of capacity");
         lines.add(
                 "capacity    " + number(prediction.capacityRowsPerSecond()) + " rows/s, the highest sustainable rate");
         lines.add("freshness   " + freshness() + " (measured: mean "
                 + time(prediction.measured().meanFreshnessSeconds()) + ", p99 "
                 + time(prediction.measured().p99FreshnessSeconds()) + ")");
+        if (prediction.groups().size() > 1) {
+            prediction.groups().forEach(group -> lines.add(freshness(group)));
+        }
         lines.add("catch-up    " + (prediction.catchUpSeconds() == null ? "never" : time(prediction.catchUpSeconds()))
                 + ", after an outage of " + time(prediction.outageSeconds()));
         if (prediction.tuning() != null) {
@@ -106,8 +113,14 @@ public record Report(Prediction prediction) {
                 : "mean " + time(prediction.meanFreshnessSeconds()) + ", p99 " + time(prediction.p99FreshnessSeconds());
     }
 
-    private static String tuning(Tuning tuning) {
-        String target = "a mean of " + time(tuning.targetSeconds());
+    private static String freshness(Prediction.Group group) {
+        return "            group " + group.name() + ": mean " + time(group.refinedSeconds()) + " (measured: "
+                + time(group.measuredSeconds()) + ")";
+    }
+
+    private String tuning(Tuning tuning) {
+        String target = "a mean of " + time(tuning.targetSeconds())
+                + (prediction.groups().size() > 1 ? " in every group" : "");
         if (tuning.meanFreshnessSeconds() == null) {
             return target + " cannot be met: no block size or worker count keeps up with this rate";
         }

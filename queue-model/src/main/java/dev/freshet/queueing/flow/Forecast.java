@@ -59,7 +59,12 @@ public final class Forecast {
         return refined.overall();
     }
 
-    /** The same by plain Jackson, which takes a loader to be overloaded once it could not commit each block alone. */
+    /** The refined mean freshness of one group's rows; 0 if it gets none. */
+    public double freshnessSeconds(CommitGroup group) {
+        return refined.ageAt(QueueId.group(group.name()));
+    }
+
+    /** As {@link #refined}, by plain Jackson, which takes a loader to be overloaded once it could not commit each block alone. */
     public Residence jackson() {
         return jackson.overall();
     }

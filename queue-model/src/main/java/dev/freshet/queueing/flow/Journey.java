@@ -9,6 +9,7 @@ import java.util.Map;
 final class Journey {
     private final Traffic traffic;
     private final Map<QueueId, Double> rowsPresent = new LinkedHashMap<>();
+    private final Map<QueueId, Double> committedAgePerSecond = new HashMap<>();
     private double loadedRowsPerSecond;
     private double loadedAgePerSecond;
 
@@ -20,6 +21,12 @@ final class Journey {
     Residence at(QueueId queue) {
         double rows = rowsPresent.getOrDefault(queue, 0.0);
         return new Residence(rows == 0 ? 0 : rows / traffic.into(queue).rowsPerSecond(), rows);
+    }
+
+    /** The mean age of one group's rows at their commit. */
+    double ageAt(QueueId group) {
+        double age = committedAgePerSecond.getOrDefault(group, 0.0);
+        return age == 0 ? 0 : age / traffic.into(group).rowsPerSecond();
     }
 
     /** The mean age of a row at its commit, and the rows in all queues. */
@@ -49,7 +56,9 @@ final class Journey {
             double rate = traffic.into(queue, source).rowsPerSecond();
             if (rate > 0) {
                 double complete = staged + RefinedDelays.greatest(sinceStaged, group.inputs());
-                loadedAgePerSecond += rate * (complete + stay(queue, source, delays.groupSeconds(group)));
+                double age = complete + stay(queue, source, delays.groupSeconds(group));
+                committedAgePerSecond.merge(queue, rate * age, Double::sum);
+                loadedAgePerSecond += rate * age;
                 loadedRowsPerSecond += rate;
             }
         }
