@@ -34,8 +34,11 @@ public final class ForecastExperiment implements Callable<Integer> {
     @Option(names = "--warm-up", description = "In seconds.")
     private double warmUp = 8;
 
-    @Option(names = "--results", description = "The folder for the measurements.")
-    private Path results = Path.of("experiments/target/forecast");
+    @Option(
+            names = "--results",
+            description =
+                    "The folder for the measurements. Of several, it measures into the last and scores all as one.")
+    private List<Path> results = List.of(Path.of("experiments/target/forecast"));
 
     @Option(names = "--chart", description = "An SVG file to write.")
     private @Nullable Path chart;
@@ -78,7 +81,7 @@ public final class ForecastExperiment implements Callable<Integer> {
             }
             System.err.printf(Locale.ROOT, "%s: others took %.2f cores%n", flow, neighbours.coresTaken());
             for (Turns turns : all) {
-                new Results(results, flow, turns.arrivals()).save(turns);
+                new Results(results.get(results.size() - 1), flow, turns.arrivals()).save(turns);
             }
         }
     }

@@ -23,18 +23,21 @@ record Scores(List<Series> series) {
      */
     record Point(double percentOfCapacity, Prediction actual, Prediction predicted, double uncertainty) {}
 
-    static Scores of(Path root) throws IOException {
+    static Scores of(List<Path> roots) throws IOException {
         List<Series> series = new ArrayList<>();
         for (Shape shape : Shape.values()) {
             for (Arrivals arrivals : Arrivals.values()) {
-                Results results = new Results(root, shape, arrivals);
-                if (results.exist()) {
-                    series.add(score(results, shape.plan()));
+                List<Results> runs = roots.stream()
+                        .map(root -> new Results(root, shape, arrivals))
+                        .filter(Results::exist)
+                        .toList();
+                if (!runs.isEmpty()) {
+                    series.add(score(shape + ", " + arrivals, runs, shape.plan()));
                 }
             }
         }
         if (series.isEmpty()) {
-            throw new IllegalStateException("no measurements in " + root + "; give --flow");
+            throw new IllegalStateException("no measurements in " + roots + "; give --flow");
         }
         return new Scores(series);
     }
@@ -49,20 +52,27 @@ record Scores(List<Series> series) {
         return Math.sqrt(freshness.getVariance() / freshness.getN()) / freshness.getMean();
     }
 
-    private static Series score(Results results, Plan plan) throws IOException {
-        Fit fit = Fit.sum(results.turnsAt(ForecastExperiment.FITTED_PERCENT, plan));
+    private static List<Fit> turnsAt(List<Results> runs, int percent, Plan plan) {
+        return runs.stream().flatMap(run -> run.turnsAt(percent, plan).stream()).toList();
+    }
+
+    private static Series score(String name, List<Results> runs, Plan plan) throws IOException {
+        double capacity = 0;
+        for (Results run : runs) {
+            capacity += run.capacity() / runs.size();
+        }
+        Fit fit = Fit.sum(turnsAt(runs, ForecastExperiment.FITTED_PERCENT, plan));
         Predictor predictor = new Predictor(plan, fit);
         List<Point> points = new ArrayList<>();
         for (int percent : ForecastExperiment.SCORED_PERCENTS) {
-            List<Fit> turns = results.turnsAt(percent, plan);
+            List<Fit> turns = turnsAt(runs, percent, plan);
             Fit scored = Fit.sum(turns);
             points.add(new Point(
-                    100 * scored.rowsPerSecond() / results.capacity(),
+                    100 * scored.rowsPerSecond() / capacity,
                     new Predictor(plan, scored).answer(Question.at(1)),
                     predictor.answer(Question.at(scored.rowsPerSecond() / fit.rowsPerSecond())),
                     uncertainty(turns)));
         }
-        String name = results.shape() + ", " + results.arrivals();
-        return new Series(name, results.capacity(), predictor.answer(Question.at(1)), points);
+        return new Series(name, capacity, predictor.answer(Question.at(1)), points);
     }
 }
