@@ -10,7 +10,11 @@ import java.util.List;
 final class Places {
     private static final List<Integer> DELAYS_MILLIS = List.of(0, 5, 20);
 
-    private record Place(String name, boolean farFromSource, boolean farFromWarehouse) {}
+    private record Place(String name, boolean farFromSource, boolean farFromWarehouse) {
+        int slowLinks() {
+            return (farFromSource ? 1 : 0) + (farFromWarehouse ? 1 : 0);
+        }
+    }
 
     private static final List<Place> PLACES = List.of(
             new Place("at the warehouse", true, false),
@@ -24,11 +28,8 @@ final class Places {
         TestDatabase database = lab.mysql().newDatabase();
         try (ServicesApart services = new ServicesApart(database);
                 SlowLink toWarehouse = new SlowLink(services.address());
-                RunningService staging = RunningService.start(
-                        database,
-                        RunningService.pipeline("ticks") + "warehouse: {services: 'http://" + toWarehouse.address()
-                                + "'}\n",
-                        "256m");
+                RunningService staging = RunningService.startThrough(
+                        toWarehouse.address(), database, RunningService.pipeline("ticks"), "256m");
                 SlowLink toStaging = new SlowLink(staging.address());
                 FlowRegulator sender =
                         staging.sender("source").to(toStaging.address()).open()) {
@@ -38,10 +39,12 @@ final class Places {
                     for (Place place : PLACES) {
                         toStaging.delayEachWay(place.farFromSource() ? delay : 0);
                         toWarehouse.delayEachWay(place.farFromWarehouse() ? delay : 0);
-                        findings.addAges(
-                                place.name(),
-                                delay,
-                                pulse.measure(Lab.PAPER_RATE, lab.window().dividedBy(2)));
+                        Pulse.Ages ages =
+                                pulse.measure(Lab.PAPER_RATE, lab.window().dividedBy(2));
+                        if (ages.millis(50) < delay * place.slowLinks()) {
+                            throw new IllegalStateException(place.name() + ": rows went round a slow link");
+                        }
+                        findings.addAges(place.name(), delay, ages);
                     }
                 }
             }

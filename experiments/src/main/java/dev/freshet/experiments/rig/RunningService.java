@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -28,33 +29,37 @@ public final class RunningService implements AutoCloseable {
     private final Daemon process;
     private final double startSeconds;
 
-    private RunningService(TestDatabase database, String yaml, String heap, Resources resources) throws Exception {
+    private RunningService(TestDatabase database, String yaml, String heap, List<String> options, Resources resources)
+            throws Exception {
         this.resources = resources;
         this.database = resources.add(database);
         workspace = resources.add(new Workspace());
         pipeline = Files.writeString(workspace.resolve("pipeline.yaml"), yaml);
+        List<Object> arguments = new ArrayList<>(List.of("run", pipeline, "--data-dir", "data", "--listen", address));
+        arguments.addAll(options);
         long startNanos = System.nanoTime();
-        process = resources.add(new Daemon(
-                workspace.freshet(
-                        "-Xmx" + heap,
-                        "run",
-                        pipeline,
-                        "--data-dir",
-                        "data",
-                        "--listen",
-                        address,
-                        "--warehouse",
-                        database.url()),
-                workspace.resolve("freshet.out")));
+        process = resources.add(
+                new Daemon(workspace.freshet("-Xmx" + heap, arguments.toArray()), workspace.resolve("freshet.out")));
         process.awaitReady();
         startSeconds = (System.nanoTime() - startNanos) / 1e9;
     }
 
     /** Returns once it is ready. It takes over the database. */
     public static RunningService start(TestDatabase database, String yaml, String heap) throws Exception {
+        return start(database, yaml, heap, List.of("--warehouse", database.url()));
+    }
+
+    /** As {@link #start}, but it loads the database through the table services of another process. */
+    public static RunningService startThrough(String servicesAddress, TestDatabase database, String yaml, String heap)
+            throws Exception {
+        return start(database, yaml + "warehouse: {services: 'http://" + servicesAddress + "'}\n", heap, List.of());
+    }
+
+    private static RunningService start(TestDatabase database, String yaml, String heap, List<String> options)
+            throws Exception {
         Resources resources = new Resources();
         try {
-            return new RunningService(database, yaml, heap, resources);
+            return new RunningService(database, yaml, heap, options, resources);
         } catch (Exception e) {
             resources.close();
             throw e;
