@@ -10,7 +10,7 @@
  * the entry, and swaps its state to COMMITTED. Other writers step over it meanwhile. If it stays CLAIMED for long, the
  * agent swaps it to ABANDONED; a writer that was only slow then fails its own swap, and writes the entry again.
  *
- * Beyond C99 and POSIX it needs the __atomic built-ins of GCC and Clang.
+ * Beyond C99 and POSIX it needs the atomic and prefetch built-ins of GCC and Clang.
  */
 #ifndef _DEFAULT_SOURCE
 #define _DEFAULT_SOURCE
@@ -44,7 +44,7 @@
 #define SEGMENT_MAGIC UINT64_C(0x4D47455348535246) /* FRSHSEGM */
 #define MULTIPLIER UINT64_C(0x9E3779B97F4A7C15)
 
-enum { VERSION = 1, WORD = 8, CHANGE_HEADER_BYTES = 4, NAME_BYTES = 64 };
+enum { VERSION = 1, WORD = 8, CACHE_LINE_WORDS = 8, CHANGE_HEADER_BYTES = 4, NAME_BYTES = 64 };
 enum { MAX_RECORD_BYTES = 1 << 20, MAX_ENTRY_BYTES = 64 << 20, DEFAULT_MAX_MIB = 4096, MAX_ATTEMPTS = 1000 };
 enum { HEAD_VERSION = 1, HEAD_IDENTITY, HEAD_NEWEST, HEAD_OLDEST, HEAD_LOST, HEAD_WORDS };
 enum { SEGMENT_HINT = 1, SEGMENT_WORDS };
@@ -196,6 +196,20 @@ static int add_segment(freshet_spool *spool, uint64_t number, size_t entry_words
     return 0;
 }
 
+/*
+ * One call maps a new segment's pages for less than their faults would cost. Only its first writer asks, or each run of
+ * a short program would leave the whole segment to be written to the disk again.
+ */
+static void fault_in_if_new(const struct mapping *segment)
+{
+#ifdef MADV_POPULATE_WRITE
+    if (load(segment->words + SEGMENT_HINT) == SEGMENT_WORDS)
+        madvise(segment->words, segment->count * WORD, MADV_POPULATE_WRITE);
+#else
+    (void)segment;
+#endif
+}
+
 /* Leaves a sealed segment, or none, for the newest. It may end up with none, and then is to be called again. */
 static int advance(freshet_spool *spool, size_t entry_words)
 {
@@ -211,12 +225,23 @@ static int advance(freshet_spool *spool, size_t entry_words)
         unmap(&spool->segment);
         return 0;
     }
-    if (mapped == 0)
-        spool->segment_number = newest;
-    return mapped;
+    if (mapped != 0)
+        return -1;
+    spool->segment_number = newest;
+    fault_in_if_new(&spool->segment);
+    return 0;
 }
 
 /* Entries */
+
+/* The next swap would stall until its memory came from beyond the cache. This lets the program work meanwhile. */
+static void prefetch(const struct mapping *segment, size_t from)
+{
+    if (from + 3 * CACHE_LINE_WORDS < segment->count) {
+        __builtin_prefetch(segment->words + from + 2 * CACHE_LINE_WORDS, 1);
+        __builtin_prefetch(segment->words + from + 3 * CACHE_LINE_WORDS, 1);
+    }
+}
 
 /* Claims room in the segment. Returns NULL once that is sealed, which it does itself if the room is too small. */
 static uint64_t *claim(const struct mapping *segment, size_t words, uint64_t claimed)
@@ -230,6 +255,7 @@ static uint64_t *claim(const struct mapping *segment, size_t words, uint64_t cla
             if (!fits)
                 break;
             __atomic_store_n(segment->words + SEGMENT_HINT, LITTLE(at + words), __ATOMIC_RELEASE);
+            prefetch(segment, at + words);
             return entry;
         }
         if ((uint32_t)load(entry) >> 2 < ENTRY_WORDS * WORD)
