@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * An immutable run of values of one type, held as {@link Type.Kind} describes.
  *
- * <p>A column is a view: its storage, seen through an optional selection. Rows are always numbered from 0 to
+ * <p>A column is a view: a stretch of its storage, or of a selection from that. Rows are always numbered from 0 to
  * {@code size() - 1}, so readers never meet the selection, and a filter copies no value.
  */
 public final class Column {
@@ -24,18 +24,21 @@ public final class Column {
     private final int size;
     private final Storage storage;
     private final int @Nullable [] selection;
+    /** Where row 0 is in the selection, or in storage if there is none. */
+    private final int first;
     /** All ones, or zero in a column that repeats its first value. */
     private final int rowMask;
 
     Column(Type type, int size, Storage storage) {
-        this(type, size, storage, null, -1);
+        this(type, size, storage, null, 0, -1);
     }
 
-    private Column(Type type, int size, Storage storage, int @Nullable [] selection, int rowMask) {
+    private Column(Type type, int size, Storage storage, int @Nullable [] selection, int first, int rowMask) {
         this.type = type;
         this.size = size;
         this.storage = storage;
         this.selection = selection;
+        this.first = first;
         this.rowMask = rowMask;
     }
 
@@ -50,7 +53,7 @@ public final class Column {
 
     /** A column of NULLs, which takes no memory. */
     public static Column nulls(Type type, int size) {
-        return new Column(type, size, ONE_NULL, null, 0);
+        return new Column(type, size, ONE_NULL, null, 0, 0);
     }
 
     /** One value many times, in the memory of one. */
@@ -62,20 +65,7 @@ public final class Column {
 
     /** The values of one or more columns of one type, in turn, in storage of their own. */
     public static Column concat(List<Column> columns) {
-        Type type = columns.get(0).type;
-        int size = columns.stream().mapToInt(Column::size).sum();
-        if (columns.stream()
-                .allMatch(column -> column.isDense() && !column.mayHaveNulls() && !column.mayHaveWideValues())) {
-            return new Column(
-                    type, size, type.isVariableWidth() ? concatRuns(columns, size) : concatLongs(columns, size));
-        }
-        ColumnBuilder joined = new ColumnBuilder(type, size);
-        for (Column column : columns) {
-            for (int row = 0; row < column.size; row++) {
-                joined.put(column, row);
-            }
-        }
-        return joined.build();
+        return Concatenation.of(columns);
     }
 
     public Type type() {
@@ -183,67 +173,70 @@ public final class Column {
 
     /** A view that repeats the first value. */
     public Column repeatFirst(int times) {
-        return new Column(type, times, storage, selection, 0);
+        return new Column(type, times, storage, selection, first, 0);
     }
 
     /** The same storage under a type that holds these values in the same form, as text does a varchar's. */
     public Column as(Type wider) {
-        return new Column(wider, size, storage, selection, rowMask);
+        return new Column(wider, size, storage, selection, first, rowMask);
     }
 
-    /** Whether rows lie in storage one after another from its start, so that whole arrays can be copied. */
-    boolean isDense() {
-        return selection == null && !isConstant();
+    Column slice(int from, int to) {
+        return new Column(type, to - from, storage, selection, first + (from & rowMask), rowMask);
+    }
+
+    /** Copies each row's {@link #getLong}. */
+    void copyLongs(long[] target, int at) {
+        if (isDense()) {
+            System.arraycopy(storage.longs, first, target, at, size);
+            return;
+        }
+        for (int row = 0; row < size; row++) {
+            target[at + row] = getLong(row);
+        }
+    }
+
+    /** Copies the rows' bytes, with nothing between them. */
+    void copyRuns(byte[] target, int from) {
+        if (isDense()) {
+            System.arraycopy(storage.bytes, start(0), target, from, start(size) - start(0));
+            return;
+        }
+        for (int row = 0, at = from; row < size; at += end(row) - start(row), row++) {
+            System.arraycopy(storage.bytes, start(row), target, at, end(row) - start(row));
+        }
+    }
+
+    /** Whether each row lies in storage under its own number. */
+    boolean isInPlace() {
+        return isDense() && first == 0;
     }
 
     boolean selectsLike(Column other) {
-        return selection == other.selection && rowMask == other.rowMask;
+        return selection == other.selection && first == other.first && rowMask == other.rowMask;
     }
 
     int[] slots(int[] rows) {
-        if (selection == null || isConstant()) {
+        if (isInPlace() || isConstant()) {
             return rows;
         }
         int[] slots = new int[rows.length];
         for (int i = 0; i < rows.length; i++) {
-            slots[i] = selection[rows[i]];
+            slots[i] = slot(rows[i]);
         }
         return slots;
     }
 
     Column through(int[] slots) {
-        return isConstant() ? repeatFirst(slots.length) : new Column(type, slots.length, storage, slots, -1);
+        return isConstant() ? repeatFirst(slots.length) : new Column(type, slots.length, storage, slots, 0, -1);
     }
 
-    private static Storage concatLongs(List<Column> columns, int size) {
-        long[] longs = new long[size];
-        int row = 0;
-        for (Column column : columns) {
-            System.arraycopy(column.storage.longs, 0, longs, row, column.size);
-            row += column.size;
-        }
-        return new Storage(longs, Storage.NO_OFFSETS, Storage.NO_BYTES, null);
-    }
-
-    private static Storage concatRuns(List<Column> columns, int size) {
-        int[] offsets = new int[size + 1];
-        byte[] bytes = new byte
-                [columns.stream()
-                        .mapToInt(column -> column.storage.offsets[column.size])
-                        .sum()];
-        int row = 0;
-        for (Column column : columns) {
-            int start = offsets[row];
-            int[] own = column.storage.offsets;
-            System.arraycopy(column.storage.bytes, 0, bytes, start, own[column.size]);
-            for (int i = 1; i <= column.size; i++) {
-                offsets[++row] = start + own[i];
-            }
-        }
-        return new Storage(Storage.NO_LONGS, offsets, bytes, null);
+    private boolean isDense() {
+        return selection == null && !isConstant();
     }
 
     private int slot(int row) {
-        return selection == null ? row & rowMask : selection[row & rowMask];
+        int index = first + (row & rowMask);
+        return selection == null ? index : selection[index];
     }
 }

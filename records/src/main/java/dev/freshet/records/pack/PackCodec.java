@@ -56,7 +56,8 @@ public final class PackCodec {
                 writeRuns(column, scratch, out);
                 continue;
             }
-            writeNumbers(column.isDense() ? column.storage().longs : gather(column, scratch), rows, out);
+            column.copyLongs(scratch, 0);
+            writeNumbers(scratch, rows, out);
             if (column.type().kind() == Type.Kind.DECIMAL) {
                 out.writeBoolean(column.mayHaveWideValues());
                 if (column.mayHaveWideValues()) {
@@ -121,7 +122,7 @@ public final class PackCodec {
     private static void writeNulls(Column column, ByteWriter out) {
         int rows = column.size();
         long[] nulls = column.storage().nulls;
-        if (nulls == null || !column.isDense()) {
+        if (nulls == null || !column.isInPlace()) {
             writeBitmap(nulls != null, column::isNull, rows, out);
             return;
         }
@@ -130,13 +131,6 @@ public final class PackCodec {
             // The storage may hold more rows than the column.
             out.writeLong(nulls[first / Long.SIZE] & (-1L >>> Math.max(0, first + Long.SIZE - rows)));
         }
-    }
-
-    private static long[] gather(Column column, long[] scratch) {
-        for (int row = 0; row < column.size(); row++) {
-            scratch[row] = column.getLong(row);
-        }
-        return scratch;
     }
 
     private static void writeBitmap(boolean present, IntPredicate isSet, int rows, ByteWriter out) {
@@ -161,17 +155,14 @@ public final class PackCodec {
 
     private static void writeRuns(Column column, long[] scratch, ByteWriter out) {
         int rows = column.size();
+        long bytes = 0;
         for (int row = 0; row < rows; row++) {
             scratch[row] = column.end(row) - (long) column.start(row);
+            bytes += scratch[row];
         }
         writeNumbers(scratch, rows, out);
-        if (column.isDense()) {
-            out.write(column.bytes(), 0, column.storage().offsets[rows]);
-            return;
-        }
-        for (int row = 0; row < rows; row++) {
-            out.write(column.bytes(), column.start(row), column.end(row));
-        }
+        int start = out.reserve(Math.toIntExact(bytes));
+        column.copyRuns(out.array(), start);
     }
 
     private static int[] readOffsets(int rows, ByteReader in) {

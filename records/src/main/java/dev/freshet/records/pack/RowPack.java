@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -130,9 +131,7 @@ public final class RowPack {
 
     /** The same rows, caused by the changes numbered from {@code first} on. */
     public RowPack causedFrom(int first) {
-        int[] numbered =
-                first == 0 ? null : IntStream.range(first, first + size).toArray();
-        return new RowPack(schema, columns, size, retractions, numbered);
+        return new RowPack(schema, columns, size, retractions, counting(first, first + size));
     }
 
     /** The same rows with these causes. It takes over the array. */
@@ -169,7 +168,20 @@ public final class RowPack {
 
     /** A view of the rows from {@code from} up to {@code to}. */
     public RowPack slice(int from, int to) {
-        return from == 0 && to == size ? this : select(IntStream.range(from, to).toArray());
+        Objects.checkFromToIndex(from, to, size);
+        if (to - from == size) {
+            return this;
+        }
+        List<Column> sliced = new ArrayList<>(columns.size());
+        for (Column column : columns) {
+            sliced.add(column.slice(from, to));
+        }
+        return new RowPack(
+                schema,
+                sliced,
+                to - from,
+                retractions == null ? null : Arrays.copyOfRange(retractions, from, to),
+                causes == null ? counting(from, to) : Arrays.copyOfRange(causes, from, to));
     }
 
     /** One row as Java values. */
@@ -185,5 +197,17 @@ public final class RowPack {
                 .mapToObj(row -> (isRetraction(row) ? "-" : "+") + values(row))
                 .toList()
                 .toString();
+    }
+
+    /** Causes that count up. From zero they need no array. */
+    private static int @Nullable [] counting(int from, int to) {
+        if (from == 0) {
+            return null;
+        }
+        int[] numbers = new int[to - from];
+        for (int i = 0; i < numbers.length; i++) {
+            numbers[i] = from + i;
+        }
+        return numbers;
     }
 }

@@ -19,6 +19,11 @@ class ColumnTest {
                 List.of(column("text", "a", ""), column("text"), column("text", "Zoë", "b")),
                 List.of(column("text", "a"), column("text", null, "b")),
                 List.of(column("text", "a", "b", "c").select(new int[] {2, 0}), column("text", "d")),
+                List.of(column("text", "a", "bb", null, "c").slice(1, 4), Column.nulls(Type.TEXT, 70)),
+                List.of(
+                        column("int", 1, null, 3).slice(1, 3),
+                        column("int", 4, 5).select(new int[] {1, 1, 0})),
+                List.of(column("text", "a", "b").slice(1, 2).repeatFirst(5).slice(2, 4), column("text", "c")),
                 List.of(column("int", 1), Column.constant(Type.parse("int"), 7, 3)),
                 List.of(column("decimal(38,2)", new BigDecimal("1.50")), column("decimal(38,2)", wide)));
     }

@@ -22,8 +22,13 @@ class PackCodecTest {
         int[] rows = pack.isEmpty()
                 ? new int[0]
                 : new Random(seed).ints(70, 0, pack.size()).toArray();
-        for (RowPack written :
-                List.of(pack, pack.select(rows), pack.slice(0, pack.size() / 2), RowPack.empty(pack.schema()))) {
+        for (RowPack written : List.of(
+                pack,
+                pack.select(rows),
+                pack.slice(0, pack.size() / 2),
+                pack.slice(pack.size() / 3, pack.size()),
+                pack.slice(pack.size(), pack.size()),
+                RowPack.empty(pack.schema()))) {
             ByteReader in = new ByteReader(encode(written));
             assertThat(SamplePacks.spell(PackCodec.read(SamplePacks.SCHEMA, in)))
                     .isEqualTo(SamplePacks.spell(written));

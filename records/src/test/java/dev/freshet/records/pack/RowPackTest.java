@@ -8,7 +8,9 @@ import dev.freshet.records.type.Schema;
 import dev.freshet.records.type.Type;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
 import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -29,6 +31,29 @@ class RowPackTest {
                     .isEqualTo(SamplePacks.spell(pack.slice(original, original + 1)));
         }
         assertThat(view.column(0).storage()).isSameAs(pack.column(0).storage());
+    }
+
+    @Property(seed = "1", tries = 300)
+    void slicesAndSelectionsMayFollowOneAnotherInAnyOrder(@ForAll long seed) {
+        Random random = new Random(seed);
+        RowPack pack = SamplePacks.random(seed);
+        List<String> spelled = SamplePacks.spell(pack);
+        RowPack view = pack;
+        int[] originals = IntStream.range(0, pack.size()).toArray();
+        for (int step = 0; step < 4 && !view.isEmpty(); step++) {
+            int from = random.nextInt(view.size());
+            int to = random.nextInt(from, view.size() + 1);
+            boolean slices = random.nextBoolean();
+            int[] rows = (slices ? IntStream.range(from, to) : random.ints(to, 0, view.size())).toArray();
+            int[] before = originals;
+            originals = Arrays.stream(rows).map(row -> before[row]).toArray();
+            view = slices ? view.slice(from, to) : view.select(rows);
+
+            assertThat(IntStream.range(0, view.size()).map(view::cause).toArray())
+                    .isEqualTo(originals);
+            assertThat(SamplePacks.spell(view))
+                    .isEqualTo(Arrays.stream(originals).mapToObj(spelled::get).toList());
+        }
     }
 
     @Test
