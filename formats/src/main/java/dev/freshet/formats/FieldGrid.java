@@ -34,10 +34,12 @@ final class FieldGrid {
     boolean split(Records records, int from, int to) {
         bytes = records.bytes();
         size = 0;
-        while (from + size < to && add(records.start(from + size), records.end(from + size))) {
-            size++;
+        for (int record = from; record < to; record++, size++) {
+            if (records.mayHaveQuote(record) || !add(records.start(record), records.end(record))) {
+                return false;
+            }
         }
-        return from + size == to && !records.isOversized();
+        return !records.isOversized();
     }
 
     int size() {
@@ -59,8 +61,7 @@ final class FieldGrid {
     private boolean add(int from, int to) {
         if (to - from > LONGEST_RECORD_BYTES
                 || isBlank(from, to)
-                || (to - from == header.length && Arrays.equals(bytes, from, to, header, 0, header.length))
-                || ByteSearch.indexOf(bytes, from, to, RecordScanner.QUOTE) < to) {
+                || (to - from == header.length && Arrays.equals(bytes, from, to, header, 0, header.length))) {
             return false;
         }
         int next = size * (fields + 1);

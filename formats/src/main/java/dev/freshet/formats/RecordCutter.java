@@ -74,7 +74,7 @@ final class RecordCutter {
             }
             int end = start + records.sizeInBytes() + length;
             if (end < filled && length < MAX_RECORD_BYTES) {
-                records.add(length + 1, line, true);
+                records.add(length + 1, line, true, scanner.metQuote());
                 line += 1 + scanner.quotedLineEnds();
                 continue;
             }
@@ -84,7 +84,7 @@ final class RecordCutter {
                 if (length == MAX_RECORD_BYTES) {
                     return skipOversized(scanner.lineEnd(), firstLine);
                 }
-                records.add(length, firstLine, false);
+                records.add(length, firstLine, false, scanner.metQuote());
             }
             break;
         }

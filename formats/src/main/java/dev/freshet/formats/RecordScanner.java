@@ -26,6 +26,7 @@ final class RecordScanner {
 
     private final @Nullable Sizes sizes;
     private int quotedLineEnds;
+    private boolean metQuote;
 
     private RecordScanner(byte lineEnd, byte delimiter, byte quote, @Nullable Sizes sizes) {
         this.sizes = sizes;
@@ -59,6 +60,11 @@ final class RecordScanner {
         return quotedLineEnds;
     }
 
+    /** Whether the record that was found last holds a quote, where quotes mean anything. */
+    boolean metQuote() {
+        return metQuote;
+    }
+
     /**
      * Where the line end after the record at {@code from} is. If there is none before {@code to}: {@code to} where
      * nothing follows, else {@link #NEEDS_MORE}.
@@ -70,6 +76,7 @@ final class RecordScanner {
         }
         quotedLineEnds = 0;
         int at = ByteSearch.indexOfEither(bytes, from, to, lineEnd, quote);
+        metQuote = at < to && bytes[at] != lineEnd;
         while (at < to && bytes[at] != lineEnd) {
             int next = opensField(bytes, from, at) ? skipQuoted(bytes, at, to, nothingFollows) : at + 1;
             at = ByteSearch.indexOfEither(bytes, next, to, lineEnd, quote);

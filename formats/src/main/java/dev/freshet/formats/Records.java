@@ -1,6 +1,7 @@
 package dev.freshet.formats;
 
 import java.util.Arrays;
+import java.util.BitSet;
 
 /** Records that follow one another in a file, each with the line that it starts on. Only its maker adds to it. */
 final class Records {
@@ -13,6 +14,7 @@ final class Records {
     private final int[] bounds;
 
     private final long[] lines;
+    private final BitSet quoted = new BitSet();
     private final boolean areLines;
     private int count;
     private boolean endsLine = true;
@@ -27,13 +29,16 @@ final class Records {
     /** Stands for one record that is too long to hold, by its first bytes. */
     static Records oversized(byte[] beginning, long line, boolean endsLine) {
         Records records = new Records(1, true);
-        records.add(beginning.length, line, endsLine);
+        records.add(beginning.length, line, endsLine, true);
         records.copyText(beginning, 0);
         records.oversized = true;
         return records;
     }
 
-    void add(int length, long line, boolean hasLineEnd) {
+    void add(int length, long line, boolean hasLineEnd, boolean mayHaveQuote) {
+        if (mayHaveQuote) {
+            quoted.set(count);
+        }
         lines[count] = line;
         bounds[count + 1] = bounds[count] + length;
         count++;
@@ -55,6 +60,10 @@ final class Records {
 
     boolean endsLine() {
         return endsLine;
+    }
+
+    boolean mayHaveQuote(int record) {
+        return quoted.get(record);
     }
 
     boolean isOversized() {

@@ -55,7 +55,7 @@ final class Sample {
             if (end == RecordScanner.NEEDS_MORE) {
                 break;
             }
-            records.add(Math.min(end + 1, length) - at, line, end < length);
+            records.add(Math.min(end + 1, length) - at, line, end < length, scanner.metQuote());
             line += 1 + scanner.quotedLineEnds();
             at = end + 1;
         }
