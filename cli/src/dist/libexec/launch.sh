@@ -65,12 +65,15 @@ archive_classes() (
     mv -f "$rehearsal/archive" "$archive"
 )
 
-# The optimizing compiler would take a core from the database for a minute, so it is kept to the code that runs for every row.
-beside_database=(-XX:Tier4InvocationThreshold=100000 -XX:Tier4MinInvocationThreshold=20000
-  -XX:Tier4CompileThreshold=300000 -XX:Tier4BackEdgeThreshold=800000 -XX:FreqInlineSize=150 -XX:InlineSmallCode=1000
+# With smaller units the optimizing compiler takes less of the processor from the database, and its code is as fast.
+beside_database=(-XX:FreqInlineSize=150 -XX:InlineSmallCode=1000
   # Only that compiler uses the processor's instructions for ciphers and digests, so it gets those at once.
   -XX:CompileCommand=quiet '-XX:CompileCommand=CompileThresholdScaling,com.sun.crypto.provider.*::*,0.01'
   '-XX:CompileCommand=CompileThresholdScaling,sun.security.provider.*::*,0.01')
+
+# A command that ends gains only from optimizing what runs for every row. A service gains from what runs for every commit too.
+rows_only=(-XX:Tier4InvocationThreshold=100000 -XX:Tier4MinInvocationThreshold=20000
+  -XX:Tier4CompileThreshold=300000 -XX:Tier4BackEdgeThreshold=800000)
 
 # Whether Linux gives them to those who ask. They make looking keys up in a large state cheaper.
 has_huge_pages() {
@@ -92,7 +95,8 @@ launch() {
   [[ -s $archive ]] && options+=(-XX:SharedArchiveFile="$archive" -Xlog:disable -Xlog:all=error:stderr '-Xlog:cds*=off:stderr')
   # Left alone, Java stops for a full collection whenever its classes have grown by some megabytes.
   options+=(-XX:MetaspaceSize=128m)
-  [[ ${1:-} =~ ^(run|warehouse|load|send|agent|demo)$ ]] && options+=("${beside_database[@]}")
+  [[ ${1:-} =~ ^(run|warehouse|load|send|agent|demo|batch)$ ]] && options+=("${beside_database[@]}")
+  [[ ${1:-} =~ ^(load|send|batch|demo)$ ]] && options+=("${rows_only[@]}")
   [[ ${1:-} =~ ^(run|warehouse|load|batch)$ ]] && has_huge_pages && options+=(-XX:+UseTransparentHugePages)
   # Java's counters for jstat wake an idle service twenty times a second, and their file can stall it on a busy disk.
   [[ ${1:-} =~ ^(run|warehouse|agent|lazy)$ ]] && options+=(-XX:-UsePerfData)
