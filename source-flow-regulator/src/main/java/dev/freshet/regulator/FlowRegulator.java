@@ -204,7 +204,7 @@ public final class FlowRegulator implements AutoCloseable {
         }
 
         /**
-         * How long a commit waits for others to share its block. The default is 2 ms, and up to 10 ms while there are more
+         * How long a commit waits for others to share its block. The default is 1 ms, and up to 10 ms while there are more
          * than 140,000 commits a second.
          */
         public Builder linger(Duration time) {

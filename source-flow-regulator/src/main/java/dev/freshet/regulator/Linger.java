@@ -5,7 +5,7 @@ import java.util.concurrent.TimeUnit;
 
 /** How long a block stays open after its first commit. */
 record Linger(long leastNanos, long mostNanos) {
-    static final Linger DEFAULT = new Linger(TimeUnit.MILLISECONDS.toNanos(2), TimeUnit.MILLISECONDS.toNanos(10));
+    static final Linger DEFAULT = new Linger(TimeUnit.MILLISECONDS.toNanos(1), TimeUnit.MILLISECONDS.toNanos(10));
 
     /**
      * A program that commits more often than this does little else, so each fsync beside it slows it. At such a rate the

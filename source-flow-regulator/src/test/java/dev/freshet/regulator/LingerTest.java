@@ -8,7 +8,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class LingerTest {
     @ParameterizedTest
-    @CsvSource({"1, 2", "1250, 2", "100000, 2", "150000, 10", "5000000, 10"})
+    @CsvSource({"1, 1", "1250, 1", "100000, 1", "150000, 10", "5000000, 10"})
     void byDefaultOnlyAProgramThatRunsFlatOutHasItsBlocksKeptOpen(long commitsPerSecond, long millis) {
         assertThat(millisOpen(Linger.DEFAULT, commitsPerSecond)).isEqualTo(millis);
     }
