@@ -35,7 +35,7 @@ import java.util.function.Consumer;
 /** A running staging area: senders → log → flow → loaders → table services. */
 public final class StagingArea implements Watched, AutoCloseable {
     private static final Duration HOUSEKEEPING_PERIOD = Duration.ofMillis(100);
-    private static final Duration IDLE_HOUSEKEEPING_PERIOD = Duration.ofMillis(500);
+    private static final Duration IDLE_HOUSEKEEPING_PERIOD = Duration.ofSeconds(1);
     private static final long TICK_NANOS = Duration.ofSeconds(1).toNanos();
 
     private final CompletableFuture<FreshetException> failure = new CompletableFuture<>();

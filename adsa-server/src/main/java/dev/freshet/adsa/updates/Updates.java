@@ -22,10 +22,6 @@ import org.slf4j.LoggerFactory;
 public final class Updates implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Updates.class);
     private static final long TICK_NANOS = Duration.ofMillis(20).toNanos();
-
-    /** With no views there are no periods to keep, only the freshness of idle tables to note. */
-    private static final long TICK_WITHOUT_VIEWS_NANOS = Duration.ofMillis(500).toNanos();
-
     private static final long PUBLISHING_PERIOD_NANOS = Duration.ofSeconds(1).toNanos();
     private static final long LONGEST_OUTAGE_NANOS = Duration.ofSeconds(30).toNanos();
 
@@ -77,7 +73,8 @@ public final class Updates implements AutoCloseable {
             jobs.reportTrouble();
             board.scheduler.runViews(false);
         }
-        jobs.repeat(this::tick, board.graph.views().isEmpty() ? TICK_WITHOUT_VIEWS_NANOS : TICK_NANOS);
+        // Without views there are no other periods to keep.
+        jobs.repeat(this::tick, board.graph.views().isEmpty() ? PUBLISHING_PERIOD_NANOS : TICK_NANOS);
     }
 
     /**

@@ -162,7 +162,9 @@ final class Group {
                 marks.note(transaction, target, part);
                 int stored = new PartWriter(transaction, search, target, refused).write(part);
                 noteHoldsRows(transaction, target.spec(), stored > 0 || catalog.holdsRows(transaction, target.spec()));
-                writeRejects(transaction, search, refused.drain());
+                if (refused.hasPending()) {
+                    writeRejects(transaction, search, refused.drain());
+                }
             }
         });
         if (refused.count() > 0) {

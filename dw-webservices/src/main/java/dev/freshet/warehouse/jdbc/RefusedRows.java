@@ -59,6 +59,10 @@ final class RefusedRows implements PartWriter.Policy {
         return count;
     }
 
+    boolean hasPending() {
+        return !pending.isEmpty();
+    }
+
     /** The rejects since the last call. */
     Part drain() {
         // The engine numbers its own rejects at this position, perhaps under the same name; the ids must differ.

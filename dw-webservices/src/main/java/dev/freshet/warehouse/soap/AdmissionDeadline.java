@@ -4,9 +4,11 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
-import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * Takes a thread back from a client that has not been let in after a few seconds. The JDK's server gives a request its
@@ -18,18 +20,22 @@ final class AdmissionDeadline implements AutoCloseable {
     private static final long SWEEP_MILLIS = 500;
 
     private final Map<Thread, Long> waitingSinceNanos = new ConcurrentHashMap<>();
-    private final ScheduledExecutorService sweeper = Executors.newSingleThreadScheduledExecutor(work -> {
-        Thread thread = new Thread(work, "freshet-services-deadline");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final AtomicBoolean sweepIsDue = new AtomicBoolean();
+    private final ScheduledExecutorService sweeper = new ScheduledThreadPoolExecutor(
+            1,
+            work -> {
+                Thread thread = new Thread(work, "freshet-services-deadline");
+                thread.setDaemon(true);
+                return thread;
+            },
+            new ThreadPoolExecutor.DiscardPolicy());
 
-    /** Starts the watch, and returns what runs requests under it. */
+    /** Returns what runs requests under the deadline. */
     Executor watch(Executor threads) {
-        var unused = sweeper.scheduleWithFixedDelay(this::sweep, SWEEP_MILLIS, SWEEP_MILLIS, TimeUnit.MILLISECONDS);
         return request -> threads.execute(() -> {
             waitingSinceNanos.put(Thread.currentThread(), System.nanoTime());
             try {
+                sweepSoon();
                 request.run();
             } finally {
                 admitted();
@@ -49,7 +55,15 @@ final class AdmissionDeadline implements AutoCloseable {
         sweeper.shutdownNow();
     }
 
+    /** Sweeps follow requests, so that services which nobody calls wake no thread. */
+    private void sweepSoon() {
+        if (sweepIsDue.compareAndSet(false, true)) {
+            var unused = sweeper.schedule(this::sweep, SWEEP_MILLIS, TimeUnit.MILLISECONDS);
+        }
+    }
+
     private void sweep() {
+        sweepIsDue.set(false);
         for (Thread waiting : waitingSinceNanos.keySet()) {
             // Within the map's lock, so that it cannot come after the admission.
             waitingSinceNanos.computeIfPresent(waiting, (thread, sinceNanos) -> {
@@ -59,6 +73,9 @@ final class AdmissionDeadline implements AutoCloseable {
                 thread.interrupt();
                 return null;
             });
+        }
+        if (!waitingSinceNanos.isEmpty()) {
+            sweepSoon();
         }
     }
 }
