@@ -4,9 +4,13 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** The heap that all states' caches share. Whoever overdraws it evicts the largest, so small states stay in memory. */
+/**
+ * The heap that all states' caches share. Whoever overdraws it evicts the states that nobody has read since the last
+ * time, and then the largest if need be. Small states stay in memory.
+ */
 final class CacheBudget {
     private static final long MOST_TOP_BYTES = 2 << 20;
+    private static final int SMALL_SHARE = 8;
 
     private final long limitBytes;
     private final Collection<CachedState> states;
@@ -39,10 +43,22 @@ final class CacheBudget {
     }
 
     private synchronized void makeRoom() {
-        if (usedBytes.get() > limitBytes) {
+        if (!isOverdrawn()) {
+            return;
+        }
+        for (CachedState state : states) {
+            if (!state.takeReadMark() && state.sizeInBytes() > limitBytes / SMALL_SHARE) {
+                refund(state.evict());
+            }
+        }
+        if (isOverdrawn()) {
             states.stream()
                     .max(Comparator.comparingLong(CachedState::sizeInBytes))
                     .ifPresent(largest -> refund(largest.evict()));
         }
+    }
+
+    private boolean isOverdrawn() {
+        return usedBytes.get() > limitBytes;
     }
 }

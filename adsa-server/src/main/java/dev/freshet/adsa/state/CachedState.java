@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 final class CachedState implements State {
     private static final int BATCH_ENTRIES = 4_096;
     private static final int MOST_UNREAD_BYTES = 256 << 10;
+    /** Keeping the sorted copy through so many changes costs more than the next scan does without it. */
+    private static final int MOST_UNSCANNED_CHANGES = 1 << 16;
 
     private final long namespace;
     private final RocksStore disk;
@@ -26,9 +28,11 @@ final class CachedState implements State {
     private final ByteWriter scratch = new ByteWriter();
     private CachedEntries entries = new CachedEntries();
     private boolean entriesWereRead;
-    /** Null until the state is scanned. */
+    /** Null unless the state has been scanned of late. */
     private @Nullable TopEntries top;
 
+    private int unscannedChanges;
+    private boolean readMark;
     private boolean writesAsItGoes;
     /** How many entries that are dirty for the first time the last write-back has left. */
     private int dirtyLeft;
@@ -49,6 +53,7 @@ final class CachedState implements State {
         byte[] value;
         long grown;
         synchronized (this) {
+            readMark = true;
             int entry = entries.find(key);
             if (entry != CachedEntries.ABSENT) {
                 entriesWereRead = true;
@@ -78,6 +83,8 @@ final class CachedState implements State {
 
     @Override
     public synchronized List<Entry> scan(byte[] prefix, byte @Nullable [] after, int limit) {
+        readMark = true;
+        unscannedChanges = 0;
         // A cache that no get reads would grow only to be collected, in a long pause.
         if (!entriesWereRead && entries.sizeInBytes() > MOST_UNREAD_BYTES) {
             budget.refund(evictEntries());
@@ -97,6 +104,13 @@ final class CachedState implements State {
 
     synchronized long sizeInBytes() {
         return entries.sizeInBytes() + (top == null ? 0 : top.sizeInBytes());
+    }
+
+    /** Whether it has been read since this was last asked. */
+    synchronized boolean takeReadMark() {
+        boolean was = readMark;
+        readMark = false;
+        return was;
     }
 
     synchronized void writeBack() {
@@ -152,7 +166,9 @@ final class CachedState implements State {
         synchronized (this) {
             long before = sizeInBytes();
             entries.markDirty(entries.set(key, value));
-            if (top != null) {
+            if (top != null && ++unscannedChanges > MOST_UNSCANNED_CHANGES) {
+                top = null;
+            } else if (top != null) {
                 top.set(key, value);
             }
             grown = sizeInBytes() - before;

@@ -77,6 +77,7 @@ final class RocksStore implements AutoCloseable {
     void write(List<Write> writes) {
         Handles open = opened();
         WrittenKeys written = open.written();
+        List<byte[]> putKeys = new ArrayList<>(writes.size());
         try (WriteBatch batch = new WriteBatch()) {
             for (Write write : writes) {
                 byte[] value = write.value();
@@ -84,10 +85,11 @@ final class RocksStore implements AutoCloseable {
                     batch.delete(write.key());
                 } else {
                     batch.put(write.key(), value);
-                    if (written != null) {
-                        written.add(write.key(), write.key().length);
-                    }
+                    putKeys.add(write.key());
                 }
+            }
+            if (written != null) {
+                written.addAll(putKeys);
             }
             open.db().write(open.unlogged(), batch);
         } catch (RocksDBException e) {

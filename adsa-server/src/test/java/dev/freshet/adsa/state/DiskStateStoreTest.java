@@ -100,6 +100,38 @@ class DiskStateStoreTest {
     }
 
     @Test
+    void aStateThatNobodyReadsMakesRoomForALargerOneThatIsRead() {
+        try (DiskStateStore store = new DiskStateStore(folder.resolve("store"), 1 << 20)) {
+            CachedState unread = (CachedState) store.open("unread");
+            CachedState read = (CachedState) store.open("read");
+            for (int key = 0; key < 1_500; key++) {
+                unread.put(number(key), new byte[200]);
+            }
+            for (int key = 0; key < 3_500; key++) {
+                assertThat(read.get(number(key))).isNull();
+                read.put(number(key), new byte[200]);
+            }
+            assertThat(unread.sizeInBytes()).isZero();
+            assertThat(read.sizeInBytes()).isGreaterThan(3_500 * 200);
+            assertThat(unread.get(number(7))).hasSize(200);
+        }
+    }
+
+    @Test
+    void aScanAfterALongRunOfChangesSeesThemAll() {
+        try (DiskStateStore store = new DiskStateStore(folder.resolve("store"), 1 << 20)) {
+            State state = store.open("seldom scanned");
+            assertThat(state.scan(new byte[0], null, 999)).isEmpty();
+            for (int change = 0; change < 70_000; change++) {
+                state.put(number(change % 100), number(change));
+            }
+            assertThat(state.scan(new byte[0], null, 999))
+                    .extracting(entry -> ByteBuffer.wrap(entry.value()).getInt())
+                    .isEqualTo(IntStream.range(69_900, 70_000).boxed().toList());
+        }
+    }
+
+    @Test
     void aSmallStateIsScannedWithoutOpeningTheStore() {
         try (DiskStateStore store = new DiskStateStore(folder.resolve("store"), 1 << 20)) {
             State state = store.open("small");

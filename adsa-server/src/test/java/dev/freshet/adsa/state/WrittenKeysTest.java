@@ -3,6 +3,7 @@ package dev.freshet.adsa.state;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
@@ -12,7 +13,7 @@ class WrittenKeysTest {
     @Test
     void forgetsNoKeyEvenIfThreadsShareItsWords() {
         WrittenKeys written = new WrittenKeys(KEYS / 2);
-        LongStream.range(0, KEYS).parallel().forEach(id -> written.add(key(id), Long.BYTES));
+        LongStream.range(0, KEYS).parallel().forEach(id -> written.addAll(List.of(key(id))));
 
         assertThat(LongStream.range(0, KEYS).filter(id -> !written.mayHave(key(id), Long.BYTES)))
                 .isEmpty();
@@ -21,7 +22,7 @@ class WrittenKeysTest {
     @Test
     void knowsMostNewKeysToBeNewAtOneByteForEachKey() {
         WrittenKeys written = new WrittenKeys(KEYS);
-        LongStream.range(0, KEYS).forEach(id -> written.add(key(id), Long.BYTES));
+        LongStream.range(0, KEYS).forEach(id -> written.addAll(List.of(key(id))));
 
         assertThat(LongStream.range(KEYS, 2 * KEYS)
                         .filter(id -> written.mayHave(key(id), Long.BYTES))
