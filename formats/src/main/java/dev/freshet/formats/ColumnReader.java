@@ -56,19 +56,14 @@ final class ColumnReader {
 
     /** Reads its value of each record, with the cells as scratch. */
     void read(FieldGrid grid, Cells cells) {
-        byte[] bytes = grid.bytes();
         if (cell == RecordLayout.ABSENT) {
             read(cells, cell, required);
             return;
         }
-        for (int record = 0; record < grid.size(); record++) {
-            int from = grid.start(record, cell);
-            int to = grid.end(record, cell);
-            if (!readQuickly(bytes, from, to)) {
-                cells.reset(bytes, 0);
-                cells.set(0, from, to, Cells.Form.BARE);
-                read(cells, 0, required);
-            }
+        for (int record = readQuickly(grid, 0); record < grid.size(); record = readQuickly(grid, record + 1)) {
+            cells.reset(grid.bytes(), 0);
+            cells.set(0, grid.start(record, cell), grid.end(record, cell), Cells.Form.BARE);
+            read(cells, 0, required);
         }
     }
 
@@ -90,6 +85,16 @@ final class ColumnReader {
 
     Column build(int rows) {
         return stored ? column.build() : Column.nulls(type, rows);
+    }
+
+    /** Goes on while values are plain, and returns the first record that it leaves. */
+    private int readQuickly(FieldGrid grid, int first) {
+        byte[] bytes = grid.bytes();
+        int record = first;
+        while (record < grid.size() && readQuickly(bytes, grid.start(record, cell), grid.end(record, cell))) {
+            record++;
+        }
+        return record;
     }
 
     /** Takes a value that is plain and surely fits, as nearly all are. */

@@ -15,31 +15,35 @@ final class FieldGrid {
     private static final int LONGEST_RECORD_BYTES = 16 << 10;
 
     private final byte delimiter;
-    private final int fields;
+    private final int perRecord;
     private final byte[] header;
-    /** For each record, the place before it, each of its delimiters, and its end. */
-    private final int[] bounds;
+    private final int[] starts = new int[MOST_RECORDS];
+    private final int[] ends = new int[MOST_RECORDS];
+    /** Those of all records in turn, with room for one more bitmap's. */
+    private final int[] delimiters;
 
     private byte[] bytes = {};
     private int size;
 
     FieldGrid(byte delimiter, int fields, byte[] header) {
         this.delimiter = delimiter;
-        this.fields = fields;
+        this.perRecord = fields - 1;
         this.header = header;
-        this.bounds = new int[MOST_RECORDS * (fields + 1) + Long.SIZE];
+        this.delimiters = new int[MOST_RECORDS * perRecord + Long.SIZE];
     }
 
     /** Takes these records, unless one of them is not plain. */
     boolean split(Records records, int from, int to) {
         bytes = records.bytes();
-        size = 0;
-        for (int record = from; record < to; record++, size++) {
-            if (records.mayHaveQuote(record) || !add(records.start(record), records.end(record))) {
+        size = to - from;
+        for (int record = 0; record < size; record++) {
+            starts[record] = records.start(from + record);
+            ends[record] = records.end(from + record);
+            if (records.mayHaveQuote(from + record) || !mayBeRow(starts[record], ends[record])) {
                 return false;
             }
         }
-        return !records.isOversized();
+        return !records.isOversized() && findDelimiters() == size * perRecord && eachRecordHasItsShare();
     }
 
     int size() {
@@ -51,29 +55,39 @@ final class FieldGrid {
     }
 
     int start(int record, int field) {
-        return bounds[record * (fields + 1) + field] + 1;
+        return field == 0 ? starts[record] : delimiters[record * perRecord + field - 1] + 1;
     }
 
     int end(int record, int field) {
-        return bounds[record * (fields + 1) + field + 1];
+        return field == perRecord ? ends[record] : delimiters[record * perRecord + field];
     }
 
-    private boolean add(int from, int to) {
-        if (to - from > LONGEST_RECORD_BYTES
-                || isBlank(from, to)
-                || (to - from == header.length && Arrays.equals(bytes, from, to, header, 0, header.length))) {
-            return false;
-        }
-        int next = size * (fields + 1);
-        int last = next + fields;
-        bounds[next++] = from - 1;
-        for (int at = from; at < to && next <= last; at += Long.SIZE) {
-            for (long found = ByteSearch.bitmap(bytes, at, to, delimiter); found != 0; found &= found - 1) {
-                bounds[next++] = at + Long.numberOfTrailingZeros(found);
+    /** Returns how many it found. It gives up once they are too many. */
+    private int findDelimiters() {
+        int end = ends[size - 1];
+        int count = 0;
+        for (int at = starts[0]; at < end && count <= size * perRecord; at += Long.SIZE) {
+            for (long found = ByteSearch.bitmap(bytes, at, end, delimiter); found != 0; found &= found - 1) {
+                delimiters[count++] = at + Long.numberOfTrailingZeros(found);
             }
         }
-        bounds[last] = to;
-        return next == last;
+        return count;
+    }
+
+    /** A field too many in one record and one too few in another leave the total right. */
+    private boolean eachRecordHasItsShare() {
+        for (int record = 0; record < size; record++) {
+            if (end(record, 0) < starts[record] || start(record, perRecord) > ends[record]) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private boolean mayBeRow(int from, int to) {
+        return to - from <= LONGEST_RECORD_BYTES
+                && !isBlank(from, to)
+                && !(to - from == header.length && Arrays.equals(bytes, from, to, header, 0, header.length));
     }
 
     private boolean isBlank(int from, int to) {

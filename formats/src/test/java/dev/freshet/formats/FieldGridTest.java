@@ -2,12 +2,15 @@ package dev.freshet.formats;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.freshet.records.block.UnreadableRow;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FieldGridTest {
     private static final String HEADER = "id,name,amount,at,_source_time,mark\n";
@@ -48,6 +51,18 @@ class FieldGridTest {
         assertThat(byColumns.rows()).hasSizeGreaterThan(19_000).isEqualTo(byRows.rows());
         assertThat(byColumns.notes()).isEqualTo(byRows.notes());
         assertThat(refusals(byColumns)).isNotEmpty().isEqualTo(refusals(byRows));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"a,b\nc,d,e,f\n", "a,b,c,d\ne,f\n", "a\nb,c,d,e,f\n"})
+    void aFieldTooFewAndOneTooManyDoNotMakeUpForEachOther(String lines) throws IOException {
+        Reading reading = Reading.of(
+                folder.resolve("uneven.csv"),
+                "x,y,z\n1,2,3\n" + lines + "4,5,6\n",
+                Reading.keyless("x: text", "y: text", "z: text"));
+
+        assertThat(reading.rows()).hasSize(2);
+        assertThat(reading.unreadable()).extracting(UnreadableRow::line).containsExactly(3L, 4L);
     }
 
     private static List<String> refusals(Reading reading) {
