@@ -147,7 +147,7 @@ final class CachedEntries {
         for (long found = slots[slot]; found != 0; found = slots[slot]) {
             int entry = (int) found - 1;
             if ((int) (found >>> Integer.SIZE) == hash
-                    && Arrays.equals(entries.array(), entry + KEY, valueStart(entry), key, 0, key.length)) {
+                    && KeyIndex.equals(entries.array(), entry + KEY, valueStart(entry), key, key.length)) {
                 break;
             }
             slot = (slot + 1) & mask;

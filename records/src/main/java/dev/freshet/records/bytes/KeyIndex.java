@@ -74,12 +74,19 @@ public final class KeyIndex {
         for (long found = slots[slot]; found != 0; found = slots[slot]) {
             int number = (int) found - 1;
             if ((int) (found >>> Integer.SIZE) == hash
-                    && Arrays.equals(keys.array(), start(number), ends[number], key, 0, length)) {
+                    && equals(keys.array(), start(number), ends[number], key, length)) {
                 break;
             }
             slot = (slot + 1) & mask;
         }
         return slot;
+    }
+
+    /** Whether the stored bytes are the key. Most keys are short, and compared sooner than the JDK has checked ranges. */
+    public static boolean equals(byte[] stored, int from, int to, byte[] key, int length) {
+        return length < Long.BYTES
+                ? to - from == length && tail(stored, from, length) == tail(key, 0, length)
+                : Arrays.equals(stored, from, to, key, 0, length);
     }
 
     private void grow() {
@@ -105,11 +112,19 @@ public final class KeyIndex {
         for (; at <= length - Long.BYTES; at += Long.BYTES) {
             hash = mix(hash ^ LittleEndian.getLong(key, at));
         }
-        long tail = 0;
-        for (; at < length; at++) {
-            tail = tail << Byte.SIZE | (key[at] & 0xFF);
+        return mix(mix(hash ^ tail(key, at, length - at)));
+    }
+
+    /** Fewer than eight bytes as a number. */
+    private static long tail(byte[] bytes, int from, int count) {
+        if (from <= bytes.length - Long.BYTES) {
+            return LittleEndian.getLong(bytes, from) & ((1L << (Byte.SIZE * count)) - 1);
         }
-        return mix(mix(hash ^ tail));
+        long tail = 0;
+        for (int i = 0; i < count; i++) {
+            tail |= (bytes[from + i] & 0xFFL) << (Byte.SIZE * i);
+        }
+        return tail;
     }
 
     private static long mix(long bits) {
