@@ -11,6 +11,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +33,7 @@ final class SpoolWriter implements AutoCloseable {
     private final Linger linger;
     private final BatchEncoder encoder;
     private final CompletableFuture<Void> stopped = new CompletableFuture<>();
+    private final Thread thread = new Thread(this::run, "freshet-spool");
     /** Batches that keep their buffers. There are no more than were ever queued or being spooled at once. */
     private final Deque<Batch> spares = new ArrayDeque<>();
 
@@ -67,7 +69,6 @@ final class SpoolWriter implements AutoCloseable {
 
     void start() {
         spool.onStaged(this::noteStaged);
-        Thread thread = new Thread(this::run, "freshet-spool");
         thread.setDaemon(true);
         thread.start();
     }
@@ -86,7 +87,7 @@ final class SpoolWriter implements AutoCloseable {
         if (commits++ == cutCommits) {
             openSinceNanos = System.nanoTime();
             if (!watching) {
-                notifyAll();
+                LockSupport.unpark(thread);
             }
         }
         unspooledBytes += spilledBytes + rows.sizeInBytes();
@@ -115,6 +116,7 @@ final class SpoolWriter implements AutoCloseable {
             closing = true;
             cutOpenBlock(null);
             notifyAll();
+            LockSupport.unpark(thread);
         }
         stopped.join();
         synchronized (this) {
@@ -162,13 +164,15 @@ final class SpoolWriter implements AutoCloseable {
             queue.add(new Cut(fragments, open, cursor, bytes, commits));
             open = spares.isEmpty() ? new Batch() : spares.pop();
             cutCommits = commits;
-            notifyAll();
+            if (!Thread.currentThread().equals(thread)) {
+                LockSupport.unpark(thread);
+            }
         }
     }
 
     private synchronized void noteStaged() {
         trimDue = true;
-        notifyAll();
+        LockSupport.unpark(thread);
     }
 
     private void run() {
@@ -192,13 +196,25 @@ final class SpoolWriter implements AutoCloseable {
         stopped.complete(null);
     }
 
-    private synchronized List<Cut> awaitWork() throws InterruptedException {
-        if (queue.isEmpty() && !trimDue && !closing) {
-            long lingerNanos = linger.nanosFor(commits - cutCommits);
-            watching = commits > 0 && lingerNanos > 0 && System.nanoTime() - openSinceNanos < WATCH_NANOS;
-            long longest = watching ? Math.min(POLL_NANOS, lingerNanos) : POLL_NANOS;
-            TimeUnit.NANOSECONDS.timedWait(this, Math.min(longest, lingerLeftNanos()));
+    /** Waiting on the monitor would round up to whole milliseconds, which is as much as the linger itself. */
+    private List<Cut> awaitWork() throws InterruptedException {
+        LockSupport.parkNanos(nanosUntilWork());
+        if (Thread.interrupted()) {
+            throw new InterruptedException();
         }
+        return takeWork();
+    }
+
+    private synchronized long nanosUntilWork() {
+        if (!queue.isEmpty() || trimDue || closing) {
+            return 0;
+        }
+        long lingerNanos = linger.nanosFor(commits - cutCommits);
+        watching = commits > 0 && lingerNanos > 0 && System.nanoTime() - openSinceNanos < WATCH_NANOS;
+        return Math.min(watching ? Math.min(POLL_NANOS, lingerNanos) : POLL_NANOS, lingerLeftNanos());
+    }
+
+    private synchronized List<Cut> takeWork() {
         if (lingerLeftNanos() <= 0) {
             cutOpenBlock(null);
         }
