@@ -1,6 +1,7 @@
 package dev.freshet.experiments.batch;
 
 import dev.freshet.engine.plan.Plan;
+import dev.freshet.experiments.rig.Quiet;
 import dev.freshet.experiments.rig.RunningService;
 import dev.freshet.experiments.rig.Workspace;
 import dev.freshet.pipeline.Pipeline;
@@ -51,12 +52,14 @@ public final class Totals implements AutoCloseable {
     public double timeFreshet(String javaOptions) throws IOException, InterruptedException, SQLException {
         Path out = workspace.resolve("out");
         DurableFiles.deleteTree(out);
+        Quiet.await();
         double seconds = workspace.time(workspace.freshet(javaOptions, "batch", pipeline, lineitem, "--out", out));
         requireSameRows(out);
         return seconds;
     }
 
     public double timeDuckDb() throws SQLException {
+        Quiet.await();
         long startNanos = System.nanoTime();
         duck.execute(
                 GROUPS.formatted(DuckDb.csv(lineitem, '|', plan.sources().get(0).schema())));

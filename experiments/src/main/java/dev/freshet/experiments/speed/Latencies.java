@@ -1,6 +1,7 @@
 package dev.freshet.experiments.speed;
 
 import dev.freshet.experiments.rig.Pulse;
+import dev.freshet.experiments.rig.Quiet;
 import dev.freshet.experiments.rig.RunningService;
 import dev.freshet.experiments.rig.Samples;
 import dev.freshet.regulator.FlowRegulator;
@@ -88,14 +89,16 @@ final class Latencies {
         return Collections.min(tried, Comparator.comparingDouble(ages -> ages.millis(99)));
     }
 
-    /** A new job's generated code is cold, and the side that ran before may still be compiling or cleaning up. */
+    /** A new job's generated code is cold. */
     private static Pulse.Ages inItsStride(Pulse pulse, Duration window) throws Exception {
+        Quiet.await();
         pulse.measure(ROWS_PER_SECOND, window.dividedBy(2));
         return pulse.measure(ROWS_PER_SECOND, window);
     }
 
     private static double bareCommitMillis(TestDatabase database) throws SQLException {
         database.execute("drop table if exists bare", "create table bare like tick");
+        Quiet.await();
         Samples millis = new Samples();
         try (Connection connection = database.connect();
                 Statement statement = connection.createStatement()) {

@@ -1,5 +1,6 @@
 package dev.freshet.experiments.speed;
 
+import dev.freshet.experiments.rig.Quiet;
 import dev.freshet.experiments.rig.RunningService;
 import dev.freshet.testing.TestDatabase;
 import java.io.IOException;
@@ -44,6 +45,7 @@ final class WarmServices implements AutoCloseable {
     /** Starts a round. */
     double timeFreshet(Map<String, Path> files) throws InterruptedException {
         round++;
+        Quiet.await();
         return freshet.send(files.entrySet().stream()
                 .collect(Collectors.toMap(file -> file.getKey() + suffix(), Map.Entry::getValue)));
     }
