@@ -22,6 +22,7 @@ final class ColumnReader {
     // What the quick way needs to know of the type and the file.
     private final int surelyFittingBytes;
     private final boolean plainNumbers;
+    private final boolean wholeNumbers;
     private final boolean dates;
     private final int scale;
     private final long greatest;
@@ -39,6 +40,7 @@ final class ColumnReader {
                 ? 0
                 : type.kind() == Type.Kind.VARCHAR ? type.precision() : Limits.MAX_ROW_BYTES;
         this.plainNumbers = type.isExactNumber() && values.isPointPlain();
+        this.wholeNumbers = type.kind() == Type.Kind.INT || type.kind() == Type.Kind.BIGINT;
         this.dates = type.kind() == Type.Kind.DATE;
         this.scale = type.scale();
         this.greatest = switch (type.kind()) {
@@ -90,8 +92,25 @@ final class ColumnReader {
     /** Goes on while values are plain, and returns the first record that it leaves. */
     private int readQuickly(FieldGrid grid, int first) {
         byte[] bytes = grid.bytes();
-        int record = first;
+        int record = stored ? first : checkQuickly(grid, first);
         while (record < grid.size() && readQuickly(bytes, grid.start(record, cell), grid.end(record, cell))) {
+            record++;
+        }
+        return record;
+    }
+
+    /** The same for a column that is only checked, as far as that takes less than reading it. */
+    private int checkQuickly(FieldGrid grid, int first) {
+        byte[] bytes = grid.bytes();
+        int record = first;
+        while (wholeNumbers
+                && record < grid.size()
+                && QuickParser.isShortWhole(bytes, grid.start(record, cell), grid.end(record, cell))) {
+            record++;
+        }
+        while (dates
+                && record < grid.size()
+                && QuickParser.isDate(bytes, grid.start(record, cell), grid.end(record, cell))) {
             record++;
         }
         return record;

@@ -10,6 +10,7 @@ import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class FieldGridTest {
@@ -63,6 +64,34 @@ class FieldGridTest {
 
         assertThat(reading.rows()).hasSize(2);
         assertThat(reading.unreadable()).extracting(UnreadableRow::line).containsExactly(3L, 4L);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            int not null  | 7          | 12345678   | 0
+            int not null  | 7          | -2147483648 | 0
+            int not null  | 7          | 2147483648 | 1
+            int not null  | 7          | 1x         | 1
+            int not null  | 7          | 1:         | 1
+            int not null  | 7          | ''         | 1
+            bigint        | 7          | 1.5        | 1
+            decimal(3,2)  | 7          | 10         | 1
+            date not null | 2026-01-31 | 2024-02-29 | 0
+            date not null | 2026-01-31 | 2026-02-29 | 1
+            date not null | 2026-01-31 | 2026-13-01 | 1
+            date not null | 2026-01-31 | 0000-01-01 | 1
+            date not null | 2026-01-31 | 2026-01-0x | 1
+            """)
+    void aColumnThatIsNotStoredIsCheckedAllTheSame(String type, String plain, String odd, int refused)
+            throws IOException {
+        String text = "id,x\n1," + plain + "\n2," + odd + "\n3," + plain + "\n";
+        ReadSettings settings = Reading.keyless("id: int", "x: " + type);
+
+        Reading stored = Reading.of(folder.resolve("stored.csv"), text, settings);
+        Reading checked = Reading.of(folder.resolve("checked.csv"), text, settings.storingOnly(List.of("id")));
+
+        assertThat(refusals(checked)).hasSize(refused).isEqualTo(refusals(stored));
+        assertThat(checked.rows()).hasSize(3 - refused);
     }
 
     private static List<String> refusals(Reading reading) {

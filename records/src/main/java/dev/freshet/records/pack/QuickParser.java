@@ -30,14 +30,32 @@ public final class QuickParser {
         boolean negative = from < to && text[from] == '-';
         int first = negative ? from + 1 : from;
         int length = to - first;
-        boolean oneWord = length > 0 && length <= Long.BYTES && first <= text.length - Long.BYTES;
-        long size = oneWord ? word(LittleEndian.getLong(text, first), length, scale) : digits(text, first, to, scale);
+        long size = fitsWord(text, first, length)
+                ? word(alignedDigits(text, first, length), length, scale)
+                : digits(text, first, to, scale);
         // Negating NOT_PLAIN leaves it as it is.
         return negative ? -size : size;
     }
 
+    /** Whether the text is one to eight digits, which is sooner told than their value. At the array's end it says no. */
+    public static boolean isShortWhole(byte[] text, int from, int to) {
+        int length = to - from;
+        return fitsWord(text, from, length) && nonDigits(alignedDigits(text, from, length)) == 0;
+    }
+
+    /** Whether {@link #date} would give a day. */
+    public static boolean isDate(byte[] text, int from, int to) {
+        return datePairs(text, from, to) != NOT_PLAIN;
+    }
+
     /** The day of a date such as 2026-02-03. */
     public static long date(byte[] text, int from, int to) {
+        long pairs = datePairs(text, from, to);
+        return pairs == NOT_PLAIN ? NOT_PLAIN : epochDay(year(pairs), month(pairs), day(pairs));
+    }
+
+    /** The {@link #pairs} of a date that the calendar has. */
+    private static long datePairs(byte[] text, int from, int to) {
         if (to - from != DATE_LENGTH || text[from + 4] != '-' || text[from + 7] != '-') {
             return NOT_PLAIN;
         }
@@ -46,16 +64,30 @@ public final class QuickParser {
                         | (LittleEndian.getShort(text, from + 5) & 0xFFFFL) << 32
                         | (LittleEndian.getShort(text, from + 8) & 0xFFFFL) << 48);
         long pairs = pairs(digits);
-        int year = (int) (pairs & 0xFF) * 100 + (int) (pairs >>> 16 & 0xFF);
-        int month = (int) (pairs >>> 32 & 0xFF);
-        int day = (int) (pairs >>> 48 & 0xFF);
-        if (nonDigits(digits) != 0 || year == 0 || month < 1 || month > 12 || day < 1) {
-            return NOT_PLAIN;
+        return nonDigits(digits) == 0 && exists(year(pairs), month(pairs), day(pairs)) ? pairs : NOT_PLAIN;
+    }
+
+    private static int year(long pairs) {
+        return (int) (pairs & 0xFF) * 100 + (int) (pairs >>> 16 & 0xFF);
+    }
+
+    private static int month(long pairs) {
+        return (int) (pairs >>> 32 & 0xFF);
+    }
+
+    private static int day(long pairs) {
+        return (int) (pairs >>> 48 & 0xFF);
+    }
+
+    private static boolean exists(int year, int month, int day) {
+        if (year == 0 || month < 1 || month > 12 || day < 1) {
+            return false;
         }
-        if (day > DAYS_BEFORE_MONTH[month] - DAYS_BEFORE_MONTH[month - 1]
-                && !(month == 2 && day == 29 && Year.isLeap(year))) {
-            return NOT_PLAIN;
-        }
+        return day <= DAYS_BEFORE_MONTH[month] - DAYS_BEFORE_MONTH[month - 1]
+                || (month == 2 && day == 29 && Year.isLeap(year));
+    }
+
+    private static long epochDay(int year, int month, int day) {
         // The leap days so far are those of the years whose February is over.
         int over = year - ((month - 3) >>> 31);
         return Times.MIN_DAY
@@ -68,9 +100,17 @@ public final class QuickParser {
                 - 1;
     }
 
-    private static long word(long text, int length, int scale) {
-        // The first character is the lowest byte, so shifting up drops what follows the number and adds leading zeros.
-        long digits = (text ^ ZEROS) << (Long.SIZE - Byte.SIZE * length);
+    private static boolean fitsWord(byte[] text, int from, int length) {
+        return length > 0 && length <= Long.BYTES && from <= text.length - Long.BYTES;
+    }
+
+    /** The first character is the lowest byte, so shifting up drops what follows the number and adds leading zeros. */
+    private static long alignedDigits(byte[] text, int from, int length) {
+        return (LittleEndian.getLong(text, from) ^ ZEROS) << (Long.SIZE - Byte.SIZE * length);
+    }
+
+    private static long word(long aligned, int length, int scale) {
+        long digits = aligned;
         long others = nonDigits(digits);
         int places = 0;
         if (others != 0) {
