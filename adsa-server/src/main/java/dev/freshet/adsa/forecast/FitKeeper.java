@@ -35,7 +35,7 @@ public final class FitKeeper implements AutoCloseable {
         return better(meter.fit());
     }
 
-    /** To be called several times a second. */
+    /** To be called several times a second while rows come. */
     public synchronized void tend() {
         meter.tend();
         if (System.nanoTime() - savedNanos >= SAVE_EVERY_NANOS) {

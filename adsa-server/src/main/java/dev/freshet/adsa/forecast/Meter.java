@@ -92,7 +92,7 @@ public final class Meter {
         groups.values().forEach(GroupTrace::forget);
     }
 
-    /** To be called several times a second. */
+    /** To be called several times a second while rows come. */
     public void tend() {
         cutAfter(SLICE_MICROS);
     }

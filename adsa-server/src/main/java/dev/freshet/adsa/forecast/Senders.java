@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
  */
 record Senders(int count, double rowsPerSecond, double burstRows, Batcher batcher) {
     /** The Java client's. Where rows carry no times, a longer gap between blocks is put down to bursts. */
-    private static final double USUAL_LINGER_SECONDS = 0.002;
+    private static final double USUAL_LINGER_SECONDS = 0.001;
     /** About where the Java client cuts a block of narrow rows. */
     private static final int FULL_BLOCK_ROWS = 8_192;
 

@@ -30,12 +30,14 @@ class MeterTest {
     @ValueSource(booleans = {true, false})
     void itRecoversTheSendersBatchingTheSelectivityAndTheLoadersCosts(boolean timed) {
         rig.timed = timed;
+        // Without times, only the client's default can be known.
+        rig.lingerMicros = timed ? 2_000 : 1_000;
         Tallies measured = rig.run(5_000, 5).tallies();
 
         assertThat(measured.rowsPerSecond()).isCloseTo(5_000, withinPercentage(3));
         assertThat(Senders.areTimed(measured)).isEqualTo(timed);
         assertThat(1e6 * Senders.of(measured).batcher().lingerSeconds())
-                .isCloseTo(Rig.LINGER_MICROS, withinPercentage(3));
+                .isCloseTo(rig.lingerMicros, withinPercentage(3));
         assertThat(measured.of(Figure.OUTPUT, "kept").yPerX()).isCloseTo(0.5, withinPercentage(3));
         Line commit = Line.throughCommits(measured, "default");
         assertThat(1e6 * commit.fixedSeconds()).isCloseTo(Rig.COMMIT_MICROS, withinPercentage(1));

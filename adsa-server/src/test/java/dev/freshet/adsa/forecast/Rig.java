@@ -24,7 +24,6 @@ import java.util.SplittableRandom;
 
 /** The real engine and meter on a clock that is moved by hand, between a sender and a loader of known costs. */
 final class Rig implements Outlet {
-    static final int LINGER_MICROS = 2_000;
     static final int TRANSIT_MICROS = 500;
     static final int COMMIT_MICROS = 5_000;
     static final int ROW_MICROS = 40;
@@ -33,6 +32,7 @@ final class Rig implements Outlet {
     final Plan plan;
     final Meter meter;
     boolean timed = true;
+    int lingerMicros = 2_000;
     /** How far slow spells of the machine stretch a commit. */
     double spells;
     /** Whether the loader folds each two rows into one change, as it does an update's. */
@@ -78,7 +78,7 @@ final class Rig implements Outlet {
         while (nowMicros < endMicros) {
             ChangesBuilder rows =
                     new ChangesBuilder("sales", "till", plan.sources().get(0).schema());
-            long cutMicros = (long) next + LINGER_MICROS;
+            long cutMicros = (long) next + lingerMicros;
             for (; next <= cutMicros; next += 1e6 * random.nextExponential() / rowsPerSecond) {
                 rows.column(0).putLong(random.nextInt(100));
                 rows.endRow(Op.INSERT, timed ? (long) next : ChangesBuilder.UNKNOWN, ChangesBuilder.UNKNOWN);
