@@ -115,8 +115,7 @@ final class ChangeOptions {
             throws InterruptedException {
         return snapshots.isEmpty()
                 ? ExitCode.DONE
-                : new FileTransfer(terminal)
-                        .send(snapshots, new FileSender(stagingArea, RESTART_PATIENCE, Long.MAX_VALUE));
+                : new FileTransfer(terminal).send(snapshots, new FileSender(stagingArea, RESTART_PATIENCE));
     }
 
     /** A service that has made the change closes its routes, perhaps before it has answered; so the record decides. */

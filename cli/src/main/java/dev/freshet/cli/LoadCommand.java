@@ -39,7 +39,7 @@ final class LoadCommand implements Callable<Integer> {
         try (Service service = Service.forOneLoad(deployment)) {
             terminal.say("warehouse: " + service.warehouse());
             int exitCode = service.feed(stagingArea ->
-                    new FileTransfer(terminal).send(files, new FileSender(stagingArea, PATIENCE, LEAD_ROWS)));
+                    new FileTransfer(terminal).send(files, new FileSender(stagingArea, PATIENCE).paced(LEAD_ROWS)));
             service.finish();
             return exitCode;
         }

@@ -50,7 +50,7 @@ record SampleTrial(Plan plan, Optional<Secret> warehouse, double rowsPerSecond, 
                                     : "a scratch embedded warehouse; to learn what your database costs, give --trial-warehouse"));
             Fit fit = service.feed(stagingArea -> {
                 if (!reference.isEmpty()) {
-                    new FileSender(stagingArea, PATIENCE, Long.MAX_VALUE).send(reference, new SendListener() {});
+                    new FileSender(stagingArea, PATIENCE).send(reference, new SendListener() {});
                 }
                 return replay(replay, stagingArea, service.staging().fits().meter(), scratch.resolve("spool"));
             });

@@ -2,6 +2,8 @@ package dev.freshet.cli;
 
 import dev.freshet.connectors.file.FileSender;
 import dev.freshet.connectors.file.SourceFile;
+import dev.freshet.records.net.Addresses;
+import dev.freshet.regulator.internal.Endpoint;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -41,8 +43,16 @@ final class SendCommand implements Callable<Integer> {
         Deployment deployment = arguments.deployment(terminal);
         List<SourceFile> files = snapshot.applyTo(
                 arguments.files(deployment.pipeline()), deployment.pipeline().zone());
-        // A service's groups may commit seldom, and its log is there to hold a backlog.
+        Endpoint endpoint = stagingArea.find(deployment, terminal);
+        FileSender sender = new FileSender(endpoint, patience);
+        boolean commitsAtOnce = deployment.pipeline().groups().stream()
+                .allMatch(group -> group.every().isZero());
+        // The lead has no limit, since a service's log is there to hold a backlog.
         return new FileTransfer(terminal)
-                .send(files, new FileSender(stagingArea.find(deployment, terminal), patience, Long.MAX_VALUE));
+                .send(
+                        files,
+                        commitsAtOnce && Addresses.isLoopback(endpoint.address())
+                                ? sender.paced(Long.MAX_VALUE)
+                                : sender);
     }
 }

@@ -107,7 +107,7 @@ public final class RunningService implements AutoCloseable {
                         read.zone()))
                 .toList();
         FileSender sender =
-                new FileSender(Endpoint.plain(Addresses.parse(address)), Duration.ofSeconds(10), Long.MAX_VALUE);
+                new FileSender(Endpoint.plain(Addresses.parse(address)), Duration.ofSeconds(10)).paced(Long.MAX_VALUE);
         long startNanos = System.nanoTime();
         sender.send(inOrder, new SendListener() {});
         return (System.nanoTime() - startNanos) / 1e9;

@@ -15,18 +15,24 @@ import java.util.List;
 public final class FileSender {
     private final Channel.Opener channels;
 
-    /**
-     * A sender that gives up once the staging area has been out of reach for the patience.
-     *
-     * @param leadRows how far the reading of a file may run ahead of the warehouse
-     */
-    public FileSender(Endpoint stagingArea, Duration patience, long leadRows) {
-        this(sender -> new RegulatorChannel(DirectSender.connect(stagingArea, sender, patience), leadRows));
+    /** A sender that reads flat out. It gives up once the staging area has been out of reach for the patience. */
+    public FileSender(Endpoint stagingArea, Duration patience) {
+        this(sender -> new RegulatorChannel(DirectSender.connect(stagingArea, sender, patience)));
     }
 
     /** A sender to something else that remembers cursors. */
     public FileSender(Channel.Opener channels) {
         this.channels = channels;
+    }
+
+    /**
+     * The same sender, but it leaves the processors to a warehouse that is behind. That suits one that shares them, and
+     * commits as soon as it can.
+     *
+     * @param leadRows how far the reading of a file may run ahead of the warehouse
+     */
+    public FileSender paced(long leadRows) {
+        return new FileSender(sender -> new PacedChannel(channels.open(sender), leadRows));
     }
 
     /** Throws what {@link #send} would for a file that cannot be read or has no usable header. It needs no service. */

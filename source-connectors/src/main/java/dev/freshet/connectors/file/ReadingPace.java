@@ -12,7 +12,7 @@ final class ReadingPace {
 
     private static final long MOST_STEPS = 8;
 
-    /** A warehouse that has loaded nothing for so long is down, or commits seldom. It needs no processor then. */
+    /** A warehouse that has loaded nothing for so long is down or halted. It needs no processor then. */
     private static final Duration STANDSTILL = Duration.ofSeconds(2);
 
     private long loadedRows;
