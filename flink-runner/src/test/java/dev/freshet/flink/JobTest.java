@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.pack.RowPack;
+import dev.freshet.records.pack.TextFormatter;
 import dev.freshet.records.type.Schema;
+import dev.freshet.testing.ReleasedFixture;
 import dev.freshet.warehouse.ResultSink;
 import dev.freshet.warehouse.Warehouse;
 import dev.freshet.warehouse.WarehouseSettings;
@@ -16,8 +18,12 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.function.BiFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -95,6 +101,25 @@ class JobTest {
     }
 
     @Test
+    void theStateOfAReleaseGoesOn() throws Exception {
+        Path pipeline = ReleasedFixture.unpack("flink", "shop", folder);
+        Files.move(folder.resolve("data/warehouse.duckdb"), folder.resolve("warehouse.duckdb"));
+        List<JobSpec.InputFile> lastRound = Stream.of("customers", "orders", "quotes")
+                .map(source -> new JobSpec.InputFile(
+                        source,
+                        ReleasedFixture.file("shop/3-" + source + ".csv").toString()))
+                .toList();
+        JobSpec spec = JobSpec.of(pipeline, Map.of(), lastRound, JobSpec.DEFAULT_SHARDS, 2);
+
+        cluster.run(intoDuckDb(spec), folder.resolve("data/flink"), watcher);
+
+        ReleasedFixture.expectedTables("shop")
+                .forEach((table, rows) -> assertThat(query(spec, "select * from " + table, JobTest::csvLine))
+                        .as(table)
+                        .containsExactlyInAnyOrderElementsOf(rows));
+    }
+
+    @Test
     void aFileIsRememberedAndStateThatDoesNotFitIsRefused() throws Exception {
         Path file = Files.writeString(folder.resolve("sales.csv"), "shop,amount\n1,10\n2,much\n");
         History sales = new History(List.of(new JobSpec.InputFile("sales", file.toString())));
@@ -142,7 +167,18 @@ class JobTest {
         return expected;
     }
 
+    private static String csvLine(RowPack rows, int row) {
+        return IntStream.range(0, rows.schema().size())
+                .mapToObj(rows::column)
+                .map(column -> column.isNull(row) ? "" : TextFormatter.format(column, row))
+                .collect(Collectors.joining(","));
+    }
+
     private List<String> query(JobSpec spec, String sql) {
+        return query(spec, sql, (rows, row) -> rows.values(row).toString());
+    }
+
+    private List<String> query(JobSpec spec, String sql, BiFunction<RowPack, Integer, String> spelling) {
         List<String> found = new ArrayList<>();
         Plan plan = spec.layout().plan();
         WarehouseSettings settings = new WarehouseSettings(
@@ -160,8 +196,7 @@ class JobTest {
 
                 @Override
                 public void rows(RowPack rows) {
-                    IntStream.range(0, rows.size())
-                            .forEach(row -> found.add(rows.values(row).toString()));
+                    IntStream.range(0, rows.size()).forEach(row -> found.add(spelling.apply(rows, row)));
                 }
             });
         }
