@@ -79,7 +79,7 @@ public final class Session {
     }
 
     void send(Frame frame) {
-        if (closed) {
+        if (closed || (admitted != null && frame.sinceVersion() > admitted.hello.version())) {
             return;
         }
         wire.send(frame);

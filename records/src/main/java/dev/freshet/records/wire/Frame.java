@@ -4,6 +4,7 @@ import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.block.Bookmark;
 import dev.freshet.records.net.Secret;
+import java.util.List;
 
 /**
  * One message between a sender and the staging area.
@@ -12,19 +13,32 @@ import dev.freshet.records.net.Secret;
  * once. For a block that this does not cover the sender {@link Ask asks}, and sends no block until the {@link Grant}.
  */
 public sealed interface Frame {
+    /** The version of the protocol that this code speaks. The staging area also serves senders of an earlier one. */
+    int VERSION = 2;
+
     /** Either side sends a heartbeat when it has been silent this long. */
     int HEARTBEAT_SECONDS = 5;
 
     /** Either side hangs up when it has heard nothing this long. */
     int SILENCE_SECONDS = 30;
 
+    /** The first version of the protocol that has this frame. A sender of an earlier one is not sent it. */
+    default int sinceVersion() {
+        return 1;
+    }
+
     /**
      * The sender's first frame.
      *
      * @param run random for each start of the sender; it tells a reconnect from a second process
      * @param token empty if it has none
+     * @param sendsBlocks false for a connection that only reports {@link Progress}, of which the log knows nothing
      */
-    record Hello(String sender, long run, Secret token) implements Frame {}
+    record Hello(int version, String sender, long run, Secret token, boolean sendsBlocks) implements Frame {
+        public Hello(String sender, long run, Secret token) {
+            this(VERSION, sender, run, token, true);
+        }
+    }
 
     /** The answer to a hello: what the log durably holds of this sender. */
     record Welcome(Bookmark staged) implements Frame {}
@@ -52,4 +66,21 @@ public sealed interface Frame {
     }
 
     record Heartbeat() implements Frame {}
+
+    /**
+     * A reading of the staging area's monotonic clock, which invites {@link Progress}. A sender counts on from it with
+     * its own monotonic clock, so the two machines need not agree on the time, and a delay can only make a moment older.
+     */
+    record Clock(long nanos) implements Frame {
+        @Override
+        public int sinceVersion() {
+            return 2;
+        }
+    }
+
+    /** How far some sources are staged, by the staging area's {@link Clock}. It never enters the log. */
+    record Progress(List<SourceProgress> sources) implements Frame {
+        /** So many fit in a frame, however long their reasons are. */
+        public static final int MAX_SOURCES = 8;
+    }
 }

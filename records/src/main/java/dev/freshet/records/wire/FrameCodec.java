@@ -8,7 +8,9 @@ import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.bytes.DamagedBytesException;
 import dev.freshet.records.net.Secret;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
 
 /**
  * Frames as bytes.
@@ -16,11 +18,13 @@ import java.util.List;
  * <pre>
  * frame = type (1), length (4), payload
  *
- * H hello    version (1), sender (text), run (8), token (text)      W welcome  sequence (8), hash (8), cursor (text)
+ * H hello    version (1), sender (text), run (8), token (text),     W welcome  sequence (8), hash (8), cursor (text)
+ *            and from version 2 on, sends blocks (1)                K clock    nanoseconds (8)
  * D data     a block                                                C credit   bytes (unsigned)
  * A ask      bytes (unsigned)                                       G grant
  * B heartbeat                                                       S staged   sequence (8)
  * R refusal  fault (1), reason (text)                               L loaded   sequence (8), rejected (8)
+ * P progress count, then for each: source (text), has a moment (1), the moment if so (8), stall (text)
  * </pre>
  */
 public final class FrameCodec {
@@ -28,9 +32,8 @@ public final class FrameCodec {
     public static final int MAX_CONTROL_BYTES = 16 << 10;
 
     static final int HEADER_BYTES = 5;
-    static final String TYPES = "HWDCAGBSRL";
+    static final String TYPES = "HWDCAGBSRLKP";
 
-    private static final int VERSION = 1;
     private static final int MAX_REASON_CHARS = MAX_CONTROL_BYTES / 4;
     /** In the order of their codes. */
     private static final List<Fault> FAULTS = List.of(Fault.USAGE, Fault.INPUT, Fault.ENVIRONMENT, Fault.INTEGRITY);
@@ -60,6 +63,8 @@ public final class FrameCodec {
             case 'G' -> new Frame.Grant();
             case 'S' -> new Frame.Staged(in.readLong());
             case 'L' -> new Frame.Loaded(in.readLong(), in.readLong());
+            case 'K' -> new Frame.Clock(in.readLong());
+            case 'P' -> readProgress(in);
             case 'R' ->
                 new Frame.Refusal(
                         FAULTS.get(in.readCount(FAULTS.size() - 1, "kinds of fault")),
@@ -75,14 +80,42 @@ public final class FrameCodec {
     }
 
     private static Frame readHello(ByteReader in) {
-        in.readVersion(VERSION, "the sender's protocol");
-        return new Frame.Hello(Block.readSender(in), in.readLong(), new Secret(in.readString()));
+        int version = in.readVersion(Frame.VERSION, "the sender's protocol");
+        return new Frame.Hello(
+                version,
+                Block.readSender(in),
+                in.readLong(),
+                new Secret(in.readString()),
+                version == 1 || in.readBoolean());
+    }
+
+    private static Frame readProgress(ByteReader in) {
+        List<SourceProgress> sources = new ArrayList<>();
+        for (int left = in.readCount(Frame.Progress.MAX_SOURCES, "sources"); left > 0; left--) {
+            sources.add(new SourceProgress(
+                    in.readString(),
+                    in.readBoolean() ? OptionalLong.of(in.readLong()) : OptionalLong.empty(),
+                    Messages.printable(in.readString())));
+        }
+        return new Frame.Progress(sources);
+    }
+
+    private static void writeProgress(Frame.Progress progress, ByteWriter out) {
+        out.writeUnsigned(progress.sources().size());
+        for (SourceProgress each : progress.sources()) {
+            out.writeString(each.source()).writeBoolean(each.throughNanos().isPresent());
+            each.throughNanos().ifPresent(out::writeLong);
+            out.writeString(each.stall());
+        }
     }
 
     private static char writeControl(Frame frame, ByteWriter out) {
         if (frame instanceof Frame.Hello hello) {
-            out.writeByte(VERSION).writeString(hello.sender()).writeLong(hello.run());
+            out.writeByte(hello.version()).writeString(hello.sender()).writeLong(hello.run());
             out.writeString(hello.token().reveal());
+            if (hello.version() > 1) {
+                out.writeBoolean(hello.sendsBlocks());
+            }
             return 'H';
         } else if (frame instanceof Frame.Welcome welcome) {
             welcome.staged().write(out);
@@ -99,6 +132,12 @@ public final class FrameCodec {
         } else if (frame instanceof Frame.Loaded loaded) {
             out.writeLong(loaded.sequence()).writeLong(loaded.rejected());
             return 'L';
+        } else if (frame instanceof Frame.Clock clock) {
+            out.writeLong(clock.nanos());
+            return 'K';
+        } else if (frame instanceof Frame.Progress progress) {
+            writeProgress(progress, out);
+            return 'P';
         } else if (frame instanceof Frame.Refusal refusal) {
             String reason = refusal.reason();
             out.writeUnsigned(FAULTS.indexOf(refusal.fault()));

@@ -12,6 +12,7 @@ import dev.freshet.records.net.Secret;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 
@@ -19,6 +20,12 @@ class FrameReaderTest {
     private static final int CREDIT = 100;
     private static final List<Frame> ALL = List.of(
             new Frame.Hello("till", -7, new Secret("open sesame")),
+            new Frame.Hello(1, "old till", 3, new Secret(""), true),
+            new Frame.Hello(2, "agent", 3, new Secret(""), false),
+            new Frame.Clock(-5),
+            new Frame.Progress(List.of(
+                    new SourceProgress("sales", OptionalLong.of(-6), ""),
+                    new SourceProgress("stock", OptionalLong.empty(), "its table is being copied"))),
             new Frame.Welcome(new Bookmark(3, -4, "line 5")),
             new Frame.Data(new byte[] {1, 2, 3}),
             new Frame.Credit(32_768),
@@ -62,8 +69,8 @@ class FrameReaderTest {
     @Test
     void aNewerProtocolIsRefused() {
         byte[] hello = write(ALL.subList(0, 1));
-        hello[FrameCodec.HEADER_BYTES] = 2;
-        assertThatThrownBy(() -> read(hello, 99)).hasMessageContaining("format version 2");
+        hello[FrameCodec.HEADER_BYTES] = 3;
+        assertThatThrownBy(() -> read(hello, 99)).hasMessageContaining("format version 3");
     }
 
     @Test
