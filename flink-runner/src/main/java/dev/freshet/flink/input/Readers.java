@@ -108,6 +108,12 @@ final class Readers implements Staging, SendListener, AutoCloseable {
     public void started() {}
 
     @Override
+    public void readThrough(String source, long nanos) {}
+
+    @Override
+    public void stalled(String source, String reason) {}
+
+    @Override
     public void notice(String message) {
         listener.notice(message);
     }

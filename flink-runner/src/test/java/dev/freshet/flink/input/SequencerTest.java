@@ -91,6 +91,11 @@ class SequencerTest {
     /** One transaction, which it sends from its start every time. */
     private record ThreeFragments() implements Connector {
         @Override
+        public List<String> sources() {
+            return List.of();
+        }
+
+        @Override
         public String description() {
             return "three fragments";
         }

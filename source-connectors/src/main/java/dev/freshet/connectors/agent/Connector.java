@@ -1,6 +1,7 @@
 package dev.freshet.connectors.agent;
 
 import dev.freshet.records.FreshetException;
+import java.util.List;
 
 /**
  * Follows a source that can be read again. It keeps no position of its own: each run asks a {@link Feed} for the last
@@ -9,6 +10,9 @@ import dev.freshet.records.FreshetException;
 public interface Connector {
     /** For people, such as {@code sales from logs/*.csv}. */
     String description();
+
+    /** The names of the sources that it follows. */
+    List<String> sources();
 
     /** Throws if the source cannot be followed as it is set up. It is called once, and needs no staging area. */
     default void check() throws InterruptedException {}

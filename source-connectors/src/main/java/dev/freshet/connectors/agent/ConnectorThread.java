@@ -73,6 +73,12 @@ final class ConnectorThread implements Staging {
     }
 
     @Override
+    public void readThrough(String source, long nanos) {}
+
+    @Override
+    public void stalled(String source, String reason) {}
+
+    @Override
     public void notice(String message) {
         listener.notice(message);
     }

@@ -39,6 +39,11 @@ public final class GatewayConnector implements Connector {
     }
 
     @Override
+    public List<String> sources() {
+        return List.of();
+    }
+
+    @Override
     public void follow(Staging staging) throws InterruptedException {
         Feed feed = staging.open(FEED, "topic");
         try (Topic topic = Topic.open(settings)) {

@@ -51,6 +51,11 @@ public final class KafkaConnector implements Connector {
     }
 
     @Override
+    public List<String> sources() {
+        return List.of(source.name());
+    }
+
+    @Override
     public void check() throws InterruptedException {
         boolean fromEnd = settings.start() == LiveSource.Kafka.Start.LATEST && !readAgain;
         try (Topic topic = Topic.open(settings)) {

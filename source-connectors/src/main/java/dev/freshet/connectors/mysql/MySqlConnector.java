@@ -75,6 +75,11 @@ public final class MySqlConnector implements Connector {
     }
 
     @Override
+    public List<String> sources() {
+        return members.stream().map(member -> member.source().name()).toList();
+    }
+
+    @Override
     public void check() throws InterruptedException {
         try (Server server = Server.connect(address)) {
             ServerChecks.requireSettings(server);

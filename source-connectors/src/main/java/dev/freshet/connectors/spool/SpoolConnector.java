@@ -10,6 +10,7 @@ import dev.freshet.records.Messages;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 
 /** Follows a spool. The programs that write it wake nobody, which would cost them a system call, so it is polled. */
 public final class SpoolConnector implements Connector {
@@ -33,6 +34,11 @@ public final class SpoolConnector implements Connector {
     @Override
     public String description() {
         return settings.source().name() + " from the spool " + Messages.printable(folder.toString());
+    }
+
+    @Override
+    public List<String> sources() {
+        return List.of(settings.source().name());
     }
 
     @Override

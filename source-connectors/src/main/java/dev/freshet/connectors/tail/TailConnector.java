@@ -5,6 +5,7 @@ import dev.freshet.connectors.agent.Staging;
 import dev.freshet.formats.ReadSettings;
 import dev.freshet.pipeline.LiveSource;
 import java.time.InstantSource;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 
 /** The {@code tail:} of one source. It polls, since no system's notices of change reach every kind of file system. */
@@ -26,6 +27,11 @@ public final class TailConnector implements Connector {
     @Override
     public String description() {
         return settings.source().name() + " from " + glob;
+    }
+
+    @Override
+    public List<String> sources() {
+        return List.of(settings.source().name());
     }
 
     @Override

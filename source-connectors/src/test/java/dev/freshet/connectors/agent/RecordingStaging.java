@@ -29,6 +29,8 @@ public final class RecordingStaging implements Staging {
     private final Map<String, Set<String>> unnamedKeys = new HashMap<>();
     private final List<String> rejects = new ArrayList<>();
     private final List<String> notices = new ArrayList<>();
+    private final Map<String, Long> readNanos = new HashMap<>();
+    private final Map<String, String> stalls = new HashMap<>();
     private Runnable afterCommit = () -> {};
     private volatile boolean started;
 
@@ -96,6 +98,17 @@ public final class RecordingStaging implements Staging {
         return List.copyOf(notices);
     }
 
+    /** Whether the connector has said that it has sent all that the source did before this {@link System#nanoTime}. */
+    public synchronized boolean hasReadThrough(String source, long nanos) {
+        Long read = readNanos.get(source);
+        return read != null && read - nanos >= 0;
+    }
+
+    /** Why the connector says that the source makes no progress, or nothing. */
+    public synchronized String stall(String source) {
+        return stalls.getOrDefault(source, "");
+    }
+
     public synchronized List<String> cursors() {
         return List.copyOf(cursors.values());
     }
@@ -136,6 +149,17 @@ public final class RecordingStaging implements Staging {
     @Override
     public void started() {
         started = true;
+    }
+
+    @Override
+    public synchronized void readThrough(String source, long nanos) {
+        readNanos.put(source, nanos);
+        stalls.remove(source);
+    }
+
+    @Override
+    public synchronized void stalled(String source, String reason) {
+        stalls.put(source, reason);
     }
 
     @Override
