@@ -26,8 +26,8 @@ final class CacheBudget {
         return bytes > limitBytes / 4;
     }
 
-    /** What one state's {@link TopEntries} may take: enough for the rows of a full block. */
-    long forTopEntries() {
+    /** What one state's {@link TopEntries} may take, and its {@link DeletedRanges} too: enough for a full block's rows. */
+    long forScans() {
         return Math.min(MOST_TOP_BYTES, limitBytes / 8);
     }
 

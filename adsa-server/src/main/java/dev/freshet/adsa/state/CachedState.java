@@ -1,8 +1,6 @@
 package dev.freshet.adsa.state;
 
 import dev.freshet.engine.state.State;
-import dev.freshet.records.bytes.ByteWriter;
-import dev.freshet.records.bytes.Digest;
 import it.unimi.dsi.fastutil.ints.IntList;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -13,8 +11,6 @@ import org.jspecify.annotations.Nullable;
  * One state's write-back cache. Its entries leave all at once: keys that are hot come straight back from RocksDB's
  * write buffer. Writing a full cache back would stop its step for most of a second, so a state that has once taken much
  * of the budget writes back in small batches as it goes. A key that changes again after that is hot, and waits.
- *
- * <p>In RocksDB a key follows eight bytes that stand for the state's name.
  */
 final class CachedState implements State {
     private static final int BATCH_ENTRIES = 4_096;
@@ -22,10 +18,8 @@ final class CachedState implements State {
     /** Keeping the sorted copy through so many changes costs more than the next scan does without it. */
     private static final int MOST_UNSCANNED_CHANGES = 1 << 16;
 
-    private final long namespace;
-    private final RocksStore disk;
+    private final StoredEntries stored;
     private final CacheBudget budget;
-    private final ByteWriter scratch = new ByteWriter();
     private CachedEntries entries = new CachedEntries();
     private boolean entriesWereRead;
     /** Null unless the state has been scanned of late. */
@@ -36,16 +30,10 @@ final class CachedState implements State {
     private boolean writesAsItGoes;
     /** How many entries that are dirty for the first time the last write-back has left. */
     private int dirtyLeft;
-    /** No key on disk is greater, so a key that counts up is known to be new without a read. Null while there is none. */
-    private byte @Nullable [] greatestStored;
 
     CachedState(String name, RocksStore disk, CacheBudget budget) {
-        // Clearing the top bit leaves room above every key for the end of a scan.
-        this.namespace = Digest.fingerprint(name) & ~0x80L;
-        this.disk = disk;
+        this.stored = new StoredEntries(name, disk, budget.forScans());
         this.budget = budget;
-        byte[] first = stored(new byte[0]).toByteArray();
-        this.greatestStored = disk.isEmpty() ? null : disk.lastKey(first, successor(first), Long.BYTES);
     }
 
     @Override
@@ -59,7 +47,7 @@ final class CachedState implements State {
                 entriesWereRead = true;
                 return entries.value(entry);
             }
-            value = isBeyondStored(key) ? null : disk.get(stored(key).array(), scratch.size());
+            value = stored.get(key);
             if (value == null) {
                 return null;
             }
@@ -91,15 +79,15 @@ final class CachedState implements State {
         }
         if (top == null) {
             writeBack();
-            top = new TopEntries(greatestStored, budget.forTopEntries());
+            top = new TopEntries(stored.greatest(), budget.forScans());
         }
         boolean resumed = after != null && Arrays.compareUnsigned(after, prefix) >= 0;
-        byte[] first = after != null && resumed ? Arrays.copyOf(after, after.length + 1) : prefix;
+        byte[] first = after != null && resumed ? Keys.next(after) : prefix;
         if (top.covers(first) || limit == 0) {
             return top.scan(prefix, first, limit);
         }
         writeBack();
-        return disk.scan(stored(first).toByteArray(), successor(stored(prefix).toByteArray()), limit, Long.BYTES);
+        return stored.scan(prefix, first, limit);
     }
 
     synchronized long sizeInBytes() {
@@ -154,11 +142,9 @@ final class CachedState implements State {
     private void write(int[] dirty, int from, int to) {
         List<RocksStore.Write> writes = new ArrayList<>(to - from);
         for (int i = from; i < to; i++) {
-            byte[] key = entries.key(dirty[i]);
-            greatestStored = isBeyondStored(key) ? key : greatestStored;
-            writes.add(new RocksStore.Write(stored(key).toByteArray(), entries.value(dirty[i])));
+            writes.add(new RocksStore.Write(entries.key(dirty[i]), entries.value(dirty[i])));
         }
-        disk.write(writes);
+        stored.write(writes);
     }
 
     private void change(byte[] key, byte @Nullable [] value) {
@@ -179,24 +165,5 @@ final class CachedState implements State {
         }
         // Outside the lock, because the budget may evict another state, whose thread may be evicting this one.
         budget.charge(grown);
-    }
-
-    private boolean isBeyondStored(byte[] key) {
-        return greatestStored == null || Arrays.compareUnsigned(key, greatestStored) > 0;
-    }
-
-    private ByteWriter stored(byte[] key) {
-        return scratch.clear().writeLong(namespace).write(key);
-    }
-
-    /** The least key that follows all keys with this prefix. */
-    private static byte[] successor(byte[] prefix) {
-        int length = prefix.length;
-        while (prefix[length - 1] == (byte) 0xFF) {
-            length--;
-        }
-        byte[] end = Arrays.copyOf(prefix, length);
-        end[length - 1]++;
-        return end;
     }
 }

@@ -48,6 +48,10 @@ final class RocksStore implements AutoCloseable {
     private static final int WRITTEN_KEYS_BYTES = Heap.fit(16 << 20);
     private static final int SORTED_RUNS = 8;
     private static final int BLOOM_BITS_PER_KEY = 10;
+    /** A run of fewer tombstones and dead values is not worth the seeks that it takes to jump over it. */
+    private static final int MOST_SKIPPED_KEYS = 64;
+    /** RocksDB's word for no limit on them. */
+    private static final int ANY_NUMBER = 0;
 
     private final Path folder;
     private final Deque<AbstractNativeReference> natives = new ArrayDeque<>();
@@ -97,29 +101,46 @@ final class RocksStore implements AutoCloseable {
         }
     }
 
-    /** Entries from {@code first} up to {@code end}, with {@code hiddenBytes} cut from the front of each key. */
-    List<State.Entry> scan(byte[] first, byte[] end, int limit, int hiddenBytes) {
+    /**
+     * Adds entries from {@code first} up to {@code end} to the page, with {@code hiddenBytes} cut from the front of each
+     * key. Returns false if it has stopped early, because a long run of tombstones follows what it has added.
+     */
+    boolean scanUpToTombstones(byte[] first, byte[] end, int limit, int hiddenBytes, List<State.Entry> page) {
+        return scan(first, end, limit, hiddenBytes, MOST_SKIPPED_KEYS, page);
+    }
+
+    /** The first such entry, however many tombstones lie before it, or null. */
+    State.@Nullable Entry first(byte[] first, byte[] end, int hiddenBytes) {
+        List<State.Entry> page = new ArrayList<>(1);
+        scan(first, end, 1, hiddenBytes, ANY_NUMBER, page);
+        return page.isEmpty() ? null : page.get(0);
+    }
+
+    private boolean scan(byte[] first, byte[] end, int limit, int hiddenBytes, long mostSkipped, List<State.Entry> page) {
         RocksDB db = opened().db();
-        List<State.Entry> page = new ArrayList<>();
         // Without the bound, a seek would walk through any deleted keys that follow the range.
         try (Slice bound = new Slice(end);
-                ReadOptions options = new ReadOptions().setIterateUpperBound(bound);
+                ReadOptions options = new ReadOptions().setIterateUpperBound(bound).setMaxSkippableInternalKeys(mostSkipped);
                 RocksIterator entries = db.newIterator(options)) {
+            int left = limit;
             for (entries.seek(first); entries.isValid(); entries.next()) {
                 byte[] key = entries.key();
                 page.add(new State.Entry(Arrays.copyOfRange(key, hiddenBytes, key.length), entries.value()));
-                if (page.size() == limit) {
+                if (--left == 0) {
                     break;
                 }
             }
             entries.status();
-            return page;
+            return true;
         } catch (RocksDBException e) {
+            if (mostSkipped != ANY_NUMBER && hasCode(e, Status.Code.Incomplete)) {
+                return false;
+            }
             throw failure(e);
         }
     }
 
-    /** The greatest key that {@link #scan} would find, or null. */
+    /** The greatest key that a scan would find, or null. */
     byte @Nullable [] lastKey(byte[] first, byte[] end, int hiddenBytes) {
         try (Slice lower = new Slice(first);
                 Slice upper = new Slice(end);
@@ -204,9 +225,12 @@ final class RocksStore implements AutoCloseable {
         return object;
     }
 
+    private static boolean hasCode(RocksDBException e, Status.Code code) {
+        return e.getStatus() != null && e.getStatus().getCode() == code;
+    }
+
     private FreshetException failure(RocksDBException e) {
-        boolean damaged = e.getStatus() != null && e.getStatus().getCode() == Status.Code.Corruption;
-        return damaged
+        return hasCode(e, Status.Code.Corruption)
                 ? new FreshetException(
                         Fault.INTEGRITY,
                         folder + ": stored state is damaged (" + e.getMessage()

@@ -6,6 +6,7 @@ import dev.freshet.engine.state.HeapStateStore;
 import dev.freshet.engine.state.State;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
@@ -48,6 +49,37 @@ class DiskStateStoreTest {
                     byte[] prefix = bytes(random, 3);
                     byte[] after = random.nextBoolean() ? key : null;
                     int limit = random.nextInt(6);
+                    assertThat(text(actual.scan(prefix, after, limit)))
+                            .isEqualTo(text(expected.scan(prefix, after, limit)));
+                }
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {1, 4_000, 1 << 20})
+    void scansSeeExactlyTheKeysThatAreLeftOrPutBackAmongLongRunsOfDeletes(long cacheBytes) {
+        Random random = new Random(cacheBytes);
+        State expected = new HeapStateStore().open("runs");
+        try (DiskStateStore store = new DiskStateStore(folder.resolve("store"), cacheBytes)) {
+            CachedState actual = (CachedState) store.open("runs");
+            for (int step = 0; step < 400; step++) {
+                int first = random.nextInt(1_000);
+                boolean puts = random.nextBoolean();
+                for (int key = first + random.nextInt(random.nextBoolean() ? 3 : 200); key >= first; key--) {
+                    for (State state : List.of(actual, expected)) {
+                        if (puts) {
+                            state.put(number(key), number(step));
+                        } else {
+                            state.remove(number(key));
+                        }
+                    }
+                }
+                actual.evict();
+                for (int scan = 0; scan < 5; scan++) {
+                    byte[] prefix = Arrays.copyOf(number(random.nextInt(1_000)), 2 + random.nextInt(2));
+                    byte[] after = random.nextBoolean() ? number(random.nextInt(1_000)) : null;
+                    int limit = random.nextBoolean() ? 1 : 50;
                     assertThat(text(actual.scan(prefix, after, limit)))
                             .isEqualTo(text(expected.scan(prefix, after, limit)));
                 }
