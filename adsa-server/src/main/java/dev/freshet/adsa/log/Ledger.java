@@ -84,9 +84,12 @@ final class Ledger implements LogContent {
         }
     }
 
-    /** The time for the next entry, which never goes back when the clock does. */
+    /**
+     * The time for the next transaction. It rises even while the clock is behind the log, since a dimension takes changes
+     * of one time for one version.
+     */
     long advanceTo(long micros) {
-        latestMicros = Math.max(latestMicros, micros);
+        latestMicros = Math.max(latestMicros + 1, micros);
         return latestMicros;
     }
 
@@ -121,7 +124,7 @@ final class Ledger implements LogContent {
     @Override
     public boolean replay(byte[] record) {
         StoredEntry entry = new StoredEntry(record);
-        advanceTo(entry.stagedMicros());
+        latestMicros = Math.max(latestMicros, entry.stagedMicros());
         Block.Header header = entry.header();
         if (header != null && header.endsTransaction()) {
             sender(header.sender()).appended(header.bookmark(), entry.stagedMicros());

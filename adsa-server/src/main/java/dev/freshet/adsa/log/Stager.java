@@ -30,6 +30,7 @@ import org.slf4j.LoggerFactory;
 public final class Stager implements Intake, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Stager.class);
     private static final String OWN_SENDER = "freshet reconcile";
+    private static final long NOTABLE_CLOCK_LAG_MICROS = 60 * Times.MICROS_PER_SECOND;
 
     private final Disk disk;
     private final LogSettings settings;
@@ -45,6 +46,7 @@ public final class Stager implements Intake, AutoCloseable {
     private long appendedBytes;
     private long spillFiles;
     private boolean diskFullLogged;
+    private boolean clockLagLogged;
     private boolean paused;
 
     /** Recovers the log on the disk, or starts one with that id. */
@@ -264,7 +266,18 @@ public final class Stager implements Intake, AutoCloseable {
     }
 
     private byte[] stamp() {
-        return StoredEntry.stamp(ledger.advanceTo(Times.truncatedMicros(clock.instant())));
+        long nowMicros = Times.truncatedMicros(clock.instant());
+        long stagedMicros = ledger.advanceTo(nowMicros);
+        boolean behind = stagedMicros - nowMicros > NOTABLE_CLOCK_LAG_MICROS;
+        if (behind && !clockLagLogged) {
+            LOG.warn(
+                    "{}: the clock is behind the log, which has reached {}; until it catches up, changes are staged a"
+                            + " microsecond apart from that time on. If the clock is wrong now, set it",
+                    disk,
+                    Times.instant(stagedMicros));
+        }
+        clockLagLogged = behind;
+        return StoredEntry.stamp(stagedMicros);
     }
 
     private record Offer(Peer peer, byte[] block, Runnable released) {

@@ -84,7 +84,30 @@ class StagerTest {
 
         assertThat(attach("a").replies).containsExactly(new Frame.Welcome(peer.last), new Frame.Loaded(1, 0));
         assertThat(stager.id()).isEqualTo(id);
-        assertThat(entries()).containsExactly(LogEntry.tick(2, 100_000_000));
+        assertThat(entries()).containsExactly(LogEntry.tick(2, 100_000_001));
+    }
+
+    @Test
+    void transactionsHaveTimesOfTheirOwnAfterARunOnAFastClockAndThenFollowTheClockAgain() {
+        attach("a").offer(true, 0);
+        stager.step();
+        now = Instant.ofEpochSecond(10);
+        stager = open(1 << 20);
+        FakePeer peer = attach("b");
+        peer.offer(false, 0);
+        peer.offer(true, 0);
+        peer.offer(true, 0);
+        stager.step();
+        stager = open(1 << 20);
+        attach("c").offer(true, 0);
+        stager.step();
+        now = Instant.ofEpochSecond(101);
+        attach("d").offer(true, 0);
+        stager.step();
+
+        assertThat(entries())
+                .extracting(LogEntry::stagedMicros)
+                .containsExactly(100_000_000L, 100_000_001L, 100_000_001L, 100_000_002L, 100_000_003L, 101_000_000L);
     }
 
     @Test
