@@ -24,6 +24,8 @@ import java.util.OptionalLong;
  * @param sent where a delete's own value of that column is found
  */
 record ChangeTimes(Type type, Optional<String> column, Optional<Moment.SourceColumn> sent, ZoneId zone) {
+    private static final long CLOCK_SKEW_MICROS = 60 * Times.MICROS_PER_SECOND;
+
     static ChangeTimes plan(StepContext step, Optional<Setting> setting) {
         Input input = step.input();
         String name = setting.map(time -> timeColumn(input, time).name()).orElse(Names.SOURCE_TIME);
@@ -54,18 +56,24 @@ record ChangeTimes(Type type, Optional<String> column, Optional<Moment.SourceCol
         return times.isNull(row) ? OptionalLong.empty() : OptionalLong.of(times.getLong(row));
     }
 
-    /**
-     * The delete's own time, or else when the source made it. That is another clock than the column's, so it is never
-     * taken to lie before the member's latest change.
-     */
-    long ofDelete(int cause, Moment moment, long latestChange) {
-        long micros = moment.sourceMicros(cause);
-        if (column.isEmpty()) {
-            return micros;
-        }
-        return sent.map(source -> moment.time(cause, source))
-                .orElse(OptionalLong.empty())
-                .orElseGet(() -> Math.max(latestChange, ofInstant(micros)));
+    /** What a delete itself has in the column. Empty if that is NULL or cannot be known. */
+    OptionalLong ofDelete(int cause, Moment moment) {
+        return sent.map(source -> moment.time(cause, source)).orElse(OptionalLong.empty());
+    }
+
+    /** When the source made the change. */
+    long ofSource(int cause, Moment moment) {
+        return ofInstant(moment.sourceMicros(cause));
+    }
+
+    /** The latest time that a source with a sound clock can have given to a change that is staged at this moment. */
+    long present(Moment moment) {
+        return ofInstant(moment.stagedMicros() + CLOCK_SKEW_MICROS);
+    }
+
+    /** No time zone explains a time beyond this. */
+    long dayAhead(Moment moment) {
+        return ofInstant(moment.stagedMicros() + Times.MICROS_PER_DAY);
     }
 
     String format(long time) {

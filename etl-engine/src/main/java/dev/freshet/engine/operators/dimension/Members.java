@@ -19,8 +19,16 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 final class Members {
-    /** Its older versions are numbered from 0. */
-    record Member(long changedAt, long olderVersions, Version latest) {}
+    /**
+     * Its older versions are numbered from 0.
+     *
+     * @param changedAt the time that its last change stated, which may have taken effect later than that
+     */
+    record Member(long changedAt, long olderVersions, Version latest) {
+        long lastChange() {
+            return Math.max(changedAt, latest.isOpen() ? latest.from() : latest.to());
+        }
+    }
 
     private final State members;
     private final State older;
@@ -44,6 +52,15 @@ final class Members {
 
     Version older(byte[] key, long number) {
         return Version.read(new ByteReader(Objects.requireNonNull(older.get(olderKey(key, number)))));
+    }
+
+    /** How many of the member's older versions have ended by this time. */
+    long endedBy(long time, byte[] key, Member member) {
+        long count = member.olderVersions();
+        while (count > 0 && member.latest().from() > time && older(key, count - 1).to() > time) {
+            count--;
+        }
+        return count;
     }
 
     void putOlder(byte[] key, long number, Version version) {

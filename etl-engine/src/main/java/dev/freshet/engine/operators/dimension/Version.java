@@ -27,6 +27,11 @@ record Version(long surrogateKey, long from, long to, Cells cells) {
         return new Version(surrogateKey, from, end, cells);
     }
 
+    /** This version with its start and its end moved back to the time, where they lie after it. */
+    Version notAfter(long time) {
+        return new Version(surrogateKey, Math.min(from, time), isOpen() ? OPEN : Math.min(to, time), cells);
+    }
+
     Version with(Cells other) {
         return new Version(surrogateKey, from, to, other);
     }

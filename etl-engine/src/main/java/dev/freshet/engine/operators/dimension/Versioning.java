@@ -38,25 +38,34 @@ import org.jspecify.annotations.Nullable;
 final class Versioning implements Operator, Recalling, Storing, Adopting {
     private record Row(byte[] key, RowPack rows, int index) {}
 
-    /** A change of a known member that is under way. It overwrites the older versions first, and they may be many. */
-    private record Revision(byte[] key, Member member, Cells cells, long time, long newKey, int cause) {}
+    /**
+     * A change of a known member that is under way. It rewrites the older versions first, and they may be many.
+     *
+     * @param time when it takes effect
+     * @param revised what becomes of the member's latest version
+     * @param opened the version that follows that one, if any does
+     */
+    private record Revision(
+            byte[] key, Member member, long stated, long time, Version revised, @Nullable Version opened, int cause) {}
 
     private final Attributes attributes;
     private final ChangeTimes times;
     private final SurrogateKeys surrogateKeys;
     private final Members members;
+    private final EffectiveTimes effectiveTimes;
     private final int packSize;
     private final Pairing<Row> changes = new Pairing<>((before, after) -> Arrays.equals(before.key(), after.key()));
     private final PackBuilder output;
     private final ByteWriter scratch = new ByteWriter();
     private @Nullable Revision revision;
-    private long nextToOverwrite;
+    private long nextToRewrite;
 
     Versioning(Attributes attributes, ChangeTimes times, SurrogateKeys surrogateKeys, OperatorContext context) {
         this.attributes = attributes;
         this.times = times;
         this.surrogateKeys = surrogateKeys;
         this.members = new Members(context);
+        this.effectiveTimes = new EffectiveTimes(times, members);
         this.packSize = context.packSize();
         this.output = new PackBuilder(context.schema());
     }
@@ -87,8 +96,8 @@ final class Versioning implements Operator, Recalling, Storing, Adopting {
         while (hasMore() && output.size() < packSize) {
             if (revision == null) {
                 begin(changes.next(), out);
-            } else if (nextToOverwrite < revision.member().olderVersions()) {
-                overwriteOlder(revision, nextToOverwrite++);
+            } else if (nextToRewrite < revision.member().olderVersions()) {
+                rewriteOlder(revision, nextToRewrite++);
             } else {
                 finish(revision);
                 revision = null;
@@ -161,23 +170,21 @@ final class Versioning implements Operator, Recalling, Storing, Adopting {
             delete(Objects.requireNonNull(change.before()), change.cause(), out);
             return;
         }
-        OptionalLong time = times.ofAddition(row.rows(), row.index(), out.moment());
+        OptionalLong stated = times.ofAddition(row.rows(), row.index(), out.moment());
         Member member = members.get(row.key());
-        if (time.isEmpty()) {
+        if (stated.isEmpty()) {
             out.reject(
                     row.rows(),
                     row.index(),
                     times.column().orElseThrow() + " is NULL, so the change has no place in the history");
         } else if (member == null) {
             long surrogateKey = surrogateKeys.take(row.key());
-            Version first =
-                    new Version(surrogateKey, time.getAsLong(), Version.OPEN, attributes.read(row.rows(), row.index()));
+            Version first = new Version(
+                    surrogateKey, stated.getAsLong(), Version.OPEN, attributes.read(row.rows(), row.index()));
             members.put(row.key(), new Member(first.from(), 0, first));
             first.put(output, false, change.cause());
-        } else if (time.getAsLong() < member.changedAt()) {
-            out.reject(row.rows(), row.index(), tooEarly("change", time.getAsLong(), member));
         } else {
-            revise(row.key(), member, attributes.read(row.rows(), row.index()), time.getAsLong(), change.cause());
+            revise(row, member, stated.getAsLong(), change.cause(), out);
         }
     }
 
@@ -186,30 +193,37 @@ final class Versioning implements Operator, Recalling, Storing, Adopting {
         if (member == null || !member.latest().isOpen()) {
             return;
         }
-        long time = times.ofDelete(cause, out.moment(), member.changedAt());
-        if (time < member.changedAt()) {
-            RowPack deleted = row.rows().select(new int[] {row.index()}).withRetractions(new boolean[1]);
-            out.report(deleted, 0, tooEarly("delete", time, member));
-            return;
-        }
-        Version closed = member.latest().until(time);
-        members.put(row.key(), new Member(time, member.olderVersions(), closed));
-        replace(member.latest(), closed, cause);
+        long time = effectiveTimes.ofDelete(row.key(), member, cause, out.moment());
+        start(new Revision(row.key(), member, time, time, member.latest().notAfter(time).until(time), null, cause));
     }
 
-    private void revise(byte[] key, Member member, Cells arriving, long time, int cause) {
-        Version latest = member.latest();
+    private void revise(Row row, Member member, long stated, int cause, Output out) {
+        byte[] key = row.key();
+        OptionalLong effective = effectiveTimes.ofAddition(key, member, stated, cause, out.moment());
+        if (effective.isEmpty()) {
+            out.reject(row.rows(), row.index(), tooEarly("change", stated, member));
+            return;
+        }
+        long time = effective.getAsLong();
+        Cells arriving = attributes.read(row.rows(), row.index());
+        Version latest = member.latest().notAfter(time);
+        boolean misdated = member.latest().from() > time;
         // Of equal times the last wins, over a delete as over the change that opened the version.
         boolean goesOn = latest.isOpen() || (latest.to() == time && !surrogateKeys.isInferred(key));
+        // A start far in the future was a mistake, and is replaced. A nearer one was a real change on a fast clock.
+        boolean replaces = misdated ? member.latest().from() > times.dayAhead(out.moment()) : latest.from() == time;
         boolean sameHistory = !attributes.differInHistory(latest.cells(), arriving);
-        boolean opens = !goesOn || (!sameHistory && latest.from() != time);
+        boolean opens = !goesOn || !(sameHistory || replaces);
         Cells predecessor = opens || sameHistory ? latest.cells() : beforeLatest(key, member);
         Cells cells = attributes.withPrevious(arriving, latest.cells(), predecessor);
-        if (!opens && sameHistory) {
-            cells = attributes.overwrite(latest.cells(), cells);
+        Version overwritten = latest.with(attributes.overwrite(latest.cells(), cells));
+        if (opens) {
+            Version opened = new Version(surrogateKeys.take(key), time, Version.OPEN, cells);
+            start(new Revision(key, member, stated, time, overwritten.until(Math.min(latest.to(), time)), opened, cause));
+        } else {
+            Version current = sameHistory && !misdated ? overwritten : latest.with(cells);
+            start(new Revision(key, member, stated, time, current.until(Version.OPEN), null, cause));
         }
-        revision = new Revision(key, member, cells, time, opens ? surrogateKeys.take(key) : SurrogateKeys.NONE, cause);
-        nextToOverwrite = attributes.overwrites(latest.cells(), cells) ? 0 : member.olderVersions();
     }
 
     private @Nullable Cells beforeLatest(byte[] key, Member member) {
@@ -218,33 +232,34 @@ final class Versioning implements Operator, Recalling, Storing, Adopting {
                 : members.older(key, member.olderVersions() - 1).cells();
     }
 
-    private void overwriteOlder(Revision change, long number) {
+    private void start(Revision change) {
+        revision = change;
+        nextToRewrite = attributes.overwrites(change.member().latest().cells(), change.revised().cells())
+                ? 0
+                : members.endedBy(change.time(), change.key(), change.member());
+    }
+
+    private void rewriteOlder(Revision change, long number) {
         Version before = members.older(change.key(), number);
-        Version after = before.with(attributes.overwrite(before.cells(), change.cells()));
+        Version after = before.with(attributes.overwrite(before.cells(), change.revised().cells()))
+                .notAfter(change.time());
         members.putOlder(change.key(), number, after);
         replace(before, after, change.cause());
     }
 
     private void finish(Revision change) {
-        Version latest = change.member().latest();
         long olderVersions = change.member().olderVersions();
-        Version current;
-        if (change.newKey() == SurrogateKeys.NONE) {
-            current = latest.with(change.cells()).until(Version.OPEN);
-            replace(latest, current, change.cause());
-        } else {
-            Version closed = latest.with(attributes.overwrite(latest.cells(), change.cells()))
-                    .until(Math.min(latest.to(), change.time()));
-            members.putOlder(change.key(), olderVersions++, closed);
-            replace(latest, closed, change.cause());
-            current = new Version(change.newKey(), change.time(), Version.OPEN, change.cells());
-            current.put(output, false, change.cause());
+        Version opened = change.opened();
+        replace(change.member().latest(), change.revised(), change.cause());
+        if (opened != null) {
+            members.putOlder(change.key(), olderVersions++, change.revised());
+            opened.put(output, false, change.cause());
         }
-        members.put(change.key(), new Member(change.time(), olderVersions, current));
+        members.put(change.key(), new Member(change.stated(), olderVersions, opened == null ? change.revised() : opened));
     }
 
     private void replace(Version before, Version after, int cause) {
-        if (before.to() != after.to() || !before.cells().sameAs(after.cells())) {
+        if (before.from() != after.from() || before.to() != after.to() || !before.cells().sameAs(after.cells())) {
             before.put(output, true, cause);
             after.put(output, false, cause);
         }

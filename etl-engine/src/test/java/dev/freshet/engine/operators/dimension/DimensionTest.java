@@ -13,6 +13,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class DimensionTest {
     private static final String SOURCES = """
@@ -76,24 +77,96 @@ class DimensionTest {
     void anEarlierOrUnknownTimeIsRejectedAndLeavesNoTrace() {
         Results results = customers("time: on, history: [tier]")
                 .each(on(2, "a", "Oslo"), on(4, "a", "Oslo"), on(3, "b", "Rome"), insert("customers", 4, "c", "Rome"))
-                .each(on(5, "b", "Oslo"), on(1, "c", "Rome"), goneOn(7), on(6, "c", "Rome"), goneOn(8))
+                .each(on(5, "b", "Oslo"), on(1, "c", "Rome"), goneOn(7))
                 .each(insert("customers", 5, "a", "Oslo"), delete("customers", 5))
                 .run();
         assertThat(rows(results)).containsExactly("1|4|a|Oslo|2|2|5|false", "2|4|b|Oslo|5|5|7|false");
         assertThat(results.rejects())
                 .extracting(Reject::origin)
                 .containsExactly(
-                        "customers.csv:3", "customers.csv:4", "customers.csv:6", "customers.csv:8", "customers.csv:10");
+                        "customers.csv:3", "customers.csv:4", "customers.csv:6", "customers.csv:8");
         assertThat(results.rejects().get(0).reason())
                 .isEqualTo("this change of 2026-01-03 is earlier than the member's latest change, of 2026-01-04");
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3})
+    void aDeleteThatIsNotAfterTheLastChangeClosesAtTheSourceTime(int day) {
+        Results results = customers("time: on")
+                .each(on(2, "a", "Oslo"), on(3, "b", "Oslo"), goneOn(day))
+                .run();
+        assertThat(rows(results)).containsExactly("1|4|b|Oslo|2|2|2026-03-02|false");
+        assertThat(results.rejects()).isEmpty();
+    }
+
     @Test
-    void anEarlierDeleteIsRejectedToo() {
-        Results results =
-                customers("time: on").each(on(2, "a", "Oslo"), goneOn(1)).run();
-        assertThat(rows(results)).containsExactly("1|4|a|Oslo|2|2|NULL|true");
-        assertThat(results.rejects()).extracting(Reject::origin).containsExactly("customers.csv:2");
+    void aMemberThatReturnsWithAnOldTimeReturnsAtTheSourceTimeAndGoesOnChanging() {
+        Results results = customers("time: on, history: [tier]")
+                .each(on(2, "a", "Oslo"), goneOn(5))
+                .each(on(2, "a", "Oslo"))
+                .tickAfter(Duration.ofDays(1))
+                .each(on(3, "b", "Oslo"), on(2, "late", "Oslo"))
+                .run();
+        assertThat(rows(results))
+                .containsExactly(
+                        "1|4|a|Oslo|2|2|5|false",
+                        "2|4|a|Oslo|2|2026-03-02|2026-03-03|false",
+                        "3|4|b|Oslo|3|2026-03-03|NULL|true");
+        assertThat(results.rejects()).extracting(Reject::origin).containsExactly("customers.csv:5");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"b", "mistyped"})
+    void theNextChangeSupersedesATimeFarInTheFuture(String tier) {
+        Results results = customers("time: on, history: [tier]")
+                .each(on(1, "a", "Oslo"), insert("customers", 4, tier, "Oslo", "2062-01-02"))
+                .each(on(2, "b", "Oslo"), on(3, "c", "Oslo"))
+                .run();
+        assertThat(rows(results))
+                .containsExactly("1|4|a|Oslo|1|1|2|false", "2|4|b|Oslo|2|2|3|false", "3|4|c|Oslo|3|3|NULL|true");
+        assertThat(results.rejects()).isEmpty();
+    }
+
+    @Test
+    void aFutureTimeIsSupersededAlsoWhereItOpenedNoVersionOrTheFirstOrClosedOne() {
+        Results results = customers("time: on, history: [tier]")
+                .each(insert("customers", 4, "a", "Oslo", "9999-12-31"), on(1, "a", "Oslo"))
+                .each(insert("customers", 4, "a", "Rome", "2062-01-02"), on(2, "b", "Rome"))
+                .each(delete("customers", 4, null, null, "2062-01-03"), on(4, "c", "Rome"))
+                .run();
+        assertThat(rows(results))
+                .containsExactly("1|4|a|Rome|1|1|2|false", "2|4|b|Rome|2|2|4|false", "3|4|c|Rome|4|4|NULL|true");
+    }
+
+    @Test
+    void severalFutureVersionsKeepTheirKeysAndACorrectionNeverReachesIntoThePast() {
+        Results results = customers("time: on, history: [tier]")
+                .each(on(5, "a", "Oslo"), insert("customers", 4, "b", "Oslo", "2062-01-06"))
+                .each(insert("customers", 4, "c", "Oslo", "2062-01-07"), on(1, "d", "Oslo"))
+                .run();
+        assertThat(rows(results))
+                .containsExactly(
+                        "1|4|a|Oslo|5|5|2026-03-02|false",
+                        "2|4|b|Oslo|2062-01-06|2026-03-02|2026-03-02|false",
+                        "3|4|d|Oslo|1|2026-03-02|NULL|true");
+    }
+
+    @Test
+    void aChangeOnAClockThatWasAnHourFastKeepsItsVersionButLateChangesInAnotherZoneAreStillRejected() {
+        Results results = Scenario.of("""
+                        sources: {rows: {key: [id], columns: {id: int, tier: text, at: instant}}}
+                        steps:
+                          versions: {from: rows, dimension: {surrogate_key: sk, time: at, history: [tier]}}
+                          shown: {from: versions, select: [sk, tier, valid_from, valid_to]}
+                        tables: {out: {from: shown}}
+                        """)
+                .each(insert("rows", 1, "a", "2026-03-02T08:00:00Z"), insert("rows", 1, "b", "2026-03-02T10:00:00Z"))
+                .each(insert("rows", 1, "late", "2026-03-02T09:30:00Z"), insert("rows", 1, "c", "2026-03-02T09:00:00Z"))
+                .run();
+        assertThat(rows(results))
+                .map(row -> row.replace("2026-03-02T", "").replace(":00:00Z", ""))
+                .containsExactly("1|a|08|09", "2|b|09|09", "3|c|09|NULL");
+        assertThat(results.rejects()).extracting(Reject::origin).containsExactly("rows.csv:3");
     }
 
     @Test
@@ -105,14 +178,17 @@ class DimensionTest {
     }
 
     @Test
-    void aDeleteWithNoTimeClosesAtTheSourceTimeButNeverBeforeTheVersionBegan() {
+    void aDeleteWithNoTimeClosesAtTheSourceTimeAndSupersedesAFutureOneButNeverRunsBackwards() {
         Results results = customers("time: on")
                 .each(on(1, "a", "Oslo"), insert("customers", 5, "a", "Oslo", "2030-01-01"))
-                .each(delete("customers", 4), delete("customers", 5))
+                .each(insert("customers", 6, "a", "Oslo", "2026-03-03"))
+                .each(delete("customers", 4), delete("customers", 5), delete("customers", 6))
                 .run();
         assertThat(rows(results))
                 .containsExactly(
-                        "1|4|a|Oslo|1|1|2026-03-02|false", "2|5|a|Oslo|2030-01-01|2030-01-01|2030-01-01|false");
+                        "1|4|a|Oslo|1|1|2026-03-02|false",
+                        "2|5|a|Oslo|2030-01-01|2026-03-02|2026-03-02|false",
+                        "3|6|a|Oslo|2026-03-03|2026-03-03|2026-03-03|false");
     }
 
     @Test

@@ -51,6 +51,16 @@ class LookupTest {
                 .toList();
     }
 
+    @Test
+    void aSupersededVersionIsNeverFoundEvenBeforeTheMembersFirst() {
+        Results results = lookup("in: versions, at: sold, take: [tier]")
+                .each(insert("customers", 4, "x", "2062-01-01T00:00:00"), insert("customers", 4, "y", "2062-01-02T00:00:00"))
+                .each(customer(4, "a", 3), insert("customers", 4, "z", "2062-01-05T00:00:00"), customer(4, "b", 5))
+                .each(sale(1, 4, 1), sale(3, 4, 3), sale(4, 4, 4), sale(5, 4, 5))
+                .run();
+        assertThat(taken(results)).containsExactly("1|a", "3|a", "4|a", "5|b");
+    }
+
     private static Results salesOverAGap(String missing) {
         return lookup("in: versions, at: sold, take: [sk], missing: " + missing)
                 .together(customer(4, "a", 2), customer(4, "b", 3), gone(4, 5), customer(4, "c", 7), gone(4, 8))

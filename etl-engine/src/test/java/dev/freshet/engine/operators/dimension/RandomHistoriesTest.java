@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.freshet.engine.Results;
 import dev.freshet.engine.Scenario;
 import dev.freshet.engine.plan.Plan;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -16,6 +17,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Random changes to customers and sales leave the tables that {@link ShopModel} works out. */
 class RandomHistoriesTest {
     private static final int HISTORIES = Integer.getInteger("freshet.histories", 30);
+    private static final int FAR_FUTURE = 13_000;
     private static final String[] WORDS = {null, "a", "b", "b"};
 
     @ParameterizedTest
@@ -38,12 +40,16 @@ class RandomHistoriesTest {
             for (int position = 0; position < 12; position++) {
                 List<Scenario.Change> changes = new ArrayList<>();
                 for (int left = random.nextInt(4); left > 0; left--) {
-                    changes.add(customerChange(position, model, random));
+                    changes.add(customerChange(model, random));
                 }
                 for (int left = 1 + random.nextInt(4); left > 0; left--) {
                     changes.add(saleChange(model, random));
                 }
                 scenario.together(changes.toArray(Scenario.Change[]::new));
+                if (random.nextInt(4) > 0) {
+                    scenario.tickAfter(Duration.ofDays(1));
+                    model.nextDay();
+                }
             }
             try {
                 Results results = scenario.run();
@@ -56,9 +62,9 @@ class RandomHistoriesTest {
         }
     }
 
-    private static Scenario.Change customerChange(int position, ShopModel model, Random random) {
+    private static Scenario.Change customerChange(ShopModel model, Random random) {
         int id = random.nextInt(3);
-        int day = position / 2 + random.nextInt(3);
+        int day = (random.nextInt(8) == 0 ? FAR_FUTURE : model.today()) - random.nextInt(3);
         if (random.nextInt(4) == 0) {
             model.deleteCustomer(id, day);
             return delete("customers", id, null, null, ShopModel.date(day));
@@ -76,7 +82,7 @@ class RandomHistoriesTest {
             return delete("sales", id);
         }
         int buyer = (id + random.nextInt(2)) % 4;
-        int day = id - random.nextInt(2);
+        int day = id - random.nextInt(4);
         model.putSale(id, buyer, day);
         return insert("sales", id, buyer, ShopModel.date(day));
     }

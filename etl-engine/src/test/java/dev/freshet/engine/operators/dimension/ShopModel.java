@@ -1,6 +1,8 @@
 package dev.freshet.engine.operators.dimension;
 
+import dev.freshet.engine.Scenario;
 import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -14,7 +16,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A dimension of customers and the sales that look them up, as the manual tells it, in plain lists. Times are days. */
+/**
+ * A dimension of customers and the sales that look them up, as the manual tells it, in plain lists. Times are days
+ * since the scenario's start.
+ */
 final class ShopModel {
     private static final class Row {
         int sk;
@@ -31,6 +36,9 @@ final class ShopModel {
 
         @Nullable
         Integer to;
+
+        @Nullable
+        Integer changed;
     }
 
     private record Sale(String question, String taken) {}
@@ -42,6 +50,7 @@ final class ShopModel {
     private final Map<Integer, Integer> latestChange = new HashMap<>();
     private final Map<Integer, Sale> sales = new HashMap<>();
     private int rejects;
+    private int today;
 
     ShopModel(String missing, boolean timed) {
         this.missing = missing;
@@ -49,20 +58,40 @@ final class ShopModel {
     }
 
     static String date(@Nullable Integer day) {
-        return day == null ? "NULL" : LocalDate.ofEpochDay(day).toString();
+        return day == null ? "NULL" : LocalDate.ofInstant(Scenario.START, ZoneOffset.UTC).plusDays(day).toString();
     }
 
-    void putCustomer(int id, @Nullable String tier, @Nullable String city, int day) {
+    int today() {
+        return today;
+    }
+
+    void nextDay() {
+        today++;
+    }
+
+    void putCustomer(int id, @Nullable String tier, @Nullable String city, int stated) {
         customersInSource.add(id);
-        if (!accepts(id, day)) {
-            return;
+        boolean ahead = times(id).anyMatch(time -> time > today + 1);
+        int day = stated;
+        if (times(id).anyMatch(time -> time > stated)) {
+            if (!ahead && open(id).isPresent() && stated < latestChange.getOrDefault(id, stated)) {
+                rejects++;
+                return;
+            }
+            day = ahead && isNew(id, stated) ? stated : today;
         }
         Row last = last(id).orElse(null);
+        boolean misdated = last != null && last.from != null && last.from > day;
+        moveBack(id, day);
+        latestChange.put(id, stated);
         if (last == null || (last.to != null && last.to < day)) {
             last = add(id);
         } else if (last.from != null && last.from < day && !Objects.equals(last.tier, tier)) {
             last.to = day;
             last = add(id);
+        }
+        if (last.from == null || misdated || !Objects.equals(last.tier, tier)) {
+            last.changed = stated;
         }
         last.from = Objects.requireNonNullElse(last.from, day);
         last.to = null;
@@ -70,9 +99,13 @@ final class ShopModel {
         of(id).forEach(row -> row.city = city);
     }
 
-    void deleteCustomer(int id, int day) {
-        Optional<Row> open = last(id).filter(row -> row.from != null && row.to == null);
-        if (customersInSource.remove(id) && open.isPresent() && accepts(id, day)) {
+    void deleteCustomer(int id, int stated) {
+        Optional<Row> open = open(id);
+        if (customersInSource.remove(id) && open.isPresent()) {
+            boolean counts = stated <= today ? isNew(id, stated) : times(id).allMatch(time -> time < stated);
+            int day = counts ? stated : today;
+            moveBack(id, day);
+            latestChange.put(id, day);
             open.get().to = day;
         }
     }
@@ -106,7 +139,7 @@ final class ShopModel {
                         row.id,
                         row.tier,
                         row.city,
-                        date(row.from),
+                        date(row.changed),
                         date(row.from),
                         date(row.to),
                         row.to == null))
@@ -124,18 +157,40 @@ final class ShopModel {
     }
 
     private Optional<Row> at(int id, int day) {
-        return of(id).filter(row -> row.to == null || day < row.to)
+        List<Row> notEnded = of(id).filter(row -> row.to == null || day < row.to).toList();
+        if (notEnded.isEmpty() || notEnded.get(0).from == null || notEnded.get(0).from <= day) {
+            return notEnded.stream().findFirst();
+        }
+        Row next = notEnded.get(0);
+        if (!missing.equals("infer") && of(id).anyMatch(other -> other.sk < next.sk)) {
+            return Optional.empty();
+        }
+        return notEnded.stream()
+                .filter(row -> Objects.equals(row.from, next.from) && !Objects.equals(row.from, row.to))
                 .findFirst()
-                .filter(row -> row.from == null
-                        || row.from <= day
-                        || missing.equals("infer")
-                        || of(id).noneMatch(other -> other.sk < row.sk));
+                .or(() -> Optional.of(next));
     }
 
-    private boolean accepts(int id, int day) {
-        boolean inOrder = latestChange.merge(id, day, Math::max) == day;
-        rejects += inOrder ? 0 : 1;
-        return inOrder;
+    private Optional<Row> open(int id) {
+        return last(id).filter(row -> row.from != null && row.to == null);
+    }
+
+    /** All that the member's history holds. */
+    private Stream<Integer> times(int id) {
+        return Stream.concat(of(id).flatMap(row -> Stream.of(row.from, row.to)), Stream.of(latestChange.get(id)))
+                .filter(Objects::nonNull);
+    }
+
+    /** Whether the day follows all of the member's times that have come. */
+    private boolean isNew(int id, int day) {
+        return times(id).allMatch(time -> time < day || time > today);
+    }
+
+    private void moveBack(int id, int day) {
+        of(id).forEach(row -> {
+            row.from = row.from == null ? null : Math.min(row.from, day);
+            row.to = row.to == null ? null : Math.min(row.to, day);
+        });
     }
 
     private Row add(int id) {
