@@ -8,11 +8,23 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a reconciliation has found.
  *
+ * @param staleMembers how many of the differences are members of a dimension whose open version is not their row. No
+ *     repair mends those, as the dimension would reject the change again
  * @param listed the first of the differences
  * @param notes what it could not compare
  */
 public record Findings(
-        List<String> compared, long differences, List<Finding> listed, List<String> notes, boolean repaired) {
+        List<String> compared,
+        long differences,
+        long staleMembers,
+        List<Finding> listed,
+        List<String> notes,
+        boolean repaired) {
+    /** Whether source and warehouse agree now, in all that was compared. */
+    public boolean leavesNoDifference() {
+        return differences == 0 || (repaired && staleMembers == 0);
+    }
+
     /** One key that is {@code missing}, {@code extra}, {@code changed} or {@code repeated}. The rest is JSON, or empty. */
     public record Finding(String table, String difference, String key, String expected, String found) {
         private static final int LONGEST_TEXT = 1_000;

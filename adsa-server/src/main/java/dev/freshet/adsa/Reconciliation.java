@@ -50,6 +50,7 @@ public final class Reconciliation {
     private final BiConsumer<TableSpec, RowPack> loaders;
     private final List<Findings.Finding> listed = new ArrayList<>();
     private long differences;
+    private long staleMembers;
     private boolean anyRepeated;
 
     /** {@code loaders} take rows that are to be committed with the next position. */
@@ -82,7 +83,7 @@ public final class Reconciliation {
             compare(drifts, warehouse);
             List<String> notes = new ArrayList<>(comparable.notes());
             drifts.forEach(drift -> notes.addAll(drift.notes()));
-            boolean repairs = order.repair() && differences > 0;
+            boolean repairs = order.repair() && differences > staleMembers;
             if (repairs && anyRepeated) {
                 // This deletes all rows of a repeated key, and the next puts the right one back.
                 repair(List.of(), warehouse);
@@ -91,7 +92,12 @@ public final class Reconciliation {
                 repair(drifts, warehouse);
             }
             return new Findings(
-                    comparable.tables().stream().map(TableSpec::name).toList(), differences, listed, notes, repairs);
+                    comparable.tables().stream().map(TableSpec::name).toList(),
+                    differences,
+                    staleMembers,
+                    listed,
+                    notes,
+                    repairs);
         }
     }
 
@@ -133,6 +139,15 @@ public final class Reconciliation {
             still.compareTables((table, comparison, difference) -> {
                 anyRepeated |= difference.repeated();
                 note(() -> Findings.Finding.of(table.name(), table.schema(), table.key(), comparison, difference));
+            });
+            still.compareDimensions((dimension, comparison, difference) -> {
+                staleMembers++;
+                note(() -> Findings.Finding.of(
+                        "dimension " + dimension.node().name(),
+                        dimension.schema(),
+                        dimension.key(),
+                        comparison,
+                        difference));
             });
         }
     }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.freshet.adsa.state.Checkpoints;
 import dev.freshet.adsa.state.DiskStateStore;
 import dev.freshet.engine.change.Backfill;
+import dev.freshet.engine.change.ComparableDimension;
 import dev.freshet.engine.change.ComparableTables;
 import dev.freshet.engine.change.RowComparison;
 import dev.freshet.engine.change.RowSpool;
@@ -35,12 +36,18 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Copies of the state and of some tables, all as of one log position. They can be worked on while loading goes on. */
 final class Still implements AutoCloseable {
     /** Hears of one key in which a table differs from what it should hold. */
     interface Differences {
         void add(TableSpec table, RowComparison comparison, RowComparison.Difference difference);
+    }
+
+    /** Hears of one member whose open version differs from the row of the dimension's input. */
+    interface StaleMembers {
+        void add(ComparableDimension dimension, RowComparison comparison, RowComparison.Difference difference);
     }
 
     private static final int SPOOL_BUFFER_BYTES = 256 << 10;
@@ -53,6 +60,7 @@ final class Still implements AutoCloseable {
     private final DiskStateStore aside;
     private final Scratch scratch;
     private final Map<String, TableCopy> copies = new HashMap<>();
+    private @Nullable Backfill backfill;
     private long position;
     private int scratchStates;
 
@@ -115,14 +123,15 @@ final class Still implements AutoCloseable {
     void compareTables(Differences differences) {
         Map<String, RowSpool> expected = new HashMap<>();
         comparable.tables().forEach(table -> expected.put(table.name(), spool(table.schema())));
-        new Backfill(
-                        comparable.rebuild(),
-                        state,
-                        position,
-                        Times.truncatedMicros(Instant.now()),
-                        new Surroundings(expected),
-                        scratch)
-                .run();
+        Backfill run = new Backfill(
+                comparable.rebuild(),
+                state,
+                position,
+                Times.truncatedMicros(Instant.now()),
+                new Surroundings(expected),
+                scratch);
+        run.run();
+        backfill = run;
         for (TableSpec table : comparable.tables()) {
             RowComparison comparison = new RowComparison(
                     lenient(table).schema(), table.key(), table.schema().names());
@@ -131,6 +140,19 @@ final class Still implements AutoCloseable {
                     requireNonNull(copies.get(table.name()))::forEach,
                     this::scratchState,
                     difference -> differences.add(table, comparison, difference));
+        }
+    }
+
+    /** Compares each dimension's open versions with its input. It follows {@link #compareTables}, which finds that. */
+    void compareDimensions(StaleMembers stale) {
+        for (ComparableDimension dimension : comparable.dimensions()) {
+            RowComparison comparison = new RowComparison(
+                    dimension.schema(), dimension.key(), dimension.schema().names());
+            comparison.run(
+                    dimension.expected(requireNonNull(backfill)),
+                    dimension.found(state),
+                    this::scratchState,
+                    difference -> stale.add(dimension, comparison, difference));
         }
     }
 

@@ -82,7 +82,7 @@ final class ReconcileCommand implements Callable<Integer> {
             print(findings);
         }
         terminal.say(summary(findings));
-        return findings.differences() == 0 || findings.repaired() ? ExitCode.DONE : ExitCode.FAILED;
+        return findings.leavesNoDifference() ? ExitCode.DONE : ExitCode.FAILED;
     }
 
     private Findings carryOut(ReconcileRequest request, Deployment deployment) throws InterruptedException {
@@ -140,12 +140,21 @@ final class ReconcileCommand implements Callable<Integer> {
             return "no differences"
                     + (findings.compared().isEmpty() ? "" : " in " + String.join(", ", findings.compared()));
         }
-        String differences = count + (count == 1 ? " difference" : " differences");
         String shown = count > findings.listed().size()
                 ? ", of which " + findings.listed().size() + " are listed"
                 : "";
-        return findings.repaired()
-                ? "repaired " + differences + shown
-                : differences + shown + "; add --repair to mend the warehouse";
+        long stale = findings.staleMembers();
+        String remedy = stale == 0
+                ? ""
+                : "; --repair cannot mend " + differences(stale) + " between a dimension and its input: run \"freshet"
+                        + " replay\", then send each row that still differs with a later time, and delete it again if it is extra";
+        if (findings.repaired()) {
+            return "repaired " + differences(count - stale) + (stale == 0 ? shown : remedy);
+        }
+        return differences(count) + shown + (count > stale ? "; add --repair to mend the warehouse" : "") + remedy;
+    }
+
+    private static String differences(long count) {
+        return count + (count == 1 ? " difference" : " differences");
     }
 }

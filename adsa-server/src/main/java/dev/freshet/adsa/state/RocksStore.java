@@ -116,11 +116,13 @@ final class RocksStore implements AutoCloseable {
         return page.isEmpty() ? null : page.get(0);
     }
 
-    private boolean scan(byte[] first, byte[] end, int limit, int hiddenBytes, long mostSkipped, List<State.Entry> page) {
+    private boolean scan(
+            byte[] first, byte[] end, int limit, int hiddenBytes, long mostSkipped, List<State.Entry> page) {
         RocksDB db = opened().db();
         // Without the bound, a seek would walk through any deleted keys that follow the range.
         try (Slice bound = new Slice(end);
-                ReadOptions options = new ReadOptions().setIterateUpperBound(bound).setMaxSkippableInternalKeys(mostSkipped);
+                ReadOptions options =
+                        new ReadOptions().setIterateUpperBound(bound).setMaxSkippableInternalKeys(mostSkipped);
                 RocksIterator entries = db.newIterator(options)) {
             int left = limit;
             for (entries.seek(first); entries.isValid(); entries.next()) {

@@ -102,7 +102,9 @@ class TombstonesTest {
     /** All rows belong to one shop. */
     private void log(String source, Op op, List<Integer> keys) {
         ChangesBuilder changes = new ChangesBuilder(
-                source, source, PLAN.pipeline().source(source).orElseThrow().spec().schema());
+                source,
+                source,
+                PLAN.pipeline().source(source).orElseThrow().spec().schema());
         for (int key : keys) {
             changes.column(0).putLong(key);
             changes.column(1).putLong(7);

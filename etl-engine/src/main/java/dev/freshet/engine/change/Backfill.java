@@ -7,6 +7,7 @@ import dev.freshet.engine.flow.StoredStep;
 import dev.freshet.engine.plan.Node;
 import dev.freshet.engine.sort.Scratch;
 import dev.freshet.engine.state.StateStore;
+import dev.freshet.engine.step.Adopting;
 import dev.freshet.engine.step.Moment;
 import dev.freshet.engine.step.Recalling;
 import dev.freshet.records.Messages;
@@ -111,6 +112,11 @@ public final class Backfill {
                                 table.spec(), Casts.conform(rows, table.spec().schema(), zone)));
             }
         }
+    }
+
+    /** After {@link #run}, the changes that give a node's current rows, if the plan change has a recipe for them. */
+    Adopting.Rows rowsOf(Node node) {
+        return spool(node)::forEach;
     }
 
     private void produce(StepChange step, Recipe recipe, Consumer<RowPack> sink) {

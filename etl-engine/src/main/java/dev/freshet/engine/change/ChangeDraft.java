@@ -54,6 +54,22 @@ final class ChangeDraft {
         }
     }
 
+    /** A change that has been worked out, opened again so that more rows can be {@linkplain #alsoSupplies asked for}. */
+    static ChangeDraft of(PlanChange change) {
+        ChangeDraft draft =
+                new ChangeDraft(new Comparison(change.before(), change.after(), change.terms(), change.plans.gaps));
+        try {
+            draft.supplied();
+        } catch (Supply.Missing missing) {
+            throw new IllegalStateException("the same terms have supplied these rows before", missing);
+        }
+        return draft;
+    }
+
+    PlanChange change() {
+        return with(recipes);
+    }
+
     /** The least terms, from these on, on which the change can be made. */
     static Optional<Terms> allowing(Comparison asked, Terms terms) {
         ChangeDraft draft = new ChangeDraft(new Comparison(asked.before, asked.after, terms, asked.gaps));
@@ -122,7 +138,8 @@ final class ChangeDraft {
         return with(recipes);
     }
 
-    private boolean alsoSupplies(Node node, Set<String> columns, boolean inPart) {
+    /** Returns whether these columns of the node's rows can be had too. If they can, they will be. */
+    boolean alsoSupplies(Node node, Set<String> columns, boolean inPart) {
         Map<Node, Set<String>> more = new HashMap<>(wanted);
         more.merge(node, columns, ChangeDraft::union);
         Map<Node, Recipe> fuller;

@@ -1,5 +1,7 @@
 package dev.freshet.engine.change;
 
+import dev.freshet.engine.operators.dimension.CurrentVersions;
+import dev.freshet.engine.plan.Node;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.spec.TableSpec;
@@ -12,9 +14,11 @@ import java.util.Set;
  * The tables whose right rows can be had from what the plan has kept, without deciding anything anew.
  *
  * @param rebuild would give them those rows
- * @param notes says of each other table why it is not among them
+ * @param dimensions those whose input's rows it gives too
+ * @param notes says of each other table and dimension why it is not among them
  */
-public record ComparableTables(PlanChange rebuild, List<TableSpec> tables, List<String> notes) {
+public record ComparableTables(
+        PlanChange rebuild, List<TableSpec> tables, List<ComparableDimension> dimensions, List<String> notes) {
     public static ComparableTables of(Plan plan, Gaps gaps) {
         // A plan that is compared with itself could not tell its old nodes from its new ones.
         Plan same = Plan.of(plan.pipeline());
@@ -36,7 +40,28 @@ public record ComparableTables(PlanChange rebuild, List<TableSpec> tables, List<
                                 : "it may hold rows that the pipeline did not write"));
             }
         }
-        return new ComparableTables(rebuild, tables, notes);
+        return withDimensions(rebuild, tables, notes);
+    }
+
+    private static ComparableTables withDimensions(PlanChange rebuild, List<TableSpec> tables, List<String> notes) {
+        ChangeDraft draft = ChangeDraft.of(rebuild);
+        List<ComparableDimension> dimensions = new ArrayList<>();
+        for (Node node : rebuild.after().nodes()) {
+            if (node.isSource() || !(rebuild.plans.specimen(node) instanceof CurrentVersions versions)) {
+                continue;
+            }
+            // A column that a source has gained is not known for its older rows, and the others can still be compared.
+            List<String> columns = versions.repeatedColumns().stream()
+                    .filter(column -> draft.alsoSupplies(node.input(0), Set.of(column), false))
+                    .toList();
+            if (columns.containsAll(versions.memberKey())) {
+                dimensions.add(new ComparableDimension(
+                        node, node.shape().schema().select(columns), versions.memberKey(), rebuild.plans.zone()));
+            } else {
+                notes.add("dimension " + node.name() + " is not compared: the pipeline does not keep its input's rows");
+            }
+        }
+        return new ComparableTables(draft.change(), tables, dimensions, notes);
     }
 
     /** Whether a change of this source could reach a table that is not compared. */

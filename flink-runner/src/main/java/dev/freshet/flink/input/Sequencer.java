@@ -171,7 +171,8 @@ public final class Sequencer implements AutoCloseable {
     }
 
     private void send(List<Changes> changes, boolean last, Post post) {
-        // The time rises even while the clock is behind it, since a dimension takes changes of one time for one version.
+        // The time rises even while the clock is behind it, since a dimension takes changes of one time for one
+        // version.
         stagedMicros = Math.max(stagedMicros + 1, Times.truncatedMicros(Instant.now()));
         bytesSinceCheckpoint += POSITION_BYTES;
         for (Changes some : changes) {

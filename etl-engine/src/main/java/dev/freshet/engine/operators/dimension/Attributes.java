@@ -22,6 +22,7 @@ final class Attributes {
 
     private final List<String> key;
     private final List<String> versioned;
+    private final List<String> repeated;
     private final int[] keyColumns;
     /** For each cell the input's column, or -1 where it starts as NULL. */
     private final int[] inputColumns;
@@ -43,6 +44,9 @@ final class Attributes {
         List<String> cells = Stream.concat(columns.stream(), previous.stream()).toList();
         this.key = input.shape().key().orElseThrow();
         this.versioned = history;
+        this.repeated = columns.stream()
+                .filter(name -> key.contains(name) || (stored.test(name) && !time.equals(Optional.of(name))))
+                .toList();
         this.keyColumns = input.schema().indexesOf(key);
         this.inputColumns = IntStream.range(0, cells.size())
                 .map(i -> i < columns.size() && stored.test(cells.get(i))
@@ -62,6 +66,11 @@ final class Attributes {
     /** The columns of type 2. */
     List<String> versioned() {
         return versioned;
+    }
+
+    /** The stored columns in which the current version always has the latest row's values. */
+    List<String> repeated() {
+        return repeated;
     }
 
     Column[] keys(RowPack rows) {

@@ -57,7 +57,9 @@ final class Members {
     /** How many of the member's older versions have ended by this time. */
     long endedBy(long time, byte[] key, Member member) {
         long count = member.olderVersions();
-        while (count > 0 && member.latest().from() > time && older(key, count - 1).to() > time) {
+        while (count > 0
+                && member.latest().from() > time
+                && older(key, count - 1).to() > time) {
             count--;
         }
         return count;

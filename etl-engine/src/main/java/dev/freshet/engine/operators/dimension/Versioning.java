@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  * <p>It compares a row with what it has stored, never with the row that is taken back. So a rejected row leaves no
  * trace, and neither does taking it back.
  */
-final class Versioning implements Operator, Recalling, Storing, Adopting {
+final class Versioning implements Operator, Recalling, Storing, Adopting, CurrentVersions {
     private record Row(byte[] key, RowPack rows, int index) {}
 
     /**
@@ -46,7 +46,13 @@ final class Versioning implements Operator, Recalling, Storing, Adopting {
      * @param opened the version that follows that one, if any does
      */
     private record Revision(
-            byte[] key, Member member, long stated, long time, Version revised, @Nullable Version opened, int cause) {}
+            byte[] key,
+            Member member,
+            long stated,
+            long time,
+            Version revised,
+            @Nullable Version opened,
+            int cause) {}
 
     private final Attributes attributes;
     private final ChangeTimes times;
@@ -164,6 +170,21 @@ final class Versioning implements Operator, Recalling, Storing, Adopting {
                 .toArray());
     }
 
+    @Override
+    public List<String> memberKey() {
+        return attributes.key();
+    }
+
+    @Override
+    public List<String> repeatedColumns() {
+        return attributes.repeated();
+    }
+
+    @Override
+    public void forEachCurrent(Consumer<RowPack> sink) {
+        recall(versions -> sink.accept(asInput(versions)));
+    }
+
     private void begin(Change<Row> change, Output out) {
         Row row = change.after();
         if (row == null) {
@@ -194,7 +215,8 @@ final class Versioning implements Operator, Recalling, Storing, Adopting {
             return;
         }
         long time = effectiveTimes.ofDelete(row.key(), member, cause, out.moment());
-        start(new Revision(row.key(), member, time, time, member.latest().notAfter(time).until(time), null, cause));
+        start(new Revision(
+                row.key(), member, time, time, member.latest().notAfter(time).until(time), null, cause));
     }
 
     private void revise(Row row, Member member, long stated, int cause, Output out) {
@@ -219,7 +241,8 @@ final class Versioning implements Operator, Recalling, Storing, Adopting {
         Version overwritten = latest.with(attributes.overwrite(latest.cells(), cells));
         if (opens) {
             Version opened = new Version(surrogateKeys.take(key), time, Version.OPEN, cells);
-            start(new Revision(key, member, stated, time, overwritten.until(Math.min(latest.to(), time)), opened, cause));
+            start(new Revision(
+                    key, member, stated, time, overwritten.until(Math.min(latest.to(), time)), opened, cause));
         } else {
             Version current = sameHistory && !misdated ? overwritten : latest.with(cells);
             start(new Revision(key, member, stated, time, current.until(Version.OPEN), null, cause));
@@ -234,14 +257,16 @@ final class Versioning implements Operator, Recalling, Storing, Adopting {
 
     private void start(Revision change) {
         revision = change;
-        nextToRewrite = attributes.overwrites(change.member().latest().cells(), change.revised().cells())
+        nextToRewrite = attributes.overwrites(
+                        change.member().latest().cells(), change.revised().cells())
                 ? 0
                 : members.endedBy(change.time(), change.key(), change.member());
     }
 
     private void rewriteOlder(Revision change, long number) {
         Version before = members.older(change.key(), number);
-        Version after = before.with(attributes.overwrite(before.cells(), change.revised().cells()))
+        Version after = before.with(
+                        attributes.overwrite(before.cells(), change.revised().cells()))
                 .notAfter(change.time());
         members.putOlder(change.key(), number, after);
         replace(before, after, change.cause());
@@ -255,11 +280,14 @@ final class Versioning implements Operator, Recalling, Storing, Adopting {
             members.putOlder(change.key(), olderVersions++, change.revised());
             opened.put(output, false, change.cause());
         }
-        members.put(change.key(), new Member(change.stated(), olderVersions, opened == null ? change.revised() : opened));
+        members.put(
+                change.key(), new Member(change.stated(), olderVersions, opened == null ? change.revised() : opened));
     }
 
     private void replace(Version before, Version after, int cause) {
-        if (before.from() != after.from() || before.to() != after.to() || !before.cells().sameAs(after.cells())) {
+        if (before.from() != after.from()
+                || before.to() != after.to()
+                || !before.cells().sameAs(after.cells())) {
             before.put(output, true, cause);
             after.put(output, false, cause);
         }

@@ -97,7 +97,8 @@ final class VersionsByTime implements Directory {
             return candidate.values();
         }
         // Where the match is not a member's key, a version that ends later may have started sooner.
-        State.Entry overlapping = firstAfter(next, match, entry -> Found.read(entry.value()).startedBy(at));
+        State.Entry overlapping =
+                firstAfter(next, match, entry -> Found.read(entry.value()).startedBy(at));
         if (overlapping != null) {
             return Found.read(overlapping.value()).values();
         }
@@ -112,8 +113,10 @@ final class VersionsByTime implements Directory {
         if (end(version, match) > from) {
             return version;
         }
-        State.Entry successor =
-                firstAfter(version, match, entry -> { long start = Found.read(entry.value()).from(); return start != EVER && start <= from && start < end(entry, match); });
+        State.Entry successor = firstAfter(version, match, entry -> {
+            long start = Found.read(entry.value()).from();
+            return start != EVER && start <= from && start < end(entry, match);
+        });
         return successor == null ? version : successor;
     }
 

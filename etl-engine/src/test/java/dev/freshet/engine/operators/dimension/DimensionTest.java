@@ -83,8 +83,7 @@ class DimensionTest {
         assertThat(rows(results)).containsExactly("1|4|a|Oslo|2|2|5|false", "2|4|b|Oslo|5|5|7|false");
         assertThat(results.rejects())
                 .extracting(Reject::origin)
-                .containsExactly(
-                        "customers.csv:3", "customers.csv:4", "customers.csv:6", "customers.csv:8");
+                .containsExactly("customers.csv:3", "customers.csv:4", "customers.csv:6", "customers.csv:8");
         assertThat(results.rejects().get(0).reason())
                 .isEqualTo("this change of 2026-01-03 is earlier than the member's latest change, of 2026-01-04");
     }

@@ -54,7 +54,9 @@ class LookupTest {
     @Test
     void aSupersededVersionIsNeverFoundEvenBeforeTheMembersFirst() {
         Results results = lookup("in: versions, at: sold, take: [tier]")
-                .each(insert("customers", 4, "x", "2062-01-01T00:00:00"), insert("customers", 4, "y", "2062-01-02T00:00:00"))
+                .each(
+                        insert("customers", 4, "x", "2062-01-01T00:00:00"),
+                        insert("customers", 4, "y", "2062-01-02T00:00:00"))
                 .each(customer(4, "a", 3), insert("customers", 4, "z", "2062-01-05T00:00:00"), customer(4, "b", 5))
                 .each(sale(1, 4, 1), sale(3, 4, 3), sale(4, 4, 4), sale(5, 4, 5))
                 .run();

@@ -58,7 +58,11 @@ final class ShopModel {
     }
 
     static String date(@Nullable Integer day) {
-        return day == null ? "NULL" : LocalDate.ofInstant(Scenario.START, ZoneOffset.UTC).plusDays(day).toString();
+        return day == null
+                ? "NULL"
+                : LocalDate.ofInstant(Scenario.START, ZoneOffset.UTC)
+                        .plusDays(day)
+                        .toString();
     }
 
     int today() {
@@ -157,7 +161,8 @@ final class ShopModel {
     }
 
     private Optional<Row> at(int id, int day) {
-        List<Row> notEnded = of(id).filter(row -> row.to == null || day < row.to).toList();
+        List<Row> notEnded =
+                of(id).filter(row -> row.to == null || day < row.to).toList();
         if (notEnded.isEmpty() || notEnded.get(0).from == null || notEnded.get(0).from <= day) {
             return notEnded.stream().findFirst();
         }

@@ -1,0 +1,119 @@
+package dev.freshet.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.freshet.adsa.log.LogSettings;
+import dev.freshet.adsa.log.StagingLog;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A dimension under wrong times and wrong clocks, as the commands show it. */
+class DimensionTimesTest {
+    private static final String PIPELINE = """
+            sources:
+              customers: {key: [no], columns: {no: int, tier: text, city: text, changed: date}}
+            steps:
+              named: {from: customers, rename: {no: id}}
+              active: {from: named, filter: tier <> 'none'}
+              history: {from: active, dimension: {surrogate_key: sk, history: [tier]%s}}
+            tables:
+              dim: {from: history}
+            """;
+    private static final String HEADER = "no,tier,city,changed";
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void aMistypedYearIsSupersededAndThenSourceAndDimensionAgree() throws Exception {
+        Site site = new Site(folder, TestWarehouse.DUCKDB).pipeline(PIPELINE.formatted(", time: changed"));
+        site.run(
+                        "load",
+                        site.csv(
+                                "customers",
+                                HEADER,
+                                "1,a,Ayr,2020-01-01",
+                                "1,b,Ayr,2620-02-01",
+                                "2,none,Ayr,2020-01-01"))
+                .exitedWith(0);
+        site.run(
+                        "load",
+                        site.csv(
+                                "customers", HEADER, "1,b,Ayr,2020-02-01", "1,c,Ayr,2020-03-01", "1,c,Bath,2020-04-01"))
+                .exitedWith(0);
+
+        assertThat(site.rows("select sk, tier, city, valid_from, valid_to from dim where sk < 3 order by 1"))
+                .containsExactly("1,a,Bath,2020-01-01,2020-02-01", "2,b,Bath,2020-02-01,2020-03-01");
+        assertThat(site.rows("select tier, city, valid_from from dim where is_current"))
+                .containsExactly("c,Bath,2020-03-01");
+        assertThat(site.run("reconcile", site.csv("customers", HEADER, "1,c,Bath,2020-04-01", "2,none,Ayr,2020-01-01"))
+                        .exitedWith(0)
+                        .err())
+                .contains("no differences");
+    }
+
+    @Test
+    void reconcileNamesEachMemberWhoseChangeWasRejectedUntilALaterOneComes() throws Exception {
+        Site site = new Site(folder, TestWarehouse.DUCKDB).pipeline(PIPELINE.formatted(", time: changed"));
+        site.run(
+                        "load",
+                        site.csv(
+                                "customers",
+                                HEADER,
+                                "1,a,Ayr,2020-02-01",
+                                "1,b,Ayr,2020-01-01",
+                                "2,a,Ayr,",
+                                "3,a,Ayr,2020-02-01"))
+                .exitedWith(3);
+        site.run("replay", "--discard");
+        String export = site.csv(
+                "customers", HEADER, "1,b,Ayr,2020-01-01", "2,a,Ayr,", "3,a,Bath,2020-01-01", "4,a,Ayr,2020-01-01");
+
+        Invocation found = site.run("reconcile", export, "--format", "csv").exitedWith(1);
+        assertThat(found.out().replace("\"", "").lines())
+                .contains(
+                        "dimension history,changed,{id:1},{tier:b},{tier:a}",
+                        "dimension history,missing,{id:2},{id:2,tier:a,city:Ayr},",
+                        "dimension history,changed,{id:3},{city:Bath},{city:Ayr}")
+                .hasSize(5);
+        assertThat(site.run("reconcile", export, "--repair").exitedWith(1).err())
+                .contains("repaired 1 difference; --repair cannot mend 3 differences");
+
+        site.run(
+                "load",
+                site.csv("customers", HEADER, "1,b,Ayr,2020-03-01", "2,a,Ayr,2020-03-01", "3,a,Bath,2020-03-01"));
+        assertThat(site.run("reconcile").err()).contains("no differences");
+    }
+
+    @Test
+    void changesAfterARunOnAFastClockEachOpenAVersion() throws Exception {
+        Site site = new Site(folder, TestWarehouse.DUCKDB).pipeline(PIPELINE.formatted(""));
+        site.run("load", site.csv("customers", HEADER, "2,a,Ayr,")).exitedWith(0);
+        try (StagingLog log = StagingLog.open(
+                folder.resolve(".freshet/shop/log"),
+                LogSettings.DEFAULT,
+                () -> Instant.now().plus(Duration.ofHours(1)))) {
+            log.appendTick();
+        }
+        List<String> tiers = List.of("a", "b", "c", "d", "e");
+        try (Serving service = new Serving("run", site.options(), "--listen", "0")) {
+            for (String tier : tiers) {
+                site.run(
+                                "send",
+                                "--to",
+                                service.address("senders"),
+                                site.csv("customers", HEADER, "1," + tier + ",Ayr,"))
+                        .exitedWith(0);
+            }
+        }
+
+        assertThat(
+                        site.rows(
+                                "select tier from dim where id = 1 and (is_current or valid_from < valid_to) order by valid_from"))
+                .isEqualTo(tiers);
+    }
+}
