@@ -198,11 +198,6 @@
         <version>4.7.7</version>
       </dependency>
       <dependency>
-        <groupId>io.debezium</groupId>
-        <artifactId>mysql-binlog-connector-java</artifactId>
-        <version>0.40.2</version>
-      </dependency>
-      <dependency>
         <groupId>io.trino.tpch</groupId>
         <artifactId>tpch</artifactId>
         <version>1.2</version>

@@ -39,17 +39,6 @@
       <artifactId>mysql-connector-j</artifactId>
     </dependency>
     <dependency>
-      <groupId>io.debezium</groupId>
-      <artifactId>mysql-binlog-connector-java</artifactId>
-      <exclusions>
-        <!-- Kafka's client brings a newer one. -->
-        <exclusion>
-          <groupId>com.github.luben</groupId>
-          <artifactId>zstd-jni</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-clients</artifactId>
     </dependency>

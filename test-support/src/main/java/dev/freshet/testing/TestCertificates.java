@@ -14,8 +14,10 @@ import java.util.List;
 
 /** A new self-signed certificate and its PKCS #8 key, as PEM files. The JDK's keytool makes them. */
 public record TestCertificates(Path certificate, Path key) {
+    public static final String PASSWORD = "throwaway";
+
     private static final String ALIAS = "test";
-    private static final String PASSWORD = "throwaway";
+    private static final String STORE = "store.p12";
 
     /** For {@code localhost} and {@code 127.0.0.1}, in a new folder under the given one. */
     public static TestCertificates create(Path directory) {
@@ -26,7 +28,7 @@ public record TestCertificates(Path certificate, Path key) {
     public static TestCertificates create(Path directory, String hosts) {
         try {
             Path folder = Files.createTempDirectory(Files.createDirectories(directory), "tls");
-            Path storeFile = folder.resolve("store.p12");
+            Path storeFile = folder.resolve(STORE);
             generate(storeFile, hosts);
             KeyStore store = KeyStore.getInstance(storeFile.toFile(), PASSWORD.toCharArray());
             byte[] certificate = store.getCertificate(ALIAS).getEncoded();
@@ -39,6 +41,11 @@ public record TestCertificates(Path certificate, Path key) {
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException("keytool wrote a store that cannot be read", e);
         }
+    }
+
+    /** The same certificate and key in a PKCS #12 store, under {@link #PASSWORD}. */
+    public Path store() {
+        return certificate.resolveSibling(STORE);
     }
 
     private static void generate(Path store, String hosts) throws IOException {

@@ -14,7 +14,6 @@ import java.util.concurrent.TimeUnit;
  */
 record BinlogEvent(byte[] bytes, int end) {
     static final int HEADER_BYTES = 19;
-    static final int LENGTH_AT = 9;
 
     static final int QUERY = 2;
     static final int STOP = 3;

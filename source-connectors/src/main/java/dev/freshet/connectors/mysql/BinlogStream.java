@@ -1,32 +1,17 @@
 package dev.freshet.connectors.mysql;
 
-import com.github.shyiko.mysql.binlog.BinaryLogClient;
-import com.github.shyiko.mysql.binlog.event.Event;
-import com.github.shyiko.mysql.binlog.event.EventHeaderV4;
-import com.github.shyiko.mysql.binlog.event.EventType;
-import com.github.shyiko.mysql.binlog.event.deserialization.EventDeserializer;
-import com.github.shyiko.mysql.binlog.io.ByteArrayInputStream;
-import com.github.shyiko.mysql.binlog.network.SSLMode;
-import com.github.shyiko.mysql.binlog.network.ServerException;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.bytes.LittleEndian;
-import java.io.IOException;
-import java.net.SocketException;
 import java.time.Duration;
-import java.util.Arrays;
-import java.util.Objects;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
-import java.util.logging.Level;
-import java.util.logging.Logger;
 import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 
-/** The events from a position on. The library signs in as a replica and carries them, on a thread of its own. */
+/** The events from a position on. A thread of its own reads them ahead. */
 final class BinlogStream implements AutoCloseable {
     private static final int QUEUE_BYTES = 8 << 20;
     private static final int CHECKSUM_BYTES = 4;
@@ -36,45 +21,22 @@ final class BinlogStream implements AutoCloseable {
     /** Follows the last event in the queue. */
     private static final byte[] END = {};
 
-    /** Held, or its level would be forgotten. The library tells of every connection, on standard error. */
-    private static final Logger LIBRARY_LOG = Logger.getLogger(BinaryLogClient.class.getPackageName());
-
     private final ServerAddress address;
-    private final BinaryLogClient client;
+    private final DumpConnection connection;
     private final Thread thread = new Thread(this::receive, "freshet-binlog");
     private final BlockingQueue<byte[]> queue = new LinkedBlockingQueue<>();
     private final Semaphore room = new Semaphore(QUEUE_BYTES);
-    private volatile Exception failure = new IOException("it ended the binlog's stream");
+    private volatile FreshetException failure;
     private boolean checksummed;
     private Duration silence = Duration.ZERO;
 
     private BinlogStream(ServerAddress address, BinlogPosition start) {
         this.address = address;
-        this.client = new BinaryLogClient(
-                address.host(),
-                address.port(),
-                address.user(),
-                address.password().reveal());
-        // A server drops a replica when another comes with its id.
-        client.setServerId(ThreadLocalRandom.current().nextLong(1L << 30, 1L << 31));
-        client.setBinlogFilename(start.file());
-        client.setBinlogPosition(start.offset());
-        client.setSSLMode(SSLMode.valueOf(address.tls()));
-        client.setKeepAlive(false);
-        client.setUseNonGracefulDisconnect(true);
-        client.setConnectTimeout(LONGEST_SILENCE.toMillis());
-        client.setHeartbeatInterval(HEARTBEAT.toMillis());
-        client.setEventDeserializer(new Passage());
-        client.registerLifecycleListener(new BinaryLogClient.AbstractLifecycleListener() {
-            @Override
-            public void onCommunicationFailure(BinaryLogClient failed, Exception cause) {
-                failure = cause;
-            }
-        });
+        this.failure = address.failure(0, "its binlog could not be read on", null);
+        this.connection = DumpConnection.open(address, start, HEARTBEAT);
     }
 
     static BinlogStream open(ServerAddress address, BinlogPosition start) {
-        LIBRARY_LOG.setLevel(Level.OFF);
         BinlogStream stream = new BinlogStream(address, start);
         stream.thread.setDaemon(true);
         stream.thread.start();
@@ -91,9 +53,7 @@ final class BinlogStream implements AutoCloseable {
         } else if (bytes == null) {
             return null;
         } else if (bytes.length == 0) {
-            Exception cause = failure;
-            int code = cause instanceof ServerException refusal ? refusal.getErrorCode() : 0;
-            throw address.failure(code, Objects.requireNonNullElse(cause.getMessage(), "it hung up"), cause);
+            throw failure;
         }
         room.release(weight(bytes));
         return withoutChecksum(bytes);
@@ -106,11 +66,7 @@ final class BinlogStream implements AutoCloseable {
     @Override
     public void close() {
         thread.interrupt();
-        try {
-            client.disconnect();
-        } catch (IOException e) {
-            failure = e;
-        }
+        connection.close();
     }
 
     private BinlogEvent withoutChecksum(byte[] bytes) {
@@ -132,9 +88,15 @@ final class BinlogStream implements AutoCloseable {
 
     private void receive() {
         try {
-            client.connect();
-        } catch (IOException | RuntimeException e) {
+            while (true) {
+                byte[] event = connection.readEvent();
+                room.acquire(weight(event));
+                queue.add(event);
+            }
+        } catch (FreshetException e) {
             failure = e;
+        } catch (InterruptedException closed) {
+            Thread.currentThread().interrupt();
         } finally {
             queue.add(END);
         }
@@ -142,26 +104,5 @@ final class BinlogStream implements AutoCloseable {
 
     private static int weight(byte[] event) {
         return Math.min(QUEUE_BYTES, event.length);
-    }
-
-    /** Passes events on unread. The library would skip one that it cannot read, with only a line in its log. */
-    private final class Passage extends EventDeserializer {
-        @Override
-        public Event nextEvent(ByteArrayInputStream in) throws IOException {
-
-            try {
-                byte[] header = in.read(BinlogEvent.HEADER_BYTES);
-                byte[] event = Arrays.copyOf(header, LittleEndian.getInt(header, BinlogEvent.LENGTH_AT));
-                in.fill(event, header.length, event.length - header.length);
-                room.acquire(weight(event));
-                queue.add(event);
-            } catch (IOException | InterruptedException | RuntimeException e) {
-                // The library gives up only after an exception of this class.
-                throw new SocketException(e.toString());
-            }
-            EventHeaderV4 nothing = new EventHeaderV4();
-            nothing.setEventType(EventType.IGNORABLE);
-            return new Event(nothing, null);
-        }
     }
 }

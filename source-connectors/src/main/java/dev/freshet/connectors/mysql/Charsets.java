@@ -1,49 +1,71 @@
 package dev.freshet.connectors.mysql;
 
-import static java.util.stream.Collectors.joining;
+import static java.nio.charset.StandardCharsets.UTF_16BE;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
 
-import com.mysql.cj.CharsetMapping;
+import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.type.BadValueException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
-import java.util.stream.IntStream;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
 
-/** MySQL's character sets, in Java. */
-final class Charsets extends CharsetMapping {
-    /** MySQL's latin1 is Windows-1252, with the five bytes that it leaves out standing for themselves. */
-    private static final String LATIN_1 = IntStream.range(0, 256)
-            .mapToObj(code -> new String(new byte[] {(byte) code}, Charset.forName("windows-1252"))
-                    .replace('\uFFFD', (char) code))
-            .collect(joining());
+/** One server's character sets. Those of Unicode are decoded by rule, and every other by the server's {@link CodePage}. */
+final class Charsets {
+    private final Server server;
+    private final Map<String, Optional<TextDecoder>> decoders = new HashMap<>();
 
-    private Charsets() {}
-
-    static boolean isKnown(String name) {
-        return needsNoDecoding(name) || getStaticJavaEncodingForMysqlCharset(name) != null;
+    Charsets(Server server) {
+        this.server = server;
     }
 
     static boolean needsNoDecoding(String name) {
         return name.isEmpty() || name.startsWith("utf8") || name.equals("ascii");
     }
 
-    static String decode(String name, byte[] bytes, int from, int to) {
-        if (name.equals("latin1")) {
-            char[] text = new char[to - from];
-            for (int i = 0; i < text.length; i++) {
-                text[i] = LATIN_1.charAt(bytes[from + i] & 0xFF);
+    static BadValueException invalid(String name) {
+        return new BadValueException("the text is not valid " + name + ", or has a character that Unicode lacks");
+    }
+
+    /** Empty for a character set that cannot be read. */
+    Optional<TextDecoder> decoder(String name) {
+        return decoders.computeIfAbsent(name, this::find);
+    }
+
+    private Optional<TextDecoder> find(String name) {
+        return switch (name) {
+            case "ucs2", "utf16" -> Optional.of(utf16(name, UTF_16BE));
+            case "utf16le" -> Optional.of(utf16(name, UTF_16LE));
+            case "utf32" -> Optional.of(Charsets::decodeUtf32);
+            default -> CodePage.read(server, name);
+        };
+    }
+
+    private static TextDecoder utf16(String name, Charset byteOrder) {
+        return (bytes, from, to, utf8) -> {
+            try {
+                utf8.write(byteOrder
+                        .newDecoder()
+                        .decode(ByteBuffer.wrap(bytes, from, to - from))
+                        .toString());
+            } catch (CharacterCodingException e) {
+                throw invalid(name);
             }
-            return new String(text);
+        };
+    }
+
+    /** Java's own decoders of UTF-32 all drop a leading U+FEFF. */
+    private static void decodeUtf32(byte[] bytes, int from, int to, ByteWriter utf8) {
+        StringBuilder text = new StringBuilder();
+        for (ByteBuffer in = ByteBuffer.wrap(bytes, from, to - from); in.hasRemaining(); ) {
+            int codePoint = in.remaining() < Integer.BYTES ? -1 : in.getInt();
+            if (!Character.isValidCodePoint(codePoint) || Character.getType(codePoint) == Character.SURROGATE) {
+                throw invalid("utf32");
+            }
+            text.appendCodePoint(codePoint);
         }
-        try {
-            // Java's plain UTF-16 and UTF-32 would swallow a leading byte-order mark.
-            String encoding = getStaticJavaEncodingForMysqlCharset(name).replaceFirst("^UTF-(16|32)$", "$0BE");
-            return Charset.forName(encoding)
-                    .newDecoder()
-                    .decode(ByteBuffer.wrap(bytes, from, to - from))
-                    .toString();
-        } catch (CharacterCodingException e) {
-            throw new BadValueException("the text is not valid " + name);
-        }
+        utf8.write(text.toString());
     }
 }

@@ -72,6 +72,7 @@ final class RowConverter {
 
     private void append(RowImage row, int index, ColumnBuilder out) {
         TableColumn column = table.columns().get(index);
+        TextDecoder decoder = table.decoders().get(column.charset());
         byte[] bytes = row.array();
         int from = row.from(index);
         int to = row.to(index);
@@ -88,8 +89,9 @@ final class RowConverter {
                     out);
         } else if (column.kind() == Kind.TIMESTAMP && out.type().isTemporal()) {
             put(scratch.clear().write(bytes, from, to).writeByte('Z'), out);
-        } else if (!Charsets.needsNoDecoding(column.charset())) {
-            put(scratch.clear().write(Charsets.decode(column.charset(), bytes, from, to)), out);
+        } else if (decoder != null) {
+            decoder.decode(bytes, from, to, scratch.clear());
+            put(scratch, out);
         } else {
             put(bytes, from, to, out);
         }

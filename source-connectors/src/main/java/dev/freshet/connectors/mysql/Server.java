@@ -1,5 +1,6 @@
 package dev.freshet.connectors.mysql;
 
+import com.mysql.cj.MysqlConnection;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.Resources;
@@ -27,6 +28,7 @@ final class Server implements AutoCloseable {
     private final Connection connection;
     private final boolean mariaDb;
     private final String statusQuery;
+    private final Charsets charsets = new Charsets(this);
 
     private Server(ServerAddress address, Connection connection) throws SQLException {
         var product = connection.getMetaData();
@@ -36,7 +38,7 @@ final class Server implements AutoCloseable {
         boolean renamed =
                 !mariaDb && product.getDatabaseMajorVersion() * 100 + product.getDatabaseMinorVersion() >= 802;
         this.statusQuery = renamed ? "SHOW BINARY LOG STATUS" : "SHOW MASTER STATUS";
-        execute("SET time_zone = '+00:00', sql_mode = '', net_write_timeout = 3600, lock_wait_timeout = 60");
+        execute(SessionSettings.statement(mariaDb));
         execute("SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ");
     }
 
@@ -56,6 +58,15 @@ final class Server implements AutoCloseable {
 
     boolean isMariaDb() {
         return mariaDb;
+    }
+
+    Charsets charsets() {
+        return charsets;
+    }
+
+    /** For the commands of the protocol that JDBC has no word for. */
+    MysqlConnection driverConnection() {
+        return (MysqlConnection) connection;
     }
 
     /** The file, its size, and the databases that are logged and left out. */

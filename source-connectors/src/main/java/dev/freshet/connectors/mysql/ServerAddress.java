@@ -12,13 +12,13 @@ import dev.freshet.records.net.JdbcUrls;
 import dev.freshet.records.net.Secret;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
+import javax.net.ssl.SSLHandshakeException;
+import org.jspecify.annotations.Nullable;
 
 /** A server, and what it takes to be let in. */
-record ServerAddress(Secret url, String host, int port, String user, Secret password, String database, String tls) {
+record ServerAddress(Secret url, String host, int port, String user, Secret password, String database) {
     static ServerAddress of(LiveSource.MySql settings) {
         String url = settings.url().reveal().replaceFirst("^(jdbc:)?(mysql|mariadb)://", "jdbc:mysql://");
         try {
@@ -34,8 +34,7 @@ record ServerAddress(Secret url, String host, int port, String user, Secret pass
                         server.getPort(),
                         settings.user().orElse(Objects.requireNonNullElse(server.getUser(), "")),
                         settings.password().orElse(new Secret(Objects.requireNonNullElse(server.getPassword(), ""))),
-                        server.getDatabase(),
-                        tls(server.getHostProperties()));
+                        server.getDatabase());
             }
         } catch (CJException | IllegalArgumentException e) {
             // What the driver says of it would show the password.
@@ -49,6 +48,10 @@ record ServerAddress(Secret url, String host, int port, String user, Secret pass
         options.setProperty("password", password.reveal());
         options.setProperty("connectTimeout", "10000");
         options.setProperty("socketTimeout", "600000");
+        // These would garble the catalog's names and labels, or cut results short.
+        options.setProperty("characterEncoding", "UTF-8");
+        options.setProperty("characterSetResults", "UTF-8");
+        options.setProperty("maxRows", "-1");
         // Whatever the URL says, the server gets none of this machine's files.
         options.setProperty("allowLoadLocalInfile", "false");
         options.setProperty("allowLoadLocalInfileInPath", "");
@@ -57,12 +60,12 @@ record ServerAddress(Secret url, String host, int port, String user, Secret pass
     }
 
     /** The failure in the user's terms. Only one that time may mend is the environment's fault. */
-    FreshetException failure(int code, String reason, Exception cause) {
+    FreshetException failure(int code, String reason, @Nullable Exception cause) {
         String finding =
                 this + ": " + Messages.printable(reason.lines().findFirst().orElse(""));
         return switch (code) {
             case 1045, 1698 -> new FreshetException(Fault.INPUT, finding + "; check the user and password", cause);
-            case 1049 -> new FreshetException(Fault.INPUT, finding + "; check the URL", cause);
+            case 1049, 3159 -> new FreshetException(Fault.INPUT, finding + "; check the URL", cause);
             case 1044, 1142, 1143, 1227 ->
                 new FreshetException(
                         Fault.INPUT,
@@ -74,6 +77,11 @@ record ServerAddress(Secret url, String host, int port, String user, Secret pass
     }
 
     FreshetException failure(SQLException cause) {
+        for (Throwable reason = cause; reason != null; reason = reason.getCause()) {
+            if (reason instanceof SSLHandshakeException) {
+                return failure(0, "TLS failed: " + reason.getMessage(), cause);
+            }
+        }
         boolean unreachable = String.valueOf(cause.getSQLState()).startsWith("08S");
         return failure(cause.getErrorCode(), unreachable ? "out of reach" : String.valueOf(cause.getMessage()), cause);
     }
@@ -81,13 +89,5 @@ record ServerAddress(Secret url, String host, int port, String user, Secret pass
     @Override
     public String toString() {
         return "MySQL at " + host + ":" + port;
-    }
-
-    private static String tls(Map<String, String> options) {
-        boolean off = "false".equalsIgnoreCase(options.get("useSSL"));
-        boolean required = "true".equalsIgnoreCase(options.get("requireSSL"));
-        boolean verified = "true".equalsIgnoreCase(options.get("verifyServerCertificate"));
-        String legacy = off ? "DISABLED" : verified ? "VERIFY_CA" : required ? "REQUIRED" : "PREFERRED";
-        return options.getOrDefault("sslMode", legacy).toUpperCase(Locale.ROOT);
     }
 }

@@ -7,6 +7,7 @@ import dev.freshet.records.FreshetException.Fault;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** The settings without which the binlog would not tell every change. */
 final class ServerChecks {
@@ -27,8 +28,9 @@ final class ServerChecks {
     static void requireSettings(Server server) {
         Map<String, String> settings = server.named("SHOW GLOBAL VARIABLES");
         List<Need> needs = new ArrayList<>(NEEDS);
-        if ("ON".equals(settings.get("read_only"))) {
-            needs.add(new Need(server.isMariaDb() ? "log_slave_updates" : "log_replica_updates", "ON"));
+        String relogging = settings.containsKey("log_replica_updates") ? "log_replica_updates" : "log_slave_updates";
+        if ("OFF".equals(settings.get(relogging)) && isReplica(server, settings)) {
+            needs.add(new Need(relogging, "ON"));
         }
         String wrong = needs.stream()
                 .filter(need ->
@@ -41,6 +43,28 @@ final class ServerChecks {
                     Fault.INPUT,
                     server.address() + " cannot be followed: " + wrong + "; set that in its configuration");
         }
+    }
+
+    /** Whether the server applies changes that were made on another, or is set up to. */
+    private static boolean isReplica(Server server, Map<String, String> settings) {
+        if ("ON".equals(settings.get("wsrep_on"))) {
+            return true;
+        }
+        String channels = server.isMariaDb()
+                ? "SHOW ALL SLAVES STATUS"
+                : settings.containsKey("log_replica_updates") ? "SHOW REPLICA STATUS" : "SHOW SLAVE STATUS";
+        try {
+            return !server.query(channels).isEmpty();
+        } catch (FreshetException e) {
+            if (e.fault() != Fault.INPUT) {
+                throw e;
+            }
+        }
+        // MariaDB wants SLAVE MONITOR for that. Anyone may see whether a channel runs, or has a heartbeat set.
+        Map<String, String> status = server.named("SHOW GLOBAL STATUS LIKE 'slave%'");
+        return "ON".equals(settings.get("read_only"))
+                || Stream.of("slaves_running", "slave_heartbeat_period")
+                        .anyMatch(name -> status.getOrDefault(name, "").matches(".*[1-9].*"));
     }
 
     static void requireLogged(Server server, TableName table) {

@@ -8,6 +8,7 @@ import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.Messages;
 import dev.freshet.records.spec.SourceSpec;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,8 +22,15 @@ import java.util.stream.Collectors;
  * @param width the number of all the table's columns
  * @param rangeKey the places in {@code columns} of a unique index that is the source's key, in the index's order; empty
  *     if there is none, and the table can only be read whole
+ * @param decoders by name, for the character sets of {@code columns} that are not UTF-8
  */
-record Table(TableName name, SourceSpec source, List<TableColumn> columns, int width, List<Integer> rangeKey) {
+record Table(
+        TableName name,
+        SourceSpec source,
+        List<TableColumn> columns,
+        int width,
+        List<Integer> rangeKey,
+        Map<String, TextDecoder> decoders) {
     private static final String OF_TABLE = " WHERE table_schema = ? AND table_name = ?";
 
     /** Throws if the table is missing, or lacks a column of the source. */
@@ -50,8 +58,20 @@ record Table(TableName name, SourceSpec source, List<TableColumn> columns, int w
         }
         List<TableColumn> columns = source.schema().names().stream()
                 .map(wanted -> find(wanted, all, name, source))
+                .map(column -> column.withLabels(
+                        Labels.of(server, name, column).orElseThrow(() -> unreadable(column, name, source))))
                 .toList();
-        return new Table(name, source, columns, all.size(), rangeKey(server, name, source, columns));
+        Map<String, TextDecoder> decoders = new HashMap<>();
+        for (TableColumn column : columns) {
+            if (!Charsets.needsNoDecoding(column.charset())) {
+                decoders.put(
+                        column.charset(),
+                        server.charsets()
+                                .decoder(column.charset())
+                                .orElseThrow(() -> unreadable(column, name, source)));
+            }
+        }
+        return new Table(name, source, columns, all.size(), rangeKey(server, name, source, columns), decoders);
     }
 
     /** The query for all rows, in the form of {@link RowImage}. */
@@ -78,13 +98,17 @@ record Table(TableName name, SourceSpec source, List<TableColumn> columns, int w
                                                         .toList())
                                         .map(nearest -> ", or name " + quote(nearest))
                                         .orElse("")));
-        if (column.kind() == TableColumn.Kind.OTHER || !Charsets.isKnown(column.charset())) {
-            throw unfit(
-                    source,
-                    "column " + quote(wanted) + " of " + table + " has a type or character set that cannot"
-                            + " be read; leave it out, or follow a generated column that turns it into utf8mb4 text");
+        if (column.kind() == TableColumn.Kind.OTHER) {
+            throw unreadable(column, table, source);
         }
         return column;
+    }
+
+    private static FreshetException unreadable(TableColumn column, TableName table, SourceSpec source) {
+        return unfit(
+                source,
+                "column " + quote(column.name()) + " of " + table + " has a type or character set that cannot"
+                        + " be read; leave it out, or follow a generated column that turns it into utf8mb4 text");
     }
 
     private static List<Integer> rangeKey(Server server, TableName name, SourceSpec source, List<TableColumn> columns) {

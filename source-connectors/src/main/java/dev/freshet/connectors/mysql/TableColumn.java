@@ -77,6 +77,10 @@ record TableColumn(
                 kind == Kind.ENUM || kind == Kind.SET ? labels(declaration) : List.of());
     }
 
+    TableColumn withLabels(List<String> others) {
+        return new TableColumn(name, ordinal, kind, unsigned, charset, places, others);
+    }
+
     /** What a query selects to get the form that a {@link RowImage} holds. */
     String selection() {
         String column = TableName.quoted(name);

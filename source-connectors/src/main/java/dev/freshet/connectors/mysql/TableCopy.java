@@ -84,16 +84,25 @@ final class TableCopy {
     /** With no key to tell rows apart, the copy must meet the binlog at one exact place. It is one transaction. */
     private void copyWhole() throws InterruptedException {
         table.enter(Phase.TO_COPY, List.of());
-        binlog.readThrough(openSnapshot());
-        sendBound(Phase.TO_COPY);
-        server.stream(table.table().select(), row -> add(RowImage.of(row, table.table())));
-        server.execute("COMMIT");
+        Server.RowTaker rows = row -> add(RowImage.of(row, table.table()));
+        if (NonTransactionalScan.isNeeded(server, table.table().name())) {
+            NonTransactionalScan.read(server.address(), table.table(), this::beginAt, rows);
+        } else {
+            beginAt(openSnapshot());
+            server.stream(table.table().select(), rows);
+            server.execute("COMMIT");
+        }
         if (table.table().source().isKeyed()) {
             sendBound(Phase.FOLLOWING);
         } else {
             table.enter(Phase.FOLLOWING, List.of());
             dispatch.flush(binlog.mark());
         }
+    }
+
+    private void beginAt(BinlogPosition position) throws InterruptedException {
+        binlog.readThrough(position);
+        sendBound(Phase.TO_COPY);
     }
 
     /** Returns a position before which the snapshot has all of the table's changes, and after which it has none. */

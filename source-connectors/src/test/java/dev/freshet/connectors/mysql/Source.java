@@ -19,7 +19,11 @@ final class Source implements AutoCloseable {
     private String sources = "";
 
     Source(Flavor flavor) {
-        database = DatabaseServer.sharedWithBinlog(flavor).newDatabase();
+        this(DatabaseServer.sharedWithBinlog(flavor));
+    }
+
+    Source(DatabaseServer server) {
+        database = server.newDatabase();
     }
 
     void execute(String... statements) {
@@ -32,8 +36,12 @@ final class Source implements AutoCloseable {
     }
 
     void declare(String table, String key, String columns, String options) {
-        sources += "  " + table + ": {" + key + "columns: {" + columns + "}, mysql: {url: '" + database.url() + "'"
-                + options + "}}\n";
+        declare(table, key, columns, database.url(), options);
+    }
+
+    void declare(String table, String key, String columns, String url, String options) {
+        sources += "  " + table + ": {" + key + "columns: {" + columns + "}, mysql: {url: '" + url + "'" + options
+                + "}}\n";
     }
 
     RecordingStaging.Run run(String... toCopyAgain) {
