@@ -14,12 +14,15 @@ import dev.freshet.records.block.Op;
 import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.pack.RowCodec;
+import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.spec.SourceSpec;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
@@ -30,11 +33,15 @@ final class Drift {
 
     final Original original;
     final SourceSpec source;
-    final RowComparison comparison;
+    /** Of the columns that the pipeline reads and the original has, once that has been read. */
+    RowComparison comparison;
 
     private final Node node;
     private final ZoneId zone;
     private final State earlier;
+    /** The columns that the original lacks, whose stored values stay. */
+    private final Set<String> lacking = new HashSet<>();
+
     private boolean looked;
     private boolean mayDiffer = true;
     private long unreadable;
@@ -50,10 +57,16 @@ final class Drift {
                 .orElseThrow();
         this.zone = plan.pipeline().zone();
         this.earlier = earlier;
-        this.comparison = new RowComparison(
+        this.comparison = comparisonWithout(source, node, Set.of());
+    }
+
+    private static RowComparison comparisonWithout(SourceSpec source, Node node, Set<String> ignored) {
+        return new RowComparison(
                 source.schema(),
                 source.key(),
-                source.schema().names().stream().filter(node.wanted()::contains).toList());
+                source.schema().names().stream()
+                        .filter(name -> node.wanted().contains(name) && !ignored.contains(name))
+                        .toList());
     }
 
     /** Notes the keys that differ now. Later only those count that still differ in the same way. Returns whether there are any. */
@@ -108,8 +121,13 @@ final class Drift {
             int[] present = IntStream.range(0, changes.rows().size())
                     .filter(row -> changes.op(row) != Op.DELETE)
                     .toArray();
-            rows.add(Casts.conform(changes.rows().select(present), source.schema(), zone));
+            RowPack given = changes.givenColumns();
+            source.schema().names().stream()
+                    .filter(name -> !given.schema().has(name))
+                    .forEach(lacking::add);
+            rows.add(Casts.conform(given.select(present), source.schema(), zone));
         });
+        comparison = comparisonWithout(source, node, lacking);
         mayDiffer = false;
         comparison.run(rows::forEach, still.rowsOf(node), still::scratchState, difference -> {
             if (difference.expected() != null || unreadable == 0) {
@@ -127,6 +145,9 @@ final class Drift {
             if (deletes && !source.key().contains(source.schema().field(column).name())) {
                 RowCodec.skip(row);
                 block.column(column).appendNull();
+            } else if (lacking.contains(source.schema().field(column).name())) {
+                RowCodec.skip(row);
+                block.markUnchanged(column);
             } else {
                 RowCodec.read(row, block.column(column));
             }

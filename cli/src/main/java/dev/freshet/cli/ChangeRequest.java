@@ -102,7 +102,7 @@ record ChangeRequest(
                     ChangeReader.open(Path.of(file), ReadSettings.of(source.spec(), source.format(), edited.zone()))) {
                 for (Changes changes = reader.next(); changes != null; changes = reader.next()) {
                     Changes read = changes;
-                    sink.accept(read.rows()
+                    sink.accept(read.givenColumns()
                             .select(IntStream.range(0, read.rows().size())
                                     .filter(row -> read.op(row) != Op.DELETE)
                                     .toArray()));

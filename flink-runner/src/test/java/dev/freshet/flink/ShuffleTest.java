@@ -13,7 +13,10 @@ import dev.freshet.flink.state.PageCache;
 import dev.freshet.flink.state.ShardState;
 import dev.freshet.flink.state.Shelf;
 import dev.freshet.records.FreshetException;
+import dev.freshet.records.block.ChangesBuilder;
 import dev.freshet.records.block.LogEntry;
+import dev.freshet.records.block.Op;
+import dev.freshet.records.type.Schema;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -66,6 +69,49 @@ class ShuffleTest {
                                     history.spec(pipeline, 1, 1).layout().plan(), entries)
                             .rows());
         }
+    }
+
+    @Test
+    void unchangedValuesStayAndNoneIsMadeUpForAKeyThatMovesToAnotherShard() {
+        String pipeline = """
+                name: history
+                sources: {a: {key: [id], columns: {id: int, t: text, n: int}}}
+                tables: {a: {from: a}}
+                """;
+        ChangesBuilder rows = new ChangesBuilder("a", "feed", Schema.parse("id: int", "t: text", "n: int"));
+        for (int change = 0; change < 120; change++) {
+            int id = change % 40;
+            if (change >= 80) {
+                rows.column(0).appendLong(id);
+                rows.column(1).appendNull();
+                rows.column(2).appendNull();
+                rows.endRow(Op.DELETE, ChangesBuilder.UNKNOWN, change);
+            }
+            rows.column(0).appendLong(change < 80 ? id : 100 + id);
+            if (change < 40) {
+                rows.column(1).appendString("t" + id);
+            } else {
+                rows.markUnchanged(1);
+            }
+            rows.column(2).appendLong(id);
+            if (change < 80) {
+                rows.endRow(Op.UPDATE, ChangesBuilder.UNKNOWN, change);
+            } else {
+                rows.endRowWithNewKey(ChangesBuilder.UNKNOWN, change);
+            }
+        }
+        List<LogEntry> entries = List.of(new LogEntry(1, 0, true, List.of(rows.build())));
+        Tables expected = Tables.ofOneMachine(
+                new History(List.of()).spec(pipeline, 1, 1).layout().plan(), entries);
+
+        Tables shuffled = shuffle(pipeline, entries, new Random(1));
+
+        assertThat(expected.rows().get("a"))
+                .hasSize(40)
+                .containsAll(shuffled.rows().get("a"));
+        assertThat(shuffled.rows().get("a"))
+                .isNotEmpty()
+                .hasSize(40 - shuffled.rejects().size());
     }
 
     @Test

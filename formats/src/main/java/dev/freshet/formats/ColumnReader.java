@@ -31,7 +31,7 @@ final class ColumnReader {
         this.name = slots.name(slot);
         this.type = slots.type(slot);
         this.key = slots.isKey(slot);
-        this.required = slots.isRequired(slot);
+        this.required = cell == RecordLayout.ABSENT ? slots.mustBeInFile(slot) : slots.isRequired(slot);
         this.cell = cell;
         this.values = values;
         this.stored = wanted && cell != RecordLayout.ABSENT;

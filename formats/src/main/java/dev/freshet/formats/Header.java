@@ -57,15 +57,15 @@ final class Header {
                 throw new UnusableFileException("line " + line + ": " + slots.describeMisspelling(name, meant));
             }
         }
-        // With _op, the file may hold only deletes.
-        List<String> needed = absentColumns(isAbsent(slots.op()) ? slots::isRequired : slots::isKey);
+        List<String> needed = absentColumns(slots::mustBeInFile);
         if (!needed.isEmpty()) {
             throw new UnusableFileException("line " + line + ": the header lacks " + Slots.list(needed)
                     + ", which source " + slots.sourceName() + " cannot do without; it has " + Slots.list(names));
         }
         List<String> missing = absentColumns(slot -> true);
         if (!missing.isEmpty()) {
-            notices.accept("loading NULL for what the header lacks: " + Slots.list(missing));
+            notices.accept((slots.isKeyed() ? "keeping the stored values" : "loading NULL")
+                    + " for what the header lacks: " + Slots.list(missing));
         }
         if (!unknown.isEmpty()) {
             notices.accept(slots.describeIgnored(unknown));

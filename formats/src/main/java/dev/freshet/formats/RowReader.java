@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.freshet.records.Messages;
 import dev.freshet.records.block.Changes;
 import dev.freshet.records.block.Op;
+import dev.freshet.records.block.Unchanged;
 import dev.freshet.records.block.UnreadableRow;
 import dev.freshet.records.bytes.Utf8;
 import dev.freshet.records.pack.Column;
@@ -15,6 +16,7 @@ import dev.freshet.records.type.BadValueException;
 import dev.freshet.records.type.Limits;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 
 /** Turns the records of one chunk into changes. */
@@ -28,6 +30,9 @@ final class RowReader {
     private final Cells cells = new Cells();
     private final ColumnReader[] columns;
     private final ColumnReader sourceTimes;
+    /** The columns that the file lacks, in which a keyed source keeps its stored values. */
+    private final BitSet lacking = new BitSet();
+
     private final int opCell;
     private final ColumnBuilder ops;
     private final ColumnBuilder lines;
@@ -51,6 +56,9 @@ final class RowReader {
                         values,
                         settings.storedColumns().contains(slots.name(slot)),
                         records.count()));
+        for (int slot = 0; source.isKeyed() && slot < columns.length; slot++) {
+            lacking.set(slot, layout.cellOf(slot) == RecordLayout.ABSENT);
+        }
         this.sourceTimes = new ColumnReader(
                 slots, slots.sourceTime(), layout.cellOf(slots.sourceTime()), values, true, records.count());
         this.opCell = layout.cellOf(slots.op());
@@ -141,7 +149,8 @@ final class RowReader {
         List<Column> values =
                 Arrays.stream(columns).map(column -> column.build(size)).toList();
         RowPack notes = RowPack.of(Changes.NOTES, List.of(ops.build(), sourceTimes.build(size), lines.build()), size);
-        return new Changes(source.name(), origin, RowPack.of(source.schema(), values, size), notes, unreadable);
+        return new Changes(source.name(), origin, RowPack.of(source.schema(), values, size), notes, unreadable)
+                .with(Unchanged.inEveryRow(lacking, size));
     }
 
     private void dropUnfinishedRows() {

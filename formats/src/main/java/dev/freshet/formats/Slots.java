@@ -80,6 +80,15 @@ final class Slots {
         return !fields.get(slot).nullable() || isKey(slot);
     }
 
+    boolean isKeyed() {
+        return source.isKeyed();
+    }
+
+    /** A keyed source keeps its stored values in the columns that a file lacks, so it needs only the key. */
+    boolean mustBeInFile(int slot) {
+        return isKeyed() ? isKey(slot) : isRequired(slot);
+    }
+
     /** The slot that a file calls by this name, whatever its case and word breaks; else {@link #UNKNOWN}. */
     int find(String name) {
         Integer slot = byName.get(name);

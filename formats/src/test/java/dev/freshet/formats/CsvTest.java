@@ -116,11 +116,11 @@ class CsvTest {
     }
 
     @Test
-    void aFileOfDeletesMayLackColumnsThatInsertsNeed() throws IOException {
+    void aKeyedSourcesFileMayLackColumnsThatOnlyNewRowsNeed() throws IOException {
         ReadSettings strict = Reading.settings(FileFormat.DETECTED, List.of("id"), "id: int", "label: text not null");
         Reading reading = read("_op,id\ndelete,1\ninsert,2\n", strict);
-        assertThat(reading.rows()).containsExactly("1|∅");
-        assertThat(reading.refusals()).containsExactly("3 label: a value is required");
+        assertThat(reading.rows()).containsExactly("1|∅", "2|∅");
+        assertThat(reading.refusals()).isEmpty();
     }
 
     @Test

@@ -104,7 +104,11 @@ record StateMigration(PlanChange change, StateStore store, Moment moment, Backfi
                     rows.withColumns(
                             schema,
                             schema.names().stream()
-                                    .map(name -> (columns.contains(name) ? rows : old).column(name))
+                                    .map(name -> (columns.contains(name)
+                                                            && read.schema().has(name)
+                                                    ? rows
+                                                    : old)
+                                            .column(name))
                                     .toList()));
             unfilled[0] -= rows.size();
         });

@@ -2,6 +2,7 @@ package dev.freshet.engine.flow;
 
 import dev.freshet.engine.expr.Casts;
 import dev.freshet.engine.expr.RowFailures;
+import dev.freshet.engine.operators.KeptColumns;
 import dev.freshet.engine.plan.Node;
 import dev.freshet.engine.step.Moment;
 import dev.freshet.pipeline.Names;
@@ -9,8 +10,10 @@ import dev.freshet.records.block.Changes;
 import dev.freshet.records.block.Op;
 import dev.freshet.records.block.Snapshot;
 import dev.freshet.records.block.UnreadableRow;
+import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.ColumnBuilder;
+import dev.freshet.records.pack.RowCodec;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.spec.SourceSpec;
 import dev.freshet.records.type.Field;
@@ -20,6 +23,8 @@ import dev.freshet.records.type.Type;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /**
@@ -45,9 +50,10 @@ final class Admission {
         RowPack sent = changes.rows().causedFrom(firstCause);
         RowFailures failures = new RowFailures();
         boolean[] deletes = deletes(changes, failures);
+        UnchangedValues unchanged = new UnchangedValues(changes, source, node.wanted());
         List<Column> columns = new ArrayList<>();
         for (Field field : source.schema().fields()) {
-            columns.add(column(field, sent, deletes, failures));
+            columns.add(column(field, sent, deletes, row -> unchanged.keeps(row, field.name()), failures));
         }
         for (String name : node.recalled()) {
             out.moment()
@@ -59,8 +65,14 @@ final class Admission {
         changes.snapshot().ifPresent(part -> out.moment().keep(source.name(), admitted(part, changes, failures)));
         columns.add(ops(changes));
         columns.add(sourceTimes(changes, firstCause, out));
-        out.emitUnlessFailed(
-                sent, sent.withColumns(node.shape().schema(), columns).withRetractions(deletes), failures);
+        RowPack rows = sent.withColumns(node.shape().schema(), columns).withRetractions(deletes);
+        Optional<Column> kept = unchanged.encode(row -> failures.has(row) ? new byte[0] : key(rows, row));
+        out.emitUnlessFailed(sent, kept.isPresent() ? KeptColumns.addTo(rows, kept.get()) : rows, failures);
+    }
+
+    private byte[] key(RowPack rows, int row) {
+        return RowCodec.write(rows.columns(rows.schema().indexesOf(source.key())), row, new ByteWriter())
+                .toByteArray();
     }
 
     private Moment.SnapshotPart admitted(Snapshot.Part part, Changes changes, RowFailures failures) {
@@ -80,7 +92,7 @@ final class Admission {
         Schema key = source.schema().select(source.key());
         RowFailures failures = new RowFailures();
         List<Column> columns = key.fields().stream()
-                .map(field -> column(field, sent, new boolean[sent.size()], failures))
+                .map(field -> column(field, sent, new boolean[sent.size()], row -> false, failures))
                 .toList();
         return RowPack.of(key, columns, sent.size())
                 .select(IntStream.range(0, sent.size())
@@ -100,7 +112,7 @@ final class Admission {
         return deletes;
     }
 
-    private Column column(Field field, RowPack sent, boolean[] deletes, RowFailures failures) {
+    private Column column(Field field, RowPack sent, boolean[] deletes, IntPredicate isKept, RowFailures failures) {
         RowFailures misfits = new RowFailures();
         Column values = Column.nulls(field.type(), sent.size());
         if (sent.schema().has(field.name())) {
@@ -111,7 +123,7 @@ final class Admission {
                 && sent.schema().has(field.name())
                 && !node.wanted().contains(field.name());
         for (int row = 0; !field.nullable() && !blanked && values.mayHaveNulls() && row < values.size(); row++) {
-            if (values.isNull(row)) {
+            if (values.isNull(row) && !isKept.test(row)) {
                 misfits.add(row, "a value is required");
             }
         }

@@ -1,5 +1,6 @@
 package dev.freshet.engine.flow;
 
+import dev.freshet.engine.operators.KeptColumns;
 import dev.freshet.engine.plan.Node;
 import dev.freshet.engine.step.Moment;
 import dev.freshet.engine.step.Output;
@@ -78,7 +79,7 @@ final class Collector implements Output {
         for (int column : unwanted) {
             columns.set(column, Column.nulls(schema.field(column).type(), rows.size()));
         }
-        RowPack kept = withoutOversized(rows.withColumns(schema, columns));
+        RowPack kept = withoutOversized(rows.withColumns(KeptColumns.areIn(rows) ? rows.schema() : schema, columns));
         for (int from = 0; from < kept.size(); from += packSize) {
             deliveries.add(new Delivery.Rows(moment(), kept.slice(from, Math.min(kept.size(), from + packSize))));
         }

@@ -11,6 +11,7 @@ import dev.freshet.records.pack.RowCodec;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.type.Schema;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -66,6 +67,37 @@ final class Images {
         state.put(key, write(noteColumns, rows, row, scratch).toByteArray());
     }
 
+    void put(byte[] key, byte[] image) {
+        state.put(key, image);
+    }
+
+    /** The image of a row that has the stored image's values in the kept columns. */
+    byte[] merge(byte[] stored, BitSet kept, RowPack rows, int row, long position) {
+        ByteReader in = new ByteReader(stored, valuesStart(stored), stored.length);
+        scratch.clear().writeUnsigned(position);
+        for (int column : valueColumns) {
+            int start = in.position();
+            RowCodec.skip(in);
+            if (kept.get(column)) {
+                scratch.write(stored, start, in.position());
+            } else {
+                RowCodec.write(rows.column(column), row, scratch);
+            }
+        }
+        return write(noteColumns, rows, row, scratch).toByteArray();
+    }
+
+    /** The columns for which the image holds NULL. */
+    BitSet nullColumns(byte[] image) {
+        ByteReader in = new ByteReader(image, valuesStart(image), image.length);
+        BitSet nulls = new BitSet();
+        for (int column : valueColumns) {
+            nulls.set(column, RowCodec.isNull(in));
+            RowCodec.skip(in);
+        }
+        return nulls;
+    }
+
     /** Notes that a sender named the key, and leaves its row as it is. */
     void touch(byte[] key, byte[] image, long position) {
         state.put(
@@ -91,7 +123,22 @@ final class Images {
         return Arrays.equals(scratch.array(), 0, length, image, start, Math.min(image.length, start + length));
     }
 
+    /** Whether two images have the same values, whenever and however they were sent. */
+    boolean repeats(byte[] image, byte[] other) {
+        return Arrays.equals(image, valuesStart(image), valuesEnd(image), other, valuesStart(other), valuesEnd(other));
+    }
+
     void takeBack(byte[] key, byte[] image, int cause, PackBuilder changes) {
+        readRow(key, image, changes);
+        changes.endRow(true, cause);
+    }
+
+    void add(byte[] key, byte[] image, int cause, PackBuilder changes) {
+        readRow(key, image, changes);
+        changes.endRow(false, cause);
+    }
+
+    private void readRow(byte[] key, byte[] image, PackBuilder changes) {
         ByteReader values = new ByteReader(image, valuesStart(image), image.length);
         read(keyColumns, new ByteReader(key), changes);
         read(valueColumns, values, changes);
@@ -99,7 +146,6 @@ final class Images {
         for (int column : blankColumns) {
             changes.column(column).appendNull();
         }
-        changes.endRow(true, cause);
     }
 
     /** Which of the source's columns an image holds. */
@@ -115,6 +161,14 @@ final class Images {
             scratch.clear().writeUnsigned(in.readUnsigned());
             return values.copy(in, scratch).toByteArray();
         });
+    }
+
+    private int valuesEnd(byte[] image) {
+        ByteReader in = new ByteReader(image, valuesStart(image), image.length);
+        for (int left = valueColumns.length; left > 0; left--) {
+            RowCodec.skip(in);
+        }
+        return in.position();
     }
 
     private static int valuesStart(byte[] image) {

@@ -22,7 +22,7 @@ public final class Sources {
 
     /**
      * Its operator takes rows that fit the source's columns, followed by {@code _op} and {@code _source_time}. A delete
-     * comes as a retraction, of which only the key counts.
+     * comes as a retraction, of which only the key counts. A keyed source's rows may carry {@link KeptColumns}.
      */
     public static Blueprint blueprint(SourceSpec source, ZoneId zone) {
         List<Field> fields = new ArrayList<>(source.schema().fields());
@@ -33,8 +33,8 @@ public final class Sources {
         if (!source.isKeyed()) {
             return blueprint.runs(context -> (port, rows, out) -> out.emit(rows));
         }
-        Algorithms.Blocking sort = new Algorithms.Blocking(
-                "sort", (context, scratch) -> new Fold(context.schema(), source.key(), context.packSize(), scratch));
+        Algorithms.Blocking sort =
+                new Algorithms.Blocking("sort", (context, scratch) -> new FinalImages(source, context, scratch));
         return blueprint
                 .keeps(Keeping.HISTORY)
                 .changing(true)

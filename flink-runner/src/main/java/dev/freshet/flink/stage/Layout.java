@@ -2,6 +2,7 @@ package dev.freshet.flink.stage;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.freshet.engine.operators.KeptColumns;
 import dev.freshet.engine.plan.Node;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.engine.step.Moment;
@@ -127,8 +128,9 @@ public final class Layout {
         node.blueprint().needs(node.wanted()).stream()
                 .filter(need -> need.port() == input.port())
                 .forEach(need -> read.add(need.name()));
-        return shape.schema()
+        Schema carried = shape.schema()
                 .select(shape.schema().names().stream().filter(read::contains).toList());
+        return node.isSource() ? KeptColumns.addTo(carried) : carried;
     }
 
     /** Even a step with no state must see a row go where it saw it come, or it could not withdraw a reject. */

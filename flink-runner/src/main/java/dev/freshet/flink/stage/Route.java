@@ -1,10 +1,10 @@
 package dev.freshet.flink.stage;
 
+import dev.freshet.engine.operators.KeptColumns;
 import dev.freshet.engine.plan.Node;
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.type.Schema;
-import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -31,15 +31,19 @@ public record Route(
             Schema carried,
             @Nullable Function<RowPack, Column[]> key) {
         RowPack narrowed(RowPack rows) {
-            return rows.withColumns(carried, List.of(rows.columns(rows.schema().indexesOf(carried.names()))));
+            return under(carried, rows);
         }
 
         RowPack widened(RowPack rows) {
             Schema schema = node.shape().schema();
+            return under(KeptColumns.areIn(rows) ? KeptColumns.addTo(schema) : schema, rows);
+        }
+
+        private static RowPack under(Schema schema, RowPack rows) {
             return rows.withColumns(
                     schema,
                     schema.fields().stream()
-                            .map(field -> carried.has(field.name())
+                            .map(field -> rows.schema().has(field.name())
                                     ? rows.column(field.name())
                                     : Column.nulls(field.type(), rows.size()))
                             .toList());

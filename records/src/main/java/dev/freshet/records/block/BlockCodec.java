@@ -12,14 +12,14 @@ import java.util.zip.CRC32C;
  * A block as bytes: the same in the spool, on the wire and in the log.
  *
  * <pre>
- * 0  version (1)
+ * 0  version (1)    version 1 has no flags in its changes but the one for a snapshot
  * 1  hash (8)       mix(mix(the previous block's hash ^ run) ^ CRC-32C of all from byte 9 on)
  * 9  run (8)        random for each start of the sender, so that two copies of a spool part at their first new block
  * 17 sequence (8), ends a transaction (1), sender (text), cursor (text), changes (see {@link ChangesCodec})
  * </pre>
  */
 public final class BlockCodec {
-    private static final int VERSION = 1;
+    private static final int VERSION = 2;
     private static final int HASH_AT = 1;
     private static final int RUN_AT = 9;
 

@@ -2,8 +2,10 @@ package dev.freshet.records.block;
 
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.type.Schema;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /**
  * One source's changes within a block, in the order it made them.
@@ -11,6 +13,7 @@ import java.util.Optional;
  * @param origin the file or sender that they came from, as a reject names it
  * @param rows the values, as the sender typed them. All are additions: the notes tell what each row means
  * @param notes a row of {@link #NOTES} for each of the rows
+ * @param unchanged the values that the rows do not give
  */
 public record Changes(
         String source,
@@ -18,7 +21,8 @@ public record Changes(
         RowPack rows,
         RowPack notes,
         List<UnreadableRow> unreadable,
-        Optional<Snapshot.Part> snapshot) {
+        Optional<Snapshot.Part> snapshot,
+        Unchanged unchanged) {
     /** The {@link Op}'s code, when the source made the change if it says so, and the row's line in its origin. */
     public static final Schema NOTES = Schema.parse("_op: int not null", "_source_time: instant", "_line: bigint");
 
@@ -33,13 +37,31 @@ public record Changes(
         unreadable = List.copyOf(unreadable);
     }
 
-    /** Changes that are no part of a snapshot. */
+    /** Changes that are no part of a snapshot, and mark no value as unchanged. */
     public Changes(String source, String origin, RowPack rows, RowPack notes, List<UnreadableRow> unreadable) {
-        this(source, origin, rows, notes, unreadable, Optional.empty());
+        this(source, origin, rows, notes, unreadable, Optional.empty(), Unchanged.UNMARKED);
     }
 
     public Changes as(Snapshot.Part part) {
-        return new Changes(source, origin, rows, notes, unreadable, Optional.of(part));
+        return new Changes(source, origin, rows, notes, unreadable, Optional.of(part), unchanged);
+    }
+
+    public Changes with(Unchanged values) {
+        return new Changes(source, origin, rows, notes, unreadable, snapshot, values);
+    }
+
+    /** The rows without the columns that are unchanged in all of them, as those are that a file lacks. */
+    public RowPack givenColumns() {
+        if (rows.isEmpty() || !unchanged.isUniform()) {
+            return rows;
+        }
+        BitSet lacking = unchanged.columns(0);
+        List<String> given = IntStream.range(0, rows.schema().size())
+                .filter(column -> !lacking.get(column))
+                .mapToObj(column -> rows.schema().field(column).name())
+                .toList();
+        return rows.withColumns(
+                rows.schema().select(given), given.stream().map(rows::column).toList());
     }
 
     public Op op(int row) {

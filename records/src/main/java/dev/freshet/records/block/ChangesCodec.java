@@ -32,7 +32,8 @@ import java.util.Set;
  * <pre>
  * changes    = count (unsigned), then for each source:
  *              source (text), origin (text), fingerprint (8), schema (sized), rows (pack), notes (pack), unreadable,
- *              is part of a snapshot (1), and if so: snapshot
+ *              flags (1), and as they say: snapshot, marks of unchanged values (pack)
+ * flags      = 1 if part of a snapshot, + 2 if there are marks, + 4 if columns that the schema lacks are unchanged
  * unreadable = count (unsigned), then for each row: line (signed), reason (text), text (text)
  * snapshot   = begins (1), ends (1), has a time (1), and if so: as of (signed), then the limit on deletes (text, empty
  *              for none), keys of unreadable rows (pack)
@@ -49,6 +50,10 @@ public final class ChangesCodec {
     private static final int OBJECT_VALUES = 16;
 
     private static final int REMEMBERED_SCHEMAS = 64;
+
+    private static final int IN_SNAPSHOT = 1;
+    private static final int HAS_MARKS = 2;
+    private static final int KEEPS_LEFT_OUT = 4;
 
     private final Map<Schema, EncodedSchema> bySchema = new HashMap<>();
     private final Map<Long, EncodedSchema> byFingerprint = new HashMap<>();
@@ -82,8 +87,12 @@ public final class ChangesCodec {
             for (UnreadableRow row : changes.unreadable()) {
                 out.writeSigned(row.line()).writeString(row.reason()).writeString(row.text());
             }
-            out.writeBoolean(changes.snapshot().isPresent());
+            Unchanged unchanged = changes.unchanged();
+            out.writeByte((changes.snapshot().isPresent() ? IN_SNAPSHOT : 0)
+                    | (unchanged.marks().isPresent() ? HAS_MARKS : 0)
+                    | (unchanged.leftOutColumns() ? KEEPS_LEFT_OUT : 0));
             changes.snapshot().ifPresent(this::writeSnapshot);
+            unchanged.marks().ifPresent(marks -> PackCodec.write(marks, scratch, out));
         }
     }
 
@@ -100,10 +109,24 @@ public final class ChangesCodec {
             RowPack rows = readPack(readSchema(in), in);
             RowPack notes = readPack(Changes.NOTES, in);
             requireValid(notes, rows.size());
-            Changes changes = new Changes(source, origin, rows, notes, readUnreadable(in));
-            all.add(in.readBoolean() ? changes.as(readSnapshot(changes, in)) : changes);
+            all.add(readFlagged(new Changes(source, origin, rows, notes, readUnreadable(in)), in));
         }
         return all;
+    }
+
+    private Changes readFlagged(Changes plain, ByteReader in) {
+        int flags = in.readByte();
+        if ((flags & ~(IN_SNAPSHOT | HAS_MARKS | KEEPS_LEFT_OUT)) != 0) {
+            throw new DamagedBytesException("a block's changes have unknown flags");
+        }
+        Changes changes = (flags & IN_SNAPSHOT) != 0 ? plain.as(readSnapshot(plain, in)) : plain;
+        Optional<RowPack> marks =
+                (flags & HAS_MARKS) != 0 ? Optional.of(readPack(Unchanged.MARKS, in)) : Optional.empty();
+        if (marks.isPresent() && marks.get().size() != plain.rows().size()) {
+            throw new DamagedBytesException("a block has " + marks.get().size() + " marks for "
+                    + plain.rows().size() + " rows");
+        }
+        return changes.with(new Unchanged((flags & KEEPS_LEFT_OUT) != 0, marks));
     }
 
     private void writeSnapshot(Snapshot.Part part) {

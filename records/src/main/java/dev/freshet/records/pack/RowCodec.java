@@ -85,6 +85,11 @@ public final class RowCodec {
         }
     }
 
+    /** Whether the next value is NULL. It is left to be read. */
+    public static boolean isNull(ByteReader in) {
+        return in.remaining() > 0 && in.array()[in.position()] == NULL;
+    }
+
     /** Passes over one value, of any type. */
     public static void skip(ByteReader in) {
         long tag = in.readUnsigned();

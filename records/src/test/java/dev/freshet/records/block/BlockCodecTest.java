@@ -48,6 +48,53 @@ class BlockCodecTest {
     }
 
     @Test
+    void unchangedValuesAreMarkedRowByRow() {
+        Unchanged read = BlockCodec.read(new ByteReader(seal(1, partlyUnchanged("a"))), codec)
+                .changes()
+                .get(0)
+                .unchanged();
+
+        assertThat(IntStream.range(0, 4).mapToObj(row -> read.columns(row) + " " + read.hasNewKey(row)))
+                .containsExactly("{1} false", "{} false", "{2} true", "{} false");
+        assertThat(read.leftOutColumns()).isTrue();
+    }
+
+    @Test
+    void aBlockOfTheFirstVersionLeavesNoColumnUnchanged() {
+        byte[] block = seal(1, sample("a"));
+        block[0] = 1;
+        block[block.length - 1] = 0;
+
+        assertThat(BlockCodec.read(new ByteReader(block), codec)
+                        .changes()
+                        .get(0)
+                        .unchanged())
+                .isEqualTo(new Unchanged(false, Optional.empty()));
+    }
+
+    private static Changes partlyUnchanged(String source) {
+        ChangesBuilder rows = new ChangesBuilder(source, "", SCHEMA);
+        for (int row = 0; row < 4; row++) {
+            rows.markUnchanged(0);
+            rows.abandonRow();
+            rows.column(0).appendLong(row);
+            for (int column = 1; column < SCHEMA.size(); column++) {
+                if (row == 2 * (column - 1)) {
+                    rows.markUnchanged(column);
+                } else {
+                    rows.column(column).appendNull();
+                }
+            }
+            if (row == 2) {
+                rows.endRowWithNewKey(ChangesBuilder.UNKNOWN, row);
+            } else {
+                rows.endRow(row == 1 ? Op.DELETE : Op.UPDATE, ChangesBuilder.UNKNOWN, row);
+            }
+        }
+        return rows.build();
+    }
+
+    @Test
     void aLimitOnDeletesIsACountOrAPercentage() {
         for (String wrong : List.of("", "-1", "101%", "1.5", "5 %", "1e9")) {
             assertThatThrownBy(() -> DeleteLimit.parse(wrong)).hasMessageContaining("is not a limit on deletes");
@@ -109,7 +156,7 @@ class BlockCodecTest {
 
     @Test
     void damagedBytesAreRefusedOrFailTheChain() {
-        byte[] sound = seal(1, sample("a"), snapshotPart("b"));
+        byte[] sound = seal(1, sample("a"), snapshotPart("b"), partlyUnchanged("c"));
         for (int seed = 0; seed < 10_000; seed++) {
             Random random = new Random(seed);
             byte[] damaged = Arrays.copyOf(sound, seed % 8 == 0 ? 1 + random.nextInt(sound.length) : sound.length);
