@@ -8,6 +8,7 @@ import dev.freshet.engine.change.PlanChange;
 import dev.freshet.pipeline.Pipeline;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
+import dev.freshet.records.block.DeleteLimit;
 import dev.freshet.records.block.Snapshot;
 import dev.freshet.records.net.Addresses;
 import dev.freshet.records.spec.SourceSpec;
@@ -105,7 +106,7 @@ final class ChangeOptions {
                                 source,
                                 edited.source(source.name()).orElseThrow().format(),
                                 edited.zone())
-                        .asSnapshot(new Snapshot(Optional.empty(), Optional.empty())));
+                        .asSnapshot(new Snapshot(Optional.empty(), Optional.of(DeleteLimit.DEFAULT))));
             }
         }
         return snapshots;

@@ -31,7 +31,8 @@ final class SnapshotOptions {
     @Option(
             names = "--max-deletes",
             paramLabel = "N|N%",
-            description = "Past this many absent keys, the snapshot deletes none.")
+            description =
+                    "Past this many absent keys, the snapshot deletes none. By default it may not delete all keys, or over half of 100 or more.")
     private @Nullable String maxDeletes;
 
     List<SourceFile> applyTo(List<SourceFile> files, ZoneId zone) {
@@ -44,7 +45,7 @@ final class SnapshotOptions {
         }
         Snapshot terms = new Snapshot(
                 Optional.ofNullable(asOf).map(time -> instant(time, zone)),
-                Optional.ofNullable(maxDeletes).map(SnapshotOptions::limit));
+                Optional.of(maxDeletes == null ? DeleteLimit.DEFAULT : limit(maxDeletes)));
         return files.stream().map(file -> file.asSnapshot(terms)).toList();
     }
 

@@ -56,6 +56,34 @@ class SnapshotOptionsTest {
     }
 
     @Test
+    void anExportWithNoRowsDeletesEveryKeyOnlyWhenItIsAllowedTo() throws IOException {
+        load("1,gold\n2,tin\n", "--snapshot").exitedWith(0);
+
+        load("", "--snapshot").exitedWith(3);
+        assertThat(customers()).hasSize(2);
+        assertThat(Invocation.of("rejects", pipeline, "--format", "json").out()).contains("--max-deletes 2");
+
+        load("", "--snapshot", "--max-deletes", "2").exitedWith(0);
+        assertThat(customers()).isEmpty();
+    }
+
+    @Test
+    void aColumnThatAFileLacksStaysThroughSnapshotsRepairsAndRebuilds() throws IOException {
+        load("1,gold\n2,tin\n3,tin\n").exitedWith(0);
+        Path ids = folder.resolve("ids.csv");
+
+        Invocation.of("load", pipeline, Files.writeString(ids, "id\n1\n2\n"), "--snapshot")
+                .exitedWith(0);
+        assertThat(customers()).containsExactly("1,gold", "2,tin");
+        Invocation.of("reconcile", pipeline, "customers=" + ids).exitedWith(0);
+
+        Invocation.of("reconcile", pipeline, "customers=" + Files.writeString(ids, "id\n1\n2\n4\n"), "--repair")
+                .exitedWith(0);
+        Invocation.of("rebuild", pipeline, "customer", "customers=" + ids).exitedWith(0);
+        assertThat(customers()).containsExactly("1,gold", "2,tin", "4,");
+    }
+
+    @Test
     void sendTakesTheSameTerms() throws IOException {
         try (Serving service = new Serving("run", pipeline, "--listen", "0")) {
             export("send", "1,gold\n2,tin\n3,tin\n", "--snapshot", "--as-of", "2026-01-01")

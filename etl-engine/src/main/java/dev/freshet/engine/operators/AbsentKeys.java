@@ -4,6 +4,7 @@ import dev.freshet.engine.state.State;
 import dev.freshet.engine.step.Moment;
 import dev.freshet.engine.step.OperatorContext;
 import dev.freshet.engine.step.Output;
+import dev.freshet.records.block.DeleteLimit;
 import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.pack.PackBuilder;
@@ -107,13 +108,18 @@ final class AbsentKeys {
         long keysBefore = counted.keys - counted.progress.growth();
         String lack = String.format(Locale.ROOT, "it lacks %,d of %,d keys", counted.absent, keysBefore);
         Optional<String> objection = counted.progress.rowsOfUnknownKey() > 0
-                ? Optional.of(", but any of them may be that of a row whose key cannot be read; mend such rows")
+                ? Optional.of(
+                        ", but any of them may be that of a row whose key cannot be read; mend such rows and send it again")
                 : counted.last
                         .snapshot()
                         .maxDeletes()
                         .filter(limit -> !limit.allows(counted.absent, keysBefore))
-                        .map(limit -> ", which is over --max-deletes " + limit + "; if that is right, raise the limit");
-        objection.ifPresent(why -> refuse(counted.last, lack + why + " and send it again", out));
+                        .map(limit -> limit instanceof DeleteLimit.Default
+                                ? ", as a failed export would; if that is right, send it again with --max-deletes "
+                                        + counted.absent
+                                : ", which is over --max-deletes " + limit
+                                        + "; if that is right, raise the limit and send it again");
+        objection.ifPresent(why -> refuse(counted.last, lack + why, out));
         return objection.isEmpty();
     }
 

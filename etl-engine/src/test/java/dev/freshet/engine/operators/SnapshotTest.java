@@ -17,6 +17,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -49,12 +50,12 @@ class SnapshotTest {
             PackBuilder known = new PackBuilder(changes.rows().schema());
             Arrays.stream(keys).forEach(key -> known.add(key, null));
             return new Changes(
-                    changes.source(),
-                    changes.origin(),
-                    changes.rows(),
-                    changes.notes(),
-                    List.of(new UnreadableRow(9, "bad", "?")),
-                    Optional.of(new Snapshot.Part(PLAIN, true, true, known.build())));
+                            changes.source(),
+                            changes.origin(),
+                            changes.rows(),
+                            changes.notes(),
+                            List.of(new UnreadableRow(9, "bad", "?")))
+                    .as(new Snapshot.Part(PLAIN, true, true, known.build()));
         };
     }
 
@@ -117,6 +118,32 @@ class SnapshotTest {
         assertThat(results.table("items")).hasSize(4).contains("1|x");
         assertThat(results.rejects().get(1).reason()).contains("nothing is deleted", "key cannot be read");
         assertThat(results.rejects()).extracting(Reject::number).containsExactly(0, 1);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "4, 0, false",
+        "4, 1, true",
+        "99, 1, true",
+        "100, 49, false",
+        "100, 50, true",
+        "101, 50, false",
+        "101, 51, true"
+    })
+    void byDefaultNotAllKeysAreDeletedNorOverHalfOfAHundred(int keys, int kept, boolean deletes) {
+        Scenario.Change[] before =
+                IntStream.rangeClosed(1, keys).mapToObj(id -> item(id, "a")).toArray(Scenario.Change[]::new);
+        Scenario.Change[] export = Arrays.copyOf(before, kept + 1);
+        export[kept] = item(1_000, "new");
+        Results results = scenario.together(before)
+                .together(export)
+                .altered(part(new Snapshot(Optional.empty(), Optional.of(DeleteLimit.DEFAULT)), true, true))
+                .run();
+
+        assertThat(results.table("items")).hasSize(1 + (deletes ? kept : keys));
+        assertThat(results.rejects())
+                .hasSize(deletes ? 0 : 1)
+                .allSatisfy(reject -> assertThat(reject.reason()).endsWith("--max-deletes " + (keys - kept)));
     }
 
     @ParameterizedTest

@@ -13,6 +13,7 @@ import java.util.Optional;
  * The terms on which rows are sent as the whole of a keyed source, so that absent keys are deleted.
  *
  * @param asOf the source time of all its changes and deletes
+ * @param maxDeletes empty where the sender reads the source itself, and so cannot have been given a failed export
  */
 public record Snapshot(Optional<Instant> asOf, Optional<DeleteLimit> maxDeletes) {
     /**

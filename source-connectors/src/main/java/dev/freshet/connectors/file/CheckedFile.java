@@ -51,13 +51,16 @@ record CheckedFile(SourceFile file, String sender, String salt, long bytes) {
             throw new FreshetException(
                     FreshetException.Fault.INPUT,
                     Messages.printable(file.path().toString()) + " is empty, as a failed export would be; to delete "
-                            + "every key, send the header alone, or a blank line where there is none");
+                            + "every key, send the header alone, or a blank line where there is none, with --max-deletes 100%");
         }
         String salt = String.join(
                 "\n",
                 file.path().toRealPath().toString(),
                 terms.asOf().map(Instant::toString).orElse(""),
-                terms.maxDeletes().map(DeleteLimit::toString).orElse(""));
+                terms.maxDeletes()
+                        .filter(DeleteLimit.Amount.class::isInstance)
+                        .map(DeleteLimit::toString)
+                        .orElse(""));
         return new CheckedFile(file, SenderNames.ofSnapshots(file.sourceName()), salt, bytes);
     }
 }
