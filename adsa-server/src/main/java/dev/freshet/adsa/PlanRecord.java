@@ -2,8 +2,12 @@ package dev.freshet.adsa;
 
 import dev.freshet.engine.change.Adoption;
 import dev.freshet.engine.change.Gaps;
+import dev.freshet.engine.change.PlanChange;
+import dev.freshet.engine.plan.Corrections;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.pipeline.Definition;
+import dev.freshet.pipeline.FormerDefault;
+import dev.freshet.pipeline.Pipeline;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.Messages;
@@ -18,6 +22,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -30,22 +35,48 @@ import org.slf4j.LoggerFactory;
  *
  * <pre>
  * plan     = version (1 byte), (part's name, its fingerprint)..., checksum
- * pipeline = version (1 byte), its {@link Definition}, the id of the change that led to it, its gaps..., checksum
+ * pipeline = version (1 byte), its {@link Definition}, the id of the change that led to it, the upgrade position (8),
+ *            its gaps..., checksum
  * </pre>
+ *
+ * <p>Version 1 of {@code pipeline} is the first release's. It has no upgrade position, and its definition relies on the
+ * {@linkplain FormerDefault former defaults}.
  */
 public final class PlanRecord {
-    /** What a change of plan starts from. */
-    private record Defined(String definition, String changeId, Gaps gaps) {}
+    /**
+     * What a change of plan starts from.
+     *
+     * @param upgradePosition the last whose results the first release kept under this plan; empty while the record is still
+     *     that release's own
+     */
+    private record Defined(String definition, String changeId, OptionalLong upgradePosition, Gaps gaps) {
+        boolean isFirstReleases() {
+            return upgradePosition.isEmpty();
+        }
+
+        boolean comesFromFirstRelease() {
+            return isFirstReleases() || upgradePosition.getAsLong() > 0;
+        }
+    }
 
     private static final Logger LOG = LoggerFactory.getLogger(PlanRecord.class);
-    private static final int VERSION = 1;
+    private static final String FORMAT = "the record of the plan";
+    private static final int PLAN_VERSION = 1;
+    private static final int PIPELINE_VERSION = 2;
     private static final int MOST_DIFFERENCES_SHOWN = 5;
 
     private final Path folder;
+    private final String commandOptions;
     private final Path planFile;
     private final Path pipelineFile;
 
     public PlanRecord(Path folder) {
+        this(folder, "");
+    }
+
+    /** {@code commandOptions} are added to each command that a refusal names. */
+    public PlanRecord(Path folder, String commandOptions) {
+        this.commandOptions = commandOptions;
         this.folder = folder;
         this.planFile = folder.resolve("plan");
         this.pipelineFile = folder.resolve("pipeline");
@@ -63,7 +94,9 @@ public final class PlanRecord {
                     "; undo the edit, and start once, so that \"freshet apply\" has the pipeline to start from");
             return edited;
         }
-        Plan plan = Plan.of(Definition.read(defined().definition(), edited.pipeline()));
+        Defined recorded = defined();
+        Pipeline pipeline = Definition.read(recorded.definition(), edited.pipeline());
+        Plan plan = Plan.of(recorded.isFirstReleases() ? FormerDefault.spellOutAll(pipeline) : pipeline);
         List<Plan.Alert> alerts = plan.alerts().stream()
                 .flatMap(alert -> edited.pipeline().alerts().stream()
                         .filter(settings ->
@@ -71,6 +104,18 @@ public final class PlanRecord {
                         .map(settings -> new Plan.Alert(settings, alert.from())))
                 .toList();
         return new Plan(plan.pipeline(), plan.nodes(), plan.tables(), alerts);
+    }
+
+    /** The pipeline with its steps' keys {@linkplain Definition#orderLike in the recorded order}. */
+    public Pipeline inRecordedOrder(Pipeline edited) {
+        String definition;
+        try {
+            definition = defined().definition();
+        } catch (FreshetException unreadable) {
+            // A start reports that. Commands that only look at the warehouse need no record.
+            return edited;
+        }
+        return definition.isEmpty() ? edited : Definition.orderLike(definition, edited, Plan.stepForms());
     }
 
     public Gaps gaps() {
@@ -83,30 +128,58 @@ public final class PlanRecord {
     }
 
     public void requireSame(Plan plan) {
-        requireSame(plan, "; move to it with \"freshet apply " + plan.pipeline().file() + "\", or undo the edit");
+        String apply =
+                "freshet apply " + Messages.shellWord(plan.pipeline().file().toString());
+        requireSame(plan, "; move to it with " + quoted(apply) + ", or undo the edit");
     }
 
     /** Refuses another plan than the recorded one, unless the log is still empty. */
-    void bind(Plan plan, boolean logIsEmpty) {
-        if (logIsEmpty) {
+    void bind(Plan plan, long lastPosition) {
+        if (lastPosition == 0) {
             write(plan, Gaps.NONE, "");
             return;
         }
         requireSame(plan);
         Defined recorded = defined();
-        if (!recorded.definition().equals(Definition.of(plan.pipeline()))) {
+        if (recorded.isFirstReleases() || !recorded.definition().equals(Definition.of(plan.pipeline()))) {
             Adoption.tooLate(plan(plan), plan).forEach(warning -> LOG.warn("{}", warning));
-            write(plan, recorded.gaps(), recorded.changeId());
+            write(
+                    plan,
+                    recorded.gaps(),
+                    recorded.changeId(),
+                    recorded.upgradePosition().orElse(lastPosition));
         }
     }
 
+    /**
+     * The position through which entries {@linkplain dev.freshet.engine.step.Moment#predatesCorrections predate the
+     * corrections}. It is asked for after {@link #bind} and before anything is loaded.
+     *
+     * @param furthestKept the last position of which any group or checkpoint has the results. Whatever the first release
+     *     only staged after that follows today's rules
+     */
+    long settleUpgradePosition(Plan plan, long furthestKept) {
+        Defined recorded = defined();
+        long position = recorded.upgradePosition().orElseThrow();
+        if (furthestKept < position) {
+            write(plan, recorded.gaps(), recorded.changeId(), furthestKept);
+        }
+        return Math.min(position, furthestKept);
+    }
+
+    /** For a plan that starts at the log's end, and so replays no entry of the first release's. */
     void write(Plan plan, Gaps gaps, String changeId) {
+        write(plan, gaps, changeId, 0);
+    }
+
+    private void write(Plan plan, Gaps gaps, String changeId, long upgradePosition) {
         ByteWriter pipeline = new ByteWriter()
-                .writeByte(VERSION)
+                .writeByte(PIPELINE_VERSION)
                 .writeString(Definition.of(plan.pipeline()))
-                .writeString(changeId);
+                .writeString(changeId)
+                .writeLong(upgradePosition);
         gaps.entries().forEach(pipeline::writeString);
-        ByteWriter fingerprints = new ByteWriter().writeByte(VERSION);
+        ByteWriter fingerprints = new ByteWriter().writeByte(PLAN_VERSION);
         plan.fingerprints()
                 .forEach((part, fingerprint) -> fingerprints.writeString(part).writeString(fingerprint));
         try {
@@ -119,12 +192,18 @@ public final class PlanRecord {
 
     private void requireSame(Plan plan, String remedy) {
         Map<String, String> before = read(planFile, in -> {
+            in.readVersion(PLAN_VERSION, FORMAT);
             Map<String, String> fingerprints = new TreeMap<>();
             while (in.remaining() > 0) {
                 fingerprints.put(in.readString(), in.readString());
             }
             return fingerprints;
         });
+        if (!before.equals(plan.fingerprints()) && defined().comesFromFirstRelease()) {
+            Corrections.explaining(before, plan).ifPresent(corrections -> {
+                throw refusal(corrections, plan);
+            });
+        }
         List<String> differences = new ArrayList<>();
         plan.fingerprints().forEach((part, fingerprint) -> {
             String old = before.remove(part);
@@ -142,24 +221,45 @@ public final class PlanRecord {
         }
     }
 
+    private FreshetException refusal(Corrections corrections, Plan plan) {
+        List<String> ways = new ArrayList<>();
+        for (String command : PlanChange.commands(corrections.former(), plan, gaps())) {
+            ways.add("run " + quoted(command)
+                    + (command.contains("=FILE") ? " with all of the source's rows" : "")
+                    + (command.endsWith("--from-now") ? " to leave the rows so far as they are" : ""));
+        }
+        ways.add("keep the former results by writing " + corrections.formerSettings());
+        return new FreshetException(
+                Fault.USAGE,
+                plan.pipeline().file() + ": an earlier Freshet wrote " + folder
+                        + ", and what it stored would drift under today's rules: " + corrections.description() + "; "
+                        + String.join(", or ", ways));
+    }
+
+    private String quoted(String command) {
+        return '"' + command + commandOptions + '"';
+    }
+
     private Defined defined() {
         if (!Files.exists(pipelineFile)) {
-            return new Defined("", "", Gaps.NONE);
+            return new Defined("", "", OptionalLong.empty(), Gaps.NONE);
         }
         return read(pipelineFile, in -> {
+            int version = in.readVersion(PIPELINE_VERSION, FORMAT);
             String definition = in.readString();
             String changeId = in.readString();
+            OptionalLong upgradePosition = version == 1 ? OptionalLong.empty() : OptionalLong.of(in.readLong());
             Set<String> gaps = new HashSet<>();
             while (in.remaining() > 0) {
                 gaps.add(in.readString());
             }
-            return new Defined(definition, changeId, new Gaps(gaps));
+            return new Defined(definition, changeId, upgradePosition, new Gaps(gaps));
         });
     }
 
     private static <T> T read(Path file, Function<ByteReader, T> content) {
         try {
-            return content.apply(DurableFiles.readChecked(file, VERSION, "the record of the plan"));
+            return content.apply(DurableFiles.readChecked(file, FORMAT));
         } catch (DamagedBytesException e) {
             throw new FreshetException(Fault.INTEGRITY, file + ": " + e.getMessage(), e);
         } catch (IOException e) {

@@ -33,6 +33,12 @@ record Recovery(long firstPosition, long lastPosition, LongUnaryOperator stagedM
         return start;
     }
 
+    /** The last position whose results are in any checkpoint or group. */
+    static long furthestKept(NavigableSet<Long> checkpoints, Map<String, Claim> groups) {
+        long loaded = groups.values().stream().mapToLong(Claim::position).max().orElse(0);
+        return checkpoints.isEmpty() ? loaded : Math.max(loaded, checkpoints.last());
+    }
+
     /** When the oldest entry that the log has was staged; zero if it has none. */
     long oldestStagedMicros() {
         return firstPosition <= lastPosition ? stagedMicros.applyAsLong(firstPosition) : 0;

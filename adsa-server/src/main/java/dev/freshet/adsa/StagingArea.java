@@ -13,10 +13,12 @@ import dev.freshet.adsa.watch.Outcomes;
 import dev.freshet.adsa.watch.Reading;
 import dev.freshet.adsa.watch.Watched;
 import dev.freshet.engine.flow.Flow;
+import dev.freshet.engine.flow.Machinery;
 import dev.freshet.engine.flow.Outlet;
 import dev.freshet.engine.flow.RowWatcher;
 import dev.freshet.engine.plan.Node;
 import dev.freshet.engine.plan.Plan;
+import dev.freshet.engine.step.Moment;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.Resources;
 import dev.freshet.warehouse.Claim;
@@ -68,7 +70,8 @@ public final class StagingArea implements Watched, AutoCloseable {
                 new LogSettings(plan.pipeline().log().maxBytes()),
                 InstantSource.system()));
         log.onFailure(failure::complete);
-        new PlanRecord(settings.folder()).bind(plan, log.lastPosition() == 0);
+        PlanRecord record = new PlanRecord(settings.folder(), settings.commandOptions());
+        record.bind(plan, log.lastPosition());
         floodgate = new Floodgate(plan, log, outcomes::troubled);
 
         Meter meter = new Meter(plan, InstantSource.system());
@@ -80,6 +83,8 @@ public final class StagingArea implements Watched, AutoCloseable {
         Checkpoints checkpoints = new Checkpoints(settings.folder().resolve("state"), log.id());
         Recovery recovery = recovery(log);
         long start = recovery.startPosition(checkpoints.positions(), claims);
+        long upgradePosition =
+                record.settleUpgradePosition(plan, Recovery.furthestKept(checkpoints.positions(), claims));
         updates.claimed(log.id(), claims, recovery.oldestStagedMicros());
         takeover.begin(settings.folder(), log, checkpoints);
         DiskStateStore store = resources.add(checkpoints.restore(start));
@@ -92,7 +97,8 @@ public final class StagingArea implements Watched, AutoCloseable {
                 store,
                 start,
                 meter.watch(inlet),
-                group -> takeover.outlet(group, meter.watch(group, outlet(group, start)), store, start)));
+                group -> takeover.outlet(group, meter.watch(group, outlet(group, start)), store, start),
+                Machinery.USUAL.withMoments(entry -> Moment.inLogUpgradedAt(upgradePosition, entry))));
         meter.watch(flow);
         alerts.watch(flow);
         fits = resources.add(new FitKeeper(meter, settings.folder()));

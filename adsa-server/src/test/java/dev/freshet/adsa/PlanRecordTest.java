@@ -39,21 +39,21 @@ class PlanRecordTest {
                 alerts: {big: {from: odd, webhook: 'http://hooks/hunter2'}}
                 """, Map.of("ZONE", "Asia/Tokyo")));
         PlanRecord record = new PlanRecord(folder);
-        record.bind(plan, true);
+        record.bind(plan, 0);
 
         assertThat(record.plan(PLAN).fingerprints()).isEqualTo(plan.fingerprints());
         assertThat(record.plan(PLAN).alerts()).isEmpty();
         assertThat(Files.readString(folder.resolve("pipeline"), StandardCharsets.ISO_8859_1))
                 .doesNotContain("hunter2");
-        assertThatThrownBy(() -> record.bind(PLAN, false)).hasMessageContaining("freshet apply shop.yaml");
+        assertThatThrownBy(() -> record.bind(PLAN, 1)).hasMessageContaining("freshet apply shop.yaml");
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"plan", "pipeline"})
     void aDamagedRecordIsNeverTakenForAnotherPlan(String file, @TempDir Path folder) throws IOException {
         PlanRecord record = new PlanRecord(folder);
-        record.bind(PLAN, true);
-        record.bind(PLAN, false);
+        record.bind(PLAN, 0);
+        record.bind(PLAN, 1);
         byte[] sound = Files.readAllBytes(folder.resolve(file));
 
         for (int seed = 0; seed < 300; seed++) {
@@ -62,7 +62,7 @@ class PlanRecordTest {
             int at = random.nextInt(damaged.length);
             damaged[at] ^= (byte) (1 + random.nextInt(255));
             Files.write(folder.resolve(file), random.nextBoolean() ? damaged : Arrays.copyOf(sound, at));
-            assertThatThrownBy(() -> record.bind(PLAN, false), "seed %d", seed)
+            assertThatThrownBy(() -> record.bind(PLAN, 1), "seed %d", seed)
                     .isInstanceOf(FreshetException.class)
                     .hasMessageEndingWith("is damaged; restore it from a copy of the data folder");
         }

@@ -1,5 +1,6 @@
 package dev.freshet.cli;
 
+import dev.freshet.adsa.PlanRecord;
 import dev.freshet.adsa.http.Reply;
 import dev.freshet.adsa.http.Route;
 import dev.freshet.engine.change.PlanChange;
@@ -48,7 +49,9 @@ final class ChangeRoute {
     }
 
     private void change(ChangeRequest request) throws InterruptedException {
-        Deployment edited = running.under(Plan.of(Pipeline.read(Path.of(request.pipeline()), environment)));
+        Pipeline pipeline = Pipeline.read(Path.of(request.pipeline()), environment);
+        Deployment edited =
+                running.under(Plan.of(new PlanRecord(running.folder().path()).inRecordedOrder(pipeline)));
         vetting.accept(edited);
         if (!place(edited).equals(place(running))) {
             throw new FreshetException(

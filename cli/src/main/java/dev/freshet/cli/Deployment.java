@@ -8,6 +8,7 @@ import dev.freshet.pipeline.Pipeline;
 import dev.freshet.pipeline.SecuritySettings;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
+import dev.freshet.records.Messages;
 import dev.freshet.records.net.Secret;
 import dev.freshet.records.spec.SourceSpec;
 import dev.freshet.regulator.internal.Endpoint;
@@ -18,10 +19,12 @@ import dev.freshet.warehouse.soap.ServiceSettings;
 import dev.freshet.warehouse.soap.ServicesClient;
 import java.net.InetSocketAddress;
 import java.net.URI;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
@@ -30,8 +33,29 @@ import java.util.stream.Collectors;
  * @param warehouseUrl from the command line, in place of the file's whole idea of where the warehouse is
  */
 record Deployment(Plan plan, DataFolder folder, Optional<Secret> warehouseUrl) {
+    /** A host and a path, with no other parameter than a user's name and switches that are on or off. */
+    private static final Pattern URL_WITHOUT_SECRETS =
+            Pattern.compile("[\\w:/. -]+([?&](user=\\w+|\\w+=(true|false)))*");
+
+    static Path defaultFolder(Pipeline pipeline) {
+        return pipeline.file().resolveSibling(".freshet").resolve(pipeline.name());
+    }
+
     Pipeline pipeline() {
         return plan.pipeline();
+    }
+
+    /** The options that lead another command to this place, each after a space. A URL that may hold a secret is not shown. */
+    String commandOptions() {
+        String dataDir = folder.path().equals(defaultFolder(pipeline()))
+                ? ""
+                : " --data-dir " + Messages.shellWord(folder.path().toString());
+        return dataDir
+                + warehouseUrl
+                        .map(Secret::reveal)
+                        .map(url -> " --warehouse "
+                                + (URL_WITHOUT_SECRETS.matcher(url).matches() ? Messages.shellWord(url) : "JDBC_URL"))
+                        .orElse("");
     }
 
     /** Another plan in the same place. */

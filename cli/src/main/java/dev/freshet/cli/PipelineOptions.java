@@ -1,5 +1,6 @@
 package dev.freshet.cli;
 
+import dev.freshet.adsa.PlanRecord;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.pipeline.Pipeline;
 import dev.freshet.records.net.Secret;
@@ -26,11 +27,9 @@ final class PipelineOptions {
 
     Deployment read(Terminal terminal) {
         Pipeline pipeline = Pipeline.read(file, terminal.environment());
-        Path folder = dataFolder != null
-                ? dataFolder
-                : file.resolveSibling(".freshet").resolve(pipeline.name());
+        Path folder = dataFolder != null ? dataFolder : Deployment.defaultFolder(pipeline);
         return new Deployment(
-                Plan.of(pipeline),
+                Plan.of(new PlanRecord(folder).inRecordedOrder(pipeline)),
                 new DataFolder(folder),
                 Optional.ofNullable(warehouseUrl).map(Secret::new));
     }

@@ -52,7 +52,8 @@ final class Service implements AutoCloseable {
                 .map(remote -> HostedServices.elsewhere(deployment, remote))
                 .orElseGet(() -> HostedServices.forThisProcess(deployment, servicesListen, resources));
         ServicesClient client = services.client();
-        StagingSettings settings = new StagingSettings(deployment.folder().path(), listen, security, mode);
+        StagingSettings settings =
+                new StagingSettings(deployment.folder().path(), listen, security, mode, deployment.commandOptions());
         staging = resources.add(
                 StagingArea.start(deployment.plan(), client, client, settings, deployment.takeover(true)));
         if (!oneLoad) {

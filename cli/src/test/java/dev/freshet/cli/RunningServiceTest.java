@@ -57,28 +57,6 @@ class RunningServiceTest {
     }
 
     @Test
-    void itsClockClosesAWindowThatGetsNoMoreRows() throws IOException {
-        Path pipeline = Files.writeString(folder.resolve("door.yaml"), """
-                name: door
-                sources: {visits: {columns: {at: instant}}}
-                steps:
-                  counted: {from: visits, aggregate: {by: [], window: {time: at, size: 1m}, values: {n: count(*)}}}
-                tables: {busy: {from: counted}}
-                """);
-        Path visits = Files.writeString(folder.resolve("visits.csv"), "at\n2020-01-01T00:00:59.999Z\n");
-        try (Serving service = new Serving("run", pipeline, "--listen", "0")) {
-            Invocation.of("send", pipeline, visits).exitedWith(0);
-            long sent = position(pipeline);
-            // Ticks are entries of the log, and the first after a row only starts the clock.
-            await().atMost(Duration.ofMinutes(1)).until(() -> position(pipeline) >= sent + 2);
-
-            Invocation.of("send", pipeline, Files.writeString(visits, "at\n2020-01-01T00:00:30Z\n"))
-                    .exitedWith(3);
-            assertThat(Invocation.rows(pipeline, "select n from busy")).containsExactly("1");
-        }
-    }
-
-    @Test
     void aBacklogOfThreeTimesItsHeapWaitsOutAnOutageAndThenLoads() throws Exception {
         String senders = FreshetProcess.freeAddress();
         Path pipeline = Files.writeString(folder.resolve("till.yaml"), """
@@ -142,11 +120,6 @@ class RunningServiceTest {
                             .skip(1))
                     .containsExactly("freshet: out of memory; give Java more, as with JAVA_OPTS=-Xmx2g");
         }
-    }
-
-    private static long position(Path pipeline) {
-        return Long.parseLong(Invocation.rows(pipeline, "select position from freshet_positions")
-                .get(0));
     }
 
     private static void commitOnceThereIsRoom(Transaction transaction, FreshetProcess service) {

@@ -8,6 +8,7 @@ import dev.freshet.engine.flow.Flow;
 import dev.freshet.engine.flow.Machinery;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.engine.state.HeapStateStore;
+import dev.freshet.engine.step.Moment;
 import dev.freshet.pipeline.EngineSettings;
 import dev.freshet.pipeline.EngineSettings.Policy;
 import dev.freshet.pipeline.Pipeline;
@@ -50,6 +51,7 @@ public final class Scenario {
     private final List<LogEntry> log = new ArrayList<>();
     private Instant now = START;
     private long line;
+    private long upgradePosition;
 
     public Scenario(Plan plan) {
         this.plan = plan;
@@ -129,6 +131,12 @@ public final class Scenario {
         return this;
     }
 
+    /** Makes all that is logged so far {@linkplain Moment#predatesCorrections predate the corrections}. */
+    public Scenario upgrade() {
+        upgradePosition = log.size();
+        return this;
+    }
+
     public Plan plan() {
         return plan;
     }
@@ -152,14 +160,7 @@ public final class Scenario {
     public Results run(EngineSettings settings) {
         Results results = new Results(plan);
         Queue<LogEntry> entries = new ArrayDeque<>(log);
-        try (Flow flow = new Flow(
-                        plan,
-                        settings,
-                        new HeapStateStore(),
-                        0,
-                        entries::poll,
-                        results::outlet,
-                        Machinery.USUAL.withoutReplays())
+        try (Flow flow = new Flow(plan, settings, new HeapStateStore(), 0, entries::poll, results::outlet, machinery())
                 .start()) {
             assertThat(flow.drain()).isEqualTo(log.size());
         } catch (InterruptedException e) {
@@ -206,6 +207,10 @@ public final class Scenario {
         return new EngineSettings(policy, workers, packSize, Duration.ofMillis(1), memoryBytes);
     }
 
+    private Machinery machinery() {
+        return Machinery.USUAL.withoutReplays().withMoments(entry -> Moment.inLogUpgradedAt(upgradePosition, entry));
+    }
+
     private Results runWithRestores() {
         Results results = new Results(plan);
         EngineSettings settings = settings(Policy.ROUND_ROBIN, 1, 1, AMPLE_BYTES);
@@ -214,13 +219,7 @@ public final class Scenario {
             checkpoint = checkpoint.copy();
             Queue<LogEntry> one = new ArrayDeque<>(List.of(entry));
             try (Flow flow = new Flow(
-                    plan,
-                    settings,
-                    checkpoint,
-                    entry.position() - 1,
-                    one::poll,
-                    results::outlet,
-                    Machinery.USUAL.withoutReplays())) {
+                    plan, settings, checkpoint, entry.position() - 1, one::poll, results::outlet, machinery())) {
                 boolean worked = true;
                 while (worked) {
                     worked = flow.runTurn();

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.freshet.records.spec.SourceSpec;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /**
@@ -12,7 +13,7 @@ import java.util.stream.Stream;
  * path and no secret.
  */
 public final class Definition {
-    private static final List<String> RESULTS = List.of("name", "timezone", "steps", "tables");
+    private static final List<String> RESULTS = List.of("name", "timezone", "quotients", "steps", "tables");
 
     /** Where the pipeline runs, which is today's business. */
     private static final List<String> SURROUNDINGS = List.of("warehouse", "engine", "log", "security");
@@ -46,6 +47,26 @@ public final class Definition {
             }
         }
         return PipelineReader.read(new Setting(root.place(), new Setting.Mapping(entries)));
+    }
+
+    /**
+     * The edited pipeline, with the keys of its steps' settings in the order that the definition has, wherever their
+     * order has no meaning. Fingerprints and the layout of stored keys follow the written order, so this is what makes
+     * a reordering no change.
+     *
+     * @param forms by kind of step
+     */
+    public static Pipeline orderLike(String definition, Pipeline edited, Map<String, Form> forms) {
+        Setting recorded =
+                YamlReader.read(edited.file(), definition, Variables.NONE).section("steps");
+        return PipelineReader.read(edited.written()
+                .edited(
+                        "steps",
+                        steps -> steps.withValues(step -> step.value()
+                                .withValues(operation -> KeyOrder.like(
+                                        recorded.section(step.name()).section(operation.name()),
+                                        operation.value(),
+                                        forms.getOrDefault(operation.name(), Form.anything()))))));
     }
 
     private static String source(SourceSpec source) {

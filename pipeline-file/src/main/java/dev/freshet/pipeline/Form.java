@@ -73,7 +73,12 @@ public sealed interface Form
 
     /** What {@link Setting#entries} reads: a mapping whose keys the user chooses. */
     static Form named(Form value) {
-        return new Forms.Named(value);
+        return new Forms.Named(value, true);
+    }
+
+    /** The same where the order of the keys has no meaning, so that another order is no edit of the pipeline. */
+    static Form namedInAnyOrder(Form value) {
+        return new Forms.Named(value, false);
     }
 
     /** A list of values, or a mapping that gives each a name. */

@@ -36,7 +36,7 @@ final class Forms {
         }
     }
 
-    record Named(Form value) implements Form {
+    record Named(Form value, boolean ordered) implements Form {
         @Override
         public void check(Setting setting) {
             for (Setting.Entry entry : setting.entries()) {

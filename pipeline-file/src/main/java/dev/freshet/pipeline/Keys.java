@@ -62,6 +62,14 @@ public final class Keys implements Form {
                 false);
     }
 
+    Form formOf(String name) {
+        return keys.stream()
+                .filter(key -> key.name().equals(name))
+                .map(Key::form)
+                .findAny()
+                .orElseGet(Form::anything);
+    }
+
     private Keys with(Key key) {
         List<Key> more = new ArrayList<>(keys);
         more.add(key);

@@ -28,6 +28,7 @@ public record Pipeline(
         Path file,
         String name,
         ZoneId zone,
+        Quotients quotients,
         List<SourceSettings> sources,
         List<StepSettings> steps,
         List<TableSettings> tables,
@@ -61,6 +62,11 @@ public record Pipeline(
     /** The topic that a gateway writes senders' blocks to, and that a Flink job reads them from. */
     public Optional<LiveSource.Kafka> gateway() {
         return written.find("gateway").map(LiveSource.Kafka::new);
+    }
+
+    /** The zone that a setting names. */
+    public static ZoneId zoneOf(Setting name) {
+        return name.parse(PipelineReader::zone);
     }
 
     /** What the file holds, with no variable filled in. */

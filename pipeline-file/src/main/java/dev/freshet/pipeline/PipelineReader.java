@@ -30,6 +30,10 @@ final class PipelineReader {
                         "timezone",
                         Form.textSuchAs("UTC", "Europe/Berlin"),
                         "Where times with no offset are placed; UTC by default.")
+                .optional(
+                        "quotients",
+                        Form.choice(Quotients.class),
+                        "Whether / stays exact within an expression, as by default, or is rounded at once.")
                 .required("sources", Form.named(SourceSettings.FORM), "Where rows come from.")
                 .optional("steps", Form.named(step), "Each reads a source or a step, and does one thing to its rows.")
                 .required("tables", Form.named(TableSettings.FORM), "The warehouse's tables.")
@@ -62,9 +66,10 @@ final class PipelineReader {
         return new Pipeline(
                 root.place().file(),
                 name,
-                root.find("timezone")
-                        .map(zone -> zone.parse(PipelineReader::zone))
-                        .orElse(ZoneOffset.UTC),
+                root.find("timezone").map(Pipeline::zoneOf).orElse(ZoneOffset.UTC),
+                root.find("quotients")
+                        .map(choice -> choice.choice(Quotients.class))
+                        .orElse(Quotients.EXACT),
                 sources,
                 steps,
                 tables,
@@ -93,7 +98,7 @@ final class PipelineReader {
         return section.entries().stream().map(AlertSettings::new).toList();
     }
 
-    private static ZoneId zone(String name) {
+    static ZoneId zone(String name) {
         try {
             return ZoneId.of(name);
         } catch (DateTimeException e) {

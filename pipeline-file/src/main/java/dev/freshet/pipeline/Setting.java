@@ -7,11 +7,13 @@ import static java.util.stream.Collectors.joining;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /**
  * A value in the pipeline file. Each accessor reads it as one sort of thing, or throws a {@link PipelineException}
@@ -234,6 +236,37 @@ public final class Setting {
                         ? String.format(Locale.ROOT, "\\U%08x", c)
                         : Character.toString(c))
                 .collect(joining("", "\"", "\""));
+    }
+
+    /** This mapping with other values under the same keys. Anything else stays as it is. */
+    Setting withValues(Function<Entry, Setting> value) {
+        return isMapping()
+                ? withEntries(entries().stream()
+                        .map(entry -> new Entry(entry.key(), value.apply(entry)))
+                        .toList())
+                : this;
+    }
+
+    /** This mapping with the value under a key edited, if it has that key. */
+    Setting edited(String key, UnaryOperator<Setting> edit) {
+        return withValues(entry -> entry.name().equals(key) ? edit.apply(entry.value()) : entry.value());
+    }
+
+    /** This mapping with a value under the key, unless it has one. */
+    Setting withDefault(String key, String value) {
+        List<Entry> entries = new ArrayList<>(entries());
+        if (find(key).isEmpty()) {
+            entries.add(new Entry(scalar(key), scalar(value)));
+        }
+        return withEntries(entries);
+    }
+
+    Setting withEntries(List<Entry> entries) {
+        return new Setting(place, new Mapping(List.copyOf(entries)));
+    }
+
+    private Setting scalar(String text) {
+        return new Setting(place, new Scalar(text, -1, Variables.NONE));
     }
 
     /** Refuses a list or a mapping, and fills in no variable. */

@@ -25,6 +25,11 @@ public final class Messages {
         return '"' + printable(shown) + '"';
     }
 
+    /** The text as one word of a command that can be pasted into a shell. */
+    public static String shellWord(String text) {
+        return text.matches("[\\w./:=@%+,-]+") ? text : "'" + text.replace("'", "'\\''") + "'";
+    }
+
     /** The text with its control characters spelled out. */
     public static String printable(String text) {
         StringBuilder out = new StringBuilder(text.length());

@@ -7,13 +7,16 @@ import dev.freshet.engine.plan.OfflinePlan;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.engine.sort.Scratch;
 import dev.freshet.engine.state.StateStore;
+import dev.freshet.engine.step.Moment;
 import dev.freshet.engine.step.Operator;
 import dev.freshet.engine.step.OperatorContext;
 import dev.freshet.pipeline.EngineSettings;
 import dev.freshet.records.block.Changes;
 import dev.freshet.records.type.Schema;
+import dev.freshet.records.type.Times;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -93,15 +96,12 @@ public final class Batch {
                 .<Operator>map(algorithm -> blocked.computeIfAbsent(
                         node, same -> new Blocked(algorithm.factory().apply(context, scratch), before(node, blocked))))
                 .orElseGet(() -> node.blueprint().newOperator(context));
-        try (Flow flow = new Flow(
-                        offline.plan(),
-                        settings,
-                        store,
-                        0,
-                        inlet,
-                        group -> outlet,
-                        Machinery.USUAL.withOperators(operators).withoutReplays())
-                .start()) {
+        long presentMicros = Times.truncatedMicros(Instant.now());
+        Machinery machinery = Machinery.USUAL
+                .withOperators(operators)
+                .withMoments(entry -> Moment.offline(entry, presentMicros))
+                .withoutReplays();
+        try (Flow flow = new Flow(offline.plan(), settings, store, 0, inlet, group -> outlet, machinery).start()) {
             long position = flow.drain();
             // Even with nothing blocked, one position is needed: a total over no rows appears at the first.
             do {

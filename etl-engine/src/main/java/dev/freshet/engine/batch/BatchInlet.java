@@ -23,7 +23,6 @@ final class BatchInlet implements Inlet {
         this.clock = clock;
     }
 
-    /** Ticks all bear one time, so they close no window. */
     void tickThrough(long lastPosition) {
         lastTickPosition = lastPosition;
     }

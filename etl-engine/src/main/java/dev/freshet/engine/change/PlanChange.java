@@ -31,6 +31,11 @@ public final class PlanChange {
         return ChangeDraft.workOut(new Comparison(before, after, terms, gaps));
     }
 
+    /** The commands that can make a change, the most thorough first. Empty if none can. */
+    public static List<String> commands(Plan before, Plan after, Gaps gaps) {
+        return new Refusals(new Comparison(before, after, new Terms(Set.of(), Set.of(), false), gaps)).commands();
+    }
+
     public Plan before() {
         return plans.before;
     }

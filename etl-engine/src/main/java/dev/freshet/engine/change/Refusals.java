@@ -6,6 +6,8 @@ import dev.freshet.records.FreshetException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** Says why a change cannot be made as it was asked for, and how it can. */
 record Refusals(Comparison plans) {
@@ -51,6 +53,19 @@ record Refusals(Comparison plans) {
                 + (ways.isEmpty()
                         ? "the history for a rebuild is gone, so undo the edit or choose another name"
                         : String.join(", or ", ways)));
+    }
+
+    /** Those that ask for the least terms, and for leaving the rows so far as they are if that needs no rebuild. */
+    List<String> commands() {
+        Optional<Terms> least =
+                allowing(plans.terms).filter(terms -> !terms.rebuilt().isEmpty() || terms.equals(plans.terms));
+        Terms fromNow = new Terms(Set.of(), Set.of(), true);
+        Optional<Terms> onlyNewRows = least.equals(Optional.of(plans.terms))
+                ? Optional.empty()
+                : allowing(fromNow).filter(fromNow::equals);
+        return Stream.concat(least.stream(), onlyNewRows.stream())
+                .map(terms -> terms.command(plans.after))
+                .toList();
     }
 
     private Optional<Terms> allowing(Terms terms) {

@@ -174,6 +174,7 @@ final class Seeding {
         } else if (node.kind().equals("lag")
                 || (blueprint.memory().isPresent()
                         && blueprint.keeping() == Keeping.OPAQUE
+                        && !node.kind().equals("aggregate")
                         && blueprint.pacing() != Pacing.BY_TIME)) {
             throw Adoption.refusal(
                     plan,

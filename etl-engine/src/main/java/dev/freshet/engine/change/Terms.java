@@ -57,7 +57,9 @@ public record Terms(Set<String> rebuilt, Set<String> sourcesInFiles, boolean fro
     /** The command that asks for these terms. */
     String command(Plan plan) {
         return Stream.of(
-                        Stream.of("freshet rebuild", plan.pipeline().file().toString()),
+                        Stream.of(
+                                rebuilt.isEmpty() ? "freshet apply" : "freshet rebuild",
+                                Messages.shellWord(plan.pipeline().file().toString())),
                         rebuilt.stream(),
                         sourcesInFiles.stream().map(source -> source + "=FILE"),
                         Stream.of("--from-now").filter(flag -> fromNow))

@@ -5,18 +5,21 @@ import dev.freshet.records.block.Changes;
 import dev.freshet.records.block.LogEntry;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.Function;
 
 /** Where rows enter: takes one log entry at a step, and gives each source its share and the position's end. */
 final class IntakeTask extends Task {
     private record Entrance(Admission admission, Collector collector, PackQueue queue) {}
 
     private final Inlet inlet;
+    private final Function<LogEntry, Moment> moments;
     private final Map<String, Entrance> sources = new LinkedHashMap<>();
     private int rowsTaken;
 
-    IntakeTask(Inlet inlet, long startPosition) {
+    IntakeTask(Inlet inlet, Function<LogEntry, Moment> moments, long startPosition) {
         super("intake", startPosition);
         this.inlet = inlet;
+        this.moments = moments;
     }
 
     void feed(OperatorTask source, Admission admission, Collector collector, PackQueue queue) {
@@ -48,7 +51,7 @@ final class IntakeTask extends Task {
         if (entry.position() != completedPosition + 1) {
             throw new IllegalStateException("position " + entry.position() + " follows " + completedPosition);
         }
-        Moment moment = new Moment(entry);
+        Moment moment = moments.apply(entry);
         sources.values().forEach(source -> source.collector().workOn(moment));
         for (Changes changes : entry.changes()) {
             Entrance source = sources.get(changes.source());

@@ -60,7 +60,7 @@ final class Wiring {
 
     /** The intake, the operators in the plan's order, and the outlets. */
     List<Task> tasks(Inlet inlet, StateStore store, Function<String, Outlet> outlets) {
-        IntakeTask intake = new IntakeTask(inlet, startPosition);
+        IntakeTask intake = new IntakeTask(inlet, machinery.moments(), startPosition);
         Map<String, List<OperatorTask>> sharers = new HashMap<>();
         for (Node node : plan.nodes()) {
             OperatorTask task = operatorTask(node, store);

@@ -28,7 +28,7 @@ final class Rename implements StepKind {
 
     @Override
     public Form form() {
-        return Form.named(Form.text());
+        return Form.namedInAnyOrder(Form.text());
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.freshet.engine.step.StepKind;
 import dev.freshet.engine.views.PlannedView;
 import dev.freshet.engine.views.ViewPlanner;
 import dev.freshet.pipeline.AlertSettings;
+import dev.freshet.pipeline.Form;
 import dev.freshet.pipeline.Pipeline;
 import dev.freshet.pipeline.SourceSettings;
 import dev.freshet.records.FreshetException;
@@ -43,6 +44,13 @@ public record Plan(Pipeline pipeline, List<Node> nodes, List<Table> tables, List
             throw new FreshetException(Fault.USAGE, "a step on the class path cannot be loaded: " + e.getMessage(), e);
         }
         return kinds;
+    }
+
+    /** The form of each kind's settings, by its name. */
+    public static Map<String, Form> stepForms() {
+        Map<String, Form> forms = new TreeMap<>();
+        stepKinds().forEach(kind -> forms.put(kind.name(), kind.form()));
+        return forms;
     }
 
     public static Plan of(Pipeline pipeline) {

@@ -43,6 +43,8 @@ public final class Moment {
     private final long stagedMicros;
     private final boolean endsTransaction;
     private final boolean tick;
+    private final boolean predatesCorrections;
+    private final long presentMicros;
     private final List<Provenance> sources = new ArrayList<>();
     private final Map<SourceColumn, Column> recalled = new HashMap<>();
     private final Map<String, SnapshotPart> snapshots = new HashMap<>();
@@ -54,6 +56,12 @@ public final class Moment {
 
     /** Numbers the entry's changes from 0, source after source. These are the causes that rows carry. */
     public Moment(LogEntry entry) {
+        this(entry, false, entry.stagedMicros());
+    }
+
+    private Moment(LogEntry entry, boolean predatesCorrections, long presentMicros) {
+        this.predatesCorrections = predatesCorrections;
+        this.presentMicros = presentMicros;
         this.position = entry.position();
         this.stagedMicros = entry.stagedMicros();
         this.endsTransaction = entry.endsTransaction();
@@ -71,6 +79,16 @@ public final class Moment {
         }
     }
 
+    /** For a log whose entries through this position {@linkplain #predatesCorrections predate the corrections}. */
+    public static Moment inLogUpgradedAt(long upgradePosition, LogEntry entry) {
+        return new Moment(entry, entry.position() <= upgradePosition, entry.stagedMicros());
+    }
+
+    /** For a run with no log, whose staged times may be made up. */
+    public static Moment offline(LogEntry entry, long presentMicros) {
+        return new Moment(entry, false, presentMicros);
+    }
+
     public long position() {
         return position;
     }
@@ -78,6 +96,19 @@ public final class Moment {
     /** The only clock that an operator has. It is the same in every replay. */
     public long stagedMicros() {
         return stagedMicros;
+    }
+
+    /** The real time at which the entry came. It differs from the staged time only where a test makes that up. */
+    public long presentMicros() {
+        return presentMicros;
+    }
+
+    /**
+     * Whether the first release worked through the entry. The warehouse may hold what it made of it, so an operator
+     * whose rule has since been corrected must replay it under the former rule.
+     */
+    public boolean predatesCorrections() {
+        return predatesCorrections;
     }
 
     public boolean endsTransaction() {

@@ -101,7 +101,7 @@ public final class Sequencer implements AutoCloseable {
         readers.read(files);
     }
 
-    /** Starts to follow sources that never end, and so lets the clock close windows. */
+    /** Starts to follow sources that never end, and gives clock ticks to steps that time paces. */
     public void follow(List<Connector> connectors) {
         connectors.forEach(readers::follow);
         if (plan.needsClockTicks()) {
@@ -184,7 +184,7 @@ public final class Sequencer implements AutoCloseable {
         entrance.admit(new LogEntry(++position, stagedMicros, inTransaction.isEmpty(), changes), last, post);
     }
 
-    /** Unlike a clock tick, it does not tell windows that time has passed. */
+    /** Unlike a clock tick, it does not tell steps that time has passed. */
     private List<Changes> noChanges() {
         SourceSpec any = plan.sources().get(0);
         return List.of(new ChangesBuilder(any.name(), "", any.schema()).build());

@@ -2,6 +2,7 @@ package dev.freshet.flink.stage;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.freshet.engine.plan.Corrections;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
@@ -48,6 +49,14 @@ public final class Stamp {
                 .limit(MOST_DIFFERENCES_SHOWN)
                 .collect(joining(", "));
         if (position > 0 && !differences.isEmpty()) {
+            Corrections.explaining(saved, plan).ifPresent(corrections -> {
+                throw new FreshetException(
+                        Fault.USAGE,
+                        plan.pipeline().file() + ": the job's state was written under former defaults, and would drift"
+                                + " under today's: " + corrections.description()
+                                + "; a job cannot rebuild, so load again with no state into an empty warehouse,"
+                                + " or keep the former results by writing " + corrections.formerSettings());
+            });
             throw new FreshetException(
                     Fault.USAGE,
                     plan.pipeline().file() + " is not the pipeline that wrote the job's state: they differ in "

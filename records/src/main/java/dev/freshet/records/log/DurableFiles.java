@@ -58,6 +58,13 @@ public final class DurableFiles {
 
     /** What {@link #writeChecked} wrote, after its version. */
     public static ByteReader readChecked(Path file, int newestVersion, String format) throws IOException {
+        ByteReader content = readChecked(file, format);
+        content.readVersion(newestVersion, format);
+        return content;
+    }
+
+    /** The same from the version on, for a reader that tells versions apart. */
+    public static ByteReader readChecked(Path file, String format) throws IOException {
         byte[] bytes;
         try (InputStream in = Files.newInputStream(file)) {
             bytes = in.readNBytes(LARGEST_FILE_BYTES);
@@ -66,9 +73,7 @@ public final class DurableFiles {
         if (length < 1 || LittleEndian.getInt(bytes, length) != checksum(bytes, length)) {
             throw new DamagedBytesException(format + " is damaged; restore it from a copy of the data folder");
         }
-        ByteReader content = new ByteReader(bytes, 0, length);
-        content.readVersion(newestVersion, format);
-        return content;
+        return new ByteReader(bytes, 0, length);
     }
 
     /** Deletes a folder and all in it, if it is there. */

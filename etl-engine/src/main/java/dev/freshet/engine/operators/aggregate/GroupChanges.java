@@ -100,8 +100,8 @@ final class GroupChanges {
         Window window = grouping.window();
         if (window != null) {
             long start = in.readOrderedLong();
-            row.column(by).putLong(start);
-            row.column(by + 1).putLong(start + window.sizeMicros());
+            row.column(by).putLong(window.bound(start));
+            row.column(by + 1).putLong(window.bound(start + window.sizeMicros()));
         }
         RowCodec.read(in, row, 0, by);
     }

@@ -63,22 +63,23 @@ record Grouping(Input input, List<String> by, @Nullable Window window, List<Meas
                 blueprint.reads(measure.inputColumns());
             }
         }
+        boolean closes = window != null && window.closes();
         return blueprint
                 .changing(input.shape().changing() || !measures.isEmpty())
                 .keyedBy(key())
                 .picksRowsBy("by " + by + (window == null ? "" : " " + window))
-                .keeps(window == null ? Keeping.DERIVED : Keeping.OPAQUE)
+                .keeps(closes ? Keeping.OPAQUE : Keeping.DERIVED)
                 .ignoresHistory(window == null && measures.stream().noneMatch(Measure::canFail))
                 .offline(new Algorithms(blockingAlgorithms(), algorithm))
-                .paced(window == null ? Pacing.IRREGULAR : Pacing.BY_TIME)
-                // All groups share one event clock, so windows cannot be split.
-                .remembers(this::memory, window == null ? by : List.of())
+                .paced(Pacing.IRREGULAR)
+                // All groups share one event clock, so windows that close cannot be split.
+                .remembers(this::memory, closes ? List.of() : by)
                 .describedAs(
                         "by " + by + (window == null ? "" : " " + window) + (measures.isEmpty() ? "" : " " + measures))
                 .runs(this::newOperator);
     }
 
-    /** A window closes as rows go by, so it has none. */
+    /** They know nothing of windows. */
     private List<Algorithms.Blocking> blockingAlgorithms() {
         return window != null
                 ? List.of()
@@ -93,9 +94,12 @@ record Grouping(Input input, List<String> by, @Nullable Window window, List<Meas
 
     private Operator newOperator(OperatorContext context) {
         Aggregation aggregation = new Aggregation(this, context);
-        return window == null
-                ? aggregation
-                : new WindowedAggregation(window, aggregation, input.shape().changing(), context);
+        if (window == null) {
+            return aggregation;
+        }
+        return window.closes()
+                ? new ClosingWindows(window, aggregation, input.shape().changing(), context)
+                : new OpenWindows(window, aggregation, context);
     }
 
     private String memory(Set<String> wanted) {
@@ -104,7 +108,8 @@ record Grouping(Input input, List<String> by, @Nullable Window window, List<Meas
                 .map(Measure::name)
                 .filter(wanted::contains)
                 .collect(joining(", "));
-        return "the totals of each group" + (window == null ? "" : " in an open window")
+        return "the totals of each group"
+                + (window == null ? "" : window.closes() ? " in an open window" : " in every window")
                 + (counted.isEmpty() ? "" : ", and all values for " + counted);
     }
 }

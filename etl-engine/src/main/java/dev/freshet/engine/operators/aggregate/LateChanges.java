@@ -14,7 +14,15 @@ import org.jspecify.annotations.Nullable;
  * retraction is held back until the next row shows whether it stands alone.
  */
 final class LateChanges {
-    private record Retraction(RowPack row, byte[] bytes, String window) {}
+    /**
+     * What a change has missed.
+     *
+     * @param window the latest of its windows that has closed
+     * @param partly whether others are still open
+     */
+    record Miss(String window, boolean partly, String remedy) {}
+
+    private record Retraction(RowPack row, byte[] bytes, Miss miss) {}
 
     /** How many copies of each row stand rejected, whose retraction is no news. Null where rows only accumulate. */
     private final @Nullable State rejected;
@@ -26,18 +34,13 @@ final class LateChanges {
         this.rejected = rejected;
     }
 
-    /**
-     * Takes a row that has come too late.
-     *
-     * @param window the latest of its windows that has closed
-     * @param partly whether others are still open
-     */
-    void report(RowPack rows, int row, String window, boolean partly, Output out) {
+    /** Takes a row that has come too late. */
+    void report(RowPack rows, int row, Miss miss, Output out) {
         byte[] bytes = RowCodec.write(rows, row, scratch.clear()).toByteArray();
         if (rows.isRetraction(row)) {
             release(out);
             if (!forget(bytes)) {
-                held = new Retraction(rows.slice(row, row + 1), bytes, window);
+                held = new Retraction(rows.slice(row, row + 1), bytes, miss);
             }
             return;
         }
@@ -54,8 +57,8 @@ final class LateChanges {
         out.report(
                 rows,
                 row,
-                window + " has closed" + (partly ? ", so the row counts only in later ones" : "")
-                        + "; allow more lateness");
+                miss.window() + " has closed" + (miss.partly() ? ", so the row counts only in later ones" : "") + "; "
+                        + miss.remedy());
     }
 
     /** Reports the retraction that is held back, if there is one. */
@@ -66,8 +69,8 @@ final class LateChanges {
             out.report(
                     row,
                     0,
-                    "this row was deleted or changed, but " + held.window()
-                            + " has closed and keeps it; allow more lateness");
+                    "this row was deleted or changed, but " + held.miss().window() + " has closed and keeps it; "
+                            + held.miss().remedy());
             held = null;
         }
     }

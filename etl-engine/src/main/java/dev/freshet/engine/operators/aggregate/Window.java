@@ -4,19 +4,41 @@ import static dev.freshet.records.Messages.quote;
 
 import dev.freshet.engine.step.Input;
 import dev.freshet.pipeline.Form;
+import dev.freshet.pipeline.Pipeline;
 import dev.freshet.pipeline.Setting;
 import dev.freshet.records.pack.Column;
-import dev.freshet.records.pack.ColumnBuilder;
 import dev.freshet.records.pack.TextFormatter;
 import dev.freshet.records.type.Field;
 import dev.freshet.records.type.Times;
 import dev.freshet.records.type.Type;
 import java.math.BigDecimal;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongUnaryOperator;
+import org.jspecify.annotations.Nullable;
 
-/** Half-open spans of time, of which one starts at every multiple of the slide since 1970. */
-record Window(Field time, long sizeMicros, long slideMicros, long latenessMicros) {
+/**
+ * Half-open spans of time, of which one starts at every multiple of the slide since 1970.
+ *
+ * <p>Starts and sizes are counted on a grid on which every day has 24 hours. For most windows that is the time itself.
+ * For whole days over an instant it is the calendar of a zone, to which {@link #newGrid} leads and from which {@link
+ * #bound} leads back.
+ *
+ * @param zone the pipeline's, in which timestamps and dates are read
+ * @param latenessMicros empty if windows never close
+ * @param calendar null if the grid is the time itself
+ */
+record Window(
+        Field time,
+        ZoneId zone,
+        long sizeMicros,
+        long slideMicros,
+        OptionalLong latenessMicros,
+        @Nullable ZoneId calendar) {
     static final List<String> BOUNDS = List.of("window_start", "window_end");
 
     /** Each row is added to every window that it lies in. */
@@ -26,7 +48,11 @@ record Window(Field time, long sizeMicros, long slideMicros, long latenessMicros
             .required("time", Form.text(), "A timestamp, instant or date column.")
             .required("size", Form.duration(), "The length of a window.")
             .optional("slide", Form.duration(), "The time between starts; by default the size.")
-            .optional("lateness", Form.duration(), "How long a window stays open after its end.");
+            .optional("lateness", Form.duration(), "How long a window stays open after its end; by default for ever.")
+            .optional(
+                    "timezone",
+                    Form.textSuchAs("UTC", "Europe/Berlin"),
+                    "Whose midnight starts a window of whole days over an instant; by default the pipeline's.");
 
     static Window read(Setting settings, Input input) {
         Field time = input.column(settings.get("time"));
@@ -42,8 +68,21 @@ record Window(Field time, long sizeMicros, long slideMicros, long latenessMicros
         } else if (size > slide * MOST_PER_ROW) {
             throw slideSetting.error("a row would lie in more than " + MOST_PER_ROW + " windows; lengthen the slide");
         }
-        return new Window(
-                time, size, slide, settings.find("lateness").map(Window::micros).orElse(0L));
+        ZoneId zone = settings.find("timezone")
+                .map(Pipeline::zoneOf)
+                .orElse(input.zone())
+                .normalized();
+        boolean localDays = time.type().equals(Type.INSTANT)
+                && size % Times.MICROS_PER_DAY == 0
+                && slide % Times.MICROS_PER_DAY == 0
+                && !zone.equals(ZoneOffset.UTC);
+        OptionalLong lateness =
+                settings.find("lateness").stream().mapToLong(Window::micros).findAny();
+        return new Window(time, input.zone(), size, slide, lateness, localDays ? zone : null);
+    }
+
+    boolean closes() {
+        return latenessMicros.isPresent();
     }
 
     Type boundType() {
@@ -54,33 +93,54 @@ record Window(Field time, long sizeMicros, long slideMicros, long latenessMicros
         return times.getLong(row) * (time.type().kind() == Type.Kind.DATE ? Times.MICROS_PER_DAY : 1);
     }
 
-    /** The start of the first window that holds this time. */
-    long firstStart(long micros) {
-        return lastStart(micros - sizeMicros) + slideMicros;
+    /** The value that the time column would have at an instant. */
+    long timeAt(long instantMicros) {
+        return time.type().equals(Type.INSTANT)
+                ? instantMicros
+                : Times.truncatedMicros(LocalDateTime.ofInstant(Times.instant(instantMicros), zone)
+                        .toInstant(ZoneOffset.UTC));
     }
 
-    long lastStart(long micros) {
-        return micros - Math.floorMod(micros, slideMicros);
+    /** Gives a time's place on the grid. It is for one thread. */
+    LongUnaryOperator newGrid() {
+        return calendar == null ? LongUnaryOperator.identity() : new LocalDays(calendar);
     }
 
-    /** The start of the first window that is open when the event clock shows this time. */
-    long firstOpenStart(long clockMicros) {
-        return firstStart(clockMicros - latenessMicros);
+    /** The time at which a window starts or ends, given that place on the grid. */
+    long bound(long place) {
+        return calendar == null ? place : LocalDays.midnight(place, calendar);
+    }
+
+    /** The start of the first window that holds this place on the grid. */
+    long firstStart(long place) {
+        return lastStart(place - sizeMicros) + slideMicros;
+    }
+
+    long lastStart(long place) {
+        return place - Math.floorMod(place, slideMicros);
+    }
+
+    /** Whether the windows from the first start to the last lie in the years 1 to 9999, in any zone that they need. */
+    boolean fit(long firstStart, long lastStart) {
+        long margin = calendar == null ? 0 : Times.MICROS_PER_DAY;
+        return firstStart >= Times.MIN_MICROS + margin && lastStart + sizeMicros <= Times.MAX_MICROS - margin;
     }
 
     /** The window with this start, for a message. */
     String describe(long start) {
-        ColumnBuilder bounds = new ColumnBuilder(boundType(), 2);
-        bounds.putLong(start);
-        bounds.putLong(start + sizeMicros);
-        Column column = bounds.build();
-        return "the window from " + TextFormatter.format(column, 0) + " to " + TextFormatter.format(column, 1);
+        return "the window from " + format(bound(start)) + " to " + format(bound(start + sizeMicros));
     }
 
+    String format(long micros) {
+        return TextFormatter.format(Column.ofLongs(boundType(), new long[] {micros}, null), 0);
+    }
+
+    /** It goes into stored fingerprints. */
     @Override
     public String toString() {
         return "window " + time.name() + " size " + seconds(sizeMicros) + " slide " + seconds(slideMicros)
-                + " lateness " + seconds(latenessMicros);
+                + (closes() ? " lateness " + seconds(latenessMicros.getAsLong()) : "")
+                + (calendar == null ? "" : " in " + calendar);
     }
 
     private static String seconds(long micros) {

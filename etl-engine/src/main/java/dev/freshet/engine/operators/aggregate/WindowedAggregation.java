@@ -6,26 +6,20 @@ import dev.freshet.engine.step.OperatorContext;
 import dev.freshet.engine.step.Output;
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.RowPack;
-import dev.freshet.records.type.Times;
 import java.util.Arrays;
+import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Hands each row to an aggregation once for each of its windows that is open, and makes it forget those that close.
- *
- * <p>A closed window is final. One that is open has always been so, and has missed no row: a retraction may be applied
- * to it without asking what became of the addition.
- */
-final class WindowedAggregation implements Operator {
+/** Hands each row to an aggregation once for each of its windows that is open. */
+abstract sealed class WindowedAggregation implements Operator permits OpenWindows, ClosingWindows {
     /** A pack that is being worked through. */
     private record Pending(Operands operands, Column times, RowFailures failures) {}
 
-    private final Window window;
-    private final Aggregation aggregation;
-    private final EventClock clock;
-    private final LateChanges late;
-    private final ClosedWindows closed;
-    private final int packSize;
+    final Window window;
+    final Aggregation aggregation;
+    final int packSize;
+    private final LongUnaryOperator grid;
+
     /** Pairs of a pending row and one of its windows. */
     private final int[] pairRows;
 
@@ -34,19 +28,24 @@ final class WindowedAggregation implements Operator {
     private @Nullable Pending pending;
     private int nextRow;
 
-    WindowedAggregation(Window window, Aggregation aggregation, boolean changingInput, OperatorContext context) {
+    WindowedAggregation(Window window, Aggregation aggregation, OperatorContext context) {
         this.window = window;
         this.aggregation = aggregation;
-        this.clock = new EventClock(context.state("clock"));
-        this.late = new LateChanges(changingInput ? context.state("late rows") : null);
-        this.closed = new ClosedWindows(aggregation.states(), window.firstOpenStart(clock.nowMicros()));
         this.packSize = context.packSize();
+        this.grid = window.newGrid();
         this.pairRows = new int[packSize + Window.MOST_PER_ROW];
         this.pairStarts = new long[pairRows.length];
     }
 
+    /** The start of the first window that takes a row, whose own windows start from {@code first} to {@code last}. */
+    abstract long admit(RowPack rows, int row, long micros, long first, long last, Output out);
+
+    void reject(RowPack rows, int row, String reason, Output out) {
+        out.reject(rows, row, reason);
+    }
+
     @Override
-    public void accept(int port, RowPack rows, Output out) {
+    public final void accept(int port, RowPack rows, Output out) {
         RowFailures failures = new RowFailures();
         pending = new Pending(
                 aggregation.operands(rows, failures), rows.column(window.time().name()), failures);
@@ -56,37 +55,33 @@ final class WindowedAggregation implements Operator {
 
     @Override
     public void endPosition(Output out) {
-        late.release(out);
-        clock.endPosition(out.moment());
         aggregation.endPosition(out);
-        closed.extendTo(window.firstOpenStart(clock.nowMicros()));
     }
 
     @Override
     public boolean hasMore() {
-        return pending != null || aggregation.hasMore() || closed.mayHoldState();
+        return pending != null || aggregation.hasMore();
     }
 
     @Override
     public void resume(Output out) {
         if (pending != null) {
             addSome(pending, out);
-        } else if (aggregation.hasMore()) {
-            aggregation.resume(out);
         } else {
-            closed.dropState(packSize);
+            aggregation.resume(out);
         }
     }
 
     private void addSome(Pending pack, Output out) {
         int size = pack.times().size();
+        RowPack rows = pack.operands().rows();
         for (pairs = 0; nextRow < size && pairs < packSize; nextRow++) {
-            String failure = failure(pack, nextRow);
-            if (failure == null) {
-                place(pack.operands().rows(), nextRow, window.timeMicros(pack.times(), nextRow), out);
+            if (pack.failures().has(nextRow)) {
+                reject(rows, nextRow, pack.failures().reason(nextRow), out);
+            } else if (pack.times().isNull(nextRow)) {
+                reject(rows, nextRow, window.time().name() + " is NULL, so the row lies in no window", out);
             } else {
-                late.release(out);
-                out.reject(pack.operands().rows(), nextRow, failure);
+                pair(rows, nextRow, window.timeMicros(pack.times(), nextRow), out);
             }
         }
         aggregation.add(pack.operands().select(Arrays.copyOf(pairRows, pairs)), pairStarts);
@@ -95,30 +90,15 @@ final class WindowedAggregation implements Operator {
         }
     }
 
-    private @Nullable String failure(Pending pack, int row) {
-        if (pack.failures().has(row)) {
-            return pack.failures().reason(row);
-        } else if (pack.times().isNull(row)) {
-            return window.time().name() + " is NULL, so the row lies in no window";
+    private void pair(RowPack rows, int row, long micros, Output out) {
+        long place = grid.applyAsLong(micros);
+        long first = window.firstStart(place);
+        long last = window.lastStart(place);
+        if (!window.fit(first, last)) {
+            reject(rows, row, "a window of this " + window.time().name() + " reaches outside the years 1 to 9999", out);
+            return;
         }
-        long micros = window.timeMicros(pack.times(), row);
-        boolean fits = window.firstStart(micros) >= Times.MIN_MICROS
-                && window.lastStart(micros) + window.sizeMicros() <= Times.MAX_MICROS;
-        return fits ? null : "a window of this " + window.time().name() + " reaches outside the years 1 to 9999";
-    }
-
-    private void place(RowPack rows, int row, long micros, Output out) {
-        clock.see(micros, out.moment());
-        long first = window.firstStart(micros);
-        long last = window.lastStart(micros);
-        long firstOpen = window.firstOpenStart(clock.nowMicros());
-        if (first < firstOpen) {
-            long lastClosed = Math.min(last, firstOpen - window.slideMicros());
-            late.report(rows, row, window.describe(lastClosed), lastClosed < last, out);
-        } else {
-            late.release(out);
-        }
-        for (long start = Math.max(first, firstOpen); start <= last; start += window.slideMicros()) {
+        for (long start = admit(rows, row, micros, first, last, out); start <= last; start += window.slideMicros()) {
             pairRows[pairs] = row;
             pairStarts[pairs++] = start;
         }

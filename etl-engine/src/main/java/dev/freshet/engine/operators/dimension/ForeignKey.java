@@ -27,7 +27,7 @@ public final class ForeignKey implements StepKind {
                 .required("in", Form.text(), "The source or step to look in.")
                 .required(
                         "match",
-                        Form.named(Form.text()),
+                        Form.namedInAnyOrder(Form.text()),
                         "Each column of this input, and the column of the other that it must equal.");
     }
 

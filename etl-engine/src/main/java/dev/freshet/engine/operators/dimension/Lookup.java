@@ -80,7 +80,7 @@ public final class Lookup implements StepKind {
                 .required("in", Form.text(), "The source or step to look in.")
                 .required(
                         "match",
-                        Form.named(Form.text()),
+                        Form.namedInAnyOrder(Form.text()),
                         "Each column of this input, and the column of the other that it must equal.")
                 .required("take", Form.listOrNamed(Form.text()), "The columns to add.")
                 .optional("at", Form.text(), "The column whose time picks the version of a dimension.")

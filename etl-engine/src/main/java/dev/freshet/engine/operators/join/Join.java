@@ -79,7 +79,7 @@ public final class Join implements StepKind {
                 .required("with", Form.text(), "The source or step on the right.")
                 .required(
                         "match",
-                        Form.named(Form.text()),
+                        Form.namedInAnyOrder(Form.text()),
                         "Each column of this input, and the column of the other that it must equal.")
                 .optional("kind", Form.choice(Kind.class), "Whether rows with no match stay; inner by default.")
                 .optional(ALGORITHM, Form.text(), "Forces the algorithm that batch uses.");

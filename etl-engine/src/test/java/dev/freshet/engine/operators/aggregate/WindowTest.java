@@ -13,6 +13,7 @@ import dev.freshet.pipeline.EngineSettings;
 import dev.freshet.records.block.LogEntry;
 import dev.freshet.records.block.Reject;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -22,6 +23,8 @@ import java.util.Queue;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class WindowTest {
     private static final Duration SECOND = Duration.ofSeconds(1);
@@ -102,7 +105,7 @@ class WindowTest {
 
     @Test
     void aLateRowCountsInTheSlidingWindowsThatAreOpenAndIsReportedOnce() {
-        Scenario late = sales("size: 3m, slide: 1m").each(sale(1, "12:00", 1), sale(2, "10:30", 2));
+        Scenario late = sales("size: 3m, slide: 1m, lateness: 0s").each(sale(1, "12:00", 1), sale(2, "10:30", 2));
         Results results = late.run();
         assertThat(results.table("out")).containsExactlyInAnyOrder("10:00|3", "11:00|1", "12:00|1");
         assertThat(results.rejects())
@@ -118,7 +121,7 @@ class WindowTest {
 
     @Test
     void aClosedWindowIsFinalAndEachChangeThatItMissesIsReportedOnce() {
-        Results results = sales("size: 1m")
+        Results results = sales("size: 1m, lateness: 0s")
                 .together(sale(1, "00:01", 1), sale(2, "00:02", 2), sale(3, "00:03", 4), sale(4, "00:04", 8))
                 .each(sale(5, "01:00", 16))
                 .together(
@@ -159,11 +162,15 @@ class WindowTest {
             }
             assertThat(scenario.run().table("out"))
                     .as("seed %d", seed)
-                    .containsExactlyInAnyOrderElementsOf(sumByStart.entrySet().stream()
-                            .filter(window -> window.getValue() > 0)
-                            .map(window -> "00:" + twoDigits(window.getKey()) + "|" + window.getValue())
-                            .toList());
+                    .containsExactlyInAnyOrderElementsOf(rows(sumByStart));
         }
+    }
+
+    private static List<String> rows(Map<Integer, Integer> sumByStart) {
+        return sumByStart.entrySet().stream()
+                .filter(window -> window.getValue() > 0)
+                .map(window -> "00:" + twoDigits(window.getKey()) + "|" + window.getValue())
+                .toList();
     }
 
     private static void sumOpenWindows(Map<Integer, Integer> secondById, int clock, Map<Integer, Integer> sumByStart) {
@@ -182,25 +189,138 @@ class WindowTest {
     }
 
     @Test
-    void quietTimeThatTicksWitnessClosesWindows() {
-        Scenario scenario = quietFor(9, sales("size: 1m").each(sale(1, "00:50", 1)));
-        quietFor(10, scenario.each(sale(2, "00:10", 2))).each(sale(3, "00:55", 4));
-        Results results = scenario.run();
-        assertThat(results.table("out")).containsExactly("00:00|3");
-        assertThat(results.rejects()).extracting(Reject::origin).containsExactly("s.csv:3");
+    void windowsWithNoLatenessEqualGroupByWhateverTheOrderOfChanges() {
+        for (int seed = 0; seed < 5; seed++) {
+            Random random = new Random(seed);
+            Scenario scenario = sales("size: 5s, slide: 2s");
+            Map<Integer, Integer> secondById = new HashMap<>();
+            for (int change = 0; change < 30; change++) {
+                int id = 1 + random.nextInt(8);
+                if (random.nextInt(4) == 0) {
+                    scenario.each(delete("s", id));
+                    secondById.remove(id);
+                } else {
+                    secondById.put(id, 4 + random.nextInt(55));
+                    scenario.each(sale(id, "00:" + twoDigits(secondById.get(id)), id));
+                }
+            }
+            Map<Integer, Integer> sumByStart = new HashMap<>();
+            sumOpenWindows(secondById, 0, sumByStart);
+            Results results = scenario.run();
+            assertThat(results.table("out")).as("seed %d", seed).containsExactlyInAnyOrderElementsOf(rows(sumByStart));
+            assertThat(results.rejects()).isEmpty();
+        }
     }
 
     @Test
-    void aWallClockThatIsAheadOrJumpsClosesNothing() {
-        Results results = quietFor(99, sales("size: 1m"))
-                .each(sale(1, "00:50", 1))
-                .tickAfter(SECOND)
-                .tickAfter(Duration.ofDays(7))
-                .tickAfter(Duration.ofDays(-1))
-                .tickAfter(SECOND)
-                .each(sale(2, "00:51", 2))
-                .run();
+    void aSenderThatIsDownForLongerThanTheLatenessLosesNoRow() {
+        Scenario scenario = sales("size: 1m, lateness: 5s").each(sale(1, "00:50", 1));
+        Results results = quietFor(30, scenario).each(sale(2, "00:51", 2)).run();
         assertThat(results.table("out")).containsExactly("00:00|3");
+        assertThat(results.rejects()).isEmpty();
+        assertThat(scenario.plan().needsClockTicks()).isFalse();
+    }
+
+    @Test
+    void entriesOfTheFirstReleaseAreReplayedUnderItsClock() {
+        Scenario scenario = quietFor(10, sales("size: 1m, lateness: 0s").each(sale(1, "00:50", 1)))
+                .each(sale(2, "00:55", 2), sale(3, "01:00", 4))
+                .upgrade();
+        Results results = quietFor(61, scenario).each(sale(4, "01:01", 8)).run();
+        assertThat(results.table("out")).containsExactly("00:00|1", "01:00|12");
+        assertThat(results.rejects()).extracting(Reject::origin).containsExactly("s.csv:2");
+    }
+
+    @Test
+    void aClockThatTheFirstReleaseLetRunAheadNamesTheRebuild() {
+        Results results = sales("size: 1m, lateness: 0s")
+                .each(insert("s", 1, "2206-01-01T00:00:00", 1))
+                .upgrade()
+                .each(sale(2, "01:00", 2))
+                .run();
+        assertThat(results.rejects().get(0).reason()).contains("a row of 2206-01-01T00:00:00", "freshet rebuild");
+    }
+
+    /** Rows are staged at 09:00 UTC on 2 March, which is 18:00 in Tokyo. */
+    @ParameterizedTest
+    @CsvSource({
+        "instant,   2026-03-03T09:00:00Z, 2026-03-03T09:00:01Z, 2026-03-01T00:00:00Z",
+        "timestamp, 2026-03-03T18:00:00,  2026-03-03T18:00:01,  2026-03-01T00:00:00",
+        "date,      2026-03-03,           2026-03-04,           2026-03-01"
+    })
+    void onlyARowThatIsAtMostADayAheadMovesTheClock(String type, String believed, String stray, String earlier) {
+        Plan plan = Scenario.plan("""
+                timezone: Asia/Tokyo
+                sources: {s: {key: [id], columns: {id: int, at: %s}}}
+                steps: {w: {from: s, aggregate: {window: {time: at, size: 1h, lateness: 0s}, values: {n: count(*)}}}}
+                tables: {out: {from: w}}
+                """.formatted(type));
+        assertThat(new Scenario(plan)
+                        .each(insert("s", 1, believed), insert("s", 2, earlier))
+                        .run()
+                        .rejects())
+                .hasSize(1);
+
+        Scenario mistyped = new Scenario(plan).each(insert("s", 1, stray), insert("s", 2, earlier));
+        assertThat(mistyped.run().table("out")).hasSize(2);
+        // By now its time would be believed, but taking the row back says nothing of the time.
+        Results corrected = mistyped.tickAfter(Duration.ofDays(5))
+                .each(insert("s", 1, earlier))
+                .run();
+        assertThat(corrected.table("out")).singleElement().asString().endsWith("|2");
+        assertThat(corrected.rejects()).isEmpty();
+    }
+
+    private static Scenario days(String zone, String window) {
+        return Scenario.of("""
+                timezone: %s
+                sources: {s: {columns: {at: instant}}}
+                steps: {w: {from: s, aggregate: {window: {time: at, %s}, values: {n: count(*)}}}}
+                tables: {out: {from: w}}
+                """.formatted(zone, window));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        // Days of 23 and of 25 hours.
+        "Europe/Berlin,     2025-03-29T23:00:00Z, 2025-03-30T22:00:00Z",
+        "Europe/Berlin,     2025-10-25T22:00:00Z, 2025-10-26T23:00:00Z",
+        "Asia/Kolkata,      1960-01-01T18:30:00Z, 1960-01-02T18:30:00Z",
+        // Midnight is skipped; it comes twice; the clocks go back across it.
+        "America/Santiago,  2025-09-07T04:00:00Z, 2025-09-08T03:00:00Z",
+        "America/Havana,    2025-11-02T04:00:00Z, 2025-11-03T05:00:00Z",
+        "America/Goose_Bay, 2010-11-07T03:00:00Z, 2010-11-08T04:00:00Z"
+    })
+    void aDayRunsFromMidnightToMidnightInThePipelinesZone(String zone, Instant start, Instant end) {
+        Results results = days(zone, "size: 1d, lateness: 0s")
+                .each(insert("s", start.plusSeconds(1_800)), insert("s", start))
+                .each(insert("s", end.minusNanos(1_000)), insert("s", start))
+                .each(insert("s", end), insert("s", start))
+                .run();
+        assertThat(results.table("out")).hasSize(2).contains(start + "|" + end + "|4");
+        assertThat(results.rejects())
+                .extracting(Reject::reason)
+                .containsExactly("the window from " + start + " to " + end + " has closed; allow more lateness");
+    }
+
+    @Test
+    void daysSlideByTheCalendarAndOtherWindowsStayInUtc() {
+        Scenario.Change row = insert("s", "2025-03-30T12:00:00Z");
+        assertThat(days("Europe/Berlin", "size: 2d, slide: 24h").each(row).run().table("out"))
+                .containsExactly(
+                        "2025-03-28T23:00:00Z|2025-03-30T22:00:00Z|1", "2025-03-29T23:00:00Z|2025-03-31T22:00:00Z|1");
+        assertThat(days("Europe/Berlin", "size: 12h").each(row).run().table("out"))
+                .containsExactly("2025-03-30T12:00:00Z|2025-03-31T00:00:00Z|1");
+        assertThat(days("Europe/Berlin", "size: 1d, timezone: UTC")
+                        .each(row)
+                        .run()
+                        .table("out"))
+                .containsExactly("2025-03-30T00:00:00Z|2025-03-31T00:00:00Z|1");
+        assertThat(days("Asia/Tokyo", "size: 1d")
+                        .each(insert("s", "0001-01-01T00:00:00Z"))
+                        .run()
+                        .rejects())
+                .hasSize(1);
     }
 
     @Test
@@ -223,7 +343,7 @@ class WindowTest {
         Plan plan = Scenario.plan("""
                 sources: {s: {columns: {id: int, at: timestamp, n: int}}}
                 steps:
-                  w: {from: s, aggregate: {by: [n], window: {time: at, size: 1m}, values: {ids: count(distinct id)}}}
+                  w: {from: s, aggregate: {by: [n], window: {time: at, size: 1m, lateness: 0s}, values: {ids: count(distinct id)}}}
                 tables: {out: {from: w}}
                 """);
         Scenario busy = new Scenario(plan);
