@@ -25,6 +25,7 @@ import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -43,6 +44,7 @@ final class Loaders implements AutoCloseable {
     private final Map<String, Overflow> overflows = new ConcurrentHashMap<>();
     private final LoadProgress progress;
     private volatile Runnable onRoom = () -> {};
+    private volatile LongConsumer onAwaited = position -> {};
 
     Loaders(StagingLog log, Meter meter, Outcomes outcomes, Consumer<FreshetException> onFailure) {
         this.meter = meter;
@@ -103,12 +105,18 @@ final class Loaders implements AutoCloseable {
         onRoom = listener;
     }
 
+    /** The listener hears of each position that somebody {@linkplain #awaitLoaded waits for}. */
+    void onAwaited(LongConsumer listener) {
+        onAwaited = listener;
+    }
+
     LoadProgress progress() {
         return progress;
     }
 
     /** Waits until the position is loaded, and returns false if time runs out or a group is in trouble first. */
     boolean awaitLoaded(long position, Duration timeout) throws InterruptedException {
+        onAwaited.accept(position);
         progress.flushThrough(position);
         long deadline = System.nanoTime() + timeout.toNanos();
         synchronized (this) {

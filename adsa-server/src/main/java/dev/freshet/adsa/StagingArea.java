@@ -96,7 +96,7 @@ public final class StagingArea implements Watched, AutoCloseable {
                 plan.pipeline().engine(),
                 store,
                 start,
-                meter.watch(inlet),
+                meter.watch(alerts.gate(inlet, start)),
                 group -> takeover.outlet(group, meter.watch(group, outlet(group, start)), store, start),
                 Machinery.USUAL.withMoments(entry -> Moment.inLogUpgradedAt(upgradePosition, entry))));
         meter.watch(flow);
@@ -104,8 +104,15 @@ public final class StagingArea implements Watched, AutoCloseable {
         fits = resources.add(new FitKeeper(meter, settings.folder()));
         flow.onFailure(failure::complete);
         loaders.onRoom(flow::wake);
+        // A full outbox must hold back neither the replay of what is loaded, nor an operator who waits for the rest.
+        claims.values().forEach(claim -> alerts.openThrough(claim.position()));
+        loaders.onAwaited(alerts::openThrough);
         flow.start();
         resources.add(new BackgroundThread("log reader", () -> inlet.pump(flow::wake), failure::complete));
+
+        if (!alerts.isEmpty()) {
+            resources.add(new BackgroundThread("outbox gate", () -> alerts.tendGate(flow), failure::complete));
+        }
 
         boolean service = settings.mode() == StagingSettings.Mode.SERVICE;
         if (service) {
@@ -147,6 +154,11 @@ public final class StagingArea implements Watched, AutoCloseable {
     /** Calls back once, on any thread, if a part stops for good. Nothing acknowledged is lost by that. */
     public void onFailure(Consumer<FreshetException> listener) {
         var unused = failure.thenAccept(listener);
+    }
+
+    /** Why senders are held back, if a full outbox is the cause. */
+    public Optional<String> holdReason() {
+        return alerts.holdReason();
     }
 
     public Maintenance maintenance() {

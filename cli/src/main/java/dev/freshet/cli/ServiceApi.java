@@ -26,7 +26,7 @@ final class ServiceApi {
         this.deployment = deployment;
         this.resources = resources;
         routes.addAll(resources.add(new Watch(service::staging)).routes());
-        routes.add(SourceRoute.of(deployment, service.staging().address()));
+        routes.add(SourceRoute.of(deployment, service.staging()));
         routes.add(ReplayCommand.route(service));
         routes.add(StoredRejects.route(
                 deployment.pipeline().name(), (sql, sink) -> service.client().query(sql, sink)));

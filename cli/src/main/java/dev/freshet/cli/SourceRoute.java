@@ -3,6 +3,7 @@ package dev.freshet.cli;
 import static dev.freshet.records.Messages.quote;
 import static dev.freshet.records.Messages.suggestion;
 
+import dev.freshet.adsa.StagingArea;
 import dev.freshet.adsa.http.Reply;
 import dev.freshet.adsa.http.Request;
 import dev.freshet.adsa.http.Route;
@@ -33,13 +34,15 @@ final class SourceRoute implements Route.Handler {
     record Answer(String state, boolean duplicate, long rows, long rejected, List<String> notices) {}
 
     private final Deployment deployment;
+    private final StagingArea staging;
     private final InetSocketAddress senders;
     private final List<IngestSecurity.Token> tokens;
     private final Map<String, Poster> posters = new LinkedHashMap<>();
 
-    private SourceRoute(Deployment deployment, InetSocketAddress senders) {
+    private SourceRoute(Deployment deployment, StagingArea staging) {
         this.deployment = deployment;
-        this.senders = Addresses.reachable(senders, senders.getPort());
+        this.staging = staging;
+        this.senders = Addresses.reachable(staging.address(), staging.address().getPort());
         this.tokens = deployment.ingestSecurity().tokens();
         for (SourceSettings source : deployment.pipeline().sources()) {
             posters.put(
@@ -51,8 +54,8 @@ final class SourceRoute implements Route.Handler {
         }
     }
 
-    static Route of(Deployment deployment, InetSocketAddress senders) {
-        return Route.post("/sources/*", MAX_BODY_BYTES, new SourceRoute(deployment, senders))
+    static Route of(Deployment deployment, StagingArea staging) {
+        return Route.post("/sources/*", MAX_BODY_BYTES, new SourceRoute(deployment, staging))
                 .openTo(Route.Access.SENDERS);
     }
 
@@ -67,6 +70,10 @@ final class SourceRoute implements Route.Handler {
         Optional<String> key = request.header("Idempotency-Key");
         if (key.filter(text -> text.isEmpty() || text.length() > MAX_KEY_CHARS).isPresent()) {
             throw new HttpRefusal(400, "an Idempotency-Key has 1 to " + MAX_KEY_CHARS + " characters");
+        }
+        Optional<String> hold = staging.holdReason();
+        if (hold.isPresent()) {
+            throw new HttpRefusal(503, hold.get() + "; nothing was taken, so try again");
         }
         String origin = "POST" + key.map(text -> " (" + text + ")").orElse("") + " body" + extension(request);
         try {

@@ -1,5 +1,6 @@
 package dev.freshet.cli;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -7,10 +8,17 @@ import dev.freshet.records.type.Schema;
 import dev.freshet.regulator.FlowRegulator;
 import dev.freshet.regulator.Source;
 import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -33,6 +41,7 @@ class AlertsTest {
                 webhook: %s
                 headers: {Authorization: Bearer hunter2}
             """;
+    private static final String SMALL_OUTBOX = "    max_size: 64KiB\n";
 
     @TempDir
     Path folder;
@@ -111,6 +120,62 @@ class AlertsTest {
     }
 
     @Test
+    void aFullOutboxHoldsSendersBackAndLosesNothingAcrossAStop() throws IOException {
+        Path pipeline = pipeline(SMALL_OUTBOX);
+        HttpClient client = HttpClient.newHttpClient();
+        webhook.status = 500;
+        try (Serving unused = new Serving("run", pipeline, "--listen", "0")) {
+            Invocation.of("send", pipeline, largeSales(1, 100)).exitedWith(0);
+        }
+        try (Serving service = new Serving("run", pipeline, "--listen", "0", "--http", "0")) {
+            Path more = largeSales(101, 110);
+            var held = CompletableFuture.supplyAsync(() -> Invocation.of("send", pipeline, more));
+            String reason = "alert large_sale: senders are held back, as its outbox reached max_size";
+            patiently()
+                    .until(() -> Serving.get(client, service.address("status") + "/api/status")
+                            .contains("\"connected\":true"));
+            assertThat(Serving.get(client, service.address("status") + "/health"))
+                    .startsWith("503")
+                    .contains("holding", reason);
+            assertThat(Invocation.of("status", pipeline).out()).contains("till: holding", reason);
+            HttpRequest post = HttpRequest.newBuilder(URI.create(service.address("status") + "/sources/sales"))
+                    .POST(HttpRequest.BodyPublishers.ofString("id,amount\n999,999\n"))
+                    .build();
+            HttpResponse<String> refusal =
+                    client.sendAsync(post, HttpResponse.BodyHandlers.ofString()).join();
+            assertThat(refusal.statusCode() + refusal.body()).startsWith("503").contains(reason);
+            assertThat(Invocation.rows(pipeline, "select count(*) from sale")).containsExactly("100");
+            assertThat(held).isNotDone();
+
+            webhook.status = 204;
+            held.join().exitedWith(0);
+            patiently().until(() -> webhook.taken("/row/id").contains("110"));
+        }
+        assertThat(webhook.taken("/row/id")).isEqualTo(ids(1, 110));
+    }
+
+    @Test
+    void aLoadThatFillsTheOutboxEndsAndTheNextPostsAll() throws IOException {
+        Path pipeline = pipeline(SMALL_OUTBOX);
+        webhook.status = 500;
+        Invocation.of("load", pipeline, largeSales(1, 100)).exitedWith(0);
+        webhook.status = 204;
+        Invocation.of("load", pipeline, largeSales(101, 200)).exitedWith(0);
+        assertThat(webhook.taken("/row/id")).isEqualTo(ids(1, 200));
+    }
+
+    @Test
+    void anAlertThatMayDropHoldsNobodyBack() throws IOException {
+        Path pipeline = pipeline(SMALL_OUTBOX + "    when_full: drop\n");
+        webhook.status = 500;
+        try (Serving unused = new Serving("run", pipeline, "--listen", "0")) {
+            Invocation.of("send", pipeline, largeSales(1, 100)).exitedWith(0);
+            Invocation.of("send", pipeline, largeSales(101, 110)).exitedWith(0);
+            assertThat(Invocation.of("status", pipeline).out()).contains("till: dropping", "dropped for good");
+        }
+    }
+
+    @Test
     void mistakesAreNamedWithoutShowingTheUrl() throws IOException {
         Path pipeline = folder.resolve("till.yaml");
         Files.writeString(pipeline, PIPELINE.formatted("ftp://host/secret-path"));
@@ -129,6 +194,19 @@ class AlertsTest {
         String csv = "id,amount,_op,note\n" + rows.replace("\n", ",\n");
         Invocation.of("send", pipeline, Files.writeString(folder.resolve(file), csv))
                 .exitedWith(0);
+    }
+
+    /** A file of sales that each raise an alert of over 1 KiB. */
+    private Path largeSales(int first, int last) throws IOException {
+        return Files.writeString(
+                folder.resolve("sales-" + first + ".csv"),
+                ids(first, last).stream()
+                        .map(id -> id + ",500," + "x".repeat(1 << 10) + "\n")
+                        .collect(joining("", "id,amount,note\n", "")));
+    }
+
+    private static List<String> ids(int first, int last) {
+        return IntStream.rangeClosed(first, last).mapToObj(String::valueOf).toList();
     }
 
     private static ConditionFactory patiently() {

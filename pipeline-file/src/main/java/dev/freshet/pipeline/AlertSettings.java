@@ -8,11 +8,23 @@ import java.util.Map;
 
 /** An entry of {@code alerts}. Its secrets are read when asked for, so a machine that only sends needs none of them. */
 public final class AlertSettings {
+    /** What happens while the alerts that wait take up {@code max_size}. */
+    public enum WhenFull {
+        /** Senders are held back, and no alert is lost. */
+        HOLD,
+        /** Loading goes on, and new alerts are lost. */
+        DROP
+    }
+
     static final Form FORM = Form.keys()
             .required("from", Form.text(), "The source or step whose new rows are posted.")
             .required("webhook", Form.text(), "The http or https URL that gets each row as JSON.")
             .optional("headers", Form.named(Form.text()), "Sent with each request, such as Authorization.")
-            .optional("max_size", Form.size(), "The disk space for alerts that wait; further ones are dropped.")
+            .optional("max_size", Form.size(), "The disk space for alerts that wait.")
+            .optional(
+                    "when_full",
+                    Form.choice(WhenFull.class),
+                    "Whether a full outbox holds senders back or drops alerts.")
             .holdingSecrets();
 
     private static final String OWN_HEADERS =
@@ -21,11 +33,15 @@ public final class AlertSettings {
     private final String name;
     private final Setting section;
     private final long maxBytes;
+    private final WhenFull whenFull;
 
     AlertSettings(Setting.Entry entry) {
         name = Names.identifier(entry.key());
         section = entry.value();
         maxBytes = section.find("max_size").map(size -> size.size(64 << 10)).orElse(1L << 30);
+        whenFull = section.find("when_full")
+                .map(choice -> choice.choice(WhenFull.class))
+                .orElse(WhenFull.HOLD);
     }
 
     public String name() {
@@ -38,6 +54,10 @@ public final class AlertSettings {
 
     public long maxBytes() {
         return maxBytes;
+    }
+
+    public WhenFull whenFull() {
+        return whenFull;
     }
 
     /** A webhook's path is often all that guards it. */

@@ -5,6 +5,7 @@ import dev.freshet.engine.flow.RowWatcher;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.engine.step.Moment;
 import dev.freshet.pipeline.AlertSettings;
+import dev.freshet.pipeline.AlertSettings.WhenFull;
 import dev.freshet.records.bytes.Digest;
 import dev.freshet.records.log.LocalDisk;
 import dev.freshet.records.pack.JsonFormatter;
@@ -12,6 +13,7 @@ import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.type.Schema;
 import dev.freshet.records.type.Times;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -23,11 +25,27 @@ public final class Alert implements RowWatcher, AutoCloseable {
     /**
      * How an alert fares. Deliveries, failures and drops are counted from the start of the process.
      *
-     * @param dropping whether the outbox has been full, and has not emptied since
+     * @param overflow what its outbox does for want of room
      * @param error why the last attempt failed; empty if it did not
      */
     public record Status(
-            String name, long waiting, long delivered, long failures, long dropped, boolean dropping, String error) {}
+            String name, long waiting, long delivered, long failures, long dropped, Overflow overflow, String error) {
+        /** Says what the full outbox costs, and why it does not empty. */
+        public String describeOverflow() {
+            String cost = overflow == Overflow.DROPPING ? dropped + " dropped for good" : "senders are held back";
+            return "alert " + name + ": " + cost + ", as its outbox reached max_size"
+                    + (error.isEmpty() ? "" : "; " + error);
+        }
+    }
+
+    /** What an outbox does for want of room. */
+    public enum Overflow {
+        NONE,
+        /** It is full, so senders are held back. */
+        HOLDING,
+        /** It has dropped alerts, and has not emptied since. */
+        DROPPING
+    }
 
     private static final Logger LOG = LoggerFactory.getLogger(Alert.class);
     private static final long FIRST_PAUSE_MILLIS = 100;
@@ -40,9 +58,12 @@ public final class Alert implements RowWatcher, AutoCloseable {
     private final int[] columns;
     private final Webhook webhook;
     private final Outbox outbox;
+    private final WhenFull whenFull;
     private Origin last = new Origin(0, 0);
     private boolean dropping;
+    private boolean holdLogged;
     private long delivered;
+    private long deliveredNanos = System.nanoTime();
     private long failures;
     private long failuresInARow;
     private long dropped;
@@ -58,7 +79,8 @@ public final class Alert implements RowWatcher, AutoCloseable {
         this.schema = all.select(planned.from().shape().visible());
         this.columns = all.indexesOf(schema.names());
         this.webhook = new Webhook(settings.webhook(), settings.headers());
-        this.outbox = new Outbox(LocalDisk.lock(folder.resolve(name)), settings.maxBytes(), logId, logEnd);
+        this.whenFull = settings.whenFull();
+        this.outbox = new Outbox(LocalDisk.lock(folder.resolve(name)), settings.maxBytes(), whenFull, logId, logEnd);
     }
 
     @Override
@@ -69,6 +91,17 @@ public final class Alert implements RowWatcher, AutoCloseable {
                 raise(moment, visible, row);
             }
         }
+        logHold();
+    }
+
+    /** Whether its outbox is full and must not drop, so that nothing more should reach the steps. It never waits. */
+    public boolean isHolding() {
+        return whenFull == WhenFull.HOLD && outbox.isFull();
+    }
+
+    /** Whether it is holding, with a webhook that fails and has taken nothing for that long. */
+    public synchronized boolean isStuckFor(Duration patience) {
+        return isHolding() && failuresInARow > 0 && System.nanoTime() - deliveredNanos > patience.toNanos();
     }
 
     /** Posts until it is interrupted. An alert is tried until it is taken, and those behind it wait. */
@@ -78,6 +111,13 @@ public final class Alert implements RowWatcher, AutoCloseable {
             for (long pause = FIRST_PAUSE_MILLIS; !attempt(notice); pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS)) {
                 Thread.sleep(pause);
             }
+        }
+    }
+
+    /** Waits until the outbox has room, or the webhook has failed that often in a row. */
+    public synchronized void awaitRoom(int failuresToBear) throws InterruptedException {
+        while (isHolding() && failuresInARow < failuresToBear) {
+            wait();
         }
     }
 
@@ -97,7 +137,8 @@ public final class Alert implements RowWatcher, AutoCloseable {
     }
 
     public synchronized Status status() {
-        return new Status(name, outbox.waiting(), delivered, failures, dropped, dropping, error);
+        Overflow overflow = dropping ? Overflow.DROPPING : isHolding() ? Overflow.HOLDING : Overflow.NONE;
+        return new Status(name, outbox.waiting(), delivered, failures, dropped, overflow, error);
     }
 
     @Override
@@ -122,6 +163,14 @@ public final class Alert implements RowWatcher, AutoCloseable {
                         + Times.instant(moment.stagedMicros()) + "\",\"row\":" + row + "}");
     }
 
+    /** A slow webhook fills its outbox again and again, which is logged once until the outbox has emptied. */
+    private synchronized void logHold() {
+        if (isHolding() && !holdLogged) {
+            LOG.warn("alert {}: the outbox has reached max_size; senders are held back until it has room", name);
+            holdLogged = true;
+        }
+    }
+
     private synchronized void noteDrop() {
         if (!dropping) {
             LOG.error("alert {}: the outbox has reached max_size; new alerts are dropped until it has room", name);
@@ -142,8 +191,10 @@ public final class Alert implements RowWatcher, AutoCloseable {
     private synchronized void note(String outcome) {
         if (outcome.isEmpty()) {
             delivered++;
+            deliveredNanos = System.nanoTime();
             failuresInARow = 0;
             dropping &= outbox.waiting() > 0;
+            holdLogged &= outbox.waiting() > 0;
         } else {
             failures++;
             failuresInARow++;

@@ -1,6 +1,7 @@
 package dev.freshet.adsa.alerts;
 
 import dev.freshet.adsa.alerts.OutboxLedger.Origin;
+import dev.freshet.pipeline.AlertSettings.WhenFull;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.log.Disk;
@@ -16,15 +17,21 @@ import java.util.function.Supplier;
 final class Outbox implements AutoCloseable {
     private static final int DELIVERIES_PER_SYNC = 100;
     private static final int MOST_UNSYNCED_BYTES = 4 << 20;
+    private static final int SYNCS_PER_FILLING = 16;
 
     private final OutboxLedger ledger;
     private final SegmentLog log;
     private final SegmentReader reader;
+    private final long maxBytes;
+    private final WhenFull whenFull;
+    private volatile boolean full;
     private long unsyncedBytes;
     private int unsyncedDeliveries;
 
     /** A new outbox takes no alert for what the staging log already holds, which ends at {@code logEnd}. */
-    Outbox(Disk disk, long maxBytes, String logId, long logEnd) {
+    Outbox(Disk disk, long maxBytes, WhenFull whenFull, String logId, long logEnd) {
+        this.maxBytes = maxBytes;
+        this.whenFull = whenFull;
         ledger = new OutboxLedger(logId, logEnd);
         log = SegmentLog.open(disk, ledger, maxBytes);
         reader = log.readAfter(log.first() - 1);
@@ -32,22 +39,32 @@ final class Outbox implements AutoCloseable {
             log.close();
             throw new FreshetException(Fault.INTEGRITY, disk + " was filled from another log; " + ledger.remedy());
         }
+        measure();
     }
 
-    /** Keeps the alert unless it was kept before. Returns false if it had to be dropped. */
+    /** Whether the alerts that wait take up its bound. It never waits for the disk. */
+    boolean isFull() {
+        return full;
+    }
+
+    /**
+     * Keeps the alert unless it was kept before, and returns false if it was dropped. An outbox that must not drop goes
+     * past its bound, since the steps cannot stop in the middle of a transaction.
+     */
     synchronized boolean offer(Origin origin, Supplier<Notice> notice) {
         if (!ledger.isNew(origin)) {
             return true;
-        } else if (ledger.waiting() > 0 && log.roomInBytes() <= 0) {
+        } else if (full && whenFull == WhenFull.DROP) {
             return false;
         }
         byte[] record = ledger.keep(origin, notice.get());
         log.append(record);
         unsyncedBytes += record.length;
         // The poster syncs what it needs, but a segment can only end at a sync, and the poster may be stuck.
-        if (unsyncedBytes > Math.min(MOST_UNSYNCED_BYTES, log.roomInBytes() / 4)) {
+        if (unsyncedBytes > Math.min(MOST_UNSYNCED_BYTES, Math.max(maxBytes, log.sizeInBytes()) / SYNCS_PER_FILLING)) {
             sync();
         }
+        measure();
         notifyAll();
         return true;
     }
@@ -56,6 +73,7 @@ final class Outbox implements AutoCloseable {
     synchronized Notice take() throws InterruptedException {
         while (true) {
             log.trimThrough(reader.nextNumber() - 1);
+            measure();
             if (!reader.hasNext()) {
                 sync();
             }
@@ -74,6 +92,7 @@ final class Outbox implements AutoCloseable {
         if (++unsyncedDeliveries >= DELIVERIES_PER_SYNC) {
             sync();
         }
+        measure();
     }
 
     synchronized long waiting() {
@@ -92,5 +111,9 @@ final class Outbox implements AutoCloseable {
                 reader) {
             log.sync();
         }
+    }
+
+    private void measure() {
+        full = ledger.waiting() > 0 && log.roomInBytes() <= 0;
     }
 }

@@ -19,6 +19,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -48,6 +49,7 @@ public final class Stager implements Intake, AutoCloseable {
     private boolean diskFullLogged;
     private boolean clockLagLogged;
     private boolean paused;
+    private BooleanSupplier heldBack = () -> false;
 
     /** Recovers the log on the disk, or starts one with that id. */
     public Stager(Disk disk, LogSettings settings, InstantSource clock, String newId) {
@@ -138,6 +140,11 @@ public final class Stager implements Intake, AutoCloseable {
         paused = pauses;
     }
 
+    /** Blocks also wait whenever the condition holds. */
+    public void holdBackWhile(BooleanSupplier condition) {
+        heldBack = condition;
+    }
+
     public void rejected(long position, long count) {
         if (position >= loaded.nextNumber()) {
             rejectsByPosition.merge(position, count, Long::sum);
@@ -162,7 +169,7 @@ public final class Stager implements Intake, AutoCloseable {
     }
 
     public void step() {
-        while (!paused && !waiting.isEmpty() && admit(waiting.element())) {
+        while (!paused && !waiting.isEmpty() && !heldBack.getAsBoolean() && admit(waiting.element())) {
             waiting.remove().released().run();
         }
         log.sync();

@@ -22,6 +22,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 
@@ -127,6 +128,11 @@ public final class StagingLog implements Outflow, AutoCloseable {
     public long pause(boolean pauses) {
         submit(() -> stager.pause(pauses));
         return settledPosition();
+    }
+
+    /** Blocks also wait whenever the condition holds. It is asked on the log's thread, and must answer at once. */
+    public void holdBackWhile(BooleanSupplier condition) {
+        submit(() -> stager.holdBackWhile(condition));
     }
 
     public void appendTick() {

@@ -10,7 +10,7 @@ import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 
-/** {@code /health}: the verdict, with status 503 while a group does not load or alerts are being dropped. */
+/** {@code /health}: the verdict, with status 503 while a group does not load or an alert's outbox is full. */
 record Health(int status, String json) {
     private static final JsonFactory JSON = new JsonFactory();
 
@@ -47,7 +47,7 @@ record Health(int status, String json) {
         }
         boolean loading =
                 status.groups().stream().allMatch(group -> group.status().state() == LoadStatus.State.RUNNING);
-        return new Health(loading && !verdict.state().equals(Verdict.DROPPING) ? 200 : 503, text.toString());
+        return new Health(loading && !verdict.isAboutFullOutbox() ? 200 : 503, text.toString());
     }
 
     private static void write(String state, String reason, JsonGenerator json) throws IOException {

@@ -75,7 +75,7 @@ final class Reporter {
 
     /** A view or a webhook that is failing now is newer than any trouble that the groups are past. */
     private Report.@Nullable Trouble lastError(Verdict verdict) {
-        return List.of(Verdict.DEGRADED, Verdict.DROPPING).contains(verdict.state())
+        return verdict.state().equals(Verdict.DEGRADED) || verdict.isAboutFullOutbox()
                 ? new Report.Trouble(now.time().toEpochMilli(), verdict.reason())
                 : now.outcomes().lastError().orElse(null);
     }

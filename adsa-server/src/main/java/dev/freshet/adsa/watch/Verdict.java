@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 record Verdict(String state, String reason) {
     static final String DEGRADED = "degraded";
     static final String DROPPING = "dropping";
+    static final String HOLDING = "holding";
 
     /** Beyond the pause that the pipeline itself puts between commits. */
     private static final Duration TOLERATED_LAG = Duration.ofSeconds(5);
@@ -26,14 +27,17 @@ record Verdict(String state, String reason) {
                 .map(GroupSpec::every)
                 .max(Comparator.naturalOrder())
                 .orElseThrow();
-        Optional<Alert.Status> full =
-                reading.alerts().stream().filter(Alert.Status::dropping).findFirst();
+        Optional<Alert.Status> full = reading.alerts().stream()
+                .filter(alert -> alert.overflow() != Alert.Overflow.NONE)
+                .max(Comparator.comparing(Alert.Status::overflow));
         if (worst.status().state() != LoadStatus.State.RUNNING) {
             return new Verdict(
                     spelling(worst.status().state()),
                     "group " + worst.name() + ": " + worst.status().error());
         } else if (full.isPresent()) {
-            return new Verdict(DROPPING, loss(full.get()));
+            return new Verdict(
+                    full.get().overflow() == Alert.Overflow.DROPPING ? DROPPING : HOLDING,
+                    full.get().describeOverflow());
         } else if (reading.log().holdingBack()) {
             return new Verdict("behind", "the log or its disk is full, so senders are held back");
         } else if (reading.log().lag().compareTo(pace.plus(TOLERATED_LAG)) > 0) {
@@ -45,9 +49,8 @@ record Verdict(String state, String reason) {
                 .orElse(new Verdict("running", ""));
     }
 
-    private static String loss(Alert.Status alert) {
-        return "alert " + alert.name() + ": " + alert.dropped() + " dropped for good, as its outbox reached max_size"
-                + (alert.error().isEmpty() ? "" : "; " + alert.error());
+    boolean isAboutFullOutbox() {
+        return state.equals(HOLDING) || state.equals(DROPPING);
     }
 
     private static Stream<String> besideTheTables(Reading reading) {

@@ -7,6 +7,7 @@ const VERDICTS = {
   running: ['Healthy', 'good'],
   degraded: ['Degraded', 'warn'],
   behind: ['Behind', 'warn'],
+  holding: ['Outbox full', 'bad'],
   dropping: ['Dropping alerts', 'bad'],
   outage: ['Warehouse away', 'bad'],
   halted: ['Halted', 'bad'],

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.freshet.adsa.alerts.OutboxLedger.Origin;
+import dev.freshet.pipeline.AlertSettings.WhenFull;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.log.LocalDisk;
 import java.io.IOException;
@@ -38,16 +39,33 @@ class OutboxTest {
 
     @Test
     void aNewAlertIsNotRaisedForThePast() throws InterruptedException {
-        try (Outbox outbox = new Outbox(LocalDisk.lock(folder), MAX_BYTES, "log", 1)) {
+        try (Outbox outbox = new Outbox(LocalDisk.lock(folder), MAX_BYTES, WhenFull.HOLD, "log", 1)) {
             offer(outbox, 1, 5);
             assertThat(drain(outbox)).containsExactly(4, 5);
         }
     }
 
     @Test
-    void aFullOutboxKeepsTheOldestAndTakesMoreOnceItIsEmptied() throws InterruptedException {
-        int kept;
+    void aFullOutboxLosesNothingAndIsFullUntilEnoughIsPosted() throws InterruptedException {
         try (Outbox outbox = open(folder)) {
+            offer(outbox, 1, 40);
+            assertThat(outbox.isFull()).isFalse();
+            assertThat(offer(outbox, 41, 200)).isEqualTo(160);
+        }
+        try (Outbox outbox = open(folder)) {
+            int posted = 0;
+            for (; outbox.isFull(); outbox.delivered()) {
+                assertThat(outbox.take().id()).isEqualTo(String.valueOf(++posted));
+            }
+            assertThat(outbox.waiting()).isBetween(30L, 64L);
+            assertThat(drain(outbox)).isEqualTo(numbers(posted + 1, 200));
+        }
+    }
+
+    @Test
+    void anOutboxThatMayDropKeepsTheOldestAndTakesMoreOnceItIsEmptied() throws InterruptedException {
+        int kept;
+        try (Outbox outbox = new Outbox(LocalDisk.lock(folder), MAX_BYTES, WhenFull.DROP, "log", 0)) {
             kept = offer(outbox, 1, 200);
             assertThat(kept).isBetween(50, 70);
             assertThat(drain(outbox)).isEqualTo(numbers(1, kept));
@@ -63,7 +81,7 @@ class OutboxTest {
     @Test
     void anotherLogsOutboxIsRefused() {
         open(folder).close();
-        assertThatThrownBy(() -> new Outbox(LocalDisk.lock(folder), MAX_BYTES, "other", 0))
+        assertThatThrownBy(() -> new Outbox(LocalDisk.lock(folder), MAX_BYTES, WhenFull.HOLD, "other", 0))
                 .hasMessageContaining("another log");
     }
 
@@ -90,7 +108,7 @@ class OutboxTest {
     }
 
     private static Outbox open(Path where) {
-        return new Outbox(LocalDisk.lock(where), MAX_BYTES, "log", 0);
+        return new Outbox(LocalDisk.lock(where), MAX_BYTES, WhenFull.HOLD, "log", 0);
     }
 
     /** Alerts of 1 KiB, three to a position. Returns how many were not dropped. */

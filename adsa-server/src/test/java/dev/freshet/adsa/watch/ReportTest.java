@@ -40,7 +40,7 @@ class ReportTest {
     private Duration lag = Duration.ZERO;
     private Duration filterBusy = Duration.ZERO;
     private LoadStatus group = new LoadStatus(LoadStatus.State.RUNNING, "");
-    private Alert.Status alert = new Alert.Status("pager", 0, 0, 0, 0, false, "");
+    private Alert.Status alert = new Alert.Status("pager", 0, 0, 0, 0, Alert.Overflow.NONE, "");
     private final Outcomes outcomes = new Outcomes(() -> Instant.ofEpochSecond(second));
     private final Monitor monitor = new Monitor(this::read);
 
@@ -96,17 +96,17 @@ class ReportTest {
 
     @Test
     void droppedAlertsFailTheHealthCheckAndStayCounted() {
-        alert = new Alert.Status("pager", 9, 0, 3, 0, false, "no answer");
+        alert = new Alert.Status("pager", 9, 0, 3, 0, Alert.Overflow.NONE, "no answer");
         assertThat(health()).startsWith("200 {\"state\":\"degraded\",\"reason\":\"alert pager: no answer\"");
 
-        alert = new Alert.Status("pager", 9, 0, 3, 7, true, "no answer");
+        alert = new Alert.Status("pager", 9, 0, 3, 7, Alert.Overflow.DROPPING, "no answer");
         lag = Duration.ofSeconds(30);
         assertThat(health()).startsWith("503 {\"state\":\"dropping\"");
         assertThat(monitor.report().reason())
                 .startsWith("alert pager: 7 dropped")
                 .endsWith("; no answer");
 
-        alert = new Alert.Status("pager", 0, 9, 3, 7, false, "");
+        alert = new Alert.Status("pager", 0, 9, 3, 7, Alert.Overflow.NONE, "");
         lag = Duration.ZERO;
         assertThat(health()).startsWith("200 {\"state\":\"running\"").contains("\"dropped_alerts\":7");
     }
