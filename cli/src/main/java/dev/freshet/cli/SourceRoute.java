@@ -47,10 +47,16 @@ final class SourceRoute implements Route.Handler {
         for (SourceSettings source : deployment.pipeline().sources()) {
             posters.put(
                     source.spec().name(),
-                    new Poster(ReadSettings.of(
-                            source.spec(),
-                            source.format(),
-                            deployment.pipeline().zone())));
+                    new Poster(
+                            ReadSettings.of(
+                                    source.spec(),
+                                    source.format(),
+                                    deployment.pipeline().zone()),
+                            deployment
+                                    .folder()
+                                    .path()
+                                    .resolve("posts")
+                                    .resolve(source.spec().name())));
         }
     }
 

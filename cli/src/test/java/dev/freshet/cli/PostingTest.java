@@ -2,6 +2,7 @@ package dev.freshet.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.freshet.records.bytes.Digest;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -65,6 +66,32 @@ class PostingTest {
         }
         assertThat(Invocation.rows(pipeline, "select id, count(*) from sales group by id order by id"))
                 .containsExactly("1,1", "2,2", "3,1", "7,30000");
+    }
+
+    /** All of these keys fall in one lane, which some 12,800 ordinary keys would fill as far. */
+    @Test
+    void aKeyOutlastsItsLanesCursorAndARestart() throws IOException {
+        Path pipeline = Files.writeString(folder.resolve("shop.yaml"), SHOP);
+        List<String> keys = Stream.iterate(0, number -> number + 1)
+                .map(number -> "key " + number)
+                .filter(key -> Math.floorMod(Digest.fingerprint(key), 64) == 0)
+                .limit(200)
+                .toList();
+        try (Serving service = serve(pipeline)) {
+            for (String key : keys) {
+                assertThat(post(service, "sales?wait=staged", "id\n1\n", "Idempotency-Key", key))
+                        .contains("\"duplicate\":false");
+            }
+        }
+        try (Serving service = serve(pipeline)) {
+            for (int repeated : List.of(0, 1, 9, 10, 189, 190, 199)) {
+                assertThat(post(service, "sales", "id\n1\n", "Idempotency-Key", keys.get(repeated)))
+                        .contains("\"duplicate\":true");
+            }
+            assertThat(post(service, "sales", "id\n2\n", "Idempotency-Key", keys.get(0)))
+                    .startsWith("409");
+        }
+        assertThat(Invocation.rows(pipeline, "select count(*) from sales")).containsExactly("200");
     }
 
     @Test

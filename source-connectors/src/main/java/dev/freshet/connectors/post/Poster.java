@@ -11,7 +11,9 @@ import dev.freshet.records.bytes.Digest;
 import dev.freshet.regulator.internal.DirectSender;
 import dev.freshet.regulator.internal.Endpoint;
 import java.io.ByteArrayInputStream;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -22,10 +24,14 @@ import java.util.stream.Stream;
 
 /**
  * Sends bodies to one source. A sender for each key would fill the log's memory of senders, so keys are spread over a
- * fixed number of lanes, each of which remembers its {@link RecentKeys}. Any thread may post.
+ * fixed number of lanes. Each has its {@link RecentKeys} in its cursor, and the older ones in a {@link KeyArchive}. Any
+ * thread may post.
  */
 public final class Poster {
     private static final int LANES = 64;
+    /** Files of at most 512 KiB, so that a source's keys take at most 2 GiB. */
+    private static final int FILES_PER_LANE = 64;
+
     private static final Duration PATIENCE = Duration.ofSeconds(10);
     private static final long MAX_UNZIPPED_BYTES = 256 << 20;
 
@@ -48,10 +54,13 @@ public final class Poster {
     public record Outcome(State state, boolean duplicate, long rows, long rejected, List<String> notices) {}
 
     private final ReadSettings settings;
+    private final Path keyFolder;
     private final List<Lock> lanes =
             Stream.<Lock>generate(ReentrantLock::new).limit(LANES).toList();
 
-    public Poster(ReadSettings settings) {
+    /** The folder is for this source's older keys, and must stay with the staging area's log. */
+    public Poster(ReadSettings settings, Path keyFolder) {
+        this.keyFolder = keyFolder;
         this.settings = settings;
     }
 
@@ -71,8 +80,10 @@ public final class Poster {
         turn.lockInterruptibly();
         try (DirectSender sender = DirectSender.connect(stagingArea, name, PATIENCE)) {
             RecentKeys keys = RecentKeys.parse(sender.cursor(), source);
-            Optional<String> receipt = key.map(text -> RecentKeys.receipt(text, body));
-            Optional<String> earlier = receipt.flatMap(keys::earlier);
+            KeyArchive archive =
+                    new KeyArchive(keyFolder.resolve(Integer.toString(lane)), FILES_PER_LANE, InstantSource.system());
+            Optional<Receipt> receipt = key.map(text -> Receipt.of(text, body));
+            Optional<Receipt> earlier = receipt.flatMap(keys::earlier).or(() -> receipt.flatMap(archive::earlier));
             if (earlier.isPresent() && !earlier.equals(receipt)) {
                 return new Outcome(State.CONFLICT, true, 0, 0, List.of());
             }
@@ -83,7 +94,9 @@ public final class Poster {
                             sender,
                             origin,
                             body,
-                            receipt.map(keys::with).orElse(keys).format(),
+                            receipt.map(added -> with(added, keys, archive))
+                                    .orElse(keys)
+                                    .format(),
                             notices);
             sender.awaitStaged();
             State state = sender.awaitLoaded(wait) ? State.LOADED : State.STAGED;
@@ -97,6 +110,20 @@ public final class Poster {
         } finally {
             turn.unlock();
         }
+    }
+
+    /** No key leaves the cursor before the archive has it. All go there at once, so few posts wait for its sync. */
+    private RecentKeys with(Receipt added, RecentKeys keys, KeyArchive archive) {
+        boolean wouldForget = keys.nextToLeave()
+                .filter(oldest -> archive.earlier(oldest).isEmpty())
+                .isPresent();
+        if (wouldForget && !archive.add(keys.receipts())) {
+            throw new FreshetException(
+                    Fault.ENVIRONMENT,
+                    "source " + settings.source().name() + " cannot remember more idempotency keys until older ones"
+                            + " expire; nothing was taken, so try again later, and put more rows in each body");
+        }
+        return keys.with(added);
     }
 
     /** Sends one transaction, and returns how many of its rows could not be read. */

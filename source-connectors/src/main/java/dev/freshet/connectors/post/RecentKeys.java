@@ -1,57 +1,40 @@
 package dev.freshet.connectors.post;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.freshet.connectors.agent.Cursors;
-import dev.freshet.records.bytes.Digest;
-import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * The idempotency keys that one feed has had, the latest first. They are its cursor, so a key is stored together with
- * its rows, or not at all.
- *
- * @param receipts each is a hash of a key, then a shorter one of its body
+ * The last idempotency keys that one lane has had, the latest first. They are its cursor, so a key is stored together
+ * with its rows, or not at all.
  */
-record RecentKeys(List<String> receipts) {
+record RecentKeys(List<Receipt> receipts) {
     /** As many as fit a block's cursor. */
     static final int CAPACITY = 190;
 
-    private static final int KEY_CHARS = 14;
-    private static final int BODY_CHARS = 6;
-
     static RecentKeys parse(Optional<String> cursor, String source) {
-        return new RecentKeys(cursor.map(text -> Cursors.parse(
-                        text,
-                        source,
-                        word -> Optional.of(word).filter(receipt -> receipt.length() == KEY_CHARS + BODY_CHARS)))
-                .orElse(List.of()));
-    }
-
-    static String receipt(String key, byte[] body) {
-        return hash(key.getBytes(UTF_8), KEY_CHARS) + hash(body, BODY_CHARS);
+        return new RecentKeys(
+                cursor.map(text -> Cursors.parse(text, source, Receipt::parse)).orElse(List.of()));
     }
 
     /** The receipt that the same key was given before. */
-    Optional<String> earlier(String receipt) {
-        return receipts.stream()
-                .filter(known -> known.regionMatches(0, receipt, 0, KEY_CHARS))
-                .findAny();
+    Optional<Receipt> earlier(Receipt receipt) {
+        return receipts.stream().filter(receipt::hasKeyOf).findAny();
     }
 
-    RecentKeys with(String receipt) {
+    /** The receipt that one more would push out. */
+    Optional<Receipt> nextToLeave() {
+        return receipts.stream().skip(CAPACITY - 1).findFirst();
+    }
+
+    RecentKeys with(Receipt receipt) {
         return new RecentKeys(Stream.concat(Stream.of(receipt), receipts.stream())
                 .limit(CAPACITY)
                 .toList());
     }
 
     String format() {
-        return Cursors.format(receipts);
-    }
-
-    private static String hash(byte[] bytes, int chars) {
-        return Base64.getEncoder().encodeToString(Digest.sha256().digest(bytes)).substring(0, chars);
+        return Cursors.format(receipts.stream().map(Receipt::format).toList());
     }
 }
