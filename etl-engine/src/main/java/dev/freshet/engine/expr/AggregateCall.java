@@ -1,5 +1,6 @@
 package dev.freshet.engine.expr;
 
+import dev.freshet.pipeline.Quotients;
 import dev.freshet.records.type.Schema;
 import dev.freshet.records.type.Type;
 import java.time.ZoneId;
@@ -41,7 +42,7 @@ public record AggregateCall(
      * @throws ExpressionException if it is not one valid aggregate over {@code input}
      */
     public static AggregateCall compile(String sql, Schema input, ZoneId zone) {
-        return new Binder(sql, input, zone).aggregate();
+        return new ExpressionCompiler(zone, Quotients.EXACT).aggregate(sql, input);
     }
 
     public Type type() {
@@ -58,6 +59,15 @@ public record AggregateCall(
                         ? Types.decimal(Types.wholeDigits(input), Math.max(Types.QUOTIENT_PLACES, input.scale()))
                         : input;
         };
+    }
+
+    boolean carriesQuotient() {
+        return argument != null && argument.carriesQuotient();
+    }
+
+    /** The canonical text, with whatever else decides its values. */
+    public String meaning() {
+        return ExpressionCompiler.qualified(toString(), carriesQuotient());
     }
 
     /** The canonical text, as {@link Expression#toString} describes it. */

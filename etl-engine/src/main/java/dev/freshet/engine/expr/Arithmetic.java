@@ -3,6 +3,7 @@ package dev.freshet.engine.expr;
 import dev.freshet.engine.expr.Sql.Precedence;
 import dev.freshet.records.type.BadValueException;
 import dev.freshet.records.type.Type;
+import java.math.BigDecimal;
 import java.time.ZoneOffset;
 import java.util.List;
 
@@ -37,6 +38,10 @@ enum Arithmetic {
         Node negated = type.kind() == Type.Kind.DECIMAL
                 ? SUBTRACT.exact(zero, number, type, false)
                 : SUBTRACT.of(zero, number, offset);
+        if (number.isFraction()) {
+            // Rounding is the same on both sides of zero, so the rounded value may be negated as it is.
+            negated = negated.withFraction(SUBTRACT.onFractions(zero, number));
+        }
         return negated.written(operand.sql().minus(), offset);
     }
 
@@ -63,13 +68,43 @@ enum Arithmetic {
                 divides() && !(right.hasValue() && right.value().getDecimal(0).signum() != 0);
         if (this == DIVIDE || !left.type().isInteger() || !right.type().isInteger()) {
             boolean mayOverflow = wholeDigits + places > Type.MAX_DECIMAL_DIGITS;
-            return exact(left, right, Types.decimal(wholeDigits, places), mayOverflow || mayDivideByZero);
+            return decimal(left, right, Types.decimal(wholeDigits, places), mayOverflow || mayDivideByZero);
         }
         // Two ints give a bigint: nobody wants a row rejected because quantity * cents passed two billion.
         boolean ints = left.type().equals(Type.INT) && right.type().equals(Type.INT);
         return this == REMAINDER
                 ? exact(left, right, ints ? Type.INT : Type.BIGINT, mayDivideByZero)
                 : exact(left, right, Type.BIGINT, !ints);
+    }
+
+    private Node decimal(Node left, Node right, Type type, boolean canFail) {
+        if (left.isFraction() || right.isFraction()) {
+            // A divisor that is not rounded can be smaller than its type shows, and the quotient too large for its own.
+            boolean mayOutgrow = this == DIVIDE && right.isFraction();
+            return Node.ofFractions(type, canFail || mayOutgrow, List.of(left, right), onFractions(left, right));
+        }
+        Node result = exact(left, right, type, canFail);
+        return this == DIVIDE && !dividesEvenly(left, right, type.scale())
+                ? result.withFraction(onFractions(left, right))
+                : result;
+    }
+
+    /** Whether every quotient ends within these places, as that of {@code cents / 100} does. */
+    private static boolean dividesEvenly(Node left, Node right, int places) {
+        if (!right.hasValue() || right.value().getDecimal(0).signum() == 0) {
+            return false;
+        }
+        BigDecimal unit = left.hasValue()
+                ? left.value().getDecimal(0)
+                : BigDecimal.valueOf(1, left.type().scale());
+        return unit.movePointRight(places)
+                        .remainder(right.value().getDecimal(0))
+                        .signum()
+                == 0;
+    }
+
+    private Node.FractionEvaluator onFractions(Node left, Node right) {
+        return rows -> left.fractions(rows).apply(this, right.fractions(rows), rows);
     }
 
     private Node exact(Node left, Node right, Type type, boolean canFail) {

@@ -3,6 +3,7 @@ package dev.freshet.engine.expr;
 import static dev.freshet.engine.expr.Trees.isLeaf;
 import static dev.freshet.engine.expr.Trees.unwrap;
 
+import dev.freshet.pipeline.Quotients;
 import dev.freshet.records.Messages;
 import dev.freshet.records.type.Schema;
 import dev.freshet.records.type.Type;
@@ -28,15 +29,17 @@ final class Binder {
 
     private final Leaves leaves;
     private final ZoneId zone;
+    private final Quotients quotients;
     private final Model root;
     private final PredicateBinder predicates;
     private final CallBinder calls;
     private int depth;
 
-    Binder(String sql, Schema input, ZoneId zone) {
+    Binder(String sql, Schema input, ZoneId zone, Quotients quotients) {
         List<Token> tokens = Lexer.tokens(sql);
         this.leaves = new Leaves(tokens, input, zone);
         this.zone = zone;
+        this.quotients = quotients;
         this.root = unwrap(Outline.parse(tokens, leaves::isColumn));
         this.predicates = new PredicateBinder(this, leaves, zone);
         this.calls = new CallBinder(this, leaves, zone);
@@ -109,7 +112,7 @@ final class Binder {
             case "+" -> sum(Arithmetic.ADD, left, right, offset);
             case "-" -> sum(Arithmetic.SUBTRACT, left, right, offset);
             case "*" -> Arithmetic.MULTIPLY.of(left, right, offset);
-            case "/" -> Arithmetic.DIVIDE.of(left, right, offset);
+            case "/" -> quotient(left, right, offset);
             case "%" -> Arithmetic.REMAINDER.of(left, right, offset);
             case "||" -> TextEdits.concatenate(left, right, zone, offset);
             default ->
@@ -117,6 +120,11 @@ final class Binder {
                         .orElseThrow(() -> new ExpressionException(offset, "no operator " + Messages.quote(symbol)))
                         .of(left, right, zone, offset);
         };
+    }
+
+    private Node quotient(Node left, Node right, int offset) {
+        Node quotient = Arithmetic.DIVIDE.of(left, right, offset);
+        return quotients == Quotients.ROUNDED ? quotient.rounded() : quotient;
     }
 
     private Node sum(Arithmetic operator, Node left, Node right, int offset) {

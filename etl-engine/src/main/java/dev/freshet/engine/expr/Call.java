@@ -5,6 +5,7 @@ import dev.freshet.records.type.Type;
 import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 
 /** A call of a function with checked arguments, and the usual ways to make a node of it. */
@@ -39,6 +40,12 @@ record Call(String name, List<Node> arguments, ZoneId zone, int offset) {
     Node perPack(Type type, boolean canFail, Supplier<RowFunction> function) {
         return written(
                 Node.strict(type, canFail, arguments, rows -> function.get().strictly(type, rows, evaluate(rows))));
+    }
+
+    /** A function of the first argument's unrounded values, which is NULL where they are and otherwise has a value. */
+    Node ofFraction(Type type, BiFunction<Fractions, Rows, Column> function) {
+        Node.Evaluator evaluator = rows -> function.apply(argument(0).fractions(rows), rows);
+        return written(Node.strict(type, false, arguments, evaluator).carryingQuotient());
     }
 
     Column[] evaluate(Rows rows) {

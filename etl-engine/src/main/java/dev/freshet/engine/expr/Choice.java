@@ -3,26 +3,37 @@ package dev.freshet.engine.expr;
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.ColumnBuilder;
 import dev.freshet.records.type.Type;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
-/** A column that is put together from branches, each of which settles some of the rows that are still open. */
-final class Choice {
+/**
+ * Values that are put together from branches, each of which settles some of the rows that are still open.
+ *
+ * @param <V> a column, or fractions
+ */
+final class Choice<V> {
+    private static final int OPEN = -1;
+
     private final Rows rows;
     private final int[] open;
-    /** For each settled row, the column that holds its value, and its row there. */
-    private final @Nullable Column[] sources;
+    /** For each settled row, the branch that holds its value, and its row there. */
+    private final int[] sources;
 
     private final int[] places;
+    private final List<V> branches = new ArrayList<>();
     private int openCount;
 
     Choice(Rows rows) {
         this.rows = rows;
         this.openCount = rows.size();
         this.open = new int[openCount];
-        this.sources = new Column[openCount];
+        this.sources = new int[openCount];
         this.places = new int[openCount];
+        Arrays.fill(sources, OPEN);
         Arrays.setAll(open, row -> row);
     }
 
@@ -35,7 +46,7 @@ final class Choice {
     }
 
     /** Evaluates a branch for those of the open rows, numbered from 0, that take it. */
-    void settle(IntPredicate takes, Node branch) {
+    void settle(IntPredicate takes, Function<Rows, V> branch) {
         int[] taken = new int[openCount];
         int takenCount = 0;
         int stillOpen = 0;
@@ -47,37 +58,57 @@ final class Choice {
             }
         }
         openCount = stillOpen;
-        Column values = branch.evaluate(rows.select(taken, takenCount));
+        branches.add(branch.apply(rows.select(taken, takenCount)));
         for (int i = 0; i < takenCount; i++) {
-            sources[taken[i]] = values;
+            sources[taken[i]] = branches.size() - 1;
             places[taken[i]] = i;
         }
     }
 
     /** Takes a value for each open row, and leaves those open for which it is NULL. */
-    void settleUnlessNull(Column values) {
+    void settleUnlessNull(V values, IntPredicate isNull) {
+        branches.add(values);
         int stillOpen = 0;
         for (int i = 0; i < openCount; i++) {
-            if (values.isNull(i)) {
+            if (isNull.test(i)) {
                 open[stillOpen++] = open[i];
             } else {
-                sources[open[i]] = values;
+                sources[open[i]] = branches.size() - 1;
                 places[open[i]] = i;
             }
         }
         openCount = stillOpen;
     }
 
+    int size() {
+        return places.length;
+    }
+
+    List<V> branches() {
+        return branches;
+    }
+
+    /** Null for a row that is still open. */
+    @Nullable
+    V branch(int row) {
+        return sources[row] == OPEN ? null : branches.get(sources[row]);
+    }
+
+    /** Where a settled row's value is in its branch. */
+    int place(int row) {
+        return places[row];
+    }
+
     /** The values, with NULL in the rows that are still open. */
-    Column result(Type type) {
-        ColumnBuilder result = new ColumnBuilder(type, places.length);
-        for (int row = 0; row < places.length; row++) {
-            Column source = sources[row];
+    static Column column(Choice<Column> choice, Type type) {
+        ColumnBuilder result = new ColumnBuilder(type, choice.size());
+        for (int row = 0; row < choice.size(); row++) {
+            Column source = choice.branch(row);
             if (source == null) {
                 result.appendNull();
             } else {
                 PackTooLargeException.requireRoom(result);
-                result.put(source, places[row]);
+                result.put(source, choice.place(row));
             }
         }
         return result.build();

@@ -1,6 +1,7 @@
 package dev.freshet.engine.expr;
 
 import dev.freshet.records.type.Type;
+import java.math.RoundingMode;
 import java.time.ZoneId;
 import java.util.Comparator;
 import java.util.List;
@@ -15,25 +16,34 @@ final class Coercion {
         if (!conversion.exists() && !value.isUntyped()) {
             throw new ExpressionException(offset, "cannot cast " + value.described() + " to " + type);
         }
-        Node.Evaluator forgiving = rows -> conversion.apply(value.evaluate(rows), Failures.IGNORED);
-        Node result = orNull && conversion.canFail()
-                ? Node.of(type, true, false, List.of(value), forgiving)
-                : to(type, value, zone);
-        return result.written(sql, offset);
+        Node result = orNull && conversion.canFail() ? converted(value, type, zone, true) : to(type, value, zone);
+        return result.rounded().written(sql, offset);
     }
 
-    /** The value under another type, with the same text. */
+    /** The value under another type, with the same text. A fraction stays one under any exact type. */
     static Node to(Type type, Node value, ZoneId zone) {
         if (value.type().equals(type)) {
             return value;
         }
+        Node result = converted(value, type, zone, false).written(value.sql(), value.offset());
+        return value.isFraction() && type.isExactNumber() ? result.withFraction(value::fractions) : result;
+    }
+
+    private static Node converted(Node value, Type type, ZoneId zone, boolean orNull) {
         Conversion conversion = new Conversion(value.type(), type, zone, Conversion.Mode.CAST);
-        return Node.strict(
-                        type,
-                        conversion.canFail(),
-                        List.of(value),
-                        rows -> conversion.apply(value.evaluate(rows), rows))
-                .written(value.sql(), value.offset());
+        // Text shows a fraction as its own type has it, and with the same places it is rounded the same.
+        boolean fromFraction = value.isFraction()
+                && !type.isText()
+                && !(type.isExactNumber() && type.scale() == value.type().scale());
+        Node.Evaluator evaluator = rows -> {
+            Failures failures = orNull ? Failures.IGNORED : rows;
+            return fromFraction
+                    ? value.fractions(rows).toColumn(type, RoundingMode.HALF_UP, failures)
+                    : conversion.apply(value.evaluate(rows), failures);
+        };
+        Node result =
+                Node.of(type, orNull || value.nullable(), !orNull && conversion.canFail(), List.of(value), evaluator);
+        return fromFraction ? result.carryingQuotient() : result;
     }
 
     /** What a literal means beside a value of the given type: NULL takes that type, and text may be a date or time. */

@@ -6,6 +6,7 @@ import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BinaryOperator;
 
 /** The operators that compare two values. */
 enum Comparison {
@@ -41,16 +42,14 @@ enum Comparison {
 
     static Node isDistinct(Node left, Node right, ZoneId zone, int offset) {
         List<Node> sides = Coercion.comparable(left, right, zone, offset);
-        Node.Evaluator evaluator = rows -> {
-            Column a = sides.get(0).evaluate(rows);
-            Column b = sides.get(1).evaluate(rows);
+        BinaryOperator<Column> test = (a, b) -> {
             long[] distinct = Ordering.differ(a, b);
             for (int row = 0; row < distinct.length; row++) {
                 distinct[row] = a.isNull(row) != b.isNull(row) || (!a.isNull(row) && distinct[row] != 0) ? 1 : 0;
             }
             return Column.ofLongs(Type.BOOLEAN, distinct, null);
         };
-        return Node.of(Type.BOOLEAN, false, false, sides, evaluator)
+        return comparing(sides.get(0), sides.get(1), false, test)
                 .written(Sql.is(sides.get(0), "distinct from " + Sql.operand(sides.get(1))), offset);
     }
 
@@ -58,8 +57,20 @@ enum Comparison {
         List<Node> sides = Coercion.comparable(left, right, zone, offset);
         Node a = sides.get(0);
         Node b = sides.get(1);
-        return Node.strict(Type.BOOLEAN, false, sides, rows -> apply(a.evaluate(rows), b.evaluate(rows)))
-                .written(Sql.comparison(a, symbol, b), offset);
+        return comparing(a, b, a.nullable() || b.nullable(), this::apply).written(Sql.comparison(a, symbol, b), offset);
+    }
+
+    private static Node comparing(Node a, Node b, boolean nullable, BinaryOperator<Column> test) {
+        List<Node> sides = List.of(a, b);
+        if (!a.isFraction() && !b.isFraction()) {
+            return Node.of(
+                    Type.BOOLEAN, nullable, false, sides, rows -> test.apply(a.evaluate(rows), b.evaluate(rows)));
+        }
+        Node.Evaluator byRank = rows -> {
+            Column[] ranks = a.fractions(rows).ranks(b.fractions(rows));
+            return test.apply(ranks[0], ranks[1]);
+        };
+        return Node.of(Type.BOOLEAN, nullable, false, sides, byRank).carryingQuotient();
     }
 
     Column apply(Column left, Column right) {

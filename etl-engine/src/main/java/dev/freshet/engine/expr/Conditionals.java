@@ -9,6 +9,9 @@ import dev.freshet.records.pack.ColumnBuilder;
 import dev.freshet.records.type.Type;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.IntPredicate;
 import java.util.stream.Stream;
 
 /** CASE, and the functions that choose among their arguments. A branch sees only the rows that reach it. */
@@ -59,15 +62,28 @@ final class Conditionals {
     private static Node choose(List<Node> conditions, List<Node> results) {
         Type type = results.get(0).type();
         List<Node> inputs = Stream.concat(conditions.stream(), results.stream()).toList();
-        return Node.of(type, results.stream().anyMatch(Node::nullable), false, inputs, rows -> {
-            Choice choice = new Choice(rows);
-            for (int i = 0; i < conditions.size() && choice.isOpen(); i++) {
-                Column holds = conditions.get(i).evaluate(choice.openRows());
-                choice.settle(holds::getBoolean, results.get(i));
-            }
-            choice.settle(row -> true, results.get(conditions.size()));
-            return choice.result(type);
-        });
+        Node.Evaluator evaluator = rows -> Choice.column(firstTrue(conditions, results, Node::evaluate, rows), type);
+        return passingFractions(
+                Node.of(type, results.stream().anyMatch(Node::nullable), false, inputs, evaluator),
+                results,
+                rows -> Fractions.chosen(firstTrue(conditions, results, Node::fractions, rows)));
+    }
+
+    private static <V> Choice<V> firstTrue(
+            List<Node> conditions, List<Node> results, BiFunction<Node, Rows, V> evaluate, Rows rows) {
+        Choice<V> choice = new Choice<>(rows);
+        for (int i = 0; i < conditions.size() && choice.isOpen(); i++) {
+            Node result = results.get(i);
+            Column holds = conditions.get(i).evaluate(choice.openRows());
+            choice.settle(holds::getBoolean, taken -> evaluate.apply(result, taken));
+        }
+        choice.settle(row -> true, taken -> evaluate.apply(results.get(conditions.size()), taken));
+        return choice;
+    }
+
+    /** Choosing among rounded values gives the rounded choice, so fractions are chosen only if they are asked for. */
+    private static Node passingFractions(Node choice, List<Node> candidates, Node.FractionEvaluator exact) {
+        return candidates.stream().anyMatch(Node::isFraction) ? choice.withFraction(exact) : choice;
     }
 
     private static Node ifThenElse(Call call) {
@@ -77,19 +93,27 @@ final class Conditionals {
     private static Node coalesce(Call call) {
         List<Node> values = Coercion.unify(call.arguments(), call.name(), call.zone());
         Type type = values.get(0).type();
-        return call.with(values)
-                .written(Node.of(type, values.stream().allMatch(Node::nullable), false, values, rows -> {
-                    Column first = values.get(0).evaluate(rows);
-                    if (!first.mayHaveNulls()) {
-                        return first;
-                    }
-                    Choice choice = new Choice(rows);
-                    choice.settleUnlessNull(first);
-                    for (int i = 1; i < values.size() && choice.isOpen(); i++) {
-                        choice.settleUnlessNull(values.get(i).evaluate(choice.openRows()));
-                    }
-                    return choice.result(type);
-                }));
+        Node rounded = Node.of(type, values.stream().allMatch(Node::nullable), false, values, rows -> {
+            Column first = values.get(0).evaluate(rows);
+            return first.mayHaveNulls()
+                    ? Choice.column(firstNotNull(first, values, Node::evaluate, column -> column::isNull, rows), type)
+                    : first;
+        });
+        Node.FractionEvaluator exact = rows -> Fractions.chosen(
+                firstNotNull(values.get(0).fractions(rows), values, Node::fractions, some -> some::isNull, rows));
+        return call.with(values).written(passingFractions(rounded, values, exact));
+    }
+
+    /** {@code first} is what the first of the nodes gives. */
+    private static <V> Choice<V> firstNotNull(
+            V first, List<Node> nodes, BiFunction<Node, Rows, V> evaluate, Function<V, IntPredicate> nulls, Rows rows) {
+        Choice<V> choice = new Choice<>(rows);
+        choice.settleUnlessNull(first, nulls.apply(first));
+        for (int i = 1; i < nodes.size() && choice.isOpen(); i++) {
+            V next = evaluate.apply(nodes.get(i), choice.openRows());
+            choice.settleUnlessNull(next, nulls.apply(next));
+        }
+        return choice;
     }
 
     private static Node nullIf(Call call) {
@@ -105,20 +129,30 @@ final class Conditionals {
     private static Node extreme(Call call, Comparison beats) {
         List<Node> values = Coercion.unify(call.arguments(), call.name(), call.zone());
         Type type = values.get(0).type();
-        return call.with(values)
-                .written(Node.of(type, values.stream().allMatch(Node::nullable), false, values, rows -> {
-                    Column best = values.get(0).evaluate(rows);
-                    for (Node value : values.subList(1, values.size())) {
-                        Column next = value.evaluate(rows);
-                        Column wins = beats.apply(next, best);
-                        ColumnBuilder better = new ColumnBuilder(type, rows.size());
-                        for (int row = 0; row < rows.size(); row++) {
-                            PackTooLargeException.requireRoom(better);
-                            better.put(wins.getBoolean(row) || best.isNull(row) ? next : best, row);
-                        }
-                        best = better.build();
-                    }
-                    return best;
-                }));
+        Node rounded = Node.of(type, values.stream().allMatch(Node::nullable), false, values, rows -> {
+            Column best = values.get(0).evaluate(rows);
+            for (Node value : values.subList(1, values.size())) {
+                Column next = value.evaluate(rows);
+                Column wins = beats.apply(next, best);
+                ColumnBuilder better = new ColumnBuilder(type, rows.size());
+                for (int row = 0; row < rows.size(); row++) {
+                    PackTooLargeException.requireRoom(better);
+                    better.put(wins.getBoolean(row) || best.isNull(row) ? next : best, row);
+                }
+                best = better.build();
+            }
+            return best;
+        });
+        Node.FractionEvaluator exact = rows -> values.stream()
+                .map(value -> value.fractions(rows))
+                .reduce((best, next) -> better(best, next, beats))
+                .orElseThrow();
+        return call.with(values).written(passingFractions(rounded, values, exact));
+    }
+
+    private static Fractions better(Fractions best, Fractions next, Comparison beats) {
+        Column[] ranks = next.ranks(best);
+        Column wins = beats.apply(ranks[0], ranks[1]);
+        return Fractions.either(best, next, row -> wins.getBoolean(row) || best.isNull(row) ? next : best);
     }
 }

@@ -25,8 +25,6 @@ final class Conversion {
         CAST
     }
 
-    /** Up to here every whole number is a double. */
-    private static final long EXACT_IN_DOUBLE = 1L << 53;
     /** Every decimal of this many digits has a double of its own. */
     private static final int DIGITS_IN_DOUBLE = 15;
 
@@ -171,7 +169,7 @@ final class Conversion {
     private double approximate(Column in, int row) {
         long unscaled = in.getLong(row);
         long divisor = Unscaled.powerOfTen(from.scale());
-        if (!in.isWide(row) && Decimals.fits(unscaled, DIGITS_IN_DOUBLE) && divisor > 0 && divisor < EXACT_IN_DOUBLE) {
+        if (!in.isWide(row) && Decimals.fits(unscaled, DIGITS_IN_DOUBLE) && Unscaled.isDouble(divisor)) {
             return (double) unscaled / (double) divisor;
         }
         BigDecimal exact = in.getDecimal(row);

@@ -1,5 +1,6 @@
 package dev.freshet.engine.expr;
 
+import dev.freshet.pipeline.Quotients;
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.ColumnBuilder;
 import dev.freshet.records.pack.RowPack;
@@ -32,7 +33,7 @@ public final class Expression {
      * @throws ExpressionException if it is not valid over {@code input}
      */
     public static Expression compile(String sql, Schema input, ZoneId zone) {
-        return new Binder(sql, input, zone).expression();
+        return new ExpressionCompiler(zone, Quotients.EXACT).expression(sql, input);
     }
 
     public Type type() {
@@ -82,6 +83,16 @@ public final class Expression {
             }
         }
         return result.build();
+    }
+
+    /** Whether it may give other values than if each quotient in it were rounded at once. */
+    boolean carriesQuotient() {
+        return root.carriesQuotient();
+    }
+
+    /** The canonical text, with whatever else decides its values. */
+    public String meaning() {
+        return ExpressionCompiler.qualified(toString(), carriesQuotient());
     }
 
     /** The canonical text, which is the same for all spellings. It goes into stored fingerprints, so it never changes. */

@@ -51,7 +51,9 @@ final class Membership {
         List<Node> constants = new ArrayList<>();
         for (Node member : members) {
             List<Node> sides = Coercion.comparable(value, member, zone, member.offset());
-            if (sides.get(0).type().equals(value.type()) && sides.get(1).isConstant()) {
+            if (sides.get(0).type().equals(value.type())
+                    && sides.get(1).isConstant()
+                    && sides.stream().noneMatch(Node::isFraction)) {
                 constants.add(sides.get(1));
             }
         }

@@ -8,6 +8,7 @@ import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.type.Field;
 import dev.freshet.records.type.Schema;
 import dev.freshet.records.type.Type;
+import java.math.RoundingMode;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param nullable whether a row that does not fail can give NULL
  * @param constant its one value, as a column of one row, if that is known
+ * @param fraction gives its values before they are rounded to its type; null if they are never rounded
+ * @param carriesQuotient whether it may give other values than if each quotient in it were rounded at once
  * @param offset where a message about it should point
  */
 record Node(
@@ -25,12 +28,20 @@ record Node(
         boolean canFail,
         Evaluator evaluator,
         @Nullable Column constant,
+        @Nullable FractionEvaluator fraction,
+        boolean carriesQuotient,
         Sql sql,
         int offset) {
     /** Gives a value for each of the rows, and NULL for those that it fails. */
     @FunctionalInterface
     interface Evaluator {
         Column evaluate(Rows rows);
+    }
+
+    /** The same, with no rounding. */
+    @FunctionalInterface
+    interface FractionEvaluator {
+        Fractions evaluate(Rows rows);
     }
 
     private static final RowPack ONE_ROW = RowPack.of(Schema.of(), List.of(), 1);
@@ -43,13 +54,15 @@ record Node(
                 false,
                 rows -> rows.column(index),
                 null,
+                null,
+                false,
                 Sql.name(field.name()),
                 offset);
     }
 
     static Node literal(Column value, int offset) {
         Evaluator repeated = rows -> value.repeatFirst(rows.size());
-        return new Node(value.type(), value.isNull(0), false, repeated, value, Sql.literal(value), offset);
+        return new Node(value.type(), value.isNull(0), false, repeated, value, null, false, Sql.literal(value), offset);
     }
 
     static Node literal(Type type, @Nullable Object value, int offset) {
@@ -62,15 +75,16 @@ record Node(
      */
     static Node of(Type type, boolean nullable, boolean failsItself, List<Node> inputs, Evaluator evaluator) {
         int offset = inputs.get(0).offset;
+        boolean carries = inputs.stream().anyMatch(Node::carriesQuotient);
         if (inputs.stream().allMatch(Node::isConstant)) {
             RowFailures failures = new RowFailures();
             Column value = evaluator.evaluate(new Rows(ONE_ROW, failures));
             if (failures.isEmpty()) {
-                return literal(value, offset).written(Sql.UNWRITTEN, offset);
+                return literal(value, offset).with(null, carries).written(Sql.UNWRITTEN, offset);
             }
         }
         boolean canFail = failsItself || inputs.stream().anyMatch(Node::canFail);
-        return new Node(type, nullable, canFail, evaluator, null, Sql.UNWRITTEN, offset);
+        return new Node(type, nullable, canFail, evaluator, null, null, carries, Sql.UNWRITTEN, offset);
     }
 
     /** A node that is NULL just where an input is. */
@@ -78,8 +92,46 @@ record Node(
         return of(type, inputs.stream().anyMatch(Node::nullable), failsItself, inputs, evaluator);
     }
 
+    /** A strict node that computes fractions from its inputs' own, and rounds them only if it is the last to do so. */
+    static Node ofFractions(Type type, boolean failsItself, List<Node> inputs, FractionEvaluator exact) {
+        return strict(type, failsItself, inputs, rounding(exact, type)).with(exact, true);
+    }
+
+    private static Evaluator rounding(FractionEvaluator exact, Type type) {
+        return rows -> exact.evaluate(rows).toColumn(type, RoundingMode.HALF_UP, rows);
+    }
+
     Column evaluate(Rows rows) {
         return evaluator.evaluate(rows);
+    }
+
+    /** The values of an exact number, not rounded. */
+    Fractions fractions(Rows rows) {
+        return fraction == null ? Fractions.of(evaluate(rows)) : fraction.evaluate(rows);
+    }
+
+    /** Whether {@link #evaluate} rounds, so that whatever computes with it must use {@link #fractions}. */
+    boolean isFraction() {
+        return fraction != null;
+    }
+
+    /** For a node whose own evaluator gives these values, rounded. */
+    Node withFraction(FractionEvaluator exact) {
+        return with(exact, carriesQuotient);
+    }
+
+    /** The node as a final value, which is rounded for whatever reads it. */
+    Node rounded() {
+        return with(null, carriesQuotient);
+    }
+
+    /** For a node that has made use of more of a fraction than its rounded value. */
+    Node carryingQuotient() {
+        return with(fraction, true);
+    }
+
+    private Node with(@Nullable FractionEvaluator exact, boolean carries) {
+        return new Node(type, nullable, canFail, evaluator, constant, exact, carries, sql, offset);
     }
 
     boolean isConstant() {
@@ -101,11 +153,11 @@ record Node(
     }
 
     Node orNull() {
-        return new Node(type, !hasValue(), canFail, evaluator, constant, sql, offset);
+        return new Node(type, !hasValue(), canFail, evaluator, constant, fraction, carriesQuotient, sql, offset);
     }
 
     Node written(Sql text, int at) {
-        return new Node(type, nullable, canFail, evaluator, constant, text, at);
+        return new Node(type, nullable, canFail, evaluator, constant, fraction, carriesQuotient, text, at);
     }
 
     /** Builds a node that uses this one many times, as BETWEEN does, and yet evaluates it once. */
@@ -113,9 +165,16 @@ record Node(
         if (isConstant()) {
             return user.apply(this);
         }
-        Node body = user.apply(new Node(type, nullable, false, Rows::subject, null, sql, offset));
-        Evaluator once = rows -> body.evaluate(rows.withSubject(evaluate(rows)));
-        return of(body.type, body.nullable, false, List.of(this, body), once).written(body.sql, body.offset);
+        FractionEvaluator exact = isFraction() ? Rows::fractionSubject : null;
+        Evaluator plain = exact == null ? Rows::subject : rounding(exact, type);
+        Node body = user.apply(new Node(type, nullable, false, plain, null, exact, false, sql, offset));
+        Node whole = of(body.type, body.nullable, false, List.of(this, body), rows -> body.evaluate(asSubject(rows)))
+                .written(body.sql, body.offset);
+        return body.isFraction() ? whole.withFraction(rows -> body.fractions(asSubject(rows))) : whole;
+    }
+
+    private Rows asSubject(Rows rows) {
+        return isFraction() ? rows.withSubject(fractions(rows)) : rows.withSubject(evaluate(rows));
     }
 
     ExpressionException error(String message) {

@@ -17,7 +17,7 @@ import java.util.function.DoubleBinaryOperator;
 final class NumberFunctions {
     static final List<SqlFunction> FUNCTIONS = List.of(
             function("abs", NumberFunctions::abs, NUMBER),
-            function("sign", call -> call.total(Type.INT, (in, row, out) -> out.putLong(sign(in[0], row))), NUMBER),
+            function("sign", NumberFunctions::sign, NUMBER),
             function("round", call -> round(call, RoundingMode.HALF_UP), NUMBER).optionally(WHOLE),
             function("trunc truncate", call -> round(call, RoundingMode.DOWN), NUMBER)
                     .optionally(WHOLE),
@@ -39,6 +39,12 @@ final class NumberFunctions {
 
     private NumberFunctions() {}
 
+    private static Node sign(Call call) {
+        return call.argument(0).isFraction()
+                ? call.ofFraction(Type.INT, (fractions, rows) -> fractions.signs())
+                : call.total(Type.INT, (in, row, out) -> out.putLong(sign(in[0], row)));
+    }
+
     private static int sign(Column numbers, int row) {
         // A double's bits have its sign too, as it is never negative zero.
         return numbers.isWide(row) ? numbers.getUnscaled(row).signum() : Long.signum(numbers.getLong(row));
@@ -49,13 +55,17 @@ final class NumberFunctions {
         if (type.equals(Type.DOUBLE)) {
             return call.total(type, (in, row, out) -> out.appendDouble(Math.abs(in[0].getDouble(row))));
         }
-        return call.strict(type.isInteger() ? Type.BIGINT : type, type.equals(Type.BIGINT), (in, row, out) -> {
+        Node result = call.strict(type.isInteger() ? Type.BIGINT : type, type.equals(Type.BIGINT), (in, row, out) -> {
             if (in[0].isWide(row) || in[0].getLong(row) == Long.MIN_VALUE) {
                 out.appendDecimal(in[0].getDecimal(row).abs());
             } else {
                 out.putLong(Math.abs(in[0].getLong(row)));
             }
         });
+        Node number = call.argument(0);
+        return number.isFraction()
+                ? result.withFraction(rows -> number.fractions(rows).abs())
+                : result;
     }
 
     private static Node round(Call call, RoundingMode rounding) {
@@ -72,20 +82,43 @@ final class NumberFunctions {
         long places = !call.has(1)
                 ? 0
                 : call.argument(1).hasValue() ? call.argument(1).value().getLong(0) : -1;
+        boolean fraction = call.argument(0).isFraction();
         if (places >= type.scale()) {
-            return call.total(type, (in, row, out) -> out.put(in[0], row));
+            boolean roundedAlready = !fraction || (places == type.scale() && rounding == RoundingMode.HALF_UP);
+            return roundedAlready
+                    ? call.total(type, (in, row, out) -> out.put(in[0], row))
+                    : roundFraction(call, type, false, rounding);
         }
         int wholeDigits = Types.wholeDigits(type) + (rounding == RoundingMode.DOWN ? 0 : 1);
         if (places >= 0) {
             Type result = Types.decimal(wholeDigits, (int) places);
-            return call.total(result, (in, row, out) -> Unscaled.rescale(in[0], row, rounding, out));
+            return fraction
+                    ? call.ofFraction(result, (fractions, rows) -> fractions.toColumn(result, rounding, rows))
+                    : call.total(result, (in, row, out) -> Unscaled.rescale(in[0], row, rounding, out));
         }
         // To tens or more, or to places that differ from row to row.
         Type result = type.isInteger()
                 ? Type.BIGINT
                 : Types.decimal(wholeDigits, call.argument(1).hasValue() ? 0 : type.scale());
-        return call.partial(
-                result, (in, row, out) -> out.appendDecimal(rounded(in[0].getDecimal(row), in, row, rounding)));
+        return fraction
+                ? roundFraction(call, result, true, rounding)
+                : call.partial(
+                        result, (in, row, out) -> out.appendDecimal(rounded(in[0].getDecimal(row), in, row, rounding)));
+    }
+
+    /** To places that need not be those of the result's type. Any beyond those stay for the rest of the expression. */
+    private static Node roundFraction(Call call, Type type, boolean canFail, RoundingMode rounding) {
+        return call.written(Node.ofFractions(type, canFail, call.arguments(), rows -> {
+            Fractions values = call.argument(0).fractions(rows);
+            Column places = call.argument(1).evaluate(rows);
+            return values.map(row -> places.isNull(row)
+                    ? null
+                    : Fraction.of(values.get(row).round(withinReach(places.getLong(row)), rounding)));
+        }));
+    }
+
+    private static int withinReach(long places) {
+        return (int) Math.max(-FURTHEST_PLACE, Math.min(places, FURTHEST_PLACE));
     }
 
     private static BigDecimal rounded(BigDecimal value, Column[] in, int row, RoundingMode rounding) {

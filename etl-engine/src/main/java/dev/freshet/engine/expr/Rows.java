@@ -15,16 +15,23 @@ final class Rows implements Failures {
     private final int @Nullable [] selection;
 
     private final @Nullable Column subject;
+    private final @Nullable Fractions fractionSubject;
 
     Rows(RowPack pack, RowFailures failures) {
-        this(pack, failures, null, null);
+        this(pack, failures, null, null, null);
     }
 
-    private Rows(RowPack pack, RowFailures failures, int @Nullable [] selection, @Nullable Column subject) {
+    private Rows(
+            RowPack pack,
+            RowFailures failures,
+            int @Nullable [] selection,
+            @Nullable Column subject,
+            @Nullable Fractions fractionSubject) {
         this.pack = pack;
         this.failures = failures;
         this.selection = selection;
         this.subject = subject;
+        this.fractionSubject = fractionSubject;
     }
 
     int size() {
@@ -41,7 +48,16 @@ final class Rows implements Failures {
     }
 
     Rows withSubject(Column values) {
-        return new Rows(pack, failures, selection, values);
+        return new Rows(pack, failures, selection, values, null);
+    }
+
+    /** The same for an operand that is a {@linkplain Node#isFraction fraction}. */
+    Fractions fractionSubject() {
+        return requireNonNull(fractionSubject);
+    }
+
+    Rows withSubject(Fractions values) {
+        return new Rows(pack, failures, selection, null, values);
     }
 
     /** The first {@code count} of the given rows, which ascend. */
@@ -51,7 +67,12 @@ final class Rows implements Failures {
         }
         int[] inPack = new int[count];
         Arrays.setAll(inPack, i -> inPack(rows[i]));
-        return new Rows(pack, failures, inPack, subject == null ? null : subject.select(Arrays.copyOf(rows, count)));
+        return new Rows(
+                pack,
+                failures,
+                inPack,
+                subject == null ? null : subject.select(Arrays.copyOf(rows, count)),
+                fractionSubject == null ? null : fractionSubject.select(Arrays.copyOf(rows, count)));
     }
 
     @Override

@@ -13,6 +13,8 @@ import java.math.RoundingMode;
 final class Unscaled {
     static final long OVERFLOW = Long.MIN_VALUE;
 
+    private static final long EXACT_IN_DOUBLE = 1L << 53;
+
     private Unscaled() {}
 
     /** Ten to a power. {@link #multiply} takes even an overflowed one. */
@@ -47,6 +49,21 @@ final class Unscaled {
                 ? rest >= Math.abs(b) - rest
                 : rest != 0 && rounding == (sign < 0 ? RoundingMode.FLOOR : RoundingMode.CEILING);
         return awayFromZero ? quotient + sign : quotient;
+    }
+
+    /** {@code a * factor / b}, which is found even where the product alone would overflow. */
+    static long divideScaled(long a, long factor, long b, RoundingMode rounding) {
+        long product = multiply(a, factor);
+        if (product != OVERFLOW || a == OVERFLOW) {
+            return divide(product, b, rounding);
+        }
+        // Both parts have one sign, so rounding the second rounds their sum.
+        return add(multiply(a / b, factor), divide(multiply(a % b, factor), b, rounding));
+    }
+
+    /** Whether a double holds the number exactly, as it does all that are nearer to zero. */
+    static boolean isDouble(long value) {
+        return value > -EXACT_IN_DOUBLE && value < EXACT_IN_DOUBLE;
     }
 
     /** Appends a row of an exact column to one of another scale. {@code UNNECESSARY} refuses to round. */

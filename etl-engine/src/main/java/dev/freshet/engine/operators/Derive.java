@@ -48,7 +48,7 @@ final class Derive implements StepKind {
             Expression expression = input.expression(entry.value());
             Field field = new Field(Names.column(entry.key()), expression.type(), expression.nullable());
             derived.put(field.name(), expression);
-            blueprint.defines(field.name(), expression.toString());
+            blueprint.defines(field.name(), expression.meaning());
             expression
                     .bareColumn()
                     .ifPresentOrElse(

@@ -141,14 +141,13 @@ final class Planner {
         }
         Setting.Entry operation = operation(step);
         underway.add(step.name());
-        StepPlanning planning = new StepPlanning(step, operation.value(), pipeline.zone(), this::resolve);
+        StepPlanning planning = new StepPlanning(step, operation.value(), pipeline, this::resolve);
         StepKind kind = kind(operation.key());
         kind.form().check(operation.value());
         Blueprint blueprint = kind.plan(planning);
         List<Node.Edge> inputs = planning.edges();
         underway.remove(step.name());
-        String description = blueprint.description().orElseGet(operation.value()::toString);
-        Node node = new Node(step.name(), operation.name(), description, inputs, blueprint);
+        Node node = new Node(step.name(), operation.name(), planning.description(blueprint), inputs, blueprint);
         check(node, step);
         Node computed = add(node);
         planning.amendments().forEach((amended, amendment) -> amendments.add(amended, amendment, computed));

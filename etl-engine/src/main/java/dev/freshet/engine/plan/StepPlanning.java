@@ -1,9 +1,11 @@
 package dev.freshet.engine.plan;
 
+import dev.freshet.engine.expr.ExpressionCompiler;
 import dev.freshet.engine.step.Blueprint;
 import dev.freshet.engine.step.Input;
 import dev.freshet.engine.step.Moment;
 import dev.freshet.engine.step.StepContext;
+import dev.freshet.pipeline.Pipeline;
 import dev.freshet.pipeline.Setting;
 import dev.freshet.pipeline.StepSettings;
 import java.time.ZoneId;
@@ -20,16 +22,18 @@ final class StepPlanning implements StepContext {
     private final StepSettings step;
     private final Setting settings;
     private final ZoneId zone;
+    private final ExpressionCompiler compiler;
     private final Function<Setting, Node> resolver;
     private final List<Node.Edge> mains = new ArrayList<>();
     private final List<Node.Edge> sides = new ArrayList<>();
     private final List<Input> inputs = new ArrayList<>();
     private final Map<Node, Blueprint> amendments = new LinkedHashMap<>();
 
-    StepPlanning(StepSettings step, Setting settings, ZoneId zone, Function<Setting, Node> resolver) {
+    StepPlanning(StepSettings step, Setting settings, Pipeline pipeline, Function<Setting, Node> resolver) {
         this.step = step;
         this.settings = settings;
-        this.zone = zone;
+        this.zone = pipeline.zone();
+        this.compiler = new ExpressionCompiler(zone, pipeline.quotients());
         this.resolver = resolver;
         for (Setting from : step.from().items()) {
             inputs.add(connect(from, mains));
@@ -84,12 +88,17 @@ final class StepPlanning implements StepContext {
 
     @Override
     public void amend(Input input, Function<Input, Blueprint> amendment) {
-        amendments.put(nodeOf(input), amendment.apply(new Input(0, input.name(), input.shape(), zone)));
+        amendments.put(nodeOf(input), amendment.apply(new Input(0, input.name(), input.shape(), zone, compiler)));
     }
 
     /** The steps that this one amends, and what is to follow each. */
     Map<Node, Blueprint> amendments() {
         return amendments;
+    }
+
+    /** All that the step's settings mean, once it is planned. */
+    String description(Blueprint blueprint) {
+        return compiler.qualified(blueprint.description().orElseGet(settings::toString));
     }
 
     List<Node.Edge> edges() {
@@ -103,6 +112,6 @@ final class StepPlanning implements StepContext {
     private Input connect(Setting name, List<Node.Edge> edges) {
         Node.Edge edge = new Node.Edge(mains.size() + sides.size(), resolver.apply(name));
         edges.add(edge);
-        return new Input(edge.port(), name.text(), edge.from().shape(), zone);
+        return new Input(edge.port(), name.text(), edge.from().shape(), zone, compiler);
     }
 }

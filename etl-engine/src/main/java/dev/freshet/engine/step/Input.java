@@ -4,8 +4,10 @@ import static dev.freshet.records.Messages.quote;
 import static dev.freshet.records.Messages.suggestion;
 
 import dev.freshet.engine.expr.Expression;
+import dev.freshet.engine.expr.ExpressionCompiler;
 import dev.freshet.engine.expr.ExpressionException;
 import dev.freshet.pipeline.Names;
+import dev.freshet.pipeline.Quotients;
 import dev.freshet.pipeline.Setting;
 import dev.freshet.records.type.Field;
 import dev.freshet.records.type.Schema;
@@ -19,8 +21,14 @@ import java.util.List;
  *
  * @param port the number under which the operator gets its rows: those of {@code from} count from 0, then the sides
  * @param name the source or step that it comes from
+ * @param compiler shared by all inputs of the step
  */
-public record Input(int port, String name, Shape shape, ZoneId zone) {
+public record Input(int port, String name, Shape shape, ZoneId zone, ExpressionCompiler compiler) {
+    /** For a node that the planner makes itself, and that has no expression of the user's. */
+    public Input(int port, String name, Shape shape, ZoneId zone) {
+        this(port, name, shape, zone, new ExpressionCompiler(zone, Quotients.EXACT));
+    }
+
     public Schema schema() {
         return shape.schema();
     }
@@ -58,7 +66,7 @@ public record Input(int port, String name, Shape shape, ZoneId zone) {
     /** The setting as a SQL expression over these rows. */
     public Expression expression(Setting sql) {
         try {
-            return Expression.compile(sql.text(), schema(), zone);
+            return compiler.expression(sql.text(), schema());
         } catch (ExpressionException e) {
             throw sql.errorAt(e.offset(), String.valueOf(e.getMessage()));
         }

@@ -77,7 +77,7 @@ class ExactArithmeticTest {
         }
     }
 
-    private static Type type(Random random, int mostPlaces) {
+    static Type type(Random random, int mostPlaces) {
         int digits = 1 + random.nextInt(Type.MAX_DECIMAL_DIGITS);
         return switch (random.nextInt(6)) {
             case 0 -> Type.INT;
@@ -86,7 +86,7 @@ class ExactArithmeticTest {
         };
     }
 
-    private static BigDecimal value(Random random, Type type) {
+    static BigDecimal value(Random random, Type type) {
         BigInteger size = switch (random.nextInt(4)) {
             case 0 ->
                 BigInteger.TWO

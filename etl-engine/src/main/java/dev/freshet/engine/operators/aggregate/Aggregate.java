@@ -56,7 +56,7 @@ public final class Aggregate implements StepKind {
 
     static AggregateCall call(Setting sql, Input input) {
         try {
-            return AggregateCall.compile(sql.text(), input.schema(), input.zone());
+            return input.compiler().aggregate(sql.text(), input.schema());
         } catch (ExpressionException e) {
             throw sql.errorAt(e.offset(), e.getMessage());
         }

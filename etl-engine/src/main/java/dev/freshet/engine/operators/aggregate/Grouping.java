@@ -58,7 +58,7 @@ record Grouping(Input input, List<String> by, @Nullable Window window, List<Meas
         for (Measure measure : measures) {
             blueprint
                     .creates(measure.field(), measure.inputColumns())
-                    .defines(measure.name(), measure.call().toString());
+                    .defines(measure.name(), measure.call().meaning());
             if (measure.canFail()) {
                 blueprint.reads(measure.inputColumns());
             }

@@ -77,7 +77,7 @@ public final class Pivot implements StepKind {
                     + "case when " + enclosed(label.name(), "\"")
                     + " = cast(" + enclosed(value.text(), "'") + " as " + label.type() + ")"
                     + " then " + Objects.toString(call.argument(), "1") + " end)";
-            return AggregateCall.compile(sql, input.schema(), input.zone());
+            return input.compiler().aggregate(sql, input.schema());
         } catch (BadValueException | ExpressionException e) {
             throw value.error(label.name() + " cannot have this value: " + e.getMessage());
         }

@@ -1,0 +1,269 @@
+package dev.freshet.engine.expr;
+
+import static dev.freshet.engine.expr.Unscaled.OVERFLOW;
+import static dev.freshet.engine.expr.Unscaled.multiply;
+import static java.util.Objects.requireNonNull;
+
+import dev.freshet.records.pack.Bits;
+import dev.freshet.records.pack.Column;
+import dev.freshet.records.pack.ColumnBuilder;
+import dev.freshet.records.type.BadValueException;
+import dev.freshet.records.type.Type;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.Arrays;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A column of exact fractions: the values of a quotient, and of all that is computed from one, until they are rounded.
+ * So {@code 1 / 3 * 3} is exactly 1, and {@code part / whole * budget} takes one division.
+ *
+ * <p>A row's value is its numerator over its denominator, times ten to the power of minus the scale. A denominator is
+ * positive, or zero for NULL. A row that does not fit longs has the numerator {@link Unscaled#OVERFLOW}, and its value
+ * is kept aside as a {@link Fraction}.
+ */
+final class Fractions {
+    private static final @Nullable Fraction[] NONE = {};
+
+    private final int scale;
+    private final long[] numerators;
+    private final long[] denominators;
+    private @Nullable Fraction[] wide = NONE;
+
+    /** All rows are NULL until they are set. */
+    private Fractions(int size, int scale) {
+        this.scale = scale;
+        this.numerators = new long[size];
+        this.denominators = new long[size];
+    }
+
+    static Fractions of(Column numbers) {
+        Fractions result = new Fractions(numbers.size(), numbers.type().scale());
+        for (int row = 0; row < numbers.size(); row++) {
+            if (numbers.isWide(row) || numbers.getLong(row) == OVERFLOW) {
+                result.set(row, Fraction.of(numbers.getDecimal(row)));
+            } else if (!numbers.isNull(row)) {
+                result.set(row, numbers.getLong(row), 1);
+            }
+        }
+        return result;
+    }
+
+    /** Each row from the branch that was chosen for it. */
+    static Fractions chosen(Choice<Fractions> choice) {
+        int scale = choice.branches().stream()
+                .mapToInt(branch -> branch.scale)
+                .max()
+                .orElse(0);
+        Fractions result = new Fractions(choice.size(), scale);
+        for (int row = 0; row < choice.size(); row++) {
+            Fractions branch = choice.branch(row);
+            if (branch != null) {
+                result.copy(row, branch, choice.place(row));
+            }
+        }
+        return result;
+    }
+
+    /** Each row from whichever of the two the function gives for it. */
+    static Fractions either(Fractions first, Fractions second, IntFunction<Fractions> source) {
+        Fractions result = new Fractions(first.size(), Math.max(first.scale, second.scale));
+        for (int row = 0; row < result.size(); row++) {
+            result.copy(row, source.apply(row), row);
+        }
+        return result;
+    }
+
+    int size() {
+        return numerators.length;
+    }
+
+    boolean isNull(int row) {
+        return denominators[row] == 0;
+    }
+
+    /** The value of a row that is not NULL, for code that is not in a hurry. */
+    Fraction get(int row) {
+        return numerators[row] == OVERFLOW
+                ? requireNonNull(wide[row])
+                : new Fraction(BigDecimal.valueOf(numerators[row], scale), BigDecimal.valueOf(denominators[row]));
+    }
+
+    int signum(int row) {
+        return numerators[row] == OVERFLOW ? get(row).signum() : Long.signum(numerators[row]);
+    }
+
+    Fractions select(int[] rows) {
+        Fractions result = new Fractions(rows.length, scale);
+        for (int row = 0; row < rows.length; row++) {
+            result.copy(row, this, rows[row]);
+        }
+        return result;
+    }
+
+    /** Each row that is not NULL by the slow way. Where the function gives null, the row is NULL. */
+    Fractions map(IntFunction<@Nullable Fraction> value) {
+        Fractions result = new Fractions(size(), scale);
+        for (int row = 0; row < size(); row++) {
+            Fraction mapped = isNull(row) ? null : value.apply(row);
+            if (mapped != null) {
+                result.set(row, mapped);
+            }
+        }
+        return result;
+    }
+
+    Fractions abs() {
+        Fractions result = new Fractions(size(), scale);
+        for (int row = 0; row < size(); row++) {
+            if (numerators[row] == OVERFLOW) {
+                result.set(row, get(row).abs());
+            } else {
+                result.set(row, Math.abs(numerators[row]), denominators[row]);
+            }
+        }
+        return result;
+    }
+
+    /** Nothing overflows here, so only a division by zero fails a row. */
+    Fractions apply(Arithmetic operator, Fractions right, Failures failures) {
+        int commonScale = Math.max(scale, right.scale);
+        long leftFactor = Unscaled.powerOfTen(commonScale - scale);
+        long rightFactor = Unscaled.powerOfTen(commonScale - right.scale);
+        Fractions result = new Fractions(
+                size(),
+                switch (operator) {
+                    case MULTIPLY -> scale + right.scale;
+                    case DIVIDE -> scale - right.scale;
+                    case ADD, SUBTRACT, REMAINDER -> commonScale;
+                });
+        for (int row = 0; row < size(); row++) {
+            long a = numerators[row];
+            long b = denominators[row];
+            long c = right.numerators[row];
+            long d = right.denominators[row];
+            if (b == 0 || d == 0) {
+                continue;
+            }
+            long numerator;
+            long denominator = multiply(b, operator == Arithmetic.DIVIDE ? Math.abs(c) : d);
+            if (operator == Arithmetic.MULTIPLY) {
+                numerator = multiply(a, c);
+            } else if (operator == Arithmetic.DIVIDE) {
+                numerator = multiply(a, c < 0 ? -d : d);
+            } else {
+                long first = multiply(multiply(a, leftFactor), d);
+                long second = multiply(multiply(c, rightFactor), operator == Arithmetic.SUBTRACT ? -b : b);
+                numerator = operator == Arithmetic.REMAINDER
+                        ? Unscaled.remainder(first, second)
+                        : Unscaled.add(first, second);
+            }
+            if (numerator != OVERFLOW && denominator > 0) {
+                result.set(row, numerator, denominator);
+                continue;
+            }
+            try {
+                result.set(row, get(row).apply(operator, right.get(row)));
+            } catch (BadValueException e) {
+                failures.add(row, e.reason());
+            }
+        }
+        return result;
+    }
+
+    /** The values as numbers or truths of a type. A value that is too large for it fails its row. */
+    Column toColumn(Type type, RoundingMode rounding, Failures failures) {
+        ColumnBuilder out = new ColumnBuilder(type, size());
+        for (int row = 0; row < size(); row++) {
+            try {
+                if (isNull(row)) {
+                    out.appendNull();
+                } else if (type.isExactNumber()) {
+                    appendRounded(row, rounding, out);
+                } else if (type.kind() == Type.Kind.DOUBLE) {
+                    out.appendDouble(toDouble(row));
+                } else {
+                    out.putLong(signum(row) == 0 ? 0 : 1);
+                }
+            } catch (BadValueException e) {
+                failures.add(row, e.reason());
+                out.appendNull();
+            }
+        }
+        return out.build();
+    }
+
+    /** Each row's -1, 0 or 1. */
+    Column signs() {
+        long[] signs = new long[size()];
+        Arrays.setAll(signs, this::signum);
+        return withNulls(signs);
+    }
+
+    /** Two columns of whole numbers that compare as these fractions and the others do, and are NULL where they are. */
+    Column[] ranks(Fractions others) {
+        long[] order = new long[size()];
+        Arrays.setAll(order, apply(Arithmetic.SUBTRACT, others, Failures.IGNORED)::signum);
+        return new Column[] {withNulls(order), others.withNulls(new long[size()])};
+    }
+
+    private Column withNulls(long[] values) {
+        long[] nulls = null;
+        for (int row = 0; row < size(); row++) {
+            if (isNull(row)) {
+                nulls = nulls == null ? Bits.allocate(size()) : nulls;
+                Bits.set(nulls, row);
+            }
+        }
+        return Column.ofLongs(Type.INT, values, nulls);
+    }
+
+    private void appendRounded(int row, RoundingMode rounding, ColumnBuilder out) {
+        int places = out.type().scale();
+        long value = places >= scale
+                ? Unscaled.divideScaled(
+                        numerators[row], Unscaled.powerOfTen(places - scale), denominators[row], rounding)
+                : Unscaled.divide(numerators[row], denominatorAt(row, places), rounding);
+        if (value == OVERFLOW) {
+            out.appendDecimal(get(row).round(places, rounding));
+        } else {
+            out.appendLong(value);
+        }
+    }
+
+    private double toDouble(int row) {
+        long numerator = multiply(numerators[row], Unscaled.powerOfTen(Math.max(0, -scale)));
+        long denominator = denominatorAt(row, Math.min(0, scale));
+        return Unscaled.isDouble(numerator) && Unscaled.isDouble(denominator)
+                ? (double) numerator / (double) denominator
+                : get(row).toDouble();
+    }
+
+    private long denominatorAt(int row, int lowerScale) {
+        return multiply(denominators[row], Unscaled.powerOfTen(scale - lowerScale));
+    }
+
+    /** The source's scale is at most this one's. */
+    private void copy(int row, Fractions source, int sourceRow) {
+        long numerator = multiply(source.numerators[sourceRow], Unscaled.powerOfTen(scale - source.scale));
+        if (numerator == OVERFLOW) {
+            set(row, source.get(sourceRow));
+        } else {
+            set(row, numerator, source.denominators[sourceRow]);
+        }
+    }
+
+    private void set(int row, long numerator, long denominator) {
+        numerators[row] = numerator;
+        denominators[row] = denominator;
+    }
+
+    private void set(int row, Fraction value) {
+        if (wide.length == 0) {
+            wide = new Fraction[size()];
+        }
+        wide[row] = value;
+        set(row, OVERFLOW, 1);
+    }
+}
