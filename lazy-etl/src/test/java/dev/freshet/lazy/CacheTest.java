@@ -87,6 +87,20 @@ class CacheTest {
     }
 
     @Test
+    void aFileThatIsReplacedWithItsSizeAndModificationTimeKeptIsReadAgain() throws IOException {
+        Path file = archive.root.resolve("a");
+        long size = Files.size(file);
+        FileTime time = Files.getLastModifiedTime(file);
+        try (Repository repository = archive.open(Archive.ROOMY)) {
+            List<String> before = sum(repository, "a").rows();
+            Files.setLastModifiedTime(archive.put("a", Archive.channel("NL", "a", "BHZ", Archive.START, 300, 2)), time);
+
+            assertThat(file).hasSize(size);
+            assertThat(sum(repository, "a").rows()).isNotEqualTo(before);
+        }
+    }
+
+    @Test
     void channelsThatAreMetInLaterRunsAreToldFromThoseKnown() throws IOException {
         countInANewRun();
         ByteArrayOutputStream mixed = new ByteArrayOutputStream();

@@ -33,7 +33,7 @@ public final class Database implements AutoCloseable {
         void run() throws SQLException, IOException;
     }
 
-    private static final int VERSION = 3;
+    private static final int VERSION = 4;
 
     /** The store keeps no log, so a process that is killed loses the work since its last checkpoint. */
     private static final long MOST_UNSAVED_NANOS = 1_000_000_000;

@@ -22,7 +22,7 @@ final class Ledger {
     static final long UNCHECKED = -1;
 
     /**
-     * One file, as it was at a size and a modification time.
+     * One file, as it was at a size, a modification time and a status time.
      *
      * @param format empty if it is foreign, or its metadata is damaged
      * @param shape its own columns, encoded; empty if they are not known, or it has none
@@ -34,23 +34,24 @@ final class Ledger {
             String uri,
             long size,
             long modifiedNanos,
+            long statusNanos,
             String format,
             String shape,
             long dataBytes,
             String problem) {
         static Known of(Listing.Entry file, String format) {
-            return new Known(file.id(), file.uri(), file.size(), file.modifiedNanos(), format, "", UNCHECKED, "");
+            return new Known(file.id(), file.uri(), file.size(), file.modifiedNanos(), file.statusNanos(), format, "", UNCHECKED, "");
         }
 
         Known checked(long bytes) {
-            return new Known(id, uri, size, modifiedNanos, format, shape, bytes, problem);
+            return new Known(id, uri, size, modifiedNanos, statusNanos, format, shape, bytes, problem);
         }
 
         Known withColumns(Schema columns) {
             ByteWriter bytes = new ByteWriter();
             columns.write(bytes);
             String encoded = Base64.getEncoder().encodeToString(bytes.toByteArray());
-            return new Known(id, uri, size, modifiedNanos, format, encoded.intern(), dataBytes, problem);
+            return new Known(id, uri, size, modifiedNanos, statusNanos, format, encoded.intern(), dataBytes, problem);
         }
 
         Schema columns() {
@@ -59,7 +60,7 @@ final class Ledger {
 
         /** As it was before its data was read. */
         Known unchecked() {
-            return new Known(id, uri, size, modifiedNanos, format, shape, UNCHECKED, "");
+            return new Known(id, uri, size, modifiedNanos, statusNanos, format, shape, UNCHECKED, "");
         }
 
         /** Trouble other than damage, such as a missing permission, may pass while the file stays as it is. */
@@ -70,11 +71,11 @@ final class Ledger {
         }
 
         Known toBeReadAgain() {
-            return new Known(id, uri, -1, modifiedNanos, format, shape, dataBytes, problem);
+            return new Known(id, uri, -1, modifiedNanos, statusNanos, format, shape, dataBytes, problem);
         }
 
         boolean describes(Listing.Entry file) {
-            return file.size() == size && file.modifiedNanos() == modifiedNanos;
+            return file.size() == size && file.modifiedNanos() == modifiedNanos && file.statusNanos() == statusNanos;
         }
 
         boolean isSound() {
@@ -86,15 +87,16 @@ final class Ledger {
             rows.column(1).appendString(uri);
             rows.column(2).putLong(size);
             rows.column(3).putLong(modifiedNanos);
-            rows.column(4).appendString(format);
-            rows.column(5).appendString(shape);
-            rows.column(6).putLong(dataBytes);
-            rows.column(7).appendString(problem);
+            rows.column(4).putLong(statusNanos);
+            rows.column(5).appendString(format);
+            rows.column(6).appendString(shape);
+            rows.column(7).putLong(dataBytes);
+            rows.column(8).appendString(problem);
             rows.endRow();
         }
 
         private Known withProblem(String why) {
-            return new Known(id, uri, size, modifiedNanos, format, shape, dataBytes, why);
+            return new Known(id, uri, size, modifiedNanos, statusNanos, format, shape, dataBytes, why);
         }
     }
 
@@ -103,6 +105,7 @@ final class Ledger {
             "uri: text",
             "size: bigint",
             "modified_nanos: bigint",
+            "status_nanos: bigint",
             "format: text",
             "shape: text",
             "data_bytes: bigint",
@@ -122,10 +125,11 @@ final class Ledger {
                         row.getString(2),
                         row.getLong(3),
                         row.getLong(4),
-                        row.getString(5).intern(),
+                        row.getLong(5),
                         row.getString(6).intern(),
-                        row.getLong(7),
-                        row.getString(8)));
+                        row.getString(7).intern(),
+                        row.getLong(8),
+                        row.getString(9)));
         kept.forEach(file -> files.put(file.id(), file));
     }
 

@@ -12,6 +12,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -25,8 +26,9 @@ public final class Listing {
      *
      * @param id a hash of the URI, so that it is the same in every store
      * @param uri the path below the repository
+     * @param statusNanos when its status last changed. Unlike the modification time, no copying tool can preserve that
      */
-    record Entry(long id, String uri, Path path, long size, long modifiedNanos) {
+    record Entry(long id, String uri, Path path, long size, long modifiedNanos, long statusNanos) {
         void requireUnchanged() throws IOException {
             BasicFileAttributes now = Files.readAttributes(path, BasicFileAttributes.class);
             if (now.size() != size || now.lastModifiedTime().to(NANOSECONDS) != modifiedNanos) {
@@ -88,11 +90,21 @@ public final class Listing {
                 uri,
                 path,
                 attributes.size(),
-                attributes.lastModifiedTime().to(NANOSECONDS));
+                attributes.lastModifiedTime().to(NANOSECONDS),
+                statusNanos(path));
         if (!attributes.isRegularFile()) {
             problems.add(uri + (attributes.isSymbolicLink() ? ": the link leads nowhere" : ": it is no regular file"));
         } else if (files.putIfAbsent(entry.id(), entry) != null) {
             problems.add(uri + ": its name cannot be told from another file's; rename it");
+        }
+    }
+
+    /** Zero where the file system has no such time, or the file has just gone, which reading it will report. */
+    private static long statusNanos(Path path) {
+        try {
+            return ((FileTime) Files.getAttribute(path, "unix:ctime")).to(NANOSECONDS);
+        } catch (IOException | UnsupportedOperationException unknown) {
+            return 0;
         }
     }
 
