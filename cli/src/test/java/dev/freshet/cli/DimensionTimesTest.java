@@ -90,6 +90,21 @@ class DimensionTimesTest {
     }
 
     @Test
+    void anAdoptedVersionThatBeganAfterTheTimeInItsRowTakesAChangeBetweenTheTwo() throws Exception {
+        Site site = new Site(folder, TestWarehouse.DUCKDB)
+                .pipeline(PIPELINE.formatted(", time: changed").replace("{from: history}", "{from: history, existing: adopt}"))
+                .byHand("""
+                        CREATE TABLE dim (sk BIGINT PRIMARY KEY, id INT, tier TEXT, city TEXT, changed DATE,
+                                          valid_from DATE, valid_to DATE, is_current BOOLEAN);
+                        INSERT INTO dim VALUES (1, 1, 'a', 'Ayr', '2020-01-01', '2020-03-01', NULL, true);
+                        """);
+        site.run("load", site.csv("customers", HEADER + ",_source_time", "1,b,Ayr,2020-02-01,2020-04-01T00:00:00Z"))
+                .exitedWith(0);
+
+        assertThat(site.rows("select tier, valid_from from dim order by sk")).containsExactly("a,2020-03-01", "b,2020-04-01");
+    }
+
+    @Test
     void changesAfterARunOnAFastClockEachOpenAVersion() throws Exception {
         Site site = new Site(folder, TestWarehouse.DUCKDB).pipeline(PIPELINE.formatted(""));
         site.run("load", site.csv("customers", HEADER, "2,a,Ayr,")).exitedWith(0);

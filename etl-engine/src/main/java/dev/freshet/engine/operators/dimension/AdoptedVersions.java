@@ -13,18 +13,21 @@ import dev.freshet.records.type.Type;
 import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 
 /** Reads the rows of an existing dimension table, in any order, as the versions of members. */
 final class AdoptedVersions {
     private static final LocalDate FAR_FUTURE = LocalDate.of(9999, 1, 1);
 
     private final List<String> key;
+    private final Optional<String> time;
     private final Members members;
     private final SurrogateKeys surrogateKeys;
     private final ByteWriter scratch = new ByteWriter();
 
-    AdoptedVersions(List<String> key, Members members, SurrogateKeys surrogateKeys) {
+    AdoptedVersions(List<String> key, Optional<String> time, Members members, SurrogateKeys surrogateKeys) {
         this.key = key;
+        this.time = time;
         this.members = members;
         this.surrogateKeys = surrogateKeys;
     }
@@ -53,16 +56,16 @@ final class AdoptedVersions {
                         .writeOrderedLong(version.surrogateKey())
                         .toByteArray();
                 sorted.put(
-                        place, version.write(scratch.clear().writeSized(member)).toByteArray());
+                        place, version.write(scratch.clear().writeSized(member).writeSigned(changedAt(version, rows, row))).toByteArray());
             }
         });
         sorted.forEach(entry -> {
             ByteReader in = new ByteReader(entry.value());
-            append(in.readSized(), Version.read(in));
+            append(in.readSized(), in.readSigned(), Version.read(in));
         });
     }
 
-    private void append(byte[] member, Version version) {
+    private void append(byte[] member, long changedAt, Version version) {
         Members.Member before = members.get(member);
         if (before != null) {
             if (before.latest().to() > version.from()) {
@@ -72,8 +75,17 @@ final class AdoptedVersions {
             }
             members.putOlder(member, before.olderVersions(), before.latest());
         }
-        long changedAt = version.isOpen() ? version.from() : version.to();
         members.put(member, new Members.Member(changedAt, before == null ? 0 : before.olderVersions() + 1, version));
+    }
+
+    /** A version may have begun after the time in its row, and a change between the two is not late. */
+    private long changedAt(Version version, RowPack rows, int row) {
+        return version.isOpen()
+                ? time.map(rows::column)
+                        .filter(stated -> !stated.isNull(row))
+                        .map(stated -> Math.min(version.from(), stated.getLong(row)))
+                        .orElse(version.from())
+                : version.to();
     }
 
     /** The cells lie between the surrogate key and the three columns of validity. */

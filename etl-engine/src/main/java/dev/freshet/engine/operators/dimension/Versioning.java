@@ -155,7 +155,7 @@ final class Versioning implements Operator, Recalling, Storing, Adopting, Curren
 
     @Override
     public void adopt(Rows rows, State sorted) {
-        new AdoptedVersions(attributes.key(), members, surrogateKeys).adopt(rows, sorted);
+        new AdoptedVersions(attributes.key(), times.column(), members, surrogateKeys).adopt(rows, sorted);
     }
 
     @Override
