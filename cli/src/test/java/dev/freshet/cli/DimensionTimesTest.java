@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.freshet.adsa.log.LogSettings;
 import dev.freshet.adsa.log.StagingLog;
+import dev.freshet.testing.ReleasedFixture;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -92,7 +94,8 @@ class DimensionTimesTest {
     @Test
     void anAdoptedVersionThatBeganAfterTheTimeInItsRowTakesAChangeBetweenTheTwo() throws Exception {
         Site site = new Site(folder, TestWarehouse.DUCKDB)
-                .pipeline(PIPELINE.formatted(", time: changed").replace("{from: history}", "{from: history, existing: adopt}"))
+                .pipeline(PIPELINE.formatted(", time: changed")
+                        .replace("{from: history}", "{from: history, existing: adopt}"))
                 .byHand("""
                         CREATE TABLE dim (sk BIGINT PRIMARY KEY, id INT, tier TEXT, city TEXT, changed DATE,
                                           valid_from DATE, valid_to DATE, is_current BOOLEAN);
@@ -101,7 +104,53 @@ class DimensionTimesTest {
         site.run("load", site.csv("customers", HEADER + ",_source_time", "1,b,Ayr,2020-02-01,2020-04-01T00:00:00Z"))
                 .exitedWith(0);
 
-        assertThat(site.rows("select tier, valid_from from dim order by sk")).containsExactly("a,2020-03-01", "b,2020-04-01");
+        assertThat(site.rows("select tier, valid_from from dim order by sk"))
+                .containsExactly("a,2020-03-01", "b,2020-04-01");
+    }
+
+    @Test
+    void whatTheFirstReleaseLoadedIsReplayedAsItWasAndItsStaleMembersCanBeMended() throws Exception {
+        List<String> members = Invocation.words(
+                ReleasedFixture.unpack("members", "members", folder), "--data-dir", folder.resolve("data"));
+
+        Invocation found =
+                Invocation.of("reconcile", members, "--format", "csv").exitedWith(1);
+        assertThat(found.out().replace("\"", "").lines().skip(1))
+                .containsExactlyInAnyOrder(
+                        "dimension history,changed,{id:2},{tier:c},{tier:b}",
+                        "dimension history,missing,{id:3},{id:3,tier:a},",
+                        "dimension history,extra,{id:4},,{id:4,tier:a}");
+
+        Invocation.of("replay", members).exitedWith(0);
+        Path again = Files.writeString(folder.resolve("again.csv"), """
+                _op,id,tier,changed,_source_time
+                insert,4,a,2020-01-01,2020-04-01T00:00:00Z
+                delete,4,a,2020-01-01,2020-04-01T00:00:00Z
+                """);
+        Invocation.of("load", members, "customers=" + again).exitedWith(0);
+
+        assertThat(Invocation.rows(members, "select sk, id, tier, valid_from, valid_to from dim order by sk"))
+                .containsExactly(
+                        "1,1,a,2020-01-01,2020-01-01",
+                        "2,2,a,2020-01-01,2020-02-01",
+                        "3,3,a,2020-01-01,2020-02-01",
+                        "4,4,a,2020-01-01,2020-04-01",
+                        "5,2,c,2020-02-01,",
+                        "6,5,a,2020-02-01,",
+                        "7,3,a,2020-03-01,");
+        Invocation.of("reconcile", members).exitedWith(0);
+    }
+
+    @Test
+    void aPipelinesOwnTestTakesNoPastTimeForTheFuture() throws Exception {
+        new Site(folder, TestWarehouse.DUCKDB).pipeline(PIPELINE.formatted(", time: changed") + """
+                tests:
+                  a late change is rejected:
+                    given: {customers: [{no: 1, tier: a, changed: 2020-02-01}, {no: 1, tier: b, changed: 2020-01-01}]}
+                    expect: {dim: [{tier: a}]}
+                    rejects: 1
+                """);
+        Invocation.of("test", folder.resolve("shop.yaml")).exitedWith(0);
     }
 
     @Test

@@ -40,7 +40,16 @@ final class Ledger {
             long dataBytes,
             String problem) {
         static Known of(Listing.Entry file, String format) {
-            return new Known(file.id(), file.uri(), file.size(), file.modifiedNanos(), file.statusNanos(), format, "", UNCHECKED, "");
+            return new Known(
+                    file.id(),
+                    file.uri(),
+                    file.size(),
+                    file.modifiedNanos(),
+                    file.statusNanos(),
+                    format,
+                    "",
+                    UNCHECKED,
+                    "");
         }
 
         Known checked(long bytes) {

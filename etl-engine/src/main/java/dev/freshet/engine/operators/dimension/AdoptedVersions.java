@@ -56,7 +56,9 @@ final class AdoptedVersions {
                         .writeOrderedLong(version.surrogateKey())
                         .toByteArray();
                 sorted.put(
-                        place, version.write(scratch.clear().writeSized(member).writeSigned(changedAt(version, rows, row))).toByteArray());
+                        place,
+                        version.write(scratch.clear().writeSized(member).writeSigned(changedAt(version, rows, row)))
+                                .toByteArray());
             }
         });
         sorted.forEach(entry -> {

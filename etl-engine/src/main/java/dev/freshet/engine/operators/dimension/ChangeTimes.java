@@ -68,12 +68,12 @@ record ChangeTimes(Type type, Optional<String> column, Optional<Moment.SourceCol
 
     /** The latest time that a source with a sound clock can have given to a change that is staged at this moment. */
     long present(Moment moment) {
-        return ofInstant(moment.stagedMicros() + CLOCK_SKEW_MICROS);
+        return ofInstant(moment.presentMicros() + CLOCK_SKEW_MICROS);
     }
 
     /** No time zone explains a time beyond this. */
     long dayAhead(Moment moment) {
-        return ofInstant(moment.stagedMicros() + Times.MICROS_PER_DAY);
+        return ofInstant(moment.presentMicros() + Times.MICROS_PER_DAY);
     }
 
     String format(long time) {

@@ -10,6 +10,9 @@ import java.util.OptionalLong;
  *
  * <p>An effective time lies before the member's last change only where that change is dated in the future. The caller
  * then moves all of the member's later times back to it.
+ *
+ * <p>The first release took every stated time as it was, and rejected any that was too early. Entries that {@linkplain
+ * Moment#predatesCorrections it has worked through} are replayed so, or versions and keys would not be the tables'.
  */
 final class EffectiveTimes {
     private final ChangeTimes times;
@@ -24,6 +27,8 @@ final class EffectiveTimes {
     OptionalLong ofAddition(byte[] key, Member member, long stated, int cause, Moment moment) {
         if (stated >= member.lastChange()) {
             return OptionalLong.of(stated);
+        } else if (moment.predatesCorrections()) {
+            return OptionalLong.empty();
         }
         // Where both times are a few hours ahead, the time zone is wrong for both, and they can still be compared.
         long horizon = stated <= times.present(moment) ? times.present(moment) : times.dayAhead(moment);
@@ -40,6 +45,9 @@ final class EffectiveTimes {
         long stated = times.ofDelete(cause, moment).orElse(Directory.EVER);
         if (stated > member.lastChange()) {
             return stated;
+        } else if (moment.predatesCorrections()) {
+            long earliest = times.column().isPresent() ? member.lastChange() : Directory.EVER;
+            return stated != Directory.EVER ? stated : atSourceTime(earliest, cause, moment);
         }
         long horizon = times.dayAhead(moment);
         long credible = lastChangeUpTo(horizon, key, member);

@@ -215,6 +215,11 @@ final class Versioning implements Operator, Recalling, Storing, Adopting, Curren
             return;
         }
         long time = effectiveTimes.ofDelete(row.key(), member, cause, out.moment());
+        if (out.moment().predatesCorrections() && time < member.lastChange()) {
+            RowPack deleted = row.rows().select(new int[] {row.index()}).withRetractions(new boolean[1]);
+            out.report(deleted, 0, tooEarly("delete", time, member));
+            return;
+        }
         start(new Revision(
                 row.key(), member, time, time, member.latest().notAfter(time).until(time), null, cause));
     }

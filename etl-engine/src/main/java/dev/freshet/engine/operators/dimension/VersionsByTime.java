@@ -7,7 +7,6 @@ import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.bytes.ByteWriter;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -96,45 +95,28 @@ final class VersionsByTime implements Directory {
         if (candidate.from() <= at) {
             return candidate.values();
         }
-        // Where the match is not a member's key, a version that ends later may have started sooner.
-        State.Entry overlapping =
-                firstAfter(next, match, entry -> Found.read(entry.value()).startedBy(at));
+        Found overlapping = startedBy(at, match, next.key());
         if (overlapping != null) {
-            return Found.read(overlapping.value()).values();
+            return overlapping.values();
         }
         return bridgesGaps || Arrays.equals(byEnd.scan(match, null, 1).get(0).key(), next.key())
-                ? Found.read(lasting(next, match).value()).values()
+                ? candidate.values()
                 : null;
     }
 
-    /** This version or, if it was superseded before it had lasted any time, the earliest that adjoins it. */
-    private State.Entry lasting(State.Entry version, byte[] match) {
-        long from = Found.read(version.value()).from();
-        if (end(version, match) > from) {
-            return version;
-        }
-        State.Entry successor = firstAfter(version, match, entry -> {
-            long start = Found.read(entry.value()).from();
-            return start != EVER && start <= from && start < end(entry, match);
-        });
-        return successor == null ? version : successor;
-    }
-
-    private State.@Nullable Entry firstAfter(State.Entry version, byte[] match, Predicate<State.Entry> test) {
-        List<State.Entry> page = byEnd.scan(match, version.key(), PAGE_ROWS);
+    /** Where the match is not a member's key, a version that ends later may have started sooner. */
+    private @Nullable Found startedBy(long at, byte[] match, byte[] after) {
+        List<State.Entry> page = byEnd.scan(match, after, PAGE_ROWS);
         while (!page.isEmpty()) {
             for (State.Entry entry : page) {
-                if (test.test(entry)) {
-                    return entry;
+                Found found = Found.read(entry.value());
+                if (found.startedBy(at)) {
+                    return found;
                 }
             }
             page = byEnd.scan(match, page.get(page.size() - 1).key(), PAGE_ROWS);
         }
         return null;
-    }
-
-    private static long end(State.Entry version, byte[] match) {
-        return new ByteReader(version.key(), match.length, version.key().length).readOrderedLong();
     }
 
     private byte[] endKey(Listing row) {

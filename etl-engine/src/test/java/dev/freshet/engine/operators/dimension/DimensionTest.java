@@ -169,6 +169,22 @@ class DimensionTest {
     }
 
     @Test
+    void anEarlySourceTimeOfADeleteWasRejectedBeforeTheUpgradeAndClosesAtTheLastChangeAfterIt() {
+        Results results = customers("history: [tier]")
+                .each(insert("customers", 4, "a", "Oslo"), insert("customers", 5, "a", "Oslo"))
+                .tickAfter(Duration.ofSeconds(-5))
+                .each(delete("customers", 4))
+                .upgrade()
+                .each(delete("customers", 5))
+                .run();
+        assertThat(rows(results))
+                .containsExactly(
+                        "1|4|a|Oslo|NULL|2026-03-02T09:00:00Z|NULL|true",
+                        "2|5|a|Oslo|NULL|2026-03-02T09:00:00Z|2026-03-02T09:00:00Z|false");
+        assertThat(results.rejects()).extracting(Reject::origin).containsExactly("customers.csv:3");
+    }
+
+    @Test
     void aKeyThatReturnsOpensANewVersionAfterAGap() {
         Results results = customers("time: on, history: [tier]")
                 .together(on(1, "a", "Oslo"), goneOn(2), on(5, "a", "Rome"))

@@ -52,15 +52,14 @@ class LookupTest {
     }
 
     @Test
-    void aSupersededVersionIsNeverFoundEvenBeforeTheMembersFirst() {
+    void afterFutureTimesAreSupersededEachSaleFindsTheVersionOfItsDay() {
         Results results = lookup("in: versions, at: sold, take: [tier]")
-                .each(
-                        insert("customers", 4, "x", "2062-01-01T00:00:00"),
-                        insert("customers", 4, "y", "2062-01-02T00:00:00"))
-                .each(customer(4, "a", 3), insert("customers", 4, "z", "2062-01-05T00:00:00"), customer(4, "b", 5))
-                .each(sale(1, 4, 1), sale(3, 4, 3), sale(4, 4, 4), sale(5, 4, 5))
+                .each(customer(4, "a", 2), insert("customers", 4, "x", "2062-01-01T00:00:00"))
+                .each(insert("customers", 4, "y", "2062-01-02T00:00:00"), customer(4, "b", 4), customer(4, "c", 6))
+                .each(sale(1, 4, 1), sale(3, 4, 3), sale(4, 4, 4), sale(5, 4, 5), sale(6, 4, 6))
+                .each(insert("sales", 7, 4, "2062-01-01"))
                 .run();
-        assertThat(taken(results)).containsExactly("1|a", "3|a", "4|a", "5|b");
+        assertThat(taken(results)).containsExactly("1|a", "3|a", "4|b", "5|b", "6|c", "7|c");
     }
 
     private static Results salesOverAGap(String missing) {

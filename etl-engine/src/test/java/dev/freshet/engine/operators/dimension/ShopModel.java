@@ -161,19 +161,12 @@ final class ShopModel {
     }
 
     private Optional<Row> at(int id, int day) {
-        List<Row> notEnded =
-                of(id).filter(row -> row.to == null || day < row.to).toList();
-        if (notEnded.isEmpty() || notEnded.get(0).from == null || notEnded.get(0).from <= day) {
-            return notEnded.stream().findFirst();
-        }
-        Row next = notEnded.get(0);
-        if (!missing.equals("infer") && of(id).anyMatch(other -> other.sk < next.sk)) {
-            return Optional.empty();
-        }
-        return notEnded.stream()
-                .filter(row -> Objects.equals(row.from, next.from) && !Objects.equals(row.from, row.to))
+        return of(id).filter(row -> row.to == null || day < row.to)
                 .findFirst()
-                .or(() -> Optional.of(next));
+                .filter(row -> row.from == null
+                        || row.from <= day
+                        || missing.equals("infer")
+                        || of(id).noneMatch(other -> other.sk < row.sk));
     }
 
     private Optional<Row> open(int id) {
