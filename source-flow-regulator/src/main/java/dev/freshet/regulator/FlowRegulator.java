@@ -14,6 +14,7 @@ import dev.freshet.regulator.internal.Endpoint;
 import dev.freshet.regulator.internal.Link;
 import dev.freshet.regulator.internal.Shipper;
 import dev.freshet.regulator.internal.Spool;
+import java.io.File;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.security.SecureRandom;
@@ -22,6 +23,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -55,11 +57,22 @@ public final class FlowRegulator implements AutoCloseable {
         long run = new SecureRandom().nextLong();
         Endpoint endpoint = new Endpoint(settings.address, settings.tls, settings.token);
         String sender = settings.sender;
+        Duration leftOverAge = sinceLastWrite(settings.spool);
         this.spool = new Spool(LocalDisk.lock(settings.spool), sender, run, settings.maxSpoolBytes);
         this.link = Link.open(endpoint, sender, run, spool, Link.FOR_EVER);
         this.encoder = new BatchEncoder(sender, sourcesByIndex);
         this.spoolWriter = new SpoolWriter(spool, link, encoder, settings.whenFull, settings.linger);
         spoolWriter.start();
+        new BacklogReporter(spool, link, sourcesByIndex).start(leftOverAge);
+    }
+
+    /** Blocks carry no time, so the newest file tells how long the rows of an earlier run have waited at least. */
+    private static Duration sinceLastWrite(Path folder) {
+        File[] files = Objects.requireNonNullElse(folder.toFile().listFiles(), new File[0]);
+        long nowMillis = System.currentTimeMillis();
+        long writtenMillis =
+                Arrays.stream(files).mapToLong(File::lastModified).max().orElse(nowMillis);
+        return Duration.ofMillis(Math.max(0, nowMillis - writtenMillis));
     }
 
     /**

@@ -23,9 +23,11 @@ public final class Agent implements AutoCloseable {
     }
 
     private final List<ConnectorThread> threads;
+    private final ProgressReporter reporter;
 
-    private Agent(List<ConnectorThread> threads) {
+    private Agent(List<ConnectorThread> threads, ProgressReporter reporter) {
         this.threads = threads;
+        this.reporter = reporter;
     }
 
     /**
@@ -45,7 +47,9 @@ public final class Agent implements AutoCloseable {
                         threads.stream().map(ConnectorThread::underWay).toArray(CompletableFuture<?>[]::new))
                 .thenRun(listener::ready);
         threads.forEach(ConnectorThread::start);
-        return new Agent(threads);
+        ProgressReporter reporter = new ProgressReporter(threads, stagingArea);
+        reporter.start();
+        return new Agent(threads, reporter);
     }
 
     /** Stops reading, and gives what was read a moment to be staged. */
@@ -56,6 +60,7 @@ public final class Agent implements AutoCloseable {
             for (ConnectorThread thread : threads) {
                 thread.awaitEnd(LONGEST_STOP);
             }
+            reporter.stop(LONGEST_STOP);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }

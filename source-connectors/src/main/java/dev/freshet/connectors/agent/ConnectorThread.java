@@ -3,19 +3,25 @@ package dev.freshet.connectors.agent;
 import dev.freshet.connectors.file.SenderNames;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
+import dev.freshet.records.wire.SourceProgress;
 import dev.freshet.regulator.internal.DirectSender;
 import dev.freshet.regulator.internal.Endpoint;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps one connector running. An outage, of the source or of the staging area, ends a run; the next one reads on. */
 final class ConnectorThread implements Staging {
     /** After this long without the staging area, its address is looked up again. */
-    private static final Duration PATIENCE = Duration.ofSeconds(3);
+    static final Duration PATIENCE = Duration.ofSeconds(3);
 
     private static final Duration FAREWELL = Duration.ofSeconds(2);
     private static final long FIRST_PAUSE_MILLIS = 100;
@@ -27,14 +33,19 @@ final class ConnectorThread implements Staging {
     private final Thread thread = new Thread(this::runUntilStopped, "freshet-connector");
     private final CompletableFuture<Boolean> underWay = new CompletableFuture<>();
     private final List<RegulatorFeed> feeds = new ArrayList<>();
+    private final Map<String, SourceState> sources = new LinkedHashMap<>();
     private volatile boolean stopping;
     private long pauseMillis = FIRST_PAUSE_MILLIS;
     private @Nullable String outage;
+
+    /** Why none of its sources is being read, or empty. */
+    private volatile String failure = "";
 
     ConnectorThread(Connector connector, Supplier<Endpoint> stagingArea, Agent.Listener listener) {
         this.connector = connector;
         this.stagingArea = stagingArea;
         this.listener = listener;
+        connector.sources().forEach(source -> sources.put(source, new SourceState(source)));
     }
 
     void start() {
@@ -44,6 +55,11 @@ final class ConnectorThread implements Staging {
 
     CompletableFuture<Boolean> underWay() {
         return underWay;
+    }
+
+    /** For any thread. */
+    Stream<SourceProgress> progress() {
+        return sources.values().stream().map(source -> source.progress(failure));
     }
 
     void requestStop() {
@@ -69,18 +85,29 @@ final class ConnectorThread implements Staging {
             notice(connector.description() + ": going on");
         }
         outage = null;
+        failure = "";
         underWay.complete(true);
     }
 
     @Override
-    public void readThrough(String source, long nanos) {}
+    public void readThrough(String source, long nanos) {
+        List<BooleanSupplier> tests =
+                feeds.stream().map(feed -> feed.sender().stagedTest()).toList();
+        state(source).readThrough(nanos, () -> tests.stream().allMatch(BooleanSupplier::getAsBoolean));
+    }
 
     @Override
-    public void stalled(String source, String reason) {}
+    public void stalled(String source, String reason) {
+        state(source).stalled(reason);
+    }
 
     @Override
     public void notice(String message) {
         listener.notice(message);
+    }
+
+    private SourceState state(String source) {
+        return Objects.requireNonNull(sources.get(source), source);
     }
 
     private void runUntilStopped() {
@@ -91,6 +118,7 @@ final class ConnectorThread implements Staging {
         } catch (InterruptedException stopped) {
             Thread.currentThread().interrupt();
         } catch (FreshetException e) {
+            failure = e.getMessage();
             listener.halted(e);
         }
     }
@@ -106,6 +134,7 @@ final class ConnectorThread implements Staging {
             }
         } finally {
             hangUp();
+            sources.values().forEach(SourceState::runEnded);
         }
         if (!stopping) {
             boolean ranLong = System.nanoTime() - startNanos > PATIENCE.toNanos();
@@ -114,10 +143,11 @@ final class ConnectorThread implements Staging {
         }
     }
 
-    private void waitOut(RuntimeException failure) {
-        if (!(failure instanceof FreshetException known) || known.fault() != Fault.ENVIRONMENT) {
-            throw failure;
+    private void waitOut(RuntimeException thrown) {
+        if (!(thrown instanceof FreshetException known) || known.fault() != Fault.ENVIRONMENT) {
+            throw thrown;
         }
+        failure = known.getMessage();
         if (!known.getMessage().equals(outage)) {
             outage = known.getMessage();
             notice(connector.description() + ": " + outage + " (trying again)");

@@ -33,12 +33,12 @@ public final class SpoolConnector implements Connector {
 
     @Override
     public String description() {
-        return settings.source().name() + " from the spool " + Messages.printable(folder.toString());
+        return source() + " from the spool " + Messages.printable(folder.toString());
     }
 
     @Override
     public List<String> sources() {
-        return List.of(settings.source().name());
+        return List.of(source());
     }
 
     @Override
@@ -47,6 +47,7 @@ public final class SpoolConnector implements Connector {
             if (!SpoolFolder.exists(folder)) {
                 staging.started();
                 staging.notice(description() + ": waiting for a program to make it");
+                staging.stalled(source(), "no program has made the spool " + folder);
             }
             while (!SpoolFolder.exists(folder)) {
                 Thread.sleep(ABSENT_POLL_MILLIS);
@@ -60,12 +61,17 @@ public final class SpoolConnector implements Connector {
         }
     }
 
+    private String source() {
+        return settings.source().name();
+    }
+
     private void follow(SpoolFolder spool, Staging staging) throws IOException, InterruptedException {
-        Feed feed = staging.open(settings.source().name(), "spool " + spool.identity());
+        Feed feed = staging.open(source(), "spool " + spool.identity());
         try (var shipment = new SpoolShipment(spool, feed, settings, WRITER_PATIENCE, staging::notice)) {
             boolean found = shipment.shipSome();
             staging.started();
             while (found || !spool.wasRemoved()) {
+                shipment.sentThroughNanos().ifPresent(nanos -> staging.readThrough(source(), nanos));
                 if (!found) {
                     feed.requireAlive();
                     Thread.sleep(POLL_MILLIS);

@@ -92,6 +92,11 @@ final class SpoolReader implements AutoCloseable {
         throw segment.damagedAt(offset);
     }
 
+    /** Whether it stands at an entry that is claimed and not yet committed, behind which others may lie. */
+    boolean awaitsWriter() {
+        return waitingSinceNanos != null;
+    }
+
     @Override
     public void close() throws IOException {
         segment.close();

@@ -7,12 +7,15 @@ import dev.freshet.records.block.Changes;
 import dev.freshet.records.block.Op;
 import dev.freshet.records.block.Snapshot;
 import dev.freshet.records.block.UnreadableRow;
+import dev.freshet.records.type.Times;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +36,7 @@ final class SpoolShipment implements AutoCloseable {
     private long origin;
 
     private long trimmedBefore;
+    private OptionalLong sentThroughNanos = OptionalLong.empty();
 
     SpoolShipment(SpoolFolder spool, Feed feed, ReadSettings settings, Duration patience, Consumer<String> notices) {
         this.spool = spool;
@@ -50,15 +54,31 @@ final class SpoolShipment implements AutoCloseable {
 
     /** Sends what has been committed, up to about a block of it. False if there was nothing. */
     boolean shipSome() throws IOException, InterruptedException {
-        boolean found = false;
+        long startNanos = System.nanoTime();
+        Entry last = null;
         for (Entry entry = nextEntry(); entry != null; entry = records.isFull() ? null : nextEntry()) {
             take(entry);
-            found = true;
+            last = entry;
         }
+        boolean atEnd = !records.isFull() && (reader == null || !reader.awaitsWriter());
         reportLosses();
         send();
         trim();
-        return found;
+        if (atEnd) {
+            sentThroughNanos = OptionalLong.of(startNanos);
+        } else if (last != null) {
+            // The programs that write a spool run on this machine, so an entry's time is by this machine's clock.
+            long ageMicros = Times.truncatedMicros(Instant.now()) - last.micros();
+            if (ageMicros >= 0) {
+                sentThroughNanos = OptionalLong.of(System.nanoTime() - TimeUnit.MICROSECONDS.toNanos(ageMicros));
+            }
+        }
+        return last != null;
+    }
+
+    /** The moment of {@link System#nanoTime} before which all that was committed has been sent, once one is known. */
+    OptionalLong sentThroughNanos() {
+        return sentThroughNanos;
     }
 
     @Override

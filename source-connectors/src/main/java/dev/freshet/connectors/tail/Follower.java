@@ -4,6 +4,7 @@ import dev.freshet.connectors.agent.Staging;
 import dev.freshet.formats.ReadSettings;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -38,6 +39,9 @@ final class Follower implements AutoCloseable {
     /** Whether rotated files must be looked for, which the pattern may not match. */
     private boolean unsettled = true;
 
+    /** Whether the present poll has left a file unread. */
+    private boolean passedOver;
+
     Follower(Glob glob, ReadSettings reading, Staging staging, InstantSource clock) throws InterruptedException {
         MarkBook book = new MarkBook(staging, reading.source().name());
         this.staging = staging;
@@ -48,6 +52,8 @@ final class Follower implements AutoCloseable {
     /** Sends what is new, and tells whether it is worth looking again at once. */
     boolean poll() throws InterruptedException {
         shared.book().requireAlive();
+        long startNanos = System.nanoTime();
+        passedOver = false;
         try {
             Search search = new Search(shared, trails, shared.glob().files());
             for (Trail trail : trails) {
@@ -66,6 +72,7 @@ final class Follower implements AutoCloseable {
             }
             forgetMissing();
             unsettled = false;
+            reportProgress(startNanos);
             return any;
         } catch (FileMovedException e) {
             unsettled = true;
@@ -76,6 +83,19 @@ final class Follower implements AutoCloseable {
     @Override
     public void close() {
         trails.forEach(Trail::close);
+    }
+
+    /** A folder that is missing may be a lost mount or a mistyped name, so it does not pass for an idle one. */
+    private void reportProgress(long pollStartNanos) {
+        if (!Files.isDirectory(shared.glob().root())) {
+            staging.stalled(source(), "there is no folder " + shared.glob().root());
+        } else if (!passedOver) {
+            staging.readThrough(source(), pollStartNanos);
+        }
+    }
+
+    private String source() {
+        return shared.reading().source().name();
     }
 
     private void relocate(Trail trail, Search search) throws InterruptedException {
@@ -161,7 +181,9 @@ final class Follower implements AutoCloseable {
     /** One bad file must not hold up the others. It is tried again at every poll. */
     private void passOver(Sighting file, FreshetException failure) {
         requireInputFault(failure);
+        passedOver = true;
         if (shared.isQuiet(file, GRACE) || file.size() > LONGEST_HEADER_BYTES) {
+            staging.stalled(source(), failure.getMessage());
             shared.notices().say(failure.getMessage() + " (the file is NOT followed until that is mended)");
         }
     }

@@ -47,6 +47,11 @@ final class Glob {
         }
     }
 
+    /** The folder that the pattern names before its first wildcard. */
+    Path root() {
+        return root;
+    }
+
     List<Sighting> files() {
         List<Sighting> found = new ArrayList<>();
         search(root, depth, found);

@@ -22,7 +22,7 @@ import java.util.stream.Collectors;
 
 /** A staging area that keeps changes as text. What it was not asked to stage is lost when the agent is killed. */
 final class Shipped implements Feed {
-    private static final ReadSettings SETTINGS = ReadSettings.of(
+    static final ReadSettings SETTINGS = ReadSettings.of(
                     new SourceSpec("items", Schema.parse("id: int not null", "name: text"), List.of("id")),
                     FileFormat.of(
                             FixedFormat.of(

@@ -7,6 +7,7 @@ import dev.freshet.records.FreshetException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
@@ -43,6 +44,22 @@ class SpoolReadingTest {
         shipped.ship(folder);
 
         assertThat(shipped.changes).isEqualTo(Vectors.lines("change").subList(1, 5));
+    }
+
+    @Test
+    void progressReachesThePresentOnlyAtTheSpoolsEnd() throws Exception {
+        long start = System.nanoTime();
+        try (SpoolFolder spool = SpoolFolder.open(folder);
+                var shipment = new SpoolShipment(
+                        spool, shipped, Shipped.SETTINGS.inChunksOf(1, 1 << 20), Duration.ZERO, notice -> {})) {
+            shipment.shipSome();
+            assertThat(shipment.sentThroughNanos().orElseThrow() - start).isNegative();
+
+            for (int round = 0; round < Vectors.lines("change").size(); round++) {
+                shipment.shipSome();
+            }
+            assertThat(shipment.sentThroughNanos().orElseThrow() - start).isPositive();
+        }
     }
 
     @Test

@@ -179,6 +179,26 @@ class FollowerTest {
         Damage.assertHarmless(staging.cursors().get(0), cursor -> Cursors.parse(cursor, "sales", Mark::parse));
     }
 
+    @Test
+    void progressStandsStillWhileTheFolderIsMissingOrAFileCannotBeRead() throws Exception {
+        pattern = "in/*.csv";
+        clockAhead = Duration.ofMinutes(1);
+        long start = System.nanoTime();
+        poll();
+        assertThat(staging.stall("sales")).startsWith("there is no folder");
+
+        Files.createDirectory(folder.resolve("in"));
+        append("in/bad.csv", "something,else\n1,2\n");
+        poll();
+        assertThat(staging.stall("sales")).contains("bad.csv");
+        assertThat(staging.hasReadThrough("sales", start)).isFalse();
+
+        Files.delete(folder.resolve("in/bad.csv"));
+        long idle = System.nanoTime();
+        poll();
+        assertThat(staging.hasReadThrough("sales", idle)).isTrue();
+    }
+
     @ParameterizedTest
     @CsvSource({"1, sales.csv", "2, sales*", "3, sales.csv", "4, sales*"})
     void randomGrowthRotationAndCrashesGiveEachRowOnce(long seed, String glob) throws Exception {

@@ -84,8 +84,7 @@ final class Connection extends SimpleChannelInboundHandler<ByteBuf> {
         endReason = "it hung up";
         ByteBuffer input = bytes.nioBuffer();
         for (Frame frame = frames.read(input, 0); frame != null; frame = frames.read(input, 0)) {
-            Frame received = frame;
-            link.drive(shipper -> shipper.received(received));
+            link.received(frame);
         }
     }
 

@@ -11,6 +11,7 @@ import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
 
 /**
  * Sends a source that can be read again, such as a file. It needs no spool: the staging area keeps the cursor, and
@@ -86,6 +87,12 @@ public final class DirectSender implements AutoCloseable {
     /** Gives a staging area that can be reached some time to stage the transactions that are whole. */
     public void drain(Duration timeout) {
         link.drain(window.lastTransactionEnd(), timeout);
+    }
+
+    /** A test, for any thread, of whether the whole transactions that have been sent by now are staged. */
+    public BooleanSupplier stagedTest() {
+        long sequence = window.lastTransactionEnd();
+        return () -> link.read(Shipper::staged) >= sequence;
     }
 
     /** Waits until the log durably holds all that was sent. */

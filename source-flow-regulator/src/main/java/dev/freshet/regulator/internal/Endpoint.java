@@ -16,6 +16,11 @@ public record Endpoint(
         return new Endpoint(address, null, null);
     }
 
+    /** The token as a hello carries it. */
+    Secret tokenOrNone() {
+        return token == null ? new Secret("") : token;
+    }
+
     @Override
     public String toString() {
         return Addresses.format(address);

@@ -2,14 +2,16 @@ package dev.freshet.regulator.internal;
 
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
-import dev.freshet.records.net.Secret;
 import dev.freshet.records.wire.Frame;
+import dev.freshet.records.wire.SourceProgress;
 import io.netty.channel.Channel;
 import io.netty.channel.EventLoop;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.time.Duration;
+import java.util.List;
+import java.util.OptionalLong;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -42,6 +44,9 @@ public final class Link implements AutoCloseable {
     private String outageReason = "no answer";
     private boolean outageLogged;
     private long endedTries;
+    /** What turns a moment here into one that is no later on the staging area's clock. It holds for one connection. */
+    private OptionalLong clockOffsetNanos = OptionalLong.empty();
+
     private volatile @Nullable FreshetException failure;
     private volatile boolean failureThrown;
 
@@ -53,10 +58,38 @@ public final class Link implements AutoCloseable {
 
     /** Starts to connect. A wait fails once the staging area has been out of reach for {@code patience}. */
     public static Link open(Endpoint endpoint, String sender, long run, Outbox outbox, Duration patience) {
-        Secret token = endpoint.token() == null ? new Secret("") : endpoint.token();
-        Link link = new Link(endpoint, new Shipper(new Frame.Hello(sender, run, token), outbox), patience);
+        return open(endpoint, new Frame.Hello(sender, run, endpoint.tokenOrNone()), outbox, patience);
+    }
+
+    static Link open(Endpoint endpoint, Frame.Hello hello, Outbox outbox, Duration patience) {
+        Link link = new Link(endpoint, new Shipper(hello, outbox), patience);
         LOOP.execute(link::connect);
         return link;
+    }
+
+    /** Waits until the senders' thread has handed all frames so far to the operating system. */
+    static void awaitWritten(Duration timeout) {
+        LOOP.submit(() -> {}).awaitUninterruptibly(timeout.toMillis());
+    }
+
+    /** Runs an action that does not block at this interval, on the senders' thread, until the link ends. */
+    public void repeat(Runnable action, Duration interval) {
+        Runnable once = () -> {
+            if (failure == null) {
+                action.run();
+                repeat(action, interval);
+            }
+        };
+        var unused = LOOP.schedule(once, interval.toNanos(), TimeUnit.NANOSECONDS);
+    }
+
+    /**
+     * Tells the staging area how far sources are staged, by moments of {@link System#nanoTime}. Nothing is sent while
+     * it is away, nor to a gateway, which asks for no reports.
+     */
+    public synchronized void report(List<SourceProgress> sources) {
+        clockOffsetNanos.ifPresent(offset -> drive(connected -> connected.report(
+                sources.stream().map(source -> source.shiftedBy(offset)).toList())));
     }
 
     /** Says that the outbox has grown. */
@@ -134,6 +167,14 @@ public final class Link implements AutoCloseable {
         notifyAll();
     }
 
+    synchronized void received(Frame frame) {
+        if (frame instanceof Frame.Clock clock) {
+            clockOffsetNanos = OptionalLong.of(clock.nanos() - System.nanoTime());
+        } else {
+            drive(connected -> connected.received(frame));
+        }
+    }
+
     synchronized void lost(String reason) {
         if (failure != null) {
             return;
@@ -141,6 +182,7 @@ public final class Link implements AutoCloseable {
             outageStartNanos = System.nanoTime();
         }
         shipper.disconnected();
+        clockOffsetNanos = OptionalLong.empty();
         outageReason = reason;
         endedTries++;
         if (isUnattended() && !outageLogged) {

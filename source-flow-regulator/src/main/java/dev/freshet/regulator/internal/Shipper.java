@@ -6,6 +6,8 @@ import dev.freshet.records.Messages;
 import dev.freshet.records.block.BlockCodec;
 import dev.freshet.records.block.Bookmark;
 import dev.freshet.records.wire.Frame;
+import dev.freshet.records.wire.SourceProgress;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -104,6 +106,16 @@ public final class Shipper {
                 asked = block;
                 connection.accept(new Frame.Ask(block.length));
             }
+        }
+    }
+
+    /** Sends the reports, whose moments are by the staging area's clock, unless it is away. */
+    void report(List<SourceProgress> sources) {
+        for (int from = 0;
+                connection != null && welcomed && from < sources.size();
+                from += Frame.Progress.MAX_SOURCES) {
+            connection.accept(new Frame.Progress(
+                    sources.subList(from, Math.min(sources.size(), from + Frame.Progress.MAX_SOURCES))));
         }
     }
 
