@@ -77,7 +77,8 @@ services:
     healthcheck: {disable: true}
     depends_on:
       source: {condition: service_healthy}
-      staging: {condition: service_healthy}
+      # The staging area is healthy only while the agent reports, and the agent waits for it by itself.
+      staging: {condition: service_started}
 
 volumes:
   source:

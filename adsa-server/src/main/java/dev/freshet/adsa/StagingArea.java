@@ -8,6 +8,7 @@ import dev.freshet.adsa.log.LogStatus;
 import dev.freshet.adsa.log.StagingLog;
 import dev.freshet.adsa.state.Checkpoints;
 import dev.freshet.adsa.state.DiskStateStore;
+import dev.freshet.adsa.updates.ProgressFile;
 import dev.freshet.adsa.updates.Updates;
 import dev.freshet.adsa.watch.Outcomes;
 import dev.freshet.adsa.watch.Reading;
@@ -76,7 +77,8 @@ public final class StagingArea implements Watched, AutoCloseable {
 
         Meter meter = new Meter(plan, InstantSource.system());
         log.onSync(meter::synced);
-        updates = resources.add(new Updates(plan, views, log::lastPosition, failure::complete));
+        ProgressFile progress = new ProgressFile(settings.folder(), log.id());
+        updates = resources.add(new Updates(plan, views, progress, log::lastPosition, failure::complete));
         loaders = resources.add(new Loaders(log, meter, outcomes, failure::complete));
         alerts = resources.add(Alerting.start(plan, settings, log, failure::complete));
         Map<String, Claim> claims = loaders.claim(plan, services, updates, settings);
@@ -131,7 +133,8 @@ public final class StagingArea implements Watched, AutoCloseable {
         housekeeper = resources.add(new BackgroundThread(
                 "housekeeper", () -> keepHouse(interval, service && plan.needsClockTicks()), failure::complete));
         // Last, so that no block is acknowledged by a log that turns out not to fit the warehouse.
-        ingest = resources.add(IngestServer.start(settings.listen(), floodgate, plan.sources(), settings.security()));
+        ingest = resources.add(IngestServer.start(
+                settings.listen(), floodgate, updates.progress(), plan.sources(), settings.security()));
     }
 
     /** Recovers from the data folder and the warehouse, and starts to listen. It replays any backlog as it runs. */

@@ -1,21 +1,14 @@
 package dev.freshet.cli;
 
 import dev.freshet.adsa.watch.Report;
-import dev.freshet.cli.watch.Figures;
 import dev.freshet.cli.watch.ReportText;
-import dev.freshet.records.FreshetException;
-import dev.freshet.records.FreshetException.Fault;
-import dev.freshet.records.Messages;
+import dev.freshet.cli.watch.StalenessCheck;
 import dev.freshet.records.pack.PackBuilder;
 import dev.freshet.records.type.Schema;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -65,46 +58,16 @@ final class StatusCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException {
         Report report = service.find(terminal, pipeline).report();
-        Map<String, Double> staleness = staleness(report);
+        StalenessCheck check = new StalenessCheck(report, checked);
         if (result.isTable()) {
             ReportText.status(report).forEach(terminal::result);
         } else {
             printSummary(report);
         }
         if (maxStaleness != null) {
-            requireFresh(staleness, maxStaleness.toMillis() / 1e3);
+            check.requireWithin(maxStaleness);
         }
         return ExitCode.DONE;
-    }
-
-    /** A view that has not been refreshed yet is taken to be as stale as the service is old. */
-    private Map<String, Double> staleness(Report report) {
-        Map<String, Double> seconds = new LinkedHashMap<>();
-        double uptime = (report.at() - report.startedAt()) / 1e3;
-        report.tables().forEach(table -> seconds.put(table.name(), table.stalenessSeconds()));
-        report.views()
-                .forEach(view -> seconds.put(view.name(), Objects.requireNonNullElse(view.stalenessSeconds(), uptime)));
-        if (checked != null) {
-            for (String name : checked) {
-                if (!seconds.containsKey(name)) {
-                    throw new FreshetException(
-                            Fault.USAGE,
-                            "no table or view " + Messages.quote(name) + Messages.suggestion(name, seconds.keySet()));
-                }
-            }
-            seconds.keySet().retainAll(checked);
-        }
-        return seconds;
-    }
-
-    private static void requireFresh(Map<String, Double> staleness, double mostSeconds) {
-        Map.Entry<String, Double> stalest = Collections.max(staleness.entrySet(), Map.Entry.comparingByValue());
-        if (stalest.getValue() > mostSeconds) {
-            throw new FreshetException(
-                    Fault.ENVIRONMENT,
-                    stalest.getKey() + " is " + Figures.duration(stalest.getValue()) + " stale, which is more than "
-                            + Figures.duration(mostSeconds));
-        }
     }
 
     private void printSummary(Report report) throws IOException {

@@ -16,8 +16,8 @@ public interface Views {
     boolean refresh(Refresh refresh);
 
     /**
-     * Records, for each named table or view, the time through which it holds all that was staged. A recorded time that
-     * is not named stays, unless the pipeline no longer has its table.
+     * Records, for each named table or view, how fresh it is. The record of one that is not named stays, unless
+     * the pipeline no longer has its table.
      */
-    void publish(Map<String, Long> freshMicros);
+    void publish(Map<String, Freshness> freshness);
 }

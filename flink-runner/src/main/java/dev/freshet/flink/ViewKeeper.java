@@ -5,6 +5,7 @@ import dev.freshet.records.FreshetException;
 import dev.freshet.records.spec.TableSpec;
 import dev.freshet.records.spec.ViewSpec;
 import dev.freshet.warehouse.Claim;
+import dev.freshet.warehouse.Freshness;
 import dev.freshet.warehouse.Refresh;
 import dev.freshet.warehouse.Views;
 import java.util.ArrayList;
@@ -14,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /** Refreshes the views, one at a time and each after those that it reads, and records how fresh everything is. */
 final class ViewKeeper implements AutoCloseable {
@@ -117,7 +119,9 @@ final class ViewKeeper implements AutoCloseable {
         known.values().removeIf(micros -> micros == 0);
         try {
             if (!known.equals(published)) {
-                views.publish(known);
+                views.publish(known.entrySet().stream()
+                        .collect(Collectors.toMap(
+                                Map.Entry::getKey, each -> new Freshness(each.getValue(), Optional.empty()))));
                 published = known;
             }
         } catch (FreshetException e) {

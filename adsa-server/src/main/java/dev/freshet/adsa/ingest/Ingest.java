@@ -7,6 +7,7 @@ import dev.freshet.records.spec.SourceSpec;
 import dev.freshet.records.wire.Frame;
 import java.util.List;
 import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What all senders' sessions share, with no socket and no thread. Blocks in memory are bounded by the pool, plus each
@@ -18,6 +19,7 @@ public final class Ingest {
     final Intake log;
     final IngestSecurity security;
     final Executor owner;
+    final @Nullable ProgressListener progress;
     final BlockCheck check;
     final CreditPool pool = new CreditPool(POOL_BYTES);
 
@@ -31,7 +33,18 @@ public final class Ingest {
 
     /** All calls to this and its sessions come from one thread, on which {@code owner} runs the log's answers. */
     public Ingest(Intake log, List<SourceSpec> sources, IngestSecurity security, Executor owner) {
+        this(log, null, sources, security, owner);
+    }
+
+    /** With a listener, it also asks senders for their progress. */
+    public Ingest(
+            Intake log,
+            @Nullable ProgressListener progress,
+            List<SourceSpec> sources,
+            IngestSecurity security,
+            Executor owner) {
         this.log = log;
+        this.progress = progress;
         this.security = security;
         this.owner = owner;
         this.check = new BlockCheck(sources);

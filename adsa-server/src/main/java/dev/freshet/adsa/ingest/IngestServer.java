@@ -9,6 +9,7 @@ import io.netty.channel.WriteBufferWaterMark;
 import io.netty.handler.timeout.IdleStateHandler;
 import java.net.InetSocketAddress;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Listens for senders: an {@link Ingest} on one Netty thread. */
 public final class IngestServer implements AutoCloseable {
@@ -20,16 +21,31 @@ public final class IngestServer implements AutoCloseable {
     private final Ingest ingest;
     private final InetSocketAddress address;
 
-    private IngestServer(InetSocketAddress wanted, Intake log, List<SourceSpec> sources, IngestSecurity security) {
+    private IngestServer(
+            InetSocketAddress wanted,
+            Intake log,
+            @Nullable ProgressListener progress,
+            List<SourceSpec> sources,
+            IngestSecurity security) {
         this.listener = new Listener("freshet-ingest", security.tls(), MAX_CONNECTIONS);
-        this.ingest = new Ingest(log, sources, security, listener::runUnlessClosed);
+        this.ingest = new Ingest(log, progress, sources, security, listener::runUnlessClosed);
         this.address = listener.listen(wanted, "senders", "--listen", this::accept);
     }
 
     /** Listens on the address; port 0 picks a free one. Close it before the log. */
     public static IngestServer start(
             InetSocketAddress address, Intake log, List<SourceSpec> sources, IngestSecurity security) {
-        return new IngestServer(address, log, sources, security);
+        return new IngestServer(address, log, null, sources, security);
+    }
+
+    /** The same, and asks senders for their progress. */
+    public static IngestServer start(
+            InetSocketAddress address,
+            Intake log,
+            ProgressListener progress,
+            List<SourceSpec> sources,
+            IngestSecurity security) {
+        return new IngestServer(address, log, progress, sources, security);
     }
 
     public InetSocketAddress address() {

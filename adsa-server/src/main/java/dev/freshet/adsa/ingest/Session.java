@@ -3,6 +3,7 @@ package dev.freshet.adsa.ingest;
 import dev.freshet.adsa.log.Intake;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.Messages;
+import dev.freshet.records.block.Bookmark;
 import dev.freshet.records.bytes.DamagedBytesException;
 import dev.freshet.records.wire.Frame;
 import dev.freshet.records.wire.FrameReader;
@@ -25,6 +26,7 @@ public final class Session {
     private final Ingest.Wire wire;
     private final FrameReader frames = new FrameReader();
     private @Nullable Admitted admitted;
+    private @Nullable ProgressExchange progress;
     private int credit;
     private int unreturnedCredit;
     /** The size of the block that was asked for and has not come yet, else 0. */
@@ -64,8 +66,11 @@ public final class Session {
         } else {
             ingest.pool.withdraw(this);
         }
-        if (admitted != null) {
+        if (admitted != null && admitted.hello.sendsBlocks()) {
             ingest.log.detach(admitted);
+        }
+        if (progress != null) {
+            progress.close();
         }
     }
 
@@ -93,17 +98,34 @@ public final class Session {
     }
 
     private void handle(Frame frame) {
+        Admitted sender = admitted != null && admitted.hello.sendsBlocks() ? admitted : null;
         if (admitted == null && frame instanceof Frame.Hello hello) {
-            admitted = new Admitted(hello, ingest.security.admit(hello.token(), hello.sender()));
-            ingest.log.attach(admitted);
-            extendCredit(STANDING_CREDIT_BYTES);
-        } else if (admitted != null && frame instanceof Frame.Data data) {
-            take(admitted, data.block());
-        } else if (admitted != null && frame instanceof Frame.Ask ask && askedBytes == 0 && ask.bytes() > 0) {
+            admit(hello);
+        } else if (progress != null && frame instanceof Frame.Progress reports) {
+            progress.received(reports);
+        } else if (sender != null && frame instanceof Frame.Data data) {
+            take(sender, data.block());
+        } else if (sender != null && frame instanceof Frame.Ask ask && askedBytes == 0 && ask.bytes() > 0) {
             askedBytes = ask.bytes();
             ingest.pool.ask(this, askedBytes);
         } else if (!(frame instanceof Frame.Heartbeat)) {
             throw new DamagedBytesException("it sent " + frame.getClass().getSimpleName() + " out of turn");
+        }
+    }
+
+    private void admit(Frame.Hello hello) {
+        Predicate<String> writable = ingest.security.admit(hello.token(), hello.sender());
+        Admitted peer = new Admitted(hello, writable);
+        admitted = peer;
+        if (ingest.progress != null) {
+            progress = new ProgressExchange(ingest.progress, hello, writable, this::send);
+            progress.sendClock();
+        }
+        if (hello.sendsBlocks()) {
+            ingest.log.attach(peer);
+            extendCredit(STANDING_CREDIT_BYTES);
+        } else {
+            send(new Frame.Welcome(Bookmark.START));
         }
     }
 

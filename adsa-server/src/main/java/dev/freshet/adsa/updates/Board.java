@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.freshet.adsa.schedule.Task;
 import dev.freshet.adsa.schedule.TrackLoad;
 import dev.freshet.adsa.schedule.UpdateScheduler;
+import dev.freshet.engine.plan.Plan;
 import dev.freshet.pipeline.Pipeline;
 import dev.freshet.records.spec.ViewSpec;
+import dev.freshet.warehouse.Freshness;
 import dev.freshet.warehouse.load.LoadStatus;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -23,6 +25,11 @@ final class Board {
     static final LoadStatus WELL = new LoadStatus(LoadStatus.State.RUNNING, "");
 
     final Timeline timeline = new Timeline();
+    final SourceTracker sources;
+
+    /** Where the log ended at each look. Unlike the times in the log, it is right whatever the wall clock does. */
+    final RisingSeries logEnds = new RisingSeries();
+
     final TaskGraph graph;
     final UpdateScheduler scheduler;
 
@@ -35,8 +42,10 @@ final class Board {
     private final Map<String, LoadStatus> failures = new HashMap<>();
 
     /** @param runner starts a job that is not a commit, and does not wait for it */
-    Board(Pipeline pipeline, TaskGraph graph, LongSupplier logEnd, Consumer<Task> runner) {
+    Board(Plan plan, TaskGraph graph, List<ProgressFile.Entry> saved, LongSupplier logEnd, Consumer<Task> runner) {
+        Pipeline pipeline = plan.pipeline();
         this.graph = graph;
+        this.sources = new SourceTracker(plan, timeline, saved);
         this.logEnd = logEnd;
         this.runner = runner;
         List<Task> tasks = graph.tasks();
@@ -64,8 +73,8 @@ final class Board {
     /** Brings every freshness up to the present, which it returns, and starts what is due. */
     long observe() {
         long now = timeline.nowNanos();
-        long end = logEnd.getAsLong();
-        turns.values().forEach(group -> group.observe(end, now));
+        logEnds.add(now, logEnd.getAsLong());
+        turns.values().forEach(GroupTurns::observe);
         scheduler.tick();
         dispatch();
         return now;
@@ -91,26 +100,43 @@ final class Board {
     }
 
     /** By table and view, as far as it is known. */
-    Map<String, Long> freshMicros() {
+    Map<String, Freshness> freshness() {
         observe();
-        Map<String, Long> fresh = new LinkedHashMap<>();
-        graph.tables().forEach((table, group) -> fresh.put(table, timeline.wallMicrosAt(group.freshNanos())));
+        Map<String, Freshness> fresh = new LinkedHashMap<>();
+        graph.tables().forEach((table, group) -> fresh.put(table, freshness(table, group)));
         graph.views().keySet().stream()
                 .filter(scheduler::wasRefreshed)
-                .forEach(view -> fresh.put(view.name(), timeline.wallMicrosAt(view.freshNanos())));
+                .forEach(view -> fresh.put(view.name(), freshness(view.name(), view)));
         return fresh;
+    }
+
+    List<ProgressFile.Entry> progressEntries() {
+        observe();
+        return sources.toEntries(graph.groups().values().stream()
+                .mapToLong(Task::freshNanos)
+                .min()
+                .orElseThrow());
     }
 
     UpdateStatus status() {
         long now = observe();
+        List<UpdateStatus.Group> groups = graph.groups().values().stream()
+                .map(group -> new UpdateStatus.Group(
+                        group.name(),
+                        Timeline.age(group.freshNanos(), now),
+                        turns(group.name()).busy(now)))
+                .toList();
         List<UpdateStatus.Table> tables = new ArrayList<>();
         graph.tables()
-                .forEach((table, group) -> tables.add(new UpdateStatus.Table(table, group.name(), age(group, now))));
+                .forEach((table, group) ->
+                        tables.add(new UpdateStatus.Table(table, group.name(), staleness(table, group, now))));
         Map<String, LoadStatus> troubles = troubles();
         List<UpdateStatus.View> views = graph.views().keySet().stream()
                 .map(view -> new UpdateStatus.View(
                         view.name(),
-                        scheduler.wasRefreshed(view) ? Optional.of(age(view, now)) : Optional.empty(),
+                        scheduler.wasRefreshed(view)
+                                ? Optional.of(staleness(view.name(), view, now))
+                                : Optional.empty(),
                         troubles.getOrDefault(view.name(), WELL),
                         Duration.ofNanos((long) view.costNanos())))
                 .toList();
@@ -123,10 +149,17 @@ final class Board {
                     Duration.ofNanos(load.tasks() == 0 ? 0 : (long) load.shortestPeriodNanos()),
                     scheduler.utilisation(tracks.size())));
         }
-        return new UpdateStatus(tables, views, tracks);
+        return new UpdateStatus(sources.status(), groups, tables, views, tracks);
     }
 
-    private static Duration age(Task task, long nowNanos) {
-        return Duration.ofNanos(Math.max(0, nowNanos - task.freshNanos()));
+    private Freshness freshness(String relation, Task task) {
+        SourceTracker.Reach reach = sources.reach(relation, task.freshNanos());
+        return new Freshness(
+                reach.complete() ? timeline.wallMicrosAt(reach.nanos()) : Freshness.NEVER_MICROS, reach.waitsFor());
+    }
+
+    private UpdateStatus.Staleness staleness(String relation, Task task, long nowNanos) {
+        SourceTracker.Reach reach = sources.reach(relation, task.freshNanos());
+        return new UpdateStatus.Staleness(Timeline.age(reach.nanos(), nowNanos), reach.complete(), reach.waitsFor());
     }
 }

@@ -4,6 +4,7 @@ import dev.freshet.adsa.schedule.Task;
 import dev.freshet.warehouse.Claim;
 import dev.freshet.warehouse.load.Loaded;
 import dev.freshet.warehouse.load.Turns;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.Set;
 
@@ -16,6 +17,10 @@ final class GroupTurns implements Turns {
     /** Under the board's lock. No position of the log is negative. */
     private long position = -1;
 
+    private boolean turnHasRows;
+    private long turnStartNanos;
+    private long endedTurnsNanos;
+
     GroupTurns(Board board, Task task) {
         this.board = board;
         this.task = task;
@@ -25,7 +30,8 @@ final class GroupTurns implements Turns {
     public boolean take(long rows, long oldestStagedMicros) {
         synchronized (board) {
             if (!task.isRunning()) {
-                board.scheduler.advance(task, board.timeline.nanosAt(oldestStagedMicros));
+                board.scheduler.advance(task, stagedNanos(oldestStagedMicros));
+                turnHasRows = rows > 0;
                 board.scheduler.release(task, rows);
                 board.dispatch();
             }
@@ -49,10 +55,11 @@ final class GroupTurns implements Turns {
     public void committed(Loaded commit, Set<String> tables) {
         synchronized (board) {
             position = commit.position();
+            endTurn();
             board.scheduler.committed(
                     task,
                     commit.rows() + commit.rejects(),
-                    board.timeline.nanosAt(commit.stagedMicros()),
+                    stagedNanos(commit.stagedMicros()),
                     view -> !Collections.disjoint(tables, board.graph.spec(view).inputs()));
             board.dispatch();
         }
@@ -61,6 +68,7 @@ final class GroupTurns implements Turns {
     @Override
     public void giveUp() {
         synchronized (board) {
+            endTurn();
             board.scheduler.failed(task);
             board.dispatch();
         }
@@ -72,14 +80,30 @@ final class GroupTurns implements Turns {
         board.scheduler.advance(task, board.timeline.nanosAt(Math.max(claim.stagedMicros(), logStartMicros)));
     }
 
-    /** A group that has the whole log is as fresh as can be, however long ago it last committed. */
-    void observe(long logEnd, long nowNanos) {
-        if (position >= logEnd) {
-            board.scheduler.advance(task, nowNanos);
-        }
+    /** A group is as fresh as the last look at which the log had no more than it has, however old its last commit is. */
+    void observe() {
+        board.logEnds.lastNanosAtMost(position).ifPresent(nanos -> board.scheduler.advance(task, nanos));
     }
 
     void started() {
+        turnStartNanos = board.timeline.nowNanos();
         wake.run();
+    }
+
+    /** The time in turns that carried rows, the present one included. */
+    Duration busy(long nowNanos) {
+        return Duration.ofNanos(
+                endedTurnsNanos + (task.isRunning() && turnHasRows ? Math.max(0, nowNanos - turnStartNanos) : 0));
+    }
+
+    private void endTurn() {
+        endedTurnsNanos = busy(board.timeline.nowNanos()).toNanos();
+    }
+
+    /** The log's times run ahead after the clock is set back, but the group is no fresher than the first entry it lacks. */
+    private long stagedNanos(long stagedMicros) {
+        return Math.min(
+                board.timeline.nanosAt(stagedMicros),
+                board.logEnds.firstNanosAbove(position).orElse(Long.MAX_VALUE));
     }
 }

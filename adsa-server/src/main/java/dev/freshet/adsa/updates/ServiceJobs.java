@@ -7,6 +7,7 @@ import dev.freshet.records.FreshetException;
 import dev.freshet.records.Heap;
 import dev.freshet.records.spec.ViewSpec;
 import dev.freshet.warehouse.Claim;
+import dev.freshet.warehouse.Freshness;
 import dev.freshet.warehouse.Refresh;
 import dev.freshet.warehouse.Views;
 import dev.freshet.warehouse.WarehouseException;
@@ -79,9 +80,9 @@ final class ServiceJobs implements AutoCloseable {
 
     /** The record is a convenience, so no load stops for it. The loaders tell of an outage. */
     void publishIfReachable() {
-        Map<String, Long> fresh;
+        Map<String, Freshness> fresh;
         synchronized (board) {
-            fresh = board.freshMicros();
+            fresh = board.freshness();
         }
         try {
             views.publish(fresh);

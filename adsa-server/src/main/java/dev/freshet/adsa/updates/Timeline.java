@@ -1,6 +1,7 @@
 package dev.freshet.adsa.updates;
 
 import dev.freshet.records.type.Times;
+import java.time.Duration;
 import java.time.Instant;
 
 /** The scheduler's clock, which never jumps, and the way to and from the wall-clock times that the log holds. */
@@ -19,6 +20,15 @@ final class Timeline {
 
     long wallMicrosAt(long nanos) {
         return wallMicrosNow() - (nowNanos() - nanos) / NANOS_PER_MICRO;
+    }
+
+    /** The nearest moment from 1970 to the present, for one that a sender has named. */
+    long intoPast(long nanos) {
+        return Math.max(nanosAt(0), Math.min(nowNanos(), nanos));
+    }
+
+    static Duration age(long nanos, long nowNanos) {
+        return Duration.ofNanos(Math.max(0, nowNanos - nanos));
     }
 
     private static long wallMicrosNow() {

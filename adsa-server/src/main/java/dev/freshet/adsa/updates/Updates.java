@@ -1,5 +1,6 @@
 package dev.freshet.adsa.updates;
 
+import dev.freshet.adsa.ingest.ProgressListener;
 import dev.freshet.adsa.schedule.Task;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.engine.views.PlannedView;
@@ -27,6 +28,8 @@ public final class Updates implements AutoCloseable {
 
     private final Board board;
     private final ServiceJobs jobs;
+    private final ProgressSaver saver;
+    private final boolean hasLiveSources;
     private final List<Task> polled;
     private final boolean contended;
 
@@ -35,16 +38,25 @@ public final class Updates implements AutoCloseable {
     private boolean settling;
 
     /** Commits can take turns at once. Views wait for {@link #keepFresh} or {@link #settle}. */
-    public Updates(Plan plan, Views views, LongSupplier logEnd, Consumer<FreshetException> onFailure) {
+    public Updates(
+            Plan plan, Views views, ProgressFile progress, LongSupplier logEnd, Consumer<FreshetException> onFailure) {
         List<PlannedView> planned = plan.views();
         planned.stream().filter(view -> view.whyWhole().isPresent()).forEach(view -> LOG.warn(view.describe()));
         TaskGraph graph = TaskGraph.of(plan, planned);
-        this.board = new Board(plan.pipeline(), graph, logEnd, this::run);
+        this.board = new Board(plan, graph, progress.read(), logEnd, this::run);
+        this.saver = new ProgressSaver(board, progress);
         this.jobs = new ServiceJobs(board, views, onFailure);
         this.polled = graph.views().keySet().stream()
                 .filter(view -> graph.spec(view).polled())
                 .toList();
         this.contended = graph.tasks().size() > plan.pipeline().warehouse().connections();
+        this.hasLiveSources = plan.pipeline().sources().stream()
+                .anyMatch(source -> source.live().isPresent());
+    }
+
+    /** Where senders' reports go. */
+    public ProgressListener progress() {
+        return board.sources;
     }
 
     public Turns turns(String group) {
@@ -75,6 +87,9 @@ public final class Updates implements AutoCloseable {
         }
         // Without views there are no other periods to keep.
         jobs.repeat(this::tick, board.graph.views().isEmpty() ? PUBLISHING_PERIOD_NANOS : TICK_NANOS);
+        if (hasLiveSources) {
+            jobs.repeat(saver::saveIfDue, PUBLISHING_PERIOD_NANOS);
+        }
     }
 
     /**
@@ -115,6 +130,7 @@ public final class Updates implements AutoCloseable {
     @Override
     public void close() {
         jobs.close();
+        saver.close();
     }
 
     private void tick() {

@@ -10,10 +10,10 @@ import java.util.stream.IntStream;
  *
  * @param byFreshness how many fell under each of {@link #BOUNDS_SECONDS} and no earlier one
  */
-public record Commits(long count, long rows, double busySeconds, double freshnessSeconds, List<Long> byFreshness) {
+public record Commits(long count, long rows, double freshnessSeconds, List<Long> byFreshness) {
     static final List<Double> BOUNDS_SECONDS = List.of(
             0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 5.0, 10.0, 60.0, 600.0, Double.POSITIVE_INFINITY);
-    static final Commits NONE = new Commits(0, 0, 0, 0, Collections.nCopies(BOUNDS_SECONDS.size(), 0L));
+    static final Commits NONE = new Commits(0, 0, 0, Collections.nCopies(BOUNDS_SECONDS.size(), 0L));
 
     Commits and(Loaded commit, double freshness) {
         if (commit.rows() == 0) {
@@ -23,7 +23,6 @@ public record Commits(long count, long rows, double busySeconds, double freshnes
         return new Commits(
                 count + 1,
                 rows + commit.rows(),
-                busySeconds + commit.commitNanos() / 1e9,
                 freshnessSeconds + freshness,
                 IntStream.range(0, byFreshness.size())
                         .mapToObj(i -> byFreshness.get(i) + (i == bucket ? 1 : 0))

@@ -5,12 +5,14 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import dev.freshet.adsa.StagingStatus;
 import dev.freshet.adsa.alerts.Alert;
 import dev.freshet.adsa.http.Reply;
-import dev.freshet.warehouse.load.LoadStatus;
+import dev.freshet.adsa.updates.UpdateStatus;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
+import java.math.BigDecimal;
+import java.util.List;
 
-/** {@code /health}: the verdict, with status 503 while a group does not load or an alert's outbox is full. */
+/** {@code /health}: the verdict, with status 503 unless it is green. */
 record Health(int status, String json) {
     private static final JsonFactory JSON = new JsonFactory();
 
@@ -21,19 +23,23 @@ record Health(int status, String json) {
     static Health of(Reading reading) {
         StagingStatus status = reading.status();
         Verdict verdict = Verdict.of(reading);
+        Lateness lateness = new Lateness(reading);
         StringWriter text = new StringWriter();
         try (JsonGenerator json = JSON.createGenerator(text)) {
             json.writeStartObject();
-            write(verdict.state(), verdict.reason(), json);
+            write(verdict, json);
             json.writeArrayFieldStart("groups");
             for (StagingStatus.Group group : status.groups()) {
                 json.writeStartObject();
                 json.writeStringField("name", group.name());
-                write(Verdict.spelling(group.status().state()), group.status().error(), json);
+                write(lateness.of(group), json);
                 json.writeNumberField("backlog", status.backlog(group));
                 json.writeEndObject();
             }
             json.writeEndArray();
+            if (!status.updates().sources().isEmpty()) {
+                writeSources(status.updates().sources(), lateness, json);
+            }
             if (!reading.alerts().isEmpty()) {
                 json.writeNumberField(
                         "dropped_alerts",
@@ -45,15 +51,27 @@ record Health(int status, String json) {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        boolean loading =
-                status.groups().stream().allMatch(group -> group.status().state() == LoadStatus.State.RUNNING);
-        return new Health(loading && !verdict.isAboutFullOutbox() ? 200 : 503, text.toString());
+        return new Health(verdict.isGreen() ? 200 : 503, text.toString());
     }
 
-    private static void write(String state, String reason, JsonGenerator json) throws IOException {
-        json.writeStringField("state", state);
-        if (!reason.isEmpty()) {
-            json.writeStringField("reason", reason);
+    private static void writeSources(List<UpdateStatus.Source> sources, Lateness lateness, JsonGenerator json)
+            throws IOException {
+        json.writeArrayFieldStart("sources");
+        for (UpdateStatus.Source source : sources) {
+            json.writeStartObject();
+            json.writeStringField("name", source.name());
+            write(lateness.of(source), json);
+            json.writeFieldName("lag_seconds");
+            json.writeNumber(BigDecimal.valueOf(source.lag().toMillis(), 3));
+            json.writeEndObject();
+        }
+        json.writeEndArray();
+    }
+
+    private static void write(Verdict verdict, JsonGenerator json) throws IOException {
+        json.writeStringField("state", verdict.state());
+        if (!verdict.reason().isEmpty()) {
+            json.writeStringField("reason", verdict.reason());
         }
     }
 }

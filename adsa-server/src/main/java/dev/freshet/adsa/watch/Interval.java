@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The rates between two readings of one staging area. */
 record Interval(Reading earlier, Reading now) {
-    /** Up to this, a backlog is only what is on its way. */
+    /** Up to this beyond a group's own pace, a backlog is only what is on its way. */
     static final Duration IN_FLIGHT = Duration.ofSeconds(1);
 
     static double seconds(Duration duration) {
@@ -47,7 +47,7 @@ record Interval(Reading earlier, Reading now) {
         double shrinkage = -perSecond(Interval::entries);
         double inflow = perSecond(reading -> reading.log().appendedBytes());
         Double catchUp = null;
-        if (now.log().lag().compareTo(IN_FLIGHT) < 0) {
+        if (new Lateness(now).mostOverdue().compareTo(IN_FLIGHT) < 0) {
             catchUp = 0.0;
         } else if (shrinkage > 0) {
             catchUp = entries / shrinkage;

@@ -18,12 +18,20 @@ import io.prometheus.metrics.model.registry.Collector;
 import io.prometheus.metrics.model.snapshots.ClassicHistogramBuckets;
 import io.prometheus.metrics.model.snapshots.HistogramSnapshot;
 import io.prometheus.metrics.model.snapshots.Labels;
+import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * {@code /metrics}, in Prometheus' text format. The counting is done elsewhere, so each scrape fills a registry of its
  * own from one reading, and its figures agree with each other.
  */
 final class Metrics {
+    private static final List<String> VIEW_STATES =
+            Stream.of(LoadStatus.State.values()).map(Verdict::spelling).toList();
+    private static final List<String> GROUP_STATES =
+            Stream.concat(VIEW_STATES.stream(), Stream.of(Verdict.BEHIND)).toList();
+    private static final List<String> SOURCE_STATES = List.of(Verdict.RUNNING, Verdict.STALE);
+
     private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
 
     private Metrics() {}
@@ -46,10 +54,12 @@ final class Metrics {
         gauge("queue.peak.bytes", "The most that all queues have held", Tags.empty(), flow.peakQueueBytes());
         add(reading.log());
         add(status.updates());
+        Lateness lateness = new Lateness(reading);
+        status.updates().sources().forEach(source -> add(source, lateness.of(source)));
         flow.steps().forEach(this::add);
         reading.alerts().forEach(this::add);
         for (StagingStatus.Group group : status.groups()) {
-            add(group, status.backlog(group), reading.outcomes().of(group.name()));
+            add(group, reading, lateness.of(group));
         }
         addFreshness(reading);
         // A series that first shows at 1 hides that first increase from rate().
@@ -75,14 +85,21 @@ final class Metrics {
     private void add(UpdateStatus updates) {
         for (UpdateStatus.Table table : updates.tables()) {
             Tags tags = Tags.of("table", table.name());
-            gauge("table.staleness.seconds", "How far the table is behind the log", tags, seconds(table.staleness()));
+            gauge(
+                    "table.staleness.seconds",
+                    "How far the table is behind its sources",
+                    tags,
+                    seconds(table.staleness().age()));
         }
         for (UpdateStatus.View view : updates.views()) {
             Tags tags = Tags.of("view", view.name());
             view.staleness()
                     .ifPresent(staleness -> gauge(
-                            "view.staleness.seconds", "How far the view is behind the log", tags, seconds(staleness)));
-            addState("view", tags, view.status());
+                            "view.staleness.seconds",
+                            "How far the view is behind its sources",
+                            tags,
+                            seconds(staleness.age())));
+            addState("view", tags, VIEW_STATES, Verdict.spelling(view.status().state()));
         }
         for (UpdateStatus.Track track : updates.tracks()) {
             Tags tags = Tags.of("track", String.valueOf(track.number()));
@@ -90,13 +107,23 @@ final class Metrics {
         }
     }
 
-    private void add(StagingStatus.Group group, long backlog, Commits commits) {
+    private void add(UpdateStatus.Source source, Verdict verdict) {
+        Tags tags = Tags.of("source", source.name());
+        gauge("source.lag.seconds", "All that the source committed longer ago is staged", tags, seconds(source.lag()));
+        addState("source", tags, SOURCE_STATES, verdict.state());
+    }
+
+    private void add(StagingStatus.Group group, Reading reading, Verdict verdict) {
         Tags tags = Tags.of("group", group.name());
+        long backlog = reading.status().backlog(group);
+        long rows = reading.outcomes().of(group.name()).rows();
+        UpdateStatus.Group figures = reading.status().updates().group(group.name());
         gauge("group.position", "The log entry through which the warehouse has the group", tags, group.position());
         gauge("group.backlog.entries", "Log entries that the warehouse does not have yet", tags, backlog);
-        counter("group.loaded.rows", "Rows added or taken back by the group's commits", tags, commits.rows());
-        counter("group.busy.seconds", "Time that those commits have taken", tags, commits.busySeconds());
-        addState("group", tags, group.status());
+        gauge("group.lag.seconds", "The wait of the oldest log entry that it lacks", tags, seconds(figures.lag()));
+        counter("group.loaded.rows", "Rows added or taken back by the group's commits", tags, rows);
+        counter("group.busy.seconds", "Time in commits of rows, ended or not", tags, seconds(figures.busy()));
+        addState("group", tags, GROUP_STATES, verdict.state());
     }
 
     private void add(FlowStatistics.Step step) {
@@ -119,13 +146,13 @@ final class Metrics {
         counter("step.rejected.rows", "Rows that the step has rejected", Tags.of("step", step), rows);
     }
 
-    private void addState(String subject, Tags tags, LoadStatus status) {
-        for (LoadStatus.State state : LoadStatus.State.values()) {
+    private void addState(String subject, Tags tags, List<String> states, String present) {
+        for (String state : states) {
             gauge(
                     subject + ".state",
                     "1 for the state that the " + subject + " is in",
-                    tags.and("state", Verdict.spelling(state)),
-                    state == status.state() ? 1 : 0);
+                    tags.and("state", state),
+                    state.equals(present) ? 1 : 0);
         }
     }
 

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * How a service fares, as {@code /api/status} gives it to the dashboard and to {@code status} and {@code top}. Rates and
  * shares are those of the last few seconds, counts are from the start, and instants are milliseconds since 1970.
  *
- * @param state running, degraded, behind, outage, halted or failed
+ * @param state running, degraded, stale, behind, holding, dropping, outage, halted or failed
  * @param reason why it is not running; else empty
  * @param stalenessSeconds that of the stalest table
  * @param freshnessSeconds the mean of recent commits; null if there was none
@@ -28,6 +28,7 @@ public record Report(
         @Nullable String bottleneck,
         Backlog backlog,
         @Nullable Trouble lastError,
+        List<Source> sources,
         List<Step> steps,
         List<Group> groups,
         List<Table> tables,
@@ -38,7 +39,7 @@ public record Report(
         List<Webhook> alerts,
         Map<String, Long> rejectsByStep,
         List<Reject> rejects) {
-    public static final int VERSION = 1;
+    public static final int VERSION = 2;
 
     /**
      * What is staged and not yet loaded.
@@ -54,6 +55,13 @@ public record Report(
             @Nullable Double fullSeconds) {}
 
     public record Trouble(long at, String message) {}
+
+    /**
+     * A live source, or another whose sender has a backlog. It is running or stale.
+     *
+     * @param lagSeconds all that it committed longer ago is staged
+     */
+    public record Source(String name, String state, String reason, double lagSeconds) {}
 
     /** A source or a step. {@code busy} is the share of the time in which it worked. */
     public record Step(
@@ -77,15 +85,29 @@ public record Report(
             @Nullable Double freshnessSeconds,
             double busy) {}
 
-    public record Table(String name, String from, String group, double stalenessSeconds) {}
+    /**
+     * A table's staleness counts from its sources' commits.
+     *
+     * @param complete false until it has held all of each live source once
+     * @param waitsFor the source that holds it back; null if none does
+     */
+    public record Table(
+            String name,
+            String from,
+            String group,
+            double stalenessSeconds,
+            boolean complete,
+            @Nullable String waitsFor) {}
 
-    /** Its staleness is null until its first refresh. */
+    /** As a table, but its staleness is null until its first refresh. */
     public record View(
             String name,
             List<String> from,
             String state,
             String reason,
             @Nullable Double stalenessSeconds,
+            boolean complete,
+            @Nullable String waitsFor,
             double costSeconds) {}
 
     public record Track(int number, int tasks, double longestJobSeconds, double shortestPeriodSeconds, double busy) {}

@@ -25,6 +25,7 @@ final class Reporter {
     private final Interval interval;
     private final Reading now;
     private final Plan plan;
+    private final Lateness lateness;
     private final Map<String, List<String>> viewInputs;
 
     Reporter(Interval interval, Map<String, List<String>> viewInputs) {
@@ -32,6 +33,7 @@ final class Reporter {
         this.interval = interval;
         this.now = interval.now();
         this.plan = now.plan();
+        this.lateness = new Lateness(now);
     }
 
     Report report(Instant started) {
@@ -61,6 +63,7 @@ final class Reporter {
                 bottleneck(steps, groups),
                 interval.backlog(),
                 lastError(verdict),
+                now.status().updates().sources().stream().map(this::source).toList(),
                 steps,
                 groups,
                 tables,
@@ -80,6 +83,11 @@ final class Reporter {
                 : now.outcomes().lastError().orElse(null);
     }
 
+    private Report.Source source(UpdateStatus.Source source) {
+        Verdict verdict = lateness.of(source);
+        return new Report.Source(source.name(), verdict.state(), verdict.reason(), seconds(source.lag()));
+    }
+
     private Report.Step step(int index) {
         Node node = plan.nodes().get(index);
         FlowStatistics.Step counts = Interval.step(now, index);
@@ -96,28 +104,35 @@ final class Reporter {
 
     private Report.Group group(StagingStatus.Group group) {
         String name = group.name();
+        Verdict verdict = lateness.of(group);
         return new Report.Group(
                 name,
-                Verdict.spelling(group.status().state()),
-                group.status().error(),
+                verdict.state(),
+                verdict.reason(),
                 now.status().backlog(group),
                 interval.perSecond(reading -> reading.outcomes().of(name).count()),
                 interval.perSecond(reading -> reading.outcomes().of(name).rows()),
                 interval.freshnessSeconds(List.of(name)),
                 Math.min(
                         1,
-                        interval.perSecond(
-                                reading -> reading.outcomes().of(name).busySeconds())));
+                        interval.perSecond(reading ->
+                                seconds(reading.status().updates().group(name).busy()))));
     }
 
     private Report.Table table(Plan.Table table) {
         String name = table.spec().name();
-        Duration staleness = now.status().updates().tables().stream()
+        UpdateStatus.Staleness staleness = now.status().updates().tables().stream()
                 .filter(status -> status.name().equals(name))
                 .map(UpdateStatus.Table::staleness)
                 .findAny()
-                .orElse(Duration.ZERO);
-        return new Report.Table(name, table.from().name(), table.spec().group(), seconds(staleness));
+                .orElseThrow();
+        return new Report.Table(
+                name,
+                table.from().name(),
+                table.spec().group(),
+                seconds(staleness.age()),
+                staleness.complete(),
+                staleness.waitsFor().orElse(null));
     }
 
     private Report.View view(UpdateStatus.View view) {
@@ -126,7 +141,9 @@ final class Reporter {
                 viewInputs.getOrDefault(view.name(), List.of()),
                 Verdict.spelling(view.status().state()),
                 view.status().error(),
-                view.staleness().map(Interval::seconds).orElse(null),
+                view.staleness().map(staleness -> seconds(staleness.age())).orElse(null),
+                view.staleness().map(UpdateStatus.Staleness::complete).orElse(true),
+                view.staleness().flatMap(UpdateStatus.Staleness::waitsFor).orElse(null),
                 seconds(view.cost()));
     }
 
@@ -165,8 +182,10 @@ final class Reporter {
     private static @Nullable String bottleneck(List<Report.Step> steps, List<Report.Group> groups) {
         Map<String, Double> shares = new LinkedHashMap<>();
         steps.forEach(step -> shares.put("step " + step.name(), step.busy()));
-        groups.forEach(group -> shares.put(
-                "group " + group.name(), group.reason().isEmpty() ? group.busy() : Double.POSITIVE_INFINITY));
+        for (Report.Group group : groups) {
+            boolean commits = List.of(Verdict.RUNNING, Verdict.BEHIND).contains(group.state());
+            shares.put("group " + group.name(), commits ? group.busy() : Double.POSITIVE_INFINITY);
+        }
         return shares.entrySet().stream()
                 .filter(share -> share.getValue() >= IDLE)
                 .max(Map.Entry.comparingByValue())

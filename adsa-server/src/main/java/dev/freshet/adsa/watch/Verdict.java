@@ -2,30 +2,26 @@ package dev.freshet.adsa.watch;
 
 import dev.freshet.adsa.StagingStatus;
 import dev.freshet.adsa.alerts.Alert;
-import dev.freshet.records.spec.GroupSpec;
 import dev.freshet.warehouse.load.LoadStatus;
-import java.time.Duration;
 import java.util.Comparator;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** A service's health in one word, and why if it is not "running". */
+/** The health of a service, or of one of its groups or sources, in one word, and why if it is not "running". */
 record Verdict(String state, String reason) {
+    static final String RUNNING = "running";
+    static final String STALE = "stale";
+    static final String BEHIND = "behind";
     static final String DEGRADED = "degraded";
     static final String DROPPING = "dropping";
     static final String HOLDING = "holding";
 
-    /** Beyond the pause that the pipeline itself puts between commits. */
-    private static final Duration TOLERATED_LAG = Duration.ofSeconds(5);
+    static final Verdict WELL = new Verdict(RUNNING, "");
 
     static Verdict of(Reading reading) {
         StagingStatus.Group worst = reading.status().groups().stream()
                 .max(Comparator.comparing(group -> group.status().state()))
-                .orElseThrow();
-        Duration pace = reading.plan().pipeline().groups().stream()
-                .map(GroupSpec::every)
-                .max(Comparator.naturalOrder())
                 .orElseThrow();
         Optional<Alert.Status> full = reading.alerts().stream()
                 .filter(alert -> alert.overflow() != Alert.Overflow.NONE)
@@ -39,14 +35,18 @@ record Verdict(String state, String reason) {
                     full.get().overflow() == Alert.Overflow.DROPPING ? DROPPING : HOLDING,
                     full.get().describeOverflow());
         } else if (reading.log().holdingBack()) {
-            return new Verdict("behind", "the log or its disk is full, so senders are held back");
-        } else if (reading.log().lag().compareTo(pace.plus(TOLERATED_LAG)) > 0) {
-            return new Verdict("behind", "rows wait in the log for the steps or the warehouse");
+            return new Verdict(BEHIND, "the log or its disk is full, so senders are held back");
         }
-        return besideTheTables(reading)
-                .findFirst()
-                .map(reason -> new Verdict(DEGRADED, reason))
-                .orElse(new Verdict("running", ""));
+        Lateness lateness = new Lateness(reading);
+        return lateness.ofLateGroups()
+                .or(lateness::ofStaleSources)
+                .or(() -> besideTheTables(reading).findFirst().map(reason -> new Verdict(DEGRADED, reason)))
+                .orElse(WELL);
+    }
+
+    /** Whether every table is as fresh as the pipeline asks, and nothing is being lost. */
+    boolean isGreen() {
+        return state.equals(RUNNING) || state.equals(DEGRADED);
     }
 
     boolean isAboutFullOutbox() {

@@ -23,22 +23,26 @@ export function showGraph(report) {
   placeFlag(report);
 }
 
-function boxesOf({ steps, tables, views, alerts }) {
+function boxesOf({ sources, steps, tables, views, alerts }) {
   const behind = (seconds) => (seconds === 0 ? 'current' : `${duration(seconds)} behind`);
   const relation = (name) => `${views.some((view) => view.name === name) ? 'view' : 'table'} ${name}`;
+  const stale = new Map(sources.filter((source) => source.reason).map((source) => [source.name, source]));
+  const waiting = ({ waits_for: source }) => (stale.has(source) ? `waits for source ${source}` : '');
+  const freshness = (target) => (target.complete ? behind(target.staleness_seconds) : 'not yet complete');
   return [
     ...steps.map((step) => ({
       id: `step ${step.name}`, name: step.name, kind: step.kind, look: step.from.length ? 'step' : 'source',
       from: step.from.map((name) => `step ${name}`), flow: step.out_per_second, busy: step.busy,
-      figure: `${rate(step.out_per_second)}/s`, note: `${count(step.waiting_rows)} queued`,
+      figure: `${rate(step.out_per_second)}/s`, trouble: stale.get(step.name)?.reason,
+      note: stale.has(step.name) ? `${duration(stale.get(step.name).lag_seconds)} stale` : `${count(step.waiting_rows)} queued`,
     })),
     ...tables.map((table) => ({
       id: `table ${table.name}`, name: table.name, kind: '', look: 'table', from: [`step ${table.from}`], group: table.group,
-      figure: behind(table.staleness_seconds),
+      figure: freshness(table), trouble: waiting(table),
     })),
     ...views.map((view) => ({
-      id: `view ${view.name}`, name: view.name, kind: '', note: 'view', look: 'view', from: view.from.map(relation), trouble: view.reason,
-      figure: view.reason ? view.state : view.staleness_seconds === null ? 'not yet refreshed' : behind(view.staleness_seconds),
+      id: `view ${view.name}`, name: view.name, kind: '', note: 'view', look: 'view', from: view.from.map(relation), trouble: view.reason || waiting(view),
+      figure: view.reason ? view.state : view.staleness_seconds === null ? 'not yet refreshed' : freshness(view),
     })),
     ...alerts.map((alert) => ({
       id: `alert ${alert.name}`, name: alert.name, kind: 'alert', look: 'alert', from: [`step ${alert.from}`], trouble: alert.error,
@@ -87,7 +91,7 @@ function fillFrame(group, isBottleneck) {
   const target = drawn.elements.get(`group ${group.name}`);
   const figures = group.reason ? group.state : `${rate(group.commits_per_second)} commits/s`;
   target.title = group.reason || `commit group ${group.name}: committing ${percent(group.busy)} of the time`;
-  target.className = `group ${group.reason ? 'bad' : isBottleneck ? 'warn' : ''}`;
+  target.className = `group ${group.state === 'behind' ? 'warn' : group.reason ? 'bad' : isBottleneck ? 'warn' : ''}`;
   target.replaceChildren(element('p', '', element('b', '', group.name), element('small', '', figures)));
 }
 

@@ -6,6 +6,7 @@ import { bytes, clock, count, duration, rate } from './format.js';
 const VERDICTS = {
   running: ['Healthy', 'good'],
   degraded: ['Degraded', 'warn'],
+  stale: ['Stale', 'bad'],
   behind: ['Behind', 'warn'],
   holding: ['Outbox full', 'bad'],
   dropping: ['Dropping alerts', 'bad'],
@@ -16,7 +17,7 @@ const VERDICTS = {
 
 export function showSummary(report) {
   const [verdict, tone] = VERDICTS[report.state];
-  const loading = ['running', 'degraded', 'dropping'].includes(report.state);
+  const loading = ['running', 'degraded', 'stale', 'dropping'].includes(report.state);
   const { backlog } = report;
   document.title = `${verdict} · ${report.pipeline} · Freshet`;
   write(byId('pipeline'), report.pipeline);
@@ -24,10 +25,13 @@ export function showSummary(report) {
   byId('verdict').className = `card ${tone}`;
   tile('verdict', verdict, report.reason || reassurance(report));
 
-  if (loading && report.freshness_seconds !== null) {
+  const [stalest] = report.sources.filter((source) => source.reason).toSorted((a, b) => b.lag_seconds - a.lag_seconds);
+  if (report.state === 'stale') {
+    tile('freshness', duration(stalest.lag_seconds), `behind source ${stalest.name}`, tone);
+  } else if (loading && report.freshness_seconds !== null) {
     tile('freshness', duration(report.freshness_seconds), 'from log to commit');
   } else if (report.staleness_seconds > 0) {
-    tile('freshness', duration(report.staleness_seconds), 'the longest wait', loading ? '' : tone);
+    tile('freshness', duration(report.staleness_seconds), 'in the stalest table', loading ? '' : tone);
   } else {
     tile('freshness', 'Current', 'no row is waiting');
   }

@@ -10,16 +10,20 @@ import dev.freshet.records.block.ChangesCodec;
 import dev.freshet.records.net.Secret;
 import dev.freshet.records.wire.Frame;
 import dev.freshet.records.wire.FrameCodec;
+import dev.freshet.records.wire.SourceProgress;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class SessionTest {
     private static final Frame GRANT = new Frame.Grant();
 
     private final List<Runnable> releases = new ArrayList<>();
-    private final Ingest ingest = new Ingest(new HoldingLog(), StagingArea.SOURCES, IngestSecurity.NONE, Runnable::run);
+    private final List<String> reportedSources = new ArrayList<>();
+    private Ingest ingest = new Ingest(new HoldingLog(), StagingArea.SOURCES, IngestSecurity.NONE, Runnable::run);
 
     @Test
     void thePoolServesInTurnAndTakesBackWhatTheDeadHeld() {
@@ -64,6 +68,34 @@ class SessionTest {
         assertThat(releases).isEmpty();
     }
 
+    @Test
+    void aSenderOfTheFirstVersionIsSentNoFrameThatItDoesNotKnow() {
+        ingest = listeningIngest(IngestSecurity.NONE);
+
+        assertThat(new Client().hello("new").heard).contains(new Frame.Clock(7));
+        assertThat(new Client().say(new Frame.Hello(1, "old", 1, new Secret(""), true)).heard)
+                .containsExactly(new Frame.Credit(Session.STANDING_CREDIT_BYTES));
+    }
+
+    @Test
+    void aConnectionForReportsSpeaksOnlyOfItsTokensSourcesAndSendsNoBlocks() {
+        Secret token = new Secret("for sales");
+        ingest = listeningIngest(new IngestSecurity(null, List.of(new IngestSecurity.Token(token, Set.of("sales")))));
+
+        Client agent = new Client()
+                .say(new Frame.Hello(Frame.VERSION, "agent", 1, token, false))
+                .say(new Frame.Progress(List.of(
+                        new SourceProgress("customers", OptionalLong.of(5), ""),
+                        new SourceProgress("sales", OptionalLong.of(5), ""))));
+
+        assertThat(reportedSources).containsExactly("sales");
+        agent.say(new Frame.Ask(1)).assertRefused("Ask out of turn");
+    }
+
+    private Ingest listeningIngest(IngestSecurity security) {
+        return new Ingest(new HoldingLog(), new RecordingListener(), StagingArea.SOURCES, security, Runnable::run);
+    }
+
     private static byte[] emptyBlock(String sender) {
         return BlockCodec.seal(sender, 1, Bookmark.START, "", true, new ChangesCodec().write(List.of()));
     }
@@ -102,6 +134,26 @@ class SessionTest {
         public void close() {
             closed = true;
         }
+    }
+
+    private final class RecordingListener implements ProgressListener, ProgressListener.Reports {
+        @Override
+        public long nowNanos() {
+            return 7;
+        }
+
+        @Override
+        public Reports connected(String sender, boolean sendsBlocks) {
+            return this;
+        }
+
+        @Override
+        public void accept(SourceProgress progress) {
+            reportedSources.add(progress.source());
+        }
+
+        @Override
+        public void disconnected() {}
     }
 
     private final class HoldingLog implements Intake {

@@ -7,6 +7,7 @@ import dev.freshet.adsa.alerts.Alert;
 import dev.freshet.adsa.log.LogStatus;
 import dev.freshet.adsa.updates.UpdateStatus;
 import dev.freshet.engine.flow.FlowStatistics;
+import dev.freshet.engine.plan.Node;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.pipeline.Pipeline;
 import dev.freshet.warehouse.load.LoadStatus;
@@ -16,6 +17,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** The report's arithmetic, on counters that the test moves by hand. */
@@ -24,10 +27,14 @@ class ReportTest {
             name: till
             sources:
               sales: {columns: {amount: bigint}}
+              visits: {columns: {page: int}}
             steps:
               large: {from: sales, filter: amount > 100}
             tables:
               sale: {from: large}
+              visit: {from: visits, group: hourly}
+            groups:
+              hourly: {every: 1h}
             alerts:
               pager: {from: large, webhook: "http://127.0.0.1/"}
             """, Map.of()));
@@ -38,6 +45,9 @@ class ReportTest {
     private long rows;
     private long appendedBytes;
     private Duration lag = Duration.ZERO;
+    private Duration hourlyLag = Duration.ZERO;
+    private Duration committing = Duration.ZERO;
+    private List<UpdateStatus.Source> sources = List.of();
     private Duration filterBusy = Duration.ZERO;
     private LoadStatus group = new LoadStatus(LoadStatus.State.RUNNING, "");
     private Alert.Status alert = new Alert.Status("pager", 0, 0, 0, 0, Alert.Overflow.NONE, "");
@@ -75,8 +85,10 @@ class ReportTest {
         second = 2;
         filterBusy = Duration.ofMillis(500);
         outcomes.committed("default", new Loaded(1, 0, 1_750_000, 9, 9, 0, 0, 400_000_000));
+        committing = Duration.ofMillis(400);
         assertThat(monitor.report().bottleneck()).isEqualTo("step large");
         outcomes.committed("default", new Loaded(2, 0, 1_250_000, 9, 9, 0, 0, 400_000_000));
+        committing = Duration.ofMillis(800);
         assertThat(monitor.report().bottleneck()).isEqualTo("group default");
         assertThat(monitor.report().freshnessSeconds()).isEqualTo(0.5);
 
@@ -85,6 +97,42 @@ class ReportTest {
         assertThat(monitor.report())
                 .extracting(Report::state, Report::reason, Report::bottleneck)
                 .containsExactly("halted", "group default: no such column", "group default");
+    }
+
+    @Test
+    void eachGroupIsJudgedByItsOwnPace() {
+        second = 45;
+        hourlyLag = Duration.ofMinutes(59);
+        assertThat(health()).startsWith("200 {\"state\":\"running\"");
+        assertThat(monitor.report().backlog().catchUpSeconds()).isZero();
+
+        lag = Duration.ofSeconds(45);
+        committing = lag;
+        filterBusy = Duration.ofSeconds(1);
+        assertThat(health()).startsWith("503 {\"state\":\"behind\",\"reason\":\"group default: rows have waited 45 s");
+        assertThat(monitor.report().groups()).extracting(Report.Group::state).containsExactly("behind", "running");
+        assertThat(monitor.report().bottleneck()).isEqualTo("group default");
+
+        lag = Duration.ZERO;
+        hourlyLag = Duration.ofMinutes(61);
+        assertThat(monitor.report().reason()).startsWith("group hourly: rows have waited 61 min");
+    }
+
+    @Test
+    void aSourceThatLagsHasItsFastestGroupsPaceButOneThatStandsStillHasNone() {
+        Duration minute = Duration.ofMinutes(1);
+        sources = List.of(new UpdateStatus.Source("visits", minute, true, ""));
+        assertThat(health())
+                .startsWith("200 ")
+                .contains("\"sources\":[{\"name\":\"visits\",\"state\":\"running\",\"lag_seconds\":60.000}]");
+
+        sources = List.of(
+                new UpdateStatus.Source("sales", Duration.ofSeconds(6), true, ""),
+                new UpdateStatus.Source("visits", minute, false, "its table is being copied"));
+        assertThat(health()).startsWith("503 {\"state\":\"stale\"");
+        assertThat(monitor.report().reason())
+                .isEqualTo("source visits is not read to its end yet, after 60 s: its table is being copied"
+                        + " (also stale: sales)");
     }
 
     @Test
@@ -120,7 +168,7 @@ class ReportTest {
         }
         assertThat(monitor.historyAfter(0)).hasSize(600);
         assertThat(monitor.historyAfter(699_000))
-                .containsExactly(new Monitor.Sample(700_000, 10, Map.of("sale", 700.0)));
+                .containsExactly(new Monitor.Sample(700_000, 10, Map.of("sale", 700.0, "visit", 0.0)));
     }
 
     private String health() {
@@ -128,21 +176,39 @@ class ReportTest {
         return health.status() + " " + health.json();
     }
 
+    private static UpdateStatus.Table table(String name, String group, Duration age) {
+        return new UpdateStatus.Table(name, group, new UpdateStatus.Staleness(age, true, Optional.empty()));
+    }
+
     private Reading read() {
-        List<FlowStatistics.Step> steps = List.of(
-                new FlowStatistics.Step("intake", rows, rows, 0, Duration.ZERO),
-                new FlowStatistics.Step("sales", rows, rows, 0, Duration.ZERO),
-                new FlowStatistics.Step("large", rows, 0, 0, filterBusy));
+        List<FlowStatistics.Step> steps = Stream.concat(
+                        Stream.of("intake"), PLAN.nodes().stream().map(Node::name))
+                .map(name -> new FlowStatistics.Step(
+                        name,
+                        name.equals("visits") ? 0 : rows,
+                        0,
+                        0,
+                        name.equals("large") ? filterBusy : Duration.ZERO))
+                .toList();
         return new Reading(
                 Instant.ofEpochSecond(second),
                 second * 1_000_000_000,
                 PLAN,
                 new StagingStatus(
                         staged,
-                        List.of(new StagingStatus.Group("default", loaded, group)),
+                        List.of(
+                                new StagingStatus.Group("default", loaded, group),
+                                new StagingStatus.Group(
+                                        "hourly", loaded, new LoadStatus(LoadStatus.State.RUNNING, ""))),
                         new FlowStatistics(0, 0, 0, 0, steps),
                         new UpdateStatus(
-                                List.of(new UpdateStatus.Table("sale", "default", lag)), List.of(), List.of())),
+                                sources,
+                                List.of(
+                                        new UpdateStatus.Group("default", lag, committing),
+                                        new UpdateStatus.Group("hourly", hourlyLag, Duration.ZERO)),
+                                List.of(table("sale", "default", lag), table("visit", "hourly", hourlyLag)),
+                                List.of(),
+                                List.of())),
                 new LogStatus(1, appendedBytes, 10_000, false, lag, List.of(), 0),
                 outcomes.totals(),
                 List.of(alert));

@@ -1,15 +1,16 @@
 package dev.freshet.cli.watch;
 
-import static dev.freshet.cli.watch.Figures.bytes;
-import static dev.freshet.cli.watch.Figures.count;
-import static dev.freshet.cli.watch.Figures.duration;
-import static dev.freshet.cli.watch.Figures.percent;
-import static dev.freshet.cli.watch.Figures.rounded;
+import static dev.freshet.adsa.watch.Figures.bytes;
+import static dev.freshet.adsa.watch.Figures.count;
+import static dev.freshet.adsa.watch.Figures.duration;
+import static dev.freshet.adsa.watch.Figures.percent;
+import static dev.freshet.adsa.watch.Figures.rounded;
 
 import dev.freshet.adsa.watch.Report;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The pages of {@code status} and {@code top}. */
 public final class ReportText {
@@ -108,16 +109,27 @@ public final class ReportText {
     }
 
     private void freshness() {
+        new Grid<>(report.sources())
+                .text("SOURCE", Report.Source::name)
+                .text("STATE", Report.Source::state)
+                .figure("LAG", source -> duration(source.lagSeconds()))
+                .text("", Report.Source::reason)
+                .addTo(lines);
         new Grid<>(report.tables())
                 .text("TABLE", Report.Table::name)
                 .text("GROUP", Report.Table::group)
                 .figure("STALENESS", table -> duration(table.stalenessSeconds()))
+                .text("", table -> waiting(table.waitsFor()))
                 .addTo(lines);
         new Grid<>(report.views())
                 .text("VIEW", Report.View::name)
                 .figure("STALENESS", view -> duration(view.stalenessSeconds()))
-                .text("", Report.View::reason)
+                .text("", view -> view.reason().isEmpty() ? waiting(view.waitsFor()) : view.reason())
                 .addTo(lines);
+    }
+
+    private static String waiting(@Nullable String source) {
+        return source == null ? "" : "waits for source " + source;
     }
 
     private void senders() {

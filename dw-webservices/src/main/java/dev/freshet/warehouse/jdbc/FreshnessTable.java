@@ -1,28 +1,37 @@
 package dev.freshet.warehouse.jdbc;
 
 import dev.freshet.records.pack.PackBuilder;
+import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.spec.TableSpec;
 import dev.freshet.records.type.Times;
+import dev.freshet.warehouse.Freshness;
 import dev.freshet.warehouse.WarehouseException;
 import dev.freshet.warehouse.jdbc.dialect.Database;
 import dev.freshet.warehouse.jdbc.dialect.Transaction;
 import java.sql.SQLException;
 import java.util.Map;
 import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Where the warehouse's own users look up how fresh a table or a view is. */
 final class FreshnessTable {
-    private static final TableSpec TABLE = Catalog.own(
-            "freshet_freshness",
-            2,
-            "pipeline: varchar(64) not null",
-            "table_name: varchar(64) not null",
-            "fresh_at: instant not null");
+    private static final Logger LOG = LoggerFactory.getLogger(FreshnessTable.class);
+    private static final String NAME = "freshet_freshness";
+    private static final String PIPELINE = "pipeline: varchar(64) not null";
+    private static final String TABLE_NAME = "table_name: varchar(64) not null";
+    private static final String FRESH_AT = "fresh_at: instant not null";
+    private static final String WAITS_FOR = "waits_for";
+    private static final TableSpec TABLE = Catalog.own(NAME, 2, PIPELINE, TABLE_NAME, FRESH_AT, WAITS_FOR + ": text");
+
+    /** The first layout, which serves on where the user may not add a column to it. */
+    private static final TableSpec TIMES_ONLY = Catalog.own(NAME, 2, PIPELINE, TABLE_NAME, FRESH_AT);
 
     private final Database database;
     private final String pipeline;
     private final Set<String> names;
-    private final OwnTable table;
+    private OwnTable table;
+    private boolean timesOnly;
     private boolean prepared;
 
     FreshnessTable(Database database, String pipeline, Set<String> names) {
@@ -32,23 +41,19 @@ final class FreshnessTable {
         this.table = new OwnTable(database, TABLE);
     }
 
-    synchronized void publish(Map<String, Long> freshMicros) {
-        PackBuilder rows = new PackBuilder(TABLE.schema());
-        freshMicros.forEach((name, micros) -> {
-            if (names.contains(name)) {
-                rows.add(pipeline, name, Times.instant(micros));
-            }
-        });
+    synchronized void publish(Map<String, Freshness> freshness) {
         try {
             if (!prepared) {
                 table.install();
+                migrate();
             }
+            RowPack rows = rows(freshness);
             try (Transaction transaction = database.begin()) {
                 if (!prepared) {
                     dropStrangers(transaction);
                 }
-                if (rows.size() > 0) {
-                    table.merge(transaction, rows.build());
+                if (!rows.isEmpty()) {
+                    table.merge(transaction, rows);
                 }
                 transaction.commit();
             }
@@ -56,6 +61,52 @@ final class FreshnessTable {
         } catch (SQLException e) {
             prepared = false;
             throw Failures.of(database, Failures.nameOf(TABLE), e, WarehouseException.Kind.HALT);
+        }
+    }
+
+    private RowPack rows(Map<String, Freshness> freshness) {
+        PackBuilder rows = new PackBuilder((timesOnly ? TIMES_ONLY : TABLE).schema());
+        freshness.forEach((name, fresh) -> {
+            if (names.contains(name) && timesOnly) {
+                rows.add(pipeline, name, Times.instant(fresh.micros()));
+            } else if (names.contains(name)) {
+                rows.add(
+                        pipeline,
+                        name,
+                        Times.instant(fresh.micros()),
+                        fresh.waitsFor().orElse(null));
+            }
+        });
+        return rows.build();
+    }
+
+    private void migrate() throws SQLException {
+        if (timesOnly || namesSources()) {
+            return;
+        }
+        try (Transaction transaction = database.begin()) {
+            database.alterations().addColumn(transaction, TABLE, WAITS_FOR);
+            transaction.commit();
+        } catch (SQLException e) {
+            if (database.classify(e) != Database.Trouble.OTHER) {
+                throw e;
+            } else if (!namesSources()) {
+                LOG.warn(
+                        "{} does not name the source that a table waits for, as its column {} cannot be added: {};"
+                                + " grant ALTER on it, and start again",
+                        NAME,
+                        WAITS_FOR,
+                        Database.reason(e));
+                table = new OwnTable(database, TIMES_ONLY);
+                timesOnly = true;
+            }
+        }
+    }
+
+    private boolean namesSources() throws SQLException {
+        try (Transaction transaction = database.begin()) {
+            return database.inspect(transaction, TABLE).columns().stream()
+                    .anyMatch(column -> column.name().equalsIgnoreCase(WAITS_FOR));
         }
     }
 

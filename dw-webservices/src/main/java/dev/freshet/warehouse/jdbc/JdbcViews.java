@@ -3,6 +3,7 @@ package dev.freshet.warehouse.jdbc;
 import dev.freshet.records.Messages;
 import dev.freshet.records.spec.TableSpec;
 import dev.freshet.records.spec.ViewSpec;
+import dev.freshet.warehouse.Freshness;
 import dev.freshet.warehouse.Refresh;
 import dev.freshet.warehouse.Views;
 import dev.freshet.warehouse.WarehouseException;
@@ -91,8 +92,8 @@ final class JdbcViews implements Views {
     }
 
     @Override
-    public void publish(Map<String, Long> freshMicros) {
-        freshness.publish(freshMicros);
+    public void publish(Map<String, Freshness> byName) {
+        freshness.publish(byName);
     }
 
     private synchronized void install() throws SQLException {

@@ -7,6 +7,7 @@ import dev.freshet.records.net.Tls;
 import dev.freshet.warehouse.Claim;
 import dev.freshet.warehouse.Commit;
 import dev.freshet.warehouse.CommitResult;
+import dev.freshet.warehouse.Freshness;
 import dev.freshet.warehouse.Refresh;
 import dev.freshet.warehouse.ResultSink;
 import dev.freshet.warehouse.Views;
@@ -105,12 +106,13 @@ public final class ServicesClient implements LoadTarget, Views {
     }
 
     @Override
-    public void publish(Map<String, Long> freshMicros) {
+    public void publish(Map<String, Freshness> freshness) {
         PayloadWriter request = new PayloadWriter(ServiceName.WAREHOUSE, "publish");
-        freshMicros.forEach((table, micros) -> request.start("table")
-                .text("name", table)
-                .number("freshMicros", micros)
-                .end());
+        freshness.forEach((table, fresh) -> {
+            request.start("table").text("name", table).number("freshMicros", fresh.micros());
+            fresh.waitsFor().ifPresent(source -> request.text("waitsFor", source));
+            request.end();
+        });
         caller.call(ServiceName.WAREHOUSE, request, Caller.Mode.TRANSACTION, PayloadReader::root);
     }
 

@@ -4,6 +4,7 @@ import dev.freshet.records.type.Times;
 import dev.freshet.warehouse.Claim;
 import dev.freshet.warehouse.Commit;
 import dev.freshet.warehouse.CommitResult;
+import dev.freshet.warehouse.Freshness;
 import dev.freshet.warehouse.Refresh;
 import dev.freshet.warehouse.ResultSink;
 import dev.freshet.warehouse.Warehouse;
@@ -115,17 +116,23 @@ final class WarehouseService implements Operations {
     }
 
     private Call publish(PayloadReader request) throws XMLStreamException {
-        Map<String, Long> freshMicros = new LinkedHashMap<>();
+        Map<String, Freshness> freshness = new LinkedHashMap<>();
         while (request.isAt("table")) {
             request.enter("table");
-            freshMicros.put(request.text("name"), request.number("freshMicros"));
+            freshness.put(
+                    request.text("name"),
+                    new Freshness(
+                            request.number("freshMicros"),
+                            request.isAt("waitsFor") ? Optional.of(request.text("waitsFor")) : Optional.empty()));
             request.leave();
         }
-        if (freshMicros.values().stream().anyMatch(micros -> micros < Times.MIN_MICROS || micros > Times.MAX_MICROS)) {
+        if (freshness.values().stream()
+                .map(Freshness::micros)
+                .anyMatch(micros -> micros < Times.MIN_MICROS || micros > Times.MAX_MICROS)) {
             throw PayloadReader.mistake("\"freshMicros\" must lie in the years 1 to 9999");
         }
         return () -> {
-            warehouse.views().publish(freshMicros);
+            warehouse.views().publish(freshness);
             return new PayloadWriter(name(), "publishResponse");
         };
     }

@@ -79,6 +79,7 @@
           <xs:sequence>
             <xs:element name="name" type="xs:string"/>
             <xs:element name="freshMicros" type="xs:long"/>
+            <xs:element name="waitsFor" type="xs:string" minOccurs="0"/>
           </xs:sequence>
         </xs:complexType>
       </xs:element>

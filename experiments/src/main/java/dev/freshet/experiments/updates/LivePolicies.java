@@ -66,13 +66,17 @@ public final class LivePolicies implements Callable<Integer> {
         /** A view that has yet to be built counts as stale since the start. */
         void sample(Duration sinceStart) {
             UpdateStatus status = live.status();
-            double urgent = seconds(status.tables().get(0).staleness());
-            double sum =
-                    URGENT_PRIORITY * urgent + seconds(status.tables().get(1).staleness());
+            double urgent = seconds(status.tables().get(0).staleness().age());
+            double sum = URGENT_PRIORITY * urgent
+                    + seconds(status.tables().get(1).staleness().age());
             double weight = URGENT_PRIORITY + 1;
             for (int i = 0; i < views.size(); i++) {
                 sum += views.get(i).priority()
-                        * seconds(status.views().get(i).staleness().orElse(sinceStart));
+                        * seconds(status.views()
+                                .get(i)
+                                .staleness()
+                                .map(UpdateStatus.Staleness::age)
+                                .orElse(sinceStart));
                 weight += views.get(i).priority();
             }
             weighted.add(sum / weight);

@@ -1,4 +1,4 @@
-package dev.freshet.cli.watch;
+package dev.freshet.adsa.watch;
 
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -20,19 +20,19 @@ public final class Figures {
         return seconds < 172_800 ? rounded(seconds / 3_600) + " h" : rounded(seconds / 86_400) + " d";
     }
 
-    static String rounded(double number) {
+    public static String rounded(double number) {
         return String.format(Locale.ROOT, number == Math.rint(number) || number >= 9.95 ? "%,.0f" : "%.1f", number);
     }
 
-    static String count(long number) {
+    public static String count(long number) {
         return String.format(Locale.ROOT, "%,d", number);
     }
 
-    static String percent(double share) {
+    public static String percent(double share) {
         return Math.round(share * 100) + "%";
     }
 
-    static String bytes(long bytes) {
+    public static String bytes(long bytes) {
         int power = Math.min(4, (63 - Long.numberOfLeadingZeros(Math.max(1, bytes))) / 10);
         return rounded(bytes / Math.pow(1024, power)) + " " + new String[] {"B", "KiB", "MiB", "GiB", "TiB"}[power];
     }

@@ -1,0 +1,41 @@
+package dev.freshet.engine.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.freshet.records.spec.TableSpec;
+import dev.freshet.records.spec.ViewSpec;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Which sources each table and view depends on. */
+public final class Lineage {
+    private Lineage() {}
+
+    /** By table, the names of the sources whose rows can bear on it. */
+    public static Map<TableSpec, Set<String>> ofTables(Plan plan) {
+        Map<Node, Set<String>> ofNodes = new HashMap<>();
+        for (Node node : plan.nodes()) {
+            Set<String> sources = new TreeSet<>(node.isSource() ? Set.of(node.name()) : Set.of());
+            node.inputs().forEach(edge -> sources.addAll(requireNonNull(ofNodes.get(edge.from()))));
+            ofNodes.put(node, sources);
+        }
+        Map<TableSpec, Set<String>> ofTables = new LinkedHashMap<>();
+        plan.tables().forEach(table -> ofTables.put(table.spec(), requireNonNull(ofNodes.get(table.from()))));
+        return ofTables;
+    }
+
+    /** The same by the name of each table and view. It parses the views' SQL, so keep the result. */
+    public static Map<String, Set<String>> of(Plan plan) {
+        Map<String, Set<String>> lineage = new LinkedHashMap<>();
+        ofTables(plan).forEach((table, sources) -> lineage.put(table.name(), sources));
+        for (ViewSpec view : plan.viewSpecs()) {
+            Set<String> sources = new TreeSet<>();
+            view.inputs().forEach(input -> sources.addAll(requireNonNull(lineage.get(input))));
+            lineage.put(view.name(), sources);
+        }
+        return lineage;
+    }
+}
