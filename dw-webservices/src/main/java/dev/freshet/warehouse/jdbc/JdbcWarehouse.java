@@ -39,7 +39,9 @@ public final class JdbcWarehouse implements Warehouse {
     private final boolean writable;
 
     private JdbcWarehouse(WarehouseSettings settings, boolean writable) {
-        this.database = connect(settings, writable);
+        this.database = writable && settings.url() == null
+                ? DuckDatabase.openEmbedded(settings.embeddedFile())
+                : connect(settings, writable);
         this.pipeline = settings.pipeline();
         this.tables = settings.tables();
         this.catalog = new Catalog(database, pipeline);

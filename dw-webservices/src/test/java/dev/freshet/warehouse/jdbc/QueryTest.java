@@ -4,13 +4,16 @@ import static dev.freshet.warehouse.jdbc.Rig.keyless;
 import static dev.freshet.warehouse.jdbc.Rig.pack;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.freshet.records.FreshetException;
+import dev.freshet.records.pack.PackBuilder;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.spec.TableSpec;
 import dev.freshet.records.type.Schema;
 import dev.freshet.warehouse.Part;
 import dev.freshet.warehouse.Rejects;
+import dev.freshet.warehouse.Remodeling;
 import dev.freshet.warehouse.ResultSink;
 import dev.freshet.warehouse.Warehouse;
 import dev.freshet.warehouse.WarehouseSettings;
@@ -19,7 +22,12 @@ import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.time.ZoneId;
+import java.time.zone.ZoneOffsetTransition;
+import java.time.zone.ZoneRules;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -42,6 +50,41 @@ class QueryTest extends RigTest {
             assertThat(rig.rows("show tables")).isEmpty();
             assertThat(folder).isEmptyDirectory();
         }
+    }
+
+    @Test
+    void timesAreReadAsStoredWhereTheJvmsZoneRepeatsOrSkipsAnHour() {
+        TableSpec table = keyless("t", "seen: instant", "wall: timestamp");
+        ZoneRules rules = ZoneId.systemDefault().getRules();
+        PackBuilder rows = pack(table).add(null, null);
+        Instant change = Instant.parse("2026-01-01T00:00:00Z");
+        for (int i = 0; i < 2; i++) {
+            ZoneOffsetTransition transition = rules.nextTransition(change);
+            assumeTrue(transition != null, "the build gives tests a zone with summer time");
+            change = transition.getInstant();
+            for (int minutes = -90; minutes <= 90; minutes += 30) {
+                rows.add(
+                        change.plusSeconds(60L * minutes),
+                        transition.getDateTimeBefore().plusMinutes(minutes));
+            }
+        }
+        RowPack stored = rows.build();
+        rig.start(table);
+        rig.commit(Part.ofInserts(table, stored));
+
+        List<List<Object>> adopted = new ArrayList<>();
+        try (Remodeling reader = new JdbcRemodeling(rig.settings(rig.url(), "shop", table))) {
+            reader.read(table, pack -> adopted.addAll(values(pack)));
+        }
+
+        assertThat(adopted).containsExactlyInAnyOrderElementsOf(values(stored));
+        assertThat(rig.query("select seen from t").column("seen"))
+                .hasSameSizeAs(adopted)
+                .doesNotHaveDuplicates();
+    }
+
+    private static List<List<Object>> values(RowPack rows) {
+        return IntStream.range(0, rows.size()).mapToObj(rows::values).toList();
     }
 
     @Test

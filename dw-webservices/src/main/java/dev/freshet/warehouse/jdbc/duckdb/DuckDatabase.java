@@ -60,7 +60,23 @@ public final class DuckDatabase implements Database {
         return open(Path.of(file), writable);
     }
 
-    public static Database open(Path file, boolean writable) {
+    /** Opens the data folder's own file to write it, after converting it if an older DuckDB could not open it. */
+    public static Database openEmbedded(Path file) {
+        DuckDatabase database = open(file, true);
+        try {
+            if (!StorageFormat.needsDuckDb2(database.instance)) {
+                return database;
+            }
+        } catch (SQLException e) {
+            database.close();
+            throw new WarehouseException(WarehouseException.Kind.FATAL, database.name + ": " + Database.reason(e), e);
+        }
+        database.close();
+        StorageFormat.convert(file);
+        return open(file, true);
+    }
+
+    public static DuckDatabase open(Path file, boolean writable) {
         Path path = file.toAbsolutePath();
         String name = "DuckDB at " + Messages.printable(path.toString());
         try {
@@ -193,6 +209,7 @@ public final class DuckDatabase implements Database {
         Properties options = new Properties();
         options.setProperty(DuckDBDriver.DUCKDB_READONLY_PROPERTY, String.valueOf(readOnly));
         options.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
+        options.setProperty("storage_compatibility_version", StorageFormat.VERSION);
         options.setProperty("enable_external_access", "false");
         options.setProperty("autoinstall_known_extensions", "false");
         options.setProperty("autoload_known_extensions", "false");

@@ -1,6 +1,7 @@
 package dev.freshet.warehouse.jdbc.duckdb;
 
 import dev.freshet.records.Messages;
+import dev.freshet.records.type.Times;
 import dev.freshet.records.type.Type;
 import dev.freshet.warehouse.jdbc.dialect.ResultReader;
 import dev.freshet.warehouse.jdbc.dialect.Transaction;
@@ -8,7 +9,6 @@ import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.time.LocalDateTime;
-import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -87,9 +87,10 @@ final class DuckQueries {
         return Objects.toString(row.getObject(column, LocalDateTime.class), null);
     }
 
+    /** Read as its stored microseconds. The driver's objects pass through local time, where an hour can repeat. */
     private static @Nullable String instant(ResultSet row, int column) throws SQLException {
-        OffsetDateTime time = row.getObject(column, OffsetDateTime.class);
-        return time == null ? null : time.toInstant().toString();
+        long micros = row.getLong(column);
+        return row.wasNull() ? null : Times.instant(micros).toString();
     }
 
     private static List<String> find(Transaction transaction, String tree, String path) throws SQLException {

@@ -36,6 +36,10 @@ final class DuckTables {
         return names.stream().map(DuckTables::quote).collect(joining(", "));
     }
 
+    static String literal(String text) {
+        return "'" + text.replace("'", "''") + "'";
+    }
+
     /** The type, spelled as DuckDB's catalog does. */
     static String typeOf(Type type) {
         return switch (type.kind()) {

@@ -15,7 +15,7 @@ final class DuckViews implements ViewDialect {
 
     @Override
     public String literal(String text) {
-        return "'" + text.replace("'", "''") + "'";
+        return DuckTables.literal(text);
     }
 
     @Override
