@@ -128,10 +128,14 @@ record DataFolder(Path path) {
     /** The token that the process in this role has made for itself, if it has one and this user may read it. */
     Optional<Secret> confided(Role role) {
         try {
-            return Optional.of(new Secret(Files.readString(folderOf(role).resolve(TOKEN_FILE))));
+            return Optional.of(new Secret(Files.readString(tokenFile(role))));
         } catch (IOException notForUs) {
             return Optional.empty();
         }
+    }
+
+    Path tokenFile(Role role) {
+        return folderOf(role).resolve(TOKEN_FILE);
     }
 
     /** A job that was refused at its start leaves a folder, but has loaded nothing. */

@@ -122,7 +122,8 @@ record Deployment(Plan plan, DataFolder folder, Optional<Secret> warehouseUrl) {
         return new ServicesClient(
                 services,
                 security().clientTls().orElse(null),
-                security().token().orElse(null));
+                security().token().orElse(null),
+                folder.tokenFile(DataFolder.Role.SERVICES));
     }
 
     /** For the services that run on this data folder. */

@@ -8,8 +8,15 @@ import picocli.CommandLine.Option;
 
 /** The rule that nothing listens beyond loopback without both TLS and a token, unless the user insists. */
 final class Exposure {
-    @Option(names = "--insecure", description = "Allows listening beyond loopback without TLS and a token.")
+    @Option(
+            names = "--insecure",
+            description = "Allows listening beyond loopback without TLS and a token. With no security.token,"
+                    + " \"warehouse\" then serves whoever reaches its port.")
     private boolean insecure;
+
+    boolean isInsecure() {
+        return insecure;
+    }
 
     InetSocketAddress allowed(String hostAndPort, boolean hasTls, boolean hasToken) {
         InetSocketAddress address = Addresses.parse(hostAndPort);

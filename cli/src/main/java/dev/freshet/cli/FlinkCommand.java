@@ -72,7 +72,10 @@ final class FlinkCommand implements Callable<Integer> {
             // Flink starts while the warehouse is being opened.
             FlinkProcess flink = resources.add(
                     new FlinkProcess(classPath, jobArguments(deployment, files), scratch, areSmall(files), terminal));
-            flink.tell(deployment.remoteServices().isPresent() ? "" : hostServices(deployment, resources));
+            flink.tell(
+                    deployment.remoteServices().isPresent()
+                            ? " " + folder.tokenFile(DataFolder.Role.SERVICES).toAbsolutePath()
+                            : hostServices(deployment, resources));
             if (files.isEmpty()) {
                 stop.await(() -> {}, flink.ended());
                 if (stop.isRequestedWithin(SIGNAL_DELAY)) {

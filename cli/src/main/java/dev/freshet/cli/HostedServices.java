@@ -17,25 +17,26 @@ record HostedServices(URI address, ServicesClient client, String warehouse) {
         return new HostedServices(address, deployment.client(address), "the table services at " + address);
     }
 
-    /** For a staging area in another process, which shares no token with them but the pipeline's. */
-    static HostedServices forOthers(Deployment deployment, InetSocketAddress listen, Resources resources) {
-        return start(deployment, listen, Optional.empty(), resources);
-    }
-
-    /** For the staging area in this process. Where the pipeline has no token, one is made that only the owner can read. */
+    /** Where the pipeline has no token, one is made that only the data folder's owner can read. */
     static HostedServices forThisProcess(Deployment deployment, InetSocketAddress listen, Resources resources) {
         boolean guarded = deployment.security().token().isPresent();
         return start(deployment, listen, guarded ? Optional.empty() : Optional.of(Secret.random()), resources);
+    }
+
+    /** Where the pipeline has no token, whoever reaches the port may do everything. */
+    static HostedServices forAnyone(Deployment deployment, InetSocketAddress listen, Resources resources) {
+        return start(deployment, listen, Optional.empty(), resources);
     }
 
     private static HostedServices start(
             Deployment deployment, InetSocketAddress listen, Optional<Secret> ownerToken, Resources resources) {
         WarehouseSettings settings = deployment.warehouse();
         DataFolder.Hold hold = resources.add(deployment.folder().hold(DataFolder.Role.SERVICES));
+        // A staging area that is waiting for the port must find the token as soon as the port answers.
+        hold.confide(ownerToken);
         Warehouse warehouse = resources.add(JdbcWarehouse.open(settings));
         TableServices services =
                 resources.add(TableServices.start(warehouse, settings, deployment.services(listen, ownerToken)));
-        hold.confide(ownerToken);
         hold.announce(services.address().toString());
         return new HostedServices(services.address(), services.client(), warehouse.description());
     }

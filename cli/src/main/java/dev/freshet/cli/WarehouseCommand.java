@@ -1,6 +1,7 @@
 package dev.freshet.cli;
 
 import dev.freshet.records.Resources;
+import java.net.InetSocketAddress;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -43,8 +44,10 @@ final class WarehouseCommand implements Callable<Integer> {
                         .map(url -> url.getHost() + ":" + url.getPort())
                         .orElse(DEFAULT_ADDRESS);
         try (Resources resources = new Resources()) {
-            HostedServices services =
-                    HostedServices.forOthers(deployment, exposure.allowed(address, deployment), resources);
+            InetSocketAddress allowed = exposure.allowed(address, deployment);
+            HostedServices services = exposure.isInsecure()
+                    ? HostedServices.forAnyone(deployment, allowed, resources)
+                    : HostedServices.forThisProcess(deployment, allowed, resources);
             terminal.say("warehouse: " + services.warehouse());
             stop.await(() -> terminal.result("ready: table services at " + services.address()));
         }

@@ -147,7 +147,8 @@ class SecurityTest {
         try (Serving run = new Serving("run", pipeline, "--listen", "0")) {
             String services = run.address("table services");
             Path stranger = pipeline("stranger", "warehouse: {services: '" + services + "'}");
-            assertThat(Invocation.of("sql", stranger, "select 1").failedWith(1))
+            assertThat(Invocation.of("sql", stranger, "select 1", "--data-dir", folder.resolve("stranger"))
+                            .failedWith(1))
                     .contains("not open to other processes");
             assertThat(Serving.get(HttpClient.newHttpClient(), services + "/tables/sales?wsdl"))
                     .startsWith("200 ");
@@ -165,6 +166,30 @@ class SecurityTest {
             assertThat(Files.getPosixFilePermissions(data)).isEqualTo(PosixFilePermissions.fromString("rwx------"));
             assertThat(Files.getPosixFilePermissions(data.resolve("run/services/token")))
                     .isEqualTo(PosixFilePermissions.fromString("rw-------"));
+        }
+    }
+
+    @Test
+    void withNoTokenTableServicesThatRunApartServeTheirOwnDataFolderUnlessTheyAreInsecure() throws IOException {
+        Path pipeline = pipeline("shop", "warehouse: {services: 'http://" + FreshetProcess.freeAddress() + "'}");
+        List<Object> stranger = List.of(pipeline, "--data-dir", folder.resolve("stranger"));
+        try (Serving warehouse = new Serving("warehouse", pipeline);
+                Serving run = new Serving("run", pipeline, "--listen", "0")) {
+            assertThat(Invocation.of("sql", stranger, "select 1").failedWith(1))
+                    .contains("not open to other processes", "--data-dir", "security.token");
+            assertThat(Invocation.of("load", stranger, "sales=" + rows).failedWith(1))
+                    .contains("\"claim\" is not open");
+
+            warehouse.close();
+            try (Serving withAnotherToken = new Serving("warehouse", pipeline)) {
+                Invocation.of("send", pipeline, "sales=" + rows).exitedWith(0);
+                assertThat(Invocation.rows(pipeline, "select count(*) from sales"))
+                        .containsExactly("2");
+                run.close();
+            }
+        }
+        try (Serving warehouse = new Serving("warehouse", pipeline, "--insecure")) {
+            assertThat(Invocation.rows(stranger, "select count(*) from sales")).containsExactly("2");
         }
     }
 

@@ -45,8 +45,16 @@ sealed interface Destination extends Serializable {
         }
     }
 
-    /** What the pipeline names, unless a JDBC URL is given in its place. */
-    record AsWritten(@Nullable String url) implements Destination {
+    /**
+     * What the pipeline names, unless a JDBC URL is given in its place.
+     *
+     * @param ownerTokenFile where table services that share the job's data folder keep their token
+     */
+    record AsWritten(@Nullable String url, @Nullable String ownerTokenFile) implements Destination {
+        AsWritten(@Nullable String url) {
+            this(url, null);
+        }
+
         @Override
         public Opened open(Plan plan, Path scratch, Resources resources) {
             Pipeline pipeline = plan.pipeline();
@@ -56,7 +64,8 @@ sealed interface Destination extends Serializable {
                 ServicesClient client = new ServicesClient(
                         services.get(),
                         pipeline.security().clientTls().orElse(null),
-                        pipeline.security().token().orElse(null));
+                        pipeline.security().token().orElse(null),
+                        ownerTokenFile == null ? null : Path.of(ownerTokenFile));
                 return new Opened(client, client);
             }
             var written = pipeline.warehouse();

@@ -18,8 +18,9 @@ import java.util.concurrent.Future;
  * The process that {@code freshet flink} starts, with Flink on its class path.
  *
  * <p>Its arguments are the pipeline file, the folder for its state, the parallelism, and then a source and a path for
- * each file. Once the table services run, standard input gives a line with their address and token, or an empty one for
- * those that the pipeline names. When standard input ends, so does this process, which is as safe as a crash is.
+ * each file. Once the table services run, standard input gives a line with their address and token. For those that the
+ * pipeline names, the address is empty and the path of the data folder's token follows. When standard input ends, so
+ * does this process, which is as safe as a crash is.
  */
 public final class EmbeddedMain {
     private static final int FIRST_FILE_ARGUMENT = 3;
@@ -46,10 +47,12 @@ public final class EmbeddedMain {
         // The process ends with the job, and its parent clears up after it, so the cluster is never closed.
         LocalCluster cluster =
                 new LocalCluster(spec.layout(), Path.of(System.getProperty("java.io.tmpdir")), spec.ends());
-        String[] hosted = services.get().split(" ", -1);
-        JobSpec addressed = hosted[0].isEmpty()
-                ? spec
-                : spec.to(new Destination.Hosted(hosted[0], hosted.length > 1 ? hosted[1] : null));
+        String[] hosted = services.get().split(" ", 2);
+        String credential = hosted.length > 1 ? hosted[1] : null;
+        JobSpec addressed = spec.to(
+                hosted[0].isEmpty()
+                        ? new Destination.AsWritten(null, credential)
+                        : new Destination.Hosted(hosted[0], credential));
         return watcher.conclude(cluster.run(addressed, Path.of(arguments[1]), watcher));
     }
 

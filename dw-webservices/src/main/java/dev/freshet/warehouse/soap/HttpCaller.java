@@ -8,6 +8,7 @@ import com.sun.xml.ws.developer.JAXWSProperties;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.Heap;
+import dev.freshet.records.net.Addresses;
 import dev.freshet.records.net.Secret;
 import dev.freshet.warehouse.WarehouseException;
 import jakarta.xml.ws.Dispatch;
@@ -17,7 +18,10 @@ import jakarta.xml.ws.handler.MessageContext;
 import jakarta.xml.ws.soap.SOAPBinding;
 import java.io.IOException;
 import java.net.HttpRetryException;
+import java.net.InetSocketAddress;
 import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.security.cert.CertificateException;
 import java.time.Duration;
 import java.util.Deque;
@@ -42,10 +46,11 @@ final class HttpCaller implements Caller {
     private final String origin;
     private final @Nullable SSLSocketFactory sockets;
     private final @Nullable Secret token;
+    private final @Nullable Path ownerTokenFile;
     /** A dispatch serves one call at a time, so a route has as many as it once had calls in flight. */
     private final Map<Route, Deque<Dispatch<Message>>> idleDispatches = new ConcurrentHashMap<>();
 
-    HttpCaller(URI address, @Nullable SSLContext tls, @Nullable Secret token) {
+    HttpCaller(URI address, @Nullable SSLContext tls, @Nullable Secret token, @Nullable Path ownerTokenFile) {
         String scheme = address.getScheme();
         if (!("http".equals(scheme) || "https".equals(scheme))
                 || address.getHost() == null
@@ -57,6 +62,11 @@ final class HttpCaller implements Caller {
                 + address.getRawPath().replaceFirst("/$", "");
         this.sockets = tls == null ? null : tls.getSocketFactory();
         this.token = requireSendable(token);
+        this.ownerTokenFile = token == null
+                        && ownerTokenFile != null
+                        && Addresses.isLoopback(new InetSocketAddress(address.getHost(), 0))
+                ? ownerTokenFile
+                : null;
     }
 
     /** The JDK refuses any other header in words that show it. */
@@ -88,6 +98,7 @@ final class HttpCaller implements Caller {
         Deque<Dispatch<Message>> idle = idleDispatches.computeIfAbsent(route, unused -> new ConcurrentLinkedDeque<>());
         Dispatch<Message> dispatch =
                 Objects.requireNonNullElseGet(idle.pollFirst(), () -> newDispatch(route.service(), route.mode()));
+        dispatch.getRequestContext().put(MessageContext.HTTP_REQUEST_HEADERS, authorization());
         try {
             Message reply = dispatch.invoke(request.toMessage());
             if (reply == null) {
@@ -118,11 +129,21 @@ final class HttpCaller implements Caller {
         if (sockets != null) {
             context.put(JAXWSProperties.SSL_SOCKET_FACTORY, sockets);
         }
-        if (token != null) {
-            context.put(
-                    MessageContext.HTTP_REQUEST_HEADERS, Map.of("Authorization", List.of("Bearer " + token.reveal())));
-        }
         return dispatch;
+    }
+
+    private Map<String, List<String>> authorization() {
+        Secret shown = ownerTokenFile == null ? token : readOwnerToken(ownerTokenFile);
+        return shown == null ? Map.of() : Map.of("Authorization", List.of("Bearer " + shown.reveal()));
+    }
+
+    /** It is read for each call, because the services may start later than their client, or start again. */
+    private static @Nullable Secret readOwnerToken(Path file) {
+        try {
+            return new Secret(Files.readString(file));
+        } catch (IOException absentOrNotOurs) {
+            return null;
+        }
     }
 
     private WarehouseException explain(WebServiceException failure, ServiceName service) {

@@ -18,6 +18,7 @@ import dev.freshet.warehouse.load.PartId;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.net.URI;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import javax.net.ssl.SSLContext;
@@ -35,7 +36,18 @@ public final class ServicesClient implements LoadTarget, Views {
      * @param tls from {@link Tls#client}; null to trust what the JDK trusts
      */
     public ServicesClient(URI address, @Nullable SSLContext tls, @Nullable Secret token) {
-        this(new HttpCaller(address, tls, token));
+        this(address, tls, token, null);
+    }
+
+    /**
+     * The same for a client that may share a data folder with the services.
+     *
+     * @param ownerTokenFile where services on this machine leave the token that they make at each start. It serves
+     *     where there is no {@code token}, and is never sent to another machine
+     */
+    public ServicesClient(
+            URI address, @Nullable SSLContext tls, @Nullable Secret token, @Nullable Path ownerTokenFile) {
+        this(new HttpCaller(address, tls, token, ownerTokenFile));
     }
 
     ServicesClient(Caller caller) {

@@ -132,7 +132,8 @@ final class SoapEndpoint {
                     throw new WarehouseException(
                             WarehouseException.Kind.FATAL,
                             Messages.quote(request.root())
-                                    + " is not open to other processes; set security.token in the pipeline, and send it");
+                                    + " is not open to other processes without the token of the services' data folder;"
+                                    + " use the same --data-dir as they do, or give both ends a security.token");
                 }
                 Operations.Call call = operations.read(request);
                 request.finish();

@@ -219,7 +219,7 @@ final class Site {
 
     private Daemon freshet(String name, String command, String folder, int port) throws IOException {
         ProcessBuilder process =
-                workspace.freshet(QUICK_START, command, pipeline, "--data-dir", folder, "--listen", port);
+                workspace.freshet(QUICK_START, command, pipeline, "--data-dir", folder, "--listen", port, "--insecure");
         process.environment().putAll(variables);
         return new Daemon(process, workspace.resolve(name + ".out"));
     }

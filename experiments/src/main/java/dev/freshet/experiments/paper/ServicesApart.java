@@ -25,6 +25,7 @@ final class ServicesApart implements AutoCloseable {
                         "data",
                         "--listen",
                         address,
+                        "--insecure",
                         "--warehouse",
                         database.url()),
                 workspace.resolve("services.out"));
