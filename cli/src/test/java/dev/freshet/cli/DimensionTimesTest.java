@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -154,30 +155,27 @@ class DimensionTimesTest {
     }
 
     @Test
-    void changesAfterARunOnAFastClockEachOpenAVersion() throws Exception {
+    void changesAfterARunOnAFastClockEachOpenAVersionAlsoIfTheSourceSharedThatClock() throws Exception {
         Site site = new Site(folder, TestWarehouse.DUCKDB).pipeline(PIPELINE.formatted(""));
-        site.run("load", site.csv("customers", HEADER, "2,a,Ayr,")).exitedWith(0);
-        try (StagingLog log = StagingLog.open(
-                folder.resolve(".freshet/shop/log"),
-                LogSettings.DEFAULT,
-                () -> Instant.now().plus(Duration.ofHours(1)))) {
+        Instant now = Instant.now().truncatedTo(ChronoUnit.SECONDS);
+        Instant fast = now.plus(Duration.ofHours(1));
+        String header = "no,tier,_source_time";
+        site.run("load", site.csv("customers", header, "2,a," + fast)).exitedWith(0);
+        try (StagingLog log = StagingLog.open(folder.resolve(".freshet/shop/log"), LogSettings.DEFAULT, () -> fast)) {
             log.appendTick();
         }
-        List<String> tiers = List.of("a", "b", "c", "d", "e");
         try (Serving service = new Serving("run", site.options(), "--listen", "0")) {
-            for (String tier : tiers) {
-                site.run(
-                                "send",
-                                "--to",
-                                service.address("senders"),
-                                site.csv("customers", HEADER, "1," + tier + ",Ayr,"))
-                        .exitedWith(0);
+            List<String> tiers = List.of("a", "b", "c", "d", "e");
+            for (int i = 0; i < tiers.size(); i++) {
+                String rest = "," + tiers.get(i) + ",";
+                String file = site.csv("customers", header, "1" + rest, "2" + rest + (i == 0 ? fast : now.plusSeconds(i)));
+                site.run("send", "--to", service.address("senders"), file).exitedWith(0);
             }
         }
 
-        assertThat(
-                        site.rows(
-                                "select tier from dim where id = 1 and (is_current or valid_from < valid_to) order by valid_from"))
-                .isEqualTo(tiers);
+        assertThat(site.rows("select tier from dim where id = 1 and (is_current or valid_from < valid_to) order by valid_from"))
+                .containsExactly("a", "b", "c", "d", "e");
+        assertThat(site.rows("select tier, date_diff('second', valid_from, valid_to) from dim where id = 2 order by sk"))
+                .containsExactly("a,0", "b,1", "c,1", "d,1", "e,");
     }
 }

@@ -284,7 +284,7 @@ public final class Stager implements Intake, AutoCloseable {
                     Times.instant(stagedMicros));
         }
         clockLagLogged = behind;
-        return StoredEntry.stamp(stagedMicros);
+        return behind ? StoredEntry.stamp(stagedMicros, nowMicros) : StoredEntry.stamp(stagedMicros);
     }
 
     private record Offer(Peer peer, byte[] block, Runnable released) {

@@ -108,6 +108,9 @@ class StagerTest {
         assertThat(entries())
                 .extracting(LogEntry::stagedMicros)
                 .containsExactly(100_000_000L, 100_000_001L, 100_000_001L, 100_000_002L, 100_000_003L, 101_000_000L);
+        assertThat(entries())
+                .extracting(LogEntry::presentMicros)
+                .containsExactly(100_000_000L, 10_000_000L, 10_000_000L, 10_000_000L, 10_000_000L, 101_000_000L);
     }
 
     @Test

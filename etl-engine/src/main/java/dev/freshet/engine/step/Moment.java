@@ -56,7 +56,7 @@ public final class Moment {
 
     /** Numbers the entry's changes from 0, source after source. These are the causes that rows carry. */
     public Moment(LogEntry entry) {
-        this(entry, false, entry.stagedMicros());
+        this(entry, false, entry.presentMicros());
     }
 
     private Moment(LogEntry entry, boolean predatesCorrections, long presentMicros) {
@@ -81,7 +81,7 @@ public final class Moment {
 
     /** For a log whose entries through this position {@linkplain #predatesCorrections predate the corrections}. */
     public static Moment inLogUpgradedAt(long upgradePosition, LogEntry entry) {
-        return new Moment(entry, entry.position() <= upgradePosition, entry.stagedMicros());
+        return new Moment(entry, entry.position() <= upgradePosition, entry.presentMicros());
     }
 
     /** For a run with no log, whose staged times may be made up. */
@@ -98,7 +98,10 @@ public final class Moment {
         return stagedMicros;
     }
 
-    /** The real time at which the entry came. It differs from the staged time only where a test makes that up. */
+    /**
+     * The real time at which the entry came. It differs from the staged time only where a test makes that up, and where
+     * the clock has been set back, since the staged time never goes back.
+     */
     public long presentMicros() {
         return presentMicros;
     }
