@@ -168,14 +168,18 @@ class DimensionTimesTest {
             List<String> tiers = List.of("a", "b", "c", "d", "e");
             for (int i = 0; i < tiers.size(); i++) {
                 String rest = "," + tiers.get(i) + ",";
-                String file = site.csv("customers", header, "1" + rest, "2" + rest + (i == 0 ? fast : now.plusSeconds(i)));
+                String file =
+                        site.csv("customers", header, "1" + rest, "2" + rest + (i == 0 ? fast : now.plusSeconds(i)));
                 site.run("send", "--to", service.address("senders"), file).exitedWith(0);
             }
         }
 
-        assertThat(site.rows("select tier from dim where id = 1 and (is_current or valid_from < valid_to) order by valid_from"))
+        assertThat(
+                        site.rows(
+                                "select tier from dim where id = 1 and (is_current or valid_from < valid_to) order by valid_from"))
                 .containsExactly("a", "b", "c", "d", "e");
-        assertThat(site.rows("select tier, date_diff('second', valid_from, valid_to) from dim where id = 2 order by sk"))
+        assertThat(site.rows(
+                        "select tier, date_diff('second', valid_from, valid_to) from dim where id = 2 order by sk"))
                 .containsExactly("a,0", "b,1", "c,1", "d,1", "e,");
     }
 }

@@ -67,7 +67,9 @@ record StoredEntry(byte[] record) {
             return LogEntry.tick(position, stagedMicros());
         } else if (isInstruction()) {
             return LogEntry.of(
-                    position, stagedMicros(), Instruction.read(new ByteReader(record, stampBytes() + 1, record.length)));
+                    position,
+                    stagedMicros(),
+                    Instruction.read(new ByteReader(record, stampBytes() + 1, record.length)));
         }
         Block block = BlockCodec.read(block(), codec);
         return new LogEntry(position, stagedMicros(), block.header().endsTransaction(), block.changes());

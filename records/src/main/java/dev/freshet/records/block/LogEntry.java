@@ -24,7 +24,11 @@ public record LogEntry(
     }
 
     public LogEntry(
-            long position, long stagedMicros, boolean endsTransaction, List<Changes> changes, Optional<Instruction> instruction) {
+            long position,
+            long stagedMicros,
+            boolean endsTransaction,
+            List<Changes> changes,
+            Optional<Instruction> instruction) {
         this(position, stagedMicros, stagedMicros, endsTransaction, changes, instruction);
     }
 

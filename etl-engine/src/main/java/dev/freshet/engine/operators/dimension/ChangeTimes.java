@@ -66,6 +66,15 @@ record ChangeTimes(Type type, Optional<String> column, Optional<Moment.SourceCol
         return ofInstant(moment.sourceMicros(cause));
     }
 
+    /**
+     * Whether a change is older than the row which it would replace. The order of arrival outweighs a small step back in
+     * source times, since those may come from several clocks, be cut to seconds, or mark the start of a statement.
+     */
+    boolean isLate(long stated, long changedAt) {
+        boolean ofSource = column.orElse(Names.SOURCE_TIME).equals(Names.SOURCE_TIME) && type.equals(Type.INSTANT);
+        return stated + (ofSource ? CLOCK_SKEW_MICROS : 0) < changedAt;
+    }
+
     /** The latest time that a source with a sound clock can have given to a change that is staged at this moment. */
     long present(Moment moment) {
         return ofInstant(moment.presentMicros() + CLOCK_SKEW_MICROS);

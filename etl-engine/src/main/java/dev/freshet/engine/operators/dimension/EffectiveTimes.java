@@ -23,7 +23,7 @@ final class EffectiveTimes {
         this.members = members;
     }
 
-    /** Empty for a late change: one that is older than the row which it would replace. */
+    /** Empty for a {@linkplain ChangeTimes#isLate late} change. */
     OptionalLong ofAddition(byte[] key, Member member, long stated, int cause, Moment moment) {
         if (stated >= member.lastChange()) {
             return OptionalLong.of(stated);
@@ -36,7 +36,7 @@ final class EffectiveTimes {
             long credible = lastChangeUpTo(horizon, key, member);
             return OptionalLong.of(stated > credible ? stated : atSourceTime(credible, cause, moment));
         }
-        boolean late = member.latest().isOpen() && stated < member.changedAt();
+        boolean late = member.latest().isOpen() && times.isLate(stated, member.changedAt());
         return late ? OptionalLong.empty() : OptionalLong.of(atSourceTime(member.lastChange(), cause, moment));
     }
 

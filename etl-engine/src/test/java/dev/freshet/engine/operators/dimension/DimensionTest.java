@@ -185,6 +185,17 @@ class DimensionTest {
     }
 
     @Test
+    void aSourceTimeThatStepsBackALittleIsNotLate() {
+        Results results = customers("history: [tier]")
+                .each(insert("customers", 4, "a", "Oslo"))
+                .tickAfter(Duration.ofSeconds(-5))
+                .each(insert("customers", 4, "b", "Oslo"))
+                .run();
+        assertThat(rows(results)).containsExactly("1|4|b|Oslo|NULL|2026-03-02T09:00:00Z|NULL|true");
+        assertThat(results.rejects()).isEmpty();
+    }
+
+    @Test
     void aKeyThatReturnsOpensANewVersionAfterAGap() {
         Results results = customers("time: on, history: [tier]")
                 .together(on(1, "a", "Oslo"), goneOn(2), on(5, "a", "Rome"))
