@@ -33,6 +33,7 @@ public final class KafkaBroker {
             advertised.listeners=PLAINTEXT://127.0.0.1:$BROKER
             controller.listener.names=CONTROLLER
             log.dirs=data
+            log.cleaner.backoff.ms=100
             log.cleaner.dedupe.buffer.size=2097152
             auto.create.topics.enable=false
             group.initial.rebalance.delay.ms=0

@@ -6,26 +6,35 @@ import dev.freshet.records.Messages;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** The form that connectors' cursors share: a version, and then words, with a space before each. */
 public final class Cursors {
-    private static final String VERSION = "1";
-
     private Cursors() {}
 
     public static String format(List<String> words) {
-        return words.isEmpty() ? VERSION : VERSION + " " + String.join(" ", words);
+        return format(1, words);
     }
 
-    /** The words, as the parser reads them. It gives nothing for one that is damaged. */
-    public static <T> List<T> parse(String cursor, String source, Function<String, Optional<T>> parser) {
-        List<String> words = List.of(cursor.split(" ", -1));
-        if (!words.get(0).equals(VERSION)) {
-            throw words.get(0).matches("[1-9][0-9]*")
-                    ? unusable(source, "was written by a newer Freshet; upgrade this agent")
-                    : damaged(cursor, source);
+    public static String format(int version, List<String> words) {
+        return words.isEmpty() ? Integer.toString(version) : version + " " + String.join(" ", words);
+    }
+
+    /** The cursor's version, which must be from 1 to the newest. */
+    public static int version(String cursor, String source, int newest) {
+        String word = cursor.split(" ", 2)[0];
+        if (!word.matches("[1-9][0-9]{0,8}")) {
+            throw damaged(cursor, source);
+        } else if (Integer.parseInt(word) > newest) {
+            throw unusable(source, "was written by a newer Freshet; upgrade this agent");
         }
-        return words.stream()
+        return Integer.parseInt(word);
+    }
+
+    /** The words of a cursor of version 1, as the parser reads them. It gives nothing for one that is damaged. */
+    public static <T> List<T> parse(String cursor, String source, Function<String, Optional<T>> parser) {
+        version(cursor, source, 1);
+        return Stream.of(cursor.split(" ", -1))
                 .skip(1)
                 .map(word -> parser.apply(word).orElseThrow(() -> damaged(cursor, source)))
                 .toList();

@@ -17,11 +17,12 @@ import java.util.Map;
 
 /** Values as Kafka Connect's JSON converter writes them for Debezium: decimals as Base64, dates and times as counts. */
 final class ConnectValues {
-    private static final String UNAVAILABLE = "__debezium_unavailable_value";
+    /** A count from 1970 in UTC. Debezium's own timestamps, of the same last name, count on a clock with no zone. */
+    private static final String CONNECT_TIMESTAMP = "org.apache.kafka.connect.data.Timestamp";
 
     /** What a schema says of one field. The name is the last part of that of its logical type. */
-    record Meaning(String name, int scale) {
-        static final Meaning UNKNOWN = new Meaning("", 0);
+    record Meaning(String name, int scale, boolean isUtc) {
+        static final Meaning UNKNOWN = new Meaning("", 0, false);
     }
 
     private ConnectValues() {}
@@ -36,16 +37,18 @@ final class ConnectValues {
             }
             String logical = field.get("name").text();
             meanings.put(
-                    name, new Meaning(logical.substring(logical.lastIndexOf('.') + 1), scale(field.get("parameters"))));
+                    name,
+                    new Meaning(
+                            logical.substring(logical.lastIndexOf('.') + 1),
+                            scale(field.get("parameters")),
+                            logical.equals(CONNECT_TIMESTAMP)));
         }
         return meanings;
     }
 
     /** The value as a file would spell it. With no schema, a number that is a date counts days. */
     static String spelling(Json value, Meaning meaning, Type type) {
-        if (value.text().equals(UNAVAILABLE)) {
-            throw new BadValueException("Debezium left the value out; set REPLICA IDENTITY FULL on the table");
-        } else if (meaning.name().equals("VariableScaleDecimal")) {
+        if (meaning.name().equals("VariableScaleDecimal")) {
             return decimal(value.get("value"), scale(value));
         } else if (meaning.name().equals("Decimal") && value.kind() == JsonToken.VALUE_STRING) {
             return decimal(value, meaning.scale());
@@ -54,15 +57,21 @@ final class ConnectValues {
         }
         return switch (meaning.name()) {
             case "Date" -> time(value, ChronoUnit.DAYS, type);
-            case "Timestamp" -> time(value, ChronoUnit.MILLIS, type);
+            case "Timestamp" ->
+                meaning.isUtc() ? utcTime(value, ChronoUnit.MILLIS, type) : time(value, ChronoUnit.MILLIS, type);
             case "MicroTimestamp" -> time(value, ChronoUnit.MICROS, type);
             case "NanoTimestamp" -> time(value, ChronoUnit.NANOS, type);
             default -> type.kind() == Type.Kind.DATE ? time(value, ChronoUnit.DAYS, type) : value.text();
         };
     }
 
+    /** Spells a count of units since 1970 so that the pipeline's timezone does not move it. */
+    static String utcTime(Json count, ChronoUnit unit, Type type) {
+        return time(count, unit, type) + (type.kind() == Type.Kind.INSTANT ? "Z" : "");
+    }
+
     /** Spells a count of units since 1970: as a date if they are days, else as a time with no zone. */
-    static String time(Json count, ChronoUnit unit, Type type) {
+    private static String time(Json count, ChronoUnit unit, Type type) {
         try {
             LocalDateTime time = LocalDate.EPOCH.atStartOfDay().plus(Long.parseLong(count.text()), unit);
             return (unit == ChronoUnit.DAYS ? time.toLocalDate() : time).toString();

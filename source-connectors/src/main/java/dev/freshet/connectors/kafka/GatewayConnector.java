@@ -57,10 +57,11 @@ public final class GatewayConnector implements Connector {
                 throw lost("was deleted and made again");
             }
             TopicPartition blocks = shape.partitions().get(0);
-            topic.consumer().assign(List.of(blocks));
-            topic.consumer().seek(blocks, cursor.offsets().get(0));
+            var consumer = topic.openConsumer(1);
+            consumer.assign(List.of(blocks));
+            consumer.seek(blocks, cursor.offsets().get(0));
             for (staging.started(); ; feed.requireAlive()) {
-                for (ConsumerRecord<byte[], byte[]> message : topic.consumer().poll(POLL)) {
+                for (ConsumerRecord<byte[], byte[]> message : consumer.poll(POLL)) {
                     Block block = decode(message);
                     if (block.header().endsTransaction()) {
                         feed.send(

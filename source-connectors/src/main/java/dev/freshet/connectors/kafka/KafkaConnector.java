@@ -3,31 +3,35 @@ package dev.freshet.connectors.kafka;
 import dev.freshet.connectors.agent.Connector;
 import dev.freshet.connectors.agent.Feed;
 import dev.freshet.connectors.agent.Staging;
+import dev.freshet.connectors.kafka.TopicCursor.Phase;
 import dev.freshet.pipeline.LiveSource;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
-import dev.freshet.records.block.ChangesBuilder;
 import dev.freshet.records.spec.SourceSpec;
-import dev.freshet.records.type.Limits;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
 import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.Locale;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code kafka:} of one source. The offsets are the cursor, so they are stored with the rows that they lead to. */
 public final class KafkaConnector implements Connector {
-    private static final Duration POLL = Duration.ofMillis(200);
-    private static final long SHAPE_CHECK_NANOS = TimeUnit.SECONDS.toNanos(5);
-    private static final int BLOCK_BYTES = 2 << 20;
+    private static final long SHAPE_CHECK_NANOS = Duration.ofSeconds(1).toNanos();
+    /** With this many messages to come, it is worth gathering those of several fetches into larger blocks. */
+    private static final long LARGE_BACKLOG = 10_000;
+
+    private static final long GATHER_NANOS = Duration.ofMillis(200).toNanos();
+    /** How often the time in an idle cursor is renewed, for as long as the topic keeps a tombstone. */
+    private static final int RENEWALS_PER_RETENTION = 10;
+    /** Debezium sends an update of the primary key as a delete and a create, and marks the create with this header. */
+    private static final String OLD_KEY_HEADER = "__debezium.oldkey";
 
     private final LiveSource.Kafka settings;
     private final SourceSpec source;
@@ -57,13 +61,12 @@ public final class KafkaConnector implements Connector {
 
     @Override
     public void check() throws InterruptedException {
-        boolean fromEnd = settings.start() == LiveSource.Kafka.Start.LATEST && !readAgain;
         try (Topic topic = Topic.open(settings)) {
+            // Some properties are only checked by a consumer.
+            topic.openConsumer(1);
             Topic.Shape shape = topic.shape().orElse(null);
-            if (shape != null && fromEnd) {
-                Map<TopicPartition, Long> ends = topic.consumer().endOffsets(shape.partitions());
-                firstSight = new TopicCursor(
-                        shape.id(), shape.partitions().stream().map(ends::get).toList());
+            if (shape != null && settings.start() == LiveSource.Kafka.Start.LATEST) {
+                firstSight = new TopicCursor(shape.id(), topic.ends(shape.partitions()));
             }
         } catch (KafkaException e) {
             throw Topic.failure(settings, e);
@@ -73,86 +76,142 @@ public final class KafkaConnector implements Connector {
     @Override
     public void follow(Staging staging) throws InterruptedException {
         Feed feed = staging.open(source.name(), "topic");
-        try (Topic topic = Topic.open(settings)) {
-            TopicCursor cursor = feed.cursor()
-                    .filter(stored -> !readAgain)
-                    .map(text -> TopicCursor.parse(text, source.name()))
-                    .orElse(firstSight);
-            cursor = assign(topic, cursor, feed);
-            feed.awaitStaged();
-            readAgain = false;
-            staging.started();
-            for (long checkedNanos = System.nanoTime(); ; feed.requireAlive()) {
-                cursor = send(topic.consumer().poll(POLL), cursor, feed);
-                if (System.nanoTime() - checkedNanos > SHAPE_CHECK_NANOS) {
-                    cursor = assign(topic, cursor, feed);
-                    checkedNanos = System.nanoTime();
-                }
-            }
-        } catch (OffsetOutOfRangeException e) {
-            throw lost("no longer has offsets " + e.offsetOutOfRangePartitions() + ", where reading stopped");
-        } catch (KafkaException e) {
-            throw Topic.failure(settings, e);
-        }
-    }
-
-    /** Takes up the partitions that are not yet read; those that the cursor lacks, from their beginning. */
-    private TopicCursor assign(Topic topic, @Nullable TopicCursor known, Feed feed) throws InterruptedException {
-        Topic.Shape shape =
-                topic.shape().orElseThrow(() -> new FreshetException(Fault.ENVIRONMENT, "there is no such topic yet"));
-        if (known != null && !known.topicId().equals(shape.id())) {
-            throw lost("is not the topic that was read: it is another, or was deleted and made again");
-        }
-        List<TopicPartition> partitions = shape.partitions();
-        List<Long> offsets = new ArrayList<>(known == null ? List.of() : known.offsets());
-        if (offsets.size() < partitions.size()) {
-            List<TopicPartition> added = partitions.subList(offsets.size(), partitions.size());
-            Map<TopicPartition, Long> beginnings = topic.consumer().beginningOffsets(added);
-            added.forEach(partition -> offsets.add(beginnings.get(partition)));
-        }
-        if (topic.consumer().assignment().size() < partitions.size()) {
-            topic.consumer().assign(partitions);
-            partitions.forEach(partition -> topic.consumer().seek(partition, offsets.get(partition.partition())));
-        }
-        return moved(new TopicCursor(shape.id(), offsets), feed);
-    }
-
-    private TopicCursor send(ConsumerRecords<byte[], byte[]> records, TopicCursor before, Feed feed)
-            throws InterruptedException {
-        TopicCursor cursor = before;
-        int mostRows = Limits.maxPackRows(source.schema().size());
-        for (TopicPartition partition : records.partitions()) {
-            ChangesBuilder changes = new ChangesBuilder(source.name(), partition.toString(), source.schema());
-            for (var messages = records.records(partition).iterator(); messages.hasNext(); ) {
-                ConsumerRecord<byte[], byte[]> message = messages.next();
-                decoder.decode(
-                        new MessageDecoder.Message(
-                                message.key(), message.value(), message.timestamp(), message.offset()),
-                        changes);
-                if (!messages.hasNext() || changes.size() == mostRows || changes.sizeInBytes() >= BLOCK_BYTES) {
-                    cursor = cursor.with(partition.partition(), message.offset() + 1);
-                    feed.send(List.of(changes.build()), cursor.format());
-                }
+        while (true) {
+            try (Topic topic = Topic.open(settings)) {
+                new Run(topic, staging, feed).readUntilReshaped();
+            } catch (OffsetOutOfRangeException e) {
+                throw lost("no longer has offsets " + e.offsetOutOfRangePartitions() + ", where reading stopped");
+            } catch (KafkaException e) {
+                throw Topic.failure(settings, e);
             }
         }
-        // Aborted transactions and commit markers take offsets too.
-        for (var next : records.nextOffsets().entrySet()) {
-            cursor = cursor.with(next.getKey().partition(), next.getValue().offset());
-        }
-        return cursor;
-    }
-
-    private static TopicCursor moved(TopicCursor cursor, Feed feed) throws InterruptedException {
-        if (!feed.cursor().equals(Optional.of(cursor.format()))) {
-            feed.send(List.of(), cursor.format());
-        }
-        return cursor;
     }
 
     private FreshetException lost(String finding) {
         return new FreshetException(
                 Fault.INTEGRITY,
                 "source " + source.name() + ": topic " + settings.topic() + " " + finding
-                        + "; to read all that it holds," + " start the agent once with --resnapshot " + source.name());
+                        + "; to go on with all that it holds, start the agent once with --resnapshot " + source.name());
+    }
+
+    /** Reads the topic for as long as it keeps one shape. */
+    private final class Run {
+        private final Topic topic;
+        private final Staging staging;
+        private final Feed feed;
+        private final Topic.Shape shape;
+        private final TopicSender sender;
+        private final TopicReader reader;
+
+        Run(Topic topic, Staging staging, Feed feed) throws InterruptedException {
+            this.topic = topic;
+            this.staging = staging;
+            this.feed = feed;
+            this.shape = topic.shape()
+                    .orElseThrow(() -> new FreshetException(Fault.ENVIRONMENT, "there is no such topic yet"));
+            TopicCursor start =
+                    readAgain ? Resnapshot.start(topic, shape, source, feed.cursor(), this::notice) : resumed();
+            TombstoneWatch tombstones = new TombstoneWatch(start.caughtUp(), InstantSource.system());
+            // A tombstone can only be missed for a key that was read before it.
+            if (readAgain || feed.cursor().isEmpty() || start.offsets().stream().allMatch(offset -> offset == 0)) {
+                Instant now = Instant.now();
+                start = start.caughtUpAt(now);
+                tombstones.caughtUp(now);
+            }
+            this.sender = new TopicSender(feed, source, settings.topic(), decoder, start);
+            this.reader = new TopicReader(topic, shape.partitions(), start.offsets(), source.isKeyed(), tombstones);
+        }
+
+        void readUntilReshaped() throws InterruptedException {
+            if (readAgain && sender.cursor().phase() != Phase.FOLLOWING) {
+                sender.beginSnapshot();
+            }
+            sender.storeCursor();
+            feed.awaitStaged();
+            readAgain = false;
+            staging.started();
+            do {
+                for (long checkedNanos = System.nanoTime(); System.nanoTime() - checkedNanos < SHAPE_CHECK_NANOS; ) {
+                    sendSome();
+                    reportProgress();
+                }
+            } while (topic.shape().equals(Optional.of(shape)));
+            sender.storeCursor();
+        }
+
+        /** Where reading stopped, and the beginning of each partition that is new since. */
+        private TopicCursor resumed() throws InterruptedException {
+            Optional<TopicCursor> known = feed.cursor()
+                    .map(text -> TopicCursor.parse(text, source.name()))
+                    .or(() -> Optional.ofNullable(firstSight));
+            List<Long> beginnings = topic.beginnings(shape.partitions());
+            if (known.isEmpty()) {
+                return new TopicCursor(shape.id(), beginnings);
+            } else if (!known.get().topicId().equals(shape.id())) {
+                throw lost("is not the topic that was read: it is another, or was deleted and made again");
+            } else if (known.get().offsets().size() > beginnings.size()) {
+                throw new FreshetException(
+                        Fault.ENVIRONMENT, "a broker does not know all of the topic's partitions yet");
+            }
+            List<Long> offsets = new ArrayList<>(known.get().offsets());
+            while (offsets.size() < beginnings.size()) {
+                // From 0, it shows if retention has already taken some of the new partition's messages.
+                offsets.add(topic.cleanupPolicy().expires() ? 0 : beginnings.get(offsets.size()));
+            }
+            return known.get().with(offsets);
+        }
+
+        private void sendSome() throws InterruptedException {
+            long startNanos = System.nanoTime();
+            do {
+                feed.requireAlive();
+                CleanupPolicy policy = topic.cleanupPolicy();
+                Optional<TombstoneWatch.Gap> gap = reader.fetch(policy);
+                if (gap.isPresent()) {
+                    throw lostTombstones(gap.get(), policy);
+                }
+                for (var message = reader.next(); message != null; message = reader.next()) {
+                    sender.add(new MessageDecoder.Message(
+                            message.key(),
+                            message.value(),
+                            message.timestamp(),
+                            message.partition(),
+                            message.offset(),
+                            message.headers().lastHeader(OLD_KEY_HEADER) != null));
+                }
+            } while (reader.backlog() > LARGE_BACKLOG && System.nanoTime() - startNanos < GATHER_NANOS);
+            sender.flushThrough(reader.offsets());
+        }
+
+        private void reportProgress() throws InterruptedException {
+            Optional<TopicReader.Survey> passed = reader.newlyPassed();
+            if (passed.isPresent()) {
+                sender.caughtUp(passed.get().time());
+                staging.readThrough(source.name(), passed.get().nanos());
+            } else if (reader.backlog() > LARGE_BACKLOG) {
+                staging.stalled(
+                        source.name(),
+                        String.format(
+                                Locale.ROOT, "some %,d messages of its topic are still to be read", reader.backlog()));
+            }
+            if (source.isKeyed()) {
+                sender.storeCursorIfOlder(
+                        topic.cleanupPolicy().tombstoneRetention().dividedBy(RENEWALS_PER_RETENTION));
+            }
+        }
+
+        private FreshetException lostTombstones(TombstoneWatch.Gap gap, CleanupPolicy policy) {
+            String retention = !policy.isKnown()
+                    ? "taken to be a day, since the user may not describe the topic's settings"
+                    : policy.tombstoneRetention().toMillis() + " ms";
+            return lost("may have lost tombstones to compaction, which would leave deleted keys behind: partition "
+                    + gap.partition() + " no longer has offsets " + gap.first() + " to " + gap.last()
+                    + ", which may date from " + gap.since().truncatedTo(ChronoUnit.SECONDS)
+                    + ", and delete.retention.ms is " + retention);
+        }
+
+        private void notice(String message) {
+            staging.notice(description() + ": " + message);
+        }
     }
 }

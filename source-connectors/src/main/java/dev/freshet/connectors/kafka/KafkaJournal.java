@@ -103,7 +103,7 @@ public final class KafkaJournal implements Journal, AutoCloseable {
         topic.createIfMissing(settings.topic(), Map.of("max.message.bytes", Integer.toString(MAX_MESSAGE_BYTES)));
         topic.createIfMissing(bookmarks.topic(), Map.of("cleanup.policy", "compact"));
         producer.initTransactions();
-        var consumer = topic.consumer();
+        var consumer = topic.openConsumer(1);
         consumer.assign(List.of(bookmarks));
         consumer.seekToBeginning(List.of(bookmarks));
         long end = requireNonNull(consumer.endOffsets(List.of(bookmarks)).get(bookmarks));

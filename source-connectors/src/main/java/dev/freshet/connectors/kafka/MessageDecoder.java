@@ -22,8 +22,10 @@ import dev.freshet.records.type.Limits;
 import dev.freshet.records.type.Type;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -36,7 +38,10 @@ import org.jspecify.annotations.Nullable;
  * Turns messages into a source's changes: a JSON object that is a row, Debezium's envelope with or without its schema,
  * or a tombstone. A message that cannot be read becomes an unreadable row. For one thread at a time.
  */
-public final class MessageDecoder {
+final class MessageDecoder {
+    /** The most rows that one message adds. */
+    static final int MOST_ROWS = 2;
+
     private static final int LONGEST_SHOWN_BYTES = 64 << 10;
     private static final int REMEMBERED_NAMES = 10_000;
     private static final Pattern WORD_BREAKS = Pattern.compile("[\\s_-]+");
@@ -46,78 +51,193 @@ public final class MessageDecoder {
      *
      * @param value null for a tombstone
      * @param timestampMillis negative if it has none
+     * @param followsDelete whether it creates a row whose old key an earlier message has deleted
      */
-    public record Message(byte @Nullable [] key, byte @Nullable [] value, long timestampMillis, long offset) {}
+    record Message(
+            byte @Nullable [] key,
+            byte @Nullable [] value,
+            long timestampMillis,
+            int partition,
+            long offset,
+            boolean followsDelete) {}
+
+    /** What a message means: nothing, one change, or the delete of an old key and then the row with its new one. */
+    final class Decoded {
+        private final Message message;
+        private final List<Change> meant;
+        private final @Nullable String fault;
+
+        private Decoded(Message message, List<Change> meant, @Nullable String fault) {
+            this.message = message;
+            this.meant = meant;
+            this.fault = fault;
+        }
+
+        /** The source's keys that it changes, as it spells them. */
+        List<List<String>> keys() {
+            List<List<String>> keys = new ArrayList<>(MOST_ROWS);
+            meant.forEach(change -> keyOf(change).ifPresent(keys::add));
+            return keys;
+        }
+
+        /** Adds its rows, with the offset for their line. Returns false if it has added an unreadable row. */
+        boolean addTo(ChangesBuilder changes) {
+            if (fault != null) {
+                return refuse(fault, changes);
+            }
+            try {
+                if (!meant.isEmpty()) {
+                    boolean hasNewKey = meant.size() > 1 && deleteOldKey(changes);
+                    add(meant.get(meant.size() - 1), hasNewKey, message, changes);
+                }
+                return true;
+            } catch (BadValueException e) {
+                return refuse(e.reason(), changes);
+            }
+        }
+
+        /** An old key that does not fit its columns was never stored, so it needs no delete. */
+        private boolean deleteOldKey(ChangesBuilder changes) {
+            try {
+                add(meant.get(0), false, message, changes);
+                return true;
+            } catch (BadValueException neverStored) {
+                changes.abandonRow();
+                return false;
+            }
+        }
+
+        private boolean refuse(String reason, ChangesBuilder changes) {
+            byte[] shown =
+                    message.value() != null ? message.value() : Objects.requireNonNullElse(message.key(), new byte[0]);
+            changes.refuseRow(new UnreadableRow(
+                    message.offset(),
+                    reason,
+                    new String(shown, 0, Math.min(shown.length, LONGEST_SHOWN_BYTES), UTF_8)));
+            return false;
+        }
+    }
 
     /** A row's members, and what their schema says of them. No meanings: they are plain JSON, and not Connect's. */
-    private record Row(Map<String, Json> members, @Nullable Map<String, Meaning> meanings) {}
+    private record Row(Map<String, Json> members, @Nullable Map<String, Meaning> meanings) {
+        @Nullable
+        Meaning meaning(@Nullable String name) {
+            return meanings == null || name == null ? null : meanings.getOrDefault(name, Meaning.UNKNOWN);
+        }
+    }
+
+    /** The names are those of the row's members, for each of the source's columns. */
+    private record Change(Op op, Row row, List<@Nullable String> names, long micros) {
+        Json value(int column) {
+            String name = names.get(column);
+            return name == null ? Json.NULL : row.members().getOrDefault(name, Json.NULL);
+        }
+    }
 
     private final SourceSpec source;
     private final Map<String, ChronoUnit> timeUnits;
     private final TextParser parser;
+    private final int[] keyColumns;
     private final Map<String, Integer> columnsByName = new HashMap<>();
     private Json lastSchema = Json.NULL;
     private Map<String, Meaning> lastMeanings = Map.of();
-    private byte @Nullable [] lastDeletedKey;
 
-    public MessageDecoder(SourceSpec source, ZoneId zone, Map<String, ChronoUnit> timeUnits) {
+    /**
+     * By partition, the key of its last message, if that had a value and was a delete. The tombstone that follows such a
+     * message adds nothing, and its key need not be the source's.
+     */
+    private final Map<Integer, byte[]> lastDeletedKeys = new HashMap<>();
+
+    MessageDecoder(SourceSpec source, ZoneId zone, Map<String, ChronoUnit> timeUnits) {
         this.source = source;
         this.timeUnits = timeUnits;
         this.parser = new TextParser(zone);
+        this.keyColumns = source.schema().indexesOf(source.key());
     }
 
-    /** Adds what the message means, which may be nothing. Its offset stands for the line. */
-    public void decode(Message message, ChangesBuilder changes) {
-        long micros = message.timestampMillis() < 0 ? ChangesBuilder.UNKNOWN : message.timestampMillis() * 1_000;
-        byte[] value = message.value();
+    /** Takes a message apart. Give it each partition's messages in order. */
+    Decoded decode(Message message) {
         try {
-            if (value != null) {
-                change(unwrapped(Json.parse(text(value))), micros, message, changes);
-            } else if (source.isKeyed() && (lastDeletedKey == null || !Arrays.equals(message.key(), lastDeletedKey))) {
-                add(Op.DELETE, key(message), micros, message, changes);
+            List<Change> meant = changes(message);
+            if (meant.size() == 1
+                    && meant.get(0).op() == Op.DELETE
+                    && message.value() != null
+                    && message.key() != null) {
+                lastDeletedKeys.put(message.partition(), message.key());
             }
+            return new Decoded(message, meant, null);
         } catch (BadValueException e) {
-            byte[] shown = value != null ? value : Objects.requireNonNullElse(message.key(), new byte[0]);
-            changes.refuseRow(new UnreadableRow(
-                    message.offset(),
-                    e.reason(),
-                    new String(shown, 0, Math.min(shown.length, LONGEST_SHOWN_BYTES), UTF_8)));
+            return new Decoded(message, List.of(), e.reason());
         }
     }
 
-    private void change(Row row, long micros, Message message, ChangesBuilder changes) {
-        Map<String, Json> members = row.members();
-        lastDeletedKey = null;
-        boolean isEnvelope = members.containsKey("op")
-                && Stream.of("before", "after").anyMatch(image -> members.containsKey(image) && column(image) < 0);
-        if (!isEnvelope) {
-            Json time = members.getOrDefault(Names.SOURCE_TIME, Json.NULL);
-            add(plainOp(members), row, time.isNull() ? micros : instant(time.text()), message, changes);
-            return;
+    /** Adds a row that holds only the message's key, if that is a key of the source. */
+    void addKey(Message message, ChangesBuilder keys) {
+        try {
+            add(change(Op.DELETE, key(message), ChangesBuilder.UNKNOWN), false, message, keys);
+        } catch (BadValueException noKey) {
+            keys.abandonRow();
         }
-        String op = members.getOrDefault("op", Json.NULL).text();
-        long committed = commitMicros(members).orElse(micros);
-        switch (op) {
-            case "c", "r" -> add(Op.INSERT, image(row, "after"), committed, message, changes);
-            case "u" -> add(Op.UPDATE, image(row, "after"), committed, message, changes);
+    }
+
+    private List<Change> changes(Message message) {
+        long micros = message.timestampMillis() < 0 ? ChangesBuilder.UNKNOWN : message.timestampMillis() * 1_000;
+        byte[] lastDeletedKey = lastDeletedKeys.remove(message.partition());
+        if (message.value() == null) {
+            return !source.isKeyed() || (lastDeletedKey != null && Arrays.equals(message.key(), lastDeletedKey))
+                    ? List.of()
+                    : List.of(change(Op.DELETE, key(message), micros));
+        }
+        Row row = unwrapped(Json.parse(text(message.value())));
+        Map<String, Json> members = row.members();
+        if (members.containsKey("op")
+                && Stream.of("before", "after").anyMatch(image -> members.containsKey(image) && column(image) < 0)) {
+            return envelope(row, commitMicros(members).orElse(micros), message);
+        }
+        Json time = members.getOrDefault(Names.SOURCE_TIME, Json.NULL);
+        return List.of(change(plainOp(members), row, time.isNull() ? micros : instant(time.text())));
+    }
+
+    private List<Change> envelope(Row envelope, long micros, Message message) {
+        String op = envelope.members().getOrDefault("op", Json.NULL).text();
+        return switch (op) {
+            case "c", "r" -> List.of(change(Op.INSERT, image(envelope, "after"), micros));
+            case "u" -> update(image(envelope, "before"), image(envelope, "after"), micros);
             case "d" -> {
-                Row before = image(row, "before");
-                add(Op.DELETE, before.members().isEmpty() ? key(message) : before, committed, message, changes);
-                // The tombstone that follows adds nothing, and its key need not be JSON.
-                lastDeletedKey = message.key();
+                Row before = image(envelope, "before");
+                yield List.of(change(Op.DELETE, before.members().isEmpty() ? key(message) : before, micros));
             }
             default ->
                 throw new BadValueException(
                         op.equals("t")
                                 ? "a truncate is not applied; send the source as a snapshot"
                                 : "op: " + quote(op) + " is not c, r, u or d");
-        }
+        };
     }
 
-    private void add(Op op, Row row, long micros, Message message, ChangesBuilder changes) {
+    /** An update that changes the source's key deletes the old one first. The row before may lack the key, or be absent. */
+    private List<Change> update(Row before, Row after, long micros) {
+        Change update = change(Op.UPDATE, after, micros);
+        Change delete = new Change(Op.DELETE, before, names(before), micros);
+        return keyOf(delete)
+                        .filter(old -> !keyOf(update).equals(Optional.of(old)))
+                        .isPresent()
+                ? List.of(delete, update)
+                : List.of(update);
+    }
+
+    private Change change(Op op, Row row, long micros) {
         if (op != Op.INSERT && !source.isKeyed()) {
             throw new BadValueException("source " + source.name() + " has no key, so it takes no " + op);
         }
+        List<@Nullable String> names = names(row);
+        if (names.stream().allMatch(Objects::isNull)) {
+            throw new BadValueException("the message is no JSON object that names a column of " + source.name());
+        }
+        return new Change(op, row, names, micros);
+    }
+
+    private List<@Nullable String> names(Row row) {
         String[] names = new String[source.schema().size()];
         for (String name : row.members().keySet()) {
             int column = column(name);
@@ -125,36 +245,68 @@ public final class MessageDecoder {
                 names[column] = name;
             }
         }
-        if (Stream.of(names).allMatch(Objects::isNull)) {
-            throw new BadValueException("the message is no JSON object that names a column of " + source.name());
+        return Arrays.asList(names);
+    }
+
+    /** The key's values as the message spells them; nothing if it lacks one, or the source has no key. */
+    private Optional<List<String>> keyOf(Change change) {
+        List<String> key = new ArrayList<>(keyColumns.length);
+        for (int column : keyColumns) {
+            Json value = change.value(column);
+            if (value.isNull() || UnavailableValue.is(value)) {
+                return Optional.empty();
+            }
+            key.add(value.text());
         }
-        for (int column = 0; column < names.length; column++) {
+        return key.isEmpty() ? Optional.empty() : Optional.of(key);
+    }
+
+    /** With a new key, it is the second half of an update, and the delete of the old key was added just before. */
+    private void add(Change change, boolean hasNewKey, Message message, ChangesBuilder changes) {
+        Row row = change.row();
+        for (int column = 0; column < change.names().size(); column++) {
             Field field = source.schema().field(column);
+            String name = change.names().get(column);
             // An envelope's other values are those of before, and would date the delete wrongly.
-            boolean needed = op != Op.DELETE
+            boolean needed = change.op() != Op.DELETE
                     || source.key().contains(field.name())
-                    || (row.meanings() == null && field.type().isTemporal() && names[column] != null);
+                    || (row.meanings() == null && field.type().isTemporal() && name != null);
+            Json value = needed ? change.value(column) : Json.NULL;
             try {
-                append(needed ? names[column] : null, row, field, needed && !field.nullable(), changes.column(column));
+                if (UnavailableValue.is(value)) {
+                    requireStored(field, message);
+                    changes.markUnchanged(column);
+                } else {
+                    append(value, row.meaning(name), field, needed && !field.nullable(), changes.column(column));
+                }
             } catch (BadValueException e) {
                 throw new BadValueException(field.name() + ": " + e.reason());
             }
         }
-        changes.endRow(op, Domain.contains(Type.INSTANT, micros) ? micros : ChangesBuilder.UNKNOWN, message.offset());
+        long micros = Domain.contains(Type.INSTANT, change.micros()) ? change.micros() : ChangesBuilder.UNKNOWN;
+        if (hasNewKey) {
+            changes.endRowWithNewKey(micros, message.offset());
+        } else {
+            changes.endRow(change.op(), micros, message.offset());
+        }
     }
 
-    private void append(@Nullable String name, Row row, Field field, boolean required, ColumnBuilder column) {
-        Json value = name == null ? Json.NULL : row.members().getOrDefault(name, Json.NULL);
+    /** A value that Debezium left out can only be kept where the source has it stored under the row's key. */
+    private void requireStored(Field field, Message message) {
+        if (!source.isKeyed() || source.key().contains(field.name()) || message.followsDelete()) {
+            throw new BadValueException("Debezium left the value out, and none is stored under this row's key; set"
+                    + " REPLICA IDENTITY FULL on the table");
+        }
+    }
+
+    private void append(Json value, @Nullable Meaning meaning, Field field, boolean required, ColumnBuilder column) {
         if (value.isNull() || (value.text().isEmpty() && !column.type().isVariableWidth())) {
             if (required) {
                 throw new BadValueException("a value is required");
             }
             column.appendNull();
         } else {
-            Map<String, Meaning> meanings = row.meanings();
-            parser.append(
-                    spelling(value, meanings == null ? null : meanings.getOrDefault(name, Meaning.UNKNOWN), field),
-                    column);
+            parser.append(spelling(value, meaning, field), column);
         }
     }
 
@@ -167,7 +319,7 @@ public final class MessageDecoder {
                 && (meaning == null || meaning.equals(Meaning.UNKNOWN));
         ChronoUnit unit = timeUnits.get(field.name());
         if (isBareCount && unit != null) {
-            return ConnectValues.time(value, unit, type) + (type.kind() == Type.Kind.INSTANT ? "Z" : "");
+            return ConnectValues.utcTime(value, unit, type);
         } else if (isBareCount && meaning != null) {
             // A reject would move the offsets past every message of the topic, though only a setting is missing.
             throw new FreshetException(

@@ -14,7 +14,7 @@ public final class Damage {
 
     public static void assertHarmless(String cursor, Consumer<String> parser) {
         parser.accept(cursor);
-        assertThatThrownBy(() -> parser.accept("2" + cursor.substring(1))).hasMessageContaining("newer Freshet");
+        assertThatThrownBy(() -> parser.accept("9" + cursor.substring(1))).hasMessageContaining("newer Freshet");
         Random random = new Random(6);
         int refused = 0;
         for (int trial = 0; trial < 500; trial++) {

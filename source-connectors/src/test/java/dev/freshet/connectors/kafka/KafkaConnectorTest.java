@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -27,6 +28,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class KafkaConnectorTest {
+    private static final int KEYS = 5_000;
+
     private static Admin admin;
     private static KafkaProducer<String, String> producer;
 
@@ -90,13 +93,130 @@ class KafkaConnectorTest {
         run("earliest", false).close();
         send(0, "1", "{\"id\": 1}");
         send(0, "2", "{\"id\": 2}");
-        admin.deleteRecords(Map.of(new TopicPartition(topic, 0), RecordsToDelete.beforeOffset(1)))
-                .all()
-                .get();
+        expire(0, 1);
         assertThat(run("earliest", false).failure()).hasMessageContainingAll("no longer has", "--resnapshot orders");
         try (var run = run("earliest", true)) {
             run.expect(() -> assertThat(staging.history("orders")).containsExactly("2"));
         }
+    }
+
+    @Test
+    void readingAgainKeepsTheKeysWhoseMessagesHaveExpired() throws Exception {
+        send(0, "1", "{\"id\": 1}");
+        try (var run = run("earliest", false)) {
+            run.expect(() -> assertThat(staging.table("orders")).containsExactly("1"));
+        }
+        send(0, "2", "{\"id\": 2}");
+        expire(0, 1);
+        try (var run = run("earliest", true)) {
+            awaitCaughtUp(run);
+        }
+        assertThat(staging.table("orders")).containsExactly("1", "2");
+        assertThat(staging.notices()).singleElement().asString().contains("is kept", "as a snapshot");
+    }
+
+    @Test
+    void readingAgainDoublesNoRowOfASourceWithNoKey() throws Exception {
+        String keyless = "columns: {id: int}";
+        send(1, "1", "{\"id\": 1}");
+        try (var run = run(keyless, "earliest", false)) {
+            awaitCaughtUp(run);
+        }
+        send(0, "2", "{\"id\": 2}");
+        send(0, "3", "{\"id\": 3}");
+        expire(0, 1);
+        try (var run = run(keyless, "earliest", true)) {
+            awaitCaughtUp(run);
+        }
+        assertThat(staging.history("orders")).containsExactly("1", "3");
+    }
+
+    @Test
+    void messagesThatExpiredInANewPartitionAreNotPassedOver() throws Exception {
+        run("earliest", false).close();
+        growTo(3);
+        send(2, "1", "{\"id\": 1}");
+        expire(2, 1);
+        assertThat(run("earliest", false).failure()).hasMessageContaining("no longer has");
+    }
+
+    /** From two partitions to three, keys also move between the old ones. The first start comes after one growth. */
+    @Test
+    void keysThatMoveAsTheTopicGrowsEndWithTheirNewestValues() throws Exception {
+        String versioned = "key: [id], columns: {id: int, version: int}";
+        sendVersion(1, 2);
+        growTo(3);
+        sendVersion(2, 3);
+        try (var run = run(versioned, "earliest", false)) {
+            awaitCaughtUp(run);
+            assertThat(staging.table("orders")).hasSize(KEYS).allMatch(row -> row.endsWith("|2"));
+            growTo(4);
+            sendVersion(3, 4);
+            run.expect(() -> assertThat(staging.history("orders")).hasSize(3 * KEYS));
+            assertThat(staging.table("orders")).allMatch(row -> row.endsWith("|3"));
+        }
+        sendVersion(4, 4);
+        growTo(7);
+        sendVersion(5, 7);
+        try (var run = run(versioned, "earliest", false)) {
+            awaitCaughtUp(run);
+        }
+        assertThat(staging.history("orders")).hasSize(5 * KEYS);
+        assertThat(staging.table("orders")).hasSize(KEYS).allMatch(row -> row.endsWith("|5"));
+    }
+
+    @Test
+    void anIdleTopicReportsItsProgress() {
+        try (var run = run("earliest", false)) {
+            awaitCaughtUp(run);
+            awaitCaughtUp(run);
+        }
+    }
+
+    @Test
+    void aCursorOfVersionOneGoesOn() throws Exception {
+        send(0, "1", "{\"id\": 1}");
+        send(0, "2", "{\"id\": 2}");
+        String id = admin.describeTopics(List.of(topic))
+                .allTopicNames()
+                .get()
+                .get(topic)
+                .topicId()
+                .toString();
+        staging.open("orders", "topic").send(List.of(), "1 " + id + " 1 0");
+        try (var run = run("earliest", false)) {
+            awaitCaughtUp(run);
+        }
+        assertThat(staging.history("orders")).containsExactly("2");
+    }
+
+    private void awaitCaughtUp(RecordingStaging.Run run) {
+        long now = System.nanoTime();
+        run.expect(() -> assertThat(staging.hasReadThrough("orders", now)).isTrue());
+    }
+
+    /** More messages than one fetch of the connector's takes. */
+    private void sendVersion(int version, int partitions) {
+        for (int id = 0; id < KEYS; id++) {
+            var unused = producer.send(new ProducerRecord<>(
+                    topic,
+                    id % partitions,
+                    Integer.toString(id),
+                    "{\"id\": " + id + ", \"version\": " + version + "}"));
+        }
+        producer.flush();
+    }
+
+    private void growTo(int partitions) throws Exception {
+        admin.createPartitions(Map.of(topic, NewPartitions.increaseTo(partitions)))
+                .all()
+                .get();
+    }
+
+    private void expire(int partition, long before) throws Exception {
+        admin.deleteRecords(Map.of(new TopicPartition(topic, partition), RecordsToDelete.beforeOffset(before)))
+                .all()
+                .get();
     }
 
     private void send(int partition, String key, String value) throws Exception {
@@ -104,7 +224,11 @@ class KafkaConnectorTest {
     }
 
     private RecordingStaging.Run run(String start, boolean readAgain) {
-        String yaml = "{name: shop, tables: {orders: {from: orders}}, sources: {orders: {key: [id], columns: {id: int},"
+        return run("key: [id], columns: {id: int}", start, readAgain);
+    }
+
+    private RecordingStaging.Run run(String shape, String start, boolean readAgain) {
+        String yaml = "{name: shop, tables: {orders: {from: orders}}, sources: {orders: {" + shape + ","
                 + " kafka: {brokers: '" + KafkaBroker.shared().address() + "', topic: " + topic + ", start: " + start
                 + "}}}}";
         SourceSettings source =

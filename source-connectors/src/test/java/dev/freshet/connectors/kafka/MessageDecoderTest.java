@@ -64,6 +64,48 @@ class MessageDecoderTest {
                 .hasMessageContaining("time_units: {at: millis}");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', quoteCharacter = '~', textBlock = """
+            {'id': 1}               ; 2   ; -1 2
+            {'id': 2, 'note': 'a'}  ; 2   ; 2
+            {'id': null}            ; 2   ; 2
+            {'note': 'a'}           ; 2   ; 2
+            {'id': 'x'}             ; 2   ; 2
+            {'id': 1}               ; 'x' ; -1 id:
+            """)
+    void anUpdateDeletesTheKeyBeforeIfThatIsAnother(String before, String id, String expected) {
+        assertThat(decode(null, bytes("{'op': 'u', 'before': " + before + ", 'after': {'id': " + id + "}}")))
+                .map(change -> change.split("[| ]", -1)[0])
+                .containsExactly(expected.split(" "));
+    }
+
+    @Test
+    void aLeftOutValueThatIsNotStoredUnderTheRowsKeyIsRejected() {
+        byte[] row = bytes("{'id': 1, 'note': '__debezium_unavailable_value'}");
+        for (boolean keyed : List.of(true, false)) {
+            ChangesBuilder changes = new ChangesBuilder("orders", "orders-0", ORDERS.schema());
+            SourceSpec source = keyed ? ORDERS : new SourceSpec("orders", ORDERS.schema(), List.of());
+            new MessageDecoder(source, ZoneOffset.UTC, Map.of())
+                    .decode(new MessageDecoder.Message(null, row, 0, 0, 1, keyed))
+                    .addTo(changes);
+            assertThat(changes.build().unreadable())
+                    .singleElement()
+                    .asString()
+                    .contains("note: ", "REPLICA IDENTITY FULL");
+        }
+    }
+
+    @Test
+    void theTombstoneAfterADeleteAddsNothingThoughAnotherPartitionCameBetween() {
+        MessageDecoder decoder = new MessageDecoder(ORDERS, ZoneOffset.UTC, Map.of());
+        decoder.decode(
+                new MessageDecoder.Message(bytes("7"), bytes("{'op': 'd', 'before': {'id': 1}}"), 0, 0, 1, false));
+        decoder.decode(new MessageDecoder.Message(bytes("8"), bytes("{'id': 2}"), 0, 1, 1, false));
+        assertThat(decoder.decode(new MessageDecoder.Message(bytes("7"), null, 0, 0, 2, false))
+                        .keys())
+                .isEmpty();
+    }
+
     @Test
     void damagedMessagesAreRejectedOrRead() {
         byte[] sound =
@@ -82,7 +124,9 @@ class MessageDecoderTest {
 
     private static List<String> decode(byte[] key, byte[] value, Map<String, ChronoUnit> units) {
         ChangesBuilder changes = new ChangesBuilder("orders", "orders-0", ORDERS.schema());
-        new MessageDecoder(ORDERS, ZoneOffset.UTC, units).decode(new MessageDecoder.Message(key, value, 0, 1), changes);
+        new MessageDecoder(ORDERS, ZoneOffset.UTC, units)
+                .decode(new MessageDecoder.Message(key, value, 0, 0, 1, false))
+                .addTo(changes);
         RecordingStaging staging = new RecordingStaging();
         staging.apply(changes.build());
         return Stream.concat(staging.history("orders").stream(), staging.rejects().stream())
