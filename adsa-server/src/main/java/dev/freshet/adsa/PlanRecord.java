@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
@@ -118,6 +119,14 @@ public final class PlanRecord {
         return definition.isEmpty() ? edited : Definition.orderLike(definition, edited, Plan.stepForms());
     }
 
+    /** Present while the folder holds what the first release made of this plan, and today's defaults would differ. */
+    public Optional<Corrections> corrections(Plan plan) {
+        Map<String, String> stored = fingerprints();
+        return stored.equals(plan.fingerprints()) || !defined().comesFromFirstRelease()
+                ? Optional.empty()
+                : Corrections.explaining(stored, plan);
+    }
+
     public Gaps gaps() {
         return defined().gaps();
     }
@@ -191,19 +200,10 @@ public final class PlanRecord {
     }
 
     private void requireSame(Plan plan, String remedy) {
-        Map<String, String> before = read(planFile, in -> {
-            in.readVersion(PLAN_VERSION, FORMAT);
-            Map<String, String> fingerprints = new TreeMap<>();
-            while (in.remaining() > 0) {
-                fingerprints.put(in.readString(), in.readString());
-            }
-            return fingerprints;
+        corrections(plan).ifPresent(corrections -> {
+            throw refusal(corrections, plan);
         });
-        if (!before.equals(plan.fingerprints()) && defined().comesFromFirstRelease()) {
-            Corrections.explaining(before, plan).ifPresent(corrections -> {
-                throw refusal(corrections, plan);
-            });
-        }
+        Map<String, String> before = fingerprints();
         List<String> differences = new ArrayList<>();
         plan.fingerprints().forEach((part, fingerprint) -> {
             String old = before.remove(part);
@@ -219,6 +219,17 @@ public final class PlanRecord {
                     Fault.USAGE,
                     plan.pipeline().file() + " is not the pipeline that wrote " + folder + ": " + shown + remedy);
         }
+    }
+
+    private Map<String, String> fingerprints() {
+        return read(planFile, in -> {
+            in.readVersion(PLAN_VERSION, FORMAT);
+            Map<String, String> fingerprints = new TreeMap<>();
+            while (in.remaining() > 0) {
+                fingerprints.put(in.readString(), in.readString());
+            }
+            return fingerprints;
+        });
     }
 
     private FreshetException refusal(Corrections corrections, Plan plan) {

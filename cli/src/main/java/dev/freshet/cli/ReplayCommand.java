@@ -4,6 +4,7 @@ import dev.freshet.adsa.Maintenance;
 import dev.freshet.adsa.PlanRecord;
 import dev.freshet.adsa.http.Reply;
 import dev.freshet.adsa.http.Route;
+import dev.freshet.engine.plan.Corrections;
 import dev.freshet.engine.plan.Node;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.records.FreshetException;
@@ -129,16 +130,20 @@ final class ReplayCommand implements Callable<Integer> {
 
     private static Maintenance.Positions carryOut(Deployment deployment, Asked asked) throws InterruptedException {
         Optional<ServiceClient> running = ServiceClient.on(deployment.folder());
-        if (!new PlanRecord(deployment.folder().path()).exists()) {
+        PlanRecord record = new PlanRecord(deployment.folder().path());
+        if (!record.exists()) {
             throw new FreshetException(
                     Fault.USAGE,
                     "nothing has been loaded through " + deployment.folder().path()
                             + "; pass the service's --data-dir");
         } else if (running.isPresent()) {
-            new PlanRecord(deployment.folder().path()).requireSame(deployment.plan());
+            record.requireSame(deployment.plan());
             return running.get().post(PATH, asked, Maintenance.Positions.class);
         }
-        try (Service service = Service.forOneLoad(deployment)) {
+        // The rebuild that a corrected default calls for may itself ask that rejects be dealt with first.
+        Plan standing =
+                record.corrections(deployment.plan()).map(Corrections::former).orElse(deployment.plan());
+        try (Service service = Service.forOneLoad(deployment.under(standing))) {
             Maintenance.Positions positions = asked.carryOut(service);
             service.finish();
             return positions;

@@ -120,6 +120,29 @@ class JobTest {
     }
 
     @Test
+    void releasedStateThatACorrectedDefaultWouldMakeDriftNamesTheSettingsThatKeepIt() throws Exception {
+        Path pipeline = ReleasedFixture.unpack("defaults-flink", "defaults", folder);
+        Files.move(folder.resolve("data/warehouse.duckdb"), folder.resolve("warehouse.duckdb"));
+        Path state = folder.resolve("data/flink");
+        List<JobSpec.InputFile> orders = List.of(new JobSpec.InputFile(
+                "orders", ReleasedFixture.file("defaults/2-orders.csv").toString()));
+        JobSpec unedited = JobSpec.of(pipeline, Map.of(), orders, JobSpec.DEFAULT_SHARDS, 2);
+
+        assertThat(failure(() -> cluster.run(intoDuckDb(unedited), state, watcher)))
+                .hasMessageContainingAll("step shared", "`quotients: rounded`", "`timezone: UTC`", "`lateness: 0s`");
+
+        Files.writeString(
+                pipeline,
+                Files.readString(pipeline)
+                                .replace("size: 1h", "size: 1h, lateness: 0s")
+                                .replace("size: 1d", "size: 1d, timezone: UTC")
+                        + "quotients: rounded\n");
+        JobSpec spec = JobSpec.of(pipeline, Map.of(), orders, JobSpec.DEFAULT_SHARDS, 2);
+        cluster.run(intoDuckDb(spec), state, watcher);
+        assertThat(query(spec, "select shares from total", JobTest::csvLine)).containsExactly("299999.70");
+    }
+
+    @Test
     void aFileIsRememberedAndStateThatDoesNotFitIsRefused() throws Exception {
         Path file = Files.writeString(folder.resolve("sales.csv"), "shop,amount\n1,10\n2,much\n");
         History sales = new History(List.of(new JobSpec.InputFile("sales", file.toString())));

@@ -6,6 +6,7 @@ import dev.freshet.engine.flow.StoredStep;
 import dev.freshet.engine.plan.Node;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.engine.state.HeapStateStore;
+import dev.freshet.engine.step.Blueprint;
 import dev.freshet.engine.step.Keeping;
 import dev.freshet.engine.step.Operator;
 import dev.freshet.records.FreshetException;
@@ -81,6 +82,22 @@ final class Comparison {
                         .filter(table -> behind.contains(table.from()))
                         .allMatch(table -> terms.rebuilt().contains(table.spec().name())
                                 || counterpart(table).isEmpty());
+    }
+
+    /** A rejected row is kept as it reached its step, so it lacks any column that the steps before now make differently. */
+    Optional<String> lackingInRejects(Node node, Node old) {
+        return node.blueprint().needs(node.wanted()).stream()
+                .filter(column ->
+                        !node.isSource() && old.inputs().stream().anyMatch(edge -> edge.port() == column.port()))
+                .filter(column -> {
+                    String value = meaning(node.input(column.port())).value(column.name());
+                    Node before = old.input(column.port());
+                    return !value.equals(Meaning.NULL)
+                            && !(before.wanted().contains(column.name())
+                                    && value.equals(meaning(before).value(column.name())));
+                })
+                .map(Blueprint.InputColumn::name)
+                .findFirst();
     }
 
     ZoneId zone() {

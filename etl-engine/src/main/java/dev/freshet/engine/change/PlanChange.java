@@ -158,6 +158,15 @@ public final class PlanChange {
                         && step.node().input(0).shape().changing());
     }
 
+    /** Whether a step keeps its rejects although their rows would now have other values. */
+    boolean mayOutdateRejects() {
+        return steps.values().stream()
+                .filter(step -> !step.node().blueprint().ignoresHistory() && !forgetsRejects(step))
+                .anyMatch(step -> step.old()
+                        .flatMap(old -> plans.lackingInRejects(step.node(), old))
+                        .isPresent());
+    }
+
     /** The recipes that do not run a step, by which this node's rows are had. */
     Stream<Map.Entry<Node, Recipe>> origins(Node node) {
         Recipe recipe = recipes.get(node);

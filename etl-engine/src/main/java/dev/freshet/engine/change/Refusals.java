@@ -63,9 +63,27 @@ record Refusals(Comparison plans) {
         Optional<Terms> onlyNewRows = least.equals(Optional.of(plans.terms))
                 ? Optional.empty()
                 : allowing(fromNow).filter(fromNow::equals);
-        return Stream.concat(least.stream(), onlyNewRows.stream())
+        return Stream.concat(least.map(this::sparingRejects).stream(), onlyNewRows.stream())
                 .map(terms -> terms.command(plans.after))
                 .toList();
+    }
+
+    /**
+     * Rows that stand rejected at a step which stays would stop the rebuild if their values change. So the other tables
+     * behind the edited steps are rebuilt too where that takes no more files, and the step sees those rows again.
+     */
+    private Terms sparingRejects(Terms least) {
+        PlanChange change = PlanChange.between(plans.before, plans.after, least, plans.gaps);
+        if (least.rebuilt().isEmpty() || !change.mayOutdateRejects()) {
+            return least;
+        }
+        List<String> behindEdits = change.steps.values().stream()
+                .filter(step -> !step.isUntouched())
+                .flatMap(step -> plans.tablesBehind(step.node()).stream())
+                .toList();
+        return allowing(least.rebuilding(behindEdits))
+                .filter(wider -> wider.sourcesInFiles().equals(least.sourcesInFiles()))
+                .orElse(least);
     }
 
     private Optional<Terms> allowing(Terms terms) {

@@ -59,21 +59,9 @@ record StateMigration(PlanChange change, StateStore store, Moment moment, Backfi
         }
     }
 
-    /** A rejected row is kept as it reached its step, so it lacks whatever the steps before now make differently. */
     private void requireWholeRejects(Node node, Node old) {
         Comparison plans = change.plans;
-        Optional<String> lacking = node.blueprint().needs(node.wanted()).stream()
-                .filter(column ->
-                        !node.isSource() && old.inputs().stream().anyMatch(edge -> edge.port() == column.port()))
-                .filter(column -> {
-                    String value = plans.meaning(node.input(column.port())).value(column.name());
-                    Node before = old.input(column.port());
-                    return !value.equals(Meaning.NULL)
-                            && !(before.wanted().contains(column.name())
-                                    && value.equals(plans.meaning(before).value(column.name())));
-                })
-                .map(Blueprint.InputColumn::name)
-                .findFirst();
+        Optional<String> lacking = plans.lackingInRejects(node, old);
         if (lacking.isPresent() && stored(old).openRejects() > 0) {
             throw plans.refusal(
                     "the rows that stand rejected at " + node.name() + " would lack " + Messages.quote(lacking.get())

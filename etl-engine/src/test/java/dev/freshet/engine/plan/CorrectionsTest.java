@@ -1,0 +1,79 @@
+package dev.freshet.engine.plan;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.freshet.engine.Scenario;
+import dev.freshet.engine.change.Gaps;
+import dev.freshet.engine.change.PlanChange;
+import dev.freshet.pipeline.FormerDefault;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class CorrectionsTest {
+    private static final String SHARE = "s: {from: o, derive: {share: a / b * 100}}";
+
+    private static Plan plan(String key, String steps, String tables) {
+        return Scenario.plan("""
+                timezone: Europe/Berlin
+                sources:
+                  o: {%s columns: {id: int, a: int, b: int, at: instant, local: timestamp}}
+                  names: {key: [b], columns: {b: int, name: text}}
+                steps: {%s}
+                tables: {%s}
+                """.formatted(key, steps, tables));
+    }
+
+    private static Optional<Corrections> corrections(Plan plan) {
+        return Corrections.explaining(
+                Plan.of(FormerDefault.spellOutAll(plan.pipeline())).fingerprints(), plan);
+    }
+
+    private static List<String> commands(Plan plan) {
+        return PlanChange.commands(corrections(plan).orElseThrow().former(), plan, Gaps.NONE);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            derive: {q: a / b}                                            |
+            pivot: {value: sum(a / b), for: id, in: [1, 2]}               |
+            aggregate: {window: {time: at, size: 1h, lateness: 0s}}       |
+            aggregate: {window: {time: local, size: 1d, lateness: 1h}}    |
+            aggregate: {window: {time: at, size: 7d, lateness: 1h}}       | WINDOW_TIMEZONE
+            aggregate: {window: {time: at, size: 1h}}                     | LATENESS
+            aggregate: {values: {q: sum(a / b * 2)}}                      | QUOTIENTS
+            pivot: {value: sum(a / b * 2), for: id, in: [1, 2]}           | QUOTIENTS
+            filter: a / b > 1                                             | QUOTIENTS
+            """)
+    void onlyAStepWhoseResultsMayDifferIsTouched(String step, FormerDefault expected) {
+        Optional<Corrections> found = corrections(plan("", "s: {from: o, " + step + "}", "t: {from: s}"));
+        assertThat(found.stream().flatMap(corrections -> corrections.steps().keySet().stream()))
+                .isEqualTo(expected == null ? List.of() : List.of(expected));
+    }
+
+    @Test
+    void rowsThatAreKeptNowhereTakeFilesOrStayAsTheyAre() {
+        Plan plan = plan("", SHARE + ", total: {from: s, aggregate: {values: {n: sum(share)}}}", "t: {from: total}");
+        assertThat(commands(plan))
+                .containsExactly("freshet rebuild test.yaml t o=FILE", "freshet apply test.yaml --from-now");
+    }
+
+    @Test
+    void aDimensionKeepsItsVersions() {
+        Plan plan = plan("key: [id],", SHARE + ", d: {from: s, dimension: {surrogate_key: sk}}", "t: {from: d}");
+        assertThat(commands(plan)).containsExactly("freshet apply test.yaml --from-now");
+    }
+
+    @Test
+    void theRebuildIsWideEnoughForRejectedRowsToBeComputedAgain() {
+        String counted = ", n: {from: l, aggregate: {values: {n: count(*)}}}";
+        String tables = "t: {from: l}, u: {from: n}";
+        String lookup = ", l: {from: s, lookup: {in: names, match: {b: b}, take: [name]}}";
+        assertThat(commands(plan("key: [id],", SHARE + lookup + counted, tables)))
+                .containsExactly("freshet rebuild test.yaml t u");
+        assertThat(commands(plan("key: [id],", SHARE + ", l: {from: s, select: [id, share]}" + counted, tables)))
+                .containsExactly("freshet rebuild test.yaml t");
+    }
+}
