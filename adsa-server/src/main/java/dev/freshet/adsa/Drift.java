@@ -2,6 +2,7 @@ package dev.freshet.adsa;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.freshet.engine.change.Gaps;
 import dev.freshet.engine.change.RowComparison;
 import dev.freshet.engine.change.RowSpool;
 import dev.freshet.engine.expr.Casts;
@@ -22,6 +23,7 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -97,16 +99,25 @@ final class Drift {
         }
     }
 
-    List<String> notes() {
-        List<String> notes = new ArrayList<>();
+    /** What could not be compared. */
+    List<String> leftOut(Gaps gaps) {
+        List<String> leftOut = new ArrayList<>();
         if (unreadable > 0) {
-            notes.add(original.origin() + ": " + unreadable
+            leftOut.add(original.origin() + ": " + unreadable
                     + " of its rows cannot be read, so no key is taken to be gone from it");
         }
-        if (moving > 0) {
-            notes.add(original.origin() + ": " + moving + " of its keys were changing, and are left out");
-        }
-        return notes;
+        source.schema().names().stream()
+                .filter(column -> lacking.contains(column) && gaps.lacks(source.name(), column))
+                .forEach(column -> leftOut.add("column " + column + " of source " + source.name()
+                        + " is not compared: neither " + original.origin() + " nor the pipeline's state has it"));
+        return leftOut;
+    }
+
+    /** A key that is changing is no gap in the comparison, as the change on its way replaces its whole row. */
+    Optional<String> note() {
+        return moving == 0
+                ? Optional.empty()
+                : Optional.of(original.origin() + ": " + moving + " of its keys were changing");
     }
 
     /** A source that has agreed once is not read again. */

@@ -11,13 +11,14 @@ import org.jspecify.annotations.Nullable;
  * @param staleMembers how many of the differences are members of a dimension whose open version is not their row. No
  *     repair mends those, as the dimension would reject the change again
  * @param listed the first of the differences
- * @param notes what it could not compare
+ * @param leftOut what it could not compare, a sentence for each
  */
 public record Findings(
         List<String> compared,
         long differences,
         long staleMembers,
         List<Finding> listed,
+        List<String> leftOut,
         List<String> notes,
         boolean repaired) {
     /** Whether source and warehouse agree now, in all that was compared. */

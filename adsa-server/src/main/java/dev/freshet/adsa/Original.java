@@ -4,7 +4,7 @@ import dev.freshet.records.block.Changes;
 import java.util.function.Consumer;
 
 /**
- * A keyed source's rows as they really are.
+ * A source's rows as they really are.
  *
  * @param origin the table or file, as a reject names it
  * @param isLive whether it goes on changing, so that some changes are always on their way

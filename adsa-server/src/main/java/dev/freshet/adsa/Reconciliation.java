@@ -4,6 +4,7 @@ import dev.freshet.adsa.log.StagingLog;
 import dev.freshet.adsa.state.Checkpoints;
 import dev.freshet.adsa.state.DiskStateStore;
 import dev.freshet.engine.change.ComparableTables;
+import dev.freshet.engine.change.Gaps;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.records.Resources;
 import dev.freshet.records.bytes.ByteReader;
@@ -31,9 +32,26 @@ import org.jspecify.annotations.Nullable;
  * changes then enter the log. A damaged row needs no entry, as the state is right: it goes straight to its loader.
  */
 public final class Reconciliation {
-    /** What is asked for. */
+    /**
+     * What is asked for.
+     *
+     * @param excepted the tables that need not be compared
+     */
     public record Order(
-            Plan plan, List<Original> originals, Supplier<Remodeling> warehouse, boolean repair, int mostListed) {}
+            Plan plan,
+            List<Original> originals,
+            List<String> excepted,
+            Supplier<Remodeling> warehouse,
+            boolean repair,
+            int mostListed) {
+        /** A column that the state lacks is no obstacle where the original supplies it. */
+        public ComparableTables comparable(Gaps gaps) {
+            return ComparableTables.of(
+                    plan,
+                    gaps.afterReading(originals.stream().map(Original::source).toList()),
+                    excepted);
+        }
+    }
 
     /** Long enough for a change that was on its way to have arrived. */
     private static final Duration SETTLING = Duration.ofSeconds(2);
@@ -42,6 +60,7 @@ public final class Reconciliation {
     private static final int MEND_PACK_BYTES = 2 << 20;
 
     private final Order order;
+    private final Gaps gaps;
     private final ComparableTables comparable;
     private final Path folder;
     private final StagingLog log;
@@ -62,7 +81,8 @@ public final class Reconciliation {
             Rehearsal.Standstill standstill,
             BiConsumer<TableSpec, RowPack> loaders) {
         this.order = order;
-        this.comparable = ComparableTables.of(order.plan(), new PlanRecord(dataFolder).gaps());
+        this.gaps = new PlanRecord(dataFolder).gaps();
+        this.comparable = order.comparable(gaps);
         this.folder = dataFolder.resolve("reconciliation");
         this.log = log;
         this.checkpoints = checkpoints;
@@ -81,8 +101,10 @@ public final class Reconciliation {
                     .toList();
             lookAhead(drifts.stream().filter(drift -> drift.original.isLive()).toList());
             compare(drifts, warehouse);
-            List<String> notes = new ArrayList<>(comparable.notes());
-            drifts.forEach(drift -> notes.addAll(drift.notes()));
+            List<String> leftOut = new ArrayList<>(comparable.notes());
+            drifts.forEach(drift -> leftOut.addAll(drift.leftOut(gaps)));
+            List<String> notes =
+                    drifts.stream().flatMap(drift -> drift.note().stream()).toList();
             boolean repairs = order.repair() && differences > staleMembers;
             if (repairs && anyRepeated) {
                 // This deletes all rows of a repeated key, and the next puts the right one back.
@@ -96,6 +118,7 @@ public final class Reconciliation {
                     differences,
                     staleMembers,
                     listed,
+                    leftOut,
                     notes,
                     repairs);
         }

@@ -1,25 +1,19 @@
 package dev.freshet.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.freshet.adsa.Maintenance;
 import dev.freshet.adsa.PlanRecord;
 import dev.freshet.connectors.file.SourceFile;
 import dev.freshet.engine.change.PlanChange;
 import dev.freshet.engine.change.Terms;
-import dev.freshet.formats.ChangeReader;
-import dev.freshet.formats.ReadSettings;
 import dev.freshet.pipeline.Definition;
 import dev.freshet.pipeline.Pipeline;
 import dev.freshet.pipeline.SourceSettings;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
-import dev.freshet.records.block.Changes;
 import dev.freshet.records.block.Op;
 import dev.freshet.records.bytes.Digest;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.warehouse.Remodeling;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -97,17 +91,17 @@ record ChangeRequest(
     /** Rows that cannot be read were rejected when they were first sent. */
     private void read(Pipeline edited, String name, Consumer<RowPack> sink) {
         SourceSettings source = edited.source(name).orElseThrow();
-        for (String file : requireNonNull(files.get(name))) {
-            try (ChangeReader reader =
-                    ChangeReader.open(Path.of(file), ReadSettings.of(source.spec(), source.format(), edited.zone()))) {
-                for (Changes changes = reader.next(); changes != null; changes = reader.next()) {
-                    Changes read = changes;
-                    sink.accept(read.givenColumns()
-                            .select(IntStream.range(0, read.rows().size())
-                                    .filter(row -> read.op(row) != Op.DELETE)
-                                    .toArray()));
-                }
-            }
+        try {
+            Originals.of(source, files.getOrDefault(name, List.of()), edited.zone())
+                    .orElseThrow()
+                    .reader()
+                    .read(changes -> sink.accept(changes.givenColumns()
+                            .select(IntStream.range(0, changes.rows().size())
+                                    .filter(row -> changes.op(row) != Op.DELETE)
+                                    .toArray())));
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new FreshetException(Fault.ENVIRONMENT, "stopped while reading source " + name, e);
         }
     }
 }

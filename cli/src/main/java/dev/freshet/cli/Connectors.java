@@ -5,7 +5,6 @@ import dev.freshet.connectors.kafka.KafkaConnector;
 import dev.freshet.connectors.mysql.MySqlConnector;
 import dev.freshet.connectors.spool.SpoolConnector;
 import dev.freshet.connectors.tail.TailConnector;
-import dev.freshet.engine.plan.Node;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.formats.ReadSettings;
 import dev.freshet.pipeline.LiveSource;
@@ -37,7 +36,7 @@ final class Connectors {
                         toReadAgain.contains(source.spec().name())));
             }
         }
-        connectors.addAll(MySqlConnector.of(lookedUpFirst(plan, sources), pipeline.zone(), toReadAgain));
+        connectors.addAll(MySqlConnector.of(inCopyOrder(plan, sources), pipeline.zone(), toReadAgain));
         return connectors;
     }
 
@@ -53,24 +52,11 @@ final class Connectors {
         }
     }
 
-    /** A lookup takes what is there when a row arrives, so its other side must be copied first. */
-    private static List<SourceSettings> lookedUpFirst(Plan plan, List<SourceSettings> sources) {
-        List<Node> order = new ArrayList<>();
-        for (int i = plan.nodes().size() - 1; i >= 0; i--) {
-            visit(plan.nodes().get(i), order);
-        }
-        List<String> names =
-                order.stream().filter(Node::isSource).map(Node::name).toList();
+    private static List<SourceSettings> inCopyOrder(Plan plan, List<SourceSettings> sources) {
+        List<String> order = new CopyOrder(plan).sources();
         return sources.stream()
                 .sorted(Comparator.comparingInt(
-                        source -> names.indexOf(source.spec().name())))
+                        source -> order.indexOf(source.spec().name())))
                 .toList();
-    }
-
-    private static void visit(Node node, List<Node> order) {
-        if (!order.contains(node)) {
-            node.inputs().forEach(input -> visit(input.from(), order));
-            order.add(node);
-        }
     }
 }

@@ -4,13 +4,14 @@ import dev.freshet.adsa.Findings;
 import dev.freshet.adsa.PlanRecord;
 import dev.freshet.connectors.file.FileSender;
 import dev.freshet.connectors.file.SourceFile;
-import dev.freshet.engine.change.ComparableTables;
+import dev.freshet.engine.change.Terms;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.pack.PackBuilder;
 import dev.freshet.records.type.Schema;
 import dev.freshet.warehouse.Remodeling;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -43,6 +44,13 @@ final class ReconcileCommand implements Callable<Integer> {
             description = "All current rows of a keyed source. One that follows a MySQL table needs no file.")
     private List<String> arguments = List.of();
 
+    @Option(
+            names = "--except",
+            paramLabel = "TABLE",
+            split = ",",
+            description = "Leaves these tables out. Any other that cannot be compared makes the exit code 1.")
+    private List<String> excepted = new ArrayList<>();
+
     @Option(names = "--repair", description = "Also mends the differences.")
     private boolean repair;
 
@@ -63,8 +71,9 @@ final class ReconcileCommand implements Callable<Integer> {
         }
         Deployment deployment = pipeline.read(terminal);
         deployment.folder().requireNoFlinkState();
+        Terms.requireTables(excepted, deployment.plan());
         List<SourceFile> files = FileArguments.files(arguments, deployment.pipeline());
-        ReconcileRequest request = ReconcileRequest.of(files, repair, limit);
+        ReconcileRequest request = ReconcileRequest.of(files, excepted, repair, limit);
         FileSender.check(files);
         Findings findings = carryOut(request, deployment);
         deployment.pipeline().sources().stream()
@@ -72,6 +81,7 @@ final class ReconcileCommand implements Callable<Integer> {
                 .map(source -> source.spec().name())
                 .forEach(name -> terminal.say(
                         "source " + name + " is taken to be as it was sent; to compare it too, add " + name + "=FILE"));
+        findings.leftOut().forEach(terminal::say);
         findings.notes().forEach(terminal::say);
         if (findings.compared().isEmpty()
                 && findings.differences() == 0
@@ -81,8 +91,10 @@ final class ReconcileCommand implements Callable<Integer> {
         } else if (findings.differences() > 0 || !result.isTable()) {
             print(findings);
         }
-        terminal.say(summary(findings));
-        return findings.leavesNoDifference() ? ExitCode.DONE : ExitCode.FAILED;
+        boolean complete = findings.leftOut().isEmpty();
+        terminal.say(summary(findings)
+                + (complete ? "" : "; but not all was compared, and only --except TABLE excuses a table"));
+        return complete && findings.leavesNoDifference() ? ExitCode.DONE : ExitCode.FAILED;
     }
 
     private Findings carryOut(ReconcileRequest request, Deployment deployment) throws InterruptedException {
@@ -102,7 +114,7 @@ final class ReconcileCommand implements Callable<Integer> {
             Service.finishChange(deployment);
             record.requireSame(deployment.plan());
             try (Remodeling warehouse = deployment.directly("reconcile", true)) {
-                ComparableTables.of(deployment.plan(), record.gaps()).tables().forEach(warehouse::excuseLoss);
+                request.order(deployment).comparable(record.gaps()).tables().forEach(warehouse::excuseLoss);
             }
         }
         try (Service service = Service.forOneLoad(deployment)) {

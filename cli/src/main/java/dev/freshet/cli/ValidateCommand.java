@@ -3,11 +3,14 @@ package dev.freshet.cli;
 import dev.freshet.adsa.Takeover;
 import dev.freshet.pipeline.FlinkFit;
 import dev.freshet.pipeline.Pipeline;
+import dev.freshet.records.FreshetException;
 import dev.freshet.records.log.DurableFiles;
 import dev.freshet.warehouse.jdbc.Survey;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -22,7 +25,7 @@ final class ValidateCommand implements Callable<Integer> {
 
     @Option(
             names = "--connect",
-            description = "Also reads the secrets, connects to the warehouse and checks the tables that exist.")
+            description = "Also reads the secrets, connects to the sources and the warehouse, and checks their tables.")
     private boolean connect;
 
     @Option(names = "--flink", description = "Also checks that the pipeline keeps its meaning on Apache Flink.")
@@ -33,7 +36,7 @@ final class ValidateCommand implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() throws IOException {
+    public Integer call() throws IOException, InterruptedException {
         Deployment deployment = options.read(terminal);
         Pipeline pipeline = deployment.pipeline();
         Connectors.check(deployment.plan());
@@ -48,14 +51,34 @@ final class ValidateCommand implements Callable<Integer> {
                 alert.webhook();
                 alert.headers();
             });
-            survey(deployment);
-            rehearseAdoption(deployment);
+            connect(deployment);
         }
         terminal.result(
                 pipeline.file() + " is valid: " + count(pipeline.sources().size(), "source") + ", "
                         + count(pipeline.steps().size(), "step") + ", "
                         + count(pipeline.tables().size(), "table"));
         return ExitCode.DONE;
+    }
+
+    /** A fault of a source does not keep those of the warehouse from being found. */
+    private void connect(Deployment deployment) throws IOException, InterruptedException {
+        List<FreshetException> faults = new ArrayList<>(SourceSurvey.faults(deployment.plan()));
+        try {
+            survey(deployment);
+            rehearseAdoption(deployment);
+        } catch (FreshetException e) {
+            faults.add(e);
+        }
+        if (faults.size() > 1) {
+            faults.forEach(fault -> terminal.result(fault.getMessage()));
+            FreshetException first = faults.get(0);
+            throw new FreshetException(
+                    first.fault(),
+                    "there are " + faults.size() + " faults, of which the first is: " + first.getMessage(),
+                    first);
+        } else if (!faults.isEmpty()) {
+            throw faults.get(0);
+        }
     }
 
     private void survey(Deployment deployment) {

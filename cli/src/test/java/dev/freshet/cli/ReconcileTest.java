@@ -31,6 +31,8 @@ class ReconcileTest {
               overall: {sql: "select sum(twice) as twice from good"}
             """;
 
+    private static final String EXCEPT_VISITS = "--except=visit";
+
     @TempDir
     Path folder;
 
@@ -40,8 +42,10 @@ class ReconcileTest {
         Site site = new Site(folder, warehouse).pipeline(ORDERS);
         String orders = site.csv("orders", "id,city,amount", "1,Ayr,1", "2,Ayr,2", "3,Bath,3", "4,Bath,-4");
         site.run("load", orders).exitedWith(3);
-        assertThat(site.run("reconcile", orders).exitedWith(0).err())
-                .contains("no differences in good, cities", "table visit is not compared");
+        assertThat(site.run("reconcile", orders).exitedWith(1).err())
+                .contains("no differences in good, cities; but not all", "table visit is not compared");
+        assertThat(site.run("reconcile", "--except", "visits").failedWith(2)).contains("did you mean \"visit\"");
+        site.run("reconcile", orders, EXCEPT_VISITS).exitedWith(0);
 
         site.byHand("""
                 UPDATE good SET twice = 99 WHERE id = 1; DELETE FROM good WHERE id = 2; INSERT INTO good VALUES (9, 'Hull', 1);
@@ -61,13 +65,13 @@ class ReconcileTest {
                 .hasSize(warehouse == TestWarehouse.DUCKDB ? 6 : 5);
         assertThat(site.rows("select twice from good where id = 1")).containsExactly("99");
 
-        site.run("reconcile", "--repair", "--limit", "1").exitedWith(0);
+        site.run("reconcile", "--repair", "--limit", "1", EXCEPT_VISITS).exitedWith(0);
         assertThat(site.rows("select * from good order by 1")).containsExactly("1,Ayr,2", "2,Ayr,4", "3,Bath,6");
         assertThat(site.rows("select * from overall")).containsExactly("12");
         for (String damage : List.of(
                 "UPDATE cities SET city = 'Hull' WHERE city = 'Ayr'; INSERT INTO cities VALUES ('Bath', 8)",
                 "DELETE FROM cities")) {
-            site.byHand(damage).run("reconcile", "--repair").exitedWith(0);
+            site.byHand(damage).run("reconcile", "--repair", EXCEPT_VISITS).exitedWith(0);
             assertThat(site.rows("select * from cities order by 1")).containsExactly("Ayr,3", "Bath,3");
         }
     }
@@ -110,8 +114,9 @@ class ReconcileTest {
                     .exitedWith(0);
             assertThat(site.run(
                                     "reconcile",
-                                    site.csv("orders", "id,city,amount,unused", "1,Ayr,1,x", "2,Ayr,two,", "7,Ayr,-7,"))
-                            .exitedWith(0)
+                                    site.csv("orders", "id,city,amount,unused", "1,Ayr,1,x", "2,Ayr,two,", "7,Ayr,-7,"),
+                                    EXCEPT_VISITS)
+                            .exitedWith(1)
                             .err())
                     .contains("1 of its rows cannot be read");
             assertThat(site.run("reconcile", site.csv("visits", "page")).failedWith(2))
@@ -119,13 +124,13 @@ class ReconcileTest {
 
             String truth = site.csv("orders", "id,city,amount", "1,Ayr,5", "3,Bath,3", "4,Hull,4");
             assertThat(site.run("reconcile", truth).exitedWith(1).err()).contains("5 differences");
-            site.run("reconcile", truth, "--repair").exitedWith(0);
-            site.run("reconcile", truth).exitedWith(0);
+            site.run("reconcile", truth, "--repair", EXCEPT_VISITS).exitedWith(0);
+            site.run("reconcile", truth, EXCEPT_VISITS).exitedWith(0);
             site.run("send", "--to", service.address("senders"), site.csv("orders", "_op,id", "delete,1"))
                     .exitedWith(0);
             assertThat(site.rows("select * from cities order by 1")).containsExactly("Bath,3", "Hull,4");
         }
-        site.run("reconcile").exitedWith(0);
+        site.run("reconcile", EXCEPT_VISITS).exitedWith(0);
     }
 
     @Test

@@ -130,7 +130,7 @@ class RetailerStoryTest {
                                 .startsWith("dim_customer,changed,")
                                 .contains("70", "bronze", "tin"),
                         line -> assertThat(line).startsWith("revenue_by_tier,extra,"));
-        run("reconcile", "--repair").exitedWith(0);
+        run("reconcile", "--repair", "--except", "fact_sales").exitedWith(0);
         shop.pauseFor(this::compareGrownWithSource);
     }
 

@@ -50,6 +50,10 @@ final class Serving implements AutoCloseable {
         return reply.statusCode() + " " + reply.body();
     }
 
+    String output() {
+        return output.toString(UTF_8);
+    }
+
     String address(String listener) {
         return address(output.toString(UTF_8), listener);
     }

@@ -58,6 +58,12 @@ public record SourceSettings(
             .optional("mysql", LiveSource.MySql.FORM, "A table for freshet agent to copy and follow.")
             .optional("kafka", LiveSource.Kafka.FORM, "A topic for freshet agent to follow.");
 
+    /** The table that a keyed source follows, from which all its current rows can be read at any time. */
+    public Optional<LiveSource.MySql> keyedTable() {
+        return live.filter(kind -> spec.isKeyed() && kind instanceof LiveSource.MySql)
+                .map(LiveSource.MySql.class::cast);
+    }
+
     static SourceSettings read(Setting.Entry entry) {
         String name = Names.identifier(entry.key());
         Setting source = entry.value();

@@ -34,7 +34,7 @@ public final class Backfill {
         /** The rows of one of {@link PlanChange#tablesRead}, under its columns. */
         void readTable(TableSpec table, Consumer<RowPack> sink);
 
-        /** The rows in the files that were given for a source. */
+        /** The rows in the files that were given for a source, or else in the table that it follows. */
         void readFiles(String source, Consumer<RowPack> sink);
 
         /** Changes of a table that starts empty. */

@@ -50,6 +50,11 @@ final class ChangeDraft {
         try {
             return draft.supplied();
         } catch (Supply.Missing missing) {
+            String name = missing.node.name();
+            if (!plans.terms.rebuilt().isEmpty() && Terms.hasTable(name, plans.after)) {
+                return workOut(new Comparison(
+                        plans.before, plans.after, plans.terms.withRowsOf(name, plans.after), plans.gaps));
+            }
             throw refusals.unless(draft.starvedBy(missing.node), refusals.lack(missing.node));
         }
     }
@@ -82,7 +87,7 @@ final class ChangeDraft {
             return Optional.of(draft.supplied().plans.terms);
         } catch (Supply.Missing missing) {
             Terms more = missing.node.isSource()
-                    ? terms.withFilesOf(missing.node.name())
+                    ? terms.withRowsOf(missing.node.name(), asked.after)
                     : terms.rebuilding(asked.tablesBehind(missing.node));
             return more.equals(terms) ? Optional.empty() : allowing(asked, more);
         }

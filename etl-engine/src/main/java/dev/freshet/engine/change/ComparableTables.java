@@ -19,7 +19,8 @@ import java.util.Set;
  */
 public record ComparableTables(
         PlanChange rebuild, List<TableSpec> tables, List<ComparableDimension> dimensions, List<String> notes) {
-    public static ComparableTables of(Plan plan, Gaps gaps) {
+    /** The excepted tables are neither compared nor noted. */
+    public static ComparableTables of(Plan plan, Gaps gaps, List<String> excepted) {
         // A plan that is compared with itself could not tell its old nodes from its new ones.
         Plan same = Plan.of(plan.pipeline());
         Terms terms = new Terms(Set.of(), Set.of(), false);
@@ -27,6 +28,9 @@ public record ComparableTables(
         List<TableSpec> tables = new ArrayList<>();
         List<String> notes = new ArrayList<>();
         for (TableSpec table : plan.tableSpecs()) {
+            if (excepted.contains(table.name())) {
+                continue;
+            }
             Terms more = rebuild.terms().rebuilding(List.of(table.name()));
             Optional<PlanChange> wider =
                     table.writes() == TableSpec.Writes.CHANGES ? attempt(plan, same, more, gaps) : Optional.empty();
@@ -40,14 +44,19 @@ public record ComparableTables(
                                 : "it may hold rows that the pipeline did not write"));
             }
         }
-        return withDimensions(rebuild, tables, notes);
+        return withDimensions(rebuild, tables, notes, excepted);
     }
 
-    private static ComparableTables withDimensions(PlanChange rebuild, List<TableSpec> tables, List<String> notes) {
+    private static ComparableTables withDimensions(
+            PlanChange rebuild, List<TableSpec> tables, List<String> notes, List<String> excepted) {
         ChangeDraft draft = ChangeDraft.of(rebuild);
         List<ComparableDimension> dimensions = new ArrayList<>();
         for (Node node : rebuild.after().nodes()) {
             if (node.isSource() || !(rebuild.plans.specimen(node) instanceof CurrentVersions versions)) {
+                continue;
+            }
+            List<String> behind = rebuild.plans.tablesBehind(node);
+            if (!behind.isEmpty() && excepted.containsAll(behind)) {
                 continue;
             }
             // A column that a source has gained is not known for its older rows, and the others can still be compared.
@@ -78,6 +87,7 @@ public record ComparableTables(
     private static Optional<PlanChange> attempt(Plan plan, Plan same, Terms terms, Gaps gaps) {
         try {
             return Optional.of(PlanChange.between(plan, same, terms, gaps))
+                    .filter(change -> change.terms().sourcesInTables().isEmpty())
                     .filter(change -> change.steps.values().stream().noneMatch(StepChange::isFresh));
         } catch (FreshetException cannotBeRebuilt) {
             return Optional.empty();

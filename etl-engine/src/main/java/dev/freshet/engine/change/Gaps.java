@@ -1,8 +1,10 @@
 package dev.freshet.engine.change;
 
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 
 /**
  * What began to be stored when rows existed already, and so must not be taken for complete. It passes from one change of
@@ -27,6 +29,18 @@ public record Gaps(Set<String> entries) {
 
     static String ofSource(String source, String column) {
         return "source " + source + "." + column;
+    }
+
+    /** Whether the state of a keyed source lacks this column in its older rows. */
+    public boolean lacks(String source, String column) {
+        return has(ofSource(source, column));
+    }
+
+    /** What is left once all rows of these sources have been sent again. */
+    public Gaps afterReading(Collection<String> sources) {
+        return new Gaps(entries.stream()
+                .filter(gap -> sources.stream().noneMatch(source -> gap.startsWith(ofSource(source, ""))))
+                .collect(Collectors.toSet()));
     }
 
     boolean has(String gap) {

@@ -137,10 +137,9 @@ public final class PlanChange {
         return Optional.ofNullable(recipes.get(node));
     }
 
-    /** The columns of a keyed source whose values come from its files. */
+    /** The columns of a keyed source whose values come from its files or its table. */
     List<String> mended(StepChange source) {
-        return source.node().isSource()
-                        && plans.terms.sourcesInFiles().contains(source.node().name())
+        return source.node().isSource() && plans.terms.readsRowsOf(source.node().name())
                 ? source.blank().stream()
                         .filter(source.node().shape().visible()::contains)
                         .toList()

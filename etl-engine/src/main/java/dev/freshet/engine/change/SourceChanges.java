@@ -35,8 +35,8 @@ final class SourceChanges {
                 .filter(name -> !oldColumns.has(name))
                 .toList();
         List<String> mended = source.shape().visible().stream()
-                .filter(name -> plans.terms.sourcesInFiles().contains(source.name())
-                        && plans.gaps.has(Gaps.ofSource(source.name(), name)))
+                .filter(name ->
+                        plans.terms.readsRowsOf(source.name()) && plans.gaps.has(Gaps.ofSource(source.name(), name)))
                 .toList();
         plans.note(source, meaning.with(added, name -> Meaning.NULL).withOtherValues(mended));
         if (!(plans.specimen(source) instanceof Storing now && plans.specimen(old) instanceof Storing then)) {

@@ -1,5 +1,7 @@
 package dev.freshet.engine.change;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.freshet.engine.expr.Casts;
 import dev.freshet.engine.flow.StoredStep;
 import dev.freshet.engine.plan.Node;
@@ -13,8 +15,11 @@ import dev.freshet.records.Messages;
 import dev.freshet.records.pack.PackBuilder;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.type.Schema;
+import java.nio.ByteBuffer;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -55,7 +60,7 @@ record StateMigration(PlanChange change, StateStore store, Moment moment, Backfi
             stored(step.node()).noteEditedRules();
         }
         if (!change.mended(step).isEmpty()) {
-            fillFromFiles(step.node(), change.mended(step));
+            fillColumns(step.node(), change.mended(step));
         }
     }
 
@@ -70,8 +75,14 @@ record StateMigration(PlanChange change, StateStore store, Moment moment, Backfi
         }
     }
 
-    /** Deleting a key shows its stored row, which is then put back with the file's values in these columns. */
-    private void fillFromFiles(Node source, List<String> columns) {
+    /**
+     * Deleting a key shows its stored row, which is then put back with the given values in these columns.
+     *
+     * <p>A followed table is further on than the state. That does no harm: the changes between are still to come, and each
+     * brings its whole row. So a key that only one of the two has is passed over.
+     */
+    private void fillColumns(Node source, List<String> columns) {
+        boolean followed = change.terms().sourcesInTables().contains(source.name());
         Schema schema = source.shape().schema();
         long[] unfilled = {0};
         ((Recalling) stored(source).newOperator()).recall(rows -> unfilled[0] += rows.size());
@@ -83,9 +94,11 @@ record StateMigration(PlanChange change, StateStore store, Moment moment, Backfi
                         reject -> {});
         StoredStep.Run restoring = stored(source).showingRejects(moment, rows -> {}, reject -> {});
         world.readFiles(source.name(), read -> {
-            RowPack rows = Casts.conform(read, schema, change.plans.zone());
-            deleting.feed(0, Backfill.signed(rows, true));
+            RowPack given = Casts.conform(read, schema, change.plans.zone());
+            deleting.feed(0, Backfill.signed(given, true));
             RowPack old = images.build();
+            RowPack rows =
+                    followed ? withKeysOf(old, given, source.shape().key().orElseThrow()) : given;
             requireSameKeys(source, old.size() == rows.size());
             restoring.feed(
                     0,
@@ -100,7 +113,18 @@ record StateMigration(PlanChange change, StateStore store, Moment moment, Backfi
                                     .toList()));
             unfilled[0] -= rows.size();
         });
-        requireSameKeys(source, unfilled[0] == 0);
+        requireSameKeys(source, followed || unfilled[0] == 0);
+    }
+
+    /** For each stored row, the given row with its key. */
+    private static RowPack withKeysOf(RowPack stored, RowPack given, List<String> key) {
+        Map<ByteBuffer, Integer> places = new HashMap<>();
+        RowKeys givenKeys = new RowKeys(given, key);
+        IntStream.range(0, given.size()).forEach(row -> places.put(ByteBuffer.wrap(givenKeys.of(row)), row));
+        RowKeys storedKeys = new RowKeys(stored, key);
+        return given.select(IntStream.range(0, stored.size())
+                .map(row -> requireNonNull(places.get(ByteBuffer.wrap(storedKeys.of(row)))))
+                .toArray());
     }
 
     private void requireSameKeys(Node source, boolean same) {

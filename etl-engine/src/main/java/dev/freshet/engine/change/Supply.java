@@ -92,7 +92,7 @@ final class Supply {
             Optional<Recipe.FromTable> table = tableWith(plans.meaning(node).exactRows(), node, columns);
             return inFiles ? new Recipe.FromFiles() : table.isPresent() ? table.get() : missing(node);
         } else if (Collections.disjoint(source.blank(), columns)
-                || plans.terms.sourcesInFiles().contains(node.name())
+                || plans.terms.readsRowsOf(node.name())
                 || plans.terms.fromNow()) {
             return new Recipe.FromState();
         }

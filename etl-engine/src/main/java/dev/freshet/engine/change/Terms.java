@@ -3,6 +3,7 @@ package dev.freshet.engine.change;
 import static java.util.stream.Collectors.joining;
 
 import dev.freshet.engine.plan.Plan;
+import dev.freshet.pipeline.SourceSettings;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.Messages;
@@ -22,11 +23,17 @@ import java.util.stream.Stream;
  * @param rebuilt the tables whose rows may be replaced
  * @param sourcesInFiles the sources whose current rows have been given as files
  * @param fromNow whether edits may apply to new rows only, where those that are loaded cannot follow
+ * @param sourcesInTables the keyed sources whose current rows are read from the tables that they follow
  */
-public record Terms(Set<String> rebuilt, Set<String> sourcesInFiles, boolean fromNow) {
+public record Terms(Set<String> rebuilt, Set<String> sourcesInFiles, boolean fromNow, Set<String> sourcesInTables) {
     public Terms {
         rebuilt = Collections.unmodifiableSet(new TreeSet<>(rebuilt));
         sourcesInFiles = Collections.unmodifiableSet(new TreeSet<>(sourcesInFiles));
+        sourcesInTables = Collections.unmodifiableSet(new TreeSet<>(sourcesInTables));
+    }
+
+    public Terms(Set<String> rebuilt, Set<String> sourcesInFiles, boolean fromNow) {
+        this(rebuilt, sourcesInFiles, fromNow, Set.of());
     }
 
     /** Throws a usage error unless the plan has all these tables. */
@@ -42,16 +49,27 @@ public record Terms(Set<String> rebuilt, Set<String> sourcesInFiles, boolean fro
         }
     }
 
-    Terms rebuilding(Collection<String> tables) {
-        return new Terms(
-                Stream.concat(rebuilt.stream(), tables.stream()).collect(Collectors.toSet()), sourcesInFiles, fromNow);
+    /** Whether the source's current rows can be read, from files or from its table. */
+    boolean readsRowsOf(String source) {
+        return sourcesInFiles.contains(source) || sourcesInTables.contains(source);
     }
 
-    Terms withFilesOf(String source) {
-        return new Terms(
-                rebuilt,
-                Stream.concat(sourcesInFiles.stream(), Stream.of(source)).collect(Collectors.toSet()),
-                fromNow);
+    Terms rebuilding(Collection<String> tables) {
+        return new Terms(union(rebuilt, tables), sourcesInFiles, fromNow, sourcesInTables);
+    }
+
+    /** They come from the source's table if it has one to read, and else must be given as files. */
+    Terms withRowsOf(String source, Plan plan) {
+        return hasTable(source, plan)
+                ? new Terms(rebuilt, sourcesInFiles, fromNow, union(sourcesInTables, List.of(source)))
+                : new Terms(rebuilt, union(sourcesInFiles, List.of(source)), fromNow, sourcesInTables);
+    }
+
+    static boolean hasTable(String source, Plan plan) {
+        return plan.pipeline()
+                .source(source)
+                .flatMap(SourceSettings::keyedTable)
+                .isPresent();
     }
 
     /** The command that asks for these terms. */
@@ -65,5 +83,9 @@ public record Terms(Set<String> rebuilt, Set<String> sourcesInFiles, boolean fro
                         Stream.of("--from-now").filter(flag -> fromNow))
                 .flatMap(Function.identity())
                 .collect(joining(" "));
+    }
+
+    private static Set<String> union(Set<String> some, Collection<String> others) {
+        return Stream.concat(some.stream(), others.stream()).collect(Collectors.toSet());
     }
 }

@@ -54,6 +54,7 @@ final class Wording {
                     name(node),
                     step.old().get().shape().schema(),
                     node.shape().schema(),
+                    Terms.hasTable(node.name(), plans.after) ? " until the agent has copied its table again" : "",
                     ", and senders must stop sending it");
         } else if (!step.old().get().signature().equals(node.signature())) {
             lines.add(name(node) + " is edited" + outcome(step, manner));
@@ -65,7 +66,14 @@ final class Wording {
                 .filter(column ->
                         !change.mended(step).contains(column) && !plans.gaps.has(Gaps.ofSource(node.name(), column)))
                 .forEach(column -> lines.add(
-                        name(node) + " starts to keep " + column + ", which each row lacks until it next changes"));
+                        name(node) + " starts to keep " + column + ", which each row lacks until it next changes"
+                                + (Terms.hasTable(node.name(), plans.after)
+                                        ? "; \"freshet reconcile --repair\" fills it in from the source's table"
+                                        : "")));
+        if (plans.terms.sourcesInTables().contains(node.name())) {
+            lines.add(
+                    name(node) + " gets " + String.join(", ", change.mended(step)) + " from the table that it follows");
+        }
     }
 
     private String outcome(StepChange step, Recipe.@Nullable Manner manner) {
@@ -96,6 +104,7 @@ final class Wording {
                     name,
                     before.schema(),
                     table.spec().schema(),
+                    "",
                     ", which stays in the warehouse and is no longer written");
             if (!before.group().equals(table.spec().group())) {
                 lines.add(name + " moves to group " + table.spec().group());
@@ -103,11 +112,11 @@ final class Wording {
         }
     }
 
-    private void describeColumns(String owner, Schema before, Schema after, String ofRemoval) {
+    private void describeColumns(String owner, Schema before, Schema after, String ofAddition, String ofRemoval) {
         for (Field field : after.fields()) {
             if (!before.has(field.name())) {
                 lines.add(owner + " gains column " + field.name() + " " + field.type()
-                        + ", which is NULL in the rows so far");
+                        + ", which is NULL in the rows so far" + ofAddition);
             } else if (!before.field(field.name()).type().equals(field.type())) {
                 lines.add(owner + " widens " + field.name() + " from "
                         + before.field(field.name()).type() + " to " + field.type());
