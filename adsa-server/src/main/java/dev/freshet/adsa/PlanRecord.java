@@ -47,8 +47,8 @@ public final class PlanRecord {
     /**
      * What a change of plan starts from.
      *
-     * @param upgradePosition the last whose results the first release kept under this plan; empty while the record is still
-     *     that release's own
+     * @param upgradePosition the last whose results the first release kept under this plan, or {@link
+     *     #NOT_UPGRADED}; empty while the record is still that release's own
      */
     private record Defined(String definition, String changeId, OptionalLong upgradePosition, Gaps gaps) {
         boolean isFirstReleases() {
@@ -56,7 +56,7 @@ public final class PlanRecord {
         }
 
         boolean comesFromFirstRelease() {
-            return isFirstReleases() || upgradePosition.getAsLong() > 0;
+            return isFirstReleases() || upgradePosition.getAsLong() != NOT_UPGRADED;
         }
     }
 
@@ -64,6 +64,7 @@ public final class PlanRecord {
     private static final String FORMAT = "the record of the plan";
     private static final int PLAN_VERSION = 1;
     private static final int PIPELINE_VERSION = 2;
+    private static final long NOT_UPGRADED = -1;
     private static final int MOST_DIFFERENCES_SHOWN = 5;
 
     private final Path folder;
@@ -149,11 +150,16 @@ public final class PlanRecord {
             return;
         }
         requireSame(plan);
+        Optional<Corrections> harmless = corrections(plan);
+        harmless.ifPresent(corrections ->
+                LOG.warn("the rows that an earlier Freshet loaded keep their former results: {}", advice(corrections)));
+        // The former plan stays on record until those rows are mended, so that a rebuild knows what they are.
+        Plan standing = harmless.map(Corrections::former).orElse(plan);
         Defined recorded = defined();
-        if (recorded.isFirstReleases() || !recorded.definition().equals(Definition.of(plan.pipeline()))) {
+        if (recorded.isFirstReleases() || !recorded.definition().equals(Definition.of(standing.pipeline()))) {
             Adoption.tooLate(plan(plan), plan).forEach(warning -> LOG.warn("{}", warning));
             write(
-                    plan,
+                    standing,
                     recorded.gaps(),
                     recorded.changeId(),
                     recorded.upgradePosition().orElse(lastPosition));
@@ -167,30 +173,33 @@ public final class PlanRecord {
      * @param furthestKept the last position of which any group or checkpoint has the results. Whatever the first release
      *     only staged after that follows today's rules
      */
-    long settleUpgradePosition(Plan plan, long furthestKept) {
+    long settleUpgradePosition(long furthestKept) {
         Defined recorded = defined();
         long position = recorded.upgradePosition().orElseThrow();
         if (furthestKept < position) {
-            write(plan, recorded.gaps(), recorded.changeId(), furthestKept);
+            write(recorded.definition(), fingerprints(), recorded.gaps(), recorded.changeId(), furthestKept);
         }
         return Math.min(position, furthestKept);
     }
 
     /** For a plan that starts at the log's end, and so replays no entry of the first release's. */
     void write(Plan plan, Gaps gaps, String changeId) {
-        write(plan, gaps, changeId, 0);
+        write(plan, gaps, changeId, NOT_UPGRADED);
     }
 
     private void write(Plan plan, Gaps gaps, String changeId, long upgradePosition) {
+        write(Definition.of(plan.pipeline()), plan.fingerprints(), gaps, changeId, upgradePosition);
+    }
+
+    private void write(String definition, Map<String, String> parts, Gaps gaps, String changeId, long upgradePosition) {
         ByteWriter pipeline = new ByteWriter()
                 .writeByte(PIPELINE_VERSION)
-                .writeString(Definition.of(plan.pipeline()))
+                .writeString(definition)
                 .writeString(changeId)
                 .writeLong(upgradePosition);
         gaps.entries().forEach(pipeline::writeString);
         ByteWriter fingerprints = new ByteWriter().writeByte(PLAN_VERSION);
-        plan.fingerprints()
-                .forEach((part, fingerprint) -> fingerprints.writeString(part).writeString(fingerprint));
+        parts.forEach((part, fingerprint) -> fingerprints.writeString(part).writeString(fingerprint));
         try {
             DurableFiles.writeChecked(pipelineFile, pipeline);
             DurableFiles.writeChecked(planFile, fingerprints);
@@ -200,9 +209,15 @@ public final class PlanRecord {
     }
 
     private void requireSame(Plan plan, String remedy) {
-        corrections(plan).ifPresent(corrections -> {
-            throw refusal(corrections, plan);
-        });
+        Corrections corrections = corrections(plan).orElse(null);
+        if (corrections != null && corrections.wouldDrift()) {
+            throw new FreshetException(
+                    Fault.USAGE,
+                    plan.pipeline().file() + ": an earlier Freshet wrote " + folder
+                            + ", and what it stored would drift under today's rules: " + advice(corrections));
+        } else if (corrections != null) {
+            return;
+        }
         Map<String, String> before = fingerprints();
         List<String> differences = new ArrayList<>();
         plan.fingerprints().forEach((part, fingerprint) -> {
@@ -232,19 +247,15 @@ public final class PlanRecord {
         });
     }
 
-    private FreshetException refusal(Corrections corrections, Plan plan) {
+    private String advice(Corrections corrections) {
         List<String> ways = new ArrayList<>();
-        for (String command : PlanChange.commands(corrections.former(), plan, gaps())) {
+        for (String command : PlanChange.commands(corrections.former(), corrections.current(), gaps())) {
             ways.add("run " + quoted(command)
                     + (command.contains("=FILE") ? " with all of the source's rows" : "")
                     + (command.endsWith("--from-now") ? " to leave the rows so far as they are" : ""));
         }
         ways.add("keep the former results by writing " + corrections.formerSettings());
-        return new FreshetException(
-                Fault.USAGE,
-                plan.pipeline().file() + ": an earlier Freshet wrote " + folder
-                        + ", and what it stored would drift under today's rules: " + corrections.description() + "; "
-                        + String.join(", or ", ways));
+        return corrections.description() + "; " + String.join(", or ", ways);
     }
 
     private String quoted(String command) {

@@ -85,8 +85,7 @@ public final class StagingArea implements Watched, AutoCloseable {
         Checkpoints checkpoints = new Checkpoints(settings.folder().resolve("state"), log.id());
         Recovery recovery = recovery(log);
         long start = recovery.startPosition(checkpoints.positions(), claims);
-        long upgradePosition =
-                record.settleUpgradePosition(plan, Recovery.furthestKept(checkpoints.positions(), claims));
+        long upgradePosition = record.settleUpgradePosition(Recovery.furthestKept(checkpoints.positions(), claims));
         updates.claimed(log.id(), claims, recovery.oldestStagedMicros());
         takeover.begin(settings.folder(), log, checkpoints);
         DiskStateStore store = resources.add(checkpoints.restore(start));

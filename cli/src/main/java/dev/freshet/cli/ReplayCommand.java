@@ -141,8 +141,10 @@ final class ReplayCommand implements Callable<Integer> {
             return running.get().post(PATH, asked, Maintenance.Positions.class);
         }
         // The rebuild that a corrected default calls for may itself ask that rejects be dealt with first.
-        Plan standing =
-                record.corrections(deployment.plan()).map(Corrections::former).orElse(deployment.plan());
+        Plan standing = record.corrections(deployment.plan())
+                .filter(Corrections::wouldDrift)
+                .map(Corrections::former)
+                .orElse(deployment.plan());
         try (Service service = Service.forOneLoad(deployment.under(standing))) {
             Maintenance.Positions positions = asked.carryOut(service);
             service.finish();

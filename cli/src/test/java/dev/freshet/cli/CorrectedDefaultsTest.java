@@ -65,6 +65,19 @@ class CorrectedDefaultsTest {
     }
 
     @Test
+    void aQuotientThatReachesNoTotalGoesOnAndItsOldRowsCanBeRebuiltLater() throws IOException {
+        unpack("shares");
+        String shares = "select share from share where id <> 2 order by id";
+
+        load("orders", ORDERS, "3,1,3,600000.00,").exitedWith(0);
+        load("orders", ORDERS, "4,2,3,600000.00,").exitedWith(0);
+        assertThat(rows(shares)).containsExactly("99999.90", "200000.00", "400000.00");
+
+        Invocation.of("rebuild", pipeline, "share").exitedWith(0);
+        assertThat(rows(shares)).containsExactly("100000.00", "200000.00", "400000.00");
+    }
+
+    @Test
     void aPipelineThatNoCorrectionTouchesGoesOnWithItsKeysInAnyOrder() throws IOException {
         unpack("untouched");
         edit(

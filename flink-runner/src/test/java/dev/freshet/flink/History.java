@@ -41,6 +41,7 @@ record History(List<JobSpec.InputFile> files) {
               totals: {from: positive, aggregate: {by: [t], values: {total: sum(n), low: min(id)}}}
               sizes: {from: totals, aggregate: {by: [low], values: {groups: count(*)}}}
               hours: {from: d, aggregate: {by: [t], window: {time: at, size: 1h, lateness: 1h}, values: {total: sum(n)}}}
+              open_hours: {from: d, aggregate: {by: [t], window: {time: at, size: 2h, slide: 1h}, values: {third: sum(n / 3 * 2)}}}
             """;
 
     static final String ORDERED_TABLES = """
@@ -56,6 +57,7 @@ record History(List<JobSpec.InputFile> files) {
               latest_of_growing: {from: inferred, key: [t]}
               sizes: {from: sizes}
               hours: {from: hours}
+              open_hours: {from: open_hours}
             """;
 
     static final String ORDERED = pipeline("steps:\n" + ORDERED_STEPS, ORDERED_TABLES);

@@ -2,21 +2,26 @@ package dev.freshet.engine.plan;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.freshet.engine.step.Blueprint;
 import dev.freshet.pipeline.FormerDefault;
+import java.util.Collections;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
  * The corrected defaults that make a pipeline give other results than it gave under the first release.
  *
+ * @param current the plan that the file gives today
  * @param former the plan that the release made of the same file
  * @param steps those that each correction touches
  */
-public record Corrections(Plan former, Map<FormerDefault, List<String>> steps) {
+public record Corrections(Plan current, Plan former, Map<FormerDefault, List<String>> steps) {
     /** Present if the corrections, and no edit, are why these stored fingerprints are not the plan's. */
     public static Optional<Corrections> explaining(Map<String, String> stored, Plan plan) {
         Plan former = Plan.of(FormerDefault.spellOutAll(plan.pipeline()));
@@ -36,7 +41,51 @@ public record Corrections(Plan former, Map<FormerDefault, List<String>> steps) {
                 steps.put(corrected, touched);
             }
         }
-        return steps.isEmpty() ? Optional.empty() : Optional.of(new Corrections(former, steps));
+        return steps.isEmpty() ? Optional.empty() : Optional.of(new Corrections(plan, former, steps));
+    }
+
+    /**
+     * Whether going on would make new results wrong. That is so where a step behind a touched one has state, and where
+     * a row would be taken back under another key or another verdict than it had. Otherwise the rows so far merely keep
+     * their former values.
+     */
+    public boolean wouldDrift() {
+        Map<String, Node> formerNodes = former.nodes().stream().collect(Collectors.toMap(Node::name, node -> node));
+        Map<Node, Set<String>> corrected = new HashMap<>();
+        for (Node node : current.nodes()) {
+            Node was = formerNodes.get(node.name());
+            if (was == null || !was.wanted().equals(node.wanted())) {
+                return true;
+            }
+            boolean touched = !was.description().equals(node.description());
+            if (!touched && node.inputs().stream().noneMatch(edge -> corrected.containsKey(edge.from()))) {
+                continue;
+            }
+            Blueprint blueprint = node.blueprint();
+            Predicate<Blueprint.InputColumn> isCorrected = column ->
+                    corrected.getOrDefault(node.input(column.port()), Set.of()).contains(column.name());
+            boolean onlyDerives = blueprint.rowRule().equals(Optional.of("")) && !blueprint.isGate();
+            boolean judgesOtherwise = (touched && !onlyDerives)
+                    || blueprint.dependencies(Set.of()).stream().anyMatch(isCorrected);
+            // A gate's verdicts are state too: its rejects wait to be replayed.
+            if (blueprint.memory().isPresent()
+                    || (judgesOtherwise && (node.shape().changing() || blueprint.isGate()))) {
+                return true;
+            }
+            corrected.put(
+                    node,
+                    blueprint.columns().stream()
+                            .filter(column -> column.needs().stream().anyMatch(isCorrected)
+                                    || !blueprint
+                                            .definition(column.field().name())
+                                            .equals(was.blueprint()
+                                                    .definition(column.field().name())))
+                            .map(column -> column.field().name())
+                            .collect(Collectors.toSet()));
+        }
+        return current.tables().stream()
+                .anyMatch(table ->
+                        !Collections.disjoint(table.spec().key(), corrected.getOrDefault(table.from(), Set.of())));
     }
 
     /** Names each step, and what has changed for it. */

@@ -123,6 +123,9 @@ class PlanChangeTest {
                 adding(
                         "a window",
                         "{from: sound, aggregate: {values: {n: count(*)}, window: {time: at, size: 2d, lateness: 30d}}}"),
+                adding(
+                        "a window that stays open",
+                        "{from: sound, aggregate: {values: {n: count(*)}, window: {time: at, size: 2d, slide: 1d}}}"),
                 adding("a join", "{from: orders, join: {with: tiers, match: {customer: id}, kind: left}}"),
                 edit("another grouping", "totals", "by: [tier], values: {amount", "by: [sk], values: {amount"),
                 edit("another formula", "visited", "pages * 2", "pages * 4"),

@@ -53,6 +53,23 @@ class CorrectionsTest {
                 .isEqualTo(expected == null ? List.of() : List.of(expected));
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            key: [id], | select: [id, share]               | {from: next}                 | false
+            key: [id], | filter: a > 0                     | {from: next}                 | false
+                       | filter: share > 0                 | {from: next}                 | false
+            key: [id], | filter: share > 0                 | {from: next}                 | true
+            key: [id], | filter: a / b > 1                 | {from: next}                 | true
+                       | check: {large: share > 1}         | {from: next}                 | true
+                       | distinct: [share]                 | {from: next}                 | true
+            key: [id], | rename: {share: part}             | {from: next, key: [part]}    | true
+            """)
+    void aQuotientDriftsWhereItReachesStateOrDecidesWhatIsTakenBack(
+            String key, String next, String table, boolean drifts) {
+        Plan plan = plan(key == null ? "" : key, SHARE + ", next: {from: s, " + next + "}", "t: " + table);
+        assertThat(corrections(plan).orElseThrow().wouldDrift()).isEqualTo(drifts);
+    }
+
     @Test
     void rowsThatAreKeptNowhereTakeFilesOrStayAsTheyAre() {
         Plan plan = plan("", SHARE + ", total: {from: s, aggregate: {values: {n: sum(share)}}}", "t: {from: total}");

@@ -48,19 +48,22 @@ public final class Stamp {
                 .filter(part -> !Objects.equals(current.get(part), saved.get(part)))
                 .limit(MOST_DIFFERENCES_SHOWN)
                 .collect(joining(", "));
-        if (position > 0 && !differences.isEmpty()) {
-            Corrections.explaining(saved, plan).ifPresent(corrections -> {
-                throw new FreshetException(
+        if (position == 0 || differences.isEmpty()) {
+            return position;
+        }
+        Corrections corrections = Corrections.explaining(saved, plan)
+                .orElseThrow(() -> new FreshetException(
                         Fault.USAGE,
-                        plan.pipeline().file() + ": the job's state was written under former defaults, and would drift"
-                                + " under today's: " + corrections.description()
-                                + "; a job cannot rebuild, so load again with no state into an empty warehouse,"
-                                + " or keep the former results by writing " + corrections.formerSettings());
-            });
+                        plan.pipeline().file() + " is not the pipeline that wrote the job's state: they differ in "
+                                + differences
+                                + "; undo the edit, or load again with no state into an empty warehouse"));
+        if (corrections.wouldDrift()) {
             throw new FreshetException(
                     Fault.USAGE,
-                    plan.pipeline().file() + " is not the pipeline that wrote the job's state: they differ in "
-                            + differences + "; undo the edit, or load again with no state into an empty warehouse");
+                    plan.pipeline().file() + ": the job's state was written under former defaults, and would drift"
+                            + " under today's: " + corrections.description()
+                            + "; a job cannot rebuild, so load again with no state into an empty warehouse,"
+                            + " or keep the former results by writing " + corrections.formerSettings());
         }
         return position;
     }
