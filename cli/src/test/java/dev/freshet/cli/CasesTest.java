@@ -14,6 +14,7 @@ import dev.freshet.records.type.Schema;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -51,7 +52,7 @@ class CasesTest {
                 folder.resolve("pipeline.yaml"), "--data-dir", work.resolve("data"), warehouse.options());
         boolean rejected = false;
         for (JsonNode load : expected.get("loads")) {
-            Invocation loading = Invocation.of("load", pipeline, files(folder, load.valueStream()));
+            Invocation loading = Invocation.of("load", pipeline, files(folder, load.valueStream(), work));
             assertThat(loading.exitCode()).as(loading.err()).isIn(0, 3);
             assertThat(loading.err()).contains(warehouse.announced);
             rejected |= loading.exitCode() == 3;
@@ -68,11 +69,16 @@ class CasesTest {
                             .map(row -> values(row.valueStream()))
                             .toList());
         }
-        assertThat(query("rejects", pipeline)).hasSize(expected.path("rejects").asInt());
-        assertThat(rejected).isEqualTo(expected.path("rejects").asInt() > 0);
-        if (warehouse == TestWarehouse.DUCKDB) {
+        if (!expected.path("rejects").isNull()) {
+            assertThat(query("rejects", pipeline))
+                    .hasSize(expected.path("rejects").asInt());
+            assertThat(rejected).isEqualTo(expected.path("rejects").asInt() > 0);
+        }
+        // A batch takes no snapshots, and remembers no file.
+        if (warehouse == TestWarehouse.DUCKDB
+                && !expected.get("loads").toString().matches(".*(--|@).*")) {
             List<String> files =
-                    files(folder, expected.get("loads").valueStream().flatMap(JsonNode::valueStream));
+                    files(folder, expected.get("loads").valueStream().flatMap(JsonNode::valueStream), work);
             assertBatchAgrees(folder.resolve("pipeline.yaml"), files, pipeline, rejected, work);
         }
     }
@@ -108,8 +114,19 @@ class CasesTest {
                 .containsExactlyInAnyOrderElementsOf(loaded);
     }
 
-    private static List<String> files(Path folder, Stream<JsonNode> names) {
-        return names.map(file -> file.asText().replace("=", "=" + folder + "/")).toList();
+    /** {@code SOURCE=FILE@NAME} stands for a copy under that name, as when a file is edited in place. */
+    private static List<String> files(Path folder, Stream<JsonNode> names, Path work) throws IOException {
+        List<String> arguments = new ArrayList<>();
+        for (JsonNode name : names.toList()) {
+            String[] parts = name.asText().split("[=@]", -1);
+            arguments.add(
+                    parts.length < 3
+                            ? name.asText().replace("=", "=" + folder + "/")
+                            : parts[0] + "="
+                                    + Files.write(
+                                            work.resolve(parts[2]), Files.readAllBytes(folder.resolve(parts[1]))));
+        }
+        return arguments;
     }
 
     private static JsonNode query(Object... arguments) throws IOException {
