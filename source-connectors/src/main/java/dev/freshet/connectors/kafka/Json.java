@@ -11,7 +11,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiConsumer;
 
 /**
  * A JSON value that is taken apart only as far as it is asked to be.
@@ -36,6 +35,27 @@ record Json(JsonToken kind, String text) {
         }
     }
 
+    /** The same as the {@link #members} of what {@link #parse} gives, but in one pass over the text. */
+    static Map<String, Json> parseMembers(String text) {
+        Map<String, Json> members = new LinkedHashMap<>();
+        try (JsonParser parser = FACTORY.createParser(text)) {
+            if (parser.nextToken() != JsonToken.START_OBJECT) {
+                return parse(text).members();
+            }
+            while (!parser.nextValue().isStructEnd()) {
+                if (members.put(parser.currentName(), current(parser, text)) != null) {
+                    throw new BadValueException("the message names " + quote(parser.currentName()) + " twice");
+                }
+            }
+            if (parser.nextToken() != null) {
+                throw new BadValueException("the message is not one JSON value");
+            }
+            return members;
+        } catch (IOException e) {
+            throw new BadValueException("the message is not JSON");
+        }
+    }
+
     boolean isNull() {
         return kind == JsonToken.VALUE_NULL;
     }
@@ -46,39 +66,27 @@ record Json(JsonToken kind, String text) {
 
     /** None unless it is an object. */
     Map<String, Json> members() {
-        Map<String, Json> members = new LinkedHashMap<>();
-        if (isObject()) {
-            forEach((name, value) -> {
-                if (members.put(name, value) != null) {
-                    throw new BadValueException("the message names " + quote(name) + " twice");
-                }
-            });
-        }
-        return members;
+        return isObject() ? parseMembers(text) : Map.of();
     }
 
     /** None unless it is an array. */
     List<Json> items() {
         List<Json> items = new ArrayList<>();
         if (kind == JsonToken.START_ARRAY) {
-            forEach((name, value) -> items.add(value));
+            try (JsonParser parser = FACTORY.createParser(text)) {
+                parser.nextToken();
+                while (!parser.nextToken().isStructEnd()) {
+                    items.add(current(parser, text));
+                }
+            } catch (IOException e) {
+                throw new BadValueException("the message is not JSON");
+            }
         }
         return items;
     }
 
     Json get(String name) {
         return members().getOrDefault(name, NULL);
-    }
-
-    private void forEach(BiConsumer<String, Json> taker) {
-        try (JsonParser parser = FACTORY.createParser(text)) {
-            parser.nextToken();
-            while (!parser.nextValue().isStructEnd()) {
-                taker.accept(String.valueOf(parser.currentName()), current(parser, text));
-            }
-        } catch (IOException e) {
-            throw new BadValueException("the message is not JSON");
-        }
     }
 
     private static Json current(JsonParser parser, String whole) throws IOException {

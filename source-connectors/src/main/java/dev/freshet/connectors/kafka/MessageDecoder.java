@@ -11,6 +11,7 @@ import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.block.ChangesBuilder;
 import dev.freshet.records.block.Op;
 import dev.freshet.records.block.UnreadableRow;
+import dev.freshet.records.bytes.KeyIndex;
 import dev.freshet.records.bytes.Utf8;
 import dev.freshet.records.pack.ColumnBuilder;
 import dev.freshet.records.pack.TextParser;
@@ -24,6 +25,7 @@ import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -73,11 +75,16 @@ final class MessageDecoder {
             this.fault = fault;
         }
 
-        /** The source's keys that it changes, as it spells them. */
-        List<List<String>> keys() {
-            List<List<String>> keys = new ArrayList<>(MOST_ROWS);
-            meant.forEach(change -> keyOf(change).ifPresent(keys::add));
-            return keys;
+        /** A hash of each of the source's keys that it changes, as it spells them. */
+        long[] keyHashes() {
+            long[] hashes = new long[keyColumns.length == 0 ? 0 : meant.size()];
+            for (int index = 0; index < hashes.length; index++) {
+                for (int column : keyColumns) {
+                    byte[] text = meant.get(index).value(column).text().getBytes(UTF_8);
+                    hashes[index] = 31 * hashes[index] + KeyIndex.hash(text, text.length);
+                }
+            }
+            return hashes;
         }
 
         /** Adds its rows, with the offset for their line. Returns false if it has added an unreadable row. */
@@ -188,7 +195,7 @@ final class MessageDecoder {
                     ? List.of()
                     : List.of(change(Op.DELETE, key(message), micros));
         }
-        Row row = unwrapped(Json.parse(text(message.value())));
+        Row row = unwrapped(text(message.value()));
         Map<String, Json> members = row.members();
         if (members.containsKey("op")
                 && Stream.of("before", "after").anyMatch(image -> members.containsKey(image) && column(image) < 0)) {
@@ -231,7 +238,7 @@ final class MessageDecoder {
             throw new BadValueException("source " + source.name() + " has no key, so it takes no " + op);
         }
         List<@Nullable String> names = names(row);
-        if (names.stream().allMatch(Objects::isNull)) {
+        if (Collections.frequency(names, null) == names.size()) {
             throw new BadValueException("the message is no JSON object that names a column of " + source.name());
         }
         return new Change(op, row, names, micros);
@@ -332,8 +339,8 @@ final class MessageDecoder {
     }
 
     /** The members of an object, or of its payload if it is wrapped with a schema. */
-    private Row unwrapped(Json value) {
-        Map<String, Json> members = value.members();
+    private Row unwrapped(String json) {
+        Map<String, Json> members = Json.parseMembers(json);
         Json schema = members.get("schema");
         Json payload = members.get("payload");
         if (payload == null
@@ -354,7 +361,7 @@ final class MessageDecoder {
         }
         String text = text(message.key());
         if (text.startsWith("{") || source.key().size() != 1) {
-            return unwrapped(Json.parse(text));
+            return unwrapped(text);
         }
         Json value = text.startsWith("\"") ? Json.parse(text) : new Json(JsonToken.VALUE_STRING, text);
         return new Row(Map.of(source.key().get(0), value), null);

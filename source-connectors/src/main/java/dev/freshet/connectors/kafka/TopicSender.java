@@ -7,12 +7,14 @@ import dev.freshet.records.block.ChangesBuilder;
 import dev.freshet.records.block.DeleteLimit;
 import dev.freshet.records.block.Snapshot;
 import dev.freshet.records.block.UnreadableRow;
+import dev.freshet.records.bytes.ByteWriter;
+import dev.freshet.records.bytes.KeyIndex;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.spec.SourceSpec;
 import dev.freshet.records.type.Limits;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashMap;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,10 +39,37 @@ final class TopicSender {
         final ChangesBuilder unreadableKeys;
 
         long nextOffset;
+        long bytes;
 
         Gathering(int partition) {
             changes = builder(topic + "-" + partition);
             unreadableKeys = builder(topic);
+        }
+    }
+
+    /** The partition that each gathered key came from. Two keys with one hash only cause an early flush. */
+    private static final class KeyPartitions {
+        private final KeyIndex index = new KeyIndex();
+        private final ByteWriter key = new ByteWriter();
+        private int[] partitions = new int[1];
+
+        /** Returns false if another partition has one of the keys. */
+        boolean claim(long[] keyHashes, int partition) {
+            for (long hash : keyHashes) {
+                int known = index.size();
+                int number = index.add(key.clear().writeLong(hash));
+                if (number == known) {
+                    partitions = number < partitions.length ? partitions : Arrays.copyOf(partitions, 2 * number);
+                    partitions[number] = partition;
+                } else if (partitions[number] != partition) {
+                    return false;
+                }
+            }
+            return true;
+        }
+
+        void clear() {
+            index.clear();
         }
     }
 
@@ -49,7 +78,8 @@ final class TopicSender {
     private final String topic;
     private final MessageDecoder decoder;
     private final Map<Integer, Gathering> gatherings = new LinkedHashMap<>();
-    private final Map<List<String>, Integer> partitionsByKey = new HashMap<>();
+    private final KeyPartitions keys = new KeyPartitions();
+    private final int mostRows;
     private long gatheredBytes;
     private TopicCursor cursor;
     private TopicCursor stored;
@@ -61,6 +91,7 @@ final class TopicSender {
         this.source = source;
         this.topic = topic;
         this.decoder = decoder;
+        this.mostRows = Limits.maxPackRows(source.schema().size());
         this.cursor = cursor;
         this.stored = cursor;
     }
@@ -72,18 +103,17 @@ final class TopicSender {
     void add(MessageDecoder.Message message) throws InterruptedException {
         MessageDecoder.Decoded decoded = decoder.decode(message);
         if (cursor.offsets().size() > 1) {
-            keepOrderOf(decoded.keys(), message.partition());
+            keepOrderOf(decoded.keyHashes(), message.partition());
         }
         Gathering gathering = gatherings.computeIfAbsent(message.partition(), Gathering::new);
-        long bytesBefore = gathering.changes.sizeInBytes();
         if (!decoded.addTo(gathering.changes) && cursor.phase() != Phase.FOLLOWING) {
             decoder.addKey(message, gathering.unreadableKeys);
         }
         gathering.nextOffset = message.offset() + 1;
         long bytes = gathering.changes.sizeInBytes();
-        gatheredBytes += bytes - bytesBefore;
-        if (gathering.changes.size() + MessageDecoder.MOST_ROWS
-                        > Limits.maxPackRows(source.schema().size())
+        gatheredBytes += bytes - gathering.bytes;
+        gathering.bytes = bytes;
+        if (gathering.changes.size() + MessageDecoder.MOST_ROWS > mostRows
                 || bytes >= BLOCK_BYTES
                 || gatheredBytes >= GATHERED_BYTES) {
             flush();
@@ -128,13 +158,11 @@ final class TopicSender {
         }
     }
 
-    private void keepOrderOf(List<List<String>> keys, int partition) throws InterruptedException {
-        for (List<String> key : keys) {
-            if (partitionsByKey.getOrDefault(key, partition) != partition) {
-                flush();
-            }
+    private void keepOrderOf(long[] keyHashes, int partition) throws InterruptedException {
+        if (!keys.claim(keyHashes, partition)) {
+            flush();
+            keys.claim(keyHashes, partition);
         }
-        keys.forEach(key -> partitionsByKey.put(key, partition));
     }
 
     private void flush() throws InterruptedException {
@@ -148,7 +176,7 @@ final class TopicSender {
             send(List.of(changes));
         }
         gatherings.clear();
-        partitionsByKey.clear();
+        keys.clear();
         gatheredBytes = 0;
     }
 

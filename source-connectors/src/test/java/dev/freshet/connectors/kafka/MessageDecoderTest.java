@@ -102,7 +102,7 @@ class MessageDecoderTest {
                 new MessageDecoder.Message(bytes("7"), bytes("{'op': 'd', 'before': {'id': 1}}"), 0, 0, 1, false));
         decoder.decode(new MessageDecoder.Message(bytes("8"), bytes("{'id': 2}"), 0, 1, 1, false));
         assertThat(decoder.decode(new MessageDecoder.Message(bytes("7"), null, 0, 0, 2, false))
-                        .keys())
+                        .keyHashes())
                 .isEmpty();
     }
 
