@@ -3,6 +3,7 @@ package dev.freshet.cli;
 import dev.freshet.adsa.ingest.IngestServer;
 import dev.freshet.adsa.log.LogSettings;
 import dev.freshet.adsa.log.Relay;
+import dev.freshet.adsa.updates.GatewayProgress;
 import dev.freshet.connectors.file.SenderNames;
 import dev.freshet.connectors.kafka.KafkaJournal;
 import dev.freshet.pipeline.LiveSource;
@@ -41,8 +42,15 @@ final class Gateway {
                     new LogSettings(pipeline.log().maxBytes()),
                     block -> objection(pipeline, block)));
             relay.onFailure(stop::fail);
+            GatewayProgress progress = resources.add(new GatewayProgress(deployment.plan()));
+            progress.start(relay::recordProgress);
             InetSocketAddress address = resources
-                    .add(IngestServer.start(listen, relay, deployment.plan().sources(), deployment.ingestSecurity()))
+                    .add(IngestServer.start(
+                            listen,
+                            relay,
+                            progress.listener(),
+                            deployment.plan().sources(),
+                            deployment.ingestSecurity()))
                     .address();
             hold.announce(Addresses.format(Addresses.reachable(address, address.getPort())));
             stop.await(() -> terminal.result(

@@ -76,7 +76,12 @@ final class Committer extends AbstractStreamOperator<Tuple3<Integer, Integer, by
     public void processElement(StreamRecord<Tuple3<Integer, Integer, byte[]>> mail) {
         Running now = requireNonNull(running);
         if (mail.getValue().f1 == Tidings.KEY) {
-            now.reporter().hear(Tidings.decode(mail.getValue().f2));
+            Tidings tidings = Tidings.decode(mail.getValue().f2);
+            if (tidings instanceof Tidings.Progress progress) {
+                now.loading().read(progress.read());
+            } else {
+                now.reporter().hear(tidings);
+            }
         } else {
             Failures.guard(() -> now.exit().take(mail.getValue().f2).ifPresent(now.loading()::add));
         }

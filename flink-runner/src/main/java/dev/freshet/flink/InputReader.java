@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.TimeUnit;
 import org.apache.flink.api.connector.source.ReaderOutput;
 import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.api.java.tuple.Tuple3;
@@ -20,11 +21,14 @@ import org.jspecify.annotations.Nullable;
 /** Runs a {@link Sequencer} on the source task's thread, so that a checkpoint always falls between two positions. */
 final class InputReader
         implements SourceReader<Tuple3<Integer, Integer, byte[]>, InputSource.Saved>, Sequencer.Listener {
+    private static final long PROGRESS_PERIOD_NANOS = TimeUnit.SECONDS.toNanos(1);
+
     private final JobSpec spec;
     private final Layout layout;
     /** What the user is to hear. A source cannot reach Flink's accumulators, so it goes by way of the committer. */
     private final Queue<Tidings> tidings = new ConcurrentLinkedQueue<>();
 
+    private long progressToldNanos = System.nanoTime();
     private byte[] saved = {};
     private @Nullable Sequencer sequencer;
     private @Nullable Post post;
@@ -78,6 +82,10 @@ final class InputReader
 
     @Override
     public List<InputSource.Saved> snapshotState(long checkpoint) {
+        if (!spec.ends() && System.nanoTime() - progressToldNanos >= PROGRESS_PERIOD_NANOS) {
+            progressToldNanos = System.nanoTime();
+            tidings.add(new Tidings.Progress(requireNonNull(sequencer).progress()));
+        }
         return List.of(new InputSource.Saved(requireNonNull(sequencer).save()));
     }
 

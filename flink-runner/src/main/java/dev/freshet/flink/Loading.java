@@ -3,6 +3,7 @@ package dev.freshet.flink;
 import static java.util.Objects.requireNonNull;
 
 import dev.freshet.engine.plan.Plan;
+import dev.freshet.flink.input.ReadProgress;
 import dev.freshet.flink.stage.Exit;
 import dev.freshet.flink.stage.Position;
 import dev.freshet.flink.stage.Stamp;
@@ -19,6 +20,8 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -55,6 +58,7 @@ final class Loading {
     private final boolean ends;
     private final NavigableMap<String, HeldLoad> groups = new TreeMap<>();
     private final Map<String, HeldLoad> byTable = new HashMap<>();
+    private final TableFreshness freshness;
     private final ViewKeeper views;
     private final ExecutorService lane;
     private final Deque<Future<?>> underWay = new ArrayDeque<>();
@@ -94,11 +98,14 @@ final class Loading {
             }
         }
         groups.values().forEach(load -> reporter.refused(load.commitThrough(position)));
+        this.freshness = new TableFreshness(plan, !ends);
+        noteLoaded();
         this.views = resources.add(new ViewKeeper(
                 plan,
                 target.views(),
                 groups.firstKey(),
                 groups.firstEntry().getValue().claim(),
+                freshness,
                 reporter::notice));
         this.lane = Executors.newSingleThreadExecutor(work -> {
             Thread thread = new Thread(work, "freshet-commit");
@@ -121,6 +128,10 @@ final class Loading {
         if (ends) {
             reporter.gathered(outcome);
         }
+    }
+
+    void read(ReadProgress progress) {
+        freshness.read(progress);
     }
 
     /** Cuts a commit unless a source's transaction is open, writes all that is not committed, and returns the last cut. */
@@ -159,10 +170,7 @@ final class Loading {
         try {
             Failures.guard(() -> {
                 groups.values().forEach(load -> reporter.refused(load.commitThrough(through)));
-                views.loaded(groups.values().stream()
-                        .mapToLong(HeldLoad::loadedMicros)
-                        .min()
-                        .orElseThrow());
+                noteLoaded();
                 if (last) {
                     reporter.finished(views.refreshAll());
                 }
@@ -173,6 +181,11 @@ final class Loading {
             }
             throw e;
         }
+    }
+
+    private void noteLoaded() {
+        HeldLoad slowest = Collections.min(groups.values(), Comparator.comparingLong(HeldLoad::loadedPosition));
+        freshness.loaded(slowest.loadedPosition(), slowest.loadedMicros());
     }
 
     private LoadSettings settings(GroupSpec group, Path scratch) {

@@ -7,9 +7,11 @@ import dev.freshet.records.block.BlockCodec;
 import dev.freshet.records.block.Bookmark;
 import dev.freshet.records.block.ChangesCodec;
 import dev.freshet.records.block.Journal;
+import dev.freshet.records.block.ProgressBlocks;
 import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.log.Disk;
 import dev.freshet.records.log.SpillFile;
+import dev.freshet.records.wire.Frame;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -20,6 +22,7 @@ import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -40,6 +43,8 @@ public final class Relay implements Intake, AutoCloseable {
     private final BlockingQueue<Runnable> commands = new LinkedBlockingQueue<>();
 
     private final CompletableFuture<Optional<FreshetException>> ended = new CompletableFuture<>();
+    private final AtomicBoolean progressWaits = new AtomicBoolean();
+    private boolean progressAppended;
     private boolean stopping;
     private long spillFiles;
 
@@ -67,6 +72,10 @@ public final class Relay implements Intake, AutoCloseable {
 
     @Override
     public void attach(Peer peer) {
+        if (peer.sender().equals(ProgressBlocks.SENDER)) {
+            peer.reply(new Frame.Refusal(Fault.USAGE, "that name is the gateway's own; choose another"));
+            return;
+        }
         commands.add(() -> {
             sender(peer).attach(peer);
             unanswered.add(sender(peer));
@@ -91,6 +100,19 @@ public final class Relay implements Intake, AutoCloseable {
                 senders.remove(peer.sender());
             }
         });
+    }
+
+    /** Records how far the sources are, after all that was offered so far. It is left out while the last still waits. */
+    public void recordProgress(Map<String, Long> throughMicros) {
+        if (!progressWaits.getAndSet(true)) {
+            commands.add(() -> {
+                progressWaits.set(false);
+                for (byte[] block : ProgressBlocks.write(throughMicros)) {
+                    journal.append(block);
+                    progressAppended = true;
+                }
+            });
+        }
     }
 
     /** Finishes what was offered so far. */
@@ -119,9 +141,10 @@ public final class Relay implements Intake, AutoCloseable {
         List<Runnable> batch = new ArrayList<>(List.of(commands.take()));
         commands.drainTo(batch);
         batch.forEach(Runnable::run);
-        if (!moved.isEmpty()) {
+        if (!moved.isEmpty() || progressAppended) {
             journal.commit(moved);
             moved.clear();
+            progressAppended = false;
         }
         for (Sender sender : unanswered) {
             sender.loaded(sender.staged().sequence(), 0);

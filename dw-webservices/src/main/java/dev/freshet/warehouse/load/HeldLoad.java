@@ -97,6 +97,11 @@ public final class HeldLoad implements AutoCloseable {
         return claim;
     }
 
+    /** The last position that the warehouse has. */
+    public long loadedPosition() {
+        return loaded.position();
+    }
+
     /** When the last position that the warehouse has was staged. */
     public long loadedMicros() {
         return loaded.stagedMicros();

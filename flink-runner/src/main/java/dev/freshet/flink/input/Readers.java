@@ -9,12 +9,17 @@ import dev.freshet.connectors.file.SenderNames;
 import dev.freshet.connectors.file.SourceFile;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
+import dev.freshet.records.type.Times;
+import dev.freshet.regulator.internal.Watermark;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** The threads that read files or follow topics, a little ahead of whoever takes their changes. */
@@ -32,6 +37,9 @@ final class Readers implements Staging, SendListener, AutoCloseable {
     private final List<Thread> threads = new ArrayList<>();
     private final Map<String, Place> places;
     private final Sequencer.Listener listener;
+    private final Map<String, Watermark> watermarks = new ConcurrentHashMap<>();
+    private final AtomicLong handed = new AtomicLong();
+    private final AtomicLong taken = new AtomicLong();
     private volatile boolean closed;
 
     Readers(Map<String, Place> places, Sequencer.Listener listener) {
@@ -88,13 +96,28 @@ final class Readers implements Staging, SendListener, AutoCloseable {
 
     @Nullable
     Arrival poll() {
-        return arrivals.poll();
+        Arrival next = arrivals.poll();
+        if (next != null) {
+            taken.incrementAndGet();
+        }
+        return next;
+    }
+
+    /** By source, the time before which all that it committed has been polled. One that is not known is left out. */
+    Map<String, Long> polledThroughMicros() {
+        Map<String, Long> through = new HashMap<>();
+        watermarks.forEach((source, watermark) -> watermark
+                .throughNanos()
+                .ifPresent(nanos -> through.put(
+                        source, Times.truncatedMicros(Instant.now().minusNanos(System.nanoTime() - nanos)))));
+        return through;
     }
 
     void hand(Arrival arrival) throws InterruptedException {
         if (arrival instanceof Arrival.Changed changed) {
             places.put(changed.sender(), changed.place());
         }
+        handed.incrementAndGet();
         arrivals.put(arrival);
         listener.wake();
     }
@@ -108,8 +131,12 @@ final class Readers implements Staging, SendListener, AutoCloseable {
     public void started() {}
 
     @Override
-    public void readThrough(String source, long nanos) {}
+    public void readThrough(String source, long nanos) {
+        long ahead = handed.get();
+        watermarks.computeIfAbsent(source, name -> new Watermark()).offer(nanos, () -> taken.get() >= ahead);
+    }
 
+    /** A job has no status to show the reason in. */
     @Override
     public void stalled(String source, String reason) {}
 

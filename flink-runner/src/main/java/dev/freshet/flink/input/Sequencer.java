@@ -136,6 +136,10 @@ public final class Sequencer implements AutoCloseable {
         }
     }
 
+    public ReadProgress progress() {
+        return new ReadProgress(position, Times.truncatedMicros(Instant.now()), readers.polledThroughMicros());
+    }
+
     /** Its part of a checkpoint. */
     public byte[] save() {
         bytesSinceCheckpoint = 0;

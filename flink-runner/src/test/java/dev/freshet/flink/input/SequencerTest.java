@@ -60,6 +60,20 @@ class SequencerTest {
     }
 
     @Test
+    void progressCountsOnlyOnceItsChangesHavePositions() {
+        try (Sequencer sequencer = new Sequencer(LAYOUT, new byte[0], new Deaf())) {
+            sequencer.follow(List.of(new ThreeFragments()));
+            stepUntil(sequencer, 2);
+            assertThat(sequencer.progress().sourceMicros()).isEmpty();
+
+            stepUntil(sequencer, 3);
+            Awaitility.await()
+                    .untilAsserted(() ->
+                            assertThat(sequencer.progress().sourceMicros()).containsKey("s"));
+        }
+    }
+
+    @Test
     void damagedStateIsRefusedOrRead() {
         byte[] sound;
         try (Sequencer sequencer = new Sequencer(LAYOUT, new byte[0], new Deaf())) {
@@ -106,6 +120,7 @@ class SequencerTest {
             feed.sendFragment(number(1));
             feed.sendFragment(number(2));
             feed.send(number(3), "end");
+            staging.readThrough("s", System.nanoTime());
             new CountDownLatch(1).await();
         }
 

@@ -9,11 +9,15 @@ import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.block.Block;
 import dev.freshet.records.block.BlockCodec;
 import dev.freshet.records.block.ChangesCodec;
+import dev.freshet.records.block.ProgressBlocks;
 import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.bytes.DamagedBytesException;
+import dev.freshet.records.type.Times;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.KafkaException;
@@ -70,6 +74,8 @@ public final class GatewayConnector implements Connector {
                     } else {
                         feed.sendFragment(block.changes());
                     }
+                    ProgressBlocks.read(block.header())
+                            .forEach((source, micros) -> staging.readThrough(source, nanosAt(micros)));
                 }
             }
         } catch (OffsetOutOfRangeException e) {
@@ -77,6 +83,11 @@ public final class GatewayConnector implements Connector {
         } catch (KafkaException e) {
             throw Topic.failure(settings, e);
         }
+    }
+
+    /** The job turns the moment back into a time, so the gateway's clock is the only one that counts. */
+    private static long nanosAt(long micros) {
+        return System.nanoTime() - TimeUnit.MICROSECONDS.toNanos(Times.truncatedMicros(Instant.now()) - micros);
     }
 
     private Block decode(ConsumerRecord<byte[], byte[]> message) {

@@ -13,13 +13,17 @@ import dev.freshet.records.block.ChangesBuilder;
 import dev.freshet.records.block.ChangesCodec;
 import dev.freshet.records.block.Journal;
 import dev.freshet.records.block.Op;
+import dev.freshet.records.block.ProgressBlocks;
 import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.type.Schema;
+import dev.freshet.records.type.Times;
 import dev.freshet.testing.KafkaBroker;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 
 class KafkaJournalTest {
@@ -45,13 +49,22 @@ class KafkaJournalTest {
             try (KafkaJournal second = KafkaJournal.open(topic)) {
                 assertThat(second.senders()).isEqualTo(Map.of("till", one));
                 assertThatThrownBy(() -> first.commit(Map.of("till", lost))).isInstanceOf(FreshetException.class);
-                second.commit(Map.of("till", append(second, one, 3)));
+                Bookmark three = append(second, one, 3);
+                ProgressBlocks.write(Map.of(
+                                "numbers", Times.truncatedMicros(Instant.now().minusSeconds(3_600))))
+                        .forEach(second::append);
+                second.commit(Map.of("till", three));
             }
         }
 
         RecordingStaging staging = new RecordingStaging();
         try (var run = staging.run(new GatewayConnector(topic))) {
             run.expect(() -> assertThat(staging.history("numbers")).containsExactly("1", "3"));
+            long now = System.nanoTime();
+            run.expect(() -> assertThat(staging.hasReadThrough("numbers", now - TimeUnit.HOURS.toNanos(2)))
+                    .isTrue());
+            assertThat(staging.hasReadThrough("numbers", now - TimeUnit.MINUTES.toNanos(59)))
+                    .isFalse();
         }
     }
 

@@ -85,7 +85,7 @@ public final class Link implements AutoCloseable {
 
     /**
      * Tells the staging area how far sources are staged, by moments of {@link System#nanoTime}. Nothing is sent while
-     * it is away, nor to a gateway, which asks for no reports.
+     * it is away.
      */
     public synchronized void report(List<SourceProgress> sources) {
         clockOffsetNanos.ifPresent(offset -> drive(connected -> connected.report(
