@@ -80,12 +80,13 @@ class CorrectedDefaultsTest {
     @Test
     void aPipelineThatNoCorrectionTouchesGoesOnWithItsKeysInAnyOrder() throws IOException {
         unpack("untouched");
-        edit(
-                "{with: prices, match: {shop: shop, item: item}, kind: left}",
-                "{kind: left, match: {item: item, shop: shop}, with: prices}");
+        edit("{with: prices, match: {shop: shop, item: item},", "{match: {item: item, shop: shop}, with: prices,");
+        try (Serving service = new Serving("run", pipeline, "--listen", "127.0.0.1:0")) {
+            edit("with: prices, kind: left", "kind: left, with: prices");
+            assertThat(Invocation.of("apply", pipeline).exitedWith(0).out())
+                    .contains("no source, step or table changes");
+        }
 
-        assertThat(Invocation.of("apply", pipeline, "--dry-run").exitedWith(0).out())
-                .contains("no source, step or table changes");
         load("prices", "shop,item,price", "1,bolt,0.75").exitedWith(0);
         // The release had closed this day by idleness, and the replay must agree with the table on that.
         load("sales", "id,shop,item,amount,units,sold_at", "3,1,bolt,3.00,3,2026-02-03T13:00:00Z")
