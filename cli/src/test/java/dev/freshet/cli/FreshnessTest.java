@@ -3,6 +3,8 @@ package dev.freshet.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.microsoft.playwright.Page;
+import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import dev.freshet.adsa.watch.Report;
 import dev.freshet.records.type.Schema;
 import dev.freshet.regulator.FlowRegulator;
@@ -91,8 +93,17 @@ class FreshnessTest {
             eventually(() -> assertThat(recorded("fresh_at between '" + agentStarted + "' and '" + agentGone + "'"))
                     .containsExactly("sale,sales", "sale_count,sales"));
 
-            try (Serving agent = new Serving("agent", pipeline)) {
-                eventually(() -> assertThat(get(service, "/health")).startsWith("200 {\"state\":\"running\""));
+            try (Page page = Chromium.newPage()) {
+                page.navigate(service.address("status"));
+                PlaywrightAssertions.assertThat(page).hasTitle("Stale · shop · Freshet");
+                PlaywrightAssertions.assertThat(page.locator("#freshness")).containsText("behind source sales");
+                PlaywrightAssertions.assertThat(page.locator("#sources")).containsText("no agent reports on it");
+                PlaywrightAssertions.assertThat(page.locator(".node.bad b"))
+                        .hasText(new String[] {"sales", "sale", "sale_count"});
+
+                try (Serving agent = new Serving("agent", pipeline)) {
+                    PlaywrightAssertions.assertThat(page).hasTitle("Healthy · shop · Freshet");
+                }
             }
         }
     }

@@ -79,6 +79,11 @@ public final class Task {
         return state == State.RUNNING;
     }
 
+    /** When its latest job started. */
+    public long startedNanos() {
+        return startedNanos;
+    }
+
     public long freshNanos() {
         return freshNanos;
     }

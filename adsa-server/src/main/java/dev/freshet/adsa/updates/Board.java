@@ -138,7 +138,8 @@ final class Board {
                                 ? Optional.of(staleness(view.name(), view, now))
                                 : Optional.empty(),
                         troubles.getOrDefault(view.name(), WELL),
-                        Duration.ofNanos((long) view.costNanos())))
+                        Duration.ofNanos((long) view.costNanos()),
+                        view.isRunning() ? Timeline.age(view.startedNanos(), now) : Duration.ZERO))
                 .toList();
         List<UpdateStatus.Track> tracks = new ArrayList<>();
         for (TrackLoad load : scheduler.loads()) {

@@ -18,7 +18,6 @@ final class GroupTurns implements Turns {
     private long position = -1;
 
     private boolean turnHasRows;
-    private long turnStartNanos;
     private long endedTurnsNanos;
 
     GroupTurns(Board board, Task task) {
@@ -86,14 +85,13 @@ final class GroupTurns implements Turns {
     }
 
     void started() {
-        turnStartNanos = board.timeline.nowNanos();
         wake.run();
     }
 
     /** The time in turns that carried rows, the present one included. */
     Duration busy(long nowNanos) {
         return Duration.ofNanos(
-                endedTurnsNanos + (task.isRunning() && turnHasRows ? Math.max(0, nowNanos - turnStartNanos) : 0));
+                endedTurnsNanos + (task.isRunning() && turnHasRows ? Math.max(0, nowNanos - task.startedNanos()) : 0));
     }
 
     private void endTurn() {

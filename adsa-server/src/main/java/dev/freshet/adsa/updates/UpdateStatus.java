@@ -50,8 +50,10 @@ public record UpdateStatus(
      * @param staleness empty until the view's first refresh since the start
      * @param status halted, with the reason, while the view or one that it reads is failing
      * @param cost what a refresh is expected to take
+     * @param refreshing how long the refresh that is running has taken so far; zero if none is
      */
-    public record View(String name, Optional<Staleness> staleness, LoadStatus status, Duration cost) {}
+    public record View(
+            String name, Optional<Staleness> staleness, LoadStatus status, Duration cost, Duration refreshing) {}
 
     /**
      * A connection, and the groups and views that are at home on it.

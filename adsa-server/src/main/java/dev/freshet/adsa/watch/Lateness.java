@@ -16,10 +16,13 @@ import java.util.Optional;
 import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
 
-/** Judges each group and each source of one reading by its own pace: the pause that the pipeline puts between commits. */
+/** Judges each group, view and source of one reading by its own pace: the pause that the pipeline puts between commits. */
 final class Lateness {
     /** How far beyond its pace something may lag and still count as running. */
     private static final Duration TOLERANCE = Duration.ofSeconds(5);
+
+    /** A refresh counts as stuck once it has taken this many times as long as usual, and the tolerance. */
+    private static final int SLOWEST_REFRESH = 3;
 
     private static final int MOST_NAMED = 10;
 
@@ -46,6 +49,24 @@ final class Lateness {
         }
         UpdateStatus.Group figures = updates.group(group.name());
         return isBehind(figures) ? new Verdict(Verdict.BEHIND, waited(figures)) : Verdict.WELL;
+    }
+
+    /** A first refresh may build the whole view, so it has no usual time to be held to. */
+    Verdict of(UpdateStatus.View view) {
+        boolean hangs = view.status().state() == LoadStatus.State.RUNNING
+                && view.staleness().isPresent()
+                && view.refreshing()
+                                .compareTo(view.cost()
+                                        .multipliedBy(SLOWEST_REFRESH)
+                                        .plus(TOLERANCE))
+                        > 0;
+        return hangs
+                ? new Verdict(
+                        Verdict.BEHIND,
+                        "its refresh has run for " + words(view.refreshing()) + ", and usually takes "
+                                + words(view.cost()))
+                : new Verdict(
+                        Verdict.spelling(view.status().state()), view.status().error());
     }
 
     /** A source that is known to stand still gets no allowance for a slow group, since waiting will not mend it. */

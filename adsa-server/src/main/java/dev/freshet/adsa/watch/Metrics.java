@@ -26,10 +26,11 @@ import java.util.stream.Stream;
  * own from one reading, and its figures agree with each other.
  */
 final class Metrics {
-    private static final List<String> VIEW_STATES =
-            Stream.of(LoadStatus.State.values()).map(Verdict::spelling).toList();
-    private static final List<String> GROUP_STATES =
-            Stream.concat(VIEW_STATES.stream(), Stream.of(Verdict.BEHIND)).toList();
+    /** Those of a group, and of a view. */
+    private static final List<String> JOB_STATES = Stream.concat(
+                    Stream.of(LoadStatus.State.values()).map(Verdict::spelling), Stream.of(Verdict.BEHIND))
+            .toList();
+
     private static final List<String> SOURCE_STATES = List.of(Verdict.RUNNING, Verdict.STALE);
 
     private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
@@ -53,8 +54,8 @@ final class Metrics {
         gauge("queue.bytes", "What all queues hold", Tags.empty(), flow.queueBytes());
         gauge("queue.peak.bytes", "The most that all queues have held", Tags.empty(), flow.peakQueueBytes());
         add(reading.log());
-        add(status.updates());
         Lateness lateness = new Lateness(reading);
+        add(status.updates(), lateness);
         status.updates().sources().forEach(source -> add(source, lateness.of(source)));
         flow.steps().forEach(this::add);
         reading.alerts().forEach(this::add);
@@ -82,7 +83,7 @@ final class Metrics {
         }
     }
 
-    private void add(UpdateStatus updates) {
+    private void add(UpdateStatus updates, Lateness lateness) {
         for (UpdateStatus.Table table : updates.tables()) {
             Tags tags = Tags.of("table", table.name());
             gauge(
@@ -99,7 +100,7 @@ final class Metrics {
                             "How far the view is behind its sources",
                             tags,
                             seconds(staleness.age())));
-            addState("view", tags, VIEW_STATES, Verdict.spelling(view.status().state()));
+            addState("view", tags, JOB_STATES, lateness.of(view).state());
         }
         for (UpdateStatus.Track track : updates.tracks()) {
             Tags tags = Tags.of("track", String.valueOf(track.number()));
@@ -123,7 +124,7 @@ final class Metrics {
         gauge("group.lag.seconds", "The wait of the oldest log entry that it lacks", tags, seconds(figures.lag()));
         counter("group.loaded.rows", "Rows added or taken back by the group's commits", tags, rows);
         counter("group.busy.seconds", "Time in commits of rows, ended or not", tags, seconds(figures.busy()));
-        addState("group", tags, GROUP_STATES, verdict.state());
+        addState("group", tags, JOB_STATES, verdict.state());
     }
 
     private void add(FlowStatistics.Step step) {

@@ -136,11 +136,12 @@ final class Reporter {
     }
 
     private Report.View view(UpdateStatus.View view) {
+        Verdict verdict = lateness.of(view);
         return new Report.View(
                 view.name(),
                 viewInputs.getOrDefault(view.name(), List.of()),
-                Verdict.spelling(view.status().state()),
-                view.status().error(),
+                verdict.state(),
+                verdict.reason(),
                 view.staleness().map(staleness -> seconds(staleness.age())).orElse(null),
                 view.staleness().map(UpdateStatus.Staleness::complete).orElse(true),
                 view.staleness().flatMap(UpdateStatus.Staleness::waitsFor).orElse(null),

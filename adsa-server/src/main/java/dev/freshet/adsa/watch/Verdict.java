@@ -40,7 +40,7 @@ record Verdict(String state, String reason) {
         Lateness lateness = new Lateness(reading);
         return lateness.ofLateGroups()
                 .or(lateness::ofStaleSources)
-                .or(() -> besideTheTables(reading).findFirst().map(reason -> new Verdict(DEGRADED, reason)))
+                .or(() -> besideTheTables(reading, lateness).findFirst().map(reason -> new Verdict(DEGRADED, reason)))
                 .orElse(WELL);
     }
 
@@ -53,12 +53,12 @@ record Verdict(String state, String reason) {
         return state.equals(HOLDING) || state.equals(DROPPING);
     }
 
-    private static Stream<String> besideTheTables(Reading reading) {
+    private static Stream<String> besideTheTables(Reading reading, Lateness lateness) {
         return Stream.concat(
                 reading.status().updates().views().stream()
-                        .filter(view -> !view.status().error().isEmpty())
+                        .filter(view -> !lateness.of(view).equals(WELL))
                         .map(view ->
-                                "view " + view.name() + ": " + view.status().error()),
+                                "view " + view.name() + ": " + lateness.of(view).reason()),
                 reading.alerts().stream()
                         .filter(alert -> !alert.error().isEmpty())
                         .map(alert -> "alert " + alert.name() + ": " + alert.error()));

@@ -47,7 +47,7 @@ function reassurance({ last_error: error }) {
 }
 
 function catchingUp({ entries, catch_up_seconds: seconds }, loading) {
-  if (entries === 0) return 'all is loaded';
+  if (entries === 0) return 'the log is loaded';
   if (seconds > 0) return `entries, gone in ${duration(seconds)}`;
   return loading ? 'entries on their way' : 'entries, not shrinking';
 }

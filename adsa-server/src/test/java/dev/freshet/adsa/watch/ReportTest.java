@@ -48,6 +48,7 @@ class ReportTest {
     private Duration hourlyLag = Duration.ZERO;
     private Duration committing = Duration.ZERO;
     private List<UpdateStatus.Source> sources = List.of();
+    private List<UpdateStatus.View> views = List.of();
     private Duration filterBusy = Duration.ZERO;
     private LoadStatus group = new LoadStatus(LoadStatus.State.RUNNING, "");
     private Alert.Status alert = new Alert.Status("pager", 0, 0, 0, 0, Alert.Overflow.NONE, "");
@@ -136,6 +137,19 @@ class ReportTest {
     }
 
     @Test
+    void aViewWhoseRefreshHangsIsNamed() {
+        var staleness = Optional.of(new UpdateStatus.Staleness(Duration.ofSeconds(45), true, Optional.empty()));
+        Duration refreshing = Duration.ofSeconds(45);
+        views = List.of(new UpdateStatus.View("heavy", staleness, group, Duration.ofSeconds(30), refreshing));
+        assertThat(monitor.report().state()).isEqualTo("running");
+
+        views = List.of(new UpdateStatus.View("locked", staleness, group, Duration.ofSeconds(1), refreshing));
+        assertThat(monitor.report())
+                .extracting(Report::state, Report::reason)
+                .containsExactly("degraded", "view locked: its refresh has run for 45 s, and usually takes 1 s");
+    }
+
+    @Test
     void theLastErrorOutlastsItsCause() {
         outcomes.statusChanged("default", new LoadStatus(LoadStatus.State.OUTAGE, "no answer"));
         outcomes.statusChanged("default", group);
@@ -207,7 +221,7 @@ class ReportTest {
                                         new UpdateStatus.Group("default", lag, committing),
                                         new UpdateStatus.Group("hourly", hourlyLag, Duration.ZERO)),
                                 List.of(table("sale", "default", lag), table("visit", "hourly", hourlyLag)),
-                                List.of(),
+                                views,
                                 List.of())),
                 new LogStatus(1, appendedBytes, 10_000, false, lag, List.of(), 0),
                 outcomes.totals(),

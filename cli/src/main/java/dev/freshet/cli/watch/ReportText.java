@@ -70,12 +70,17 @@ public final class ReportText {
         fact("last error", error == null ? "none" : ago(error.at()) + " ago, " + error.message());
     }
 
-    private static String catchUp(Report.Backlog backlog) {
+    private String catchUp(Report.Backlog backlog) {
         Double seconds = backlog.catchUpSeconds();
         if (seconds == null) {
             return "not at present rates";
         }
-        return seconds == 0 ? "caught up" : "in " + duration(seconds);
+        boolean sourcesLag =
+                report.sources().stream().anyMatch(source -> !source.reason().isEmpty());
+        if (seconds == 0) {
+            return sourcesLag ? "the log is loaded, but a source is stale" : "caught up";
+        }
+        return "in " + duration(seconds);
     }
 
     private String rejected() {
