@@ -70,16 +70,17 @@ class PostingTest {
 
     /** All of these keys fall in one lane, which some 12,800 ordinary keys would fill as far. */
     @Test
-    void aKeyOutlastsItsLanesCursorAndARestart() throws IOException {
+    void aKeyOutlastsItsLanesCursorAndAKill() throws IOException {
         Path pipeline = Files.writeString(folder.resolve("shop.yaml"), SHOP);
         List<String> keys = Stream.iterate(0, number -> number + 1)
                 .map(number -> "key " + number)
                 .filter(key -> Math.floorMod(Digest.fingerprint(key), 64) == 0)
                 .limit(200)
                 .toList();
-        try (Serving service = serve(pipeline)) {
+        try (FreshetProcess killed = FreshetProcess.serving(folder, "run", pipeline, "--listen", "0", "--http", "0")) {
+            String address = Serving.address(killed.output(), "status");
             for (String key : keys) {
-                assertThat(post(service, "sales?wait=staged", "id\n1\n", "Idempotency-Key", key))
+                assertThat(post(address, "sales?wait=staged", "id\n1\n", "Idempotency-Key", key))
                         .contains("\"duplicate\":false");
             }
         }
@@ -115,8 +116,11 @@ class PostingTest {
     }
 
     private String post(Serving service, String target, String body, String... headers) {
-        HttpRequest.Builder request = HttpRequest.newBuilder(
-                        URI.create(service.address("status")).resolve("/sources/" + target))
+        return post(service.address("status"), target, body, headers);
+    }
+
+    private String post(String address, String target, String body, String... headers) {
+        HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(address).resolve("/sources/" + target))
                 .POST(HttpRequest.BodyPublishers.ofString(body));
         HttpResponse<String> reply = client.sendAsync(
                         (headers.length == 0 ? request : request.headers(headers)).build(),

@@ -116,6 +116,34 @@ class KafkaConnectorTest {
     }
 
     @Test
+    void aTopicThatWasMadeAgainIsReadAsASnapshotThatOutlastsACrash() throws Exception {
+        send(0, "1", "{\"id\": 1}");
+        send(0, "2", "{\"id\": 2}");
+        try (var run = run("earliest", false)) {
+            awaitCaughtUp(run);
+        }
+        admin.deleteTopics(List.of(topic)).all().get();
+        createTopic();
+        try (var unaware = producer(Map.of())) {
+            unaware.send(new ProducerRecord<>(topic, 0, "2", "{\"id\": 2}")).get();
+        }
+        assertThat(run("earliest", false).failure()).hasMessageContainingAll("made again", "--resnapshot orders");
+
+        staging.afterCommit(() -> {
+            if (staging.history("orders").size() == 3) {
+                throw new IllegalStateException("a crash");
+            }
+        });
+        assertThat(run("earliest", true).failure()).hasMessage("a crash");
+        assertThat(staging.table("orders")).containsExactly("1", "2");
+        staging.afterCommit(() -> {});
+        try (var run = run("earliest", false)) {
+            awaitCaughtUp(run);
+        }
+        assertThat(staging.table("orders")).containsExactly("2");
+    }
+
+    @Test
     void readingAgainDoublesNoRowOfASourceWithNoKey() throws Exception {
         String keyless = "columns: {id: int}";
         send(1, "1", "{\"id\": 1}");
