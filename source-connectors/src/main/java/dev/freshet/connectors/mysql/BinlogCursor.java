@@ -1,14 +1,25 @@
 package dev.freshet.connectors.mysql;
 
 import dev.freshet.connectors.agent.Cursors;
+import dev.freshet.records.block.Block;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** What the staging area keeps of one server: the place in its binlog, then a mark for each table. */
 record BinlogCursor(BinlogMark binlog, List<TableMark> tables) {
+    /** Version 2 added whole layouts, the time when a table was altered, and its id. */
+    private static final int VERSION = 2;
+
+    /** What is left for the tables' marks. The binlog's own is short, unless its files have very long names. */
+    private static final int TABLE_CHARS = Block.MAX_CURSOR_BYTES - 320;
+
     static BinlogCursor parse(String text, String source) {
-        List<String> words = Cursors.parse(text, source, Optional::of);
+        // A mark of version 1 shows by its own form.
+        Cursors.version(text, source, VERSION);
+        List<String> words = Stream.of(text.split(" ", -1)).skip(1).toList();
         return new BinlogCursor(
                 words.stream().findFirst().flatMap(BinlogMark::parse).orElseThrow(() -> Cursors.damaged(text, source)),
                 words.stream()
@@ -17,9 +28,36 @@ record BinlogCursor(BinlogMark binlog, List<TableMark> tables) {
                         .toList());
     }
 
-    String format() {
+    /** Whether a cursor can hold these tables at all, with the key of one that is being copied. */
+    static boolean hasRoomFor(List<TableMark> tables) {
+        return length(tables.stream().map(mark -> mark.outlined().format()).toList()) + TableMark.MAX_KEY_CHARS
+                <= TABLE_CHARS;
+    }
+
+    /** The tables' words. The longest give way to their outlines until all fit. */
+    static List<String> words(List<TableMark> tables) {
+        List<String> words =
+                new ArrayList<>(tables.stream().map(TableMark::format).toList());
+        List<Integer> longestFirst = IntStream.range(0, words.size())
+                .boxed()
+                .sorted(Comparator.comparingInt(table -> -words.get(table).length()))
+                .toList();
+        for (int table : longestFirst) {
+            if (length(words) <= TABLE_CHARS) {
+                break;
+            }
+            words.set(table, tables.get(table).outlined().format());
+        }
+        return words;
+    }
+
+    static String format(BinlogMark binlog, List<String> tableWords) {
         return Cursors.format(
-                Stream.concat(Stream.of(binlog.format()), tables.stream().map(TableMark::format))
-                        .toList());
+                VERSION,
+                Stream.concat(Stream.of(binlog.format()), tableWords.stream()).toList());
+    }
+
+    private static int length(List<String> words) {
+        return words.stream().mapToInt(word -> word.length() + 1).sum();
     }
 }

@@ -42,6 +42,7 @@ record BinlogEvent(byte[] bytes, int end) {
     static final int PREVIOUS_GTIDS = 35;
     static final int VIEW_CHANGE = 37;
     static final int XA_PREPARE = 38;
+    static final int PARTIAL_UPDATE_ROWS = 39;
     static final int HEARTBEAT_V2 = 41;
     static final int TAGGED_GTID = 42;
     static final int MARIADB_ANNOTATION = 160;
@@ -50,6 +51,7 @@ record BinlogEvent(byte[] bytes, int end) {
     static final int MARIADB_GTID_LIST = 163;
     static final int MARIADB_ENCRYPTION = 164;
 
+    private static final int SERVER_START_AT = HEADER_BYTES + 52;
     private static final int ARTIFICIAL = 0x20;
     private static final int IGNORABLE = 0x80;
 
@@ -64,6 +66,36 @@ record BinlogEvent(byte[] bytes, int end) {
     /** For the first event of a file: what tells it from a file of the same name on another server or after a reset. */
     String birthmark() {
         return HexFormat.of().formatHex(bytes, 0, 4) + HexFormat.of().formatHex(bytes, 5, 9);
+    }
+
+    /** For the first event of a file: whether the server made the file as it started. */
+    boolean followsServerStart() {
+        return LittleEndian.getInt(bytes, SERVER_START_AT) != 0;
+    }
+
+    boolean beginsTransaction() {
+        return switch (type()) {
+            case GTID, ANONYMOUS_GTID, TAGGED_GTID, MARIADB_GTID -> true;
+            default -> false;
+        };
+    }
+
+    boolean hasRows() {
+        return switch (type()) {
+            case WRITE_ROWS,
+                    UPDATE_ROWS,
+                    DELETE_ROWS,
+                    WRITE_ROWS_V1,
+                    UPDATE_ROWS_V1,
+                    DELETE_ROWS_V1,
+                    PARTIAL_UPDATE_ROWS -> true;
+            default -> false;
+        };
+    }
+
+    /** Whether it is a part of what a transaction does: a statement, a table map or rows. */
+    boolean isContent() {
+        return hasRows() || type() == TABLE_MAP || type() == QUERY || type() == EXECUTE_LOAD;
     }
 
     /** The low 32 bits of where it ends in its file; 0 for an event that is in no file. */

@@ -1,6 +1,10 @@
 package dev.freshet.connectors.mysql;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.math.BigInteger;
 import java.util.Comparator;
+import java.util.List;
 
 /** A place between two events of the binlog. */
 record BinlogPosition(String file, long offset) implements Comparable<BinlogPosition> {
@@ -9,6 +13,27 @@ record BinlogPosition(String file, long offset) implements Comparable<BinlogPosi
                     (BinlogPosition position) -> position.file.length())
             .thenComparing(BinlogPosition::file)
             .thenComparingLong(BinlogPosition::offset);
+
+    static BinlogPosition ofKey(List<byte[]> key) {
+        return new BinlogPosition(new String(key.get(0), UTF_8), new BigInteger(1, key.get(1)).longValue());
+    }
+
+    /** In the form in which a cursor holds a key. */
+    List<byte[]> asKey() {
+        return List.of(file.getBytes(UTF_8), BigInteger.valueOf(offset).toByteArray());
+    }
+
+    /** Where the stream stands after an event that follows this position. */
+    BinlogPosition after(BinlogEvent event) {
+        if (event.type() == BinlogEvent.ROTATE) {
+            BinlogPosition next = event.rotation();
+            return next.file.equals(file) ? this : next;
+        }
+        boolean replayed = event.type() == BinlogEvent.FORMAT && event.nextOffset() < offset;
+        // A huge transaction takes a file past the 32 bits that an event has for its offset.
+        long step = (event.nextOffset() - offset) & 0xFFFF_FFFFL;
+        return event.nextOffset() == 0 || replayed ? this : new BinlogPosition(file, offset + step);
+    }
 
     @Override
     public int compareTo(BinlogPosition other) {

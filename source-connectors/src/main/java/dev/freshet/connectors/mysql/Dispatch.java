@@ -2,8 +2,8 @@ package dev.freshet.connectors.mysql;
 
 import dev.freshet.connectors.agent.Feed;
 import dev.freshet.records.block.Changes;
-import dev.freshet.records.block.ChangesBuilder;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 
 /** Cuts the tables' changes into blocks. A block ends where a transaction does, or is a fragment. */
@@ -16,16 +16,30 @@ final class Dispatch {
 
     private final Feed feed;
     private final List<FollowedTable> tables;
+    private final Optional<String> pinnedCursor;
     private BinlogMark sent;
     private long sentNanos = System.nanoTime();
+    private List<TableMark> marks = List.of();
+    private List<String> markWords = List.of();
     private boolean fragmented;
+    private boolean cursorDue;
     private int rows;
     private long bytes;
 
     Dispatch(Feed feed, List<FollowedTable> tables, BinlogMark start) {
+        this(feed, tables, start, Optional.empty());
+    }
+
+    private Dispatch(Feed feed, List<FollowedTable> tables, BinlogMark start, Optional<String> pinnedCursor) {
+        this.pinnedCursor = pinnedCursor;
         this.feed = feed;
         this.tables = tables;
         this.sent = start;
+    }
+
+    /** A dispatch for a table that is read apart from the others. Its blocks leave the cursor as it was last sent. */
+    Dispatch aside(FollowedTable table, BinlogMark start) {
+        return new Dispatch(feed, List.of(table), start, feed.cursor());
     }
 
     /** Call it after each row, in a transaction or a copy. */
@@ -43,6 +57,7 @@ final class Dispatch {
         boolean halfFull = rows >= BLOCK_ROWS / 2 || bytes >= BLOCK_BYTES / 2;
         boolean overdue = System.nanoTime() - sentNanos > IDLE_CURSOR_NANOS && !mark.equals(sent);
         if (fragmented
+                || cursorDue
                 || halfFull
                 || overdue
                 || (rows > 0 && !moreWaits)
@@ -56,14 +71,38 @@ final class Dispatch {
         send(take(), mark);
     }
 
+    /** Flushes, unless that would send only a cursor. */
+    void flushRows(BinlogMark mark) throws InterruptedException {
+        if (rows > 0) {
+            flush(mark);
+        }
+    }
+
+    /** Has a block end with the present transaction, even if it has no rows. */
+    void cursorIsDue() {
+        cursorDue = true;
+    }
+
+    boolean isCursorDue() {
+        return cursorDue;
+    }
+
     /** Sends changes that must not share a block with those before them, which have been flushed. */
     void send(List<Changes> changes, BinlogMark mark) throws InterruptedException {
-        feed.send(
-                changes,
-                new BinlogCursor(mark, tables.stream().map(FollowedTable::mark).toList()).format());
+        feed.send(changes, pinnedCursor.orElseGet(() -> cursor(mark)));
         sent = mark;
         sentNanos = System.nanoTime();
         fragmented = false;
+        cursorDue = false;
+    }
+
+    private String cursor(BinlogMark mark) {
+        List<TableMark> now = tables.stream().map(FollowedTable::mark).toList();
+        if (!now.equals(marks)) {
+            marks = now;
+            markWords = BinlogCursor.words(now);
+        }
+        return BinlogCursor.format(mark, markWords);
     }
 
     void requireAlive() throws InterruptedException {
@@ -75,8 +114,8 @@ final class Dispatch {
         bytes = 0;
         return tables.stream()
                 .map(FollowedTable::changes)
-                .filter(changes -> changes.size() > 0)
-                .map(ChangesBuilder::build)
+                .filter(changes -> !changes.isEmpty())
+                .map(TableChanges::take)
                 .toList();
     }
 }

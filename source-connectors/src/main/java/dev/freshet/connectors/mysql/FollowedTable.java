@@ -1,164 +1,181 @@
 package dev.freshet.connectors.mysql;
 
-import static dev.freshet.records.Messages.quote;
-
+import dev.freshet.connectors.agent.Staging;
+import dev.freshet.connectors.mysql.LoggedStatement.Effect;
 import dev.freshet.connectors.mysql.TableMark.Phase;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
-import dev.freshet.records.block.Changes;
-import dev.freshet.records.block.ChangesBuilder;
-import dev.freshet.records.block.Op;
-import dev.freshet.records.block.Snapshot;
-import dev.freshet.records.block.UnreadableRow;
-import dev.freshet.records.spec.SourceSpec;
-import dev.freshet.records.type.Times;
+import dev.freshet.records.bytes.ByteReader;
 import java.time.ZoneId;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
-/** One table in one run: how far it has come, and its changes that are not yet sent. */
+/** One table in one run: how far it has come, and what becomes of it when it falls into doubt. */
 final class FollowedTable {
-    private final ZoneId zone;
-    private final int[] key;
-    private final ChangesBuilder changes;
-    private final ChangedKeys changedKeys = new ChangedKeys();
-    private Table table;
-    private RowConverter converter;
+    private final BinlogSession session;
+    private final Staging staging;
+    private final LayoutTracker layouts;
+    private final TableChanges changes;
+    private final CopySchedule schedule = new CopySchedule();
     private TableMark mark;
+    private @Nullable RowDecoder decoder;
 
-    FollowedTable(Table table, TableMark mark, ZoneId zone) {
-        SourceSpec source = table.source();
-        this.zone = zone;
-        this.key = source.schema().indexesOf(source.key());
-        this.changes = new ChangesBuilder(source.name(), table.name().toString(), source.schema());
-        this.table = table;
-        this.converter = new RowConverter(table, zone);
+    FollowedTable(Table table, TableMark mark, Layout layout, BinlogSession session, Staging staging, ZoneId zone) {
+        this.session = session;
+        this.staging = staging;
+        this.layouts = new LayoutTracker(
+                session.catalog(),
+                table,
+                layout,
+                mark.tableId(),
+                decision -> staging.notice(table.source().name() + ": " + table.name() + " " + decision));
+        this.changes = new TableChanges(table, zone);
         this.mark = mark;
     }
 
     Table table() {
-        return table;
+        return layouts.table();
     }
 
+    String source() {
+        return table().source().name();
+    }
+
+    Layout layout() {
+        return layouts.layout();
+    }
+
+    Phase phase() {
+        return mark.phase();
+    }
+
+    /** The same object for as long as nothing in it changes. */
     TableMark mark() {
+        if (!mark.layout().equals(layouts.layout()) || mark.tableId() != layouts.tableId()) {
+            mark = mark.with(layouts.layout(), layouts.tableId());
+        }
         return mark;
     }
 
-    ChangesBuilder changes() {
+    TableChanges changes() {
         return changes;
     }
 
-    ChangedKeys changedKeys() {
-        return changedKeys;
+    CopySchedule schedule() {
+        return schedule;
     }
 
     boolean takesEvents() {
-        return mark.phase() == Phase.COPYING || mark.phase() == Phase.FOLLOWING;
+        return phase() == Phase.COPYING || phase() == Phase.FOLLOWING;
     }
 
     void enter(Phase phase, List<byte[]> copiedThrough) {
         mark = mark.in(phase, copiedThrough);
-    }
-
-    /** Takes the table as the catalog has it now. That is right only at the end of the binlog. */
-    void startFrom(Server server) {
-        describe(server);
-        mark = mark.with(Layout.of(table));
-    }
-
-    /** After an ALTER. The catalog may be further on than the binlog, so the next row must bear out what it says. */
-    void alteredBy(LoggedStatement statement, Server server) {
-        describe(server);
-        Layout before = mark.layout();
-        if (!before.meansTheSameAs(table)) {
-            throw halt("was changed by " + statement + ", which gave a followed column another type");
+        if (phase != Phase.COPYING) {
+            changes.changedKeys().giveUp();
         }
-        boolean moved = statement.mayMoveColumns() && !before.ordinals().equals(table.ordinals());
-        boolean inDoubt = moved || before.expectedWidth() > 0;
-        mark = mark.with(
-                Layout.of(table).placed(moved ? table.ordinals() : before.ordinals(), inDoubt ? table.width() : 0));
-        changedKeys.giveUp();
     }
 
-    /** For each column of the rows that follow this map, its place among the source's, or -1. */
-    int[] placesIn(TableMap map) {
-        Layout layout = mark.layout();
-        int[] places = new int[map.width()];
-        Arrays.fill(places, -1);
-        for (int place = 0; place < layout.ordinals().size(); place++) {
-            TableColumn column = table.columns().get(place);
-            int ordinal = layout.ordinals().get(place);
-            if (!map.holds(ordinal, column) || (layout.expectedWidth() > 0 && layout.expectedWidth() != map.width())) {
-                throw halt("has rows in the binlog in which column " + quote(column.name())
-                        + " is not where and what the catalog says");
+    /** Takes the table to have this layout from the reader's place on. */
+    void startFrom(Table table, Layout layout) {
+        layouts.startFrom(table, layout);
+        changes.convertBy(table);
+        decoder = null;
+    }
+
+    void forgetTableId() {
+        layouts.forgetTableId();
+    }
+
+    /** Compares the table with the catalog. The position is the reader's. */
+    void review(BinlogPosition at) throws InterruptedException {
+        try {
+            if (takesEvents()) {
+                layouts.review(at);
+                decoder = null;
             }
-            places[ordinal] = place;
-        }
-        if (layout.expectedWidth() > 0) {
-            mark = mark.with(layout.placed(layout.ordinals(), 0));
-        }
-        return places;
-    }
-
-    /** Adds a row that a query gave, unless the binlog has told of it since. */
-    void copied(RowImage row, long micros) {
-        if (mark.phase() != Phase.COPYING || !changedKeys.contains(row.identity(key))) {
-            converter.add(row, Op.INSERT, micros, changes);
+        } catch (TableInDoubt e) {
+            doubt(e.finding());
         }
     }
 
-    void changed(Op op, RowImage row, long micros) {
-        if (op != Op.INSERT && key.length == 0) {
-            converter.refuse(row, needsKey(op.toString()), changes);
+    /**
+     * How to read the rows that follow a table map; empty if it has put the table in doubt.
+     *
+     * @param map the event after the table's name
+     */
+    Optional<RowDecoder> decoderFor(long id, ByteReader map, BinlogPosition at, long micros)
+            throws InterruptedException {
+        try {
+            if (decoder == null || id != layouts.tableId() || !decoder.map().isSameAs(map)) {
+                decoder = layouts.decoderFor(TableMap.read(id, map), at, TimeUnit.MICROSECONDS.toSeconds(micros));
+                changes.convertBy(table());
+            }
+            return Optional.of(decoder);
+        } catch (TableInDoubt e) {
+            doubt(e.finding());
+            return Optional.empty();
+        }
+    }
+
+    /** For a statement that has an effect on the table, and begins at this position. */
+    void changedBy(LoggedStatement statement, Effect effect, BinlogPosition at) throws InterruptedException {
+        decoder = null;
+        try {
+            switch (effect) {
+                case TRUNCATES -> layouts.altered(statement, at);
+                case ALTERS -> alter(statement, at);
+                case WRITES -> doubt("was changed by " + statement + " under a binlog_format other than ROW");
+                case REWRITES -> {
+                    if (!table().source().isKeyed()) {
+                        // If the table or a column is gone, that is the better reason to stop for.
+                        session.catalog().describe(table());
+                    }
+                    doubt("was changed by " + statement);
+                }
+                case NONE -> {}
+            }
+        } catch (TableInDoubt e) {
+            doubt(e.finding());
+        }
+    }
+
+    /** For a statement whose text leaves the table alone. */
+    void passedBy(LoggedStatement statement, BinlogPosition at) throws InterruptedException {
+        if (takesEvents() && session.indirectWrites().mayChange(table().name(), statement, at)) {
+            doubt("may be changed through a trigger, a view or a function by " + statement
+                    + ", which ran under a binlog_format other than ROW");
+        }
+    }
+
+    /**
+     * Has the table copied again, and passes over its events until then. Throws for a source with no key.
+     *
+     * @param finding goes on from the table's name
+     */
+    void doubt(String finding) {
+        if (!takesEvents() && phase() != Phase.COPIED_AHEAD) {
             return;
-        } else if (mark.phase() == Phase.COPYING) {
-            changedKeys.add(row.identity(key));
+        } else if (!table().source().isKeyed()) {
+            throw new FreshetException(
+                    Fault.INTEGRITY,
+                    "source " + source() + ": " + table().name() + " " + finding + "; with no key it cannot be copied"
+                            + " again, so give the source a key and rebuild its tables, or start the agent once with"
+                            + " --resnapshot " + source() + " to go on from the present");
         }
-        converter.add(row, op, micros, changes);
+        staging.notice(source() + ": " + table().name() + " " + finding + "; it will be copied again");
+        staging.stalled(source(), "its table must be copied again");
+        schedule.doubted();
+        enter(Phase.TO_COPY, List.of());
     }
 
-    void updated(RowImage before, RowImage after, long micros) {
-        if (!before.agreesWith(after, key)) {
-            changed(Op.DELETE, before, micros);
+    private void alter(LoggedStatement statement, BinlogPosition at) throws TableInDoubt, InterruptedException {
+        layouts.altered(statement, at);
+        if (phase() == Phase.COPYING) {
+            throw new TableInDoubt("was changed by " + statement + " during its copy, which may reorder its keys");
         }
-        changed(Op.UPDATE, after, micros);
-    }
-
-    /** The change that empties the source. A copy that was under way has nothing left to do. */
-    Changes truncated(long micros) {
-        enter(Phase.FOLLOWING, List.of());
-        if (key.length == 0) {
-            changes.refuseRow(new UnreadableRow(0, needsKey("TRUNCATE"), ""));
-            return changes.build();
-        }
-        return snapshotPart(true, true, micros);
-    }
-
-    /** The changes so far, as a bound of a snapshot: keys that nothing names between its bounds are deleted. */
-    Changes snapshotPart(boolean begins, boolean ends, long micros) {
-        Changes built = changes.build();
-        Snapshot terms = new Snapshot(Optional.of(Times.instant(micros)), Optional.empty());
-        return key.length == 0
-                ? built
-                : built.as(new Snapshot.Part(terms, begins, ends, built.rows().slice(0, 0)));
-    }
-
-    FreshetException halt(String finding) {
-        String source = table.source().name();
-        return new FreshetException(
-                Fault.INTEGRITY,
-                "source " + source + ": " + table.name() + " " + finding
-                        + "; see that the pipeline fits the table, then" + " start the agent once with --resnapshot "
-                        + source);
-    }
-
-    private void describe(Server server) {
-        table = Table.describe(server, table.name(), table.source());
-        converter = new RowConverter(table, zone);
-    }
-
-    private String needsKey(String change) {
-        return "source " + table.source().name() + " has no key, so it takes no " + change;
+        staging.notice(source() + ": going on after " + statement + ", which leaves its values as they are");
     }
 }

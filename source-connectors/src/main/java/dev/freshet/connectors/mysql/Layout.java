@@ -2,81 +2,203 @@ package dev.freshet.connectors.mysql;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.freshet.records.bytes.Digest;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
-import java.util.HexFormat;
+import java.util.Collections;
 import java.util.List;
-import java.util.StringJoiner;
+import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * What is known of a table's columns at one place in the binlog, which the catalog may have left behind since.
+ * A table's columns at one place in the binlog, which the catalog may have left behind since.
  *
- * @param ordinals where each of the source's columns lies in the table
- * @param expectedWidth the columns that the next row must have, for ordinals just taken from the catalog; else 0
- * @param labelCounts of each {@code ENUM} and {@code SET}
- * @param meaning a hash of what the columns' values mean
+ * <pre>
+ * layout = tail (N, H or U), time altered (base 36), and for each column a dot and its slot
+ * slot   = nothing if it is unknown; else a hash of its name (6), and its {@link ColumnShape} if it is followed
+ * </pre>
+ *
+ * @param slots in the table's order
+ * @param alteredAt the catalog's {@code create_time} in seconds since 1970, which every ALTER renews, logged or not
  */
-record Layout(List<Integer> ordinals, int expectedWidth, List<Integer> labelCounts, String meaning) {
-    static final String FORM = "([0-9]{1,4}(?:[-+][0-9]{1,4})*+),([0-9]{1,4}),((?:\\+[0-9]{1,5})*+),([0-9a-f]{8})";
+record Layout(List<Slot> slots, Tail tail, long alteredAt) implements RecordedLayout {
+    static final long UNKNOWN_TIME = -1;
+    static final Layout UNKNOWN = new Layout(List.of(), Tail.UNKNOWN, UNKNOWN_TIME);
 
-    static Layout of(Table table) {
-        List<Integer> labelCounts = table.columns().stream()
-                .map(column -> column.labels().size())
-                .filter(count -> count > 0)
-                .toList();
-        return new Layout(table.ordinals(), 0, labelCounts, meaning(table, labelCounts));
+    private static final int NAME_CHARS = 6;
+    private static final String TAILS = "NHU";
+    private static final Pattern FORM =
+            Pattern.compile("([NHU])(-?[0-9a-z]{1,8})((?:\\.(?:[\\w-]{6}(?:" + ColumnShape.FORM + ")?+)?+)*+)");
+
+    /** What a row may hold after the last slot. */
+    enum Tail {
+        NONE,
+        /** Columns that the server keeps for itself, such as the hash of a long unique key. They always come last. */
+        HIDDEN,
+        /** Any columns: the user may not see them all, or the cursor did not record them. */
+        UNKNOWN
     }
 
-    /** Reads the groups of {@link #FORM}, which start at that one. */
-    static Layout parse(Matcher parts, int group) {
-        List<Integer> ordinals = new ArrayList<>();
-        for (String run : parts.group(group).split("\\+", -1)) {
-            String[] ends = run.split("-", -1);
-            IntStream.rangeClosed(Integer.parseInt(ends[0]), Integer.parseInt(ends[ends.length - 1]))
-                    .forEach(ordinals::add);
+    /**
+     * One column.
+     *
+     * @param name a hash, or empty if nothing is known of the column
+     * @param shape of a column that is followed
+     */
+    record Slot(String name, @Nullable ColumnShape shape) {
+        static final Slot UNKNOWN = new Slot("", null);
+
+        static Slot named(String column) {
+            return new Slot(ShortHash.of(column.toLowerCase(Locale.ROOT), NAME_CHARS), null);
         }
-        List<Integer> labelCounts = Stream.of(parts.group(group + 2).split("\\+", -1))
-                .skip(1)
-                .map(Integer::valueOf)
-                .toList();
-        return new Layout(ordinals, Integer.parseInt(parts.group(group + 1)), labelCounts, parts.group(group + 3));
+
+        static Slot followed(TableColumn column) {
+            return new Slot(named(column.name()).name(), ColumnShape.of(column));
+        }
+
+        String format() {
+            return shape == null ? name : name + shape.format();
+        }
+
+        private static Slot parse(String text) {
+            return text.length() <= NAME_CHARS
+                    ? new Slot(text, null)
+                    : new Slot(text.substring(0, NAME_CHARS), ColumnShape.parse(text.substring(NAME_CHARS)));
+        }
+
+        private boolean agreesWith(Slot other) {
+            return name.isEmpty()
+                    || other.name.isEmpty()
+                    || (name.equals(other.name) && (shape == null || other.shape == null || shape.equals(other.shape)));
+        }
     }
 
-    static String hash(String text) {
-        return HexFormat.of().toHexDigits((int) Digest.fingerprint(text));
+    /** With each slot at its ordinal, and unknown ones between them. */
+    static Layout of(List<Integer> ordinals, List<Slot> known, Tail tail, long alteredAt) {
+        int width = ordinals.isEmpty() ? 0 : Collections.max(ordinals) + 1;
+        List<Slot> slots = new ArrayList<>(Collections.nCopies(width, Slot.UNKNOWN));
+        for (int i = 0; i < known.size(); i++) {
+            slots.set(ordinals.get(i), known.get(i));
+        }
+        return new Layout(List.copyOf(slots), tail, alteredAt);
     }
 
-    boolean meansTheSameAs(Table table) {
-        return ordinals.size() == table.columns().size() && meaning.equals(meaning(table, labelCounts));
+    static Optional<RecordedLayout> parse(String text) {
+        Matcher parts = FORM.matcher(text);
+        return parts.matches()
+                ? Optional.of(new Layout(
+                        Stream.of(parts.group(3).split("\\.", -1))
+                                .skip(1)
+                                .map(Slot::parse)
+                                .toList(),
+                        List.of(Tail.values()).get(TAILS.indexOf(parts.group(1))),
+                        Long.parseLong(parts.group(2), Character.MAX_RADIX)))
+                : Optional.empty();
     }
 
-    Layout placed(List<Integer> newOrdinals, int width) {
-        return new Layout(newOrdinals, width, labelCounts, meaning);
+    @Override
+    public Optional<Layout> restore(Table table) {
+        return Optional.of(this);
     }
 
-    String format() {
-        StringJoiner runs = new StringJoiner("+");
-        for (int from = 0, to = 1; from < ordinals.size(); from = to++) {
-            while (to < ordinals.size() && ordinals.get(to) == ordinals.get(to - 1) + 1) {
-                to++;
+    @Override
+    public String format() {
+        return TAILS.charAt(List.of(Tail.values()).indexOf(tail))
+                + Long.toString(alteredAt, Character.MAX_RADIX)
+                + slots.stream().map(slot -> "." + slot.format()).collect(joining());
+    }
+
+    @Override
+    public LayoutOutline outline() {
+        return LayoutOutline.of(this);
+    }
+
+    /** The column's place in a row, or -1 if no slot has its name. */
+    int ordinalOf(String column) {
+        return indexOf(column, slots);
+    }
+
+    Optional<ColumnShape> shapeOf(String column) {
+        int ordinal = ordinalOf(column);
+        return Optional.ofNullable(ordinal < 0 ? null : slots.get(ordinal).shape());
+    }
+
+    /** Whether a column that no slot names is sure not to be there. */
+    boolean isComplete() {
+        return tail != Tail.UNKNOWN && !slots.contains(Slot.UNKNOWN);
+    }
+
+    /** Whether the two have the same columns, as far as both know them. */
+    boolean agreesWith(Layout other) {
+        Layout shorter = slots.size() < other.slots.size() ? this : other;
+        return (slots.size() == other.slots.size() || shorter.tail == Tail.UNKNOWN)
+                && IntStream.range(0, shorter.slots.size())
+                        .allMatch(ordinal -> slots.get(ordinal).agreesWith(other.slots.get(ordinal)));
+    }
+
+    /**
+     * The layout after one statement's changes; empty if they turn on a column whose place is not known. As on the server,
+     * columns are first dropped and renamed all at once, and then added and moved in the order of the clauses.
+     *
+     * @param outcome gives the shapes of the followed columns that are defined anew
+     */
+    Optional<Layout> after(List<ColumnChange> changes, Layout outcome) {
+        List<Slot> next = new ArrayList<>(slots);
+        List<Slot> dropped = new ArrayList<>();
+        for (ColumnChange change : changes) {
+            int ordinal = change.adds() ? -1 : ordinalOf(change.oldName());
+            if (ordinal >= 0 && change.drops()) {
+                dropped.add(slots.get(ordinal));
+            } else if (ordinal >= 0) {
+                next.set(ordinal, outcome.slotOf(change.newName()));
+            } else if (!change.adds() && (change.drops() || change.after().isPresent()) && !isComplete()) {
+                return Optional.empty();
             }
-            runs.add(ordinals.get(from) + (to - from > 1 ? "-" + ordinals.get(to - 1) : ""));
         }
-        return runs + "," + expectedWidth + ","
-                + labelCounts.stream().map(count -> "+" + count).collect(joining()) + "," + meaning;
+        IntStream.iterate(slots.size() - 1, ordinal -> ordinal >= 0, ordinal -> ordinal - 1)
+                .filter(ordinal -> dropped.contains(slots.get(ordinal)))
+                .forEach(next::remove);
+        for (ColumnChange change : changes) {
+            if (!change.drops() && !place(change, outcome.slotOf(change.newName()), next)) {
+                return Optional.empty();
+            }
+        }
+        return Optional.of(new Layout(List.copyOf(next), tail, alteredAt));
     }
 
-    private static String meaning(Table table, List<Integer> labelCounts) {
-        Deque<Integer> counts = new ArrayDeque<>(labelCounts);
-        StringJoiner meanings = new StringJoiner("\n");
-        for (TableColumn column : table.columns()) {
-            meanings.add(column.meaning(column.labels().isEmpty() || counts.isEmpty() ? 0 : counts.remove()));
+    /** Adds or moves a column, and returns false if its place is not known. */
+    private boolean place(ColumnChange change, Slot slot, List<Slot> next) {
+        int from = indexOf(change.newName(), next);
+        if (change.adds() == (from >= 0)) {
+            // The clause had IF EXISTS or IF NOT EXISTS, or is about an unknown column that stays where it is.
+            return true;
+        } else if (change.after().isEmpty()) {
+            if (change.adds() && tail != Tail.UNKNOWN) {
+                next.add(slot);
+            }
+            return !change.adds() || tail != Tail.UNKNOWN || slot.shape() == null;
+        } else if (from >= 0) {
+            next.remove(from);
         }
-        return hash(meanings.toString());
+        String previous = change.after().get();
+        int to = previous.isEmpty() ? 0 : indexOf(previous, next) + 1;
+        next.add(to, slot);
+        return previous.isEmpty() || to > 0;
+    }
+
+    private Slot slotOf(String column) {
+        int ordinal = ordinalOf(column);
+        return ordinal < 0 ? Slot.named(column) : slots.get(ordinal);
+    }
+
+    private static int indexOf(String column, List<Slot> slots) {
+        String name = Slot.named(column).name();
+        return IntStream.range(0, slots.size())
+                .filter(ordinal -> slots.get(ordinal).name().equals(name))
+                .findFirst()
+                .orElse(-1);
     }
 }

@@ -4,114 +4,167 @@ import static dev.freshet.records.Messages.quote;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
-/** SQL from the binlog, understood just far enough to tell what it does to a table. */
+/** SQL from the binlog, understood just far enough to tell what it does to a transaction or a table. */
 final class LoggedStatement {
+    /** What a statement does to the transaction that it stands in. */
+    enum Control {
+        NONE,
+        BEGIN,
+        COMMIT,
+        ROLLBACK,
+        SAVEPOINT,
+        ROLLBACK_TO,
+        XA_START,
+        XA_END,
+        XA_COMMIT,
+        XA_ROLLBACK
+    }
+
     /** What a statement does to the rows and columns that are followed. */
     enum Effect {
         NONE,
         TRUNCATES,
-        /** The catalog tells whether it matters. */
+        /** The table's definition may change, and the catalog tells whether that matters. */
         ALTERS,
-        /** The table is dropped or replaced, or loses rows or a followed column, with no event for a row. */
-        BREAKS,
+        /** The table is dropped or replaced, or its rows or followed columns change with no event for a row. */
+        REWRITES,
         /** It changes rows, and was logged as text in place of them. */
         WRITES
     }
 
-    private static final Pattern TOKEN = Pattern.compile(
-            "/\\*M?![0-9]*+|/\\*.*?\\*/|(?:--\\s|#)[^\\n]*+|'(?:[^'\\\\]++|\\\\.)*+'"
-                    + "|`((?:[^`]++|``)*+)`|\"([^\"]*+)\"|([\\w$\\x{80}-\\x{10FFFF}]++|[.,])",
-            Pattern.DOTALL);
-    private static final Set<String> FILLERS = Set.of(
-            "TABLE",
-            "TABLES",
-            "INTO",
-            "IF",
-            "NOT",
-            "EXISTS",
-            "ONLINE",
-            "IGNORE",
-            "LOW_PRIORITY",
-            "HIGH_PRIORITY",
-            "DELAYED",
-            "COLUMN",
-            "OR",
-            "REPLACE");
+    /**
+     * What the event says of the session that ran the statement.
+     *
+     * @param database the default one
+     * @param usedDatabases all that the statement used, through triggers and views too, if the server lists them
+     * @param strict whether a value that does not fit its column makes the statement fail
+     * @param endedAt in seconds since 1970
+     */
+    record Session(String database, Optional<List<String>> usedDatabases, boolean strict, long endedAt) {}
 
-    /** What else an ALTER can drop. These words are reserved, so no bare column has such a name. */
-    private static final String NO_COLUMN = "INDEX|KEY|PRIMARY|FOREIGN|CONSTRAINT|CHECK|DEFAULT";
+    private static final Set<String> BEFORE_TARGET =
+            Set.of("TABLE", "INTO", "IF", "NOT", "EXISTS", "IGNORE", "LOW_PRIORITY", "HIGH_PRIORITY", "DELAYED");
+    private static final Set<String> BEFORE_OBJECT =
+            Set.of("OR", "REPLACE", "ONLINE", "IGNORE", "UNIQUE", "FULLTEXT", "SPATIAL", "VECTOR", "LOCAL");
 
-    /** The word is in upper case, and empty for a quoted name. */
-    private record Token(String text, String word) {}
+    /** Managed servers and Percona's tools write their own tables here, as statements, all day long. */
+    private static final Set<String> TOOL_DATABASES = Set.of("mysql", "percona");
 
     private final String sql;
-    private final String defaultDatabase;
-    private final boolean foldsNames;
-    private final List<Token> tokens = new ArrayList<>();
+    private final SqlTokens tokens;
+    private final Session session;
+    private final NameRule names;
 
-    LoggedStatement(String sql, String defaultDatabase, boolean foldsNames) {
+    LoggedStatement(String sql, SqlTokens all, Session session, NameRule names) {
+        boolean prefixed = all.word(0).equals("SET") && all.word(1).equals("STATEMENT");
         this.sql = sql;
-        this.defaultDatabase = defaultDatabase;
-        this.foldsNames = foldsNames;
-        for (Matcher token = TOKEN.matcher(sql); token.find(); ) {
-            if (token.group(3) != null) {
-                tokens.add(new Token(token.group(3), token.group(3).toUpperCase(Locale.ROOT)));
-            } else if (token.group(1) != null || token.group(2) != null) {
-                tokens.add(new Token(
-                        token.group(1) == null ? token.group(2) : token.group(1).replace("``", "`"), ""));
-            }
+        this.tokens = prefixed ? all.from(all.indexOf("FOR") + 1) : all;
+        this.session = session;
+        this.names = names;
+    }
+
+    Session session() {
+        return session;
+    }
+
+    Control control() {
+        return switch (tokens.word(0)) {
+            case "BEGIN" -> Control.BEGIN;
+            case "COMMIT" -> Control.COMMIT;
+            case "SAVEPOINT" -> Control.SAVEPOINT;
+            case "ROLLBACK" -> tokens.indexOf("TO") < tokens.size() ? Control.ROLLBACK_TO : Control.ROLLBACK;
+            case "XA" ->
+                switch (tokens.word(1)) {
+                    case "START" -> Control.XA_START;
+                    case "END" -> Control.XA_END;
+                    case "COMMIT" -> Control.XA_COMMIT;
+                    case "ROLLBACK" -> Control.XA_ROLLBACK;
+                    default -> Control.NONE;
+                };
+            default -> Control.NONE;
+        };
+    }
+
+    String savepoint() {
+        return tokens.text(tokens.size() - 1);
+    }
+
+    /** The server spells the id of an XA transaction alike in all its statements. */
+    String xid() {
+        return tokens.between(2, tokens.indexOf("ONE")).toString();
+    }
+
+    Effect effectOn(Table followed) {
+        TableName table = followed.name();
+        int object = tokens.skip(1, BEFORE_OBJECT);
+        int target = tokens.skip(object, BEFORE_TARGET);
+        boolean ofTable = tokens.isAnyOf(object, "TABLE", "TABLES");
+        if (tokens.isAnyOf(0, "CREATE", "DROP") && tokens.word(object).equals("INDEX")) {
+            return when(isNamed(tokens.indexOf("ON") + 1, table), Effect.ALTERS);
+        } else if (tokens.isAnyOf(0, "CREATE", "DROP") && tokens.isAnyOf(object, "DATABASE", "SCHEMA")) {
+            return when(
+                    (tokens.word(0).equals("DROP") || tokens.word(1).equals("OR"))
+                            && names.same(tokens.text(tokens.skip(object + 1, BEFORE_TARGET)), table.database()),
+                    Effect.REWRITES);
         }
-        if (word(0).equals("SET") && word(1).equals("STATEMENT")) {
-            tokens.subList(0, Math.min(tokens.size(), indexOf("FOR") + 1)).clear();
-        }
-    }
-
-    boolean begins() {
-        return word(0).equals("BEGIN") || (word(0).equals("XA") && word(1).equals("START"));
-    }
-
-    boolean ends() {
-        return (word(0).matches("COMMIT|ROLLBACK") && tokens.size() == 1)
-                || (word(0).equals("XA") && word(1).matches("COMMIT|ROLLBACK"));
-    }
-
-    /** Whether it takes back row events that are in the binlog all the same. */
-    boolean rollsBack() {
-        return word(0).equals("ROLLBACK");
-    }
-
-    boolean mayMoveColumns() {
-        return IntStream.range(0, tokens.size())
-                .anyMatch(at -> word(at).matches("FIRST|AFTER")
-                        || (word(at).equals("DROP") && !word(at + 1).matches(NO_COLUMN)));
-    }
-
-    Effect effectOn(TableName table, List<String> columns) {
-        int target = afterFillers(1);
-        boolean ofTable = indexOf("TABLE") < target || indexOf("TABLES") < target;
-        return switch (word(0)) {
-            case "TRUNCATE" -> when(names(target, table), Effect.TRUNCATES);
-            case "ALTER" -> ofTable ? alteration(target, table, columns) : Effect.NONE;
-            case "CREATE" -> when(ofTable && word(1).equals("OR") && names(target, table), Effect.BREAKS);
-            case "RENAME" -> when(ofTable && mentions(table, tokens.size()), Effect.BREAKS);
-            case "DROP" ->
-                when(
-                        word(1).matches("DATABASE|SCHEMA")
-                                ? is(afterFillers(2), table.database())
-                                : ofTable && mentions(table, tokens.size()),
-                        Effect.BREAKS);
-            case "INSERT", "REPLACE" -> when(names(target, table), Effect.WRITES);
-            case "UPDATE" -> when(mentions(table, indexOf("SET")), Effect.WRITES);
-            case "DELETE" -> when(mentions(table, indexOf("WHERE")), Effect.WRITES);
-            case "LOAD", "WITH" -> when(mentions(table, tokens.size()), Effect.WRITES);
+        return switch (tokens.word(0)) {
+            case "TRUNCATE" -> when(isNamed(tokens.word(1).equals("TABLE") ? 2 : 1, table), Effect.TRUNCATES);
+            case "ALTER" -> ofTable ? alteration(followed) : Effect.NONE;
+            case "CREATE" -> when(ofTable && tokens.word(1).equals("OR") && isNamed(target, table), Effect.REWRITES);
+            case "RENAME", "DROP", "REPAIR" ->
+                when(ofTable && mentions(table, object + 1, tokens.size()), Effect.REWRITES);
+            case "OPTIMIZE" -> when(mentions(table, object + 1, tokens.size()), Effect.ALTERS);
+            case "INSERT", "REPLACE" -> when(isNamed(target, table), Effect.WRITES);
+            case "UPDATE" -> when(mentions(table, 1, tokens.indexOf("SET")), Effect.WRITES);
+            case "DELETE" -> when(mentions(table, 1, tokens.indexOf("WHERE")), Effect.WRITES);
+            case "LOAD", "WITH" -> when(mentions(table, 1, tokens.size()), Effect.WRITES);
             default -> Effect.NONE;
         };
+    }
+
+    /** Whether it was logged in place of rows, which a trigger, a view or a function may have written to the table. */
+    boolean mayWriteIndirectly(TableName table) {
+        if (!tokens.isAnyOf(0, "INSERT", "REPLACE", "UPDATE", "DELETE", "LOAD", "WITH", "SELECT", "DO")) {
+            return false;
+        }
+        int target = tokens.word(0).equals("DELETE") ? tokens.indexOf("FROM") + 1 : tokens.skip(1, BEFORE_TARGET);
+        String written = tokens.word(target + 1).equals(".") ? tokens.text(target) : session.database();
+        return !TOOL_DATABASES.contains(written)
+                && session.usedDatabases()
+                        .map(used -> used.stream().anyMatch(database -> names.same(database, table.database())))
+                        .orElse(true);
+    }
+
+    /** Whether it may add or change a trigger, a view or a function. */
+    boolean mayDefinePrograms() {
+        return tokens.isAnyOf(0, "CREATE", "ALTER", "RENAME");
+    }
+
+    /** Whether it may take a trigger, a view or a function out of the catalog. */
+    boolean mayRemovePrograms() {
+        return (tokens.word(0).equals("DROP") && !tokens.isAnyOf(1, "TEMPORARY", "INDEX", "USER"))
+                || (tokens.word(0).equals("CREATE") && tokens.word(1).equals("OR"))
+                || (tokens.word(0).equals("ALTER") && tokens.indexOf("VIEW") < tokens.indexOf("AS"));
+    }
+
+    /** What it does to the table's columns, in the order of its clauses. */
+    List<ColumnChange> columnChanges(Table table) {
+        List<ColumnChange> changes = new ArrayList<>();
+        for (SqlTokens clause : isNamed(alteredAt(), table.name()) ? clauses() : List.<SqlTokens>of()) {
+            changes.addAll(ColumnChange.of(clause));
+            if (clause.word(0).equals("CONVERT") && clause.word(1).equals("TO")) {
+                table.columns().stream()
+                        .filter(column -> column.kind() == TableColumn.Kind.TEXT)
+                        .map(column ->
+                                new ColumnChange(column.name(), column.name(), clause.toString(), Optional.empty()))
+                        .forEach(changes::add);
+            }
+        }
+        return changes;
     }
 
     @Override
@@ -119,69 +172,67 @@ final class LoggedStatement {
         return quote(sql.strip());
     }
 
-    private Effect alteration(int target, TableName table, List<String> columns) {
-        if (!names(target, table)) {
-            return when(indexOf("EXCHANGE") < tokens.size() && mentions(table, tokens.size()), Effect.BREAKS);
+    private Effect alteration(Table table) {
+        List<SqlTokens> clauses = clauses();
+        if (!isNamed(alteredAt(), table.name())) {
+            // Another table can take this one's name, or trade rows with it.
+            return when(
+                    clauses.stream().anyMatch(LoggedStatement::rewrites)
+                            && mentions(table.name(), firstClauseAt(), tokens.size()),
+                    Effect.REWRITES);
         }
-        boolean breaks = indexOf("IGNORE") < target;
-        for (int at = target + 1; at < tokens.size(); at++) {
-            int object = afterFillers(at + 1);
-            boolean ofColumn = object < tokens.size()
-                    && columns.stream().anyMatch(tokens.get(object).text()::equalsIgnoreCase);
-            boolean ofRows = word(at + 1).equals("PARTITION") || word(at + 1).equals("TABLESPACE");
-            breaks |= switch (word(at)) {
-                case "DROP" -> ofColumn || ofRows;
-                case "TRUNCATE", "EXCHANGE", "DISCARD", "IMPORT" -> ofRows;
-                case "CHANGE" ->
-                    ofColumn
-                            && object + 1 < tokens.size()
-                            && !tokens.get(object)
-                                    .text()
-                                    .equalsIgnoreCase(tokens.get(object + 1).text());
-                case "RENAME" ->
-                    word(at + 1).equals("COLUMN") ? ofColumn : !word(at + 1).matches("INDEX|KEY");
-                default -> false;
-            };
-        }
-        return breaks ? Effect.BREAKS : Effect.ALTERS;
+        boolean rewrites = tokens.indexOf("IGNORE") < alteredAt()
+                || clauses.stream().anyMatch(LoggedStatement::rewrites)
+                || columnChanges(table).stream().anyMatch(change -> replacesValues(change, table));
+        return rewrites ? Effect.REWRITES : Effect.ALTERS;
     }
 
-    private boolean mentions(TableName table, int before) {
-        return IntStream.range(1, before).anyMatch(at -> !word(at - 1).equals(".") && names(at, table));
+    private static boolean rewrites(SqlTokens clause) {
+        return switch (clause.word(0)) {
+            case "DROP", "ADD" ->
+                (clause.word(0).equals("DROP") && clause.word(1).equals("PARTITION"))
+                        || (clause.word(1).equals("SYSTEM") && clause.word(2).equals("VERSIONING"));
+            case "TRUNCATE", "EXCHANGE", "DISCARD", "IMPORT", "REPAIR", "UNION" -> true;
+            case "CONVERT" -> !clause.word(1).equals("TO");
+            case "RENAME" -> !clause.isAnyOf(1, "COLUMN", "INDEX", "KEY");
+            case "ENGINE" -> clause.indexOf("BLACKHOLE") < clause.size();
+            default -> false;
+        };
     }
 
-    private boolean names(int at, TableName table) {
-        return word(at + 1).equals(".")
-                ? is(at, table.database()) && is(at + 2, table.table())
-                : same(defaultDatabase, table.database()) && is(at, table.table());
+    private static boolean replacesValues(ColumnChange change, Table table) {
+        String column = change.oldName();
+        return (table.follows(column) && !column.equalsIgnoreCase(change.newName()))
+                || (table.feedsFollowedFormula(column) && change.coversTracks());
     }
 
-    private boolean is(int at, String name) {
-        return at < tokens.size() && same(tokens.get(at).text(), name);
+    /** Where an {@code ALTER TABLE} names its table; beyond the end for any other statement. */
+    private int alteredAt() {
+        int object = tokens.skip(1, BEFORE_OBJECT);
+        return tokens.word(0).equals("ALTER") && tokens.word(object).equals("TABLE")
+                ? tokens.skip(object, BEFORE_TARGET)
+                : tokens.size();
     }
 
-    private boolean same(String name, String other) {
-        return foldsNames ? name.equalsIgnoreCase(other) : name.equals(other);
+    private int firstClauseAt() {
+        int at = alteredAt() + (tokens.word(alteredAt() + 1).equals(".") ? 3 : 1);
+        return at + (tokens.word(at).equals("WAIT") ? 2 : tokens.word(at).equals("NOWAIT") ? 1 : 0);
     }
 
-    private int afterFillers(int from) {
-        int at = from;
-        while (FILLERS.contains(word(at))) {
-            at++;
-        }
-        return at;
+    private List<SqlTokens> clauses() {
+        return tokens.from(firstClauseAt()).splitAtCommas();
     }
 
-    /** The number of tokens if the word is not there. */
-    private int indexOf(String word) {
-        return IntStream.range(0, tokens.size())
-                .filter(at -> word(at).equals(word))
-                .findFirst()
-                .orElse(tokens.size());
+    private boolean mentions(TableName table, int from, int to) {
+        return IntStream.range(from, to).anyMatch(at -> !tokens.word(at - 1).equals(".") && isNamed(at, table));
     }
 
-    private String word(int at) {
-        return at < tokens.size() ? tokens.get(at).word() : "";
+    private boolean isNamed(int at, TableName table) {
+        return names.same(
+                tokens.word(at + 1).equals(".")
+                        ? new TableName(tokens.text(at), tokens.text(at + 2))
+                        : new TableName(session.database(), tokens.text(at)),
+                table);
     }
 
     private static Effect when(boolean condition, Effect effect) {

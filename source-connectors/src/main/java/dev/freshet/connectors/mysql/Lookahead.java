@@ -1,60 +1,77 @@
 package dev.freshet.connectors.mysql;
 
-import dev.freshet.records.bytes.ByteReader;
-import java.time.Duration;
-import java.util.function.Function;
+import dev.freshet.connectors.mysql.LoggedStatement.Effect;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Row events do not name their columns, and the catalog tells only where they lie now. So before the catalog is trusted
- * for the rows after an ALTER, the rest of the binlog is searched for another that comes after some of those rows.
+ * Finds the DDL that lies between the reader and the end of the binlog, which the catalog already shows. All tables share
+ * what was found, so a backlog is searched once.
  */
 final class Lookahead {
-    private static final Duration POLL = Duration.ofSeconds(1);
+    private static final int MOST_STATEMENTS = 100_000;
 
-    private Lookahead() {}
+    private record Found(BinlogPosition at, LoggedStatement statement) {}
 
-    /** Whether rows lie between the first two statements after {@code start} that may move the table's columns. */
-    static boolean findsRowsBetweenMoves(
-            Server server, BinlogPosition start, Table table, Function<BinlogEvent, LoggedStatement> statements)
+    private final ServerAddress address;
+    private final QueryEvents queries;
+    private final List<Table> tables;
+    private final List<Found> found = new ArrayList<>();
+    private @Nullable BinlogPosition searchedThrough;
+
+    Lookahead(ServerAddress address, QueryEvents queries, List<Table> tables) {
+        this.address = address;
+        this.queries = queries;
+        this.tables = tables;
+    }
+
+    /** The statements that change a followed table's definition. Neither position may be before an earlier call's. */
+    List<LoggedStatement> definitionsOf(Table table, BinlogPosition from, BinlogPosition to)
             throws InterruptedException {
-        BinlogPosition head = server.head();
-        boolean moved = false;
-        boolean hasRows = false;
-        try (BinlogStream stream = BinlogStream.open(server.address(), start)) {
-            for (BinlogPosition at = start; at.compareTo(head) < 0; ) {
-                BinlogEvent event = stream.next(POLL);
-                if (event == null) {
-                    continue;
-                } else if (event.isHeartbeat()) {
-                    break;
-                } else if (event.type() == BinlogEvent.TABLE_MAP) {
-                    hasRows |= nameIn(event).equals(table.name());
-                } else if (event.type() == BinlogEvent.QUERY && moves(statements.apply(event), table)) {
-                    if (moved) {
-                        return hasRows;
-                    }
-                    moved = true;
-                }
-                at = after(event, at);
+        return between(from, to).stream()
+                .filter(statement -> defines(statement, table))
+                .toList();
+    }
+
+    boolean findsRemovedPrograms(BinlogPosition from, BinlogPosition to) throws InterruptedException {
+        return between(from, to).stream().anyMatch(LoggedStatement::mayRemovePrograms);
+    }
+
+    private List<LoggedStatement> between(BinlogPosition from, BinlogPosition to) throws InterruptedException {
+        found.removeIf(passed -> passed.at().compareTo(from) < 0);
+        BinlogPosition start = searchedThrough == null || searchedThrough.compareTo(from) < 0 ? from : searchedThrough;
+        BinlogScan.run(address, start, to, (event, before) -> {
+            if (event.type() == BinlogEvent.QUERY) {
+                keepIfWanted(queries.read(event), before);
             }
+            return true;
+        });
+        searchedThrough = to;
+        return found.stream().map(Found::statement).toList();
+    }
+
+    private void keepIfWanted(LoggedStatement statement, BinlogPosition at) {
+        // Of those that only remove programs, the last one answers for all before it.
+        if (isWanted(statement)) {
+            found.add(new Found(at, statement));
+        } else if (statement.mayRemovePrograms()) {
+            if (!found.isEmpty() && !isWanted(found.get(found.size() - 1).statement())) {
+                found.remove(found.size() - 1);
+            }
+            found.add(new Found(at, statement));
         }
-        return false;
+        if (found.size() > MOST_STATEMENTS) {
+            throw Replica.lostBinlog(address, "holds over " + MOST_STATEMENTS + " unread changes of tables", tables);
+        }
     }
 
-    private static boolean moves(LoggedStatement statement, Table table) {
-        return statement.mayMoveColumns()
-                && statement.effectOn(table.name(), table.source().schema().names()) != LoggedStatement.Effect.NONE;
+    private boolean isWanted(LoggedStatement statement) {
+        return tables.stream().anyMatch(table -> defines(statement, table));
     }
 
-    private static TableName nameIn(BinlogEvent tableMap) {
-        ByteReader in = tableMap.body();
-        in.skip(TableMap.ID_BYTES + 2);
-        return TableMap.readName(in);
-    }
-
-    private static BinlogPosition after(BinlogEvent event, BinlogPosition before) {
-        return event.type() == BinlogEvent.ROTATE
-                ? event.rotation()
-                : new BinlogPosition(before.file(), Math.max(before.offset(), event.nextOffset()));
+    private static boolean defines(LoggedStatement statement, Table table) {
+        Effect effect = statement.effectOn(table);
+        return effect != Effect.NONE && effect != Effect.WRITES;
     }
 }

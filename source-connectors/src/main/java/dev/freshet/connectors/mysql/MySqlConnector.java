@@ -5,13 +5,12 @@ import static java.util.stream.Collectors.joining;
 import dev.freshet.connectors.agent.Connector;
 import dev.freshet.connectors.agent.Feed;
 import dev.freshet.connectors.agent.Staging;
+import dev.freshet.connectors.mysql.OpenTransaction.RolledBack;
 import dev.freshet.connectors.mysql.TableMark.Phase;
 import dev.freshet.pipeline.LiveSource;
 import dev.freshet.pipeline.SourceSettings;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
-import dev.freshet.records.Resources;
-import dev.freshet.records.block.Block;
 import dev.freshet.records.spec.SourceSpec;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -24,6 +23,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code mysql:} sources of one server. They share a binlog and a feed, which keeps transactions whole. */
@@ -34,6 +34,7 @@ public final class MySqlConnector implements Connector {
 
     private final ServerAddress address;
     private final ZoneId zone;
+    private final Map<String, Set<String>> lookups;
     private final List<Member> members = new ArrayList<>();
     private final List<String> warnings = new ArrayList<>();
 
@@ -43,7 +44,9 @@ public final class MySqlConnector implements Connector {
     /** The end of the binlog when the agent started, which is where a server with no cursor is read from. */
     private @Nullable BinlogMark firstSight;
 
-    private MySqlConnector(ServerAddress address, ZoneId zone, Collection<String> toCopyAgain) {
+    private MySqlConnector(
+            ServerAddress address, ZoneId zone, Collection<String> toCopyAgain, Map<String, Set<String>> lookups) {
+        this.lookups = lookups;
         this.address = address;
         this.zone = zone;
         this.toCopyAgain = new HashSet<>(toCopyAgain);
@@ -55,12 +58,14 @@ public final class MySqlConnector implements Connector {
      * @param toCopyAgain the sources whose place in the binlog is given up
      */
     public static List<Connector> of(List<SourceSettings> sources, ZoneId zone, Collection<String> toCopyAgain) {
+        Map<String, Set<String>> lookups = Map.of();
         Map<String, MySqlConnector> byServer = new LinkedHashMap<>();
         for (SourceSettings source : sources) {
             if (source.live().orElse(null) instanceof LiveSource.MySql settings) {
                 ServerAddress address = ServerAddress.of(settings);
                 byServer.computeIfAbsent(
-                                address + " " + address.user(), key -> new MySqlConnector(address, zone, toCopyAgain))
+                                address + " " + address.user(),
+                                key -> new MySqlConnector(address, zone, toCopyAgain, lookups))
                         .members
                         .add(new Member(
                                 source.spec(), tableName(settings, source.spec(), address), settings.snapshot()));
@@ -89,8 +94,8 @@ public final class MySqlConnector implements Connector {
                 server.query(table.select() + " LIMIT 0");
                 warnings.addAll(ServerChecks.unloggedChanges(server, table.name()));
             }
-            BinlogMark head = head(server);
-            requireRoom(head, tables);
+            BinlogMark head = server.headMark();
+            requireRoom(tables);
             try (BinlogStream stream = BinlogStream.open(address, head.position())) {
                 stream.next(LONGEST_SIGN_IN);
             }
@@ -102,28 +107,44 @@ public final class MySqlConnector implements Connector {
     public void follow(Staging staging) throws InterruptedException {
         warnings.forEach(staging::notice);
         warnings.clear();
-        Feed feed = openFeed(staging);
+        List<RolledBack> rolledBack = new ArrayList<>();
+        while (true) {
+            Feed feed = openFeed(staging);
+            try {
+                run(staging, feed, rolledBack);
+            } catch (OpenTransaction.Rewind e) {
+                // Hanging up makes the staging area drop the fragments of the unfinished transaction.
+                feed.close();
+            }
+        }
+    }
+
+    private void run(Staging staging, Feed feed, List<RolledBack> rolledBack) throws InterruptedException {
         Optional<BinlogCursor> cursor = feed.cursor()
                 .map(text -> BinlogCursor.parse(text, members.get(0).source().name()));
-        try (Resources opened = new Resources()) {
-            Replica replica;
-            // The connection is not kept while it would only idle.
-            try (Server server = Server.connect(address)) {
-                List<Table> tables = describe(server);
-                BinlogMark start = start(server, cursor, tables);
-                List<FollowedTable> followed = new ArrayList<>();
-                for (int i = 0; i < tables.size(); i++) {
-                    followed.add(takeUp(members.get(i), tables.get(i), cursor, staging));
-                }
-                BinlogStream stream = opened.add(BinlogStream.open(address, start.position()));
-                replica = new Replica(staging, feed, server, stream, followed, start);
-                replica.begin(server);
+        try (Server server = Server.connect(address)) {
+            List<Table> tables = describe(server);
+            BinlogMark start = start(server, cursor, tables);
+            rolledBack.removeIf(range -> range.transaction().compareTo(start.position()) < 0);
+            BinlogSession session = BinlogSession.of(server, tables);
+            List<FollowedTable> followed = new ArrayList<>();
+            for (int i = 0; i < tables.size(); i++) {
+                followed.add(takeUp(members.get(i), tables.get(i), cursor, session, staging));
+            }
+            try (BinlogStream stream = BinlogStream.open(address, start.position())) {
+                Dispatch dispatch = new Dispatch(feed, followed, start);
+                BinlogReader binlog = new BinlogReader(stream, session, followed, dispatch, start, rolledBack);
+                Replica replica = new Replica(staging, session, followed, binlog, dispatch);
+                replica.begin();
+                binlog.watch(new CatalogWatch(session, followed));
+                binlog.watch(new CopiesAhead(staging, server, dispatch, followed, lookups, zone, rolledBack));
+                binlog.watch(new ProgressReporter(staging, server, dispatch, followed));
+                replica.join();
                 feed.awaitStaged();
                 toCopyAgain.clear();
                 staging.started();
-                replica.copy(server);
+                replica.follow();
             }
-            replica.follow();
         }
     }
 
@@ -143,7 +164,7 @@ public final class MySqlConnector implements Connector {
         if (members.stream()
                         .allMatch(member -> toCopyAgain.contains(member.source().name()))
                 && cursor.isPresent()) {
-            return head(server);
+            return server.headMark();
         }
         BinlogMark start = cursor.map(BinlogCursor::binlog).orElseGet(() -> Objects.requireNonNull(firstSight));
         if (!server.stillHas(start.position())) {
@@ -156,7 +177,8 @@ public final class MySqlConnector implements Connector {
         return start;
     }
 
-    private FollowedTable takeUp(Member member, Table table, Optional<BinlogCursor> cursor, Staging staging) {
+    private FollowedTable takeUp(
+            Member member, Table table, Optional<BinlogCursor> cursor, BinlogSession session, Staging staging) {
         String name = member.source().name();
         boolean keyed = member.source().isKeyed();
         TableMark fresh = TableMark.of(table, member.snapshot() ? Phase.TO_COPY : Phase.FOLLOWING);
@@ -165,25 +187,35 @@ public final class MySqlConnector implements Connector {
                 .filter(mark -> mark.source().equals(fresh.source()))
                 .findAny()
                 .orElse(null);
-        if (stored == null || stored.phase() == Phase.TO_COPY) {
-            boolean joinsLate = stored == null && cursor.isPresent() && !member.snapshot();
-            Phase phase = stored != null ? Phase.TO_COPY : joinsLate ? Phase.TO_JOIN : fresh.phase();
-            return new FollowedTable(table, fresh.in(phase, List.of()), zone);
+        Function<Phase, FollowedTable> anew =
+                phase -> new FollowedTable(table, fresh.in(phase, List.of()), table.layout(), session, staging, zone);
+        if (stored == null) {
+            return anew.apply(member.snapshot() ? Phase.TO_COPY : cursor.isPresent() ? Phase.TO_JOIN : Phase.FOLLOWING);
+        } else if (stored.phase() == Phase.TO_COPY) {
+            return anew.apply(Phase.TO_COPY);
         } else if (toCopyAgain.contains(name)) {
             if (!keyed) {
                 staging.notice(
                         name + " has no key, so a second copy would double its rows; it goes on from now, and any"
                                 + " rows since " + cursor.orElseThrow().binlog().position() + " are MISSING");
             }
-            return new FollowedTable(table, fresh.in(keyed ? Phase.TO_COPY : Phase.TO_JOIN, List.of()), zone);
-        } else if (!stored.definition().equals(fresh.definition())) {
-            // The rows that wait in the binlog must bear out the catalog, which may be further on.
-            TableMark edited = fresh.with(fresh.layout().placed(table.ordinals(), table.width()));
-            return new FollowedTable(table, keyed ? edited : edited.in(stored.phase(), List.of()), zone);
+            return anew.apply(keyed ? Phase.TO_COPY : Phase.TO_JOIN);
         }
-        FollowedTable followed = new FollowedTable(table, stored, zone);
-        if (followed.takesEvents() && !stored.layout().meansTheSameAs(table)) {
-            throw followed.halt("was altered, which gave a followed column another type");
+        boolean edited = !stored.definition().equals(fresh.definition());
+        if (edited && keyed && (member.snapshot() || stored.phase() != Phase.FOLLOWING)) {
+            staging.notice(
+                    name + ": its table, columns or key are not those that were copied; it will be copied again");
+            return anew.apply(Phase.TO_COPY);
+        } else if (edited) {
+            staging.notice(name + ": its table, columns or key have changed in the pipeline, and "
+                    + (keyed ? "with snapshot: false it is not copied" : "with no key it cannot be copied again")
+                    + "; to fill a new column in the rows that have arrived, rebuild their tables");
+        }
+        Optional<Layout> layout = stored.layout().restore(table);
+        TableMark mark = fresh.in(stored.phase(), stored.copiedThrough()).with(stored.layout(), stored.tableId());
+        FollowedTable followed = new FollowedTable(table, mark, layout.orElse(Layout.UNKNOWN), session, staging, zone);
+        if (layout.isEmpty() && !edited) {
+            followed.doubt("was altered, which gave a followed column another type or place");
         }
         return followed;
     }
@@ -194,20 +226,14 @@ public final class MySqlConnector implements Connector {
                 .toList();
     }
 
-    private void requireRoom(BinlogMark head, List<Table> tables) {
-        List<TableMark> marks =
-                tables.stream().map(table -> TableMark.of(table, Phase.TO_COPY)).toList();
-        if (new BinlogCursor(head, marks).format().length() + 2 * TableMark.MAX_KEY_CHARS > Block.MAX_CURSOR_BYTES) {
+    private void requireRoom(List<Table> tables) {
+        if (!BinlogCursor.hasRoomFor(
+                tables.stream().map(table -> TableMark.of(table, Phase.TO_COPY)).toList())) {
             throw new FreshetException(
                     Fault.USAGE,
                     tables.size() + " tables of " + address
                             + " are too many for one cursor; part them between two users");
         }
-    }
-
-    private static BinlogMark head(Server server) {
-        long micros = server.nowMicros();
-        return new BinlogMark(server.head(), "", micros);
     }
 
     static TableName tableName(LiveSource.MySql settings, SourceSpec source, ServerAddress address) {

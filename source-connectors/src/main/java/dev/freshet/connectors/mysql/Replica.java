@@ -2,31 +2,32 @@ package dev.freshet.connectors.mysql;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.freshet.connectors.agent.Feed;
 import dev.freshet.connectors.agent.Staging;
 import dev.freshet.connectors.mysql.TableMark.Phase;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** One run over one server: it takes up the cursor, copies the tables that need it in turn, and follows the binlog. */
+/** One run over one server: it takes up the cursor, follows the binlog, and copies whichever table needs it meanwhile. */
 final class Replica {
     private final Staging staging;
+    private final BinlogSession session;
     private final List<FollowedTable> tables;
     private final BinlogReader binlog;
     private final Dispatch dispatch;
 
     Replica(
             Staging staging,
-            Feed feed,
-            Server server,
-            BinlogStream stream,
+            BinlogSession session,
             List<FollowedTable> tables,
-            BinlogMark start) {
+            BinlogReader binlog,
+            Dispatch dispatch) {
         this.staging = staging;
+        this.session = session;
         this.tables = tables;
-        this.dispatch = new Dispatch(feed, tables, start);
-        this.binlog = new BinlogReader(stream, server, tables, dispatch, start);
+        this.binlog = binlog;
+        this.dispatch = dispatch;
     }
 
     static FreshetException lostBinlog(ServerAddress address, String finding, List<Table> tables) {
@@ -37,36 +38,52 @@ final class Replica {
                         + tables.stream().map(table -> table.source().name()).collect(joining(",")));
     }
 
-    /** Sends the cursor that the run starts from, once the server has shown that it fits. */
-    void begin(Server server) throws InterruptedException {
+    /** Sees that the binlog and the tables are those that the cursor knows. */
+    void begin() throws InterruptedException {
         binlog.readThrough(binlog.mark().position());
         for (FollowedTable table : tables) {
-            if (table.mark().phase() == Phase.TO_JOIN) {
-                binlog.readThrough(server.head());
-                table.startFrom(server);
+            table.review(binlog.mark().position());
+            if (table.phase() == Phase.TO_COPY || table.phase() == Phase.COPYING) {
+                staging.stalled(table.source(), "its table is yet to be copied");
+            }
+        }
+    }
+
+    /** Takes up the tables that start from the present, and sends the cursor that the run starts from. */
+    void join() throws InterruptedException {
+        for (FollowedTable table : tables) {
+            if (table.phase() == Phase.TO_JOIN) {
+                Catalog.Reading reading = session.catalog().read(table.table());
+                binlog.readThrough(reading.at());
+                table.startFrom(reading.table(), reading.table().layout());
                 table.enter(Phase.FOLLOWING, List.of());
             }
         }
         dispatch.flush(binlog.mark());
     }
 
-    void copy(Server server) throws InterruptedException {
-        for (FollowedTable table : tables) {
-            if (table.mark().phase() != Phase.FOLLOWING) {
-                String name = table.table().source().name();
-                staging.notice(name + ": "
-                        + (table.mark().phase() == Phase.COPYING ? "going on with the copy of " : "copying ")
-                        + table.table().name());
-                new TableCopy(server, binlog, dispatch, table).run();
-                staging.notice(
-                        name + ": copied, and following from " + binlog.mark().position());
+    void follow() throws InterruptedException {
+        while (true) {
+            FollowedTable table = nextToCopy();
+            if (table == null) {
+                binlog.readNext();
+                continue;
+            }
+            // A watcher may copy it ahead.
+            binlog.callWatchers();
+            if (table.phase() == Phase.TO_COPY || table.phase() == Phase.COPYING) {
+                new TableCopy(session, binlog, dispatch, table, staging).run();
             }
         }
     }
 
-    void follow() throws InterruptedException {
-        while (true) {
-            binlog.readNext();
+    private @Nullable FollowedTable nextToCopy() {
+        for (FollowedTable table : tables) {
+            if (table.phase() == Phase.COPYING
+                    || (table.phase() == Phase.TO_COPY && table.schedule().isDue())) {
+                return table;
+            }
         }
+        return null;
     }
 }

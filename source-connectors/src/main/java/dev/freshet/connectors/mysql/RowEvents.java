@@ -6,85 +6,96 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
-/** Reads the table maps and row events of one transaction after another. */
+/** Turns the table maps and row events of one transaction after another into the followed tables' changes. */
 final class RowEvents {
-    private record Mapped(FollowedTable table, TableMap map, int[] places, RowImage before, RowImage after) {}
+    private static final int FLAGS_BYTES = 2;
+
+    private record Mapped(FollowedTable table, RowDecoder decoder) {}
 
     private final List<FollowedTable> tables;
+    private final NameRule names;
     private final Dispatch dispatch;
     private final Map<Long, List<Mapped>> byId = new HashMap<>();
-    private @Nullable FollowedTable touched;
+    private boolean hasChangedRows;
 
-    RowEvents(List<FollowedTable> tables, Dispatch dispatch) {
+    RowEvents(List<FollowedTable> tables, NameRule names, Dispatch dispatch) {
         this.tables = tables;
+        this.names = names;
         this.dispatch = dispatch;
     }
 
-    /** A followed table that this transaction has changed, if there is one. */
-    Optional<FollowedTable> touched() {
-        return Optional.ofNullable(touched);
+    /** Whether rows of this transaction have gone to the dispatch. */
+    boolean hasChangedRows() {
+        return hasChangedRows;
     }
 
     void endTransaction() {
         byId.clear();
-        touched = null;
+        hasChangedRows = false;
     }
 
-    void map(BinlogEvent event) {
+    /** The position is where the transaction begins. */
+    void map(BinlogEvent event, BinlogPosition at, long micros) throws InterruptedException {
         ByteReader in = event.body();
         long id = Numbers.littleEndian(in, TableMap.ID_BYTES);
-        in.skip(2);
+        in.skip(FLAGS_BYTES);
         TableName name = TableMap.readName(in);
         List<Mapped> mapped = new ArrayList<>();
         for (FollowedTable table : tables) {
-            if (table.takesEvents() && table.table().name().equals(name)) {
-                TableMap map = new TableMap(new ByteReader(in.array(), in.position(), event.end()));
-                int columns = table.table().columns().size();
-                mapped.add(new Mapped(table, map, table.placesIn(map), new RowImage(columns), new RowImage(columns)));
+            if (table.takesEvents() && names.same(table.table().name(), name)) {
+                table.decoderFor(id, new ByteReader(in.array(), in.position(), event.end()), at, micros)
+                        .ifPresent(decoder -> mapped.add(new Mapped(table, decoder)));
             }
         }
         byId.put(id, mapped);
     }
 
-    /** The followed tables that a row event is about. */
-    List<FollowedTable> tablesOf(BinlogEvent event) {
-        return mapped(event).stream().map(Mapped::table).toList();
+    /** For a row event that cannot be read. */
+    void doubt(BinlogEvent event, String finding) {
+        mapped(event).forEach(mapped -> mapped.table().doubt(finding));
     }
 
     void rows(BinlogEvent event, Op op, long micros) throws InterruptedException {
         for (Mapped mapped : mapped(event)) {
             FollowedTable table = mapped.table();
+            TableMap map = mapped.decoder().map();
             ByteReader in = event.body();
-            in.skip(TableMap.ID_BYTES + 2);
+            in.skip(TableMap.ID_BYTES + FLAGS_BYTES);
             if (event.type() >= BinlogEvent.WRITE_ROWS) {
-                in.skip(Numbers.littleEndian(in, 2) - 2);
+                // The size of the extra data counts its own two bytes.
+                in.skip(Numbers.littleEndian(in, Short.BYTES) - Short.BYTES);
             }
-            if (Numbers.packed(in) != mapped.map().width()
-                    || !mapped.map().isWhole(in)
-                    || (op == Op.UPDATE && !mapped.map().isWhole(in))) {
-                throw table.halt("was changed by a connection whose binlog_row_image is not FULL");
+            if (Numbers.packed(in) != map.width() || !map.isWhole(in) || (op == Op.UPDATE && !map.isWhole(in))) {
+                table.doubt("was changed by a connection whose binlog_row_image is not FULL");
             }
-            touched = table;
-            while (in.remaining() > 0) {
-                if (op == Op.UPDATE) {
-                    table.updated(read(in, mapped, mapped.before()), read(in, mapped, mapped.after()), micros);
-                } else {
-                    table.changed(op, read(in, mapped, mapped.after()), micros);
-                }
-                dispatch.added(mapped.after(), table);
+            while (table.takesEvents() && in.remaining() > 0) {
+                hasChangedRows = true;
+                dispatch.added(readChange(in, op, mapped, micros), table);
             }
         }
     }
 
-    private List<Mapped> mapped(BinlogEvent event) {
-        return byId.getOrDefault(Numbers.littleEndian(event.body(), TableMap.ID_BYTES), List.of());
+    private static RowImage readChange(ByteReader in, Op op, Mapped mapped, long micros) {
+        RowDecoder decoder = mapped.decoder();
+        if (op != Op.UPDATE) {
+            RowImage row = decoder.read(in);
+            if (!decoder.isHistory(row)) {
+                mapped.table().changes().changed(op, row, micros);
+            }
+            return row;
+        }
+        RowImage before = decoder.readBefore(in);
+        RowImage after = decoder.read(in);
+        if (!decoder.isHistory(after)) {
+            mapped.table().changes().updated(before, after, micros);
+        } else if (!decoder.isHistory(before)) {
+            mapped.table().changes().changed(Op.DELETE, before, micros);
+        }
+        return after;
     }
 
-    private static RowImage read(ByteReader in, Mapped mapped, RowImage row) {
-        mapped.map().readRow(in, mapped.places(), mapped.table().table().columns(), row);
-        return row;
+    private List<Mapped> mapped(BinlogEvent event) {
+        return byId.getOrDefault(Numbers.littleEndian(event.body(), TableMap.ID_BYTES), List.of());
     }
 }

@@ -83,9 +83,22 @@ final class Server implements AutoCloseable {
         return new BinlogPosition(status.get(0), Long.parseLong(status.get(1)));
     }
 
-    boolean stillHas(BinlogPosition position) {
+    /** Where to start reading from the present. */
+    BinlogMark headMark() {
+        long micros = nowMicros();
+        return new BinlogMark(head(), "", micros);
+    }
+
+    /** The end of each file of the binlog, the oldest first. */
+    List<BinlogPosition> binlogFiles() {
         return query("SHOW BINARY LOGS").stream()
-                .anyMatch(log -> log.get(0).equals(position.file()) && Long.parseLong(log.get(1)) >= position.offset());
+                .map(log -> new BinlogPosition(log.get(0), Long.parseLong(log.get(1))))
+                .toList();
+    }
+
+    boolean stillHas(BinlogPosition position) {
+        return binlogFiles().stream()
+                .anyMatch(end -> end.file().equals(position.file()) && end.offset() >= position.offset());
     }
 
     /**
@@ -158,6 +171,20 @@ final class Server implements AutoCloseable {
             // Not after a failure: closing would first read the rest of the table.
             statement.close();
         } catch (SQLException e) {
+            throw address.failure(e);
+        }
+    }
+
+    /** Runs a statement, and returns false if its table is missing or this user may not run it. */
+    boolean permits(String sql) {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute(sql);
+            return true;
+        } catch (SQLException e) {
+            // This class of SQLSTATE is for errors of syntax and of access.
+            if (String.valueOf(e.getSQLState()).startsWith("42")) {
+                return false;
+            }
             throw address.failure(e);
         }
     }

@@ -7,7 +7,8 @@ final class SessionSettings {
 
     private static final String WHOLE_RESULTS = "sql_select_limit = 18446744073709551615, sql_big_selects = 1";
     private static final String PLAIN_MEANING = "time_zone = '+00:00', sql_mode = '', completion_type = 0";
-    private static final String MYSQL = "max_execution_time = 0";
+    private static final String MYSQL =
+            "max_execution_time = 0 /*!80030 , show_gipk_in_create_table_and_information_schema = ON */";
     private static final String MARIADB =
             "max_statement_time = 0, idle_transaction_timeout = 0, idle_readonly_transaction_timeout = 0";
 

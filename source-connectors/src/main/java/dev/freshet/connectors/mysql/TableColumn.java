@@ -17,14 +17,39 @@ import java.util.stream.Stream;
  * @param ordinal its place in the table, from 0
  * @param places the digits after the point, of a decimal or a time; the length of a {@code BINARY}
  * @param labels of an {@code ENUM} or a {@code SET}
+ * @param formula by which the server makes up its values, if it does
  */
 record TableColumn(
-        String name, int ordinal, Kind kind, boolean unsigned, String charset, int places, List<String> labels) {
+        String name,
+        int ordinal,
+        Kind kind,
+        boolean unsigned,
+        String charset,
+        int places,
+        List<String> labels,
+        Capacity capacity,
+        String formula) {
     /** The columns of {@code information_schema.columns} that {@link #of} takes. */
     static final String CATALOG = "column_name, data_type, column_type, character_set_name,"
-            + " COALESCE(datetime_precision, numeric_scale, character_octet_length, 0)";
+            + " COALESCE(datetime_precision, numeric_scale, character_octet_length, 0), ordinal_position,"
+            + " COALESCE(character_maximum_length, numeric_precision, 0), is_nullable, generation_expression, extra";
 
+    private static final String ROW_END = "ROW END";
     private static final Pattern LABEL = Pattern.compile("'((?:[^']|'')*+)'");
+
+    /** How a string is stored. A value survives a move down this list, if there is room for it. */
+    enum Storage {
+        FIXED,
+        VARYING,
+        LARGE
+    }
+
+    /**
+     * What a column can hold.
+     *
+     * @param size in digits, bits or characters; in bytes for {@link Storage#LARGE}
+     */
+    record Capacity(Storage storage, long size, boolean nullable) {}
 
     /** The types that are read alike, with the names that the catalog has for them. */
     enum Kind {
@@ -62,23 +87,41 @@ record TableColumn(
         }
     }
 
-    static TableColumn of(int ordinal, List<String> catalog) {
-        Kind kind = Kind.of(catalog.get(1).toLowerCase(Locale.ROOT));
+    static TableColumn of(List<String> catalog) {
+        String type = catalog.get(1).toLowerCase(Locale.ROOT);
+        // MariaDB marks the formats that it alone has, in a comment after the type.
+        Kind kind = catalog.get(2).matches("[^']*(COMPRESSED|mariadb-5\\.3).*") ? Kind.OTHER : Kind.of(type);
+        Storage storage = type.matches(".*(text|blob)")
+                ? Storage.LARGE
+                : type.startsWith("var") ? Storage.VARYING : Storage.FIXED;
         String declaration = catalog.get(2);
         boolean hasPlaces = Set.of(Kind.DECIMAL, Kind.DATETIME, Kind.TIMESTAMP, Kind.TIME, Kind.BINARY)
                 .contains(kind);
         return new TableColumn(
                 catalog.get(0),
-                ordinal,
+                Integer.parseInt(catalog.get(5)) - 1,
                 kind,
                 kind == Kind.INTEGER && declaration.contains("unsigned"),
                 kind == Kind.TEXT ? catalog.get(3) : "",
                 hasPlaces ? Integer.parseInt(catalog.get(4)) : 0,
-                kind == Kind.ENUM || kind == Kind.SET ? labels(declaration) : List.of());
+                kind == Kind.ENUM || kind == Kind.SET ? labels(declaration) : List.of(),
+                new Capacity(
+                        storage, Long.parseLong(catalog.get(6)), catalog.get(7).equals("YES")),
+                catalog.get(9).contains("auto_increment") ? "auto_increment" : catalog.get(8));
+    }
+
+    /** The {@code ROW END} that MariaDB gives a system-versioned table which declares none. No catalog lists it. */
+    static TableColumn implicitRowEnd() {
+        return new TableColumn(
+                "", -1, Kind.TIMESTAMP, false, "", 6, List.of(), new Capacity(Storage.FIXED, 0, false), ROW_END);
+    }
+
+    boolean isRowEnd() {
+        return formula.equals(ROW_END);
     }
 
     TableColumn withLabels(List<String> others) {
-        return new TableColumn(name, ordinal, kind, unsigned, charset, places, others);
+        return new TableColumn(name, ordinal, kind, unsigned, charset, places, others, capacity, formula);
     }
 
     /** What a query selects to get the form that a {@link RowImage} holds. */

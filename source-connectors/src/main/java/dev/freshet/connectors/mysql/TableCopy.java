@@ -1,5 +1,6 @@
 package dev.freshet.connectors.mysql;
 
+import dev.freshet.connectors.agent.Staging;
 import dev.freshet.connectors.mysql.TableMark.Phase;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
@@ -20,40 +21,89 @@ final class TableCopy {
 
     private static final int LOCK_FREE_TRIES = 200;
 
-    private final Server server;
+    /** Gives up a copy before its first row. */
+    private static final class AlteredMeanwhile extends RuntimeException {
+        private static final long serialVersionUID = 1;
+    }
+
+    private final BinlogSession session;
     private final BinlogReader binlog;
     private final Dispatch dispatch;
     private final FollowedTable table;
+    private final Staging staging;
 
-    TableCopy(Server server, BinlogReader binlog, Dispatch dispatch, FollowedTable table) {
-        this.server = server;
+    TableCopy(BinlogSession session, BinlogReader binlog, Dispatch dispatch, FollowedTable table, Staging staging) {
+        this.session = session;
         this.binlog = binlog;
         this.dispatch = dispatch;
         this.table = table;
+        this.staging = staging;
     }
 
+    /** Returns early, with the table still to be copied, if it is missing for the moment or falls into doubt. */
     void run() throws InterruptedException {
-        if (table.mark().phase() == Phase.TO_COPY) {
-            binlog.readThrough(server.head());
-            table.startFrom(server);
+        boolean resumes =
+                table.phase() == Phase.COPYING && !table.table().rangeKey().isEmpty();
+        if (!resumes && !startFromCatalog()) {
+            return;
         }
-        if (table.table().rangeKey().isEmpty()) {
-            copyWhole();
-        } else {
-            copyByRanges();
+        staging.notice(table.source()
+                + (resumes ? ": going on with the copy of " : ": copying ")
+                + table.table().name());
+        staging.stalled(table.source(), "its table is being copied");
+        // The reader asks the catalog meanwhile, which it must not do inside this connection's snapshot.
+        try (Server server = Server.connect(session.server().address())) {
+            if (table.table().rangeKey().isEmpty()) {
+                copyWhole(server);
+            } else {
+                copyByRanges(server);
+            }
+        }
+        if (table.phase() == Phase.FOLLOWING) {
+            staging.notice(table.source() + ": copied, and following from "
+                    + binlog.mark().position());
         }
     }
 
-    private void copyByRanges() throws InterruptedException {
-        if (table.mark().phase() == Phase.TO_COPY) {
+    private boolean startFromCatalog() throws InterruptedException {
+        table.enter(Phase.TO_COPY, List.of());
+        Catalog.Reading reading;
+        try {
+            reading = session.catalog().read(table.table());
+        } catch (FreshetException e) {
+            if (e.fault() == Fault.INPUT && table.schedule().awaitReturn()) {
+                return false;
+            }
+            dispatch.flush(binlog.mark());
+            throw e;
+        }
+        binlog.readThrough(reading.at());
+        table.startFrom(reading.table(), reading.table().layout());
+        return true;
+    }
+
+    private void copyByRanges(Server server) throws InterruptedException {
+        if (table.phase() == Phase.TO_COPY) {
             sendBound(Phase.COPYING);
         }
         KeyRanges ranges = new KeyRanges(server);
-        while (table.mark().phase() == Phase.COPYING) {
-            accountForChanges();
-            KeyRanges.Range range = ranges.after(table.table(), table.mark().copiedThrough());
+        while (table.phase() == Phase.COPYING) {
+            accountForChanges(server);
+            KeyRanges.Range range;
+            try {
+                range = ranges.after(table.table(), table.mark().copiedThrough());
+            } catch (FreshetException e) {
+                catchUpAndReview();
+                if (table.phase() == Phase.COPYING) {
+                    throw e;
+                }
+                return;
+            }
             binlog.readThrough(server.head());
-            if (table.mark().phase() == Phase.COPYING && table.changedKeys().isComplete()) {
+            if (range.isLast()) {
+                table.review(binlog.mark().position());
+            }
+            if (table.phase() == Phase.COPYING && table.changes().changedKeys().isComplete()) {
                 for (RowImage row : range.rows()) {
                     add(row);
                 }
@@ -64,33 +114,47 @@ final class TableCopy {
                 }
             }
         }
-        table.changedKeys().giveUp();
+    }
+
+    /** A query may have failed because the table was altered under it, which puts the table in doubt. */
+    private void catchUpAndReview() throws InterruptedException {
+        binlog.readThrough(session.server().head());
+        table.review(binlog.mark().position());
     }
 
     /** Sees to it that every change so far is either seen by the next query, or among the changed keys. */
-    private void accountForChanges() throws InterruptedException {
+    private void accountForChanges(Server server) throws InterruptedException {
+        ChangedKeys changedKeys = table.changes().changedKeys();
+        if (!changedKeys.isComplete()) {
+            awaitCommits(server);
+            changedKeys.startOver();
+        } else if (server.showsAllBefore(binlog.mark().position())) {
+            changedKeys.startOver();
+        }
+    }
+
+    /** Waits until queries see all that the reader has passed. */
+    private void awaitCommits(Server server) throws InterruptedException {
         long startNanos = System.nanoTime();
-        while (!server.showsAllBefore(binlog.mark().position())) {
-            if (table.changedKeys().isComplete()) {
-                return;
-            } else if (System.nanoTime() - startNanos > LONGEST_COMMIT.toNanos()) {
-                break;
-            }
+        while (!server.showsAllBefore(binlog.mark().position())
+                && System.nanoTime() - startNanos < LONGEST_COMMIT.toNanos()) {
             Thread.sleep(1);
         }
-        table.changedKeys().startOver();
     }
 
     /** With no key to tell rows apart, the copy must meet the binlog at one exact place. It is one transaction. */
-    private void copyWhole() throws InterruptedException {
-        table.enter(Phase.TO_COPY, List.of());
+    private void copyWhole(Server server) throws InterruptedException {
         Server.RowTaker rows = row -> add(RowImage.of(row, table.table()));
-        if (NonTransactionalScan.isNeeded(server, table.table().name())) {
-            NonTransactionalScan.read(server.address(), table.table(), this::beginAt, rows);
-        } else {
-            beginAt(openSnapshot());
-            server.stream(table.table().select(), rows);
-            server.execute("COMMIT");
+        try {
+            if (NonTransactionalScan.isNeeded(server, table.table().name())) {
+                NonTransactionalScan.read(server.address(), table.table(), this::beginAt, rows);
+            } else {
+                beginAt(openSnapshot(server));
+                server.stream(table.table().select(), rows);
+                server.execute("COMMIT");
+            }
+        } catch (AlteredMeanwhile e) {
+            return;
         }
         if (table.table().source().isKeyed()) {
             sendBound(Phase.FOLLOWING);
@@ -102,13 +166,18 @@ final class TableCopy {
 
     private void beginAt(BinlogPosition position) throws InterruptedException {
         binlog.readThrough(position);
+        // The table's statements were passed over with its rows.
+        if (!session.catalog().describe(table.table()).layout().equals(table.layout())) {
+            throw new AlteredMeanwhile();
+        }
         sendBound(Phase.TO_COPY);
     }
 
     /** Returns a position before which the snapshot has all of the table's changes, and after which it has none. */
-    private BinlogPosition openSnapshot() throws InterruptedException {
+    private BinlogPosition openSnapshot(Server server) throws InterruptedException {
         String begin = "START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY";
         if (server.isMariaDb()) {
+            awaitCommits(server);
             server.execute(begin);
             return server.snapshotPosition();
         }
@@ -142,7 +211,7 @@ final class TableCopy {
     }
 
     private void add(RowImage row) throws InterruptedException {
-        table.copied(row, binlog.mark().micros());
+        table.changes().copied(row, binlog.mark().micros());
         dispatch.added(row, table);
     }
 
@@ -151,6 +220,7 @@ final class TableCopy {
         dispatch.flush(binlog.mark());
         table.enter(next, List.of());
         boolean ends = next == Phase.FOLLOWING;
-        dispatch.send(List.of(table.snapshotPart(!ends, ends, binlog.mark().micros())), binlog.mark());
+        dispatch.send(
+                List.of(table.changes().snapshotPart(!ends, ends, binlog.mark().micros())), binlog.mark());
     }
 }

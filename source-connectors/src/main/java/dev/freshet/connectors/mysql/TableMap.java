@@ -1,17 +1,35 @@
 package dev.freshet.connectors.mysql;
 
 import dev.freshet.records.bytes.ByteReader;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 
-/** What the binlog says of a table before its rows: each column's type, but no name. */
+/**
+ * What the binlog says of a table before its rows: each column's type, and under {@code binlog_row_metadata=FULL} its name.
+ *
+ * <pre>
+ * body   = id (6), flags (2), database, table, count of columns, types, size of metadata, metadata, a bit for each
+ *          column that takes NULL, extras...
+ * extra  = kind (1), size, bytes
+ * </pre>
+ */
 final class TableMap {
     static final int ID_BYTES = 6;
+    static final long NO_ID = -1;
 
+    private static final int COLUMN_NAMES = 4;
+
+    private final long id;
+    private final byte[] bytes;
     private final int[] types;
     private final int[] metadata;
+    private final List<String> names = new ArrayList<>();
 
-    /** Reads on from after the table's name. */
-    TableMap(ByteReader in) {
+    private TableMap(long id, ByteReader in) {
+        this.id = id;
+        this.bytes = Arrays.copyOfRange(in.array(), in.position(), in.position() + in.remaining());
         long count = Numbers.packed(in);
         int typesAt = in.skip(count);
         this.types = new int[(int) count];
@@ -23,6 +41,20 @@ final class TableMap {
         }
     }
 
+    /** Reads all that follows the table's name. */
+    static TableMap read(long id, ByteReader in) {
+        TableMap map = new TableMap(id, in);
+        in.skip((map.width() + 7) / 8);
+        while (in.remaining() > 0) {
+            int kind = in.readByte();
+            ByteReader extra = new ByteReader(in.array(), in.skip(Numbers.packed(in)), in.position());
+            while (kind == COLUMN_NAMES && extra.remaining() > 0) {
+                map.names.add(Numbers.text(extra, Numbers.packed(extra)));
+            }
+        }
+        return map;
+    }
+
     static TableName readName(ByteReader in) {
         return new TableName(readPart(in), readPart(in));
     }
@@ -31,8 +63,50 @@ final class TableMap {
         return types.length;
     }
 
+    long id() {
+        return id;
+    }
+
+    /** Whether what follows the table's name in another event is this map again. It reads nothing. */
+    boolean isSameAs(ByteReader in) {
+        return Arrays.equals(bytes, 0, bytes.length, in.array(), in.position(), in.position() + in.remaining());
+    }
+
+    boolean hasNames() {
+        return names.size() == types.length;
+    }
+
+    /** The place of the column with this name, or -1. */
+    int ordinalOf(String column) {
+        return IntStream.range(0, names.size())
+                .filter(ordinal -> names.get(ordinal).equalsIgnoreCase(column))
+                .findFirst()
+                .orElse(-1);
+    }
+
+    /** The place of the last {@code TIMESTAMP}, or -1. */
+    int lastTimestamp() {
+        return IntStream.range(0, types.length)
+                .filter(ordinal -> types[ordinal] == BinlogValues.TIMESTAMP)
+                .max()
+                .orElse(-1);
+    }
+
+    /** Whether it has as many columns as rows of that layout can have. */
+    boolean fits(Layout layout) {
+        int slots = layout.slots().size();
+        return layout.tail() == Layout.Tail.NONE ? width() == slots : width() >= slots;
+    }
+
     boolean holds(int ordinal, TableColumn column) {
-        return ordinal < types.length && BinlogValues.fit(types[ordinal], column.kind());
+        if (ordinal < 0 || ordinal >= types.length || !BinlogValues.fit(types[ordinal], column.kind())) {
+            return false;
+        }
+        return switch (column.kind()) {
+            case DECIMAL -> metadata[ordinal] >> Byte.SIZE == column.places();
+            case DATETIME, TIMESTAMP, TIME -> metadata[ordinal] == column.places();
+            default -> true;
+        };
     }
 
     /** Reads which columns a row event has, and tells whether that is all of them. */

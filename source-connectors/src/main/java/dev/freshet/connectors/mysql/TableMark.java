@@ -13,16 +13,29 @@ import java.util.stream.Stream;
 /**
  * How far one table has come.
  *
+ * <pre>
+ * mark = source (8), ",", definition (8), ",", phase (1), ",", layout or outline, perhaps "@" and the table id (base 36),
+ *        and for each column of the last key copied "," and its bytes in hexadecimal
+ * </pre>
+ *
  * @param source a hash of the source's name
  * @param definition a hash of the table's name, and the source's columns and key
+ * @param tableId under which the binlog last gave rows of this layout, or {@link TableMap#NO_ID}
  * @param copiedThrough the last key that was copied, while the table is being copied
  */
-record TableMark(String source, String definition, Phase phase, Layout layout, List<byte[]> copiedThrough) {
+record TableMark(
+        String source,
+        String definition,
+        Phase phase,
+        RecordedLayout layout,
+        long tableId,
+        List<byte[]> copiedThrough) {
     /** A longer key is left out of the cursor, which costs only that the copy starts over. */
     static final int MAX_KEY_CHARS = 600;
 
-    private static final Pattern FORM =
-            Pattern.compile("([0-9a-f]{8}),([0-9a-f]{8}),([0-3])," + Layout.FORM + "((?:,(?:[0-9a-f]{2})*+)*+)");
+    /** Only the outline of version 1 starts with a digit and has no tilde. It has commas of its own. */
+    private static final Pattern FORM = Pattern.compile("([0-9a-f]{8}),([0-9a-f]{8}),([0-4]),"
+            + "([0-9][-+0-9]*+(?:,[^,]*+){3}|[^,@]++)(?:@([0-9a-z]{1,10}))?((?:,(?:[0-9a-f]{2})*+)*+)");
 
     /** A cursor holds its place in this list. */
     enum Phase {
@@ -31,7 +44,9 @@ record TableMark(String source, String definition, Phase phase, Layout layout, L
         /** Its events are passed over until the end of the binlog is reached. */
         TO_JOIN,
         COPYING,
-        FOLLOWING
+        FOLLOWING,
+        /** It was copied as of a later position, which stands in place of a key. Its events are passed over until there. */
+        COPIED_AHEAD
     }
 
     static Optional<TableMark> parse(String text) {
@@ -39,30 +54,42 @@ record TableMark(String source, String definition, Phase phase, Layout layout, L
         if (!parts.matches()) {
             return Optional.empty();
         }
-        List<byte[]> key = Stream.of(parts.group(8).split(",", -1))
+        List<byte[]> key = Stream.of(parts.group(6).split(",", -1))
                 .skip(1)
                 .map(HexFormat.of()::parseHex)
                 .toList();
         Phase phase = List.of(Phase.values()).get(Integer.parseInt(parts.group(3)));
-        return Optional.of(new TableMark(parts.group(1), parts.group(2), phase, Layout.parse(parts, 4), key));
+        if (phase == Phase.COPIED_AHEAD && key.size() != 2) {
+            return Optional.empty();
+        }
+        long tableId = parts.group(5) == null ? TableMap.NO_ID : Long.parseLong(parts.group(5), Character.MAX_RADIX);
+        return Layout.parse(parts.group(4))
+                .or(() -> LayoutOutline.parse(parts.group(4)))
+                .map(layout -> new TableMark(parts.group(1), parts.group(2), phase, layout, tableId, key));
     }
 
     static TableMark of(Table table, Phase phase) {
         SourceSpec source = table.source();
         return new TableMark(
-                Layout.hash(source.name()),
-                Layout.hash(table.name() + " " + source.schema() + " " + source.key()),
+                ShortHash.hex(source.name()),
+                ShortHash.hex(table.name() + " " + source.schema() + " " + source.key()),
                 phase,
-                Layout.of(table),
+                table.layout(),
+                TableMap.NO_ID,
                 List.of());
     }
 
     TableMark in(Phase next, List<byte[]> key) {
-        return new TableMark(source, definition, next, layout, key);
+        return new TableMark(source, definition, next, layout, tableId, key);
     }
 
-    TableMark with(Layout changed) {
-        return new TableMark(source, definition, phase, changed, copiedThrough);
+    TableMark with(RecordedLayout changed, long id) {
+        return new TableMark(source, definition, phase, changed, id, copiedThrough);
+    }
+
+    /** The form for a cursor that is short of room. */
+    TableMark outlined() {
+        return with(layout.outline(), TableMap.NO_ID);
     }
 
     String format() {
@@ -70,6 +97,7 @@ record TableMark(String source, String definition, Phase phase, Layout layout, L
                 .map(value -> "," + HexFormat.of().formatHex(value))
                 .collect(joining());
         return source + "," + definition + "," + List.of(Phase.values()).indexOf(phase) + "," + layout.format()
+                + (tableId == TableMap.NO_ID ? "" : "@" + Long.toString(tableId, Character.MAX_RADIX))
                 + (key.length() > MAX_KEY_CHARS ? "" : key);
     }
 }

@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.freshet.connectors.mysql.TableColumn.Capacity;
 import dev.freshet.connectors.mysql.TableColumn.Kind;
+import dev.freshet.connectors.mysql.TableColumn.Storage;
 import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.bytes.DamagedBytesException;
 import java.util.Arrays;
@@ -17,7 +19,11 @@ import org.junit.jupiter.api.Test;
 
 class BinlogValuesTest {
     /** A column's type and metadata in a table map, and its value in a row, in hexadecimal. */
-    private record Cell(Kind kind, String type, String metadata, String value, String printed) {}
+    private record Cell(Kind kind, String type, String metadata, String value, String printed) {
+        int places() {
+            return kind == Kind.DECIMAL ? 4 : kind == Kind.DATETIME ? 2 : 0;
+        }
+    }
 
     private static final List<Cell> CELLS = List.of(
             new Cell(Kind.INTEGER, "09", "", "feffff", "-2"),
@@ -42,15 +48,24 @@ class BinlogValuesTest {
                     "{\"a\": [7, \"x\", 1.5, 21]}"));
 
     private static final List<TableColumn> COLUMNS = CELLS.stream()
-            .map(cell -> new TableColumn("c", CELLS.indexOf(cell), cell.kind(), false, "", 0, List.of()))
+            .map(cell -> new TableColumn(
+                    "c",
+                    CELLS.indexOf(cell),
+                    cell.kind(),
+                    false,
+                    "",
+                    cell.places(),
+                    List.of(),
+                    new Capacity(Storage.FIXED, 0, true),
+                    ""))
             .toList();
 
     @Test
     void aDamagedTableMapOrRowIsReadOrRefusedAsDamage() {
         String metadata = all(Cell::metadata);
-        byte[] sound = HexFormat.of()
-                .parseHex(hex(CELLS.size()) + all(Cell::type) + hex(metadata.length() / 2) + metadata + "0000"
-                        + all(Cell::value));
+        String map =
+                hex(CELLS.size()) + all(Cell::type) + hex(metadata.length() / 2) + metadata + "ffff" + "0403026964";
+        byte[] sound = HexFormat.of().parseHex(hex(map.length() / 2) + map + "0000" + all(Cell::value));
         assertThat(read(sound)).isEqualTo(CELLS.stream().map(Cell::printed).toList());
 
         Random random = new Random(6);
@@ -72,7 +87,7 @@ class BinlogValuesTest {
     /** As the connector does, it reads only the columns whose types are the catalog's. */
     private static List<String> read(byte[] mapAndRow) {
         ByteReader in = new ByteReader(mapAndRow);
-        TableMap map = new TableMap(in);
+        TableMap map = TableMap.read(1, new ByteReader(mapAndRow, in.skip(in.readByte()), in.position()));
         int[] places = IntStream.range(0, map.width())
                 .map(column -> column < COLUMNS.size() && map.holds(column, COLUMNS.get(column)) ? column : -1)
                 .toArray();

@@ -12,71 +12,54 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 class HaltsTest {
     @ParameterizedTest
-    @EnumSource(Flavor.class)
-    void changesThatDoNotMatterPassWhetherOrNotTheAgentRuns(Flavor flavor) {
-        try (Source source = withOneRow(flavor)) {
-            try (var run = source.run()) {
-                source.awaitCopies(run, 1);
-                source.execute(
-                        "ALTER TABLE t ADD first INT FIRST, DROP spare, MODIFY v BIGINT, ADD INDEX v (v)",
-                        "INSERT INTO t VALUES (7, 2, 5000000000, 'b')",
-                        "CREATE TABLE u LIKE t",
-                        "ALTER TABLE u DROP v",
-                        "DROP TABLE u");
-                source.expect(run, "t", "1|1|a", "2|5000000000|b");
-            }
-            source.execute(
-                    "UPDATE t SET v = 2 WHERE id = 2",
-                    "ALTER TABLE t DROP first, MODIFY size ENUM('a', 'b', 'c')",
-                    "INSERT INTO t VALUES (3, 3, 'c')",
-                    "FLUSH BINARY LOGS",
-                    "ALTER TABLE t DROP INDEX v");
-            try (var run = source.run()) {
-                source.expect(run, "t", "1|1|a", "2|2|b", "3|3|c");
-            }
-        }
-    }
-
-    @ParameterizedTest
-    @EnumSource(Flavor.class)
-    void rowsBetweenTwoMovesOfAColumnAreNotReadByWhereItLiesNow(Flavor flavor) {
-        try (Source source = withOneRow(flavor)) {
-            try (var run = source.run()) {
-                source.awaitCopies(run, 1);
-            }
-            source.execute(
-                    "ALTER TABLE t MODIFY spare INT AFTER v",
-                    "INSERT INTO t (id, spare, v, size) VALUES (2, 99, 2, 'a')",
-                    "FLUSH BINARY LOGS",
-                    "ALTER TABLE t MODIFY spare INT AFTER id");
-            assertThat(source.run().failure()).hasMessageContainingAll("and again since", "--resnapshot t");
-            assertThat(source.staging.history("t")).containsExactly("1|1|a");
-            assertMendedByANewCopy(source);
-        }
-    }
-
-    @ParameterizedTest
-    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
-            MYSQL   | ALTER TABLE t MODIFY size ENUM('b', 'a')                          | another type
-            MYSQL   | /* migrate */ ALTER TABLE `t` DROP COLUMN v, ADD v INT DEFAULT 5  | was changed by
-            MYSQL   | CREATE TABLE u LIKE t; RENAME TABLE t TO old, u TO t              | RENAME TABLE
-            MYSQL   | SET binlog_row_image = MINIMAL; UPDATE t SET v = 9                | binlog_row_image
-            MYSQL   | SET binlog_transaction_compression = ON; UPDATE t SET v = 9       | compressed
-            MYSQL   | XA START 'x'; DELETE FROM t; XA END 'x'; XA PREPARE 'x'; XA ROLLBACK 'x' | XA transaction
-            MARIADB | SET binlog_format = STATEMENT; UPDATE t SET v = 9                 | binlog_format
-            MARIADB | XA START 'x'; DELETE FROM t; XA END 'x'; XA PREPARE 'x'; XA ROLLBACK 'x' | XA transaction
-            MARIADB | ALTER TABLE t MODIFY v DECIMAL(9, 0)                              | another type
+    @CsvSource(delimiter = '|', textBlock = """
+            MYSQL   | ALTER TABLE t RENAME COLUMN v TO w | has no column "v" | ALTER TABLE t RENAME COLUMN w TO v
+            MARIADB | RENAME TABLE t TO old              | has no table      | RENAME TABLE old TO t
             """)
-    void aChangeThatMattersHaltsUntilTheTableIsCopiedAgain(Flavor flavor, String statements, String finding) {
+    void whatIsGoneIsNamedAndCopiedOnceItIsBack(Flavor flavor, String removal, String finding, String mending) {
         try (Source source = withOneRow(flavor)) {
             try (var run = source.run()) {
                 source.awaitCopies(run, 1);
-                source.execute(statements.split("; ", -1));
-                assertThat(run.failure()).hasMessageContainingAll(finding, "--resnapshot t");
+                source.execute(removal);
+                assertThat(run.failure()).hasMessageContainingAll("source t", finding);
             }
-            assertThat(source.staging.history("t")).containsExactly("1|1|a");
-            assertThat(source.run().failure()).hasMessageContaining("--resnapshot t");
-            assertMendedByANewCopy(source);
+            source.execute(mending, "UPDATE t SET v = 2");
+            try (var run = source.run()) {
+                source.expect(run, "t", "1|2|a");
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            MYSQL   | CREATE TABLE u LIKE log; RENAME TABLE log TO old, u TO log                  | RENAME TABLE
+            MYSQL   | SET binlog_transaction_compression = ON; INSERT INTO log VALUES (3, 3)      | compressed
+            MARIADB | ALTER TABLE log MODIFY n DECIMAL(9, 0)                                      | "n" another type
+            MARIADB | SET binlog_format = STATEMENT; INSERT INTO log VALUES (3, 3)                | binlog_format
+            MARIADB | SET sql_log_bin = 0; ALTER TABLE log MODIFY n INT FIRST; SET sql_log_bin = 1; \
+                      INSERT INTO log VALUES (3, 99); SET sql_log_bin = 0; ALTER TABLE log MODIFY spare INT FIRST, \
+                      ADD other INT                                                               | not in the binlog
+            """)
+    void aSourceWithNoKeyStopsWhereAnotherWouldBeCopiedAgain(Flavor flavor, String statements, String finding) {
+        try (Source source = new Source(flavor)) {
+            source.execute("CREATE TABLE log (spare INT, n INT)", "INSERT INTO log VALUES (0, 1)");
+            source.declare("log", "n: int");
+            source.copy(1);
+            source.execute(statements.split("; ", -1));
+            assertThat(source.run().failure()).hasMessageContainingAll(finding, "no key", "--resnapshot log");
+            try (var run = source.run("log")) {
+                source.execute("INSERT INTO log (n) VALUES (4)");
+                source.expect(run, "log", "1", "4");
+            }
+        }
+    }
+
+    @Test
+    void aColumnThatTheBinlogHoldsInAFormThatIsNotReadIsNamed() {
+        try (Source source = new Source(Flavor.MARIADB)) {
+            source.execute("CREATE TABLE t (id INT PRIMARY KEY, note TEXT COMPRESSED)");
+            source.declare("t", "id: int, note: text");
+            assertThat(source.run().failure()).hasMessageContainingAll("\"note\"", "cannot be read");
         }
     }
 

@@ -44,6 +44,11 @@ final class Source implements AutoCloseable {
                 + "}}\n";
     }
 
+    /** Empties the pipeline, so that its sources can be declared in another way. */
+    void undeclare() {
+        sources = "";
+    }
+
     RecordingStaging.Run run(String... toCopyAgain) {
         Pipeline pipeline = Pipeline.parse(
                 Path.of("shop.yaml"), "name: shop\nsources:\n" + sources + "tables: {unused: {from: any}}", Map.of());
@@ -53,6 +58,26 @@ final class Source implements AutoCloseable {
 
     void expect(RecordingStaging.Run run, String table, String... rows) {
         run.expect(() -> assertThat(staging.table(table)).containsExactlyInAnyOrder(rows));
+    }
+
+    /** Waits until the connector says that it has sent all that these sources have committed so far. */
+    void catchUp(RecordingStaging.Run run, String... tables) {
+        long nanos = System.nanoTime();
+        run.expect(() -> assertThat(tables).allMatch(table -> staging.hasReadThrough(table, nanos)));
+    }
+
+    /** Runs the connector until it has copied so many tables in all. */
+    void copy(int count) {
+        try (var run = run()) {
+            awaitCopies(run, count);
+        }
+    }
+
+    /** The notices of tables that fell into doubt. */
+    List<String> doubts() {
+        return staging.notices().stream()
+                .filter(notice -> notice.endsWith("it will be copied again"))
+                .toList();
     }
 
     void awaitCopies(RecordingStaging.Run run, int count) {

@@ -1,0 +1,103 @@
+package dev.freshet.connectors.mysql;
+
+import dev.freshet.connectors.agent.Staging;
+import dev.freshet.connectors.mysql.OpenTransaction.RolledBack;
+import dev.freshet.connectors.mysql.TableMark.Phase;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Copies a table that lookups read before the reader goes on.
+ *
+ * <p>A table in doubt passes over its events until its copy begins at the end of the binlog. Rows that looked it up
+ * meanwhile would miss its new rows for good. So the reader stands still, a second one copies the table at the end of the
+ * binlog, and the first takes up the table's events when it has come that far.
+ */
+final class CopiesAhead implements BinlogReader.Watcher {
+    private static final long PAUSE_MILLIS = 20;
+
+    private final Staging staging;
+    private final Server server;
+    private final Dispatch dispatch;
+    private final List<FollowedTable> tables;
+    private final Map<String, Set<String>> lookups;
+    private final ZoneId zone;
+    private final List<RolledBack> rolledBack;
+
+    /** The map gives, for a source, the sources that its rows look up. */
+    CopiesAhead(
+            Staging staging,
+            Server server,
+            Dispatch dispatch,
+            List<FollowedTable> tables,
+            Map<String, Set<String>> lookups,
+            ZoneId zone,
+            List<RolledBack> rolledBack) {
+        this.staging = staging;
+        this.server = server;
+        this.dispatch = dispatch;
+        this.tables = tables;
+        this.lookups = lookups;
+        this.zone = zone;
+        this.rolledBack = rolledBack;
+    }
+
+    @Override
+    public void reached(BinlogMark mark) throws InterruptedException {
+        for (FollowedTable table : tables) {
+            do {
+                if (table.phase() == Phase.TO_COPY && isAwaited(table)) {
+                    dispatch.flush(mark);
+                    copy(table);
+                    dispatch.flush(mark);
+                }
+            } while (resume(table, mark.position()));
+        }
+    }
+
+    /** Has the table take events again if the reader has come to its copy. Returns whether that left it in doubt. */
+    private static boolean resume(FollowedTable table, BinlogPosition at) throws InterruptedException {
+        if (table.phase() != Phase.COPIED_AHEAD
+                || at.compareTo(BinlogPosition.ofKey(table.mark().copiedThrough())) < 0) {
+            return false;
+        }
+        table.enter(Phase.FOLLOWING, List.of());
+        table.review(at);
+        return table.phase() == Phase.TO_COPY;
+    }
+
+    private boolean isAwaited(FollowedTable table) {
+        // A second copy after a crash would double the rows of a source with no key.
+        return table.table().source().isKeyed()
+                && tables.stream()
+                        .anyMatch(other -> (other.takesEvents() || other.phase() == Phase.COPIED_AHEAD)
+                                && lookups.getOrDefault(other.source(), Set.of())
+                                        .contains(table.source()));
+    }
+
+    private void copy(FollowedTable table) throws InterruptedException {
+        while (!table.schedule().isDue()) {
+            dispatch.requireAlive();
+            Thread.sleep(PAUSE_MILLIS);
+        }
+        BinlogMark start = server.headMark();
+        BinlogSession session = BinlogSession.of(server, List.of(table.table()));
+        FollowedTable twin = new FollowedTable(table.table(), table.mark(), table.layout(), session, staging, zone);
+        Dispatch aside = dispatch.aside(twin, start);
+        try (BinlogStream stream = BinlogStream.open(server.address(), start.position())) {
+            BinlogReader reader = new BinlogReader(stream, session, List.of(twin), aside, start, rolledBack);
+            while (twin.phase() != Phase.FOLLOWING) {
+                if (twin.schedule().isDue()) {
+                    new TableCopy(session, reader, aside, twin, staging).run();
+                } else {
+                    reader.readNext();
+                }
+            }
+            aside.flush(reader.mark());
+            table.startFrom(twin.table(), twin.layout());
+            table.enter(Phase.COPIED_AHEAD, reader.mark().position().asKey());
+        }
+    }
+}

@@ -1,0 +1,22 @@
+package dev.freshet.connectors.mysql;
+
+import java.util.List;
+
+/** How a server compares the names of databases and tables. */
+enum NameRule {
+    EXACT,
+    /** The catalog may keep the case that a table was created with, while the binlog has its name in lower case. */
+    IGNORING_CASE;
+
+    static NameRule of(Server server) {
+        return server.query("SELECT @@lower_case_table_names").equals(List.of(List.of("0"))) ? EXACT : IGNORING_CASE;
+    }
+
+    boolean same(String name, String other) {
+        return this == EXACT ? name.equals(other) : name.equalsIgnoreCase(other);
+    }
+
+    boolean same(TableName name, TableName other) {
+        return same(name.table(), other.table()) && same(name.database(), other.database());
+    }
+}
