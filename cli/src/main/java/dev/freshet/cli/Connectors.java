@@ -36,7 +36,9 @@ final class Connectors {
                         toReadAgain.contains(source.spec().name())));
             }
         }
-        connectors.addAll(MySqlConnector.of(inCopyOrder(plan, sources), pipeline.zone(), toReadAgain));
+        CopyOrder order = new CopyOrder(plan);
+        connectors.addAll(
+                MySqlConnector.of(inOrder(order.sources(), sources), pipeline.zone(), toReadAgain, order::before));
         return connectors;
     }
 
@@ -52,8 +54,7 @@ final class Connectors {
         }
     }
 
-    private static List<SourceSettings> inCopyOrder(Plan plan, List<SourceSettings> sources) {
-        List<String> order = new CopyOrder(plan).sources();
+    private static List<SourceSettings> inOrder(List<String> order, List<SourceSettings> sources) {
         return sources.stream()
                 .sorted(Comparator.comparingInt(
                         source -> order.indexOf(source.spec().name())))

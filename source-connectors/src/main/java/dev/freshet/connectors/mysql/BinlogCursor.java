@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 /** What the staging area keeps of one server: the place in its binlog, then a mark for each table. */
 record BinlogCursor(BinlogMark binlog, List<TableMark> tables) {
     /** Version 2 added whole layouts, the time when a table was altered, and its id. */
-    private static final int VERSION = 2;
+    static final int VERSION = 2;
 
     /** What is left for the tables' marks. The binlog's own is short, unless its files have very long names. */
     private static final int TABLE_CHARS = Block.MAX_CURSOR_BYTES - 320;

@@ -79,6 +79,7 @@ final class BinlogReader implements OpenTransaction.Sink {
         while (!recognised || mark.position().compareTo(end) < 0) {
             readNext();
         }
+        callWatchers();
     }
 
     /** Takes one transaction, or one event that stands alone, if it comes soon. */

@@ -5,8 +5,8 @@ import dev.freshet.connectors.mysql.OpenTransaction.RolledBack;
 import dev.freshet.connectors.mysql.TableMark.Phase;
 import java.time.ZoneId;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 
 /**
  * Copies a table that lookups read before the reader goes on.
@@ -22,17 +22,17 @@ final class CopiesAhead implements BinlogReader.Watcher {
     private final Server server;
     private final Dispatch dispatch;
     private final List<FollowedTable> tables;
-    private final Map<String, Set<String>> lookups;
+    private final Function<String, Set<String>> lookups;
     private final ZoneId zone;
     private final List<RolledBack> rolledBack;
 
-    /** The map gives, for a source, the sources that its rows look up. */
+    /** The function gives, for a source, the sources that its rows look up. */
     CopiesAhead(
             Staging staging,
             Server server,
             Dispatch dispatch,
             List<FollowedTable> tables,
-            Map<String, Set<String>> lookups,
+            Function<String, Set<String>> lookups,
             ZoneId zone,
             List<RolledBack> rolledBack) {
         this.staging = staging;
@@ -73,11 +73,13 @@ final class CopiesAhead implements BinlogReader.Watcher {
         return table.table().source().isKeyed()
                 && tables.stream()
                         .anyMatch(other -> (other.takesEvents() || other.phase() == Phase.COPIED_AHEAD)
-                                && lookups.getOrDefault(other.source(), Set.of())
-                                        .contains(table.source()));
+                                && lookups.apply(other.source()).contains(table.source()));
     }
 
     private void copy(FollowedTable table) throws InterruptedException {
+        tables.stream()
+                .filter(FollowedTable::takesEvents)
+                .forEach(other -> staging.stalled(other.source(), "it waits for the copy of " + table.source()));
         while (!table.schedule().isDue()) {
             dispatch.requireAlive();
             Thread.sleep(PAUSE_MILLIS);

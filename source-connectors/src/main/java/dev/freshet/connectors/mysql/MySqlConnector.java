@@ -34,7 +34,7 @@ public final class MySqlConnector implements Connector {
 
     private final ServerAddress address;
     private final ZoneId zone;
-    private final Map<String, Set<String>> lookups;
+    private final Function<String, Set<String>> lookups;
     private final List<Member> members = new ArrayList<>();
     private final List<String> warnings = new ArrayList<>();
 
@@ -45,7 +45,7 @@ public final class MySqlConnector implements Connector {
     private @Nullable BinlogMark firstSight;
 
     private MySqlConnector(
-            ServerAddress address, ZoneId zone, Collection<String> toCopyAgain, Map<String, Set<String>> lookups) {
+            ServerAddress address, ZoneId zone, Collection<String> toCopyAgain, Function<String, Set<String>> lookups) {
         this.lookups = lookups;
         this.address = address;
         this.zone = zone;
@@ -56,9 +56,13 @@ public final class MySqlConnector implements Connector {
      * A connector for each server and user among these sources. It copies their tables in this order.
      *
      * @param toCopyAgain the sources whose place in the binlog is given up
+     * @param lookups gives the sources that the rows of a source look up
      */
-    public static List<Connector> of(List<SourceSettings> sources, ZoneId zone, Collection<String> toCopyAgain) {
-        Map<String, Set<String>> lookups = Map.of();
+    public static List<Connector> of(
+            List<SourceSettings> sources,
+            ZoneId zone,
+            Collection<String> toCopyAgain,
+            Function<String, Set<String>> lookups) {
         Map<String, MySqlConnector> byServer = new LinkedHashMap<>();
         for (SourceSettings source : sources) {
             if (source.live().orElse(null) instanceof LiveSource.MySql settings) {
@@ -108,10 +112,11 @@ public final class MySqlConnector implements Connector {
         warnings.forEach(staging::notice);
         warnings.clear();
         List<RolledBack> rolledBack = new ArrayList<>();
+        String home = CursorHome.settle(staging, sources(), !givesUpCursor());
         while (true) {
-            Feed feed = openFeed(staging);
+            Feed feed = CursorHome.open(staging, home);
             try {
-                run(staging, feed, rolledBack);
+                run(staging, feed, CursorHome.cursorOf(feed, home), rolledBack);
             } catch (OpenTransaction.Rewind e) {
                 // Hanging up makes the staging area drop the fragments of the unfinished transaction.
                 feed.close();
@@ -119,10 +124,11 @@ public final class MySqlConnector implements Connector {
         }
     }
 
-    private void run(Staging staging, Feed feed, List<RolledBack> rolledBack) throws InterruptedException {
-        Optional<BinlogCursor> cursor = feed.cursor()
-                .map(text -> BinlogCursor.parse(text, members.get(0).source().name()));
+    private void run(Staging staging, Feed feed, Optional<BinlogCursor> cursor, List<RolledBack> rolledBack)
+            throws InterruptedException {
         try (Server server = Server.connect(address)) {
+            // It may have come back with other settings.
+            ServerChecks.requireSettings(server);
             List<Table> tables = describe(server);
             BinlogMark start = start(server, cursor, tables);
             rolledBack.removeIf(range -> range.transaction().compareTo(start.position()) < 0);
@@ -148,22 +154,12 @@ public final class MySqlConnector implements Connector {
         }
     }
 
-    /** The feed goes by the name of whichever source was first when it began, so that sources may be added. */
-    private Feed openFeed(Staging staging) throws InterruptedException {
-        for (Member member : members) {
-            Feed feed = staging.open(member.source().name(), "binlog");
-            if (feed.cursor().isPresent()) {
-                return feed;
-            }
-            feed.close();
-        }
-        return staging.open(members.get(0).source().name(), "binlog");
+    private boolean givesUpCursor() {
+        return toCopyAgain.containsAll(sources());
     }
 
     private BinlogMark start(Server server, Optional<BinlogCursor> cursor, List<Table> tables) {
-        if (members.stream()
-                        .allMatch(member -> toCopyAgain.contains(member.source().name()))
-                && cursor.isPresent()) {
+        if (givesUpCursor() && cursor.isPresent()) {
             return server.headMark();
         }
         BinlogMark start = cursor.map(BinlogCursor::binlog).orElseGet(() -> Objects.requireNonNull(firstSight));

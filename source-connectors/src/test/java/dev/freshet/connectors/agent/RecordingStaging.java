@@ -65,6 +65,10 @@ public final class RecordingStaging implements Staging {
             });
         }
 
+        public Optional<RuntimeException> failureSoFar() {
+            return Optional.ofNullable(failure.getNow(null));
+        }
+
         public RuntimeException failure() {
             return failure.orTimeout(1, TimeUnit.MINUTES).join();
         }

@@ -9,13 +9,16 @@ import dev.freshet.testing.Flavor;
 import dev.freshet.testing.TestDatabase;
 import java.nio.file.Path;
 import java.time.ZoneOffset;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** A database on a real server with a binlog, and the staging area that its connectors feed. */
 final class Source implements AutoCloseable {
     final RecordingStaging staging = new RecordingStaging();
     final TestDatabase database;
+    final Map<String, Set<String>> lookups = new HashMap<>();
     private String sources = "";
 
     Source(Flavor flavor) {
@@ -52,7 +55,11 @@ final class Source implements AutoCloseable {
     RecordingStaging.Run run(String... toCopyAgain) {
         Pipeline pipeline = Pipeline.parse(
                 Path.of("shop.yaml"), "name: shop\nsources:\n" + sources + "tables: {unused: {from: any}}", Map.of());
-        return staging.run(MySqlConnector.of(pipeline.sources(), ZoneOffset.UTC, List.of(toCopyAgain))
+        return staging.run(MySqlConnector.of(
+                        pipeline.sources(),
+                        ZoneOffset.UTC,
+                        List.of(toCopyAgain),
+                        source -> lookups.getOrDefault(source, Set.of()))
                 .get(0));
     }
 

@@ -1,0 +1,88 @@
+package dev.freshet.connectors.mysql;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.freshet.connectors.agent.Damage;
+import dev.freshet.connectors.agent.Feed;
+import dev.freshet.testing.Flavor;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class BinlogCursorTest {
+    @Test
+    void aCursorOfVersion1GoesOnAndATableThatItMisplacedIsCopiedAgain() throws InterruptedException {
+        try (Source source = new Source(Flavor.MARIADB)) {
+            source.execute(
+                    "CREATE TABLE t (id INT PRIMARY KEY, spare INT, size ENUM('a', 'b'))",
+                    "INSERT INTO t VALUES (1, 0, 'a')");
+            source.declare("log", "", "size: text, id: int", ", table: t");
+            source.declare("right", "key: [id], ", "id: int, size: text", ", table: t");
+            source.declare("wrong", "key: [id], ", "id: int, size: text", ", table: t");
+            source.copy(3);
+            String integer = "INTEGER false  0 []";
+            String size = "ENUM false  0 [a, b]";
+            List<String> outlines = List.of(
+                    "2+0,0,+2," + ShortHash.hex(size + "\n" + integer),
+                    "0+2,0,+2," + ShortHash.hex(integer + "\n" + size),
+                    "1-2,0,+2," + ShortHash.hex(integer + "\n" + size));
+            try (Feed feed = source.staging.open("log", "binlog")) {
+                BinlogCursor cursor = BinlogCursor.parse(feed.cursor().orElseThrow(), "log");
+                String released = "1 " + cursor.binlog().format()
+                        + IntStream.range(0, 3)
+                                .mapToObj(i -> " " + cursor.tables().get(i).source() + ","
+                                        + cursor.tables().get(i).definition() + ",3," + outlines.get(i))
+                                .collect(joining());
+                Damage.assertHarmless(released, text -> BinlogCursor.parse(text, "log"));
+                feed.send(List.of(), released);
+            }
+            source.execute(
+                    "INSERT INTO t VALUES (2, 0, 'b')",
+                    "ALTER TABLE t ADD first INT FIRST, ADD last INT",
+                    "INSERT INTO t VALUES (0, 3, 0, 'a', 0)");
+            try (var run = source.run()) {
+                source.catchUp(run, "log", "right", "wrong");
+            }
+            assertThat(source.staging.history("log")).containsExactly("a|1", "b|2", "a|3");
+            assertThat(source.staging.history("right")).containsExactly("1|a", "2|b", "3|a");
+            assertThat(source.staging.table("wrong")).containsExactly("1|a", "2|b", "3|a");
+            assertThat(source.doubts()).singleElement().asString().startsWith("wrong: ");
+        }
+    }
+
+    @Test
+    void aTableTooWideForTheCursorIsKeptInOutline() {
+        try (Source source = new Source(Flavor.MARIADB)) {
+            source.execute("CREATE TABLE wide ("
+                    + IntStream.range(0, 700).mapToObj(i -> "c" + i + " INT").collect(joining(", ")) + ")");
+            source.declare("wide", "c600: int, c5: int");
+            source.copy(1);
+            assertThat(source.staging.cursors()).singleElement().asString().contains(",5+600~");
+            source.execute(
+                    "INSERT INTO wide (c600, c5) VALUES (1, 2)",
+                    "ALTER TABLE wide DROP c0",
+                    "INSERT INTO wide (c600, c5) VALUES (3, 4)");
+            try (var run = source.run()) {
+                source.expect(run, "wide", "1|2", "3|4");
+            }
+        }
+    }
+
+    @Test
+    void theCursorOutlastsTheSourceThatItIsStoredUnder() {
+        try (Source source = new Source(Flavor.MARIADB)) {
+            source.execute("CREATE TABLE a (id INT PRIMARY KEY)", "CREATE TABLE log (n INT)");
+            List<List<String>> pipelines = List.of(List.of("a", "log"), List.of("log"), List.of("a", "log"));
+            for (int n = 0; n < pipelines.size(); n++) {
+                source.undeclare();
+                pipelines.get(n).forEach(table -> source.declare(table, table.equals("a") ? "id: int" : "n: int"));
+                source.execute("INSERT INTO log VALUES (" + n + ")");
+                try (var run = source.run()) {
+                    source.catchUp(run, "log");
+                }
+            }
+            assertThat(source.staging.history("log")).containsExactly("0", "1", "2");
+        }
+    }
+}
