@@ -181,6 +181,39 @@ class FreshnessTest {
                 .containsExactly("true,0");
     }
 
+    @Test
+    void aUserWhoMayNotAddThatColumnStillRecordsTheTimes() throws IOException {
+        try (TestDatabase warehouse = DatabaseServer.shared(Flavor.MYSQL).newDatabase()) {
+            pipeline = Files.writeString(
+                    folder.resolve("shop.yaml"),
+                    "{name: shop, sources: {sales: {columns: {id: int}}}, tables: {sale: {from: sales}}}");
+            Path sales = Files.writeString(folder.resolve("sales.csv"), "id\n1\n");
+            String user = warehouse.name();
+            Invocation.of("load", pipeline, sales, "--warehouse", warehouse.url())
+                    .exitedWith(0);
+            warehouse.execute(
+                    "ALTER TABLE freshet_freshness DROP waits_for",
+                    "DELETE FROM freshet_freshness",
+                    "CREATE USER " + user,
+                    "GRANT SELECT, INSERT, UPDATE, DELETE ON " + warehouse.name() + ".* TO " + user);
+
+            Invocation.of(
+                            "load",
+                            pipeline,
+                            sales,
+                            "--warehouse",
+                            warehouse.url().replace("user=root", "user=" + user))
+                    .exitedWith(0);
+            assertThat(warehouse.rows("select table_name from freshet_freshness"))
+                    .containsExactly("sale");
+
+            Invocation.of("load", pipeline, sales, "--warehouse", warehouse.url())
+                    .exitedWith(0);
+            assertThat(warehouse.rows("select table_name from freshet_freshness where waits_for is null"))
+                    .containsExactly("sale");
+        }
+    }
+
     private Serving serve() {
         return new Serving("run", pipeline, "--listen", "0", "--http", "0");
     }

@@ -81,7 +81,8 @@ final class Lateness {
                 : "not read to its end yet, after " + words(source.lag());
         return new Verdict(
                 Verdict.STALE,
-                age + ": " + (source.stall().isEmpty() ? "its agent has yet to catch up" : source.stall()));
+                age + ": "
+                        + (source.stall().isEmpty() ? "its agent is behind, or waits for an answer" : source.stall()));
     }
 
     /** The verdict on the group that is most overdue, if it is behind. */
