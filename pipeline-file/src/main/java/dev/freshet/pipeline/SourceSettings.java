@@ -39,7 +39,8 @@ public record SourceSettings(
             "bytes",
             "date",
             "timestamp",
-            "instant");
+            "instant",
+            "json");
 
     static final Form FORM = Form.keys()
             .optional(

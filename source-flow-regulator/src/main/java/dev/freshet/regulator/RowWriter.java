@@ -86,12 +86,18 @@ public final class RowWriter {
         return put(value);
     }
 
-    /** Bytes, or the UTF-8 of a text. */
+    /** Bytes, or the UTF-8 of a text or of JSON. */
     public RowWriter putBytes(byte[] bytes, int from, int to) {
         Objects.checkFromToIndex(from, to, bytes.length);
         Type type = next();
         requireFit(type.isVariableWidth(), "a run of bytes");
         try {
+            if (type.kind() == Kind.JSON) {
+                ColumnBuilder converter = converter(type);
+                converter.appendBytes(bytes, from, to);
+                batch.put(converter.lend(), 0);
+                return this;
+            }
             Domain.check(type, bytes, from, to);
         } catch (BadValueException e) {
             throw refuseValue(given - 1, e.reason());
@@ -208,13 +214,17 @@ public final class RowWriter {
                 batch.appendString(text, type);
                 return this;
             }
-            ColumnBuilder converter = converters.computeIfAbsent(type, unmet -> new ColumnBuilder(unmet, 1));
+            ColumnBuilder converter = converter(type);
             converter.append(value);
             batch.put(converter.lend(), 0);
             return this;
         } catch (BadValueException e) {
             throw refuseValue(given - 1, e.reason());
         }
+    }
+
+    private ColumnBuilder converter(Type type) {
+        return converters.computeIfAbsent(type, unmet -> new ColumnBuilder(unmet, 1));
     }
 
     private void requireFit(boolean fits, String what) {

@@ -88,7 +88,7 @@ record Wsdl(ServiceName name, List<String> operations, String types) {
                     case INT -> plain("int");
                     case BIGINT -> plain("long");
                     case DOUBLE -> plain("double");
-                    case TEXT -> plain("string");
+                    case TEXT, JSON -> plain("string");
                     case BYTES -> plain("base64Binary");
                     case DATE -> plain("date");
                     case TIMESTAMP, INSTANT -> plain("dateTime");

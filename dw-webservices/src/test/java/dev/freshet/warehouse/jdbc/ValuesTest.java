@@ -11,6 +11,7 @@ import dev.freshet.records.pack.PackBuilder;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.spec.TableSpec;
 import dev.freshet.records.type.Schema;
+import dev.freshet.records.type.Type;
 import dev.freshet.warehouse.Part;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -61,6 +62,12 @@ class ValuesTest extends RigTest {
                 "double", List.of(Double.MAX_VALUE, -Double.MIN_VALUE, 0.1, 0.1 + 0.2, 2e-3, Math.nextUp(1e22), 0.0));
         values.put("varchar(30)", texts);
         values.put("text", texts);
+        values.put(
+                "json",
+                List.of(
+                        "null",
+                        "\"Zoë 😀 '\\\\ \\n \\u0000\"",
+                        "{\"b\":1.50,\"a\":[1e999,12345678901234567890.123456789012345678901],\"b\":{}}"));
         values.put("bytes", List.of(new byte[0], everyByte, new byte[] {'\\', 'N'}, new byte[] {(byte) 0xC3, '\\'}));
         values.put(
                 "date",
@@ -106,6 +113,7 @@ class ValuesTest extends RigTest {
         for (String table : List.of("plain", "by_all")) {
             Result result = rig.query("select * from " + table);
             assertThat(result.schema.names()).isEqualTo(plain.schema().names());
+            assertThat(result.schema.field(types.indexOf("json")).type()).isEqualTo(Type.JSON);
             assertThat(result.lines()).containsExactlyInAnyOrderElementsOf(Result.lines(rows));
         }
         rig.commit(Part.ofDeletes(byAll, rows.slice(0, MANY)));
@@ -129,7 +137,7 @@ class ValuesTest extends RigTest {
     @Test
     void aPrimaryKeyOfEveryTypeFindsItsRows() {
         List<String> types = HARD_VALUES.keySet().stream()
-                .filter(type -> !type.matches("text|bytes"))
+                .filter(type -> !type.matches("text|bytes|json"))
                 .toList();
         String[] columns = IntStream.range(0, types.size())
                 .mapToObj(i -> "c" + i + ": " + types.get(i) + " not null")

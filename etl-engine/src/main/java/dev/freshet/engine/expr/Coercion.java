@@ -46,13 +46,16 @@ final class Coercion {
         return fromFraction ? result.carryingQuotient() : result;
     }
 
-    /** What a literal means beside a value of the given type: NULL takes that type, and text may be a date or time. */
+    /** What a literal means beside a value of the given type: NULL takes that type, and text may be a time or JSON. */
     static Node beside(Type type, Node node, ZoneId zone) {
         if (node.isUntyped()) {
             return Node.literal(type, null, node.offset());
         }
-        boolean spellsTime = type.isTemporal() && node.hasValue() && node.type().isText();
-        return spellsTime ? Literals.time(node.value().getString(0), type, zone, node.offset()) : node;
+        boolean quoted = node.hasValue() && node.type().isText();
+        if (quoted && type.equals(Type.JSON)) {
+            return Literals.typed(node.value().getString(0), type, zone, node.offset());
+        }
+        return quoted && type.isTemporal() ? Literals.time(node.value().getString(0), type, zone, node.offset()) : node;
     }
 
     /** Two sides that {@link Ordering} can compare. Exact numbers keep their types, as no third may hold both. */

@@ -65,7 +65,7 @@ enum Parameter {
             case NUMBER, DOUBLE -> type.isNumber();
             case WHOLE -> type.isExactNumber() && type.scale() == 0;
             case TEXT -> type.isText();
-            case TEXT_OR_BYTES -> type.isVariableWidth();
+            case TEXT_OR_BYTES -> type.isText() || type.equals(Type.BYTES);
             case CONSTANT_TEXT, UNIT -> type.isText() && node.hasValue();
             case TIME -> type.isTemporal();
         };

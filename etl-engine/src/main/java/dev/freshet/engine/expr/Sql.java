@@ -67,6 +67,7 @@ record Sql(String text, Precedence precedence, @Nullable String negation) {
             case DECIMAL -> number(value.type().scale() == 0 && !value.isWide(0) ? text + "." : text);
             case DOUBLE -> number(scientific(value.getDouble(0)));
             case VARCHAR, TEXT -> atom(quoted(text, "'"));
+            case JSON -> atom("cast(" + quoted(text, "'") + " as json)");
             case BYTES -> atom("x'" + HexFormat.of().formatHex(value.bytes(), value.start(0), value.end(0)) + "'");
             case DATE, TIMESTAMP, INSTANT -> atom(value.type() + " '" + text + "'");
         };

@@ -47,6 +47,7 @@ record TypeName(Type type, int end) {
             case "float", "real", "double precision" -> "double";
             case "varchar", "char", "character varying", "string" -> sized ? "varchar" : "text";
             case "binary", "varbinary", "blob", "bytea" -> "bytes";
+            case "jsonb" -> "json";
             case "datetime", "timestamp without time zone" -> "timestamp";
             case "timestamptz", "timestamp with time zone" -> "instant";
             default -> name;

@@ -34,7 +34,7 @@ final class Misfits {
                 longest = Math.max(longest, values.end(row) - values.start(row));
             }
             return longest <= type.precision() && Utf8.isAscii(values.bytes(), 0, values.bytes().length);
-        } else if (type.kind() == Type.Kind.BYTES || type.kind() == Type.Kind.DOUBLE || values.mayHaveWideValues()) {
+        } else if (type.isVariableWidth() || type.kind() == Type.Kind.DOUBLE || values.mayHaveWideValues()) {
             return false;
         }
         long least = values.getLong(0);

@@ -130,7 +130,10 @@ final class PartitionProof {
     private ViewSpec.Partitioning partitioning(ViewPlanner.Input input, Field field, boolean byDay) throws Unproven {
         Type.Kind kind = field.type().kind();
         boolean time = kind == Type.Kind.TIMESTAMP || kind == Type.Kind.INSTANT;
-        if (kind == Type.Kind.DOUBLE || kind == Type.Kind.BYTES || (byDay && (!time || input.isView()))) {
+        if (kind == Type.Kind.DOUBLE
+                || kind == Type.Kind.BYTES
+                || kind == Type.Kind.JSON
+                || (byDay && (!time || input.isView()))) {
             throw new Unproven("partitions cannot be told apart by " + quote(field.name()) + ", a " + field.type());
         }
         return new ViewSpec.Partitioning(

@@ -59,7 +59,8 @@ final class CsvWriter implements RowWriter {
             if (column.isNull(row)) {
                 continue;
             }
-            if (column.type().isText() || (column.type().isVariableWidth() && column.start(row) == column.end(row))) {
+            if (column.type().isTextOrJson()
+                    || (column.type().isVariableWidth() && column.start(row) == column.end(row))) {
                 writeText(column.bytes(), column.start(row), column.end(row), quoteText, line);
             } else if (column.type().isVariableWidth()) {
                 byte[] base64 = TextFormatter.format(column, row).getBytes(UTF_8);

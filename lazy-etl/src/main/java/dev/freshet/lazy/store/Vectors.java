@@ -30,14 +30,14 @@ final class Vectors {
     static DuckDBColumnType carrierOf(Type type) {
         return switch (type.kind()) {
             case DOUBLE -> DuckDBColumnType.DOUBLE;
-            case DECIMAL, VARCHAR, TEXT, BYTES -> DuckDBColumnType.VARCHAR;
+            case DECIMAL, VARCHAR, TEXT, BYTES, JSON -> DuckDBColumnType.VARCHAR;
             case BOOLEAN, INT, BIGINT, DATE, TIMESTAMP, INSTANT -> DuckDBColumnType.BIGINT;
         };
     }
 
     static void copy(Column column, int from, int count, DuckDBWritableVector vector, int to) {
         Type type = column.type();
-        if (type.isText()) {
+        if (type.isTextOrJson()) {
             vector.setStringUtf8Batch(to, texts(column, from, count));
         } else if (type.kind() == Type.Kind.DOUBLE) {
             for (int i = 0; i < count; i++) {
@@ -82,7 +82,7 @@ final class Vectors {
             case TIMESTAMP -> "make_timestamp(" + name + ")";
             case INSTANT -> "make_timestamptz(" + name + ")";
             case BYTES -> "unhex(" + name + ")";
-            case BOOLEAN, INT, DECIMAL -> "CAST(" + name + " AS " + sqlTypeOf(field.type()) + ")";
+            case BOOLEAN, INT, DECIMAL, JSON -> "CAST(" + name + " AS " + sqlTypeOf(field.type()) + ")";
             case BIGINT, DOUBLE, VARCHAR, TEXT -> name;
         };
     }
@@ -92,7 +92,7 @@ final class Vectors {
             case VARCHAR, TEXT -> "VARCHAR";
             case BYTES -> "BLOB";
             case INSTANT -> "TIMESTAMPTZ";
-            case BOOLEAN, INT, BIGINT, DECIMAL, DOUBLE, DATE, TIMESTAMP -> type.toString();
+            case BOOLEAN, INT, BIGINT, DECIMAL, DOUBLE, DATE, TIMESTAMP, JSON -> type.toString();
         };
     }
 }

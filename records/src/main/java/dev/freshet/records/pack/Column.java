@@ -158,7 +158,7 @@ public final class Column {
             case BIGINT -> getLong(row);
             case DECIMAL -> getDecimal(row);
             case DOUBLE -> getDouble(row);
-            case VARCHAR, TEXT -> getString(row);
+            case VARCHAR, TEXT, JSON -> getString(row);
             case BYTES -> Arrays.copyOfRange(storage.bytes, start(row), end(row));
             case DATE -> LocalDate.ofEpochDay(getLong(row));
             case TIMESTAMP -> Times.timestamp(getLong(row));

@@ -2,6 +2,7 @@ package dev.freshet.records.pack;
 
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.bytes.Utf8;
+import dev.freshet.records.json.JsonNormalizer;
 import dev.freshet.records.type.BadValueException;
 import dev.freshet.records.type.Decimals;
 import dev.freshet.records.type.Domain;
@@ -90,13 +91,29 @@ public final class ColumnBuilder {
         }
     }
 
+    /** Bytes, or the UTF-8 of text or of JSON. JSON may be spelled in any way, and is given its stored form. */
     public void appendBytes(byte[] source, int from, int to) {
-        Domain.check(type, source, from, to);
-        putBytes(source, from, to);
+        if (type.kind() == Type.Kind.JSON) {
+            appendJson(source, from, to, false);
+        } else {
+            Domain.check(type, source, from, to);
+            putBytes(source, from, to);
+        }
+    }
+
+    /** A JSON value whose grammar a parser has checked already. See {@link JsonNormalizer#normalizeParsed}. */
+    public void appendParsedJson(byte[] source, int from, int to) {
+        appendJson(source, from, to, true);
     }
 
     /** Text, which allocates nothing while it is ASCII. */
     public void appendString(CharSequence text) {
+        if (type.kind() == Type.Kind.JSON) {
+            ByteWriter json = new ByteWriter(text.length());
+            Utf8.write(text, json);
+            appendBytes(json.array(), 0, json.size());
+            return;
+        }
         int start = bytes.size();
         try {
             Utf8.write(text, bytes);
@@ -166,6 +183,22 @@ public final class ColumnBuilder {
     /** As {@link #build}, but over the builder's own buffers: the column is spoiled by the next value given. */
     public Column lend() {
         return finish(longs, offsets, bytes.size() > 0 ? bytes.array() : Storage.NO_BYTES);
+    }
+
+    private void appendJson(byte[] source, int from, int to, boolean parsed) {
+        int start = bytes.size();
+        try {
+            if (parsed) {
+                JsonNormalizer.normalizeParsed(source, from, to, bytes);
+            } else {
+                JsonNormalizer.normalize(source, from, to, bytes);
+            }
+            Domain.checkLength(bytes.size() - start);
+        } catch (BadValueException e) {
+            bytes.truncate(start);
+            throw e;
+        }
+        endBytes();
     }
 
     private Column finish(long[] numbers, int[] bounds, byte[] runs) {

@@ -24,7 +24,7 @@ final class JavaValues {
             column.appendNull();
         } else if (value instanceof Number number && type.isNumber()) {
             appendNumber(number, column);
-        } else if (value instanceof CharSequence text && type.isText()) {
+        } else if (value instanceof CharSequence text && type.isTextOrJson()) {
             column.appendString(text);
         } else if (value instanceof Boolean truth && kind == Kind.BOOLEAN) {
             column.putLong(truth ? 1 : 0);

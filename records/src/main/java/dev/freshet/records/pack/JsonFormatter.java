@@ -3,6 +3,7 @@ package dev.freshet.records.pack;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.freshet.records.bytes.ByteWriter;
+import dev.freshet.records.json.JsonStrings;
 import dev.freshet.records.type.Type;
 
 /** A row as a JSON object. It is written by hand so that the client, which links this module, needs no JSON library. */
@@ -19,7 +20,7 @@ public final class JsonFormatter {
         out.writeByte('{');
         for (int i = 0; i < pack.schema().size(); i++) {
             byte[] name = pack.schema().field(i).name().getBytes(UTF_8);
-            writeString(name, 0, name.length, i == 0 ? out : out.writeByte(','));
+            JsonStrings.quote(name, 0, name.length, i == 0 ? out : out.writeByte(','));
             writeValue(pack.column(i), row, out.writeByte(':'));
         }
         out.writeByte('}');
@@ -30,27 +31,12 @@ public final class JsonFormatter {
         if (column.isNull(row)) {
             out.write("null");
         } else if (type.isText()) {
-            writeString(column.bytes(), column.start(row), column.end(row), out);
-        } else if (type.isNumber() || type.kind() == Type.Kind.BOOLEAN) {
+            JsonStrings.quote(column.bytes(), column.start(row), column.end(row), out);
+        } else if (type.isNumber() || type.kind() == Type.Kind.BOOLEAN || type.kind() == Type.Kind.JSON) {
             TextFormatter.write(column, row, out);
         } else {
             TextFormatter.write(column, row, out.writeByte('"'));
             out.writeByte('"');
         }
-    }
-
-    private static void writeString(byte[] text, int from, int to, ByteWriter out) {
-        out.writeByte('"');
-        for (int at = from; at < to; at++) {
-            byte b = text[at];
-            if (b == '"' || b == '\\') {
-                out.writeByte('\\').writeByte(b);
-            } else if (b >= 0 && b < ' ') {
-                out.write(String.format("\\u%04x", b));
-            } else {
-                out.writeByte(b);
-            }
-        }
-        out.writeByte('"');
     }
 }

@@ -27,7 +27,7 @@ public final class TextFormatter {
             case BOOLEAN -> out.write(column.getBoolean(row) ? "true" : "false");
             case INT, BIGINT, DECIMAL -> writeExact(column, row, out);
             case DOUBLE -> out.write(Double.toString(column.getDouble(row)));
-            case VARCHAR, TEXT -> out.write(column.bytes(), column.start(row), column.end(row));
+            case VARCHAR, TEXT, JSON -> out.write(column.bytes(), column.start(row), column.end(row));
             case BYTES ->
                 out.write(Base64.getEncoder()
                         .encode(Arrays.copyOfRange(column.bytes(), column.start(row), column.end(row))));

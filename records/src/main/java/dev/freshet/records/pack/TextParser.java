@@ -28,7 +28,7 @@ public final class TextParser {
     }
 
     public void append(String text, ColumnBuilder column) {
-        if (column.type().isText()) {
+        if (column.type().isTextOrJson()) {
             column.appendString(text);
         } else {
             byte[] bytes = text.getBytes(UTF_8);
@@ -39,7 +39,7 @@ public final class TextParser {
     /** Appends the value, or throws {@link BadValueException}. Spaces around anything but text are ignored. */
     public void append(byte[] text, int start, int end, ColumnBuilder column) {
         Type type = column.type();
-        if (type.isText()) {
+        if (type.isTextOrJson()) {
             column.appendBytes(text, start, end);
             return;
         }

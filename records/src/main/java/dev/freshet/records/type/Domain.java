@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.freshet.records.Messages;
 import dev.freshet.records.bytes.Utf8;
+import dev.freshet.records.json.JsonNormalizer;
 import java.math.BigDecimal;
 
 /** The values that a type allows, in the form that columns hold them. A check throws {@link BadValueException}. */
@@ -37,9 +38,9 @@ public final class Domain {
     }
 
     public static void check(Type type, byte[] bytes, int from, int to) {
-        if (to - from > Limits.MAX_ROW_BYTES) {
-            throw new BadValueException(
-                    (to - from) + " bytes are over the limit of " + Limits.MAX_ROW_BYTES + " for a row");
+        checkLength(to - from);
+        if (type.kind() == Type.Kind.JSON) {
+            JsonNormalizer.requireNormal(bytes, from, to);
         }
         if (type.isText() && !Utf8.isValid(bytes, from, to)) {
             throw new BadValueException("the text is not valid UTF-8");
@@ -49,6 +50,12 @@ public final class Domain {
                 && Utf8.length(bytes, from, to) > type.precision()) {
             throw new BadValueException(Messages.quote(new String(bytes, from, to - from, UTF_8)) + " has "
                     + Utf8.length(bytes, from, to) + " characters, too many for " + type);
+        }
+    }
+
+    public static void checkLength(int bytes) {
+        if (bytes > Limits.MAX_ROW_BYTES) {
+            throw new BadValueException(bytes + " bytes are over the limit of " + Limits.MAX_ROW_BYTES + " for a row");
         }
     }
 }

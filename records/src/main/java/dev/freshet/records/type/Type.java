@@ -34,7 +34,9 @@ public record Type(Kind kind, int precision, int scale) {
         /** Microseconds since 1970-01-01T00:00 on a clock with no zone. */
         TIMESTAMP,
         /** Microseconds since 1970-01-01T00:00Z. */
-        INSTANT;
+        INSTANT,
+        /** The UTF-8 of any JSON value, in the form that {@link dev.freshet.records.json.JsonNormalizer} gives it. */
+        JSON;
 
         @Override
         public String toString() {
@@ -53,6 +55,7 @@ public record Type(Kind kind, int precision, int scale) {
     public static final Type DATE = plain(Kind.DATE);
     public static final Type TIMESTAMP = plain(Kind.TIMESTAMP);
     public static final Type INSTANT = plain(Kind.INSTANT);
+    public static final Type JSON = plain(Kind.JSON);
 
     private static final Pattern SYNTAX = Pattern.compile("([a-z]+) *(?:\\( *(\\d{1,9}) *(?:, *(\\d{1,9}) *)?\\))?");
 
@@ -103,9 +106,14 @@ public record Type(Kind kind, int precision, int scale) {
         return kind == Kind.VARCHAR || kind == Kind.TEXT;
     }
 
+    /** Whether values are held as the UTF-8 that spells them. */
+    public boolean isTextOrJson() {
+        return isText() || kind == Kind.JSON;
+    }
+
     /** Whether values are runs of bytes rather than longs. */
     public boolean isVariableWidth() {
-        return isText() || kind == Kind.BYTES;
+        return isTextOrJson() || kind == Kind.BYTES;
     }
 
     public boolean isInteger() {

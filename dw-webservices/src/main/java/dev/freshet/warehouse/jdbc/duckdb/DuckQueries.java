@@ -74,6 +74,7 @@ final class DuckQueries {
             case "UBIGINT", "HUGEINT", "UHUGEINT" -> ResultReader.Mapping.decimal(0);
             case "FLOAT", "DOUBLE" -> ResultReader.Mapping.parsed(Type.DOUBLE);
             case "BLOB" -> ResultReader.Mapping.BYTES;
+            case "JSON" -> ResultReader.Mapping.parsed(Type.JSON);
             case "DATE" -> ResultReader.Mapping.parsed(Type.DATE);
             case "TIMESTAMP", "TIMESTAMP_S", "TIMESTAMP_MS", "TIMESTAMP_NS" ->
                 new ResultReader.Mapping(Type.TIMESTAMP, DuckQueries::timestamp);

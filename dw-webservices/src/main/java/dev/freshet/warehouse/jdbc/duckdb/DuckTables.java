@@ -53,6 +53,7 @@ final class DuckTables {
             case DATE -> "DATE";
             case TIMESTAMP -> "TIMESTAMP";
             case INSTANT -> "TIMESTAMP WITH TIME ZONE";
+            case JSON -> "JSON";
         };
     }
 
@@ -132,16 +133,10 @@ final class DuckTables {
     private static Set<Type.Kind> kindsKeptBy(String type) {
         if (type.matches("U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)|DECIMAL\\(\\d+,\\d+\\)")) {
             return Set.of(Type.Kind.INT, Type.Kind.BIGINT, Type.Kind.DECIMAL);
+        } else if (type.equals("VARCHAR")) {
+            return Set.of(Type.Kind.VARCHAR, Type.Kind.TEXT, Type.Kind.JSON);
         }
-        return Stream.of(
-                        Type.BOOLEAN,
-                        Type.DOUBLE,
-                        Type.varchar(1),
-                        Type.TEXT,
-                        Type.BYTES,
-                        Type.DATE,
-                        Type.TIMESTAMP,
-                        Type.INSTANT)
+        return Stream.of(Type.BOOLEAN, Type.DOUBLE, Type.JSON, Type.BYTES, Type.DATE, Type.TIMESTAMP, Type.INSTANT)
                 .filter(candidate -> typeOf(candidate).equals(type))
                 .map(Type::kind)
                 .collect(toSet());

@@ -154,7 +154,7 @@ final class DuckWriter implements TableWriter {
             case BIGINT -> appender.append(column.getLong(row));
             case DECIMAL -> appendDecimal(appender, type.precision(), column, row);
             case DOUBLE -> appender.append(column.getDouble(row));
-            case VARCHAR, TEXT, BYTES ->
+            case VARCHAR, TEXT, BYTES, JSON ->
                 appender.append(Arrays.copyOfRange(column.bytes(), column.start(row), column.end(row)));
             case DATE -> appender.appendEpochDays((int) column.getLong(row));
             case TIMESTAMP, INSTANT -> appender.appendEpochMicros(column.getLong(row));

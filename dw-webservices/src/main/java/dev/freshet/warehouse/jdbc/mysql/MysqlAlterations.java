@@ -52,10 +52,7 @@ final class MysqlAlterations implements Alterations {
     }
 
     private void alter(Transaction transaction, TableSpec table, String how, Field field) throws SQLException {
-        transaction.execute(
-                "ALTER TABLE " + SqlText.quote(table.name()) + " " + how + " COLUMN " + SqlText.quote(field.name())
-                        + " " + new TableLayout(table).typeOf(field)
-                        + (field.type().isText() ? " CHARACTER SET utf8mb4 COLLATE " + product.exactCollation() : "")
-                        + (field.nullable() ? " NULL" : " NOT NULL"));
+        transaction.execute("ALTER TABLE " + SqlText.quote(table.name()) + " " + how + " COLUMN "
+                + new TableLayout(table).columnDefinition(field, product));
     }
 }

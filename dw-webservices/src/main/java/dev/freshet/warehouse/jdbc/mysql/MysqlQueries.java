@@ -80,11 +80,14 @@ final class MysqlQueries {
         Map<Origin, Type> marked = new HashMap<>();
         try (ResultSet row =
                 statement.executeQuery("SELECT table_name, column_name, column_comment FROM information_schema.columns"
-                        + " WHERE table_schema = DATABASE() AND column_comment IN ('" + TableLayout.BOOLEAN_MARK
-                        + "', '" + TableLayout.INSTANT_MARK + "')")) {
+                        + " WHERE table_schema = DATABASE() AND column_comment IN ('"
+                        + String.join("', '", TableLayout.MARKED_TYPES.keySet()) + "')")) {
             while (row.next()) {
-                Type type = row.getString(3).equals(TableLayout.BOOLEAN_MARK) ? Type.BOOLEAN : Type.INSTANT;
-                marked.put(new Origin(row.getString(1), row.getString(2)), type);
+                Type type = TableLayout.MARKED_TYPES.get(row.getString(3));
+                // The server also matches a comment that differs in case.
+                if (type != null) {
+                    marked.put(new Origin(row.getString(1), row.getString(2)), type);
+                }
             }
         }
         return marked;
@@ -103,7 +106,8 @@ final class MysqlQueries {
             case DATETIME -> asSent(Type.INSTANT.equals(origin) ? Type.INSTANT : Type.TIMESTAMP);
             case TIMESTAMP -> asSent(Type.INSTANT);
             case BIT, BINARY, VARBINARY, TINYBLOB, BLOB, MEDIUMBLOB, LONGBLOB, GEOMETRY -> ResultReader.Mapping.BYTES;
-            default -> asSent(Type.TEXT);
+            case JSON -> asSent(Type.JSON);
+            default -> asSent(Type.JSON.equals(origin) ? Type.JSON : Type.TEXT);
         };
     }
 

@@ -133,7 +133,8 @@ final class MysqlTables {
             case "tinyint", "smallint", "mediumint", "int", "bigint", "decimal" ->
                 Set.of(Type.Kind.BOOLEAN, Type.Kind.INT, Type.Kind.BIGINT, Type.Kind.DECIMAL);
             case "double" -> declaration.contains("(") ? Set.of() : Set.of(Type.Kind.DOUBLE);
-            case "varchar", "tinytext", "text", "mediumtext", "longtext" -> Set.of(Type.Kind.VARCHAR, Type.Kind.TEXT);
+            case "varchar", "tinytext", "text", "mediumtext", "longtext" ->
+                Set.of(Type.Kind.VARCHAR, Type.Kind.TEXT, Type.Kind.JSON);
             case "varbinary", "tinyblob", "blob", "mediumblob", "longblob" -> Set.of(Type.Kind.BYTES);
             case "date" -> Set.of(Type.Kind.DATE);
             case "datetime" -> microseconds ? Set.of(Type.Kind.TIMESTAMP, Type.Kind.INSTANT) : Set.of();

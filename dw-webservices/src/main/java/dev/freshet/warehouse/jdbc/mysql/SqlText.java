@@ -63,7 +63,7 @@ final class SqlText {
             out.write(NULL);
         } else if (type.kind() == Type.Kind.BYTES) {
             writeHex(column.bytes(), column.start(row), column.end(row), out);
-        } else if (type.isText() || type.isTemporal()) {
+        } else if (type.isTextOrJson() || type.isTemporal()) {
             writeBare(column, row, out.writeByte('\''));
             out.writeByte('\'');
         } else {
@@ -74,7 +74,7 @@ final class SqlText {
     private static void writeBare(Column column, int row, ByteWriter out) {
         switch (column.type().kind()) {
             case BOOLEAN -> out.writeByte(column.getBoolean(row) ? '1' : '0');
-            case VARCHAR, TEXT, BYTES -> writeEscaped(column.bytes(), column.start(row), column.end(row), out);
+            case VARCHAR, TEXT, BYTES, JSON -> writeEscaped(column.bytes(), column.start(row), column.end(row), out);
             case TIMESTAMP, INSTANT -> TextFormatter.writeTimestamp(column.getLong(row), ' ', out);
             case INT, BIGINT, DECIMAL, DOUBLE, DATE -> TextFormatter.write(column, row, out);
         }

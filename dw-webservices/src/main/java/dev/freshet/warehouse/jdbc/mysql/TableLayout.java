@@ -1,5 +1,7 @@
 package dev.freshet.warehouse.jdbc.mysql;
 
+import static java.util.stream.Collectors.toMap;
+
 import com.mysql.cj.exceptions.MysqlErrorNumbers;
 import dev.freshet.records.spec.TableSpec;
 import dev.freshet.records.type.Field;
@@ -11,16 +13,18 @@ import java.sql.SQLException;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.ToLongFunction;
 
 /** How a table that Freshet creates is laid out within InnoDB's limits. */
 final class TableLayout {
-    /** The comments that tell a column's type where MySQL has no type of its own for it. */
-    static final String BOOLEAN_MARK = "boolean";
+    /** The comments that tell a column's type where no type of MySQL's own is used for it. */
+    private static final Map<Type, String> MARKS =
+            Map.of(Type.BOOLEAN, "boolean", Type.INSTANT, "instant, in UTC", Type.JSON, "json");
 
-    static final String INSTANT_MARK = "instant, in UTC";
+    static final Map<String, Type> MARKED_TYPES = MARKS.keySet().stream().collect(toMap(MARKS::get, type -> type));
 
     private static final int BYTES_PER_CHARACTER = 4;
     private static final int MOST_KEY_COLUMNS = 16;
@@ -75,7 +79,7 @@ final class TableLayout {
     private String definition(Product product) {
         StringJoiner parts = new StringJoiner(", ");
         for (Field field : table.schema().fields()) {
-            parts.add(SqlText.quote(field.name()) + " " + typeOf(field) + (field.nullable() ? " NULL" : " NOT NULL"));
+            parts.add(columnDefinition(field, product));
         }
         if (hashed) {
             parts.add(KeyHash.definition(table)).add("PRIMARY KEY (" + KeyHash.COLUMN + ")");
@@ -86,10 +90,19 @@ final class TableLayout {
                 + ") ENGINE = InnoDB ROW_FORMAT = DYNAMIC CHARACTER SET utf8mb4 COLLATE " + product.exactCollation();
     }
 
-    String typeOf(Field field) {
+    /** Text names its character set, since a column may be added to a table that has another. */
+    String columnDefinition(Field field, Product product) {
+        String mark = MARKS.get(field.type());
+        return SqlText.quote(field.name()) + " " + typeOf(field)
+                + (field.type().isTextOrJson() ? " CHARACTER SET utf8mb4 COLLATE " + product.exactCollation() : "")
+                + (field.nullable() ? " NULL" : " NOT NULL")
+                + (mark == null ? "" : " COMMENT '" + mark + "'");
+    }
+
+    private String typeOf(Field field) {
         Type type = field.type();
         return switch (type.kind()) {
-            case BOOLEAN -> "BOOLEAN COMMENT '" + BOOLEAN_MARK + "'";
+            case BOOLEAN -> "BOOLEAN";
             case INT -> "INT";
             case BIGINT -> "BIGINT";
             case DECIMAL -> "DECIMAL(" + type.precision() + "," + type.scale() + ")";
@@ -100,7 +113,9 @@ final class TableLayout {
             case DATE -> "DATE";
             case TIMESTAMP -> "DATETIME(6)";
             // TIMESTAMP ends in 2038.
-            case INSTANT -> "DATETIME(6) COMMENT '" + INSTANT_MARK + "'";
+            case INSTANT -> "DATETIME(6)";
+            // MySQL's JSON would round long numbers to doubles, and put members in another order.
+            case JSON -> "MEDIUMTEXT";
         };
     }
 
