@@ -76,6 +76,11 @@ record DataFolder(Path path) {
         return Files.createDirectories(folder);
     }
 
+    /** Where a sender notes the rows of the files that it has sent to sources with no key. */
+    Path sentRows() {
+        return path.resolve("sent-rows");
+    }
+
     Path flinkState() {
         return path.resolve("flink");
     }

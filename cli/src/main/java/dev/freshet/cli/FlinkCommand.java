@@ -46,6 +46,9 @@ final class FlinkCommand implements Callable<Integer> {
             description = "How many tasks run each step. It may change from run to run. Default: the cores, up to 8.")
     private int parallelism = Math.min(MOST_BY_DEFAULT, Runtime.getRuntime().availableProcessors());
 
+    @Mixin
+    private ResendOptions resend;
+
     FlinkCommand(Terminal terminal, StopSignal stop) {
         this.terminal = terminal;
         this.stop = stop;
@@ -100,7 +103,9 @@ final class FlinkCommand implements Callable<Integer> {
         List<String> all = new ArrayList<>(List.of(
                 deployment.pipeline().file().toString(),
                 deployment.folder().flinkState().toString(),
-                Integer.toString(parallelism)));
+                Integer.toString(parallelism),
+                deployment.folder().sentRows().toString(),
+                Boolean.toString(resend.isAsNew())));
         files.forEach(file -> all.addAll(List.of(file.sourceName(), file.path().toString())));
         return all;
     }

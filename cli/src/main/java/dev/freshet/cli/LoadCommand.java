@@ -26,6 +26,9 @@ final class LoadCommand implements Callable<Integer> {
     @Mixin
     private SnapshotOptions snapshot;
 
+    @Mixin
+    private ResendOptions resend;
+
     LoadCommand(Terminal terminal) {
         this.terminal = terminal;
     }
@@ -38,8 +41,10 @@ final class LoadCommand implements Callable<Integer> {
         FileSender.check(files);
         try (Service service = Service.forOneLoad(deployment)) {
             terminal.say("warehouse: " + service.warehouse());
-            int exitCode = service.feed(stagingArea ->
-                    new FileTransfer(terminal).send(files, new FileSender(stagingArea, PATIENCE).paced(LEAD_ROWS)));
+            int exitCode = service.feed(stagingArea -> new FileTransfer(terminal)
+                    .send(
+                            resend.applyTo(files, deployment, service.client()::rejects),
+                            new FileSender(stagingArea, PATIENCE).paced(LEAD_ROWS)));
             service.finish();
             return exitCode;
         }

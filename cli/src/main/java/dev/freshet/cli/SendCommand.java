@@ -25,6 +25,9 @@ final class SendCommand implements Callable<Integer> {
     private SnapshotOptions snapshot;
 
     @Mixin
+    private ResendOptions resend;
+
+    @Mixin
     private StagingAddress stagingArea;
 
     @Option(
@@ -50,7 +53,7 @@ final class SendCommand implements Callable<Integer> {
         // The lead has no limit, since a service's log is there to hold a backlog.
         return new FileTransfer(terminal)
                 .send(
-                        files,
+                        resend.applyTo(files, deployment, new WarehouseReader(deployment)::rejects),
                         commitsAtOnce && Addresses.isLoopback(endpoint.address())
                                 ? sender.paced(Long.MAX_VALUE)
                                 : sender);

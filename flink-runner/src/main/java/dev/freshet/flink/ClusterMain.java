@@ -16,10 +16,10 @@ import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
-/** What {@code flink run freshet-flink.jar PIPELINE [SOURCE=FILE…] [--warehouse JDBC_URL]} runs. */
+/** What {@code flink run freshet-flink.jar PIPELINE [SOURCE=FILE…] [--as-new] [--warehouse JDBC_URL]} runs. */
 public final class ClusterMain {
     private static final String USAGE =
-            "write: flink run [OPTIONS] freshet-flink.jar PIPELINE [SOURCE=FILE...] [--warehouse JDBC_URL]";
+            "write: flink run [OPTIONS] freshet-flink.jar PIPELINE [SOURCE=FILE...] [--as-new] [--warehouse JDBC_URL]";
 
     /** Each costs a new connection to the JobManager. */
     private static final Duration GLANCE = Duration.ofSeconds(1);
@@ -64,6 +64,7 @@ public final class ClusterMain {
     private static JobSpec read(Deque<String> arguments, ReadableConfig cluster) {
         Path file = null;
         String url = null;
+        boolean asNew = arguments.remove("--as-new");
         List<JobSpec.InputFile> inputs = new ArrayList<>();
         for (String argument = arguments.poll(); argument != null; argument = arguments.poll()) {
             int equals = argument.indexOf('=');
@@ -76,7 +77,7 @@ public final class ClusterMain {
             } else {
                 String path =
                         Path.of(argument.substring(equals + 1)).toAbsolutePath().toString();
-                inputs.add(new JobSpec.InputFile(argument.substring(0, equals), path));
+                inputs.add(new JobSpec.InputFile(argument.substring(0, equals), path, null, asNew));
             }
         }
         if (file == null) {

@@ -17,13 +17,13 @@ import java.util.concurrent.Future;
 /**
  * The process that {@code freshet flink} starts, with Flink on its class path.
  *
- * <p>Its arguments are the pipeline file, the folder for its state, the parallelism, and then a source and a path for
- * each file. Once the table services run, standard input gives a line with their address and token. For those that the
+ * <p>Its arguments are the pipeline file, the folder for its state, the parallelism, the folder in which files' rows are noted, whether
+ * changed files are loaded as new, and then a source and a path for each file. Once the table services run, standard input gives a line with their address and token. For those that the
  * pipeline names, the address is empty and the path of the data folder's token follows. When standard input ends, so
  * does this process, which is as safe as a crash is.
  */
 public final class EmbeddedMain {
-    private static final int FIRST_FILE_ARGUMENT = 3;
+    private static final int FIRST_FILE_ARGUMENT = 5;
 
     private EmbeddedMain() {}
 
@@ -39,7 +39,8 @@ public final class EmbeddedMain {
     private static int run(String[] arguments, Future<String> services, Watcher watcher) throws Exception {
         List<JobSpec.InputFile> inputs = new ArrayList<>();
         for (int i = FIRST_FILE_ARGUMENT; i < arguments.length; i += 2) {
-            inputs.add(new JobSpec.InputFile(arguments[i], arguments[i + 1]));
+            inputs.add(new JobSpec.InputFile(
+                    arguments[i], arguments[i + 1], arguments[3], Boolean.parseBoolean(arguments[4])));
         }
         JobSpec spec = JobSpec.of(
                 Path.of(arguments[0]), System.getenv(), inputs, JobSpec.DEFAULT_SHARDS, Integer.parseInt(arguments[2]));

@@ -1,6 +1,8 @@
 package dev.freshet.flink;
 
 import dev.freshet.connectors.file.FileSender;
+import dev.freshet.connectors.file.RejectedLines;
+import dev.freshet.connectors.file.ResendTerms;
 import dev.freshet.connectors.file.SourceFile;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.flink.stage.Layout;
@@ -15,6 +17,8 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that the job's tasks are told. Each plans the pipeline again from it, since a plan cannot be sent.
@@ -34,7 +38,16 @@ record JobSpec(
     /** Unless the cluster's settings give a maximum parallelism. */
     static final int DEFAULT_SHARDS = 32;
 
-    record InputFile(String source, String path) implements Serializable {}
+    /** {@code sentRows} is the folder in which its rows are noted; null where the reader has no lasting one. */
+    record InputFile(String source, String path, @Nullable String sentRows, boolean asNew) implements Serializable {
+        InputFile(String source, String path) {
+            this(source, path, null, false);
+        }
+
+        ResendTerms resendTerms() {
+            return new ResendTerms(Optional.ofNullable(sentRows).map(Path::of), RejectedLines.UNKNOWN, asNew);
+        }
+    }
 
     static JobSpec of(Path file, Map<String, String> environment, List<InputFile> inputs, int shards, int parallelism) {
         String text = Pipeline.text(file);
@@ -84,7 +97,8 @@ record JobSpec(
                                     Fault.USAGE,
                                     "no source " + Messages.quote(input.source()) + " in " + file
                                             + Messages.suggestion(input.source(), names)));
-                    return SourceFile.of(Path.of(input.path()), source.spec(), source.format(), pipeline.zone());
+                    return SourceFile.of(Path.of(input.path()), source.spec(), source.format(), pipeline.zone())
+                            .resentOn(input.resendTerms());
                 })
                 .toList();
     }

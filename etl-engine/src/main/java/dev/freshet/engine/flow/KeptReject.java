@@ -40,9 +40,13 @@ record KeptReject(Reject report, String source, long sourceMicros, int port, lon
     }
 
     byte[] key() {
+        return key(report.id());
+    }
+
+    static byte[] key(Reject.Id id) {
         return new ByteWriter()
-                .writeOrderedLong(report.position())
-                .writeOrderedLong(report.number())
+                .writeOrderedLong(id.position())
+                .writeOrderedLong(id.number())
                 .toByteArray();
     }
 

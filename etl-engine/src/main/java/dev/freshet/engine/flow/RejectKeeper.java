@@ -83,6 +83,7 @@ final class RejectKeeper implements Operator {
     @Override
     public void endPosition(Output out) {
         ending = true;
+        collector.moment().superseded().forEach((source, ids) -> ids.forEach(id -> supersedeMended(source, id)));
         collector.moment().instruction().ifPresent(replaying::begin);
         resume(out);
     }
@@ -172,6 +173,15 @@ final class RejectKeeper implements Operator {
             }
         }
         return rejected != null;
+    }
+
+    /** A row that can be taken back supersedes its reject by that, so a sender may only name those of the others. */
+    private void supersedeMended(String source, Reject.Id id) {
+        KeptReject mended = standing.find(id);
+        if (mended != null && mended.source().equals(source) && !identities.canBeTakenBack(mended.port())) {
+            standing.remove(mended, null);
+            collector.restate(mended.report().as(Reject.Status.SUPERSEDED));
+        }
     }
 
     private static RowPack without(BitSet dropped, RowPack rows) {

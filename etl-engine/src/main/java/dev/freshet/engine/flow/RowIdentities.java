@@ -18,6 +18,11 @@ final class RowIdentities {
         node.inputs().forEach(edge -> inputs.put(edge.port(), edge.from().shape()));
     }
 
+    boolean canBeTakenBack(int port) {
+        Shape input = inputs.get(port);
+        return input != null && input.changing();
+    }
+
     /** Null where rows only accumulate. */
     byte @Nullable [] of(int port, RowPack rows, int row) {
         Shape input = inputs.get(port);

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.freshet.engine.state.State;
 import dev.freshet.engine.step.OperatorContext;
+import dev.freshet.records.block.Reject;
 import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.bytes.Digest;
@@ -117,6 +118,15 @@ final class StandingRejects {
         }
         byte[] key = Arrays.copyOfRange(keys, keys.length - KEY_BYTES, keys.length);
         return KeptReject.read(step, key, requireNonNull(rejects.get(key)));
+    }
+
+    /** Null if the reject is another step's, or no longer stands. */
+    @Nullable
+    KeptReject find(Reject.Id id) {
+        byte[] key = KeptReject.key(id);
+        byte[] value = id.step().equals(step) ? rejects.get(key) : null;
+        KeptReject found = value == null ? null : KeptReject.read(step, key, value);
+        return found != null && found.report().id().equals(id) ? found : null;
     }
 
     /** Oldest first. */

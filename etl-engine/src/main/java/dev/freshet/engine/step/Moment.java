@@ -3,6 +3,7 @@ package dev.freshet.engine.step;
 import dev.freshet.records.block.Changes;
 import dev.freshet.records.block.Instruction;
 import dev.freshet.records.block.LogEntry;
+import dev.freshet.records.block.Reject;
 import dev.freshet.records.block.Snapshot;
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.RowPack;
@@ -48,6 +49,7 @@ public final class Moment {
     private final List<Provenance> sources = new ArrayList<>();
     private final Map<SourceColumn, Column> recalled = new HashMap<>();
     private final Map<String, SnapshotPart> snapshots = new HashMap<>();
+    private final Map<String, List<Reject.Id>> superseded = new HashMap<>();
     private final OptionalLong asOfMicros;
     private final Optional<Instruction> instruction;
 
@@ -76,6 +78,9 @@ public final class Moment {
         for (Changes changes : entry.changes()) {
             sources.add(new Provenance(changes.source(), changes.origin(), firstCause, changes.notes()));
             firstCause += changes.rows().size();
+            if (!changes.superseded().isEmpty()) {
+                superseded.put(changes.source(), changes.superseded());
+            }
         }
     }
 
@@ -193,6 +198,11 @@ public final class Moment {
     /** For the intake, before any operator sees this position: a value for each cause from the source's first on. */
     public void keep(SourceColumn column, Column times) {
         recalled.put(column, times);
+    }
+
+    /** By source, the rejects whose rows a sender has mended or withdrawn at this position. */
+    public Map<String, List<Reject.Id>> superseded() {
+        return superseded;
     }
 
     /** Present where the source's changes at this position are part of a snapshot. */

@@ -14,6 +14,7 @@ import java.util.stream.IntStream;
  * @param rows the values, as the sender typed them. All are additions: the notes tell what each row means
  * @param notes a row of {@link #NOTES} for each of the rows
  * @param unchanged the values that the rows do not give
+ * @param superseded rejects of this source whose rows the sender has mended or withdrawn
  */
 public record Changes(
         String source,
@@ -22,7 +23,8 @@ public record Changes(
         RowPack notes,
         List<UnreadableRow> unreadable,
         Optional<Snapshot.Part> snapshot,
-        Unchanged unchanged) {
+        Unchanged unchanged,
+        List<Reject.Id> superseded) {
     /** The {@link Op}'s code, when the source made the change if it says so, and the row's line in its origin. */
     public static final Schema NOTES = Schema.parse("_op: int not null", "_source_time: instant", "_line: bigint");
 
@@ -35,19 +37,24 @@ public record Changes(
             throw new IllegalArgumentException(notes.size() + " notes for " + rows.size() + " rows");
         }
         unreadable = List.copyOf(unreadable);
+        superseded = List.copyOf(superseded);
     }
 
     /** Changes that are no part of a snapshot, and mark no value as unchanged. */
     public Changes(String source, String origin, RowPack rows, RowPack notes, List<UnreadableRow> unreadable) {
-        this(source, origin, rows, notes, unreadable, Optional.empty(), Unchanged.UNMARKED);
+        this(source, origin, rows, notes, unreadable, Optional.empty(), Unchanged.UNMARKED, List.of());
     }
 
     public Changes as(Snapshot.Part part) {
-        return new Changes(source, origin, rows, notes, unreadable, Optional.of(part), unchanged);
+        return new Changes(source, origin, rows, notes, unreadable, Optional.of(part), unchanged, superseded);
     }
 
     public Changes with(Unchanged values) {
-        return new Changes(source, origin, rows, notes, unreadable, snapshot, values);
+        return new Changes(source, origin, rows, notes, unreadable, snapshot, values, superseded);
+    }
+
+    public Changes superseding(List<Reject.Id> rejects) {
+        return new Changes(source, origin, rows, notes, unreadable, snapshot, unchanged, rejects);
     }
 
     /** The rows without the columns that are unchanged in all of them, as those are that a file lacks. */

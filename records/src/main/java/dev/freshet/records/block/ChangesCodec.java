@@ -32,8 +32,10 @@ import java.util.Set;
  * <pre>
  * changes    = count (unsigned), then for each source:
  *              source (text), origin (text), fingerprint (8), schema (sized), rows (pack), notes (pack), unreadable,
- *              flags (1), and as they say: snapshot, marks of unchanged values (pack)
- * flags      = 1 if part of a snapshot, + 2 if there are marks, + 4 if columns that the schema lacks are unchanged
+ *              flags (1), and as they say: snapshot, marks of unchanged values (pack), superseded
+ * flags      = 1 if part of a snapshot, + 2 if there are marks, + 4 if columns that the schema lacks are unchanged,
+ *              + 8 if rejects are superseded
+ * superseded = count (unsigned), then for each reject: position (unsigned), step (text), number (4), staged time (8)
  * unreadable = count (unsigned), then for each row: line (signed), reason (text), text (text)
  * snapshot   = begins (1), ends (1), has a time (1), and if so: as of (signed), then the limit on deletes (text, empty
  *              for none), keys of unreadable rows (pack)
@@ -54,6 +56,7 @@ public final class ChangesCodec {
     private static final int IN_SNAPSHOT = 1;
     private static final int HAS_MARKS = 2;
     private static final int KEEPS_LEFT_OUT = 4;
+    private static final int SUPERSEDES = 8;
 
     private final Map<Schema, EncodedSchema> bySchema = new HashMap<>();
     private final Map<Long, EncodedSchema> byFingerprint = new HashMap<>();
@@ -90,9 +93,13 @@ public final class ChangesCodec {
             Unchanged unchanged = changes.unchanged();
             out.writeByte((changes.snapshot().isPresent() ? IN_SNAPSHOT : 0)
                     | (unchanged.marks().isPresent() ? HAS_MARKS : 0)
-                    | (unchanged.leftOutColumns() ? KEEPS_LEFT_OUT : 0));
+                    | (unchanged.leftOutColumns() ? KEEPS_LEFT_OUT : 0)
+                    | (changes.superseded().isEmpty() ? 0 : SUPERSEDES));
             changes.snapshot().ifPresent(this::writeSnapshot);
             unchanged.marks().ifPresent(marks -> PackCodec.write(marks, scratch, out));
+            if (!changes.superseded().isEmpty()) {
+                writeSuperseded(changes.superseded());
+            }
         }
     }
 
@@ -116,7 +123,7 @@ public final class ChangesCodec {
 
     private Changes readFlagged(Changes plain, ByteReader in) {
         int flags = in.readByte();
-        if ((flags & ~(IN_SNAPSHOT | HAS_MARKS | KEEPS_LEFT_OUT)) != 0) {
+        if ((flags & ~(IN_SNAPSHOT | HAS_MARKS | KEEPS_LEFT_OUT | SUPERSEDES)) != 0) {
             throw new DamagedBytesException("a block's changes have unknown flags");
         }
         Changes changes = (flags & IN_SNAPSHOT) != 0 ? plain.as(readSnapshot(plain, in)) : plain;
@@ -126,7 +133,26 @@ public final class ChangesCodec {
             throw new DamagedBytesException("a block has " + marks.get().size() + " marks for "
                     + plain.rows().size() + " rows");
         }
-        return changes.with(new Unchanged((flags & KEEPS_LEFT_OUT) != 0, marks));
+        changes = changes.with(new Unchanged((flags & KEEPS_LEFT_OUT) != 0, marks));
+        return (flags & SUPERSEDES) != 0 ? changes.superseding(readSuperseded(in)) : changes;
+    }
+
+    private void writeSuperseded(List<Reject.Id> rejects) {
+        out.writeUnsigned(rejects.size());
+        for (Reject.Id reject : rejects) {
+            out.writeUnsigned(reject.position()).writeString(reject.step());
+            out.writeInt(reject.number()).writeLong(reject.stagedMicros());
+        }
+    }
+
+    private List<Reject.Id> readSuperseded(ByteReader in) {
+        int count = in.readCount(Limits.MAX_PACK_ROWS, "superseded rejects in a block");
+        spend((long) count * OBJECT_VALUES);
+        List<Reject.Id> rejects = new ArrayList<>();
+        while (rejects.size() < count) {
+            rejects.add(new Reject.Id(in.readUnsigned(), in.readString(), in.readInt(), in.readLong()));
+        }
+        return rejects;
     }
 
     private void writeSnapshot(Snapshot.Part part) {

@@ -22,6 +22,9 @@ public record Reject(
         String reason,
         String row,
         Status status) {
+    /** Names one reject. The staged time tells it from one at the same position of another log. */
+    public record Id(long position, String step, int number, long stagedMicros) {}
+
     /** Whether a replay can mend a reject, or what has put an end to it. */
     public enum Status {
         /** A replay would feed it in again. */
@@ -47,6 +50,10 @@ public record Reject(
     /** One that cannot be replayed. */
     public Reject(long position, String step, int number, long stagedMicros, String origin, String reason, String row) {
         this(position, step, number, stagedMicros, origin, reason, row, Status.FINAL);
+    }
+
+    public Id id() {
+        return new Id(position, step, number, stagedMicros);
     }
 
     public Reject as(Status changed) {

@@ -91,7 +91,16 @@ class BlockCodecTest {
                 rows.endRow(row == 1 ? Op.DELETE : Op.UPDATE, ChangesBuilder.UNKNOWN, row);
             }
         }
-        return rows.build();
+        return rows.build().superseding(List.of(new Reject.Id(7, "checked", 2, -1)));
+    }
+
+    @Test
+    void supersededRejectsAreNamedInFull() {
+        assertThat(BlockCodec.read(new ByteReader(seal(1, partlyUnchanged("a"))), codec)
+                        .changes()
+                        .get(0)
+                        .superseded())
+                .containsExactly(new Reject.Id(7, "checked", 2, -1));
     }
 
     @Test

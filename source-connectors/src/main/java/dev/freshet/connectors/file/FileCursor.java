@@ -3,6 +3,7 @@ package dev.freshet.connectors.file;
 import dev.freshet.formats.Position;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.Messages;
+import java.math.BigInteger;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -10,7 +11,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 
 /**
  * What the staging area has of one path: a mark for each content that was sent from it, the latest first.
@@ -18,6 +20,8 @@ import java.util.stream.Stream;
  * <pre>
  * cursor   = version, then for each mark: " ", mark
  * mark     = hash "," position "," position "," ending      the hash, end, last chunk's start and ending of a Mark
+ *            and, from version 2 on, perhaps: "," rows
+ * rows     = id ":" count ":" checksum ":" sent             SentRows, in base 36
  * position = offset ":" line
  * </pre>
  */
@@ -27,9 +31,14 @@ record FileCursor(List<Mark> marks) {
     /** As many as fit a block's cursor, whatever their offsets. */
     private static final int MAX_MARKS = 32;
 
-    private static final int VERSION = 1;
+    /** The latest contents whose rows a changed file is compared with. */
+    private static final int MAX_LISTED_MARKS = 8;
+
+    private static final int VERSION = 2;
+    private static final int RADIX = 36;
     private static final Pattern MARK =
-            Pattern.compile("([0-9a-f]{32}),([0-9]{1,18}):([0-9]{1,18}),([0-9]{1,18}):([0-9]{1,18}),([a-z])");
+            Pattern.compile("([0-9a-f]{32}),([0-9]{1,18}):([0-9]{1,18}),([0-9]{1,18}):([0-9]{1,18}),([a-z])"
+                    + "(?:,([0-9a-z]{1,13}):([0-9a-z]{1,11}):([0-9a-z]{1,13}):([0-9a-z]{1,11}))?");
 
     /** What came last before a mark. */
     enum Ending {
@@ -40,7 +49,11 @@ record FileCursor(List<Mark> marks) {
         /** A last line with no line end, which was sent as a row. */
         OPEN_ROW('r'),
         /** A last line with no line end, which gave no row. */
-        OPEN_SCRAP('s');
+        OPEN_SCRAP('s'),
+        /** Some of a mended content's rows were still to be sent. Only the mark's list of rows tells which. */
+        MENDING('m'),
+        /** The file's end, but the content has been mended since, so nothing can be added to it. */
+        MENDED_SINCE('x');
 
         private final char letter;
 
@@ -58,8 +71,26 @@ record FileCursor(List<Mark> marks) {
      *
      * @param hash of the content before {@code end}
      * @param lastChunk where the last chunk starts. A last line with no line end is a chunk of its own
+     * @param rows empty if they were not noted, or are forgotten
      */
-    record Mark(String hash, Position end, Position lastChunk, Ending ending) {}
+    record Mark(String hash, Position end, Position lastChunk, Ending ending, Optional<SentRows> rows) {
+        Mark(String hash, Position end, Position lastChunk, Ending ending) {
+            this(hash, end, lastChunk, ending, Optional.empty());
+        }
+
+        static Mark mending(SentRows rows) {
+            Position nowhere = new Position(0, 0);
+            return new Mark("0".repeat(32), nowhere, nowhere, Ending.MENDING, Optional.of(rows));
+        }
+
+        Mark listing(SentRows sent) {
+            return new Mark(hash, end, lastChunk, ending, Optional.of(sent));
+        }
+
+        private Mark unlisted(Ending newEnding) {
+            return new Mark(hash, end, lastChunk, newEnding);
+        }
+    }
 
     FileCursor {
         marks = List.copyOf(marks.subList(0, Math.min(marks.size(), MAX_MARKS)));
@@ -67,7 +98,7 @@ record FileCursor(List<Mark> marks) {
 
     static FileCursor parse(String text, Path file) {
         List<String> words = List.of(text.split(" ", -1));
-        if (!words.get(0).equals(Integer.toString(VERSION))) {
+        if (!words.get(0).matches("[1-" + VERSION + "]")) {
             boolean newer = words.get(0).matches("[1-9][0-9]*");
             throw unusable(file, newer ? "was written by a newer Freshet; upgrade this one" : damaged(text));
         }
@@ -84,7 +115,18 @@ record FileCursor(List<Mark> marks) {
     }
 
     FileCursor with(Mark latest) {
-        return new FileCursor(Stream.concat(Stream.of(latest), marks.stream()).toList());
+        List<Mark> all = new ArrayList<>(List.of(latest));
+        int listed = 1;
+        for (Mark mark : marks) {
+            all.add(mark.rows().isPresent() && ++listed > MAX_LISTED_MARKS ? mark.unlisted(mark.ending()) : mark);
+        }
+        return new FileCursor(all);
+    }
+
+    /** A whole content is still known when it comes back as it was. Its rows are those of the mended one from now on. */
+    FileCursor afterMending(Mark mended) {
+        boolean wasWhole = mended.ending() == Ending.WHOLE || mended.ending().isOpen();
+        return wasWhole ? without(mended).with(mended.unlisted(Ending.MENDED_SINCE)) : without(mended);
     }
 
     String format() {
@@ -97,12 +139,19 @@ record FileCursor(List<Mark> marks) {
                             format(mark.end()),
                             format(mark.lastChunk()),
                             String.valueOf(mark.ending().letter)));
+            mark.rows().ifPresent(rows -> text.append(',').append(format(rows)));
         }
         return text.toString();
     }
 
     private static String format(Position position) {
         return position.offset() + ":" + position.line();
+    }
+
+    private static String format(SentRows rows) {
+        return LongStream.of(rows.id(), rows.count(), rows.checksum(), rows.sent())
+                .mapToObj(number -> Long.toUnsignedString(number, RADIX))
+                .collect(Collectors.joining(":"));
     }
 
     private static Optional<Mark> parseMark(String word) {
@@ -113,7 +162,17 @@ record FileCursor(List<Mark> marks) {
         return Arrays.stream(Ending.values())
                 .filter(ending -> ending.letter == parts.group(6).charAt(0))
                 .findAny()
-                .map(ending -> new Mark(parts.group(1), position(parts, 2), position(parts, 4), ending));
+                .map(ending ->
+                        new Mark(parts.group(1), position(parts, 2), position(parts, 4), ending, rows(parts, 7)));
+    }
+
+    private static Optional<SentRows> rows(Matcher parts, int group) {
+        if (parts.group(group) == null) {
+            return Optional.empty();
+        }
+        long[] numbers = new long[4];
+        Arrays.setAll(numbers, i -> new BigInteger(parts.group(group + i), RADIX).longValue());
+        return Optional.of(new SentRows(numbers[0], numbers[1], numbers[2], numbers[3]));
     }
 
     private static Position position(Matcher parts, int group) {

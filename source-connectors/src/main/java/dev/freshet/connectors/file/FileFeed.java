@@ -1,109 +1,142 @@
 package dev.freshet.connectors.file;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.freshet.connectors.file.FileCursor.Ending;
 import dev.freshet.connectors.file.FileCursor.Mark;
 import dev.freshet.connectors.file.FileOutcome.State;
 import dev.freshet.formats.ChangeReader;
 import dev.freshet.formats.Chunk;
 import dev.freshet.formats.Position;
-import dev.freshet.records.FreshetException;
 import dev.freshet.records.Messages;
 import dev.freshet.records.block.Changes;
 import dev.freshet.records.block.ChangesBuilder;
 import dev.freshet.records.block.Snapshot;
-import dev.freshet.records.bytes.Digest;
-import java.security.MessageDigest;
-import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HexFormat;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Compares one file with what the staging area has of it, and sends the rest. */
 final class FileFeed implements AutoCloseable {
-    /** Makes what is sent of a chunk's changes. */
-    private interface Labelling {
-        Changes label(Chunk chunk, Changes changes, Mark mark);
-    }
-
-    private static final int HASH_BYTES = 16;
-
     private final SourceFile file;
-    private final byte[] salt;
     private final Channel channel;
     private final Consumer<String> notices;
+    private final LongConsumer progress;
     private final boolean keyed;
-    private final MessageDigest digest = Digest.sha256();
-    private ChangeReader reader;
+    private final FileCursor known;
+    private final HashingReader content;
+
     /** The marks of other contents, which every cursor carries along. */
     private FileCursor others;
 
-    FileFeed(CheckedFile checked, Channel channel, Consumer<String> notices) {
+    /** {@code progress} hears after each block how many of the file's bytes are read. */
+    FileFeed(CheckedFile checked, Channel channel, Consumer<String> notices, LongConsumer progress) {
         this.file = checked.file();
-        this.salt = checked.salt().getBytes(UTF_8);
         this.channel = channel;
         this.notices = notices;
+        this.progress = progress;
         this.keyed = file.settings().source().isKeyed();
-        this.others = channel.cursor()
+        this.known = channel.cursor()
                 .map(text -> FileCursor.parse(text, file.path()))
                 .orElse(FileCursor.NOTHING);
-        this.reader = ChangeReader.open(file.path(), file.settings(), digest);
+        // To a keyed source, content that comes back is news: it undoes what came between. So only the latest counts.
+        this.others = keyed ? FileCursor.NOTHING : known;
+        this.content = new HashingReader(checked);
     }
 
-    /** Sends, and tells the callback after each block how many of the file's bytes are read. */
-    State sendWhatIsNew(LongConsumer progress) throws InterruptedException {
-        boolean known = !others.marks().isEmpty();
+    State sendWhatIsNew() throws InterruptedException {
         Mark sent = longestMatch();
-        // To a keyed source, content that comes back is news: it undoes what came between. So only the latest counts.
-        others = keyed ? FileCursor.NOTHING : sent == null ? others : others.without(sent);
         if (file.snapshot().isPresent()) {
-            return sendSnapshot(file.snapshot().get(), sent, progress);
+            return sendSnapshot(file.snapshot().get(), sent);
         } else if (sent == null) {
-            moveToStart();
-            reader.notices().forEach(notices);
-            sendRest(progress);
-            return known ? State.CHANGED : State.NEW;
+            return sendOtherContent();
+        } else if (sent.ending() == Ending.MENDED_SINCE) {
+            return State.ALREADY_LOADED;
         }
-        moveTo(sent.end());
-        if (sent.ending().isOpen()) {
-            settleOpenLine(sent);
+        boolean lineGrew = sent.ending().isOpen() && hasLongerLastLine(sent);
+        if (lineGrew
+                && !keyed
+                && sent.ending() == Ending.OPEN_ROW
+                && compare(List.of(sent)) instanceof Mending mending) {
+            return sendMended(mending);
         }
-        sendRest(progress);
+        others = others.without(sent);
+        try (RowRecorder recorder = RowRecorder.after(sent, file, notices)) {
+            if (lineGrew || !sent.ending().isOpen()) {
+                content.moveTo(lineGrew ? sent.lastChunk() : sent.end());
+            }
+            if (lineGrew && sent.ending() == Ending.OPEN_ROW) {
+                settleLongerRow(sent, recorder);
+            }
+            sendRest(recorder);
+        }
         if (channel.progress().sentRows() == 0) {
             return State.ALREADY_LOADED;
         }
-        reader.notices().forEach(notices);
+        reader().notices().forEach(notices);
         return sent.ending() == Ending.PARTWAY ? State.RESUMED : State.GROWN;
     }
 
     @Override
     public void close() {
-        reader.close();
+        content.close();
+    }
+
+    private State sendOtherContent() throws InterruptedException {
+        if (!others.marks().isEmpty() && !file.resendTerms().asNew()) {
+            ChangedFile.Verdict verdict = compare(others.marks());
+            if (verdict instanceof Mending mending) {
+                return sendMended(mending);
+            } else if (verdict instanceof ChangedFile.Refused refused) {
+                throw new ChangedFileException(file, refused.reason());
+            }
+        }
+        content.moveToStart();
+        reader().notices().forEach(notices);
+        try (RowRecorder recorder = RowRecorder.fromStart(file, notices)) {
+            sendRest(recorder);
+        }
+        return known.marks().isEmpty() ? State.NEW : State.CHANGED;
+    }
+
+    private ChangedFile.Verdict compare(List<Mark> marks) throws InterruptedException {
+        return new ChangedFile(file, content, channel, notices).compareWith(marks);
+    }
+
+    private State sendMended(Mending mending) throws InterruptedException {
+        others = others.afterMending(mending.before);
+        reader().notices().forEach(notices);
+        mending.send(content, this::send);
+        long stillRejected = mending.alignment.stillRejected();
+        if (stillRejected > 0) {
+            notice(String.format(Locale.ROOT, "rows that are unchanged, and stay rejected: %,d", stillRejected));
+        }
+        if (mending.before.ending() == Ending.MENDING || !mending.alignment.onlyAdds()) {
+            return State.MENDED;
+        }
+        return channel.progress().sentRows() == 0 ? State.ALREADY_LOADED : State.GROWN;
     }
 
     /** A snapshot goes on where a crash stopped it. Otherwise it is sent whole, unless it is the very last one again. */
-    private State sendSnapshot(Snapshot terms, @Nullable Mark sent, LongConsumer progress) throws InterruptedException {
+    private State sendSnapshot(Snapshot terms, @Nullable Mark sent) throws InterruptedException {
         boolean resumes = sent != null && sent.ending() == Ending.PARTWAY;
         if (!resumes) {
-            if (sent != null && reader.nextChunk(1) == null) {
+            if (sent != null && reader().nextChunk(1) == null) {
                 return State.ALREADY_LOADED;
             }
-            moveToStart();
+            content.moveToStart();
         }
-        reader.notices().forEach(notices);
-        Position start = reader.position();
-        sendRest(
-                progress,
-                (chunk, changes, mark) -> changes.as(new Snapshot.Part(
+        reader().notices().forEach(notices);
+        Position start = reader().position();
+        content.readRest((chunk, changes, mark) -> send(
+                changes.as(new Snapshot.Part(
                         terms,
                         !resumes && mark.lastChunk().equals(start),
                         mark.ending() != Ending.PARTWAY,
-                        chunk.keysOf(changes.unreadable()))));
-        if (reader.position().equals(start)) {
+                        chunk.keysOf(changes.unreadable()))),
+                mark));
+        if (reader().position().equals(start)) {
             Changes none = new ChangesBuilder(
                             file.sourceName(),
                             file.path().toString(),
@@ -111,114 +144,78 @@ final class FileFeed implements AutoCloseable {
                     .build();
             send(
                     none.as(new Snapshot.Part(terms, !resumes, true, none.rows())),
-                    new Mark(hashSoFar(), start, start, Ending.WHOLE));
+                    new Mark(content.hashSoFar(), start, start, Ending.WHOLE));
         }
         return resumes ? State.RESUMED : State.NEW;
     }
 
-    /** Of the contents that were sent, the longest that the file starts with. */
+    /** Of the contents that were sent, the longest that the file starts with. One that was mended since must be all of it. */
     private @Nullable Mark longestMatch() {
         Mark longest = null;
-        List<Mark> marks = new ArrayList<>(others.marks());
-        marks.sort(Comparator.comparingLong(mark -> mark.end().offset()));
+        Mark mendedSince = null;
+        List<Mark> marks = known.marks().stream()
+                .filter(mark -> mark.ending() != Ending.MENDING)
+                .sorted(Comparator.comparingLong(mark -> mark.end().offset()))
+                .toList();
         for (Mark mark : marks) {
-            if (reader.skipTo(mark.end()) && hashSoFar().equals(mark.hash())) {
-                longest = mark;
+            if (reader().skipTo(mark.end()) && content.hashSoFar().equals(mark.hash())) {
+                mendedSince = mark.ending() == Ending.MENDED_SINCE ? mark : null;
+                longest = mendedSince == null ? mark : longest;
             }
+        }
+        if (mendedSince != null) {
+            content.moveTo(mendedSince.end());
+            return reader().nextChunk(1) == null ? mendedSince : longest;
         }
         return longest;
     }
 
-    /** The last line had no line end when it was sent. If it has more text now, it was sent before it was complete. */
-    private void settleOpenLine(Mark sent) throws InterruptedException {
-        if (sent.ending() == Ending.OPEN_SCRAP && !reader.readsLines()) {
+    /** The last line had no line end when it was sent. If it has more text now, it was sent before it was complete. If not, the reader is left after it. */
+    private boolean hasLongerLastLine(Mark sent) {
+        content.moveTo(sent.end());
+        if (sent.ending() == Ending.OPEN_SCRAP && !reader().readsLines()) {
             // What follows is the rest of a record, and cannot be read as the start of one.
-            if (reader.skipTo(new Position(sent.end().offset() + 1, sent.end().line()))) {
-                moveTo(sent.lastChunk());
-            }
-            return;
+            return reader().skipTo(
+                            new Position(sent.end().offset() + 1, sent.end().line()));
         }
-        Chunk rest = reader.nextChunk(1);
-        if (rest == null || rest.isBlank()) {
-            return;
-        }
-        moveTo(sent.lastChunk());
-        if (sent.ending() == Ending.OPEN_SCRAP) {
-            return;
-        }
+        Chunk rest = reader().nextChunk(1);
+        return rest != null && !rest.isBlank();
+    }
+
+    private void settleLongerRow(Mark sent, RowRecorder recorder) throws InterruptedException {
         String finding = "was loaded before it was complete";
         if (keyed) {
-            notices.accept(Messages.printable(file.path().toString()) + ": line "
-                    + sent.lastChunk().line() + " " + finding + ", and is loaded again");
+            notice("line " + sent.lastChunk().line() + " " + finding + ", and is loaded again");
             return;
         }
-        Chunk line = reader.nextChunk(1);
+        Chunk line = reader().nextChunk(1);
         if (line == null) {
-            throw replaced();
+            throw content.replaced();
         }
         Changes refused = line.refuse("the line " + finding
                 + ", and a source with no key cannot replace a row; mend that row in the warehouse");
-        send(
-                refused,
-                new Mark(
-                        hashSoFar(),
-                        reader.position(),
-                        sent.lastChunk(),
-                        line.endsLine() ? Ending.WHOLE : Ending.OPEN_ROW));
+        Ending ending = line.endsLine() ? Ending.WHOLE : Ending.OPEN_ROW;
+        send(refused, new Mark(content.hashSoFar(), reader().position(), sent.lastChunk(), ending), recorder);
     }
 
-    private void sendRest(LongConsumer progress) throws InterruptedException {
-        sendRest(progress, (chunk, changes, mark) -> changes);
+    private void sendRest(RowRecorder recorder) throws InterruptedException {
+        content.readRest((chunk, changes, mark) -> send(changes, mark, recorder));
     }
 
-    private void sendRest(LongConsumer progress, Labelling labelling) throws InterruptedException {
-        Position start = reader.position();
-        Chunk chunk = reader.nextChunk();
-        while (chunk != null) {
-            Position end = reader.position();
-            String hash = hashSoFar();
-            Chunk next = reader.nextChunk();
-            Changes changes = chunk.parse();
-            Ending open = changes.rows().isEmpty() ? Ending.OPEN_SCRAP : Ending.OPEN_ROW;
-            Ending ending = next != null ? Ending.PARTWAY : chunk.endsLine() ? Ending.WHOLE : open;
-            Mark mark = new Mark(hash, end, start, ending);
-            send(labelling.label(chunk, changes, mark), mark);
-            progress.accept(reader.fileBytesRead());
-            start = end;
-            chunk = next;
-        }
+    private void send(Changes changes, Mark mark, RowRecorder recorder) throws InterruptedException {
+        send(changes, recorder.record(changes).map(mark::listing).orElse(mark));
     }
 
     private void send(Changes changes, Mark mark) throws InterruptedException {
         channel.send(changes, others.with(mark).format());
+        progress.accept(reader().fileBytesRead());
     }
 
-    private void moveTo(Position position) {
-        if (reader.position().offset() > position.offset()) {
-            moveToStart();
-        }
-        if (!reader.skipTo(position)) {
-            throw replaced();
-        }
+    private void notice(String message) {
+        notices.accept(Messages.printable(file.path().toString()) + ": " + message);
     }
 
-    private FreshetException replaced() {
-        return new FreshetException(
-                FreshetException.Fault.INPUT,
-                Messages.printable(file.path().toString()) + " was replaced while it was being read; send it again");
-    }
-
-    private void moveToStart() {
-        reader.close();
-        digest.reset();
-        reader = ChangeReader.open(file.path(), file.settings(), digest);
-    }
-
-    private String hashSoFar() {
-        try {
-            return HexFormat.of().formatHex(((MessageDigest) digest.clone()).digest(salt), 0, HASH_BYTES);
-        } catch (CloneNotSupportedException e) {
-            throw new AssertionError("the JDK's SHA-256 can be cloned", e);
-        }
+    private ChangeReader reader() {
+        return content.reader();
     }
 }

@@ -17,6 +17,8 @@ public record FileOutcome(Path path, String source, State state, long sentRows, 
         /** An earlier run had stopped part of the way through. */
         RESUMED,
         GROWN,
+        /** Rows that had been rejected were mended or taken out, and perhaps others added. */
+        MENDED,
         /** Other content had been loaded from this path. */
         CHANGED,
         ALREADY_LOADED
@@ -28,6 +30,7 @@ public record FileOutcome(Path path, String source, State state, long sentRows, 
             case NEW -> rows("");
             case RESUMED -> "resumed: " + rows("more ");
             case GROWN -> "grown: " + rows("new ");
+            case MENDED -> "mended: " + rows("new ");
             case CHANGED -> "changed: loaded as a new file: " + rows("");
             case ALREADY_LOADED -> "already loaded";
         };

@@ -48,8 +48,14 @@ final class Shipment implements AutoCloseable {
         }
         Loading current = new Loading(file, channels.open(file.sender()));
         loading.addLast(current);
-        try (FileFeed feed = new FileFeed(file, current.channel, listener::notice)) {
-            current.state = feed.sendWhatIsNew(readBytes -> report(Math.min(readBytes, file.bytes())));
+        try (FileFeed feed = new FileFeed(
+                file, current.channel, listener::notice, readBytes -> report(Math.min(readBytes, file.bytes())))) {
+            current.state = feed.sendWhatIsNew();
+        } catch (ChangedFileException refusal) {
+            // The files before this one are staged, so the user should hear that they are loaded.
+            loading.removeLast().channel.close();
+            awaitLoaded();
+            throw refusal;
         }
         current.channel.awaitStaged();
         stagedBytes += file.bytes();

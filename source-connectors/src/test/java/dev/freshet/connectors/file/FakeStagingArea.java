@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.freshet.records.block.Block;
 import dev.freshet.records.block.Changes;
+import dev.freshet.records.block.Reject;
 import dev.freshet.records.block.Snapshot;
 import dev.freshet.regulator.internal.DirectSender;
 import java.time.Duration;
@@ -24,6 +25,7 @@ final class FakeStagingArea implements Channel.Opener {
     final List<String> rows = new ArrayList<>();
     final List<String> rejects = new ArrayList<>();
     final List<Snapshot.Part> snapshotParts = new ArrayList<>();
+    final List<Reject.Id> superseded = new ArrayList<>();
     final Map<String, String> cursors = new HashMap<>();
     final Set<String> connected = new HashSet<>();
     int mostConnected;
@@ -70,6 +72,7 @@ final class FakeStagingArea implements Channel.Opener {
                         .forEach(row -> rows.add(changes.rows().values(row).toString()));
                 changes.unreadable().forEach(row -> rejects.add(row.line() + " " + row.text() + ": " + row.reason()));
                 changes.snapshot().ifPresent(snapshotParts::add);
+                superseded.addAll(changes.superseded());
                 rejectedRows += changes.unreadable().size();
                 cursors.put(sender, block.getValue());
             }

@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -187,7 +188,7 @@ class FileSenderTest {
     @Test
     void aNewerCursorIsRefused() throws Exception {
         send(KEYLESS, HEADER + "1,a\n");
-        area.cursors.replaceAll((sender, cursor) -> "2 anything");
+        area.cursors.replaceAll((sender, cursor) -> "3 anything");
         assertThatThrownBy(() -> send(KEYLESS, HEADER + "1,a\n")).hasMessageContaining("written by a newer Freshet");
         assertThat(area.connected).isEmpty();
     }
@@ -223,8 +224,10 @@ class FileSenderTest {
     private List<String> send(SourceSpec source, Path... paths) throws InterruptedException {
         ReadSettings settings =
                 ReadSettings.of(source, FileFormat.DETECTED, ZoneOffset.UTC).inChunksOf(2, 1 << 20);
-        List<SourceFile> files =
-                Stream.of(paths).map(path -> new SourceFile(path, settings)).toList();
+        ResendTerms terms = new ResendTerms(Optional.of(folder.resolve("lists")), RejectedLines.UNKNOWN, false);
+        List<SourceFile> files = Stream.of(paths)
+                .map(path -> new SourceFile(path, settings).resentOn(terms))
+                .toList();
         SendListener listener = new SendListener() {
             @Override
             public void notice(String message) {

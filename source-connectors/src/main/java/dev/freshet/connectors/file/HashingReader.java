@@ -1,0 +1,91 @@
+package dev.freshet.connectors.file;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.freshet.connectors.file.FileCursor.Ending;
+import dev.freshet.connectors.file.FileCursor.Mark;
+import dev.freshet.formats.ChangeReader;
+import dev.freshet.formats.Chunk;
+import dev.freshet.formats.Position;
+import dev.freshet.records.FreshetException;
+import dev.freshet.records.Messages;
+import dev.freshet.records.block.Changes;
+import dev.freshet.records.bytes.Digest;
+import java.security.MessageDigest;
+import java.util.HexFormat;
+
+/** Reads a file from any position, and knows the hash of all its content before that. */
+final class HashingReader implements AutoCloseable {
+    /** Takes a chunk, its changes, and the mark that stands once they are sent. */
+    interface ChunkSink<X extends Exception> {
+        void accept(Chunk chunk, Changes changes, Mark mark) throws InterruptedException, X;
+    }
+
+    private static final int HASH_BYTES = 16;
+
+    private final SourceFile file;
+    private final byte[] salt;
+    private final MessageDigest digest = Digest.sha256();
+    private ChangeReader reader;
+
+    HashingReader(CheckedFile checked) {
+        this.file = checked.file();
+        this.salt = checked.salt().getBytes(UTF_8);
+        this.reader = ChangeReader.open(file.path(), file.settings(), digest);
+    }
+
+    /** It is replaced by each move backwards. */
+    ChangeReader reader() {
+        return reader;
+    }
+
+    <X extends Exception> void readRest(ChunkSink<X> sink) throws InterruptedException, X {
+        Position start = reader.position();
+        Chunk chunk = reader.nextChunk();
+        while (chunk != null) {
+            Position end = reader.position();
+            String hash = hashSoFar();
+            Chunk next = reader.nextChunk();
+            Changes changes = chunk.parse();
+            Ending open = changes.rows().isEmpty() ? Ending.OPEN_SCRAP : Ending.OPEN_ROW;
+            Ending ending = next != null ? Ending.PARTWAY : chunk.endsLine() ? Ending.WHOLE : open;
+            sink.accept(chunk, changes, new Mark(hash, end, start, ending));
+            start = end;
+            chunk = next;
+        }
+    }
+
+    void moveTo(Position position) {
+        if (reader.position().offset() > position.offset()) {
+            moveToStart();
+        }
+        if (!reader.skipTo(position)) {
+            throw replaced();
+        }
+    }
+
+    void moveToStart() {
+        reader.close();
+        digest.reset();
+        reader = ChangeReader.open(file.path(), file.settings(), digest);
+    }
+
+    String hashSoFar() {
+        try {
+            return HexFormat.of().formatHex(((MessageDigest) digest.clone()).digest(salt), 0, HASH_BYTES);
+        } catch (CloneNotSupportedException e) {
+            throw new AssertionError("the JDK's SHA-256 can be cloned", e);
+        }
+    }
+
+    FreshetException replaced() {
+        return new FreshetException(
+                FreshetException.Fault.INPUT,
+                Messages.printable(file.path().toString()) + " was replaced while it was being read; send it again");
+    }
+
+    @Override
+    public void close() {
+        reader.close();
+    }
+}
