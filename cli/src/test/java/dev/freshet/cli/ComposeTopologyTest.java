@@ -54,8 +54,11 @@ class ComposeTopologyTest {
             server.execute("INSERT INTO shop.orders (region, amount) VALUES ('west', 19.00)");
             awaitRevenue(server, "north 28.50 1,west 29.00 2");
 
-            assertThat(Serving.get(HttpClient.newHttpClient(), "http://" + http + "/health"))
-                    .startsWith("200 ");
+            await().atMost(Duration.ofMinutes(1))
+                    .untilAsserted(
+                            () -> assertThat(Serving.get(HttpClient.newHttpClient(), "http://" + http + "/health"))
+                                    .startsWith("200 ")
+                                    .contains("{\"name\":\"orders\",\"state\":\"running\""));
             for (FreshetProcess container : List.of(agent, staging, services)) {
                 assertThat(container.terminate()).as(container.output()).isZero();
             }

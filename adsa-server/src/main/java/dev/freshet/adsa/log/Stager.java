@@ -49,6 +49,10 @@ public final class Stager implements Intake, AutoCloseable {
     private boolean diskFullLogged;
     private boolean clockLagLogged;
     private boolean paused;
+
+    /** Whether the last step left blocks waiting for room. Between steps, blocks also wait that have only just come. */
+    private boolean lackedRoom;
+
     private BooleanSupplier heldBack = () -> false;
 
     /** Recovers the log on the disk, or starts one with that id. */
@@ -172,6 +176,7 @@ public final class Stager implements Intake, AutoCloseable {
         while (!paused && !waiting.isEmpty() && !heldBack.getAsBoolean() && admit(waiting.element())) {
             waiting.remove().released().run();
         }
+        lackedRoom = !paused && !waiting.isEmpty();
         log.sync();
         unanswered.forEach(Sender::answer);
         unanswered.clear();
@@ -193,7 +198,7 @@ public final class Stager implements Intake, AutoCloseable {
                 log.sizeInBytes(),
                 appendedBytes,
                 Math.max(0, Math.min(settings.maxBytes() - log.sizeInBytes(), log.diskRoomInBytes())),
-                isHoldingBack(),
+                lackedRoom,
                 ledger.longestWait(nowMicros),
                 ledger.foremostSenders(LogStatus.MOST_SENDERS, nowMicros),
                 ledger.senders().size());

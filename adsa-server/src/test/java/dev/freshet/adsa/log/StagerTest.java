@@ -48,6 +48,22 @@ class StagerTest {
     }
 
     @Test
+    void onlyABlockThatFoundNoRoomCountsAsHeldBack() {
+        FakePeer peer = attach("a");
+        peer.offer(true, 0);
+        assertThat(stager.status().holdingBack()).isFalse();
+
+        stager.pause(true);
+        stager.step();
+        assertThat(stager.status().holdingBack()).isFalse();
+
+        stager.pause(false);
+        stager.holdBackWhile(() -> true);
+        stager.step();
+        assertThat(stager.status().holdingBack()).isTrue();
+    }
+
+    @Test
     void aSenderThatDiesInATransactionLeavesNothing() {
         FakePeer peer = attach("a");
         peer.offer(false, 0);
