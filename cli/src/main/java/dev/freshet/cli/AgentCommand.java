@@ -4,6 +4,11 @@ import static dev.freshet.records.Messages.quote;
 import static dev.freshet.records.Messages.suggestion;
 import static java.util.stream.Collectors.joining;
 
+import dev.freshet.records.type.Field;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.CompletableFuture;
+import java.util.Optional;
+import java.util.Map;
 import dev.freshet.connectors.agent.Agent;
 import dev.freshet.connectors.agent.Connector;
 import dev.freshet.pipeline.Pipeline;
@@ -26,6 +31,7 @@ import picocli.CommandLine.Option;
 final class AgentCommand implements Callable<Integer> {
     private final Terminal terminal;
     private final StopSignal stop;
+    private final AtomicBoolean hasBeenReady = new AtomicBoolean();
 
     @Mixin
     private PipelineOptions pipeline;
@@ -56,22 +62,54 @@ final class AgentCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException {
         Deployment deployment = pipeline.read(terminal);
-        List<Connector> connectors = Connectors.of(deployment.plan(), chosen(deployment.pipeline()), toReadAgain);
+        requireLiveSources(deployment.pipeline());
+        AgentPlan plan = new AgentPlan(deployment, chosen(deployment.pipeline()), Optional.empty());
         stop.heed();
-        try (Agent agent =
-                Agent.start(connectors, () -> stagingArea.find(deployment, terminal), new News(connectors))) {
-            stop.await(() -> {});
+        for (Optional<AgentPlan> next = follow(plan, true); next.isPresent(); ) {
+            next = follow(next.get(), false);
         }
         terminal.say("stopped: the next start goes on from here");
         return ExitCode.DONE;
     }
 
-    private List<SourceSettings> chosen(Pipeline file) {
-        List<SourceSettings> live = file.sources().stream()
+    /** Follows the sources until it is stopped, or until the service has another plan. It then returns what follows. */
+    private Optional<AgentPlan> follow(AgentPlan plan, boolean first) throws InterruptedException {
+        Deployment deployment = plan.deployment();
+        List<Connector> connectors = Connectors.of(deployment.plan(), plan.sources(), List.copyOf(toReadAgain));
+        News news = new News(plan, connectors);
+        Agent agent = new Agent(
+                connectors, new CopyOrder(deployment.plan())::before, () -> stagingArea.find(deployment, terminal), news);
+        try (agent) {
+            if (first) {
+                agent.check();
+            }
+            agent.start();
+            stop.await(() -> {}, news.otherPlan);
+        }
+        toReadAgain.removeAll(agent.startedSources());
+        return stop.isRequested() ? Optional.empty() : Optional.of(replan(news.plan(), news.otherPlan.join()));
+    }
+
+    private AgentPlan replan(AgentPlan plan, Map<String, List<Field>> served) {
+        Deployment edited = plan.deployment();
+        try {
+            edited = pipeline.read(terminal);
+        } catch (FreshetException e) {
+            terminal.say(e.getMessage() + " (the agent goes on with the file as it last read it)");
+        }
+        AgentPlan next = plan.next(edited, chosen(edited.pipeline()), served, terminal::say);
+        if (next.sources().isEmpty()) {
+            throw new FreshetException(Fault.USAGE, "the service's new plan leaves this agent no source to follow");
+        }
+        return next;
+    }
+
+    private void requireLiveSources(Pipeline file) {
+        List<String> names = file.sources().stream()
                 .filter(source -> source.live().isPresent())
+                .map(source -> source.spec().name())
                 .toList();
-        List<String> names = live.stream().map(source -> source.spec().name()).toList();
-        if (live.isEmpty()) {
+        if (names.isEmpty()) {
             throw new FreshetException(
                     Fault.USAGE, file.file() + " has no live source; give one a tail, spool, mysql or kafka key");
         }
@@ -80,22 +118,44 @@ final class AgentCommand implements Callable<Integer> {
                 throw new FreshetException(Fault.USAGE, "no live source " + quote(name) + suggestion(name, names));
             }
         }
-        return live.stream()
+    }
+
+    private List<SourceSettings> chosen(Pipeline file) {
+        return file.sources().stream()
+                .filter(source -> source.live().isPresent())
                 .filter(source -> only.isEmpty() || only.contains(source.spec().name()))
                 .toList();
     }
 
     private final class News implements Agent.Listener {
-        private final List<Connector> connectors;
+        final CompletableFuture<Map<String, List<Field>>> otherPlan = new CompletableFuture<>();
 
-        News(List<Connector> connectors) {
+        private final List<Connector> connectors;
+        private AgentPlan plan;
+
+        News(AgentPlan plan, List<Connector> connectors) {
+            this.plan = plan;
             this.connectors = connectors;
+        }
+
+        synchronized AgentPlan plan() {
+            return plan;
         }
 
         @Override
         public void ready() {
-            terminal.result("ready: following "
+            terminal.result((hasBeenReady.getAndSet(true) ? "took up the service's plan: following " : "ready: following ")
                     + connectors.stream().map(Connector::description).collect(joining("; ")));
+        }
+
+        @Override
+        public synchronized boolean fits(Map<String, List<Field>> served) {
+            if (!plan.fits(served)) {
+                otherPlan.complete(served);
+                return false;
+            }
+            plan = plan.heardFrom(served);
+            return true;
         }
 
         @Override

@@ -62,7 +62,7 @@ class FollowedTablesTest {
                 """);
         try (Serving service = new Serving("run", site.options(), "--listen", "0");
                 Serving agent = new Serving("agent", site.options())) {
-            awaitRows("select name, sales from active", "Ann,1");
+            site.awaitRows("select name, sales from active", "Ann,1");
             assertThat(site.rows("select id, name from facts")).containsExactly("7,Ann");
         }
     }
@@ -76,7 +76,7 @@ class FollowedTablesTest {
         pipeline(ORDERS);
         try (Serving service = new Serving("run", site.options(), "--listen", "0")) {
             try (Serving agent = new Serving("agent", site.options())) {
-                awaitRows("select count(*) from slim", "3");
+                site.awaitRows("select count(*) from slim", "3");
             }
             pipeline(ORDERS.replace("select: [id, total]", "select: [id, total, city]"));
             assertThat(site.run("apply").exitedWith(0).out()).contains("reconcile --repair");
@@ -93,7 +93,7 @@ class FollowedTablesTest {
             assertThat(site.rows("select * from slim where id <> 2 order by id"))
                     .containsExactly("1,10,Ayr", "3,30,Cork");
             try (Serving agent = new Serving("agent", site.options())) {
-                awaitRows("select * from slim order by id", "1,10,Ayr", "3,30,Cork", "4,40,Derry");
+                site.awaitRows("select * from slim order by id", "1,10,Ayr", "3,30,Cork", "4,40,Derry");
                 assertThat(site.run("reconcile").exitedWith(0).err()).contains("no differences in slim");
             }
         }
@@ -132,11 +132,5 @@ class FollowedTablesTest {
 
     private void pipeline(String yaml) throws IOException {
         site.pipeline(yaml.replace("URL", shop.url()));
-    }
-
-    private void awaitRows(String query, String... expected) {
-        await().atMost(Duration.ofMinutes(1))
-                .pollDelay(Duration.ZERO)
-                .untilAsserted(() -> assertThat(site.rows(query)).isEqualTo(List.of(expected)));
     }
 }

@@ -1,5 +1,8 @@
 package dev.freshet.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -7,6 +10,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.List;
 
 /** A pipeline file and a warehouse that a test also works on by hand. */
@@ -59,5 +63,11 @@ final class Site {
 
     List<String> rows(String query) {
         return Invocation.rows(options(), query);
+    }
+
+    void awaitRows(String query, String... expected) {
+        await().atMost(Duration.ofMinutes(1))
+                .pollDelay(Duration.ZERO)
+                .untilAsserted(() -> assertThat(rows(query)).containsExactly(expected));
     }
 }

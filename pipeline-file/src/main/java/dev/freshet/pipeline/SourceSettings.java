@@ -59,6 +59,10 @@ public record SourceSettings(
             .optional("mysql", LiveSource.MySql.FORM, "A table for freshet agent to copy and follow.")
             .optional("kafka", LiveSource.Kafka.FORM, "A topic for freshet agent to follow.");
 
+    public SourceSettings with(SourceSpec other) {
+        return new SourceSettings(place, other, format, live, maxRejects);
+    }
+
     /** The table that a keyed source follows, from which all its current rows can be read at any time. */
     public Optional<LiveSource.MySql> keyedTable() {
         return live.filter(kind -> spec.isKeyed() && kind instanceof LiveSource.MySql)

@@ -20,6 +20,7 @@ public final class Ingest {
     final IngestSecurity security;
     final Executor owner;
     final @Nullable ProgressListener progress;
+    final List<SourceSpec> sources;
     final BlockCheck check;
     final CreditPool pool = new CreditPool(POOL_BYTES);
 
@@ -47,6 +48,7 @@ public final class Ingest {
         this.progress = progress;
         this.security = security;
         this.owner = owner;
+        this.sources = sources;
         this.check = new BlockCheck(sources);
     }
 

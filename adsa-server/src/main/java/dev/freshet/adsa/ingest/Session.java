@@ -121,6 +121,12 @@ public final class Session {
             progress = new ProgressExchange(ingest.progress, hello, writable, this::send);
             progress.sendClock();
         }
+        if (hello.wantsColumns()) {
+            ingest.sources.stream()
+                    .filter(source -> writable.test(source.name()))
+                    .flatMap(source -> Frame.Columns.of(source).stream())
+                    .forEach(this::send);
+        }
         if (hello.sendsBlocks()) {
             ingest.log.attach(peer);
             extendCredit(STANDING_CREDIT_BYTES);

@@ -73,7 +73,7 @@ class SessionTest {
         ingest = listeningIngest(IngestSecurity.NONE);
 
         assertThat(new Client().hello("new").heard).contains(new Frame.Clock(7));
-        assertThat(new Client().say(new Frame.Hello(1, "old", 1, new Secret(""), true)).heard)
+        assertThat(new Client().say(new Frame.Hello(1, "old", 1, new Secret(""), true, false)).heard)
                 .containsExactly(new Frame.Credit(Session.STANDING_CREDIT_BYTES));
     }
 
@@ -83,7 +83,7 @@ class SessionTest {
         ingest = listeningIngest(new IngestSecurity(null, List.of(new IngestSecurity.Token(token, Set.of("sales")))));
 
         Client agent = new Client()
-                .say(new Frame.Hello(Frame.VERSION, "agent", 1, token, false))
+                .say(new Frame.Hello(Frame.VERSION, "agent", 1, token, false, false))
                 .say(new Frame.Progress(List.of(
                         new SourceProgress("customers", OptionalLong.of(5), ""),
                         new SourceProgress("sales", OptionalLong.of(5), ""))));

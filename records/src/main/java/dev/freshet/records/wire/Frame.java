@@ -1,5 +1,9 @@
 package dev.freshet.records.wire;
 
+import dev.freshet.records.type.Schema;
+import dev.freshet.records.type.Field;
+import dev.freshet.records.spec.SourceSpec;
+import java.util.ArrayList;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.block.Bookmark;
@@ -33,10 +37,41 @@ public sealed interface Frame {
      * @param run random for each start of the sender; it tells a reconnect from a second process
      * @param token empty if it has none
      * @param sendsBlocks false for a connection that only reports {@link Progress}, of which the log knows nothing
+     * @param wantsColumns whether it is to be told the sources' {@link Columns}
      */
-    record Hello(int version, String sender, long run, Secret token, boolean sendsBlocks) implements Frame {
+    record Hello(int version, String sender, long run, Secret token, boolean sendsBlocks, boolean wantsColumns) implements Frame {
         public Hello(String sender, long run, Secret token) {
-            this(VERSION, sender, run, token, true);
+            this(VERSION, sender, run, token, true, false);
+        }
+    }
+
+    /** The next of a source's columns under the plan that runs. Those of all sources come before the {@link Welcome}. */
+    record Columns(String source, Schema columns) implements Frame {
+        /** So many characters of names and types fit in a frame, in any script. */
+        private static final int MAX_CHARS = FrameCodec.MAX_CONTROL_BYTES / 4;
+
+        /** As many frames as the source's columns need. */
+        public static List<Columns> of(SourceSpec source) {
+            List<Columns> frames = new ArrayList<>();
+            List<Field> fields = new ArrayList<>();
+            int chars = 0;
+            for (Field field : source.schema().fields()) {
+                int size = field.name().length() + field.declaration().length();
+                if (chars + size > MAX_CHARS && !fields.isEmpty()) {
+                    frames.add(new Columns(source.name(), new Schema(List.copyOf(fields))));
+                    fields.clear();
+                    chars = 0;
+                }
+                fields.add(field);
+                chars += size;
+            }
+            frames.add(new Columns(source.name(), new Schema(fields)));
+            return frames;
+        }
+
+        @Override
+        public int sinceVersion() {
+            return 2;
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.freshet.records.wire;
 
+import dev.freshet.records.type.Schema;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.Messages;
 import dev.freshet.records.block.Block;
@@ -20,6 +21,7 @@ import java.util.OptionalLong;
  *
  * H hello    version (1), sender (text), run (8), token (text),     W welcome  sequence (8), hash (8), cursor (text)
  *            and from version 2 on, sends blocks (1)                K clock    nanoseconds (8)
+ *            and wants columns (1)                                  O columns  source (text), a schema
  * D data     a block                                                C credit   bytes (unsigned)
  * A ask      bytes (unsigned)                                       G grant
  * B heartbeat                                                       S staged   sequence (8)
@@ -32,7 +34,7 @@ public final class FrameCodec {
     public static final int MAX_CONTROL_BYTES = 16 << 10;
 
     static final int HEADER_BYTES = 5;
-    static final String TYPES = "HWDCAGBSRLKP";
+    static final String TYPES = "HWDCAGBSRLKPO";
 
     private static final int MAX_REASON_CHARS = MAX_CONTROL_BYTES / 4;
     /** In the order of their codes. */
@@ -63,6 +65,7 @@ public final class FrameCodec {
             case 'G' -> new Frame.Grant();
             case 'S' -> new Frame.Staged(in.readLong());
             case 'L' -> new Frame.Loaded(in.readLong(), in.readLong());
+            case 'O' -> new Frame.Columns(in.readString(), Schema.read(in));
             case 'K' -> new Frame.Clock(in.readLong());
             case 'P' -> readProgress(in);
             case 'R' ->
@@ -86,7 +89,8 @@ public final class FrameCodec {
                 Block.readSender(in),
                 in.readLong(),
                 new Secret(in.readString()),
-                version == 1 || in.readBoolean());
+                version == 1 || in.readBoolean(),
+ version > 1 && in.readBoolean());
     }
 
     private static Frame readProgress(ByteReader in) {
@@ -114,7 +118,7 @@ public final class FrameCodec {
             out.writeByte(hello.version()).writeString(hello.sender()).writeLong(hello.run());
             out.writeString(hello.token().reveal());
             if (hello.version() > 1) {
-                out.writeBoolean(hello.sendsBlocks());
+                out.writeBoolean(hello.sendsBlocks()).writeBoolean(hello.wantsColumns());
             }
             return 'H';
         } else if (frame instanceof Frame.Welcome welcome) {
@@ -132,6 +136,9 @@ public final class FrameCodec {
         } else if (frame instanceof Frame.Loaded loaded) {
             out.writeLong(loaded.sequence()).writeLong(loaded.rejected());
             return 'L';
+        } else if (frame instanceof Frame.Columns some) {
+            some.columns().write(out.writeString(some.source()));
+            return 'O';
         } else if (frame instanceof Frame.Clock clock) {
             out.writeLong(clock.nanos());
             return 'K';

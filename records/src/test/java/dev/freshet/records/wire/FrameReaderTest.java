@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.freshet.records.type.Schema;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.block.Bookmark;
 import dev.freshet.records.bytes.ByteWriter;
@@ -20,8 +21,9 @@ class FrameReaderTest {
     private static final int CREDIT = 100;
     private static final List<Frame> ALL = List.of(
             new Frame.Hello("till", -7, new Secret("open sesame")),
-            new Frame.Hello(1, "old till", 3, new Secret(""), true),
-            new Frame.Hello(2, "agent", 3, new Secret(""), false),
+            new Frame.Hello(1, "old till", 3, new Secret(""), true, false),
+            new Frame.Hello(2, "agent", 3, new Secret(""), false, true),
+            new Frame.Columns("sales", Schema.parse("id: int not null", "total: decimal(12,2)")),
             new Frame.Clock(-5),
             new Frame.Progress(List.of(
                     new SourceProgress("sales", OptionalLong.of(-6), ""),

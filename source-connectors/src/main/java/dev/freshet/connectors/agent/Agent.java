@@ -1,5 +1,9 @@
 package dev.freshet.connectors.agent;
 
+import dev.freshet.records.type.Field;
+import java.util.function.Function;
+import java.util.Set;
+import java.util.Map;
 import dev.freshet.records.FreshetException;
 import dev.freshet.regulator.internal.Endpoint;
 import java.time.Duration;
@@ -18,38 +22,61 @@ public final class Agent implements AutoCloseable {
 
         void notice(String message);
 
+        /**
+         * Whether the connectors may go on under the plan that the staging area runs. If not, each of them ends before it
+         * has sent another row, and the agent is to be closed and another started. It must not wait.
+         *
+         * @param served the columns of each source that the agent may write
+         */
+        boolean fits(Map<String, List<Field>> served);
+
         /** A connector has stopped for good. */
         void halted(FreshetException cause);
     }
 
     private final List<ConnectorThread> threads;
     private final ProgressReporter reporter;
-
-    private Agent(List<ConnectorThread> threads, ProgressReporter reporter) {
-        this.threads = threads;
-        this.reporter = reporter;
-    }
+    private final Listener listener;
 
     /**
-     * Checks every source, and only then starts to follow them.
-     *
+     * @param lookedUp gives the sources that must have caught up before one sends its first row
      * @param stagingArea is asked again after each outage, since the service may come back at another address
      */
-    public static Agent start(List<Connector> connectors, Supplier<Endpoint> stagingArea, Listener listener)
-            throws InterruptedException {
-        for (Connector connector : connectors) {
-            connector.check();
-        }
-        List<ConnectorThread> threads = connectors.stream()
-                .map(connector -> new ConnectorThread(connector, stagingArea, listener))
+    public Agent(
+            List<Connector> connectors,
+            Function<String, Set<String>> lookedUp,
+            Supplier<Endpoint> stagingArea,
+            Listener listener) {
+        LookupGate gate = new LookupGate();
+        this.threads = connectors.stream()
+                .map(connector -> new ConnectorThread(connector, stagingArea, gate, listener))
                 .toList();
+        this.reporter = new ProgressReporter(threads, stagingArea);
+        this.listener = listener;
+        gate.arrange(threads, lookedUp);
+    }
+
+    /** Throws if any source cannot be followed right now. Without this call, a source that is out of reach is waited for. */
+    public void check() throws InterruptedException {
+        for (ConnectorThread thread : threads) {
+            thread.check();
+        }
+    }
+
+    public void start() {
         var unused = CompletableFuture.allOf(
                         threads.stream().map(ConnectorThread::underWay).toArray(CompletableFuture<?>[]::new))
                 .thenRun(listener::ready);
         threads.forEach(ConnectorThread::start);
-        ProgressReporter reporter = new ProgressReporter(threads, stagingArea);
         reporter.start();
-        return new Agent(threads, reporter);
+    }
+
+    /** The sources that have been followed, if only for a moment. */
+    public List<String> startedSources() {
+        return threads.stream()
+                .filter(ConnectorThread::hasStarted)
+                .flatMap(thread -> thread.sources().stream())
+                .toList();
     }
 
     /** Stops reading, and gives what was read a moment to be staged. */

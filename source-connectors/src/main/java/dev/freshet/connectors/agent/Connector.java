@@ -14,7 +14,12 @@ public interface Connector {
     /** The names of the sources that it follows. */
     List<String> sources();
 
-    /** Throws if the source cannot be followed as it is set up. It is called once, and needs no staging area. */
+    /** Whether a source that it reports as stalled will go on with no help, as one does that is being copied. */
+    default boolean stallsEndByThemselves() {
+        return true;
+    }
+
+    /** Throws if the source cannot be followed as it is set up. It is called until it passes, and needs no staging area. */
     default void check() throws InterruptedException {}
 
     /**

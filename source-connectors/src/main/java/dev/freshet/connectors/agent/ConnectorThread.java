@@ -1,5 +1,7 @@
 package dev.freshet.connectors.agent;
 
+import dev.freshet.records.type.Field;
+import java.util.Optional;
 import dev.freshet.connectors.file.SenderNames;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
@@ -26,26 +28,40 @@ final class ConnectorThread implements Staging {
     private static final Duration FAREWELL = Duration.ofSeconds(2);
     private static final long FIRST_PAUSE_MILLIS = 100;
     private static final long LAST_PAUSE_MILLIS = 2_000;
+    private static final long GATE_POLL_MILLIS = 20;
 
     private final Connector connector;
     private final Supplier<Endpoint> stagingArea;
+    private final LookupGate gate;
     private final Agent.Listener listener;
     private final Thread thread = new Thread(this::runUntilStopped, "freshet-connector");
     private final CompletableFuture<Boolean> underWay = new CompletableFuture<>();
     private final List<RegulatorFeed> feeds = new ArrayList<>();
     private final Map<String, SourceState> sources = new LinkedHashMap<>();
     private volatile boolean stopping;
+    private volatile boolean outdated;
+    private volatile boolean hasStarted;
+    private boolean checked;
     private long pauseMillis = FIRST_PAUSE_MILLIS;
     private @Nullable String outage;
 
     /** Why none of its sources is being read, or empty. */
     private volatile String failure = "";
 
-    ConnectorThread(Connector connector, Supplier<Endpoint> stagingArea, Agent.Listener listener) {
+    ConnectorThread(Connector connector, Supplier<Endpoint> stagingArea, LookupGate gate, Agent.Listener listener) {
         this.connector = connector;
         this.stagingArea = stagingArea;
+        this.gate = gate;
         this.listener = listener;
         connector.sources().forEach(source -> sources.put(source, new SourceState(source)));
+    }
+
+    /** Before the start, or else the thread does it itself, and waits out any outage. */
+    void check() throws InterruptedException {
+        if (!checked) {
+            connector.check();
+            checked = true;
+        }
     }
 
     void start() {
@@ -55,6 +71,19 @@ final class ConnectorThread implements Staging {
 
     CompletableFuture<Boolean> underWay() {
         return underWay;
+    }
+
+    List<String> sources() {
+        return connector.sources();
+    }
+
+    boolean hasStarted() {
+        return hasStarted;
+    }
+
+    /** Whether the source is staged through that moment, or cannot be without help. For any thread. */
+    boolean hasSettled(String source, long nanos) {
+        return state(source).isStagedThrough(nanos) || (!connector.stallsEndByThemselves() && state(source).isStalled());
     }
 
     /** For any thread. */
@@ -73,8 +102,8 @@ final class ConnectorThread implements Staging {
 
     @Override
     public Feed open(String source, String name) throws InterruptedException {
-        DirectSender sender = DirectSender.connect(stagingArea.get(), SenderNames.ofFeed(source, name), PATIENCE);
-        RegulatorFeed feed = new RegulatorFeed(sender, feeds::remove);
+        DirectSender sender = DirectSender.connect(stagingArea.get(), SenderNames.ofFeed(source, name), PATIENCE, this::requirePlan);
+        RegulatorFeed feed = new RegulatorFeed(sender, this::awaitLookedUp, feeds::remove);
         feeds.add(feed);
         return feed;
     }
@@ -86,6 +115,7 @@ final class ConnectorThread implements Staging {
         }
         outage = null;
         failure = "";
+        hasStarted = true;
         underWay.complete(true);
     }
 
@@ -104,6 +134,23 @@ final class ConnectorThread implements Staging {
     @Override
     public void notice(String message) {
         listener.notice(message);
+    }
+
+    /** Ends the thread, whose unstaged rows a connector for the new plan reads again. */
+    private void requirePlan(Map<String, List<Field>> served) {
+        if (!listener.fits(served)) {
+            outdated = true;
+            stopping = true;
+            throw new FreshetException(Fault.ENVIRONMENT, "the service has another plan");
+        }
+    }
+
+    private void awaitLookedUp(String source, Feed feed) throws InterruptedException {
+        for (Optional<String> first = gate.obstacle(source); first.isPresent(); first = gate.obstacle(source)) {
+            stalled(source, "it looks up " + first.get() + ", which has not caught up yet");
+            feed.requireAlive();
+            Thread.sleep(GATE_POLL_MILLIS);
+        }
     }
 
     private SourceState state(String source) {
@@ -126,6 +173,7 @@ final class ConnectorThread implements Staging {
     private void runOnce() throws InterruptedException {
         long startNanos = System.nanoTime();
         try {
+            check();
             connector.follow(this);
         } catch (RuntimeException e) {
             // An interrupt reaches a read of a file or a socket as that library's own failure.
@@ -162,7 +210,9 @@ final class ConnectorThread implements Staging {
             try (feed) {
                 feed.sender().drain(FAREWELL);
             } catch (FreshetException e) {
-                notice(connector.description() + ": " + e.getMessage());
+                if (!outdated) {
+                    notice(connector.description() + ": " + e.getMessage());
+                }
             }
         }
     }

@@ -7,7 +7,12 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /** A feed over the flow regulator's protocol. */
-record RegulatorFeed(DirectSender sender, Consumer<Feed> onClose) implements Feed {
+record RegulatorFeed(DirectSender sender, Gate gate, Consumer<Feed> onClose) implements Feed {
+    /** Returns once the source's rows may be sent. */
+    interface Gate {
+        void pass(String source, Feed feed) throws InterruptedException;
+    }
+
     @Override
     public Optional<String> cursor() {
         return sender.cursor();
@@ -15,13 +20,13 @@ record RegulatorFeed(DirectSender sender, Consumer<Feed> onClose) implements Fee
 
     @Override
     public void send(List<Changes> changes, String cursor) throws InterruptedException {
-        requireAlive();
+        admit(changes);
         sender.send(changes, cursor, true);
     }
 
     @Override
     public void sendFragment(List<Changes> changes) throws InterruptedException {
-        requireAlive();
+        admit(changes);
         sender.send(changes, cursor().orElse(""), false);
     }
 
@@ -42,5 +47,12 @@ record RegulatorFeed(DirectSender sender, Consumer<Feed> onClose) implements Fee
     public void close() {
         sender.close();
         onClose.accept(this);
+    }
+
+    private void admit(List<Changes> changes) throws InterruptedException {
+        for (Changes some : changes) {
+            gate.pass(some.source(), this);
+        }
+        requireAlive();
     }
 }

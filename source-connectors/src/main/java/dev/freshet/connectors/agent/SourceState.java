@@ -23,6 +23,15 @@ final class SourceState {
         stall = reason;
     }
 
+    boolean isStalled() {
+        return !stall.isEmpty();
+    }
+
+    /** Whether all that the source had committed at that moment is staged. */
+    boolean isStagedThrough(long nanos) {
+        return watermark.throughNanos().stream().anyMatch(through -> through - nanos >= 0);
+    }
+
     /** What the run did not get staged is read again by the next. */
     void runEnded() {
         watermark.withdrawUnstaged();

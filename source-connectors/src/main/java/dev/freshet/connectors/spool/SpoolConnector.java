@@ -42,6 +42,11 @@ public final class SpoolConnector implements Connector {
     }
 
     @Override
+    public boolean stallsEndByThemselves() {
+        return false;
+    }
+
+    @Override
     public void follow(Staging staging) throws InterruptedException {
         try {
             if (!SpoolFolder.exists(folder)) {

@@ -35,6 +35,11 @@ public final class TailConnector implements Connector {
     }
 
     @Override
+    public boolean stallsEndByThemselves() {
+        return false;
+    }
+
+    @Override
     public void follow(Staging staging) throws InterruptedException {
         try (Follower follower = new Follower(glob, settings, staging, InstantSource.system())) {
             staging.started();

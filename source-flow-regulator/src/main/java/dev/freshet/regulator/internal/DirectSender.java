@@ -1,5 +1,7 @@
 package dev.freshet.regulator.internal;
 
+import org.jspecify.annotations.Nullable;
+import dev.freshet.records.wire.Frame;
 import dev.freshet.records.block.Block;
 import dev.freshet.records.block.BlockCodec;
 import dev.freshet.records.block.Changes;
@@ -33,16 +35,23 @@ public final class DirectSender implements AutoCloseable {
     /** The rows that this sender was given, unreadable ones included, by how far they have come. */
     public record Progress(long sentRows, long stagedRows, long loadedRows, long rejectedRows) {}
 
-    private DirectSender(Endpoint endpoint, String sender, Duration patience) {
+    private DirectSender(Endpoint endpoint, String sender, Duration patience, @Nullable ColumnApproval approval) {
         this.sender = Block.requireSender(sender);
         this.milestones.put(0L, 0L);
-        this.link = Link.open(endpoint, sender, run, window, patience);
+        Frame.Hello hello = new Frame.Hello(Frame.VERSION, sender, run, endpoint.tokenOrNone(), true, approval != null);
+        this.link = Link.open(endpoint, hello, window, patience, approval);
     }
 
     /** Connects. This and every later wait gives up once the staging area has been out of reach for the patience. */
     public static DirectSender connect(Endpoint endpoint, String sender, Duration patience)
             throws InterruptedException {
-        DirectSender direct = new DirectSender(endpoint, sender, patience);
+        return connect(endpoint, sender, patience, null);
+    }
+
+    /** The same, for a sender that must not go on under another plan than it has read its rows for. */
+    public static DirectSender connect(Endpoint endpoint, String sender, Duration patience, @Nullable ColumnApproval approval)
+            throws InterruptedException {
+        DirectSender direct = new DirectSender(endpoint, sender, patience, approval);
         try {
             direct.link.await(Shipper::hasStarted, Link.FOR_EVER);
             return direct;

@@ -1,5 +1,9 @@
 package dev.freshet.regulator.internal;
 
+import dev.freshet.records.type.Field;
+import java.util.Map;
+import java.util.HashMap;
+import java.util.ArrayList;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.wire.Frame;
@@ -38,6 +42,8 @@ public final class Link implements AutoCloseable {
     private final Endpoint endpoint;
     private final Shipper shipper;
     private final Duration patience;
+    private final @Nullable ColumnApproval approval;
+    private final Map<String, List<Field>> servedColumns = new HashMap<>();
     private @Nullable Channel channel;
     private long backOffMillis = FIRST_BACK_OFF_MILLIS;
     private long outageStartNanos = System.nanoTime();
@@ -50,19 +56,21 @@ public final class Link implements AutoCloseable {
     private volatile @Nullable FreshetException failure;
     private volatile boolean failureThrown;
 
-    private Link(Endpoint endpoint, Shipper shipper, Duration patience) {
+    private Link(Endpoint endpoint, Shipper shipper, Duration patience, @Nullable ColumnApproval approval) {
         this.endpoint = endpoint;
         this.shipper = shipper;
         this.patience = patience;
+        this.approval = approval;
     }
 
     /** Starts to connect. A wait fails once the staging area has been out of reach for {@code patience}. */
     public static Link open(Endpoint endpoint, String sender, long run, Outbox outbox, Duration patience) {
-        return open(endpoint, new Frame.Hello(sender, run, endpoint.tokenOrNone()), outbox, patience);
+        return open(endpoint, new Frame.Hello(sender, run, endpoint.tokenOrNone()), outbox, patience, null);
     }
 
-    static Link open(Endpoint endpoint, Frame.Hello hello, Outbox outbox, Duration patience) {
-        Link link = new Link(endpoint, new Shipper(hello, outbox), patience);
+    /** {@code approval} is for a hello that wants the sources' columns. */
+    static Link open(Endpoint endpoint, Frame.Hello hello, Outbox outbox, Duration patience, @Nullable ColumnApproval approval) {
+        Link link = new Link(endpoint, new Shipper(hello, outbox), patience, approval);
         LOOP.execute(link::connect);
         return link;
     }
@@ -170,6 +178,14 @@ public final class Link implements AutoCloseable {
     synchronized void received(Frame frame) {
         if (frame instanceof Frame.Clock clock) {
             clockOffsetNanos = OptionalLong.of(clock.nanos() - System.nanoTime());
+        } else if (frame instanceof Frame.Columns some && approval != null) {
+            servedColumns.computeIfAbsent(some.source(), source -> new ArrayList<>()).addAll(some.columns().fields());
+        } else if (frame instanceof Frame.Welcome && approval != null) {
+            Map<String, List<Field>> served = Map.copyOf(servedColumns);
+            drive(connected -> {
+                approval.require(served);
+                connected.received(frame);
+            });
         } else {
             drive(connected -> connected.received(frame));
         }
@@ -182,6 +198,7 @@ public final class Link implements AutoCloseable {
             outageStartNanos = System.nanoTime();
         }
         shipper.disconnected();
+        servedColumns.clear();
         clockOffsetNanos = OptionalLong.empty();
         outageReason = reason;
         endedTries++;

@@ -13,8 +13,8 @@ public final class ProgressLink implements AutoCloseable {
 
     /** Starts to connect. The sender's name serves only to check the token. */
     public ProgressLink(Endpoint endpoint, String sender, Duration patience) {
-        Frame.Hello hello = new Frame.Hello(Frame.VERSION, sender, 0, endpoint.tokenOrNone(), false);
-        this.link = Link.open(endpoint, hello, new Window(), patience);
+        Frame.Hello hello = new Frame.Hello(Frame.VERSION, sender, 0, endpoint.tokenOrNone(), false, false);
+        this.link = Link.open(endpoint, hello, new Window(), patience, null);
     }
 
     /** Returns at once while the staging area is connected. Throws once it has refused, or the patience has run out. */
