@@ -42,6 +42,10 @@ final class ChangeOptions {
         return dryRun;
     }
 
+    boolean isFromNow() {
+        return fromNow;
+    }
+
     Deployment read(Terminal terminal) {
         Deployment edited = pipeline.read(terminal);
         edited.folder().requireNoFlinkState();

@@ -1,5 +1,8 @@
 package dev.freshet.cli;
 
+import dev.freshet.warehouse.Remodeling;
+import dev.freshet.records.Resources;
+import dev.freshet.adsa.state.DiskStateStore;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
@@ -25,7 +28,8 @@ final class FolderRecovery {
         this.terminal = terminal;
     }
 
-    void run(boolean dryRun) throws IOException, InterruptedException {
+    /** {@code fromNow} takes all that the live sources with no key hold to be loaded. */
+    void run(boolean dryRun, boolean fromNow) throws IOException, InterruptedException {
         if (adopting.remoteServices().isPresent()) {
             throw new FreshetException(
                     Fault.USAGE,
@@ -35,36 +39,47 @@ final class FolderRecovery {
         try (LostLog log = new LostLog(adopting.warehouse(), false)) {
             standing = log.standing();
         }
-        if (standing.isEmpty()) {
+        if (standing.isEmpty() && !new UnfinishedRecovery(adopting.folder()).exists()) {
             throw new FreshetException(
                     Fault.USAGE,
                     "neither " + adopting.folder().path() + " nor the warehouse knows pipeline "
                             + adopting.pipeline().name() + "; pass the service's --data-dir, or load it first");
         }
-        List<String> adopted = rehearse();
-        terminal.result("the data folder is lost, and is made again from tables " + String.join(", ", adopted));
-        terminal.result("what each sender has sent is forgotten: send only new rows, and move spools away");
-        if (dryRun) {
-            terminal.say("nothing was changed");
-            return;
+        Path work = Files.createTempDirectory("freshet-recovery");
+        try (Resources resources = new Resources()) {
+            resources.add(() -> DurableFiles.deleteTree(work));
+            List<String> adopted = adopting.takeover(false).rehearse(work.resolve("adoption"));
+            DiskStateStore scratch = resources.add(new DiskStateStore(work.resolve("sources")));
+            SourceRecovery sources;
+            try (Remodeling warehouse = adopting.directly("making a data folder again", false)) {
+                sources = new SourceRecovery(adopting.plan(), warehouse, scratch, fromNow);
+            }
+            terminal.result("the data folder is lost, and is made again from tables " + String.join(", ", adopted));
+            sources.description().forEach(terminal::result);
+            terminal.result("what other senders have sent is forgotten: send only new rows, and move spools away");
+            if (dryRun) {
+                terminal.say("nothing was changed");
+            } else {
+                recover(standing, adopted, sources);
+                terminal.result("recovered");
+            }
         }
+    }
+
+    private void recover(List<String> standing, List<String> adopted, SourceRecovery sources)
+            throws IOException, InterruptedException {
+        UnfinishedRecovery unfinished = new UnfinishedRecovery(adopting.folder());
         try (LostLog log = new LostLog(adopting.warehouse(), true)) {
+            unfinished.begin();
             log.forget(standing);
             try (Service service = Service.forOneLoad(adopting)) {
                 service.staging().maintenance().awaitLoaded();
                 log.reclaim(adopted);
+                service.feed(stagingArea -> sources.run(stagingArea, terminal::say)).forEach(terminal::result);
+                service.staging().maintenance().awaitLoaded();
+                unfinished.end();
                 service.finish();
             }
-        }
-        terminal.result("recovered");
-    }
-
-    private List<String> rehearse() throws IOException {
-        Path work = Files.createTempDirectory("freshet-recovery");
-        try {
-            return adopting.takeover(false).rehearse(work.resolve("work"));
-        } finally {
-            DurableFiles.deleteTree(work);
         }
     }
 

@@ -50,7 +50,7 @@ final class RebuildCommand implements Callable<Integer> {
         Path folder = edited.folder().path();
         boolean folderExists = new PlanRecord(folder).exists();
         if (folderIsLost) {
-            if (folderExists) {
+            if (folderExists && !new UnfinishedRecovery(edited.folder()).exists()) {
                 throw new FreshetException(
                         Fault.USAGE, folder + " is a data folder, and is not lost; leave out --lost-data-folder");
             } else if (!sources.isEmpty()) {
@@ -58,7 +58,7 @@ final class RebuildCommand implements Callable<Integer> {
                         Fault.USAGE, "--lost-data-folder takes no files; rebuild from them afterwards");
             }
             Terms.requireTables(tables, edited.plan());
-            new FolderRecovery(edited, terminal).run(options.isDryRun());
+            new FolderRecovery(edited, terminal).run(options.isDryRun(), options.isFromNow());
             return ExitCode.DONE;
         } else if (tables.isEmpty()) {
             throw new FreshetException(Fault.USAGE, "name the table to rebuild, before any SOURCE=FILE");

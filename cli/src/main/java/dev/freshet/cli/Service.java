@@ -63,6 +63,7 @@ final class Service implements AutoCloseable {
     }
 
     static Service start(Deployment deployment, InetSocketAddress listen, InetSocketAddress servicesListen) {
+        new UnfinishedRecovery(deployment.folder()).requireNone();
         return Resources.open(
                 resources -> new Service(deployment, StagingSettings.Mode.SERVICE, listen, servicesListen, resources));
     }

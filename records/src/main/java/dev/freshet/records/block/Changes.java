@@ -57,6 +57,12 @@ public record Changes(
         return new Changes(source, origin, rows, notes, unreadable, snapshot, unchanged, rejects);
     }
 
+    /** Only the rows at these places, which must not part a new key from the delete before it. */
+    public Changes select(int[] places) {
+        Unchanged marks = new Unchanged(unchanged.leftOutColumns(), unchanged.marks().map(all -> all.select(places)));
+        return new Changes(source, origin, rows.select(places), notes.select(places), unreadable, snapshot, marks);
+    }
+
     /** The rows without the columns that are unchanged in all of them, as those are that a file lacks. */
     public RowPack givenColumns() {
         if (rows.isEmpty() || !unchanged.isUniform()) {

@@ -1,5 +1,6 @@
 package dev.freshet.connectors.agent;
 
+import dev.freshet.records.block.Changes;
 import dev.freshet.records.type.Field;
 import java.util.Optional;
 import dev.freshet.connectors.file.SenderNames;
@@ -145,12 +146,14 @@ final class ConnectorThread implements Staging {
         }
     }
 
-    private void awaitLookedUp(String source, Feed feed) throws InterruptedException {
+    private Changes awaitLookedUp(Changes changes, Feed feed) throws InterruptedException {
+        String source = changes.source();
         for (Optional<String> first = gate.obstacle(source); first.isPresent(); first = gate.obstacle(source)) {
             stalled(source, "it looks up " + first.get() + ", which has not caught up yet");
             feed.requireAlive();
             Thread.sleep(GATE_POLL_MILLIS);
         }
+        return changes;
     }
 
     private SourceState state(String source) {

@@ -1,5 +1,6 @@
 package dev.freshet.connectors.agent;
 
+import java.util.ArrayList;
 import dev.freshet.records.block.Changes;
 import dev.freshet.regulator.internal.DirectSender;
 import java.util.List;
@@ -8,9 +9,9 @@ import java.util.function.Consumer;
 
 /** A feed over the flow regulator's protocol. */
 record RegulatorFeed(DirectSender sender, Gate gate, Consumer<Feed> onClose) implements Feed {
-    /** Returns once the source's rows may be sent. */
+    /** Waits until a source's changes may be sent, and returns those to send. */
     interface Gate {
-        void pass(String source, Feed feed) throws InterruptedException;
+        Changes pass(Changes changes, Feed feed) throws InterruptedException;
     }
 
     @Override
@@ -20,14 +21,12 @@ record RegulatorFeed(DirectSender sender, Gate gate, Consumer<Feed> onClose) imp
 
     @Override
     public void send(List<Changes> changes, String cursor) throws InterruptedException {
-        admit(changes);
-        sender.send(changes, cursor, true);
+        sender.send(admitted(changes), cursor, true);
     }
 
     @Override
     public void sendFragment(List<Changes> changes) throws InterruptedException {
-        admit(changes);
-        sender.send(changes, cursor().orElse(""), false);
+        sender.send(admitted(changes), cursor().orElse(""), false);
     }
 
     @Override
@@ -49,10 +48,12 @@ record RegulatorFeed(DirectSender sender, Gate gate, Consumer<Feed> onClose) imp
         onClose.accept(this);
     }
 
-    private void admit(List<Changes> changes) throws InterruptedException {
+    private List<Changes> admitted(List<Changes> changes) throws InterruptedException {
+        List<Changes> admitted = new ArrayList<>();
         for (Changes some : changes) {
-            gate.pass(some.source(), this);
+            admitted.add(gate.pass(some, this));
         }
         requireAlive();
+        return admitted;
     }
 }

@@ -109,6 +109,11 @@ public final class DirectSender implements AutoCloseable {
         link.await(shipper -> shipper.staged() >= window.last().sequence(), Link.FOR_EVER);
     }
 
+    /** The same, but for the fragments of a transaction that has not been ended. */
+    public void awaitTransactionsStaged() throws InterruptedException {
+        link.await(shipper -> shipper.staged() >= window.lastTransactionEnd(), Link.FOR_EVER);
+    }
+
     /** Waits until the warehouse has all that this sender ever sent, in earlier runs too. */
     public void awaitLoaded() throws InterruptedException {
         awaitLoaded(Link.FOR_EVER);

@@ -1,0 +1,165 @@
+package dev.freshet.cli;
+
+import dev.freshet.adsa.state.DiskStateStore;
+import dev.freshet.connectors.agent.CatchUp;
+import dev.freshet.connectors.agent.Connector;
+import dev.freshet.engine.change.FactTable;
+import dev.freshet.engine.change.LoadedRows;
+import dev.freshet.engine.plan.Plan;
+import dev.freshet.pipeline.LiveSource;
+import dev.freshet.pipeline.SourceSettings;
+import dev.freshet.records.FreshetException;
+import dev.freshet.records.FreshetException.Fault;
+import dev.freshet.records.block.Changes;
+import dev.freshet.records.spec.SourceSpec;
+import dev.freshet.regulator.internal.Endpoint;
+import dev.freshet.warehouse.Remodeling;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives live sources with no key their places back after the data folder was lost. An agent with no cursor would read them
+ * from their start, and so double their rows. They are therefore read once here, and only the rows that the warehouse
+ * lacks are sent, with the cursors that the agent then goes on from.
+ */
+final class SourceRecovery {
+    /** One source that is read again. */
+    private static final class Rereading {
+        private final String source;
+        private final List<String> tablesAtRisk;
+
+        /** Null where all that the source holds is taken to be loaded. */
+        private final @Nullable LoadedRows loaded;
+
+        private long skipped;
+        private long sent;
+
+        Rereading(String source, List<String> tablesAtRisk, @Nullable LoadedRows loaded) {
+            this.source = source;
+            this.tablesAtRisk = tablesAtRisk;
+            this.loaded = loaded;
+        }
+
+        Changes missing(Changes changes) {
+            try {
+                int[] places = loaded == null ? new int[0] : loaded.missingAmong(changes.rows());
+                skipped += changes.rows().size() - places.length;
+                sent += places.length;
+                return changes.select(places);
+            } catch (LoadedRows.Ambiguous e) {
+                throw unknowable(source, tablesAtRisk);
+            }
+        }
+    }
+
+    private final Plan plan;
+    private final Map<String, Rereading> rereadings = new LinkedHashMap<>();
+    private final List<String> description = new ArrayList<>();
+    private final List<Connector> connectors;
+
+    /**
+     * Reads the tables and checks the sources, and changes neither.
+     *
+     * @param fromNow whether all that the sources hold is taken to be loaded
+     */
+    SourceRecovery(Plan plan, Remodeling warehouse, DiskStateStore scratch, boolean fromNow) throws InterruptedException {
+        this.plan = plan;
+        for (SourceSettings source : plan.pipeline().sources()) {
+            LiveSource live = source.live().orElse(null);
+            String name = source.spec().name();
+            if (startsAtTheEnd(live)) {
+                description.add("source " + name + " goes on from the agent's next start, and its changes until then are MISSING");
+            } else if (canBeReadAgain(source) && !source.spec().isKeyed()) {
+                prepare(source.spec(), warehouse, scratch, fromNow);
+            }
+        }
+        this.connectors = neededConnectors();
+        for (Connector connector : connectors) {
+            connector.check();
+        }
+    }
+
+    /** What will happen, a sentence a line. */
+    List<String> description() {
+        return description;
+    }
+
+    /** Returns what has happened, likewise. */
+    List<String> run(Endpoint stagingArea, Consumer<String> notices) throws InterruptedException {
+        for (Connector connector : connectors) {
+            CatchUp.run(connector, stagingArea, this::missing, notices);
+        }
+        return rereadings.values().stream()
+                .map(read -> "source " + read.source + ": " + read.skipped + " of its rows were passed over, and " + read.sent + " sent")
+                .toList();
+    }
+
+    private Changes missing(Changes changes) {
+        Rereading rereading = rereadings.get(changes.source());
+        return rereading == null ? changes : rereading.missing(changes);
+    }
+
+    private void prepare(SourceSpec source, Remodeling warehouse, DiskStateStore scratch, boolean fromNow) {
+        String name = source.name();
+        List<String> atRisk = FactTable.tablesAtRisk(plan, name, warehouse::holdsRows);
+        if (atRisk.isEmpty()) {
+            return;
+        }
+        LoadedRows loaded = null;
+        if (fromNow) {
+            description.add("source " + name + " goes on from its present end, and any rows that were not loaded are MISSING");
+        } else {
+            FactTable facts = FactTable.of(plan, name, warehouse::holdsRows).orElseThrow(() -> unknowable(name, atRisk));
+            loaded = new LoadedRows(facts, source, plan.pipeline().zone(), scratch.open(name));
+            warehouse.read(facts.table(), loaded::add);
+            description.add("source " + name + " is read again, and the rows that table " + facts.table().name() + " lacks are sent");
+        }
+        rereadings.put(name, new Rereading(name, atRisk, loaded));
+    }
+
+    /** Sources that share a binlog share a cursor, so all of them are read if one is. So are those that they look up. */
+    private List<Connector> neededConnectors() {
+        if (rereadings.isEmpty()) {
+            return List.of();
+        }
+        CopyOrder order = new CopyOrder(plan);
+        List<String> names = order.sources();
+        List<SourceSettings> sources = plan.pipeline().sources().stream()
+                .filter(source -> source.live().orElse(null) instanceof LiveSource.MySql || canBeReadAgain(source))
+                .filter(source -> rereadings.containsKey(source.spec().name()) || source.live().orElseThrow().setting().isKnown())
+                .toList();
+        Set<String> needed = new HashSet<>(rereadings.keySet());
+        rereadings.keySet().forEach(source -> needed.addAll(order.before(source)));
+        return Connectors.of(plan, sources, List.of()).stream()
+                .filter(connector -> !Collections.disjoint(connector.sources(), needed))
+                .sorted(Comparator.comparingInt(connector ->
+                        connector.sources().stream().filter(needed::contains).mapToInt(names::indexOf).max().orElseThrow()))
+                .toList();
+    }
+
+    private static boolean canBeReadAgain(SourceSettings source) {
+        LiveSource live = source.live().orElse(null);
+        return live != null && !(live instanceof LiveSource.Spool) && !startsAtTheEnd(live);
+    }
+
+    private static boolean startsAtTheEnd(@Nullable LiveSource live) {
+        return (live instanceof LiveSource.MySql table && !table.snapshot())
+                || (live instanceof LiveSource.Kafka topic && topic.start() == LiveSource.Kafka.Start.LATEST);
+    }
+
+    private static FreshetException unknowable(String source, List<String> tables) {
+        return new FreshetException(
+                Fault.USAGE,
+                "source " + source + " has no key, and no table tells which of its rows have been loaded; empty "
+                        + String.join(", ", tables) + ", to have the agent send all that the source holds, or add"
+                        + " --from-now to go on from its present end");
+    }
+}
