@@ -31,6 +31,7 @@ final class DumpConnection implements AutoCloseable {
 
     private final Server server;
     private final NativeProtocol protocol;
+    private volatile boolean closed;
 
     private DumpConnection(Server server) {
         MysqlConnection driver = server.driverConnection();
@@ -62,11 +63,15 @@ final class DumpConnection implements AutoCloseable {
             return Arrays.copyOfRange(packet.getByteBuffer(), 1, packet.getPayloadLength());
         } catch (CJException e) {
             throw failure(e);
+        } catch (RuntimeException e) {
+            // Closing takes the driver's buffers away from under a read.
+            throw closed ? server.address().failure(0, "the binlog's stream was closed", e) : e;
         }
     }
 
     @Override
     public void close() {
+        closed = true;
         server.close();
     }
 
