@@ -2,6 +2,8 @@ package dev.freshet.engine.change;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.freshet.pipeline.SourceSettings;
+import dev.freshet.pipeline.LiveSource;
 import dev.freshet.engine.plan.Node;
 import dev.freshet.engine.step.Keeping;
 import dev.freshet.records.spec.TableSpec;
@@ -54,7 +56,7 @@ final class Wording {
                     name(node),
                     step.old().get().shape().schema(),
                     node.shape().schema(),
-                    Terms.hasTable(node.name(), plans.after) ? " until the agent has copied its table again" : "",
+                    untilFilled(node),
                     ", and senders must stop sending it");
         } else if (!step.old().get().signature().equals(node.signature())) {
             lines.add(name(node) + " is edited" + outcome(step, manner));
@@ -74,6 +76,17 @@ final class Wording {
             lines.add(
                     name(node) + " gets " + String.join(", ", change.mended(step)) + " from the table that it follows");
         }
+    }
+
+    /** When a new column gets its values in a source's older rows, if the source can tell them again. */
+    private String untilFilled(Node node) {
+        SourceSettings source = plans.after.pipeline().source(node.name()).orElseThrow();
+        if (source.keyedTable().isPresent()) {
+            return " until the agent has copied its table again";
+        }
+        return source.spec().isKeyed() && source.live().orElse(null) instanceof LiveSource.Kafka
+                ? " until the agent is started once with --resnapshot " + node.name()
+                : "";
     }
 
     private String outcome(StepChange step, Recipe.@Nullable Manner manner) {
