@@ -4,20 +4,20 @@ import static dev.freshet.records.Messages.quote;
 import static dev.freshet.records.Messages.suggestion;
 import static java.util.stream.Collectors.joining;
 
-import dev.freshet.records.type.Field;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.CompletableFuture;
-import java.util.Optional;
-import java.util.Map;
 import dev.freshet.connectors.agent.Agent;
 import dev.freshet.connectors.agent.Connector;
 import dev.freshet.pipeline.Pipeline;
 import dev.freshet.pipeline.SourceSettings;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
+import dev.freshet.records.type.Field;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -78,7 +78,10 @@ final class AgentCommand implements Callable<Integer> {
         List<Connector> connectors = Connectors.of(deployment.plan(), plan.sources(), List.copyOf(toReadAgain));
         News news = new News(plan, connectors);
         Agent agent = new Agent(
-                connectors, new CopyOrder(deployment.plan())::before, () -> stagingArea.find(deployment, terminal), news);
+                connectors,
+                new CopyOrder(deployment.plan())::before,
+                () -> stagingArea.find(deployment, terminal),
+                news);
         try (agent) {
             if (first) {
                 agent.check();
@@ -144,8 +147,9 @@ final class AgentCommand implements Callable<Integer> {
 
         @Override
         public void ready() {
-            terminal.result((hasBeenReady.getAndSet(true) ? "took up the service's plan: following " : "ready: following ")
-                    + connectors.stream().map(Connector::description).collect(joining("; ")));
+            terminal.result(
+                    (hasBeenReady.getAndSet(true) ? "took up the service's plan: following " : "ready: following ")
+                            + connectors.stream().map(Connector::description).collect(joining("; ")));
         }
 
         @Override

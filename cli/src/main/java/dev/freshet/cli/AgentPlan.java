@@ -19,9 +19,13 @@ import java.util.function.Consumer;
 record AgentPlan(Deployment deployment, List<SourceSettings> sources, Optional<Map<String, List<Field>>> served) {
     /** Whether the agent can go on as it is under a service with these sources. */
     boolean fits(Map<String, List<Field>> now) {
-        return served.map(now::equals).orElseGet(() -> sources.stream()
-                .map(SourceSettings::spec)
-                .allMatch(source -> source.schema().fields().equals(now.getOrDefault(source.name(), source.schema().fields()))));
+        return served.map(now::equals)
+                .orElseGet(() -> sources.stream()
+                        .map(SourceSettings::spec)
+                        .allMatch(source -> source.schema()
+                                .fields()
+                                .equals(now.getOrDefault(
+                                        source.name(), source.schema().fields()))));
     }
 
     AgentPlan heardFrom(Map<String, List<Field>> now) {
@@ -33,7 +37,11 @@ record AgentPlan(Deployment deployment, List<SourceSettings> sources, Optional<M
      *
      * @param candidates the live sources of the file as it is now
      */
-    AgentPlan next(Deployment edited, List<SourceSettings> candidates, Map<String, List<Field>> now, Consumer<String> notices) {
+    AgentPlan next(
+            Deployment edited,
+            List<SourceSettings> candidates,
+            Map<String, List<Field>> now,
+            Consumer<String> notices) {
         List<SourceSettings> followed = new ArrayList<>();
         for (SourceSettings source : candidates) {
             String name = source.spec().name();
@@ -44,7 +52,8 @@ record AgentPlan(Deployment deployment, List<SourceSettings> sources, Optional<M
                 // The service refuses its first rows, and says why.
                 followed.add(source);
             } else {
-                notices.accept("source " + name + " is not followed: the service has no such source that this agent may write");
+                notices.accept("source " + name
+                        + " is not followed: the service has no such source that this agent may write");
             }
         }
         return new AgentPlan(edited, followed, Optional.of(now));
@@ -62,8 +71,11 @@ record AgentPlan(Deployment deployment, List<SourceSettings> sources, Optional<M
             return source;
         }
         boolean usable = source.format().fixed() == null && spec.key().stream().allMatch(columns::has);
-        notices.accept("source " + spec.name() + " has other columns in the service than in this agent's pipeline file; "
-                + (usable ? "the service's are read" : "the file's are read, so make the two agree and start the agent again"));
+        notices.accept(
+                "source " + spec.name() + " has other columns in the service than in this agent's pipeline file; "
+                        + (usable
+                                ? "the service's are read"
+                                : "the file's are read, so make the two agree and start the agent again"));
         return usable ? source.with(new SourceSpec(spec.name(), columns, spec.key())) : source;
     }
 }

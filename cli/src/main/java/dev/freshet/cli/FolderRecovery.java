@@ -1,13 +1,13 @@
 package dev.freshet.cli;
 
-import dev.freshet.warehouse.Remodeling;
-import dev.freshet.records.Resources;
 import dev.freshet.adsa.state.DiskStateStore;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
+import dev.freshet.records.Resources;
 import dev.freshet.records.log.DurableFiles;
 import dev.freshet.records.spec.TableSpec;
+import dev.freshet.warehouse.Remodeling;
 import dev.freshet.warehouse.jdbc.LostLog;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -75,7 +75,8 @@ final class FolderRecovery {
             try (Service service = Service.forOneLoad(adopting)) {
                 service.staging().maintenance().awaitLoaded();
                 log.reclaim(adopted);
-                service.feed(stagingArea -> sources.run(stagingArea, terminal::say)).forEach(terminal::result);
+                service.feed(stagingArea -> sources.run(stagingArea, terminal::say))
+                        .forEach(terminal::result);
                 service.staging().maintenance().awaitLoaded();
                 unfinished.end();
                 service.finish();

@@ -70,13 +70,15 @@ final class SourceRecovery {
      *
      * @param fromNow whether all that the sources hold is taken to be loaded
      */
-    SourceRecovery(Plan plan, Remodeling warehouse, DiskStateStore scratch, boolean fromNow) throws InterruptedException {
+    SourceRecovery(Plan plan, Remodeling warehouse, DiskStateStore scratch, boolean fromNow)
+            throws InterruptedException {
         this.plan = plan;
         for (SourceSettings source : plan.pipeline().sources()) {
             LiveSource live = source.live().orElse(null);
             String name = source.spec().name();
             if (startsAtTheEnd(live)) {
-                description.add("source " + name + " goes on from the agent's next start, and its changes until then are MISSING");
+                description.add("source " + name
+                        + " goes on from the agent's next start, and its changes until then are MISSING");
             } else if (canBeReadAgain(source) && !source.spec().isKeyed()) {
                 prepare(source.spec(), warehouse, scratch, fromNow);
             }
@@ -98,7 +100,8 @@ final class SourceRecovery {
             CatchUp.run(connector, stagingArea, this::missing, notices);
         }
         return rereadings.values().stream()
-                .map(read -> "source " + read.source + ": " + read.skipped + " of its rows were passed over, and " + read.sent + " sent")
+                .map(read -> "source " + read.source + ": " + read.skipped + " of its rows were passed over, and "
+                        + read.sent + " sent")
                 .toList();
     }
 
@@ -115,12 +118,15 @@ final class SourceRecovery {
         }
         LoadedRows loaded = null;
         if (fromNow) {
-            description.add("source " + name + " goes on from its present end, and any rows that were not loaded are MISSING");
+            description.add(
+                    "source " + name + " goes on from its present end, and any rows that were not loaded are MISSING");
         } else {
-            FactTable facts = FactTable.of(plan, name, warehouse::holdsRows).orElseThrow(() -> unknowable(name, atRisk));
+            FactTable facts =
+                    FactTable.of(plan, name, warehouse::holdsRows).orElseThrow(() -> unknowable(name, atRisk));
             loaded = new LoadedRows(facts, source, plan.pipeline().zone(), scratch.open(name));
             warehouse.read(facts.table(), loaded::add);
-            description.add("source " + name + " is read again, and the rows that table " + facts.table().name() + " lacks are sent");
+            description.add("source " + name + " is read again, and the rows that table "
+                    + facts.table().name() + " lacks are sent");
         }
         rereadings.put(name, new Rereading(name, atRisk, loaded));
     }
@@ -134,14 +140,18 @@ final class SourceRecovery {
         List<String> names = order.sources();
         List<SourceSettings> sources = plan.pipeline().sources().stream()
                 .filter(source -> source.live().orElse(null) instanceof LiveSource.MySql || canBeReadAgain(source))
-                .filter(source -> rereadings.containsKey(source.spec().name()) || source.live().orElseThrow().setting().isKnown())
+                .filter(source -> rereadings.containsKey(source.spec().name())
+                        || source.live().orElseThrow().setting().isKnown())
                 .toList();
         Set<String> needed = new HashSet<>(rereadings.keySet());
         rereadings.keySet().forEach(source -> needed.addAll(order.before(source)));
         return Connectors.of(plan, sources, List.of()).stream()
                 .filter(connector -> !Collections.disjoint(connector.sources(), needed))
-                .sorted(Comparator.comparingInt(connector ->
-                        connector.sources().stream().filter(needed::contains).mapToInt(names::indexOf).max().orElseThrow()))
+                .sorted(Comparator.comparingInt(connector -> connector.sources().stream()
+                        .filter(needed::contains)
+                        .mapToInt(names::indexOf)
+                        .max()
+                        .orElseThrow()))
                 .toList();
     }
 

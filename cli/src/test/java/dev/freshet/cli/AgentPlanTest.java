@@ -3,7 +3,6 @@ package dev.freshet.cli;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.freshet.testing.DatabaseServer;
 import dev.freshet.testing.Flavor;
@@ -11,8 +10,6 @@ import dev.freshet.testing.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -25,8 +22,7 @@ class AgentPlanTest {
     @Test
     void anEditIsTakenUpBeforeAnotherRowIsSent() throws IOException {
         try (TestDatabase shop = DatabaseServer.sharedWithBinlog(Flavor.MYSQL).newDatabase()) {
-            shop.execute(
-                    "CREATE TABLE orders (id INT PRIMARY KEY, city TEXT)", "INSERT INTO orders VALUES (1, 'Ayr')");
+            shop.execute("CREATE TABLE orders (id INT PRIMARY KEY, city TEXT)", "INSERT INTO orders VALUES (1, 'Ayr')");
             Path clicks = Files.writeString(folder.resolve("clicks.csv"), "id,page\n1,home\n");
             Files.writeString(folder.resolve("old.csv"), "id\n1\n");
             Files.writeString(folder.resolve("new.csv"), "id\n2\n");
@@ -61,7 +57,9 @@ class AgentPlanTest {
     @Test
     void anAgentWhoseOwnFileIsOutOfDateReadsTheServicesColumns() throws IOException {
         // So many columns take several frames.
-        String more = IntStream.range(0, 300).mapToObj(i -> ", a_column_of_no_use_" + i + ": int").collect(joining());
+        String more = IntStream.range(0, 300)
+                .mapToObj(i -> ", a_column_of_no_use_" + i + ": int")
+                .collect(joining());
         String stale = """
                 sources:
                   clicks: {columns: {id: int}, tail: clicks.csv}

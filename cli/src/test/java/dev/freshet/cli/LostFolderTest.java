@@ -82,7 +82,8 @@ class LostFolderTest {
         follow(() -> site.awaitRows("select * from counts", "home,2"));
         loseTheFolder();
 
-        assertThat(site.run("rebuild", LOST).failedWith(2)).contains("source clicks has no key", "empty counts", "--from-now");
+        assertThat(site.run("rebuild", LOST).failedWith(2))
+                .contains("source clicks has no key", "empty counts", "--from-now");
         site.run("rebuild", LOST, "--from-now").exitedWith(0);
 
         Files.writeString(clicks, "cart\n", APPEND);

@@ -37,7 +37,8 @@ public record FactTable(TableSpec table, Map<String, String> columns, List<Strin
         Comparison plans = comparison(plan);
         Node origin = node(plan, source);
         List<Plan.Table> behind = plan.tables().stream()
-                .filter(table -> plans.tablesBehind(origin).contains(table.spec().name()))
+                .filter(table ->
+                        plans.tablesBehind(origin).contains(table.spec().name()))
                 .toList();
         List<FactTable> found = new ArrayList<>();
         for (Plan.Table table : behind) {
@@ -47,12 +48,14 @@ public record FactTable(TableSpec table, Map<String, String> columns, List<Strin
                     && (steps.isEmpty() ? table.from() : steps.get(0).input(0)) == origin;
             if (oneForOne && holdsRows.test(table.spec())) {
                 FactTable facts = tracing(table, origin, plans);
-                if (behind.stream().allMatch(other -> facts.speaksFor(other, holdsRows.test(other.spec()), steps, plans))) {
+                if (behind.stream()
+                        .allMatch(other -> facts.speaksFor(other, holdsRows.test(other.spec()), steps, plans))) {
                     found.add(facts);
                 }
             }
         }
-        return found.stream().min(Comparator.comparingInt(facts -> facts.unheld().size()));
+        return found.stream()
+                .min(Comparator.comparingInt(facts -> facts.unheld().size()));
     }
 
     /**

@@ -37,7 +37,11 @@ public final class LoadedRows {
         }
 
         byte[] bytes() {
-            return new ByteWriter().writeLong(unmatched).writeSized(unheld).writeBoolean(mixed).toByteArray();
+            return new ByteWriter()
+                    .writeLong(unmatched)
+                    .writeSized(unheld)
+                    .writeBoolean(mixed)
+                    .toByteArray();
         }
     }
 

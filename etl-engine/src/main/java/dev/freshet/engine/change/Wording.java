@@ -2,10 +2,10 @@ package dev.freshet.engine.change;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.freshet.pipeline.SourceSettings;
-import dev.freshet.pipeline.LiveSource;
 import dev.freshet.engine.plan.Node;
 import dev.freshet.engine.step.Keeping;
+import dev.freshet.pipeline.LiveSource;
+import dev.freshet.pipeline.SourceSettings;
 import dev.freshet.records.spec.TableSpec;
 import dev.freshet.records.type.Field;
 import dev.freshet.records.type.Schema;

@@ -59,8 +59,10 @@ public record Changes(
 
     /** Only the rows at these places, which must not part a new key from the delete before it. */
     public Changes select(int[] places) {
-        Unchanged marks = new Unchanged(unchanged.leftOutColumns(), unchanged.marks().map(all -> all.select(places)));
-        return new Changes(source, origin, rows.select(places), notes.select(places), unreadable, snapshot, marks);
+        Unchanged marks =
+                new Unchanged(unchanged.leftOutColumns(), unchanged.marks().map(all -> all.select(places)));
+        return new Changes(
+                source, origin, rows.select(places), notes.select(places), unreadable, snapshot, marks, superseded);
     }
 
     /** The rows without the columns that are unchanged in all of them, as those are that a file lacks. */

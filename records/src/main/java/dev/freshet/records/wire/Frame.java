@@ -1,13 +1,13 @@
 package dev.freshet.records.wire;
 
-import dev.freshet.records.type.Schema;
-import dev.freshet.records.type.Field;
-import dev.freshet.records.spec.SourceSpec;
-import java.util.ArrayList;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.block.Bookmark;
 import dev.freshet.records.net.Secret;
+import dev.freshet.records.spec.SourceSpec;
+import dev.freshet.records.type.Field;
+import dev.freshet.records.type.Schema;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -39,7 +39,8 @@ public sealed interface Frame {
      * @param sendsBlocks false for a connection that only reports {@link Progress}, of which the log knows nothing
      * @param wantsColumns whether it is to be told the sources' {@link Columns}
      */
-    record Hello(int version, String sender, long run, Secret token, boolean sendsBlocks, boolean wantsColumns) implements Frame {
+    record Hello(int version, String sender, long run, Secret token, boolean sendsBlocks, boolean wantsColumns)
+            implements Frame {
         public Hello(String sender, long run, Secret token) {
             this(VERSION, sender, run, token, true, false);
         }

@@ -1,6 +1,5 @@
 package dev.freshet.records.wire;
 
-import dev.freshet.records.type.Schema;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.Messages;
 import dev.freshet.records.block.Block;
@@ -9,6 +8,7 @@ import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.bytes.DamagedBytesException;
 import dev.freshet.records.net.Secret;
+import dev.freshet.records.type.Schema;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
@@ -90,7 +90,7 @@ public final class FrameCodec {
                 in.readLong(),
                 new Secret(in.readString()),
                 version == 1 || in.readBoolean(),
- version > 1 && in.readBoolean());
+                version > 1 && in.readBoolean());
     }
 
     private static Frame readProgress(ByteReader in) {

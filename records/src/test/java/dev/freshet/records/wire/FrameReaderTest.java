@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.freshet.records.type.Schema;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.block.Bookmark;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.bytes.DamagedBytesException;
 import dev.freshet.records.net.Secret;
+import dev.freshet.records.type.Schema;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;

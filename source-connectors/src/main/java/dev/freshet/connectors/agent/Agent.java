@@ -1,14 +1,14 @@
 package dev.freshet.connectors.agent;
 
-import dev.freshet.records.type.Field;
-import java.util.function.Function;
-import java.util.Set;
-import java.util.Map;
 import dev.freshet.records.FreshetException;
+import dev.freshet.records.type.Field;
 import dev.freshet.regulator.internal.Endpoint;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Runs connectors, each on a thread of its own, until it is closed. */

@@ -28,7 +28,8 @@ public final class CatchUp implements Staging {
     private final Set<String> behind;
     private final List<RegulatorFeed> feeds = new ArrayList<>();
 
-    private CatchUp(Connector connector, Endpoint stagingArea, UnaryOperator<Changes> filter, Consumer<String> notices) {
+    private CatchUp(
+            Connector connector, Endpoint stagingArea, UnaryOperator<Changes> filter, Consumer<String> notices) {
         this.connector = connector;
         this.stagingArea = stagingArea;
         this.filter = filter;
@@ -37,7 +38,8 @@ public final class CatchUp implements Staging {
     }
 
     /** Returns once all that was read is staged, with its cursors. The connector must have been checked. */
-    public static void run(Connector connector, Endpoint stagingArea, UnaryOperator<Changes> filter, Consumer<String> notices)
+    public static void run(
+            Connector connector, Endpoint stagingArea, UnaryOperator<Changes> filter, Consumer<String> notices)
             throws InterruptedException {
         // A connector is stopped by an interrupt, which must not be taken for one of the caller's.
         FutureTask<Boolean> task = new FutureTask<>(new CatchUp(connector, stagingArea, filter, notices)::follow);
@@ -56,9 +58,12 @@ public final class CatchUp implements Staging {
 
     @Override
     public Feed open(String source, String name) throws InterruptedException {
-        DirectSender sender = DirectSender.connect(stagingArea, SenderNames.ofFeed(source, name), ConnectorThread.PATIENCE);
+        DirectSender sender =
+                DirectSender.connect(stagingArea, SenderNames.ofFeed(source, name), ConnectorThread.PATIENCE);
         RegulatorFeed feed = new RegulatorFeed(
-                sender, (changes, via) -> behind.contains(changes.source()) ? filter.apply(changes) : changes, feeds::remove);
+                sender,
+                (changes, via) -> behind.contains(changes.source()) ? filter.apply(changes) : changes,
+                feeds::remove);
         feeds.add(feed);
         return feed;
     }

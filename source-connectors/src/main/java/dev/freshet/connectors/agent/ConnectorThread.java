@@ -1,11 +1,10 @@
 package dev.freshet.connectors.agent;
 
-import dev.freshet.records.block.Changes;
-import dev.freshet.records.type.Field;
-import java.util.Optional;
 import dev.freshet.connectors.file.SenderNames;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
+import dev.freshet.records.block.Changes;
+import dev.freshet.records.type.Field;
 import dev.freshet.records.wire.SourceProgress;
 import dev.freshet.regulator.internal.DirectSender;
 import dev.freshet.regulator.internal.Endpoint;
@@ -15,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
@@ -84,7 +84,8 @@ final class ConnectorThread implements Staging {
 
     /** Whether the source is staged through that moment, or cannot be without help. For any thread. */
     boolean hasSettled(String source, long nanos) {
-        return state(source).isStagedThrough(nanos) || (!connector.stallsEndByThemselves() && state(source).isStalled());
+        return state(source).isStagedThrough(nanos)
+                || (!connector.stallsEndByThemselves() && state(source).isStalled());
     }
 
     /** For any thread. */
@@ -103,7 +104,8 @@ final class ConnectorThread implements Staging {
 
     @Override
     public Feed open(String source, String name) throws InterruptedException {
-        DirectSender sender = DirectSender.connect(stagingArea.get(), SenderNames.ofFeed(source, name), PATIENCE, this::requirePlan);
+        DirectSender sender =
+                DirectSender.connect(stagingArea.get(), SenderNames.ofFeed(source, name), PATIENCE, this::requirePlan);
         RegulatorFeed feed = new RegulatorFeed(sender, this::awaitLookedUp, feeds::remove);
         feeds.add(feed);
         return feed;

@@ -31,7 +31,8 @@ final class LookupGate {
                 for (String first : lookedUp.apply(source)) {
                     ConnectorThread other = threads.get(first);
                     if (other != null && !dependsOn(other, thread)) {
-                        awaited.computeIfAbsent(source, name -> new ArrayList<>()).add(first);
+                        awaited.computeIfAbsent(source, name -> new ArrayList<>())
+                                .add(first);
                     }
                 }
             }
@@ -48,13 +49,13 @@ final class LookupGate {
         return waiting.stream().findFirst();
     }
 
-    private boolean dependsOn(ConnectorThread thread, ConnectorThread other) {
-        return thread == other
-                || thread.sources().stream()
+    private boolean dependsOn(ConnectorThread waiter, ConnectorThread target) {
+        return waiter == target
+                || waiter.sources().stream()
                         .flatMap(source -> awaited.getOrDefault(source, List.of()).stream())
                         .map(this::threadOf)
                         .distinct()
-                        .anyMatch(first -> dependsOn(first, other));
+                        .anyMatch(first -> dependsOn(first, target));
     }
 
     private ConnectorThread threadOf(String source) {

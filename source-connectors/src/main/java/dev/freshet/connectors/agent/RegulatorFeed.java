@@ -1,8 +1,8 @@
 package dev.freshet.connectors.agent;
 
-import java.util.ArrayList;
 import dev.freshet.records.block.Changes;
 import dev.freshet.regulator.internal.DirectSender;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;

@@ -1,11 +1,10 @@
 package dev.freshet.regulator.internal;
 
-import org.jspecify.annotations.Nullable;
-import dev.freshet.records.wire.Frame;
 import dev.freshet.records.block.Block;
 import dev.freshet.records.block.BlockCodec;
 import dev.freshet.records.block.Changes;
 import dev.freshet.records.block.ChangesCodec;
+import dev.freshet.records.wire.Frame;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.List;
@@ -14,6 +13,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sends a source that can be read again, such as a file. It needs no spool: the staging area keeps the cursor, and
@@ -49,7 +49,8 @@ public final class DirectSender implements AutoCloseable {
     }
 
     /** The same, for a sender that must not go on under another plan than it has read its rows for. */
-    public static DirectSender connect(Endpoint endpoint, String sender, Duration patience, @Nullable ColumnApproval approval)
+    public static DirectSender connect(
+            Endpoint endpoint, String sender, Duration patience, @Nullable ColumnApproval approval)
             throws InterruptedException {
         DirectSender direct = new DirectSender(endpoint, sender, patience, approval);
         try {

@@ -1,11 +1,8 @@
 package dev.freshet.regulator.internal;
 
-import dev.freshet.records.type.Field;
-import java.util.Map;
-import java.util.HashMap;
-import java.util.ArrayList;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
+import dev.freshet.records.type.Field;
 import dev.freshet.records.wire.Frame;
 import dev.freshet.records.wire.SourceProgress;
 import io.netty.channel.Channel;
@@ -14,7 +11,10 @@ import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
@@ -69,7 +69,8 @@ public final class Link implements AutoCloseable {
     }
 
     /** {@code approval} is for a hello that wants the sources' columns. */
-    static Link open(Endpoint endpoint, Frame.Hello hello, Outbox outbox, Duration patience, @Nullable ColumnApproval approval) {
+    static Link open(
+            Endpoint endpoint, Frame.Hello hello, Outbox outbox, Duration patience, @Nullable ColumnApproval approval) {
         Link link = new Link(endpoint, new Shipper(hello, outbox), patience, approval);
         LOOP.execute(link::connect);
         return link;
@@ -179,7 +180,9 @@ public final class Link implements AutoCloseable {
         if (frame instanceof Frame.Clock clock) {
             clockOffsetNanos = OptionalLong.of(clock.nanos() - System.nanoTime());
         } else if (frame instanceof Frame.Columns some && approval != null) {
-            servedColumns.computeIfAbsent(some.source(), source -> new ArrayList<>()).addAll(some.columns().fields());
+            servedColumns
+                    .computeIfAbsent(some.source(), source -> new ArrayList<>())
+                    .addAll(some.columns().fields());
         } else if (frame instanceof Frame.Welcome && approval != null) {
             Map<String, List<Field>> served = Map.copyOf(servedColumns);
             drive(connected -> {
