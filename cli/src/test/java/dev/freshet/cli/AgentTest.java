@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.freshet.testing.DatabaseServer;
 import dev.freshet.testing.Flavor;
+import dev.freshet.testing.RandomMigrations;
 import dev.freshet.testing.TestDatabase;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -20,12 +21,14 @@ import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class AgentTest {
     private static final String FILES = """
@@ -57,6 +60,16 @@ class AgentTest {
               entries: {from: owned}
               accounts: {from: accounts}
               audit: {from: audit}
+            """;
+
+    private static final String MIGRATED = """
+            name: shop
+            sources:
+              t: {key: [id], columns: {%s}, mysql: {url: "$URL"}}
+              log: {columns: {%s}, mysql: {url: "$URL"}}
+            tables:
+              t: {from: t}
+              log: {from: log}
             """;
 
     private static final int ACCOUNTS = 5_000;
@@ -184,18 +197,85 @@ class AgentTest {
                             "select step, length(note) from audit order by step",
                             "select id, owner, balance from accounts order by id",
                             "select id, account, amount from entries order by id")) {
-                        awaitRows(
-                                pipeline,
-                                query,
-                                source.rows(query).stream()
-                                        .map(row -> row.replace('|', ','))
-                                        .toList());
+                        awaitEqual(pipeline, source, query);
                     }
                 }
                 assertThat(Invocation.rows(pipeline, "select reason from freshet_rejects"))
                         .isEmpty();
             }
         }
+    }
+
+    @ParameterizedTest
+    @EnumSource(Flavor.class)
+    void randomMigrationsArriveThoughTheAgentIsKilledAtRandom(Flavor flavor) throws IOException {
+        try (TestDatabase source = DatabaseServer.sharedWithBinlog(flavor).newDatabase()) {
+            Random random = new Random(Long.getLong("freshet.seed", 6) + flavor.name().length());
+            RandomMigrations migrations = new RandomMigrations(source, random.nextLong());
+            Path pipeline = Files.writeString(
+                    folder.resolve("shop.yaml"),
+                    MIGRATED.formatted(RandomMigrations.KEYED_COLUMNS, RandomMigrations.KEYLESS_COLUMNS)
+                            .replace("$URL", source.url()));
+            try (Serving service = new Serving("run", pipeline, "--listen", "127.0.0.1:0")) {
+                for (int kill = 0; kill < KILLS / 2; kill++) {
+                    try (FreshetProcess agent = FreshetProcess.serving(folder, "agent", pipeline)) {
+                        IntStream.range(0, 8 + random.nextInt(8)).forEach(step -> migrations.step());
+                    }
+                    IntStream.range(0, 4 + random.nextInt(8)).forEach(step -> migrations.step());
+                }
+                try (Serving agent = new Serving("agent", pipeline)) {
+                    awaitEqual(pipeline, source, RandomMigrations.KEYED_QUERY);
+                    awaitEqual(pipeline, source, RandomMigrations.KEYLESS_QUERY);
+                }
+                assertThat(Invocation.rows(pipeline, "select reason from freshet_rejects"))
+                        .isEmpty();
+                migrations.dropFollowedColumn();
+                assertThat(Invocation.of("agent", pipeline).failedWith(1)).contains("has no column \"b\"");
+            }
+        }
+    }
+
+    @Test
+    void aSecondCopyComesBeforeItsLookupsAndKeepsTheKeysOfRowsThatItRejects() throws IOException {
+        try (TestDatabase source = DatabaseServer.sharedWithBinlog(Flavor.MARIADB).newDatabase()) {
+            source.execute(
+                    "CREATE TABLE accounts (id INT PRIMARY KEY, owner VARCHAR(20), balance DECIMAL(12,2))",
+                    "CREATE TABLE entries (id INT PRIMARY KEY, account INT, amount DECIMAL(12,2))",
+                    "CREATE TABLE audit (step INT, note TEXT)",
+                    "INSERT INTO accounts VALUES (1, 'Ann', 1), (2, 'Bo', 2)",
+                    "INSERT INTO audit VALUES (0, 'opened')");
+            Path pipeline = Files.writeString(folder.resolve("bank.yaml"), BANK.replace("$URL", source.url()));
+            try (Serving service = new Serving("run", pipeline, "--listen", "127.0.0.1:0")) {
+                try (Serving agent = new Serving("agent", pipeline)) {
+                    awaitRows(pipeline, "select step from audit", List.of("0"));
+                }
+                source.execute(
+                        "ALTER TABLE accounts MODIFY balance TEXT",
+                        "UPDATE accounts SET balance = 'closed' WHERE id = 1",
+                        "DELETE FROM accounts WHERE id = 2",
+                        "INSERT INTO accounts VALUES (3, 'Cy', '3')",
+                        "INSERT INTO entries VALUES (1, 3, 3)",
+                        // More rows than a block holds are logged, and then taken back.
+                        "BEGIN",
+                        "INSERT INTO audit SELECT seq, REPEAT('x', 200) FROM seq_1_to_20000",
+                        "CREATE TEMPORARY TABLE scratch (n INT)",
+                        "ROLLBACK",
+                        "INSERT INTO audit VALUES (1, 'migrated')");
+                try (Serving agent = new Serving("agent", pipeline)) {
+                    awaitRows(pipeline, "select step from audit order by step", List.of("0", "1"));
+                    awaitRows(pipeline, "select id, owner from entries", List.of("1,Cy"));
+                    awaitRows(pipeline, "select id, balance from accounts order by id", List.of("1,1.00", "3,3.00"));
+                    assertThat(Invocation.rows(pipeline, "select reason from freshet_rejects"))
+                            .singleElement()
+                            .asString()
+                            .contains("balance");
+                }
+            }
+        }
+    }
+
+    private static void awaitEqual(Path pipeline, TestDatabase source, String query) {
+        awaitRows(pipeline, query, source.rows(query).stream().map(row -> row.replace('|', ',')).toList());
     }
 
     private static void awaitRows(Path pipeline, String query, List<String> expected) {

@@ -73,6 +73,11 @@ record BinlogEvent(byte[] bytes, int end) {
         return LittleEndian.getInt(bytes, SERVER_START_AT) != 0;
     }
 
+    /** For an {@link #XA_PREPARE}. */
+    boolean commitsInOnePhase() {
+        return body().readBoolean();
+    }
+
     boolean beginsTransaction() {
         return switch (type()) {
             case GTID, ANONYMOUS_GTID, TAGGED_GTID, MARIADB_GTID -> true;

@@ -139,8 +139,7 @@ final class BinlogReader implements OpenTransaction.Sink {
             case BinlogEvent.QUERY, BinlogEvent.EXECUTE_LOAD -> takeStatement(event);
             case BinlogEvent.XID -> commit();
             case BinlogEvent.XA_PREPARE -> {
-                boolean commitsInOnePhase = event.body().readBoolean();
-                if (!commitsInOnePhase) {
+                if (!event.commitsInOnePhase()) {
                     xa.prepare();
                 }
                 commit();
@@ -220,6 +219,7 @@ final class BinlogReader implements OpenTransaction.Sink {
     }
 
     private void execute(LoggedStatement statement) throws InterruptedException {
+        session.indirectWrites().note(statement);
         for (FollowedTable table : tables) {
             LoggedStatement.Effect effect = statement.effectOn(table.table());
             if (effect == LoggedStatement.Effect.NONE) {

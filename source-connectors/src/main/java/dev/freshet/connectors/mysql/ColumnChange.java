@@ -64,7 +64,8 @@ record ColumnChange(String oldName, String newName, String definition, Optional<
 
     private static boolean isColumn(SqlTokens tokens) {
         return !OTHER_OBJECTS.contains(tokens.word(0))
-                && !(tokens.word(0).equals("PERIOD") && tokens.word(1).equals("FOR"));
+                && !(tokens.word(0).equals("PERIOD") && tokens.word(1).equals("FOR"))
+                && !(tokens.word(0).equals("VECTOR") && tokens.isAnyOf(1, "INDEX", "KEY", "("));
     }
 
     private static ColumnChange defined(String oldName, SqlTokens column) {

@@ -4,7 +4,10 @@ import dev.freshet.connectors.agent.Staging;
 import dev.freshet.connectors.mysql.OpenTransaction.RolledBack;
 import dev.freshet.connectors.mysql.TableMark.Phase;
 import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 
@@ -22,7 +25,10 @@ final class CopiesAhead implements BinlogReader.Watcher {
     private final Server server;
     private final Dispatch dispatch;
     private final List<FollowedTable> tables;
-    private final Function<String, Set<String>> lookups;
+
+    /** For each table, those whose rows look it up. */
+    private final Map<FollowedTable, List<FollowedTable>> dependents = new HashMap<>();
+
     private final ZoneId zone;
     private final List<RolledBack> rolledBack;
 
@@ -39,9 +45,15 @@ final class CopiesAhead implements BinlogReader.Watcher {
         this.server = server;
         this.dispatch = dispatch;
         this.tables = tables;
-        this.lookups = lookups;
         this.zone = zone;
         this.rolledBack = rolledBack;
+        for (FollowedTable dependent : tables) {
+            Set<String> lookedUp = lookups.apply(dependent.source());
+            // A second copy after a crash would double the rows of a source with no key.
+            tables.stream()
+                    .filter(table -> lookedUp.contains(table.source()) && table.table().source().isKeyed())
+                    .forEach(table -> dependents.computeIfAbsent(table, key -> new ArrayList<>()).add(dependent));
+        }
     }
 
     @Override
@@ -69,11 +81,8 @@ final class CopiesAhead implements BinlogReader.Watcher {
     }
 
     private boolean isAwaited(FollowedTable table) {
-        // A second copy after a crash would double the rows of a source with no key.
-        return table.table().source().isKeyed()
-                && tables.stream()
-                        .anyMatch(other -> (other.takesEvents() || other.phase() == Phase.COPIED_AHEAD)
-                                && lookups.apply(other.source()).contains(table.source()));
+        return dependents.getOrDefault(table, List.of()).stream()
+                .anyMatch(other -> other.takesEvents() || other.phase() == Phase.COPIED_AHEAD);
     }
 
     private void copy(FollowedTable table) throws InterruptedException {

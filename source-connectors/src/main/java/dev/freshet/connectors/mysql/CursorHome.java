@@ -27,18 +27,14 @@ final class CursorHome {
         return staging.open(home, FEED);
     }
 
-    /**
-     * Returns the source whose feed holds the cursor from now on.
-     *
-     * @param inherits whether the cursor of a source that has left is of any use
-     */
-    static String settle(Staging staging, List<String> sources, boolean inherits) throws InterruptedException {
+    /** Returns the source whose feed holds the cursor from now on. */
+    static String settle(Staging staging, List<String> sources) throws InterruptedException {
         Map<String, String> stored = new LinkedHashMap<>();
         for (String source : sources) {
             read(staging, source).ifPresent(text -> stored.put(source, text));
         }
         for (String text : List.copyOf(stored.values())) {
-            if (inherits && text.startsWith(POINTER)) {
+            if (text.startsWith(POINTER)) {
                 String former = text.substring(POINTER.length());
                 if (!sources.contains(former) && !stored.containsKey(former)) {
                     read(staging, former).ifPresent(found -> stored.put(former, found));

@@ -47,9 +47,14 @@ final class Dispatch {
         rows++;
         bytes += row.sizeInBytes() + (long) table.table().columns().size() * Long.BYTES;
         if (rows >= BLOCK_ROWS || bytes >= BLOCK_BYTES) {
-            feed.sendFragment(take());
-            fragmented = true;
+            sendFragment(take());
         }
+    }
+
+    /** Sends changes that count once the next flush has ended their transaction. */
+    void sendFragment(List<Changes> changes) throws InterruptedException {
+        feed.sendFragment(changes);
+        fragmented = true;
     }
 
     /** Call it between transactions. Those that wait to be read go into one block. */

@@ -26,11 +26,14 @@ final class IndirectWrites {
         this.lookahead = lookahead;
     }
 
-    /** Call it for every statement that leaves the table alone by its text. */
-    boolean mayChange(TableName table, LoggedStatement statement, BinlogPosition at) throws InterruptedException {
+    /** Call it for every statement that the reader comes to. */
+    void note(LoggedStatement statement) {
         if (statement.mayDefinePrograms()) {
             outOfReach.clear();
         }
+    }
+
+    boolean mayChange(TableName table, LoggedStatement statement, BinlogPosition at) throws InterruptedException {
         if (!statement.mayWriteIndirectly(table) || outOfReach.contains(table)) {
             return false;
         } else if (!seesPrograms() || isNamedInProgram(table) || lookahead.findsRemovedPrograms(at, server.head())) {

@@ -139,6 +139,10 @@ record Layout(List<Slot> slots, Tail tail, long alteredAt) implements RecordedLa
                         .allMatch(ordinal -> slots.get(ordinal).agreesWith(other.slots.get(ordinal)));
     }
 
+    Layout withoutShapes() {
+        return new Layout(slots.stream().map(slot -> new Slot(slot.name(), null)).toList(), tail, alteredAt);
+    }
+
     /**
      * The layout after one statement's changes; empty if they turn on a column whose place is not known. As on the server,
      * columns are first dropped and renamed all at once, and then added and moved in the order of the clauses.

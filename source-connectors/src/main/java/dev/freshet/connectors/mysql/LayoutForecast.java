@@ -69,7 +69,11 @@ record LayoutForecast(List<Step> steps, boolean isExplained, Optional<String> we
                     || statements.get(i).effectOn(table) == LoggedStatement.Effect.REWRITES;
             steps.add(new Step(i == statements.size() - 1 ? end : layout, coversTracks));
         }
-        return new LayoutForecast(steps, layout.agreesWith(end) && explainsTime(start, statements, end), weakness);
+        if (!layout.agreesWith(end)) {
+            weakness = Optional.of("has a followed column whose type no logged statement explains");
+        }
+        return new LayoutForecast(
+                steps, layout.withoutShapes().agreesWith(end) && explainsTime(start, statements, end), weakness);
     }
 
     private static boolean explainsTime(Layout start, List<LoggedStatement> statements, Layout end) {

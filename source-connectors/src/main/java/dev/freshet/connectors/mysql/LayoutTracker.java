@@ -170,13 +170,13 @@ final class LayoutTracker {
             suspect(UNLOGGED);
             decisions.accept(UNLOGGED + "; its followed columns have the same types, so it goes on");
             state = State.UNEXPLAINED;
-        } else if (forecast.steps().isEmpty()) {
+            return;
+        } else if (forecast.weakness().isPresent()) {
+            suspect(forecast.weakness().get());
+        }
+        ahead.addAll(forecast.steps());
+        if (ahead.isEmpty()) {
             accept(reading);
-        } else {
-            if (forecast.weakness().isPresent()) {
-                suspect(forecast.weakness().get());
-            }
-            ahead.addAll(forecast.steps());
         }
     }
 

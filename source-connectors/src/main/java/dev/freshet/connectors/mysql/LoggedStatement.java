@@ -115,8 +115,13 @@ final class LoggedStatement {
             case "TRUNCATE" -> when(isNamed(tokens.word(1).equals("TABLE") ? 2 : 1, table), Effect.TRUNCATES);
             case "ALTER" -> ofTable ? alteration(followed) : Effect.NONE;
             case "CREATE" -> when(ofTable && tokens.word(1).equals("OR") && isNamed(target, table), Effect.REWRITES);
-            case "RENAME", "DROP", "REPAIR" ->
+            case "RENAME", "DROP" ->
                 when(ofTable && mentions(table, object + 1, tokens.size()), Effect.REWRITES);
+            // A repair may lose rows, but seldom does, and is no reason to stop a source that cannot be copied again.
+            case "REPAIR" ->
+                when(
+                        mentions(table, object + 1, tokens.size()),
+                        followed.source().isKeyed() ? Effect.REWRITES : Effect.ALTERS);
             case "OPTIMIZE" -> when(mentions(table, object + 1, tokens.size()), Effect.ALTERS);
             case "INSERT", "REPLACE" -> when(isNamed(target, table), Effect.WRITES);
             case "UPDATE" -> when(mentions(table, 1, tokens.indexOf("SET")), Effect.WRITES);
@@ -192,7 +197,7 @@ final class LoggedStatement {
             case "DROP", "ADD" ->
                 (clause.word(0).equals("DROP") && clause.word(1).equals("PARTITION"))
                         || (clause.word(1).equals("SYSTEM") && clause.word(2).equals("VERSIONING"));
-            case "TRUNCATE", "EXCHANGE", "DISCARD", "IMPORT", "REPAIR", "UNION" -> true;
+            case "TRUNCATE", "EXCHANGE", "DISCARD", "IMPORT", "UNION" -> true;
             case "CONVERT" -> !clause.word(1).equals("TO");
             case "RENAME" -> !clause.isAnyOf(1, "COLUMN", "INDEX", "KEY");
             case "ENGINE" -> clause.indexOf("BLACKHOLE") < clause.size();

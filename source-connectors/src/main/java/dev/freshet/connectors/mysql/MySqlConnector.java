@@ -112,7 +112,7 @@ public final class MySqlConnector implements Connector {
         warnings.forEach(staging::notice);
         warnings.clear();
         List<RolledBack> rolledBack = new ArrayList<>();
-        String home = CursorHome.settle(staging, sources(), !givesUpCursor());
+        String home = CursorHome.settle(staging, sources());
         while (true) {
             Feed feed = CursorHome.open(staging, home);
             try {
@@ -154,12 +154,8 @@ public final class MySqlConnector implements Connector {
         }
     }
 
-    private boolean givesUpCursor() {
-        return toCopyAgain.containsAll(sources());
-    }
-
     private BinlogMark start(Server server, Optional<BinlogCursor> cursor, List<Table> tables) {
-        if (givesUpCursor() && cursor.isPresent()) {
+        if (toCopyAgain.containsAll(sources()) && cursor.isPresent()) {
             return server.headMark();
         }
         BinlogMark start = cursor.map(BinlogCursor::binlog).orElseGet(() -> Objects.requireNonNull(firstSight));

@@ -17,6 +17,7 @@ import dev.freshet.records.type.Schema;
 import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.stream.IntStream;
 
@@ -39,11 +40,20 @@ final class RowConverter {
         table.source().key().forEach(column -> inKey[schema.indexOf(column)] = true);
     }
 
-    /** A delete keeps only its key: its other values are those of before, and would date it wrongly. */
     void add(RowImage row, Op op, long sourceMicros, ChangesBuilder changes) {
+        Optional<String> fault = tryToAdd(row, op, sourceMicros, changes);
+        if (fault.isPresent()) {
+            refuse(row, fault.get(), changes);
+        }
+    }
+
+    /**
+     * Adds the row, or returns why it does not fit. A delete keeps only its key: its other values are those of before, and
+     * would date it wrongly.
+     */
+    Optional<String> tryToAdd(RowImage row, Op op, long sourceMicros, ChangesBuilder changes) {
         if (row.sizeInBytes() > Limits.MAX_ROW_BYTES && op != Op.DELETE) {
-            refuse(row, "the row is over the limit of " + Limits.MAX_ROW_BYTES + " bytes", changes);
-            return;
+            return Optional.of("the row is over the limit of " + Limits.MAX_ROW_BYTES + " bytes");
         }
         for (int column = 0; column < inKey.length; column++) {
             try {
@@ -53,11 +63,12 @@ final class RowConverter {
                     append(row, column, changes.column(column));
                 }
             } catch (BadValueException e) {
-                refuse(row, schema.field(column).name() + ": " + e.reason(), changes);
-                return;
+                changes.abandonRow();
+                return Optional.of(schema.field(column).name() + ": " + e.reason());
             }
         }
         changes.endRow(op, sourceMicros, ChangesBuilder.UNKNOWN);
+        return Optional.empty();
     }
 
     void refuse(RowImage row, String reason, ChangesBuilder changes) {

@@ -16,6 +16,11 @@ final class TableChanges {
     private final ZoneId zone;
     private final int[] key;
     private final ChangesBuilder builder;
+
+    /** The copied rows that do not fit their columns, and their keys, which the copy must not take for absent. */
+    private final ChangesBuilder refused;
+
+    private final ChangesBuilder refusedKeys;
     private final ChangedKeys changedKeys = new ChangedKeys();
     private RowConverter converter;
 
@@ -25,6 +30,8 @@ final class TableChanges {
         this.zone = zone;
         this.key = spec.schema().indexesOf(spec.key());
         this.builder = new ChangesBuilder(source, table.name().toString(), spec.schema());
+        this.refused = new ChangesBuilder(source, table.name().toString(), spec.schema());
+        this.refusedKeys = new ChangesBuilder(source, table.name().toString(), spec.schema());
         this.converter = new RowConverter(table, zone);
     }
 
@@ -47,9 +54,24 @@ final class TableChanges {
 
     /** Adds a row that a query gave, unless the binlog has told of it since. */
     void copied(RowImage row, long micros) {
-        if (!changedKeys.isComplete() || !changedKeys.contains(row.identity(key))) {
-            converter.add(row, Op.INSERT, micros, builder);
+        if (changedKeys.isComplete() && changedKeys.contains(row.identity(key))) {
+            return;
         }
+        Optional<String> fault = converter.tryToAdd(row, Op.INSERT, micros, builder);
+        if (fault.isPresent()) {
+            boolean hasKey = key.length > 0 && converter.tryToAdd(row, Op.DELETE, micros, refusedKeys).isEmpty();
+            converter.refuse(row, fault.get(), hasKey ? refused : builder);
+        }
+    }
+
+    long refusedBytes() {
+        return refused.size() == 0 ? 0 : refused.sizeInBytes() + refusedKeys.sizeInBytes();
+    }
+
+    /** The copied rows that were refused, as a part of the snapshot that names their keys. */
+    Changes takeRefused() {
+        Snapshot terms = new Snapshot(Optional.empty(), Optional.empty());
+        return refused.build().as(new Snapshot.Part(terms, false, false, refusedKeys.build().rows()));
     }
 
     void changed(Op op, RowImage row, long micros) {

@@ -20,6 +20,7 @@ final class TableCopy {
     private static final Duration LONGEST_COMMIT = Duration.ofSeconds(15);
 
     private static final int LOCK_FREE_TRIES = 200;
+    private static final int REFUSED_BYTES = 256 << 10;
 
     /** Gives up a copy before its first row. */
     private static final class AlteredMeanwhile extends RuntimeException {
@@ -107,6 +108,7 @@ final class TableCopy {
                 for (RowImage row : range.rows()) {
                     add(row);
                 }
+                sendRefusedOver(0);
                 table.enter(Phase.COPYING, range.lastKey());
                 dispatch.flush(binlog.mark());
                 if (range.isLast()) {
@@ -157,6 +159,7 @@ final class TableCopy {
             return;
         }
         if (table.table().source().isKeyed()) {
+            sendRefusedOver(0);
             sendBound(Phase.FOLLOWING);
         } else {
             table.enter(Phase.FOLLOWING, List.of());
@@ -213,6 +216,13 @@ final class TableCopy {
     private void add(RowImage row) throws InterruptedException {
         table.changes().copied(row, binlog.mark().micros());
         dispatch.added(row, table);
+        sendRefusedOver(REFUSED_BYTES);
+    }
+
+    private void sendRefusedOver(long bytes) throws InterruptedException {
+        if (table.changes().refusedBytes() > bytes) {
+            dispatch.sendFragment(List.of(table.changes().takeRefused()));
+        }
     }
 
     /** Begins the snapshot, or ends it if the table is followed from here on. */

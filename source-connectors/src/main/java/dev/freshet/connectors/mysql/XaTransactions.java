@@ -5,8 +5,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,12 +23,39 @@ final class XaTransactions {
 
     private static final class Prepared {
         final BinlogPosition start;
-        final List<BinlogEvent> events = new ArrayList<>();
         String xid = "";
         long bytes = ENTRY_BYTES;
 
-        Prepared(BinlogPosition start) {
+        /** Null if they have to be read from the binlog. */
+        @Nullable
+        List<BinlogEvent> events;
+
+        Prepared(BinlogPosition start, @Nullable List<BinlogEvent> events) {
             this.start = start;
+            this.events = events;
+        }
+    }
+
+    /** Collects where the transactions begin that one file leaves prepared. */
+    private final class Search implements BinlogScan.Visitor {
+        final Map<String, Prepared> found = new HashMap<>();
+        private @Nullable Prepared last;
+
+        @Override
+        public boolean visit(BinlogEvent event, BinlogPosition before) {
+            if (event.beginsTransaction()) {
+                last = new Prepared(before, null);
+            } else if (last != null && event.type() == BinlogEvent.XA_PREPARE && !event.commitsInOnePhase()) {
+                found.put(last.xid, last);
+            } else if (last != null && event.type() == BinlogEvent.QUERY) {
+                LoggedStatement statement = queries.read(event);
+                switch (statement.control()) {
+                    case XA_END -> last.xid = statement.xid();
+                    case XA_COMMIT, XA_ROLLBACK -> found.remove(statement.xid());
+                    default -> {}
+                }
+            }
+            return true;
         }
     }
 
@@ -51,14 +76,16 @@ final class XaTransactions {
     }
 
     void start(BinlogPosition at) {
-        open = new Prepared(at);
+        open = new Prepared(at, new ArrayList<>());
     }
 
     void add(BinlogEvent event) {
-        if (open != null) {
+        if (open != null && open.events != null) {
+            open.events.add(event);
             open.bytes += event.end();
-            if (open.bytes <= KEPT_BYTES) {
-                open.events.add(event);
+            if (open.bytes > KEPT_BYTES) {
+                open.events = null;
+                open.bytes = ENTRY_BYTES;
             }
         }
     }
@@ -69,12 +96,10 @@ final class XaTransactions {
         }
     }
 
-    /** One for which there is no room is looked for in the binlog when it commits. */
     void prepare() {
-        if (open != null && keptBytes + open.bytes <= KEPT_BYTES) {
+        if (open != null) {
             remove(open.xid);
-            prepared.put(open.xid, open);
-            keptBytes += open.bytes;
+            keep(open);
         }
         open = null;
     }
@@ -96,15 +121,18 @@ final class XaTransactions {
     /** Returns false if the binlog that held its rows is gone. */
     boolean commit(String xid, BinlogPosition at, Sink sink) throws InterruptedException {
         Prepared kept = remove(xid);
-        if (kept != null) {
-            replay(kept, sink);
-            return true;
+        Prepared transaction = kept == null ? search(xid, at) : kept;
+        if (transaction != null) {
+            replay(transaction, sink);
         }
-        Optional<BinlogPosition> start = search(xid, at);
-        if (start.isPresent()) {
-            readAgain(start.get(), sink);
+        return transaction != null;
+    }
+
+    /** One for which there is no room is searched for when it commits. */
+    private void keep(Prepared transaction) {
+        if (keptBytes + transaction.bytes <= KEPT_BYTES && prepared.putIfAbsent(transaction.xid, transaction) == null) {
+            keptBytes += transaction.bytes;
         }
-        return start.isPresent();
     }
 
     private @Nullable Prepared remove(String xid) {
@@ -114,7 +142,7 @@ final class XaTransactions {
     }
 
     private void replay(Prepared transaction, Sink sink) throws InterruptedException {
-        if (transaction.bytes > KEPT_BYTES) {
+        if (transaction.events == null) {
             readAgain(transaction.start, sink);
             return;
         }
@@ -125,7 +153,7 @@ final class XaTransactions {
 
     private void readAgain(BinlogPosition start, Sink sink) throws InterruptedException {
         BinlogScan.run(server.address(), start, server.head(), (event, before) -> {
-            if (xidEndedBy(event).isPresent()) {
+            if (event.type() == BinlogEvent.QUERY && queries.read(event).control() == Control.XA_END) {
                 return false;
             } else if (event.isContent()) {
                 sink.take(event);
@@ -134,31 +162,26 @@ final class XaTransactions {
         });
     }
 
-    /** Where the last transaction with this id before a position begins. The newest file is searched first. */
-    private Optional<BinlogPosition> search(String xid, BinlogPosition before) throws InterruptedException {
+    /** The last transaction with this id that was prepared before a position. The newest file is searched first. */
+    private @Nullable Prepared search(String xid, BinlogPosition before) throws InterruptedException {
         List<BinlogPosition> fileEnds = server.binlogFiles();
-        AtomicReference<@Nullable BinlogPosition> found = new AtomicReference<>();
-        for (int file = fileEnds.size() - 1; file >= 0 && found.get() == null; file--) {
+        for (int file = fileEnds.size() - 1; file >= 0; file--) {
             BinlogPosition end = fileEnds.get(file);
-            BinlogPosition first = new BinlogPosition(end.file(), FIRST_OFFSET);
-            AtomicReference<BinlogPosition> begun = new AtomicReference<>(first);
-            BinlogScan.run(server.address(), first, end.compareTo(before) < 0 ? end : before, (event, at) -> {
-                if (event.beginsTransaction()) {
-                    begun.set(at);
-                } else if (xidEndedBy(event).filter(xid::equals).isPresent()) {
-                    found.set(begun.get());
-                }
-                return true;
-            });
+            Search search = new Search();
+            BinlogScan.run(
+                    server.address(),
+                    new BinlogPosition(end.file(), FIRST_OFFSET),
+                    end.compareTo(before) < 0 ? end : before,
+                    search);
+            Prepared wanted = search.found.remove(xid);
+            if (end.file().equals(before.file())) {
+                // These are still prepared, and their commits will need no search of their own.
+                search.found.values().forEach(this::keep);
+            }
+            if (wanted != null) {
+                return wanted;
+            }
         }
-        return Optional.ofNullable(found.get());
-    }
-
-    private Optional<String> xidEndedBy(BinlogEvent event) {
-        return event.type() == BinlogEvent.QUERY
-                ? Optional.of(queries.read(event))
-                        .filter(statement -> statement.control() == Control.XA_END)
-                        .map(LoggedStatement::xid)
-                : Optional.empty();
+        return null;
     }
 }

@@ -78,11 +78,11 @@ class TransactionsTest {
                     "CREATE TABLE totals (id INT PRIMARY KEY, n INT) SELECT 1 id, 0 n",
                     "CREATE TABLE other (n INT)",
                     "CREATE TRIGGER counts AFTER INSERT ON other FOR EACH ROW UPDATE totals SET n = n + 1");
-            source.declare("totals", "id: int, n: int");
             if (dropped) {
+                // Once a trigger is dropped, nothing tells which tables it wrote, so this source would stop.
                 source.undeclare();
-                source.declare("totals", "id: int, n: int");
             }
+            source.declare("totals", "id: int, n: int");
             source.copy(dropped ? 1 : 2);
             source.execute("SET binlog_format = STATEMENT", "INSERT INTO other VALUES (1)");
             source.execute(dropped ? "DROP TRIGGER counts" : "INSERT INTO log (n) VALUES (1)");

@@ -1,12 +1,19 @@
 package dev.freshet.connectors.mysql;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.freshet.testing.Flavor;
+import dev.freshet.testing.ServerProcess;
+import dev.freshet.testing.TestDatabase;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -53,6 +60,36 @@ class UnusualTablesTest {
             } finally {
                 source.execute("SET GLOBAL show_gipk_in_create_table_and_information_schema = ON");
             }
+        }
+    }
+
+    /** The server takes its folder to ignore case if it finds its probe file under the name in upper case. */
+    @Test
+    void aTableKeepsItsCaseInTheCatalogAndLosesItInTheBinlog() throws IOException {
+        assumeTrue(ServerProcess.isInstalled(Flavor.MARIADB), "this test needs a MariaDB from the PATH");
+        try (ServerProcess process = ServerProcess.start(
+                Flavor.MARIADB, "--log-bin", "--binlog-format=ROW", "--lower-case-table-names=2")) {
+            TestDatabase server = new TestDatabase(process.server(), "");
+            Path data = Path.of(server.rows("SELECT @@datadir").get(0));
+            boolean pretends = !server.rows("SELECT @@lower_case_table_names").equals(List.of("2"));
+            if (pretends) {
+                Files.createDirectory(data.resolve(server.rows("SELECT @@hostname").get(0).split("\\.", -1)[0] + ".LOWER-TEST"));
+                process.restart();
+            }
+            assertThat(server.rows("SELECT @@lower_case_table_names")).containsExactly("2");
+            Source source = new Source(process.server());
+            source.execute("CREATE TABLE Orders (id INT PRIMARY KEY)");
+            if (pretends) {
+                Files.createSymbolicLink(data.resolve(source.database.name()).resolve("orders.frm"), Path.of("Orders.frm"));
+            }
+            source.declare("t", "key: [id], ", "id: int", ", table: Orders");
+            try (var run = source.run()) {
+                source.awaitCopies(run, 1);
+                source.execute("INSERT INTO Orders VALUES (1)", "INSERT INTO orders VALUES (2)");
+                source.expect(run, "t", "1", "2");
+            }
+            assertThat(source.staging.notices()).anyMatch(notice -> notice.endsWith(".Orders"));
+            assertThat(source.doubts()).isEmpty();
         }
     }
 
