@@ -210,7 +210,8 @@ class AgentTest {
     @EnumSource(Flavor.class)
     void randomMigrationsArriveThoughTheAgentIsKilledAtRandom(Flavor flavor) throws IOException {
         try (TestDatabase source = DatabaseServer.sharedWithBinlog(flavor).newDatabase()) {
-            Random random = new Random(Long.getLong("freshet.seed", 6) + flavor.name().length());
+            Random random =
+                    new Random(Long.getLong("freshet.seed", 6) + flavor.name().length());
             RandomMigrations migrations = new RandomMigrations(source, random.nextLong());
             Path pipeline = Files.writeString(
                     folder.resolve("shop.yaml"),
@@ -237,7 +238,8 @@ class AgentTest {
 
     @Test
     void aSecondCopyComesBeforeItsLookupsAndKeepsTheKeysOfRowsThatItRejects() throws IOException {
-        try (TestDatabase source = DatabaseServer.sharedWithBinlog(Flavor.MARIADB).newDatabase()) {
+        try (TestDatabase source =
+                DatabaseServer.sharedWithBinlog(Flavor.MARIADB).newDatabase()) {
             source.execute(
                     "CREATE TABLE accounts (id INT PRIMARY KEY, owner VARCHAR(20), balance DECIMAL(12,2))",
                     "CREATE TABLE entries (id INT PRIMARY KEY, account INT, amount DECIMAL(12,2))",
@@ -275,7 +277,10 @@ class AgentTest {
     }
 
     private static void awaitEqual(Path pipeline, TestDatabase source, String query) {
-        awaitRows(pipeline, query, source.rows(query).stream().map(row -> row.replace('|', ',')).toList());
+        awaitRows(
+                pipeline,
+                query,
+                source.rows(query).stream().map(row -> row.replace('|', ',')).toList());
     }
 
     private static void awaitRows(Path pipeline, String query, List<String> expected) {

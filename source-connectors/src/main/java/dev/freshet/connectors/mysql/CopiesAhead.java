@@ -51,8 +51,11 @@ final class CopiesAhead implements BinlogReader.Watcher {
             Set<String> lookedUp = lookups.apply(dependent.source());
             // A second copy after a crash would double the rows of a source with no key.
             tables.stream()
-                    .filter(table -> lookedUp.contains(table.source()) && table.table().source().isKeyed())
-                    .forEach(table -> dependents.computeIfAbsent(table, key -> new ArrayList<>()).add(dependent));
+                    .filter(table -> lookedUp.contains(table.source())
+                            && table.table().source().isKeyed())
+                    .forEach(table -> dependents
+                            .computeIfAbsent(table, key -> new ArrayList<>())
+                            .add(dependent));
         }
     }
 
@@ -62,7 +65,7 @@ final class CopiesAhead implements BinlogReader.Watcher {
             do {
                 if (table.phase() == Phase.TO_COPY && isAwaited(table)) {
                     dispatch.flush(mark);
-                    copy(table);
+                    copy(table, mark.micros());
                     dispatch.flush(mark);
                 }
             } while (resume(table, mark.position()));
@@ -85,7 +88,7 @@ final class CopiesAhead implements BinlogReader.Watcher {
                 .anyMatch(other -> other.takesEvents() || other.phase() == Phase.COPIED_AHEAD);
     }
 
-    private void copy(FollowedTable table) throws InterruptedException {
+    private void copy(FollowedTable table, long lastMicros) throws InterruptedException {
         tables.stream()
                 .filter(FollowedTable::takesEvents)
                 .forEach(other -> staging.stalled(other.source(), "it waits for the copy of " + table.source()));
@@ -93,7 +96,9 @@ final class CopiesAhead implements BinlogReader.Watcher {
             dispatch.requireAlive();
             Thread.sleep(PAUSE_MILLIS);
         }
-        BinlogMark start = server.headMark();
+        BinlogMark head = server.headMark();
+        // Source times must not run backwards.
+        BinlogMark start = new BinlogMark(head.position(), "", Math.max(head.micros(), lastMicros));
         BinlogSession session = BinlogSession.of(server, List.of(table.table()));
         FollowedTable twin = new FollowedTable(table.table(), table.mark(), table.layout(), session, staging, zone);
         Dispatch aside = dispatch.aside(twin, start);

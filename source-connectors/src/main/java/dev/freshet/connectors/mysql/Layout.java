@@ -140,7 +140,8 @@ record Layout(List<Slot> slots, Tail tail, long alteredAt) implements RecordedLa
     }
 
     Layout withoutShapes() {
-        return new Layout(slots.stream().map(slot -> new Slot(slot.name(), null)).toList(), tail, alteredAt);
+        return new Layout(
+                slots.stream().map(slot -> new Slot(slot.name(), null)).toList(), tail, alteredAt);
     }
 
     /**

@@ -115,8 +115,7 @@ final class LoggedStatement {
             case "TRUNCATE" -> when(isNamed(tokens.word(1).equals("TABLE") ? 2 : 1, table), Effect.TRUNCATES);
             case "ALTER" -> ofTable ? alteration(followed) : Effect.NONE;
             case "CREATE" -> when(ofTable && tokens.word(1).equals("OR") && isNamed(target, table), Effect.REWRITES);
-            case "RENAME", "DROP" ->
-                when(ofTable && mentions(table, object + 1, tokens.size()), Effect.REWRITES);
+            case "RENAME", "DROP" -> when(ofTable && mentions(table, object + 1, tokens.size()), Effect.REWRITES);
             // A repair may lose rows, but seldom does, and is no reason to stop a source that cannot be copied again.
             case "REPAIR" ->
                 when(

@@ -59,7 +59,8 @@ final class TableChanges {
         }
         Optional<String> fault = converter.tryToAdd(row, Op.INSERT, micros, builder);
         if (fault.isPresent()) {
-            boolean hasKey = key.length > 0 && converter.tryToAdd(row, Op.DELETE, micros, refusedKeys).isEmpty();
+            boolean hasKey = key.length > 0
+                    && converter.tryToAdd(row, Op.DELETE, micros, refusedKeys).isEmpty();
             converter.refuse(row, fault.get(), hasKey ? refused : builder);
         }
     }
@@ -71,7 +72,8 @@ final class TableChanges {
     /** The copied rows that were refused, as a part of the snapshot that names their keys. */
     Changes takeRefused() {
         Snapshot terms = new Snapshot(Optional.empty(), Optional.empty());
-        return refused.build().as(new Snapshot.Part(terms, false, false, refusedKeys.build().rows()));
+        return refused.build()
+                .as(new Snapshot.Part(terms, false, false, refusedKeys.build().rows()));
     }
 
     void changed(Op op, RowImage row, long micros) {

@@ -67,20 +67,22 @@ class UnusualTablesTest {
     @Test
     void aTableKeepsItsCaseInTheCatalogAndLosesItInTheBinlog() throws IOException {
         assumeTrue(ServerProcess.isInstalled(Flavor.MARIADB), "this test needs a MariaDB from the PATH");
-        try (ServerProcess process = ServerProcess.start(
-                Flavor.MARIADB, "--log-bin", "--binlog-format=ROW", "--lower-case-table-names=2")) {
+        try (ServerProcess process =
+                ServerProcess.start(Flavor.MARIADB, "--log-bin", "--binlog-format=ROW", "--lower-case-table-names=2")) {
             TestDatabase server = new TestDatabase(process.server(), "");
             Path data = Path.of(server.rows("SELECT @@datadir").get(0));
             boolean pretends = !server.rows("SELECT @@lower_case_table_names").equals(List.of("2"));
             if (pretends) {
-                Files.createDirectory(data.resolve(server.rows("SELECT @@hostname").get(0).split("\\.", -1)[0] + ".LOWER-TEST"));
+                Files.createDirectory(
+                        data.resolve(server.rows("SELECT @@hostname").get(0).split("\\.", -1)[0] + ".LOWER-TEST"));
                 process.restart();
             }
             assertThat(server.rows("SELECT @@lower_case_table_names")).containsExactly("2");
             Source source = new Source(process.server());
             source.execute("CREATE TABLE Orders (id INT PRIMARY KEY)");
             if (pretends) {
-                Files.createSymbolicLink(data.resolve(source.database.name()).resolve("orders.frm"), Path.of("Orders.frm"));
+                Files.createSymbolicLink(
+                        data.resolve(source.database.name()).resolve("orders.frm"), Path.of("Orders.frm"));
             }
             source.declare("t", "key: [id], ", "id: int", ", table: Orders");
             try (var run = source.run()) {
