@@ -2,9 +2,11 @@ package dev.freshet.adsa;
 
 import dev.freshet.engine.flow.Outlet;
 import dev.freshet.engine.step.Moment;
+import dev.freshet.records.block.Origins;
 import dev.freshet.records.block.Reject;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.warehouse.load.Intake;
+import org.jspecify.annotations.Nullable;
 
 /** Passes the flow's results to a group's loader. While the log is replayed, it withholds what the group already has. */
 final class GroupOutlet implements Outlet {
@@ -16,6 +18,7 @@ final class GroupOutlet implements Outlet {
     private final Intake loader;
     private final RejectCounts rejectCounts;
     private final long loadedBeforeStart;
+    private @Nullable Moment current;
     private long completed;
     private long rejects;
 
@@ -32,9 +35,14 @@ final class GroupOutlet implements Outlet {
     }
 
     @Override
+    public void begin(Moment moment) {
+        current = moment;
+    }
+
+    @Override
     public void add(String table, RowPack rows) {
         if (isNew()) {
-            loader.add(table, rows);
+            loader.add(table, rows, current == null ? Origins.NONE : current.origins(rows));
         }
     }
 
@@ -56,6 +64,7 @@ final class GroupOutlet implements Outlet {
             loader.complete(moment.position(), moment.stagedMicros(), moment.endsTransaction());
         }
         completed = moment.position();
+        current = null;
     }
 
     private boolean isNew() {

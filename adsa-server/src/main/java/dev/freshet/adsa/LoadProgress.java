@@ -25,9 +25,7 @@ final class LoadProgress {
     }
 
     synchronized void loaded(String group, Loaded commit) {
-        if (commit.refusedRows() > 0) {
-            log.rejected(commit.position(), commit.refusedRows());
-        }
+        commit.result().refusedByPosition().forEach(log::rejected);
         positions.put(group, commit.position());
         log.loadedThrough(position());
     }

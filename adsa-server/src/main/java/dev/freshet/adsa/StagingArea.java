@@ -194,6 +194,14 @@ public final class StagingArea implements Watched, AutoCloseable {
         return new StagingStatus(log.lastPosition(), loaders.status(), flow.statistics(), updates.status());
     }
 
+    /** Waits until all that was staged before this start is loaded, and returns how many of its rows were rejected. */
+    public long awaitBacklog() throws InterruptedException {
+        while (!loaders.awaitLoaded(log.lastPositionAtOpen(), IDLE_HOUSEKEEPING_PERIOD)) {
+            Thread.sleep(HOUSEKEEPING_PERIOD.toMillis());
+        }
+        return log.backlogRejects();
+    }
+
     /**
      * Takes no more blocks, loads what is staged, and takes a checkpoint, so that the next start has nothing to replay.
      * Returns false if the warehouse did not have it all in time; the rest then waits in the log.

@@ -14,15 +14,25 @@ final class FileTransfer implements SendListener {
 
     private final Terminal terminal;
     private final long startNanos = System.nanoTime();
+    private boolean anyRejectedEarlier;
 
     FileTransfer(Terminal terminal) {
         this.terminal = terminal;
     }
 
+    /** Counts in the rejects of rows that an earlier run staged, and that have only now reached the warehouse. */
+    void rejectedEarlier(long rows) {
+        if (rows > 0) {
+            anyRejectedEarlier = true;
+            terminal.say(String.format(
+                    Locale.ROOT, "rejected %,d %s that an earlier run had staged", rows, rows == 1 ? "row" : "rows"));
+        }
+    }
+
     /** Returns the exit code, once all is loaded. */
     int send(List<SourceFile> files, FileSender sender) throws InterruptedException {
         List<FileOutcome> outcomes = sender.send(files, this);
-        if (outcomes.stream().allMatch(outcome -> outcome.rejectedRows() == 0)) {
+        if (!anyRejectedEarlier && outcomes.stream().allMatch(outcome -> outcome.rejectedRows() == 0)) {
             return ExitCode.DONE;
         }
         terminal.say("\"freshet rejects\" lists the rejected rows, each with its line and reason");

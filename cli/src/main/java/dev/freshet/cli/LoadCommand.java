@@ -41,10 +41,13 @@ final class LoadCommand implements Callable<Integer> {
         FileSender.check(files);
         try (Service service = Service.forOneLoad(deployment)) {
             terminal.say("warehouse: " + service.warehouse());
-            int exitCode = service.feed(stagingArea -> new FileTransfer(terminal)
-                    .send(
-                            resend.applyTo(files, deployment, service.client()::rejects),
-                            new FileSender(stagingArea, PATIENCE).paced(LEAD_ROWS)));
+            int exitCode = service.feed(stagingArea -> {
+                FileTransfer transfer = new FileTransfer(terminal);
+                transfer.rejectedEarlier(service.staging().awaitBacklog());
+                return transfer.send(
+                        resend.applyTo(files, deployment, service.client()::rejects),
+                        new FileSender(stagingArea, PATIENCE).paced(LEAD_ROWS));
+            });
             service.finish();
             return exitCode;
         }

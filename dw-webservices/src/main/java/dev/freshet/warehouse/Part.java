@@ -1,5 +1,6 @@
 package dev.freshet.warehouse;
 
+import dev.freshet.records.block.Origins;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.spec.TableSpec;
 import dev.freshet.records.type.Schema;
@@ -11,8 +12,14 @@ import dev.freshet.records.type.Schema;
  *     key columns, so its delete is a pack of one row and no columns
  * @param upserts whole rows whose key may be in the table
  * @param inserts whole rows whose key Freshet has not put in the table, or the rows of a table with no key
+ * @param origins where the rows of all three came from, each under the number that is its {@linkplain RowPack#cause cause}
  */
-public record Part(String table, RowPack deletes, RowPack upserts, RowPack inserts) {
+public record Part(String table, RowPack deletes, RowPack upserts, RowPack inserts, Origins origins) {
+    /** Changes of unknown origin. */
+    public Part(String table, RowPack deletes, RowPack upserts, RowPack inserts) {
+        this(table, deletes, upserts, inserts, Origins.NONE);
+    }
+
     public static Part ofDeletes(TableSpec table, RowPack keys) {
         return new Part(table.name(), keys, RowPack.empty(table.schema()), RowPack.empty(table.schema()));
     }

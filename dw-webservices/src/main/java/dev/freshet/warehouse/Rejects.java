@@ -48,7 +48,7 @@ public final class Rejects {
         PackBuilder rows = new PackBuilder(TABLE.schema(), rejects.size());
         for (Reject reject : rejects) {
             rows.add(
-                    id(pipeline, logId, reject),
+                    id(pipeline, logId, reject.position(), reject.step(), reject.number()),
                     pipeline,
                     reject.step(),
                     storable(reject.origin(), LONGEST_NOTE_BYTES),
@@ -80,9 +80,8 @@ public final class Rejects {
         return new PackBuilder(TABLE.schema(), 1).add(values).build();
     }
 
-    private static String id(String pipeline, String logId, Reject reject) {
-        return Digest.hex(
-                pipeline + '\0' + logId + '\0' + reject.position() + '\0' + reject.step() + '\0' + reject.number());
+    public static String id(String pipeline, String logId, long position, String step, int number) {
+        return Digest.hex(pipeline + '\0' + logId + '\0' + position + '\0' + step + '\0' + number);
     }
 
     /** A reject must never be refused in its turn, so its text is made valid and, past the limit, cut with a note. */

@@ -123,7 +123,8 @@ final class Loading {
         latest = outcome.position();
         position = latest.number();
         outcome.tables()
-                .forEach((table, rows) -> requireNonNull(byTable.get(table)).add(table, rows));
+                .forEach((table, rows) -> requireNonNull(byTable.get(table))
+                        .add(table, rows, requireNonNull(outcome.origins().get(table))));
         outcome.rejects().forEach(groups.firstEntry().getValue()::reject);
         if (ends) {
             reporter.gathered(outcome);

@@ -22,6 +22,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
@@ -40,6 +41,8 @@ public final class StagingLog implements Outflow, AutoCloseable {
     }
 
     private final Stager stager;
+    private final long lastPositionAtOpen;
+    private final AtomicLong backlogRejects = new AtomicLong();
     /** Bounded by its callers: blocks by their credit, the rest by the entries they speak of. */
     private final BlockingQueue<Runnable> commands = new LinkedBlockingQueue<>();
 
@@ -54,6 +57,7 @@ public final class StagingLog implements Outflow, AutoCloseable {
 
     private StagingLog(Stager stager) {
         this.stager = stager;
+        this.lastPositionAtOpen = stager.lastPosition();
         this.nearlyFull = stager.isNearlyFull();
     }
 
@@ -141,7 +145,20 @@ public final class StagingLog implements Outflow, AutoCloseable {
 
     @Override
     public void rejected(long position, long count) {
+        if (position <= lastPositionAtOpen) {
+            backlogRejects.addAndGet(count);
+        }
         submit(() -> stager.rejected(position, count));
+    }
+
+    /** The last entry that an earlier process has staged. */
+    public long lastPositionAtOpen() {
+        return lastPositionAtOpen;
+    }
+
+    /** How many rows of those entries have been rejected since. Their senders may have gone without hearing of it. */
+    public long backlogRejects() {
+        return backlogRejects.get();
     }
 
     @Override

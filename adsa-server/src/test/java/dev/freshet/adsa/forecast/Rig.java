@@ -12,6 +12,7 @@ import dev.freshet.records.block.LogEntry;
 import dev.freshet.records.block.Op;
 import dev.freshet.records.block.Reject;
 import dev.freshet.records.pack.RowPack;
+import dev.freshet.warehouse.CommitResult;
 import dev.freshet.warehouse.load.Loaded;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -45,7 +46,7 @@ final class Rig implements Outlet {
     private long position;
     private long waitingRows;
     private long commitEndMicros = Long.MAX_VALUE;
-    private Loaded commit = new Loaded(0, 0, 0, 0, 0, 0, 0, 0);
+    private Loaded commit = new Loaded(0, 0, 0, 0, 0, 0, CommitResult.NOTHING_REFUSED, 0);
 
     Rig(String steps) {
         plan = plan(steps);
@@ -140,7 +141,15 @@ final class Rig implements Outlet {
             double slowness = 1 + spells * Math.sin(nowMicros / 2e5);
             long micros = Math.round(slowness * (COMMIT_MICROS + ROW_MICROS * waitingRows));
             long written = updates ? waitingRows / 2 : waitingRows;
-            commit = new Loaded(position, nowMicros, nowMicros, waitingRows, written, 0, 0, 1_000 * micros);
+            commit = new Loaded(
+                    position,
+                    nowMicros,
+                    nowMicros,
+                    waitingRows,
+                    written,
+                    0,
+                    CommitResult.NOTHING_REFUSED,
+                    1_000 * micros);
             commitEndMicros = nowMicros + micros;
             waitingRows = 0;
         }

@@ -70,7 +70,7 @@ final class ModelWarehouse extends WritesOnly {
         } else if (stored.position() != commit.to()) {
             throw new WarehouseException(WarehouseException.Kind.FATAL, commit + " does not follow " + stored);
         }
-        return new CommitResult(0);
+        return CommitResult.NOTHING_REFUSED;
     }
 
     private void write(Part part) {

@@ -10,6 +10,7 @@ import dev.freshet.engine.flow.FlowStatistics;
 import dev.freshet.engine.plan.Node;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.pipeline.Pipeline;
+import dev.freshet.warehouse.CommitResult;
 import dev.freshet.warehouse.load.LoadStatus;
 import dev.freshet.warehouse.load.Loaded;
 import java.nio.file.Path;
@@ -85,10 +86,10 @@ class ReportTest {
     void theBottleneckIsWhatIsBusiestUnlessAGroupCannotCommit() {
         second = 2;
         filterBusy = Duration.ofMillis(500);
-        outcomes.committed("default", new Loaded(1, 0, 1_750_000, 9, 9, 0, 0, 400_000_000));
+        outcomes.committed("default", new Loaded(1, 0, 1_750_000, 9, 9, 0, CommitResult.NOTHING_REFUSED, 400_000_000));
         committing = Duration.ofMillis(400);
         assertThat(monitor.report().bottleneck()).isEqualTo("step large");
-        outcomes.committed("default", new Loaded(2, 0, 1_250_000, 9, 9, 0, 0, 400_000_000));
+        outcomes.committed("default", new Loaded(2, 0, 1_250_000, 9, 9, 0, CommitResult.NOTHING_REFUSED, 400_000_000));
         committing = Duration.ofMillis(800);
         assertThat(monitor.report().bottleneck()).isEqualTo("group default");
         assertThat(monitor.report().freshnessSeconds()).isEqualTo(0.5);

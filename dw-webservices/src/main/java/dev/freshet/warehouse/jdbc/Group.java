@@ -19,8 +19,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,11 +32,6 @@ import org.jspecify.annotations.Nullable;
  * fence, so a commit needs no claim in this process, and a table that was mended is seen to be.
  */
 final class Group {
-    /** The body of a transaction, which may be run more than once. */
-    private interface Work<T> {
-        T run(Transaction transaction, RefusalSearch search) throws SQLException;
-    }
-
     private final Database database;
     private final Catalog catalog;
     private final ChangeMarks marks;
@@ -77,8 +74,14 @@ final class Group {
                 }
                 knownFence = commit.fence();
             }
-            Optional<CommitResult> earlier = position.move(transaction, commit);
-            return earlier.isPresent() ? earlier.get() : write(transaction, search, commit, parts);
+            RefusedRows refused = new RefusedRows(
+                    catalog.pipeline(),
+                    commit,
+                    name -> tables.stream().anyMatch(table -> table.name().equals(name)));
+            OptionalLong refusedEarlier = position.move(transaction, commit);
+            return refusedEarlier.isPresent()
+                    ? refused.recall(transaction, refusedEarlier.getAsLong())
+                    : write(transaction, search, refused, parts);
         });
     }
 
@@ -95,7 +98,9 @@ final class Group {
                     ? Part.ofInserts(table, rows)
                     : Part.ofUpserts(table, target.latestOf(rows));
             marks.note(transaction, target, part);
-            new PartWriter(transaction, search, target, PartWriter.HALT).write(part);
+            PartWriter writer = new PartWriter(transaction, search, target, PartWriter.HALT);
+            writer.write(part);
+            writer.settle();
             return true;
         });
     }
@@ -127,56 +132,33 @@ final class Group {
         return begun;
     }
 
-    private <T> T transact(Work<T> work) {
-        RefusalSearch search = new RefusalSearch(database);
-        while (true) {
-            boolean committed = false;
-            try (Transaction transaction = database.begin()) {
-                T result = work.run(transaction, search);
-                transaction.commit();
-                committed = true;
-                return result;
-            } catch (RefusalSearch.StartOver e) {
-                search.rewind();
-            } catch (SQLException e) {
-                throw Failures.of(database, e, racedOr(e, WarehouseException.Kind.HALT));
-            } finally {
-                if (!committed) {
-                    forget();
-                }
-            }
+    private <T> T transact(RefusalSearch.Work<T> work) {
+        try {
+            return RefusalSearch.transact(database, work, this::forget);
+        } catch (SQLException e) {
+            throw Failures.of(database, e, racedOr(e, WarehouseException.Kind.HALT));
         }
     }
 
-    private CommitResult write(Transaction transaction, RefusalSearch search, Commit commit, Iterable<Part> parts)
+    private CommitResult write(Transaction transaction, RefusalSearch search, RefusedRows refused, Iterable<Part> parts)
             throws SQLException {
-        RefusedRows refused = new RefusedRows(catalog.pipeline(), commit);
         if (order == null) {
             order = new ParentsFirst(database, transaction, tables);
         }
-        order.write(parts, part -> {
-            if (part.table().equals(Rejects.TABLE.name())) {
-                writeRejects(transaction, search, part);
-            } else if (part.size() > 0) {
-                Target target = target(transaction, member(part.table()));
-                marks.note(transaction, target, part);
-                int stored = new PartWriter(transaction, search, target, refused).write(part);
-                noteHoldsRows(transaction, target.spec(), stored > 0 || catalog.holdsRows(transaction, target.spec()));
-                if (refused.hasPending()) {
-                    writeRejects(transaction, search, refused.drain());
-                }
-            }
-        });
+        order.write(parts, new CommitWriter(transaction, search, refused));
         if (refused.count() > 0) {
             position.noteRefused(transaction, refused.count());
         }
-        return new CommitResult(refused.count());
+        return refused.result();
     }
 
     private void writeRejects(Transaction transaction, RefusalSearch search, Part rejects) throws SQLException {
         if (rejects.size() > 0) {
             Target target = target(transaction, Rejects.TABLE);
-            new PartWriter(transaction, search, target, RefusedRows.shortening(transaction, target)).write(rejects);
+            PartWriter writer =
+                    new PartWriter(transaction, search, target, RefusedRows.shortening(transaction, target));
+            writer.write(rejects);
+            writer.settle();
         }
     }
 
@@ -215,5 +197,51 @@ final class Group {
     /** A duplicate key in Freshet's own tables means that another process got there first; a retry will see that. */
     private static WarehouseException.Kind racedOr(SQLException failure, WarehouseException.Kind otherwise) {
         return failure instanceof SQLIntegrityConstraintViolationException ? WarehouseException.Kind.OUTAGE : otherwise;
+    }
+
+    /** Writes the parts of one run of a commit, with the marks and the rejects that they lead to. */
+    private final class CommitWriter implements ParentsFirst.Writing {
+        private final Transaction transaction;
+        private final RefusalSearch search;
+        private final RefusedRows refused;
+        private final Map<String, PartWriter> writers = new HashMap<>();
+
+        CommitWriter(Transaction transaction, RefusalSearch search, RefusedRows refused) {
+            this.transaction = transaction;
+            this.search = search;
+            this.refused = refused;
+        }
+
+        @Override
+        public void write(Part part) throws SQLException {
+            if (part.table().equals(Rejects.TABLE.name())) {
+                writeRejects(transaction, search, part);
+            } else if (part.size() > 0) {
+                Target target = target(transaction, member(part.table()));
+                marks.note(transaction, target, part);
+                PartWriter writer = writers.computeIfAbsent(
+                        part.table(), name -> new PartWriter(transaction, search, target, refused));
+                noteWritten(target.spec(), writer.write(part) > 0);
+            }
+        }
+
+        @Override
+        public void settle(String table, Supplier<Part> laterDeletes) throws SQLException {
+            PartWriter writer = writers.get(table);
+            if (writer != null && writer.hasBlockedRows()) {
+                Part deletes = laterDeletes.get();
+                // The rows may be given stand-ins, after which nothing would tell which partitions they were in.
+                marks.note(transaction, writer.target(), deletes);
+                writer.settle(deletes.deletes());
+                noteWritten(writer.target().spec(), false);
+            }
+        }
+
+        private void noteWritten(TableSpec table, boolean surelyHoldsRows) throws SQLException {
+            noteHoldsRows(transaction, table, surelyHoldsRows || catalog.holdsRows(transaction, table));
+            if (refused.hasPending()) {
+                writeRejects(transaction, search, refused.drain());
+            }
+        }
     }
 }

@@ -8,7 +8,6 @@ import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.spec.TableSpec;
 import dev.freshet.records.type.Field;
 import dev.freshet.records.type.Schema;
-import dev.freshet.warehouse.Part;
 import dev.freshet.warehouse.Remodeling;
 import dev.freshet.warehouse.ResultSink;
 import dev.freshet.warehouse.WarehouseException;
@@ -112,10 +111,7 @@ public final class JdbcRemodeling implements Remodeling {
                 database.create(transaction, shadow);
             }
         });
-        return changes -> transact("cannot fill " + Failures.nameOf(table), transaction -> {
-            Target target = Target.inspect(database, transaction, shadow, WarehouseException.Kind.FATAL);
-            Parts.fold(shadow, changes).forEach(part -> write(transaction, target, part));
-        });
+        return changes -> fill(table, shadow, changes);
     }
 
     @Override
@@ -193,11 +189,24 @@ public final class JdbcRemodeling implements Remodeling {
         }
     }
 
-    private void write(Transaction transaction, Target target, Part part) {
+    private void fill(TableSpec table, TableSpec shadow, List<RowPack> changes) {
+        PartWriter.Policy fail = (refusing, row, origin, why) -> {
+            throw Failures.fatal("cannot fill " + Failures.nameOf(table) + ": the database refuses one of its rows: "
+                    + Database.reason(why) + "; reject such rows with a check");
+        };
         try {
-            new PartWriter(transaction, new RefusalSearch(database), target, PartWriter.HALT).write(part);
-        } catch (RefusalSearch.StartOver e) {
-            throw Failures.fatal("the database refuses one of the rows for a new table; reject such rows with a check");
+            RefusalSearch.transact(
+                    database,
+                    (transaction, search) -> {
+                        Target target = Target.inspect(database, transaction, shadow, WarehouseException.Kind.FATAL);
+                        PartWriter writer = new PartWriter(transaction, search, target, fail);
+                        Parts.fold(shadow, changes).forEach(writer::write);
+                        writer.settle();
+                        return target;
+                    },
+                    () -> {});
+        } catch (SQLException e) {
+            throw Failures.of(database, "cannot fill " + Failures.nameOf(table), e, WarehouseException.Kind.FATAL);
         }
     }
 

@@ -1,101 +1,182 @@
 package dev.freshet.warehouse.jdbc;
 
+import dev.freshet.records.Messages;
+import dev.freshet.records.block.Origin;
+import dev.freshet.records.block.Origins;
 import dev.freshet.records.pack.JsonFormatter;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.spec.TableSpec;
 import dev.freshet.warehouse.Part;
 import dev.freshet.warehouse.WarehouseException;
+import dev.freshet.warehouse.jdbc.HeldChanges.Kind;
 import dev.freshet.warehouse.jdbc.dialect.Database;
 import dev.freshet.warehouse.jdbc.dialect.TableWriter;
 import dev.freshet.warehouse.jdbc.dialect.Transaction;
+import java.nio.ByteBuffer;
 import java.sql.SQLException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
 
-/** Applies one part to its table, by the fastest means that cannot harm another row. */
+/**
+ * Applies the changes of one transaction to one table.
+ *
+ * <p>Databases check unique keys row by row, while a commit's changes need only fit together once all are made. So a
+ * row whose unique value is taken is not refused at once. It waits until the table's other changes are written.
+ */
 final class PartWriter {
     /** Decides what becomes of a row that the database refuses. */
     interface Policy {
         /** Returns false if the row is not dealt with, which fails the transaction. */
-        boolean setAside(TableSpec table, RowPack row, SQLException why) throws SQLException;
+        boolean setAside(TableSpec table, RowPack row, Origin origin, SQLException why) throws SQLException;
     }
 
-    static final Policy HALT = (table, row, why) -> false;
+    private interface Step {
+        void run() throws SQLException;
+    }
+
+    static final Policy HALT = (table, row, origin, why) -> false;
 
     private static final int LONGEST_ROW_NAME = 200;
+    /** Finding a blocked row takes several statements. Beyond this many, the rows around each wait with it. */
+    private static final int MOST_ROWS_SINGLED_OUT = 64;
 
     private final Transaction transaction;
     private final RefusalSearch search;
     private final Target target;
+    private final TableSpec table;
     private final TableWriter writer;
     private final Policy policy;
-    private int refusedRows;
+    private final HeldChanges blocked;
+    private final Set<ByteBuffer> vacated = new HashSet<>();
+    private boolean rowsMayWait;
+    private int unwrittenRows;
 
     PartWriter(Transaction transaction, RefusalSearch search, Target target, Policy policy) {
         this.transaction = transaction;
         this.search = search;
         this.target = target;
+        this.table = target.spec();
         this.writer = target.writer();
         this.policy = policy;
+        this.blocked = new HeldChanges(table);
+        this.rowsMayWait = !table.key().isEmpty() && !target.stored().isUniqueOnlyBy(table.key());
     }
 
-    /** Returns a number of rows that the table is now sure to hold. */
+    Target target() {
+        return target;
+    }
+
+    /** Returns a number of rows that the table is now sure to hold. Call {@link #settle} after the last part. */
     int write(Part part) {
-        try {
-            write(writer::delete, part.deletes());
-            upsert(part.upserts());
-            if (target.mayHoldOtherKeys()) {
-                upsert(part.inserts());
-            } else {
-                write(writer::insert, part.inserts());
+        unwrittenRows = 0;
+        naming(() -> {
+            List.of(part.deletes(), part.upserts(), part.inserts()).forEach(blocked::supersede);
+            apply(part);
+        });
+        return Math.max(0, part.upserts().size() + part.inserts().size() - unwrittenRows);
+    }
+
+    boolean hasBlockedRows() {
+        return !blocked.isEmpty();
+    }
+
+    /** For a transaction that has no deletes to come. */
+    void settle() {
+        if (hasBlockedRows()) {
+            settle(RowPack.empty(Part.keySchema(table)));
+        }
+    }
+
+    /**
+     * Writes the rows that wait, or refuses them. Going backwards settles a chain, in which each row wants the value of
+     * the next. What is left then wants the value of another row that waits, or of one that is yet to be deleted.
+     */
+    void settle(RowPack laterDeletes) {
+        naming(() -> {
+            apply(blocked.drainBackwards());
+            rowsMayWait = false;
+            if (hasBlockedRows()) {
+                Part rest = blocked.drainBackwards();
+                vacate(laterDeletes);
+                vacate(target.keysOf(rest.upserts()));
+                apply(rest);
             }
-            return Math.max(0, part.upserts().size() + part.inserts().size() - refusedRows);
+        });
+    }
+
+    private void naming(Step step) {
+        try {
+            step.run();
         } catch (SQLException e) {
-            throw Failures.of(search.database(), Failures.nameOf(target.spec()), e, WarehouseException.Kind.HALT);
+            throw Failures.of(search.database(), Failures.nameOf(table), e, WarehouseException.Kind.HALT);
         }
     }
 
-    private void upsert(RowPack rows) throws SQLException {
-        if (rows.isEmpty()) {
-            return;
-        }
-        if (writer.canMerge()) {
-            search.write(transaction, writer::merge, rows, this::refuseAndWithdraw);
-        } else if (target.stored().rowsAreShared()) {
-            // Updates go first, since they may free the unique values that new rows take.
-            write(writer::updatePresent, rows);
-            write(writer::insertAbsent, rows);
+    private void apply(Part part) throws SQLException {
+        write(Kind.DELETE, writer::delete, part.deletes(), part.origins());
+        write(Kind.UPSERT, writer::merge, part.upserts(), part.origins());
+        if (target.mayHoldOtherKeys()) {
+            write(Kind.UPSERT, writer::mergeNew, part.inserts(), part.origins());
         } else {
-            // With all the old versions gone, unique values can move between rows in any pattern.
-            write(writer::delete, target.keysOf(rows));
-            write(writer::insert, rows);
+            write(Kind.INSERT, writer::insert, part.inserts(), part.origins());
         }
-        writer.confirmUnaltered(transaction);
     }
 
-    private void write(RefusalSearch.Write write, RowPack rows) throws SQLException {
-        search.write(transaction, write, rows, this::refuse);
+    private void write(Kind kind, RefusalSearch.Write write, RowPack rows, Origins origins) throws SQLException {
+        search.write(transaction, write, rows, (refused, why) -> {
+            boolean waits = kind != Kind.DELETE
+                    && rowsMayWait
+                    && blocked.hasRoom()
+                    && search.database().isDuplicate(why);
+            if (waits && (refused.size() == 1 || blocked.size() >= MOST_ROWS_SINGLED_OUT)) {
+                blocked.hold(kind, refused, origins);
+            } else if (refused.size() == 1) {
+                refuse(kind, refused, origins.get(refused.cause(0)), why);
+            } else {
+                return false;
+            }
+            unwrittenRows += refused.size();
+            return true;
+        });
+        if (kind == Kind.UPSERT && !rows.isEmpty()) {
+            writer.confirmUnaltered(transaction);
+        }
+    }
+
+    private void vacate(RowPack keys) throws SQLException {
+        List<ByteBuffer> encoded = Target.encodedKeys(table, keys);
+        int[] movable = IntStream.range(0, keys.size())
+                .filter(row -> !search.isPinned(table.name(), encoded.get(row)))
+                .toArray();
+        if (movable.length > 0) {
+            IntStream.of(movable).forEach(row -> vacated.add(encoded.get(row)));
+            writer.vacate(transaction, keys.select(movable));
+        }
     }
 
     /** As with any rejected update, the version that it replaces goes too, unless others have a stake in that row. */
-    private void refuseAndWithdraw(RowPack row, SQLException why) throws SQLException {
-        if (!target.stored().rowsAreShared()) {
-            writer.delete(transaction, target.keysOf(row));
+    private void refuse(Kind kind, RowPack row, Origin origin, SQLException why) throws SQLException {
+        if (kind == Kind.UPSERT && !target.stored().rowsAreShared()) {
+            writer.withdraw(transaction, target.keysOf(row));
+        } else {
+            Target.encodedKeys(table, row).stream()
+                    .filter(vacated::contains)
+                    .forEach(key -> search.pin(table.name(), key));
         }
-        refuse(row, why);
-    }
-
-    private void refuse(RowPack row, SQLException why) throws SQLException {
-        if (!policy.setAside(target.spec(), row, why)) {
+        if (!policy.setAside(table, row, origin, why)) {
+            String from = origin.name().isEmpty() ? "" : " from " + Messages.printable(origin.text());
             throw new WarehouseException(
                     WarehouseException.Kind.HALT,
-                    Failures.nameOf(target.spec()) + " refuses the row " + nameOf(row) + ": " + Database.reason(why)
+                    Failures.nameOf(table) + " refuses the row " + nameOf(row) + from + ": " + Database.reason(why)
                             + "; mend the table, or give it `on_refusal: reject`",
                     why);
         }
-        refusedRows++;
     }
 
     private String nameOf(RowPack row) {
-        String json = JsonFormatter.format(target.spec().key().isEmpty() ? row : target.keysOf(row), 0);
+        String json = JsonFormatter.format(table.key().isEmpty() ? row : target.keysOf(row), 0);
         return json.length() <= LONGEST_ROW_NAME ? json : json.substring(0, LONGEST_ROW_NAME) + "...";
     }
 }

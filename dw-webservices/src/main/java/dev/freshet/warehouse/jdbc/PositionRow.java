@@ -6,7 +6,6 @@ import dev.freshet.records.pack.TextFormatter;
 import dev.freshet.records.type.Times;
 import dev.freshet.warehouse.Claim;
 import dev.freshet.warehouse.Commit;
-import dev.freshet.warehouse.CommitResult;
 import dev.freshet.warehouse.WarehouseException;
 import dev.freshet.warehouse.jdbc.dialect.Database;
 import dev.freshet.warehouse.jdbc.dialect.Transaction;
@@ -14,6 +13,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.LocalDateTime;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /** A group's row of {@link Catalog#POSITIONS}, on which exactly-once rests. */
 final class PositionRow {
@@ -67,8 +67,8 @@ final class PositionRow {
         return new Claim(last.fence() + 1, last.position(), last.stagedMicros());
     }
 
-    /** Moves the position, or else returns the result of this very commit, which has happened before. */
-    Optional<CommitResult> move(Transaction transaction, Commit commit) throws SQLException {
+    /** Moves the position, or else returns how many rows were refused when this very commit was made before. */
+    OptionalLong move(Transaction transaction, Commit commit) throws SQLException {
         int moved = transaction.update(
                 "UPDATE freshet_positions SET position = ?, staged_at = ?, refused_rows = 0" + THIS_ROW
                         + " AND log_id = ? AND fence = ? AND position = ?",
@@ -79,7 +79,7 @@ final class PositionRow {
                 commit.logId(),
                 commit.fence(),
                 commit.from());
-        return moved == 1 ? Optional.empty() : Optional.of(earlierResult(transaction, commit));
+        return moved == 1 ? OptionalLong.empty() : OptionalLong.of(refusedEarlier(transaction, commit));
     }
 
     void noteRefused(Transaction transaction, long rows) throws SQLException {
@@ -121,7 +121,7 @@ final class PositionRow {
         }
     }
 
-    private CommitResult earlierResult(Transaction transaction, Commit commit) throws SQLException {
+    private long refusedEarlier(Transaction transaction, Commit commit) throws SQLException {
         State state = lock(transaction).orElseThrow(this::gone);
         requireLog(state, commit.logId());
         Claim stored = state.claim();
@@ -132,7 +132,7 @@ final class PositionRow {
                     + ", not at " + commit.from() + " under " + commit.fence() + ": the warehouse was restored or"
                     + " edited; restart to go on from there if the log still reaches back, or " + startOver());
         }
-        return new CommitResult(state.refusedRows());
+        return state.refusedRows();
     }
 
     private Optional<State> find(Transaction transaction, String locking) throws SQLException {

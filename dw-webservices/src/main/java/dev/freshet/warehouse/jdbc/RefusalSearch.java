@@ -3,9 +3,12 @@ package dev.freshet.warehouse.jdbc;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.warehouse.jdbc.dialect.Database;
 import dev.freshet.warehouse.jdbc.dialect.Transaction;
+import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,13 +24,19 @@ final class RefusalSearch {
         void apply(Transaction transaction, RowPack rows) throws SQLException;
     }
 
-    /** Deals with a single row that the database refused. */
+    /** Deals with rows of which the database has refused some. */
     interface Outcome {
-        void refused(RowPack row, SQLException why) throws SQLException;
+        /** Returns false to have them halved, which a single row cannot be. */
+        boolean dealWith(RowPack rows, SQLException why) throws SQLException;
     }
 
-    /** The transaction must be rolled back and run again, after {@link #rewind}. */
-    static final class StartOver extends RuntimeException {
+    /** The body of a transaction, which may be run more than once. */
+    interface Work<T> {
+        T run(Transaction transaction, RefusalSearch search) throws SQLException;
+    }
+
+    /** The transaction must be rolled back and run again. */
+    private static final class StartOver extends RuntimeException {
         private StartOver() {
             super(null, null, false, false);
         }
@@ -35,21 +44,61 @@ final class RefusalSearch {
 
     private record Run(long write, int from, int to) {}
 
+    private record TableKey(String table, ByteBuffer key) {}
+
     private final Database database;
     private final Map<Run, SQLException> knownRefusals = new HashMap<>();
+    private final Set<TableKey> pinned = new HashSet<>();
     private long writes;
     private boolean guarded;
 
-    RefusalSearch(Database database) {
+    private RefusalSearch(Database database) {
         this.database = database;
+    }
+
+    /**
+     * Runs the work, as often as the search needs, and commits.
+     *
+     * @param onRollback hears of each run that did not commit
+     */
+    static <T> T transact(Database database, Work<T> work, Runnable onRollback) throws SQLException {
+        RefusalSearch search = new RefusalSearch(database);
+        while (true) {
+            boolean committed = false;
+            int pinnedBefore = search.pinned.size();
+            search.writes = 0;
+            try (Transaction transaction = database.begin()) {
+                T result = work.run(transaction, search);
+                if (search.pinned.size() == pinnedBefore) {
+                    transaction.commit();
+                    committed = true;
+                    return result;
+                }
+            } catch (StartOver e) {
+                // The search has noted what failed, and the next run goes on from that.
+            } finally {
+                if (search.pinned.size() > pinnedBefore) {
+                    // The next run makes other writes.
+                    search.knownRefusals.clear();
+                }
+                if (!committed) {
+                    onRollback.run();
+                }
+            }
+        }
     }
 
     Database database() {
         return database;
     }
 
-    void rewind() {
-        writes = 0;
+    /** Says that a row was vacated, but stays as it is. The transaction runs again, and leaves the row its values. */
+    void pin(String table, ByteBuffer key) {
+        pinned.add(new TableKey(table, key));
+    }
+
+    boolean isPinned(String table, ByteBuffer key) {
+        return pinned.contains(new TableKey(table, key));
     }
 
     void write(Transaction transaction, Write write, RowPack rows, Outcome outcome) throws SQLException {
@@ -65,9 +114,7 @@ final class RefusalSearch {
         if (refusal == null) {
             refusal = attempt(transaction, write, rows, run);
         }
-        if (refusal != null && rows.size() == 1) {
-            outcome.refused(rows, refusal);
-        } else if (refusal != null) {
+        if (refusal != null && !outcome.dealWith(rows, refusal)) {
             int middle = (run.from() + run.to()) >>> 1;
             write(transaction, write, all, new Run(run.write(), run.from(), middle), outcome);
             write(transaction, write, all, new Run(run.write(), middle, run.to()), outcome);

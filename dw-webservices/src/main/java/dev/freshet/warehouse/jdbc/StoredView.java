@@ -114,7 +114,7 @@ final class StoredView {
             // A crash can leave either behind.
             transaction.execute("DROP TABLE IF EXISTS " + aside);
             transaction.execute("DROP TABLE IF EXISTS " + aside + "_old");
-            compute(transaction, database.views().createAs(aside, result));
+            compute(transaction, database.views().createAs(transaction, aside, result));
             requireFence(transaction, refresh);
             if (tableIsThere) {
                 database.alterations().replace(transaction, Map.of(view.name(), aside));

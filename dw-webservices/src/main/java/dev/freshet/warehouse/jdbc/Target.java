@@ -1,6 +1,7 @@
 package dev.freshet.warehouse.jdbc;
 
 import dev.freshet.records.bytes.ByteWriter;
+import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.RowCodec;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.spec.TableSpec;
@@ -15,6 +16,7 @@ import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /** A table that was inspected and found fit to write. */
 record Target(StoredTable stored, TableWriter writer) {
@@ -57,13 +59,22 @@ record Target(StoredTable stored, TableWriter writer) {
                 Part.keySchema(spec()), spec().key().stream().map(rows::column).toList());
     }
 
+    /** Each row's key as bytes that can be compared. The pack may hold whole rows, or only keys. */
+    static List<ByteBuffer> encodedKeys(TableSpec table, RowPack rows) {
+        Column[] columns = rows.columns(rows.schema().indexesOf(table.key()));
+        ByteWriter key = new ByteWriter();
+        return IntStream.range(0, rows.size())
+                .mapToObj(row -> ByteBuffer.wrap(
+                        RowCodec.write(columns, row, key.clear()).toByteArray()))
+                .toList();
+    }
+
     /** The last row for each key. */
     RowPack latestOf(RowPack rows) {
-        RowPack keys = keysOf(rows);
+        List<ByteBuffer> keys = encodedKeys(spec(), rows);
         Map<ByteBuffer, Integer> latest = new HashMap<>();
-        ByteWriter key = new ByteWriter();
         for (int row = 0; row < rows.size(); row++) {
-            latest.put(ByteBuffer.wrap(RowCodec.write(keys, row, key.clear()).toByteArray()), row);
+            latest.put(keys.get(row), row);
         }
         return rows.select(
                 latest.values().stream().mapToInt(Integer::intValue).sorted().toArray());

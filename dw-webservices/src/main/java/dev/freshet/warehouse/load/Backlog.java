@@ -1,5 +1,6 @@
 package dev.freshet.warehouse.load;
 
+import dev.freshet.records.block.Origins;
 import dev.freshet.records.block.Reject;
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.RowPack;
@@ -31,14 +32,14 @@ final class Backlog {
         this.maxBytes = maxBytes;
     }
 
-    void add(String table, RowPack pack) {
+    void add(String table, RowPack pack, Origins origins) {
         // A row has a selection, a cause and a sign, even where its values take no room.
-        long bytes = (2L * Integer.BYTES + 1) * pack.size();
+        long bytes = (2L * Integer.BYTES + 1) * pack.size() + origins.sizeInBytes();
         for (Column column : pack.columns()) {
             bytes += COLUMN_OVERHEAD_BYTES
                     + (charged.add(column.storage()) ? column.storage().sizeInBytes() : 0);
         }
-        unfinished.add(table, pack, bytes);
+        unfinished.add(table, new Batch.Rows(pack, origins), bytes);
         heldBytes += bytes;
     }
 

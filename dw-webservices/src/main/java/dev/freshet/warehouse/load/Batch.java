@@ -1,5 +1,6 @@
 package dev.freshet.warehouse.load;
 
+import dev.freshet.records.block.Origins;
 import dev.freshet.records.block.Reject;
 import dev.freshet.records.pack.RowPack;
 import java.util.ArrayList;
@@ -10,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows and rejects of a stretch of the log. */
 final class Batch {
-    private final Map<String, List<RowPack>> packs = new HashMap<>();
+    private final Map<String, List<Rows>> packs = new HashMap<>();
     private final List<Reject> rejects = new ArrayList<>();
     private long rows;
     private long heldBytes;
@@ -28,9 +29,12 @@ final class Batch {
         }
     }
 
-    void add(String table, RowPack pack, long bytes) {
-        packs.computeIfAbsent(table, name -> new ArrayList<>()).add(pack);
-        rows += pack.size();
+    /** A pack, and the origins of its rows in their order. */
+    record Rows(RowPack pack, Origins origins) {}
+
+    void add(String table, Rows added, long bytes) {
+        packs.computeIfAbsent(table, name -> new ArrayList<>()).add(added);
+        rows += added.pack().size();
         heldBytes += bytes;
     }
 
@@ -53,7 +57,7 @@ final class Batch {
         end = next.end == null ? null : next.end.after(end);
     }
 
-    List<RowPack> packs(String table) {
+    List<Rows> packs(String table) {
         return packs.getOrDefault(table, List.of());
     }
 

@@ -2,6 +2,7 @@ package dev.freshet.warehouse.load;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.freshet.records.block.Origins;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.spec.TableSpec;
 import dev.freshet.warehouse.Commit;
@@ -85,9 +86,9 @@ final class Draft implements AutoCloseable {
         rejects += batch.rejects().size();
         List<NetChanges> folded = new ArrayList<>();
         for (TableSpec table : settings.tables()) {
-            List<RowPack> packs = batch.packs(table.name());
+            List<Batch.Rows> packs = batch.packs(table.name());
             if (!packs.isEmpty()) {
-                folded.addAll(PartCutter.cut(Fold.of(table, packs)));
+                folded.addAll(PartCutter.cut(fold(table, packs)));
             }
         }
         if (!batch.rejects().isEmpty()) {
@@ -142,7 +143,7 @@ final class Draft implements AutoCloseable {
                         rows,
                         writtenRows,
                         rejects,
-                        result.get().refusedRows(),
+                        result.get(),
                         nanoClock.getAsLong() - startNanos);
             }
             stagedParts = 0;
@@ -155,6 +156,13 @@ final class Draft implements AutoCloseable {
     @Override
     public void close() {
         spool.close();
+    }
+
+    private static NetChanges fold(TableSpec table, List<Batch.Rows> packs) {
+        Origins.Builder origins = new Origins.Builder();
+        List<RowPack> numbered = new ArrayList<>(packs.size());
+        packs.forEach(rows -> numbered.add(origins.addAll(rows.pack(), rows.origins())));
+        return Fold.of(table, numbered).from(origins.build());
     }
 
     /** Staging ahead only saves time. A failure that lasts is met again, and dealt with, by {@link #commit}. */

@@ -1,5 +1,6 @@
 package dev.freshet.warehouse.load;
 
+import dev.freshet.records.block.Origins;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.bytes.KeyIndex;
 import dev.freshet.records.pack.Column;
@@ -12,13 +13,15 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * Folds a table's rows to one net change for each key. The result is views of the packs that came in.
+ * Folds a table's rows to one net change for each key. The result is views of the packs that came in, and each row
+ * in it has the cause of its key's last change.
  *
  * <p>Only a key's first and last rows matter: the first says whether the table has the key, and the last what it is to
  * hold. Rows are numbered across all packs, so that all bookkeeping fits in arrays of those numbers.
  */
 final class Fold {
     private static final int SUPERSEDED = -1;
+    private static final boolean[] NO_RETRACTIONS = {};
 
     private enum Change {
         NONE,
@@ -57,7 +60,7 @@ final class Fold {
 
     static NetChanges of(TableSpec table, List<RowPack> packs) {
         if (table.writes() == TableSpec.Writes.APPENDS) {
-            return new NetChanges(table, List.of(), List.of(), packs);
+            return new NetChanges(table, List.of(), List.of(), packs, Origins.NONE);
         }
         Fold fold = new Fold(table, packs);
         if (fold.keysAscend()) {
@@ -109,7 +112,7 @@ final class Fold {
     }
 
     private NetChanges netChanges() {
-        NetChanges net = NetChanges.none(table);
+        NetChanges net = NetChanges.none(table, Origins.NONE);
         Schema keySchema = Part.keySchema(table);
         for (int index = 0; index < packs.size(); index++) {
             RowPack pack = packs.get(index);
@@ -117,8 +120,8 @@ final class Fold {
             for (int row = 0; row < changes.length; row++) {
                 changes[row] = change(starts[index] + row);
             }
-            RowPack keys = RowPack.of(keySchema, List.of(pack.columns(keyColumns)), pack.size());
-            RowPack unsigned = RowPack.of(table.schema(), pack.columns(), pack.size());
+            RowPack unsigned = pack.withColumns(table.schema(), pack.columns()).withRetractions(NO_RETRACTIONS);
+            RowPack keys = unsigned.withColumns(keySchema, List.of(pack.columns(keyColumns)));
             select(keys, changes, Change.DELETE, net.deletes());
             select(unsigned, changes, Change.UPSERT, net.upserts());
             select(unsigned, changes, Change.INSERT, net.inserts());

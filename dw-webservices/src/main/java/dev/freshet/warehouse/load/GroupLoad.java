@@ -3,6 +3,7 @@ package dev.freshet.warehouse.load;
 import static java.util.Objects.requireNonNull;
 
 import dev.freshet.records.FreshetException;
+import dev.freshet.records.block.Origins;
 import dev.freshet.records.block.Reject;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.warehouse.Claim;
@@ -98,12 +99,12 @@ public final class GroupLoad implements Intake, AutoCloseable {
     }
 
     @Override
-    public synchronized void add(String table, RowPack pack) {
+    public synchronized void add(String table, RowPack pack, Origins origins) {
         if (!codecs.containsKey(table)) {
             throw new IllegalArgumentException(
                     "table " + table + " is not in group " + settings.group().name());
         } else if (!pack.isEmpty()) {
-            backlog.add(table, pack);
+            backlog.add(table, pack, origins);
         }
     }
 

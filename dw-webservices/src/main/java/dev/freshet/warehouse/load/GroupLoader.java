@@ -3,6 +3,7 @@ package dev.freshet.warehouse.load;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.Heap;
+import dev.freshet.records.block.Origins;
 import dev.freshet.records.block.Reject;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.warehouse.Claim;
@@ -75,8 +76,8 @@ public final class GroupLoader implements Intake, AutoCloseable {
     }
 
     @Override
-    public void add(String table, RowPack pack) {
-        load.add(table, pack);
+    public void add(String table, RowPack pack, Origins origins) {
+        load.add(table, pack, origins);
         wakeIfCrowded();
     }
 

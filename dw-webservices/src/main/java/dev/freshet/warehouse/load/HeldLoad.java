@@ -2,6 +2,7 @@ package dev.freshet.warehouse.load;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.freshet.records.block.Origins;
 import dev.freshet.records.block.Reject;
 import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.bytes.ByteWriter;
@@ -107,8 +108,8 @@ public final class HeldLoad implements AutoCloseable {
         return loaded.stagedMicros();
     }
 
-    public void add(String table, RowPack rows) {
-        backlog.add(table, rows);
+    public void add(String table, RowPack rows, Origins origins) {
+        backlog.add(table, rows, origins);
         foldIfCrowded();
     }
 

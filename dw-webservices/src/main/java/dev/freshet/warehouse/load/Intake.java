@@ -1,5 +1,6 @@
 package dev.freshet.warehouse.load;
 
+import dev.freshet.records.block.Origins;
 import dev.freshet.records.block.Reject;
 import dev.freshet.records.pack.RowPack;
 
@@ -14,7 +15,13 @@ public interface Intake {
     /** Whether more may be added. If not, {@link LoadListener#roomAgain} is called when it may. */
     boolean hasRoom();
 
-    void add(String table, RowPack pack);
+    /** The origins are those of the pack's rows, in its order. They name a row that the database refuses. */
+    void add(String table, RowPack pack, Origins origins);
+
+    /** For rows that no change in the log has led to. */
+    default void add(String table, RowPack pack) {
+        add(table, pack, Origins.NONE);
+    }
 
     void reject(Reject reject);
 

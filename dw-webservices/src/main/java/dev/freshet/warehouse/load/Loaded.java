@@ -1,5 +1,7 @@
 package dev.freshet.warehouse.load;
 
+import dev.freshet.warehouse.CommitResult;
+
 /**
  * A commit that the warehouse has made.
  *
@@ -8,7 +10,6 @@ package dev.freshet.warehouse.load;
  * @param rows the additions and retractions that the loader was given
  * @param writtenRows the net changes that they came to
  * @param rejects the rejects that the loader was given
- * @param refusedRows the rows that the database refused, and stored as rejects
  * @param commitNanos how long the successful call took
  */
 public record Loaded(
@@ -18,5 +19,10 @@ public record Loaded(
         long rows,
         long writtenRows,
         long rejects,
-        long refusedRows,
-        long commitNanos) {}
+        CommitResult result,
+        long commitNanos) {
+    /** The rows that the database refused, and stored as rejects. */
+    public long refusedRows() {
+        return result.refusedRows();
+    }
+}

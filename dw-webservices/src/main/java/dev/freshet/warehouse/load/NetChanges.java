@@ -1,5 +1,6 @@
 package dev.freshet.warehouse.load;
 
+import dev.freshet.records.block.Origins;
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.spec.TableSpec;
@@ -10,9 +11,15 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Changes to one table, at most one for each key, as a {@link Part} has them but not yet joined into single packs. */
-record NetChanges(TableSpec table, List<RowPack> deletes, List<RowPack> upserts, List<RowPack> inserts) {
-    static NetChanges none(TableSpec table) {
-        return new NetChanges(table, new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+record NetChanges(
+        TableSpec table, List<RowPack> deletes, List<RowPack> upserts, List<RowPack> inserts, Origins origins) {
+    static NetChanges none(TableSpec table, Origins origins) {
+        return new NetChanges(table, new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), origins);
+    }
+
+    /** The same changes, whose causes are numbers in these origins. */
+    NetChanges from(Origins known) {
+        return new NetChanges(table, deletes, upserts, inserts, known);
     }
 
     Part toPart() {
@@ -20,7 +27,8 @@ record NetChanges(TableSpec table, List<RowPack> deletes, List<RowPack> upserts,
                 table.name(),
                 join(Part.keySchema(table), deletes),
                 join(table.schema(), upserts),
-                join(table.schema(), inserts));
+                join(table.schema(), inserts),
+                origins);
     }
 
     /** Each pack costs the database a statement, which is dearer than copying small packs into one. */
@@ -36,6 +44,13 @@ record NetChanges(TableSpec table, List<RowPack> deletes, List<RowPack> upserts,
             columns.add(Column.concat(
                     packs.stream().map(pack -> pack.column(index).as(type)).toList()));
         }
-        return RowPack.of(schema, columns, rows);
+        int[] causes = new int[rows];
+        int at = 0;
+        for (RowPack pack : packs) {
+            for (int row = 0; row < pack.size(); row++) {
+                causes[at++] = pack.cause(row);
+            }
+        }
+        return RowPack.of(schema, columns, rows).withCauses(causes);
     }
 }

@@ -3,6 +3,7 @@ package dev.freshet.warehouse.load;
 import static java.util.Objects.requireNonNull;
 
 import dev.freshet.records.FreshetException;
+import dev.freshet.records.block.Origins;
 import dev.freshet.records.block.Reject;
 import dev.freshet.records.block.RejectCodec;
 import dev.freshet.records.bytes.ByteReader;
@@ -64,15 +65,17 @@ public final class Overflow implements Intake, AutoCloseable {
     }
 
     @Override
-    public synchronized void add(String table, RowPack pack) {
+    public synchronized void add(String table, RowPack pack, Origins origins) {
         if (passesThrough()) {
-            loader.add(table, pack);
+            loader.add(table, pack, origins);
             return;
         }
         int most = Limits.maxPackRows(pack.schema().size());
         for (int from = 0; from < pack.size(); from += most) {
             newest.writeByte(ROWS).writeString(table);
-            PackCodec.write(pack.slice(from, Math.min(pack.size(), from + most)), newest);
+            RowPack slice = pack.causedFrom(0).slice(from, Math.min(pack.size(), from + most));
+            PackCodec.write(slice, newest);
+            origins.byCause(slice).write(newest);
             spillIfFull();
         }
     }
@@ -152,7 +155,8 @@ public final class Overflow implements Intake, AutoCloseable {
         switch (in.readByte()) {
             case ROWS -> {
                 String table = in.readString();
-                loader.add(table, PackCodec.read(requireNonNull(schemas.get(table)), in));
+                RowPack pack = PackCodec.read(requireNonNull(schemas.get(table)), in);
+                loader.add(table, pack, Origins.read(in, pack.size()));
             }
             case REJECT -> loader.reject(RejectCodec.read(in));
             default -> loader.complete(in.readLong(), in.readLong(), in.readBoolean());

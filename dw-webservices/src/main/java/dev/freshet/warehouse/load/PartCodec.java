@@ -2,14 +2,18 @@ package dev.freshet.warehouse.load;
 
 import static dev.freshet.records.Messages.quote;
 
+import dev.freshet.records.block.Origins;
 import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.bytes.DamagedBytesException;
 import dev.freshet.records.bytes.Digest;
 import dev.freshet.records.pack.PackCodec;
+import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.spec.TableSpec;
 import dev.freshet.records.type.Schema;
 import dev.freshet.warehouse.Part;
+import java.util.List;
+import java.util.function.Function;
 import java.util.zip.CRC32C;
 
 /**
@@ -18,14 +22,16 @@ import java.util.zip.CRC32C;
  * <pre>
  * part = version      1 byte
  *        fingerprint  8 bytes   of the table's columns, key and way of writing
- *        deletes      a {@link PackCodec pack} of the key's columns
- *        upserts      a pack
- *        inserts      a pack
+ *        deletes      rows      of the key's columns
+ *        upserts      rows
+ *        inserts      rows
  *        checksum     4 bytes   CRC-32C of all before it
+ * rows = a {@link PackCodec pack}, and from version 2 on its {@link Origins}
  * </pre>
  */
 final class PartCodec {
-    private static final int VERSION = 1;
+    private static final int VERSION = 2;
+    private static final int FIRST_VERSION_WITH_ORIGINS = 2;
 
     private final TableSpec table;
     private final Schema keySchema;
@@ -48,9 +54,10 @@ final class PartCodec {
     byte[] encode(Part part) {
         ByteWriter out = new ByteWriter(256 + part.size() * table.schema().size() * Integer.BYTES);
         out.writeByte(VERSION).writeLong(fingerprint);
-        PackCodec.write(part.deletes(), out);
-        PackCodec.write(part.upserts(), out);
-        PackCodec.write(part.inserts(), out);
+        for (RowPack rows : List.of(part.deletes(), part.upserts(), part.inserts())) {
+            PackCodec.write(rows, out);
+            part.origins().byCause(rows).write(out);
+        }
         return out.writeInt(checksum(out.array(), out.size())).toByteArray();
     }
 
@@ -72,13 +79,17 @@ final class PartCodec {
 
     Part decode(byte[] bytes) {
         ByteReader in = verify(bytes);
-        Part part = new Part(
-                table.name(),
-                PackCodec.read(keySchema, in),
-                PackCodec.read(table.schema(), in),
-                PackCodec.read(table.schema(), in));
+        boolean hasOrigins = bytes[0] >= FIRST_VERSION_WITH_ORIGINS;
+        Origins.Builder origins = new Origins.Builder();
+        Function<Schema, RowPack> readRows = schema -> {
+            RowPack rows = PackCodec.read(schema, in);
+            return origins.addAll(rows, hasOrigins ? Origins.read(in, rows.size()) : Origins.NONE);
+        };
+        RowPack deletes = readRows.apply(keySchema);
+        RowPack upserts = readRows.apply(table.schema());
+        RowPack inserts = readRows.apply(table.schema());
         in.expectEnd();
-        return part;
+        return new Part(table.name(), deletes, upserts, inserts, origins.build());
     }
 
     private static int checksum(byte[] bytes, int length) {

@@ -1,6 +1,7 @@
 package dev.freshet.warehouse.load;
 
 import dev.freshet.records.Heap;
+import dev.freshet.records.block.Origins;
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.spec.TableSpec;
@@ -18,18 +19,20 @@ final class PartCutter {
     private static final long MAX_PART_BYTES = Heap.fit(4 << 20);
 
     private final TableSpec table;
+    private final Origins origins;
     private final int maxRows;
     private final List<NetChanges> parts = new ArrayList<>();
     private int lastPartRows;
     private long lastPartBytes;
 
-    private PartCutter(TableSpec table) {
+    private PartCutter(TableSpec table, Origins origins) {
         this.table = table;
+        this.origins = origins;
         this.maxRows = Limits.maxPackRows(table.schema().size());
     }
 
     static List<NetChanges> cut(NetChanges changes) {
-        PartCutter cutter = new PartCutter(changes.table());
+        PartCutter cutter = new PartCutter(changes.table(), changes.origins());
         changes.deletes().forEach(pack -> cutter.add(pack, NetChanges::deletes));
         changes.upserts().forEach(pack -> cutter.add(pack, NetChanges::upserts));
         changes.inserts().forEach(pack -> cutter.add(pack, NetChanges::inserts));
@@ -45,7 +48,7 @@ final class PartCutter {
             return;
         }
         if (parts.isEmpty() || lastPartRows + rows > maxRows || lastPartBytes + bytes > MAX_PART_BYTES) {
-            parts.add(NetChanges.none(table));
+            parts.add(NetChanges.none(table, origins));
             lastPartRows = 0;
             lastPartBytes = 0;
         }

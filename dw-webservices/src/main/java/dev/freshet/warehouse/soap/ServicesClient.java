@@ -19,6 +19,7 @@ import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import javax.net.ssl.SSLContext;
@@ -101,8 +102,14 @@ public final class ServicesClient implements LoadTarget, Views {
                 .end());
         return caller.call(ServiceName.WAREHOUSE, request, Caller.Mode.TRANSACTION, reply -> {
             boolean partsMissing = reply.flag("partsMissing");
-            CommitResult result = new CommitResult(reply.number("refusedRows"));
-            return partsMissing ? Optional.empty() : Optional.of(result);
+            var unusedTotal = reply.number("refusedRows");
+            Map<Long, Long> refused = new HashMap<>();
+            while (reply.isAt("refused")) {
+                reply.enter("refused");
+                refused.put(reply.number("position"), reply.number("rows"));
+                reply.leave();
+            }
+            return partsMissing ? Optional.empty() : Optional.of(new CommitResult(refused));
         });
     }
 

@@ -98,9 +98,16 @@ final class WarehouseService implements Operations {
         }
         return () -> {
             Optional<CommitResult> result = target.commit(commit, parts);
-            return new PayloadWriter(name(), "commitResponse")
+            CommitResult done = result.orElse(CommitResult.NOTHING_REFUSED);
+            PayloadWriter reply = new PayloadWriter(name(), "commitResponse")
                     .flag("partsMissing", result.isEmpty())
-                    .number("refusedRows", result.map(CommitResult::refusedRows).orElse(0L));
+                    .number("refusedRows", done.refusedRows());
+            done.refusedByPosition()
+                    .forEach((position, rows) -> reply.start("refused")
+                            .number("position", position)
+                            .number("rows", rows)
+                            .end());
+            return reply;
         };
     }
 

@@ -50,6 +50,14 @@
     <xs:sequence>
       <xs:element name="partsMissing" type="xs:boolean"/>
       <xs:element name="refusedRows" type="xs:long"/>
+      <xs:element name="refused" minOccurs="0" maxOccurs="unbounded">
+        <xs:complexType>
+          <xs:sequence>
+            <xs:element name="position" type="xs:long"/>
+            <xs:element name="rows" type="xs:long"/>
+          </xs:sequence>
+        </xs:complexType>
+      </xs:element>
     </xs:sequence>
   </xs:complexType>
 </xs:element>

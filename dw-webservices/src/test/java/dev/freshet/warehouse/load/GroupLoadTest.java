@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.freshet.records.block.Reject;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.spec.GroupSpec;
+import dev.freshet.warehouse.CommitResult;
 import dev.freshet.warehouse.WarehouseException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -33,7 +34,7 @@ class GroupLoadTest {
         rig.settle();
 
         assertThat(rig.staged).extracting(PartId::table).containsExactly("sales", "freshet_rejects");
-        assertThat(rig.heard.commits).containsExactly(new Loaded(2, 20, 10, 9, 7, 1, 0, 0));
+        assertThat(rig.heard.commits).containsExactly(new Loaded(2, 20, 10, 9, 7, 1, CommitResult.NOTHING_REFUSED, 0));
         assertThat(rig.load.position()).isEqualTo(2);
     }
 

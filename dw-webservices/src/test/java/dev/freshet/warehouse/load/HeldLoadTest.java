@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.freshet.records.FreshetException;
+import dev.freshet.records.block.Origins;
 import dev.freshet.records.pack.PackBuilder;
 import dev.freshet.records.spec.GroupSpec;
 import dev.freshet.records.spec.TableSpec;
@@ -129,7 +130,8 @@ class HeldLoadTest {
         for (int position = 1; position <= 3; position++) {
             load.add(
                     NUMBERS.name(),
-                    new PackBuilder(NUMBERS.schema()).add(position).build());
+                    new PackBuilder(NUMBERS.schema()).add(position).build(),
+                    Origins.NONE);
             if (position < 3) {
                 load.cut(position, position);
             }
@@ -169,7 +171,7 @@ class HeldLoadTest {
                         new PartCodec(NUMBERS).decode(part).inserts().column(0).getLong(0));
             }));
             claim = new Claim(claim.fence(), commit.to(), commit.stagedMicros());
-            return Optional.of(new CommitResult(0));
+            return Optional.of(CommitResult.NOTHING_REFUSED);
         }
     }
 }

@@ -83,7 +83,7 @@ public final class MemoryWarehouse implements Warehouse {
             loseReply = false;
             throw new WarehouseException(WarehouseException.Kind.OUTAGE, "COMMIT went unanswered");
         }
-        return new CommitResult(0);
+        return CommitResult.NOTHING_REFUSED;
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.freshet.warehouse.load;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.freshet.records.block.Origins;
 import dev.freshet.records.block.Reject;
 import dev.freshet.records.pack.RowPack;
 import java.io.IOException;
@@ -62,8 +63,8 @@ class SharedWarehouseTest {
         }
 
         @Override
-        public void add(String table, RowPack pack) {
-            record(List.of(table, Samples.rows(pack), pack.isRetraction(0)));
+        public void add(String table, RowPack pack, Origins origins) {
+            record(List.of(table, Samples.rows(pack), pack.isRetraction(0), origins.get(pack.size() - 1)));
         }
 
         @Override
@@ -118,8 +119,12 @@ class SharedWarehouseTest {
         try (Overflow overflow = new Overflow(behind, settings(scratch), Long.MAX_VALUE, failure -> {})) {
             for (long position = 1; position <= 600; position++) {
                 RowPack sales = Samples.sales(position, 1 + random.nextInt(400));
+                Origins.Builder origins = new Origins.Builder();
+                while (origins.size() < sales.size()) {
+                    origins.add(position, "sales.csv", origins.size() + random.nextInt(2));
+                }
                 for (Intake intake : List.of(direct, overflow)) {
-                    intake.add("sales", sales);
+                    intake.add("sales", sales, origins.build());
                     intake.add(
                             "stock",
                             Samples.pack(Samples.STOCK).retract("nut", null).build());

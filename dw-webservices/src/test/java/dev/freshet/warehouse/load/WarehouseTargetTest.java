@@ -90,7 +90,7 @@ class WarehouseTargetTest {
         assertThatThrownBy(() -> target.stage(new PartId("stock", GROUP, 1, 0, 0), part))
                 .hasMessageContaining("has other columns");
 
-        part[0] = 2;
+        part[0] = 3;
         assertThatThrownBy(() -> CODEC.decode(part)).hasMessageContaining("upgrade Freshet");
     }
 

@@ -18,6 +18,11 @@ public abstract class ForwardingOutlet implements Outlet {
     }
 
     @Override
+    public void begin(Moment moment) {
+        next.begin(moment);
+    }
+
+    @Override
     public void add(String table, RowPack rows) {
         next.add(table, rows);
     }

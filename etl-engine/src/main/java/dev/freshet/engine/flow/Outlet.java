@@ -11,6 +11,9 @@ public interface Outlet {
         return true;
     }
 
+    /** Comes before rows of this position, once or more. It tells where their causes lead. */
+    default void begin(Moment moment) {}
+
     /** Rows of a table, which belong to the position after the last that was completed. Tables take turns in any order. */
     void add(String table, RowPack rows);
 

@@ -35,6 +35,7 @@ final class OutletTask extends ReadingTask {
         if (delivery instanceof Delivery.Rows delivered && currentInput() < tables.size()) {
             Table table = tables.get(currentInput());
             RowPack rows = delivered.rows();
+            outlet.begin(delivery.moment());
             outlet.add(table.name(), rows.withColumns(table.schema(), List.of(rows.columns(table.columns()))));
         } else if (delivery instanceof Delivery.Rejects rejects && mustPassOnRejects()) {
             rejects.rejects().forEach(outlet::reject);

@@ -3,6 +3,8 @@ package dev.freshet.engine.step;
 import dev.freshet.records.block.Changes;
 import dev.freshet.records.block.Instruction;
 import dev.freshet.records.block.LogEntry;
+import dev.freshet.records.block.Origin;
+import dev.freshet.records.block.Origins;
 import dev.freshet.records.block.Reject;
 import dev.freshet.records.block.Snapshot;
 import dev.freshet.records.pack.Column;
@@ -35,7 +37,12 @@ public final class Moment {
             List<RowPack> rejectedKeys,
             int rowsOfUnknownKey) {}
 
-    private record Provenance(String source, String origin, int firstCause, RowPack notes) {}
+    private record Provenance(String source, String origin, int firstCause, RowPack notes) {
+        long line(int cause) {
+            Column lines = notes.column(Changes.LINE);
+            return lines.isNull(cause - firstCause) ? Origin.NO_LINE : lines.getLong(cause - firstCause);
+        }
+    }
 
     /** The change behind a rejected row that is being fed in again. */
     private record Revived(String source, String origin, long sourceMicros) {}
@@ -44,6 +51,7 @@ public final class Moment {
     private final long stagedMicros;
     private final boolean endsTransaction;
     private final boolean tick;
+    private final int changeCount;
     private final boolean predatesCorrections;
     private final long presentMicros;
     private final List<Provenance> sources = new ArrayList<>();
@@ -82,6 +90,7 @@ public final class Moment {
                 superseded.put(changes.source(), changes.superseded());
             }
         }
+        this.changeCount = firstCause;
     }
 
     /** For a log whose entries through this position {@linkplain #predatesCorrections predate the corrections}. */
@@ -157,9 +166,25 @@ public final class Moment {
             return revived.get(cause).origin();
         }
         Provenance source = provenance(cause);
-        Column lines = source.notes().column(Changes.LINE);
-        int row = cause - source.firstCause();
-        return lines.isNull(row) ? source.origin() : source.origin() + ":" + lines.getLong(row);
+        return new Origin(position, source.origin(), source.line(cause)).text();
+    }
+
+    /** The same for each row of a pack. A user's own step may give a row a cause that no change has. */
+    public Origins origins(RowPack rows) {
+        Origins.Builder origins = new Origins.Builder();
+        int causes = instruction.isPresent() ? revived.size() : changeCount;
+        for (int row = 0; row < rows.size(); row++) {
+            int cause = rows.cause(row);
+            if (cause < 0 || cause >= causes) {
+                origins.add(position, "", Origin.NO_LINE);
+            } else if (instruction.isPresent()) {
+                origins.add(position, origin(cause), Origin.NO_LINE);
+            } else {
+                Provenance source = provenance(cause);
+                origins.add(position, source.origin(), source.line(cause));
+            }
+        }
+        return origins.build();
     }
 
     /** The time that a snapshot is of, or when the source made a change, or else when it was staged. */

@@ -17,6 +17,7 @@ import dev.freshet.records.block.Reject;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.spec.GroupSpec;
 import dev.freshet.records.type.Times;
+import dev.freshet.warehouse.CommitResult;
 import dev.freshet.warehouse.load.Loaded;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -101,7 +102,8 @@ public final class MeterCostExperiment implements Runnable {
                 if (measured) {
                     meter.synced(blockRows, 1);
                     meter.committed(
-                            GroupSpec.DEFAULT_NAME, new Loaded(position, now, now, blockRows, blockRows, 0, 0, 1));
+                            GroupSpec.DEFAULT_NAME,
+                            new Loaded(position, now, now, blockRows, blockRows, 0, CommitResult.NOTHING_REFUSED, 1));
                 }
             }
             if (measured) {

@@ -1,5 +1,7 @@
 package dev.freshet.flink.stage;
 
+import dev.freshet.records.block.Origin;
+import dev.freshet.records.block.Origins;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -57,6 +59,21 @@ record Tags(long[] shards, long[][] notes, long[][] ranks) {
 
     Tags select(int[] rows) {
         return new Tags(select(shards, rows), select(notes, rows), select(ranks, rows));
+    }
+
+    Origins origins(Position position) {
+        Origins.Builder origins = new Origins.Builder();
+        for (int row = 0; row < size(); row++) {
+            long origin = notes[ORIGIN][row];
+            long line = notes[LINE][row];
+            origins.add(
+                    position.number(),
+                    origin == UNKNOWN
+                            ? ""
+                            : position.origins().get((int) origin).name(),
+                    line == UNKNOWN ? Origin.NO_LINE : line);
+        }
+        return origins.build();
     }
 
     int compareRanks(int first, int second) {

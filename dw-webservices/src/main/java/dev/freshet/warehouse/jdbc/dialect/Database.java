@@ -30,6 +30,9 @@ public interface Database extends AutoCloseable {
     /** Whether a transaction can take back a failed write and go on. */
     boolean hasSavepoints();
 
+    /** Whether a row can be deleted by the very transaction that has removed the last references to it. */
+    boolean seesRemovedReferences();
+
     /** What makes a {@code SELECT} wait for the rows' writers and keep them out. */
     String lockingClause();
 
@@ -62,6 +65,9 @@ public interface Database extends AutoCloseable {
     ViewDialect views();
 
     Trouble classify(SQLException failure);
+
+    /** Whether a row was refused because another row has one of its unique values. */
+    boolean isDuplicate(SQLException refusal);
 
     @Override
     void close();

@@ -16,7 +16,8 @@ import java.util.stream.Stream;
  *
  * @param columns in the table's order, less any that Freshet added for itself
  * @param uniqueKeys the columns of each primary or unique key
- * @param hasDependants whether a trigger or another table's foreign key would notice a row being deleted
+ * @param hasDependants whether a trigger or another table's foreign key would notice a row being deleted. A server
+ *     may have others, which it does not show to this user
  * @param flaws what the dialect itself has against the table
  */
 public record StoredTable(
@@ -81,7 +82,20 @@ public record StoredTable(
 
     /** Whether deleting a row and inserting it again would lose something that is not the pipeline's. */
     public boolean rowsAreShared() {
-        return hasDependants || otherColumns().anyMatch(column -> column.filling() != StoredColumn.Filling.GENERATED);
+        return hasDependants || !columnsOfOthers().isEmpty();
+    }
+
+    /** The columns that hold values which the pipeline does not write. */
+    public List<String> columnsOfOthers() {
+        return otherColumns()
+                .filter(column -> column.filling() != StoredColumn.Filling.GENERATED)
+                .map(StoredColumn::name)
+                .toList();
+    }
+
+    /** Whether some unique key is over just these columns. */
+    public boolean isUniqueBy(List<String> key) {
+        return uniqueKeys.stream().anyMatch(unique -> inAnyCase(unique).equals(inAnyCase(key)));
     }
 
     /** Whether every unique key, if there are any, is over just these columns. */
@@ -112,7 +126,7 @@ public record StoredTable(
         return columns.stream().filter(column -> !written.contains(column.name()));
     }
 
-    private static Set<String> inAnyCase(List<String> names) {
+    public static Set<String> inAnyCase(List<String> names) {
         Set<String> set = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         set.addAll(names);
         return set;

@@ -16,17 +16,25 @@ public interface TableWriter {
 
     void insert(Transaction transaction, RowPack rows) throws SQLException;
 
-    /** Whether {@link #merge} is safe: a row can collide only with the one that has its key, and is sure to. */
-    boolean canMerge();
-
-    /** Updates the rows whose key is there and inserts the others, in one go. */
+    /**
+     * Updates the rows whose key is there, and inserts the others. It changes no other row, here or in a table that
+     * points at this one, and no column that is not the pipeline's.
+     */
     void merge(Transaction transaction, RowPack rows) throws SQLException;
 
-    /** Updates the rows whose key is there. */
-    void updatePresent(Transaction transaction, RowPack rows) throws SQLException;
+    /** The same for rows whose key is seldom there. */
+    default void mergeNew(Transaction transaction, RowPack rows) throws SQLException {
+        merge(transaction, rows);
+    }
 
-    /** Inserts the rows whose key is not there. */
-    void insertAbsent(Transaction transaction, RowPack rows) throws SQLException;
+    /** Removes rows that their source still has, so no foreign key takes it for a delete. */
+    void withdraw(Transaction transaction, RowPack keys) throws SQLException;
+
+    /**
+     * Makes the rows with these keys give up their other unique values, as far as the table allows. It may leave
+     * stand-ins for those, so each row must be merged or deleted before the transaction ends.
+     */
+    void vacate(Transaction transaction, RowPack keys) throws SQLException;
 
     /**
      * Fails, as an outage, if the table is no longer as it was inspected. After a write the answer holds until the

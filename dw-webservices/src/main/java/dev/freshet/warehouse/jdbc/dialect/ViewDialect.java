@@ -21,5 +21,5 @@ public interface ViewDialect {
     String literal(String text);
 
     /** The statement that creates a table from a query's result. Running it may commit. */
-    String createAs(String table, String query);
+    String createAs(Transaction transaction, String table, String query) throws SQLException;
 }

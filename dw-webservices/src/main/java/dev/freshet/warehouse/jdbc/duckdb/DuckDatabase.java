@@ -35,6 +35,7 @@ public final class DuckDatabase implements Database {
     private static final Pattern OUTAGE = Pattern.compile("TransactionContext Error: .*[Cc]onflict");
     private static final Pattern REFUSAL = Pattern.compile(
             "(Constraint|Conversion|Out of Range) Error|constraint (failed|violat)|violates .* constraint");
+    private static final Pattern DUPLICATE = Pattern.compile("[Dd]uplicate key \"");
 
     private static final String LOST_REASON = "Invalid result set";
 
@@ -119,6 +120,11 @@ public final class DuckDatabase implements Database {
         return false;
     }
 
+    @Override
+    public boolean seesRemovedReferences() {
+        return false;
+    }
+
     /** There is none. A writer that read an old row fails with a conflict instead. */
     @Override
     public String lockingClause() {
@@ -186,6 +192,11 @@ public final class DuckDatabase implements Database {
             return Trouble.OUTAGE;
         }
         return REFUSAL.matcher(reason).find() ? Trouble.REFUSAL : Trouble.OTHER;
+    }
+
+    @Override
+    public boolean isDuplicate(SQLException refusal) {
+        return DUPLICATE.matcher(Database.reason(refusal)).find();
     }
 
     @Override

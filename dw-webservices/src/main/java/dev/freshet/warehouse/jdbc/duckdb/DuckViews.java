@@ -19,7 +19,7 @@ final class DuckViews implements ViewDialect {
     }
 
     @Override
-    public String createAs(String table, String query) {
+    public String createAs(Transaction transaction, String table, String query) {
         return "CREATE TABLE " + quote(table) + " AS " + query;
     }
 }

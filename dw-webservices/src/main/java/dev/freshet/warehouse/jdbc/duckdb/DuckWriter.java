@@ -20,6 +20,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Consumer;
 import org.duckdb.DuckDBAppender;
@@ -32,25 +33,27 @@ import org.jspecify.annotations.Nullable;
  */
 final class DuckWriter implements TableWriter {
     private static final String STAGE = "freshet_stage";
+    private static final String PRESENT = "freshet_present";
+    private static final String WHEN_ABSENT = " WHEN NOT MATCHED THEN INSERT BY NAME";
     private static final int SHORT_DIGITS = 4;
     private static final int INT_DIGITS = 9;
 
+    private final StoredTable stored;
     private final TableSpec spec;
-    private final boolean canMerge;
+    private final boolean uniqueOnlyByKey;
     private final boolean takesRowsAsTheyAre;
     private final String table;
     private final String mergeInto;
     private final String whenPresent;
-    private final String whenAbsent;
 
     DuckWriter(StoredTable stored) {
+        this.stored = stored;
         spec = stored.spec();
-        canMerge = stored.isUniqueOnlyBy(spec.key());
+        uniqueOnlyByKey = stored.isUniqueOnlyBy(spec.key());
         takesRowsAsTheyAre = hasExactly(stored.columns(), spec.schema().fields());
         table = DuckTables.quote(spec.name());
         mergeInto = "MERGE INTO " + table + " AS stored USING " + STAGE + " AS staged ON " + sameKey(spec);
-        whenPresent = " WHEN MATCHED THEN " + update(spec);
-        whenAbsent = " WHEN NOT MATCHED THEN INSERT BY NAME";
+        whenPresent = whenPresent(stored);
     }
 
     @Override
@@ -58,8 +61,7 @@ final class DuckWriter implements TableWriter {
         if (spec.key().isEmpty()) {
             transaction.execute("DELETE FROM " + table);
         } else {
-            String delete = "DELETE FROM " + table + " AS stored USING " + STAGE + " AS staged WHERE " + sameKey(spec);
-            throughStage(transaction, Part.keySchema(spec), keys, delete);
+            throughStage(transaction, Part.keySchema(spec), keys, deleteStaged());
         }
     }
 
@@ -90,29 +92,52 @@ final class DuckWriter implements TableWriter {
         }
     }
 
-    @Override
-    public boolean canMerge() {
-        return canMerge;
-    }
-
+    /** Where there are other unique keys, the old versions go first, so that their values can move in any pattern. */
     @Override
     public void merge(Transaction transaction, RowPack rows) throws SQLException {
-        throughStage(transaction, spec.schema(), rows, mergeInto + whenPresent + whenAbsent);
+        stage(transaction, spec.schema(), rows);
+        if (uniqueOnlyByKey) {
+            transaction.execute(mergeInto + whenPresent + WHEN_ABSENT);
+            return;
+        } else if (stored.hasDependants()) {
+            transaction.execute(mergeInto + whenPresent);
+        } else {
+            reinsertPresent(transaction);
+        }
+        transaction.execute(mergeInto + WHEN_ABSENT);
+    }
+
+    /** DuckDB's foreign keys have no actions. */
+    @Override
+    public void withdraw(Transaction transaction, RowPack keys) throws SQLException {
+        delete(transaction, keys);
     }
 
     @Override
-    public void updatePresent(Transaction transaction, RowPack rows) throws SQLException {
-        throughStage(transaction, spec.schema(), rows, mergeInto + whenPresent);
-    }
-
-    @Override
-    public void insertAbsent(Transaction transaction, RowPack rows) throws SQLException {
-        throughStage(transaction, spec.schema(), rows, mergeInto + whenAbsent);
+    public void vacate(Transaction transaction, RowPack keys) throws SQLException {
+        if (!stored.rowsAreShared()) {
+            delete(transaction, keys);
+        }
     }
 
     /** No other process can open the file, and queries only read. */
     @Override
     public void confirmUnaltered(Transaction transaction) {}
+
+    /** Deletes the rows that have a staged key, and inserts their new versions with what others have put in them. */
+    private void reinsertPresent(Transaction transaction) throws SQLException {
+        String others = stored.columnsOfOthers().stream()
+                .map(name -> ", stored." + DuckTables.quote(name))
+                .collect(joining());
+        transaction.execute("CREATE OR REPLACE TEMPORARY TABLE " + PRESENT + " AS SELECT staged.*" + others + " FROM "
+                + STAGE + " AS staged JOIN " + table + " AS stored ON " + sameKey(spec));
+        transaction.execute(deleteStaged());
+        transaction.execute("INSERT INTO " + table + " BY NAME FROM " + PRESENT);
+    }
+
+    private String deleteStaged() {
+        return "DELETE FROM " + table + " AS stored USING " + STAGE + " AS staged WHERE " + sameKey(spec);
+    }
 
     private static void throughStage(Transaction transaction, Schema schema, RowPack rows, String statement)
             throws SQLException {
@@ -201,12 +226,26 @@ final class DuckWriter implements TableWriter {
         return terms.toString();
     }
 
-    private static String update(TableSpec spec) {
-        StringJoiner assignments = new StringJoiner(", ", "UPDATE SET ", "").setEmptyValue("DO NOTHING");
-        spec.schema().names().stream()
-                .filter(name -> !spec.key().contains(name))
+    /** DuckDB takes any assignment to a unique column for a delete, which it refuses for a row that is referred to. */
+    private static String whenPresent(StoredTable stored) {
+        List<String> values = stored.spec().schema().names().stream()
+                .filter(name -> !stored.spec().key().contains(name))
+                .toList();
+        Set<String> unique = StoredTable.inAnyCase(
+                stored.uniqueKeys().stream().flatMap(List::stream).toList());
+        String differs = values.stream()
+                .filter(unique::contains)
                 .map(DuckTables::quote)
-                .forEach(name -> assignments.add(name + " = staged." + name));
+                .map(name -> "stored." + name + " IS DISTINCT FROM staged." + name)
+                .collect(joining(" OR "));
+        return (differs.isEmpty() ? "" : " WHEN MATCHED AND (" + differs + ") THEN " + update(values))
+                + " WHEN MATCHED THEN "
+                + update(values.stream().filter(name -> !unique.contains(name)).toList());
+    }
+
+    private static String update(List<String> columns) {
+        StringJoiner assignments = new StringJoiner(", ", "UPDATE SET ", "").setEmptyValue("DO NOTHING");
+        columns.stream().map(DuckTables::quote).forEach(name -> assignments.add(name + " = staged." + name));
         return assignments.toString();
     }
 }

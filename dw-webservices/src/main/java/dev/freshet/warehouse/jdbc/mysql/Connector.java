@@ -46,14 +46,16 @@ final class Connector {
             Map.entry("useServerPrepStmts", "false"),
             Map.entry("yearIsDateType", "false"));
 
-    private static final String IN_UTC = "time_zone='+00:00'";
+    /** A global limit would cut short what adoption, reconciliation and users' queries read, with no error. */
+    private static final String READING = "time_zone='+00:00',sql_select_limit=18446744073709551615";
 
     /** Frees the position's lock when a writer vanishes without closing its connection. */
     private static final String LIMIT_IDLENESS = "SET wait_timeout = CAST(LEAST(@@wait_timeout, 300) AS UNSIGNED)";
 
-    private static final String WRITING = IN_UTC
+    private static final String WRITING = READING
             + ",sql_mode='STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION,NO_AUTO_VALUE_ON_ZERO'"
-            + ",sql_notes=1,sql_safe_updates=0,lock_wait_timeout=60";
+            + ",sql_notes=1,sql_safe_updates=0,lock_wait_timeout=60"
+            + ",sql_big_selects=1,sql_quote_show_create=1,sql_auto_is_null=0,completion_type=0";
 
     private final String url;
     private final HostInfo given;
@@ -111,7 +113,7 @@ final class Connector {
     Connection connectToQuery() throws SQLException {
         Properties patient = new Properties();
         patient.setProperty("socketTimeout", option("socketTimeout", "0"));
-        return connect(IN_UTC, patient);
+        return connect(READING, patient);
     }
 
     private Connection connect(String variables, Properties overrides) throws SQLException {

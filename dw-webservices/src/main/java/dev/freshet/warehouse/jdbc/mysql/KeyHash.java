@@ -45,11 +45,6 @@ final class KeyHash {
         return "hash of the key, version 1, " + Digest.hex(key);
     }
 
-    /** The keys as their hashes alone. */
-    static RowPack of(RowPack keys) {
-        return RowPack.of(Schema.of(FIELD), List.of(hashes(keys.columns(), keys.size())), keys.size());
-    }
-
     /** The rows with their key's hash as one more column. */
     static RowPack appendTo(RowPack rows, List<String> key) {
         List<Field> fields = new ArrayList<>(rows.schema().fields());

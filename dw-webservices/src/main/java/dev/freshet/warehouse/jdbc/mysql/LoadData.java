@@ -28,7 +28,7 @@ final class LoadData {
     private static final Logger LOG = LoggerFactory.getLogger(LoadData.class);
 
     /** Below this, the extra round trip costs more than parsing an {@code INSERT} does. */
-    private static final int FEWEST_ROWS = 32;
+    static final int FEWEST_ROWS = 32;
 
     private static final int MARIADB_LOCAL_INFILE_DISABLED = 4166;
     private static final Set<Integer> DISABLED = Set.of(

@@ -29,14 +29,13 @@ final class MysqlAlterations implements Alterations {
 
     @Override
     public void createLike(Transaction transaction, TableSpec table, String model) throws SQLException {
+        numberRowsIfRequired(transaction, table, model);
         transaction.execute("CREATE TABLE " + SqlText.quote(table.name()) + " LIKE " + SqlText.quote(model));
     }
 
     @Override
     public List<String> parents(Transaction transaction, String table) throws SQLException {
-        return transaction.list("""
-                SELECT DISTINCT referenced_table_name FROM information_schema.key_column_usage
-                WHERE table_schema = DATABASE() AND table_name = ? AND referenced_table_name IS NOT NULL""", row -> row.getString(1), table);
+        return MysqlTables.parents(transaction, table);
     }
 
     @Override
@@ -52,7 +51,16 @@ final class MysqlAlterations implements Alterations {
     }
 
     private void alter(Transaction transaction, TableSpec table, String how, Field field) throws SQLException {
+        numberRowsIfRequired(transaction, table, table.name());
         transaction.execute("ALTER TABLE " + SqlText.quote(table.name()) + " " + how + " COLUMN "
                 + new TableLayout(table).columnDefinition(field, product));
+    }
+
+    /** The keys of a table that somebody else has defined are theirs to choose. */
+    private static void numberRowsIfRequired(Transaction transaction, TableSpec table, String name)
+            throws SQLException {
+        if (table.existing() == TableSpec.Existing.REFUSE) {
+            RowNumber.addIfRequired(transaction, name);
+        }
     }
 }

@@ -101,6 +101,11 @@ public final class MysqlDatabase implements Database {
     }
 
     @Override
+    public boolean seesRemovedReferences() {
+        return true;
+    }
+
+    @Override
     public String lockingClause() {
         return " FOR UPDATE";
     }
@@ -162,6 +167,11 @@ public final class MysqlDatabase implements Database {
     @Override
     public Trouble classify(SQLException failure) {
         return MysqlErrors.classify(failure);
+    }
+
+    @Override
+    public boolean isDuplicate(SQLException refusal) {
+        return MysqlErrors.isDuplicate(refusal);
     }
 
     @Override

@@ -57,11 +57,22 @@ final class MysqlErrors {
         return refusal ? Database.Trouble.REFUSAL : Database.Trouble.OTHER;
     }
 
+    static boolean isDuplicate(SQLException refusal) {
+        return refusal.getErrorCode() == MysqlErrorNumbers.ER_DUP_ENTRY
+                || refusal.getErrorCode() == MysqlErrorNumbers.ER_DUP_ENTRY_WITH_KEY_NAME;
+    }
+
+    /** Whether a foreign key forbids the change, because other rows point at the row as it is. */
+    static boolean isReferenced(SQLException refusal) {
+        return refusal.getErrorCode() == MysqlErrorNumbers.ER_ROW_IS_REFERENCED
+                || refusal.getErrorCode() == MysqlErrorNumbers.ER_ROW_IS_REFERENCED_2;
+    }
+
     /** A warning means that a value was changed or a row skipped. Asking costs no round trip when there is none. */
     static void requireNoWarning(Statement statement) throws SQLException {
         SQLWarning warning = statement.getWarnings();
         if (warning != null) {
-            throw refusal(String.valueOf(warning.getMessage()));
+            throw new SQLDataException(warning.getMessage(), DATA_STATE + "000", warning.getErrorCode());
         }
     }
 

@@ -50,6 +50,34 @@ final class MysqlTables {
                 table);
     }
 
+    static boolean hasPrimaryKey(Transaction transaction, String table) throws SQLException {
+        return transaction.any(
+                "SELECT 1 FROM information_schema.statistics" + THIS_TABLE + " AND index_name = 'PRIMARY'", table);
+    }
+
+    /** The columns of all its indexes. An expression is listed under an empty name. */
+    static List<String> indexedColumns(Transaction transaction, String table) throws SQLException {
+        return transaction.list(
+                "SELECT coalesce(column_name, '') FROM information_schema.statistics" + THIS_TABLE,
+                row -> row.getString(1),
+                table);
+    }
+
+    /** The tables that its foreign keys point at. */
+    static List<String> parents(Transaction transaction, String table) throws SQLException {
+        return transaction.list("""
+                SELECT DISTINCT referenced_table_name FROM information_schema.key_column_usage
+                WHERE table_schema = DATABASE() AND table_name = ? AND referenced_table_name IS NOT NULL""", row -> row.getString(1), table);
+    }
+
+    /** Of those that the user can see. */
+    static boolean hasTriggers(Transaction transaction, String table) throws SQLException {
+        return transaction.any(
+                "SELECT 1 FROM information_schema.triggers"
+                        + " WHERE event_object_schema = DATABASE() AND event_object_table = ?",
+                table);
+    }
+
     StoredTable inspect(Transaction transaction, TableSpec table) throws SQLException {
         // Reading the table keeps it from being altered until the transaction ends.
         transaction.execute("SELECT 1 FROM " + SqlText.quote(table.name()) + " LIMIT 0");
@@ -58,7 +86,8 @@ final class MysqlTables {
                 SELECT column_name, column_type, data_type, numeric_scale, datetime_precision, collation_name,
                        coalesce(generation_expression, '') <> '',
                        is_nullable = 'NO' AND column_default IS NULL AND extra NOT LIKE '%auto_increment%'
-                FROM information_schema.columns""" + THIS_TABLE + " AND column_name <> '" + KeyHash.COLUMN + "' ORDER BY ordinal_position",
+                FROM information_schema.columns""" + THIS_TABLE + " AND column_name <> '" + KeyHash.COLUMN + "' AND NOT " + RowNumber.IS_ONE
+                        + " ORDER BY ordinal_position",
                 MysqlTables::column,
                 table.name());
         StoredTable stored = new StoredTable(
@@ -108,11 +137,9 @@ final class MysqlTables {
     }
 
     private static boolean hasDependants(Transaction transaction, String table) throws SQLException {
-        return transaction.any("""
+        return hasTriggers(transaction, table) || transaction.any("""
                 SELECT 1 FROM information_schema.referential_constraints
-                WHERE unique_constraint_schema = DATABASE() AND referenced_table_name = ?
-                UNION ALL SELECT 1 FROM information_schema.triggers
-                WHERE event_object_schema = DATABASE() AND event_object_table = ?""", table, table);
+                WHERE unique_constraint_schema = DATABASE() AND referenced_table_name = ?""", table);
     }
 
     private static StoredColumn column(ResultSet row) throws SQLException {

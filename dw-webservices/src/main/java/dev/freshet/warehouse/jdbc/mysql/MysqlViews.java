@@ -41,8 +41,9 @@ record MysqlViews(Product product) implements ViewDialect {
     }
 
     @Override
-    public String createAs(String table, String query) {
-        return "CREATE TABLE " + quote(table) + " ENGINE = InnoDB ROW_FORMAT = DYNAMIC"
+    public String createAs(Transaction transaction, String table, String query) throws SQLException {
+        String key = RowNumber.isRequired(transaction) ? " (" + RowNumber.DEFINITION + ")" : "";
+        return "CREATE TABLE " + quote(table) + key + " ENGINE = InnoDB ROW_FORMAT = DYNAMIC"
                 + " CHARACTER SET utf8mb4 COLLATE " + product.exactCollation() + " AS " + query;
     }
 }

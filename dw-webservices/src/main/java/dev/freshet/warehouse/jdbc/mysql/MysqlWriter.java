@@ -1,14 +1,9 @@
 package dev.freshet.warehouse.jdbc.mysql;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.freshet.records.Messages;
-import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.spec.TableSpec;
-import dev.freshet.records.type.Field;
-import dev.freshet.warehouse.Part;
 import dev.freshet.warehouse.jdbc.dialect.StoredTable;
 import dev.freshet.warehouse.jdbc.dialect.TableWriter;
 import dev.freshet.warehouse.jdbc.dialect.Transaction;
@@ -17,68 +12,64 @@ import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.sql.SQLIntegrityConstraintViolationException;
 import java.sql.SQLTransientException;
-import java.sql.Statement;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.List;
+import java.util.BitSet;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes to one table, by {@link LoadData} where it can and by statements of many rows where it cannot. */
 final class MysqlWriter implements TableWriter {
-    /** More would have the optimizer give up on the index. */
-    private static final int KEYS_PER_LIST = 500;
-    /** The server tries each row that it finds against all the terms. */
-    private static final int KEYS_PER_DISJUNCTION = 100;
+    /** For fewer, the statements that guard a REPLACE cost more than it saves. */
+    private static final int FEWEST_REPLACED_ROWS = 256;
 
+    private static final int MOST_SKIPPED_TRIES = 64;
+
+    private final StoredTable stored;
     private final TableSpec spec;
     private final String table;
     private final String definition;
     private final boolean loadable;
-    private final boolean hashed;
-    private final boolean keyMayBeNull;
-    private final boolean canMerge;
-    private final boolean canReplace;
+    private final KeyedRows keyed;
+    /** Whether a row can collide only with the one that has its key, and is sure to. */
+    private final boolean uniqueOnlyByKey;
     /** Order matters to triggers and foreign keys, and among keys that the table takes for equal. */
     private final boolean canReorder;
-    /** The columns by which the table finds a row. */
-    private final List<String> key;
 
     private final Product product;
     private final LoadData loadData;
-    /** Whether rows that only accumulate have, so far, each had a key of their own. */
-    private boolean keysLookNew;
+    private final ReplaceGuard replaceGuard;
+    /** How many merges do not try to add their rows as new ones, after the last such try has failed. */
+    private int skippedTries;
+
+    private int triesLeftToSkip;
     /** Whether rows were changed or removed since the table's definition was last confirmed. */
     private boolean unconfirmed;
 
     MysqlWriter(Transaction transaction, StoredTable stored, Product product, LoadData loadData) throws SQLException {
+        this.stored = stored;
         this.spec = stored.spec();
         this.table = SqlText.quote(spec.name());
         this.definition = MysqlTables.definition(transaction, spec.name());
         this.loadable = MysqlTables.holdsOnlyUtf8(transaction, spec.name());
-        this.hashed = stored.uniqueKeys().contains(List.of(KeyHash.COLUMN));
-        this.key = hashed ? List.of(KeyHash.COLUMN) : spec.key();
-        this.keyMayBeNull = !hashed && Part.keySchema(spec).fields().stream().anyMatch(Field::nullable);
-        this.canMerge = !keyMayBeNull && !stored.uniqueKeys().isEmpty() && stored.isUniqueOnlyBy(key);
-        this.canReplace = !stored.rowsAreShared();
-        this.canReorder =
-                canReplace && !key.isEmpty() && stored.foldingKeyColumns().isEmpty();
+        this.keyed = new KeyedRows(stored);
+        this.uniqueOnlyByKey = keyed.keyIsUnique() && stored.isUniqueOnlyBy(keyed.key());
+        this.canReorder = !stored.rowsAreShared()
+                && !keyed.key().isEmpty()
+                && stored.foldingKeyColumns().isEmpty();
         this.product = product;
         this.loadData = loadData;
-        this.keysLookNew = spec.writes() == TableSpec.Writes.UPSERTS;
+        this.replaceGuard = new ReplaceGuard(stored, keyed.key());
     }
 
     @Override
     public void delete(Transaction transaction, RowPack keys) throws SQLException {
         unconfirmed = true;
-        runByKey(transaction, "DELETE", keys, Statements.UPDATE);
+        keyed.run(transaction, "DELETE FROM " + table, keys, Statements.UPDATE);
     }
 
     @Override
     public void select(Transaction transaction, String expression, RowPack keys, Consumer<@Nullable String> values)
             throws SQLException {
-        runByKey(transaction, "SELECT DISTINCT " + expression, keys, (statement, sql) -> {
+        keyed.run(transaction, "SELECT DISTINCT " + expression + " FROM " + table, keys, (statement, sql) -> {
             try (ResultSet row = statement.executeQuery(sql)) {
                 while (row.next()) {
                     values.accept(row.getString(1));
@@ -89,145 +80,131 @@ final class MysqlWriter implements TableWriter {
 
     @Override
     public void insert(Transaction transaction, RowPack rows) throws SQLException {
-        write(transaction, asStored(rows), false);
+        RowPack sorted = sorted(rows);
+        if (!loadable || !loadData.tryLoad(transaction, table, sorted, false)) {
+            insertValues(transaction, sorted, "");
+        }
     }
 
-    @Override
-    public boolean canMerge() {
-        return canMerge;
-    }
-
-    /** REPLACE is twice as fast, but resets the columns that it does not name and sets off cascades. */
     @Override
     public void merge(Transaction transaction, RowPack rows) throws SQLException {
-        RowPack stored = asStored(rows);
-        if (canReplace && tryAddAsNew(transaction, stored)) {
-            return;
-        }
-        unconfirmed = true;
-        if (canReplace) {
-            write(transaction, stored, true);
+        if (spec.writes() == TableSpec.Writes.UPSERTS) {
+            mergeNew(transaction, rows);
         } else {
-            writeValues(
-                    transaction,
-                    "INSERT",
-                    stored,
-                    product.onDuplicateKey(spec.schema().names()));
+            upsert(transaction, rows);
         }
     }
 
-    /** A row that wants a unique value which a later row gives up gets another turn, for as long as that helps. */
     @Override
-    public void updatePresent(Transaction transaction, RowPack rows) throws SQLException {
+    public void mergeNew(Transaction transaction, RowPack rows) throws SQLException {
+        if (!keyed.keyIsUnique() || !tryInsert(transaction, rows)) {
+            upsert(transaction, rows);
+        }
+    }
+
+    @Override
+    public void withdraw(Transaction transaction, RowPack keys) throws SQLException {
+        Sessions.withoutForeignKeys(transaction, () -> {
+            delete(transaction, keys);
+            return keys;
+        });
+    }
+
+    @Override
+    public void vacate(Transaction transaction, RowPack keys) throws SQLException {
         unconfirmed = true;
-        Statements.RowText assignments = terms(rows, spec.schema().names(), " = ", ", ");
-        Statements.RowText hasKey = hasKey(asStored(rows));
-        List<Integer> waiting = IntStream.range(0, rows.size()).boxed().toList();
-        while (!waiting.isEmpty()) {
-            List<Integer> blocked = new ArrayList<>();
-            for (int row : waiting) {
-                try {
-                    Statements.runOne(transaction, out -> {
-                        assignments.write(row, out.write("UPDATE " + table + " SET "));
-                        hasKey.write(row, out.write(" WHERE "));
-                    });
-                } catch (SQLIntegrityConstraintViolationException e) {
-                    // Last first, which settles a whole chain in the next turn.
-                    blocked.add(0, row);
-                    if (blocked.size() == waiting.size()) {
-                        throw e;
-                    }
-                }
-            }
-            waiting = blocked;
-        }
+        StandIns.LastResort lastResort = stored.rowsAreShared() ? (unusedTransaction, key) -> {} : this::withdraw;
+        new StandIns(spec, keyed, definition, lastResort).vacate(transaction, keys);
     }
 
-    @Override
-    public void insertAbsent(Transaction transaction, RowPack rows) throws SQLException {
-        Statements.RowText hasKey = hasKey(asStored(rows));
-        IntStream.Builder absent = IntStream.builder();
-        ByteWriter sql = new ByteWriter();
-        try (Statement statement = transaction.statement()) {
-            for (int row = 0; row < rows.size(); row++) {
-                hasKey.write(row, sql.clear().write("SELECT 1 FROM " + table + " WHERE "));
-                try (ResultSet found = statement.executeQuery(sql.toString())) {
-                    if (!found.next()) {
-                        absent.add(row);
-                    }
-                }
-            }
-        }
-        insert(transaction, rows.select(absent.build().toArray()));
-    }
-
-    /** A unique key or a column added a moment ago would make the means chosen at the inspection destroy data. */
+    /** A unique key, a column or a trigger that was added a moment ago would make the chosen means destroy data. */
     @Override
     public void confirmUnaltered(Transaction transaction) throws SQLException {
-        if (unconfirmed && !definition.equals(MysqlTables.definition(transaction, spec.name()))) {
+        if (unconfirmed
+                && (!definition.equals(MysqlTables.definition(transaction, spec.name()))
+                        || replaceGuard.hasMissedTrigger(transaction))) {
             throw new SQLTransientException("table " + Messages.quote(spec.name()) + " has just been altered");
         }
         unconfirmed = false;
     }
 
-    /** Adding is a tenth faster than REPLACE, and harms no row. Where it fails, REPLACE mends that and serves from then on. */
-    private boolean tryAddAsNew(Transaction transaction, RowPack rows) throws SQLException {
+    /** A duplicate key means that the rows are not all new. Each such failure doubles the pause before the next try. */
+    private boolean tryInsert(Transaction transaction, RowPack rows) throws SQLException {
+        if (triesLeftToSkip > 0) {
+            triesLeftToSkip--;
+            return false;
+        }
+        // A load keeps the rows that it could insert, and a trigger would then see them updated too.
+        boolean mayFailInPart = rows.size() >= LoadData.FEWEST_ROWS;
+        if (mayFailInPart) {
+            transaction.execute("SAVEPOINT freshet_insert");
+        }
         try {
-            if (keysLookNew) {
-                write(transaction, rows, false);
-            }
+            insert(transaction, rows);
+            skippedTries = 0;
+            return true;
         } catch (SQLDataException | SQLIntegrityConstraintViolationException skippedOrRefused) {
-            keysLookNew = false;
-        }
-        return keysLookNew;
-    }
-
-    private void runByKey(Transaction transaction, String verb, RowPack keys, Statements.Execution execution)
-            throws SQLException {
-        RowPack stored = hashed ? KeyHash.of(keys) : keys;
-        String head = verb + " FROM " + table + " WHERE ";
-        if (key.size() == 1 && !keyMayBeNull) {
-            Column column = stored.column(0);
-            new Statements(head + SqlText.quote(key) + " IN (", ",", ")", KEYS_PER_LIST)
-                    .run(transaction, keys.size(), (row, out) -> SqlText.writeLiteral(column, row, out), execution);
-        } else {
-            new Statements(head, " OR ", "", KEYS_PER_DISJUNCTION)
-                    .run(transaction, keys.size(), hasKey(stored), execution);
-        }
-    }
-
-    private void write(Transaction transaction, RowPack given, boolean replace) throws SQLException {
-        RowPack rows = canReorder ? KeyOrder.sort(given, key.get(0)) : given;
-        if (!loadable || !loadData.tryLoad(transaction, table, rows, replace)) {
-            writeValues(transaction, replace ? "REPLACE" : "INSERT", rows, "");
-        }
-    }
-
-    private void writeValues(Transaction transaction, String verb, RowPack rows, String tail) throws SQLException {
-        Column[] columns = rows.columns().toArray(Column[]::new);
-        String head =
-                verb + " INTO " + table + " (" + SqlText.quote(rows.schema().names()) + ") VALUES (";
-        new Statements(head, "),(", ")" + tail, Integer.MAX_VALUE)
-                .run(transaction, rows.size(), (row, out) -> SqlText.writeLiterals(columns, row, out));
-    }
-
-    private RowPack asStored(RowPack rows) {
-        return hashed ? KeyHash.appendTo(rows, spec.key()) : rows;
-    }
-
-    private Statements.RowText hasKey(RowPack stored) {
-        return key.isEmpty() ? (row, out) -> out.write("TRUE") : terms(stored, key, " <=> ", " AND ");
-    }
-
-    /** Each named column, the operator, and the row's value. */
-    private static Statements.RowText terms(RowPack rows, List<String> names, String operator, String separator) {
-        Column[] columns = rows.columns(rows.schema().indexesOf(names));
-        byte[][] leads = new byte[columns.length][];
-        Arrays.setAll(leads, i -> ((i == 0 ? "" : separator) + SqlText.quote(names.get(i)) + operator).getBytes(UTF_8));
-        return (row, out) -> {
-            for (int i = 0; i < columns.length; i++) {
-                SqlText.writeLiteral(columns[i], row, out.write(leads[i]));
+            if (mayFailInPart) {
+                transaction.execute("ROLLBACK TO SAVEPOINT freshet_insert");
             }
-        };
+            skippedTries = Math.min(MOST_SKIPPED_TRIES, 2 * skippedTries + 4);
+            triesLeftToSkip = skippedTries;
+            return false;
+        }
+    }
+
+    private void upsert(Transaction transaction, RowPack rows) throws SQLException {
+        unconfirmed = true;
+        if (uniqueOnlyByKey) {
+            RowPack sorted = sorted(rows);
+            boolean worthReplacing = loadable
+                    && rows.size() >= FEWEST_REPLACED_ROWS
+                    && loadData.obstacle().isEmpty();
+            if (!worthReplacing
+                    || !replaceGuard.tryRun(transaction, () -> loadData.tryLoad(transaction, table, sorted, true))) {
+                updateByCollision(transaction, sorted);
+            }
+        } else if (!replaceGuard.tryRun(transaction, () -> deleteAndInsert(transaction, rows))) {
+            updateAndInsert(transaction, rows);
+        }
+    }
+
+    private boolean deleteAndInsert(Transaction transaction, RowPack rows) throws SQLException {
+        delete(transaction, rows);
+        insert(transaction, rows);
+        return true;
+    }
+
+    /** Updates go first, and in the given order, since they may free the unique values that later rows take. */
+    private void updateAndInsert(Transaction transaction, RowPack rows) throws SQLException {
+        BitSet present = keyed.lockPresent(transaction, rows);
+        RowPack updates = rows.select(present.stream().toArray());
+        if (keyed.keyIsUnique()) {
+            // Should a row collide with another one first, giving that its key fails as a duplicate.
+            updateByCollision(transaction, keyed.asStored(updates));
+        } else {
+            keyed.update(transaction, updates);
+        }
+        present.flip(0, rows.size());
+        insert(transaction, rows.select(present.stream().toArray()));
+    }
+
+    private void updateByCollision(Transaction transaction, RowPack asStored) throws SQLException {
+        insertValues(
+                transaction, asStored, product.onDuplicateKey(asStored.schema().names()));
+    }
+
+    private void insertValues(Transaction transaction, RowPack asStored, String tail) throws SQLException {
+        Column[] columns = asStored.columns().toArray(Column[]::new);
+        String head =
+                "INSERT INTO " + table + " (" + SqlText.quote(asStored.schema().names()) + ") VALUES (";
+        new Statements(head, "),(", ")" + tail, Integer.MAX_VALUE)
+                .run(transaction, asStored.size(), (row, out) -> SqlText.writeLiterals(columns, row, out));
+    }
+
+    /** The rows as they are stored, in the best order that the table allows. */
+    private RowPack sorted(RowPack rows) {
+        RowPack asStored = keyed.asStored(rows);
+        return canReorder ? KeyOrder.sort(asStored, keyed.key().get(0)) : asStored;
     }
 }

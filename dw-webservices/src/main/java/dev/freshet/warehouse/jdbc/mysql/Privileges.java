@@ -38,6 +38,27 @@ final class Privileges {
         return lacking;
     }
 
+    /**
+     * Whether the catalog is sure to show this user the table's triggers. No statement that needs {@code TRIGGER} can be
+     * prepared, so this reads the grants, and one that comes by a role or a pattern does not count.
+     */
+    static boolean seesTriggers(Transaction transaction, String table) throws SQLException {
+        String granted =
+                " WHERE privilege_type = 'TRIGGER' AND " + exactly("REPLACE(grantee, '\\'', '')", "CURRENT_USER()");
+        String inThisSchema = granted + " AND " + exactly("REPLACE(table_schema, '\\\\', '')", "DATABASE()");
+        return transaction.any("SELECT 1 FROM information_schema.schema_privileges" + inThisSchema)
+                || transaction.any(
+                        "SELECT 1 FROM information_schema.table_privileges" + inThisSchema + " AND "
+                                + exactly("table_name", "?"),
+                        table)
+                || (transaction.any("SELECT 1 FROM information_schema.user_privileges" + granted)
+                        && !Sessions.isOn(transaction, "partial_revokes"));
+    }
+
+    private static String exactly(String left, String right) {
+        return "CAST(" + left + " AS BINARY) = CAST(" + right + " AS BINARY)";
+    }
+
     /** Any other failure, such as a table that is not there yet, comes after the check of privileges. */
     private static boolean isDenied(Transaction transaction, String statement) throws SQLException {
         try {

@@ -5,11 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.mysql.cj.conf.PropertyKey;
 import com.mysql.cj.jdbc.JdbcConnection;
 import dev.freshet.records.bytes.ByteWriter;
+import dev.freshet.records.pack.RowPack;
 import dev.freshet.warehouse.jdbc.dialect.RowTooLargeException;
 import dev.freshet.warehouse.jdbc.dialect.Transaction;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 
 /** Runs one statement for many rows, or as many as it takes to stay within the server's {@code max_allowed_packet}. */
 record Statements(String head, String separator, String tail, int mostRows) {
@@ -33,8 +34,30 @@ record Statements(String head, String separator, String tail, int mostRows) {
 
     private static final int PROTOCOL_BYTES = 64;
 
-    static void runOne(Transaction transaction, Consumer<ByteWriter> text) throws SQLException {
-        new Statements("", "", "", 1).run(transaction, 1, (row, out) -> text.accept(out));
+    /** For a statement that is no list of its rows: runs one for each slice that is short enough. */
+    static void runInSlices(
+            Transaction transaction,
+            RowPack rows,
+            int mostRows,
+            BiConsumer<RowPack, ByteWriter> text,
+            Execution execution)
+            throws SQLException {
+        int roomBytes = packetBytes(transaction);
+        ByteWriter sql = new ByteWriter();
+        try (Statement statement = transaction.statement()) {
+            for (int from = 0, count = mostRows; from < rows.size(); ) {
+                RowPack slice = rows.slice(from, Math.min(rows.size(), from + count));
+                text.accept(slice, sql.clear());
+                if (slice.size() > 1 && sql.size() > Math.min(TARGET_BYTES, roomBytes)) {
+                    count = slice.size() / 2;
+                } else if (sql.size() > roomBytes) {
+                    throw new RowTooLargeException(sql.size(), roomBytes);
+                } else {
+                    execution.run(statement, sql.toString());
+                    from += slice.size();
+                }
+            }
+        }
     }
 
     /** The most that one statement may hold. The driver read the limit when it connected. */

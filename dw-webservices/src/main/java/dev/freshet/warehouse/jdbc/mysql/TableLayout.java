@@ -62,7 +62,8 @@ final class TableLayout {
     }
 
     void create(Transaction transaction, Product product) throws SQLException {
-        String definition = definition(product);
+        String definition =
+                definition(product, table.writes() == TableSpec.Writes.APPENDS && RowNumber.isRequired(transaction));
         try {
             transaction.execute(definition);
         } catch (SQLException e) {
@@ -76,7 +77,7 @@ final class TableLayout {
         }
     }
 
-    private String definition(Product product) {
+    private String definition(Product product, boolean numbered) {
         StringJoiner parts = new StringJoiner(", ");
         for (Field field : table.schema().fields()) {
             parts.add(columnDefinition(field, product));
@@ -85,6 +86,8 @@ final class TableLayout {
             parts.add(KeyHash.definition(table)).add("PRIMARY KEY (" + KeyHash.COLUMN + ")");
         } else if (!table.key().isEmpty()) {
             parts.add("PRIMARY KEY (" + SqlText.quote(table.key()) + ")");
+        } else if (numbered) {
+            parts.add(RowNumber.DEFINITION);
         }
         return "CREATE TABLE IF NOT EXISTS " + SqlText.quote(table.name()) + " (" + parts
                 + ") ENGINE = InnoDB ROW_FORMAT = DYNAMIC CHARACTER SET utf8mb4 COLLATE " + product.exactCollation();
