@@ -48,7 +48,12 @@ public final class Takeover {
 
     /** Works in a folder of its own, and keeps nothing. Returns the tables that would be adopted. */
     public List<String> rehearse(Path workFolder) {
-        return adopt(workFolder, store -> {});
+        return rehearse(workFolder, state -> {});
+    }
+
+    /** The same, and shows the state that the adoption would give. */
+    public List<String> rehearse(Path workFolder, Consumer<StateStore> look) {
+        return adopt(workFolder, look::accept);
     }
 
     /** Does nothing unless the log is empty. */

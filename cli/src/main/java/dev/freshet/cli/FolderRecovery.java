@@ -48,12 +48,13 @@ final class FolderRecovery {
         Path work = Files.createTempDirectory("freshet-recovery");
         try (Resources resources = new Resources()) {
             resources.add(() -> DurableFiles.deleteTree(work));
-            List<String> adopted = adopting.takeover(false).rehearse(work.resolve("adoption"));
-            DiskStateStore scratch = resources.add(new DiskStateStore(work.resolve("sources")));
-            SourceRecovery sources;
+            SourceRecovery sources =
+                    new SourceRecovery(adopting.plan(), resources.add(new DiskStateStore(work.resolve("sources"))));
+            List<String> adopted = adopting.takeover(false).rehearse(work.resolve("adoption"), sources::prepareKeyed);
             try (Remodeling warehouse = adopting.directly("making a data folder again", false)) {
-                sources = new SourceRecovery(adopting.plan(), warehouse, scratch, fromNow);
+                sources.prepareKeyless(warehouse, fromNow);
             }
+            sources.check();
             terminal.result("the data folder is lost, and is made again from tables " + String.join(", ", adopted));
             sources.description().forEach(terminal::result);
             terminal.result("what other senders have sent is forgotten: send only new rows, and move spools away");

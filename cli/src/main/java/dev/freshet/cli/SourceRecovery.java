@@ -1,23 +1,28 @@
 package dev.freshet.cli;
 
-import dev.freshet.adsa.state.DiskStateStore;
 import dev.freshet.connectors.agent.CatchUp;
 import dev.freshet.connectors.agent.Connector;
+import dev.freshet.connectors.file.SenderNames;
+import dev.freshet.engine.change.ChangeReplay;
 import dev.freshet.engine.change.FactTable;
 import dev.freshet.engine.change.LoadedRows;
 import dev.freshet.engine.plan.Plan;
+import dev.freshet.engine.state.StateStore;
 import dev.freshet.pipeline.LiveSource;
 import dev.freshet.pipeline.SourceSettings;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.block.Changes;
 import dev.freshet.records.spec.SourceSpec;
+import dev.freshet.regulator.internal.DirectSender;
 import dev.freshet.regulator.internal.Endpoint;
 import dev.freshet.warehouse.Remodeling;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,12 +31,12 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives live sources with no key their places back after the data folder was lost. An agent with no cursor would read them
- * from their start, and so double their rows. They are therefore read once here, and only the rows that the warehouse
- * lacks are sent, with the cursors that the agent then goes on from.
+ * Gives live sources their places back after the data folder was lost. An agent with no cursor reads a source from its
+ * start, which doubles rows that have no key, and repeats the history of a dimension. Such sources are therefore read once
+ * here, and only what the warehouse lacks is sent, with the cursors that the agent then goes on from.
  */
 final class SourceRecovery {
-    /** One source that is read again. */
+    /** One source with no key that is read again. */
     private static final class Rereading {
         private final String source;
         private final List<String> tablesAtRisk;
@@ -60,30 +65,45 @@ final class SourceRecovery {
         }
     }
 
-    private final Plan plan;
-    private final Map<String, Rereading> rereadings = new LinkedHashMap<>();
-    private final List<String> description = new ArrayList<>();
-    private final List<Connector> connectors;
+    private static final Duration PATIENCE = Duration.ofSeconds(30);
 
-    /**
-     * Reads the tables and checks the sources, and changes neither.
-     *
-     * @param fromNow whether all that the sources hold is taken to be loaded
-     */
-    SourceRecovery(Plan plan, Remodeling warehouse, DiskStateStore scratch, boolean fromNow)
-            throws InterruptedException {
+    private final Plan plan;
+    private final StateStore scratch;
+    private final Map<String, Rereading> rereadings = new LinkedHashMap<>();
+    private final Map<String, ChangeReplay> replays = new LinkedHashMap<>();
+    private final List<String> description = new ArrayList<>();
+    private List<Connector> connectors = List.of();
+
+    SourceRecovery(Plan plan, StateStore scratch) {
         this.plan = plan;
+        this.scratch = scratch;
+        plan.pipeline().sources().stream()
+                .filter(source -> startsAtTheEnd(source.live().orElse(null)))
+                .forEach(source -> description.add("source " + source.spec().name()
+                        + " goes on from the agent's next start, and its changes until then are MISSING"));
+    }
+
+    /** A table needs nothing here, since its copy holds only the current rows. */
+    void prepareKeyed(StateStore adoption) {
         for (SourceSettings source : plan.pipeline().sources()) {
-            LiveSource live = source.live().orElse(null);
-            String name = source.spec().name();
-            if (startsAtTheEnd(live)) {
-                description.add("source " + name
-                        + " goes on from the agent's next start, and its changes until then are MISSING");
-            } else if (canBeReadAgain(source) && !source.spec().isKeyed()) {
-                prepare(source.spec(), warehouse, scratch, fromNow);
+            if (canBeReadAgain(source) && source.keyedTable().isEmpty() && ChangeReplay.isNeeded(plan, source.spec())) {
+                replays.put(source.spec().name(), new ChangeReplay(plan, source.spec(), adoption, scratch));
+                description.add("source " + source.spec().name()
+                        + " is read again, and each key's changes since its adopted row are sent");
             }
         }
-        this.connectors = neededConnectors();
+    }
+
+    /** {@code fromNow} takes all that the sources hold to be loaded. */
+    void prepareKeyless(Remodeling warehouse, boolean fromNow) {
+        plan.pipeline().sources().stream()
+                .filter(source -> canBeReadAgain(source) && !source.spec().isKeyed())
+                .forEach(source -> prepare(source.spec(), warehouse, fromNow));
+    }
+
+    /** Throws if a source that has been prepared cannot be read. */
+    void check() throws InterruptedException {
+        connectors = neededConnectors();
         for (Connector connector : connectors) {
             connector.check();
         }
@@ -98,6 +118,12 @@ final class SourceRecovery {
     List<String> run(Endpoint stagingArea, Consumer<String> notices) throws InterruptedException {
         for (Connector connector : connectors) {
             CatchUp.run(connector, stagingArea, this::missing, notices);
+            for (String source : connector.sources()) {
+                ChangeReplay replay = replays.get(source);
+                if (replay != null) {
+                    send(replay, source, stagingArea);
+                }
+            }
         }
         return rereadings.values().stream()
                 .map(read -> "source " + read.source + ": " + read.skipped + " of its rows were passed over, and "
@@ -105,12 +131,26 @@ final class SourceRecovery {
                 .toList();
     }
 
+    private static void send(ChangeReplay replay, String source, Endpoint stagingArea) throws InterruptedException {
+        try (DirectSender sender =
+                DirectSender.connect(stagingArea, SenderNames.ofFeed(source, "recovery"), PATIENCE)) {
+            for (Iterator<Changes> blocks = replay.release(); blocks.hasNext(); ) {
+                sender.send(blocks.next(), "");
+            }
+            sender.awaitStaged();
+        }
+    }
+
     private Changes missing(Changes changes) {
+        ChangeReplay replay = replays.get(changes.source());
+        if (replay != null) {
+            return replay.hold(changes);
+        }
         Rereading rereading = rereadings.get(changes.source());
         return rereading == null ? changes : rereading.missing(changes);
     }
 
-    private void prepare(SourceSpec source, Remodeling warehouse, DiskStateStore scratch, boolean fromNow) {
+    private void prepare(SourceSpec source, Remodeling warehouse, boolean fromNow) {
         String name = source.name();
         List<String> atRisk = FactTable.tablesAtRisk(plan, name, warehouse::holdsRows);
         if (atRisk.isEmpty()) {
@@ -133,18 +173,20 @@ final class SourceRecovery {
 
     /** Sources that share a binlog share a cursor, so all of them are read if one is. So are those that they look up. */
     private List<Connector> neededConnectors() {
-        if (rereadings.isEmpty()) {
+        Set<String> prepared = new HashSet<>(rereadings.keySet());
+        prepared.addAll(replays.keySet());
+        if (prepared.isEmpty()) {
             return List.of();
         }
         CopyOrder order = new CopyOrder(plan);
         List<String> names = order.sources();
         List<SourceSettings> sources = plan.pipeline().sources().stream()
                 .filter(source -> source.live().orElse(null) instanceof LiveSource.MySql || canBeReadAgain(source))
-                .filter(source -> rereadings.containsKey(source.spec().name())
+                .filter(source -> prepared.contains(source.spec().name())
                         || source.live().orElseThrow().setting().isKnown())
                 .toList();
-        Set<String> needed = new HashSet<>(rereadings.keySet());
-        rereadings.keySet().forEach(source -> needed.addAll(order.before(source)));
+        Set<String> needed = new HashSet<>(prepared);
+        prepared.forEach(source -> needed.addAll(order.before(source)));
         return Connectors.of(plan, sources, List.of()).stream()
                 .filter(connector -> !Collections.disjoint(connector.sources(), needed))
                 .sorted(Comparator.comparingInt(connector -> connector.sources().stream()

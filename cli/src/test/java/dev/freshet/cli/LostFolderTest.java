@@ -14,7 +14,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Live sources with no key have each row once after the data folder was made again. */
+/** Live sources have each change once after the data folder was made again. */
 class LostFolderTest {
     private static final String LOST = "--lost-data-folder";
 
@@ -67,6 +67,33 @@ class LostFolderTest {
                         .containsExactly("cart,1", "home,3", "last,1");
             });
         }
+    }
+
+    @Test
+    void aKeyedFileDoesNotTakeADimensionThroughItsHistoryAgain() throws IOException {
+        Path members = Files.writeString(folder.resolve("members.csv"), "id,tier,unused\n1,tin,x\n");
+        site.pipeline("""
+                sources:
+                  members: {key: [id], columns: {id: int, tier: text, unused: text}, tail: members.csv}
+                steps:
+                  slim: {from: members, select: [id, tier]}
+                  history: {from: slim, dimension: {surrogate_key: sk, history: [tier]}}
+                tables: {history: {from: history}}
+                """);
+        String tiers = "select tier from history order by sk";
+        try (Serving service = new Serving("run", site.options(), "--listen", "0");
+                Serving agent = new Serving("agent", site.options())) {
+            site.awaitRows(tiers, "tin");
+            Files.writeString(members, "1,gold,y\n", APPEND);
+            site.awaitRows(tiers, "tin", "gold");
+        }
+        loseTheFolder();
+        Files.writeString(members, "2,iron,z\n", APPEND);
+
+        site.run("rebuild", LOST).exitedWith(0);
+
+        Files.writeString(members, "1,lead,z\n", APPEND);
+        follow(() -> site.awaitRows(tiers, "tin", "gold", "iron", "lead"));
     }
 
     @Test

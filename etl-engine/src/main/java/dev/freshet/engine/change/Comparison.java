@@ -37,6 +37,19 @@ final class Comparison {
         }
     }
 
+    /** A plan beside itself, to ask what its nodes mean and feed. */
+    static Comparison of(Plan plan) {
+        return new Comparison(plan, plan, new Terms(Set.of(), Set.of(), false), Gaps.NONE);
+    }
+
+    /** Of the new plan. */
+    Node source(String name) {
+        return after.nodes().stream()
+                .filter(node -> node.isSource() && node.name().equals(name))
+                .findAny()
+                .orElseThrow();
+    }
+
     /** Of a node of either plan; those of the new one are known once they are {@linkplain #note noted}. */
     Meaning meaning(Node node) {
         return requireNonNull(meanings.get(node));
@@ -113,7 +126,7 @@ final class Comparison {
         return new StoredStep(node, new HeapStateStore(), zone()).newOperator();
     }
 
-    private Set<Node> behind(Node node) {
+    Set<Node> behind(Node node) {
         Set<Node> behind = new HashSet<>(Set.of(node));
         for (Node later : after.nodes()) {
             if (later.inputs().stream().anyMatch(edge -> behind.contains(edge.from()))) {

@@ -11,7 +11,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Predicate;
 
 /**
@@ -24,7 +23,8 @@ import java.util.function.Predicate;
 public record FactTable(TableSpec table, Map<String, String> columns, List<String> unheld) {
     /** The tables that hold rows, and would count a row twice if the source sent it again. */
     public static List<String> tablesAtRisk(Plan plan, String source, Predicate<TableSpec> holdsRows) {
-        List<String> behind = comparison(plan).tablesBehind(node(plan, source));
+        Comparison plans = Comparison.of(plan);
+        List<String> behind = plans.tablesBehind(plans.source(source));
         return plan.tableSpecs().stream()
                 .filter(table -> behind.contains(table.name()) && table.writes() != TableSpec.Writes.UPSERTS)
                 .filter(holdsRows)
@@ -34,8 +34,8 @@ public record FactTable(TableSpec table, Map<String, String> columns, List<Strin
 
     /** Of the tables that can tell, the one with the most of the source's columns. */
     public static Optional<FactTable> of(Plan plan, String source, Predicate<TableSpec> holdsRows) {
-        Comparison plans = comparison(plan);
-        Node origin = node(plan, source);
+        Comparison plans = Comparison.of(plan);
+        Node origin = plans.source(source);
         List<Plan.Table> behind = plan.tables().stream()
                 .filter(table ->
                         plans.tablesBehind(origin).contains(table.spec().name()))
@@ -109,16 +109,5 @@ public record FactTable(TableSpec table, Map<String, String> columns, List<Strin
 
     private static boolean filters(Node step) {
         return step.kind().equals("filter") || step.kind().equals("switch");
-    }
-
-    private static Node node(Plan plan, String source) {
-        return plan.nodes().stream()
-                .filter(node -> node.isSource() && node.name().equals(source))
-                .findAny()
-                .orElseThrow();
-    }
-
-    private static Comparison comparison(Plan plan) {
-        return new Comparison(plan, plan, new Terms(Set.of(), Set.of(), false), Gaps.NONE);
     }
 }
