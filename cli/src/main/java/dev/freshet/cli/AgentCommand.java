@@ -75,7 +75,11 @@ final class AgentCommand implements Callable<Integer> {
     /** Follows the sources until it is stopped, or until the service has another plan. It then returns what follows. */
     private Optional<AgentPlan> follow(AgentPlan plan, boolean first) throws InterruptedException {
         Deployment deployment = plan.deployment();
-        List<Connector> connectors = Connectors.of(deployment.plan(), plan.sources(), List.copyOf(toReadAgain));
+        List<Connector> connectors = Connectors.of(
+                deployment.plan(),
+                plan.sources(),
+                List.copyOf(toReadAgain),
+                Optional.of(deployment.folder().sentRows()));
         News news = new News(plan, connectors);
         Agent agent = new Agent(
                 connectors,

@@ -10,15 +10,23 @@ import dev.freshet.formats.ReadSettings;
 import dev.freshet.pipeline.LiveSource;
 import dev.freshet.pipeline.Pipeline;
 import dev.freshet.pipeline.SourceSettings;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 
 /** Picks a connector for each live source. */
 final class Connectors {
     private Connectors() {}
 
+    /** For a look at the sources. An agent also needs a folder in which to note the rows of the files that it follows. */
     static List<Connector> of(Plan plan, List<SourceSettings> sources, List<String> toReadAgain) {
+        return of(plan, sources, toReadAgain, Optional.empty());
+    }
+
+    static List<Connector> of(
+            Plan plan, List<SourceSettings> sources, List<String> toReadAgain, Optional<Path> sentRows) {
         Pipeline pipeline = plan.pipeline();
         List<Connector> connectors = new ArrayList<>();
         for (SourceSettings source : sources) {
@@ -27,7 +35,7 @@ final class Connectors {
             if (live instanceof LiveSource.Spool spool) {
                 connectors.add(new SpoolConnector(spool, reading));
             } else if (live instanceof LiveSource.Tail tail) {
-                connectors.add(new TailConnector(tail, reading));
+                connectors.add(new TailConnector(tail, reading, sentRows));
             } else if (live instanceof LiveSource.Kafka kafka) {
                 connectors.add(new KafkaConnector(
                         kafka,

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.freshet.connectors.file.RejectedLines;
 import dev.freshet.connectors.file.SourceFile;
+import dev.freshet.connectors.resend.RejectSink;
 import dev.freshet.engine.plan.SoleRoute;
 import dev.freshet.records.block.Reject;
 import dev.freshet.records.pack.PackBuilder;
@@ -26,7 +27,7 @@ record StoredRejectedLines(Deployment deployment, Consumer<ResultSink> rejects) 
     private static final JsonFactory JSON = new JsonFactory();
 
     @Override
-    public void read(SourceFile file, Sink sink) {
+    public void read(SourceFile file, RejectSink sink) {
         Map<String, List<String>> steps = SoleRoute.of(deployment.plan(), file.sourceName());
         // An origin has the path as it was typed, and a line that may have moved since. So the row's values decide.
         Pattern origin = Pattern.compile(
@@ -46,7 +47,7 @@ record StoredRejectedLines(Deployment deployment, Consumer<ResultSink> rejects) 
         });
     }
 
-    private void give(RowPack rows, int row, SourceFile file, Map<String, List<String>> steps, Sink sink) {
+    private void give(RowPack rows, int row, SourceFile file, Map<String, List<String>> steps, RejectSink sink) {
         Reject.Id id = new Reject.Id(
                 rows.column("position").getLong(row),
                 rows.column("step").getString(row),

@@ -165,6 +165,22 @@ class JobTest {
     }
 
     @Test
+    void aMendedFileAddsItsMendedLinesAndAnEditedOneIsRefused() throws Exception {
+        Path file = Files.writeString(folder.resolve("sales.csv"), "shop,amount\n1,10\n2,much\n3,5\n");
+        JobSpec.InputFile input = new JobSpec.InputFile(
+                "sales", file.toString(), folder.resolve("sent-rows").toString(), false);
+        JobSpec spec = new History(List.of(input)).spec(SALES, JobSpec.DEFAULT_SHARDS, 2);
+        run(spec);
+
+        Files.writeString(file, "shop,amount\n1,10\n2,20\n3,5\n");
+        assertThat(run(spec).files()).containsExactly(file + ": mended: 1 new row");
+        Files.writeString(file, "shop,amount\n1,11\n2,20\n3,5\n");
+        assertThat(failure(() -> run(spec))).hasMessageContaining("--as-new");
+
+        assertThat(query(spec, "select total from everything")).containsExactly("[35]");
+    }
+
+    @Test
     void theJobItselfRefusesWhatCannotKeepItsMeaning() {
         JobSpec spec = new History(List.of())
                 .spec(SALES.replace("{columns:", "{max_rejects: 5, columns:"), JobSpec.DEFAULT_SHARDS, 1);

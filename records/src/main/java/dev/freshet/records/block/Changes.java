@@ -79,6 +79,11 @@ public record Changes(
                 rows.schema().select(given), given.stream().map(rows::column).toList());
     }
 
+    /** Whether there is no row, readable or not. */
+    public boolean isEmpty() {
+        return rows.isEmpty() && unreadable.isEmpty();
+    }
+
     public Op op(int row) {
         return Op.ofCode(notes.column(OP).getLong(row));
     }

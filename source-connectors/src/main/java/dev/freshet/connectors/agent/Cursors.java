@@ -33,7 +33,12 @@ public final class Cursors {
 
     /** The words of a cursor of version 1, as the parser reads them. It gives nothing for one that is damaged. */
     public static <T> List<T> parse(String cursor, String source, Function<String, Optional<T>> parser) {
-        version(cursor, source, 1);
+        return parse(cursor, source, 1, parser);
+    }
+
+    /** The same for a cursor of any version up to the newest. */
+    public static <T> List<T> parse(String cursor, String source, int newest, Function<String, Optional<T>> parser) {
+        version(cursor, source, newest);
         return Stream.of(cursor.split(" ", -1))
                 .skip(1)
                 .map(word -> parser.apply(word).orElseThrow(() -> damaged(cursor, source)))

@@ -1,9 +1,9 @@
 package dev.freshet.connectors.file;
 
+import dev.freshet.connectors.resend.SentRows;
 import dev.freshet.formats.Position;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.Messages;
-import java.math.BigInteger;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -11,8 +11,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.LongStream;
 
 /**
  * What the staging area has of one path: a mark for each content that was sent from it, the latest first.
@@ -20,8 +18,7 @@ import java.util.stream.LongStream;
  * <pre>
  * cursor   = version, then for each mark: " ", mark
  * mark     = hash "," position "," position "," ending      the hash, end, last chunk's start and ending of a Mark
- *            and, from version 2 on, perhaps: "," rows
- * rows     = id ":" count ":" checksum ":" sent             SentRows, in base 36
+ *            and, from version 2 on, perhaps: "," {@link SentRows}
  * position = offset ":" line
  * </pre>
  */
@@ -35,10 +32,9 @@ record FileCursor(List<Mark> marks) {
     private static final int MAX_LISTED_MARKS = 8;
 
     private static final int VERSION = 2;
-    private static final int RADIX = 36;
     private static final Pattern MARK =
-            Pattern.compile("([0-9a-f]{32}),([0-9]{1,18}):([0-9]{1,18}),([0-9]{1,18}):([0-9]{1,18}),([a-z])"
-                    + "(?:,([0-9a-z]{1,13}):([0-9a-z]{1,11}):([0-9a-z]{1,13}):([0-9a-z]{1,11}))?");
+            Pattern.compile("([0-9a-f]{32}),([0-9]{1,18}):([0-9]{1,18}),([0-9]{1,18}):([0-9]{1,18}),([a-z])" + "(?:,("
+                    + SentRows.FORM + "))?");
 
     /** What came last before a mark. */
     enum Ending {
@@ -139,19 +135,13 @@ record FileCursor(List<Mark> marks) {
                             format(mark.end()),
                             format(mark.lastChunk()),
                             String.valueOf(mark.ending().letter)));
-            mark.rows().ifPresent(rows -> text.append(',').append(format(rows)));
+            mark.rows().ifPresent(rows -> text.append(',').append(rows.format()));
         }
         return text.toString();
     }
 
     private static String format(Position position) {
         return position.offset() + ":" + position.line();
-    }
-
-    private static String format(SentRows rows) {
-        return LongStream.of(rows.id(), rows.count(), rows.checksum(), rows.sent())
-                .mapToObj(number -> Long.toUnsignedString(number, RADIX))
-                .collect(Collectors.joining(":"));
     }
 
     private static Optional<Mark> parseMark(String word) {
@@ -162,17 +152,12 @@ record FileCursor(List<Mark> marks) {
         return Arrays.stream(Ending.values())
                 .filter(ending -> ending.letter == parts.group(6).charAt(0))
                 .findAny()
-                .map(ending ->
-                        new Mark(parts.group(1), position(parts, 2), position(parts, 4), ending, rows(parts, 7)));
-    }
-
-    private static Optional<SentRows> rows(Matcher parts, int group) {
-        if (parts.group(group) == null) {
-            return Optional.empty();
-        }
-        long[] numbers = new long[4];
-        Arrays.setAll(numbers, i -> new BigInteger(parts.group(group + i), RADIX).longValue());
-        return Optional.of(new SentRows(numbers[0], numbers[1], numbers[2], numbers[3]));
+                .map(ending -> new Mark(
+                        parts.group(1),
+                        position(parts, 2),
+                        position(parts, 4),
+                        ending,
+                        Optional.ofNullable(parts.group(7)).map(SentRows::parse)));
     }
 
     private static Position position(Matcher parts, int group) {

@@ -3,12 +3,15 @@ package dev.freshet.connectors.file;
 import dev.freshet.connectors.file.FileCursor.Ending;
 import dev.freshet.connectors.file.FileCursor.Mark;
 import dev.freshet.connectors.file.FileOutcome.State;
+import dev.freshet.connectors.resend.MendPlan;
+import dev.freshet.connectors.resend.RowRecorder;
 import dev.freshet.formats.ChangeReader;
 import dev.freshet.formats.Chunk;
 import dev.freshet.formats.Position;
 import dev.freshet.records.Messages;
 import dev.freshet.records.block.Changes;
 import dev.freshet.records.block.ChangesBuilder;
+import dev.freshet.records.block.Reject;
 import dev.freshet.records.block.Snapshot;
 import java.util.Comparator;
 import java.util.List;
@@ -58,11 +61,12 @@ final class FileFeed implements AutoCloseable {
         if (lineGrew
                 && !keyed
                 && sent.ending() == Ending.OPEN_ROW
-                && compare(List.of(sent)) instanceof Mending mending) {
-            return sendMended(mending);
+                && compare(List.of(sent)) instanceof ChangedFile.Mended mended) {
+            return sendMended(mended.before(), mended.plan());
         }
         others = others.without(sent);
-        try (RowRecorder recorder = RowRecorder.after(sent, file, notices)) {
+        try (RowRecorder recorder = RowRecorder.after(
+                sent.rows(), file.resendTerms().fingerprints(), file.settings().source(), notices)) {
             if (lineGrew || !sent.ending().isOpen()) {
                 content.moveTo(lineGrew ? sent.lastChunk() : sent.end());
             }
@@ -86,15 +90,16 @@ final class FileFeed implements AutoCloseable {
     private State sendOtherContent() throws InterruptedException {
         if (!others.marks().isEmpty() && !file.resendTerms().asNew()) {
             ChangedFile.Verdict verdict = compare(others.marks());
-            if (verdict instanceof Mending mending) {
-                return sendMended(mending);
+            if (verdict instanceof ChangedFile.Mended mended) {
+                return sendMended(mended.before(), mended.plan());
             } else if (verdict instanceof ChangedFile.Refused refused) {
                 throw new ChangedFileException(file, refused.reason());
             }
         }
         content.moveToStart();
         reader().notices().forEach(notices);
-        try (RowRecorder recorder = RowRecorder.fromStart(file, notices)) {
+        try (RowRecorder recorder = RowRecorder.fromStart(
+                file.resendTerms().fingerprints(), file.settings().source(), notices)) {
             sendRest(recorder);
         }
         return known.marks().isEmpty() ? State.NEW : State.CHANGED;
@@ -104,18 +109,36 @@ final class FileFeed implements AutoCloseable {
         return new ChangedFile(file, content, channel, notices).compareWith(marks);
     }
 
-    private State sendMended(Mending mending) throws InterruptedException {
-        others = others.afterMending(mending.before);
+    private State sendMended(Mark before, MendPlan plan) throws InterruptedException {
+        others = others.afterMending(before);
+        content.moveToStart();
         reader().notices().forEach(notices);
-        mending.send(content, this::send);
-        long stillRejected = mending.alignment.stillRejected();
-        if (stillRejected > 0) {
-            notice(String.format(Locale.ROOT, "rows that are unchanged, and stay rejected: %,d", stillRejected));
+        content.readRest((chunk, changes, mark) -> {
+            Changes picked = plan.pick(changes);
+            if (picked == null || (mark.ending() != Ending.PARTWAY && !plan.hasPickedAll())) {
+                throw content.replaced();
+            } else if (!picked.isEmpty()) {
+                send(picked, Mark.mending(plan.list()));
+            }
+            if (mark.ending() != Ending.PARTWAY) {
+                endMending(plan, mark);
+            }
+        });
+        if (plan.stillRejected() > 0) {
+            notice(String.format(Locale.ROOT, "rows that are unchanged, and stay rejected: %,d", plan.stillRejected()));
         }
-        if (mending.before.ending() == Ending.MENDING || !mending.alignment.onlyAdds()) {
+        if (before.ending() == Ending.MENDING || !plan.onlyAdds()) {
             return State.MENDED;
         }
         return channel.progress().sentRows() == 0 ? State.ALREADY_LOADED : State.GROWN;
+    }
+
+    private void endMending(MendPlan plan, Mark end) throws InterruptedException {
+        for (List<Reject.Id> rejects = plan.nextSuperseded(); !rejects.isEmpty(); rejects = plan.nextSuperseded()) {
+            send(noRows().superseding(rejects), Mark.mending(plan.list()));
+        }
+        send(noRows(), end.listing(plan.list()));
+        plan.finish();
     }
 
     /** A snapshot goes on where a crash stopped it. Otherwise it is sent whole, unless it is the very last one again. */
@@ -137,11 +160,7 @@ final class FileFeed implements AutoCloseable {
                         chunk.keysOf(changes.unreadable()))),
                 mark));
         if (reader().position().equals(start)) {
-            Changes none = new ChangesBuilder(
-                            file.sourceName(),
-                            file.path().toString(),
-                            file.settings().source().schema())
-                    .build();
+            Changes none = noRows();
             send(
                     none.as(new Snapshot.Part(terms, !resumes, true, none.rows())),
                     new Mark(content.hashSoFar(), start, start, Ending.WHOLE));
@@ -209,6 +228,14 @@ final class FileFeed implements AutoCloseable {
     private void send(Changes changes, Mark mark) throws InterruptedException {
         channel.send(changes, others.with(mark).format());
         progress.accept(reader().fileBytesRead());
+    }
+
+    private Changes noRows() {
+        return new ChangesBuilder(
+                        file.sourceName(),
+                        file.path().toString(),
+                        file.settings().source().schema())
+                .build();
     }
 
     private void notice(String message) {

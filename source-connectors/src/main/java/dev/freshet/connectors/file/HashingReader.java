@@ -17,8 +17,8 @@ import java.util.HexFormat;
 /** Reads a file from any position, and knows the hash of all its content before that. */
 final class HashingReader implements AutoCloseable {
     /** Takes a chunk, its changes, and the mark that stands once they are sent. */
-    interface ChunkSink<X extends Exception> {
-        void accept(Chunk chunk, Changes changes, Mark mark) throws InterruptedException, X;
+    interface ChunkSink {
+        void accept(Chunk chunk, Changes changes, Mark mark) throws InterruptedException;
     }
 
     private static final int HASH_BYTES = 16;
@@ -39,7 +39,7 @@ final class HashingReader implements AutoCloseable {
         return reader;
     }
 
-    <X extends Exception> void readRest(ChunkSink<X> sink) throws InterruptedException, X {
+    void readRest(ChunkSink sink) throws InterruptedException {
         Position start = reader.position();
         Chunk chunk = reader.nextChunk();
         while (chunk != null) {

@@ -13,6 +13,7 @@ import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -23,8 +24,10 @@ import java.util.Set;
 final class Follower implements AutoCloseable {
     private static final int MAX_OPEN_FILES = 32;
 
-    /** A file that comes back within this time, as after a lost mount, is not read again. */
+    /** A file that comes back, as after a lost mount, is not read again: within this time, or if it is among the last to go. */
     private static final Duration MEMORY = Duration.ofHours(1);
+
+    private static final int MISSING_FILES_REMEMBERED = 500;
 
     /** A file whose header is still being written is unusable too, for a moment. */
     private static final Duration GRACE = Duration.ofSeconds(1);
@@ -42,10 +45,11 @@ final class Follower implements AutoCloseable {
     /** Whether the present poll has left a file unread. */
     private boolean passedOver;
 
-    Follower(Glob glob, ReadSettings reading, Staging staging, InstantSource clock) throws InterruptedException {
+    Follower(Glob glob, ReadSettings reading, Staging staging, InstantSource clock, Optional<Path> sentRows)
+            throws InterruptedException {
         MarkBook book = new MarkBook(staging, reading.source().name());
         this.staging = staging;
-        this.shared = new Trail.Surroundings(glob, reading, book, new Notices(staging::notice), clock);
+        this.shared = new Trail.Surroundings(glob, reading, book, new Notices(staging::notice), clock, sentRows);
         book.entries().forEach(entry -> trails.add(new Trail(shared, entry)));
     }
 
@@ -153,13 +157,19 @@ final class Follower implements AutoCloseable {
     private boolean begin(Sighting stranger, Search search) throws InterruptedException {
         try {
             Path writtenAs = stranger.size() == 0 ? null : search.writtenAs(stranger);
-            Trail trail = writtenAs == null ? null : Trail.begin(shared, stranger, writtenAs);
+            EditedFile.Verdict verdict = writtenAs == null ? new EditedFile.Undecided() : compareWithEarlier(stranger);
+            Trail trail = verdict instanceof EditedFile.Mended mended ? mended.trail() : null;
+            if (writtenAs != null && verdict instanceof EditedFile.NewContent) {
+                trail = Trail.begin(shared, stranger, writtenAs);
+            }
             if (trail == null) {
                 return false;
             }
             for (Trail earlier : List.copyOf(trails)) {
                 if (earlier.file() == null && Search.takesItsPlace(earlier, stranger)) {
-                    reportGap(earlier);
+                    if (verdict instanceof EditedFile.NewContent && !earlier.isMissingFor(MEMORY)) {
+                        reportGap(earlier);
+                    }
                     forget(earlier);
                 }
             }
@@ -170,6 +180,20 @@ final class Follower implements AutoCloseable {
             passOver(stranger, e);
             return false;
         }
+    }
+
+    private EditedFile.Verdict compareWithEarlier(Sighting stranger) throws InterruptedException {
+        Optional<Trail> earlier = trails.stream()
+                .filter(trail -> trail.mayBeEditedAs(stranger))
+                .max(Comparator.comparing((Trail trail) -> trail.mark().isLive())
+                        .thenComparing(Trail::lastSeen));
+        if (earlier.isEmpty()) {
+            return new EditedFile.NewContent();
+        }
+        Trail trail = earlier.get();
+        boolean mayStillBeSaving =
+                !shared.isQuiet(stranger, Search.REWRITE_PAUSE) && !trail.isOutOfPlaceFor(Search.REWRITE_PAUSE);
+        return new EditedFile(shared, trail, stranger).settle(mayStillBeSaving);
     }
 
     private void reportGap(Trail trail) {
@@ -189,7 +213,12 @@ final class Follower implements AutoCloseable {
     }
 
     private void forgetMissing() throws InterruptedException {
-        for (Trail trail : trails.stream().filter(t -> t.isMissingFor(MEMORY)).toList()) {
+        List<Trail> longGone = trails.stream()
+                .filter(trail -> trail.isMissingFor(MEMORY))
+                .sorted(Comparator.comparing(Trail::lastSeen).reversed())
+                .skip(MISSING_FILES_REMEMBERED)
+                .toList();
+        for (Trail trail : longGone) {
             forget(trail);
         }
     }

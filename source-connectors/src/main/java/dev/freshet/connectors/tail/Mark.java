@@ -2,6 +2,7 @@ package dev.freshet.connectors.tail;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.freshet.connectors.resend.SentRows;
 import dev.freshet.formats.Position;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
@@ -13,21 +14,23 @@ import java.util.regex.Pattern;
  * How far one content was sent. It is known by its hashes, so it is found again under another name, copied or gzipped.
  *
  * <pre>
- * mark   = name "," identity "," whereabouts "," prefix "," prefix
+ * mark   = name "," identity "," whereabouts "," prefix "," prefix, and from version 2 on perhaps "," {@link SentRows}
  * prefix = offset ":" line ":" hash
  * </pre>
  *
  * @param name of the file that it was written to, whatever rotation has made of that since
  * @param identity of the file that holds it now
  * @param head through its first record
+ * @param rows those that were sent; empty for a keyed source, and where they were not noted
  */
-record Mark(String name, String identity, Whereabouts whereabouts, Prefix head, Prefix sent) {
-    /** The most that all but the name can come to. */
+record Mark(String name, String identity, Whereabouts whereabouts, Prefix head, Prefix sent, Optional<SentRows> rows) {
+    /** The most that all but the name and the rows can come to. */
     static final int MAX_FIXED_CHARS = 180;
 
     private static final String PREFIX = "([0-9]{1,18}):([0-9]{1,18}):([0-9a-f]{32})";
-    private static final Pattern FORM = Pattern.compile(
-            "((?:[\\w.*+-]|%[0-9A-F]{2})++),([0-9a-f]{1,16}),(LIVE|RENAMED|COPIED)," + PREFIX + "," + PREFIX);
+    private static final Pattern FORM =
+            Pattern.compile("((?:[\\w.*+-]|%[0-9A-F]{2})++),([0-9a-f]{1,16}),(LIVE|RENAMED|COPIED)," + PREFIX + ","
+                    + PREFIX + "(?:,(" + SentRows.FORM + "))?");
 
     enum Whereabouts {
         LIVE,
@@ -52,7 +55,8 @@ record Mark(String name, String identity, Whereabouts whereabouts, Prefix head, 
                         parts.group(2),
                         Whereabouts.valueOf(parts.group(3)),
                         prefix(parts, 4),
-                        prefix(parts, 7)))
+                        prefix(parts, 7),
+                        Optional.ofNullable(parts.group(10)).map(SentRows::parse)))
                 : Optional.empty();
     }
 
@@ -61,7 +65,11 @@ record Mark(String name, String identity, Whereabouts whereabouts, Prefix head, 
     }
 
     Mark sentThrough(Prefix prefix) {
-        return new Mark(name, identity, whereabouts, head, prefix);
+        return new Mark(name, identity, whereabouts, head, prefix, rows);
+    }
+
+    Mark listing(Optional<SentRows> list) {
+        return new Mark(name, identity, whereabouts, head, sent, list);
     }
 
     String encodedName() {
@@ -69,7 +77,8 @@ record Mark(String name, String identity, Whereabouts whereabouts, Prefix head, 
     }
 
     String format() {
-        return String.join(",", encodedName(), identity, whereabouts.name(), head.toString(), sent.toString());
+        return String.join(",", encodedName(), identity, whereabouts.name(), head.toString(), sent.toString())
+                + rows.map(list -> "," + list.format()).orElse("");
     }
 
     private static Prefix prefix(Matcher parts, int group) {

@@ -3,6 +3,7 @@ package dev.freshet.connectors.tail;
 import dev.freshet.connectors.agent.Cursors;
 import dev.freshet.connectors.agent.Feed;
 import dev.freshet.connectors.agent.Staging;
+import dev.freshet.connectors.resend.SentRows;
 import dev.freshet.records.block.Block;
 import dev.freshet.records.block.Changes;
 import java.util.ArrayList;
@@ -14,6 +15,8 @@ import java.util.Optional;
  * files, so marks lie on pages. Each page is the cursor of a feed of its own, through which its files' rows go.
  */
 final class MarkBook {
+    private static final int CURSOR_VERSION = 2;
+
     /** What is left over lets a file be given a longer name. */
     private static final int FULL_PAGE_CHARS = Block.MAX_CURSOR_BYTES * 3 / 4;
 
@@ -43,7 +46,7 @@ final class MarkBook {
         this.source = source;
         this.feed = staging.open(source, "tail/0");
         for (Optional<String> cursor = feed.cursor(); cursor.isPresent(); cursor = feed.cursor()) {
-            pages.add(new ArrayList<>(Cursors.parse(cursor.get(), source, Mark::parse).stream()
+            pages.add(new ArrayList<>(Cursors.parse(cursor.get(), source, CURSOR_VERSION, Mark::parse).stream()
                     .map(mark -> new Entry(openPage, mark))
                     .toList()));
             turnTo(pages.size());
@@ -87,9 +90,11 @@ final class MarkBook {
         turnTo(page);
         feed.send(
                 changes,
-                Cursors.format(pages.get(page).stream()
-                        .map(entry -> entry.mark.format())
-                        .toList()));
+                Cursors.format(
+                        CURSOR_VERSION,
+                        pages.get(page).stream()
+                                .map(entry -> entry.mark.format())
+                                .toList()));
     }
 
     /** One feed at a time, so that rows are staged in the order that they were read. */
@@ -107,6 +112,8 @@ final class MarkBook {
     }
 
     private static int room(Mark mark) {
-        return Mark.MAX_FIXED_CHARS + mark.encodedName().length();
+        return Mark.MAX_FIXED_CHARS
+                + mark.encodedName().length()
+                + (mark.rows().isPresent() ? 1 + SentRows.MAX_CHARS : 0);
     }
 }

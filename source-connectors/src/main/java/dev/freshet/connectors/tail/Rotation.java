@@ -12,6 +12,10 @@ final class Rotation {
 
     private Rotation() {}
 
+    static boolean isEditorsBackup(Path original, Path other) {
+        return other.toString().equals(original + "~") || other.toString().equals(original + ".bak");
+    }
+
     /** Whether the name is one that rotation may have given to the original. */
     static boolean mayRename(Path original, Path rotated) {
         if (original.equals(rotated) || !Objects.equals(original.getParent(), rotated.getParent())) {

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** One poll's look at the files that no trail holds: which go on with a known content, and which are new. */
 final class Search {
     /** How long a file that is being overwritten may pause before it counts as another content. */
-    private static final Duration REWRITE_PAUSE = Duration.ofSeconds(1);
+    static final Duration REWRITE_PAUSE = Duration.ofSeconds(1);
 
     private final Trail.Surroundings shared;
     private final List<Trail> trails;

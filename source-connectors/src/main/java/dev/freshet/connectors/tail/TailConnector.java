@@ -4,8 +4,10 @@ import dev.freshet.connectors.agent.Connector;
 import dev.freshet.connectors.agent.Staging;
 import dev.freshet.formats.ReadSettings;
 import dev.freshet.pipeline.LiveSource;
+import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 
 /** The {@code tail:} of one source. It polls, since no system's notices of change reach every kind of file system. */
@@ -18,10 +20,13 @@ public final class TailConnector implements Connector {
 
     private final Glob glob;
     private final ReadSettings settings;
+    private final Optional<Path> sentRows;
 
-    public TailConnector(LiveSource.Tail tail, ReadSettings settings) {
+    /** {@code sentRows} is the folder in which a keyless source's rows are noted, so that an edit does not double them. */
+    public TailConnector(LiveSource.Tail tail, ReadSettings settings, Optional<Path> sentRows) {
         this.glob = tail.setting().parse(text -> new Glob(tail.base(), text));
         this.settings = settings;
+        this.sentRows = sentRows;
     }
 
     @Override
@@ -41,7 +46,7 @@ public final class TailConnector implements Connector {
 
     @Override
     public void follow(Staging staging) throws InterruptedException {
-        try (Follower follower = new Follower(glob, settings, staging, InstantSource.system())) {
+        try (Follower follower = new Follower(glob, settings, staging, InstantSource.system(), sentRows)) {
             staging.started();
             while (true) {
                 long startNanos = System.nanoTime();

@@ -1,5 +1,7 @@
 package dev.freshet.connectors.tail;
 
+import dev.freshet.connectors.resend.RowRecorder;
+import dev.freshet.connectors.resend.SentRows;
 import dev.freshet.connectors.tail.Mark.Whereabouts;
 import dev.freshet.connectors.tail.OpenFile.Likeness;
 import dev.freshet.formats.Chunk;
@@ -11,6 +13,7 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One content, from its first row on, through whichever files come to hold it. */
@@ -21,8 +24,14 @@ final class Trail {
     /** A writer may go on with a renamed file until it is told to open the new one. */
     private static final Duration LINGER = Duration.ofSeconds(5);
 
-    /** What the trails of one source share. */
-    record Surroundings(Glob glob, ReadSettings reading, MarkBook book, Notices notices, InstantSource clock) {
+    /** What the trails of one source share. {@code sentRows} is the folder in which their rows are noted. */
+    record Surroundings(
+            Glob glob,
+            ReadSettings reading,
+            MarkBook book,
+            Notices notices,
+            InstantSource clock,
+            Optional<Path> sentRows) {
         boolean isQuiet(Sighting file, Duration period) {
             return Duration.between(file.modified(), clock.instant()).abs().compareTo(period) >= 0;
         }
@@ -32,7 +41,10 @@ final class Trail {
     private final MarkBook.Entry entry;
     private @Nullable Sighting file;
     private @Nullable OpenFile open;
+    private @Nullable RowRecorder recorder;
     private long sizeWhenOpened;
+    /** Whether the last file that held it was named as an editor names the copy that it keeps. */
+    private boolean backedUp;
 
     /** The file as it was when nothing more could be done with it. */
     private @Nullable Sighting done;
@@ -47,7 +59,9 @@ final class Trail {
 
     /** Sends the first record of a new content. Null if the file has no whole record yet. */
     static @Nullable Trail begin(Surroundings shared, Sighting file, Path writtenAs) throws InterruptedException {
-        try (OpenFile open = OpenFile.open(file, writtenAs, shared.reading())) {
+        try (OpenFile open = OpenFile.open(file, writtenAs, shared.reading());
+                RowRecorder rows = RowRecorder.fromStart(
+                        shared.sentRows(), shared.reading().source(), shared.notices()::say)) {
             Whereabouts whereabouts = file.path().equals(writtenAs) ? Whereabouts.LIVE : Whereabouts.RENAMED;
             if (file.isZipped()) {
                 open.reader().finish();
@@ -58,13 +72,25 @@ final class Trail {
                 return null;
             }
             open.reader().notices().forEach(shared.notices()::say);
-            Mark mark =
-                    new Mark(shared.glob().nameOf(writtenAs), file.identity(), whereabouts, open.soFar(), open.soFar());
-            Trail trail = new Trail(shared, shared.book().add(mark));
-            shared.book().send(trail.entry, mark, List.of(first.parse()));
-            trail.file = file;
-            return trail;
+            Changes changes = first.parse();
+            Mark mark = new Mark(
+                    shared.glob().nameOf(writtenAs),
+                    file.identity(),
+                    whereabouts,
+                    open.soFar(),
+                    open.soFar(),
+                    rows.record(changes));
+            return start(shared, file, mark, List.of(changes));
         }
+    }
+
+    /** Sends the first mark of a content. */
+    static Trail start(Surroundings shared, Sighting file, Mark mark, List<Changes> changes)
+            throws InterruptedException {
+        Trail trail = new Trail(shared, shared.book().add(mark));
+        shared.book().send(trail.entry, mark, changes);
+        trail.file = file;
+        return trail;
     }
 
     Mark mark() {
@@ -89,8 +115,30 @@ final class Trail {
         return file != null && !file.equals(done);
     }
 
+    Instant lastSeen() {
+        return lastSeen;
+    }
+
+    /** For one that is missing or backed up. */
+    boolean isOutOfPlaceFor(Duration period) {
+        return lastSeen.plus(period).isBefore(shared.clock().instant());
+    }
+
     boolean isMissingFor(Duration period) {
-        return file == null && lastSeen.plus(period).isBefore(shared.clock().instant());
+        return file == null && isOutOfPlaceFor(period);
+    }
+
+    /** Whether a file that has appeared under its name could be the same content, edited. */
+    boolean mayBeEditedAs(Sighting other) {
+        return mark().rows().isPresent()
+                && (backedUp || (file == null && mark().isLive()))
+                && other.path().equals(writtenAs());
+    }
+
+    /** Sends changes from an edited copy, with the list that says how far that has come. */
+    void sendWithList(Optional<SentRows> rows, List<Changes> changes) throws InterruptedException {
+        closeRecorder();
+        shared.book().send(entry, mark().listing(rows), changes);
     }
 
     Likeness compareWith(Sighting other) {
@@ -112,8 +160,11 @@ final class Trail {
                 holder.identity(),
                 !rotated ? Whereabouts.LIVE : before.isLive() ? rotation : before.whereabouts(),
                 before.head(),
-                before.sent());
+                before.sent(),
+                before.rows());
         file = holder;
+        lastSeen = before.isLive() && rotated ? shared.clock().instant() : lastSeen;
+        backedUp = Rotation.isEditorsBackup(writtenAs(), holder.path());
         if (!after.equals(before)) {
             shared.book().send(entry, after, List.of());
         }
@@ -185,6 +236,7 @@ final class Trail {
     }
 
     void close() {
+        closeRecorder();
         if (open != null) {
             open.close();
             open = null;
@@ -202,9 +254,24 @@ final class Trail {
             Changes changes = chunk.endsLine() || mark().whereabouts() != Whereabouts.COPIED
                     ? chunk.parse()
                     : chunk.refuse("the file was copied and truncated before this line was ended");
-            shared.book().send(entry, mark().sentThrough(reading.soFar()), List.of(changes));
+            if (recorder == null) {
+                recorder = RowRecorder.after(
+                        mark().rows(), shared.sentRows(), shared.reading().source(), shared.notices()::say);
+            }
+            shared.book()
+                    .send(
+                            entry,
+                            mark().sentThrough(reading.soFar()).listing(recorder.record(changes)),
+                            List.of(changes));
         }
         return !mark().equals(before);
+    }
+
+    private void closeRecorder() {
+        if (recorder != null) {
+            recorder.close();
+            recorder = null;
+        }
     }
 
     private static boolean warnOfUnfinishedLine(Surroundings shared, Sighting file, OpenFile open) {

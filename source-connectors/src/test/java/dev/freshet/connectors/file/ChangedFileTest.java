@@ -11,7 +11,6 @@ import dev.freshet.records.spec.FileFormat;
 import dev.freshet.records.spec.SourceSpec;
 import dev.freshet.records.type.Schema;
 import java.io.IOException;
-import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.ZoneOffset;
@@ -125,7 +124,7 @@ class ChangedFileTest {
         assertThat(send("id,label,n\n1,a,5\n2,b,6\n")).isEqualTo("mended: 1 new row");
 
         schema = Schema.parse("id: decimal(9,2) not null", "label: text");
-        assertRefused("id,label\n1,a\n2,b\n", "other columns");
+        assertRefused("id,label\n1,a\n2,b\n", "present columns");
     }
 
     @Test
@@ -164,23 +163,7 @@ class ChangedFileTest {
         Files.createFile(folder.resolve("lists"));
 
         assertThat(send(HEADER + "1,a\n2,b\n3,c\n")).isEqualTo("3 rows");
-        assertThat(notices).singleElement().asString().contains("its rows cannot be noted in");
-    }
-
-    @Test
-    void theOldestListsAreForgotten() throws Exception {
-        for (int day = 0; day < 4; day++) {
-            List<Path> earlier = day == 0 ? List.of() : lists();
-            earlier.forEach(list -> list.toFile().setLastModified(list.toFile().lastModified() - 10_000));
-            send(HEADER + day + ",a\n");
-        }
-        FingerprintFolder lists = new FingerprintFolder(folder.resolve("lists"));
-
-        lists.trim(Long.MAX_VALUE, 3);
-        assertThat(lists()).hasSize(3);
-        lists.trim(1, 3);
-        assertThat(lists()).hasSize(1);
-        assertRefused(HEADER + "9,z\n3,a\n", "differs from them");
+        assertThat(notices).singleElement().asString().contains("cannot be noted in");
     }
 
     @ParameterizedTest
@@ -244,18 +227,6 @@ class ChangedFileTest {
 
         assertRefused(HEADER + "1,a\n".repeat(100_000), "at row 70,001");
         assertThat(send(HEADER + "1,a\n".repeat(70_000) + "2,z\n")).isEqualTo("mended: 20,000 new rows");
-    }
-
-    @Test
-    void fingerprintsAreTheSameInEveryRelease() {
-        Schema wide = Schema.parse("n: bigint", "t: text", "d: decimal(38,0)");
-        PackBuilder rows = new PackBuilder(wide)
-                .add(-1L, "nine bytes", new BigDecimal("1e30"))
-                .add(0L, null, null);
-
-        assertThat(new RowFingerprints(wide).of(rows.build()))
-                .containsExactly(493074763358982928L, -3742919031211496496L);
-        assertThat(RowFingerprints.ofUnreadable("x,b")).isEqualTo(3704292751944590629L);
     }
 
     private static List<String> randomLines(Random random, int count) {

@@ -14,14 +14,17 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.AfterEach;
@@ -42,6 +45,9 @@ class FollowerTest {
 
     @TempDir
     private Path folder;
+
+    @TempDir
+    private Path dataFolder;
 
     private String pattern = "sales.csv";
     private Duration clockAhead = Duration.ZERO;
@@ -107,6 +113,85 @@ class FollowerTest {
         poll();
         Files.writeString(folder.resolve("sales.csv"), HEADER + lines(12, 14));
         assertThat(poll()).isEqualTo(rows(14));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"false, false", "true, false", "false, true", "true, true"})
+    void onlyTheMendedLinesOfAnEditedFileAreRead(boolean restarts, boolean backedUp) throws Exception {
+        append("sales.csv", HEADER + "x,0\n" + lines(1, 3) + "y,30\n" + lines(4, 5));
+        poll();
+        for (String content :
+                List.of(lines(0, 3) + "y,30\n" + lines(4, 6), lines(0, 7).replace("\n", "\r\n"))) {
+            stopIf(restarts);
+            if (backedUp) {
+                Files.move(
+                        folder.resolve("sales.csv"), folder.resolve("sales.csv~"), StandardCopyOption.REPLACE_EXISTING);
+            }
+            Files.writeString(folder.resolve("sales.csv"), HEADER + content);
+            poll();
+        }
+        append("sales.csv", lines(7, 9));
+
+        assertThat(poll()).containsExactlyInAnyOrderElementsOf(rows(9));
+        assertThat(staging.rejects()).hasSize(2);
+        assertThat(staging.notices()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3, 4})
+    void mendingGoesOnAfterACrash(int commits) throws Exception {
+        append("sales.csv", HEADER + "x,0\n" + lines(1, 3) + "y,30\n");
+        poll();
+        Files.writeString(folder.resolve("sales.csv"), HEADER + lines(0, 5));
+        AtomicInteger left = new AtomicInteger(commits);
+        staging.afterCommit(() -> {
+            if (left.decrementAndGet() == 0) {
+                throw new CancellationException();
+            }
+        });
+
+        assertThat(pollThroughCrashes()).containsExactlyInAnyOrderElementsOf(rows(5));
+        append("sales.csv", lines(5, 6));
+        assertThat(pollThroughCrashes()).containsExactlyInAnyOrderElementsOf(rows(6));
+    }
+
+    @Test
+    void aFileWhoseSentRowsWereEditedWaitsUntilThatIsUndone() throws Exception {
+        clockAhead = Duration.ofMinutes(1);
+        append("sales.csv", HEADER + lines(0, 5));
+        poll();
+
+        Files.writeString(folder.resolve("sales.csv"), HEADER + lines(0, 6).replace("2,20", "2,21"));
+        assertThat(poll()).isEqualTo(rows(5));
+        assertThat(staging.stall("sales")).contains("was edited at row 3", "from line 7 on");
+
+        Files.writeString(folder.resolve("sales.csv"), HEADER + lines(0, 6));
+        assertThat(poll()).isEqualTo(rows(6));
+    }
+
+    @Test
+    void aLogThatStartsAgainMayRepeatAFewRows() throws Exception {
+        clockAhead = Duration.ofMinutes(1);
+        append("sales.csv", HEADER + lines(0, 4));
+        poll();
+
+        Files.writeString(folder.resolve("sales.csv"), HEADER + lines(0, 1) + lines(4, 9));
+
+        assertThat(poll()).hasSize(10);
+    }
+
+    @Test
+    void aFileThatComesBackAfterDaysIsNotReadAgain() throws Exception {
+        append("sales.csv", HEADER + lines(0, 3));
+        poll();
+        Files.move(folder.resolve("sales.csv"), dataFolder.resolve("away"));
+        poll();
+        clockAhead = Duration.ofDays(3);
+        poll();
+
+        Files.move(dataFolder.resolve("away"), folder.resolve("sales.csv"));
+
+        assertThat(poll()).isEqualTo(rows(3));
     }
 
     @Test
@@ -176,7 +261,7 @@ class FollowerTest {
         stop();
         assertThat(poll()).hasSize(60);
         assertThat(staging.cursors()).hasSizeGreaterThan(1);
-        Damage.assertHarmless(staging.cursors().get(0), cursor -> Cursors.parse(cursor, "sales", Mark::parse));
+        Damage.assertHarmless(staging.cursors().get(0), cursor -> Cursors.parse(cursor, "sales", 2, Mark::parse));
     }
 
     @Test
@@ -249,7 +334,8 @@ class FollowerTest {
                     new Glob(folder, pattern),
                     SALES,
                     staging,
-                    () -> Instant.now().plus(clockAhead));
+                    () -> Instant.now().plus(clockAhead),
+                    Optional.of(dataFolder.resolve("sent-rows")));
         }
         for (int polls = 0; follower.poll(); polls++) {
             assertThat(polls).isLessThan(10);

@@ -1,4 +1,4 @@
-package dev.freshet.connectors.file;
+package dev.freshet.connectors.resend;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -1,10 +1,11 @@
-package dev.freshet.connectors.file;
+package dev.freshet.connectors.resend;
 
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.freshet.records.FreshetException;
+import dev.freshet.records.Messages;
 import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.bytes.LittleEndian;
@@ -35,6 +36,11 @@ import java.util.stream.Stream;
  * </pre>
  */
 record FingerprintFolder(Path path) {
+    /** Reads or writes lists. */
+    interface Work<T> {
+        T run() throws IOException;
+    }
+
     private static final int VERSION = 1;
     private static final String SUFFIX = ".rows";
     private static final int MAX_HEAD_BYTES = 1 << 20;
@@ -119,7 +125,22 @@ record FingerprintFolder(Path path) {
         }
     }
 
-    private Path file(SentRows list) {
+    <T> T attempt(Work<T> work) {
+        try {
+            return work.run();
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    FreshetException failure(IOException cause) {
+        return new FreshetException(
+                FreshetException.Fault.ENVIRONMENT,
+                "cannot compare a changed file's rows in " + path + ": " + Messages.reason(cause),
+                cause);
+    }
+
+    Path file(SentRows list) {
         return path.resolve(HexFormat.of().toHexDigits(list.id()) + SUFFIX);
     }
 

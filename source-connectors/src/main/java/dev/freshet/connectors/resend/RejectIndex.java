@@ -1,4 +1,4 @@
-package dev.freshet.connectors.file;
+package dev.freshet.connectors.resend;
 
 import dev.freshet.records.block.Reject;
 import dev.freshet.records.pack.RowPack;
@@ -7,7 +7,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A file's standing rejects, by their rows' fingerprints. It holds as many as the heap has room for. */
-final class RejectIndex implements RejectedLines.Sink {
+final class RejectIndex implements RejectSink {
     /** Of each kind. A reject takes about 150 bytes here, and as many again while its file is compared. */
     static final long MAX_REJECTS = Runtime.getRuntime().maxMemory() / 2_048;
 

@@ -1,7 +1,7 @@
-package dev.freshet.connectors.file;
+package dev.freshet.connectors.resend;
 
-import dev.freshet.connectors.file.FingerprintFolder.Reader;
-import dev.freshet.connectors.file.FingerprintFolder.Writer;
+import dev.freshet.connectors.resend.FingerprintFolder.Reader;
+import dev.freshet.connectors.resend.FingerprintFolder.Writer;
 import dev.freshet.records.block.Reject;
 import java.io.IOException;
 import java.util.ArrayList;

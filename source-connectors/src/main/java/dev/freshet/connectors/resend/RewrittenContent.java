@@ -1,0 +1,126 @@
+package dev.freshet.connectors.resend;
+
+import dev.freshet.connectors.resend.FingerprintFolder.Reader;
+import dev.freshet.connectors.resend.FingerprintFolder.Writer;
+import dev.freshet.records.block.Changes;
+import dev.freshet.records.bytes.ByteWriter;
+import dev.freshet.records.bytes.KeyIndex;
+import dev.freshet.records.type.Schema;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** The rows that a changed file has now, listed on disk so that they can be compared with those that were sent. */
+public final class RewrittenContent implements AutoCloseable {
+    /** As many fingerprints as an eighth of the heap holds in a {@link KeyIndex} while that grows. */
+    private static final long ROWS_IN_MEMORY =
+            Math.min(4 << 20, Runtime.getRuntime().maxMemory() / 8 / 64);
+
+    private final FingerprintFolder folder;
+    private final RowFingerprints fingerprints;
+    private final Writer now;
+
+    private RewrittenContent(FingerprintFolder folder, RowFingerprints fingerprints) {
+        this.folder = folder;
+        this.fingerprints = fingerprints;
+        this.now = folder.attempt(() -> folder.create(fingerprints.columns()));
+    }
+
+    /** Empty if the list is lost, or was made under columns that the source no longer has. */
+    public static Optional<RewrittenContent> toCompareWith(SentRows before, Path path, Schema source) {
+        FingerprintFolder folder = new FingerprintFolder(path);
+        return folder.verify(before)
+                .map(RowFingerprints::new)
+                .filter(fingerprints -> fingerprints.suit(source))
+                .map(fingerprints -> new RewrittenContent(folder, fingerprints));
+    }
+
+    /** Takes the file's next rows. All must be given before any comparison. */
+    public void add(Changes changes) {
+        try {
+            for (long fingerprint : fingerprints.of(changes)) {
+                now.add(fingerprint);
+            }
+        } catch (IOException e) {
+            throw folder.failure(e);
+        }
+    }
+
+    /** Whether another list than the first is whole, and was made from the same columns. */
+    public boolean canCompareWith(SentRows other) {
+        return folder.verify(other).equals(Optional.of(fingerprints.columns()));
+    }
+
+    /** Whether so many of the readable rows that were sent are still there, in any order. */
+    public boolean hasRowsOf(SentRows before, long enough) {
+        return folder.attempt(() -> {
+            SentRows rows = now.flush();
+            // Long lists are compared a share of the fingerprints at a time.
+            long shares = Long.highestOneBit(2 * (rows.count() / ROWS_IN_MEMORY) + 1);
+            long found = 0;
+            for (long share = 0; share < shares && found < enough; share++) {
+                found += countCommon(before, rows, share, shares);
+            }
+            return found >= enough;
+        });
+    }
+
+    /** Works out what to send if only rejected rows were mended or rows were added. {@code rejects} names the former. */
+    public Alignment alignWith(SentRows before, Consumer<RejectSink> rejects) {
+        RejectIndex index = new RejectIndex(fingerprints);
+        rejects.accept(index);
+        return folder.attempt(() -> {
+            try (Writer aligned = folder.create(fingerprints.columns())) {
+                RowAlignment alignment = new RowAlignment(folder, before, now.flush(), index, aligned);
+                if (alignment.align()) {
+                    return MendPlan.of(alignment, folder, aligned);
+                }
+                folder.delete(aligned.flush());
+                return new Alignment.Difference(alignment.firstDifference());
+            }
+        });
+    }
+
+    @Override
+    public void close() {
+        try (now) {
+            folder.delete(now.flush());
+        } catch (IOException e) {
+            throw folder.failure(e);
+        }
+    }
+
+    private long countCommon(SentRows before, SentRows rows, long share, long shares) throws IOException {
+        KeyIndex distinct = new KeyIndex();
+        long[] copies = new long[16];
+        ByteWriter key = new ByteWriter();
+        long common = 0;
+        try (Reader fresh = folder.read(rows, 0);
+                Reader old = folder.read(before, 0)) {
+            while (fresh.hasNext()) {
+                long entry = fresh.next();
+                if (isInShare(entry, share, shares)) {
+                    int number = distinct.add(key.clear().writeLong(entry));
+                    copies = number < copies.length ? copies : Arrays.copyOf(copies, 2 * number);
+                    copies[number]++;
+                }
+            }
+            while (old.hasNext()) {
+                long entry = old.next() & ~SentRows.PENDING;
+                int number = isInShare(entry, share, shares)
+                        ? distinct.find(key.clear().writeLong(entry).array(), Long.BYTES)
+                        : KeyIndex.ABSENT;
+                if (number != KeyIndex.ABSENT && copies[number]-- > 0) {
+                    common++;
+                }
+            }
+        }
+        return common;
+    }
+
+    private static boolean isInShare(long entry, long share, long shares) {
+        return (entry & RowFingerprints.UNREADABLE) == 0 && ((entry >>> Integer.SIZE) & (shares - 1)) == share;
+    }
+}
