@@ -72,6 +72,7 @@ final class RunCommand implements Callable<Integer> {
             return ExitCode.DONE;
         }
         Optional<Deployment> next = Optional.of(pipeline.read(terminal));
+        FirstAdoption.copyKeylessTables(next.get(), terminal);
         for (boolean first = true; next.isPresent(); first = false) {
             next = serve(next.get(), first);
         }

@@ -14,6 +14,7 @@ import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.block.Changes;
 import dev.freshet.records.spec.SourceSpec;
+import dev.freshet.records.spec.TableSpec;
 import dev.freshet.regulator.internal.DirectSender;
 import dev.freshet.regulator.internal.Endpoint;
 import dev.freshet.warehouse.Remodeling;
@@ -28,10 +29,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives live sources their places back after the data folder was lost. An agent with no cursor reads a source from its
+ * Gives live sources their places after the data folder was lost, or when tables are first adopted. An agent with no cursor reads a source from its
  * start, which doubles rows that have no key, and repeats the history of a dimension. Such sources are therefore read once
  * here, and only what the warehouse lacks is sent, with the cursors that the agent then goes on from.
  */
@@ -39,7 +41,7 @@ final class SourceRecovery {
     /** One source with no key that is read again. */
     private static final class Rereading {
         private final String source;
-        private final List<String> tablesAtRisk;
+        private final FreshetException unknowable;
 
         /** Null where all that the source holds is taken to be loaded. */
         private final @Nullable LoadedRows loaded;
@@ -47,9 +49,9 @@ final class SourceRecovery {
         private long skipped;
         private long sent;
 
-        Rereading(String source, List<String> tablesAtRisk, @Nullable LoadedRows loaded) {
+        Rereading(String source, FreshetException unknowable, @Nullable LoadedRows loaded) {
             this.source = source;
-            this.tablesAtRisk = tablesAtRisk;
+            this.unknowable = unknowable;
             this.loaded = loaded;
         }
 
@@ -60,7 +62,7 @@ final class SourceRecovery {
                 sent += places.length;
                 return changes.select(places);
             } catch (LoadedRows.Ambiguous e) {
-                throw unknowable(source, tablesAtRisk);
+                throw unknowable;
             }
         }
     }
@@ -98,7 +100,29 @@ final class SourceRecovery {
     void prepareKeyless(Remodeling warehouse, boolean fromNow) {
         plan.pipeline().sources().stream()
                 .filter(source -> canBeReadAgain(source) && !source.spec().isKeyed())
-                .forEach(source -> prepare(source.spec(), warehouse, fromNow));
+                .forEach(source -> prepare(
+                        source.spec(),
+                        warehouse,
+                        warehouse::holdsRows,
+                        fromNow,
+                        "add --from-now to go on from its present end"));
+    }
+
+    /** For a first start, at which only tables that say so are adopted. Returns whether a source has to be read. */
+    boolean prepareAdopted(Remodeling warehouse) {
+        Predicate<TableSpec> adopted =
+                table -> table.existing() == TableSpec.Existing.ADOPT && warehouse.holdsRows(table);
+        plan.pipeline().sources().stream()
+                .filter(SourceRecovery::isCopiedWithoutKey)
+                .forEach(
+                        source -> prepare(source.spec(), warehouse, adopted, false, "give the source snapshot: false"));
+        return !rereadings.isEmpty();
+    }
+
+    static boolean isCopiedWithoutKey(SourceSettings source) {
+        return !source.spec().isKeyed()
+                && source.live().orElse(null) instanceof LiveSource.MySql table
+                && table.snapshot();
     }
 
     /** Throws if a source that has been prepared cannot be read. */
@@ -150,25 +174,30 @@ final class SourceRecovery {
         return rereading == null ? changes : rereading.missing(changes);
     }
 
-    private void prepare(SourceSpec source, Remodeling warehouse, boolean fromNow) {
+    private void prepare(
+            SourceSpec source, Remodeling warehouse, Predicate<TableSpec> holdsRows, boolean fromNow, String wayOut) {
         String name = source.name();
-        List<String> atRisk = FactTable.tablesAtRisk(plan, name, warehouse::holdsRows);
+        List<String> atRisk = FactTable.tablesAtRisk(plan, name, holdsRows);
         if (atRisk.isEmpty()) {
             return;
         }
+        FreshetException unknowable = new FreshetException(
+                Fault.USAGE,
+                "source " + name + " has no key, and no table tells which of its rows have been loaded; empty "
+                        + String.join(", ", atRisk) + ", to have the agent send all that the source holds, or "
+                        + wayOut);
         LoadedRows loaded = null;
         if (fromNow) {
             description.add(
                     "source " + name + " goes on from its present end, and any rows that were not loaded are MISSING");
         } else {
-            FactTable facts =
-                    FactTable.of(plan, name, warehouse::holdsRows).orElseThrow(() -> unknowable(name, atRisk));
+            FactTable facts = FactTable.of(plan, name, holdsRows).orElseThrow(() -> unknowable);
             loaded = new LoadedRows(facts, source, plan.pipeline().zone(), scratch.open(name));
             warehouse.read(facts.table(), loaded::add);
             description.add("source " + name + " is read again, and the rows that table "
                     + facts.table().name() + " lacks are sent");
         }
-        rereadings.put(name, new Rereading(name, atRisk, loaded));
+        rereadings.put(name, new Rereading(name, unknowable, loaded));
     }
 
     /** Sources that share a binlog share a cursor, so all of them are read if one is. So are those that they look up. */
@@ -205,13 +234,5 @@ final class SourceRecovery {
     private static boolean startsAtTheEnd(@Nullable LiveSource live) {
         return (live instanceof LiveSource.MySql table && !table.snapshot())
                 || (live instanceof LiveSource.Kafka topic && topic.start() == LiveSource.Kafka.Start.LATEST);
-    }
-
-    private static FreshetException unknowable(String source, List<String> tables) {
-        return new FreshetException(
-                Fault.USAGE,
-                "source " + source + " has no key, and no table tells which of its rows have been loaded; empty "
-                        + String.join(", ", tables) + ", to have the agent send all that the source holds, or add"
-                        + " --from-now to go on from its present end");
     }
 }

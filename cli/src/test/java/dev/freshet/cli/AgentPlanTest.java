@@ -3,6 +3,7 @@ package dev.freshet.cli;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.freshet.testing.DatabaseServer;
 import dev.freshet.testing.Flavor;
@@ -10,6 +11,7 @@ import dev.freshet.testing.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -22,7 +24,7 @@ class AgentPlanTest {
     @Test
     void anEditIsTakenUpBeforeAnotherRowIsSent() throws IOException {
         try (TestDatabase shop = DatabaseServer.sharedWithBinlog(Flavor.MYSQL).newDatabase()) {
-            shop.execute("CREATE TABLE orders (id INT PRIMARY KEY, city TEXT)", "INSERT INTO orders VALUES (1, 'Ayr')");
+            shop.execute("CREATE TABLE orders (id INT PRIMARY KEY)", "INSERT INTO orders VALUES (1)");
             Path clicks = Files.writeString(folder.resolve("clicks.csv"), "id,page\n1,home\n");
             Files.writeString(folder.resolve("old.csv"), "id\n1\n");
             Files.writeString(folder.resolve("new.csv"), "id\n2\n");
@@ -44,10 +46,12 @@ class AgentPlanTest {
                 site.run("apply").exitedWith(0);
                 Files.writeString(clicks, "2,cart\n", APPEND);
                 Files.writeString(folder.resolve("old.csv"), "3\n", APPEND);
-                shop.execute("INSERT INTO orders VALUES (2, 'Bath')");
 
                 site.awaitRows("select * from clicks order by id", "1,", "2,cart");
                 site.awaitRows("select * from \"new\"", "2");
+                await().atMost(Duration.ofMinutes(1)).until(() -> agent.output().contains("has no column \"city\""));
+                shop.execute(
+                        "ALTER TABLE orders ADD city CHAR(9) DEFAULT 'Ayr'", "INSERT INTO orders VALUES (2, 'Bath')");
                 site.awaitRows("select * from orders order by id", "1,Ayr", "2,Bath");
                 assertThat(agent.output()).containsOnlyOnce("ready: ").contains("took up the service's plan");
             }

@@ -6,10 +6,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.freshet.records.log.DurableFiles;
 import dev.freshet.testing.DatabaseServer;
 import dev.freshet.testing.Flavor;
+import dev.freshet.testing.KafkaBroker;
 import dev.freshet.testing.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -70,6 +79,39 @@ class LostFolderTest {
     }
 
     @Test
+    void aTopicSendsOnlyWhatTheWarehouseLacksAndThenGainsAColumn() throws Exception {
+        String brokers = KafkaBroker.shared().address();
+        String topic = UUID.randomUUID().toString();
+        Map<String, Object> options = Map.of("bootstrap.servers", brokers);
+        String yaml = """
+                sources:
+                  clicks: {columns: {page: text}, kafka: {brokers: "%s", topic: %s}}
+                tables: {clicks: {from: clicks}}
+                """.formatted(brokers, topic);
+        try (Admin admin = Admin.create(options);
+                var producer = new KafkaProducer<>(options, new StringSerializer(), new StringSerializer())) {
+            admin.createTopics(List.of(new NewTopic(topic, 1, (short) 1))).all().get();
+            ProducerRecord<String, String> click = new ProducerRecord<>(topic, "{\"page\": \"home\", \"millis\": 5}");
+            site.pipeline(yaml);
+            producer.send(click).get();
+            follow(() -> site.awaitRows("select * from clicks", "home"));
+            loseTheFolder();
+            producer.send(click).get();
+
+            site.run("rebuild", LOST).exitedWith(0);
+
+            try (Serving service = new Serving("run", site.options(), "--listen", "0");
+                    Serving agent = new Serving("agent", site.options())) {
+                site.pipeline(yaml.replace("page: text", "page: text, millis: int"))
+                        .run("apply")
+                        .exitedWith(0);
+                producer.send(click).get();
+                site.awaitRows("select * from clicks order by millis nulls first", "home,", "home,", "home,5");
+            }
+        }
+    }
+
+    @Test
     void aKeyedFileDoesNotTakeADimensionThroughItsHistoryAgain() throws IOException {
         Path members = Files.writeString(folder.resolve("members.csv"), "id,tier,unused\n1,tin,x\n");
         site.pipeline("""
@@ -94,6 +136,23 @@ class LostFolderTest {
 
         Files.writeString(members, "1,lead,z\n", APPEND);
         follow(() -> site.awaitRows(tiers, "tin", "gold", "iron", "lead"));
+    }
+
+    @Test
+    void aFirstStartThatAdoptsAKeylessTablesRowsCopiesOnlyTheOthers() throws Exception {
+        try (TestDatabase shop = DatabaseServer.sharedWithBinlog(Flavor.MYSQL).newDatabase()) {
+            shop.execute("CREATE TABLE sale (amount INT)", "INSERT INTO sale VALUES (5), (5), (7)");
+            site.byHand("CREATE TABLE sale (amount INT); INSERT INTO sale VALUES (1), (5)")
+                    .pipeline("""
+                    sources:
+                      sale: {columns: {amount: int}, mysql: {url: "URL"}}
+                    tables: {sale: {from: sale, existing: adopt}}
+                    """.replace("URL", shop.url()));
+            follow(() -> {
+                shop.execute("INSERT INTO sale VALUES (9)");
+                site.awaitRows("select amount from sale order by 1", "1", "5", "5", "7", "9");
+            });
+        }
     }
 
     @Test

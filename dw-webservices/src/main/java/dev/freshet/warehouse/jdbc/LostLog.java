@@ -28,6 +28,11 @@ public final class LostLog implements AutoCloseable {
         }
     }
 
+    /** Whether any group of the pipeline has ever committed a position here. */
+    public boolean hasLoaded() {
+        return standing().stream().anyMatch(group -> !group.endsWith(" 0"));
+    }
+
     /** Frees the pipeline's tables for another log, unless the groups have moved since they stood so. */
     public void forget(List<String> standing) {
         try (Transaction transaction = database.begin()) {

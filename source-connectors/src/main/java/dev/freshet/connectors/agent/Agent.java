@@ -56,7 +56,7 @@ public final class Agent implements AutoCloseable {
         gate.arrange(threads, lookedUp);
     }
 
-    /** Throws if any source cannot be followed right now. Without this call, a source that is out of reach is waited for. */
+    /** Throws if any source cannot be followed right now. Without this call, such a source is waited for. */
     public void check() throws InterruptedException {
         for (ConnectorThread thread : threads) {
             thread.check();

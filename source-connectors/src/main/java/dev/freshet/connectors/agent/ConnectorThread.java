@@ -57,7 +57,7 @@ final class ConnectorThread implements Staging {
         connector.sources().forEach(source -> sources.put(source, new SourceState(source)));
     }
 
-    /** Before the start, or else the thread does it itself, and waits out any outage. */
+    /** Before the start, or else the thread does it itself, and waits until it passes. */
     void check() throws InterruptedException {
         if (!checked) {
             connector.check();
@@ -150,8 +150,15 @@ final class ConnectorThread implements Staging {
 
     private Changes awaitLookedUp(Changes changes, Feed feed) throws InterruptedException {
         String source = changes.source();
+        long startNanos = System.nanoTime();
+        boolean told = false;
         for (Optional<String> first = gate.obstacle(source); first.isPresent(); first = gate.obstacle(source)) {
-            stalled(source, "it looks up " + first.get() + ", which has not caught up yet");
+            String reason = "it looks up " + first.get() + ", which has not caught up yet";
+            stalled(source, reason);
+            if (!told && System.nanoTime() - startNanos > PATIENCE.toNanos()) {
+                notice(source + " waits: " + reason);
+                told = true;
+            }
             feed.requireAlive();
             Thread.sleep(GATE_POLL_MILLIS);
         }
@@ -178,7 +185,7 @@ final class ConnectorThread implements Staging {
     private void runOnce() throws InterruptedException {
         long startNanos = System.nanoTime();
         try {
-            check();
+            checkPatiently();
             connector.follow(this);
         } catch (RuntimeException e) {
             // An interrupt reaches a read of a file or a socket as that library's own failure.
@@ -193,6 +200,15 @@ final class ConnectorThread implements Staging {
             boolean ranLong = System.nanoTime() - startNanos > PATIENCE.toNanos();
             pauseMillis = ranLong ? FIRST_PAUSE_MILLIS : Math.min(LAST_PAUSE_MILLIS, pauseMillis * 2);
             Thread.sleep(pauseMillis);
+        }
+    }
+
+    /** A plan may be applied before the source's own migration, and that must not stop the agent's other sources. */
+    private void checkPatiently() throws InterruptedException {
+        try {
+            check();
+        } catch (FreshetException e) {
+            throw new FreshetException(Fault.ENVIRONMENT, e.getMessage(), e);
         }
     }
 
