@@ -35,6 +35,7 @@ final class Functions {
             TextMeasures.FUNCTIONS,
             TextEdits.FUNCTIONS,
             RegexFunctions.FUNCTIONS,
+ JsonFunctions.FUNCTIONS,
             TimeFields.FIELDS,
             TimeFields.FUNCTIONS,
             TimeFunctions.FUNCTIONS));

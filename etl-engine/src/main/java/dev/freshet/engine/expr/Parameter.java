@@ -15,6 +15,8 @@ enum Parameter {
     WHOLE("a whole number"),
     TEXT("text"),
     TEXT_OR_BYTES("text or bytes"),
+    /** JSON or text, which arrives as JSON. */
+    JSON("JSON"),
     /** Any value, which arrives as text. */
     PRINTED("a value"),
     CONSTANT_TEXT("text in quotes"),
@@ -39,6 +41,7 @@ enum Parameter {
             case DOUBLE -> Coercion.to(Type.DOUBLE, node, zone);
             case WHOLE -> node.type().isInteger() ? node : Coercion.to(Type.BIGINT, node, zone);
             case PRINTED -> node.type().isText() ? node : Coercion.to(Type.TEXT, node, zone);
+            case JSON -> Coercion.to(Type.JSON, node, zone);
             case UNIT -> Node.literal(Type.TEXT, unit(node).toString(), node.offset());
             default -> node;
         };
@@ -53,6 +56,7 @@ enum Parameter {
             case BOOLEAN -> Type.BOOLEAN;
             case NUMBER, DOUBLE, WHOLE -> Type.INT;
             case TIME -> Type.DATE;
+            case JSON -> Type.JSON;
             default -> Type.TEXT;
         };
     }
@@ -67,6 +71,7 @@ enum Parameter {
             case TEXT -> type.isText();
             case TEXT_OR_BYTES -> type.isText() || type.equals(Type.BYTES);
             case CONSTANT_TEXT, UNIT -> type.isText() && node.hasValue();
+            case JSON -> type.isTextOrJson();
             case TIME -> type.isTemporal();
         };
     }

@@ -47,7 +47,9 @@ final class Misfits {
     }
 
     private static void check(Column values, int row) {
-        if (values.type().isVariableWidth()) {
+        if (values.isNull(row)) {
+            return;
+        } else if (values.type().isVariableWidth()) {
             Domain.check(values.type(), values.bytes(), values.start(row), values.end(row));
         } else if (values.isWide(row)) {
             Decimals.unscaled(values.getDecimal(row), values.type());

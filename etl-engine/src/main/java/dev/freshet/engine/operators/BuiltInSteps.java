@@ -33,6 +33,7 @@ public final class BuiltInSteps {
                 new Switch(),
                 new Union(),
                 new Unique(),
-                new Unpivot());
+                new Unnest(),
+ new Unpivot());
     }
 }

@@ -30,15 +30,26 @@ public final class JsonStrings {
         out.write(text, at, to).writeByte('"');
     }
 
-    /** Writes the text of a stored string, which is given with its quotes. */
-    public static void unquote(byte[] json, int from, int to, ByteWriter out) {
+    /** Writes the text of the stored string whose opening quote is at {@code from}. */
+    public static void unquote(byte[] json, int from, ByteWriter out) {
         int at = from + 1;
-        for (int special = nextSpecial(json, at, to); special < to - 1; special = nextSpecial(json, at, to)) {
+        int special = nextSpecial(json, at, json.length);
+        while (json[special] == '\\') {
             boolean hex = json[special + 1] == 'u';
             out.write(json, at, special).writeByte(hex ? hexUnit(json, special + 2) : meaningOf(json[special + 1]));
             at = special + (hex ? HEX_ESCAPE_LENGTH : 2);
+            special = nextSpecial(json, at, json.length);
         }
-        out.write(json, at, to - 1);
+        out.write(json, at, special);
+    }
+
+    /** The offset after the closing quote of the stored string whose opening quote is at {@code from}. */
+    public static int end(byte[] json, int from) {
+        int special = nextSpecial(json, from + 1, json.length);
+        while (json[special] == '\\') {
+            special = nextSpecial(json, special + 2, json.length);
+        }
+        return special + 1;
     }
 
     /** Where the next quote, backslash or control character is, or else {@code to}. It reads eight bytes at a time. */
