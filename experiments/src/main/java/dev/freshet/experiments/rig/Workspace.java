@@ -44,7 +44,11 @@ public final class Workspace implements AutoCloseable {
 
     /** Runs the process to a successful end, and returns how many seconds that took. */
     public double time(ProcessBuilder process) throws IOException, InterruptedException {
-        Path output = folder.resolve("output.txt");
+        return time(process, folder.resolve("output.txt"));
+    }
+
+    /** The same, and keeps what it prints in this file. */
+    public double time(ProcessBuilder process, Path output) throws IOException, InterruptedException {
         long startNanos = System.nanoTime();
         int exitCode = process.redirectOutput(output.toFile()).start().waitFor();
         double seconds = (System.nanoTime() - startNanos) / 1e9;
