@@ -6,6 +6,7 @@ import dev.freshet.engine.change.Gaps;
 import dev.freshet.engine.change.RowComparison;
 import dev.freshet.engine.change.RowSpool;
 import dev.freshet.engine.expr.Casts;
+import dev.freshet.engine.operators.LateChanges;
 import dev.freshet.engine.plan.Node;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.engine.state.State;
@@ -14,6 +15,7 @@ import dev.freshet.records.block.ChangesBuilder;
 import dev.freshet.records.block.Op;
 import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.bytes.ByteWriter;
+import dev.freshet.records.pack.PackBuilder;
 import dev.freshet.records.pack.RowCodec;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.spec.SourceSpec;
@@ -23,7 +25,6 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -48,6 +49,7 @@ final class Drift {
     private boolean mayDiffer = true;
     private long unreadable;
     private long moving;
+    private long outdated;
 
     /** {@code earlier} is an empty state that outlasts the stills. */
     Drift(Original original, Plan plan, State earlier) {
@@ -114,10 +116,15 @@ final class Drift {
     }
 
     /** A key that is changing is no gap in the comparison, as the change on its way replaces its whole row. */
-    Optional<String> note() {
-        return moving == 0
-                ? Optional.empty()
-                : Optional.of(original.origin() + ": " + moving + " of its keys were changing");
+    List<String> notes() {
+        List<String> notes = new ArrayList<>();
+        if (moving > 0) {
+            notes.add(original.origin() + ": " + moving + " of its keys were changing");
+        }
+        if (outdated > 0) {
+            notes.add(original.origin() + ": " + outdated + " of its rows are older than their keys' last changes");
+        }
+        return notes;
     }
 
     /** A source that has agreed once is not read again. */
@@ -140,12 +147,24 @@ final class Drift {
         });
         comparison = comparisonWithout(source, node, lacking);
         mayDiffer = false;
+        outdated = 0;
+        LateChanges late = still.lateChangesOf(node);
         comparison.run(rows::forEach, still.rowsOf(node), still::scratchState, difference -> {
-            if (difference.expected() != null || unreadable == 0) {
+            byte[] expected = difference.expected();
+            if (expected != null && late.isLate(decoded(expected), 0)) {
+                outdated++;
+            } else if (expected != null || unreadable == 0) {
                 mayDiffer = true;
                 sink.accept(difference);
             }
         });
+    }
+
+    private RowPack decoded(byte[] row) {
+        PackBuilder pack = new PackBuilder(source.schema(), 1);
+        RowCodec.read(new ByteReader(row), pack, 0, source.schema().size());
+        pack.endRow();
+        return pack.build();
     }
 
     /** A delete keeps only its key: its other values are those of before, and would date it wrongly. */

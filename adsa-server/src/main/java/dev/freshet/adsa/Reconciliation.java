@@ -104,7 +104,7 @@ public final class Reconciliation {
             List<String> leftOut = new ArrayList<>(comparable.notes());
             drifts.forEach(drift -> leftOut.addAll(drift.leftOut(gaps)));
             List<String> notes =
-                    drifts.stream().flatMap(drift -> drift.note().stream()).toList();
+                    drifts.stream().flatMap(drift -> drift.notes().stream()).toList();
             boolean repairs = order.repair() && differences > staleMembers;
             if (repairs && anyRepeated) {
                 // This deletes all rows of a repeated key, and the next puts the right one back.

@@ -11,6 +11,7 @@ import dev.freshet.engine.change.RowComparison;
 import dev.freshet.engine.change.RowSpool;
 import dev.freshet.engine.flow.Flow;
 import dev.freshet.engine.flow.StoredStep;
+import dev.freshet.engine.operators.LateChanges;
 import dev.freshet.engine.plan.Node;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.engine.sort.Scratch;
@@ -104,6 +105,10 @@ final class Still implements AutoCloseable {
     Adopting.Rows rowsOf(Node source) {
         return sink ->
                 ((Recalling) new StoredStep(source, state, plan.pipeline().zone()).newOperator()).recall(sink);
+    }
+
+    LateChanges lateChangesOf(Node source) {
+        return (LateChanges) new StoredStep(source, state, plan.pipeline().zone()).newOperator();
     }
 
     /** Runs changes through the pipeline, on the copy of its state. */

@@ -1,8 +1,8 @@
 package dev.freshet.experiments;
 
+import dev.freshet.experiments.batch.BatchBenchmark;
 import dev.freshet.experiments.batch.JsonArrayExperiment;
 import dev.freshet.experiments.batch.JsonBenchmark;
-import dev.freshet.experiments.batch.BatchBenchmark;
 import dev.freshet.experiments.batch.SpillExperiment;
 import dev.freshet.experiments.bounds.BoundsExperiment;
 import dev.freshet.experiments.chaos.ChaosExperiment;
@@ -46,8 +46,8 @@ import picocli.CommandLine.ScopeType;
             TimeSlotExperiment.class,
             BatchBenchmark.class,
             SpillExperiment.class,
- JsonBenchmark.class,
- JsonArrayExperiment.class,
+            JsonBenchmark.class,
+            JsonArrayExperiment.class,
             SimulatedPolicies.class,
             LivePolicies.class,
             UrgentBesideSlow.class,

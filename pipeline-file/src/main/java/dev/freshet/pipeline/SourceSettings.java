@@ -9,6 +9,7 @@ import dev.freshet.records.spec.SourceSpec;
 import dev.freshet.records.type.Field;
 import dev.freshet.records.type.Limits;
 import dev.freshet.records.type.Schema;
+import dev.freshet.records.type.Type;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,7 +17,12 @@ import java.util.Optional;
 
 /** An entry of {@code sources}. */
 public record SourceSettings(
-        Place place, SourceSpec spec, FileFormat format, Optional<LiveSource> live, Optional<Integer> maxRejects) {
+        Place place,
+        SourceSpec spec,
+        FileFormat format,
+        Optional<LiveSource> live,
+        Optional<Integer> maxRejects,
+        Optional<String> orderBy) {
     private static final Form FORMAT = FixedSettings.KEYS
             .optional("syntax", Form.choice(FileFormat.Syntax.class), "By default it follows the file's extension.")
             .optional("delimiter", Form.text(), "One ASCII character, or tab; detected by default.")
@@ -50,6 +56,10 @@ public record SourceSettings(
             .optional(
                     "key", Form.names(), "A row replaces the last one with its key. With no key, rows only accumulate.")
             .optional(
+                    "order_by",
+                    Form.text(),
+                    "A column, or _source_time. A change that is older by it than its key's last is ignored.")
+            .optional(
                     "max_rejects",
                     Form.integer(),
                     "The source is paused while more of its rows than this stand rejected.")
@@ -60,7 +70,7 @@ public record SourceSettings(
             .optional("kafka", LiveSource.Kafka.FORM, "A topic for freshet agent to follow.");
 
     public SourceSettings with(SourceSpec other) {
-        return new SourceSettings(place, other, format, live, maxRejects);
+        return new SourceSettings(place, other, format, live, maxRejects, orderBy);
     }
 
     /** The table that a keyed source follows, from which all its current rows can be read at any time. */
@@ -91,7 +101,24 @@ public record SourceSettings(
                 new SourceSpec(name, schema, key),
                 format,
                 LiveSource.of(source),
-                source.find("max_rejects").map(most -> most.integer(0, Integer.MAX_VALUE)));
+                source.find("max_rejects").map(most -> most.integer(0, Integer.MAX_VALUE)),
+                source.find("order_by").map(column -> orderBy(column, source, schema, key)));
+    }
+
+    private static String orderBy(Setting column, Setting source, Schema schema, List<String> key) {
+        String name = column.text();
+        if (key.isEmpty()) {
+            throw column.error("order_by orders the changes of each key; give the source a key");
+        } else if (source.find("mysql").isPresent()) {
+            throw column.error("a followed table's changes come in the order of their commits; leave order_by out");
+        } else if (name.equals(Names.SOURCE_TIME)) {
+            return name;
+        } else if (!schema.has(name)) {
+            throw column.error("no column " + quote(name) + suggestion(name, schema.names()));
+        } else if (key.contains(name) || schema.field(name).type().equals(Type.JSON)) {
+            throw column.error(quote(name) + " cannot tell which change of a key is older; name a time or a version");
+        }
+        return name;
     }
 
     private static Schema schema(Setting columns, List<String> key) {

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Decides what becomes of a source. Nothing lies before it, so an edit that its rows do not survive is refused. */
 final class SourceChanges {
@@ -48,8 +49,15 @@ final class SourceChanges {
                 .filter(name ->
                         stored.has(name) ? plans.gaps.has(Gaps.ofSource(source.name(), name)) : oldColumns.has(name))
                 .toList();
+        List<Relayout> relayouts = IntStream.range(0, now.layouts().size())
+                .mapToObj(i -> byName(then.layouts().get(i), now.layouts().get(i)))
+                .toList();
+        return StepChange.kept(source, counterpart, relayouts, blank);
+    }
+
+    private Relayout byName(Schema stored, Schema storing) {
         Set<String> kept = storing.names().stream().filter(stored::has).collect(Collectors.toSet());
-        return StepChange.kept(source, counterpart, List.of(new Relayout(stored, storing, kept, plans.zone())), blank);
+        return new Relayout(stored, storing, kept, plans.zone());
     }
 
     private void requireSameKey(Node old, Node source) {

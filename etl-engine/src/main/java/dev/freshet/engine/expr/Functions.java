@@ -35,7 +35,7 @@ final class Functions {
             TextMeasures.FUNCTIONS,
             TextEdits.FUNCTIONS,
             RegexFunctions.FUNCTIONS,
- JsonFunctions.FUNCTIONS,
+            JsonFunctions.FUNCTIONS,
             TimeFields.FIELDS,
             TimeFields.FUNCTIONS,
             TimeFunctions.FUNCTIONS));

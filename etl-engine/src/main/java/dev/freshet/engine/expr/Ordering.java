@@ -5,7 +5,7 @@ import dev.freshet.records.type.Type;
 import java.util.Arrays;
 
 /** The order of values. Text is ordered by its UTF-8 bytes, which is by code point. */
-final class Ordering {
+public final class Ordering {
     private Ordering() {}
 
     /** For each row -1, 0 or 1, or anything where a side is NULL. The columns are of one kind, or both exact numbers. */
@@ -29,6 +29,18 @@ final class Ordering {
             }
         }
         return order;
+    }
+
+    /** Negative, zero or positive, for two values of one type that are not NULL. */
+    public static int compare(Column a, int aRow, Column b, int bRow) {
+        if (a.type().isVariableWidth()) {
+            return compareBytes(a, aRow, b, bRow);
+        } else if (a.type().kind() == Type.Kind.DOUBLE) {
+            return Double.compare(a.getDouble(aRow), b.getDouble(bRow));
+        }
+        return a.isWide(aRow) || b.isWide(bRow)
+                ? a.getDecimal(aRow).compareTo(b.getDecimal(bRow))
+                : Long.compare(a.getLong(aRow), b.getLong(bRow));
     }
 
     /** For each row 0 if the sides are equal. For text that is quicker to learn than their order. */

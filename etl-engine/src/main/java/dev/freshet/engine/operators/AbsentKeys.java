@@ -7,6 +7,7 @@ import dev.freshet.engine.step.Output;
 import dev.freshet.records.block.DeleteLimit;
 import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.bytes.ByteWriter;
+import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.PackBuilder;
 import dev.freshet.records.pack.RowCodec;
 import dev.freshet.records.pack.RowPack;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Deletes, when a snapshot ends, the keys that no sender has named since it began. It goes through the images a page at
- * a time: once to count where there is a limit, and once to delete.
+ * a time: once to count where there is a limit, and once to delete. A key whose last change is newer than the snapshot stays.
  *
  * <pre>
  * (no key) → the snapshot under way: first position (unsigned), growth (signed), rows of unknown key (unsigned)
@@ -45,12 +46,14 @@ final class AbsentKeys {
     private static final byte[] UNDER_WAY = {};
 
     private final Images images;
+    private final @Nullable ChangeOrder order;
     private final State state;
     private final int pageRows;
     private final PackBuilder deletes;
     private @Nullable Sweep sweep;
 
-    AbsentKeys(Images images, OperatorContext context) {
+    AbsentKeys(Images images, @Nullable ChangeOrder order, OperatorContext context) {
+        this.order = order;
         this.images = images;
         this.state = context.state("snapshot");
         this.pageRows = context.packSize();
@@ -86,7 +89,8 @@ final class AbsentKeys {
         Sweep current = Objects.requireNonNull(sweep);
         List<State.Entry> page = images.page(current.after, pageRows);
         for (State.Entry entry : page) {
-            boolean absent = Images.lastNamed(entry.value()) < current.progress.firstPosition();
+            boolean absent =
+                    Images.lastNamed(entry.value()) < current.progress.firstPosition() && isInOrder(entry, current);
             if (absent && current.deleting) {
                 images.takeBack(entry.key(), entry.value(), RowPack.NO_CAUSE, deletes);
                 images.remove(entry.key());
@@ -102,6 +106,20 @@ final class AbsentKeys {
             current.after = null;
             sweep = goesOn ? current : null;
         }
+    }
+
+    /** Whether the source's order lets the snapshot delete this key. On the pass that deletes, the order notes that. */
+    private boolean isInOrder(State.Entry image, Sweep current) {
+        if (order == null) {
+            return true;
+        }
+        Column value = order.valueOfDeletes(current.last.snapshot());
+        byte[] last = order.last(image.key(), image.value());
+        boolean inOrder = !order.isOlder(value, 0, last);
+        if (inOrder && current.deleting) {
+            order.advance(image.key(), value, 0, last);
+        }
+        return inOrder;
     }
 
     private static boolean mayDelete(Sweep counted, Output out) {

@@ -34,6 +34,6 @@ public final class BuiltInSteps {
                 new Union(),
                 new Unique(),
                 new Unnest(),
- new Unpivot());
+                new Unpivot());
     }
 }

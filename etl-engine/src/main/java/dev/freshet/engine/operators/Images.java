@@ -98,6 +98,20 @@ final class Images {
         return nulls;
     }
 
+    /** The image's value in one of the source's own columns, as it is encoded; null for NULL. */
+    byte @Nullable [] value(byte[] image, int column) {
+        ByteReader in = new ByteReader(image, valuesStart(image), image.length);
+        for (int i = 0; valueColumns[i] != column; i++) {
+            RowCodec.skip(in);
+        }
+        if (RowCodec.isNull(in)) {
+            return null;
+        }
+        int start = in.position();
+        RowCodec.skip(in);
+        return Arrays.copyOfRange(image, start, in.position());
+    }
+
     /** Notes that a sender named the key, and leaves its row as it is. */
     void touch(byte[] key, byte[] image, long position) {
         state.put(

@@ -15,6 +15,7 @@ import dev.freshet.records.type.Schema;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -23,23 +24,32 @@ import org.jspecify.annotations.Nullable;
  * Remembers a keyed source's rows, so that an update or a delete can take back exactly the row that it replaces, and so
  * that a change can keep stored values.
  */
-final class LastImages implements Operator, Recalling, Storing {
+final class LastImages implements Operator, Recalling, Storing, LateChanges {
     private final String source;
+    private final OperatorContext context;
     private final Images images;
+    private final @Nullable ChangeOrder order;
     private final AbsentKeys absentKeys;
     private final PackBuilder changes;
     private final BitSet requiredColumns = new BitSet();
     /** The keys that this position has added, less those it has deleted. */
     private long growth;
 
+    private boolean inSnapshot;
+    /** The rows at the start of the pack that only insert new keys. They are passed on as they are, with no copy. */
+    private int passed;
+
     // The last delete, which may be the first half of an update that changes the key.
     private byte @Nullable [] deletedKey;
     private byte @Nullable [] deletedImage;
 
-    LastImages(SourceSpec source, OperatorContext context) {
+    LastImages(SourceSpec source, Optional<String> orderBy, OperatorContext context) {
         this.source = source.name();
         this.images = new Images(source.key(), context);
-        this.absentKeys = new AbsentKeys(images, context);
+        this.context = context;
+        this.order =
+                orderBy.map(column -> new ChangeOrder(column, images, context)).orElse(null);
+        this.absentKeys = new AbsentKeys(images, order, context);
         this.changes = new PackBuilder(context.schema());
         for (int column = 0; column < source.schema().size(); column++) {
             requiredColumns.set(column, !source.schema().field(column).nullable());
@@ -50,32 +60,95 @@ final class LastImages implements Operator, Recalling, Storing {
     public void accept(int port, RowPack arrived, Output out) {
         Column kept = KeptColumns.of(arrived);
         RowPack rows = KeptColumns.removeFrom(arrived, changes.schema());
-        long position = out.moment().position();
-        boolean inSnapshot = out.moment().snapshot(source).isPresent();
-        // Rows are copied only from the first one that is more than the insert of a new key.
-        int passed = 0;
+        inSnapshot = out.moment().snapshot(source).isPresent();
+        passed = 0;
+        // The rows with which a plan is changed or a table is adopted are no changes of a sender's, and have no order.
+        ChangeOrder inForce = out.moment().instruction().isPresent() ? null : order;
         for (int row = 0; row < rows.size(); row++) {
             byte[] key = images.key(rows, row);
             byte[] old = images.get(key);
-            if (rows.isRetraction(row)) {
-                delete(key, old, rows.cause(row));
-            } else if (kept.isNull(row) || !keepStored(KeptColumns.read(kept, row), key, old, rows, row, out)) {
-                if (old != null && inSnapshot && images.repeats(old, rows, row)) {
-                    images.touch(key, old, position);
-                    continue;
-                }
-                makeRoom(key, old, rows.cause(row));
-                images.put(key, rows, row, position);
-                if (old == null && passed == row) {
-                    passed++;
-                } else {
-                    changes.putRow(rows, row);
-                }
+            KeptColumns keeps = kept.isNull(row) ? null : KeptColumns.read(kept, row);
+            if (inForce == null) {
+                apply(key, old, keeps, rows, row, out);
+            } else {
+                applyUnlessLate(inForce, key, old, keeps, rows, row, out);
             }
         }
         out.emit(rows.slice(0, passed));
         if (changes.size() > 0) {
             out.emit(changes.build());
+        }
+    }
+
+    @Override
+    public boolean isLate(RowPack rows, int row) {
+        if (order == null || order.column >= rows.schema().size()) {
+            return false;
+        }
+        byte[] key = images.key(rows, row);
+        return order.isOlder(rows.column(order.column), row, order.last(key, images.get(key)));
+    }
+
+    private void applyUnlessLate(
+            ChangeOrder by,
+            byte[] key,
+            byte @Nullable [] old,
+            @Nullable KeptColumns kept,
+            RowPack rows,
+            int row,
+            Output out) {
+        Column values = rows.column(by.column);
+        byte[] last = by.last(key, old);
+        boolean needsValue = !rows.isRetraction(row) && (kept == null || !kept.columns.get(by.column));
+        if (by.isOlder(values, row, last)) {
+            ignore(key, old, rows.isRetraction(row), out);
+        } else if (last != null && needsValue && values.isNull(row)) {
+            out.report(
+                    rows,
+                    row,
+                    rows.schema().field(by.column).name()
+                            + ": a value is required to tell whether this change is older than the key's last");
+            ignore(key, old, false, out);
+        } else if (apply(key, old, kept, rows, row, out)) {
+            by.advance(key, values, row, last);
+        }
+    }
+
+    /** Returns false if the change is rejected. */
+    private boolean apply(
+            byte[] key, byte @Nullable [] old, @Nullable KeptColumns kept, RowPack rows, int row, Output out) {
+        if (rows.isRetraction(row)) {
+            delete(key, old, rows.cause(row));
+        } else if (kept != null) {
+            return keepStored(kept, key, old, rows, row, out);
+        } else {
+            replace(key, old, rows, row, out.moment().position());
+        }
+        return true;
+    }
+
+    /** A row that is ignored has still named its key to a snapshot, and a delete may still begin a change of key. */
+    private void ignore(byte[] key, byte @Nullable [] old, boolean isDelete, Output out) {
+        if (isDelete) {
+            deletedKey = key;
+            deletedImage = old;
+        }
+        if (old != null) {
+            images.touch(key, old, out.moment().position());
+        }
+    }
+
+    private void replace(byte[] key, byte @Nullable [] old, RowPack rows, int row, long position) {
+        if (old != null && inSnapshot && images.repeats(old, rows, row)) {
+            images.touch(key, old, position);
+            return;
+        }
+        makeRoom(key, old, rows.cause(row));
+        images.put(key, rows, row, position);
+        if (old == null && passed == row) {
+            passed++;
+        } else {
+            changes.putRow(rows, row);
         }
     }
 
@@ -97,20 +170,20 @@ final class LastImages implements Operator, Recalling, Storing {
         }
     }
 
-    /** Applies or rejects a change that keeps stored values. Returns false for a new row that may have its NULLs. */
+    /** Applies a change that keeps stored values, or rejects it and returns false. A new row has NULL for them. */
     private boolean keepStored(KeptColumns kept, byte[] key, byte @Nullable [] old, RowPack rows, int row, Output out) {
         // If the old key has no row, a copy of the table may have brought the row under its new key already.
         byte[] stored = kept.formerKey.length > 0 && deletedImage != null ? deletedImage : old;
         String objection = objection(kept, stored);
         if (objection != null) {
             out.report(rows, row, objection);
-            if (old != null) {
-                images.touch(key, old, out.moment().position());
-            }
-        } else if (stored != null) {
+            ignore(key, old, false, out);
+        } else if (stored == null) {
+            replace(key, old, rows, row, out.moment().position());
+        } else {
             byte[] merged =
                     images.merge(stored, kept.columns, rows, row, out.moment().position());
-            if (old != null && out.moment().snapshot(source).isPresent() && images.repeats(old, merged)) {
+            if (old != null && inSnapshot && images.repeats(old, merged)) {
                 images.touch(key, old, out.moment().position());
             } else {
                 makeRoom(key, old, rows.cause(row));
@@ -118,7 +191,7 @@ final class LastImages implements Operator, Recalling, Storing {
                 images.add(key, merged, rows.cause(row), changes);
             }
         }
-        return objection != null || stored != null;
+        return objection == null;
     }
 
     private @Nullable String objection(KeptColumns kept, byte @Nullable [] stored) {
@@ -175,11 +248,12 @@ final class LastImages implements Operator, Recalling, Storing {
 
     @Override
     public List<Schema> layouts() {
-        return List.of(images.layout(changes.schema()));
+        return List.of(images.layout(changes.schema()), order == null ? Schema.of() : order.layout());
     }
 
     @Override
     public void reshape(List<Relayout> relayouts) {
         images.reshape(relayouts.get(0));
+        ChangeOrder.reshape(relayouts.get(1), context);
     }
 }

@@ -24,7 +24,7 @@ public final class Sources {
      * Its operator takes rows that fit the source's columns, followed by {@code _op} and {@code _source_time}. A delete
      * comes as a retraction, of which only the key counts. A keyed source's rows may carry {@link KeptColumns}.
      */
-    public static Blueprint blueprint(SourceSpec source, ZoneId zone) {
+    public static Blueprint blueprint(SourceSpec source, Optional<String> orderBy, ZoneId zone) {
         List<Field> fields = new ArrayList<>(source.schema().fields());
         fields.add(new Field(Names.OP, Type.varchar(6), false));
         fields.add(new Field(Names.SOURCE_TIME, Type.INSTANT, false));
@@ -33,14 +33,21 @@ public final class Sources {
         if (!source.isKeyed()) {
             return blueprint.runs(context -> (port, rows, out) -> out.emit(rows));
         }
-        Algorithms.Blocking sort =
-                new Algorithms.Blocking("sort", (context, scratch) -> new FinalImages(source, context, scratch));
-        return blueprint
+        blueprint
                 .keeps(Keeping.HISTORY)
                 .changing(true)
                 .keyedBy(source.key())
+                .runs(context -> new LastImages(source, orderBy, context));
+        if (orderBy.isPresent()) {
+            // Offline it keeps its state too: a sort by key would let the last arrival win.
+            return blueprint
+                    .describedAs("order by " + orderBy.get())
+                    .remembers("the last row and the greatest " + orderBy.get() + " of each key", source.key());
+        }
+        Algorithms.Blocking sort =
+                new Algorithms.Blocking("sort", (context, scratch) -> new FinalImages(source, context, scratch));
+        return blueprint
                 .offline(new Algorithms(List.of(sort), Optional.empty()))
-                .remembers("the last row of each key", source.key())
-                .runs(context -> new LastImages(source, context));
+                .remembers("the last row of each key", source.key());
     }
 }

@@ -51,10 +51,20 @@ class UnnestTest {
         assertThat(scenario.plan().tableSpecs().get(0).key()).containsExactly("id", "line");
         assertThat(results.changes("lines"))
                 .containsExactly(
-                        "+1|1|{\"a\":\"],\"}", "+1|2|[2,3]", "+1|3|null", "+3|1|7", "+3|2|7",
-                        "-1|1|{\"a\":\"],\"}", "-1|2|[2,3]", "-1|3|null", "+1|1|\"x\"", "-3|1|7", "-3|2|7");
+                        "+1|1|{\"a\":\"],\"}",
+                        "+1|2|[2,3]",
+                        "+1|3|null",
+                        "+3|1|7",
+                        "+3|2|7",
+                        "-1|1|{\"a\":\"],\"}",
+                        "-1|2|[2,3]",
+                        "-1|3|null",
+                        "+1|1|\"x\"",
+                        "-3|1|7",
+                        "-3|2|7");
         assertThat(results.rejects()).isEmpty();
-        scenario.requireSameOffline(results, Scenario.settings(Policy.MINIMUM_COST, 1, 2, 1 << 20), 1 << 26, scratch, "");
+        scenario.requireSameOffline(
+                results, Scenario.settings(Policy.MINIMUM_COST, 1, 2, 1 << 20), 1 << 26, scratch, "");
     }
 
     @Test

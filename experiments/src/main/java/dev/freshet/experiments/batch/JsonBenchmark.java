@@ -43,7 +43,8 @@ public final class JsonBenchmark implements Callable<Integer> {
                 for (Query query : Query.values()) {
                     Quiet.await();
                     DuckDbProcess.Seconds ducks = DuckDbProcess.time(
-                            "copy (" + query.over(file, Framing.LINES) + ") to " + DuckDb.literal(ducksFile), workspace);
+                            "copy (" + query.over(file, Framing.LINES) + ") to " + DuckDb.literal(ducksFile),
+                            workspace);
                     judge.requireSameRows(ourFolder, totals, "from " + DuckDb.csv(ducksFile, ',', totals.schema()));
                     String contest = query.name().toLowerCase(Locale.ROOT);
                     figures.add(contest, "Freshet, s", ours);

@@ -38,7 +38,11 @@ final class Orders {
     /** The two ways to write the query for DuckDB. */
     enum Query {
         /** As the pipeline has it: the items stay JSON, and paths read them. */
-        PATHS("JSON[]", "item ->> '$.product.category'", "(item ->> '$.units')::int", "(item ->> '$.price')::decimal(12,2)"),
+        PATHS(
+                "JSON[]",
+                "item ->> '$.product.category'",
+                "(item ->> '$.units')::int",
+                "(item ->> '$.price')::decimal(12,2)"),
         /** The reader is told the items' members and types, and parses them just once. */
         STRUCTS(
                 "STRUCT(product STRUCT(category VARCHAR), units INT, price DECIMAL(12,2))[]",
