@@ -1,5 +1,7 @@
 package dev.freshet.warehouse.jdbc;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.freshet.records.pack.PackBuilder;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.spec.TableSpec;
@@ -30,8 +32,12 @@ final class ParentsFirst {
         tables.forEach(table -> this.tables.put(table.name(), table));
         Map<TableSpec, List<TableSpec>> references = new LinkedHashMap<>();
         for (TableSpec table : tables) {
-            List<String> names =
-                    tables.size() == 1 ? List.of() : database.alterations().parents(transaction, table.name());
+            List<String> names = database.alterations().parents(transaction, table.name());
+            tables.stream()
+                    .map(TableSpec::name)
+                    .filter(name ->
+                            database.seesRemovedReferences() && names.stream().anyMatch(name::equalsIgnoreCase))
+                    .forEach(deletingLast::add);
             references.put(
                     table,
                     tables.stream()
@@ -41,12 +47,8 @@ final class ParentsFirst {
         }
         // As many rounds as there are tables settle every chain, and end a cycle.
         for (int round = 0; round < tables.size(); round++) {
-            references.forEach((child, referenced) -> referenced.forEach(parent -> {
-                if (database.seesRemovedReferences()) {
-                    deletingLast.add(parent.name());
-                }
-                depths.merge(child.name(), depth(parent.name()) + 1, Math::max);
-            }));
+            references.forEach((child, referenced) ->
+                    referenced.forEach(parent -> depths.merge(child.name(), depth(parent.name()) + 1, Math::max)));
         }
     }
 
@@ -54,7 +56,7 @@ final class ParentsFirst {
     interface Writing {
         void write(Part part) throws SQLException;
 
-        /** Comes after a table's last new or changed row, and before those of its children. */
+        /** Comes after a table's last new or changed row, before those of its children, and again after its deletes. */
         void settle(String table, Supplier<Part> laterDeletes) throws SQLException;
     }
 
@@ -87,6 +89,7 @@ final class ParentsFirst {
             HeldChanges deletes = waiting.get(parent);
             if (deletes != null) {
                 writing.write(deletes.toPart());
+                writing.settle(parent, new HeldChanges(requireNonNull(tables.get(parent)))::toPart);
             }
         }
     }

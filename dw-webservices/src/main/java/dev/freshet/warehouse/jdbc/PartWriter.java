@@ -22,8 +22,8 @@ import java.util.stream.IntStream;
 /**
  * Applies the changes of one transaction to one table.
  *
- * <p>Databases check unique keys row by row, while a commit's changes need only fit together once all are made. So a
- * row whose unique value is taken is not refused at once. It waits until the table's other changes are written.
+ * <p>Databases check constraints row by row, while a commit's changes need only fit together once all are made. So a
+ * change that another row of the table blocks is not refused at once. It waits until the table's other changes are made.
  */
 final class PartWriter {
     /** Decides what becomes of a row that the database refuses. */
@@ -41,6 +41,8 @@ final class PartWriter {
     private static final int LONGEST_ROW_NAME = 200;
     /** Finding a blocked row takes several statements. Beyond this many, the rows around each wait with it. */
     private static final int MOST_ROWS_SINGLED_OUT = 64;
+    /** The second is for a stand-in that happens to be the very value that another row wants. */
+    private static final int VACATING_ROUNDS = 2;
 
     private final Transaction transaction;
     private final RefusalSearch search;
@@ -50,7 +52,8 @@ final class PartWriter {
     private final Policy policy;
     private final HeldChanges blocked;
     private final Set<ByteBuffer> vacated = new HashSet<>();
-    private boolean rowsMayWait;
+    private final boolean hasOtherUniqueKeys;
+    private boolean lastTurn;
     private int unwrittenRows;
 
     PartWriter(Transaction transaction, RefusalSearch search, Target target, Policy policy) {
@@ -61,7 +64,7 @@ final class PartWriter {
         this.writer = target.writer();
         this.policy = policy;
         this.blocked = new HeldChanges(table);
-        this.rowsMayWait = !table.key().isEmpty() && !target.stored().isUniqueOnlyBy(table.key());
+        this.hasOtherUniqueKeys = !target.stored().isUniqueOnlyBy(table.key());
     }
 
     Target target() {
@@ -95,15 +98,34 @@ final class PartWriter {
      */
     void settle(RowPack laterDeletes) {
         naming(() -> {
-            apply(blocked.drainBackwards());
-            rowsMayWait = false;
-            if (hasBlockedRows()) {
-                Part rest = blocked.drainBackwards();
+            retryBlocked();
+            for (int round = 0; round < VACATING_ROUNDS && hasOtherUniqueKeys && hasBlockedRows(); round++) {
                 vacate(laterDeletes);
-                vacate(target.keysOf(rest.upserts()));
-                apply(rest);
+                vacate(target.keysOf(blocked.toPart().upserts()));
+                retryBlocked();
             }
+            lastTurn = true;
+            apply(blocked.drainBackwards());
+            lastTurn = false;
         });
+    }
+
+    /** In a table that refers to itself, each turn may let another generation of rows through. */
+    private void retryBlocked() throws SQLException {
+        int before;
+        do {
+            before = blocked.size();
+            apply(blocked.drainBackwards());
+        } while (target.refersToItself() && blocked.size() < before);
+    }
+
+    private boolean mayWait(SQLException refusal) {
+        Database database = search.database();
+        return !lastTurn
+                && !table.key().isEmpty()
+                && blocked.hasRoom()
+                && ((hasOtherUniqueKeys && database.isDuplicate(refusal))
+                        || (target.refersToItself() && database.breaksForeignKey(refusal)));
     }
 
     private void naming(Step step) {
@@ -126,11 +148,8 @@ final class PartWriter {
 
     private void write(Kind kind, RefusalSearch.Write write, RowPack rows, Origins origins) throws SQLException {
         search.write(transaction, write, rows, (refused, why) -> {
-            boolean waits = kind != Kind.DELETE
-                    && rowsMayWait
-                    && blocked.hasRoom()
-                    && search.database().isDuplicate(why);
-            if (waits && (refused.size() == 1 || blocked.size() >= MOST_ROWS_SINGLED_OUT)) {
+            boolean singlesOut = target.refersToItself() || blocked.size() < MOST_ROWS_SINGLED_OUT;
+            if (mayWait(why) && (refused.size() == 1 || !singlesOut)) {
                 blocked.hold(kind, refused, origins);
             } else if (refused.size() == 1) {
                 refuse(kind, refused, origins.get(refused.cause(0)), why);

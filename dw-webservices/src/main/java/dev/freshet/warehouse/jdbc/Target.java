@@ -19,7 +19,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 
 /** A table that was inspected and found fit to write. */
-record Target(StoredTable stored, TableWriter writer) {
+record Target(StoredTable stored, TableWriter writer, boolean refersToItself) {
     /** @param unfit the kind of failure if the table is missing or incompatible */
     static Target inspect(Database database, Transaction transaction, TableSpec table, WarehouseException.Kind unfit)
             throws SQLException {
@@ -34,7 +34,10 @@ record Target(StoredTable stored, TableWriter writer) {
                     : "";
             throw new WarehouseException(unfit, misfit(table, objections.get(0)) + more);
         }
-        return new Target(stored, database.writer(transaction, stored));
+        boolean refersToItself = stored.hasDependants()
+                && database.alterations().parents(transaction, table.name()).stream()
+                        .anyMatch(table.name()::equalsIgnoreCase);
+        return new Target(stored, database.writer(transaction, stored), refersToItself);
     }
 
     static String misfit(TableSpec table, String objection) {

@@ -152,6 +152,46 @@ class ExistingTablesTest extends RigTest {
     }
 
     @Test
+    void theRowsOfATableThatRefersToItselfLoadInAnyOrder() {
+        TableSpec staff = keyed("staff", List.of("id"), "id: int not null", "boss: int");
+        rig.execute("CREATE TABLE staff (id INT PRIMARY KEY, boss INT, FOREIGN KEY (boss) REFERENCES staff (id))");
+        rig.start(staff);
+
+        rig.commit(Part.ofInserts(
+                staff,
+                pack(staff).add(3, 2).add(5, 4).add(1, null).add(4, 3).add(2, 1).build()));
+        assertFails(
+                HALT,
+                () -> rig.commit(Part.ofInserts(staff, pack(staff).add(7, 99).build())),
+                "{\"id\":7}");
+
+        assertThat(rig.rows("select count(*) from staff")).containsExactly("5");
+        if (setup != Setup.DUCKDB) {
+            rig.commit(new Part(
+                    "staff",
+                    keys(staff, 1, 2, 3),
+                    pack(staff).add(4, 6).build(),
+                    pack(staff).add(6, null).build()));
+            assertThat(rig.rows("select * from staff order by id")).containsExactly("4|6", "5|4", "6|<null>");
+        }
+    }
+
+    @Test
+    void aBranchThatMovesIsNotDeletedWithTheRowThatItLeaves() {
+        assumeTrue(setup != Setup.DUCKDB, "DuckDB's foreign keys do not cascade");
+        TableSpec staff = keyed("staff", List.of("id"), "id: int not null", "boss: int");
+        rig.execute("CREATE TABLE staff (id INT PRIMARY KEY, boss INT,"
+                + " FOREIGN KEY (boss) REFERENCES staff (id) ON DELETE CASCADE)");
+        rig.start(staff);
+        rig.commit(Part.ofInserts(
+                staff, pack(staff).add(1, null).add(2, 1).add(3, 2).build()));
+
+        rig.commit(new Part("staff", keys(staff, 1), pack(staff).add(2, null).build(), RowPack.empty(staff.schema())));
+
+        assertThat(rig.rows("select * from staff order by id")).containsExactly("2|<null>", "3|2");
+    }
+
+    @Test
     void aTableWithNoKeyOfItsOwnStillHoldsOneRowForEachKeyNullIncluded() {
         TableSpec table = keyed("items", List.of("id"), "id: int", "name: varchar(20)");
         rig.execute("CREATE TABLE items (id INT, name VARCHAR(20))");

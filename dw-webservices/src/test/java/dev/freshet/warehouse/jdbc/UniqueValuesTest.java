@@ -9,6 +9,7 @@ import static dev.freshet.warehouse.jdbc.Rig.keys;
 import static dev.freshet.warehouse.jdbc.Rig.pack;
 import static dev.freshet.warehouse.jdbc.Rig.rejecting;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.freshet.records.pack.PackBuilder;
@@ -143,7 +144,9 @@ class UniqueValuesTest extends RigTest {
                     "INSERT INTO items (id, name) VALUES (1, 'K'), (2, 'L')");
             rig.start(appending(ITEMS));
 
-            rig.commit(Part.ofUpserts(ITEMS, pack(ITEMS).add(1, "L").add(2, "K").build()));
+            Part swap =
+                    Part.ofUpserts(ITEMS, pack(ITEMS).add(1, "L").add(2, "K").build());
+            assertThatCode(() -> rig.commit(swap)).as(columns).doesNotThrowAnyException();
 
             assertThat(rig.rows("select id, name from items order by id"))
                     .as(columns)

@@ -69,6 +69,9 @@ public interface Database extends AutoCloseable {
     /** Whether a row was refused because another row has one of its unique values. */
     boolean isDuplicate(SQLException refusal);
 
+    /** Whether a row was refused because its parent is missing, or because it has children. */
+    boolean breaksForeignKey(SQLException refusal);
+
     @Override
     void close();
 

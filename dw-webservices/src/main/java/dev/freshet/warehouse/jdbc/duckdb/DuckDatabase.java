@@ -34,7 +34,7 @@ public final class DuckDatabase implements Database {
     private static final Logger LOG = LoggerFactory.getLogger(DuckDatabase.class);
     private static final Pattern OUTAGE = Pattern.compile("TransactionContext Error: .*[Cc]onflict");
     private static final Pattern REFUSAL = Pattern.compile(
-            "(Constraint|Conversion|Out of Range) Error|constraint (failed|violat)|violates .* constraint");
+            "(Constraint|Conversion|Out of Range) Error|constraint (failed|violat)|[Vv]iolates .* constraint");
     private static final Pattern DUPLICATE = Pattern.compile("[Dd]uplicate key \"");
 
     private static final String LOST_REASON = "Invalid result set";
@@ -197,6 +197,11 @@ public final class DuckDatabase implements Database {
     @Override
     public boolean isDuplicate(SQLException refusal) {
         return DUPLICATE.matcher(Database.reason(refusal)).find();
+    }
+
+    @Override
+    public boolean breaksForeignKey(SQLException refusal) {
+        return Database.reason(refusal).contains("Violates foreign key constraint");
     }
 
     @Override

@@ -175,6 +175,11 @@ public final class MysqlDatabase implements Database {
     }
 
     @Override
+    public boolean breaksForeignKey(SQLException refusal) {
+        return MysqlErrors.isReferenced(refusal) || MysqlErrors.lacksParent(refusal);
+    }
+
+    @Override
     public void close() {
         pool.close();
     }

@@ -68,6 +68,11 @@ final class MysqlErrors {
                 || refusal.getErrorCode() == MysqlErrorNumbers.ER_ROW_IS_REFERENCED_2;
     }
 
+    static boolean lacksParent(SQLException refusal) {
+        return refusal.getErrorCode() == MysqlErrorNumbers.ER_NO_REFERENCED_ROW
+                || refusal.getErrorCode() == MysqlErrorNumbers.ER_NO_REFERENCED_ROW_2;
+    }
+
     /** A warning means that a value was changed or a row skipped. Asking costs no round trip when there is none. */
     static void requireNoWarning(Statement statement) throws SQLException {
         SQLWarning warning = statement.getWarnings();

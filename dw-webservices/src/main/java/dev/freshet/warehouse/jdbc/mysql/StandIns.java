@@ -6,6 +6,7 @@ import dev.freshet.records.type.Field;
 import dev.freshet.warehouse.jdbc.dialect.Database;
 import dev.freshet.warehouse.jdbc.dialect.Transaction;
 import java.sql.SQLException;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -28,6 +29,19 @@ final class StandIns {
         /** A foreign key forbids any change of the value. */
         FORBIDDEN
     }
+
+    /** A range of ASCII, which can join text of any character set, and how many of its characters to try. */
+    private record Alphabet(char first, char last, List<Integer> lengths) {
+        /** The expression for so many random characters, other ones for each row. */
+        String noise(int length) {
+            String code = (int) first + " + FLOOR(RAND() * " + (last - first + 1) + ")";
+            return "CHAR(" + String.join(", ", Collections.nCopies(length, code)) + " USING ascii)";
+        }
+    }
+
+    /** Real values seldom start with punctuation, so no row wants such a stand-in. Letters pass more checks. */
+    private static final List<Alphabet> ALPHABETS =
+            List.of(new Alphabet('!', '*', List.of(8, 4, 2, 1)), new Alphabet('a', 'z', List.of(8, 4)));
 
     /** Primes, so that a shifted value is seldom one that another row has or wants. */
     private static final List<Long> SHIFTS = List.of(1_000_000_007L, 20_011L, 101L);
@@ -59,8 +73,8 @@ final class StandIns {
         List<String> changes = columns.stream().flatMap(StandIns::changes).toList();
         Outcome outcome = tryEach(transaction, changes, keys);
         if (outcome == Outcome.REFUSED) {
-            // The column may be a foreign key itself. NULL comes only here, since rows that it cascaded to would stay
-            // NULL.
+            // The column may be a foreign key itself. NULL comes only here, where it cannot cascade:
+            // the rows that it reached would stay NULL.
             List<String> unchecked = Stream.concat(
                             columns.stream()
                                     .filter(Field::nullable)
@@ -120,12 +134,7 @@ final class StandIns {
     private static Stream<String> changes(Field field) {
         String name = SqlText.quote(field.name());
         Stream<String> values = switch (field.type().kind()) {
-            case VARCHAR, TEXT, BYTES, JSON ->
-                Stream.concat(
-                        Stream.of("CONCAT(" + noise(8) + ", " + name + ")"),
-                        Stream.of(8, 4, 2, 1, 1, 1)
-                                .map(length -> "CONCAT(" + noise(length) + ", SUBSTRING(" + name + ", " + (length + 1)
-                                        + "))"));
+            case VARCHAR, TEXT, BYTES, JSON -> ALPHABETS.stream().flatMap(alphabet -> withNoise(name, alphabet));
             case BOOLEAN, INT, BIGINT, DECIMAL, DOUBLE ->
                 SHIFTS.stream().flatMap(shift -> Stream.of(name + " + " + shift, name + " - " + shift));
             case DATE, TIMESTAMP, INSTANT ->
@@ -139,8 +148,12 @@ final class StandIns {
         return values.map(value -> name + " = " + value);
     }
 
-    /** So many random letters and digits, other ones for each row. As ASCII, they join text of any character set. */
-    private static String noise(int length) {
-        return "CONVERT(LOWER(RIGHT(CONV(CAST((1 + RAND()) * 1E15 AS UNSIGNED), 10, 36), " + length + ")) USING ascii)";
+    /** The text behind random characters or, since that may be too long, with them in place of its first ones. */
+    private static Stream<String> withNoise(String column, Alphabet alphabet) {
+        return Stream.concat(
+                Stream.of("CONCAT(" + alphabet.noise(8) + ", " + column + ")"),
+                alphabet.lengths().stream()
+                        .map(length -> "CONCAT(" + alphabet.noise(length) + ", SUBSTRING(" + column + ", "
+                                + (length + 1) + "))"));
     }
 }
