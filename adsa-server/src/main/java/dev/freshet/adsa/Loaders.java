@@ -6,6 +6,7 @@ import dev.freshet.adsa.updates.Updates;
 import dev.freshet.adsa.watch.Outcomes;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.records.FreshetException;
+import dev.freshet.records.Messages;
 import dev.freshet.records.spec.GroupSpec;
 import dev.freshet.records.spec.TableSpec;
 import dev.freshet.warehouse.Claim;
@@ -22,6 +23,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -132,6 +134,16 @@ final class Loaders implements AutoCloseable {
                 .map(group -> new StagingStatus.Group(
                         group.getKey(), group.getValue(), of(group.getKey()).status()))
                 .toList();
+    }
+
+    /** What keeps a group from loading, if anything does. */
+    Optional<String> trouble() {
+        return status().stream()
+                .filter(group -> group.status().state() != LoadStatus.State.RUNNING)
+                .map(group -> "group " + Messages.quote(group.name())
+                        + (group.status().state() == LoadStatus.State.OUTAGE ? " waits: " : " is halted: ")
+                        + group.status().error())
+                .findFirst();
     }
 
     @Override

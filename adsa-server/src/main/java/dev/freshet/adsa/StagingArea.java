@@ -244,12 +244,18 @@ public final class StagingArea implements Watched, AutoCloseable {
     private void keepHouse(Duration checkpointInterval, boolean logsTicks) throws InterruptedException {
         long tickedNanos = System.nanoTime();
         long loadedBefore = -1;
+        String toldStall = "";
         while (!failure.isDone()) {
             boolean idle = loadedBefore == log.lastPosition() && !log.isNearlyFull();
             loadedBefore = loaders.progress().position();
             Thread.sleep((idle ? IDLE_HOUSEKEEPING_PERIOD : HOUSEKEEPING_PERIOD).toMillis());
             maintenance.unlessBusy(() -> checkpointer.tend(checkpointInterval));
             fits.tend();
+            String stall = loaders.trouble().or(alerts::holdReason).orElse("");
+            if (!stall.equals(toldStall)) {
+                toldStall = stall;
+                log.stalled(stall);
+            }
             if (logsTicks && System.nanoTime() - tickedNanos >= TICK_NANOS) {
                 tickedNanos = System.nanoTime();
                 log.appendTick();

@@ -15,6 +15,7 @@ final class FileTransfer implements SendListener {
     private final Terminal terminal;
     private final long startNanos = System.nanoTime();
     private boolean anyRejectedEarlier;
+    private volatile String stall = "";
 
     FileTransfer(Terminal terminal) {
         this.terminal = terminal;
@@ -26,6 +27,16 @@ final class FileTransfer implements SendListener {
             anyRejectedEarlier = true;
             terminal.say(String.format(
                     Locale.ROOT, "rejected %,d %s that an earlier run had staged", rows, rows == 1 ? "row" : "rows"));
+        }
+    }
+
+    /** Shows why the service cannot load, when that changes. The reason is empty while it can. */
+    void stalled(String reason) {
+        if (!reason.equals(stall)) {
+            stall = reason;
+            if (!reason.isEmpty()) {
+                terminal.say("waiting, since " + reason);
+            }
         }
     }
 
@@ -46,6 +57,10 @@ final class FileTransfer implements SendListener {
 
     @Override
     public void progress(Progress progress) {
+        if (!stall.isEmpty()) {
+            // The reason stays the last line, where counts that stand still would bury it.
+            return;
+        }
         terminal.progress(
                 PROGRESS_PERIOD,
                 () -> String.format(

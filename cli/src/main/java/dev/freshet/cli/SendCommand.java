@@ -47,15 +47,13 @@ final class SendCommand implements Callable<Integer> {
         List<SourceFile> files = snapshot.applyTo(
                 arguments.files(deployment.pipeline()), deployment.pipeline().zone());
         Endpoint endpoint = stagingArea.find(deployment, terminal);
-        FileSender sender = new FileSender(endpoint, patience);
+        FileTransfer transfer = new FileTransfer(terminal);
+        FileSender sender = new FileSender(endpoint, patience, transfer::stalled);
         boolean commitsAtOnce = deployment.pipeline().groups().stream()
                 .allMatch(group -> group.every().isZero());
         // The lead has no limit, since a service's log is there to hold a backlog.
-        return new FileTransfer(terminal)
-                .send(
-                        resend.applyTo(files, deployment, new WarehouseReader(deployment)::rejects),
-                        commitsAtOnce && Addresses.isLoopback(endpoint.address())
-                                ? sender.paced(Long.MAX_VALUE)
-                                : sender);
+        return transfer.send(
+                resend.applyTo(files, deployment, new WarehouseReader(deployment)::rejects),
+                commitsAtOnce && Addresses.isLoopback(endpoint.address()) ? sender.paced(Long.MAX_VALUE) : sender);
     }
 }

@@ -1,10 +1,20 @@
 package dev.freshet.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
+import java.io.ByteArrayOutputStream;
+import java.io.OutputStream;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -17,6 +27,8 @@ class RefusalsTest {
             steps: {odd: {from: items, filter: id % 2 = 1}}
             tables: {items: {from: odd, on_refusal: REFUSAL}}
             """;
+
+    private static final Duration PATIENCE = Duration.ofMinutes(1);
 
     @TempDir
     Path folder;
@@ -55,6 +67,43 @@ class RefusalsTest {
             assertThat(sent.exitedWith(3).out().lines().map(line -> line.substring(line.lastIndexOf('/') + 1)))
                     .containsExactly("1.csv: 1 row", "2.csv: 1 row, 1 rejected", "3.csv: 1 row");
         }
+    }
+
+    @Test
+    void sendShowsWhyItsGroupIsHaltedAndGoesOnOnceThatIsMended() throws Exception {
+        Site site = site(TestWarehouse.MARIADB, "halt").pipeline("""
+                sources: {items: {key: [id], columns: {id: int, qty: int}}, notes: {columns: {n: int}}}
+                tables: {items: {from: items}, notes: {from: notes}}
+                security: {token: owner-0123456789abcdef, senders: {till: {token: till-0123456789abcdef, sources: [notes]}}}
+                """);
+        ByteArrayOutputStream owner = new ByteArrayOutputStream();
+        ByteArrayOutputStream till = new ByteArrayOutputStream();
+        try (Serving run = new Serving("run", site.options(), "--listen", "0")) {
+            Future<Integer> first = send(site, Map.of(), site.csv("items", "id,qty", "7,0"), owner);
+            await().atMost(PATIENCE)
+                    .untilAsserted(() -> assertThat(owner.toString(UTF_8))
+                            .contains(
+                                    "group \"default\" is halted",
+                                    "{\"id\":7} from ",
+                                    "1.csv:2",
+                                    "on_refusal: reject"));
+            Future<Integer> second =
+                    send(site, Map.of("FRESHET_TOKEN", "till-0123456789abcdef"), site.csv("notes", "n", "1"), till);
+            await().atMost(PATIENCE)
+                    .untilAsserted(() -> assertThat(till.toString(UTF_8)).contains("cannot load for now"));
+
+            site.byHand("ALTER TABLE items MODIFY qty INT");
+
+            assertThat(List.of(first.get(), second.get())).containsOnly(0);
+            assertThat(till.toString(UTF_8)).doesNotContain("1.csv", "refuses");
+        }
+    }
+
+    private static Future<Integer> send(Site site, Map<String, String> environment, String file, OutputStream output) {
+        Terminal terminal = new Terminal(output, output, environment, false);
+        String[] words = Invocation.words("send", site.options(), file).toArray(String[]::new);
+        return CompletableFuture.supplyAsync(
+                () -> Freshet.run(terminal, new StopSignal(), words), command -> new Thread(command).start());
     }
 
     private Site site(TestWarehouse warehouse, String onRefusal) throws Exception {

@@ -5,6 +5,7 @@ import dev.freshet.records.FreshetException;
 import dev.freshet.records.Messages;
 import dev.freshet.records.block.Bookmark;
 import dev.freshet.records.bytes.DamagedBytesException;
+import dev.freshet.records.spec.SourceSpec;
 import dev.freshet.records.wire.Frame;
 import dev.freshet.records.wire.FrameReader;
 import java.nio.ByteBuffer;
@@ -19,6 +20,9 @@ public final class Session {
 
     /** Credit goes back in lumps, since a frame for each small block would cost as much as the block did. */
     static final int LEAST_RETURNED_BYTES = STANDING_CREDIT_BYTES / 8;
+
+    private static final Frame STALLED_WITHOUT_REASON =
+            new Frame.Stalled("the service cannot load for now; its log and \"freshet status\" say why");
 
     private static final Logger LOG = LoggerFactory.getLogger(Session.class);
 
@@ -188,7 +192,14 @@ public final class Session {
 
         @Override
         public void reply(Frame frame) {
-            ingest.owner.execute(() -> send(frame));
+            ingest.owner.execute(() -> send(mayHear(frame) ? frame : STALLED_WITHOUT_REASON));
+        }
+
+        /** A halt's reason can show the values of a row, which may be of any source. */
+        private boolean mayHear(Frame frame) {
+            return !(frame instanceof Frame.Stalled stalled)
+                    || stalled.reason().isEmpty()
+                    || ingest.sources.stream().map(SourceSpec::name).allMatch(writable);
         }
 
         @Override

@@ -31,6 +31,7 @@ final class Sender {
     private boolean welcomed;
     private long toldStaged;
     private long toldLoaded;
+    private String toldStall = "";
 
     /** A sender whose blocks so far are trimmed, and so are loaded. */
     Sender(Bookmark trimmed) {
@@ -85,6 +86,7 @@ final class Sender {
     void detach() {
         peer = null;
         welcomed = false;
+        toldStall = "";
         received = staged;
         drainFragments(null);
     }
@@ -144,6 +146,14 @@ final class Sender {
         }
         toldStaged = staged.sequence();
         tellLoaded(new Frame.Loaded(loaded, 0));
+    }
+
+    /** Tells the peer why rows are not being loaded, or that they are again, if that is news to it. */
+    void tellStall(String reason) {
+        if (peer != null && welcomed && !reason.equals(toldStall)) {
+            toldStall = reason;
+            peer.reply(new Frame.Stalled(reason));
+        }
     }
 
     private void tellLoaded(Frame.Loaded news) {

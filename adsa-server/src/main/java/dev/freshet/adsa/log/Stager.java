@@ -49,6 +49,7 @@ public final class Stager implements Intake, AutoCloseable {
     private boolean diskFullLogged;
     private boolean clockLagLogged;
     private boolean paused;
+    private String stall = "";
 
     /** Whether the last step left blocks waiting for room. Between steps, blocks also wait that have only just come. */
     private boolean lackedRoom;
@@ -149,6 +150,12 @@ public final class Stager implements Intake, AutoCloseable {
         heldBack = condition;
     }
 
+    /** Says why rows do not reach the warehouse, which connected senders then hear; empty once they do again. */
+    public void stalled(String reason) {
+        stall = reason;
+        ledger.senders().forEach(sender -> sender.tellStall(reason));
+    }
+
     public void rejected(long position, long count) {
         if (position >= loaded.nextNumber()) {
             rejectsByPosition.merge(position, count, Long::sum);
@@ -178,7 +185,10 @@ public final class Stager implements Intake, AutoCloseable {
         }
         lackedRoom = !paused && !waiting.isEmpty();
         log.sync();
-        unanswered.forEach(Sender::answer);
+        for (Sender sender : unanswered) {
+            sender.answer();
+            sender.tellStall(stall);
+        }
         unanswered.clear();
     }
 

@@ -139,6 +139,11 @@ public final class StagingLog implements Outflow, AutoCloseable {
         submit(() -> stager.holdBackWhile(condition));
     }
 
+    /** Has senders told why rows do not reach the warehouse; empty once they do again. */
+    public void stalled(String reason) {
+        submit(() -> stager.stalled(reason));
+    }
+
     public void appendTick() {
         submit(stager::appendTick);
     }

@@ -101,6 +101,14 @@ public sealed interface Frame {
         }
     }
 
+    /** Why rows do not reach the warehouse for now, such as a halted group. An empty reason says that they do again. */
+    record Stalled(String reason) implements Frame {
+        @Override
+        public int sinceVersion() {
+            return 2;
+        }
+    }
+
     record Heartbeat() implements Frame {}
 
     /**

@@ -26,6 +26,7 @@ import java.util.OptionalLong;
  * A ask      bytes (unsigned)                                       G grant
  * B heartbeat                                                       S staged   sequence (8)
  * R refusal  fault (1), reason (text)                               L loaded   sequence (8), rejected (8)
+ * T stalled  reason (text)
  * P progress count, then for each: source (text), has a moment (1), the moment if so (8), stall (text)
  * </pre>
  */
@@ -34,7 +35,7 @@ public final class FrameCodec {
     public static final int MAX_CONTROL_BYTES = 16 << 10;
 
     static final int HEADER_BYTES = 5;
-    static final String TYPES = "HWDCAGBSRLKPO";
+    static final String TYPES = "HWDCAGBSRLKPOT";
 
     private static final int MAX_REASON_CHARS = MAX_CONTROL_BYTES / 4;
     /** In the order of their codes. */
@@ -66,6 +67,7 @@ public final class FrameCodec {
             case 'S' -> new Frame.Staged(in.readLong());
             case 'L' -> new Frame.Loaded(in.readLong(), in.readLong());
             case 'O' -> new Frame.Columns(in.readString(), Schema.read(in));
+            case 'T' -> new Frame.Stalled(Messages.printable(in.readString()));
             case 'K' -> new Frame.Clock(in.readLong());
             case 'P' -> readProgress(in);
             case 'R' ->
@@ -146,12 +148,18 @@ public final class FrameCodec {
             writeProgress(progress, out);
             return 'P';
         } else if (frame instanceof Frame.Refusal refusal) {
-            String reason = refusal.reason();
             out.writeUnsigned(FAULTS.indexOf(refusal.fault()));
-            out.writeString(reason.substring(0, Math.min(reason.length(), MAX_REASON_CHARS)));
+            writeReason(refusal.reason(), out);
             return 'R';
+        } else if (frame instanceof Frame.Stalled stalled) {
+            writeReason(stalled.reason(), out);
+            return 'T';
         }
         return frame instanceof Frame.Grant ? 'G' : 'B';
+    }
+
+    private static void writeReason(String reason, ByteWriter out) {
+        out.writeString(reason.substring(0, Math.min(reason.length(), MAX_REASON_CHARS)));
     }
 
     private static byte[][] framed(char type, byte[] payload) {

@@ -25,6 +25,7 @@ class FrameReaderTest {
             new Frame.Hello(2, "agent", 3, new Secret(""), false, true),
             new Frame.Columns("sales", Schema.parse("id: int not null", "total: decimal(12,2)")),
             new Frame.Clock(-5),
+            new Frame.Stalled("group \"default\" is halted"),
             new Frame.Progress(List.of(
                     new SourceProgress("sales", OptionalLong.of(-6), ""),
                     new SourceProgress("stock", OptionalLong.empty(), "its table is being copied"))),

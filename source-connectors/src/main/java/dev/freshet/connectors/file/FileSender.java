@@ -4,6 +4,7 @@ import dev.freshet.regulator.internal.DirectSender;
 import dev.freshet.regulator.internal.Endpoint;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Consumer;
 
 /**
  * Sends files in the order given, and returns once the warehouse has them.
@@ -18,6 +19,15 @@ public final class FileSender {
     /** A sender that reads flat out. It gives up once the staging area has been out of reach for the patience. */
     public FileSender(Endpoint stagingArea, Duration patience) {
         this(sender -> new RegulatorChannel(DirectSender.connect(stagingArea, sender, patience)));
+    }
+
+    /** The same, with a listener that {@linkplain DirectSender#watchStalls hears why} the staging area cannot load. */
+    public FileSender(Endpoint stagingArea, Duration patience, Consumer<String> stalls) {
+        this(name -> {
+            DirectSender sender = DirectSender.connect(stagingArea, name, patience);
+            sender.watchStalls(stalls);
+            return new RegulatorChannel(sender);
+        });
     }
 
     /** A sender to something else that remembers cursors. */

@@ -13,6 +13,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class DirectSender implements AutoCloseable {
     private static final SecureRandom RUNS = new SecureRandom();
     private static final int MAX_MILESTONES = 4_096;
+    private static final Duration STALL_CHECK_INTERVAL = Duration.ofMillis(200);
 
     private final String sender;
     private final long run = RUNS.nextLong();
@@ -123,6 +125,14 @@ public final class DirectSender implements AutoCloseable {
     /** The same, but false if the time runs out first. */
     public boolean awaitLoaded(Duration timeout) throws InterruptedException {
         return link.await(shipper -> shipper.loaded() >= window.last().sequence(), timeout);
+    }
+
+    /**
+     * Tells the listener, a few times a second, why the staging area cannot load, or an empty reason while it can. The
+     * listener runs on the senders' thread, so it hears this however long the caller waits, and must not block.
+     */
+    public void watchStalls(Consumer<String> listener) {
+        link.repeat(() -> listener.accept(link.read(Shipper::stall)), STALL_CHECK_INTERVAL);
     }
 
     public synchronized Progress progress() {

@@ -30,6 +30,7 @@ public final class Shipper {
     private long staged;
     private long loaded;
     private long rejectedRows;
+    private String stall = "";
 
     public Shipper(Frame.Hello hello, Outbox outbox) {
         this.hello = hello;
@@ -57,6 +58,11 @@ public final class Shipper {
         return rejectedRows;
     }
 
+    /** Why the staging area says that it cannot load; empty if it has not said so on this connection. */
+    public String stall() {
+        return stall;
+    }
+
     public void connected(Consumer<Frame> newConnection) {
         disconnected();
         connection = newConnection;
@@ -68,6 +74,7 @@ public final class Shipper {
         welcomed = false;
         credit = 0;
         asked = null;
+        stall = "";
     }
 
     public void received(Frame frame) {
@@ -84,6 +91,8 @@ public final class Shipper {
             noteStaged(news.sequence());
         } else if (frame instanceof Frame.Loaded news && welcomed && news.sequence() <= staged) {
             noteLoaded(news);
+        } else if (frame instanceof Frame.Stalled stalled) {
+            stall = stalled.reason();
         } else if (!(frame instanceof Frame.Heartbeat)) {
             throw new FreshetException(
                     Fault.INTEGRITY,
