@@ -1,6 +1,8 @@
 package dev.freshet.experiments.rig;
 
 import dev.freshet.connectors.file.FileSender;
+import dev.freshet.connectors.file.RejectedLines;
+import dev.freshet.connectors.file.ResendTerms;
 import dev.freshet.connectors.file.SendListener;
 import dev.freshet.connectors.file.SourceFile;
 import dev.freshet.pipeline.Pipeline;
@@ -18,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 
 /** A real {@code freshet run} in a folder of its own, on a free port and a new database. */
 public final class RunningService implements AutoCloseable {
@@ -95,16 +98,19 @@ public final class RunningService implements AutoCloseable {
         return FlowRegulator.builder(name, workspace.resolve("spool-" + name)).to(address);
     }
 
-    /** Sends each source its file, as {@code freshet send} does, and returns the seconds until all are loaded. */
+    /** Sends each source its file, as {@code freshet send --as-new} does, and returns the seconds until all are loaded. */
     public double send(Map<String, Path> files) throws InterruptedException {
         Pipeline read = Pipeline.read(pipeline, Map.of());
+        ResendTerms terms =
+                new ResendTerms(Optional.of(dataFolder().resolve("sent-rows")), RejectedLines.UNKNOWN, true);
         List<SourceFile> inOrder = read.sources().stream()
                 .filter(source -> files.containsKey(source.spec().name()))
                 .map(source -> SourceFile.of(
-                        Objects.requireNonNull(files.get(source.spec().name())),
-                        source.spec(),
-                        source.format(),
-                        read.zone()))
+                                Objects.requireNonNull(files.get(source.spec().name())),
+                                source.spec(),
+                                source.format(),
+                                read.zone())
+                        .resentOn(terms))
                 .toList();
         FileSender sender =
                 new FileSender(Endpoint.plain(Addresses.parse(address)), Duration.ofSeconds(10)).paced(Long.MAX_VALUE);
