@@ -115,6 +115,7 @@ launch() {
     fi
   fi
   [[ -t 2 ]] && options+=(-Dfreshet.terminal=true)
+  [[ -t 1 ]] && options+=(-Dfreshet.screen=true)
 
   set -f
   # shellcheck disable=SC2086 # JAVA_OPTS holds several words.

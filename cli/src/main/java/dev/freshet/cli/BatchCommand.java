@@ -6,8 +6,9 @@ import dev.freshet.connectors.file.SourceFile;
 import dev.freshet.engine.batch.Batch;
 import dev.freshet.engine.batch.BatchOutput;
 import dev.freshet.engine.plan.Plan;
-import dev.freshet.formats.output.CsvFolder;
 import dev.freshet.formats.output.RowWriter;
+import dev.freshet.formats.output.TableFolder;
+import dev.freshet.formats.parquet.ParquetWriter;
 import dev.freshet.pipeline.EngineSettings;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
@@ -33,8 +34,13 @@ import picocli.CommandLine.Option;
 @Command(
         name = "batch",
         description =
-                "Runs the pipeline from files to files, with no warehouse and no state kept. Writes DIR/TABLE.csv.")
+                "Runs the pipeline from files to files, with no warehouse and no state kept. Writes DIR/TABLE.csv or .parquet.")
 final class BatchCommand implements Callable<Integer> {
+    enum Form {
+        CSV,
+        PARQUET
+    }
+
     private static final String REJECTS = "freshet_rejects";
     private static final Duration PROGRESS_PERIOD = Duration.ofSeconds(5);
 
@@ -46,6 +52,9 @@ final class BatchCommand implements Callable<Integer> {
 
     @Option(names = "--out", required = true, paramLabel = "DIR", description = "The folder for the tables' files.")
     private Path out;
+
+    @Option(names = "--format", paramLabel = "csv|parquet", description = "Default: csv.")
+    private Form form = Form.CSV;
 
     @Option(
             names = "--policy",
@@ -65,6 +74,9 @@ final class BatchCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException, IOException {
+        if (spreadsheet && form != Form.CSV) {
+            throw new FreshetException(Fault.USAGE, "--spreadsheet is for CSV; leave out either it or --format");
+        }
         Plan plan = arguments.deployment(terminal).plan();
         Batch batch = new Batch(plan, settings(plan), Runtime.getRuntime().maxMemory());
         List<SourceFile> files = arguments.files(plan.pipeline()).stream()
@@ -75,13 +87,23 @@ final class BatchCommand implements Callable<Integer> {
         tables.put(REJECTS, Batch.REJECTS);
         try (FileSequence input = new FileSequence(files, terminal::say)) {
             requireInputsSpared(files, tables.keySet());
-            try (CsvFolder output = stop.closeOnSignal(
-                    () -> new CsvFolder(out, tables, spreadsheet ? RowWriter::spreadsheetCsv : RowWriter::csv))) {
+            try (TableFolder output = stop.closeOnSignal(() -> new TableFolder(out, tables, format()))) {
                 run(batch, input, output);
                 output.publish(REJECTS);
                 return report(plan, output);
             }
         }
+    }
+
+    private TableFolder.Format format() {
+        return switch (form) {
+            case CSV ->
+                new TableFolder.Format(
+                        "csv",
+                        (schema, file, scratch) ->
+                                spreadsheet ? RowWriter.spreadsheetCsv(schema, file) : RowWriter.csv(schema, file));
+            case PARQUET -> new TableFolder.Format("parquet", ParquetWriter::new);
+        };
     }
 
     private EngineSettings settings(Plan plan) {
@@ -95,7 +117,7 @@ final class BatchCommand implements Callable<Integer> {
 
     private void requireInputsSpared(List<SourceFile> files, Set<String> tables) throws IOException {
         for (String table : tables) {
-            Path target = CsvFolder.fileOf(out, table);
+            Path target = format().fileOf(out, table);
             for (SourceFile file : files) {
                 if (Files.exists(target) && Files.isSameFile(target, file.path())) {
                     throw new FreshetException(
@@ -106,7 +128,7 @@ final class BatchCommand implements Callable<Integer> {
         }
     }
 
-    private void run(Batch batch, FileSequence input, CsvFolder output) throws InterruptedException {
+    private void run(Batch batch, FileSequence input, TableFolder output) throws InterruptedException {
         BatchOutput results = new BatchOutput() {
             @Override
             public void add(String table, RowPack rows) {
@@ -128,7 +150,7 @@ final class BatchCommand implements Callable<Integer> {
         return input.next();
     }
 
-    private int report(Plan plan, CsvFolder output) {
+    private int report(Plan plan, TableFolder output) {
         plan.tableSpecs().forEach(table -> terminal.result(summary(table.name(), output)));
         if (output.rows(REJECTS) == 0) {
             return ExitCode.DONE;
@@ -137,8 +159,8 @@ final class BatchCommand implements Callable<Integer> {
         return ExitCode.REJECTED_ROWS;
     }
 
-    private String summary(String table, CsvFolder output) {
+    private String summary(String table, TableFolder output) {
         long rows = output.rows(table);
-        return String.format(Locale.ROOT, "%s: %,d %s", CsvFolder.fileOf(out, table), rows, rows == 1 ? "row" : "rows");
+        return String.format(Locale.ROOT, "%s: %,d %s", format().fileOf(out, table), rows, rows == 1 ? "row" : "rows");
     }
 }

@@ -76,7 +76,7 @@ final class LazyCommand implements Callable<Integer> {
         try (Repository repository = Repository.open(settings)) {
             result.print(
                     sink -> reports.add(repository.query(sql, explain, rows -> DuckResults.read(rows, sink))),
-                    terminal.out());
+                    terminal);
         }
         for (Report report : reports) {
             if (explain) {

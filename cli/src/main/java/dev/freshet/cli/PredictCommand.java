@@ -156,6 +156,6 @@ final class PredictCommand implements Callable<Integer> {
                     sink.columns(rows.schema());
                     sink.rows(rows);
                 },
-                terminal.out());
+                terminal);
     }
 }

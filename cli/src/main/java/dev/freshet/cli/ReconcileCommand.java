@@ -69,6 +69,7 @@ final class ReconcileCommand implements Callable<Integer> {
         if (limit < 0 || limit > MOST_LISTED) {
             throw new FreshetException(Fault.USAGE, "give --limit a number from 0 to " + MOST_LISTED);
         }
+        result.requirePrintable(terminal);
         Deployment deployment = pipeline.read(terminal);
         deployment.folder().requireNoFlinkState();
         Terms.requireTables(excepted, deployment.plan());
@@ -139,7 +140,7 @@ final class ReconcileCommand implements Callable<Integer> {
                                 .build());
                     }
                 },
-                terminal.out());
+                terminal);
     }
 
     private static @Nullable String orNull(String json) {

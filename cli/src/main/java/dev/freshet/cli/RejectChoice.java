@@ -95,7 +95,7 @@ final class RejectChoice {
                         rejects.read(result.isTable() ? new ForPeople(sink) : sink, further);
                     }
                 },
-                terminal.out());
+                terminal);
     }
 
     private static long micros(String text, ZoneId zone) {

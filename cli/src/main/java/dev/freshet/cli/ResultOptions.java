@@ -1,6 +1,7 @@
 package dev.freshet.cli;
 
 import dev.freshet.formats.output.RowWriter;
+import dev.freshet.formats.parquet.ParquetWriter;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.Messages;
@@ -12,6 +13,7 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.Pipe;
+import java.nio.file.Path;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -22,10 +24,11 @@ final class ResultOptions {
     enum Format {
         TABLE,
         CSV,
-        JSON
+        JSON,
+        PARQUET
     }
 
-    @Option(names = "--format", paramLabel = "table|csv|json", description = "Default: table.")
+    @Option(names = "--format", paramLabel = "table|csv|json|parquet", description = "Default: table.")
     private Format format = Format.TABLE;
 
     @Option(
@@ -42,9 +45,18 @@ final class ResultOptions {
         return format == Format.JSON;
     }
 
-    void print(Consumer<ResultSink> query, OutputStream out) throws IOException {
-        Printer printer = new Printer(out);
-        try {
+    /** {@link #print} checks this too. A command that changes something before it prints calls it first. */
+    void requirePrintable(Terminal terminal) {
+        if (format == Format.PARQUET && terminal.isOutScreen()) {
+            throw new FreshetException(
+                    Fault.USAGE,
+                    "Parquet is not text, and would garble the terminal; add > FILE.parquet to the command");
+        }
+    }
+
+    void print(Consumer<ResultSink> query, Terminal terminal) throws IOException {
+        requirePrintable(terminal);
+        try (Printer printer = new Printer(terminal.out())) {
             query.accept(printer);
             Objects.requireNonNull(printer.writer).finish();
         } catch (UncheckedIOException e) {
@@ -74,7 +86,7 @@ final class ResultOptions {
         }
     }
 
-    private final class Printer implements ResultSink {
+    private final class Printer implements ResultSink, AutoCloseable {
         private final OutputStream out;
         private @Nullable RowWriter writer;
 
@@ -88,6 +100,7 @@ final class ResultOptions {
                 case TABLE -> RowWriter.table(schema, out);
                 case CSV -> raw ? RowWriter.csv(schema, out) : RowWriter.spreadsheetCsv(schema, out);
                 case JSON -> RowWriter.json(out);
+                case PARQUET -> parquet(schema);
             };
         }
 
@@ -95,6 +108,21 @@ final class ResultOptions {
         public void rows(RowPack rows) {
             try {
                 Objects.requireNonNull(writer).write(rows);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+
+        @Override
+        public void close() {
+            if (writer != null) {
+                writer.close();
+            }
+        }
+
+        private RowWriter parquet(Schema schema) {
+            try {
+                return new ParquetWriter(schema, out, Path.of(System.getProperty("java.io.tmpdir")));
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }

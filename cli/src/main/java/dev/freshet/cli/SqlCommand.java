@@ -29,7 +29,7 @@ final class SqlCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         WarehouseReader warehouse = new WarehouseReader(pipeline.read(terminal));
-        result.print(sink -> warehouse.query(query, sink), terminal.out());
+        result.print(sink -> warehouse.query(query, sink), terminal);
         return ExitCode.DONE;
     }
 }

@@ -91,6 +91,6 @@ final class StatusCommand implements Callable<Integer> {
                     sink.columns(SUMMARY);
                     sink.rows(row.build());
                 },
-                terminal.out());
+                terminal);
     }
 }

@@ -50,6 +50,11 @@ final class Terminal {
         return interactive && System.console() != null;
     }
 
+    /** Whether standard output is a screen, wherever the input and the errors go. Again only the launcher can tell. */
+    boolean isOutScreen() {
+        return Boolean.getBoolean("freshet.screen");
+    }
+
     OutputStream out() {
         return out;
     }

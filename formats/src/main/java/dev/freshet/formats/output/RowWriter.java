@@ -6,7 +6,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 
 /** Writes the rows of one result. It does not close its stream. */
-public interface RowWriter {
+public interface RowWriter extends AutoCloseable {
     /** Columns aligned for a terminal. It holds back the first rows to measure them. */
     static RowWriter table(Schema schema, OutputStream out) {
         return new TableWriter(schema, out);
@@ -31,4 +31,8 @@ public interface RowWriter {
 
     /** Writes what is left, and flushes the stream. */
     void finish() throws IOException;
+
+    /** Deletes its temporary files, if it has any. */
+    @Override
+    default void close() {}
 }

@@ -18,13 +18,24 @@ import java.nio.file.StandardOpenOption;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.BiFunction;
 
 /**
- * Writes tables to a folder as {@code NAME.csv}. They are drafts in a hidden folder until all are published together,
+ * Writes tables to a folder as {@code NAME.EXTENSION}. They are drafts in a hidden folder until all are published together,
  * and closing deletes whatever is still hidden. What a killed process leaves there, the next one deletes.
  */
-public final class CsvFolder implements AutoCloseable {
+public final class TableFolder implements AutoCloseable {
+    /** Starts a table's file. Temporary files may go under {@code scratch}. */
+    public interface WriterFactory {
+        RowWriter open(Schema schema, OutputStream out, Path scratch) throws IOException;
+    }
+
+    /** How the tables are written. */
+    public record Format(String extension, WriterFactory writers) {
+        public Path fileOf(Path folder, String table) {
+            return folder.resolve(table + "." + extension);
+        }
+    }
+
     private static final String HIDDEN = ".freshet-batch";
 
     private static final class Draft {
@@ -32,39 +43,41 @@ public final class CsvFolder implements AutoCloseable {
         final RowWriter writer;
         long rows;
 
-        Draft(Path path, Schema schema, BiFunction<Schema, OutputStream, RowWriter> writers) throws IOException {
-            this.file = FileChannel.open(path, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
-            this.writer = writers.apply(schema, Channels.newOutputStream(file));
+        Draft(FileChannel file, RowWriter writer) {
+            this.file = file;
+            this.writer = writer;
         }
     }
 
     private final Path folder;
     private final Path hidden;
+    private final Format format;
     private final Map<String, Draft> drafts = new LinkedHashMap<>();
     private final Resources resources = new Resources();
+    private boolean closed;
 
     /** Makes the folder if it is missing, and starts a draft of each table. */
-    public CsvFolder(Path folder, Map<String, Schema> tables, BiFunction<Schema, OutputStream, RowWriter> writers) {
+    public TableFolder(Path folder, Map<String, Schema> tables, Format format) {
+        this.format = format;
         this.folder = folder;
         this.hidden = folder.resolve(HIDDEN);
         try {
             claim();
             for (Map.Entry<String, Schema> table : tables.entrySet()) {
-                if (Files.isDirectory(fileOf(folder, table.getKey()))) {
-                    throw new IOException(fileOf(folder, table.getKey()).getFileName() + " is a folder");
+                if (Files.isDirectory(format.fileOf(folder, table.getKey()))) {
+                    throw new IOException(format.fileOf(folder, table.getKey()).getFileName() + " is a folder");
                 }
-                Draft draft = new Draft(fileOf(scratch(), table.getKey()), table.getValue(), writers);
-                resources.add(draft.file);
-                drafts.put(table.getKey(), draft);
+                FileChannel file = resources.add(FileChannel.open(
+                        format.fileOf(scratch(), table.getKey()),
+                        StandardOpenOption.CREATE_NEW,
+                        StandardOpenOption.WRITE));
+                RowWriter writer = format.writers().open(table.getValue(), Channels.newOutputStream(file), scratch());
+                drafts.put(table.getKey(), new Draft(file, resources.add(writer)));
             }
         } catch (IOException e) {
             close();
             throw failure(e);
         }
-    }
-
-    public static Path fileOf(Path folder, String table) {
-        return folder.resolve(table + ".csv");
     }
 
     /** A folder for the caller's temporary files, which go when the drafts do. */
@@ -88,28 +101,37 @@ public final class CsvFolder implements AutoCloseable {
     }
 
     /** Puts each draft in place of its table's file, once all are on disk. An empty {@code optional} table has none. */
-    public synchronized void publish(String optional) {
+    public void publish(String optional) {
         try {
             for (Draft draft : drafts.values()) {
                 draft.writer.finish();
                 draft.file.force(false);
             }
-            for (String table : drafts.keySet()) {
-                if (table.equals(optional) && rows(table) == 0) {
-                    Files.deleteIfExists(fileOf(folder, table));
-                } else {
-                    Files.move(fileOf(scratch(), table), fileOf(folder, table), StandardCopyOption.ATOMIC_MOVE);
-                }
-            }
+            moveDrafts(optional);
         } catch (IOException e) {
             throw failure(e);
         }
     }
 
-    /** Any thread may call it, even while others write. It waits for a publication that has begun. */
+    /** Any thread may call it, even while others write. Once one draft has been moved, it waits for the rest. */
     @Override
     public synchronized void close() {
+        closed = true;
         resources.close();
+    }
+
+    private synchronized void moveDrafts(String optional) throws IOException {
+        if (closed) {
+            throw new IOException("the batch was stopped");
+        }
+        for (String table : drafts.keySet()) {
+            Path target = format.fileOf(folder, table);
+            if (table.equals(optional) && rows(table) == 0) {
+                Files.deleteIfExists(target);
+            } else {
+                Files.move(format.fileOf(scratch(), table), target, StandardCopyOption.ATOMIC_MOVE);
+            }
+        }
     }
 
     private void claim() throws IOException {
