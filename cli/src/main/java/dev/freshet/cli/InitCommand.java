@@ -1,9 +1,12 @@
 package dev.freshet.cli;
 
 import dev.freshet.cli.authoring.FirstPipeline;
+import java.nio.charset.Charset;
 import java.util.List;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "init", description = "Prints a first pipeline that loads these files, with their types inferred.")
@@ -13,8 +16,14 @@ final class InitCommand implements Callable<Integer> {
     @Parameters(
             arity = "1..*",
             paramLabel = "FILE",
-            description = "CSV, TSV or JSON Lines files. A source is named after its file, or by SOURCE=FILE.")
+            description = "CSV, TSV or JSON files. A source is named after its file, or by SOURCE=FILE.")
     private List<String> files;
+
+    @Option(
+            names = "--encoding",
+            paramLabel = "NAME",
+            description = "The files' encoding, such as windows-1252, unless they are UTF-8 or have a byte-order mark.")
+    private @Nullable Charset encoding;
 
     InitCommand(Terminal terminal) {
         this.terminal = terminal;
@@ -22,7 +31,7 @@ final class InitCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        FirstPipeline pipeline = new FirstPipeline(files);
+        FirstPipeline pipeline = new FirstPipeline(files, encoding);
         pipeline.lines().forEach(terminal.outWriter()::println);
         pipeline.warnings().forEach(terminal::say);
         return ExitCode.DONE;

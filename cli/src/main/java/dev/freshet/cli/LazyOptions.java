@@ -60,23 +60,27 @@ final class LazyOptions {
 
     @Option(
             names = "--record",
-            paramLabel = "fixed|rdw|lines",
+            paramLabel = "fixed|rdw|bdw|lines",
             description = "What tells one such record from the next.")
     private FixedFormat.@Nullable Framing framing;
 
-    @Option(names = "--encoding", paramLabel = "NAME", description = "Of such records' text, as in IBM037.")
+    @Option(
+            names = "--encoding",
+            paramLabel = "NAME",
+            description = "Of such records' text, as in IBM037; with no --copybook, of CSV and JSON that is not UTF-8.")
     private @Nullable Charset encoding;
 
     LazySettings settings(Path root, Map<String, String> environment) {
         if (sampleRows < 1) {
             throw new FreshetException(Fault.USAGE, "--sample-rows: give at least 1");
         }
-        List<Format> formats =
-                new ArrayList<>(List.of(new MiniSeed(), TextFiles.csv(sampleRows), TextFiles.jsonLines(sampleRows)));
+        Charset ofText = copybook == null ? encoding : null;
+        List<Format> formats = new ArrayList<>(
+                List.of(new MiniSeed(), TextFiles.csv(sampleRows, ofText), TextFiles.jsonLines(sampleRows, ofText)));
         if (copybook != null) {
             formats.add(new CopybookFiles(copybook, framing, encoding));
-        } else if (framing != null || encoding != null) {
-            throw new FreshetException(Fault.USAGE, "--record and --encoding need --copybook");
+        } else if (framing != null) {
+            throw new FreshetException(Fault.USAGE, "--record needs --copybook");
         }
         if (size("--memory", memory) < LEAST_MEMORY_BYTES) {
             throw new FreshetException(Fault.USAGE, "--memory: give at least " + Units.formatSize(LEAST_MEMORY_BYTES));

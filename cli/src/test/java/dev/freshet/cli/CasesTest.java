@@ -34,12 +34,20 @@ class CasesTest {
             List.of(TestWarehouse.DUCKDB, TestWarehouse.MYSQL_LOAD_DATA, TestWarehouse.MARIADB);
 
     static List<Arguments> cases() throws IOException {
+        List<Arguments> cases = new ArrayList<>();
         try (Stream<Path> folders = Files.list(CASES)) {
-            return folders.sorted()
-                    .flatMap(folder -> WAREHOUSES.stream()
-                            .map(warehouse -> Arguments.of(folder.getFileName().toString(), warehouse)))
-                    .toList();
+            for (Path folder : folders.sorted().toList()) {
+                // How an export is read does not depend on the warehouse.
+                boolean export = JSON.readTree(folder.resolve("case.json").toFile())
+                        .path("topic")
+                        .asText()
+                        .equals("exports");
+                for (TestWarehouse warehouse : export ? List.of(TestWarehouse.DUCKDB) : WAREHOUSES) {
+                    cases.add(Arguments.of(folder.getFileName().toString(), warehouse));
+                }
+            }
         }
+        return cases;
     }
 
     @ParameterizedTest(name = "{0} on {1}")

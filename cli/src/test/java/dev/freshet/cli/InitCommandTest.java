@@ -60,7 +60,7 @@ class InitCommandTest {
     @ParameterizedTest(name = "{0}")
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             plain       | UTF-8        | City,Unit Price,Zip~Köln,1.5,01067~Graz,20,80100~
-            german      | windows-1252 | Umsatz 2026;;~Stand;03.02.2026;~;;~City;Unit Price;Zip~Köln;1,5;01067~Graz;20;80100~;;~
+            german      | UTF-8        | Umsatz 2026;;~Stand;03.02.2026;~;;~City;Unit Price;Zip~Köln;1,5;01067~Graz;20;80100~;;~
             hinted      | UTF-8        | sep=;~City;UnitPrice;Zip~Köln;1,5;01067~Graz;20,0;80100
             unicode     | UTF-16       | City\tunit_price\tZip~Köln\t1.5\t01067~Graz\t20\t80100~
             typed       | UTF-8        | City, Unit Price, Zip~Köln, 1.5, 01067~~Graz, 20, 80100~
@@ -68,6 +68,8 @@ class InitCommandTest {
             trailing    | UTF-8        | City,Unit Price,Zip~Köln,1.5,01067,~Graz,20,80100,~
             long titles | UTF-8        | Sales~by city~in euros~~all year~City,Unit Price,Zip~Köln,1.5,01067~Graz,20,80100~
             json        | UTF-8        | {"city":"Köln","unitPrice":1.5,"zip":"01067"}~{"zip":"80100","city":"Graz","unitPrice":20}~
+            array       | UTF-8        | [{"city":"Köln","unit":{"price":1.5},"zip":"01067"},~{"zip":"80100","city":"Graz","unit":{"price":20}}]
+            report      | UTF-8        | City ,Unit Price,Zip  ~-----,----------,-----~Köln ,     $1.50,01067~Graz ,    $20.00,80100~~(2 rows affected)~
             """)
     void filesAsPeopleSaveThemGiveTheSameTable(String name, Charset encoding, String text) throws IOException {
         Path file = write("My Sales.txt", text.replace("~", "\r\n"), encoding);
@@ -75,6 +77,58 @@ class InitCommandTest {
         assertThat(batch(init(file), "my_sales", file))
                 .as(name)
                 .containsExactly("city,unit_price,zip", "Köln,1.50,01067", "Graz,20.00,80100");
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            escape: '\\', quote: none | id\tname\tn~1\t\\N\t\\N~2\ta\\\\b\t5~ | 1,,~2,a\\b,5
+            quote: none              | id\tname\tn~1\t"a\t4~2\tb"\t5~              | 1,""\"a",4~2,"b""\",5
+            nulls: ['NULL']          | id,name,n~1,NULL,NULL~2,b,5~                 | 1,,~2,b,5
+            footer: 1                | id,name,n~1,a,4~2,b,5~Total,,9~              | 1,a,4~2,b,5
+            """)
+    void theSettingsThatAFileShowsOrNeedsAreWritten(String settings, String text, String rows) throws IOException {
+        Path file = write("t.txt", text.replace('~', '\n'), UTF_8);
+
+        Path pipeline = init(file);
+
+        assertThat(pipeline).content().contains("format: {" + settings + "}");
+        assertThat(columns(pipeline)).containsExactly("id: bigint", "name: text", "n: bigint");
+        assertThat(batch(pipeline, "t", file)).containsExactly(("id,name,n~" + rows).split("~", -1));
+    }
+
+    @Test
+    void aFooterIsNotSetForAFileThatHasNone() throws IOException {
+        Path totalled = write("t1.csv", "item,n\na,4\nb,5\nTotal,9\n", UTF_8);
+        Path plain = write("t2.csv", "item,n\nc,6\n", UTF_8);
+
+        assertThat(Invocation.of("init", totalled, plain).failedWith(1)).contains("sources of their own");
+    }
+
+    @Test
+    void anEncodingIsAskedForAndWritten() throws IOException {
+        Path file = write("t.csv", "city\nТверь\n", Charset.forName("windows-1251"));
+
+        assertThat(Invocation.of("init", file).failedWith(1)).contains("line 2 is not UTF-8", "--encoding");
+        String pipeline = Invocation.of("init", file, "--encoding", "windows-1251")
+                .exitedWith(0)
+                .out();
+        assertThat(batch(write("pipeline.yaml", pipeline, UTF_8), "t", file)).containsExactly("city", "Тверь");
+    }
+
+    @Test
+    void nestedObjectsAreFlattenedAndWhatCannotBeIsJson() throws IOException {
+        Path file = write("t.json", """
+                {"id":1,"customer":{"name":"Ann","address":{"zip":7}},"items":[1,2],"note":{"a":1}}
+                {"id":2,"customer":null,"note":"plain"}
+                """, UTF_8);
+
+        assertThat(columns(init(file)))
+                .containsExactly(
+                        "id: bigint",
+                        "customer_name: text",
+                        "customer_address_zip: bigint",
+                        "items: json",
+                        "note: json");
     }
 
     @Test
@@ -92,7 +146,7 @@ class InitCommandTest {
     void namesThatYamlWouldMisreadStayNames() throws IOException {
         Path file = write("t.csv", "null,Price ($),${HOME},a: b,it's,\"two\nlines\"\n1,2,3,4,5,\"x\n# y\"\n", UTF_16);
 
-        assertThat(batch(init(file), "t", file)).startsWith("null,Price ($),${HOME},a: b,it's,two_lines");
+        assertThat(batch(init(file), "t", file)).startsWith("\"null\",Price ($),${HOME},a: b,it's,two_lines");
     }
 
     @Test
@@ -168,7 +222,7 @@ class InitCommandTest {
 
     @Test
     void aStrayWordAmongNumbersIsToldOf() throws IOException {
-        Path file = write("t.csv", "id,price\n,$\n1,2.5\n2,3.5\nTotal,6\n", UTF_8);
+        Path file = write("t.csv", "id,price\n,$\n1,2.5\n2,3.5\nTotal,7\n", UTF_8);
 
         assertThat(Invocation.of("init", file).exitedWith(0).err())
                 .contains("t.id is text because of \"Total\"", "t.price is text because of \"$\"");
@@ -177,7 +231,7 @@ class InitCommandTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             t.csv  | ''        | it is empty
-            t.json | [{"a":1}] | one JSON object
+            t.json | [1, 2]    | no JSON object
             """)
     void aFileThatCannotBeLoadedIsRefused(String name, String text, String reason) throws IOException {
         Path file = write(name, text.replace("~", "\n"), UTF_8);

@@ -1,8 +1,17 @@
 package dev.freshet.formats;
 
+import dev.freshet.formats.input.Audit;
+import dev.freshet.formats.input.Content;
+import dev.freshet.formats.input.Position;
+import dev.freshet.formats.input.RecordCutter;
+import dev.freshet.formats.input.Records;
+import dev.freshet.formats.input.Sample;
+import dev.freshet.formats.input.UnusableFileException;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.Messages;
 import dev.freshet.records.block.Changes;
+import dev.freshet.records.spec.FileFormat;
+import java.io.ByteArrayInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -18,16 +27,27 @@ import org.jspecify.annotations.Nullable;
  * Reads one file as a source's changes. A file that cannot be read as a whole fails with a {@link FreshetException};
  * a bad row becomes an unreadable row of its chunk, and the rest is read.
  *
+ * <p>A file's last row may show that it needs a setting. So a reader {@linkplain Audit audits} records as it cuts them,
+ * and whoever cannot take rows back calls {@link #check} first.
+ *
  * <p>One thread at a time may use a reader. Cutting a chunk is cheap, and any thread may parse it: see {@link
  * ReadAhead}. Equal content and settings give equal chunks.
  */
 public final class ChangeReader implements AutoCloseable {
+    /** Opens the same bytes each time. */
+    private interface Opener {
+        InputStream open() throws IOException;
+    }
+
     private final String origin;
     private final ReadSettings settings;
     private final Content content;
     private final RecordCutter cutter;
+    private final Sample sample;
     private final Layout layout;
     private final List<String> notices = new ArrayList<>();
+    private List<Audit> audits = List.of();
+    private Audit.Rereading rereading = action -> {};
 
     private ChangeReader(
             String origin, ReadSettings settings, Content content, @Nullable MessageDigest digest, boolean growing)
@@ -36,38 +56,58 @@ public final class ChangeReader implements AutoCloseable {
         this.settings = settings;
         this.content = content;
         this.cutter = new RecordCutter(content.stream(), digest, growing);
-        this.layout = Layout.detect(cutter.sample(), content, settings, notice -> notices.add(about(origin, notice)));
-        cutter.skipTo(layout.records().start());
+        this.sample = cutter.sample(settings.format().fixed() == null);
+        this.layout = Layout.detect(sample, content, settings, notice -> notices.add(about(origin, notice)));
+        cutter.skipInSample(layout.records().start());
     }
 
     /** Opens the file, finds out how it is written, and checks its header against the source. */
     public static ChangeReader open(Path file, ReadSettings settings) {
-        return open(file, settings, null);
+        return audited(file.toString(), () -> Files.newInputStream(file), settings);
     }
 
-    /** As {@link #open(Path, ReadSettings)}; the digest is kept fed with exactly the content before the position. */
+    /** Reads bytes as it would a file of that name. */
+    public static ChangeReader open(String origin, byte[] bytes, ReadSettings settings) {
+        return audited(origin, () -> new ByteArrayInputStream(bytes), settings);
+    }
+
+    /** Opens a file that has passed its {@link #check}. The digest is kept fed with the content before the position. */
     public static ChangeReader open(Path file, ReadSettings settings, @Nullable MessageDigest digest) {
-        try {
-            return open(file.toString(), Files.newInputStream(file), settings, digest, false);
-        } catch (IOException e) {
-            throw unreadable(file.toString(), e);
-        }
-    }
-
-    /** Reads a stream as it would a file of that name, and closes it at the end. */
-    public static ChangeReader open(String origin, InputStream bytes, ReadSettings settings) {
-        return open(origin, bytes, settings, null, false);
+        return open(file.toString(), () -> Files.newInputStream(file), settings, digest, false);
     }
 
     /** Reads a stream that may go on after it has ended. A last record is held back until it is whole. */
     public static ChangeReader follow(String origin, InputStream bytes, ReadSettings settings, MessageDigest digest) {
-        return open(origin, bytes, settings, digest, true);
+        return open(origin, () -> bytes, settings, digest, true);
+    }
+
+    /** Throws whatever reading the whole file would. Returns the format, with the dialect that the file has shown. */
+    public static FileFormat check(Path file, ReadSettings settings) {
+        try (ChangeReader reader = open(file, settings)) {
+            while (reader.nextChunk() != null) {
+                // Cutting a chunk audits it.
+            }
+            return reader.layout.format();
+        }
+    }
+
+    private static ChangeReader audited(String origin, Opener bytes, ReadSettings settings) {
+        ChangeReader reader = open(origin, bytes, settings, null, false);
+        reader.audits = reader.layout.audits().get();
+        reader.rereading = action -> {
+            try (ChangeReader again = open(origin, bytes, settings, null, false)) {
+                for (Chunk chunk = again.nextChunk(); chunk != null; chunk = again.nextChunk()) {
+                    action.accept(chunk.records());
+                }
+            }
+        };
+        return reader;
     }
 
     private static ChangeReader open(
-            String origin, InputStream bytes, ReadSettings settings, @Nullable MessageDigest digest, boolean growing) {
+            String origin, Opener bytes, ReadSettings settings, @Nullable MessageDigest digest, boolean growing) {
         try {
-            Content content = Content.open(origin, bytes, settings.format());
+            Content content = Content.open(origin, bytes.open(), settings.format());
             try {
                 return new ChangeReader(origin, settings, content, digest, growing);
             } catch (IOException | RuntimeException e) {
@@ -77,16 +117,18 @@ public final class ChangeReader implements AutoCloseable {
         } catch (IOException e) {
             throw unreadable(origin, e);
         } catch (UnusableFileException e) {
-            throw new FreshetException(FreshetException.Fault.INPUT, about(origin, e.reason()));
+            throw unusable(origin, "", e);
         }
     }
 
-    /** Throws what opening the file would. Damage to gzip data shows only at its end, so this looks for that too. */
-    public static void check(Path file, ReadSettings settings) {
-        try (ChangeReader reader = open(file, settings)) {
-            reader.content.verify();
-        } catch (IOException e) {
-            throw unreadable(file.toString(), e);
+    /** Audits the start of a followed stream, which is all that there is to go by before its first row is sent. */
+    public void checkStart() {
+        Records first =
+                sample.records(layout.records().scanner(), layout.records().start());
+        try {
+            layout.audits().get().forEach(audit -> audit.inspect(first));
+        } catch (UnusableFileException e) {
+            throw unusable(origin, "", e);
         }
     }
 
@@ -126,6 +168,8 @@ public final class ChangeReader implements AutoCloseable {
             return cutter.skipTo(position);
         } catch (IOException e) {
             throw unreadable(origin, e);
+        } catch (UnusableFileException e) {
+            throw unusable(origin, "", e);
         }
     }
 
@@ -136,17 +180,18 @@ public final class ChangeReader implements AutoCloseable {
 
     /** As {@link #nextChunk()}, with at most so many records. */
     public @Nullable Chunk nextChunk(int maxRecords) {
+        Records records = cut(Math.min(maxRecords, settings.chunkRows()));
         try {
-            Records records = cutter.cut(
-                    layout.records().scanner(), Math.min(maxRecords, settings.chunkRows()), settings.chunkBytes());
-            return records == null ? null : new Chunk(origin, settings, layout, records);
-        } catch (IOException e) {
-            throw unreadable(origin, e);
+            if (records == null) {
+                audits.forEach(audit -> audit.finish(rereading));
+                audits = List.of();
+                return null;
+            }
+            audits.forEach(audit -> audit.inspect(records));
         } catch (UnusableFileException e) {
-            throw new FreshetException(
-                    FreshetException.Fault.INPUT,
-                    about(origin, "record " + position().line() + ": " + e.reason()));
+            throw unusable(origin, "", e);
         }
+        return new Chunk(origin, settings, layout, records);
     }
 
     /** The next chunk's changes, which may be none; null at the end. */
@@ -162,6 +207,27 @@ public final class ChangeReader implements AutoCloseable {
         } catch (IOException e) {
             throw unreadable(origin, e);
         }
+    }
+
+    private @Nullable Records cut(int maxRecords) {
+        try {
+            return cutter.cut(
+                    layout.records().scanner(),
+                    maxRecords,
+                    settings.chunkBytes(),
+                    settings.format().dialect().footerRows());
+        } catch (IOException e) {
+            throw unreadable(origin, e);
+        } catch (UnusableFileException e) {
+            throw unusable(
+                    origin,
+                    (readsLines() ? "after line " : "record ") + position().line() + ": ",
+                    e);
+        }
+    }
+
+    private static FreshetException unusable(String origin, String place, UnusableFileException cause) {
+        return new FreshetException(FreshetException.Fault.INPUT, about(origin, place + cause.reason()), cause);
     }
 
     private static FreshetException unreadable(String origin, IOException failure) {

@@ -1,5 +1,6 @@
 package dev.freshet.formats;
 
+import dev.freshet.formats.input.Records;
 import dev.freshet.records.block.Changes;
 import dev.freshet.records.block.UnreadableRow;
 import dev.freshet.records.pack.RowPack;
@@ -57,5 +58,9 @@ public final class Chunk {
             rows.refuse(record, reason);
         }
         return rows.build(origin);
+    }
+
+    Records records() {
+        return records;
     }
 }

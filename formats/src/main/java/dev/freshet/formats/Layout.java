@@ -1,53 +1,114 @@
 package dev.freshet.formats;
 
-import dev.freshet.records.bytes.Utf8;
+import dev.freshet.formats.delimited.CsvDetector;
+import dev.freshet.formats.delimited.CsvLayout;
+import dev.freshet.formats.delimited.DialectAudit;
+import dev.freshet.formats.delimited.DialectDetector;
+import dev.freshet.formats.delimited.TotalRowAudit;
+import dev.freshet.formats.fixed.CodePageAudit;
+import dev.freshet.formats.fixed.FixedDetector;
+import dev.freshet.formats.fixed.FixedRecords;
+import dev.freshet.formats.input.Audit;
+import dev.freshet.formats.input.Content;
+import dev.freshet.formats.input.EncodingAudit;
+import dev.freshet.formats.input.RecordScanner;
+import dev.freshet.formats.input.Records;
+import dev.freshet.formats.input.Sample;
+import dev.freshet.formats.input.UnusableFileException;
+import dev.freshet.formats.json.JsonLayout;
+import dev.freshet.formats.values.NullWords;
+import dev.freshet.formats.values.RecordLayout;
+import dev.freshet.formats.values.Slots;
+import dev.freshet.formats.values.Spellings;
 import dev.freshet.records.fixed.FixedFormat;
+import dev.freshet.records.spec.Dialect;
+import dev.freshet.records.spec.FileFormat;
 import dev.freshet.records.spec.FileFormat.Syntax;
-import dev.freshet.records.type.Type;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * All that was found out about how a file is written.
  *
- * @param mayBeWindows1252 whether text that is not UTF-8 is read as Windows-1252, rather than refused
+ * @param format the settings, with those of the dialect that the sample has shown
+ * @param audits makes what must look at all records before they are trusted
  */
-record Layout(Slots slots, RecordLayout records, boolean mayBeWindows1252, NumberSpelling numbers, DateSpelling dates) {
-    static Layout detect(Sample sample, Content content, ReadSettings settings, Consumer<String> notices) {
-        Slots slots = new Slots(settings.source());
-        Syntax syntax = content.syntax();
-        RecordLayout layout;
+public record Layout(
+        Slots slots, FileFormat format, RecordLayout records, Spellings spellings, Supplier<List<Audit>> audits) {
+    public static Layout detect(Sample sample, Content content, ReadSettings settings, Consumer<String> notices) {
         FixedFormat fixed = settings.format().fixed();
+        Slots slots = new Slots(settings.source());
         if (fixed != null && sample.length() > 0) {
-            layout = FixedDetector.detect(sample, content, slots, settings.format(), fixed, notices);
-        } else if (sample.isBlank()) {
-            notices.accept("it is empty");
-            layout = new JsonLayout(slots, sample.lineEnd());
-        } else if (syntax == Syntax.JSONL || (syntax == null && sample.firstVisible() == '{')) {
-            layout = JsonLayout.detect(sample, slots, notices);
-        } else {
-            layout = new CsvDetector(sample, slots, settings.format(), syntax == Syntax.TSV).detect(notices);
+            FixedRecords records = FixedDetector.detect(sample, content, slots, settings.format(), fixed, notices);
+            return of(
+                    sample,
+                    slots,
+                    settings.format(),
+                    records,
+                    spellings -> content.isEncodingKnown() ? List.of() : List.of(new CodePageAudit(records)));
         }
-        Records records = sample.records(layout.scanner(), layout.start());
-        boolean mayBeWindows1252 = !content.isEncodingKnown() && !(layout.isText() && isMostlyUtf8(records));
-        if (mayBeWindows1252 && layout.isText() && !Utf8.isValid(records.bytes(), 0, records.sizeInBytes())) {
-            notices.accept("it is not UTF-8, so it is read as Windows-1252");
+        List<Audit> encoding = content.isEncodingKnown() ? List.of() : List.of(new EncodingAudit());
+        Records lines = sample.lines();
+        try {
+            Layout layout = isJson(sample, content)
+                    ? ofJson(sample, slots, settings.format(), encoding, notices)
+                    : ofDelimited(sample, content, slots, settings.format(), encoding, notices);
+            int aboveRows = lines.recordAt((int) layout.records.start().offset());
+            encoding.forEach(
+                    audit -> audit.inspect(lines.rescan(RecordScanner.ofLines(sample.lineEnd()), 0, aboveRows)));
+            return layout;
+        } catch (UnusableFileException e) {
+            // A header in another encoding would be reported as one with other names.
+            encoding.forEach(audit -> audit.inspect(lines));
+            throw e;
         }
-        SampleValues values = new SampleValues(records, layout, slots);
-        NumberSpelling numbers =
-                NumberSpelling.detect(settings.format().decimalMark(), layout.delimiter(), values.of(Type::isNumber));
-        DateSpelling dates = DateSpelling.detect(settings.format().dateOrder(), values.of(Type::isTemporal));
-        values.refuseIfMostlyAmbiguous(numbers, dates);
-        return new Layout(slots, layout, mayBeWindows1252, numbers, dates);
     }
 
-    /** Whether, of the records with more than ASCII, most are UTF-8. Then the others are damaged. */
-    private static boolean isMostlyUtf8(Records records) {
-        int lead = 0;
-        for (int record = 0; record < records.count(); record++) {
-            if (!Utf8.isAscii(records.bytes(), records.start(record), records.end(record))) {
-                lead += Utf8.isValid(records.bytes(), records.start(record), records.end(record)) ? 1 : -1;
-            }
+    public static boolean isJson(Sample sample, Content content) {
+        return sample.isBlank() || content.isJson(JsonLayout.startsAsJson(sample));
+    }
+
+    private static Layout ofJson(
+            Sample sample, Slots slots, FileFormat format, List<Audit> encoding, Consumer<String> notices) {
+        if (sample.isBlank()) {
+            notices.accept("it is empty");
         }
-        return lead > 0;
+        NullWords nulls = new NullWords(format.dialect().nullWords());
+        return of(sample, slots, format, JsonLayout.detect(sample, slots, nulls, notices), spellings -> encoding);
+    }
+
+    private static Layout ofDelimited(
+            Sample sample,
+            Content content,
+            Slots slots,
+            FileFormat format,
+            List<Audit> encoding,
+            Consumer<String> notices) {
+        CsvLayout headed = new CsvDetector(sample, slots, format, content.syntax() == Syntax.TSV).detect(notices);
+        DialectDetector detector = new DialectDetector(sample, slots, headed, format.dialect());
+        Dialect dialect = detector.detect(notices);
+        CsvLayout records = detector.layout();
+        return of(sample, slots, format.with(dialect), records, spellings -> {
+            List<Audit> audits = new ArrayList<>(encoding);
+            audits.add(new DialectAudit(records, slots, format.dialect(), dialect));
+            if (dialect.footer() == null) {
+                audits.add(new TotalRowAudit(records, slots, spellings));
+            }
+            return audits;
+        });
+    }
+
+    private static Layout of(
+            Sample sample,
+            Slots slots,
+            FileFormat format,
+            RecordLayout records,
+            Function<Spellings, List<Audit>> audits) {
+        Spellings spellings =
+                Spellings.detect(format, slots, records, sample.records(records.scanner(), records.start()));
+        return new Layout(slots, format, records, spellings, () -> audits.apply(spellings));
     }
 }

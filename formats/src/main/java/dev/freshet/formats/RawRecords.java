@@ -1,5 +1,16 @@
 package dev.freshet.formats;
 
+import dev.freshet.formats.fixed.CodePage;
+import dev.freshet.formats.fixed.FixedRecords;
+import dev.freshet.formats.fixed.FixedSplitter;
+import dev.freshet.formats.fixed.Framing;
+import dev.freshet.formats.input.ByteSearch;
+import dev.freshet.formats.input.Position;
+import dev.freshet.formats.values.Cells;
+import dev.freshet.formats.values.ColumnReader;
+import dev.freshet.formats.values.Slots;
+import dev.freshet.formats.values.Spellings;
+import dev.freshet.formats.values.ValueReader;
 import dev.freshet.records.block.Changes;
 import dev.freshet.records.block.Op;
 import dev.freshet.records.block.UnreadableRow;
@@ -26,7 +37,7 @@ public final class RawRecords {
     private final ReadSettings settings;
     private final FixedRecords layout;
     private final FixedSplitter splitter;
-    private final ValueReader values;
+    private final ValueReader[] values;
     private final int leastBytes;
     private final Cells cells = new Cells();
     private final ColumnReader[] columns;
@@ -50,11 +61,10 @@ public final class RawRecords {
                 new Framing.Sized(fields.length(), 0),
                 format.widthUnit() == FixedFormat.WidthUnit.CHARACTERS);
         this.splitter = new FixedSplitter(layout);
-        NumberSpelling numbers = NumberSpelling.detect(file.decimalMark(), (byte) ',', List.of());
-        DateSpelling dates = DateSpelling.detect(file.dateOrder(), List.of());
-        this.values = new ValueReader(new Layout(slots, layout, false, numbers, dates), settings.zone(), false);
-        boolean varies =
-                format.framing() == FixedFormat.Framing.RDW || !fields.tables().isEmpty();
+        Spellings spellings = Spellings.declared(file, slots);
+        this.values = new ValueReader[slots.columns()];
+        Arrays.setAll(values, slot -> new ValueReader(spellings, slots, slot, settings.zone(), false));
+        boolean varies = format.hasDescriptorWords() || !fields.tables().isEmpty();
         this.leastBytes = varies ? 0 : fields.length();
         this.columns = new ColumnReader[slots.columns()];
         startAgain();
@@ -118,7 +128,7 @@ public final class RawRecords {
     }
 
     private void startAgain() {
-        Arrays.setAll(columns, slot -> new ColumnReader(layout.slots(), slot, slot, values, true, EXPECTED_ROWS));
+        Arrays.setAll(columns, slot -> new ColumnReader(layout.slots(), slot, slot, values[slot], true, EXPECTED_ROWS));
         unreadable.clear();
         bytes = 0;
     }

@@ -1,8 +1,13 @@
 package dev.freshet.formats;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.freshet.records.Messages;
+import dev.freshet.formats.input.Records;
+import dev.freshet.formats.values.Cells;
+import dev.freshet.formats.values.ColumnReader;
+import dev.freshet.formats.values.FieldGrid;
+import dev.freshet.formats.values.RecordLayout;
+import dev.freshet.formats.values.Slots;
+import dev.freshet.formats.values.Splitter;
+import dev.freshet.formats.values.ValueReader;
 import dev.freshet.records.block.Changes;
 import dev.freshet.records.block.Op;
 import dev.freshet.records.block.Unchanged;
@@ -18,11 +23,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.IntFunction;
 
 /** Turns the records of one chunk into changes. */
 final class RowReader {
-    private static final Op[] OPS = Op.values();
-
     private final SourceSpec source;
     private final RecordLayout layout;
     private final Records records;
@@ -42,10 +46,11 @@ final class RowReader {
         this.source = settings.source();
         this.layout = fileLayout.records();
         this.records = records;
-        this.splitter = layout.splitter(fileLayout.mayBeWindows1252());
+        this.splitter = layout.splitter();
         Slots slots = fileLayout.slots();
-        boolean utf8 = layout.keepsCharactersWhole() && Utf8.isValid(records.bytes(), 0, records.sizeInBytes());
-        ValueReader values = new ValueReader(fileLayout, settings.zone(), utf8);
+        boolean utf8 = layout.keepsCharactersWhole() && records.isUtf8();
+        IntFunction<ValueReader> values =
+                slot -> new ValueReader(fileLayout.spellings(), slots, slot, settings.zone(), utf8);
         this.columns = new ColumnReader[slots.columns()];
         Arrays.setAll(
                 columns,
@@ -53,14 +58,19 @@ final class RowReader {
                         slots,
                         slot,
                         layout.cellOf(slot),
-                        values,
+                        values.apply(slot),
                         settings.storedColumns().contains(slots.name(slot)),
                         records.count()));
         for (int slot = 0; source.isKeyed() && slot < columns.length; slot++) {
             lacking.set(slot, layout.cellOf(slot) == RecordLayout.ABSENT);
         }
         this.sourceTimes = new ColumnReader(
-                slots, slots.sourceTime(), layout.cellOf(slots.sourceTime()), values, true, records.count());
+                slots,
+                slots.sourceTime(),
+                layout.cellOf(slots.sourceTime()),
+                values.apply(slots.sourceTime()),
+                true,
+                records.count());
         this.opCell = layout.cellOf(slots.op());
         this.ops = new ColumnBuilder(Changes.NOTES.field(Changes.OP).type(), records.count());
         this.lines = new ColumnBuilder(Changes.NOTES.field(Changes.LINE).type(), records.count());
@@ -139,7 +149,7 @@ final class RowReader {
         int from = records.start(record);
         int to = records.end(record);
         String text = isOverLimit(from, to)
-                ? Windows1252.readEither(records.bytes(), from, from + Records.SHOWN_OF_OVERSIZED_BYTES) + "..."
+                ? Utf8.show(records.bytes(), from, from + Records.SHOWN_OF_OVERSIZED_BYTES) + "..."
                 : layout.show(records.bytes(), from, to);
         unreadable.add(new UnreadableRow(records.line(record), reason, text));
     }
@@ -160,12 +170,8 @@ final class RowReader {
         sourceTimes.truncate(lines.size());
     }
 
-    /** The limit holds for UTF-8, in which a byte of Windows-1252 may take three. */
     private boolean isOverLimit(int from, int to) {
-        return records.isOversized()
-                || (to - from > Limits.MAX_ROW_BYTES / 3
-                        && Windows1252.readEither(records.bytes(), from, to).getBytes(UTF_8).length
-                                > Limits.MAX_ROW_BYTES);
+        return records.isOversized() || to - from > Limits.MAX_ROW_BYTES;
     }
 
     private void addRow(long line) {
@@ -188,16 +194,10 @@ final class RowReader {
     }
 
     private Op readOp() {
-        String word = cells.stripped(opCell);
-        for (Op op : OPS) {
-            if (op.name().equalsIgnoreCase(word)) {
-                if (op != Op.INSERT && !source.isKeyed()) {
-                    throw new BadValueException(
-                            "_op: " + op + " needs a key, and source " + source.name() + " has none");
-                }
-                return op;
-            }
+        Op op = Op.parse(cells.stripped(opCell));
+        if (op != Op.INSERT && !source.isKeyed()) {
+            throw new BadValueException("_op: " + op + " needs a key, and source " + source.name() + " has none");
         }
-        throw new BadValueException("_op: " + Messages.quote(word) + " is not insert, update or delete");
+        return op;
     }
 }

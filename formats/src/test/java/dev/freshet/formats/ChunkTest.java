@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.freshet.formats.input.Position;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.block.Changes;
 import dev.freshet.records.bytes.Digest;

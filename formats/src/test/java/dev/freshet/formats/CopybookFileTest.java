@@ -131,6 +131,24 @@ class CopybookFileTest {
     }
 
     @Test
+    void blocksOfRecordsAreAskedAboutAndRead() throws IOException {
+        String blocks = "00130000 00080000f1c1005c 00070000f0007d 8000000e 000a0000f3c1c2c3001c";
+
+        assertThat(read(format(ORDER, Framing.BDW), EBCDIC, blocks).rows())
+                .containsExactly("1|A|∅|∅|5", "0|∅|∅|∅|-7", "3|A|B|C|1");
+        assertThatThrownBy(() -> read(format(ORDER, Framing.RDW), EBCDIC, blocks))
+                .hasMessageContaining("set record: bdw");
+    }
+
+    @Test
+    void ebcdicNeedsItsCodePageOnlyForCharactersThatDependOnIt() throws IOException {
+        assertThat(read(format(ORDER, Framing.FIXED), null, "f1c14040005c").rows())
+                .containsExactly("1|A|∅|∅|5");
+        assertThatThrownBy(() -> read(format(ORDER, Framing.FIXED), null, "f14a4040005c"))
+                .hasMessageContaining("set encoding: IBM037");
+    }
+
+    @Test
     void tablesWithinTablesVaryEachOnItsOwn() throws IOException {
         FixedFormat format = format("""
                 01 R. 05 N PIC 9.

@@ -48,7 +48,7 @@ class CsvTest {
     void quotesTellTheEmptyStringFromNullAndSpacesCount() throws IOException {
         assertThat(read(HEADER + "1,,\n2,\"\",\"\"\n3, a ,NULL\n4,NULL, \n5,5\" disk,\n", KEYLESS)
                         .rows())
-                .containsExactly("1|∅|∅", "2||∅", "3| a |∅", "4|NULL|∅", "5|5\" disk|∅");
+                .containsExactly("1|∅|∅", "2||∅", "3| a |∅", "4|∅|∅", "5|5\" disk|∅");
     }
 
     @Test

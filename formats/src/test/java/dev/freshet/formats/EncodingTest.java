@@ -31,16 +31,8 @@ class EncodingTest {
     Path folder;
 
     @ParameterizedTest
-    @CsvSource({
-        "UTF-8, true",
-        "UTF-16LE, true",
-        "UTF-16BE, true",
-        "UTF-32LE, true",
-        "UTF-16LE, false",
-        "UTF-16BE, false",
-        "windows-1252, false"
-    })
-    void theEncodingIsDetectedPlainOrGzipped(String encoding, boolean marked) throws IOException {
+    @CsvSource({"UTF-8, false", "UTF-8, true", "UTF-16LE, true", "UTF-16BE, true", "UTF-32LE, true"})
+    void utf8AndMarkedTextNeedNoSettingPlainOrGzipped(String encoding, boolean marked) throws IOException {
         for (String text : List.of("id,café\n1,Zoë€\n", "{\"id\": 1, \"café\": \"Zoë€\"}\n")) {
             byte[] bytes = ((marked ? "\uFEFF" : "") + text).getBytes(Charset.forName(encoding));
             assertThat(read(bytes, SETTINGS).rows()).containsExactly("1|Zoë€");
@@ -49,7 +41,7 @@ class EncodingTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"UTF-8", "windows-1252", "UTF-16"})
+    @ValueSource(strings = {"UTF-8", "UTF-16"})
     void theFirstAccentMayComeLongAfterTheSample(String encoding) throws IOException {
         byte[] bytes = ("id,label\n" + "1,plain\n".repeat(50_000) + "2,Zoë\n").getBytes(Charset.forName(encoding));
         assertThat(read(bytes, Reading.keyless("id: int", "label: text")).rows())
@@ -59,7 +51,24 @@ class EncodingTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"Shift_JIS, 表示", "windows-1251, Мир", "IBM037, Zoë"})
+    @CsvSource({
+        "windows-1252, 0, 'id,café\n1,a', line 1 is not UTF-8; set encoding: windows-1252",
+        "windows-1251, 0, 'id\n1\nМир', line 3 is not UTF-8; set encoding: windows-1252",
+        "windows-1252, 200000, 'id\nZoë', line 200002 is not UTF-8; set encoding: windows-1252",
+        "windows-1252, 0, '{\"id\": 1, \"café\": 2}', line 1 is not UTF-8; set encoding: windows-1252",
+        "UTF-16LE, 0, 'id\n1', set encoding: UTF-16LE",
+        "UTF-16BE, 0, 'id\n1', set encoding: UTF-16BE"
+    })
+    void anyOtherEncodingIsAskedForWhereverItFirstShows(String encoding, int plainRows, String text, String message)
+            throws IOException {
+        String content = text.replaceFirst("\n", "\n" + "1\n".repeat(plainRows));
+        Path file = Files.write(folder.resolve("export"), content.getBytes(Charset.forName(encoding)));
+
+        assertThatThrownBy(() -> ChangeReader.check(file, SETTINGS)).hasMessageContaining(message);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"UTF-16LE, Zoë", "windows-1252, Zoë€", "Shift_JIS, 表示", "windows-1251, Мир", "IBM037, Zoë"})
     void aDeclaredEncodingIsUsed(String name, String text) throws IOException {
         Charset encoding = Charset.forName(name);
         ReadSettings settings = Reading.settings(
@@ -70,14 +79,15 @@ class EncodingTest {
     }
 
     @Test
-    void damageInAUnicodeFileRefusesItsRowAlone() throws IOException {
+    void damageInAFileOfKnownEncodingRefusesItsRowAlone() throws IOException {
         byte[] utf8 = "id,café\n1,é\n2,é\n3,?\n".getBytes(UTF_8);
         utf8[utf8.length - 2] = (byte) 0xE9;
-        assertThat(read(utf8, SETTINGS).refusals())
+        assertThat(read(utf8, Reading.settings(FileFormat.DETECTED.withEncoding(UTF_8), List.of(), COLUMNS))
+                        .refusals())
                 .singleElement()
                 .asString()
                 .startsWith("4 café: ")
-                .contains("\"encoding\"");
+                .contains("set encoding: ");
 
         byte[] utf16 = "\uFEFFid,café\n1,?\n2,😀\n".getBytes(UTF_16BE);
         utf16[2 * "_id,café\n1,".length()] = (byte) 0xD8;

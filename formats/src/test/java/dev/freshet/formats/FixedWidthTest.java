@@ -52,7 +52,8 @@ class FixedWidthTest {
         assertThatThrownBy(() -> read(BYTES, text, UTF_8)).hasMessageContainingAll("line 1", "set width_unit");
         assertThat(read(characters, text, UTF_8).rows()).containsExactly(ROWS);
         assertThat(read(BYTES, text, UTF_16).rows()).containsExactly(ROWS);
-        assertThat(read(BYTES, text, ISO_8859_1).rows()).containsExactly(ROWS);
+        assertThatThrownBy(() -> read(BYTES, text, ISO_8859_1))
+                .hasMessageContaining("line 1 is not UTF-8; set encoding: ");
     }
 
     @Test

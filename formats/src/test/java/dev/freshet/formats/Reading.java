@@ -1,5 +1,8 @@
 package dev.freshet.formats;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.freshet.records.FreshetException;
 import dev.freshet.records.block.Changes;
 import dev.freshet.records.block.UnreadableRow;
 import dev.freshet.records.fixed.FixedFormat;
@@ -47,6 +50,15 @@ record Reading(List<Changes> chunks, List<String> notices) {
         try (ChangeReader reader = ChangeReader.open(file, settings)) {
             return rest(reader);
         }
+    }
+
+    /** Why the file is refused before any of its rows could be sent. */
+    static String refusal(Path file, String content, ReadSettings settings) throws IOException {
+        Files.writeString(file, content);
+        return assertThatThrownBy(() -> ChangeReader.check(file, settings))
+                .isInstanceOf(FreshetException.class)
+                .actual()
+                .getMessage();
     }
 
     static Reading rest(ChangeReader reader) {

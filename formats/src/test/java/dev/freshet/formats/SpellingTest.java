@@ -8,7 +8,9 @@ import dev.freshet.records.spec.FileFormat;
 import dev.freshet.records.spec.FileFormat.DateOrder;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -43,12 +45,31 @@ class SpellingTest {
             timestamp     | , | 2026-02-03 9:00:01,25             | 2026-02-03T09:00:01.25
             instant       | , | Tue, 3 Feb 2026 10:00:00 +0100    | 2026-02-03T09:00:00Z
             instant       | , | 20260203T090000Z                  | 2026-02-03T09:00:00Z
+            decimal(12,2) | , | $1.5 ~ -$3 ~ ($1,234.50) ~ 0 ~ $ - | 1.50 ~ -3.00 ~ -1234.50 ~ 0.00 ~ 0.00
+            decimal(12,2) | ; | 1.234,50 € ~ -2 € ~ 1.234 €       | 1234.50 ~ -2.00 ~ 1234.00
+            decimal(12,2) | , | CHF 1'200.5 ~ CHF -3              | 1200.50 ~ -3.00
+            bytes         | , | 0x01FF ~ \\x01ff ~ X'01FF' ~ 0x    | Af8= ~ Af8= ~ Af8= ~
+            bytes         | , | 00000000000007D1 ~ 01FF           | AAAAAAAAB9E= ~ Af8=
+            bytes         | , | 0xAB ~ Zm9v ~ AAAAAAAAAAAAAAA1    | 0xAB ~ Zm9v ~ AAAAAAAAAAAAAAA1
+            date          | , | 2026-02-03T00:00:00-05:00 ~ 03-FEB-26 ~ 03-FEB-99 | 2026-02-03 ~ 2026-02-03 ~ 1999-02-03
+            timestamp     | , | 2026-02-03-09.00.01.123456789012  | 2026-02-03T09:00:01.123456
+            timestamp     | , | 03-FEB-26 09.00.01.250000000 PM   | 2026-02-03T21:00:01.25
+            timestamp     | , | 20260203090001                    | 2026-02-03T09:00:01
+            instant       | , | 1969-12-31T23:59:59.999999999Z    | 1969-12-31T23:59:59.999999Z
+            instant       | , | 2026-02-03T10:00+01:00[Europe/Paris] | 2026-02-03T09:00:00Z
+            instant       | , | 03-JUL-26 05.00.00 AM AMERICA/NEW_YORK | 2026-07-03T09:00:00Z
+            instant       | , | 2026-07-03 05:00:00 America/New_York | 2026-07-03T09:00:00Z
+            instant       | , | 2026-02-03 10:00:00 +0100 CET     | 2026-02-03T09:00:00Z
+            instant       | , | Tue Feb  3 10:00:00 CET 2026      | 2026-02-03T09:00:00Z
+            instant       | , | Tue Feb 03 2026 10:00:00 GMT+0100 (Central European Standard Time) | 2026-02-03T09:00:00Z
+            instant       | , | 03/Feb/2026:10:00:00 +0100        | 2026-02-03T09:00:00Z
+            instant       | , | 3 Feb 2026 9:00 GMT               | 2026-02-03T09:00:00Z
             """)
     void spellingsThatCannotBeMisreadAreRead(String type, char delimiter, String values, String expected)
             throws IOException {
         Reading reading = read(type, delimiter, values, FileFormat.DETECTED);
         assertThat(reading.refusals()).isEmpty();
-        assertThat(String.join(" ~ ", reading.rows()).replace("1|", "")).isEqualTo(expected);
+        assertThat(String.join(" ~ ", reading.rows()).replace("1|", "").strip()).isEqualTo(expected);
     }
 
     @ParameterizedTest
@@ -59,6 +80,8 @@ class SpellingTest {
             double        | , | 1,234      | decimal_mark
             date          | , | 03/04/2026 | date_order
             timestamp     | , | 3/4/26 9:00 | date_order
+            date          | , | 03-FEB-55  | date_order
+            instant       | , | 1770109200250 | time_units: {v: millis}
             """)
     void aColumnThatIsAmbiguousFailsTheFileAndNamesTheSetting(
             String type, char delimiter, String value, String setting) {
@@ -80,7 +103,11 @@ class SpellingTest {
             decimal(12,3) | ; | 1.5 ~ 1,234                           | set decimal_mark
             decimal(12,2) | , | 1.5 ~ 1.005                           | more decimal places
             decimal(12,2) | , | 1.5 ~ 1,23,4                          | is not a number
-            decimal(12,2) | , | 1.5 ~ $5                              | is not a number
+            decimal(12,2) | , | 1.5 ~ $5                              | is in a currency
+            decimal(12,2) | , | $1 ~ $2 ~ €3                          | is in a currency
+            instant       | , | 2026-02-03 ~ 2026-02-03 09:00 CST     | does not name one time zone
+            instant       | , | 2026-02-03 ~ 2026-10-25 02:30 Europe/Paris | occurs twice
+            bytes         | , | 0x00 ~ 0x01 ~ 0x123                   | is not hexadecimal
             decimal(12,2) | , | 1.5 ~ 5%                              | is not a number
             decimal(12,2) | , | 1.5 ~ (-5)                            | is not a number
             double        | , | 1.5 ~ NaN                             | is not a number
@@ -109,6 +136,23 @@ class SpellingTest {
         assertThat(read("date", ',', "03/04/26 ~ 2026-01-02", american).rows())
                 .containsExactly("1|2026-03-04", "1|2026-01-02");
         assertThat(read("date", ',', "26/03/04", yearFirst).rows()).containsExactly("1|2026-03-04");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "instant, SECONDS, 1770109200.25, 2026-02-03T09:00:00.25Z",
+        "instant, MILLIS, -1, 1969-12-31T23:59:59.999Z",
+        "instant, SECONDS, 20260203, 1970-08-23T11:50:03Z",
+        "timestamp, NANOS, 1770109200000000999, 2026-02-03T09:00:00",
+        "date, DAYS, 20487, 2026-02-03",
+        "date, MILLIS, 1770076800000, 2026-02-03",
+        "instant, MILLIS, 2026-02-03T09:00:00Z, 2026-02-03T09:00:00Z"
+    })
+    void aCountSince1970IsReadInItsDeclaredUnit(String type, ChronoUnit unit, String value, String expected)
+            throws IOException {
+        assertThat(read(type, ',', value, FileFormat.DETECTED.withTimeUnits(Map.of("v", unit)))
+                        .rows())
+                .containsExactly("1|" + expected);
     }
 
     @Test

@@ -19,8 +19,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class TextFilesTest {
-    private static final Format CSV = TextFiles.csv(TextFiles.ALL_ROWS);
-    private static final Format JSON_LINES = TextFiles.jsonLines(TextFiles.ALL_ROWS);
+    private static final Format CSV = TextFiles.csv(TextFiles.ALL_ROWS, null);
+    private static final Format JSON_LINES = TextFiles.jsonLines(TextFiles.ALL_ROWS, null);
 
     private Archive archive;
 
@@ -93,7 +93,7 @@ class TextFilesTest {
     @Test
     void aFileThatBeliesItsSampleIsLeftOutUntilTheColumnsHoldIt() throws IOException {
         putLateSurprises();
-        try (Repository repository = open(TextFiles.csv(200), TextFiles.jsonLines(200))) {
+        try (Repository repository = open(TextFiles.csv(200, null), TextFiles.jsonLines(200, null))) {
             Result result = Archive.ask(
                     repository, "select sum(n) from (select n from csv.data union all select n from jsonl.data)");
 

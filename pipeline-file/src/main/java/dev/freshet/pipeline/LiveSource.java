@@ -1,12 +1,9 @@
 package dev.freshet.pipeline;
 
 import static dev.freshet.records.Messages.quote;
-import static dev.freshet.records.Messages.suggestion;
 
 import dev.freshet.records.net.Secret;
-import dev.freshet.records.type.Field;
 import dev.freshet.records.type.Schema;
-import dev.freshet.records.type.Type;
 import java.nio.file.Path;
 import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
@@ -94,19 +91,11 @@ public sealed interface LiveSource {
             LATEST
         }
 
-        /** What a time that comes as a number counts, since 1970. */
-        public enum Unit {
-            SECONDS,
-            MILLIS,
-            MICROS,
-            NANOS
-        }
-
         static final Form FORM = Form.keys()
                 .required("brokers", Form.names(), "One or more of HOST:PORT.")
                 .required("topic", Form.text(), "A topic of JSON messages, plain or in Debezium's envelope.")
                 .optional("start", Form.choice(Start.class), "Where to begin the first time; earliest by default.")
-                .optional("time_units", Form.named(Form.choice(Unit.class)), "By column: what a time's number counts.")
+                .optional("time_units", TimeUnits.FORM, TimeUnits.MEANING)
                 .optional("properties", Form.named(Form.text()), "Settings of Kafka's consumer, as for TLS and SASL.")
                 .holdingSecrets();
 
@@ -143,22 +132,7 @@ public sealed interface LiveSource {
 
         /** By column, for the times whose messages have no schema to say it. */
         public Map<String, ChronoUnit> timeUnits(Schema columns) {
-            List<String> times = columns.fields().stream()
-                    .filter(field -> field.type().isTemporal() && field.type().kind() != Type.Kind.DATE)
-                    .map(Field::name)
-                    .toList();
-            Map<String, ChronoUnit> units = new LinkedHashMap<>();
-            for (Setting.Entry entry : setting.section("time_units").entries()) {
-                if (!times.contains(entry.name())) {
-                    throw entry.key()
-                            .error(quote(entry.name()) + " is no timestamp or instant column"
-                                    + suggestion(entry.name(), times));
-                }
-                units.put(
-                        entry.name(),
-                        ChronoUnit.valueOf(entry.value().choice(Unit.class).name()));
-            }
-            return units;
+            return TimeUnits.read(setting, columns);
         }
 
         /** More settings of Kafka's consumer, such as those for TLS and SASL. */

@@ -36,7 +36,8 @@ public final class Setting {
 
     record Mapping(List<Entry> entries) implements Content {}
 
-    record Nothing() implements Content {}
+    /** YAML has several spellings for it, such as NULL, ~ and none at all. */
+    record Nothing(String spelling) implements Content {}
 
     private final Place place;
     private final Content content;
@@ -88,6 +89,11 @@ public final class Setting {
             return scalar.variables().fill(scalar.text(), place);
         }
         throw expected("a value");
+    }
+
+    /** The text, also where YAML takes it for no value. */
+    String spelling() {
+        return content instanceof Nothing nothing ? nothing.spelling() : text();
     }
 
     /** The text as the parser reads it. What an {@link IllegalArgumentException} says becomes the error. */
@@ -199,7 +205,7 @@ public final class Setting {
 
     /** The mapping under a key, which counts as empty where it is left out. */
     public Setting section(String key) {
-        return find(key).orElse(new Setting(place, new Nothing()));
+        return find(key).orElse(new Setting(place, new Nothing("")));
     }
 
     /** One line of YAML, the same however the file is laid out. */

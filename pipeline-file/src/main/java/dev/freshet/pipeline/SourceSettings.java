@@ -10,7 +10,6 @@ import dev.freshet.records.type.Field;
 import dev.freshet.records.type.Limits;
 import dev.freshet.records.type.Schema;
 import dev.freshet.records.type.Type;
-import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -23,17 +22,6 @@ public record SourceSettings(
         Optional<LiveSource> live,
         Optional<Integer> maxRejects,
         Optional<String> orderBy) {
-    private static final Form FORMAT = FixedSettings.KEYS
-            .optional("syntax", Form.choice(FileFormat.Syntax.class), "By default it follows the file's extension.")
-            .optional("delimiter", Form.text(), "One ASCII character, or tab; detected by default.")
-            .optional("header", Form.truth(), "Whether a line names the columns; true by default.")
-            .optional(
-                    "encoding",
-                    Form.textSuchAs("UTF-8", "UTF-16", "windows-1252", "ISO-8859-1"),
-                    "Detected by default.")
-            .optional("decimal_mark", Form.textSuchAs(".", ","), "Detected by default.")
-            .optional("date_order", Form.choice(FileFormat.DateOrder.class), "How to read a date such as 02/03/2026.");
-
     private static final Form TYPE = Form.textSuchAs(
             "boolean",
             "int",
@@ -63,7 +51,7 @@ public record SourceSettings(
                     "max_rejects",
                     Form.integer(),
                     "The source is paused while more of its rows than this stand rejected.")
-            .optional("format", FORMAT, "How to read this source's files.")
+            .optional("format", FormatSettings.FORM, "How to read this source's files.")
             .optional("tail", Form.text(), "Files for freshet agent to follow, such as logs/*.csv.")
             .optional("spool", Form.text(), "The folder of the C library's spool, for freshet agent to ship.")
             .optional("mysql", LiveSource.MySql.FORM, "A table for freshet agent to copy and follow.")
@@ -85,7 +73,7 @@ public record SourceSettings(
         List<Setting> keyColumns = source.find("key").map(Setting::items).orElse(List.of());
         Names.requireDistinct(keyColumns);
         List<String> key = keyColumns.stream().map(Setting::text).toList();
-        FileFormat format = format(source);
+        FileFormat format = FormatSettings.read(source);
         FixedFormat fixed = format.fixed();
         Schema schema = fixed != null && source.find("columns").isEmpty()
                 ? FixedSettings.schema(source, fixed.layout(), key)
@@ -99,7 +87,7 @@ public record SourceSettings(
         return new SourceSettings(
                 entry.key().place(),
                 new SourceSpec(name, schema, key),
-                format,
+                format.withTimeUnits(TimeUnits.read(source.section("format"), schema)),
                 LiveSource.of(source),
                 source.find("max_rejects").map(most -> most.integer(0, Integer.MAX_VALUE)),
                 source.find("order_by").map(column -> orderBy(column, source, schema, key)));
@@ -137,48 +125,5 @@ public record SourceSettings(
             fields.add(key.contains(name) ? new Field(name, field.type(), false) : field);
         }
         return new Schema(fields);
-    }
-
-    private static FileFormat format(Setting source) {
-        Setting format = source.section("format");
-        FixedFormat fixed = FixedSettings.read(source).orElse(null);
-        return new FileFormat(
-                format.find("syntax")
-                        .map(syntax -> syntax.choice(FileFormat.Syntax.class))
-                        .orElse(null),
-                format.find("delimiter").map(SourceSettings::delimiter).orElse(null),
-                format.find("header").map(Setting::truth).orElse(fixed == null),
-                format.find("encoding").map(SourceSettings::encoding).orElse(null),
-                format.find("decimal_mark").map(SourceSettings::decimalMark).orElse(null),
-                format.find("date_order")
-                        .map(order -> order.choice(FileFormat.DateOrder.class))
-                        .orElse(null),
-                fixed);
-    }
-
-    private static char delimiter(Setting setting) {
-        String text = setting.text();
-        if (text.equals("tab") || text.equals("\\t")) {
-            return '\t';
-        } else if (text.length() != 1 || text.charAt(0) >= 0x80 || "\"\r\n".contains(text)) {
-            throw setting.error(quote(text) + " cannot be a delimiter; give one ASCII character in quotes, or tab");
-        }
-        return text.charAt(0);
-    }
-
-    private static char decimalMark(Setting setting) {
-        if (!setting.text().equals(".") && !setting.text().equals(",")) {
-            throw setting.error("the decimal mark is \".\" or \",\"");
-        }
-        return setting.text().charAt(0);
-    }
-
-    private static Charset encoding(Setting setting) {
-        try {
-            return Charset.forName(setting.text().equalsIgnoreCase("ebcdic") ? "IBM037" : setting.text());
-        } catch (IllegalArgumentException e) {
-            throw setting.error(
-                    "no encoding " + quote(setting.text()) + "; try UTF-8, UTF-16, windows-1252, ISO-8859-1 or IBM037");
-        }
     }
 }

@@ -115,7 +115,7 @@ final class YamlReader {
         if (event.getTag().filter(tag -> tag.startsWith("!")).isPresent()) {
             throw place(event).error("YAML takes a leading ! for a tag; put the value in quotes");
         } else if (event.isPlain() && NULLS.contains(text)) {
-            return new Setting.Nothing();
+            return new Setting.Nothing(text);
         } else if (event.isPlain() && inFlow && text.lastIndexOf('(') > text.lastIndexOf(')')) {
             throw quotingError(
                     source,

@@ -2,16 +2,19 @@ package dev.freshet.cli.authoring;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.freshet.formats.InferredSource;
-import dev.freshet.formats.InferredSource.InferredColumn;
-import dev.freshet.formats.SurveyedFile;
+import dev.freshet.formats.infer.InferredSource;
+import dev.freshet.formats.infer.InferredSource.InferredColumn;
+import dev.freshet.formats.infer.SurveyedFile;
 import dev.freshet.records.Messages;
+import dev.freshet.records.spec.Dialect;
 import dev.freshet.records.spec.FileFormat;
+import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A commented pipeline that copies sample files into tables. */
 public final class FirstPipeline {
@@ -21,8 +24,8 @@ public final class FirstPipeline {
     private final List<InferredSource> sources = new ArrayList<>();
 
     /** Each argument is FILE or SOURCE=FILE. */
-    public FirstPipeline(List<String> arguments) {
-        files = Samples.bySource(arguments);
+    public FirstPipeline(List<String> arguments, @Nullable Charset encoding) {
+        files = Samples.bySource(arguments, encoding);
         files.forEach((name, alike) -> sources.add(InferredSource.of(name, alike)));
     }
 
@@ -87,6 +90,31 @@ public final class FirstPipeline {
         }
         if (format.dateOrder() != null) {
             settings.add("date_order: " + format.dateOrder().name().toLowerCase(Locale.ROOT));
+        }
+        if (format.encoding() != null) {
+            settings.add("encoding: " + format.encoding().name());
+        }
+        settings.addAll(settings(format.dialect()));
+        return settings;
+    }
+
+    private static List<String> settings(Dialect dialect) {
+        List<String> settings = new ArrayList<>();
+        if (dialect.escapes() != null) {
+            settings.add("escape: " + (dialect.escapes() ? "'\\'" : "none"));
+        }
+        if (dialect.quote() != null) {
+            settings.add("quote: "
+                    + (dialect.quote() == Dialect.NO_QUOTE
+                            ? "none"
+                            : yaml(dialect.quote().toString())));
+        }
+        if (dialect.nulls() != null) {
+            settings.add("nulls: "
+                    + dialect.nulls().stream().map(FirstPipeline::yaml).toList());
+        }
+        if (dialect.footer() != null) {
+            settings.add("footer: " + dialect.footer());
         }
         return settings;
     }

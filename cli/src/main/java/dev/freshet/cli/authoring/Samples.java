@@ -1,8 +1,9 @@
 package dev.freshet.cli.authoring;
 
-import dev.freshet.formats.SurveyedFile;
+import dev.freshet.formats.infer.SurveyedFile;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.text.Normalizer;
@@ -11,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Sorts sample files into sources, and names those. */
 final class Samples {
@@ -26,10 +28,10 @@ final class Samples {
     private Samples() {}
 
     /** Each argument is FILE or SOURCE=FILE. Files share a source if they are alike, and named alike but for numbers. */
-    static Map<String, List<SurveyedFile>> bySource(List<String> arguments) {
+    static Map<String, List<SurveyedFile>> bySource(List<String> arguments, @Nullable Charset encoding) {
         List<List<Sample>> groups = new ArrayList<>();
         for (String argument : arguments) {
-            Sample sample = sample(argument);
+            Sample sample = sample(argument, encoding);
             groupOf(sample, groups).add(sample);
         }
         Map<String, List<SurveyedFile>> sources = new LinkedHashMap<>();
@@ -62,11 +64,11 @@ final class Samples {
         return group;
     }
 
-    private static Sample sample(String argument) {
+    private static Sample sample(String argument, @Nullable Charset encoding) {
         boolean chosen = argument.matches("[^/=]+=.+") && !Files.exists(Path.of(argument));
         int equals = chosen ? argument.indexOf('=') : -1;
         Path path = Path.of(argument.substring(equals + 1));
-        SurveyedFile file = SurveyedFile.of(path);
+        SurveyedFile file = SurveyedFile.of(path, encoding);
         String stem = String.valueOf(path.getFileName()).replaceFirst("(?i)(\\.[a-z]\\w*)?(\\.gz)?$", "");
         return new Sample(identifier(chosen ? argument.substring(0, equals) : stem), chosen, file);
     }

@@ -172,7 +172,10 @@ public final class LazyBenchmark implements Callable<Integer> {
                 workspace.resolve("archive"),
                 workspace.resolve(way),
                 // With other formats than the command's, the store would be made anew.
-                List.of(new MiniSeed(), TextFiles.csv(TextFiles.ALL_ROWS), TextFiles.jsonLines(TextFiles.ALL_ROWS)),
+                List.of(
+                        new MiniSeed(),
+                        TextFiles.csv(TextFiles.ALL_ROWS, null),
+                        TextFiles.jsonLines(TextFiles.ALL_ROWS, null)),
                 Map.of(),
                 DEFAULT_LIMIT_BYTES,
                 DEFAULT_LIMIT_BYTES,

@@ -2,6 +2,7 @@ package dev.freshet.formats.output;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.freshet.formats.values.NullWords;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.RowPack;
@@ -13,6 +14,9 @@ import java.util.Arrays;
 
 /** Rows as CSV, written from the columns' own bytes; a CSV library would want a String of each value. */
 final class CsvWriter implements RowWriter {
+    /** Without quotes, a reader could take these for no value. */
+    private static final NullWords LIKE_NULL = new NullWords(NullWords.USUAL);
+
     private static final String FORMULA_STARTS = "=+-@\t\r\n";
 
     private final Output out;
@@ -97,7 +101,7 @@ final class CsvWriter implements RowWriter {
 
     /** Semicolons and tabs count too, since a spreadsheet may split at them. */
     private static boolean needsQuotes(byte[] text, int from, int to) {
-        boolean needed = from == to || text[from] == ' ' || text[to - 1] == ' ';
+        boolean needed = from == to || text[from] == ' ' || text[to - 1] == ' ' || LIKE_NULL.contains(text, from, to);
         for (int at = from; at < to && !needed; at++) {
             byte b = text[at];
             needed = b == ',' || b == '"' || b == ';' || (b >= 0 && b < ' ');

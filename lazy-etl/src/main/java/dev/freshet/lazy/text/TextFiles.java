@@ -1,7 +1,7 @@
 package dev.freshet.lazy.text;
 
-import dev.freshet.formats.InferredSource;
-import dev.freshet.formats.SurveyedFile;
+import dev.freshet.formats.infer.InferredSource;
+import dev.freshet.formats.infer.SurveyedFile;
 import dev.freshet.lazy.format.DamagedFileException;
 import dev.freshet.lazy.format.Format;
 import dev.freshet.lazy.format.Labels;
@@ -9,14 +9,16 @@ import dev.freshet.lazy.format.Packs;
 import dev.freshet.lazy.plan.Names;
 import dev.freshet.records.Messages;
 import dev.freshet.records.pack.RowPack;
-import dev.freshet.records.spec.FileFormat;
+import dev.freshet.records.spec.SourceSpec;
 import dev.freshet.records.type.Field;
 import dev.freshet.records.type.Schema;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** CSV or JSON Lines, known by extension. */
 public final class TextFiles implements Format {
@@ -27,26 +29,28 @@ public final class TextFiles implements Format {
     private final String name;
     private final Pattern fileNames;
     private final long sampleRows;
+    private final @Nullable Charset encoding;
 
-    private TextFiles(String name, String extensions, long sampleRows) {
+    private TextFiles(String name, String extensions, long sampleRows, @Nullable Charset encoding) {
         this.name = name;
         this.fileNames = Pattern.compile("(?i)\\.(" + extensions + ")(\\.gz)?$");
         this.sampleRows = sampleRows;
+        this.encoding = encoding;
     }
 
     /** So many rows of each file decide the columns and their types. A file with a later row that does not fit is left out. */
-    public static Format csv(long sampleRows) {
-        return new TextFiles("csv", "csv|tsv", sampleRows);
+    public static Format csv(long sampleRows, @Nullable Charset encoding) {
+        return new TextFiles("csv", "csv|tsv", sampleRows, encoding);
     }
 
     /** As for {@link #csv}. */
-    public static Format jsonLines(long sampleRows) {
-        return new TextFiles("jsonl", "jsonl|ndjson", sampleRows);
+    public static Format jsonLines(long sampleRows, @Nullable Charset encoding) {
+        return new TextFiles("jsonl", "jsonl|ndjson", sampleRows, encoding);
     }
 
     @Override
     public String settings() {
-        return name + sampleRows;
+        return name + sampleRows + " " + encoding;
     }
 
     @Override
@@ -70,7 +74,7 @@ public final class TextFiles implements Format {
             return Optional.empty();
         }
         // This refuses what is no table at all.
-        Rows.reading(file, () -> SurveyedFile.ofFirst(GLANCE_ROWS, file));
+        Rows.reading(file, () -> SurveyedFile.ofFirst(GLANCE_ROWS, file, encoding));
         return Optional.of(Rows.outline(file));
     }
 
@@ -82,7 +86,7 @@ public final class TextFiles implements Format {
     @Override
     public Schema ownColumns(Path file) throws IOException {
         return columnsOf(Rows.reading(file, () -> {
-            SurveyedFile sample = SurveyedFile.ofFirst(sampleRows, file);
+            SurveyedFile sample = SurveyedFile.ofFirst(sampleRows, file, encoding);
             return sampleRows == ALL_ROWS
                     ? InferredSource.of(name, List.of(sample))
                     : InferredSource.guess(name, sample);
@@ -91,7 +95,7 @@ public final class TextFiles implements Format {
 
     @Override
     public long check(Path file, Schema data) throws IOException {
-        SurveyedFile whole = Rows.reading(file, () -> SurveyedFile.of(file));
+        SurveyedFile whole = Rows.reading(file, () -> SurveyedFile.of(file, encoding));
         for (String column : whole.columns()) {
             if (data.names().stream().map(Names::fold).noneMatch(Names.fold(column)::equals)) {
                 throw new DamagedFileException(
@@ -105,12 +109,12 @@ public final class TextFiles implements Format {
 
     @Override
     public Packs extract(Path file, Schema data, long[] offsets) throws IOException {
-        return open(Rows.reading(file, () -> SurveyedFile.of(file)), data);
+        return open(Rows.reading(file, () -> SurveyedFile.of(file, encoding)), data);
     }
 
     private static Rows open(SurveyedFile file, Schema data) throws IOException {
-        FileFormat format = new FileFormat(null, file.delimiter(), file.header(), null, null, null);
-        return new Rows(file.path(), format, columnsIn(file, data), data);
+        SourceSpec own = new SourceSpec("files", columnsIn(file, data), List.of());
+        return new Rows(file.path(), file.settledFormat(own), own.schema(), data);
     }
 
     /** In the file's order, which matters where it has no header. */

@@ -1,5 +1,6 @@
 package dev.freshet.records.block;
 
+import dev.freshet.records.Messages;
 import dev.freshet.records.type.BadValueException;
 import java.util.Locale;
 
@@ -30,6 +31,17 @@ public enum Op {
             return DELETE;
         }
         throw new BadValueException(code + " is not the code of an operation");
+    }
+
+    /** Reads an {@code _op} as files and messages spell it: by its name or its first letter, in any case. */
+    public static Op parse(String word) {
+        for (Op op : values()) {
+            if (op.name().equalsIgnoreCase(word)
+                    || (word.length() == 1 && op.name().regionMatches(true, 0, word, 0, 1))) {
+                return op;
+            }
+        }
+        throw new BadValueException("_op: " + Messages.quote(word) + " is not insert, update or delete");
     }
 
     @Override

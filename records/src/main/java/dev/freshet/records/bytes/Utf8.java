@@ -90,4 +90,9 @@ public final class Utf8 {
         }
         return at;
     }
+
+    /** The text with a replacement character for whatever is malformed, so it is not for values that are stored. */
+    public static String show(byte[] bytes, int from, int to) {
+        return new String(bytes, from, to - from, UTF_8);
+    }
 }

@@ -21,6 +21,8 @@ public record FixedFormat(
         FIXED,
         /** A record descriptor word gives each one's length. */
         RDW,
+        /** The same within blocks, each of which starts with a descriptor word of its own. */
+        BDW,
         LINES
     }
 
@@ -45,5 +47,9 @@ public record FixedFormat(
 
     public static FixedFormat of(FixedLayout layout, @Nullable Framing framing) {
         return new FixedFormat(layout, framing, null, Floats.IEEE, BadNumbers.REJECT, WidthUnit.BYTES);
+    }
+
+    public boolean hasDescriptorWords() {
+        return framing == Framing.RDW || framing == Framing.BDW;
     }
 }

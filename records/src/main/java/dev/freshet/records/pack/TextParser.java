@@ -21,10 +21,21 @@ public final class TextParser {
     private static final int LONGEST_NUMBER = 1_000;
 
     private final ZoneId zone;
+    private final boolean cutsNanos;
 
     /** A parser that places instants with no offset in {@code zone}, and reads timestamps with one on its clock. */
     public TextParser(ZoneId zone) {
+        this(zone, false);
+    }
+
+    private TextParser(ZoneId zone, boolean cutsNanos) {
         this.zone = zone;
+        this.cutsNanos = cutsNanos;
+    }
+
+    /** The same for what other systems export, whose clocks are often finer. Times are cut to the microsecond. */
+    public static TextParser ofExports(ZoneId zone) {
+        return new TextParser(zone, true);
     }
 
     public void append(String text, ColumnBuilder column) {
@@ -56,7 +67,7 @@ public final class TextParser {
             case DOUBLE -> appendDouble(number(text, from, to), column);
             case BOOLEAN -> column.putLong(truth(text, from, to) ? 1 : 0);
             case DATE -> column.putLong(TimeParser.date(text, from, to));
-            case TIMESTAMP, INSTANT -> column.appendLong(TimeParser.time(text, from, to, type, zone));
+            case TIMESTAMP, INSTANT -> column.appendLong(TimeParser.time(text, from, to, type, zone, cutsNanos));
             default -> appendBase64(text, from, to, column);
         }
     }

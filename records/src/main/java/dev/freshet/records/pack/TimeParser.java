@@ -9,10 +9,8 @@ import dev.freshet.records.type.Decimals;
 import dev.freshet.records.type.Times;
 import dev.freshet.records.type.Type;
 import java.time.DateTimeException;
-import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.util.List;
 
 /** ISO 8601 dates and times, read by hand because {@code DateTimeFormatter} makes several objects for each. */
 final class TimeParser {
@@ -30,7 +28,7 @@ final class TimeParser {
     }
 
     /** Reads a date, then optionally {@code T} or a space, {@code hh:mm[:ss[.fraction]]} and an offset. */
-    static long time(byte[] text, int from, int to, Type type, ZoneId zone) {
+    static long time(byte[] text, int from, int to, Type type, ZoneId zone, boolean cutsNanos) {
         long day = QuickParser.date(text, from, Math.min(to, from + QuickParser.DATE_LENGTH));
         if (day == QuickParser.NOT_PLAIN) {
             throw notATime(text, from, to);
@@ -56,7 +54,7 @@ final class TimeParser {
                 for (at++; at < to && isDigit(text[at]); at++) {
                     if (++place <= MICRO_DIGITS) {
                         micros += (text[at] - '0') * Decimals.powerOfTen(MICRO_DIGITS - place);
-                    } else if (text[at] != '0') {
+                    } else if (text[at] != '0' && !cutsNanos) {
                         throw TextParser.isNot("a whole number of microseconds", text, from, to);
                     }
                 }
@@ -65,22 +63,13 @@ final class TimeParser {
         boolean instant = type.kind() == Type.Kind.INSTANT;
         if (at == to) {
             return instant
-                    ? micros - onlyOffset(Times.timestamp(micros), zone).getTotalSeconds() * MICROS_PER_SECOND
+                    ? micros - Times.onlyOffset(Times.timestamp(micros), zone).getTotalSeconds() * MICROS_PER_SECOND
                     : micros;
         }
         long utc = micros - offset(text, from, at, to).getTotalSeconds() * MICROS_PER_SECOND;
         return instant
                 ? utc
                 : utc + zone.getRules().getOffset(Times.instant(utc)).getTotalSeconds() * MICROS_PER_SECOND;
-    }
-
-    private static ZoneOffset onlyOffset(LocalDateTime time, ZoneId zone) {
-        List<ZoneOffset> offsets = zone.getRules().getValidOffsets(time);
-        if (offsets.size() != 1) {
-            String problem = offsets.isEmpty() ? " does not occur in " : " occurs twice in ";
-            throw new BadValueException(time + problem + zone + ", where the clocks change then; add its offset");
-        }
-        return offsets.get(0);
     }
 
     private static ZoneOffset offset(byte[] text, int from, int at, int to) {

@@ -3,7 +3,9 @@ package dev.freshet.records.type;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.List;
 
 /** Dates as days and times as microseconds, both since 1970 and within the years 1 to 9999. */
 public final class Times {
@@ -47,5 +49,15 @@ public final class Times {
 
     public static LocalDateTime timestamp(long micros) {
         return LocalDateTime.ofInstant(instant(micros), ZoneOffset.UTC);
+    }
+
+    /** The offset of a zone's clock when it shows that time. Throws {@link BadValueException} unless it has just one. */
+    public static ZoneOffset onlyOffset(LocalDateTime time, ZoneId zone) {
+        List<ZoneOffset> offsets = zone.getRules().getValidOffsets(time);
+        if (offsets.size() != 1) {
+            String problem = offsets.isEmpty() ? " does not occur in " : " occurs twice in ";
+            throw new BadValueException(time + problem + zone + ", where the clocks change then; add its offset");
+        }
+        return offsets.get(0);
     }
 }

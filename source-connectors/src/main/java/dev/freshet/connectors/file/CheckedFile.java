@@ -11,13 +11,23 @@ import java.nio.file.Path;
 import java.time.Instant;
 
 /**
- * A file that was found to be readable, with a usable header.
+ * A file that was found to be readable.
  *
  * @param sender the name under which the staging area remembers it
  * @param salt what, beside its content, must be the same for it to count as sent before
  */
 record CheckedFile(SourceFile file, String sender, String salt, long bytes) {
+    /** Reads the file through, since its last row may show that it needs a setting. */
     static CheckedFile of(SourceFile file) {
+        return of(file, () -> ChangeReader.check(file.path(), file.settings()));
+    }
+
+    /** Looks only at its start, for a caller that can drop what it has read. */
+    static CheckedFile ofStart(SourceFile file) {
+        return of(file, () -> ChangeReader.open(file.path(), file.settings()).close());
+    }
+
+    private static CheckedFile of(SourceFile file, Runnable check) {
         Path path = file.path();
         String name = Messages.printable(path.toString());
         try {
@@ -29,7 +39,7 @@ record CheckedFile(SourceFile file, String sender, String salt, long bytes) {
                                         ? "it is a folder; name the files in it"
                                         : "a pipe or device cannot be read again after a crash; save it to a file"));
             }
-            ChangeReader.check(path, file.settings());
+            check.run();
             if (file.snapshot().isPresent()) {
                 return ofSnapshot(file, file.snapshot().get());
             }

@@ -1,7 +1,7 @@
 package dev.freshet.connectors.file;
 
 import dev.freshet.connectors.resend.SentRows;
-import dev.freshet.formats.Position;
+import dev.freshet.formats.input.Position;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.Messages;
 import java.nio.file.Path;

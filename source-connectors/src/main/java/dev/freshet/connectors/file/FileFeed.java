@@ -7,7 +7,7 @@ import dev.freshet.connectors.resend.MendPlan;
 import dev.freshet.connectors.resend.RowRecorder;
 import dev.freshet.formats.ChangeReader;
 import dev.freshet.formats.Chunk;
-import dev.freshet.formats.Position;
+import dev.freshet.formats.input.Position;
 import dev.freshet.records.Messages;
 import dev.freshet.records.block.Changes;
 import dev.freshet.records.block.ChangesBuilder;
@@ -185,6 +185,11 @@ final class FileFeed implements AutoCloseable {
         if (mendedSince != null) {
             content.moveTo(mendedSince.end());
             return reader().nextChunk(1) == null ? mendedSince : longest;
+        }
+        for (int next = marks.size() - 1; longest == null && next >= 0; next--) {
+            if (marks.get(next).rows().isEmpty() && marks.get(next).ending() != Ending.MENDED_SINCE) {
+                longest = content.migrate(marks.get(next)).orElse(null);
+            }
         }
         return longest;
     }

@@ -35,7 +35,7 @@ public final class FileSequence implements AutoCloseable {
     public FileSequence(List<SourceFile> files, Consumer<String> notices) {
         Set<String> seen = new HashSet<>();
         for (SourceFile file : files) {
-            CheckedFile checked = CheckedFile.of(file);
+            CheckedFile checked = CheckedFile.ofStart(file);
             if (seen.add(checked.sender())) {
                 unread.add(file);
                 totalBytes += checked.bytes();

@@ -6,13 +6,15 @@ import dev.freshet.connectors.file.FileCursor.Ending;
 import dev.freshet.connectors.file.FileCursor.Mark;
 import dev.freshet.formats.ChangeReader;
 import dev.freshet.formats.Chunk;
-import dev.freshet.formats.Position;
+import dev.freshet.formats.input.Position;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.Messages;
 import dev.freshet.records.block.Changes;
 import dev.freshet.records.bytes.Digest;
+import dev.freshet.records.spec.FileFormat;
 import java.security.MessageDigest;
 import java.util.HexFormat;
+import java.util.Optional;
 
 /** Reads a file from any position, and knows the hash of all its content before that. */
 final class HashingReader implements AutoCloseable {
@@ -71,8 +73,26 @@ final class HashingReader implements AutoCloseable {
     }
 
     String hashSoFar() {
+        return hash(digest);
+    }
+
+    /** If the file starts with what a mark stands for as an {@link UndecodedPrefix}: that mark as today's, and the reader at its end. */
+    Optional<Mark> migrate(Mark released) {
+        FileFormat format = file.settings().format();
+        return UndecodedPrefix.of(file.path(), format, released.end())
+                .filter(prefix -> hash(prefix.digest()).equals(released.hash()))
+                .map(prefix -> {
+                    moveTo(prefix.end());
+                    Position lastChunk = UndecodedPrefix.of(file.path(), format, released.lastChunk())
+                            .orElseThrow(this::replaced)
+                            .end();
+                    return new Mark(hashSoFar(), prefix.end(), lastChunk, released.ending());
+                });
+    }
+
+    private String hash(MessageDigest content) {
         try {
-            return HexFormat.of().formatHex(((MessageDigest) digest.clone()).digest(salt), 0, HASH_BYTES);
+            return HexFormat.of().formatHex(((MessageDigest) content.clone()).digest(salt), 0, HASH_BYTES);
         } catch (CloneNotSupportedException e) {
             throw new AssertionError("the JDK's SHA-256 can be cloned", e);
         }

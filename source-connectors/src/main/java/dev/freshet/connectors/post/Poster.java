@@ -10,7 +10,6 @@ import dev.freshet.records.block.Changes;
 import dev.freshet.records.bytes.Digest;
 import dev.freshet.regulator.internal.DirectSender;
 import dev.freshet.regulator.internal.Endpoint;
-import java.io.ByteArrayInputStream;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -130,7 +129,7 @@ public final class Poster {
     private long send(DirectSender sender, String origin, byte[] body, String cursor, List<String> notices)
             throws InterruptedException {
         long unreadable = 0;
-        try (ChangeReader reader = ChangeReader.open(origin, new ByteArrayInputStream(body), settings)) {
+        try (ChangeReader reader = ChangeReader.open(origin, body, settings)) {
             notices.addAll(reader.notices());
             Chunk next = reader.nextChunk();
             do {

@@ -3,7 +3,7 @@ package dev.freshet.connectors.tail;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.freshet.connectors.resend.SentRows;
-import dev.freshet.formats.Position;
+import dev.freshet.formats.input.Position;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.util.Optional;

@@ -1,5 +1,6 @@
 package dev.freshet.connectors.tail;
 
+import dev.freshet.connectors.file.UndecodedPrefix;
 import dev.freshet.formats.ChangeReader;
 import dev.freshet.formats.ReadSettings;
 import dev.freshet.records.FreshetException;
@@ -7,6 +8,7 @@ import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.Messages;
 import dev.freshet.records.Resources;
 import dev.freshet.records.bytes.Digest;
+import dev.freshet.records.spec.FileFormat;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -29,6 +31,7 @@ final class OpenFile implements AutoCloseable {
     private final MessageDigest digest = Digest.sha256();
     private final Path path;
     private final GuardedStream bytes;
+    private final FileFormat format;
     private final ChangeReader reader;
 
     private OpenFile(Sighting file, GuardedStream bytes, Path writtenAs, ReadSettings settings) {
@@ -37,6 +40,7 @@ final class OpenFile implements AutoCloseable {
         }
         this.path = file.path();
         this.bytes = bytes;
+        this.format = settings.format();
         this.reader = ChangeReader.follow(writtenAs.toString(), bytes, settings, digest);
     }
 
@@ -71,18 +75,33 @@ final class OpenFile implements AutoCloseable {
 
     /** For a file that was just opened. */
     Likeness compareWith(Mark mark) {
-        if (!reader.skipTo(mark.head().end()) || !soFar().equals(mark.head())) {
+        if (!reader.skipTo(mark.head().end()) || !hasRead(mark.head())) {
             return Likeness.OTHER;
-        } else if (!reader.skipTo(mark.sent().end())) {
+        } else if (mark.sent().equals(mark.head())) {
+            return Likeness.CONTINUES;
+        } else if (reader.position().offset() < mark.sent().end().offset()
+                && !reader.skipTo(mark.sent().end())) {
             return Likeness.SHORTER;
         }
-        return soFar().equals(mark.sent()) ? Likeness.CONTINUES : Likeness.OTHER;
+        return hasRead(mark.sent()) ? Likeness.CONTINUES : Likeness.OTHER;
     }
 
     Mark.Prefix soFar() {
+        return new Mark.Prefix(reader.position(), hash(digest));
+    }
+
+    /** Whether the reader stands after this prefix, or does once it has moved to the end of an {@link UndecodedPrefix}. */
+    private boolean hasRead(Mark.Prefix prefix) {
+        return soFar().equals(prefix)
+                || UndecodedPrefix.of(path, format, prefix.end())
+                        .filter(undecoded -> hash(undecoded.digest()).equals(prefix.hash()))
+                        .map(undecoded -> reader.skipTo(undecoded.end()))
+                        .orElse(false);
+    }
+
+    private static String hash(MessageDigest content) {
         try {
-            byte[] hash = ((MessageDigest) digest.clone()).digest();
-            return new Mark.Prefix(reader.position(), HexFormat.of().formatHex(hash, 0, HASH_BYTES));
+            return HexFormat.of().formatHex(((MessageDigest) content.clone()).digest(), 0, HASH_BYTES);
         } catch (CloneNotSupportedException e) {
             throw new AssertionError("the JDK's SHA-256 can be cloned", e);
         }

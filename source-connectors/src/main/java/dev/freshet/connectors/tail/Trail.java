@@ -66,6 +66,7 @@ final class Trail {
             if (file.isZipped()) {
                 open.reader().finish();
             }
+            open.reader().checkStart();
             Chunk first = open.reader().nextChunk(1);
             if (first == null) {
                 warnOfUnfinishedLine(shared, file, open);

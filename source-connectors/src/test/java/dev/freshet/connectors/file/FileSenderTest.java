@@ -1,10 +1,13 @@
 package dev.freshet.connectors.file;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.freshet.formats.ReadSettings;
 import dev.freshet.records.FreshetException;
+import dev.freshet.records.spec.Dialect;
 import dev.freshet.records.spec.FileFormat;
 import dev.freshet.records.spec.SourceSpec;
 import dev.freshet.records.type.Schema;
@@ -13,6 +16,7 @@ import java.io.OutputStream;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,6 +40,8 @@ class FileSenderTest {
     private final FakeStagingArea area = new FakeStagingArea();
     private final List<String> notices = new ArrayList<>();
     private final List<SendListener.Progress> progress = new ArrayList<>();
+    private FileFormat format = FileFormat.DETECTED;
+    private boolean listsRows = true;
 
     @TempDir
     Path folder;
@@ -133,6 +139,7 @@ class FileSenderTest {
     @ParameterizedTest
     @CsvSource({"UTF-16, false", "UTF-16LE, true", "windows-1252, false", "UTF-8, true"})
     void growthIsSeenThroughEncodingAndGzip(String encoding, boolean zipped) throws Exception {
+        format = format.withEncoding(Charset.forName(encoding));
         Path file = folder.resolve("sales.csv");
         for (String content : List.of(HEADER + "1,a\n", HEADER + "1,a\n2,é\n", HEADER + "1,a\n2,é\n3,€\n")) {
             try (OutputStream plain = Files.newOutputStream(file);
@@ -142,6 +149,29 @@ class FileSenderTest {
             send(KEYLESS, file);
         }
         assertThat(area.rows).containsExactly("[1, a]", "[2, é]", "[3, €]");
+    }
+
+    /** Under UTF-8, bytes are counted and hashed as they lie, as the first release did those that it guessed at. */
+    @Test
+    void aFileThatWasSentUndecodedGoesOnUnderItsEncoding() throws Exception {
+        listsRows = false;
+        format = format.withEncoding(UTF_8);
+        Path file = Files.writeString(folder.resolve("sales.csv"), HEADER + "1,éé\n2,b\n", ISO_8859_1);
+        send(KEYLESS, file);
+
+        format = format.withEncoding(ISO_8859_1);
+        assertThat(send(KEYLESS, file)).containsExactly("already loaded");
+        send(KEYLESS, Files.writeString(file, "3,é\n", ISO_8859_1, StandardOpenOption.APPEND));
+        assertThat(area.rows).containsExactly("[2, b]", "[3, é]");
+    }
+
+    @Test
+    void rowsThatAreAddedAboveAFooterAreNew() throws Exception {
+        format = format.with(Dialect.OPEN.withFooter(1));
+        send(KEYLESS, HEADER + "1,a\n\n1,Total\n");
+
+        assertThat(send(KEYLESS, HEADER + "1,a\n2,b\n\n3,Total\n")).isEqualTo("grown: 1 new row");
+        assertThat(area.rows).containsExactly("[1, a]", "[2, b]");
     }
 
     @Test
@@ -222,9 +252,9 @@ class FileSenderTest {
 
     /** The summaries, less the files' names. */
     private List<String> send(SourceSpec source, Path... paths) throws InterruptedException {
-        ReadSettings settings =
-                ReadSettings.of(source, FileFormat.DETECTED, ZoneOffset.UTC).inChunksOf(2, 1 << 20);
-        ResendTerms terms = new ResendTerms(Optional.of(folder.resolve("lists")), RejectedLines.UNKNOWN, false);
+        ReadSettings settings = ReadSettings.of(source, format, ZoneOffset.UTC).inChunksOf(2, 1 << 20);
+        ResendTerms terms = new ResendTerms(
+                Optional.of(folder.resolve("lists")).filter(lists -> listsRows), RejectedLines.UNKNOWN, false);
         List<SourceFile> files = Stream.of(paths)
                 .map(path -> new SourceFile(path, settings).resentOn(terms))
                 .toList();

@@ -1,5 +1,7 @@
 package dev.freshet.connectors.tail;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,6 +14,7 @@ import dev.freshet.records.spec.SourceSpec;
 import dev.freshet.records.type.Schema;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -36,10 +39,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class FollowerTest {
     private static final String HEADER = "id,amount\n";
-    private static final ReadSettings SALES = ReadSettings.of(
-            new SourceSpec("sales", Schema.parse("id: int", "amount: text"), List.of()),
-            FileFormat.DETECTED,
-            ZoneOffset.UTC);
+    private static final SourceSpec SALES = new SourceSpec("sales", Schema.parse("id: int", "amount: text"), List.of());
 
     private final RecordingStaging staging = new RecordingStaging();
 
@@ -50,6 +50,7 @@ class FollowerTest {
     private Path dataFolder;
 
     private String pattern = "sales.csv";
+    private FileFormat format = FileFormat.DETECTED;
     private Duration clockAhead = Duration.ZERO;
     private Follower follower;
 
@@ -76,6 +77,7 @@ class FollowerTest {
     @ParameterizedTest
     @ValueSource(strings = {"UTF-8", "UTF-16", "windows-1252"})
     void aFileThatComesAByteAtATimeGivesTheRowsOfTheWhole(String encoding) throws Exception {
+        format = format.withEncoding(Charset.forName(encoding));
         for (byte next : "Sales\r\nid;amount\r\n1;\"a\r\nb\"\r\n2;Zoë\r\n".getBytes(encoding)) {
             Files.write(
                     folder.resolve("sales.csv"),
@@ -85,6 +87,62 @@ class FollowerTest {
             poll();
         }
         assertThat(poll()).containsExactly("1|a\r\nb", "2|Zoë");
+        assertThat(staging.rejects()).isEmpty();
+    }
+
+    @Test
+    void aNewFileThatIsNotUtf8WaitsForItsEncoding() throws Exception {
+        Files.writeString(folder.resolve("sales.csv"), HEADER + "1,a\n2,Zoë\n", ISO_8859_1);
+        clockAhead = Duration.ofMinutes(5);
+        assertThat(poll()).isEmpty();
+        assertThat(staging.notices()).singleElement().asString().contains("line 3 is not UTF-8; set encoding: ");
+
+        stop();
+        format = format.withEncoding(ISO_8859_1);
+        assertThat(poll()).containsExactly("1|a", "2|Zoë");
+    }
+
+    /** Under UTF-8, bytes are counted and hashed as they lie, as the first release did those that it guessed at. */
+    @Test
+    void aFileThatWasFollowedUndecodedGoesOnUnderItsEncoding() throws Exception {
+        format = format.withEncoding(UTF_8);
+        Path file = Files.writeString(folder.resolve("sales.csv"), HEADER + "1,é\n2,b\n3,éé\n", ISO_8859_1);
+        assertThat(poll()).containsExactly("2|b");
+
+        format = format.withEncoding(ISO_8859_1);
+        for (String line : List.of("4,Zoë\n", "5,e\n")) {
+            stop();
+            Files.writeString(file, line, ISO_8859_1, StandardOpenOption.APPEND);
+            poll();
+        }
+        assertThat(poll()).containsExactly("2|b", "4|Zoë", "5|e");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"[A,\nB,C]", "ABC", "A\nBC\n"})
+    void jsonInAnyShapeMayComeAByteAtATime(String shape) throws Exception {
+        pattern = "sales.json";
+        for (char next :
+                shape.replaceAll("[ABC]", "{\"id\":1,\"amount\":\"$0\"}").toCharArray()) {
+            append("sales.json", String.valueOf(next));
+            poll();
+        }
+        assertThat(poll()).containsExactly("1|A", "1|B", "1|C");
+        assertThat(staging.rejects()).isEmpty();
+    }
+
+    @Test
+    void nulBytesThatATruncationLeavesAreNoRow() throws Exception {
+        pattern = "sales.log";
+        String first = "{\"id\":1}\n";
+        append("sales.log", first);
+        poll();
+        Files.writeString(folder.resolve("sales.log"), "\0".repeat(first.length()));
+        poll();
+        append("sales.log", "{\"id\":2}\n");
+        poll();
+
+        assertThat(poll()).hasSize(2).last().asString().startsWith("2|");
         assertThat(staging.rejects()).isEmpty();
     }
 
@@ -332,7 +390,7 @@ class FollowerTest {
         if (follower == null) {
             follower = new Follower(
                     new Glob(folder, pattern),
-                    SALES,
+                    ReadSettings.of(SALES, format, ZoneOffset.UTC),
                     staging,
                     () -> Instant.now().plus(clockAhead),
                     Optional.of(dataFolder.resolve("sent-rows")));

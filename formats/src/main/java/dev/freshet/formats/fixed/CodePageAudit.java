@@ -1,0 +1,48 @@
+package dev.freshet.formats.fixed;
+
+import dev.freshet.formats.input.Audit;
+import dev.freshet.formats.input.EncodingAudit;
+import dev.freshet.formats.input.Records;
+import dev.freshet.formats.input.UnusableFileException;
+import dev.freshet.formats.values.Cells;
+import dev.freshet.formats.values.Splitter;
+import dev.freshet.records.bytes.Utf8;
+
+/** Refuses fixed-width records that nothing gives an encoding to, if a text field would need one. */
+public final class CodePageAudit implements Audit {
+    private final FixedRecords layout;
+
+    public CodePageAudit(FixedRecords layout) {
+        this.layout = layout;
+    }
+
+    @Override
+    public void inspect(Records records) {
+        if (layout.isText()) {
+            new EncodingAudit().inspect(records);
+            return;
+        }
+        Splitter splitter = layout.splitter();
+        Cells cells = new Cells();
+        for (int record = 0; record < records.count(); record++) {
+            // Fields that a layout redefines hold numbers where others hold text, so a malformed record says nothing.
+            if (layout.isRow(splitter, records, record, cells)) {
+                requireText(cells, records.line(record));
+            }
+        }
+    }
+
+    private void requireText(Cells cells, long record) {
+        for (int slot = 0; slot < layout.slots().columns(); slot++) {
+            if (layout.slots().type(slot).isText()
+                    && !Utf8.isValid(cells.bytes(slot), cells.start(slot), cells.end(slot))) {
+                throw new UnusableFileException(
+                        "record " + record + ": " + layout.slots().name(slot)
+                                + (layout.codePage().isEbcdic()
+                                        ? " has a character that EBCDIC's code pages differ in; set encoding: IBM037, or"
+                                                + " whichever it is in, in the source's format"
+                                        : " is not UTF-8; " + EncodingAudit.REMEDY));
+            }
+        }
+    }
+}

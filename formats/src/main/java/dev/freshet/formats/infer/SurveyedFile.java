@@ -1,0 +1,212 @@
+package dev.freshet.formats.infer;
+
+import dev.freshet.formats.Layout;
+import dev.freshet.formats.ReadSettings;
+import dev.freshet.formats.input.Content;
+import dev.freshet.formats.input.EncodingAudit;
+import dev.freshet.formats.input.RecordCutter;
+import dev.freshet.formats.input.Records;
+import dev.freshet.formats.input.Sample;
+import dev.freshet.formats.input.UnusableFileException;
+import dev.freshet.formats.json.JsonLayout;
+import dev.freshet.formats.values.Cells;
+import dev.freshet.formats.values.ColumnNames;
+import dev.freshet.formats.values.NullWords;
+import dev.freshet.formats.values.RecordLayout;
+import dev.freshet.formats.values.Slots;
+import dev.freshet.formats.values.Splitter;
+import dev.freshet.records.FreshetException;
+import dev.freshet.records.Messages;
+import dev.freshet.records.spec.Dialect;
+import dev.freshet.records.spec.FileFormat;
+import dev.freshet.records.spec.SourceSpec;
+import dev.freshet.records.type.BadValueException;
+import dev.freshet.records.type.Field;
+import dev.freshet.records.type.Limits;
+import dev.freshet.records.type.Schema;
+import dev.freshet.records.type.Type;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.function.ObjIntConsumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A file whose columns have been found, though not yet their types.
+ *
+ * @param structured those of the columns that hold JSON objects or arrays
+ * @param format has a delimiter only where the header would not show it
+ * @param mostRows how many rows are looked at
+ */
+public record SurveyedFile(Path path, List<String> columns, Set<String> structured, FileFormat format, long mostRows) {
+    private static final int CHUNK_ROWS = 4_096;
+    private static final int CHUNK_BYTES = 1 << 20;
+
+    private interface Reading<T> {
+        T from(Content content, RecordCutter cutter) throws IOException;
+    }
+
+    /** The encoding is that of a file which is not UTF-8 and has no byte-order mark. */
+    public static SurveyedFile of(Path path, @Nullable Charset encoding) {
+        return ofFirst(Long.MAX_VALUE, path, encoding);
+    }
+
+    public static SurveyedFile ofFirst(long rows, Path path, @Nullable Charset encoding) {
+        return survey(path, FileFormat.DETECTED.withEncoding(encoding), rows);
+    }
+
+    /** Whether one source can read both. */
+    public boolean isLike(SurveyedFile other) {
+        return Set.copyOf(columns).equals(Set.copyOf(other.columns)) && format.equals(other.format);
+    }
+
+    /** The format with the dialect that the file shows or likelier has, when it is read as these columns. */
+    public FileFormat settledFormat(SourceSpec source) {
+        FileFormat settled = format;
+        while (true) {
+            SettledDialect found = SettledDialect.of(path, ReadSettings.of(source, settled, ZoneOffset.UTC));
+            settled = settled.with(found.dialect());
+            if (found.doubt().isEmpty()) {
+                return settled;
+            }
+        }
+    }
+
+    SurveyedFile under(Dialect dialect) {
+        return new SurveyedFile(path, columns, structured, format.with(dialect), mostRows);
+    }
+
+    /** Hands over each well-formed row: a text for each of the columns, then its {@code _op}. NULL is empty. */
+    void forEachRow(List<String> inOrder, Consumer<List<String>> action) {
+        ReadSettings settings = ReadSettings.of(asText(inOrder), format, ZoneOffset.UTC);
+        read(path, format, (content, cutter) -> {
+            RecordLayout layout = Layout.detect(cutter.sample(true), content, settings, notice -> {})
+                    .records();
+            cutter.skipInSample(layout.start());
+            Splitter splitter = layout.splitter();
+            Cells cells = new Cells();
+            forEachRecord(cutter, layout, format, mostRows, (records, record) -> {
+                try {
+                    if (splitter.split(records.bytes(), records.start(record), records.end(record), cells)) {
+                        layout.checkWidth(cells, true);
+                        action.accept(IntStream.rangeClosed(0, inOrder.size())
+                                .map(layout::cellOf)
+                                .mapToObj(cell -> cells.has(cell) ? cells.stripped(cell) : "")
+                                .toList());
+                    }
+                } catch (BadValueException malformed) {
+                    // It says nothing of the columns. The trial load reports it.
+                }
+            });
+            return layout;
+        });
+    }
+
+    private static SurveyedFile survey(Path path, FileFormat given, long rows) {
+        return read(path, given, (content, cutter) -> {
+            Sample sample = cutter.sample(true);
+            if (sample.isBlank()) {
+                throw new UnusableFileException("it is empty; give a file with a header and some rows");
+            } else if (!content.isEncodingKnown()) {
+                new EncodingAudit().inspect(sample.lines());
+            }
+            if (Layout.isJson(sample, content)) {
+                return ofJson(path, given, rows, sample, cutter);
+            }
+            Headings found = Headings.find(sample);
+            boolean shown =
+                    found.delimiter() == ',' || (found.header() && found.names().size() > 1);
+            FileFormat format = new FileFormat(
+                    null, shown ? null : found.delimiter(), found.header(), given.encoding(), null, null);
+            return new SurveyedFile(path, usable(found.names()), Set.of(), format, rows);
+        });
+    }
+
+    /** Any object may be the first to have a member, so this reads them all. */
+    private static SurveyedFile ofJson(Path path, FileFormat format, long rows, Sample sample, RecordCutter cutter)
+            throws IOException {
+        JsonLayout layout = JsonLayout.of(sample, new Slots(asText(List.of(" "))), new NullWords(List.of()));
+        MemberSurvey survey = new MemberSurvey();
+        forEachRecord(cutter, layout, format, rows, (records, record) -> {
+            int end = records.end(record);
+            survey.add(records.bytes(), layout.startOfObject(records.bytes(), records.start(record), end), end);
+        });
+        Map<String, Boolean> members = survey.columns();
+        if (members.isEmpty()) {
+            throw new UnusableFileException("it holds no JSON object with a member");
+        }
+        Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        List<String> columns =
+                usable(members.keySet().stream().filter(seen::add).toList());
+        Slots slots = new Slots(asText(columns));
+        Set<String> structured = members.entrySet().stream()
+                .filter(Map.Entry::getValue)
+                .map(member -> slots.find(member.getKey()))
+                .filter(slot -> slot != Slots.UNKNOWN)
+                .map(slots::name)
+                .collect(Collectors.toSet());
+        return new SurveyedFile(path, columns, structured, format, rows);
+    }
+
+    private static List<String> usable(List<String> headings) {
+        List<String> names = ColumnNames.of(headings);
+        if (names.isEmpty() || names.size() > Limits.MAX_COLUMNS) {
+            throw new UnusableFileException(
+                    "it has " + names.size() + " columns, and a source has 1 to " + Limits.MAX_COLUMNS);
+        } else if (names.stream().anyMatch(name -> name.chars().anyMatch(Character::isISOControl))) {
+            throw new UnusableFileException("its header is not text; save it as CSV or JSON");
+        }
+        return names;
+    }
+
+    private static void forEachRecord(
+            RecordCutter cutter, RecordLayout layout, FileFormat format, long rows, ObjIntConsumer<Records> action)
+            throws IOException {
+        for (long left = rows; left > 0; ) {
+            Records records = cutter.cut(
+                    layout.scanner(),
+                    (int) Math.min(left, CHUNK_ROWS),
+                    CHUNK_BYTES,
+                    format.dialect().footerRows());
+            if (records == null) {
+                return;
+            }
+            left -= records.count();
+            for (int record = 0; record < records.count() && !records.isOversized(); record++) {
+                action.accept(records, record);
+            }
+        }
+    }
+
+    private static SourceSpec asText(List<String> columns) {
+        List<Field> fields =
+                columns.stream().map(name -> new Field(name, Type.TEXT, true)).toList();
+        return new SourceSpec("sample", new Schema(fields), List.of());
+    }
+
+    private static <T> T read(Path path, FileFormat format, Reading<T> reading) {
+        if (Files.exists(path) && !Files.isRegularFile(path)) {
+            throw unusable(path, "it is not a plain file; name the files, and save a pipe to a file first");
+        }
+        try (Content content = Content.open(path.toString(), Files.newInputStream(path), format)) {
+            return reading.from(content, new RecordCutter(content.stream(), null, false));
+        } catch (IOException e) {
+            throw unusable(path, "cannot read it: " + Messages.reason(e));
+        } catch (UnusableFileException e) {
+            throw unusable(path, e.reason());
+        }
+    }
+
+    private static FreshetException unusable(Path path, String reason) {
+        return new FreshetException(FreshetException.Fault.INPUT, Messages.printable(path.toString()) + ": " + reason);
+    }
+}

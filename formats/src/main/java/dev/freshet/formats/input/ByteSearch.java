@@ -1,0 +1,61 @@
+package dev.freshet.formats.input;
+
+import dev.freshet.records.bytes.LittleEndian;
+
+/** Finds bytes eight at a time. The arrays that it searches have {@link #PADDING} spare bytes after their content. */
+public final class ByteSearch {
+    public static final int PADDING = Long.BYTES;
+
+    private static final long ONES = 0x0101010101010101L;
+    private static final long HIGH_BITS = 0x8080808080808080L;
+    /** As a factor, it moves the high bits of all eight bytes into the top byte. */
+    private static final long GATHER_HIGH_BITS = 0x0002040810204081L;
+
+    private ByteSearch() {}
+
+    /** Where the byte first is, else {@code to}. */
+    public static int indexOf(byte[] bytes, int from, int to, byte wanted) {
+        return indexOfEither(bytes, from, to, wanted, wanted);
+    }
+
+    /** Where either byte first is, else {@code to}. */
+    public static int indexOfEither(byte[] bytes, int from, int to, byte one, byte other) {
+        long ones = ONES * (one & 0xFF);
+        long others = ONES * (other & 0xFF);
+        for (int at = from; at < to; at += Long.BYTES) {
+            long word = LittleEndian.getLong(bytes, at);
+            long found = firstZero(word ^ ones) | firstZero(word ^ others);
+            if (found != 0) {
+                return Math.min(to, at + (Long.numberOfTrailingZeros(found) >>> 3));
+            }
+        }
+        return to;
+    }
+
+    /** Of the next 64 bytes before {@code to}, a bit for each that is the wanted one. The first has the lowest. */
+    public static long bitmap(byte[] bytes, int from, int to, byte wanted) {
+        long pattern = ONES * (wanted & 0xFF);
+        int count = Math.min(Long.SIZE, to - from);
+        long bitmap = 0;
+        for (int done = 0; done < count; done += Long.BYTES) {
+            long word = LittleEndian.getLong(bytes, from + done) ^ pattern;
+            long zeros = ~(((word & ~HIGH_BITS) + ~HIGH_BITS) | word) & HIGH_BITS;
+            bitmap |= ((zeros * GATHER_HIGH_BITS) >>> (Long.SIZE - Byte.SIZE)) << done;
+        }
+        return bitmap & (-1L >>> (Long.SIZE - count));
+    }
+
+    /** Where the first byte that is not a space is, else {@code to}. */
+    public static int skipSpaces(byte[] bytes, int from, int to) {
+        int at = from;
+        while (at < to && bytes[at] == ' ') {
+            at++;
+        }
+        return at;
+    }
+
+    /** A word whose lowest set bit lies in the lowest byte that is zero. */
+    private static long firstZero(long word) {
+        return (word - ONES) & ~word & HIGH_BITS;
+    }
+}

@@ -1,0 +1,145 @@
+package dev.freshet.formats.json;
+
+import dev.freshet.formats.input.ByteSearch;
+import dev.freshet.formats.input.Position;
+import dev.freshet.formats.input.RecordScanner;
+import dev.freshet.formats.input.Records;
+import dev.freshet.formats.input.Sample;
+import dev.freshet.formats.input.UnusableFileException;
+import dev.freshet.formats.json.JsonScanner.Shape;
+import dev.freshet.formats.values.Cells;
+import dev.freshet.formats.values.NullWords;
+import dev.freshet.formats.values.RecordLayout;
+import dev.freshet.formats.values.Slots;
+import dev.freshet.formats.values.Splitter;
+import dev.freshet.records.type.BadValueException;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+
+/** The layout of JSON objects, whose members are put in the cells of their slots. */
+public final class JsonLayout implements RecordLayout {
+    private final Slots slots;
+    private final NullWords nulls;
+    private final byte lineEnd;
+    private final Shape shape;
+    /** Where objects share their lines, a line would not tell which one was rejected, so they are numbered. */
+    private final boolean numbersObjects;
+    /** The paths that the sample has beside a better one for the same column, as P is beside p. */
+    private final Set<String> outranked;
+
+    private JsonLayout(Sample sample, Slots slots, NullWords nulls, Set<String> outranked) {
+        this.slots = slots;
+        this.nulls = nulls;
+        this.lineEnd = sample.lineEnd();
+        this.shape = shapeOf(sample);
+        Records first = sample.records(new JsonScanner(lineEnd, shape, false), Position.START);
+        this.numbersObjects = first.count() > 1 && first.line(0) == first.line(1);
+        this.outranked = outranked;
+    }
+
+    /** Whether a file whose name does not tell starts as JSON does. */
+    public static boolean startsAsJson(Sample sample) {
+        int first = JsonScanner.skipSeparators(sample.bytes(), 0, sample.length(), Shape.ARRAY);
+        return first < sample.length() ? sample.bytes()[first] == '{' : sample.firstVisible() == '[';
+    }
+
+    /** With no look at the members. */
+    public static JsonLayout of(Sample sample, Slots slots, NullWords nulls) {
+        return new JsonLayout(sample, slots, nulls, Set.of());
+    }
+
+    public static JsonLayout detect(Sample sample, Slots slots, NullWords nulls, Consumer<String> notices) {
+        JsonLayout plain = of(sample, slots, nulls);
+        Records records = sample.records(plain.scanner(), Position.START);
+        MemberPaths members = new MemberPaths(slots, Set.of());
+        Splitter splitter = plain.splitter(members);
+        Cells cells = new Cells();
+        String firstFault = null;
+        for (int record = 0; record < records.count(); record++) {
+            try {
+                splitter.split(records.bytes(), records.start(record), records.end(record), cells);
+            } catch (BadValueException e) {
+                firstFault = firstFault != null ? firstFault : "line " + records.line(record) + ": " + e.reason();
+            }
+        }
+        if (firstFault != null && !members.hasSeenColumn()) {
+            throw new UnusableFileException(
+                    firstFault + "; each row must be a JSON object that names " + slots.describeColumns());
+        }
+        members.describeUnread().forEach(notices);
+        return new JsonLayout(sample, slots, nulls, members.outranked());
+    }
+
+    @Override
+    public Position start() {
+        return Position.START;
+    }
+
+    @Override
+    public RecordScanner scanner() {
+        return new JsonScanner(lineEnd, shape, numbersObjects);
+    }
+
+    @Override
+    public Splitter splitter() {
+        return splitter(new MemberPaths(slots, outranked));
+    }
+
+    @Override
+    public int cellOf(int slot) {
+        return slot;
+    }
+
+    @Override
+    public byte delimiter() {
+        return ',';
+    }
+
+    @Override
+    public String show(byte[] bytes, int from, int to) {
+        return RecordLayout.super.show(bytes, startOfObject(bytes, from, to), to);
+    }
+
+    /** Where a record's own text starts. */
+    public int startOfObject(byte[] bytes, int from, int to) {
+        return JsonScanner.skipSeparators(bytes, from, to, shape);
+    }
+
+    private Splitter splitter(MemberPaths members) {
+        JsonSplitter objects = new JsonSplitter(members, nulls);
+        return (bytes, from, to, cells) -> {
+            int start = startOfObject(bytes, from, to);
+            // Lines that were cut out of an array keep their commas.
+            return objects.split(bytes, start, to > start && bytes[to - 1] == ',' ? to - 1 : to, cells);
+        };
+    }
+
+    private static Shape shapeOf(Sample sample) {
+        byte[] bytes = sample.bytes();
+        int first = JsonScanner.skipSeparators(bytes, 0, sample.length(), Shape.LINES);
+        if (sample.firstVisible() == '[' && startsAsJson(sample)) {
+            return Shape.ARRAY;
+        } else if (sample.firstVisible() != '{') {
+            return Shape.LINES;
+        }
+        int end = new JsonScanner(sample.lineEnd(), Shape.LINES, false).endOfObject(bytes, first, sample.length());
+        if (end < 0) {
+            return end == RecordScanner.NEEDS_MORE || objectsFillMostLines(sample) ? Shape.LINES : Shape.SEQUENCE;
+        }
+        int next = ByteSearch.skipSpaces(bytes, end + 1, sample.length());
+        boolean goesOn = next < sample.length() && (bytes[next] == '{' || bytes[next] == ',');
+        return goesOn && !objectsFillMostLines(sample) ? Shape.SEQUENCE : Shape.LINES;
+    }
+
+    /** Whether whole objects fill most lines, so that a first line of another kind is an exception. */
+    private static boolean objectsFillMostLines(Sample sample) {
+        Records lines = sample.lines();
+        long whole = IntStream.range(1, lines.count())
+                .filter(line -> lines.end(line) > lines.start(line)
+                        && lines.bytes()[lines.start(line)] == '{'
+                        && lines.bytes()[lines.end(line) - 1] == '}')
+                .count();
+        return whole > 0 && whole * 2 >= lines.count() - 1;
+    }
+}

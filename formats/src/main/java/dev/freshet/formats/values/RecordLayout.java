@@ -1,0 +1,72 @@
+package dev.freshet.formats.values;
+
+import dev.freshet.formats.input.Position;
+import dev.freshet.formats.input.RecordScanner;
+import dev.freshet.formats.input.Records;
+import dev.freshet.records.bytes.Utf8;
+import dev.freshet.records.type.BadValueException;
+import java.util.Optional;
+import java.util.function.ObjIntConsumer;
+
+/** Where a file's records are, and which of their cells holds what. Each format has one. */
+public interface RecordLayout {
+    int ABSENT = -1;
+
+    /** Where in the sample the first row may be. */
+    Position start();
+
+    RecordScanner scanner();
+
+    Splitter splitter();
+
+    /** A quicker way than the splitter for records that are plain, where the format has one. */
+    default Optional<FieldGrid> grid() {
+        return Optional.empty();
+    }
+
+    /** The cell that holds a {@link Slots slot}, or {@link #ABSENT}. */
+    int cellOf(int slot);
+
+    /** What parts fields, which hints at the decimal mark. */
+    byte delimiter();
+
+    /** Refuses a record with too many or too few cells. A delete needs only its key, so it may end early. */
+    default void checkWidth(Cells cells, boolean mayEndEarly) {}
+
+    /** Whether a record as a whole is text in UTF-8. */
+    default boolean isText() {
+        return true;
+    }
+
+    /** Whether the cells of a record that is valid UTF-8 are so too. */
+    default boolean keepsCharactersWhole() {
+        return true;
+    }
+
+    /** A record as its reject shows it. */
+    default String show(byte[] bytes, int from, int to) {
+        return Utf8.show(bytes, from, to);
+    }
+
+    /** Hands over the cells of each well-formed row, with its index. For code that is not in a hurry. */
+    default void forEachRow(Records records, ObjIntConsumer<Cells> action) {
+        Splitter splitter = splitter();
+        Cells cells = new Cells();
+        for (int record = 0; record < records.count(); record++) {
+            if (isRow(splitter, records, record, cells)) {
+                action.accept(cells, record);
+            }
+        }
+    }
+
+    /** Fills the cells, and tells whether the record is a well-formed row. */
+    default boolean isRow(Splitter splitter, Records records, int record, Cells cells) {
+        try {
+            boolean found = splitter.split(records.bytes(), records.start(record), records.end(record), cells);
+            checkWidth(cells, false);
+            return found;
+        } catch (BadValueException malformed) {
+            return false;
+        }
+    }
+}
