@@ -107,6 +107,22 @@ class ReconcileTest {
     }
 
     @Test
+    void rowsThatTheSourcesOrderWouldIgnoreAreNoDifferences() throws Exception {
+        Site site = new Site(folder, TestWarehouse.DUCKDB).pipeline("""
+                sources: {docs: {key: [id], order_by: version, columns: {id: int, version: int}}}
+                tables: {docs: {from: docs}}
+                """);
+        site.run("load", site.csv("docs", "_op,id,version", "insert,1,5", "delete,2,5", "insert,3,5"))
+                .exitedWith(0);
+        String export = site.csv("docs", "id,version", "1,4", "2,4", "3,6");
+
+        assertThat(site.run("reconcile", export, "--repair").exitedWith(0).err())
+                .contains("repaired 1 difference", "2 of its rows are older");
+        assertThat(site.rows("select * from docs order by 1")).containsExactly("1,5", "3,6");
+        site.run("reconcile", export).exitedWith(0);
+    }
+
+    @Test
     void aSnapshotIsComparedThroughThePipelineAndUnreadableRowsDeleteNothing() throws Exception {
         Site site = new Site(folder, TestWarehouse.DUCKDB).pipeline(ORDERS);
         try (Serving service = new Serving("run", site.options(), "--listen", "0")) {

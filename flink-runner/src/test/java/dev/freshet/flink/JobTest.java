@@ -85,6 +85,28 @@ class JobTest {
     }
 
     @Test
+    void anOrderedSourceAndItsUnnestedJsonGiveTheTablesOfOneMachine() throws Exception {
+        History history = History.random(new Random(6), folder, 12, 60, 20);
+        JobSpec spec = history.spec("""
+                name: history
+                sources:
+                  a: {key: [id], order_by: n, columns: {id: int, t: text, n: int}}
+                  b: {key: [id], order_by: _source_time, columns: {id: int, t: text, n: int}}
+                  c: {columns: {id: int, t: text, n: int}}
+                  d: {key: [id], order_by: at, columns: {id: int, t: text, n: int, at: timestamp}}
+                steps:
+                  each: {from: a, unnest: {array: "'[' || id || ', [' || n || ']]'", as: item, index: line}}
+                  items: {from: each, aggregate: {by: [item], values: {copies: count(*)}}}
+                  labels: {from: d, select: [id, t]}
+                tables: {items: {from: items}, b: {from: b}, labels: {from: labels}}
+                """, JobSpec.DEFAULT_SHARDS, 2);
+
+        run(spec);
+
+        requireTablesOfOneMachine(spec, history);
+    }
+
+    @Test
     void stateOutlastsRescalesAndAMoveOfItsFolder() throws Exception {
         History history = History.random(new Random(5), folder, 30, 60, 20);
 

@@ -48,6 +48,7 @@ class ColumnTypesTest {
             SET('a', 'b', 'c') ; text ; 'c,a' => a,c ; '' =>
             POINT ; bytes ; POINT(0, 0) => AAAAAAEBAAAAAAAAAAAAAAAAAAAAAAAAAA==
             JSON ; text ; '{"a": [1, -70000, true, null, "é\\\\n"], "bb": {}}' => {"a": [1, -70000, true, null, "é\\n"], "bb": {}}
+            JSON ; json ; '{"a": [1, -70000, null, "é\\\\n"]}' => {"a":[1,-70000,null,"é\\n"]} ; 'null' => null
             """;
 
     @ParameterizedTest

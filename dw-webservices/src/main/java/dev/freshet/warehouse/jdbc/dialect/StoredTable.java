@@ -3,6 +3,7 @@ package dev.freshet.warehouse.jdbc.dialect;
 import dev.freshet.records.Messages;
 import dev.freshet.records.spec.TableSpec;
 import dev.freshet.records.type.Field;
+import dev.freshet.records.type.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -115,8 +116,11 @@ public record StoredTable(
         } else if (column.filling() == StoredColumn.Filling.GENERATED) {
             return Optional.of("its column " + name + " is generated; leave that column out of the pipeline");
         } else if (!column.keeps(field.type())) {
+            String remedy = field.type().equals(Type.JSON)
+                    ? "alter it to a type of text, which keeps every digit and the order of members"
+                    : "alter the column, or cast in the pipeline";
             return Optional.of("its column " + name + " is " + column.declaration() + ", which would change values of "
-                    + field.type() + "; alter the column, or cast in the pipeline");
+                    + field.type() + "; " + remedy);
         }
         return Optional.empty();
     }
