@@ -106,6 +106,15 @@ class CopybookFileTest {
     }
 
     @Test
+    void floatsInEbcdicNeedTheSettingUnlessTheyCannotBeHexadecimal() throws IOException {
+        FixedFormat unset = format("01 R. 05 A COMP-1.", Framing.FIXED);
+
+        assertThatThrownBy(() -> read(unset, EBCDIC, "c276a000 00000000 41180000"))
+                .hasMessageContaining("set floats: hex or floats: ieee");
+        assertThat(read(unset, EBCDIC, "41180000 41080000").rows()).containsExactly("9.5", "8.5");
+    }
+
+    @Test
     void declaredColumnsPickFieldsAndGiveThemTypes() throws IOException {
         FixedFormat format = format("01 R. 05 ZIP PIC 9(3). 05 DAY PIC 9(8) COMP-3. 05 RAW PIC XX. 05 N PIC 9.", null);
         Path file = write("303037 020260203f 00ff 3f  313233 000000000f 4142 3f");
@@ -182,7 +191,7 @@ class CopybookFileTest {
     void damagedBytesGiveRowsRejectsOrOneClearFailure() throws IOException {
         Random random = new Random(6);
         String copybook = ORDER + "05 E PIC -ZZ.9. 05 B PIC S9(4) COMP. 05 T REDEFINES B PIC XX. 05 F COMP-1.";
-        byte[] sound = HexFormat.of().parseHex("00130000f1c1005c6040f14bf500013f800000".repeat(4));
+        byte[] sound = HexFormat.of().parseHex("00130000f1c1005c6040f14bf5000141080000".repeat(4));
         int outcomes = 0;
         for (int trial = 0; trial < 300; trial++) {
             byte[] bytes = sound.clone();

@@ -10,7 +10,6 @@ import com.fasterxml.jackson.core.JsonToken;
 import dev.freshet.records.fixed.Copybook;
 import dev.freshet.records.fixed.FixedFormat;
 import dev.freshet.records.fixed.FixedFormat.BadNumbers;
-import dev.freshet.records.fixed.FixedFormat.Floats;
 import dev.freshet.records.fixed.FixedFormat.Framing;
 import dev.freshet.records.fixed.FixedFormat.WidthUnit;
 import dev.freshet.records.fixed.FixedLayout;
@@ -55,7 +54,7 @@ class PublicCobolSetTest {
             String name, String file, Framing framing, Charset encoding, BadNumbers badNumbers, int records)
             throws IOException {
         List<Map<String, String>> expected = expected(name);
-        var format = new FixedFormat(layout(name), framing, null, Floats.IEEE, badNumbers, WidthUnit.BYTES);
+        var format = new FixedFormat(layout(name), framing, null, null, badNumbers, WidthUnit.BYTES);
         Reading reading = Reading.of(SET.resolve(name).resolve(file), Reading.settings(format, encoding));
 
         assertThat(reading.refusals()).isEmpty();

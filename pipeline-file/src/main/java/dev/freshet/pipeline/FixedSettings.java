@@ -36,7 +36,10 @@ final class FixedSettings {
             .optional("binary_size", Form.choice(BinarySize.class), "Whose rule gives the size of a COMP field.")
             .optional(
                     "byte_order", Form.choice(Order.class), "Of COMP-5, COMP-1 and COMP-2; big in EBCDIC, else little.")
-            .optional("floats", Form.choice(Floats.class), "How COMP-1 and COMP-2 are stored; ieee by default.")
+            .optional(
+                    "floats",
+                    Form.choice(Floats.class),
+                    "How COMP-1 and COMP-2 are stored; ieee, unless an EBCDIC file leaves doubt.")
             .optional("bad_numbers", Form.choice(BadNumbers.class), "What a malformed number does; reject by default.");
 
     private enum Order {
@@ -66,7 +69,7 @@ final class FixedSettings {
                 choice(format, "byte_order", Order.class)
                         .map(order -> order == Order.BIG ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN)
                         .orElse(null),
-                choice(format, "floats", Floats.class).orElse(Floats.IEEE),
+                choice(format, "floats", Floats.class).orElse(null),
                 choice(format, "bad_numbers", BadNumbers.class).orElse(BadNumbers.REJECT),
                 choice(format, "width_unit", WidthUnit.class).orElse(WidthUnit.BYTES)));
     }

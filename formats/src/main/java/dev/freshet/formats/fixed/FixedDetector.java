@@ -13,6 +13,9 @@ import dev.freshet.records.fixed.FixedField;
 import dev.freshet.records.fixed.FixedFormat;
 import dev.freshet.records.spec.FileFormat;
 import dev.freshet.records.type.BadValueException;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -49,7 +52,33 @@ public final class FixedDetector {
             refuseIfCharactersCount(sample.records(layout.scanner(), layout.start()), layout);
         }
         refuseIfMostlyMalformed(sample.records(layout.scanner(), layout.start()), layout);
+        if (format.floats() == null && codePage.isEbcdic() && format.byteOrder() != ByteOrder.LITTLE_ENDIAN) {
+            refuseIfFloatsCouldBeHex(sample.records(layout.scanner(), layout.start()), layout);
+        }
         return layout;
+    }
+
+    /** Mainframes write either kind of float. Only numbers that cannot be hexadecimal show that a file has IEEE's. */
+    private static void refuseIfFloatsCouldBeHex(Records records, FixedRecords layout) {
+        FixedSplitter fields = new FixedSplitter(layout);
+        Cells cells = new Cells();
+        List<Boolean> couldBeHex = new ArrayList<>();
+        for (int record = 0; record < records.count(); record++) {
+            try {
+                int from = layout.framing().start(records.bytes(), records.start(record), records.end(record));
+                int to = layout.framing().end(records.bytes(), records.start(record), records.end(record));
+                fields.split(records.bytes(), from, to, false, cells);
+                fields.floatsCouldBeHex().forEach(couldBeHex::add);
+            } catch (BadValueException malformed) {
+                // It is rejected when it is read, and tells nothing here.
+            }
+        }
+        // A field that was never set may hold anything, so a stray number does not decide.
+        if (!couldBeHex.isEmpty() && Collections.frequency(couldBeHex, false) * 100L < couldBeHex.size()) {
+            throw new UnusableFileException(
+                    "its COMP-1 and COMP-2 numbers may be hexadecimal, as z/OS COBOL writes them,"
+                            + " or IEEE; set floats: hex or floats: ieee in the source's format");
+        }
     }
 
     private static Position afterHeader(Records lines, FixedRecords layout, FileFormat file) {

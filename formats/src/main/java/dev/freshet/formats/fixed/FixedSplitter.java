@@ -8,8 +8,13 @@ import dev.freshet.records.fixed.FixedField;
 import dev.freshet.records.fixed.FixedFormat;
 import dev.freshet.records.fixed.FixedLayout;
 import dev.freshet.records.fixed.FixedLayout.Table;
+import dev.freshet.records.fixed.Usage;
 import dev.freshet.records.type.BadValueException;
+import dev.freshet.records.type.Type;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Finds the fields of a fixed-width record, and puts each in the cell of its slot. Each belongs to one thread. */
 public final class FixedSplitter {
@@ -65,6 +70,30 @@ public final class FixedSplitter {
                 read(index, slot, cells);
             }
         }
+    }
+
+    /** Of each float column in the record last split that is not zero: whether its bytes are a normalized hexadecimal one. */
+    Stream<Boolean> floatsCouldBeHex() {
+        return IntStream.range(0, slots.columns())
+                .filter(slot -> slots.type(slot).kind() != Type.Kind.BYTES)
+                .map(fieldOfSlot::get)
+                .boxed()
+                .flatMap(index -> couldBeHex(index).stream());
+    }
+
+    private Optional<Boolean> couldBeHex(int index) {
+        FixedField field = layout.fields().get(index);
+        int offset = offsetOf(index, field.offset(), unusedBytes.length);
+        int end = from + offset + field.shape().width();
+        if (field.shape().usage() != Usage.FLOAT
+                || field.overlaid()
+                || offset == UNUSED
+                || end > to
+                || IntStream.range(from + offset + 1, end).allMatch(at -> bytes[at] == 0)) {
+            return Optional.empty();
+        }
+        // The exponent takes the first byte, and the fraction's first digit is never 0.
+        return Optional.of((bytes[from + offset + 1] & 0xF0) != 0);
     }
 
     private void read(int index, int slot, Cells cells) {

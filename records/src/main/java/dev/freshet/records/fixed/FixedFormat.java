@@ -7,12 +7,13 @@ import org.jspecify.annotations.Nullable;
  * How records of a fixed layout are stored. What is null is found out from each file.
  *
  * @param byteOrder that of native integers and of floating-point numbers
+ * @param floats if null, IEEE; but an EBCDIC file whose numbers could as well be hexadecimal is refused
  */
 public record FixedFormat(
         FixedLayout layout,
         @Nullable Framing framing,
         @Nullable ByteOrder byteOrder,
-        Floats floats,
+        @Nullable Floats floats,
         BadNumbers badNumbers,
         WidthUnit widthUnit) {
     /** What tells one record from the next. */
@@ -46,7 +47,7 @@ public record FixedFormat(
     }
 
     public static FixedFormat of(FixedLayout layout, @Nullable Framing framing) {
-        return new FixedFormat(layout, framing, null, Floats.IEEE, BadNumbers.REJECT, WidthUnit.BYTES);
+        return new FixedFormat(layout, framing, null, null, BadNumbers.REJECT, WidthUnit.BYTES);
     }
 
     public boolean hasDescriptorWords() {
