@@ -97,6 +97,27 @@ class FollowedTablesTest {
     }
 
     @Test
+    void aRebuildFillsANewColumnOfATableThatIsNeverCopiedAndAddsNoOlderRow() throws IOException {
+        shop.execute("CREATE TABLE orders (id INT PRIMARY KEY, city TEXT)", "INSERT INTO orders VALUES (1, 'Ayr')");
+        String yaml = """
+                sources:
+                  orders: {key: [id], columns: {id: int}, mysql: {url: "URL", snapshot: false}}
+                tables: {orders: {from: orders}}
+                """;
+        pipeline(yaml);
+        try (Serving service = new Serving("run", site.options(), "--listen", "0");
+                Serving agent = new Serving("agent", site.options())) {
+            shop.execute("INSERT INTO orders VALUES (2, 'Bath')");
+            site.awaitRows("select * from orders", "2");
+            pipeline(yaml.replace("id: int", "id: int, city: text"));
+            assertThat(site.run("apply").exitedWith(0).out()).contains("\"freshet rebuild\" fills it in");
+            site.run("rebuild", "orders").exitedWith(0);
+            shop.execute("INSERT INTO orders VALUES (3, 'Cork')");
+            site.awaitRows("select * from orders order by id", "2,Bath", "3,Cork");
+        }
+    }
+
+    @Test
     void validateNamesEveryFaultOfEverySource() throws IOException {
         shop.execute("CREATE TABLE orders (id INT PRIMARY KEY, totals INT)");
         pipeline(ORDERS.replace("steps:", """

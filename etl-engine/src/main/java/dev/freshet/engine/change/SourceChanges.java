@@ -10,6 +10,7 @@ import dev.freshet.records.type.Schema;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -32,9 +33,10 @@ final class SourceChanges {
         requireSameKey(old, source);
         source.shape().schema().fields().forEach(field -> requireWider(old, field));
         Schema oldColumns = old.shape().schema();
-        List<String> added = source.shape().visible().stream()
-                .filter(name -> !oldColumns.has(name))
-                .toList();
+        // A new column has had values all along in a table, and with no copy they are as good as not kept.
+        Predicate<String> hadValues = name -> oldColumns.has(name) || Terms.skipsCopies(source.name(), plans.after);
+        List<String> added =
+                source.shape().visible().stream().filter(hadValues.negate()).toList();
         List<String> mended = source.shape().visible().stream()
                 .filter(name ->
                         plans.terms.readsRowsOf(source.name()) && plans.gaps.has(Gaps.ofSource(source.name(), name)))
@@ -47,7 +49,7 @@ final class SourceChanges {
         Schema storing = now.layouts().get(0);
         List<String> blank = storing.names().stream()
                 .filter(name ->
-                        stored.has(name) ? plans.gaps.has(Gaps.ofSource(source.name(), name)) : oldColumns.has(name))
+                        stored.has(name) ? plans.gaps.has(Gaps.ofSource(source.name(), name)) : hadValues.test(name))
                 .toList();
         List<Relayout> relayouts = IntStream.range(0, now.layouts().size())
                 .mapToObj(i -> byName(then.layouts().get(i), now.layouts().get(i)))

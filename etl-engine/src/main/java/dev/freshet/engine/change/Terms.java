@@ -65,6 +65,15 @@ public record Terms(Set<String> rebuilt, Set<String> sourcesInFiles, boolean fro
                 : new Terms(rebuilt, union(sourcesInFiles, List.of(source)), fromNow, sourcesInTables);
     }
 
+    /** Whether the source follows a keyed table that the agent never copies. */
+    static boolean skipsCopies(String source, Plan plan) {
+        return plan.pipeline()
+                .source(source)
+                .flatMap(SourceSettings::keyedTable)
+                .filter(table -> table.setting().isKnown() && !table.snapshot())
+                .isPresent();
+    }
+
     static boolean hasTable(String source, Plan plan) {
         return plan.pipeline()
                 .source(source)

@@ -72,11 +72,8 @@ final class Wording {
         step.blank().stream()
                 .filter(column ->
                         !change.mended(step).contains(column) && !plans.gaps.has(Gaps.ofSource(node.name(), column)))
-                .forEach(column -> lines.add(
-                        name(node) + " starts to keep " + column + ", which each row lacks until it next changes"
-                                + (Terms.hasTable(node.name(), plans.after)
-                                        ? "; \"freshet reconcile --repair\" fills it in from the source's table"
-                                        : "")));
+                .forEach(column -> lines.add(name(node) + " starts to keep " + column
+                        + ", which each row lacks until it next changes" + howToFill(node)));
         if (plans.terms.sourcesInTables().contains(node.name())) {
             lines.add(
                     name(node) + " gets " + String.join(", ", change.mended(step)) + " from the table that it follows");
@@ -86,11 +83,19 @@ final class Wording {
     /** When a new column gets its values in a source's older rows, if the source can tell them again. */
     private String untilFilled(Node node) {
         SourceSettings source = plans.after.pipeline().source(node.name()).orElseThrow();
-        if (source.keyedTable().isPresent()) {
+        if (source.keyedTable().isPresent() && !Terms.skipsCopies(node.name(), plans.after)) {
             return " until the agent has copied its table again";
         }
         return source.spec().isKeyed() && source.live().orElse(null) instanceof LiveSource.Kafka
                 ? " until the agent is started once with --resnapshot " + node.name()
+                : "";
+    }
+
+    /** A repair would also send the rows that {@code snapshot: false} has left out. */
+    private String howToFill(Node source) {
+        String command = Terms.skipsCopies(source.name(), plans.after) ? "rebuild" : "reconcile --repair";
+        return Terms.hasTable(source.name(), plans.after)
+                ? "; \"freshet " + command + "\" fills it in from the source's table"
                 : "";
     }
 

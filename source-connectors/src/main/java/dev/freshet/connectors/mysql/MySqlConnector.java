@@ -16,6 +16,7 @@ import java.time.Duration;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -35,7 +36,7 @@ public final class MySqlConnector implements Connector {
     private final ServerAddress address;
     private final ZoneId zone;
     private final Function<String, Set<String>> lookups;
-    private final List<Member> members = new ArrayList<>();
+    private final List<Member> members;
     private final List<String> warnings = new ArrayList<>();
 
     /** Emptied once the staging area has a cursor that says so. */
@@ -45,9 +46,14 @@ public final class MySqlConnector implements Connector {
     private @Nullable BinlogMark firstSight;
 
     private MySqlConnector(
-            ServerAddress address, ZoneId zone, Collection<String> toCopyAgain, Function<String, Set<String>> lookups) {
+            ServerAddress address,
+            List<Member> members,
+            ZoneId zone,
+            Collection<String> toCopyAgain,
+            Function<String, Set<String>> lookups) {
         this.lookups = lookups;
         this.address = address;
+        this.members = members;
         this.zone = zone;
         this.toCopyAgain = new HashSet<>(toCopyAgain);
     }
@@ -63,19 +69,22 @@ public final class MySqlConnector implements Connector {
             ZoneId zone,
             Collection<String> toCopyAgain,
             Function<String, Set<String>> lookups) {
-        Map<String, MySqlConnector> byServer = new LinkedHashMap<>();
+        Map<String, ServerAddress> addresses = new LinkedHashMap<>();
+        Map<String, List<Member>> members = new HashMap<>();
         for (SourceSettings source : sources) {
             if (source.live().orElse(null) instanceof LiveSource.MySql settings) {
                 ServerAddress address = ServerAddress.of(settings);
-                byServer.computeIfAbsent(
-                                address + " " + address.user(),
-                                key -> new MySqlConnector(address, zone, toCopyAgain, lookups))
-                        .members
+                String server = address + " " + address.user();
+                addresses.merge(server, address, ServerAddress::stricter);
+                members.computeIfAbsent(server, key -> new ArrayList<>())
                         .add(new Member(
                                 source.spec(), tableName(settings, source.spec(), address), settings.snapshot()));
             }
         }
-        return List.copyOf(byServer.values());
+        List<Connector> connectors = new ArrayList<>();
+        addresses.forEach((server, address) -> connectors.add(
+                new MySqlConnector(address, Objects.requireNonNull(members.get(server)), zone, toCopyAgain, lookups)));
+        return connectors;
     }
 
     @Override

@@ -1,7 +1,11 @@
 package dev.freshet.connectors.mysql;
 
 import com.mysql.cj.conf.ConnectionUrl;
+import com.mysql.cj.conf.DefaultPropertySet;
 import com.mysql.cj.conf.HostInfo;
+import com.mysql.cj.conf.PropertyDefinitions.SslMode;
+import com.mysql.cj.conf.PropertyKey;
+import com.mysql.cj.conf.PropertySet;
 import com.mysql.cj.exceptions.CJException;
 import com.mysql.cj.jdbc.Driver;
 import dev.freshet.pipeline.LiveSource;
@@ -12,13 +16,21 @@ import dev.freshet.records.net.JdbcUrls;
 import dev.freshet.records.net.Secret;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Objects;
 import java.util.Properties;
 import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
 
-/** A server, and what it takes to be let in. */
-record ServerAddress(Secret url, String host, int port, String user, Secret password, String database) {
+/**
+ * A server, and what it takes to be let in.
+ *
+ * @param tls how much the URL demands of TLS
+ */
+record ServerAddress(Secret url, String host, int port, String user, Secret password, String database, SslMode tls) {
+    private static final List<SslMode> STRICTNESS =
+            List.of(SslMode.DISABLED, SslMode.PREFERRED, SslMode.REQUIRED, SslMode.VERIFY_CA, SslMode.VERIFY_IDENTITY);
+
     static ServerAddress of(LiveSource.MySql settings) {
         String url = settings.url().reveal().replaceFirst("^(jdbc:)?(mysql|mariadb)://", "jdbc:mysql://");
         try {
@@ -34,12 +46,18 @@ record ServerAddress(Secret url, String host, int port, String user, Secret pass
                         server.getPort(),
                         settings.user().orElse(Objects.requireNonNullElse(server.getUser(), "")),
                         settings.password().orElse(new Secret(Objects.requireNonNullElse(server.getPassword(), ""))),
-                        server.getDatabase());
+                        server.getDatabase(),
+                        sslMode(server));
             }
         } catch (CJException | IllegalArgumentException e) {
             // What the driver says of it would show the password.
         }
         throw settings.setting().get("url").error("write one server's address, as jdbc:mysql://HOST:PORT/DATABASE");
+    }
+
+    /** Of two ways to the same server, the one that demands more of TLS. */
+    ServerAddress stricter(ServerAddress other) {
+        return STRICTNESS.indexOf(other.tls) > STRICTNESS.indexOf(tls) ? other : this;
     }
 
     Connection connect() throws SQLException {
@@ -89,5 +107,12 @@ record ServerAddress(Secret url, String host, int port, String user, Secret pass
     @Override
     public String toString() {
         return "MySQL at " + host + ":" + port;
+    }
+
+    /** The driver also derives it from its older options. */
+    private static SslMode sslMode(HostInfo server) {
+        PropertySet options = new DefaultPropertySet();
+        options.initializeProperties(server.exposeAsProperties());
+        return options.<SslMode>getEnumProperty(PropertyKey.sslMode).getValue();
     }
 }

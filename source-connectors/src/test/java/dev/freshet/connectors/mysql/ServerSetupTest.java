@@ -58,6 +58,8 @@ class ServerSetupTest {
             }
         }
         try (Source source = withOneRow(server)) {
+            // The two share a connection, which must not settle for the laxer URL.
+            source.declare("lax", "", "id: int", ", table: t, user: certified, password: hush");
             declareWithTls(source, ofClient);
             assertThat(source.run().failure()).hasMessageContaining("TLS failed");
         }
