@@ -17,16 +17,19 @@ public record WholeLoad(long rows, double freshetSeconds, double bareSeconds) {
         /** The source only accumulates, and the latest row of a key wins in the table. */
         TABLE,
         /** The source is keyed, so the staging area keeps each key's last row, ready for updates and deletes. */
-        SOURCE
+        SOURCE;
+
+        public String pipeline() throws IOException {
+            String keyedTable = Files.readString(Workspace.checkout("experiments/pipelines/lineitem.yaml"));
+            return this == TABLE
+                    ? keyedTable
+                    : keyedTable.replace("    columns:", "    key: [l_orderkey, l_linenumber]\n    columns:");
+        }
     }
 
     public static WholeLoad time(Workspace workspace, DatabaseServer mysql, Path lineitem, Key key, String heap)
             throws IOException, InterruptedException, SQLException {
-        String pipeline = Files.readString(Workspace.checkout("experiments/pipelines/lineitem.yaml"));
-        if (key == Key.SOURCE) {
-            pipeline = pipeline.replace("    columns:", "    key: [l_orderkey, l_linenumber]\n    columns:");
-        }
-        Path file = Files.writeString(workspace.resolve("lineitem.yaml"), pipeline);
+        Path file = Files.writeString(workspace.resolve("lineitem.yaml"), key.pipeline());
         Path data = workspace.resolve("data");
         DurableFiles.deleteTree(data);
         try (TestDatabase database = mysql.newDatabase()) {

@@ -9,7 +9,7 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Map;
 
-/** The contests in which {@code lineitem} goes into a keyed fact table and two aggregates. */
+/** The contests in which {@code lineitem}, as a keyed source, goes into a fact table and two aggregates. */
 final class Loads {
     private static final double SCALE = 0.1;
     private static final double WARM_UP_SCALE = 0.05;
@@ -21,31 +21,14 @@ final class Loads {
     private Loads() {}
 
     static void stream(Bench bench) throws Exception {
-        String work = "`lineitem` through a running service";
-        Map<String, Path> warmUp = lineitem(WARM_UP_SCALE * bench.size());
-        Map<String, Path> timed = lineitem(SCALE * bench.size());
-        try (WarmServices services = new WarmServices(bench, "lineitem")) {
-            services.timeFreshet(warmUp);
-            services.timeFlink(warmUp, SCRIPTS);
-            for (int run = 0; run < bench.runs(); run++) {
-                double ours = services.timeFreshet(timed);
-                double flinks = services.timeFlink(timed, SCRIPTS);
-                long rows = besideBare(bench, work, services, BareLoad.Way.LOAD_DATA, ours);
-                bench.figures().rate(work, "Flink", rows, flinks);
-                bench.figures().add(work, "times Flink's rate", flinks / ours);
-            }
-        }
+        stream(bench, "`lineitem` through a running service", BareLoad.Way.LOAD_DATA);
     }
 
     static void inserts(Bench bench) throws Exception {
         try (TestDatabase settings = bench.mysql().newDatabase()) {
             settings.execute("set global local_infile = off");
-            try (WarmServices services = new WarmServices(bench, "lineitem")) {
-                services.timeFreshet(lineitem(WARM_UP_SCALE * bench.size()));
-                for (int run = 0; run < bench.runs(); run++) {
-                    double ours = services.timeFreshet(lineitem(SCALE * bench.size()));
-                    besideBare(bench, "the same with `local_infile` off", services, BareLoad.Way.INSERTS, ours);
-                }
+            try {
+                stream(bench, "the same with `local_infile` off", BareLoad.Way.INSERTS);
             } finally {
                 settings.execute("set global local_infile = on");
             }
@@ -56,13 +39,29 @@ final class Loads {
         Path lineitem = TpchFiles.of("lineitem", PROCESS_SCALE * bench.size());
         for (int run = 0; run < bench.runs(); run++) {
             WholeLoad load =
-                    WholeLoad.time(bench.workspace(), bench.mysql(), lineitem, WholeLoad.Key.TABLE, bench.heap());
+                    WholeLoad.time(bench.workspace(), bench.mysql(), lineitem, WholeLoad.Key.SOURCE, bench.heap());
             report(
                     bench,
                     "`lineitem` as a whole `freshet load`",
                     load.rows(),
                     load.freshetSeconds(),
                     load.bareSeconds());
+        }
+    }
+
+    private static void stream(Bench bench, String work, BareLoad.Way bare) throws Exception {
+        Map<String, Path> warmUp = lineitem(WARM_UP_SCALE * bench.size());
+        Map<String, Path> timed = lineitem(SCALE * bench.size());
+        try (WarmServices services = new WarmServices(bench, WholeLoad.Key.SOURCE.pipeline())) {
+            services.timeFreshet(warmUp);
+            services.timeFlink(warmUp, SCRIPTS);
+            for (int run = 0; run < bench.runs(); run++) {
+                double ours = services.timeFreshet(timed);
+                double flinks = services.timeFlink(timed, SCRIPTS);
+                long rows = besideBare(bench, work, services, bare, ours);
+                bench.figures().rate(work, "Flink", rows, flinks);
+                bench.figures().add(work, "times Flink's rate", flinks / ours);
+            }
         }
     }
 

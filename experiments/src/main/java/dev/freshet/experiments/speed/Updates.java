@@ -1,5 +1,6 @@
 package dev.freshet.experiments.speed;
 
+import dev.freshet.experiments.rig.RunningService;
 import dev.freshet.experiments.rig.Workspace;
 import java.io.IOException;
 import java.io.Writer;
@@ -24,7 +25,7 @@ final class Updates {
         int changes = (int) (CHANGES * bench.size());
         Map<String, Path> files =
                 Map.of("customers", customers(bench.workspace()), "orders", orders(bench.workspace(), changes));
-        try (WarmServices services = new WarmServices(bench, "updates")) {
+        try (WarmServices services = new WarmServices(bench, RunningService.pipeline("updates"))) {
             services.timeFreshet(files);
             services.timeFlink(files, "tuning", "updates");
             for (int run = 0; run < bench.runs(); run++) {

@@ -26,9 +26,10 @@ final class WarmServices implements AutoCloseable {
     private @Nullable Flink flink;
     private int round;
 
+    /** Takes the text of the pipeline. */
     WarmServices(Bench bench, String pipeline) throws Exception {
         this.bench = bench;
-        this.pipeline = RunningService.pipeline(pipeline);
+        this.pipeline = pipeline;
         this.tables = namesIn(this.pipeline.substring(this.pipeline.indexOf("tables:\n")));
         this.freshet = bench.freshet(copies(bench.runs() + 1));
     }
