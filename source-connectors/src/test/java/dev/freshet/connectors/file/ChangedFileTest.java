@@ -63,12 +63,12 @@ class ChangedFileTest {
 
     @Test
     void aFileThatASpreadsheetSavedAgainHasTheSameRows() throws Exception {
-        send(HEADER + "01,\"two\nlines\"\nx,b\n3,\"\"\n");
+        send(HEADER + "01,\"two\nlines\"\nx,b\n9,\"\"\n");
 
-        assertThat(send("\uFEFFlabel;id\r\n\"two\r\nlines\";1\r\n\"b\";2\r\n;3"))
+        assertThat(send("\uFEFFlabel;id\r\n\"two\r\nlines\";1\r\n\"b\";2\r\n;9"))
                 .isEqualTo("mended: 1 new row");
-        assertThat(send(HEADER + "1,\"two\nlines\"\n2,b\n3,\n")).isEqualTo("already loaded");
-        assertThat(send("id,label\r\n1,\"two\nlines\"\r\n2,b\r\n3,\r\n4,d\r\n")).isEqualTo("grown: 1 new row");
+        assertThat(send(HEADER + "1,\"two\nlines\"\n2,b\n9,\n")).isEqualTo("already loaded");
+        assertThat(send("id,label\r\n1,\"two\nlines\"\r\n2,b\r\n9,\r\n4,d\r\n")).isEqualTo("grown: 1 new row");
         assertThat(area.rows).hasSize(4);
     }
 
