@@ -166,6 +166,11 @@ class DialectTest {
     }
 
     @Test
+    void aThirdRowIsNoTotalOfTheIdsAboveIt() throws IOException {
+        assertThat(read("name,id\na,1\nb,2\n,3\n", OPEN).rows()).hasSize(3);
+    }
+
+    @Test
     void nulBytesBeforeTheHeaderAreSkippedHoweverMany() throws IOException {
         assertThat(read("\0".repeat(9 << 20) + "id,name,born\n1,Ann,\n", OPEN).notes())
                 .containsExactly("0|∅|2");

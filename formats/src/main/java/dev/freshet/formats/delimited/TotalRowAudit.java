@@ -109,7 +109,11 @@ public final class TotalRowAudit implements Audit {
                 .filter(number -> agree(number.getValue(), sums.get(number.getKey()), rows)
                         || (total.has(TRAILER) && number.getValue().compareTo(BigDecimal.valueOf(rows)) == 0))
                 .count();
-        return hasOnlyNumbers(total) ? rows > 1 && matching == stated.size() : matching * 2 > stated.size();
+        if (hasOnlyNumbers(total)) {
+            // With no label to go by, one sum of two rows is too likely a coincidence.
+            return matching == stated.size() && rows > 1 && rows + matching > 3;
+        }
+        return matching * 2 > stated.size();
     }
 
     /** A report rounds each row and the total apart. */
