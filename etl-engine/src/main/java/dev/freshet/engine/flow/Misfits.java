@@ -13,7 +13,7 @@ final class Misfits {
     private Misfits() {}
 
     static void find(Column values, RowFailures misfits) {
-        if (values.size() == 0 || plainlyFits(values)) {
+        if (values.size() == 0 || values.isCheckedJson() || plainlyFits(values)) {
             return;
         }
         for (int row = 0; row < values.size(); row++) {

@@ -1,7 +1,8 @@
 package dev.freshet.engine.json;
 
+import dev.freshet.records.bytes.LittleEndian;
 import dev.freshet.records.json.JsonStrings;
-import java.util.Arrays;
+import dev.freshet.records.json.JsonWords;
 
 /**
  * Moves about in the bytes of a {@code json} column. A value is named by the offset of its first byte.
@@ -81,16 +82,45 @@ public final class StoredJson {
     static int member(byte[] json, int object, byte[] name) {
         int member = json[object + 1] == '}' ? ABSENT : object + 1;
         while (member != ABSENT) {
-            int colon = JsonStrings.end(json, member);
-            if (colon - member == name.length && Arrays.equals(json, member, colon, name, 0, name.length)) {
-                return colon + 1;
+            if (isNamed(json, member, name)) {
+                return member + name.length + 1;
             }
-            member = sibling(json, colon + 1);
+            member = sibling(json, JsonStrings.end(json, member) + 1);
         }
         return ABSENT;
     }
 
+    /** Two names that differ do so at the shorter one's closing quote, if not before, so this stays within both. */
+    private static boolean isNamed(byte[] json, int member, byte[] name) {
+        int same = 1;
+        while (same < name.length && json[member + same] == name[same]) {
+            same++;
+        }
+        return same == name.length;
+    }
+
     private static int endOfContainer(byte[] json, int container) {
+        int depth = 0;
+        long strings = 0;
+        for (int at = container; at <= json.length - Long.BYTES; at += Long.BYTES) {
+            long word = LittleEndian.getLong(json, at);
+            if (JsonWords.equalTo(word, '\\') != 0) {
+                break;
+            }
+            strings = JsonWords.inStrings(word, strings);
+            long opening = JsonWords.brackets(word, '{');
+            for (long left = (opening | JsonWords.brackets(word, '}')) & ~strings; left != 0; left &= left - 1) {
+                depth += (Long.lowestOneBit(left) & opening) != 0 ? 1 : -1;
+                if (depth == 0) {
+                    return at + JsonWords.first(left) + 1;
+                }
+            }
+        }
+        return endByTokens(json, container);
+    }
+
+    /** For a container that has escapes, or that ends in the last bytes of the column. */
+    private static int endByTokens(byte[] json, int container) {
         int at = container + 1;
         for (int depth = 1; depth > 0; ) {
             byte next = json[at];

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.freshet.records.Messages;
 import dev.freshet.records.bytes.ByteWriter;
+import dev.freshet.records.bytes.LittleEndian;
 import dev.freshet.records.bytes.Utf8;
 import dev.freshet.records.type.BadValueException;
 import java.util.Arrays;
@@ -69,16 +70,42 @@ public final class JsonNormalizer {
 
     private void tokens() {
         while (at < to) {
-            byte next = text[at];
-            if (next == '"') {
-                string();
-            } else if (isSpace(next)) {
-                skipSpace();
-            } else if (next == 'N' || next == 'I') {
-                throw refusal("JSON has no NaN or Infinity");
-            } else {
-                at++;
+            if (skipPlainWords()) {
+                restOfString();
+            } else if (at < to) {
+                token();
             }
+        }
+    }
+
+    /** Moves on to the next byte that may have to be changed or refused. Returns whether that lies in a string. */
+    private boolean skipPlainWords() {
+        long strings = 0;
+        int end = Math.min(to, text.length - Long.BYTES);
+        for (int word = at; word < end; word += Long.BYTES) {
+            long bytes = LittleEndian.getLong(text, word);
+            strings = JsonWords.inStrings(bytes, strings);
+            long unwanted =
+                    JsonWords.below(bytes, ' ' + 1) | JsonWords.equalTo(bytes, 'N') | JsonWords.equalTo(bytes, 'I');
+            int plain = JsonWords.first((unwanted & ~strings) | JsonWords.equalTo(bytes, '\\'));
+            at = Math.min(to, word + plain);
+            if (plain < Long.BYTES) {
+                return at < to && text[at] == '\\';
+            }
+        }
+        return at < to && strings < 0;
+    }
+
+    private void token() {
+        byte next = text[at];
+        if (next == '"') {
+            string();
+        } else if (isSpace(next)) {
+            skipSpace();
+        } else if (next == 'N' || next == 'I') {
+            throw refusal("JSON has no NaN or Infinity");
+        } else {
+            at++;
         }
     }
 
@@ -159,7 +186,12 @@ public final class JsonNormalizer {
     }
 
     private void string() {
-        at = JsonStrings.nextSpecial(text, at + 1, to);
+        at++;
+        restOfString();
+    }
+
+    private void restOfString() {
+        at = JsonStrings.nextSpecial(text, at, to);
         while (!take('"')) {
             require(at < to, "a closing quote");
             require(text[at] == '\\', "an escape in place of the control character");

@@ -14,9 +14,6 @@ public final class JsonStrings {
     /** The length of an escape that has four hex digits. */
     static final int HEX_ESCAPE_LENGTH = 6;
 
-    private static final long ONES = 0x0101010101010101L;
-    private static final long HIGH_BITS = ONES << 7;
-
     private JsonStrings() {}
 
     /** Writes UTF-8 text as a string, in its quotes. */
@@ -57,13 +54,9 @@ public final class JsonStrings {
         int at = from;
         for (; at < to && at <= text.length - Long.BYTES; at += Long.BYTES) {
             long word = LittleEndian.getLong(text, at);
-            // Subtracting borrows from a byte that is zero, or under a space. The lowest such byte is never a false
-            // one.
-            long found = (((word ^ '"' * ONES) - ONES) | ((word ^ '\\' * ONES) - ONES) | (word - ' ' * ONES))
-                    & ~word
-                    & HIGH_BITS;
+            long found = JsonWords.equalTo(word, '"') | JsonWords.equalTo(word, '\\') | JsonWords.below(word, ' ');
             if (found != 0) {
-                return Math.min(to, at + (Long.numberOfTrailingZeros(found) >>> 3));
+                return Math.min(to, at + JsonWords.first(found));
             }
         }
         while (at < to && !isSpecial(text[at])) {

@@ -85,6 +85,11 @@ public final class Column {
         return rowMask == 0;
     }
 
+    /** Whether it holds JSON that this process checked as it was appended, and that so needs no second check. */
+    public boolean isCheckedJson() {
+        return storage.checkedJson;
+    }
+
     public boolean mayHaveNulls() {
         return storage.nulls != null;
     }

@@ -30,6 +30,8 @@ public final class ColumnBuilder {
 
     private int capacity;
     private int size;
+    /** The bytes up to here are JSON that has been checked. */
+    private int checkedJsonBytes;
 
     public ColumnBuilder(Type type, int expectedRows) {
         this.type = type;
@@ -170,6 +172,7 @@ public final class ColumnBuilder {
             }
         }
         bytes.truncate(offsets.length == 0 ? 0 : offsets[size]);
+        checkedJsonBytes = Math.min(checkedJsonBytes, bytes.size());
     }
 
     /** The values so far, in arrays of just their size. The builder starts again and keeps its buffers. */
@@ -198,18 +201,21 @@ public final class ColumnBuilder {
             bytes.truncate(start);
             throw e;
         }
+        checkedJsonBytes = checkedJsonBytes == start ? bytes.size() : checkedJsonBytes;
         endBytes();
     }
 
     private Column finish(long[] numbers, int[] bounds, byte[] runs) {
         long[] ownNulls = nulls == null ? null : Arrays.copyOf(nulls, Bits.words(size));
-        Column column = new Column(type, size, new Storage(numbers, bounds, runs, ownNulls));
+        boolean checkedJson = checkedJsonBytes > 0 && checkedJsonBytes == bytes.size();
+        Column column = new Column(type, size, new Storage(numbers, bounds, runs, ownNulls, checkedJson));
         if (nulls != null) {
             Arrays.fill(nulls, 0, Bits.words(size), 0);
             spareNulls = nulls;
             nulls = null;
         }
         size = 0;
+        checkedJsonBytes = 0;
         bytes.clear();
         return column;
     }

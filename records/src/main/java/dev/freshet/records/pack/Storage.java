@@ -16,7 +16,15 @@ public final class Storage {
     final byte[] bytes;
     final long @Nullable [] nulls;
 
+    /** See {@link Column#isCheckedJson}. */
+    final boolean checkedJson;
+
     Storage(long[] longs, int[] offsets, byte[] bytes, long @Nullable [] nulls) {
+        this(longs, offsets, bytes, nulls, false);
+    }
+
+    Storage(long[] longs, int[] offsets, byte[] bytes, long @Nullable [] nulls, boolean checkedJson) {
+        this.checkedJson = checkedJson;
         this.longs = longs;
         this.offsets = offsets;
         this.bytes = bytes;

@@ -85,7 +85,16 @@ class JsonColumnTest {
 
     @ParameterizedTest
     @ValueSource(
-            strings = {"[ NaN]", "{\"a\":-Infinity}", "+INF", "\"\\ud83d\"", "\"\\ude00\\ud83d\"", "\"\u00c0\u0080\""})
+            strings = {
+                "[ NaN]",
+                "{\"a\":-Infinity}",
+                "+INF",
+                "[\"NaN \\\"\",1234567890,NaN,1234567890]",
+                "[1234567890,Infinity,1234567890]",
+                "\"\\ud83d\"",
+                "\"\\ude00\\ud83d\"",
+                "\"\u00c0\u0080\""
+            })
     void whatAParserLetsThroughIsStillRefused(String text) {
         byte[] bytes = text.getBytes(ISO_8859_1);
 
@@ -108,6 +117,19 @@ class JsonColumnTest {
 
         assertThatThrownBy(() -> Domain.check(Type.JSON, bytes, 0, bytes.length))
                 .isInstanceOf(BadValueException.class);
+    }
+
+    @Test
+    void aColumnCountsAsCheckedOnlyIfAllOfItWas() {
+        column.append("[1]");
+        column.appendNull();
+        assertThat(column.build().isCheckedJson()).isTrue();
+
+        column.append("[1]");
+        column.truncate(0);
+        column.putBytes(new byte[] {'[', '[', '['}, 0, 3);
+        column.append("[1]");
+        assertThat(column.build().isCheckedJson()).isFalse();
     }
 
     @Test
