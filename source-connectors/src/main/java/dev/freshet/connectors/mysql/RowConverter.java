@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Turns row images into a source's changes. A value that does not fit its type rejects its row. */
 final class RowConverter {
@@ -29,6 +30,7 @@ final class RowConverter {
     private final Table table;
     private final Schema schema;
     private final boolean[] inKey;
+    private final @Nullable TextDecoder[] decoders;
     private final TextParser parser;
     private final ByteWriter scratch = new ByteWriter();
 
@@ -36,6 +38,9 @@ final class RowConverter {
         this.table = table;
         this.schema = table.source().schema();
         this.inKey = new boolean[schema.size()];
+        this.decoders = table.columns().stream()
+                .map(column -> table.decoders().get(column.charset()))
+                .toArray(TextDecoder[]::new);
         this.parser = new TextParser(zone);
         table.source().key().forEach(column -> inKey[schema.indexOf(column)] = true);
     }
@@ -83,7 +88,7 @@ final class RowConverter {
 
     private void append(RowImage row, int index, ColumnBuilder out) {
         TableColumn column = table.columns().get(index);
-        TextDecoder decoder = table.decoders().get(column.charset());
+        TextDecoder decoder = decoders[index];
         byte[] bytes = row.array();
         int from = row.from(index);
         int to = row.to(index);

@@ -69,8 +69,11 @@ final class RowEvents {
             if (Numbers.packed(in) != map.width() || !map.isWhole(in) || (op == Op.UPDATE && !map.isWhole(in))) {
                 table.doubt("was changed by a connection whose binlog_row_image is not FULL");
             }
-            while (table.takesEvents() && in.remaining() > 0) {
-                hasChangedRows = true;
+            if (!table.takesEvents()) {
+                continue;
+            }
+            hasChangedRows = true;
+            while (in.remaining() > 0) {
                 dispatch.added(readChange(in, op, mapped, micros), table);
             }
         }

@@ -36,6 +36,7 @@ class SchemaChangesTest {
                 source.expect(run, "log", "1|1|a", "2|5000000000|b");
             }
             source.execute(
+                    "/*M! SET binlog_alter_two_phase = ON */",
                     "INSERT INTO t VALUES (7, 3, 3, 'a')",
                     "ALTER TABLE t DROP first, MODIFY size ENUM('a', 'b', 'c')",
                     "INSERT INTO t VALUES (4, 4, 'c')",
