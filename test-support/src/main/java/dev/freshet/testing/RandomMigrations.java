@@ -47,7 +47,7 @@ public final class RandomMigrations {
     public void step() {
         switch (random.nextInt(8)) {
             case 0 -> run("ALTER TABLE t " + keyedClause());
-            case 1 -> alterUnlogged();
+            case 1, 4 -> alterUnlogged();
             case 2 -> run("ALTER TABLE log " + harmlessClause(keylessSpares));
             case 3 -> replaceOrMaintain();
             default -> changeRows();
@@ -87,10 +87,18 @@ public final class RandomMigrations {
      * might undo another, also adds a column that stays.
      */
     private void alterUnlogged() {
-        boolean traceless = mayHideChange && random.nextBoolean();
+        boolean traceless = mayHideChange && random.nextInt(4) > 0;
         mayHideChange &= !traceless;
-        String clause = traceless ? harmlessClause(keyedSpares) : keyedClause() + ", ADD trace" + ++serial + " BIT";
+        String clause;
+        if (!traceless) {
+            clause = keyedClause() + ", ADD trace" + ++serial + " BIT";
+        } else if (random.nextBoolean()) {
+            clause = "MODIFY b INT" + place("b", keyedSpares);
+        } else {
+            clause = harmlessClause(keyedSpares);
+        }
         run("SET sql_log_bin = 0", "ALTER TABLE t " + clause);
+        changeRows();
     }
 
     private void replaceOrMaintain() {

@@ -52,32 +52,34 @@ class RandomMigrationsTest {
         }
     }
 
-    /** Some steps while the agent is down, and some while it runs, until it is stopped or crashes after a block. */
+    /** Some steps while the agent is down, and some while it runs. In half of the rounds it crashes after a block. */
     private static void playRound(Source source, RandomMigrations migrations, Random random) {
-        IntStream.range(0, random.nextInt(7)).forEach(step -> migrations.step());
-        boolean crashes = random.nextInt(3) > 0;
+        Runnable someSteps = () -> IntStream.range(0, random.nextInt(7)).forEach(step -> migrations.step());
+        boolean crashes = random.nextBoolean();
         AtomicInteger blocksLeft = new AtomicInteger(random.nextInt(12));
         source.staging.afterCommit(() -> {
             if (crashes && blocksLeft.getAndDecrement() == 0) {
                 throw new CancellationException();
             }
         });
+        someSteps.run();
         try (var run = source.run()) {
-            IntStream.range(0, random.nextInt(7)).forEach(step -> migrations.step());
-            run.failureSoFar()
-                    .filter(failure -> !(failure instanceof CancellationException))
-                    .filter(failure ->
-                            !(failure instanceof FreshetException known && known.fault() == Fault.ENVIRONMENT))
-                    .ifPresent(failure -> {
-                        throw failure;
-                    });
-        }
-        if (!crashes) {
-            try (var run = source.run()) {
+            if (crashes) {
+                someSteps.run();
+                run.failureSoFar().ifPresent(failure -> assertThat(failure).matches(RandomMigrationsTest::isOutage));
+            } else {
+                requireEqual(source, run);
+                migrations.caughtUp();
+                someSteps.run();
                 requireEqual(source, run);
                 migrations.caughtUp();
             }
         }
+    }
+
+    private static boolean isOutage(RuntimeException failure) {
+        return failure instanceof CancellationException
+                || (failure instanceof FreshetException known && known.fault() == Fault.ENVIRONMENT);
     }
 
     private static void requireEqual(Source source, RecordingStaging.Run run) {
