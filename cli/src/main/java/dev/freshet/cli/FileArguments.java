@@ -24,7 +24,7 @@ final class FileArguments {
             arity = "1..*",
             paramLabel = "SOURCE=FILE",
             description =
-                    "CSV, TSV or JSON Lines files, in order. A file with no SOURCE= goes to the source before it, or to the only one.")
+                    "CSV, TSV, JSON or Parquet files, in order. A file with no SOURCE= goes to the source before it, or to the only one.")
     private List<String> arguments;
 
     Deployment deployment(Terminal terminal) {

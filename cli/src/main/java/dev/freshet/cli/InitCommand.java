@@ -16,7 +16,7 @@ final class InitCommand implements Callable<Integer> {
     @Parameters(
             arity = "1..*",
             paramLabel = "FILE",
-            description = "CSV, TSV or JSON files. A source is named after its file, or by SOURCE=FILE.")
+            description = "CSV, TSV, JSON or Parquet files. A source is named after its file, or by SOURCE=FILE.")
     private List<String> files;
 
     @Option(

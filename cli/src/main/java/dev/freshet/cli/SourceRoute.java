@@ -132,6 +132,9 @@ final class SourceRoute implements Route.Handler {
     /** Under any other type, such as the one that curl makes up, the body shows its own syntax. */
     private static String extension(Request request) {
         String type = request.header("Content-Type").orElse("").toLowerCase(Locale.ROOT);
+        if (type.contains("parquet")) {
+            return ".parquet";
+        }
         return type.contains("json")
                 ? ".jsonl"
                 : type.contains("csv") ? ".csv" : type.contains("tab-separated") ? ".tsv" : "";

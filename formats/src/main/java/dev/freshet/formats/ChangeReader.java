@@ -1,12 +1,13 @@
 package dev.freshet.formats;
 
+import dev.freshet.formats.OpenedFile.Opener;
 import dev.freshet.formats.input.Audit;
-import dev.freshet.formats.input.Content;
 import dev.freshet.formats.input.Position;
 import dev.freshet.formats.input.RecordCutter;
 import dev.freshet.formats.input.Records;
 import dev.freshet.formats.input.Sample;
 import dev.freshet.formats.input.UnusableFileException;
+import dev.freshet.formats.parquet.ParquetFile;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.Messages;
 import dev.freshet.records.block.Changes;
@@ -15,11 +16,11 @@ import java.io.ByteArrayInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.zip.ZipException;
 import org.jspecify.annotations.Nullable;
 
@@ -34,14 +35,9 @@ import org.jspecify.annotations.Nullable;
  * ReadAhead}. Equal content and settings give equal chunks.
  */
 public final class ChangeReader implements AutoCloseable {
-    /** Opens the same bytes each time. */
-    private interface Opener {
-        InputStream open() throws IOException;
-    }
-
     private final String origin;
     private final ReadSettings settings;
-    private final Content content;
+    private final OpenedFile file;
     private final RecordCutter cutter;
     private final Sample sample;
     private final Layout layout;
@@ -50,52 +46,73 @@ public final class ChangeReader implements AutoCloseable {
     private Audit.Rereading rereading = action -> {};
 
     private ChangeReader(
-            String origin, ReadSettings settings, Content content, @Nullable MessageDigest digest, boolean growing)
+            String origin, ReadSettings settings, OpenedFile file, @Nullable MessageDigest digest, boolean growing)
             throws IOException {
         this.origin = origin;
         this.settings = settings;
-        this.content = content;
-        this.cutter = new RecordCutter(content.stream(), digest, growing);
+        this.file = file;
+        this.cutter = new RecordCutter(file.records(), digest, growing && !file.isParquet());
         this.sample = cutter.sample(settings.format().fixed() == null);
-        this.layout = Layout.detect(sample, content, settings, notice -> notices.add(about(origin, notice)));
+        this.layout = file.detectLayout(sample, settings, notice -> notices.add(about(origin, notice)));
         cutter.skipInSample(layout.records().start());
     }
 
     /** Opens the file, finds out how it is written, and checks its header against the source. */
     public static ChangeReader open(Path file, ReadSettings settings) {
-        return audited(file.toString(), () -> Files.newInputStream(file), settings);
+        return audited(file.toString(), opener(file, settings), settings);
     }
 
     /** Reads bytes as it would a file of that name. */
     public static ChangeReader open(String origin, byte[] bytes, ReadSettings settings) {
-        return audited(origin, () -> new ByteArrayInputStream(bytes), settings);
+        return audited(
+                origin,
+                () -> OpenedFile.open(
+                        origin,
+                        () -> new ByteArrayInputStream(bytes),
+                        () -> ParquetFile.open(bytes),
+                        settings.format()),
+                settings);
     }
 
     /** Opens a file that has passed its {@link #check}. The digest is kept fed with the content before the position. */
     public static ChangeReader open(Path file, ReadSettings settings, @Nullable MessageDigest digest) {
-        return open(file.toString(), () -> Files.newInputStream(file), settings, digest, false);
+        return open(file.toString(), opener(file, settings), settings, digest, false);
     }
 
-    /** Reads a stream that may go on after it has ended. A last record is held back until it is whole. */
-    public static ChangeReader follow(String origin, InputStream bytes, ReadSettings settings, MessageDigest digest) {
-        return open(origin, () -> bytes, settings, digest, true);
+    /**
+     * Reads a file's stream, which may go on after it has ended. A last record is held back until it is whole. Parquet
+     * is read from the file itself.
+     */
+    public static ChangeReader follow(
+            String origin, Path file, InputStream bytes, ReadSettings settings, MessageDigest digest) {
+        return open(
+                origin,
+                () -> OpenedFile.open(origin, () -> bytes, () -> ParquetFile.open(file), settings.format()),
+                settings,
+                digest,
+                true);
     }
 
     /** Throws whatever reading the whole file would. Returns the format, with the dialect that the file has shown. */
     public static FileFormat check(Path file, ReadSettings settings) {
         try (ChangeReader reader = open(file, settings)) {
-            while (reader.nextChunk() != null) {
+            reader.verifyParquet();
+            while (!reader.isWhole() && reader.nextChunk() != null) {
                 // Cutting a chunk audits it.
             }
             return reader.layout.format();
         }
     }
 
-    private static ChangeReader audited(String origin, Opener bytes, ReadSettings settings) {
-        ChangeReader reader = open(origin, bytes, settings, null, false);
+    private static Opener<OpenedFile> opener(Path file, ReadSettings settings) {
+        return () -> OpenedFile.open(file, settings.format());
+    }
+
+    private static ChangeReader audited(String origin, Opener<OpenedFile> opener, ReadSettings settings) {
+        ChangeReader reader = open(origin, opener, settings, null, false);
         reader.audits = reader.layout.audits().get();
         reader.rereading = action -> {
-            try (ChangeReader again = open(origin, bytes, settings, null, false)) {
+            try (ChangeReader again = open(origin, opener, settings, null, false)) {
                 for (Chunk chunk = again.nextChunk(); chunk != null; chunk = again.nextChunk()) {
                     action.accept(chunk.records());
                 }
@@ -105,13 +122,17 @@ public final class ChangeReader implements AutoCloseable {
     }
 
     private static ChangeReader open(
-            String origin, Opener bytes, ReadSettings settings, @Nullable MessageDigest digest, boolean growing) {
+            String origin,
+            Opener<OpenedFile> opener,
+            ReadSettings settings,
+            @Nullable MessageDigest digest,
+            boolean growing) {
         try {
-            Content content = Content.open(origin, bytes.open(), settings.format());
+            OpenedFile file = opener.open();
             try {
-                return new ChangeReader(origin, settings, content, digest, growing);
+                return new ChangeReader(origin, settings, file, digest, growing);
             } catch (IOException | RuntimeException e) {
-                content.close();
+                file.close();
                 throw e;
             }
         } catch (IOException e) {
@@ -123,6 +144,7 @@ public final class ChangeReader implements AutoCloseable {
 
     /** Audits the start of a followed stream, which is all that there is to go by before its first row is sent. */
     public void checkStart() {
+        verifyParquet();
         Records first =
                 sample.records(layout.records().scanner(), layout.records().start());
         try {
@@ -142,6 +164,11 @@ public final class ChangeReader implements AutoCloseable {
         return layout.records().scanner().findsLines();
     }
 
+    /** Whether the file is of a kind that is complete once it can be opened, and never grows. */
+    public boolean isWhole() {
+        return file.isParquet();
+    }
+
     /** Says that a followed stream grows no more, so that its last record needs no line end. */
     public void finish() {
         cutter.finish();
@@ -159,7 +186,7 @@ public final class ChangeReader implements AutoCloseable {
 
     /** How much of the file, as it lies on disk, has been read. For showing progress. */
     public long fileBytesRead() {
-        return content.fileBytesRead();
+        return file.fileBytesRead();
     }
 
     /** Moves on to where an earlier reader stood. False if that is behind this one, or past the end. */
@@ -203,9 +230,17 @@ public final class ChangeReader implements AutoCloseable {
     @Override
     public void close() {
         try {
-            content.close();
+            file.close();
         } catch (IOException e) {
             throw unreadable(origin, e);
+        }
+    }
+
+    private void verifyParquet() {
+        try {
+            Optional.ofNullable(file.parquet()).ifPresent(ParquetFile::verify);
+        } catch (UnusableFileException e) {
+            throw unusable(origin, "", e);
         }
     }
 
@@ -215,13 +250,16 @@ public final class ChangeReader implements AutoCloseable {
                     layout.records().scanner(),
                     maxRecords,
                     settings.chunkBytes(),
-                    settings.format().dialect().footerRows());
+                    file.isParquet() ? 0 : settings.format().dialect().footerRows());
         } catch (IOException e) {
             throw unreadable(origin, e);
         } catch (UnusableFileException e) {
             throw unusable(
                     origin,
-                    (readsLines() ? "after line " : "record ") + position().line() + ": ",
+                    file.isParquet()
+                            ? ""
+                            : (readsLines() ? "after line " : "record ")
+                                    + position().line() + ": ",
                     e);
         }
     }

@@ -16,6 +16,8 @@ import dev.freshet.formats.input.Records;
 import dev.freshet.formats.input.Sample;
 import dev.freshet.formats.input.UnusableFileException;
 import dev.freshet.formats.json.JsonLayout;
+import dev.freshet.formats.parquet.ParquetColumn;
+import dev.freshet.formats.parquet.ParquetLayout;
 import dev.freshet.formats.values.NullWords;
 import dev.freshet.formats.values.RecordLayout;
 import dev.freshet.formats.values.Slots;
@@ -38,7 +40,7 @@ import java.util.function.Supplier;
  */
 public record Layout(
         Slots slots, FileFormat format, RecordLayout records, Spellings spellings, Supplier<List<Audit>> audits) {
-    public static Layout detect(Sample sample, Content content, ReadSettings settings, Consumer<String> notices) {
+    static Layout detect(Sample sample, Content content, ReadSettings settings, Consumer<String> notices) {
         FixedFormat fixed = settings.format().fixed();
         Slots slots = new Slots(settings.source());
         if (fixed != null && sample.length() > 0) {
@@ -65,6 +67,12 @@ public record Layout(
             encoding.forEach(audit -> audit.inspect(lines));
             throw e;
         }
+    }
+
+    static Layout ofParquet(
+            Sample sample, List<ParquetColumn> columns, ReadSettings settings, Consumer<String> notices) {
+        Slots slots = new Slots(settings.source());
+        return of(sample, slots, settings.format(), new ParquetLayout(columns, slots, notices), spellings -> List.of());
     }
 
     public static boolean isJson(Sample sample, Content content) {

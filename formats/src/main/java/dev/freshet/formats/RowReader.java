@@ -48,7 +48,7 @@ final class RowReader {
         this.records = records;
         this.splitter = layout.splitter();
         Slots slots = fileLayout.slots();
-        boolean utf8 = layout.keepsCharactersWhole() && records.isUtf8();
+        boolean utf8 = layout.hasUtf8Cells(records);
         IntFunction<ValueReader> values =
                 slot -> new ValueReader(fileLayout.spellings(), slots, slot, settings.zone(), utf8);
         this.columns = new ColumnReader[slots.columns()];

@@ -8,6 +8,7 @@ import dev.freshet.formats.input.Records;
 import dev.freshet.formats.input.Sample;
 import dev.freshet.formats.input.UnusableFileException;
 import dev.freshet.formats.values.Cells;
+import dev.freshet.formats.values.Header;
 import dev.freshet.formats.values.RecordLayout;
 import dev.freshet.formats.values.Slots;
 import dev.freshet.records.Messages;
@@ -95,8 +96,8 @@ public final class CsvDetector {
         Records records = found.records();
         int record = found.record();
         long line = records.line(record);
-        Header header = new Header(found.names(), slots);
-        header.check(line, notices);
+        Header header = new Header("the header", found.names(), slots);
+        header.check("line " + line + ": ", notices);
         String below = record + 1 < records.count() ? text(records, record + 1) : "";
         String rule = ReportLines.isRule(below, found.delimiter(), found.names()) ? below : "";
         if (IntStream.range(0, record)

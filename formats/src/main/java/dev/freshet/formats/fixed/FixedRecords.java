@@ -2,6 +2,7 @@ package dev.freshet.formats.fixed;
 
 import dev.freshet.formats.input.Position;
 import dev.freshet.formats.input.RecordScanner;
+import dev.freshet.formats.input.Records;
 import dev.freshet.formats.input.UnusableFileException;
 import dev.freshet.formats.values.RecordLayout;
 import dev.freshet.formats.values.Slots;
@@ -88,7 +89,7 @@ public record FixedRecords(
 
     /** A width may end within a character. */
     @Override
-    public boolean keepsCharactersWhole() {
+    public boolean hasUtf8Cells(Records records) {
         return false;
     }
 

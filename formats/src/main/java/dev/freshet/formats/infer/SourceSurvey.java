@@ -1,5 +1,6 @@
 package dev.freshet.formats.infer;
 
+import dev.freshet.formats.infer.InferredSource.InferredColumn;
 import dev.freshet.records.block.Op;
 import dev.freshet.records.spec.FileFormat.DateOrder;
 import dev.freshet.records.type.BadValueException;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What the rows of some files say about the source that should read them. */
 final class SourceSurvey {
+    private final List<SurveyedFile> files;
     private final SurveyedFile first;
     private final List<String> names;
     private final List<ColumnSurvey> columns;
@@ -20,6 +22,7 @@ final class SourceSurvey {
     private boolean hasUpdates;
 
     SourceSurvey(List<SurveyedFile> files) {
+        this.files = files;
         this.first = files.get(0);
         this.names = first.columns();
         this.columns = names.stream().map(ColumnSurvey::new).toList();
@@ -46,6 +49,12 @@ final class SourceSurvey {
         }
         if (!key.isEmpty()) {
             warnings.add(name + ": its updates and deletes need a key; check that " + key + " identifies a row");
+        }
+        if (first.declaresTypes()) {
+            List<InferredColumn> declared = names.stream()
+                    .map(column -> DeclaredTypes.column(column, files, why -> warnings.add(name + "." + why)))
+                    .toList();
+            return new InferredSource(name, declared, key, first.format(), warnings);
         }
         for (ColumnSurvey column : columns) {
             column.surprise().ifPresent(why -> warnings.add(name + "." + column.name() + " is " + why));

@@ -1,6 +1,7 @@
 package dev.freshet.formats.infer;
 
 import dev.freshet.formats.Layout;
+import dev.freshet.formats.OpenedFile;
 import dev.freshet.formats.ReadSettings;
 import dev.freshet.formats.input.Content;
 import dev.freshet.formats.input.EncodingAudit;
@@ -9,8 +10,12 @@ import dev.freshet.formats.input.Records;
 import dev.freshet.formats.input.Sample;
 import dev.freshet.formats.input.UnusableFileException;
 import dev.freshet.formats.json.JsonLayout;
+import dev.freshet.formats.parquet.ParquetColumn;
+import dev.freshet.formats.parquet.ParquetColumn.Trait;
+import dev.freshet.formats.parquet.ParquetFile;
 import dev.freshet.formats.values.Cells;
 import dev.freshet.formats.values.ColumnNames;
+import dev.freshet.formats.values.Header;
 import dev.freshet.formats.values.NullWords;
 import dev.freshet.formats.values.RecordLayout;
 import dev.freshet.formats.values.Slots;
@@ -30,11 +35,13 @@ import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.ZoneOffset;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -44,15 +51,22 @@ import org.jspecify.annotations.Nullable;
  * A file whose columns have been found, though not yet their types.
  *
  * @param structured those of the columns that hold JSON objects or arrays
+ * @param declared by column, what a Parquet file says of it. Other files say nothing
  * @param format has a delimiter only where the header would not show it
  * @param mostRows how many rows are looked at
  */
-public record SurveyedFile(Path path, List<String> columns, Set<String> structured, FileFormat format, long mostRows) {
+public record SurveyedFile(
+        Path path,
+        List<String> columns,
+        Set<String> structured,
+        Map<String, ParquetColumn> declared,
+        FileFormat format,
+        long mostRows) {
     private static final int CHUNK_ROWS = 4_096;
     private static final int CHUNK_BYTES = 1 << 20;
 
     private interface Reading<T> {
-        T from(Content content, RecordCutter cutter) throws IOException;
+        T from(OpenedFile file, RecordCutter cutter) throws IOException;
     }
 
     /** The encoding is that of a file which is not UTF-8 and has no byte-order mark. */
@@ -66,7 +80,9 @@ public record SurveyedFile(Path path, List<String> columns, Set<String> structur
 
     /** Whether one source can read both. */
     public boolean isLike(SurveyedFile other) {
-        return Set.copyOf(columns).equals(Set.copyOf(other.columns)) && format.equals(other.format);
+        return Set.copyOf(columns).equals(Set.copyOf(other.columns))
+                && format.equals(other.format)
+                && declaresTypes() == other.declaresTypes();
     }
 
     /** The format with the dialect that the file shows or likelier has, when it is read as these columns. */
@@ -81,16 +97,24 @@ public record SurveyedFile(Path path, List<String> columns, Set<String> structur
         }
     }
 
+    boolean declaresTypes() {
+        return !declared.isEmpty();
+    }
+
     SurveyedFile under(Dialect dialect) {
-        return new SurveyedFile(path, columns, structured, format.with(dialect), mostRows);
+        return new SurveyedFile(path, columns, structured, declared, format.with(dialect), mostRows);
     }
 
     /** Hands over each well-formed row: a text for each of the columns, then its {@code _op}. NULL is empty. */
     void forEachRow(List<String> inOrder, Consumer<List<String>> action) {
-        ReadSettings settings = ReadSettings.of(asText(inOrder), format, ZoneOffset.UTC);
-        read(path, format, (content, cutter) -> {
-            RecordLayout layout = Layout.detect(cutter.sample(true), content, settings, notice -> {})
+        ReadSettings settings = ReadSettings.of(sourceOf(inOrder, this::surveyedType), format, ZoneOffset.UTC);
+        read(path, format, (file, cutter) -> {
+            RecordLayout layout = file.detectLayout(cutter.sample(true), settings, notice -> {})
                     .records();
+            if (declaresTypes() && layout.cellOf(inOrder.size()) == RecordLayout.ABSENT) {
+                // Only the operations could tell more than the types do.
+                return layout;
+            }
             cutter.skipInSample(layout.start());
             Splitter splitter = layout.splitter();
             Cells cells = new Cells();
@@ -111,10 +135,20 @@ public record SurveyedFile(Path path, List<String> columns, Set<String> structur
         });
     }
 
+    /** Text takes any value, but for a decimal that can only be rounded. */
+    private Type surveyedType(String column) {
+        ParquetColumn known = declared.get(column);
+        return known != null && known.trait() == Trait.ROUNDED ? known.type() : Type.TEXT;
+    }
+
     private static SurveyedFile survey(Path path, FileFormat given, long rows) {
-        return read(path, given, (content, cutter) -> {
+        return read(path, given, (file, cutter) -> {
+            Content content = file.content();
+            ParquetFile parquet = file.parquet();
             Sample sample = cutter.sample(true);
-            if (sample.isBlank()) {
+            if (parquet != null) {
+                return ofParquet(path, given, rows, parquet.columns());
+            } else if (sample.isBlank()) {
                 throw new UnusableFileException("it is empty; give a file with a header and some rows");
             } else if (!content.isEncodingKnown()) {
                 new EncodingAudit().inspect(sample.lines());
@@ -127,7 +161,7 @@ public record SurveyedFile(Path path, List<String> columns, Set<String> structur
                     found.delimiter() == ',' || (found.header() && found.names().size() > 1);
             FileFormat format = new FileFormat(
                     null, shown ? null : found.delimiter(), found.header(), given.encoding(), null, null);
-            return new SurveyedFile(path, usable(found.names()), Set.of(), format, rows);
+            return new SurveyedFile(path, usable(found.names()), Set.of(), Map.of(), format, rows);
         });
     }
 
@@ -154,7 +188,21 @@ public record SurveyedFile(Path path, List<String> columns, Set<String> structur
                 .filter(slot -> slot != Slots.UNKNOWN)
                 .map(slots::name)
                 .collect(Collectors.toSet());
-        return new SurveyedFile(path, columns, structured, format, rows);
+        return new SurveyedFile(path, columns, structured, Map.of(), format, rows);
+    }
+
+    /** A struct is spread over a column for each member. */
+    private static SurveyedFile ofParquet(Path path, FileFormat format, long rows, List<ParquetColumn> all) {
+        List<ParquetColumn> leaves =
+                all.stream().filter(column -> column.trait() != Trait.STRUCT).toList();
+        List<String> paths = leaves.stream().map(ParquetColumn::path).toList();
+        List<String> columns = usable(paths);
+        List<Integer> leafOfColumn = new Header("the file", paths, new Slots(asText(columns))).cells();
+        Map<String, ParquetColumn> declared = new HashMap<>();
+        for (int column = 0; column < columns.size(); column++) {
+            declared.put(columns.get(column), leaves.get(leafOfColumn.get(column)));
+        }
+        return new SurveyedFile(path, columns, Set.of(), declared, format, rows);
     }
 
     private static List<String> usable(List<String> headings) {
@@ -188,8 +236,13 @@ public record SurveyedFile(Path path, List<String> columns, Set<String> structur
     }
 
     private static SourceSpec asText(List<String> columns) {
-        List<Field> fields =
-                columns.stream().map(name -> new Field(name, Type.TEXT, true)).toList();
+        return sourceOf(columns, name -> Type.TEXT);
+    }
+
+    private static SourceSpec sourceOf(List<String> columns, Function<String, Type> types) {
+        List<Field> fields = columns.stream()
+                .map(name -> new Field(name, types.apply(name), true))
+                .toList();
         return new SourceSpec("sample", new Schema(fields), List.of());
     }
 
@@ -197,8 +250,8 @@ public record SurveyedFile(Path path, List<String> columns, Set<String> structur
         if (Files.exists(path) && !Files.isRegularFile(path)) {
             throw unusable(path, "it is not a plain file; name the files, and save a pipe to a file first");
         }
-        try (Content content = Content.open(path.toString(), Files.newInputStream(path), format)) {
-            return reading.from(content, new RecordCutter(content.stream(), null, false));
+        try (OpenedFile file = OpenedFile.open(path, format)) {
+            return reading.from(file, new RecordCutter(file.records(), null, false));
         } catch (IOException e) {
             throw unusable(path, "cannot read it: " + Messages.reason(e));
         } catch (UnusableFileException e) {

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Reads files as {@code load} will. A column with a value that it would refuse becomes text, which holds anything. */
+/** Reads files as {@code load} will. A column with a value that it would refuse becomes text, which holds anything, unless the files declare its type. */
 final class TrialLoad {
     private final List<SurveyedFile> files;
     private final Map<String, String> refusals = new HashMap<>();
@@ -74,7 +74,7 @@ final class TrialLoad {
     /** The reader names the column at fault before its reason, which quotes the value. */
     private boolean blamesType(InferredSource source, String message) {
         Optional<String> blamed = source.columns().stream()
-                .filter(column -> !column.type().isText())
+                .filter(column -> !column.type().isText() && !files.get(0).declaresTypes())
                 .map(InferredColumn::name)
                 .filter(name -> message.contains(": " + name + ": ") && !message.endsWith("a value is required"))
                 .findFirst();

@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.PushbackInputStream;
 import java.nio.charset.Charset;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
@@ -24,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 public final class Content implements AutoCloseable {
     private static final int GZIP_BUFFER_BYTES = 64 << 10;
     private static final int SIGNATURE_BYTES = 4;
+    /** "PAR1" and the first byte of what follows it, since a header may start with those letters too. */
+    private static final byte[] PARQUET = {'P', 'A', 'R', '1', 0x15};
+
     private static final String GZIP = "1f8b08";
     private static final Map<String, String> OTHER_FORMATS = Map.of(
             "504b0304", "a zip archive or a spreadsheet",
@@ -42,11 +46,11 @@ public final class Content implements AutoCloseable {
 
     private Content(CountingStream file, @Nullable Syntax syntax, FileFormat format) throws IOException {
         this.file = file;
-        this.syntax = syntax;
-        PushbackInputStream bytes = new PushbackInputStream(file, SIGNATURE_BYTES);
+        PushbackInputStream bytes = new PushbackInputStream(file, PARQUET.length);
         if (signature(bytes).startsWith(GZIP)) {
-            bytes = new PushbackInputStream(new GZIPInputStream(bytes, GZIP_BUFFER_BYTES), SIGNATURE_BYTES);
+            bytes = new PushbackInputStream(new GZIPInputStream(bytes, GZIP_BUFFER_BYTES), PARQUET.length);
         }
+        this.syntax = Arrays.equals(peek(bytes, PARQUET.length), PARQUET) ? Syntax.PARQUET : syntax;
         String otherFormat = OTHER_FORMATS.get(signature(bytes));
         FixedFormat fixed = format.fixed();
         boolean binary = fixed != null && fixed.layout().hasBinaryFields();
@@ -86,6 +90,11 @@ public final class Content implements AutoCloseable {
         return syntax;
     }
 
+    /** If so, the stream is of no use. */
+    public boolean isParquet() {
+        return syntax == Syntax.PARQUET;
+    }
+
     /** By its {@link #syntax}, or else by its look. */
     public boolean isJson(boolean startsAsJson) {
         return syntax == null ? startsAsJson : syntax == Syntax.JSONL;
@@ -119,6 +128,7 @@ public final class Content implements AutoCloseable {
         return switch (name.substring(name.lastIndexOf('.') + 1)) {
             case "csv" -> Syntax.CSV;
             case "tsv", "tab" -> Syntax.TSV;
+            case "parquet" -> Syntax.PARQUET;
             case "jsonl", "ndjson", "json" -> Syntax.JSONL;
             default -> null;
         };
@@ -149,9 +159,13 @@ public final class Content implements AutoCloseable {
 
     /** The first bytes in hexadecimal. They stay in the stream. */
     private static String signature(PushbackInputStream bytes) throws IOException {
-        byte[] first = bytes.readNBytes(SIGNATURE_BYTES);
+        return HexFormat.of().formatHex(peek(bytes, SIGNATURE_BYTES));
+    }
+
+    private static byte[] peek(PushbackInputStream bytes, int count) throws IOException {
+        byte[] first = bytes.readNBytes(count);
         bytes.unread(first);
-        return HexFormat.of().formatHex(first);
+        return first;
     }
 
     private static final class CountingStream extends FilterInputStream {

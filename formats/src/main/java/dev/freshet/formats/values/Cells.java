@@ -15,7 +15,9 @@ public final class Cells {
         BARE,
         QUOTED,
         /** As a JSON number, JSON for a json column, or a binary field, whose spelling depends on no country and no setting. */
-        CANONICAL
+        CANONICAL,
+        /** Not as text, but as the long that its column holds. */
+        LONG
     }
 
     private static final int FIRST_CAPACITY = 32;
@@ -26,6 +28,7 @@ public final class Cells {
     private int[] ends = new int[FIRST_CAPACITY];
     private Form[] forms = new Form[FIRST_CAPACITY];
     private boolean[] buffered = new boolean[FIRST_CAPACITY];
+    private long[] longs = new long[FIRST_CAPACITY];
     private int count;
 
     /** Starts on a record, with so many cells that are NULL until they are set. */
@@ -51,6 +54,16 @@ public final class Cells {
             forms[cell] = form;
         }
         count = Math.max(count, cell + 1);
+    }
+
+    /** Sets a cell to a value that is known to be of its column's type. */
+    public void setLong(int cell, long value) {
+        set(cell, 0, 0, Form.LONG);
+        longs[cell] = value;
+    }
+
+    long getLong(int cell) {
+        return longs[cell];
     }
 
     public ByteWriter buffer() {
@@ -125,6 +138,7 @@ public final class Cells {
         int capacity = starts.length * 2;
         starts = Arrays.copyOf(starts, capacity);
         ends = Arrays.copyOf(ends, capacity);
+        longs = Arrays.copyOf(longs, capacity);
         forms = Arrays.copyOf(forms, capacity);
         buffered = Arrays.copyOf(buffered, capacity);
     }

@@ -38,9 +38,9 @@ public interface RecordLayout {
         return true;
     }
 
-    /** Whether the cells of a record that is valid UTF-8 are so too. */
-    default boolean keepsCharactersWhole() {
-        return true;
+    /** Whether all the cells of these records are sure to be valid UTF-8. */
+    default boolean hasUtf8Cells(Records records) {
+        return records.isUtf8();
     }
 
     /** A record as its reject shows it. */

@@ -81,6 +81,12 @@ public final class ValueReader {
 
     /** Checks the cell and, if it is to be stored, appends it. For NULL it appends nothing, and returns false. */
     public boolean read(Cells cells, int cell, ColumnBuilder column, boolean store) {
+        if (cells.form(cell) == Cells.Form.LONG) {
+            if (store) {
+                column.putLong(cells.getLong(cell));
+            }
+            return true;
+        }
         byte[] bytes = cells.bytes(cell);
         int from = cells.start(cell);
         int to = cells.end(cell);

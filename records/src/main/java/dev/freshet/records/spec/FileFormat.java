@@ -60,7 +60,8 @@ public record FileFormat(
     public enum Syntax {
         CSV,
         TSV,
-        JSONL
+        JSONL,
+        PARQUET
     }
 
     /** How to read a date such as 03/04/2026. */

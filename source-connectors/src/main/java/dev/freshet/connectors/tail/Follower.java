@@ -2,6 +2,7 @@ package dev.freshet.connectors.tail;
 
 import dev.freshet.connectors.agent.Staging;
 import dev.freshet.formats.ReadSettings;
+import dev.freshet.formats.parquet.UnfinishedFileException;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import java.nio.file.Files;
@@ -31,6 +32,9 @@ final class Follower implements AutoCloseable {
 
     /** A file whose header is still being written is unusable too, for a moment. */
     private static final Duration GRACE = Duration.ofSeconds(1);
+
+    /** A writer of Parquet pauses while it gathers a row group, and writes the footer last. */
+    private static final Duration FOOTER_GRACE = Duration.ofMinutes(1);
 
     private static final long LONGEST_HEADER_BYTES = 64 << 10;
 
@@ -206,7 +210,10 @@ final class Follower implements AutoCloseable {
     private void passOver(Sighting file, FreshetException failure) {
         requireInputFault(failure);
         passedOver = true;
-        if (shared.isQuiet(file, GRACE) || file.size() > LONGEST_HEADER_BYTES) {
+        boolean lasting = failure.getCause() instanceof UnfinishedFileException
+                ? shared.isQuiet(file, FOOTER_GRACE)
+                : shared.isQuiet(file, GRACE) || file.size() > LONGEST_HEADER_BYTES;
+        if (lasting) {
             staging.stalled(source(), failure.getMessage());
             shared.notices().say(failure.getMessage() + " (the file is NOT followed until that is mended)");
         }

@@ -41,7 +41,7 @@ final class OpenFile implements AutoCloseable {
         this.path = file.path();
         this.bytes = bytes;
         this.format = settings.format();
-        this.reader = ChangeReader.follow(writtenAs.toString(), bytes, settings, digest);
+        this.reader = ChangeReader.follow(writtenAs.toString(), path, bytes, settings, digest);
     }
 
     /** Reads no further than the size that was sighted. The name that it was written under tells its syntax. */

@@ -204,7 +204,8 @@ final class Trail {
         }
         Sighting holder = Objects.requireNonNull(file);
         OpenFile reading = Objects.requireNonNull(open);
-        boolean complete = holder.isZipped() || (!mark().isLive() && shared.isQuiet(holder, LINGER));
+        boolean complete =
+                holder.isZipped() || reading.reader().isWhole() || (!mark().isLive() && shared.isQuiet(holder, LINGER));
         reading.allow(holder.size());
         boolean any = sendRest(reading, complete);
         if (!reading.reader().hasUnfinishedRecord() || warnOfUnfinishedLine(shared, holder, reading)) {

@@ -20,9 +20,14 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileTime;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
@@ -72,6 +77,24 @@ class FollowerTest {
         stopIf(restarts);
         append("sales.csv", "50\n");
         assertThat(poll()).containsExactly("4|1", "5|1250");
+    }
+
+    @Test
+    void aParquetFileIsSentOnceItIsComplete() throws Exception {
+        pattern = "*.parquet";
+        byte[] whole = parquet("SELECT range AS id, md5(range::VARCHAR) AS amount FROM range(5000)");
+        Files.write(folder.resolve("a.parquet"), Arrays.copyOf(whole, whole.length - 1));
+        assertThat(poll()).isEmpty();
+        assertThat(staging.notices()).isEmpty();
+
+        Files.write(folder.resolve("a.parquet"), whole);
+        assertThat(poll()).hasSize(5_000);
+        stop();
+        Files.write(folder.resolve("b.parquet"), parquet("SELECT -1 AS id, 'last' AS amount"));
+        Files.write(folder.resolve("c.parquet"), Arrays.copyOf(whole, 100));
+        clockAhead = Duration.ofMinutes(5);
+        assertThat(poll()).hasSize(5_001).endsWith("-1|last");
+        assertThat(staging.notices()).singleElement().asString().contains("c.parquet", "cut short");
     }
 
     @ParameterizedTest
@@ -426,5 +449,14 @@ class FollowerTest {
 
     private static List<String> rows(int count) {
         return lines(0, count).replace(',', '|').lines().toList();
+    }
+
+    private byte[] parquet(String query) throws IOException, SQLException {
+        Path file = folder.resolve("export");
+        try (Connection duck = DriverManager.getConnection("jdbc:duckdb:");
+                Statement statement = duck.createStatement()) {
+            statement.execute("COPY (" + query + ") TO '" + file + "' (FORMAT parquet)");
+        }
+        return Files.readAllBytes(file);
     }
 }
