@@ -76,6 +76,6 @@ record AgentPlan(Deployment deployment, List<SourceSettings> sources, Optional<M
                         + (usable
                                 ? "the service's are read"
                                 : "the file's are read, so make the two agree and start the agent again"));
-        return usable ? source.with(new SourceSpec(spec.name(), columns, spec.key())) : source;
+        return usable ? source.with(new SourceSpec(spec.name(), columns, spec.key(), spec.orderBy())) : source;
     }
 }

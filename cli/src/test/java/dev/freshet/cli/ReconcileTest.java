@@ -112,8 +112,8 @@ class ReconcileTest {
                 sources: {docs: {key: [id], order_by: version, columns: {id: int, version: int}}}
                 tables: {docs: {from: docs}}
                 """);
-        site.run("load", site.csv("docs", "_op,id,version", "insert,1,5", "delete,2,5", "insert,3,5"))
-                .exitedWith(0);
+        site.run("load", site.csv("docs", "_op,id,version", "insert,1,5", "delete,2,5", "insert,3,5", "delete,1,x"))
+                .exitedWith(3);
         String export = site.csv("docs", "id,version", "1,4", "2,4", "3,6");
 
         assertThat(site.run("reconcile", export, "--repair").exitedWith(0).err())

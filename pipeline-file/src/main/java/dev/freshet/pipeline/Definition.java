@@ -24,7 +24,7 @@ public final class Definition {
         List<String> sections = new ArrayList<>();
         RESULTS.forEach(
                 key -> pipeline.written().find(key).ifPresent(section -> sections.add(key + ": " + section.literal())));
-        sections.add("sources: " + mapping(pipeline.sources().stream().map(Definition::source)));
+        sections.add("sources: " + mapping(pipeline.sources().stream().map(source -> source(source.spec()))));
         sections.add("alerts: "
                 + mapping(pipeline.alerts().stream()
                         .map(alert -> Setting.literal(alert.name()) + ": {from: "
@@ -69,13 +69,12 @@ public final class Definition {
                                         forms.getOrDefault(operation.name(), Form.anything()))))));
     }
 
-    private static String source(SourceSettings settings) {
-        SourceSpec source = settings.spec();
+    private static String source(SourceSpec source) {
         return Setting.literal(source.name()) + ": {key: "
                 + source.key().stream().map(Setting::literal).toList() + ", columns: "
                 + mapping(source.schema().fields().stream()
                         .map(field -> Setting.literal(field.name()) + ": " + Setting.literal(field.declaration())))
-                + settings.orderBy()
+                + source.orderBy()
                         .map(column -> ", order_by: " + Setting.literal(column))
                         .orElse("")
                 + "}";

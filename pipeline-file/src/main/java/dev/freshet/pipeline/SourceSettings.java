@@ -16,12 +16,7 @@ import java.util.Optional;
 
 /** An entry of {@code sources}. */
 public record SourceSettings(
-        Place place,
-        SourceSpec spec,
-        FileFormat format,
-        Optional<LiveSource> live,
-        Optional<Integer> maxRejects,
-        Optional<String> orderBy) {
+        Place place, SourceSpec spec, FileFormat format, Optional<LiveSource> live, Optional<Integer> maxRejects) {
     private static final Form TYPE = Form.textSuchAs(
             "boolean",
             "int",
@@ -58,7 +53,7 @@ public record SourceSettings(
             .optional("kafka", LiveSource.Kafka.FORM, "A topic for freshet agent to follow.");
 
     public SourceSettings with(SourceSpec other) {
-        return new SourceSettings(place, other, format, live, maxRejects, orderBy);
+        return new SourceSettings(place, other, format, live, maxRejects);
     }
 
     /** The table that a keyed source follows, from which all its current rows can be read at any time. */
@@ -86,11 +81,11 @@ public record SourceSettings(
         }
         return new SourceSettings(
                 entry.key().place(),
-                new SourceSpec(name, schema, key),
+                new SourceSpec(
+                        name, schema, key, source.find("order_by").map(column -> orderBy(column, source, schema, key))),
                 format.withTimeUnits(TimeUnits.read(source.section("format"), schema)),
                 LiveSource.of(source),
-                source.find("max_rejects").map(most -> most.integer(0, Integer.MAX_VALUE)),
-                source.find("order_by").map(column -> orderBy(column, source, schema, key)));
+                source.find("max_rejects").map(most -> most.integer(0, Integer.MAX_VALUE)));
     }
 
     private static String orderBy(Setting column, Setting source, Schema schema, List<String> key) {

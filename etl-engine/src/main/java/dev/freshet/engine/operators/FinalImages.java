@@ -11,7 +11,6 @@ import dev.freshet.records.spec.SourceSpec;
 import dev.freshet.records.type.Schema;
 import java.util.BitSet;
 import java.util.Iterator;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,7 +30,7 @@ final class FinalImages implements BlockingOperator {
     FinalImages(SourceSpec source, OperatorContext context, Scratch scratch) {
         this.schema = context.schema();
         this.fold = new Fold(schema, source.key(), context.packSize(), scratch);
-        this.images = new LastImages(source, Optional.empty(), context);
+        this.images = new LastImages(source, context);
         for (int column = 0; column < schema.size(); column++) {
             significant.set(column, !schema.field(column).nullable());
         }

@@ -15,7 +15,6 @@ import dev.freshet.records.type.Schema;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -43,12 +42,13 @@ final class LastImages implements Operator, Recalling, Storing, LateChanges {
     private byte @Nullable [] deletedKey;
     private byte @Nullable [] deletedImage;
 
-    LastImages(SourceSpec source, Optional<String> orderBy, OperatorContext context) {
+    LastImages(SourceSpec source, OperatorContext context) {
         this.source = source.name();
         this.images = new Images(source.key(), context);
         this.context = context;
-        this.order =
-                orderBy.map(column -> new ChangeOrder(column, images, context)).orElse(null);
+        this.order = source.orderBy()
+                .map(column -> new ChangeOrder(column, images, context))
+                .orElse(null);
         this.absentKeys = new AbsentKeys(images, order, context);
         this.changes = new PackBuilder(context.schema());
         for (int column = 0; column < source.schema().size(); column++) {

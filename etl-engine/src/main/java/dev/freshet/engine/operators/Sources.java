@@ -24,7 +24,7 @@ public final class Sources {
      * Its operator takes rows that fit the source's columns, followed by {@code _op} and {@code _source_time}. A delete
      * comes as a retraction, of which only the key counts. A keyed source's rows may carry {@link KeptColumns}.
      */
-    public static Blueprint blueprint(SourceSpec source, Optional<String> orderBy, ZoneId zone) {
+    public static Blueprint blueprint(SourceSpec source, ZoneId zone) {
         List<Field> fields = new ArrayList<>(source.schema().fields());
         fields.add(new Field(Names.OP, Type.varchar(6), false));
         fields.add(new Field(Names.SOURCE_TIME, Type.INSTANT, false));
@@ -37,7 +37,8 @@ public final class Sources {
                 .keeps(Keeping.HISTORY)
                 .changing(true)
                 .keyedBy(source.key())
-                .runs(context -> new LastImages(source, orderBy, context));
+                .runs(context -> new LastImages(source, context));
+        Optional<String> orderBy = source.orderBy();
         if (orderBy.isPresent()) {
             // Offline it keeps its state too: a sort by key would let the last arrival win.
             return blueprint

@@ -54,10 +54,10 @@ final class Planner {
 
     Plan plan() {
         for (SourceSettings source : pipeline.sources()) {
-            Blueprint blueprint = Sources.blueprint(source.spec(), source.orderBy(), pipeline.zone());
+            Blueprint blueprint = Sources.blueprint(source.spec(), pipeline.zone());
             Node node = new Node(
                     source.spec().name(), Node.SOURCE, blueprint.description().orElse(""), List.of(), blueprint);
-            source.orderBy().ifPresent(column -> node.want(List.of(column)));
+            source.spec().orderBy().ifPresent(column -> node.want(List.of(column)));
             byName.put(node.name(), node);
             nodes.add(node);
         }

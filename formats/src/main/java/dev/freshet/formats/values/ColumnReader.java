@@ -13,6 +13,7 @@ public final class ColumnReader {
     private final String name;
     private final Type type;
     private final boolean key;
+    private final boolean ordersChanges;
     private final boolean required;
     private final int cell;
     private final ValueReader values;
@@ -32,6 +33,7 @@ public final class ColumnReader {
         this.name = slots.name(slot);
         this.type = slots.type(slot);
         this.key = slots.isKey(slot);
+        this.ordersChanges = slots.ordersChanges(slot);
         this.required = cell == RecordLayout.ABSENT ? slots.mustBeInFile(slot) : slots.isRequired(slot);
         this.cell = cell;
         this.values = values;
@@ -71,12 +73,12 @@ public final class ColumnReader {
         }
     }
 
-    /** A delete needs only its key. A time must still be right, since a dimension may close a version at it. */
+    /** A delete needs only its key. A time or a version that it gives must still be right, since it may date the delete. */
     public void readOfDelete(Cells cells) {
         try {
             read(cells, cell, key);
         } catch (BadValueException e) {
-            if (key || type.isTemporal()) {
+            if (key || ordersChanges || type.isTemporal()) {
                 throw e;
             }
             appendNull();

@@ -78,6 +78,10 @@ public final class Slots {
         return source.key().contains(name(slot));
     }
 
+    boolean ordersChanges(int slot) {
+        return source.isOrderedBy(name(slot));
+    }
+
     boolean isRequired(int slot) {
         return !fields.get(slot).nullable() || isKey(slot);
     }

@@ -5,6 +5,7 @@ import static dev.freshet.records.Messages.quote;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import dev.freshet.records.type.BadValueException;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -58,6 +59,13 @@ record Json(JsonToken kind, String text) {
 
     boolean isNull() {
         return kind == JsonToken.VALUE_NULL;
+    }
+
+    /** As it could be written: a string in its quotes. */
+    String asJson() {
+        return kind == JsonToken.VALUE_STRING
+                ? '"' + new String(JsonStringEncoder.getInstance().quoteAsString(text)) + '"'
+                : text;
     }
 
     boolean isObject() {

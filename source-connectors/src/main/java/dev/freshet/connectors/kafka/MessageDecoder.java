@@ -275,9 +275,10 @@ final class MessageDecoder {
             Field field = source.schema().field(column);
             String name = change.names().get(column);
             // An envelope's other values are those of before, and would date the delete wrongly.
+            boolean datesDelete = field.type().isTemporal() || source.isOrderedBy(field.name());
             boolean needed = change.op() != Op.DELETE
                     || source.key().contains(field.name())
-                    || (row.meanings() == null && field.type().isTemporal() && name != null);
+                    || (row.meanings() == null && datesDelete && name != null);
             Json value = needed ? change.value(column) : Json.NULL;
             try {
                 if (UnavailableValue.is(value)) {
@@ -335,7 +336,11 @@ final class MessageDecoder {
                             + ", with no schema to say what it counts; under kafka, set time_units: {" + field.name()
                             + ": millis}, or micros or nanos");
         }
-        return meaning == null ? value.text() : ConnectValues.spelling(value, meaning, type);
+        if (meaning != null) {
+            // Debezium sends a column of JSON as a string that holds its text.
+            return ConnectValues.spelling(value, meaning, type);
+        }
+        return type.equals(Type.JSON) ? value.asJson() : value.text();
     }
 
     /** The members of an object, or of its payload if it is wrapped with a schema. */

@@ -13,6 +13,7 @@ import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -49,6 +50,21 @@ class MessageDecoderTest {
             """)
     void aMessageBecomesAChangeOrAReject(String key, String value, String expected) {
         assertThat(decode(bytes(key), bytes(value))).containsExactly(expected);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', quoteCharacter = '~', textBlock = """
+            {'id': 1, 'doc': {'a': [1.50, null]}}              ; 1|NULL|{"a":[1.50,null]}
+            {'id': 1, 'doc': '12'}                             ; 1|NULL|"12"
+            {'op': 'c', 'after': {'id': 1, 'doc': '[1, 2]'}}   ; 1|NULL|[1,2]
+            {'id': 1, '_op': 'delete', 'version': 3}           ; -1|3|NULL
+            {'op': 'd', 'before': {'id': 1, 'version': 0}}     ; -1|NULL|NULL
+            """)
+    void jsonStaysJsonAndAPlainDeleteKeepsItsVersion(String value, String expected) {
+        SourceSpec versioned = new SourceSpec(
+                "orders", Schema.parse("id: int", "version: int", "doc: json"), List.of("id"), Optional.of("version"));
+
+        assertThat(decode(versioned, null, bytes(value), Map.of())).containsExactly(expected);
     }
 
     @Test
@@ -123,8 +139,12 @@ class MessageDecoderTest {
     }
 
     private static List<String> decode(byte[] key, byte[] value, Map<String, ChronoUnit> units) {
-        ChangesBuilder changes = new ChangesBuilder("orders", "orders-0", ORDERS.schema());
-        new MessageDecoder(ORDERS, ZoneOffset.UTC, units)
+        return decode(ORDERS, key, value, units);
+    }
+
+    private static List<String> decode(SourceSpec source, byte[] key, byte[] value, Map<String, ChronoUnit> units) {
+        ChangesBuilder changes = new ChangesBuilder("orders", "orders-0", source.schema());
+        new MessageDecoder(source, ZoneOffset.UTC, units)
                 .decode(new MessageDecoder.Message(key, value, 0, 0, 1, false))
                 .addTo(changes);
         RecordingStaging staging = new RecordingStaging();
