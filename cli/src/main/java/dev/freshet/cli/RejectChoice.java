@@ -1,13 +1,13 @@
 package dev.freshet.cli;
 
 import dev.freshet.pipeline.Units;
-import dev.freshet.records.BadValueException;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.Messages;
 import dev.freshet.records.pack.ColumnBuilder;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.pack.TextParser;
+import dev.freshet.records.type.BadValueException;
 import dev.freshet.records.type.Schema;
 import dev.freshet.records.type.Times;
 import dev.freshet.records.type.Type;

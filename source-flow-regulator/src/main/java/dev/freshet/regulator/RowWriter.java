@@ -1,11 +1,11 @@
 package dev.freshet.regulator;
 
-import dev.freshet.records.BadValueException;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.block.ChangesBuilder;
 import dev.freshet.records.block.Op;
 import dev.freshet.records.pack.ColumnBuilder;
+import dev.freshet.records.type.BadValueException;
 import dev.freshet.records.type.Decimals;
 import dev.freshet.records.type.Domain;
 import dev.freshet.records.type.Field;

@@ -1,6 +1,5 @@
 package dev.freshet.regulator;
 
-import dev.freshet.records.BadValueException;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.Messages;
@@ -8,6 +7,7 @@ import dev.freshet.records.block.Block;
 import dev.freshet.records.block.ChangesBuilder;
 import dev.freshet.records.block.Op;
 import dev.freshet.records.log.SpillFile;
+import dev.freshet.records.type.BadValueException;
 import dev.freshet.records.type.Times;
 import dev.freshet.regulator.internal.Spool;
 import java.time.Instant;

@@ -5,7 +5,6 @@ import static dev.freshet.records.Messages.suggestion;
 
 import dev.freshet.pipeline.Names;
 import dev.freshet.pipeline.Setting;
-import dev.freshet.records.BadValueException;
 import dev.freshet.records.block.Changes;
 import dev.freshet.records.block.ChangesBuilder;
 import dev.freshet.records.block.Op;
@@ -15,6 +14,7 @@ import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.pack.TextParser;
 import dev.freshet.records.spec.SourceSpec;
 import dev.freshet.records.spec.TableSpec;
+import dev.freshet.records.type.BadValueException;
 import dev.freshet.records.type.Field;
 import dev.freshet.records.type.Schema;
 import dev.freshet.records.type.Type;

@@ -1,7 +1,7 @@
 package dev.freshet.engine.expr;
 
 import dev.freshet.engine.expr.Sql.Precedence;
-import dev.freshet.records.BadValueException;
+import dev.freshet.records.type.BadValueException;
 import dev.freshet.records.type.Type;
 import java.math.BigDecimal;
 import java.time.ZoneOffset;

@@ -1,11 +1,11 @@
 package dev.freshet.engine.expr;
 
-import dev.freshet.records.BadValueException;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.ColumnBuilder;
 import dev.freshet.records.pack.TextFormatter;
 import dev.freshet.records.pack.TextParser;
+import dev.freshet.records.type.BadValueException;
 import dev.freshet.records.type.Decimals;
 import dev.freshet.records.type.Times;
 import dev.freshet.records.type.Type;

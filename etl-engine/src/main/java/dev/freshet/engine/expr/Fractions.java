@@ -4,10 +4,10 @@ import static dev.freshet.engine.expr.Unscaled.OVERFLOW;
 import static dev.freshet.engine.expr.Unscaled.multiply;
 import static java.util.Objects.requireNonNull;
 
-import dev.freshet.records.BadValueException;
 import dev.freshet.records.pack.Bits;
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.ColumnBuilder;
+import dev.freshet.records.type.BadValueException;
 import dev.freshet.records.type.Type;
 import java.math.BigDecimal;
 import java.math.RoundingMode;

@@ -2,9 +2,9 @@ package dev.freshet.engine.expr;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.freshet.records.BadValueException;
 import dev.freshet.records.Messages;
 import dev.freshet.records.pack.Column;
+import dev.freshet.records.type.BadValueException;
 import dev.freshet.records.type.Type;
 import java.time.ZoneId;
 import java.util.List;

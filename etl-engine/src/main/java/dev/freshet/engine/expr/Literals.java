@@ -1,8 +1,8 @@
 package dev.freshet.engine.expr;
 
-import dev.freshet.records.BadValueException;
 import dev.freshet.records.pack.ColumnBuilder;
 import dev.freshet.records.pack.TextParser;
+import dev.freshet.records.type.BadValueException;
 import dev.freshet.records.type.Type;
 import java.math.BigDecimal;
 import java.time.ZoneId;

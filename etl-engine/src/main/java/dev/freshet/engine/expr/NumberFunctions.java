@@ -5,8 +5,8 @@ import static dev.freshet.engine.expr.Parameter.NUMBER;
 import static dev.freshet.engine.expr.Parameter.WHOLE;
 import static dev.freshet.engine.expr.SqlFunction.function;
 
-import dev.freshet.records.BadValueException;
 import dev.freshet.records.pack.Column;
+import dev.freshet.records.type.BadValueException;
 import dev.freshet.records.type.Type;
 import java.math.BigDecimal;
 import java.math.RoundingMode;

@@ -1,7 +1,7 @@
 package dev.freshet.engine.expr;
 
-import dev.freshet.records.BadValueException;
 import dev.freshet.records.pack.Column;
+import dev.freshet.records.type.BadValueException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package dev.freshet.engine.expr;
 
-import dev.freshet.records.BadValueException;
 import dev.freshet.records.Messages;
+import dev.freshet.records.type.BadValueException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.regex.Matcher;

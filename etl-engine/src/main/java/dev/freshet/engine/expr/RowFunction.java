@@ -1,9 +1,9 @@
 package dev.freshet.engine.expr;
 
-import dev.freshet.records.BadValueException;
 import dev.freshet.records.pack.Bits;
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.ColumnBuilder;
+import dev.freshet.records.type.BadValueException;
 import dev.freshet.records.type.Type;
 import org.jspecify.annotations.Nullable;
 

@@ -1,8 +1,8 @@
 package dev.freshet.engine.expr;
 
-import dev.freshet.records.BadValueException;
 import dev.freshet.records.bytes.Utf8;
 import dev.freshet.records.pack.Column;
+import dev.freshet.records.type.BadValueException;
 import dev.freshet.records.type.Limits;
 import dev.freshet.records.type.Type;
 import java.util.Arrays;

@@ -5,10 +5,10 @@ import static dev.freshet.engine.expr.Parameter.TEXT;
 import static dev.freshet.engine.expr.Parameter.WHOLE;
 import static dev.freshet.engine.expr.SqlFunction.function;
 
-import dev.freshet.records.BadValueException;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.bytes.Utf8;
 import dev.freshet.records.pack.Column;
+import dev.freshet.records.type.BadValueException;
 import dev.freshet.records.type.Limits;
 import dev.freshet.records.type.Type;
 import java.time.ZoneId;

@@ -4,9 +4,9 @@ import static dev.freshet.engine.expr.Parameter.TEXT;
 import static dev.freshet.engine.expr.Parameter.WHOLE;
 import static dev.freshet.engine.expr.SqlFunction.function;
 
-import dev.freshet.records.BadValueException;
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.ColumnBuilder;
+import dev.freshet.records.type.BadValueException;
 import java.util.List;
 
 /** The functions that give a part of their text, and so keep its type. */

@@ -7,9 +7,9 @@ import static dev.freshet.engine.expr.Parameter.UNIT;
 import static dev.freshet.engine.expr.Parameter.WHOLE;
 import static dev.freshet.engine.expr.SqlFunction.function;
 
-import dev.freshet.records.BadValueException;
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.ColumnBuilder;
+import dev.freshet.records.type.BadValueException;
 import dev.freshet.records.type.Times;
 import dev.freshet.records.type.Type;
 import java.time.DateTimeException;

@@ -12,8 +12,8 @@ import static java.time.temporal.ChronoField.NANO_OF_SECOND;
 import static java.time.temporal.ChronoField.SECOND_OF_MINUTE;
 import static java.time.temporal.ChronoField.YEAR;
 
-import dev.freshet.records.BadValueException;
 import dev.freshet.records.Messages;
+import dev.freshet.records.type.BadValueException;
 import dev.freshet.records.type.Times;
 import java.time.DateTimeException;
 import java.time.Instant;

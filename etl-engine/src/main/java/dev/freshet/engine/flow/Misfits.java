@@ -1,9 +1,9 @@
 package dev.freshet.engine.flow;
 
 import dev.freshet.engine.expr.RowFailures;
-import dev.freshet.records.BadValueException;
 import dev.freshet.records.bytes.Utf8;
 import dev.freshet.records.pack.Column;
+import dev.freshet.records.type.BadValueException;
 import dev.freshet.records.type.Decimals;
 import dev.freshet.records.type.Domain;
 import dev.freshet.records.type.Type;

@@ -26,7 +26,7 @@ public interface Adopting {
      * Makes the state that would have given these rows. Columns that no table holds are NULL.
      *
      * @param scratch an empty state, which is thrown away
-     * @throws dev.freshet.records.BadValueException if no state would
+     * @throws dev.freshet.records.type.BadValueException if no state would
      */
     void adopt(Rows rows, State scratch);
 

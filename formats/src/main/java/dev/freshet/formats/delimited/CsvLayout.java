@@ -8,7 +8,7 @@ import dev.freshet.formats.values.Cells;
 import dev.freshet.formats.values.FieldGrid;
 import dev.freshet.formats.values.RecordLayout;
 import dev.freshet.formats.values.Splitter;
-import dev.freshet.records.BadValueException;
+import dev.freshet.records.type.BadValueException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;

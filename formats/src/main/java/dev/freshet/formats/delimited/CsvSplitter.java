@@ -4,7 +4,7 @@ import dev.freshet.formats.delimited.Punctuation.Padding;
 import dev.freshet.formats.input.ByteSearch;
 import dev.freshet.formats.values.Cells;
 import dev.freshet.formats.values.Splitter;
-import dev.freshet.records.BadValueException;
+import dev.freshet.records.type.BadValueException;
 
 /**
  * Splits a record into fields as RFC 4180 says. Beyond that, spaces may surround a quoted field, and a quote within an

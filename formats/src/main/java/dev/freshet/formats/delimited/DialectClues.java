@@ -6,7 +6,7 @@ import dev.freshet.formats.values.Cells;
 import dev.freshet.formats.values.NullWords;
 import dev.freshet.formats.values.Slots;
 import dev.freshet.formats.values.Splitter;
-import dev.freshet.records.BadValueException;
+import dev.freshet.records.type.BadValueException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

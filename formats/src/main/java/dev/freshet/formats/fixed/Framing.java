@@ -4,9 +4,9 @@ import dev.freshet.formats.input.ByteSearch;
 import dev.freshet.formats.input.RecordScanner;
 import dev.freshet.formats.input.Sample;
 import dev.freshet.formats.input.UnusableFileException;
-import dev.freshet.records.BadValueException;
 import dev.freshet.records.fixed.FixedFormat;
 import dev.freshet.records.fixed.FixedLayout;
+import dev.freshet.records.type.BadValueException;
 import java.util.Arrays;
 
 /** What tells one fixed-width record of a file from the next. */

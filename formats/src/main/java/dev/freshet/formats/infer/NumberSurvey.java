@@ -1,8 +1,8 @@
 package dev.freshet.formats.infer;
 
 import dev.freshet.formats.values.NumberSpelling;
-import dev.freshet.records.BadValueException;
 import dev.freshet.records.pack.TextParser;
+import dev.freshet.records.type.BadValueException;
 import dev.freshet.records.type.Decimals;
 import dev.freshet.records.type.Type;
 import java.math.BigDecimal;

@@ -1,9 +1,9 @@
 package dev.freshet.formats.infer;
 
 import dev.freshet.formats.infer.InferredSource.InferredColumn;
-import dev.freshet.records.BadValueException;
 import dev.freshet.records.block.Op;
 import dev.freshet.records.spec.FileFormat.DateOrder;
+import dev.freshet.records.type.BadValueException;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashSet;

@@ -1,10 +1,10 @@
 package dev.freshet.formats.infer;
 
 import dev.freshet.formats.values.DateSpelling;
-import dev.freshet.records.BadValueException;
 import dev.freshet.records.pack.ColumnBuilder;
 import dev.freshet.records.pack.TextParser;
 import dev.freshet.records.spec.FileFormat.DateOrder;
+import dev.freshet.records.type.BadValueException;
 import dev.freshet.records.type.Type;
 import java.time.ZoneOffset;
 import java.util.EnumSet;

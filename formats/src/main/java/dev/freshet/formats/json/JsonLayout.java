@@ -12,7 +12,7 @@ import dev.freshet.formats.values.NullWords;
 import dev.freshet.formats.values.RecordLayout;
 import dev.freshet.formats.values.Slots;
 import dev.freshet.formats.values.Splitter;
-import dev.freshet.records.BadValueException;
+import dev.freshet.records.type.BadValueException;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;

@@ -1,7 +1,7 @@
 package dev.freshet.formats.json;
 
 import dev.freshet.formats.values.Slots;
-import dev.freshet.records.BadValueException;
+import dev.freshet.records.type.BadValueException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

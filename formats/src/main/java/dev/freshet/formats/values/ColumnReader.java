@@ -1,9 +1,9 @@
 package dev.freshet.formats.values;
 
-import dev.freshet.records.BadValueException;
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.ColumnBuilder;
 import dev.freshet.records.pack.QuickParser;
+import dev.freshet.records.type.BadValueException;
 import dev.freshet.records.type.Decimals;
 import dev.freshet.records.type.Limits;
 import dev.freshet.records.type.Type;

@@ -1,9 +1,9 @@
 package dev.freshet.formats.values;
 
-import dev.freshet.records.BadValueException;
 import dev.freshet.records.Messages;
 import dev.freshet.records.pack.TextParser;
 import dev.freshet.records.spec.FileFormat.DateOrder;
+import dev.freshet.records.type.BadValueException;
 import dev.freshet.records.type.Type;
 import java.time.Month;
 import java.time.YearMonth;

@@ -1,8 +1,8 @@
 package dev.freshet.formats.values;
 
-import dev.freshet.records.BadValueException;
 import dev.freshet.records.Messages;
 import dev.freshet.records.pack.ColumnBuilder;
+import dev.freshet.records.type.BadValueException;
 import dev.freshet.records.type.Domain;
 import dev.freshet.records.type.Times;
 import dev.freshet.records.type.Type;

@@ -1,7 +1,7 @@
 package dev.freshet.formats.values;
 
-import dev.freshet.records.BadValueException;
 import dev.freshet.records.Messages;
+import dev.freshet.records.type.BadValueException;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.regex.Matcher;

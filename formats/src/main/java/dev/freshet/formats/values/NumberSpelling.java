@@ -1,9 +1,9 @@
 package dev.freshet.formats.values;
 
-import dev.freshet.records.BadValueException;
 import dev.freshet.records.Messages;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.pack.TextParser;
+import dev.freshet.records.type.BadValueException;
 import dev.freshet.records.type.Type;
 import java.util.List;
 import java.util.regex.Matcher;

@@ -1,6 +1,6 @@
 package dev.freshet.formats.values;
 
-import dev.freshet.records.BadValueException;
+import dev.freshet.records.type.BadValueException;
 
 /** Splits records into cells. Each belongs to one thread. */
 public interface Splitter {

@@ -1,12 +1,12 @@
 package dev.freshet.formats.values;
 
 import dev.freshet.formats.input.EncodingAudit;
-import dev.freshet.records.BadValueException;
 import dev.freshet.records.Messages;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.bytes.Utf8;
 import dev.freshet.records.pack.ColumnBuilder;
 import dev.freshet.records.pack.TextParser;
+import dev.freshet.records.type.BadValueException;
 import dev.freshet.records.type.Domain;
 import dev.freshet.records.type.Type;
 import java.time.ZoneId;

@@ -1,6 +1,5 @@
 package dev.freshet.records.block;
 
-import dev.freshet.records.BadValueException;
 import dev.freshet.records.Messages;
 import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.bytes.ByteWriter;
@@ -10,6 +9,7 @@ import dev.freshet.records.bytes.LittleEndian;
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.PackCodec;
 import dev.freshet.records.pack.RowPack;
+import dev.freshet.records.type.BadValueException;
 import dev.freshet.records.type.Domain;
 import dev.freshet.records.type.Limits;
 import dev.freshet.records.type.Schema;

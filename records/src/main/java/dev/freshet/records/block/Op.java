@@ -1,7 +1,7 @@
 package dev.freshet.records.block;
 
-import dev.freshet.records.BadValueException;
 import dev.freshet.records.Messages;
+import dev.freshet.records.type.BadValueException;
 import java.util.Locale;
 
 /** What a source did to a row. Insert and update both mean "this is the whole row now". */

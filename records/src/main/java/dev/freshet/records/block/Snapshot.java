@@ -25,7 +25,7 @@ public record Snapshot(Optional<Instant> asOf, Optional<DeleteLimit> maxDeletes)
      */
     public record Part(Snapshot snapshot, boolean begins, boolean ends, RowPack unreadableKeys) {}
 
-    /** Throws {@link dev.freshet.records.BadValueException} for a time that no column could hold. */
+    /** Throws {@link dev.freshet.records.type.BadValueException} for a time that no column could hold. */
     public Snapshot {
         asOf.ifPresent(Times::micros);
     }

@@ -2,7 +2,7 @@ package dev.freshet.records.bytes;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.freshet.records.BadValueException;
+import dev.freshet.records.type.BadValueException;
 
 /** UTF-8 checked and measured in place, because the JDK can only do either by decoding. */
 public final class Utf8 {

@@ -3,11 +3,11 @@ package dev.freshet.records.json;
 import static dev.freshet.records.json.JsonStrings.HEX_ESCAPE_LENGTH;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.freshet.records.BadValueException;
 import dev.freshet.records.Messages;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.bytes.LittleEndian;
 import dev.freshet.records.bytes.Utf8;
+import dev.freshet.records.type.BadValueException;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

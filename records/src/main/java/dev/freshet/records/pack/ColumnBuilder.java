@@ -1,9 +1,9 @@
 package dev.freshet.records.pack;
 
-import dev.freshet.records.BadValueException;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.bytes.Utf8;
 import dev.freshet.records.json.JsonNormalizer;
+import dev.freshet.records.type.BadValueException;
 import dev.freshet.records.type.Decimals;
 import dev.freshet.records.type.Domain;
 import dev.freshet.records.type.Type;

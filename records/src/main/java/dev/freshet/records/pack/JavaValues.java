@@ -1,6 +1,6 @@
 package dev.freshet.records.pack;
 
-import dev.freshet.records.BadValueException;
+import dev.freshet.records.type.BadValueException;
 import dev.freshet.records.type.Times;
 import dev.freshet.records.type.Type;
 import dev.freshet.records.type.Type.Kind;

@@ -2,8 +2,8 @@ package dev.freshet.records.pack;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.freshet.records.BadValueException;
 import dev.freshet.records.Messages;
+import dev.freshet.records.type.BadValueException;
 import dev.freshet.records.type.Type;
 import java.math.BigDecimal;
 import java.time.ZoneId;

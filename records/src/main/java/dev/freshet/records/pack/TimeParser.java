@@ -4,7 +4,7 @@ import static dev.freshet.records.type.Times.MICROS_PER_DAY;
 import static dev.freshet.records.type.Times.MICROS_PER_SECOND;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.freshet.records.BadValueException;
+import dev.freshet.records.type.BadValueException;
 import dev.freshet.records.type.Decimals;
 import dev.freshet.records.type.Times;
 import dev.freshet.records.type.Type;

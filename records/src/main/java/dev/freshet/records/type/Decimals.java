@@ -1,6 +1,5 @@
 package dev.freshet.records.type;
 
-import dev.freshet.records.BadValueException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.stream.LongStream;

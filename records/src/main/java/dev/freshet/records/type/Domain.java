@@ -2,7 +2,6 @@ package dev.freshet.records.type;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.freshet.records.BadValueException;
 import dev.freshet.records.Messages;
 import dev.freshet.records.bytes.Utf8;
 import dev.freshet.records.json.JsonNormalizer;

@@ -1,6 +1,5 @@
 package dev.freshet.records.type;
 
-import dev.freshet.records.BadValueException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.freshet.records.BadValueException;
+import dev.freshet.records.type.BadValueException;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.Random;

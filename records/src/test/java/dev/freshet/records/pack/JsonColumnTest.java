@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.freshet.records.BadValueException;
+import dev.freshet.records.type.BadValueException;
 import dev.freshet.records.type.Domain;
 import dev.freshet.records.type.Schema;
 import dev.freshet.records.type.Type;

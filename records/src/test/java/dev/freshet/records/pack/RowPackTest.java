@@ -3,7 +3,7 @@ package dev.freshet.records.pack;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.freshet.records.BadValueException;
+import dev.freshet.records.type.BadValueException;
 import dev.freshet.records.type.Schema;
 import dev.freshet.records.type.Type;
 import java.math.BigDecimal;

@@ -3,7 +3,6 @@ package dev.freshet.records.type;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.freshet.records.BadValueException;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;

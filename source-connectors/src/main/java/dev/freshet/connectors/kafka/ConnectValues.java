@@ -3,7 +3,7 @@ package dev.freshet.connectors.kafka;
 import static dev.freshet.records.Messages.quote;
 
 import com.fasterxml.jackson.core.JsonToken;
-import dev.freshet.records.BadValueException;
+import dev.freshet.records.type.BadValueException;
 import dev.freshet.records.type.Type;
 import java.math.BigDecimal;
 import java.math.BigInteger;

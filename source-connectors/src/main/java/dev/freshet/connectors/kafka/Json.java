@@ -6,7 +6,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
-import dev.freshet.records.BadValueException;
+import dev.freshet.records.type.BadValueException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

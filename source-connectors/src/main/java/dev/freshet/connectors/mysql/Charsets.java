@@ -3,8 +3,8 @@ package dev.freshet.connectors.mysql;
 import static java.nio.charset.StandardCharsets.UTF_16BE;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 
-import dev.freshet.records.BadValueException;
 import dev.freshet.records.bytes.ByteWriter;
+import dev.freshet.records.type.BadValueException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;

@@ -2,9 +2,9 @@ package dev.freshet.connectors.mysql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.freshet.records.BadValueException;
 import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.bytes.ByteWriter;
+import dev.freshet.records.type.BadValueException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -5,13 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.freshet.connectors.mysql.TableColumn.Kind;
-import dev.freshet.records.BadValueException;
 import dev.freshet.records.block.ChangesBuilder;
 import dev.freshet.records.block.Op;
 import dev.freshet.records.block.UnreadableRow;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.pack.ColumnBuilder;
 import dev.freshet.records.pack.TextParser;
+import dev.freshet.records.type.BadValueException;
 import dev.freshet.records.type.Limits;
 import dev.freshet.records.type.Schema;
 import java.time.ZoneId;

@@ -1,7 +1,7 @@
 package dev.freshet.connectors.mysql;
 
-import dev.freshet.records.BadValueException;
 import dev.freshet.records.bytes.ByteWriter;
+import dev.freshet.records.type.BadValueException;
 
 /** Turns the text of one character set into UTF-8. */
 interface TextDecoder {

@@ -1,6 +1,5 @@
 package dev.freshet.warehouse.jdbc.dialect;
 
-import dev.freshet.records.BadValueException;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.Messages;
 import dev.freshet.records.pack.Column;
@@ -8,6 +7,7 @@ import dev.freshet.records.pack.ColumnBuilder;
 import dev.freshet.records.pack.PackBuilder;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.pack.TextParser;
+import dev.freshet.records.type.BadValueException;
 import dev.freshet.records.type.Field;
 import dev.freshet.records.type.Limits;
 import dev.freshet.records.type.Schema;

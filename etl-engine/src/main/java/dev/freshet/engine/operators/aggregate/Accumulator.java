@@ -30,7 +30,7 @@ interface Accumulator {
     /**
      * Appends the function's result.
      *
-     * @throws dev.freshet.records.BadValueException if the column's type cannot hold it
+     * @throws dev.freshet.records.type.BadValueException if the column's type cannot hold it
      */
     void appendResult(int group, ColumnBuilder out);
 }

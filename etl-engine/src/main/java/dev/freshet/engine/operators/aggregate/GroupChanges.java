@@ -1,12 +1,12 @@
 package dev.freshet.engine.operators.aggregate;
 
 import dev.freshet.engine.step.Output;
-import dev.freshet.records.BadValueException;
 import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.pack.PackBuilder;
 import dev.freshet.records.pack.RowCodec;
 import dev.freshet.records.pack.RowPack;
+import dev.freshet.records.type.BadValueException;
 import dev.freshet.records.type.Schema;
 import java.util.Arrays;
 import java.util.List;

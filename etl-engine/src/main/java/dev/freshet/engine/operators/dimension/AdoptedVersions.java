@@ -2,12 +2,12 @@ package dev.freshet.engine.operators.dimension;
 
 import dev.freshet.engine.state.State;
 import dev.freshet.engine.step.Adopting;
-import dev.freshet.records.BadValueException;
 import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.RowCodec;
 import dev.freshet.records.pack.RowPack;
+import dev.freshet.records.type.BadValueException;
 import dev.freshet.records.type.Times;
 import dev.freshet.records.type.Type;
 import java.time.LocalDate;

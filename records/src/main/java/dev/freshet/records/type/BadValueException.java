@@ -1,4 +1,4 @@
-package dev.freshet.records;
+package dev.freshet.records.type;
 
 /** A value that does not fit its type. It rejects one row, which is routine, so it has no stack trace. */
 public final class BadValueException extends RuntimeException {
