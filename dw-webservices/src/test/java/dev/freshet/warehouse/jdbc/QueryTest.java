@@ -113,8 +113,8 @@ class QueryTest extends RigTest {
         boolean duck = setup == Setup.DUCKDB;
         String tooWide = duck ? "cast('" + "1".repeat(39) + "' as hugeint)" : "1".repeat(39);
 
-        Result result = rig.query(
-                "select cast('10:00:01' as time), null, " + tooWide + (duck ? ", [1, 2]" : ", json_array(1, 2)"));
+        Result result =
+                rig.query("select cast('10:00:01' as time), null, " + tooWide + (duck ? ", [1, 2]" : ", '[1, 2]'"));
 
         assertThat(result.packs.get(0).values(0)).containsExactly("10:00:01", null, "1".repeat(39), "[1, 2]");
     }

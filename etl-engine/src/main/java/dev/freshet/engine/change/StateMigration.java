@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.freshet.engine.expr.Casts;
 import dev.freshet.engine.flow.StoredStep;
+import dev.freshet.engine.operators.LateChanges;
 import dev.freshet.engine.plan.Node;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.engine.state.StateStore;
@@ -95,6 +96,7 @@ record StateMigration(PlanChange change, StateStore store, Moment moment, Backfi
         StoredStep.Run restoring = stored(source).showingRejects(moment, rows -> {}, reject -> {});
         world.readFiles(source.name(), read -> {
             RowPack given = Casts.conform(read, schema, change.plans.zone());
+            requireNoLateRows(source, given);
             deleting.feed(0, Backfill.signed(given, true));
             RowPack old = images.build();
             RowPack rows =
@@ -125,6 +127,15 @@ record StateMigration(PlanChange change, StateStore store, Moment moment, Backfi
         return given.select(IntStream.range(0, stored.size())
                 .map(row -> requireNonNull(places.get(ByteBuffer.wrap(storedKeys.of(row)))))
                 .toArray());
+    }
+
+    /** An older row's values would be mixed with those of the row that has replaced it. */
+    private void requireNoLateRows(Node source, RowPack given) {
+        LateChanges order = (LateChanges) stored(source).newOperator();
+        if (IntStream.range(0, given.size()).anyMatch(row -> order.isLate(given, row))) {
+            throw change.plans.refusal("the file holds older rows than source " + source.name()
+                    + " has; stop the source's senders, and take a new snapshot");
+        }
     }
 
     private void requireSameKeys(Node source, boolean same) {

@@ -3,6 +3,7 @@ package dev.freshet.engine.change;
 import static dev.freshet.engine.Scenario.delete;
 import static dev.freshet.engine.Scenario.insert;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -36,6 +37,19 @@ class OrderEditsTest {
         life.send(insert("docs", 1, 4, 0), insert("docs", 2, 6, 0));
 
         assertThat(life.table("docs")).containsExactly("2,6,0");
+    }
+
+    @Test
+    void aColumnThatWasNotKeptComesOnlyFromRowsAsNewAsTheStoredOnes() {
+        String whole = pipeline("v");
+        String narrow = whole.replace("{from: docs}", "{from: ids}") + "steps: {ids: {from: docs, select: [id]}}";
+        Lifetime life = new Lifetime(narrow, scratch).send(insert("docs", 1, 5, 50));
+
+        assertThatThrownBy(() -> life.withFile(insert("docs", 1, 4, 40)).apply(whole, "docs"))
+                .hasMessageContaining("the file holds older rows");
+        life.withFile(insert("docs", 1, 5, 50)).apply(whole, "docs");
+
+        assertThat(life.send(insert("docs", 1, 4, 40)).table("docs")).containsExactly("1,5,50");
     }
 
     @Test
