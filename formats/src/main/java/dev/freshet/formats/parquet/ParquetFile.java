@@ -77,7 +77,7 @@ public final class ParquetFile implements AutoCloseable {
     public InputStream records() throws IOException {
         verifyChecksums();
         try {
-            records = new RecordStream(columns(), duck.stream(query.sql()), this::requireAllRows);
+            records = new RecordStream(columns(), duck.stream(query.valuesWithJoinedTexts()), this::requireAllRows);
         } catch (SQLException e) {
             throw unreadable(e);
         }
@@ -92,7 +92,7 @@ public final class ParquetFile implements AutoCloseable {
     public void verify() {
         try (DuckSession other = new DuckSession()) {
             long decoded = other.list(
-                            "SELECT count(*), bit_xor(hash(*COLUMNS(*))) FROM (" + query.sql() + ")",
+                            "SELECT count(*), bit_xor(hash(*COLUMNS(*))) FROM (" + query.values() + ")",
                             row -> row.getLong(1))
                     .get(0);
             if (decoded != rowCount) {

@@ -43,13 +43,13 @@ final class RecordStream extends InputStream {
     private long rowsRead;
     private boolean ended;
 
-    /** At the end it tells {@code onEnd} how many rows there were. */
+    /** The result is that of {@link RowQuery#valuesWithJoinedTexts}. At the end it tells {@code onEnd} how many rows there were. */
     RecordStream(List<ParquetColumn> columns, DuckDBChunkedResult result, LongConsumer onEnd) {
         this.result = result;
         this.onEnd = onEnd;
         this.carriers = columns.stream().map(RecordStream::carrierOf).toArray(Carrier[]::new);
         this.scales = columns.stream().mapToInt(column -> column.type().scale()).toArray();
-        this.vectors = new DuckDBReadableVector[columns.size()];
+        this.vectors = new DuckDBReadableVector[columns.size() + 1];
         buffer.write(MARK)
                 .writeLong(Digest.fingerprint(
                         columns.stream().map(RecordStream::signature).collect(joining("\n"))));
@@ -99,8 +99,9 @@ final class RecordStream extends InputStream {
     }
 
     private void writeRow() {
-        int record = RowRecord.begin(buffer, vectors.length);
-        for (int column = 0; column < vectors.length; column++) {
+        int record = RowRecord.begin(buffer, carriers.length);
+        long textEnd = buffer.size() - (long) record;
+        for (int column = 0; column < carriers.length; column++) {
             DuckDBReadableVector vector = vectors[column];
             if (vector.isNull(row)) {
                 RowRecord.putNull(buffer, record, column);
@@ -118,12 +119,15 @@ final class RecordStream extends InputStream {
                             vector.getBigDecimal(row)
                                     .scaleByPowerOfTen(scales[column])
                                     .longValue());
-                case TEXT ->
-                    RowRecord.putText(
-                            buffer, record, column, vector.getString(row).getBytes(UTF_8));
+                case TEXT -> {
+                    long textStart = textEnd;
+                    textEnd += vector.getLong(row);
+                    RowRecord.putText(buffer, record, column, textStart, textEnd);
+                }
             }
         }
-        RowRecord.end(buffer, record);
+        String texts = vectors[carriers.length].getString(row);
+        RowRecord.end(buffer, record, texts == null ? null : texts.getBytes(UTF_8));
         row++;
         rowsRead++;
     }

@@ -6,6 +6,7 @@ import dev.freshet.records.type.Limits;
 import dev.freshet.records.type.Type;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.StringJoiner;
 import java.util.stream.IntStream;
 
 /**
@@ -32,16 +33,34 @@ final class RowQuery {
         return List.copyOf(columns);
     }
 
-    String sql() {
-        return "SELECT " + String.join(", ", expressions) + " FROM read_parquet(" + path
-                + ", hive_partitioning = false)";
+    /** The values, each in a column of its own. */
+    String values() {
+        return "SELECT " + String.join(", ", expressions) + " FROM read_parquet(" + path + ", hive_partitioning = false)";
+    }
+
+    /**
+     * The values with each text's length in its place, and then all of a row's texts as one, since each text costs a native
+     * call to fetch. That one is NULL if it is too long for a row, so that it cannot fill the heap.
+     */
+    String valuesWithJoinedTexts() {
+        StringJoiner numbers = new StringJoiner(", ");
+        StringJoiner texts = new StringJoiner(", ", "concat(", ")").setEmptyValue("''");
+        for (int index = 0; index < columns.size(); index++) {
+            String value = "#" + (index + 1);
+            numbers.add(columns.get(index).isSpelled() ? "strlen(" + value + ")" : value);
+            if (columns.get(index).isSpelled()) {
+                texts.add(value);
+            }
+        }
+        return "SELECT * REPLACE (CASE WHEN strlen(texts) <= " + Limits.MAX_ROW_BYTES + " THEN texts END AS texts) FROM (SELECT "
+                + numbers + ", " + texts + " AS texts FROM (" + values() + "))";
     }
 
     private void add(SchemaNode node, String columnPath, String value) {
         ParquetColumn column = new ParquetColumn(node.name(), columnPath, node.type(), node.trait(), descendants(node));
         columns.add(column);
         if (!node.isStruct()) {
-            expressions.add(column.isSpelled() ? shortened(text(node, value)) : number(node, value));
+            expressions.add(column.isSpelled() ? text(node, value) : number(node, value));
             return;
         }
         expressions.add(unlessNull(value, "0::BIGINT"));
@@ -139,11 +158,6 @@ final class RowQuery {
     private static String isoTime(SchemaNode node, String value) {
         String local = "replace(make_timestamp(" + micros(node, value) + ")::VARCHAR, ' ', 'T')";
         return "coalesce(" + local + (node.type().equals(Type.INSTANT) ? " || 'Z'" : "") + ", " + value + "::VARCHAR)";
-    }
-
-    /** Text that is too long for a row is still so afterwards, and cannot fill the heap. */
-    private static String shortened(String text) {
-        return "left(" + text + ", " + (Limits.MAX_ROW_BYTES + 1) + ")";
     }
 
     private static String member(String struct, int index) {

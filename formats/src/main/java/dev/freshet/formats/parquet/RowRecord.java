@@ -3,6 +3,7 @@ package dev.freshet.formats.parquet;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.bytes.LittleEndian;
 import dev.freshet.records.type.Limits;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How one row lies in the stream of a file's records. Senders store hashes of that stream, so this must not change.
@@ -34,17 +35,17 @@ final class RowRecord {
         put(out, record, column, 1, value);
     }
 
-    static void putText(ByteWriter out, int record, int column, byte[] text) {
-        int start = out.size() - record;
-        if (start <= Limits.MAX_ROW_BYTES) {
-            out.write(text);
-        }
-        putLong(out, record, column, start | ((long) (start + text.length) << Integer.SIZE));
+    /** The start counts from that of the record. */
+    static void putText(ByteWriter out, int record, int column, long start, long end) {
+        putLong(out, record, column, start | (end << Integer.SIZE));
     }
 
-    static void end(ByteWriter out, int record) {
-        if (out.size() - record > Limits.MAX_ROW_BYTES) {
+    /** The texts are null if they are known to be too long. */
+    static void end(ByteWriter out, int record, byte @Nullable [] texts) {
+        if (texts == null || out.size() - record + texts.length > Limits.MAX_ROW_BYTES) {
             out.truncate(record + SIZE_BYTES);
+        } else {
+            out.write(texts);
         }
         LittleEndian.putInt(out.array(), record, out.size() - record);
     }
