@@ -19,7 +19,7 @@ import org.duckdb.DuckDBChunkedResult;
 import org.duckdb.DuckDBDriver;
 import org.duckdb.DuckDBPreparedStatement;
 
-/** A private DuckDB for one file. It stores nothing, downloads nothing, and has one thread and bounded memory. */
+/** A private DuckDB for one file. It stores nothing, downloads nothing, and has bounded memory. */
 final class DuckSession implements AutoCloseable {
     /** Makes something of a result's current row. */
     interface RowMapper<T> {
@@ -29,19 +29,25 @@ final class DuckSession implements AutoCloseable {
     private static final Map<String, String> OPTIONS = Map.of(
             "autoinstall_known_extensions", "false",
             "autoload_known_extensions", "false",
-            "memory_limit", "1GiB",
             "temp_directory", "",
-            "enable_external_file_cache", "false",
-            "threads", "1");
+            "enable_external_file_cache", "false");
+    private static final long LEAST_MEMORY_BYTES = 1L << 30;
     private static final Pattern WILDCARD = Pattern.compile("[*?\\[]");
 
     private final Resources resources = new Resources();
     private final Connection connection;
 
-    DuckSession() throws SQLException {
+    DuckSession(int threads) throws SQLException {
         Properties options = new Properties();
         options.putAll(OPTIONS);
+        // Whoever gives Java more for large rows gives DuckDB more too.
+        options.setProperty(
+                "memory_limit",
+                Math.max(LEAST_MEMORY_BYTES, Runtime.getRuntime().maxMemory()) + "B");
+        options.setProperty("threads", Integer.toString(threads));
         connection = resources.add(new DuckDBDriver().connect("jdbc:duckdb:", options));
+        // Prefetching would hold whole row groups, and a geometry is best left as its bytes.
+        execute("SET disable_parquet_prefetching = true; SET enable_geoparquet_conversion = false");
     }
 
     static String literal(String text) {

@@ -26,6 +26,12 @@ public final class ParquetFile implements AutoCloseable {
     /** The magic at each end, and the footer's length. */
     private static final int LEAST_BYTES = 12;
 
+    private static final int VERIFYING_THREADS = 4;
+
+    private static final String TOO_LARGE =
+            "its pages or values are too large to decode; export it with smaller row groups,"
+                    + " or allow more memory, as with JAVA_OPTS=-Xmx4g";
+
     private record ColumnChunk(String column, long start, long length) {}
 
     private final Resources resources;
@@ -43,9 +49,8 @@ public final class ParquetFile implements AutoCloseable {
         this.file = file;
         this.version = versionOf(file);
         this.size = Files.size(file);
-        this.duck = resources.add(new DuckSession());
+        this.duck = resources.add(new DuckSession(1));
         this.path = duck.pathLiteral(file);
-        duck.execute("SET disable_parquet_prefetching = true; SET enable_geoparquet_conversion = false");
         this.query = new RowQuery(SchemaNode.readRoot(duck, path), path);
         this.rowCount = duck.list("SELECT count(*) FROM read_parquet(" + path + ")", row -> row.getLong(1))
                 .get(0);
@@ -90,16 +95,15 @@ public final class ParquetFile implements AutoCloseable {
 
     /** Decodes the whole file, and so throws whatever reading it would. The stream of records is not disturbed. */
     public void verify() {
-        try (DuckSession other = new DuckSession()) {
-            long decoded = other.list(
-                            "SELECT count(*), bit_xor(hash(*COLUMNS(*))) FROM (" + query.values() + ")",
-                            row -> row.getLong(1))
-                    .get(0);
-            if (decoded != rowCount) {
-                throw damaged("it has " + decoded + " of its " + rowCount + " rows");
+        try {
+            decodeAll(Math.min(VERIFYING_THREADS, Runtime.getRuntime().availableProcessors()));
+        } catch (SQLException together) {
+            // Reading takes one thread, which may fit in memory where several do not.
+            try {
+                decodeAll(1);
+            } catch (SQLException alone) {
+                throw unreadable(alone);
             }
-        } catch (SQLException e) {
-            throw unreadable(e);
         }
     }
 
@@ -180,20 +184,28 @@ public final class ParquetFile implements AutoCloseable {
         }
     }
 
+    private void decodeAll(int threads) throws SQLException {
+        try (DuckSession other = new DuckSession(threads)) {
+            String sql = "SELECT count(*), bit_xor(hash(*COLUMNS(*))) FROM (" + query.values() + ")";
+            long decoded = other.list(sql, row -> row.getLong(1)).get(0);
+            if (decoded != rowCount) {
+                throw damaged("it has " + decoded + " of its " + rowCount + " rows");
+            }
+        }
+    }
+
     private void requireAllRows(long rowsRead) {
         if (rowsRead != rowCount) {
             // Only so does DuckDB tell why it stopped.
             verify();
-            throw new UnusableFileException("it was changed while it was being read; send it again");
+            throw new UnusableFileException("reading stopped after row " + rowsRead + " of " + rowCount
+                    + "; either it was changed meanwhile, or " + TOO_LARGE);
         }
     }
 
     private static UnusableFileException unreadable(SQLException failure) {
         String reason = DuckSession.reason(failure);
-        return reason.contains("Out of Memory")
-                ? new UnusableFileException("its pages or values are too large to decode (" + reason
-                        + "); export it with smaller row groups")
-                : damaged(reason);
+        return reason.contains("Out of Memory") ? new UnusableFileException(TOO_LARGE) : damaged(reason);
     }
 
     private static UnusableFileException damaged(String finding) {

@@ -61,7 +61,7 @@ public final class ParquetWriter implements RowWriter {
     @Override
     public void finish() throws IOException {
         csv.finish();
-        try (DuckSession duck = new DuckSession()) {
+        try (DuckSession duck = new DuckSession(1)) {
             // Only so can row groups be limited in bytes. One thread keeps the order all the same.
             duck.execute("SET preserve_insertion_order = false");
             long written = duck.update("COPY (" + select(duck.pathLiteral(csvFile)) + ") TO "

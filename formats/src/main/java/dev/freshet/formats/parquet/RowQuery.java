@@ -35,7 +35,8 @@ final class RowQuery {
 
     /** The values, each in a column of its own. */
     String values() {
-        return "SELECT " + String.join(", ", expressions) + " FROM read_parquet(" + path + ", hive_partitioning = false)";
+        return "SELECT " + String.join(", ", expressions) + " FROM read_parquet(" + path
+                + ", hive_partitioning = false)";
     }
 
     /**
@@ -52,8 +53,9 @@ final class RowQuery {
                 texts.add(value);
             }
         }
-        return "SELECT * REPLACE (CASE WHEN strlen(texts) <= " + Limits.MAX_ROW_BYTES + " THEN texts END AS texts) FROM (SELECT "
-                + numbers + ", " + texts + " AS texts FROM (" + values() + "))";
+        return "SELECT * REPLACE (CASE WHEN strlen(texts) <= " + Limits.MAX_ROW_BYTES
+                + " THEN texts END AS texts) FROM (SELECT " + numbers + ", " + texts + " AS texts FROM (" + values()
+                + "))";
     }
 
     private void add(SchemaNode node, String columnPath, String value) {
