@@ -1,7 +1,6 @@
 package dev.freshet.warehouse.jdbc;
 
 import dev.freshet.warehouse.Remodeling;
-import dev.freshet.warehouse.jdbc.dialect.Alterations;
 import dev.freshet.warehouse.jdbc.dialect.Database;
 import dev.freshet.warehouse.jdbc.dialect.Transaction;
 import java.sql.SQLException;
@@ -45,11 +44,12 @@ record Settling(Database database, Transaction transaction, String pipeline, Rem
         Map<String, String> swaps = new LinkedHashMap<>();
         for (String table : settlement.shadowed()) {
             String shadow = JdbcRemodeling.shadowOf(pipeline, table);
-            transaction.execute("DROP TABLE IF EXISTS " + database.quote(Alterations.retired(shadow)));
             if (database.exists(transaction, shadow) && database.exists(transaction, table)) {
                 swaps.put(table, shadow);
             } else if (database.exists(transaction, shadow)) {
                 transaction.execute("ALTER TABLE " + database.quote(shadow) + " RENAME TO " + database.quote(table));
+            } else if (database.exists(transaction, table)) {
+                database.alterations().finishReplacing(transaction, table, shadow);
             }
         }
         if (!swaps.isEmpty()) {

@@ -15,8 +15,11 @@ import dev.freshet.records.pack.PackBuilder;
 import dev.freshet.records.spec.TableSpec;
 import dev.freshet.testing.TestDatabase;
 import dev.freshet.warehouse.Part;
+import dev.freshet.warehouse.Remodeling;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -99,6 +102,30 @@ class HiddenDependantsTest extends RigTest {
 
         assertThat(rig.rows("select * from items")).containsExactly("1|a1");
         assertThat(hidden.rows("SELECT id FROM children ORDER BY id")).containsExactly("0", "1");
+    }
+
+    @Test
+    void aForeignKeyPointsAtTheNewTableAfterARebuild() {
+        String url = urlOfUserWith("ALL");
+        rig.startAt(url, ITEMS);
+        rig.commit(Part.ofInserts(ITEMS, named("a", 2).build()));
+        createChildren("id");
+        var settlement = new Remodeling.Settlement(
+                Rig.LOG, rig.position, Map.of("items", Rig.GROUP), List.of(), List.of("items"), List.of());
+
+        try (Remodeling remodeling = new JdbcRemodeling(rig.settings(url, "shop", ITEMS))) {
+            remodeling
+                    .shadow(ITEMS, Optional.of(ITEMS), true, true)
+                    .write(List.of(named("b", 2).build()));
+            remodeling.settle(settlement);
+            // A start after a crash settles once more.
+            remodeling.settle(settlement);
+        }
+
+        assertThat(rig.rows("select * from items order by id")).containsExactly("0|b0", "1|b1");
+        assertThat(rig.rows("show tables")).noneMatch(table -> table.startsWith("freshet_new"));
+        rig.execute("DELETE FROM items WHERE id = 0");
+        assertThat(hidden.rows("SELECT id FROM children")).containsExactly("1");
     }
 
     @Test

@@ -11,6 +11,7 @@ import dev.freshet.records.pack.PackBuilder;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.spec.TableSpec;
 import dev.freshet.records.type.Schema;
+import dev.freshet.testing.Flavor;
 import dev.freshet.warehouse.Part;
 import dev.freshet.warehouse.Rejects;
 import dev.freshet.warehouse.Remodeling;
@@ -35,6 +36,22 @@ import org.junit.jupiter.params.provider.EnumSource;
 @ParameterizedClass
 @EnumSource(names = {"DUCKDB", "MYSQL_LOAD", "MARIADB_LOAD"})
 class QueryTest extends RigTest {
+    @Test
+    void aGlobalTimeLimitIsLiftedAndTheUrlsOwnStays() {
+        assumeTrue(rig.server != null, "only a server has such a limit");
+        String limit = setup.flavor == Flavor.MYSQL ? "max_execution_time" : "max_statement_time";
+        String query = "select cast(@@" + limit + " as signed)";
+        rig.execute("SET GLOBAL " + limit + " = 3600000");
+        try {
+            rig.start(ITEMS);
+            assertThat(rig.rows(query)).containsExactly("0");
+            rig.startAt(rig.url() + "&sessionVariables=" + limit + "=60000", ITEMS);
+            assertThat(rig.rows(query)).containsExactly("60000");
+        } finally {
+            rig.execute("SET GLOBAL " + limit + " = 0");
+        }
+    }
+
     @Test
     void openingToQueryOrToCheckCreatesNothing() {
         WarehouseSettings settings = rig.settings(rig.url(), "shop", SALES);

@@ -22,6 +22,9 @@ public interface Alterations {
     /** Drops each table and gives its name to its replacement. Readers find all of the old or all of the new. */
     void replace(Transaction transaction, Map<String, String> replacements) throws SQLException;
 
+    /** Does what a crash may have left undone of a {@link #replace} whose tables have been swapped. */
+    default void finishReplacing(Transaction transaction, String table, String replacement) throws SQLException {}
+
     /** The name under which a crash may leave the table that was being replaced. */
     static String retired(String replacement) {
         return replacement + "_old";

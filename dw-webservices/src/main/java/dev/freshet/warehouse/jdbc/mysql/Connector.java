@@ -13,6 +13,7 @@ import dev.freshet.records.net.Secret;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -51,6 +52,13 @@ final class Connector {
 
     /** Frees the position's lock when a writer vanishes without closing its connection. */
     private static final String LIMIT_IDLENESS = "SET wait_timeout = CAST(LEAST(@@wait_timeout, 300) AS UNSIGNED)";
+
+    /**
+     * A global limit would end a large commit, a view's refresh or the reading of a whole table. One that the URL or the
+     * account sets stays. Each product reads only its own comment.
+     */
+    private static final String LIFT_TIME_LIMIT = "SET /*!50708 " + liftIfGlobal("max_execution_time") + " */"
+            + " /*M!100101 " + liftIfGlobal("max_statement_time") + " */";
 
     private static final String WRITING = READING
             + ",sql_mode='STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION,NO_AUTO_VALUE_ON_ZERO'"
@@ -99,9 +107,27 @@ final class Connector {
     }
 
     Connection connectToWrite() throws SQLException {
-        Connection connection = connect(WRITING, new Properties());
+        return connect(WRITING, new Properties(), List.of(LIFT_TIME_LIMIT, LIMIT_IDLENESS));
+    }
+
+    /** Users' queries keep the server's SQL mode, and may take as long as they like. */
+    Connection connectToQuery() throws SQLException {
+        Properties patient = new Properties();
+        patient.setProperty("socketTimeout", option("socketTimeout", "0"));
+        return connect(READING, patient, List.of(LIFT_TIME_LIMIT));
+    }
+
+    private Connection connect(String variables, Properties overrides, List<String> setup) throws SQLException {
+        Properties all = new Properties();
+        all.putAll(options);
+        all.putAll(overrides);
+        String usersVariables = option("sessionVariables", "");
+        all.setProperty("sessionVariables", usersVariables.isEmpty() ? variables : usersVariables + "," + variables);
+        Connection connection = new NonRegisteringDriver().connect(url, all);
         try (Statement statement = connection.createStatement()) {
-            statement.execute(LIMIT_IDLENESS);
+            for (String sql : setup) {
+                statement.execute(sql);
+            }
             return connection;
         } catch (SQLException e) {
             connection.close();
@@ -109,20 +135,8 @@ final class Connector {
         }
     }
 
-    /** Users' queries keep the server's SQL mode, and may take as long as they like. */
-    Connection connectToQuery() throws SQLException {
-        Properties patient = new Properties();
-        patient.setProperty("socketTimeout", option("socketTimeout", "0"));
-        return connect(READING, patient);
-    }
-
-    private Connection connect(String variables, Properties overrides) throws SQLException {
-        Properties all = new Properties();
-        all.putAll(options);
-        all.putAll(overrides);
-        String usersVariables = option("sessionVariables", "");
-        all.setProperty("sessionVariables", usersVariables.isEmpty() ? variables : usersVariables + "," + variables);
-        return new NonRegisteringDriver().connect(url, all);
+    private static String liftIfGlobal(String variable) {
+        return "%1$s = @@%1$s * (@@%1$s <> @@global.%1$s)".formatted(variable);
     }
 
     private String option(String name, String otherwise) {

@@ -45,9 +45,24 @@ final class MysqlAlterations implements Alterations {
                         SqlText.quote(table) + " TO " + SqlText.quote(Alterations.retired(replacement)))
                 .add(SqlText.quote(replacement) + " TO " + SqlText.quote(table)));
         transaction.execute(renames.toString());
-        transaction.execute("DROP TABLE "
-                + SqlText.quote(
-                        replacements.values().stream().map(Alterations::retired).toList()));
+        for (Map.Entry<String, String> replaced : replacements.entrySet()) {
+            finishReplacing(transaction, replaced.getKey(), replaced.getValue());
+        }
+    }
+
+    /**
+     * Foreign keys follow a table that is renamed, so those of a schema that the user cannot see now point at the retired
+     * table. The new table collects them by taking that name for a moment, within one statement.
+     */
+    @Override
+    public void finishReplacing(Transaction transaction, String table, String replacement) throws SQLException {
+        String name = SqlText.quote(table);
+        String retired = SqlText.quote(Alterations.retired(replacement));
+        Sessions.withoutForeignKeys(transaction, () -> {
+            transaction.execute("DROP TABLE IF EXISTS " + retired);
+            transaction.execute("RENAME TABLE " + name + " TO " + retired + ", " + retired + " TO " + name);
+            return table;
+        });
     }
 
     private void alter(Transaction transaction, TableSpec table, String how, Field field) throws SQLException {
