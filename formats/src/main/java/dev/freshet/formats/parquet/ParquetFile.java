@@ -128,7 +128,7 @@ public final class ParquetFile implements AutoCloseable {
             throw unreadable(e);
         } catch (NoClassDefFoundError e) {
             throw new UnusableFileException("it is Parquet, which is read with DuckDB, and a Flink job has none;"
-                    + " post it to the gateway, or convert it to CSV or JSON");
+                    + " pass it to the gateway with \"freshet send\", or convert it to CSV or JSON");
         } finally {
             if (!opened) {
                 resources.close();
