@@ -31,10 +31,16 @@ public final class RewrittenContent implements AutoCloseable {
     /** Empty if the list is lost, or was made under columns that the source no longer has. */
     public static Optional<RewrittenContent> toCompareWith(SentRows before, Path path, Schema source) {
         FingerprintFolder folder = new FingerprintFolder(path);
-        return folder.verify(before)
-                .map(RowFingerprints::new)
-                .filter(fingerprints -> fingerprints.suit(source))
-                .map(fingerprints -> new RewrittenContent(folder, fingerprints));
+        return fingerprintsOf(before, folder, source).map(fingerprints -> new RewrittenContent(folder, fingerprints));
+    }
+
+    /** Whether {@link #toCompareWith} would find the list usable. */
+    public static boolean isComparable(SentRows list, Path path, Schema source) {
+        return fingerprintsOf(list, new FingerprintFolder(path), source).isPresent();
+    }
+
+    private static Optional<RowFingerprints> fingerprintsOf(SentRows list, FingerprintFolder folder, Schema source) {
+        return folder.verify(list).map(RowFingerprints::new).filter(fingerprints -> fingerprints.suit(source));
     }
 
     /** Takes the file's next rows. All must be given before any comparison. */
@@ -71,10 +77,25 @@ public final class RewrittenContent implements AutoCloseable {
     public Alignment alignWith(SentRows before, Consumer<RejectSink> rejects) {
         RejectIndex index = new RejectIndex(fingerprints);
         rejects.accept(index);
+        return align(before, 0, index);
+    }
+
+    /**
+     * Works out what to send if the file is the old one less its first rows, as when a log is trimmed. Its first row must have
+     * been sent exactly once, since a row that repeats may as well begin a new log.
+     */
+    public Optional<MendPlan> alignWithEndOf(SentRows before) {
+        long firstKept = folder.attempt(() -> solePlaceOfFirstRow(before));
+        return firstKept > 0 && align(before, firstKept, new RejectIndex(fingerprints)) instanceof MendPlan plan
+                ? Optional.of(plan)
+                : Optional.empty();
+    }
+
+    private Alignment align(SentRows before, long firstKept, RejectIndex index) {
         return folder.attempt(() -> {
             try (Writer aligned = folder.create(fingerprints.columns())) {
                 RowAlignment alignment = new RowAlignment(folder, before, now.flush(), index, aligned);
-                if (alignment.align()) {
+                if (alignment.align(firstKept)) {
                     return MendPlan.of(alignment, folder, aligned);
                 }
                 folder.delete(aligned.flush());
@@ -89,6 +110,27 @@ public final class RewrittenContent implements AutoCloseable {
             folder.delete(now.flush());
         } catch (IOException e) {
             throw folder.failure(e);
+        }
+    }
+
+    /** Negative if the old rows have it twice, or not at all. */
+    private long solePlaceOfFirstRow(SentRows before) throws IOException {
+        try (Reader fresh = folder.read(now.flush(), 0);
+                Reader old = folder.read(before, 0)) {
+            if (!fresh.hasNext()) {
+                return -1;
+            }
+            long first = fresh.next();
+            long place = -1;
+            while (old.hasNext()) {
+                if ((old.next() & ~SentRows.PENDING) == first) {
+                    if (place >= 0) {
+                        return -1;
+                    }
+                    place = old.index() - 1;
+                }
+            }
+            return place;
         }
     }
 

@@ -52,9 +52,12 @@ final class RowAlignment {
         this.aligned = aligned;
     }
 
-    /** Returns false if a loaded row was changed, moved or removed, or a row was put between two of them. */
-    boolean align() throws IOException {
-        try (Reader old = folder.read(before, 0);
+    /**
+     * Returns false if a loaded row was changed, moved or removed, or a row was put between two of them. The old rows before
+     * {@code firstKept} do not count.
+     */
+    boolean align(long firstKept) throws IOException {
+        try (Reader old = folder.read(before, firstKept);
                 Reader lead = folder.read(now, 0);
                 Reader trail = folder.read(now, 0)) {
             while (old.hasNext()) {

@@ -1,5 +1,8 @@
 package dev.freshet.connectors.resend;
 
+import dev.freshet.formats.ChangeReader;
+import dev.freshet.formats.Chunk;
+import dev.freshet.formats.input.Position;
 import dev.freshet.records.Messages;
 import dev.freshet.records.block.Changes;
 import dev.freshet.records.spec.SourceSpec;
@@ -12,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 /** Notes the rows of a keyless source's file as they are sent. The file is sent even if that cannot be done. */
 public final class RowRecorder implements AutoCloseable {
     private record Recording(FingerprintFolder folder, FingerprintFolder.Writer list, RowFingerprints fingerprints) {}
+
+    private static final int MANY_LINES = 64;
 
     private final SourceSpec source;
     private final Consumer<String> notices;
@@ -64,6 +69,21 @@ public final class RowRecorder implements AutoCloseable {
                     + Messages.reason(e) + "), so a file that is edited cannot be compared with what was sent");
             return Optional.empty();
         }
+    }
+
+    /** Notes the rows from where the reader stands up to the end of a record. The caller checks that it stands there afterwards. */
+    public Optional<SentRows> recordUpTo(ChangeReader reader, Position end) {
+        Optional<SentRows> list = Optional.empty();
+        while (reader.position().offset() < end.offset()) {
+            // A record may have many lines, so the chunks shrink well before the end in order not to pass it.
+            long records = (end.line() - reader.position().line()) / MANY_LINES;
+            Chunk chunk = reader.nextChunk((int) Math.max(1, Math.min(records, Integer.MAX_VALUE)));
+            list = chunk == null ? Optional.empty() : record(chunk.parse());
+            if (list.isEmpty()) {
+                break;
+            }
+        }
+        return list;
     }
 
     @Override

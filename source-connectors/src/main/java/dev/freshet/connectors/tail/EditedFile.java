@@ -54,6 +54,10 @@ record EditedFile(Trail.Surroundings shared, Trail earlier, Sighting file) {
         Alignment alignment = now.alignWith(before, noRejects -> {});
         if (alignment instanceof MendPlan plan) {
             return new Mended(send(plan));
+        }
+        Optional<MendPlan> trimmed = now.alignWithEndOf(before);
+        if (trimmed.isPresent()) {
+            return new Mended(send(trimmed.get()));
         } else if (alignment instanceof Alignment.Difference difference
                 // A log that starts again may repeat a few of its rows by chance.
                 && now.hasRowsOf(before, before.count() / 2 + 1)) {

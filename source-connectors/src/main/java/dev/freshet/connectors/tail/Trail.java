@@ -1,5 +1,7 @@
 package dev.freshet.connectors.tail;
 
+import dev.freshet.connectors.resend.RewrittenContent;
+import dev.freshet.records.spec.SourceSpec;
 import dev.freshet.connectors.resend.RowRecorder;
 import dev.freshet.connectors.resend.SentRows;
 import dev.freshet.connectors.tail.Mark.Whereabouts;
@@ -43,6 +45,7 @@ final class Trail {
     private @Nullable OpenFile open;
     private @Nullable RowRecorder recorder;
     private long sizeWhenOpened;
+    private boolean listChecked;
     /** Whether the last file that held it was named as an editor names the copy that it keeps. */
     private boolean backedUp;
 
@@ -206,6 +209,10 @@ final class Trail {
         OpenFile reading = Objects.requireNonNull(open);
         boolean complete =
                 holder.isZipped() || reading.reader().isWhole() || (!mark().isLive() && shared.isQuiet(holder, LINGER));
+        if (!listChecked) {
+            listChecked = true;
+            restoreList(holder);
+        }
         reading.allow(holder.size());
         boolean any = sendRest(reading, complete);
         if (!reading.reader().hasUnfinishedRecord() || warnOfUnfinishedLine(shared, holder, reading)) {
@@ -242,6 +249,25 @@ final class Trail {
         if (open != null) {
             open.close();
             open = null;
+        }
+    }
+
+    /** Notes the rows that were sent if their list is missing, so that a later edit of the file does not double them. */
+    private void restoreList(Sighting holder) throws InterruptedException {
+        SourceSpec source = shared.reading().source();
+        Optional<Path> folder = shared.sentRows().filter(any -> !source.isKeyed() && mark().isLive());
+        if (folder.isEmpty()
+                || mark().rows()
+                        .filter(rows -> RewrittenContent.isComparable(rows, folder.get(), source.schema()))
+                        .isPresent()) {
+            return;
+        }
+        try (OpenFile again = OpenFile.open(holder, writtenAs(), shared.reading());
+                RowRecorder rows = RowRecorder.fromStart(folder, source, shared.notices()::say)) {
+            Optional<SentRows> list = rows.recordUpTo(again.reader(), mark().sent().end());
+            if (list.isPresent() && again.soFar().equals(mark().sent())) {
+                sendWithList(list, List.of());
+            }
         }
     }
 

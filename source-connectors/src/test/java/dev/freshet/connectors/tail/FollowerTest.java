@@ -250,6 +250,45 @@ class FollowerTest {
         assertThat(poll()).isEqualTo(rows(6));
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {1, 6, 9})
+    void aLogWhoseFirstRowsAreCutOffIsNotReadAgain(int cut) throws Exception {
+        clockAhead = Duration.ofMinutes(1);
+        append("sales.csv", HEADER + lines(0, 10));
+        poll();
+
+        Files.writeString(folder.resolve("sales.csv"), HEADER + lines(cut, 12));
+        assertThat(poll()).isEqualTo(rows(12));
+        append("sales.csv", lines(12, 14));
+        assertThat(poll()).isEqualTo(rows(14));
+    }
+
+    @Test
+    void aLogThatStartsAgainWithARowThatRepeatsLosesNone() throws Exception {
+        clockAhead = Duration.ofMinutes(1);
+        append("sales.csv", HEADER + lines(0, 4) + "7,beat\n7,beat\n");
+        poll();
+
+        Files.writeString(folder.resolve("sales.csv"), HEADER + "7,beat\n7,beat\n" + lines(4, 6));
+
+        assertThat(poll()).hasSize(10);
+    }
+
+    @Test
+    void aStartNotesTheRowsOfAFileWhoseListIsMissing() throws Exception {
+        String twoLines = "500,\"a\nb\"\n";
+        append("sales.csv", HEADER + "x,0\n" + lines(1, 500) + twoLines);
+        poll();
+        stop();
+        Files.move(dataFolder.resolve("sent-rows"), dataFolder.resolve("lost"));
+        append("sales.csv", lines(501, 503));
+        poll();
+
+        Files.writeString(folder.resolve("sales.csv"), HEADER + lines(0, 500) + twoLines + lines(501, 504));
+
+        assertThat(poll()).hasSize(504).doesNotHaveDuplicates();
+    }
+
     @Test
     void aLogThatStartsAgainMayRepeatAFewRows() throws Exception {
         clockAhead = Duration.ofMinutes(1);
