@@ -112,6 +112,27 @@ class LostFolderTest {
     }
 
     @Test
+    void rowsThatWereLoadedBeforeAColumnWasAddedAreNotSentAgain() throws IOException {
+        Path clicks = Files.writeString(folder.resolve("clicks.csv"), "page,millis\nhome,1\nhome,2\n,3\n");
+        String yaml = """
+                sources:
+                  clicks: {columns: {page: text}, tail: clicks.csv}
+                tables: {clicks: {from: clicks}}
+                """;
+        site.pipeline(yaml);
+        follow(() -> site.awaitRows("select count(*) from clicks", "3"));
+        site.pipeline(yaml.replace("page: text", "page: text, millis: int"))
+                .run("apply")
+                .exitedWith(0);
+        loseTheFolder();
+        Files.writeString(clicks, "home,4\n", APPEND);
+
+        site.run("rebuild", LOST).exitedWith(0);
+
+        assertThat(site.rows("select * from clicks")).containsExactlyInAnyOrder("home,", "home,", ",", "home,4");
+    }
+
+    @Test
     void aKeyedFileDoesNotTakeADimensionThroughItsHistoryAgain() throws IOException {
         Path members = Files.writeString(folder.resolve("members.csv"), "id,tier,unused\n1,tin,x\n");
         site.pipeline("""

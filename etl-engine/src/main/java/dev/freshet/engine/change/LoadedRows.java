@@ -1,5 +1,10 @@
 package dev.freshet.engine.change;
 
+import java.util.List;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import dev.freshet.engine.state.State;
 import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.bytes.ByteWriter;
@@ -8,12 +13,14 @@ import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.spec.SourceSpec;
 import java.time.ZoneId;
 import java.util.Arrays;
-import java.util.List;
 import java.util.stream.IntStream;
 
 /**
  * The rows of a {@link FactTable} as a multiset, from which the source's rows are taken away as they are read again. What
  * finds no match has not been loaded.
+ *
+ * <p>A column that was added later is NULL in the table's older rows, though the source has values for them. So a row that
+ * has no equal may still match one that differs from it only by NULLs.
  */
 public final class LoadedRows {
     /** Some rows of the source look the same in the table and are not, and it holds only some of them. */
@@ -45,6 +52,11 @@ public final class LoadedRows {
         }
     }
 
+    private static final int MAX_NULL_PATTERNS = 256;
+
+    /** The sets of columns that are NULL together in some row of the table. Its first rows, the oldest, decide. */
+    private final Set<Set<String>> nullPatterns = new LinkedHashSet<>();
+
     private final FactTable facts;
     private final SourceSpec source;
     private final List<String> held;
@@ -65,9 +77,9 @@ public final class LoadedRows {
         RowKeys values = new RowKeys(Traces.renamed(rows, facts.columns(), source.schema(), zone), held);
         for (int row = 0; row < rows.size(); row++) {
             byte[] key = digest(values.of(row));
-            byte[] stored = tallies.get(key);
-            Tally tally = stored == null ? Tally.NONE : Tally.read(stored);
+            Tally tally = tallyOf(key);
             tallies.put(key, new Tally(tally.unmatched() + 1, tally.unheld(), false).bytes());
+            noteNulls(rows, row);
         }
     }
 
@@ -78,6 +90,38 @@ public final class LoadedRows {
         IntStream.Builder missing = IntStream.builder();
         for (int row = 0; row < rows.size(); row++) {
             if (!match(digest(values.of(row)), digest(others.of(row)))) {
+                missing.add(row);
+            }
+        }
+        int[] places = missing.build().toArray();
+        for (Set<String> nulls : nullPatterns) {
+            places = places.length == 0 ? places : missingWithout(nulls, rows, places);
+        }
+        return places;
+    }
+
+    private void noteNulls(RowPack rows, int row) {
+        Set<String> nulls = held.stream()
+                .filter(name -> rows.column(facts.columns().get(name)).isNull(row))
+                .collect(Collectors.toSet());
+        if (!nulls.isEmpty() && nullPatterns.size() < MAX_NULL_PATTERNS) {
+            nullPatterns.add(nulls);
+        }
+    }
+
+    /** Of the rows at these places, those that find no match with NULL in these columns either. */
+    private int[] missingWithout(Set<String> nulls, RowPack rows, int[] places) {
+        Map<String, String> others = held.stream()
+                .filter(name -> !nulls.contains(name))
+                .collect(Collectors.toMap(name -> name, name -> name));
+        RowKeys values = new RowKeys(Traces.renamed(rows, others, source.schema(), zone), held);
+        IntStream.Builder missing = IntStream.builder();
+        for (int row : places) {
+            byte[] key = digest(values.of(row));
+            Tally tally = tallyOf(key);
+            if (tally.unmatched() > 0) {
+                tallies.put(key, new Tally(tally.unmatched() - 1, tally.unheld(), tally.mixed()).bytes());
+            } else {
                 missing.add(row);
             }
         }
@@ -97,6 +141,11 @@ public final class LoadedRows {
         }
         tallies.put(key, after.bytes());
         return after.unmatched() >= 0;
+    }
+
+    private Tally tallyOf(byte[] key) {
+        byte[] stored = tallies.get(key);
+        return stored == null ? Tally.NONE : Tally.read(stored);
     }
 
     private static byte[] digest(byte[] values) {
