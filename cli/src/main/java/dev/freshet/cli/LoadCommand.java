@@ -46,7 +46,7 @@ final class LoadCommand implements Callable<Integer> {
                 FileTransfer transfer = new FileTransfer(terminal);
                 transfer.rejectedEarlier(service.staging().awaitBacklog());
                 return transfer.send(
-                        resend.applyTo(files, deployment, service.client()::rejects),
+                        resend.applyTo(files, deployment, service.client()::rejects, service.client()::query),
                         new FileSender(stagingArea, PATIENCE).paced(LEAD_ROWS));
             });
             service.finish();

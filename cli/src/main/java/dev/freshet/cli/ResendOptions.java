@@ -1,5 +1,6 @@
 package dev.freshet.cli;
 
+import java.util.function.BiConsumer;
 import dev.freshet.connectors.file.ResendTerms;
 import dev.freshet.connectors.file.SourceFile;
 import dev.freshet.warehouse.ResultSink;
@@ -19,10 +20,10 @@ final class ResendOptions {
         return asNew;
     }
 
-    /** {@code rejects} gives the warehouse's rejects to a sink. It is asked only for a file that has changed. */
-    List<SourceFile> applyTo(List<SourceFile> files, Deployment deployment, Consumer<ResultSink> rejects) {
+    /** {@code rejects} and {@code query} read the warehouse. They are asked only for a file that has changed. */
+    List<SourceFile> applyTo(List<SourceFile> files, Deployment deployment, Consumer<ResultSink> rejects, BiConsumer<String, ResultSink> query) {
         ResendTerms terms = new ResendTerms(
-                Optional.of(deployment.folder().sentRows()), new StoredRejectedLines(deployment, rejects), asNew);
+                Optional.of(deployment.folder().sentRows()), new StoredRejectedLines(deployment, rejects), new FactTableRows(deployment, query), asNew);
         return files.stream().map(file -> file.resentOn(terms)).toList();
     }
 }

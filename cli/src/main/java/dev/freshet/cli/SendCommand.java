@@ -51,9 +51,10 @@ final class SendCommand implements Callable<Integer> {
         FileSender sender = new FileSender(endpoint, patience, transfer::stalled);
         boolean commitsAtOnce = deployment.pipeline().groups().stream()
                 .allMatch(group -> group.every().isZero());
+        WarehouseReader warehouse = new WarehouseReader(deployment);
         // The lead has no limit, since a service's log is there to hold a backlog.
         return transfer.send(
-                resend.applyTo(files, deployment, new WarehouseReader(deployment)::rejects),
+                resend.applyTo(files, deployment, warehouse::rejects, warehouse::query),
                 commitsAtOnce && Addresses.isLoopback(endpoint.address()) ? sender.paced(Long.MAX_VALUE) : sender);
     }
 }

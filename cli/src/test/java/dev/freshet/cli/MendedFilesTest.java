@@ -2,6 +2,7 @@ package dev.freshet.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.freshet.records.log.DurableFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -68,6 +69,37 @@ class MendedFilesTest {
             Invocation.of("send", pipeline(), edited, "--as-new").exitedWith(0);
             assertThat(amounts()).containsExactly("5.00", "5.00", "6.00", "7.00", "1.00");
         }
+    }
+
+    @Test
+    void withNoRecordOfAPathsRowsTheFactTableTellsWhetherAFileIsNew() throws IOException {
+        write(PIPELINE);
+        give("load", "5", "6").exitedWith(0);
+        forgetSentRows();
+
+        assertThat(give("load", "7", "6").failedWith(1)).contains("--as-new");
+        assertThat(give("load", "7", "8").exitedWith(0).out()).contains("loaded as a new file");
+        forgetSentRows();
+        try (Serving service = new Serving("run", pipeline(), "--listen", "0")) {
+            assertThat(give("send", "7", "9").failedWith(1)).contains("--as-new");
+            give("send", "1", "2").exitedWith(0);
+        }
+        assertThat(amounts()).containsExactly("1.00", "5.00", "7.00", "2.00", "6.00", "8.00");
+    }
+
+    @Test
+    void aFactTablesRowIsRecognisedThoughItLacksALaterColumn() throws IOException {
+        write(PIPELINE.replace(", note: text", ""));
+        give("load", "5", "6").exitedWith(0);
+        forgetSentRows();
+        write(PIPELINE);
+        Invocation.of("apply", pipeline()).exitedWith(0);
+
+        assertThat(give("load", "7", "6").failedWith(1)).contains("--as-new");
+    }
+
+    private void forgetSentRows() throws IOException {
+        DurableFiles.deleteTree(folder.resolve(".freshet/till/sent-rows"));
     }
 
     private void write(String pipeline) throws IOException {

@@ -36,6 +36,11 @@ public record Gaps(Set<String> entries) {
         return has(ofSource(source, column));
     }
 
+    /** Whether the table was made when rows had passed already, and was not filled with them. */
+    public boolean beganLate(String table) {
+        return has(ofTable(table));
+    }
+
     /** What is left once all rows of these sources have been sent again. */
     public Gaps afterReading(Collection<String> sources) {
         return new Gaps(entries.stream()
