@@ -1,6 +1,5 @@
 package dev.freshet.cli;
 
-import java.util.stream.Stream;
 import dev.freshet.adsa.PlanRecord;
 import dev.freshet.adsa.state.DiskStateStore;
 import dev.freshet.connectors.file.SourceFile;
@@ -23,6 +22,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 
 /** Looks for a file's rows in its source's fact table. The data folder must be here, since it tells whether that table is whole. */
 record FactTableRows(Deployment deployment, BiConsumer<String, ResultSink> query) implements WarehouseRows {
@@ -39,14 +39,17 @@ record FactTableRows(Deployment deployment, BiConsumer<String, ResultSink> query
         // The name goes into a query that any warehouse must understand, so it cannot be quoted.
         if (facts.isEmpty()
                 || facts.get().table().name().contains("-")
-                || !Stream.concat(facts.get().columns().keySet().stream(), facts.get().unheld().stream()).allMatch(file.settings().source().schema()::has)) {
+                || !Stream.concat(facts.get().columns().keySet().stream(), facts.get().unheld().stream())
+                        .allMatch(file.settings().source().schema()::has)) {
             return false;
         }
         try (Resources resources = new Resources()) {
             Path work = Files.createTempDirectory("freshet-comparison");
             resources.add(() -> DurableFiles.deleteTree(work));
-            State tallies = resources.add(new DiskStateStore(work.resolve("rows"))).open("table");
-            LoadedRows loaded = new LoadedRows(facts.get(), file.settings().source(), deployment.pipeline().zone(), tallies);
+            State tallies =
+                    resources.add(new DiskStateStore(work.resolve("rows"))).open("table");
+            LoadedRows loaded = new LoadedRows(
+                    facts.get(), file.settings().source(), deployment.pipeline().zone(), tallies);
             read(facts.get(), loaded);
             return matchesNone(file, loaded);
         } catch (IOException e) {
@@ -60,7 +63,8 @@ record FactTableRows(Deployment deployment, BiConsumer<String, ResultSink> query
             public void columns(Schema schema) {
                 if (!facts.columns().values().stream().allMatch(schema::has)) {
                     throw new FreshetException(
-                            Fault.ENVIRONMENT, "table " + facts.table().name() + " has other columns than the pipeline's");
+                            Fault.ENVIRONMENT,
+                            "table " + facts.table().name() + " has other columns than the pipeline's");
                 }
             }
 

@@ -1,11 +1,11 @@
 package dev.freshet.cli;
 
-import java.util.function.BiConsumer;
 import dev.freshet.connectors.file.ResendTerms;
 import dev.freshet.connectors.file.SourceFile;
 import dev.freshet.warehouse.ResultSink;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import picocli.CommandLine.Option;
 
@@ -21,9 +21,16 @@ final class ResendOptions {
     }
 
     /** {@code rejects} and {@code query} read the warehouse. They are asked only for a file that has changed. */
-    List<SourceFile> applyTo(List<SourceFile> files, Deployment deployment, Consumer<ResultSink> rejects, BiConsumer<String, ResultSink> query) {
+    List<SourceFile> applyTo(
+            List<SourceFile> files,
+            Deployment deployment,
+            Consumer<ResultSink> rejects,
+            BiConsumer<String, ResultSink> query) {
         ResendTerms terms = new ResendTerms(
-                Optional.of(deployment.folder().sentRows()), new StoredRejectedLines(deployment, rejects), new FactTableRows(deployment, query), asNew);
+                Optional.of(deployment.folder().sentRows()),
+                new StoredRejectedLines(deployment, rejects),
+                new FactTableRows(deployment, query),
+                asNew);
         return files.stream().map(file -> file.resentOn(terms)).toList();
     }
 }

@@ -1,10 +1,5 @@
 package dev.freshet.engine.change;
 
-import java.util.List;
-import java.util.LinkedHashSet;
-import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
 import dev.freshet.engine.state.State;
 import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.bytes.ByteWriter;
@@ -13,6 +8,11 @@ import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.spec.SourceSpec;
 import java.time.ZoneId;
 import java.util.Arrays;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
@@ -101,8 +101,9 @@ public final class LoadedRows {
     }
 
     private void noteNulls(RowPack rows, int row) {
-        Set<String> nulls = held.stream()
-                .filter(name -> rows.column(facts.columns().get(name)).isNull(row))
+        Set<String> nulls = facts.columns().entrySet().stream()
+                .filter(names -> rows.column(names.getValue()).isNull(row))
+                .map(Map.Entry::getKey)
                 .collect(Collectors.toSet());
         if (!nulls.isEmpty() && nullPatterns.size() < MAX_NULL_PATTERNS) {
             nullPatterns.add(nulls);

@@ -38,7 +38,9 @@ record ChangedFile(SourceFile file, HashingReader content, Channel channel, Cons
                         .flatMap(latest -> RewrittenContent.toCompareWith(
                                 latest, folder, file.settings().source().schema())));
         if (comparable.isEmpty()) {
-            return isNewToWarehouse() ? new Unrelated() : new Refused("its earlier rows are not on record here under the source's present columns");
+            return isNewToWarehouse()
+                    ? new Unrelated()
+                    : new Refused("its earlier rows are not on record here under the source's present columns");
         }
         try (RewrittenContent now = comparable.get()) {
             content.moveToStart();
@@ -70,7 +72,8 @@ record ChangedFile(SourceFile file, HashingReader content, Channel channel, Cons
 
     private boolean isNewToWarehouse() throws InterruptedException {
         try {
-            return channel.awaitLoaded(LOADING_PATIENCE) && file.resendTerms().loaded().lackAllOf(file);
+            return channel.awaitLoaded(LOADING_PATIENCE)
+                    && file.resendTerms().loaded().lackAllOf(file);
         } catch (FreshetException e) {
             notices.accept("the file cannot be compared with the warehouse: " + e.getMessage());
             return false;

@@ -73,6 +73,15 @@ public final class RewrittenContent implements AutoCloseable {
         });
     }
 
+    /**
+     * Whether it looks like a selection of the old rows: over half of its rows, and two at least, were sent, and its first was
+     * sent exactly once.
+     */
+    public boolean isExcerptOf(SentRows before) {
+        return folder.attempt(() -> solePlaceOfFirstRow(before) >= 0
+                && hasRowsOf(before, Math.max(2, now.flush().count() / 2 + 1)));
+    }
+
     /** Works out what to send if only rejected rows were mended or rows were added. {@code rejects} names the former. */
     public Alignment alignWith(SentRows before, Consumer<RejectSink> rejects) {
         RejectIndex index = new RejectIndex(fingerprints);

@@ -60,7 +60,7 @@ record EditedFile(Trail.Surroundings shared, Trail earlier, Sighting file) {
             return new Mended(send(trimmed.get()));
         } else if (alignment instanceof Alignment.Difference difference
                 // A log that starts again may repeat a few of its rows by chance.
-                && now.hasRowsOf(before, before.count() / 2 + 1)) {
+                && (now.hasRowsOf(before, before.count() / 2 + 1) || now.isExcerptOf(before))) {
             throw new FreshetException(
                     Fault.INPUT,
                     String.format(

@@ -1,7 +1,6 @@
 package dev.freshet.connectors.tail;
 
 import dev.freshet.connectors.resend.RewrittenContent;
-import dev.freshet.records.spec.SourceSpec;
 import dev.freshet.connectors.resend.RowRecorder;
 import dev.freshet.connectors.resend.SentRows;
 import dev.freshet.connectors.tail.Mark.Whereabouts;
@@ -9,6 +8,7 @@ import dev.freshet.connectors.tail.OpenFile.Likeness;
 import dev.freshet.formats.Chunk;
 import dev.freshet.formats.ReadSettings;
 import dev.freshet.records.block.Changes;
+import dev.freshet.records.spec.SourceSpec;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -264,7 +264,8 @@ final class Trail {
         }
         try (OpenFile again = OpenFile.open(holder, writtenAs(), shared.reading());
                 RowRecorder rows = RowRecorder.fromStart(folder, source, shared.notices()::say)) {
-            Optional<SentRows> list = rows.recordUpTo(again.reader(), mark().sent().end());
+            Optional<SentRows> list =
+                    rows.recordUpTo(again.reader(), mark().sent().end());
             if (list.isPresent() && again.soFar().equals(mark().sent())) {
                 sendWithList(list, List.of());
             }

@@ -264,6 +264,18 @@ class FollowerTest {
     }
 
     @Test
+    void aFileThatWasFilteredDownToAFewOfItsRowsIsNotReadAgain() throws Exception {
+        clockAhead = Duration.ofMinutes(1);
+        append("sales.csv", HEADER + lines(0, 10));
+        poll();
+
+        Files.writeString(folder.resolve("sales.csv"), HEADER + lines(2, 4) + lines(7, 8));
+
+        assertThat(poll()).isEqualTo(rows(10));
+        assertThat(staging.stall("sales")).contains("was edited");
+    }
+
+    @Test
     void aLogThatStartsAgainWithARowThatRepeatsLosesNone() throws Exception {
         clockAhead = Duration.ofMinutes(1);
         append("sales.csv", HEADER + lines(0, 4) + "7,beat\n7,beat\n");
