@@ -39,7 +39,7 @@ final class Connectors {
             } else if (live instanceof LiveSource.Kafka kafka) {
                 connectors.add(new KafkaConnector(
                         kafka,
-                        source.spec(),
+                        source,
                         pipeline.zone(),
                         toReadAgain.contains(source.spec().name())));
             }

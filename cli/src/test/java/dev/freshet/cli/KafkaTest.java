@@ -106,6 +106,42 @@ class KafkaTest {
     }
 
     @Test
+    void nestedMessagesAreUnnestedAndATruncateEmptiesTheSource() throws Exception {
+        createTopic(Map.of("cleanup.policy", "compact"));
+        send(1, """
+                [{'id': 1, 'customer': {'name': 'Ann'}, 'day': 20487, 'items': [{'sku': 'A'}, {'sku': 'B'}]},
+                 {'id': 'x'}, {'id': 'y'}, {'id': 2, 'customer': {'name': 'Bob'}, 'items': [{'sku': 'C'}]}]""");
+        send(2, "{'op': 'u', 'after': {'id': 2, 'customer': {'name': 'Bob'}, 'items': '[{\\'sku\\': \\'D\\'}]'}}");
+        String lines = "select id, line, customer_name, day, sku from lines order by id, line";
+        try (Serving service = serve("""
+                name: shop
+                sources:
+                  orders:
+                    key: [id]
+                    columns: {id: int, customer_name: text, day: date, items: json}
+                    format: {time_units: {day: days}}
+                    kafka: {brokers: "%s", topic: %s}
+                steps:
+                  each: {from: orders, unnest: {array: items, as: item, index: line}}
+                  skus: {from: each, derive: {sku: "json_value(item, '$.sku')"}}
+                tables:
+                  lines: {from: skus}
+                """)) {
+            try (Serving agent = new Serving("agent", pipeline)) {
+                expect(lines, "1,1,Ann,2026-02-03,A", "1,2,Ann,2026-02-03,B", "2,1,Bob,,D");
+                expect("select count(*) from freshet_rejects", "2");
+                send(0, "{'op': 't', 'source': {'connector': 'postgresql', 'table': 'orders'}}");
+                send(3, "{'id': 3, 'items': [{'sku': 'E'}]}");
+                expect(lines, "3,1,,,E");
+            }
+            send(4, "{'id': 4, 'items': [{'sku': 'F'}]}");
+            try (Serving agent = new Serving("agent", pipeline, "--resnapshot", "orders")) {
+                expect(lines, "3,1,,,E", "4,1,,,F");
+            }
+        }
+    }
+
+    @Test
     void aTombstoneThatCompactionTookStopsTheAgentAndReadingAgainDeletesItsKey() throws Exception {
         createCompactedTopic(Duration.ZERO);
         IntStream.rangeClosed(1, 5).forEach(id -> send(id, "{'id': " + id + "}"));
@@ -188,9 +224,12 @@ class KafkaTest {
     }
 
     private Serving serve() throws IOException {
+        return serve(PIPELINE);
+    }
+
+    private Serving serve(String yaml) throws IOException {
         pipeline = Files.writeString(
-                folder.resolve("shop.yaml"),
-                PIPELINE.formatted(KafkaBroker.shared().address(), topic));
+                folder.resolve("shop.yaml"), yaml.formatted(KafkaBroker.shared().address(), topic));
         return new Serving("run", pipeline, "--listen", "0");
     }
 

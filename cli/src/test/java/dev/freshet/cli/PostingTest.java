@@ -68,6 +68,22 @@ class PostingTest {
                 .containsExactly("1,1", "2,2", "3,1", "7,30000");
     }
 
+    @Test
+    void anArrayGivesARowForEachObjectAndNestedMembersAreFoundByPath() throws IOException {
+        Path pipeline = Files.writeString(
+                folder.resolve("shop.yaml"),
+                SHOP.replace("{id: int not null}", "{id: int not null, customer_name: text, tags: json}"));
+        String body = """
+                [{"id": 1, "customer": {"name": "Ann"}, "tags": [ 7 ]}, {"id": "x"},
+                 {"id": 2, "customer": null}]""";
+        try (Serving service = serve(pipeline)) {
+            assertThat(post(service, "sales", body, "Content-Type", "application/json"))
+                    .contains("\"rows\":3", "\"rejected\":1");
+        }
+        assertThat(Invocation.rows(pipeline, "select id, customer_name, tags from sales order by id"))
+                .containsExactly("1,Ann,[7]", "2,,");
+    }
+
     /** All of these keys fall in one lane, which some 12,800 ordinary keys would fill as far. */
     @Test
     void aKeyOutlastsItsLanesCursorAndAKill() throws IOException {

@@ -83,7 +83,7 @@ public final class Sequencer implements AutoCloseable {
         pipeline.gateway().ifPresent(topic -> topics.add(new GatewayConnector(topic)));
         for (SourceSettings source : pipeline.sources()) {
             if (source.live().orElse(null) instanceof LiveSource.Kafka kafka) {
-                topics.add(new KafkaConnector(kafka, source.spec(), pipeline.zone(), false));
+                topics.add(new KafkaConnector(kafka, source, pipeline.zone(), false));
             }
         }
         return topics;

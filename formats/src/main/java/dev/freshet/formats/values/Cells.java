@@ -76,6 +76,13 @@ public final class Cells {
         buffered[cell] = true;
     }
 
+    /** Sets a cell to another spelling of its value. */
+    public void setText(int cell, String text, Form form) {
+        int from = unescaped.size();
+        Utf8.write(text, unescaped);
+        setBuffered(cell, from, form);
+    }
+
     public int count() {
         return count;
     }

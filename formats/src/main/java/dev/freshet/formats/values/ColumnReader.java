@@ -30,6 +30,21 @@ public final class ColumnReader {
     private final long greatest;
 
     public ColumnReader(Slots slots, int slot, int cell, ValueReader values, boolean wanted, int expectedRows) {
+        this(
+                slots,
+                slot,
+                cell,
+                values,
+                wanted,
+                new ColumnBuilder(slots.type(slot), wanted && cell != RecordLayout.ABSENT ? expectedRows : 1));
+    }
+
+    /** One that reads the cell of the slot's own number into the caller's column. */
+    public ColumnReader(Slots slots, int slot, ValueReader values, ColumnBuilder column) {
+        this(slots, slot, slot, values, true, column);
+    }
+
+    private ColumnReader(Slots slots, int slot, int cell, ValueReader values, boolean wanted, ColumnBuilder column) {
         this.name = slots.name(slot);
         this.type = slots.type(slot);
         this.key = slots.isKey(slot);
@@ -38,7 +53,7 @@ public final class ColumnReader {
         this.cell = cell;
         this.values = values;
         this.stored = wanted && cell != RecordLayout.ABSENT;
-        this.column = new ColumnBuilder(type, stored ? expectedRows : 1);
+        this.column = column;
         this.hasExceptions = values.hasExceptions();
         this.surelyFittingBytes = !type.isText() || !values.isAllUtf8()
                 ? 0

@@ -2,6 +2,7 @@ package dev.freshet.formats.values;
 
 import dev.freshet.records.Messages;
 import dev.freshet.records.type.BadValueException;
+import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -32,6 +33,14 @@ public final class HexBytes {
                 // That is how Base64 spells zero bytes.
                 && !all.contains("AAAAA")
                 && values.stream().allMatch(value -> value.length() % 2 == 0);
+    }
+
+    /** For a value that comes with no others to go by: respells it in Base64 if it alone shows itself to be hexadecimal. */
+    public static void respellIfShown(Cells cells, int cell) {
+        String text = cells.stripped(cell);
+        if (isShownBy(List.of(text))) {
+            cells.setText(cell, Base64.getEncoder().encodeToString(parse(text)), Cells.Form.QUOTED);
+        }
     }
 
     static byte[] parse(String text) {

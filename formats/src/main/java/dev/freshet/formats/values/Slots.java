@@ -117,8 +117,15 @@ public final class Slots {
 
     /** Whether a column's name starts with these words and has more, whatever their case and word breaks. */
     public boolean anyStartsWith(String words) {
+        return columnsWithin(words).findAny().isPresent();
+    }
+
+    /** The columns whose names start so, and which may therefore read a member within one of that name. */
+    public IntStream columnsWithin(String words) {
         String start = joined(words);
-        return joinedNames.stream().anyMatch(name -> name.length() > start.length() && name.startsWith(start));
+        return IntStream.range(0, columns())
+                .filter(slot -> joinedNames.get(slot).length() > start.length()
+                        && joinedNames.get(slot).startsWith(start));
     }
 
     /** The slot, among those that were given no value, that an unknown name is likely meant for. */

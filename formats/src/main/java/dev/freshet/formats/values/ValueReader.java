@@ -1,5 +1,7 @@
 package dev.freshet.formats.values;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import dev.freshet.formats.input.EncodingAudit;
 import dev.freshet.records.Messages;
 import dev.freshet.records.bytes.ByteWriter;
@@ -132,6 +134,9 @@ public final class ValueReader {
                 && column.type().kind() != Type.Kind.BOOLEAN) {
             parser.append(bytes, from, to, column);
             return true;
+        } else if (form == Cells.Form.CANONICAL && notation.timeUnit() != null && isDigits(bytes, from, to)) {
+            EpochCounts.append(new String(bytes, from, to - from, US_ASCII), notation.timeUnit(), column);
+            return true;
         } else if (notation.hex()) {
             return false;
         }
@@ -183,6 +188,14 @@ public final class ValueReader {
                     + " not in; to keep it, read the column as text");
         }
         return money == null ? text : money.amount();
+    }
+
+    private static boolean isDigits(byte[] bytes, int from, int to) {
+        int at = from;
+        while (at < to && Character.isDigit(bytes[at])) {
+            at++;
+        }
+        return at == to;
     }
 
     private static boolean mayBeScientific(byte[] bytes, int from, int to) {

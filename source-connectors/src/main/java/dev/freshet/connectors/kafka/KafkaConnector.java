@@ -5,6 +5,7 @@ import dev.freshet.connectors.agent.Feed;
 import dev.freshet.connectors.agent.Staging;
 import dev.freshet.connectors.kafka.TopicCursor.Phase;
 import dev.freshet.pipeline.LiveSource;
+import dev.freshet.pipeline.SourceSettings;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.spec.SourceSpec;
@@ -14,8 +15,10 @@ import java.time.InstantSource;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.KafkaException;
@@ -42,10 +45,12 @@ public final class KafkaConnector implements Connector {
     private @Nullable TopicCursor firstSight;
 
     /** A connector that, if it is to read again, gives up its offsets and starts from the earliest message. */
-    public KafkaConnector(LiveSource.Kafka settings, SourceSpec source, ZoneId zone, boolean readAgain) {
+    public KafkaConnector(LiveSource.Kafka settings, SourceSettings declared, ZoneId zone, boolean readAgain) {
         this.settings = settings;
-        this.source = source;
-        this.decoder = new MessageDecoder(source, zone, settings.timeUnits(source.schema()));
+        this.source = declared.spec();
+        Map<String, ChronoUnit> timeUnits = new HashMap<>(declared.format().timeUnits());
+        timeUnits.putAll(settings.timeUnits(source.schema()));
+        this.decoder = new MessageDecoder(source, declared.format().withTimeUnits(timeUnits), zone);
         this.readAgain = readAgain;
     }
 

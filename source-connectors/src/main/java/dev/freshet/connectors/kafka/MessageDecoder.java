@@ -3,50 +3,49 @@ package dev.freshet.connectors.kafka;
 import static dev.freshet.records.Messages.quote;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonToken;
 import dev.freshet.connectors.kafka.ConnectValues.Meaning;
-import dev.freshet.pipeline.Names;
-import dev.freshet.records.FreshetException;
-import dev.freshet.records.FreshetException.Fault;
+import dev.freshet.connectors.kafka.RowImage.Target;
+import dev.freshet.formats.input.ByteSearch;
+import dev.freshet.formats.json.JsonSlice;
+import dev.freshet.formats.values.Slots;
 import dev.freshet.records.block.ChangesBuilder;
 import dev.freshet.records.block.Op;
 import dev.freshet.records.block.UnreadableRow;
-import dev.freshet.records.bytes.KeyIndex;
+import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.bytes.Utf8;
-import dev.freshet.records.pack.ColumnBuilder;
-import dev.freshet.records.pack.TextParser;
+import dev.freshet.records.json.JsonStrings;
+import dev.freshet.records.pack.QuickParser;
+import dev.freshet.records.spec.FileFormat;
 import dev.freshet.records.spec.SourceSpec;
 import dev.freshet.records.type.BadValueException;
 import dev.freshet.records.type.Domain;
-import dev.freshet.records.type.Field;
 import dev.freshet.records.type.Limits;
 import dev.freshet.records.type.Type;
 import java.time.ZoneId;
-import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns messages into a source's changes: a JSON object that is a row, Debezium's envelope with or without its schema,
- * or a tombstone. A message that cannot be read becomes an unreadable row. For one thread at a time.
+ * Turns messages into a source's changes. A message is a tombstone or holds JSON objects, each of which is a row, or
+ * Debezium's envelope with or without its schema. What cannot be read becomes an unreadable row. For one thread.
  */
 final class MessageDecoder {
-    /** The most rows that one message adds. */
+    /** The most rows that one event adds. */
     static final int MOST_ROWS = 2;
 
     private static final int LONGEST_SHOWN_BYTES = 64 << 10;
-    private static final int REMEMBERED_NAMES = 10_000;
-    private static final Pattern WORD_BREAKS = Pattern.compile("[\\s_-]+");
+    private static final int MICROS_PER_MILLI = 1_000;
+    /** The names, in their quotes, of the members that may make an object more than a plain row. */
+    private static final byte[][] MARKS = Stream.of("\"op\"", "\"payload\"", "\"__deleted\"")
+            .map(name -> name.getBytes(UTF_8))
+            .toArray(byte[][]::new);
+    /** The members of an envelope's {@code source} that name its table. */
+    private static final List<String> TABLE_NAME = List.of("name", "db", "schema", "table");
 
     /**
      * A message, in no library's types.
@@ -63,91 +62,157 @@ final class MessageDecoder {
             long offset,
             boolean followsDelete) {}
 
-    /** What a message means: nothing, one change, or the delete of an old key and then the row with its new one. */
-    final class Decoded {
-        private final Message message;
-        private final List<Change> meant;
-        private final @Nullable String fault;
+    /** Takes a message's events in order. Each is valid only during the call. */
+    interface EventSink {
+        void accept(Event event) throws InterruptedException;
+    }
 
-        private Decoded(Message message, List<Change> meant, @Nullable String fault) {
+    private enum Kind {
+        CHANGE,
+        /** The delete of an old key, and then the row with its new one. */
+        KEY_CHANGE,
+        TRUNCATE,
+        UNREADABLE
+    }
+
+    /** What a tombstone, or one object of a message, means. */
+    final class Event {
+        private final Message message;
+        /** Null unless the message has several. */
+        private final @Nullable JsonSlice object;
+
+        private Kind kind = Kind.UNREADABLE;
+        private Op op = Op.INSERT;
+        private long micros;
+        private String fault = "";
+
+        private Event(Message message, @Nullable JsonSlice object) {
             this.message = message;
-            this.meant = meant;
-            this.fault = fault;
+            this.object = object;
+            this.micros = microsOr(message.timestampMillis(), ChangesBuilder.UNKNOWN);
+        }
+
+        boolean isTruncate() {
+            return kind == Kind.TRUNCATE;
+        }
+
+        long sourceMicros() {
+            return micros;
         }
 
         /** A hash of each of the source's keys that it changes, as it spells them. */
         long[] keyHashes() {
-            long[] hashes = new long[keyColumns.length == 0 ? 0 : meant.size()];
-            for (int index = 0; index < hashes.length; index++) {
-                for (int column : keyColumns) {
-                    byte[] text = meant.get(index).value(column).text().getBytes(UTF_8);
-                    hashes[index] = 31 * hashes[index] + KeyIndex.hash(text, text.length);
-                }
-            }
-            return hashes;
+            return switch (kind) {
+                case CHANGE -> source.isKeyed() ? new long[] {row.keyHash()} : new long[0];
+                case KEY_CHANGE -> new long[] {before.keyHash(), row.keyHash()};
+                case TRUNCATE, UNREADABLE -> new long[0];
+            };
         }
 
         /** Adds its rows, with the offset for their line. Returns false if it has added an unreadable row. */
-        boolean addTo(ChangesBuilder changes) {
-            if (fault != null) {
-                return refuse(fault, changes);
+        boolean addTo(Target target) {
+            if (kind == Kind.UNREADABLE || kind == Kind.TRUNCATE) {
+                return refuse(fault, target.changes());
             }
             try {
-                if (!meant.isEmpty()) {
-                    boolean hasNewKey = meant.size() > 1 && deleteOldKey(changes);
-                    add(meant.get(meant.size() - 1), hasNewKey, message, changes);
+                boolean hasNewKey = kind == Kind.KEY_CHANGE && addKeyOf(before, target);
+                if (op == Op.DELETE) {
+                    row.appendDelete(target);
+                } else {
+                    row.appendRow(target, source.isKeyed() && !message.followsDelete());
+                }
+                if (hasNewKey) {
+                    target.changes().endRowWithNewKey(micros, message.offset());
+                } else {
+                    target.changes().endRow(op, micros, message.offset());
                 }
                 return true;
             } catch (BadValueException e) {
-                return refuse(e.reason(), changes);
+                return refuse(e.reason(), target.changes());
             }
         }
 
-        /** An old key that does not fit its columns was never stored, so it needs no delete. */
-        private boolean deleteOldKey(ChangesBuilder changes) {
-            try {
-                add(meant.get(0), false, message, changes);
+        /** Adds a row that holds only the key of an unreadable one. Returns false if that cannot be read either. */
+        boolean addKeyTo(Target keys) {
+            if (kind != Kind.UNREADABLE && kind != Kind.TRUNCATE && addKeyOf(row, keys)) {
                 return true;
-            } catch (BadValueException neverStored) {
-                changes.abandonRow();
+            } else if (object != null) {
+                return false;
+            }
+            try {
+                readKey(message);
+                return addKeyOf(row, keys);
+            } catch (BadValueException noKey) {
                 return false;
             }
         }
 
+        /** Adds it as a delete. A key that does not fit its columns was never stored, so it needs none. */
+        private boolean addKeyOf(RowImage image, Target target) {
+            try {
+                image.appendKey(target);
+                target.changes().endRow(Op.DELETE, micros, message.offset());
+                return true;
+            } catch (BadValueException neverStored) {
+                target.changes().abandonRow();
+                return false;
+            }
+        }
+
+        private void change(Op made) {
+            if (made != Op.INSERT && !source.isKeyed()) {
+                throw needsKey(made.toString());
+            }
+            op = made;
+            kind = Kind.CHANGE;
+        }
+
+        private Event unreadable(BadValueException cause) {
+            kind = Kind.UNREADABLE;
+            fault = cause.reason();
+            return this;
+        }
+
         private boolean refuse(String reason, ChangesBuilder changes) {
-            byte[] shown =
+            byte[] whole =
                     message.value() != null ? message.value() : Objects.requireNonNullElse(message.key(), new byte[0]);
+            JsonSlice shown = object != null ? object : new JsonSlice(whole, 0, whole.length);
+            int length = Math.min(shown.to() - shown.from(), LONGEST_SHOWN_BYTES);
             changes.refuseRow(new UnreadableRow(
-                    message.offset(),
-                    reason,
-                    new String(shown, 0, Math.min(shown.length, LONGEST_SHOWN_BYTES), UTF_8)));
+                    message.offset(), reason, new String(shown.bytes(), shown.from(), length, UTF_8)));
             return false;
         }
     }
 
-    /** A row's members, and what their schema says of them. No meanings: they are plain JSON, and not Connect's. */
-    private record Row(Map<String, Json> members, @Nullable Map<String, Meaning> meanings) {
-        @Nullable
-        Meaning meaning(@Nullable String name) {
-            return meanings == null || name == null ? null : meanings.getOrDefault(name, Meaning.UNKNOWN);
-        }
-    }
-
-    /** The names are those of the row's members, for each of the source's columns. */
-    private record Change(Op op, Row row, List<@Nullable String> names, long micros) {
-        Json value(int column) {
-            String name = names.get(column);
-            return name == null ? Json.NULL : row.members().getOrDefault(name, Json.NULL);
+    /**
+     * An object, out of any wrapping with its schema.
+     *
+     * @param members may be left empty if none of them means anything to Kafka
+     * @param meanings null for plain JSON, which is not Connect's
+     */
+    private record Payload(
+            JsonSlice object,
+            Map<String, JsonSlice> members,
+            @Nullable Map<String, Meaning> meanings) {
+        JsonSlice get(String name) {
+            return members.getOrDefault(name, JsonSlice.NULL);
         }
     }
 
     private final SourceSpec source;
-    private final Map<String, ChronoUnit> timeUnits;
-    private final TextParser parser;
-    private final int[] keyColumns;
-    private final Map<String, Integer> columnsByName = new HashMap<>();
-    private Json lastSchema = Json.NULL;
+    private final RowImage row;
+    private final RowImage before;
+    private final Slots slots;
+    /** Those of {@code before} and {@code after} that are no columns, and so show an envelope. */
+    private final List<String> imageNames;
+
+    private JsonSlice lastSchema = JsonSlice.NULL;
+    /** All that came before the payload in the last object that had that schema, if the schema came first. */
+    private @Nullable JsonSlice lastWrapping;
+
     private Map<String, Meaning> lastMeanings = Map.of();
+    private @Nullable Map<String, JsonSlice> firstOrigin;
+    private boolean hasSeveralTables;
 
     /**
      * By partition, the key of its last message, if that had a value and was a delete. The tombstone that follows such a
@@ -155,281 +220,263 @@ final class MessageDecoder {
      */
     private final Map<Integer, byte[]> lastDeletedKeys = new HashMap<>();
 
-    MessageDecoder(SourceSpec source, ZoneId zone, Map<String, ChronoUnit> timeUnits) {
+    MessageDecoder(SourceSpec source, FileFormat format, ZoneId zone) {
         this.source = source;
-        this.timeUnits = timeUnits;
-        this.parser = new TextParser(zone);
-        this.keyColumns = source.schema().indexesOf(source.key());
+        this.row = new RowImage(source, format, zone);
+        this.before = new RowImage(source, format, zone);
+        this.slots = row.reader().slots();
+        this.imageNames = Stream.of("before", "after")
+                .filter(name -> slots.find(name) == Slots.UNKNOWN)
+                .toList();
+    }
+
+    Target target(ChangesBuilder changes) {
+        return row.target(changes);
     }
 
     /** Takes a message apart. Give it each partition's messages in order. */
-    Decoded decode(Message message) {
-        try {
-            List<Change> meant = changes(message);
-            if (meant.size() == 1
-                    && meant.get(0).op() == Op.DELETE
-                    && message.value() != null
-                    && message.key() != null) {
-                lastDeletedKeys.put(message.partition(), message.key());
-            }
-            return new Decoded(message, meant, null);
-        } catch (BadValueException e) {
-            return new Decoded(message, List.of(), e.reason());
-        }
-    }
-
-    /** Adds a row that holds only the message's key, if that is a key of the source. */
-    void addKey(Message message, ChangesBuilder keys) {
-        try {
-            add(change(Op.DELETE, key(message), ChangesBuilder.UNKNOWN), false, message, keys);
-        } catch (BadValueException noKey) {
-            keys.abandonRow();
-        }
-    }
-
-    private List<Change> changes(Message message) {
-        long micros = message.timestampMillis() < 0 ? ChangesBuilder.UNKNOWN : message.timestampMillis() * 1_000;
+    void decode(Message message, EventSink sink) throws InterruptedException {
         byte[] lastDeletedKey = lastDeletedKeys.remove(message.partition());
         if (message.value() == null) {
-            return !source.isKeyed() || (lastDeletedKey != null && Arrays.equals(message.key(), lastDeletedKey))
-                    ? List.of()
-                    : List.of(change(Op.DELETE, key(message), micros));
-        }
-        Row row = unwrapped(text(message.value()));
-        Map<String, Json> members = row.members();
-        if (members.containsKey("op")
-                && Stream.of("before", "after").anyMatch(image -> members.containsKey(image) && column(image) < 0)) {
-            return envelope(row, commitMicros(members).orElse(micros), message);
-        }
-        Json time = members.getOrDefault(Names.SOURCE_TIME, Json.NULL);
-        return List.of(change(plainOp(members), row, time.isNull() ? micros : instant(time.text())));
-    }
-
-    private List<Change> envelope(Row envelope, long micros, Message message) {
-        String op = envelope.members().getOrDefault("op", Json.NULL).text();
-        return switch (op) {
-            case "c", "r" -> List.of(change(Op.INSERT, image(envelope, "after"), micros));
-            case "u" -> update(image(envelope, "before"), image(envelope, "after"), micros);
-            case "d" -> {
-                Row before = image(envelope, "before");
-                yield List.of(change(Op.DELETE, before.members().isEmpty() ? key(message) : before, micros));
+            if (source.isKeyed() && (lastDeletedKey == null || !Arrays.equals(message.key(), lastDeletedKey))) {
+                sink.accept(tombstone(message));
             }
-            default ->
-                throw new BadValueException(
-                        op.equals("t")
-                                ? "a truncate is not applied; send the source as a snapshot"
-                                : "op: " + quote(op) + " is not c, r, u or d");
-        };
-    }
-
-    /** An update that changes the source's key deletes the old one first. The row before may lack the key, or be absent. */
-    private List<Change> update(Row before, Row after, long micros) {
-        Change update = change(Op.UPDATE, after, micros);
-        Change delete = new Change(Op.DELETE, before, names(before), micros);
-        return keyOf(delete)
-                        .filter(old -> !keyOf(update).equals(Optional.of(old)))
-                        .isPresent()
-                ? List.of(delete, update)
-                : List.of(update);
-    }
-
-    private Change change(Op op, Row row, long micros) {
-        if (op != Op.INSERT && !source.isKeyed()) {
-            throw new BadValueException("source " + source.name() + " has no key, so it takes no " + op);
+            return;
         }
-        List<@Nullable String> names = names(row);
-        if (Collections.frequency(names, null) == names.size()) {
-            throw new BadValueException("the message is no JSON object that names a column of " + source.name());
+        Payload known;
+        List<JsonSlice> objects;
+        try {
+            JsonSlice value = json(message.value());
+            known = underLastSchema(value);
+            objects = known != null ? List.of(value) : value.objects();
+        } catch (BadValueException e) {
+            sink.accept(new Event(message, null).unreadable(e));
+            return;
         }
-        return new Change(op, row, names, micros);
-    }
-
-    private List<@Nullable String> names(Row row) {
-        String[] names = new String[source.schema().size()];
-        for (String name : row.members().keySet()) {
-            int column = column(name);
-            if (column >= 0 && (names[column] == null || source.schema().has(name))) {
-                names[column] = name;
-            }
-        }
-        return Arrays.asList(names);
-    }
-
-    /** The key's values as the message spells them; nothing if it lacks one, or the source has no key. */
-    private Optional<List<String>> keyOf(Change change) {
-        List<String> key = new ArrayList<>(keyColumns.length);
-        for (int column : keyColumns) {
-            Json value = change.value(column);
-            if (value.isNull() || UnavailableValue.is(value)) {
-                return Optional.empty();
-            }
-            key.add(value.text());
-        }
-        return key.isEmpty() ? Optional.empty() : Optional.of(key);
-    }
-
-    /** With a new key, it is the second half of an update, and the delete of the old key was added just before. */
-    private void add(Change change, boolean hasNewKey, Message message, ChangesBuilder changes) {
-        Row row = change.row();
-        for (int column = 0; column < change.names().size(); column++) {
-            Field field = source.schema().field(column);
-            String name = change.names().get(column);
-            // An envelope's other values are those of before, and would date the delete wrongly.
-            boolean datesDelete = field.type().isTemporal() || source.isOrderedBy(field.name());
-            boolean needed = change.op() != Op.DELETE
-                    || source.key().contains(field.name())
-                    || (row.meanings() == null && datesDelete && name != null);
-            Json value = needed ? change.value(column) : Json.NULL;
+        for (JsonSlice object : objects) {
+            Event event = new Event(message, objects.size() > 1 ? object : null);
             try {
-                if (UnavailableValue.is(value)) {
-                    requireStored(field, message);
-                    changes.markUnchanged(column);
-                } else {
-                    append(value, row.meaning(name), field, needed && !field.nullable(), changes.column(column));
-                }
+                read(known != null ? known : unwrapped(object), event);
             } catch (BadValueException e) {
-                throw new BadValueException(field.name() + ": " + e.reason());
+                event.unreadable(e);
             }
-        }
-        long micros = Domain.contains(Type.INSTANT, change.micros()) ? change.micros() : ChangesBuilder.UNKNOWN;
-        if (hasNewKey) {
-            changes.endRowWithNewKey(micros, message.offset());
-        } else {
-            changes.endRow(change.op(), micros, message.offset());
-        }
-    }
-
-    /** A value that Debezium left out can only be kept where the source has it stored under the row's key. */
-    private void requireStored(Field field, Message message) {
-        if (!source.isKeyed() || source.key().contains(field.name()) || message.followsDelete()) {
-            throw new BadValueException("Debezium left the value out, and none is stored under this row's key; set"
-                    + " REPLICA IDENTITY FULL on the table");
-        }
-    }
-
-    private void append(Json value, @Nullable Meaning meaning, Field field, boolean required, ColumnBuilder column) {
-        if (value.isNull() || (value.text().isEmpty() && !column.type().isVariableWidth())) {
-            if (required) {
-                throw new BadValueException("a value is required");
+            if (objects.size() == 1 && event.op == Op.DELETE && message.key() != null) {
+                lastDeletedKeys.put(message.partition(), message.key());
             }
-            column.appendNull();
-        } else {
-            parser.append(spelling(value, meaning, field), column);
+            sink.accept(event);
         }
     }
 
-    /** No meaning: the value is plain JSON. */
-    private String spelling(Json value, @Nullable Meaning meaning, Field field) {
-        Type type = field.type();
-        boolean isBareCount = value.kind() == JsonToken.VALUE_NUMBER_INT
-                && type.isTemporal()
-                && type.kind() != Type.Kind.DATE
-                && (meaning == null || meaning.equals(Meaning.UNKNOWN));
-        ChronoUnit unit = timeUnits.get(field.name());
-        if (isBareCount && unit != null) {
-            return ConnectValues.utcTime(value, unit, type);
-        } else if (isBareCount && meaning != null) {
-            // A reject would move the offsets past every message of the topic, though only a setting is missing.
-            throw new FreshetException(
-                    Fault.USAGE,
-                    "source " + source.name() + ": " + field.name() + " comes as a number, " + quote(value.text())
-                            + ", with no schema to say what it counts; under kafka, set time_units: {" + field.name()
-                            + ": millis}, or micros or nanos");
+    private Event tombstone(Message message) {
+        Event event = new Event(message, null);
+        try {
+            readKey(message);
+            event.change(Op.DELETE);
+            return event;
+        } catch (BadValueException e) {
+            return event.unreadable(e);
         }
-        if (meaning != null) {
-            // Debezium sends a column of JSON as a string that holds its text.
-            return ConnectValues.spelling(value, meaning, type);
-        }
-        return type.equals(Type.JSON) ? value.asJson() : value.text();
     }
 
-    /** The members of an object, or of its payload if it is wrapped with a schema. */
-    private Row unwrapped(String json) {
-        Map<String, Json> members = Json.parseMembers(json);
-        Json schema = members.get("schema");
-        Json payload = members.get("payload");
-        if (payload == null
-                || members.size() > (schema == null ? 1 : 2)
-                || (schema == null && column("payload") >= 0)) {
-            return new Row(members, null);
-        } else if (schema != null && !schema.equals(lastSchema)) {
+    private void read(Payload payload, Event event) {
+        if (isEnvelope(payload)) {
+            readEnvelope(payload, event);
+            return;
+        }
+        row.read(payload.object(), payload.meanings());
+        event.micros = row.reader().sourceMicrosOr(event.micros);
+        // Debezium's flattening transform marks a delete so.
+        JsonSlice deleted = payload.members().get("__deleted");
+        event.change(
+                row.reader().op().orElse(deleted != null && deleted.text().equals("true") ? Op.DELETE : Op.INSERT));
+    }
+
+    private boolean isEnvelope(Payload payload) {
+        if (!payload.members().containsKey("op")) {
+            return false;
+        }
+        // A truncate may come with neither before nor after.
+        return imageNames.stream().anyMatch(payload.members()::containsKey)
+                || (payload.get("op").text().equals("t")
+                        && slots.find("op") == Slots.UNKNOWN
+                        && payload.get("source").members().containsKey("connector"));
+    }
+
+    private void readEnvelope(Payload envelope, Event event) {
+        Map<String, JsonSlice> origin =
+                envelope.get("source").members(name -> name.equals("ts_ms") || TABLE_NAME.contains(name));
+        noteTable(origin);
+        event.micros = microsOr(millis(origin), microsOr(millis(envelope.members()), event.micros));
+        Map<String, Meaning> meanings = Objects.requireNonNullElse(envelope.meanings(), Map.of());
+        String op = envelope.get("op").text();
+        switch (op) {
+            case "c", "r" -> {
+                row.read(envelope.get("after"), meanings);
+                event.change(Op.INSERT);
+            }
+            case "u" -> {
+                event.change(Op.UPDATE);
+                row.read(envelope.get("after"), meanings);
+                event.kind = hasOtherKey(envelope.get("before"), meanings) ? Kind.KEY_CHANGE : Kind.CHANGE;
+            }
+            case "d" -> {
+                if (envelope.get("before").members().isEmpty()) {
+                    readKey(event.message);
+                } else {
+                    row.read(envelope.get("before"), meanings);
+                }
+                event.change(Op.DELETE);
+            }
+            case "t" -> truncate(event);
+            default -> throw new BadValueException("op: " + quote(op) + " is not c, r, u, d or t");
+        }
+    }
+
+    /** Whether an update changes the source's key. The row before may lack the key, or be absent. */
+    private boolean hasOtherKey(JsonSlice image, Map<String, Meaning> meanings) {
+        if (!image.isObject()) {
+            return false;
+        }
+        try {
+            before.read(image, meanings);
+        } catch (BadValueException namesNoColumn) {
+            return false;
+        }
+        ByteWriter old = before.spelledKey();
+        ByteWriter key = row.spelledKey();
+        return before.hasKey() && !Arrays.equals(old.array(), 0, old.size(), key.array(), 0, key.size());
+    }
+
+    private void truncate(Event event) {
+        if (!source.isKeyed()) {
+            throw needsKey("truncate");
+        } else if (hasSeveralTables) {
+            throw new BadValueException(
+                    "a truncate is not applied, since the topic has rows of other tables; send the source as a snapshot");
+        }
+        event.kind = Kind.TRUNCATE;
+        event.fault = "a truncate is not applied, since its place among other partitions' messages is not known; send"
+                + " the source as a snapshot";
+    }
+
+    /** Shards may be routed to one topic, and the truncate of one must not delete the others' rows. */
+    private void noteTable(Map<String, JsonSlice> origin) {
+        if (firstOrigin == null) {
+            firstOrigin = origin.isEmpty() ? null : origin;
+            return;
+        }
+        for (String part : TABLE_NAME) {
+            JsonSlice first = firstOrigin.get(part);
+            hasSeveralTables |= first != null && !first.isWrittenAs(origin.getOrDefault(part, first));
+        }
+    }
+
+    /** A schema is most of a message, and seldom changes. Null if the message needs a closer look. */
+    private @Nullable Payload underLastSchema(JsonSlice value) {
+        if (lastWrapping == null || !value.startsWith(lastWrapping) || value.bytes()[value.to() - 1] != '}') {
+            return null;
+        }
+        JsonSlice payload = new JsonSlice(value.bytes(), lastWrapping.to() - lastWrapping.from(), value.to() - 1);
+        try {
+            return payload.isObject() ? new Payload(payload, payload.members(), lastMeanings) : null;
+        } catch (BadValueException moreFollows) {
+            return null;
+        }
+    }
+
+    private Payload unwrapped(JsonSlice object) {
+        if (!mayHaveMarks(object)) {
+            return new Payload(object, Map.of(), null);
+        }
+        Map<String, JsonSlice> members = object.members();
+        JsonSlice schema = members.get("schema");
+        JsonSlice payload = members.get("payload");
+        if (payload == null || members.size() > (schema == null ? 1 : 2) || (schema == null && namesColumn(object))) {
+            return new Payload(object, members, null);
+        } else if (schema != null && !schema.isWrittenAs(lastSchema)) {
             lastMeanings = ConnectValues.meanings(schema);
             lastSchema = schema;
+            lastWrapping = schema.from() < payload.from()
+                    ? new JsonSlice(object.bytes(), object.from(), payload.from())
+                    : null;
         }
-        return new Row(payload.members(), schema == null ? Map.of() : lastMeanings);
+        return new Payload(payload, payload.members(), schema == null ? Map.of() : lastMeanings);
+    }
+
+    /** Most plain rows need not be parsed twice to learn that they are plain. */
+    private static boolean mayHaveMarks(JsonSlice object) {
+        byte[] bytes = object.bytes();
+        int to = object.to();
+        for (int at = object.from(); at < to; at = ByteSearch.indexOf(bytes, at + 1, to, (byte) '"')) {
+            for (byte[] mark : MARKS) {
+                if (bytes[at + 1] == mark[1]
+                        && Arrays.equals(bytes, at, Math.min(to, at + mark.length), mark, 0, mark.length)) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    /** Whether a column reads the lone member {@code payload}, or one within it. */
+    private boolean namesColumn(JsonSlice object) {
+        if (!slots.anyStartsWith("payload")) {
+            return slots.find("payload") != Slots.UNKNOWN;
+        }
+        try {
+            row.reader().split(object);
+            return true;
+        } catch (BadValueException namesNone) {
+            return false;
+        }
     }
 
     /** An object of the key's columns; or, where there is one such column, its value as JSON or as bare text. */
-    private Row key(Message message) {
+    private void readKey(Message message) {
         if (message.key() == null) {
             throw new BadValueException("a delete needs the message's key");
         }
-        String text = text(message.key());
-        if (text.startsWith("{") || source.key().size() != 1) {
-            return unwrapped(text);
+        JsonSlice key = json(message.key());
+        if (key.isObject() || source.key().size() != 1) {
+            Payload payload = unwrapped(key);
+            row.read(payload.object(), payload.meanings());
+            return;
         }
-        Json value = text.startsWith("\"") ? Json.parse(text) : new Json(JsonToken.VALUE_STRING, text);
-        return new Row(Map.of(source.key().get(0), value), null);
+        byte[] name = source.key().get(0).getBytes(UTF_8);
+        byte[] value = key.text().getBytes(UTF_8);
+        ByteWriter object = new ByteWriter().writeByte('{');
+        JsonStrings.quote(name, 0, name.length, object);
+        JsonStrings.quote(value, 0, value.length, object.writeByte(':'));
+        row.read(JsonSlice.of(object.writeByte('}').toByteArray()), null);
     }
 
-    /** As in files, case and word breaks do not count. Negative if the source has no such column. */
-    private int column(String name) {
-        if (columnsByName.size() > REMEMBERED_NAMES) {
-            columnsByName.clear();
-        }
-        return columnsByName.computeIfAbsent(
-                name,
-                unknown -> source.schema().has(name)
-                        ? source.schema().indexOf(name)
-                        : source.schema().names().stream()
-                                .map(MessageDecoder::folded)
-                                .toList()
-                                .indexOf(folded(name)));
+    private BadValueException needsKey(String change) {
+        return new BadValueException("source " + source.name() + " has no key, so it takes no " + change);
     }
 
-    private long instant(String text) {
-        ColumnBuilder time = new ColumnBuilder(Type.INSTANT, 1);
-        parser.append(text, time);
-        return time.build().getLong(0);
+    /** Negative unless there is a {@code ts_ms} after 1970, since a snapshot's may be 0. */
+    private static long millis(Map<String, JsonSlice> members) {
+        JsonSlice time = members.getOrDefault("ts_ms", JsonSlice.NULL);
+        byte[] digits = time.text().getBytes(UTF_8);
+        long millis = QuickParser.exact(digits, 0, digits.length, 0);
+        return millis > 0 ? millis : -1;
     }
 
-    private static Row image(Row envelope, String which) {
-        return new Row(
-                envelope.members().getOrDefault(which, Json.NULL).members(),
-                Objects.requireNonNullElse(envelope.meanings(), Map.of()));
+    private static long microsOr(long millis, long otherwise) {
+        return millis >= 0
+                        && millis < Long.MAX_VALUE / MICROS_PER_MILLI
+                        && Domain.contains(Type.INSTANT, millis * MICROS_PER_MILLI)
+                ? millis * MICROS_PER_MILLI
+                : otherwise;
     }
 
-    private static Op plainOp(Map<String, Json> members) {
-        Json op = members.getOrDefault(Names.OP, Json.NULL);
-        if (op.isNull() || op.text().isEmpty()) {
-            // Debezium's flattening transform marks a delete so.
-            return members.getOrDefault("__deleted", Json.NULL).text().equals("true") ? Op.DELETE : Op.INSERT;
-        }
-        return Stream.of(Op.values())
-                .filter(known -> known.name().equalsIgnoreCase(op.text()))
-                .findAny()
-                .orElseThrow(
-                        () -> new BadValueException("_op: " + quote(op.text()) + " is not insert, update or delete"));
-    }
-
-    private static Optional<Long> commitMicros(Map<String, Json> envelope) {
-        Json own = envelope.getOrDefault("source", Json.NULL).get("ts_ms");
-        return Stream.of(own, envelope.getOrDefault("ts_ms", Json.NULL))
-                .filter(time -> time.text().matches("[1-9][0-9]{0,14}"))
-                .map(time -> Long.parseLong(time.text()) * 1_000)
-                .findFirst();
-    }
-
-    private static String text(byte[] bytes) {
+    private static JsonSlice json(byte[] bytes) {
         if (bytes.length > Limits.MAX_ROW_BYTES) {
             throw new BadValueException("the message is over the limit of " + Limits.MAX_ROW_BYTES + " bytes");
-        } else if (!Utf8.isValid(bytes, 0, bytes.length)) {
+        } else if ((bytes.length > 0 && bytes[0] == 0) || !Utf8.isValid(bytes, 0, bytes.length)) {
+            // A schema registry's framing starts with a zero byte.
             throw new BadValueException("the message is not UTF-8 text; Avro and Protobuf are not read");
         }
-        return new String(bytes, UTF_8);
-    }
-
-    private static String folded(String name) {
-        return WORD_BREAKS.matcher(name).replaceAll("").toLowerCase(Locale.ROOT);
+        return JsonSlice.of(bytes);
     }
 }

@@ -1,6 +1,7 @@
 package dev.freshet.connectors.kafka;
 
 import dev.freshet.connectors.agent.Feed;
+import dev.freshet.connectors.kafka.RowImage.Target;
 import dev.freshet.connectors.kafka.TopicCursor.Phase;
 import dev.freshet.records.block.Changes;
 import dev.freshet.records.block.ChangesBuilder;
@@ -12,20 +13,20 @@ import dev.freshet.records.bytes.KeyIndex;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.spec.SourceSpec;
 import dev.freshet.records.type.Limits;
+import dev.freshet.records.type.Times;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /**
  * Sends a topic's messages in blocks, each with the cursor that it leads to. A block names one partition as its origin,
- * so messages are gathered by partition. That changes their order, but never that of two with the same key.
+ * so messages are gathered by partition. That changes their order, but never that of two with the same key. A message
+ * whose rows do not fit one block is sent as one transaction, so that it counts whole or not at all.
  */
 final class TopicSender {
     private static final int BLOCK_BYTES = 2 << 20;
@@ -34,16 +35,19 @@ final class TopicSender {
 
     /** One partition's messages that are not yet sent. */
     private final class Gathering {
-        final ChangesBuilder changes;
-        /** In a snapshot, the keys of the messages that cannot be read. Those keys have not gone. */
-        final ChangesBuilder unreadableKeys;
+        final Target rows;
+        /** In a snapshot, the keys of the rows that cannot be read. Those keys have not gone. */
+        final Target unreadableKeys;
+        /** In a snapshot, for each row that cannot be read, whether its key is among those. */
+        final List<Boolean> keyKnown = new ArrayList<>();
 
         long nextOffset;
         long bytes;
 
         Gathering(int partition) {
-            changes = builder(topic + "-" + partition);
-            unreadableKeys = builder(topic);
+            rows = decoder.target(builder(topic + "-" + partition));
+            unreadableKeys = decoder.target(builder(topic));
+            nextOffset = cursor.offsets().get(partition);
         }
     }
 
@@ -81,6 +85,11 @@ final class TopicSender {
     private final KeyPartitions keys = new KeyPartitions();
     private final int mostRows;
     private long gatheredBytes;
+    /** Whether an event of the message at hand has been taken. No cursor can be stored until its last is. */
+    private boolean withinMessage;
+    /** Whether fragments have been sent, which the end of the message at hand must commit. */
+    private boolean hasFragments;
+
     private TopicCursor cursor;
     private TopicCursor stored;
     private long storedNanos = System.nanoTime();
@@ -101,22 +110,21 @@ final class TopicSender {
     }
 
     void add(MessageDecoder.Message message) throws InterruptedException {
-        MessageDecoder.Decoded decoded = decoder.decode(message);
-        if (cursor.offsets().size() > 1) {
-            keepOrderOf(decoded.keyHashes(), message.partition());
-        }
-        Gathering gathering = gatherings.computeIfAbsent(message.partition(), Gathering::new);
-        if (!decoded.addTo(gathering.changes) && cursor.phase() != Phase.FOLLOWING) {
-            decoder.addKey(message, gathering.unreadableKeys);
-        }
-        gathering.nextOffset = message.offset() + 1;
-        long bytes = gathering.changes.sizeInBytes();
-        gatheredBytes += bytes - gathering.bytes;
-        gathering.bytes = bytes;
-        if (gathering.changes.size() + MessageDecoder.MOST_ROWS > mostRows
-                || bytes >= BLOCK_BYTES
-                || gatheredBytes >= GATHERED_BYTES) {
+        int partition = message.partition();
+        decoder.decode(message, event -> add(event, partition));
+        if (hasFragments) {
             flush();
+        }
+        withinMessage = false;
+        Gathering gathering = gatherings.get(partition);
+        if (gathering != null) {
+            gathering.nextOffset = message.offset() + 1;
+        } else {
+            cursor = cursor.with(partition, message.offset() + 1);
+        }
+        if (hasFragments) {
+            hasFragments = false;
+            send(List.of());
         }
     }
 
@@ -158,6 +166,49 @@ final class TopicSender {
         }
     }
 
+    private void add(MessageDecoder.Event event, int partition) throws InterruptedException {
+        boolean hasOnePartition = cursor.offsets().size() == 1;
+        if (event.isTruncate() && hasOnePartition) {
+            truncate(event.sourceMicros());
+            return;
+        } else if (isFull(partition)) {
+            flush();
+        }
+        if (!hasOnePartition) {
+            keepOrderOf(event.keyHashes(), partition);
+        }
+        withinMessage = true;
+        Gathering gathering = gatherings.computeIfAbsent(partition, Gathering::new);
+        if (!event.addTo(gathering.rows) && cursor.phase() != Phase.FOLLOWING) {
+            gathering.keyKnown.add(event.addKeyTo(gathering.unreadableKeys));
+        }
+        long bytes = gathering.rows.changes().sizeInBytes();
+        gatheredBytes += bytes - gathering.bytes;
+        gathering.bytes = bytes;
+    }
+
+    private boolean isFull(int partition) {
+        Gathering gathering = gatherings.get(partition);
+        return gatheredBytes >= GATHERED_BYTES
+                || (gathering != null
+                        && (gathering.rows.changes().size() + MessageDecoder.MOST_ROWS > mostRows
+                                || gathering.bytes >= BLOCK_BYTES));
+    }
+
+    /** A truncate is an empty snapshot. One that is under way starts again, so that its end deletes what came before. */
+    private void truncate(long micros) throws InterruptedException {
+        flush();
+        withinMessage = true;
+        if (cursor.phase() != Phase.FOLLOWING) {
+            beginSnapshot();
+            return;
+        }
+        Changes none = builder(topic).build();
+        Optional<Instant> asOf =
+                micros == ChangesBuilder.UNKNOWN ? Optional.empty() : Optional.of(Times.instant(micros));
+        send(List.of(none.as(new Snapshot.Part(new Snapshot(asOf, Optional.empty()), true, true, none.rows()))));
+    }
+
     private void keepOrderOf(long[] keyHashes, int partition) throws InterruptedException {
         if (!keys.claim(keyHashes, partition)) {
             flush();
@@ -168,9 +219,9 @@ final class TopicSender {
     private void flush() throws InterruptedException {
         for (Map.Entry<Integer, Gathering> entry : gatherings.entrySet()) {
             Gathering gathering = entry.getValue();
-            Changes changes = gathering.changes.build();
+            Changes changes = gathering.rows.changes().build();
             if (cursor.phase() != Phase.FOLLOWING) {
-                changes = asPartOfSnapshot(changes, gathering.unreadableKeys.build());
+                changes = asPartOfSnapshot(changes, gathering);
             }
             cursor = cursor.with(entry.getKey(), gathering.nextOffset);
             send(List.of(changes));
@@ -184,25 +235,24 @@ final class TopicSender {
      * A snapshot with a row of unknown key deletes nothing until that row is mended, and a message cannot be mended. So
      * such messages are sent ahead in the same transaction, as no part of the snapshot.
      */
-    private Changes asPartOfSnapshot(Changes changes, Changes unreadableKeys) throws InterruptedException {
-        Set<Long> offsetsOfKeys = IntStream.range(0, unreadableKeys.rows().size())
-                .mapToObj(unreadableKeys.notes().column(Changes.LINE)::getLong)
-                .collect(Collectors.toSet());
-        Map<Boolean, List<UnreadableRow>> byKeyKnown =
-                changes.unreadable().stream().collect(Collectors.groupingBy(row -> offsetsOfKeys.contains(row.line())));
-        if (byKeyKnown.containsKey(false)) {
-            ChangesBuilder ahead = builder(changes.origin());
-            byKeyKnown.getOrDefault(false, List.of()).forEach(ahead::refuseRow);
+    private Changes asPartOfSnapshot(Changes changes, Gathering gathering) throws InterruptedException {
+        List<UnreadableRow> ofKnownKey = new ArrayList<>();
+        ChangesBuilder ahead = builder(changes.origin());
+        for (int index = 0; index < changes.unreadable().size(); index++) {
+            UnreadableRow row = changes.unreadable().get(index);
+            if (gathering.keyKnown.get(index)) {
+                ofKnownKey.add(row);
+            } else {
+                ahead.refuseRow(row);
+            }
+        }
+        if (ahead.size() > 0) {
             feed.sendFragment(List.of(ahead.build()));
         }
-        return new Changes(
-                        source.name(),
-                        changes.origin(),
-                        changes.rows(),
-                        changes.notes(),
-                        byKeyKnown.getOrDefault(true, List.of()))
+        return new Changes(source.name(), changes.origin(), changes.rows(), changes.notes(), ofKnownKey)
                 .with(changes.unchanged())
-                .as(part(false, false, unreadableKeys.rows()));
+                .as(part(
+                        false, false, gathering.unreadableKeys.changes().build().rows()));
     }
 
     private Changes snapshotBound(boolean begins) {
@@ -221,6 +271,11 @@ final class TopicSender {
     }
 
     private void send(List<Changes> changes) throws InterruptedException {
+        if (withinMessage) {
+            feed.sendFragment(changes);
+            hasFragments = true;
+            return;
+        }
         feed.send(changes, cursor.format());
         stored = cursor;
         storedNanos = System.nanoTime();

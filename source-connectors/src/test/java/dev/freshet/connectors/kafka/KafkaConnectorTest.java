@@ -7,6 +7,7 @@ import dev.freshet.connectors.agent.RecordingStaging;
 import dev.freshet.pipeline.LiveSource;
 import dev.freshet.pipeline.Pipeline;
 import dev.freshet.pipeline.SourceSettings;
+import dev.freshet.records.type.Limits;
 import dev.freshet.testing.KafkaBroker;
 import java.nio.file.Path;
 import java.time.ZoneOffset;
@@ -194,6 +195,43 @@ class KafkaConnectorTest {
     }
 
     @Test
+    void aMessageOfMoreRowsThanABlockHoldsCountsOnceAcrossACrash() throws Exception {
+        String keyless = "columns: {a: int}";
+        int rows = Limits.MAX_PACK_ROWS + 10;
+        send(0, "1", "{\"a\": 0}");
+        send(1, "2", "[" + "{\"a\":1},".repeat(rows - 1) + "{\"a\":1}]");
+        staging.afterCommit(() -> {
+            if (staging.history("orders").contains("1")) {
+                throw new IllegalStateException("a crash");
+            }
+        });
+        assertThat(run(keyless, "earliest", false).failure()).hasMessage("a crash");
+        staging.afterCommit(() -> {});
+        try (var run = run(keyless, "earliest", false)) {
+            awaitCaughtUp(run);
+        }
+        assertThat(staging.history("orders").size()).isEqualTo(rows + 1);
+    }
+
+    @Test
+    void theRowsOfAnArrayKeepTheirOrderAmongPartitionsButATruncateHasNone() throws Exception {
+        producer.send(new ProducerRecord<>(topic, 1, "a", "{\"id\": 2, \"v\": 0}"))
+                .get();
+        long later = System.currentTimeMillis() + 10;
+        producer.send(new ProducerRecord<>(topic, 0, later, "b", "[{\"id\": 1, \"v\": 1}, {\"id\": 2, \"v\": 1}]"))
+                .get();
+        producer.send(new ProducerRecord<>(topic, 1, later + 1, "c", "{\"id\": 1, \"v\": 2}"))
+                .get();
+        producer.send(new ProducerRecord<>(topic, 1, later + 2, "d", "{\"op\": \"t\", \"after\": null}"))
+                .get();
+        try (var run = run("key: [id], columns: {id: int, v: int}", "earliest", false)) {
+            awaitCaughtUp(run);
+        }
+        assertThat(staging.table("orders")).containsExactlyInAnyOrder("1|2", "2|1");
+        assertThat(staging.rejects()).singleElement().asString().contains("other partitions");
+    }
+
+    @Test
     void anIdleTopicReportsItsProgress() {
         try (var run = run("earliest", false)) {
             awaitCaughtUp(run);
@@ -261,8 +299,8 @@ class KafkaConnectorTest {
                 + "}}}}";
         SourceSettings source =
                 Pipeline.parse(Path.of("shop.yaml"), yaml, Map.of()).sources().get(0);
-        return staging.run(new KafkaConnector(
-                (LiveSource.Kafka) source.live().orElseThrow(), source.spec(), ZoneOffset.UTC, readAgain));
+        return staging.run(
+                new KafkaConnector((LiveSource.Kafka) source.live().orElseThrow(), source, ZoneOffset.UTC, readAgain));
     }
 
     private static KafkaProducer<String, String> producer(Map<String, Object> options) {
