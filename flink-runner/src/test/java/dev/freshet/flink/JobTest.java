@@ -16,6 +16,9 @@ import dev.freshet.warehouse.jdbc.JdbcWarehouse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -200,6 +203,24 @@ class JobTest {
         assertThat(failure(() -> run(spec))).hasMessageContaining("--as-new");
 
         assertThat(query(spec, "select total from everything")).containsExactly("[35]");
+    }
+
+    @Test
+    void aRowThatTheDatabaseRefusesHasItsFileAndLine() throws Exception {
+        try (Connection duck = DriverManager.getConnection("jdbc:duckdb:" + folder.resolve("warehouse.duckdb"));
+                Statement statement = duck.createStatement()) {
+            statement.execute("CREATE TABLE sale (shop INT, amount INT CHECK (amount > 0))");
+        }
+        Path file = Files.writeString(folder.resolve("sales.csv"), "shop,amount\n1,10\n2,-1\n3,5\n");
+        JobSpec spec = new History(List.of(new JobSpec.InputFile("sales", file.toString())))
+                .spec(
+                        SALES.replace("sale: {from: sales", "sale: {on_refusal: reject, from: sales"),
+                        JobSpec.DEFAULT_SHARDS,
+                        2);
+
+        run(spec);
+
+        assertThat(query(spec, "select origin from freshet_rejects")).containsExactly("[" + file + ":3]");
     }
 
     @Test

@@ -42,6 +42,20 @@ public final class Moment {
             Column lines = notes.column(Changes.LINE);
             return lines.isNull(cause - firstCause) ? Origin.NO_LINE : lines.getLong(cause - firstCause);
         }
+
+        /** How many rows from this one on come from consecutive changes, on consecutive lines or on none. */
+        int runLength(RowPack rows, int from) {
+            int cause = rows.cause(from);
+            long line = line(cause);
+            int most = Math.min(rows.size() - from, firstCause + notes.size() - cause);
+            int length = 1;
+            while (length < most
+                    && rows.cause(from + length) == cause + length
+                    && line(cause + length) == (line == Origin.NO_LINE ? line : line + length)) {
+                length++;
+            }
+            return length;
+        }
     }
 
     /** The change behind a rejected row that is being fed in again. */
@@ -173,15 +187,15 @@ public final class Moment {
     public Origins origins(RowPack rows) {
         Origins.Builder origins = new Origins.Builder();
         int causes = instruction.isPresent() ? revived.size() : changeCount;
-        for (int row = 0; row < rows.size(); row++) {
-            int cause = rows.cause(row);
+        while (origins.size() < rows.size()) {
+            int cause = rows.cause(origins.size());
             if (cause < 0 || cause >= causes) {
                 origins.add(position, "", Origin.NO_LINE);
             } else if (instruction.isPresent()) {
                 origins.add(position, origin(cause), Origin.NO_LINE);
             } else {
                 Provenance source = provenance(cause);
-                origins.add(position, source.origin(), source.line(cause));
+                origins.addRun(source.runLength(rows, origins.size()), position, source.origin(), source.line(cause));
             }
         }
         return origins.build();

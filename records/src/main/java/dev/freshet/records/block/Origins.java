@@ -47,12 +47,17 @@ public final class Origins {
     public Origins byCause(RowPack rows) {
         Builder selected = new Builder();
         Run run = NO_RUN;
-        for (int row = 0; row < rows.size(); row++) {
-            int cause = rows.cause(row);
+        for (int from = 0, to; from < rows.size(); from = to) {
+            int cause = rows.cause(from);
             if (cause < run.from() || cause >= run.to()) {
                 run = runOf(cause);
             }
-            selected.add(run.position(), run.name(), run.line(cause));
+            int most = Math.min(rows.size() - from, run.to() - cause);
+            to = from + 1;
+            while (to - from < most && rows.cause(to) == cause + to - from) {
+                to++;
+            }
+            selected.addRun(to - from, run.position(), run.name(), run.line(cause));
         }
         return selected.build();
     }
@@ -149,7 +154,8 @@ public final class Origins {
             return new Origins(List.copyOf(runs));
         }
 
-        private void addRun(int rows, long runPosition, String runName, long runLine) {
+        /** Adds rows whose lines count up from this one, or that all have none. */
+        public void addRun(int rows, long runPosition, String runName, long runLine) {
             if (runPosition != position || runLine != lineAfter(firstLine, size - from) || !runName.equals(name)) {
                 endRun();
                 position = runPosition;
