@@ -22,6 +22,7 @@ import dev.freshet.formats.values.NullWords;
 import dev.freshet.formats.values.RecordLayout;
 import dev.freshet.formats.values.Slots;
 import dev.freshet.formats.values.Spellings;
+import dev.freshet.formats.values.TextNotices;
 import dev.freshet.records.fixed.FixedFormat;
 import dev.freshet.records.spec.Dialect;
 import dev.freshet.records.spec.FileFormat;
@@ -61,6 +62,8 @@ public record Layout(
             int aboveRows = lines.recordAt((int) layout.records.start().offset());
             encoding.forEach(
                     audit -> audit.inspect(lines.rescan(RecordScanner.ofLines(sample.lineEnd()), 0, aboveRows)));
+            Records rows = sample.records(layout.records.scanner(), layout.records.start());
+            TextNotices.of(rows, layout.records, slots, layout.format.dialect()).forEach(notices);
             return layout;
         } catch (UnusableFileException e) {
             // A header in another encoding would be reported as one with other names.

@@ -94,6 +94,18 @@ class DialectTest {
     }
 
     @Test
+    void textThatMayBeMeantOtherwiseIsKeptAndToldOf() throws IOException {
+        String allQuoted = "id,name,born\n\"1\",\" Ann \",\"\"\n\"2\",\"\",\"\"\n";
+        Reading reading = read(allQuoted, OPEN);
+
+        assertThat(reading.rows()).containsExactly("1| Ann |∅", "2||∅");
+        assertThat(String.join("\n", reading.notices()))
+                .contains("keeping the spaces around values of \"name\"", "set nulls: [\"\"]");
+        assertThat(read(allQuoted, settings(Dialect.OPEN.withNullWord(""))).rows())
+                .endsWith("2|∅|∅");
+    }
+
+    @Test
     void quotesInTabbedTextAreTextIfEveryLineIsARow() throws IOException {
         assertThat(read("id\tname\tborn\n1\t\"Big\t\n2\tPeg 12\"\t\n", OPEN).rows())
                 .containsExactly("1|\"Big|∅", "2|Peg 12\"|∅");

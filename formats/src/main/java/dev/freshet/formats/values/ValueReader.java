@@ -97,6 +97,9 @@ public final class ValueReader {
         boolean mayBeNull = form != Cells.Form.QUOTED || !type.isVariableWidth();
         if (mayBeNull && (from == to || spellings.nulls().contains(bytes, from, to))) {
             return false;
+        } else if (from == to && spellings.nulls().contains(bytes, from, to)) {
+            // The empty word can be written only in quotes.
+            return false;
         } else if (key && form != Cells.Form.CANONICAL && mayBeScientific(bytes, from, to)) {
             refuseIfCutShort(cells.stripped(cell));
         }
