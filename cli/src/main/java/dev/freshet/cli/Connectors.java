@@ -45,8 +45,8 @@ final class Connectors {
             }
         }
         CopyOrder order = new CopyOrder(plan);
-        connectors.addAll(
-                MySqlConnector.of(inOrder(order.sources(), sources), pipeline.zone(), toReadAgain, order::before));
+        connectors.addAll(MySqlConnector.of(
+                inOrder(order.sources(), sources), order.sources(), pipeline.zone(), toReadAgain, order::before));
         return connectors;
     }
 

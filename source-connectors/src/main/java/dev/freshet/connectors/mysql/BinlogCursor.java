@@ -5,6 +5,9 @@ import dev.freshet.records.block.Block;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -26,6 +29,41 @@ record BinlogCursor(BinlogMark binlog, List<TableMark> tables) {
                         .skip(1)
                         .map(word -> TableMark.parse(word).orElseThrow(() -> Cursors.damaged(text, source)))
                         .toList());
+    }
+
+    /**
+     * One cursor for sources that may have read to different places. It starts at the earliest place that is needed, and
+     * the tables that are further on pass over their events until their own.
+     *
+     * @param parts each source's own cursor
+     * @param needsEveryEvent whether a source must go on from its own place
+     */
+    static BinlogCursor join(Map<String, BinlogCursor> parts, Predicate<String> needsEveryEvent) {
+        Comparator<BinlogMark> order = Comparator.comparing(BinlogMark::position);
+        BinlogMark start = parts.entrySet().stream()
+                .filter(part -> needsEveryEvent.test(part.getKey()))
+                .map(part -> part.getValue().binlog)
+                .min(order)
+                .or(() -> parts.values().stream().map(BinlogCursor::binlog).max(order))
+                .orElseThrow();
+        return new BinlogCursor(
+                start,
+                parts.values().stream()
+                        .flatMap(part ->
+                                part.tables.stream().map(mark -> mark.moved(part.binlog.position(), start.position())))
+                        .toList());
+    }
+
+    /** The cursor of this source alone, if it has a mark here. */
+    Optional<BinlogCursor> partOf(String source) {
+        return tables.stream()
+                .filter(mark -> mark.isOf(source))
+                .findAny()
+                .map(mark -> new BinlogCursor(binlog, List.of(mark)));
+    }
+
+    String format() {
+        return format(binlog, words(tables));
     }
 
     /** Whether a cursor can hold these tables at all, with the key of one that is being copied. */

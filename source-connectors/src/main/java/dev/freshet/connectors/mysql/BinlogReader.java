@@ -300,7 +300,10 @@ final class BinlogReader implements OpenTransaction.Sink {
         mark = new BinlogMark(next, next.file().equals(mark.position().file()) ? mark.birthmark() : "", micros);
         if (!truncated.isEmpty()) {
             // A copy that was under way has nothing left to do.
-            truncated.forEach(table -> table.enter(Phase.FOLLOWING, List.of()));
+            for (FollowedTable table : truncated) {
+                table.enter(Phase.FOLLOWING, List.of());
+                table.countFrom(RowCount.EMPTY);
+            }
             dispatch.send(
                     truncated.stream()
                             .map(table -> table.changes().truncated(micros))

@@ -3,17 +3,24 @@ package dev.freshet.connectors.mysql;
 import dev.freshet.connectors.agent.Cursors;
 import dev.freshet.connectors.agent.Feed;
 import dev.freshet.connectors.agent.Staging;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * Finds the feed that holds the one cursor of a server's sources.
  *
  * <p>A feed goes by the name of a source, and any source may be taken out of the pipeline. So the feeds of the others
- * hold a pointer, {@code 2 @SOURCE}, and the cursor moves in with one of them when its own source has left.
+ * hold a pointer, {@code 2 @SOURCE}, and the cursor moves in with one of them when its own source has left. A source that
+ * stays in the pipeline, but goes to another agent or user, takes its part of the cursor along, and brings it back when it
+ * returns.
  */
 final class CursorHome {
     private static final String FEED = "binlog";
@@ -27,34 +34,50 @@ final class CursorHome {
         return staging.open(home, FEED);
     }
 
-    /** Returns the source whose feed holds the cursor from now on. */
-    static String settle(Staging staging, List<String> sources) throws InterruptedException {
-        Map<String, String> stored = new LinkedHashMap<>();
-        for (String source : sources) {
-            read(staging, source).ifPresent(text -> stored.put(source, text));
-        }
-        for (String text : List.copyOf(stored.values())) {
-            if (text.startsWith(POINTER)) {
-                String former = text.substring(POINTER.length());
-                if (!sources.contains(former) && !stored.containsKey(former)) {
-                    read(staging, former).ifPresent(found -> stored.put(former, found));
-                }
+    /**
+     * Returns the source whose feed holds the cursor from now on. One connector settles at a time, because opening a feed
+     * ends its use by another.
+     *
+     * @param allSources those of the pipeline, whoever follows them
+     * @param needsEveryEvent whether a source must go on from its own place, even if the others have read further
+     */
+    static synchronized String settle(
+            Staging staging, List<String> sources, Collection<String> allSources, Predicate<String> needsEveryEvent)
+            throws InterruptedException {
+        Map<String, String> stored = readAll(staging, sources, allSources);
+        Map<String, BinlogCursor> cursors = newestFirst(stored);
+        Map<String, BinlogCursor> own = new LinkedHashMap<>();
+        Map<String, String> handedOver = new LinkedHashMap<>();
+        for (BinlogCursor cursor : cursors.values()) {
+            for (String source : allSources) {
+                cursor.partOf(source).ifPresent(part -> {
+                    if (sources.contains(source)) {
+                        own.putIfAbsent(source, part);
+                    } else {
+                        handedOver.putIfAbsent(source, part.format());
+                    }
+                });
             }
         }
-        // A source that comes back brings the cursor that it left with, which is out of date.
-        Optional<Map.Entry<String, String>> newest = stored.entrySet().stream()
-                .filter(entry -> !entry.getValue().startsWith(POINTER))
-                .max(Comparator.comparing(
-                        entry -> BinlogCursor.parse(entry.getValue(), entry.getKey())
-                                .binlog(),
-                        AGE));
-        String home = newest.map(Map.Entry::getKey).filter(sources::contains).orElse(sources.get(0));
-        if (newest.isPresent() && !newest.get().getKey().equals(home)) {
-            write(staging, home, newest.get().getValue());
+        String home =
+                cursors.keySet().stream().filter(sources::contains).findFirst().orElse(sources.get(0));
+
+        // A feed that holds a cursor is overwritten last, so that a crash between two writes loses no source's place.
+        Map<String, String> writes = new LinkedHashMap<>(handedOver);
+        writes.keySet().removeAll(cursors.keySet());
+        if (!own.isEmpty() && !cursors.keySet().equals(Set.of(home))) {
+            writes.put(home, BinlogCursor.join(own, needsEveryEvent).format());
         }
-        for (String source : sources) {
-            if (!source.equals(home) && !(POINTER + home).equals(stored.get(source))) {
-                write(staging, source, POINTER + home);
+        for (String source :
+                Stream.concat(sources.stream(), cursors.keySet().stream()).toList()) {
+            boolean staysWithAnother = !sources.contains(source) && allSources.contains(source);
+            if (!source.equals(home) && (!staysWithAnother || handedOver.containsKey(source))) {
+                writes.put(source, handedOver.getOrDefault(source, POINTER + home));
+            }
+        }
+        for (Map.Entry<String, String> write : writes.entrySet()) {
+            if (!write.getValue().equals(stored.get(write.getKey()))) {
+                write(staging, write.getKey(), write.getValue());
             }
         }
         return home;
@@ -63,6 +86,41 @@ final class CursorHome {
     /** The cursor that a home's feed holds. */
     static Optional<BinlogCursor> cursorOf(Feed feed, String home) {
         return feed.cursor().filter(text -> !text.startsWith(POINTER)).map(text -> BinlogCursor.parse(text, home));
+    }
+
+    /** What these sources' feeds hold, and the feeds that those point at or share a cursor with. */
+    private static Map<String, String> readAll(Staging staging, List<String> sources, Collection<String> allSources)
+            throws InterruptedException {
+        Map<String, String> stored = new LinkedHashMap<>();
+        List<String> feeds = new ArrayList<>(sources);
+        for (int next = 0; next < feeds.size(); next++) {
+            String source = feeds.get(next);
+            read(staging, source).ifPresent(text -> {
+                stored.put(source, text);
+                feeds.addAll(sourcesIn(text, source, allSources)
+                        .filter(other -> !feeds.contains(other))
+                        .toList());
+            });
+        }
+        return stored;
+    }
+
+    private static Stream<String> sourcesIn(String text, String source, Collection<String> allSources) {
+        if (text.startsWith(POINTER)) {
+            return Stream.of(text.substring(POINTER.length()));
+        }
+        BinlogCursor cursor = BinlogCursor.parse(text, source);
+        return allSources.stream().filter(other -> cursor.partOf(other).isPresent());
+    }
+
+    private static Map<String, BinlogCursor> newestFirst(Map<String, String> stored) {
+        Map<String, BinlogCursor> cursors = new LinkedHashMap<>();
+        stored.entrySet().stream()
+                .filter(feed -> !feed.getValue().startsWith(POINTER))
+                .map(feed -> Map.entry(feed.getKey(), BinlogCursor.parse(feed.getValue(), feed.getKey())))
+                .sorted(Comparator.comparing(feed -> feed.getValue().binlog(), AGE.reversed()))
+                .forEach(feed -> cursors.put(feed.getKey(), feed.getValue()));
+        return cursors;
     }
 
     private static Optional<String> read(Staging staging, String source) throws InterruptedException {

@@ -21,6 +21,7 @@ final class FollowedTable {
     private final CopySchedule schedule = new CopySchedule();
     private TableMark mark;
     private @Nullable RowDecoder decoder;
+    private String lastSuspect = "a statement before the agent's last stop";
 
     FollowedTable(Table table, TableMark mark, Layout layout, BinlogSession session, Staging staging, ZoneId zone) {
         this.session = session;
@@ -56,7 +57,21 @@ final class FollowedTable {
         if (!mark.layout().equals(layouts.layout()) || mark.tableId() != layouts.tableId()) {
             mark = mark.with(layouts.layout(), layouts.tableId());
         }
+        RowCount count = mark.rowCount().plus(changes.takeAddedRows());
+        if (!count.equals(mark.rowCount())) {
+            mark = mark.with(count);
+        }
         return mark;
+    }
+
+    /** Whether a statement may have added rows with no event for them, which a {@link RowCountCheck} is yet to tell. */
+    boolean isInQuestion() {
+        return mark.rowCount().inQuestion();
+    }
+
+    /** Takes a table with no key to hold this count at the reader's place. The rows of any other are not counted. */
+    void countFrom(RowCount count) {
+        mark = mark().with(table().source().isKeyed() ? RowCount.UNKNOWN : count);
     }
 
     TableChanges changes() {
@@ -144,10 +159,29 @@ final class FollowedTable {
 
     /** For a statement whose text leaves the table alone. */
     void passedBy(LoggedStatement statement, BinlogPosition at) throws InterruptedException {
-        if (takesEvents() && session.indirectWrites().mayChange(table().name(), statement, at)) {
+        if (!takesEvents() || isInQuestion() || !session.indirectWrites().mayChange(table().name(), statement, at)) {
+            return;
+        }
+        RowCount count = mark().rowCount();
+        if (count.isKnown()) {
+            lastSuspect = statement.toString();
+            schedule.doubted();
+            countFrom(count.questioned(true));
+        } else {
             doubt("may be changed through a trigger, a view or a function by " + statement
                     + ", which ran under a binlog_format other than ROW");
         }
+    }
+
+    /** Settles the question by the rows that the table holds at the reader's place. */
+    void counted(long rows) {
+        RowCount expected = mark().rowCount();
+        if (rows != expected.rows()) {
+            doubt("has " + rows + " rows where the binlog accounts for " + expected.rows()
+                    + ", so a trigger, a view or a function has changed it under a binlog_format other than ROW, in or"
+                    + " after " + lastSuspect);
+        }
+        countFrom(expected.questioned(false));
     }
 
     /**

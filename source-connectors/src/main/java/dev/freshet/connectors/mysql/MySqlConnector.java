@@ -31,12 +31,17 @@ import org.jspecify.annotations.Nullable;
 public final class MySqlConnector implements Connector {
     private static final Duration LONGEST_SIGN_IN = Duration.ofSeconds(30);
 
-    private record Member(SourceSpec source, TableName table, boolean snapshot) {}
+    private record Member(SourceSpec source, TableName table, boolean snapshot) {
+        boolean canBeCopiedAgain() {
+            return source.isKeyed() && snapshot;
+        }
+    }
 
     private final ServerAddress address;
     private final ZoneId zone;
     private final Function<String, Set<String>> lookups;
     private final List<Member> members;
+    private final Collection<String> allSources;
     private final List<String> warnings = new ArrayList<>();
 
     /** Emptied once the staging area has a cursor that says so. */
@@ -48,12 +53,14 @@ public final class MySqlConnector implements Connector {
     private MySqlConnector(
             ServerAddress address,
             List<Member> members,
+            Collection<String> allSources,
             ZoneId zone,
             Collection<String> toCopyAgain,
             Function<String, Set<String>> lookups) {
         this.lookups = lookups;
         this.address = address;
         this.members = members;
+        this.allSources = allSources;
         this.zone = zone;
         this.toCopyAgain = new HashSet<>(toCopyAgain);
     }
@@ -61,11 +68,13 @@ public final class MySqlConnector implements Connector {
     /**
      * A connector for each server and user among these sources. It copies their tables in this order.
      *
+     * @param allSources the names of the pipeline's sources, also of those that another agent follows
      * @param toCopyAgain the sources whose place in the binlog is given up
      * @param lookups gives the sources that the rows of a source look up
      */
     public static List<Connector> of(
             List<SourceSettings> sources,
+            Collection<String> allSources,
             ZoneId zone,
             Collection<String> toCopyAgain,
             Function<String, Set<String>> lookups) {
@@ -82,8 +91,8 @@ public final class MySqlConnector implements Connector {
             }
         }
         List<Connector> connectors = new ArrayList<>();
-        addresses.forEach((server, address) -> connectors.add(
-                new MySqlConnector(address, Objects.requireNonNull(members.get(server)), zone, toCopyAgain, lookups)));
+        addresses.forEach((server, address) -> connectors.add(new MySqlConnector(
+                address, Objects.requireNonNull(members.get(server)), allSources, zone, toCopyAgain, lookups)));
         return connectors;
     }
 
@@ -121,7 +130,7 @@ public final class MySqlConnector implements Connector {
         warnings.forEach(staging::notice);
         warnings.clear();
         List<RolledBack> rolledBack = new ArrayList<>();
-        String home = CursorHome.settle(staging, sources());
+        String home = CursorHome.settle(staging, sources(), allSources, this::needsEveryEvent);
         while (true) {
             Feed feed = CursorHome.open(staging, home);
             try {
@@ -131,6 +140,13 @@ public final class MySqlConnector implements Connector {
                 feed.close();
             }
         }
+    }
+
+    /** Whether no copy can make up for a part of the binlog that the source has not read. */
+    private boolean needsEveryEvent(String source) {
+        return !toCopyAgain.contains(source)
+                && members.stream()
+                        .anyMatch(member -> member.source().name().equals(source) && !member.canBeCopiedAgain());
     }
 
     private void run(Staging staging, Feed feed, Optional<BinlogCursor> cursor, List<RolledBack> rolledBack)
@@ -183,16 +199,14 @@ public final class MySqlConnector implements Connector {
         String name = member.source().name();
         boolean keyed = member.source().isKeyed();
         TableMark fresh = TableMark.of(table, member.snapshot() ? Phase.TO_COPY : Phase.FOLLOWING);
-        TableMark stored = cursor.stream()
-                .flatMap(known -> known.tables().stream())
-                .filter(mark -> mark.source().equals(fresh.source()))
-                .findAny()
+        TableMark stored = cursor.flatMap(known -> known.partOf(name))
+                .map(part -> part.tables().get(0))
                 .orElse(null);
         Function<Phase, FollowedTable> anew =
                 phase -> new FollowedTable(table, fresh.in(phase, List.of()), table.layout(), session, staging, zone);
         if (stored == null) {
             return anew.apply(member.snapshot() ? Phase.TO_COPY : cursor.isPresent() ? Phase.TO_JOIN : Phase.FOLLOWING);
-        } else if (stored.phase() == Phase.TO_COPY) {
+        } else if (stored.phase() == Phase.TO_COPY || (stored.phase() == Phase.TO_JOIN && member.canBeCopiedAgain())) {
             return anew.apply(Phase.TO_COPY);
         } else if (toCopyAgain.contains(name)) {
             if (!keyed) {
@@ -215,6 +229,7 @@ public final class MySqlConnector implements Connector {
         Optional<Layout> layout = stored.layout().restore(table);
         TableMark mark = fresh.in(stored.phase(), stored.copiedThrough()).with(stored.layout(), stored.tableId());
         FollowedTable followed = new FollowedTable(table, mark, layout.orElse(Layout.UNKNOWN), session, staging, zone);
+        followed.countFrom(stored.rowCount());
         if (layout.isEmpty() && !edited) {
             followed.doubt("was altered, which gave a followed column another type or place");
         }

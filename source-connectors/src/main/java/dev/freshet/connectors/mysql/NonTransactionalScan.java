@@ -50,15 +50,15 @@ final class NonTransactionalScan implements Server.RowTaker {
                 .isEmpty();
     }
 
-    static void read(ServerAddress address, Table table, Start start, Server.RowTaker rows)
+    static void read(ServerAddress address, TableName table, String select, Start start, Server.RowTaker rows)
             throws InterruptedException {
         try (Server guard = Server.connect(address);
                 Server reader = Server.connect(address)) {
             try {
                 guard.execute("SET lock_wait_timeout = 1");
-                guard.execute("LOCK TABLES " + table.name().sql() + " READ");
+                guard.execute("LOCK TABLES " + table.sql() + " READ");
             } catch (FreshetException refusal) {
-                readWithoutLock(guard, table, start, rows, refusal);
+                readWithoutLock(guard, table, select, start, rows, refusal);
                 return;
             }
             // Unlocking fails if the connection, and so the lock, was lost meanwhile.
@@ -66,7 +66,7 @@ final class NonTransactionalScan implements Server.RowTaker {
                 guard.execute("UNLOCK TABLES");
                 return true;
             };
-            new NonTransactionalScan(guard.head(), unlock, start, rows).tryToRead(reader, table);
+            new NonTransactionalScan(guard.head(), unlock, start, rows).tryToRead(reader, select);
         }
     }
 
@@ -78,7 +78,7 @@ final class NonTransactionalScan implements Server.RowTaker {
 
     /** A writer logs its change before it lets go of the table, and only then does a query see the change. */
     private static void readWithoutLock(
-            Server guard, Table table, Start start, Server.RowTaker rows, FreshetException refusal)
+            Server guard, TableName table, String select, Start start, Server.RowTaker rows, FreshetException refusal)
             throws InterruptedException {
         long startNanos = System.nanoTime();
         while (System.nanoTime() - startNanos < LONGEST_SEARCH.toNanos()) {
@@ -86,8 +86,8 @@ final class NonTransactionalScan implements Server.RowTaker {
             try (Server reader = Server.connect(guard.address())) {
                 BinlogPosition head = guard.head();
                 BooleanSupplier atRest = () -> guard.head().equals(head);
-                if (!isInUse(guard, table.name())
-                        && new NonTransactionalScan(head, atRest, start, rows).tryToRead(reader, table)) {
+                if (!isInUse(guard, table)
+                        && new NonTransactionalScan(head, atRest, start, rows).tryToRead(reader, select)) {
                     return;
                 }
             }
@@ -95,7 +95,7 @@ final class NonTransactionalScan implements Server.RowTaker {
         }
         throw new FreshetException(
                 refusal.fault(),
-                table.name() + " has no snapshots and the server is never at rest, so its copy must begin under LOCK"
+                table + " has no snapshots and the server is never at rest, so its copy must begin under LOCK"
                         + " TABLES"
                         + (refusal.fault() == Fault.ENVIRONMENT
                                 ? ", which failed (" + refusal.getMessage() + "); end the long statements that write it"
@@ -111,10 +111,10 @@ final class NonTransactionalScan implements Server.RowTaker {
                 .anyMatch(open -> open.get(1).equalsIgnoreCase(table.table()));
     }
 
-    private boolean tryToRead(Server reader, Table table) throws InterruptedException {
+    private boolean tryToRead(Server reader, String select) throws InterruptedException {
         try {
             // Otherwise the query would wait behind a writer that waits for the lock.
-            reader.stream(table.select().replaceFirst("SELECT", "SELECT HIGH_PRIORITY"), this);
+            reader.stream(select.replaceFirst("SELECT", "SELECT HIGH_PRIORITY"), this);
             begin();
             return true;
         } catch (Disturbed e) {

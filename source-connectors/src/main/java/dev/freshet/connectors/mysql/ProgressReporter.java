@@ -57,7 +57,7 @@ final class ProgressReporter implements BinlogReader.Watcher {
     private void report(BinlogMark mark, long nanos) throws InterruptedException {
         dispatch.flushRows(mark);
         for (FollowedTable table : tables) {
-            if (table.phase() == Phase.FOLLOWING) {
+            if (table.phase() == Phase.FOLLOWING && !table.isInQuestion()) {
                 staging.readThrough(table.source(), nanos);
             }
         }

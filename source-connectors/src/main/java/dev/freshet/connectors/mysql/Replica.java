@@ -64,6 +64,7 @@ final class Replica {
 
     void follow() throws InterruptedException {
         while (true) {
+            checkRowCounts();
             FollowedTable table = nextToCopy();
             if (table == null) {
                 binlog.readNext();
@@ -73,6 +74,15 @@ final class Replica {
             binlog.callWatchers();
             if (table.phase() == Phase.TO_COPY || table.phase() == Phase.COPYING) {
                 new TableCopy(session, binlog, dispatch, table, staging).run();
+            }
+        }
+    }
+
+    private void checkRowCounts() throws InterruptedException {
+        for (FollowedTable table : tables) {
+            if (table.isInQuestion() && table.takesEvents() && table.schedule().isDue()) {
+                staging.stalled(table.source(), "its rows are being counted");
+                RowCountCheck.run(session.server().address(), binlog, dispatch, table);
             }
         }
     }

@@ -23,6 +23,7 @@ final class TableChanges {
     private final ChangesBuilder refusedKeys;
     private final ChangedKeys changedKeys = new ChangedKeys();
     private RowConverter converter;
+    private long addedRows;
 
     TableChanges(Table table, ZoneId zone) {
         SourceSpec spec = table.source();
@@ -52,11 +53,19 @@ final class TableChanges {
         return builder.build();
     }
 
+    /** By how many rows the source's table has grown since the last call. */
+    long takeAddedRows() {
+        long added = addedRows;
+        addedRows = 0;
+        return added;
+    }
+
     /** Adds a row that a query gave, unless the binlog has told of it since. */
     void copied(RowImage row, long micros) {
         if (changedKeys.isComplete() && changedKeys.contains(row.identity(key))) {
             return;
         }
+        addedRows++;
         Optional<String> fault = converter.tryToAdd(row, Op.INSERT, micros, builder);
         if (fault.isPresent()) {
             boolean hasKey = key.length > 0
@@ -77,6 +86,7 @@ final class TableChanges {
     }
 
     void changed(Op op, RowImage row, long micros) {
+        addedRows += op == Op.INSERT ? 1 : op == Op.DELETE ? -1 : 0;
         if (op != Op.INSERT && key.length == 0) {
             converter.refuse(row, needsKey(op.toString()), builder);
             return;

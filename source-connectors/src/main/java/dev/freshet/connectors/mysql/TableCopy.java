@@ -4,7 +4,6 @@ import dev.freshet.connectors.agent.Staging;
 import dev.freshet.connectors.mysql.TableMark.Phase;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
-import java.time.Duration;
 import java.util.List;
 
 /**
@@ -16,10 +15,6 @@ import java.util.List;
  * transaction. No snapshot stays open, so a copy goes on after any stop.
  */
 final class TableCopy {
-    /** Longer than a commit waits for a semi-synchronous replica. A server may be too busy ever to have none under way. */
-    private static final Duration LONGEST_COMMIT = Duration.ofSeconds(15);
-
-    private static final int LOCK_FREE_TRIES = 200;
     private static final int REFUSED_BYTES = 256 << 10;
 
     /** Gives up a copy before its first row. */
@@ -128,19 +123,10 @@ final class TableCopy {
     private void accountForChanges(Server server) throws InterruptedException {
         ChangedKeys changedKeys = table.changes().changedKeys();
         if (!changedKeys.isComplete()) {
-            awaitCommits(server);
+            new ConsistentScan(server, binlog).awaitCommits();
             changedKeys.startOver();
         } else if (server.showsAllBefore(binlog.mark().position())) {
             changedKeys.startOver();
-        }
-    }
-
-    /** Waits until queries see all that the reader has passed. */
-    private void awaitCommits(Server server) throws InterruptedException {
-        long startNanos = System.nanoTime();
-        while (!server.showsAllBefore(binlog.mark().position())
-                && System.nanoTime() - startNanos < LONGEST_COMMIT.toNanos()) {
-            Thread.sleep(1);
         }
     }
 
@@ -148,13 +134,8 @@ final class TableCopy {
     private void copyWhole(Server server) throws InterruptedException {
         Server.RowTaker rows = row -> add(RowImage.of(row, table.table()));
         try {
-            if (NonTransactionalScan.isNeeded(server, table.table().name())) {
-                NonTransactionalScan.read(server.address(), table.table(), this::beginAt, rows);
-            } else {
-                beginAt(openSnapshot(server));
-                server.stream(table.table().select(), rows);
-                server.execute("COMMIT");
-            }
+            new ConsistentScan(server, binlog)
+                    .read(table.table().name(), table.table().select(), this::beginAt, rows);
         } catch (AlteredMeanwhile e) {
             return;
         }
@@ -173,44 +154,8 @@ final class TableCopy {
         if (!session.catalog().describe(table.table()).layout().equals(table.layout())) {
             throw new AlteredMeanwhile();
         }
+        table.countFrom(RowCount.EMPTY);
         sendBound(Phase.TO_COPY);
-    }
-
-    /** Returns a position before which the snapshot has all of the table's changes, and after which it has none. */
-    private BinlogPosition openSnapshot(Server server) throws InterruptedException {
-        String begin = "START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY";
-        if (server.isMariaDb()) {
-            awaitCommits(server);
-            server.execute(begin);
-            return server.snapshotPosition();
-        }
-        for (int tries = 0; tries < LOCK_FREE_TRIES; tries++) {
-            BinlogPosition head = server.head();
-            if (server.showsAllBefore(head)) {
-                server.execute(begin);
-                if (server.head().equals(head)) {
-                    return head;
-                }
-                server.execute("COMMIT");
-            }
-            Thread.sleep(1);
-        }
-        try (Server locker = Server.connect(server.address())) {
-            locker.execute("SET lock_wait_timeout = 1");
-            locker.execute("LOCK TABLES " + table.table().name().sql() + " READ");
-            server.execute(begin);
-            return server.head();
-        } catch (FreshetException e) {
-            String remedy = e.fault() == Fault.ENVIRONMENT
-                    ? ", which failed (" + e.getMessage() + "); end the long transactions that write it"
-                    : "; grant that";
-            throw new FreshetException(
-                    e.fault(),
-                    "the server is never at rest, so the copy of "
-                            + table.table().name() + " must begin under LOCK TABLES" + remedy
-                            + ", or give the source a unique key of the table",
-                    e);
-        }
     }
 
     private void add(RowImage row) throws InterruptedException {

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
  *
  * <pre>
  * mark = source (8), ",", definition (8), ",", phase (1), ",", layout or outline, perhaps "@" and the table id (base 36),
- *        and for each column of the last key copied "," and its bytes in hexadecimal
+ *        a {@link RowCount}, and for each column of the last key copied "," and its bytes in hexadecimal
  * </pre>
  *
  * @param source a hash of the source's name
@@ -29,13 +29,15 @@ record TableMark(
         Phase phase,
         RecordedLayout layout,
         long tableId,
+        RowCount rowCount,
         List<byte[]> copiedThrough) {
     /** A longer key is left out of the cursor, which costs only that the copy starts over. */
     static final int MAX_KEY_CHARS = 600;
 
     /** Only the outline of version 1 starts with a digit and has no tilde. It has commas of its own. */
-    private static final Pattern FORM = Pattern.compile("([0-9a-f]{8}),([0-9a-f]{8}),([0-4]),"
-            + "([0-9][-+0-9]*+(?:,[^,]*+){3}|[^,@]++)(?:@([0-9a-z]{1,10}))?((?:,(?:[0-9a-f]{2})*+)*+)");
+    private static final Pattern FORM = Pattern.compile(
+            "([0-9a-f]{8}),([0-9a-f]{8}),([0-4])," + "([0-9][-+0-9]*+(?:,[^,]*+){3}|[^,@#]++)(?:@([0-9a-z]{1,10}))?("
+                    + RowCount.FORM + ")?((?:,(?:[0-9a-f]{2})*+)*+)");
 
     /** A cursor holds its place in this list. */
     enum Phase {
@@ -54,7 +56,7 @@ record TableMark(
         if (!parts.matches()) {
             return Optional.empty();
         }
-        List<byte[]> key = Stream.of(parts.group(6).split(",", -1))
+        List<byte[]> key = Stream.of(parts.group(7).split(",", -1))
                 .skip(1)
                 .map(HexFormat.of()::parseHex)
                 .toList();
@@ -65,7 +67,8 @@ record TableMark(
         long tableId = parts.group(5) == null ? TableMap.NO_ID : Long.parseLong(parts.group(5), Character.MAX_RADIX);
         return Layout.parse(parts.group(4))
                 .or(() -> LayoutOutline.parse(parts.group(4)))
-                .map(layout -> new TableMark(parts.group(1), parts.group(2), phase, layout, tableId, key));
+                .map(layout -> new TableMark(
+                        parts.group(1), parts.group(2), phase, layout, tableId, RowCount.parse(parts.group(6)), key));
     }
 
     static TableMark of(Table table, Phase phase) {
@@ -76,20 +79,41 @@ record TableMark(
                 phase,
                 table.layout(),
                 TableMap.NO_ID,
+                RowCount.UNKNOWN,
                 List.of());
     }
 
     TableMark in(Phase next, List<byte[]> key) {
-        return new TableMark(source, definition, next, layout, tableId, key);
+        return new TableMark(source, definition, next, layout, tableId, rowCount, key);
     }
 
     TableMark with(RecordedLayout changed, long id) {
-        return new TableMark(source, definition, phase, changed, id, copiedThrough);
+        return new TableMark(source, definition, phase, changed, id, rowCount, copiedThrough);
+    }
+
+    TableMark with(RowCount count) {
+        return new TableMark(source, definition, phase, layout, tableId, count, copiedThrough);
+    }
+
+    /** This mark, which holds at one position, for a reader that starts at another. */
+    TableMark moved(BinlogPosition from, BinlogPosition to) {
+        if (from.equals(to) || phase == Phase.TO_COPY || phase == Phase.TO_JOIN) {
+            return this;
+        } else if (phase == Phase.COPYING) {
+            return in(Phase.TO_COPY, List.of());
+        } else if (from.compareTo(to) < 0) {
+            return in(Phase.TO_JOIN, List.of());
+        }
+        return phase == Phase.COPIED_AHEAD ? this : in(Phase.COPIED_AHEAD, from.asKey());
+    }
+
+    boolean isOf(String sourceName) {
+        return source.equals(ShortHash.hex(sourceName));
     }
 
     /** The form for a cursor that is short of room. */
     TableMark outlined() {
-        return with(layout.outline(), TableMap.NO_ID);
+        return with(layout.outline(), TableMap.NO_ID).with(rowCount.inQuestion() ? rowCount : RowCount.UNKNOWN);
     }
 
     String format() {
@@ -98,6 +122,7 @@ record TableMark(
                 .collect(joining());
         return source + "," + definition + "," + List.of(Phase.values()).indexOf(phase) + "," + layout.format()
                 + (tableId == TableMap.NO_ID ? "" : "@" + Long.toString(tableId, Character.MAX_RADIX))
+                + rowCount.format()
                 + (key.length() > MAX_KEY_CHARS ? "" : key);
     }
 }

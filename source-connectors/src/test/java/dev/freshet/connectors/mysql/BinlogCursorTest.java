@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.freshet.connectors.agent.Damage;
 import dev.freshet.connectors.agent.Feed;
 import dev.freshet.testing.Flavor;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -83,6 +84,49 @@ class BinlogCursorTest {
                 }
             }
             assertThat(source.staging.history("log")).containsExactly("0", "1", "2");
+        }
+    }
+
+    @Test
+    void sourcesThatAreFollowedApartAndTogetherAgainGetEachRowOnce() {
+        try (Source source = new Source(Flavor.MARIADB)) {
+            source.execute("CREATE TABLE a (n INT)", "CREATE TABLE b (n INT)", "CREATE TABLE c (id INT PRIMARY KEY)");
+            source.declare("a", "n: int");
+            source.declare("b", "n: int");
+            source.declare("c", "id: int");
+            List<String> agents = List.of("abc", "b", "abc", "a", "c", "b", "a", "abc", "c", "abc");
+            List<String> rows = new ArrayList<>();
+            for (String followed : agents) {
+                rows.add(String.valueOf(rows.size()));
+                for (String table : List.of("a", "b", "c")) {
+                    source.execute("INSERT INTO " + table + " VALUES (" + (rows.size() - 1) + ")");
+                }
+                try (var run = followed.length() == 1 ? source.runOnly(followed) : source.run()) {
+                    source.catchUp(run, followed.split(""));
+                }
+            }
+            assertThat(source.staging.history("a")).isEqualTo(rows);
+            assertThat(source.staging.history("b")).isEqualTo(rows);
+            assertThat(source.staging.table("c")).containsExactlyInAnyOrderElementsOf(rows);
+        }
+    }
+
+    /** Its state and its table have not outlasted the pipeline that lacked it. */
+    @Test
+    void aSourceThatReturnsToThePipelineIsCopiedThoughItOnceHeldTheCursor() {
+        try (Source source = new Source(Flavor.MARIADB)) {
+            source.execute("CREATE TABLE a (n INT)", "CREATE TABLE b (n INT)");
+            for (List<String> pipeline : List.of(List.of("a", "b"), List.of("b"), List.of("a", "b"))) {
+                source.undeclare();
+                pipeline.forEach(table -> source.declare(table, "n: int"));
+                try (var run = source.run()) {
+                    source.catchUp(run, pipeline.toArray(String[]::new));
+                }
+            }
+            assertThat(source.staging.notices())
+                    .filteredOn(notice -> notice.contains(": copied"))
+                    .map(notice -> notice.substring(0, 1))
+                    .containsExactly("a", "b", "a");
         }
     }
 }

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** A database on a real server with a binlog, and the staging area that its connectors feed. */
 final class Source implements AutoCloseable {
@@ -53,12 +54,26 @@ final class Source implements AutoCloseable {
     }
 
     RecordingStaging.Run run(String... toCopyAgain) {
+        return run(source -> true, List.of(toCopyAgain));
+    }
+
+    /** As an agent that is given {@code --source}. */
+    RecordingStaging.Run runOnly(String table) {
+        return run(table::equals, List.of());
+    }
+
+    private RecordingStaging.Run run(Predicate<String> follows, List<String> toCopyAgain) {
         Pipeline pipeline = Pipeline.parse(
                 Path.of("shop.yaml"), "name: shop\nsources:\n" + sources + "tables: {unused: {from: any}}", Map.of());
         return staging.run(MySqlConnector.of(
-                        pipeline.sources(),
+                        pipeline.sources().stream()
+                                .filter(source -> follows.test(source.spec().name()))
+                                .toList(),
+                        pipeline.sources().stream()
+                                .map(source -> source.spec().name())
+                                .toList(),
                         ZoneOffset.UTC,
-                        List.of(toCopyAgain),
+                        toCopyAgain,
                         source -> lookups.getOrDefault(source, Set.of()))
                 .get(0));
     }

@@ -78,12 +78,8 @@ class TransactionsTest {
                     "CREATE TABLE totals (id INT PRIMARY KEY, n INT) SELECT 1 id, 0 n",
                     "CREATE TABLE other (n INT)",
                     "CREATE TRIGGER counts AFTER INSERT ON other FOR EACH ROW UPDATE totals SET n = n + 1");
-            if (dropped) {
-                // Once a trigger is dropped, nothing tells which tables it wrote, so this source would stop.
-                source.undeclare();
-            }
             source.declare("totals", "id: int, n: int");
-            source.copy(dropped ? 1 : 2);
+            source.copy(2);
             source.execute("SET binlog_format = STATEMENT", "INSERT INTO other VALUES (1)");
             source.execute(dropped ? "DROP TRIGGER counts" : "INSERT INTO log (n) VALUES (1)");
             try (var run = source.run()) {
@@ -91,6 +87,43 @@ class TransactionsTest {
             }
             assertThat(source.doubts()).singleElement().asString().contains("trigger");
             assertThat(source.staging.history("log")).isEqualTo(dropped ? List.of() : List.of("1"));
+        }
+    }
+
+    /** A user who may only read cannot see whether there are triggers. */
+    @ParameterizedTest
+    @CsvSource({"MYSQL, InnoDB", "MARIADB, InnoDB", "MARIADB, MyISAM"})
+    void aStatementStopsASourceWithNoKeyOnlyIfItHasAddedRowsToIt(Flavor flavor, String engine) {
+        try (Source source = new Source(flavor)) {
+            String user = source.database.name();
+            source.execute(
+                    "CREATE TABLE log (n INT) ENGINE = " + engine,
+                    "CREATE TABLE other (n INT)",
+                    "INSERT INTO log VALUES (1), (2)",
+                    "CREATE USER " + user,
+                    "GRANT SELECT ON " + user + ".* TO " + user,
+                    "GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO " + user);
+            source.declare("log", "", "n: int", source.database.url().replace("user=root", "user=" + user), "");
+            source.copy(1);
+            String[] unrelated = {"SET binlog_format = STATEMENT", "INSERT INTO other VALUES (9)"};
+            source.execute("DELETE FROM log WHERE n = 1", "INSERT INTO log VALUES (3), (4)");
+            source.execute(unrelated);
+            try (var run = source.run()) {
+                source.catchUp(run, "log");
+                source.execute("TRUNCATE log", "INSERT INTO log VALUES (5)");
+                source.execute(unrelated);
+                source.catchUp(run, "log");
+            }
+            assertThat(source.staging.history("log")).containsExactly("1", "2", "3", "4", "5");
+
+            source.execute("CREATE TRIGGER copies AFTER INSERT ON other FOR EACH ROW INSERT INTO log VALUES (6)");
+            source.execute(unrelated);
+            for (String suspect : List.of("INSERT INTO other", "the agent's last stop")) {
+                try (var run = source.run()) {
+                    assertThat(run.failure())
+                            .hasMessageContainingAll("has 2 rows where the binlog accounts for 1", suspect);
+                }
+            }
         }
     }
 

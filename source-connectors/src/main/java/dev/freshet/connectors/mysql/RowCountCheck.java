@@ -1,0 +1,20 @@
+package dev.freshet.connectors.mysql;
+
+/** Counts the rows of a table whose {@link RowCount} is in question, and stops if the binlog lacks some of them. */
+final class RowCountCheck {
+    private RowCountCheck() {}
+
+    static void run(ServerAddress address, BinlogReader binlog, Dispatch dispatch, FollowedTable table)
+            throws InterruptedException {
+        TableName name = table.table().name();
+        Server.RowTaker count = row -> {
+            dispatch.flush(binlog.mark());
+            table.counted(row.getLong(1));
+            dispatch.flush(binlog.mark());
+        };
+        try (Server server = Server.connect(address)) {
+            new ConsistentScan(server, binlog)
+                    .read(name, "SELECT COUNT(*) FROM " + name.sql(), binlog::readThrough, count);
+        }
+    }
+}
