@@ -96,6 +96,7 @@ final class CopiesAhead implements BinlogReader.Watcher {
             dispatch.requireAlive();
             Thread.sleep(PAUSE_MILLIS);
         }
+        table.schedule().readingBegins();
         BinlogMark head = server.headMark();
         // Source times must not run backwards.
         BinlogMark start = new BinlogMark(head.position(), "", Math.max(head.micros(), lastMicros));
@@ -115,5 +116,6 @@ final class CopiesAhead implements BinlogReader.Watcher {
             table.startFrom(twin.table(), twin.layout());
             table.enter(Phase.COPIED_AHEAD, reader.mark().position().asKey());
         }
+        table.schedule().readingEnds();
     }
 }

@@ -18,7 +18,7 @@ final class FollowedTable {
     private final Staging staging;
     private final LayoutTracker layouts;
     private final TableChanges changes;
-    private final CopySchedule schedule = new CopySchedule();
+    private final CopySchedule schedule = new CopySchedule(System::nanoTime);
     private TableMark mark;
     private @Nullable RowDecoder decoder;
     private String lastSuspect = "a statement before the agent's last stop";

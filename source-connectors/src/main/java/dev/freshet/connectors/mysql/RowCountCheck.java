@@ -12,9 +12,11 @@ final class RowCountCheck {
             table.counted(row.getLong(1));
             dispatch.flush(binlog.mark());
         };
+        table.schedule().readingBegins();
         try (Server server = Server.connect(address)) {
             new ConsistentScan(server, binlog)
                     .read(name, "SELECT COUNT(*) FROM " + name.sql(), binlog::readThrough, count);
         }
+        table.schedule().readingEnds();
     }
 }

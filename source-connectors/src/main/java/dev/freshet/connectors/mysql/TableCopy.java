@@ -47,6 +47,7 @@ final class TableCopy {
                 + (resumes ? ": going on with the copy of " : ": copying ")
                 + table.table().name());
         staging.stalled(table.source(), "its table is being copied");
+        table.schedule().readingBegins();
         // The reader asks the catalog meanwhile, which it must not do inside this connection's snapshot.
         try (Server server = Server.connect(session.server().address())) {
             if (table.table().rangeKey().isEmpty()) {
@@ -55,6 +56,7 @@ final class TableCopy {
                 copyByRanges(server);
             }
         }
+        table.schedule().readingEnds();
         if (table.phase() == Phase.FOLLOWING) {
             staging.notice(table.source() + ": copied, and following from "
                     + binlog.mark().position());
