@@ -271,6 +271,7 @@ class AgentTest {
                             .singleElement()
                             .asString()
                             .contains("balance");
+                    assertThat(Invocation.of("status", pipeline).out()).containsOnlyOnce("=binlog");
                 }
             }
         }

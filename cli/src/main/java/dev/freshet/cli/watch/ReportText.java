@@ -7,6 +7,7 @@ import static dev.freshet.adsa.watch.Figures.percent;
 import static dev.freshet.adsa.watch.Figures.rounded;
 
 import dev.freshet.adsa.watch.Report;
+import dev.freshet.connectors.file.SenderNames;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -138,15 +139,22 @@ public final class ReportText {
     }
 
     private void senders() {
-        new Grid<>(report.senders().stream().limit(MOST_SENDERS).toList())
+        // A server's tables share one feed. Their own feeds only point at it, and would look like senders that are
+        // lost.
+        List<Report.Sender> shown = report.senders().stream()
+                .filter(sender ->
+                        sender.connected() || sender.waitingBlocks() > 0 || !SenderNames.isOfBinlog(sender.name()))
+                .toList();
+        int more = report.knownSenders() - report.senders().size() + Math.max(0, shown.size() - MOST_SENDERS);
+        new Grid<>(shown.stream().limit(MOST_SENDERS).toList())
                 .figure("LAG", sender -> duration(sender.lagSeconds()))
                 .figure("NOT LOADED", sender -> count(sender.waitingBlocks()))
                 .figure("IDLE", sender -> duration(sender.idleSeconds()))
                 .text("STATE", sender -> sender.connected() ? "connected" : "away")
                 .text("SENDER", Report.Sender::name)
                 .addTo(lines);
-        if (report.knownSenders() > MOST_SENDERS) {
-            lines.add("and " + count(report.knownSenders() - MOST_SENDERS) + " more senders");
+        if (more > 0) {
+            lines.add("and " + count(more) + " more senders");
         }
     }
 

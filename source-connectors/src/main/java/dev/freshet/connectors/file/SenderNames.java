@@ -2,7 +2,13 @@ package dev.freshet.connectors.file;
 
 /** The names under which the staging area remembers files, and the feeds of an agent. */
 public final class SenderNames {
+    public static final String BINLOG_FEED = "binlog";
+
     private SenderNames() {}
+
+    public static boolean isOfBinlog(String sender) {
+        return sender.startsWith("agent:") && sender.endsWith("=" + BINLOG_FEED);
+    }
 
     /** Whether it is the name of a file, a feed or the snapshots of this source. */
     public static boolean isOfSource(String sender, String source) {

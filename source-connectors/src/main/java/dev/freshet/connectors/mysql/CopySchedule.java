@@ -1,7 +1,7 @@
 package dev.freshet.connectors.mysql;
 
-import java.util.function.LongSupplier;
 import java.time.Duration;
+import java.util.function.LongSupplier;
 
 /**
  * When a table in doubt is copied, or counted. One that falls into doubt again and again waits in proportion to the time

@@ -3,6 +3,7 @@ package dev.freshet.connectors.mysql;
 import dev.freshet.connectors.agent.Cursors;
 import dev.freshet.connectors.agent.Feed;
 import dev.freshet.connectors.agent.Staging;
+import dev.freshet.connectors.file.SenderNames;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -23,7 +24,6 @@ import java.util.stream.Stream;
  * returns.
  */
 final class CursorHome {
-    private static final String FEED = "binlog";
     private static final String POINTER = Cursors.format(BinlogCursor.VERSION, List.of("@"));
     private static final Comparator<BinlogMark> AGE =
             Comparator.comparingLong(BinlogMark::micros).thenComparing(BinlogMark::position);
@@ -31,7 +31,7 @@ final class CursorHome {
     private CursorHome() {}
 
     static Feed open(Staging staging, String home) throws InterruptedException {
-        return staging.open(home, FEED);
+        return staging.open(home, SenderNames.BINLOG_FEED);
     }
 
     /**

@@ -178,7 +178,7 @@ final class FollowedTable {
         RowCount expected = mark().rowCount();
         if (rows != expected.rows()) {
             doubt("has " + rows + " rows where the binlog accounts for " + expected.rows()
-                    + ", so a trigger, a view or a function has changed it under a binlog_format other than ROW, in or"
+                    + ", so a trigger, a view or a function may have changed it under a binlog_format other than ROW, in or"
                     + " after " + lastSuspect);
         }
         countFrom(expected.questioned(false));
