@@ -158,11 +158,6 @@
         <version>7.2.0</version>
       </dependency>
       <dependency>
-        <groupId>com.github.jsqlparser</groupId>
-        <artifactId>jsqlparser</artifactId>
-        <version>5.4</version>
-      </dependency>
-      <dependency>
         <groupId>com.google.re2j</groupId>
         <artifactId>re2j</artifactId>
         <version>1.8</version>

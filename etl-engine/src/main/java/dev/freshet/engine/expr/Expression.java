@@ -9,6 +9,7 @@ import dev.freshet.records.type.Type;
 import java.time.ZoneId;
 import java.util.Collections;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
@@ -18,7 +19,7 @@ public final class Expression {
     private final Set<String> columns;
     private final Optional<String> bareColumn;
 
-    Expression(Node root, Set<String> columns) {
+    Expression(Node root, List<String> columns) {
         this.root = root;
         this.columns = Collections.unmodifiableSet(new LinkedHashSet<>(columns));
         this.bareColumn = columns.stream()

@@ -1,8 +1,16 @@
 package dev.freshet.engine.expr;
 
+import dev.freshet.engine.expr.AggregateCall.Function;
+import dev.freshet.engine.expr.SyntaxNode.FunctionCall;
+import dev.freshet.engine.expr.SyntaxNode.Star;
 import dev.freshet.pipeline.Quotients;
+import dev.freshet.records.Messages;
 import dev.freshet.records.type.Schema;
 import java.time.ZoneId;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** Compiles the expressions of one step under its pipeline's settings, and notes whether those settings mattered. */
 public final class ExpressionCompiler {
@@ -20,16 +28,55 @@ public final class ExpressionCompiler {
 
     /** Throws an {@link ExpressionException} if it is not valid over the input. */
     public Expression expression(String sql, Schema input) {
-        Expression expression = new Binder(sql, input, zone, quotients).expression();
-        carriedQuotient |= expression.carriesQuotient();
-        return expression;
+        return expression(ExpressionParser.parse(sql, input.names()), input);
+    }
+
+    public Expression expression(SyntaxNode tree, Schema input) {
+        return compile(tree, input, UnaryOperator.identity());
     }
 
     /** Throws an {@link ExpressionException} if it is not one valid aggregate over the input. */
     public AggregateCall aggregate(String sql, Schema input) {
-        AggregateCall call = new Binder(sql, input, zone, quotients).aggregate();
-        carriedQuotient |= call.carriesQuotient();
-        return call;
+        return aggregate(ExpressionParser.parse(sql, input.names()), input);
+    }
+
+    public AggregateCall aggregate(SyntaxNode tree, Schema input) {
+        if (!(tree.unbracketed() instanceof FunctionCall call)) {
+            throw new ExpressionException(
+                    tree.start(), "expected one aggregate, such as sum(amount); a later step can derive from it");
+        }
+        Function function = aggregateFunction(call);
+        if (call.arguments().size() != 1) {
+            throw new ExpressionException(
+                    call.offset(),
+                    Messages.quote(function.toString()) + " takes 1 argument, not "
+                            + call.arguments().size());
+        }
+        SyntaxNode argument = call.arguments().get(0);
+        if (function == Function.COUNT && argument instanceof Star && !call.distinct()) {
+            return new AggregateCall(function, false, null);
+        }
+        boolean adds = function == Function.SUM || function == Function.AVG;
+        Parameter parameter = adds ? Parameter.NUMBER : Parameter.ANY;
+        return new AggregateCall(
+                function,
+                call.distinct() && (adds || function == Function.COUNT),
+                compile(argument, input, node -> parameter.accept(node, function.toString(), zone)));
+    }
+
+    private static Function aggregateFunction(FunctionCall call) {
+        List<String> names = Stream.of(Function.values()).map(String::valueOf).toList();
+        return Function.named(call.name().toLowerCase(Locale.ROOT))
+                .orElseThrow(() -> new ExpressionException(
+                        call.offset(),
+                        "no aggregate " + Messages.quote(call.name()) + Messages.suggestion(call.name(), names)));
+    }
+
+    private Expression compile(SyntaxNode tree, Schema input, UnaryOperator<Node> coercion) {
+        ExpressionBinder binder = new ExpressionBinder(input, zone, quotients);
+        Expression expression = new Expression(coercion.apply(binder.bind(tree)), binder.columnsRead());
+        carriedQuotient |= expression.carriesQuotient();
+        return expression;
     }
 
     /** The step's description, told apart from that of a step whose rounded quotients give other results. */

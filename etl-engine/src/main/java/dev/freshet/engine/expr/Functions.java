@@ -53,11 +53,7 @@ final class Functions {
         }
         refuseUnrepeatable(name, offset);
         throw new ExpressionException(
-                offset,
-                AggregateCall.Function.named(name).isPresent()
-                        ? name
-                                + " is an aggregate: it stands alone under the values of an aggregate step, and a later step can derive from it"
-                        : "no function " + Messages.quote(name) + Messages.suggestion(name, names()));
+                offset, "no function " + Messages.quote(name) + Messages.suggestion(name, names()));
     }
 
     static Node call(String name, ZoneId zone, int offset, Node... arguments) {

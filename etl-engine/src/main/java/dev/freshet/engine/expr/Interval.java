@@ -14,17 +14,16 @@ record Interval(Node amount, Unit unit) {
     private static final Pattern PART = Pattern.compile("\\G\\s*([+-]?[0-9]+)\\s*([a-zA-Z]+)\\s*");
 
     /** The form {@code interval n day}, where the amount may be in quotes. */
-    static Interval of(Node amount, Token unit) {
+    static Interval of(Node amount, Unit unit) {
         String quoted = amount.hasValue() && amount.type().isText()
                 ? amount.value().getString(0).strip()
                 : "";
         Node number = quoted.matches("[+-]?[0-9]+") ? Literals.number(quoted, amount.offset()) : amount;
-        return new Interval(
-                Parameter.WHOLE.accept(number, "interval", ZoneOffset.UTC), Unit.of(unit.text(), unit.offset()));
+        return new Interval(Parameter.WHOLE.accept(number, "interval", ZoneOffset.UTC), unit);
     }
 
     /** The form {@code interval '1 day 12 hours'}. */
-    static List<Interval> parse(Token text) {
+    static List<Interval> parse(SyntaxNode.Literal text) {
         List<Interval> parts = new ArrayList<>();
         int end = -1;
         for (Matcher part = PART.matcher(text.text());
@@ -34,14 +33,11 @@ record Interval(Node amount, Unit unit) {
                     new Interval(Literals.number(part.group(1), text.offset()), Unit.of(part.group(2), text.offset())));
         }
         if (end != text.text().length()) {
-            throw text.error(
+            throw new ExpressionException(
+                    text.offset(),
                     Messages.quote(text.text()) + " is not an interval such as '3 days' or '1 hour 30 minutes'");
         }
         return parts;
-    }
-
-    static ExpressionException misplaced(Token keyword) {
-        return keyword.error("an interval can only be added to a date or a time, or taken from one");
     }
 
     static Node shift(Node time, List<Interval> parts, boolean backwards, ZoneId zone, int offset) {

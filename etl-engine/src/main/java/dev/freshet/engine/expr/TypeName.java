@@ -1,40 +1,35 @@
 package dev.freshet.engine.expr;
 
+import dev.freshet.pipeline.sql.SqlToken;
 import dev.freshet.records.type.Type;
-import java.util.List;
 import java.util.Set;
 
-/**
- * A type as an expression spells it: as the pipeline file does, or by one of SQL's other names for it.
- *
- * @param end the index of the token after it
- */
-record TypeName(Type type, int end) {
+/** Reads a type as an expression spells it: as the pipeline file does, or by one of SQL's other names for it. */
+final class TypeName {
     private static final Set<String> LATER_WORDS = Set.of("precision", "varying", "with", "without", "time", "zone");
 
-    static TypeName read(List<Token> tokens, int start) {
-        Token first = tokens.get(start);
-        if (first.kind() != Token.Kind.WORD) {
-            throw first.unexpected("; a type belongs here");
+    private TypeName() {}
+
+    static Type read(TokenCursor tokens) {
+        SqlToken first = tokens.take();
+        if (first.kind() != SqlToken.Kind.WORD) {
+            throw TokenCursor.unexpected(first, "; a type belongs here");
         }
         StringBuilder name = new StringBuilder(first.keyword());
-        int at = start + 1;
-        while (LATER_WORDS.contains(tokens.get(at).keyword())) {
-            name.append(' ').append(tokens.get(at++).keyword());
+        while (LATER_WORDS.contains(tokens.peek().keyword())) {
+            name.append(' ').append(tokens.take().keyword());
         }
         StringBuilder size = new StringBuilder();
-        for (boolean open = tokens.get(at).is("(");
-                open;
-                open = !tokens.get(at++).is(")")) {
-            if (tokens.get(at).kind() == Token.Kind.END) {
-                throw tokens.get(at).unexpected("");
+        for (boolean open = tokens.peek().is("("); open; open = !tokens.take().is(")")) {
+            if (tokens.peek().kind() == SqlToken.Kind.END) {
+                throw TokenCursor.unexpected(tokens.peek(), "");
             }
-            size.append(tokens.get(at).text());
+            size.append(tokens.peek().text());
         }
         try {
-            return new TypeName(Type.parse(ownName(name.toString(), !size.isEmpty()) + size), at);
+            return Type.parse(ownName(name.toString(), !size.isEmpty()) + size);
         } catch (IllegalArgumentException e) {
-            throw first.error(String.valueOf(e.getMessage()));
+            throw TokenCursor.error(first, String.valueOf(e.getMessage()));
         }
     }
 

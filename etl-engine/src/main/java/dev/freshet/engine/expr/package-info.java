@@ -1,7 +1,7 @@
 /**
  * Typed SQL expressions, evaluated a column at a time.
  *
- * <p>Text becomes tokens ({@code Lexer}), then JSqlParser's tree ({@code Outline}), then typed nodes ({@code Binder}).
+ * <p>Text becomes a syntax tree ({@code ExpressionParser}), and then typed nodes ({@code ExpressionBinder}).
  * Operators and functions each check their operands and build a {@code Node}; {@code Functions} lists the latter.
  */
 @NullMarked

@@ -1,6 +1,8 @@
 package dev.freshet.engine.views;
 
 import dev.freshet.pipeline.Setting;
+import dev.freshet.pipeline.sql.SqlToken;
+import dev.freshet.pipeline.sql.SqlTokenizer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -31,24 +33,16 @@ record Token(Kind kind, String text, int index, List<Token> inside) {
     /** Reading and everything after it recurse along parentheses. */
     private static final int DEEPEST = 100;
 
-    private static final Pattern NEXT = Pattern.compile(
-            "(?<blank>\\s++|(?:--|#)[^\\n]*+|/\\*(?!M?!)(?>.*?\\*/))"
-                    + "|(?<word>[\\p{L}\\p{N}_][\\p{L}\\p{N}_$]*+)"
-                    + "|(?<string>(?:'[^']*+')++)"
-                    + "|(?<name>(?:\"[^\"]*+\")++|(?:`[^`]*+`)++)"
-                    + "|::|/\\*|\\$\\$|.",
-            Pattern.DOTALL);
-
     /** To MySQL {@code a--1} is a subtraction, and to DuckDB {@code #1} is a column. */
     private static final Pattern PERHAPS_CODE = Pattern.compile("#[0-9]|--[0-9(]|(?<=[\\p{L}\\p{N}_)`])--[^\\s-]");
 
-    /** The tokens of the one statement that a setting holds, up to any semicolon. */
+    /** The tokens of the one statement that a setting holds. */
     static List<Token> read(Setting sql) {
         Deque<Token> open = new ArrayDeque<>();
         Token whole = new Token(Kind.PARENTHESIS, "", 0, new ArrayList<>());
         open.push(whole);
-        for (Matcher next = NEXT.matcher(sql.text()); next.find(); ) {
-            if (next.group("blank") != null) {
+        for (SqlToken next : SqlTokenizer.ANY_WAREHOUSE.tokenize(sql.text())) {
+            if (next.kind() == SqlToken.Kind.COMMENT) {
                 requirePlainComment(next.start(), sql);
                 continue;
             }
@@ -135,25 +129,26 @@ record Token(Kind kind, String text, int index, List<Token> inside) {
     }
 
     /** What the dialects would read differently is refused, so that no input can hide in it. */
-    private static Token of(Matcher found, Setting sql) {
-        String text = found.group();
-        int index = found.start();
-        if (found.group("word") != null) {
-            return new Token(Kind.WORD, text, index, List.of());
-        } else if (found.group("string") != null || found.group("name") != null) {
-            String quote = text.substring(0, 1);
-            if (text.replace("\\\\", "").contains("\\" + quote)) {
-                throw sql.errorAt(index, "databases differ on a backslash before a quote; double the quote instead");
-            }
-            String inner = text.substring(1, text.length() - 1).replace(quote + quote, quote);
-            return new Token(quote.equals("'") ? Kind.STRING : Kind.QUOTED_NAME, inner, index, List.of());
+    private static Token of(SqlToken token, Setting sql) {
+        int index = token.start();
+        if (token.is("$$")) {
+            throw sql.errorAt(index, "write this text between single quotes");
+        } else if (token.is("(")) {
+            return new Token(Kind.PARENTHESIS, token.text(), index, new ArrayList<>());
         }
-        return switch (text) {
-            case "'", "\"", "`" -> throw sql.errorAt(index, "this quote is never closed");
-            case "/*" -> throw sql.errorAt(index, "this comment is never closed, or holds code; take it out");
-            case "$$" -> throw sql.errorAt(index, "write this text between single quotes");
-            case "(" -> new Token(Kind.PARENTHESIS, text, index, new ArrayList<>());
-            default -> new Token(Kind.SYMBOL, text, index, List.of());
+        Kind kind = switch (token.kind()) {
+            case WORD -> Kind.WORD;
+            case STRING -> Kind.STRING;
+            case QUOTED_NAME -> Kind.QUOTED_NAME;
+            case UNCLOSED_QUOTE -> throw sql.errorAt(index, "this quote is never closed");
+            case UNCLOSED_COMMENT ->
+                throw sql.errorAt(index, "this comment is never closed, or holds code; take it out");
+            default -> Kind.SYMBOL;
         };
+        String written = sql.text().substring(index, token.end());
+        if (written.replace("\\\\", "").contains("\\" + written.charAt(0))) {
+            throw sql.errorAt(index, "databases differ on a backslash before a quote; double the quote instead");
+        }
+        return new Token(kind, token.text(), index, List.of());
     }
 }

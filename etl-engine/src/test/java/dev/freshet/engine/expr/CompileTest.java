@@ -3,6 +3,7 @@ package dev.freshet.engine.expr;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.freshet.pipeline.Quotients;
 import dev.freshet.records.pack.PackBuilder;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.type.Schema;
@@ -115,6 +116,22 @@ class CompileTest {
     }
 
     @Test
+    void distinctMayPrecedeAColumnThatIsNamedLikeAUnit() {
+        assertThat(AggregateCall.compile("count(distinct day)", Schema.parse("day: date"), ZoneOffset.UTC))
+                .hasToString("count(distinct day)");
+    }
+
+    @Test
+    void aTreeNeedsNoText() {
+        SyntaxNode one = new SyntaxNode.Literal(SyntaxNode.Literal.Form.NUMBER, "1", 0);
+        SyntaxNode sum = new SyntaxNode.Binary(new SyntaxNode.ColumnName("total", false, 0), "+", one, 0);
+        SyntaxNode product = new SyntaxNode.Binary(sum, "*", new SyntaxNode.ColumnName("a", false, 0), 0);
+        Expression expression = new ExpressionCompiler(ZoneOffset.UTC, Quotients.EXACT).expression(product, INPUT);
+        assertThat(expression).hasToString("(\"Total\" + 1) * a");
+        assertThat(expression.columns()).containsExactly("Total", "a");
+    }
+
+    @Test
     void lineBreaksAreBlanks() {
         assertThat(compile("a -- first\n\n\n\n/\nb\n")).hasToString("a / b");
     }
@@ -127,22 +144,23 @@ class CompileTest {
                 "p in (@, p)", "(@) between p and p", "nullif(@, p)", "not @", "if(p, p, @)", "(p = @)"
             })
     void nestingWorksUpToItsLimitAndIsRefusedBeyond(String layer) {
-        String deepest = nest(layer, Outline.MAX_NESTING, "p");
+        String deepest = nest(layer, TokenCursor.MAX_NESTING, "p");
         RowPack rows = new PackBuilder(INPUT).add(1, 1, 1, "", null, true).build();
         assertThat(compile(deepest).evaluate(rows, new RowFailures()).size()).isEqualTo(1);
         assertThatThrownBy(() -> compile(nest(layer, 1, deepest))).hasMessageContaining("nests at most 40 deep");
-        assertThatThrownBy(() -> compile(nest(layer, Outline.MAX_NESTING, "p is")))
+        assertThatThrownBy(() -> compile(nest(layer, TokenCursor.MAX_NESTING, "p is")))
                 .isInstanceOf(ExpressionException.class);
     }
 
     @Test
     void longChainsAndLongTextsAreRefusedButLongListsAreNot() {
-        assertThat(compile("a" + " + a".repeat(Binder.MAX_DEPTH - 1)).type()).isEqualTo(Type.BIGINT);
+        assertThat(compile("a" + " + a".repeat(ExpressionBinder.MAX_DEPTH - 1)).type())
+                .isEqualTo(Type.BIGINT);
         assertThat(compile("a in (0" + ", b".repeat(5_000) + ")").type()).isEqualTo(Type.BOOLEAN);
         for (String link : List.of("+a", " or p", "||s", "::int")) {
             assertThatThrownBy(() -> compile("a" + link.repeat(10_000))).hasMessageContaining("chains at most 250");
         }
-        assertThatThrownBy(() -> compile(" ".repeat(Lexer.MAX_CHARACTERS) + "a"))
+        assertThatThrownBy(() -> compile(" ".repeat(TokenCursor.MAX_CHARACTERS) + "a"))
                 .hasMessageContaining("at most 65536 characters");
     }
 
@@ -150,6 +168,7 @@ class CompileTest {
     @CsvSource(delimiter = ';', textBlock = """
             COUNT( * )          ; count(*)               ; bigint
             count(DISTINCT s)   ; count(distinct s)      ; bigint
+            count(distinct -a)  ; count(distinct -a)     ; bigint
             sum(a*total)        ; sum(a * "Total")       ; decimal(38,2)
             sum(a)              ; sum(a)                 ; decimal(38,0)
             avg(total)          ; avg("Total")           ; decimal(16,6)

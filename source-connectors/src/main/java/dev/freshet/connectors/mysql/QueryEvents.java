@@ -2,6 +2,7 @@ package dev.freshet.connectors.mysql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.freshet.pipeline.sql.SqlTokenizer;
 import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.type.BadValueException;
@@ -76,7 +77,7 @@ final class QueryEvents {
         String database = Numbers.text(in, databaseBytes);
         in.skip(1);
         String sql = settings.takesEffect ? text(in, settings.clientCollation) : "";
-        var dialect = new SqlTokens.Dialect(
+        SqlTokenizer dialect = SqlTokenizer.mySql(
                 server.isMariaDb(),
                 (settings.sqlMode & ANSI_QUOTES) != 0,
                 (settings.sqlMode & NO_BACKSLASH_ESCAPES) == 0);

@@ -2,6 +2,8 @@ package dev.freshet.connectors.mysql;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.freshet.pipeline.sql.SqlToken;
+import dev.freshet.pipeline.sql.SqlTokenizer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -9,13 +11,6 @@ import java.util.Set;
 
 /** A statement, or a part of one, as its words, names, strings and signs. Comments are left out. */
 final class SqlTokens {
-    /**
-     * How the session that ran a statement read its text.
-     *
-     * @param ansiQuotes whether double quotes enclose a name rather than a string
-     */
-    record Dialect(boolean mariaDb, boolean ansiQuotes, boolean backslashEscapes) {}
-
     /** The word is the text in upper case, and empty for a quoted name or a string. A string keeps its quotes. */
     private record Token(String text, String word) {}
 
@@ -25,35 +20,17 @@ final class SqlTokens {
         this.tokens = tokens;
     }
 
-    static SqlTokens of(String sql, Dialect dialect) {
+    static SqlTokens of(String sql, SqlTokenizer dialect) {
         List<Token> tokens = new ArrayList<>();
-        for (int at = 0, end; at < sql.length(); at = end) {
-            char first = sql.charAt(at);
-            if (sql.startsWith("/*!", at) || (dialect.mariaDb() && sql.startsWith("/*M!", at))) {
-                // The server runs what such a comment holds after its version number.
-                end = sql.indexOf('!', at) + 1;
-                while (end < sql.length() && Character.isDigit(sql.charAt(end))) {
-                    end++;
-                }
-            } else if (sql.startsWith("/*", at)) {
-                end = after("*/", sql, at + 2);
-            } else if (sql.startsWith("*/", at)) {
-                end = at + 2;
-            } else if (first == '#' || (sql.startsWith("--", at) && (at + 2 == sql.length() || isBlank(sql, at + 2)))) {
-                end = after("\n", sql, at);
-            } else if (first == '`' || (first == '"' && dialect.ansiQuotes())) {
-                end = afterQuoted(sql, at, false);
-                String quote = String.valueOf(first);
-                tokens.add(new Token(
-                        sql.substring(at + 1, Math.max(at + 1, end - 1)).replace(quote + quote, quote), ""));
-            } else if (first == '\'' || first == '"') {
-                end = afterQuoted(sql, at, dialect.backslashEscapes());
-                tokens.add(new Token(sql.substring(at, end), ""));
-            } else {
-                end = afterWord(sql, at);
-                if (!isBlank(sql, at) && first != ';') {
-                    String text = sql.substring(at, end);
-                    tokens.add(new Token(text, text.toUpperCase(Locale.ROOT)));
+        for (SqlToken token : dialect.tokenize(sql)) {
+            switch (token.kind()) {
+                case COMMENT, UNCLOSED_COMMENT -> {}
+                case QUOTED_NAME -> tokens.add(new Token(token.text(), ""));
+                case STRING, UNCLOSED_QUOTE -> tokens.add(new Token(sql.substring(token.start(), token.end()), ""));
+                default -> {
+                    if (!token.text().equals(";")) {
+                        tokens.add(new Token(token.text(), token.text().toUpperCase(Locale.ROOT)));
+                    }
                 }
             }
         }
@@ -125,41 +102,5 @@ final class SqlTokens {
         return tokens.stream()
                 .map(token -> token.word().isEmpty() ? token.text() : token.word())
                 .collect(joining(" "));
-    }
-
-    private static int after(String end, String sql, int from) {
-        int at = sql.indexOf(end, from);
-        return at < 0 ? sql.length() : at + end.length();
-    }
-
-    private static int afterQuoted(String sql, int start, boolean backslashEscapes) {
-        char quote = sql.charAt(start);
-        int at = start + 1;
-        while (at < sql.length()) {
-            char next = sql.charAt(at++);
-            if ((next == '\\' && backslashEscapes) || (next == quote && at < sql.length() && sql.charAt(at) == quote)) {
-                at++;
-            } else if (next == quote) {
-                return at;
-            }
-        }
-        return sql.length();
-    }
-
-    /** Any other character stands alone. */
-    private static int afterWord(String sql, int start) {
-        int at = start;
-        while (at < sql.length() && isOfWord(sql.charAt(at))) {
-            at++;
-        }
-        return Math.max(at, start + 1);
-    }
-
-    private static boolean isOfWord(char character) {
-        return character >= 0x80 || character == '_' || character == '$' || Character.isLetterOrDigit(character);
-    }
-
-    private static boolean isBlank(String sql, int at) {
-        return sql.charAt(at) <= ' ';
     }
 }
