@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>adsa-server</artifactId>
-  <description>The staging area: ingest, the log, the running flow and its durable state.</description>
+  <description>The whole server: ingest, the log, the running plan and its state, maintenance, HTTP and the dashboard.</description>
 
   <dependencies>
     <dependency>
@@ -20,6 +20,10 @@
     <dependency>
       <groupId>dev.freshet</groupId>
       <artifactId>formats</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.freshet</groupId>
+      <artifactId>source-connectors</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.freshet</groupId>
@@ -64,11 +68,6 @@
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.freshet</groupId>
-      <artifactId>source-flow-regulator</artifactId>
-      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>dev.freshet</groupId>

@@ -11,6 +11,7 @@ import dev.freshet.warehouse.jdbc.LostLog;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.Consumer;
 
 /**
  * Comes before a first start that adopts the rows of a followed table with no key. The agent's copy would add them again,
@@ -20,7 +21,7 @@ final class FirstAdoption {
     private FirstAdoption() {}
 
     /** Does nothing for any other start. */
-    static void copyKeylessTables(Deployment deployment, Terminal terminal) throws InterruptedException {
+    static void copyKeylessTables(Deployment deployment, Consumer<String> notices) throws InterruptedException {
         if (!isDue(deployment)) {
             return;
         }
@@ -35,7 +36,7 @@ final class FirstAdoption {
                 }
             }
             sources.check();
-            copy(sources, deployment, terminal);
+            copy(sources, deployment, notices);
         } catch (IOException e) {
             throw new FreshetException(Fault.ENVIRONMENT, "cannot take the tables over: " + Messages.reason(e), e);
         }
@@ -53,7 +54,7 @@ final class FirstAdoption {
         }
     }
 
-    private static void copy(SourceRecovery sources, Deployment deployment, Terminal terminal)
+    private static void copy(SourceRecovery sources, Deployment deployment, Consumer<String> notices)
             throws IOException, InterruptedException {
         UnfinishedRecovery unfinished = new UnfinishedRecovery(deployment.folder());
         unfinished.begin();
@@ -66,7 +67,7 @@ final class FirstAdoption {
             throw refused;
         }
         try (service) {
-            service.feed(stagingArea -> sources.run(stagingArea, terminal::say)).forEach(terminal::say);
+            service.feed(stagingArea -> sources.run(stagingArea, notices)).forEach(notices);
             unfinished.end();
         }
     }

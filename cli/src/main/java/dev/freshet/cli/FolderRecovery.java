@@ -13,19 +13,22 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** Makes a lost data folder again, by adopting the pipeline's own tables. Nothing is changed until that is seen to work. */
 final class FolderRecovery {
     private final Deployment adopting;
-    private final Terminal terminal;
+    private final Consumer<String> results;
+    private final Consumer<String> notices;
 
-    FolderRecovery(Deployment deployment, Terminal terminal) {
+    FolderRecovery(Deployment deployment, Consumer<String> results, Consumer<String> notices) {
         Plan plan = deployment.plan();
         List<Plan.Table> tables = plan.tables().stream()
                 .map(table -> new Plan.Table(adopted(table.spec()), table.from()))
                 .toList();
         this.adopting = deployment.under(new Plan(plan.pipeline(), plan.nodes(), tables, plan.alerts()));
-        this.terminal = terminal;
+        this.results = results;
+        this.notices = notices;
     }
 
     /** {@code fromNow} takes all that the live sources with no key hold to be loaded. */
@@ -55,14 +58,14 @@ final class FolderRecovery {
                 sources.prepareKeyless(warehouse, fromNow);
             }
             sources.check();
-            terminal.result("the data folder is lost, and is made again from tables " + String.join(", ", adopted));
-            sources.description().forEach(terminal::result);
-            terminal.result("what other senders have sent is forgotten: send only new rows, and move spools away");
+            results.accept("the data folder is lost, and is made again from tables " + String.join(", ", adopted));
+            sources.description().forEach(results);
+            results.accept("what other senders have sent is forgotten: send only new rows, and move spools away");
             if (dryRun) {
-                terminal.say("nothing was changed");
+                notices.accept("nothing was changed");
             } else {
                 recover(standing, adopted, sources);
-                terminal.result("recovered");
+                results.accept("recovered");
             }
         }
     }
@@ -76,8 +79,7 @@ final class FolderRecovery {
             try (Service service = Service.forOneLoad(adopting)) {
                 service.staging().maintenance().awaitLoaded();
                 log.reclaim(adopted);
-                service.feed(stagingArea -> sources.run(stagingArea, terminal::say))
-                        .forEach(terminal::result);
+                service.feed(stagingArea -> sources.run(stagingArea, notices)).forEach(results);
                 service.staging().maintenance().awaitLoaded();
                 unfinished.end();
                 service.finish();

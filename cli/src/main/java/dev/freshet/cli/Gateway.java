@@ -18,13 +18,18 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** What {@code run --gateway} starts: senders connect as ever, and their blocks go to Kafka, for a Flink job to read. */
 final class Gateway {
     private Gateway() {}
 
-    /** Serves until it is stopped. It keeps nothing that must last, so another can take over anywhere. */
-    static void serve(Deployment deployment, InetSocketAddress listen, Terminal terminal, StopSignal stop)
+    /**
+     * Serves until the resources are closed, and returns where senders connect. It keeps nothing that must last, so another
+     * gateway can take over anywhere.
+     */
+    static InetSocketAddress start(
+            Deployment deployment, InetSocketAddress listen, Consumer<FreshetException> onFailure, Resources resources)
             throws IOException {
         Pipeline pipeline = deployment.pipeline();
         LiveSource.Kafka topic = pipeline.gateway()
@@ -33,30 +38,23 @@ final class Gateway {
                                 Fault.USAGE,
                                 pipeline.file()
                                         + " names no topic for a gateway; add \"gateway: {brokers: [HOST:PORT], topic: NAME}\""));
-        try (Resources resources = new Resources()) {
-            DataFolder.Hold hold = resources.add(deployment.folder().hold(DataFolder.Role.STAGING));
-            Path fragments = deployment.folder().emptyScratch("gateway");
-            Relay relay = resources.add(new Relay(
-                    resources.add(KafkaJournal.open(topic)),
-                    resources.add(LocalDisk.lock(fragments)),
-                    new LogSettings(pipeline.log().maxBytes()),
-                    block -> objection(pipeline, block)));
-            relay.onFailure(stop::fail);
-            GatewayProgress progress = resources.add(new GatewayProgress(deployment.plan()));
-            progress.start(relay::recordProgress);
-            InetSocketAddress address = resources
-                    .add(IngestServer.start(
-                            listen,
-                            relay,
-                            progress.listener(),
-                            deployment.plan().sources(),
-                            deployment.ingestSecurity()))
-                    .address();
-            hold.announce(Addresses.format(Addresses.reachable(address, address.getPort())));
-            stop.await(() -> terminal.result(
-                    "ready: senders at " + Addresses.format(address) + ", blocks to topic " + topic.topic()));
-        }
-        terminal.say("stopped: all that was staged is in Kafka");
+
+        DataFolder.Hold hold = resources.add(deployment.folder().hold(DataFolder.Role.STAGING));
+        Path fragments = deployment.folder().emptyScratch("gateway");
+        Relay relay = resources.add(new Relay(
+                resources.add(KafkaJournal.open(topic)),
+                resources.add(LocalDisk.lock(fragments)),
+                new LogSettings(pipeline.log().maxBytes()),
+                block -> objection(pipeline, block)));
+        relay.onFailure(onFailure);
+        GatewayProgress progress = resources.add(new GatewayProgress(deployment.plan()));
+        progress.start(relay::recordProgress);
+        InetSocketAddress address = resources
+                .add(IngestServer.start(
+                        listen, relay, progress.listener(), deployment.plan().sources(), deployment.ingestSecurity()))
+                .address();
+        hold.announce(Addresses.format(Addresses.reachable(address, address.getPort())));
+        return address;
     }
 
     private static Optional<String> objection(Pipeline pipeline, Block block) {

@@ -39,7 +39,7 @@ final class LoadCommand implements Callable<Integer> {
         List<SourceFile> files = snapshot.applyTo(
                 arguments.files(deployment.pipeline()), deployment.pipeline().zone());
         FileSender.check(files);
-        FirstAdoption.copyKeylessTables(deployment, terminal);
+        FirstAdoption.copyKeylessTables(deployment, terminal::say);
         try (Service service = Service.forOneLoad(deployment)) {
             terminal.say("warehouse: " + service.warehouse());
             int exitCode = service.feed(stagingArea -> {

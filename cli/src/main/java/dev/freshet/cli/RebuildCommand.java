@@ -58,7 +58,7 @@ final class RebuildCommand implements Callable<Integer> {
                         Fault.USAGE, "--lost-data-folder takes no files; rebuild from them afterwards");
             }
             Terms.requireTables(tables, edited.plan());
-            new FolderRecovery(edited, terminal).run(options.isDryRun(), options.isFromNow());
+            new FolderRecovery(edited, terminal::result, terminal::say).run(options.isDryRun(), options.isFromNow());
             return ExitCode.DONE;
         } else if (tables.isEmpty()) {
             throw new FreshetException(Fault.USAGE, "name the table to rebuild, before any SOURCE=FILE");

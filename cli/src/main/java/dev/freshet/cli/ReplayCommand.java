@@ -2,15 +2,12 @@ package dev.freshet.cli;
 
 import dev.freshet.adsa.Maintenance;
 import dev.freshet.adsa.PlanRecord;
-import dev.freshet.adsa.http.Reply;
-import dev.freshet.adsa.http.Route;
 import dev.freshet.engine.plan.Corrections;
 import dev.freshet.engine.plan.Node;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.Messages;
-import dev.freshet.records.block.Instruction;
 import dev.freshet.records.block.Reject;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.type.Schema;
@@ -31,18 +28,6 @@ import picocli.CommandLine.Option;
         name = "replay",
         description = "Feeds open rejects in again at the step that rejected them, whether or not the service runs.")
 final class ReplayCommand implements Callable<Integer> {
-    private static final String PATH = "/replay";
-
-    /** What a running service is asked. An empty step stands for all. */
-    record Asked(String step, long sinceMicros, boolean discards) {
-        Maintenance.Positions carryOut(Service service) throws InterruptedException {
-            return service.staging()
-                    .maintenance()
-                    .replay(new Instruction.Replay(
-                            Optional.of(step).filter(name -> !name.isEmpty()), sinceMicros, discards, true));
-        }
-    }
-
     /** How many of the chosen rejects have each status, and the newest position among them. */
     private static final class Census implements ResultSink {
         private final Map<String, Long> counts = new HashMap<>();
@@ -82,11 +67,6 @@ final class ReplayCommand implements Callable<Integer> {
         this.terminal = terminal;
     }
 
-    static Route route(Service service) {
-        return Route.post(
-                PATH, 4 << 10, request -> Reply.json(request.json(Asked.class).carryOut(service)));
-    }
-
     @Override
     public Integer call() throws IOException, InterruptedException {
         Deployment deployment = pipeline.read(terminal);
@@ -107,7 +87,7 @@ final class ReplayCommand implements Callable<Integer> {
         }
         Census before = census(chosen, Long.MIN_VALUE, Long.MAX_VALUE);
         Maintenance.Positions replay =
-                carryOut(deployment, new Asked(chosen.step().orElse(""), chosen.sinceMicros(), discard));
+                carryOut(deployment, new ReplayRequest(chosen.step().orElse(""), chosen.sinceMicros(), discard));
         Census after = census(chosen, Long.MIN_VALUE, before.newest);
         Census further = census(
                 new RejectChoice.Chosen(deployment, Optional.empty(), Long.MIN_VALUE), replay.first(), replay.last());
@@ -128,7 +108,8 @@ final class ReplayCommand implements Callable<Integer> {
         return again + later == 0 ? ExitCode.DONE : ExitCode.REJECTED_ROWS;
     }
 
-    private static Maintenance.Positions carryOut(Deployment deployment, Asked asked) throws InterruptedException {
+    private static Maintenance.Positions carryOut(Deployment deployment, ReplayRequest asked)
+            throws InterruptedException {
         Optional<ServiceClient> running = ServiceClient.on(deployment.folder());
         PlanRecord record = new PlanRecord(deployment.folder().path());
         if (!record.exists()) {
@@ -138,7 +119,7 @@ final class ReplayCommand implements Callable<Integer> {
                             + "; pass the service's --data-dir");
         } else if (running.isPresent()) {
             record.requireSame(deployment.plan());
-            return running.get().post(PATH, asked, Maintenance.Positions.class);
+            return running.get().post(ReplayRequest.PATH, asked, Maintenance.Positions.class);
         }
         // The rebuild that a corrected default calls for may itself ask that rejects be dealt with first.
         Plan standing = record.corrections(deployment.plan())

@@ -67,16 +67,24 @@ final class RunCommand implements Callable<Integer> {
                 throw new FreshetException(
                         Fault.USAGE, "a gateway serves only senders; leave out --http and --services");
             }
-            Deployment deployment = pipeline.read(terminal);
-            Gateway.serve(deployment, senders(deployment), terminal, stop);
+            serveAsGateway(pipeline.read(terminal));
             return ExitCode.DONE;
         }
         Optional<Deployment> next = Optional.of(pipeline.read(terminal));
-        FirstAdoption.copyKeylessTables(next.get(), terminal);
+        FirstAdoption.copyKeylessTables(next.get(), terminal::say);
         for (boolean first = true; next.isPresent(); first = false) {
             next = serve(next.get(), first);
         }
         return ExitCode.DONE;
+    }
+
+    private void serveAsGateway(Deployment deployment) throws IOException {
+        try (Resources resources = new Resources()) {
+            InetSocketAddress address = Gateway.start(deployment, senders(deployment), stop::fail, resources);
+            stop.await(() -> terminal.result("ready: senders at " + Addresses.format(address) + ", blocks to topic "
+                    + deployment.pipeline().gateway().orElseThrow().topic()));
+        }
+        terminal.say("stopped: all that was staged is in Kafka");
     }
 
     /** Serves until it is stopped, or until the plan is changed. It then returns the deployment to go on with. */

@@ -27,7 +27,7 @@ final class ServiceApi {
         this.resources = resources;
         routes.addAll(resources.add(new Watch(service::staging)).routes());
         routes.add(SourceRoute.of(deployment, service.staging()));
-        routes.add(ReplayCommand.route(service));
+        routes.add(ReplayRequest.route(service));
         routes.add(StoredRejects.route(
                 deployment.pipeline().name(), (sql, sink) -> service.client().query(sql, sink)));
         routes.add(ForecastRoute.of(service.staging()::fits));

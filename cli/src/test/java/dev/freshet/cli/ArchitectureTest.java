@@ -29,7 +29,7 @@ class ArchitectureTest {
             regulator,  records
             connectors, records formats pipeline regulator
             warehouse,  records
-            adsa,       records pipeline engine formats warehouse queueing
+            adsa,       records pipeline engine formats warehouse regulator connectors queueing
             lazy,       records formats
             cli,        records pipeline engine formats warehouse regulator connectors adsa queueing lazy
             """)
@@ -69,10 +69,11 @@ class ArchitectureTest {
     }
 
     @Test
-    void theStagingAreaWritesOnlyThroughTheServices() {
+    void theRunningPlanWritesOnlyThroughTheServices() {
         noClasses()
                 .that()
-                .resideInAPackage("dev.freshet.adsa..")
+                .resideInAnyPackage(
+                        "dev.freshet.adsa.runtime..", "dev.freshet.adsa.updates..", "dev.freshet.adsa.log..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("java.sql..", "dev.freshet.warehouse.jdbc..")
