@@ -1,30 +1,33 @@
 package dev.freshet.engine.expr;
 
+import static dev.freshet.engine.expr.ArithmeticOperator.ADD;
+import static dev.freshet.engine.expr.ArithmeticOperator.DIVIDE;
+import static dev.freshet.engine.expr.ArithmeticOperator.REMAINDER;
+import static dev.freshet.engine.expr.ArithmeticOperator.SUBTRACT;
+
 import dev.freshet.engine.expr.Sql.Precedence;
-import dev.freshet.records.type.BadValueException;
 import dev.freshet.records.type.Type;
 import java.math.BigDecimal;
 import java.time.ZoneOffset;
 import java.util.List;
 
-/** The operators on numbers, and the types of their results. */
-enum Arithmetic {
-    ADD("+", Precedence.SUM),
-    SUBTRACT("-", Precedence.SUM),
-    MULTIPLY("*", Precedence.PRODUCT),
-    DIVIDE("/", Precedence.PRODUCT),
-    REMAINDER("%", Precedence.PRODUCT);
+/** Builds the nodes of one arithmetic operator, and decides the types of their results. */
+final class Arithmetic {
+    private final ArithmeticOperator operator;
 
-    private final String symbol;
-    private final Precedence precedence;
-
-    Arithmetic(String symbol, Precedence precedence) {
-        this.symbol = symbol;
-        this.precedence = precedence;
+    private Arithmetic(ArithmeticOperator operator) {
+        this.operator = operator;
     }
 
-    static BadValueException divisionByZero() {
-        return new BadValueException("division by zero");
+    static Node of(ArithmeticOperator operator, Node left, Node right, int offset) {
+        Node a = Parameter.NUMBER.accept(left, operator.symbol(), ZoneOffset.UTC);
+        Node b = Parameter.NUMBER.accept(right, operator.symbol(), ZoneOffset.UTC);
+        Arithmetic arithmetic = new Arithmetic(operator);
+        Node result = a.type().isExactNumber() && b.type().isExactNumber()
+                ? arithmetic.exact(a, b, offset)
+                : arithmetic.approximate(a, b);
+        Precedence precedence = operator == ADD || operator == SUBTRACT ? Precedence.SUM : Precedence.PRODUCT;
+        return result.written(Sql.infix(left, operator.symbol(), right, precedence), offset);
     }
 
     static Node negate(Node operand, int offset) {
@@ -35,25 +38,15 @@ enum Arithmetic {
             return Literals.number(digits.startsWith("-") ? digits.substring(1) : "-" + digits, offset);
         }
         Node zero = Node.literal(type, 0, offset);
+        Arithmetic subtraction = new Arithmetic(SUBTRACT);
         Node negated = type.kind() == Type.Kind.DECIMAL
-                ? SUBTRACT.exact(zero, number, type, false)
-                : SUBTRACT.of(zero, number, offset);
+                ? subtraction.exact(zero, number, type, false)
+                : of(SUBTRACT, zero, number, offset);
         if (number.isFraction()) {
             // Rounding is the same on both sides of zero, so the rounded value may be negated as it is.
-            negated = negated.withFraction(SUBTRACT.onFractions(zero, number));
+            negated = negated.withFraction(subtraction.onFractions(zero, number));
         }
         return negated.written(operand.sql().minus(), offset);
-    }
-
-    boolean divides() {
-        return this == DIVIDE || this == REMAINDER;
-    }
-
-    Node of(Node left, Node right, int offset) {
-        Node a = Parameter.NUMBER.accept(left, symbol, ZoneOffset.UTC);
-        Node b = Parameter.NUMBER.accept(right, symbol, ZoneOffset.UTC);
-        Node result = a.type().isExactNumber() && b.type().isExactNumber() ? exact(a, b, offset) : approximate(a, b);
-        return result.written(Sql.infix(left, symbol, right, precedence), offset);
     }
 
     private Node exact(Node left, Node right, int offset) {
@@ -64,15 +57,15 @@ enum Arithmetic {
                     "the product would have " + places + " decimal places, and 38 is the most; round a factor first");
         }
         int wholeDigits = wholeDigits(left, right);
-        boolean mayDivideByZero =
-                divides() && !(right.hasValue() && right.value().getDecimal(0).signum() != 0);
-        if (this == DIVIDE || !left.type().isInteger() || !right.type().isInteger()) {
+        boolean mayDivideByZero = operator.divides()
+                && !(right.hasValue() && right.value().getDecimal(0).signum() != 0);
+        if (operator == DIVIDE || !left.type().isInteger() || !right.type().isInteger()) {
             boolean mayOverflow = wholeDigits + places > Type.MAX_DECIMAL_DIGITS;
             return decimal(left, right, Types.decimal(wholeDigits, places), mayOverflow || mayDivideByZero);
         }
         // Two ints give a bigint: nobody wants a row rejected because quantity * cents passed two billion.
         boolean ints = left.type().equals(Type.INT) && right.type().equals(Type.INT);
-        return this == REMAINDER
+        return operator == REMAINDER
                 ? exact(left, right, ints ? Type.INT : Type.BIGINT, mayDivideByZero)
                 : exact(left, right, Type.BIGINT, !ints);
     }
@@ -80,11 +73,11 @@ enum Arithmetic {
     private Node decimal(Node left, Node right, Type type, boolean canFail) {
         if (left.isFraction() || right.isFraction()) {
             // A divisor that is not rounded can be smaller than its type shows, and the quotient too large for its own.
-            boolean mayOutgrow = this == DIVIDE && right.isFraction();
+            boolean mayOutgrow = operator == DIVIDE && right.isFraction();
             return Node.ofFractions(type, canFail || mayOutgrow, List.of(left, right), onFractions(left, right));
         }
         Node result = exact(left, right, type, canFail);
-        return this == DIVIDE && !dividesEvenly(left, right, type.scale())
+        return operator == DIVIDE && !dividesEvenly(left, right, type.scale())
                 ? result.withFraction(onFractions(left, right))
                 : result;
     }
@@ -104,7 +97,7 @@ enum Arithmetic {
     }
 
     private Node.FractionEvaluator onFractions(Node left, Node right) {
-        return rows -> left.fractions(rows).apply(this, right.fractions(rows), rows);
+        return rows -> left.fractions(rows).apply(operator, right.fractions(rows), rows);
     }
 
     private Node exact(Node left, Node right, Type type, boolean canFail) {
@@ -112,11 +105,11 @@ enum Arithmetic {
                 type,
                 canFail,
                 List.of(left, right),
-                rows -> ExactArithmetic.apply(this, left.evaluate(rows), right.evaluate(rows), type, rows));
+                rows -> ExactArithmetic.apply(operator, left.evaluate(rows), right.evaluate(rows), type, rows));
     }
 
     private int places(int left, int right) {
-        return switch (this) {
+        return switch (operator) {
             case ADD, SUBTRACT, REMAINDER -> Math.max(left, right);
             case MULTIPLY -> left + right;
             case DIVIDE -> Math.max(Types.QUOTIENT_PLACES, Math.max(left, right));
@@ -126,7 +119,7 @@ enum Arithmetic {
     private int wholeDigits(Node left, Node right) {
         int a = Types.wholeDigits(Coercion.narrowest(left));
         int b = Types.wholeDigits(Coercion.narrowest(right));
-        return switch (this) {
+        return switch (operator) {
             case ADD, SUBTRACT -> Math.max(a, b) + 1;
             case MULTIPLY -> a + b;
             case DIVIDE -> a + right.type().scale();
@@ -137,24 +130,12 @@ enum Arithmetic {
     private Node approximate(Node left, Node right) {
         Node a = Coercion.to(Type.DOUBLE, left, ZoneOffset.UTC);
         Node b = Coercion.to(Type.DOUBLE, right, ZoneOffset.UTC);
-        RowFunction function = (in, row, out) -> out.appendDouble(apply(in[0].getDouble(row), in[1].getDouble(row)));
+        RowFunction function =
+                (in, row, out) -> out.appendDouble(operator.apply(in[0].getDouble(row), in[1].getDouble(row)));
         return Node.strict(
                 Type.DOUBLE,
                 true,
                 List.of(a, b),
                 rows -> function.strictly(Type.DOUBLE, rows, a.evaluate(rows), b.evaluate(rows)));
-    }
-
-    private double apply(double a, double b) {
-        if (divides() && b == 0) {
-            throw divisionByZero();
-        }
-        return switch (this) {
-            case ADD -> a + b;
-            case SUBTRACT -> a - b;
-            case MULTIPLY -> a * b;
-            case DIVIDE -> a / b;
-            case REMAINDER -> a % b;
-        };
     }
 }

@@ -9,7 +9,7 @@ import java.math.RoundingMode;
 final class ExactArithmetic {
     private ExactArithmetic() {}
 
-    static Column apply(Arithmetic operator, Column left, Column right, Type type, Failures failures) {
+    static Column apply(ArithmeticOperator operator, Column left, Column right, Type type, Failures failures) {
         long[] values = new long[left.size()];
         boolean overflowed = switch (operator) {
             case ADD -> add(left, right, 1, type.scale(), values);
@@ -86,10 +86,8 @@ final class ExactArithmetic {
         return Unscaled.powerOfTen(scale - column.type().scale());
     }
 
-    private static BigDecimal slowly(Arithmetic operator, BigDecimal a, BigDecimal b, int scale) {
-        if (operator.divides() && b.signum() == 0) {
-            throw Arithmetic.divisionByZero();
-        }
+    private static BigDecimal slowly(ArithmeticOperator operator, BigDecimal a, BigDecimal b, int scale) {
+        operator.checkDivisor(b.signum() == 0);
         return switch (operator) {
             case ADD -> a.add(b);
             case SUBTRACT -> a.subtract(b);

@@ -68,7 +68,7 @@ public final class Expression {
      */
     public Column evaluate(RowPack rows, RowFailures failures) {
         RowFailures own = new RowFailures();
-        Column values = root.evaluate(new Rows(rows, own));
+        Column values = root.evaluate(new Rows(rows, own::add));
         if (own.isEmpty()) {
             return values;
         }

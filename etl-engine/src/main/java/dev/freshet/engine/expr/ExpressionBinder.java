@@ -173,11 +173,11 @@ final class ExpressionBinder {
         return switch (operator) {
             case "and" -> Logic.AND.of(left, right, offset);
             case "or" -> Logic.OR.of(left, right, offset);
-            case "+" -> sum(Arithmetic.ADD, left, right, offset);
-            case "-" -> sum(Arithmetic.SUBTRACT, left, right, offset);
-            case "*" -> Arithmetic.MULTIPLY.of(left, right, offset);
+            case "+" -> sum(ArithmeticOperator.ADD, left, right, offset);
+            case "-" -> sum(ArithmeticOperator.SUBTRACT, left, right, offset);
+            case "*" -> Arithmetic.of(ArithmeticOperator.MULTIPLY, left, right, offset);
             case "/" -> quotient(left, right, offset);
-            case "%" -> Arithmetic.REMAINDER.of(left, right, offset);
+            case "%" -> Arithmetic.of(ArithmeticOperator.REMAINDER, left, right, offset);
             case "is distinct from" -> Comparison.isDistinct(left, right, zone, offset);
             default ->
                 Comparison.written(operator)
@@ -187,14 +187,14 @@ final class ExpressionBinder {
     }
 
     private Node quotient(Node left, Node right, int offset) {
-        Node quotient = Arithmetic.DIVIDE.of(left, right, offset);
+        Node quotient = Arithmetic.of(ArithmeticOperator.DIVIDE, left, right, offset);
         return quotients == Quotients.ROUNDED ? quotient.rounded() : quotient;
     }
 
-    private Node sum(Arithmetic operator, Node left, Node right, int offset) {
+    private Node sum(ArithmeticOperator operator, Node left, Node right, int offset) {
         return left.type().isTemporal() || right.type().isTemporal()
                 ? Interval.inDays(operator, left, right, zone, offset)
-                : operator.of(left, right, offset);
+                : Arithmetic.of(operator, left, right, offset);
     }
 
     /**

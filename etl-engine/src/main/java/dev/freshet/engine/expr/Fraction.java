@@ -10,10 +10,8 @@ record Fraction(BigDecimal numerator, BigDecimal denominator) {
         return new Fraction(value, BigDecimal.ONE);
     }
 
-    Fraction apply(Arithmetic operator, Fraction right) {
-        if (operator.divides() && right.signum() == 0) {
-            throw Arithmetic.divisionByZero();
-        }
+    Fraction apply(ArithmeticOperator operator, Fraction right) {
+        operator.checkDivisor(right.signum() == 0);
         BigDecimal common = denominator.multiply(right.denominator);
         BigDecimal a = numerator.multiply(right.denominator);
         BigDecimal b = right.numerator.multiply(denominator);

@@ -127,7 +127,7 @@ final class Fractions {
     }
 
     /** Nothing overflows here, so only a division by zero fails a row. */
-    Fractions apply(Arithmetic operator, Fractions right, Failures failures) {
+    Fractions apply(ArithmeticOperator operator, Fractions right, Failures failures) {
         int commonScale = Math.max(scale, right.scale);
         long leftFactor = Unscaled.powerOfTen(commonScale - scale);
         long rightFactor = Unscaled.powerOfTen(commonScale - right.scale);
@@ -147,15 +147,15 @@ final class Fractions {
                 continue;
             }
             long numerator;
-            long denominator = multiply(b, operator == Arithmetic.DIVIDE ? Math.abs(c) : d);
-            if (operator == Arithmetic.MULTIPLY) {
+            long denominator = multiply(b, operator == ArithmeticOperator.DIVIDE ? Math.abs(c) : d);
+            if (operator == ArithmeticOperator.MULTIPLY) {
                 numerator = multiply(a, c);
-            } else if (operator == Arithmetic.DIVIDE) {
+            } else if (operator == ArithmeticOperator.DIVIDE) {
                 numerator = multiply(a, c < 0 ? -d : d);
             } else {
                 long first = multiply(multiply(a, leftFactor), d);
-                long second = multiply(multiply(c, rightFactor), operator == Arithmetic.SUBTRACT ? -b : b);
-                numerator = operator == Arithmetic.REMAINDER
+                long second = multiply(multiply(c, rightFactor), operator == ArithmeticOperator.SUBTRACT ? -b : b);
+                numerator = operator == ArithmeticOperator.REMAINDER
                         ? Unscaled.remainder(first, second)
                         : Unscaled.add(first, second);
             }
@@ -204,7 +204,7 @@ final class Fractions {
     /** Two columns of whole numbers that compare as these fractions and the others do, and are NULL where they are. */
     Column[] ranks(Fractions others) {
         long[] order = new long[size()];
-        Arrays.setAll(order, apply(Arithmetic.SUBTRACT, others, Failures.IGNORED)::signum);
+        Arrays.setAll(order, apply(ArithmeticOperator.SUBTRACT, others, Failures.IGNORED)::signum);
         return new Column[] {withNulls(order), others.withNulls(new long[size()])};
     }
 

@@ -29,8 +29,8 @@ record Interval(Node amount, Unit unit) {
         for (Matcher part = PART.matcher(text.text());
                 parts.size() < Unit.values().length && part.find();
                 end = part.end()) {
-            parts.add(
-                    new Interval(Literals.number(part.group(1), text.offset()), Unit.of(part.group(2), text.offset())));
+            parts.add(new Interval(
+                    Literals.number(part.group(1), text.offset()), Parameter.unit(part.group(2), text.offset())));
         }
         if (end != text.text().length()) {
             throw new ExpressionException(
@@ -51,8 +51,8 @@ record Interval(Node amount, Unit unit) {
     }
 
     /** {@code +} and {@code -} on dates, which count in days. */
-    static Node inDays(Arithmetic operator, Node left, Node right, ZoneId zone, int offset) {
-        boolean backwards = operator == Arithmetic.SUBTRACT;
+    static Node inDays(ArithmeticOperator operator, Node left, Node right, ZoneId zone, int offset) {
+        boolean backwards = operator == ArithmeticOperator.SUBTRACT;
         if (!backwards && !left.type().isTemporal()) {
             return inDays(operator, right, left, zone, offset);
         }

@@ -26,7 +26,8 @@ final class Membership {
         listHasNull = constants.stream().anyMatch(Node::nullable);
         // A member that the value's type cannot hold equals no value, and is dropped.
         List<Column> members = constants.stream()
-                .map(member -> Casts.convert(member.value(), type, ZoneOffset.UTC, new RowFailures()))
+                .map(member -> new Conversion(member.type(), type, ZoneOffset.UTC, Conversion.Mode.LOSSLESS)
+                        .apply(member.value(), Failures.IGNORED))
                 .filter(member -> !member.isNull(0))
                 .toList();
         ColumnBuilder sorted = new ColumnBuilder(type, members.size());

@@ -9,6 +9,7 @@ import dev.freshet.records.type.Field;
 import dev.freshet.records.type.Schema;
 import dev.freshet.records.type.Type;
 import java.math.RoundingMode;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -77,8 +78,8 @@ record Node(
         int offset = inputs.get(0).offset;
         boolean carries = inputs.stream().anyMatch(Node::carriesQuotient);
         if (inputs.stream().allMatch(Node::isConstant)) {
-            RowFailures failures = new RowFailures();
-            Column value = evaluator.evaluate(new Rows(ONE_ROW, failures));
+            List<String> failures = new ArrayList<>();
+            Column value = evaluator.evaluate(new Rows(ONE_ROW, (row, reason) -> failures.add(reason)));
             if (failures.isEmpty()) {
                 return literal(value, offset).with(null, carries).written(Sql.UNWRITTEN, offset);
             }

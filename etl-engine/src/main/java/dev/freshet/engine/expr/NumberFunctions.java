@@ -25,7 +25,8 @@ final class NumberFunctions {
             function("ceil ceiling", call -> round(call, RoundingMode.CEILING), NUMBER),
             function(
                     "mod",
-                    call -> Arithmetic.REMAINDER.of(call.argument(0), call.argument(1), call.offset()),
+                    call -> Arithmetic.of(
+                            ArithmeticOperator.REMAINDER, call.argument(0), call.argument(1), call.offset()),
                     NUMBER,
                     NUMBER),
             function("power pow", call -> real(call, StrictMath::pow), DOUBLE, DOUBLE),

@@ -3,6 +3,8 @@ package dev.freshet.engine.expr;
 import dev.freshet.records.Messages;
 import dev.freshet.records.type.Type;
 import java.time.ZoneId;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** What a function or an operator takes in one place. */
 enum Parameter {
@@ -48,7 +50,14 @@ enum Parameter {
     }
 
     static Unit unit(Node constantText) {
-        return Unit.of(constantText.value().getString(0), constantText.offset());
+        return unit(constantText.value().getString(0), constantText.offset());
+    }
+
+    static Unit unit(String name, int offset) {
+        List<String> names = Stream.of(Unit.values()).map(Unit::toString).toList();
+        return Unit.named(name)
+                .orElseThrow(() -> new ExpressionException(
+                        offset, "no unit of time " + Messages.quote(name) + Messages.suggestion(name, names)));
     }
 
     private Type typeOfLiterals() {

@@ -10,20 +10,20 @@ import org.jspecify.annotations.Nullable;
 /** The rows that a node is to evaluate: a whole pack, or those of its rows that reach a branch. */
 final class Rows implements Failures {
     private final RowPack pack;
-    private final RowFailures failures;
+    private final Failures failures;
     /** The pack's rows that these stand for; null for all. */
     private final int @Nullable [] selection;
 
     private final @Nullable Column subject;
     private final @Nullable Fractions fractionSubject;
 
-    Rows(RowPack pack, RowFailures failures) {
+    Rows(RowPack pack, Failures failures) {
         this(pack, failures, null, null, null);
     }
 
     private Rows(
             RowPack pack,
-            RowFailures failures,
+            Failures failures,
             int @Nullable [] selection,
             @Nullable Column subject,
             @Nullable Fractions fractionSubject) {
@@ -42,7 +42,7 @@ final class Rows implements Failures {
         return selection == null ? pack.column(index) : pack.column(index).select(selection);
     }
 
-    /** The values of the nearest {@link Node#shared shared} operand. */
+    /** The values of the nearest operand that is evaluated once and read many times, as that of BETWEEN is. */
     Column subject() {
         return requireNonNull(subject);
     }
@@ -51,7 +51,7 @@ final class Rows implements Failures {
         return new Rows(pack, failures, selection, values, null);
     }
 
-    /** The same for an operand that is a {@linkplain Node#isFraction fraction}. */
+    /** The same for an operand that is an unrounded fraction. */
     Fractions fractionSubject() {
         return requireNonNull(fractionSubject);
     }

@@ -1,13 +1,11 @@
 package dev.freshet.engine.expr;
 
-import dev.freshet.records.Messages;
 import dev.freshet.records.type.BadValueException;
 import dev.freshet.records.type.Times;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
@@ -41,13 +39,6 @@ enum Unit {
         return Arrays.stream(values())
                 .filter(unit -> word.equals(unit.toString()) || word.equals(unit + "s"))
                 .findAny();
-    }
-
-    static Unit of(String name, int offset) {
-        List<String> names = Arrays.stream(values()).map(Unit::toString).toList();
-        return named(name)
-                .orElseThrow(() -> new ExpressionException(
-                        offset, "no unit of time " + Messages.quote(name) + Messages.suggestion(name, names)));
     }
 
     /** Whether it is counted on the calendar, where a day may have 23 or 25 hours. */
