@@ -3,8 +3,8 @@ package dev.freshet.cli;
 import dev.freshet.adsa.state.DiskStateStore;
 import dev.freshet.connectors.file.FileSequence;
 import dev.freshet.connectors.file.SourceFile;
-import dev.freshet.engine.batch.Batch;
 import dev.freshet.engine.batch.BatchOutput;
+import dev.freshet.engine.batch.BatchRunner;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.formats.output.RowWriter;
 import dev.freshet.formats.output.TableFolder;
@@ -78,13 +78,14 @@ final class BatchCommand implements Callable<Integer> {
             throw new FreshetException(Fault.USAGE, "--spreadsheet is for CSV; leave out either it or --format");
         }
         Plan plan = arguments.deployment(terminal).plan();
-        Batch batch = new Batch(plan, settings(plan), Runtime.getRuntime().maxMemory());
+        BatchRunner batch =
+                new BatchRunner(plan, settings(plan), Runtime.getRuntime().maxMemory());
         List<SourceFile> files = arguments.files(plan.pipeline()).stream()
                 .map(file -> file.storingOnly(batch.columnsRead(file.sourceName())))
                 .toList();
         Map<String, Schema> tables = new LinkedHashMap<>();
         plan.tableSpecs().forEach(table -> tables.put(table.name(), table.schema()));
-        tables.put(REJECTS, Batch.REJECTS);
+        tables.put(REJECTS, BatchRunner.REJECTS);
         try (FileSequence input = new FileSequence(files, terminal::say)) {
             requireInputsSpared(files, tables.keySet());
             try (TableFolder output = stop.closeOnSignal(() -> new TableFolder(out, tables, format()))) {
@@ -128,7 +129,7 @@ final class BatchCommand implements Callable<Integer> {
         }
     }
 
-    private void run(Batch batch, FileSequence input, TableFolder output) throws InterruptedException {
+    private void run(BatchRunner batch, FileSequence input, TableFolder output) throws InterruptedException {
         BatchOutput results = new BatchOutput() {
             @Override
             public void add(String table, RowPack rows) {

@@ -1,6 +1,6 @@
 package dev.freshet.cli;
 
-import dev.freshet.lazy.Repository;
+import dev.freshet.lazy.LazyRepository;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.Heap;
 import dev.freshet.records.Messages;
@@ -44,7 +44,7 @@ public final class Freshet {
     /** Uses another core while the arguments are parsed. */
     private static void prepareFor(String[] arguments) {
         if (arguments.length > 0 && arguments[0].equals("lazy")) {
-            Repository.loadEngine();
+            LazyRepository.loadEngine();
         }
     }
 

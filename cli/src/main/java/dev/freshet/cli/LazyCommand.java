@@ -2,9 +2,9 @@ package dev.freshet.cli;
 
 import dev.freshet.cli.lazy.Explanation;
 import dev.freshet.cli.lazy.LazyPage;
+import dev.freshet.lazy.LazyRepository;
 import dev.freshet.lazy.LazySettings;
-import dev.freshet.lazy.Report;
-import dev.freshet.lazy.Repository;
+import dev.freshet.lazy.QueryReport;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.net.Addresses;
@@ -72,13 +72,13 @@ final class LazyCommand implements Callable<Integer> {
 
     private int answer(LazySettings settings, String sql) throws IOException {
         // There is none if the reader of the rows has left.
-        List<Report> reports = new ArrayList<>();
-        try (Repository repository = Repository.open(settings)) {
+        List<QueryReport> reports = new ArrayList<>();
+        try (LazyRepository repository = LazyRepository.open(settings)) {
             result.print(
                     sink -> reports.add(repository.query(sql, explain, rows -> DuckResults.read(rows, sink))),
                     terminal);
         }
-        for (Report report : reports) {
+        for (QueryReport report : reports) {
             if (explain) {
                 Explanation.of(report).forEach(terminal::say);
             }

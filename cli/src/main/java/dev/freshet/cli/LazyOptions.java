@@ -2,9 +2,9 @@ package dev.freshet.cli;
 
 import dev.freshet.lazy.LazySettings;
 import dev.freshet.lazy.format.Format;
-import dev.freshet.lazy.mseed.MiniSeed;
-import dev.freshet.lazy.text.CopybookFiles;
-import dev.freshet.lazy.text.TextFiles;
+import dev.freshet.lazy.mseed.MiniSeedFormat;
+import dev.freshet.lazy.text.CopybookFileFormat;
+import dev.freshet.lazy.text.TextFileFormat;
 import dev.freshet.pipeline.Units;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
@@ -50,7 +50,7 @@ final class LazyOptions {
             names = "--sample-rows",
             paramLabel = "N",
             description = "How many rows of each CSV or JSON Lines file decide the columns' types. Default: all.")
-    private long sampleRows = TextFiles.ALL_ROWS;
+    private long sampleRows = TextFileFormat.ALL_ROWS;
 
     @Option(
             names = "--copybook",
@@ -75,10 +75,12 @@ final class LazyOptions {
             throw new FreshetException(Fault.USAGE, "--sample-rows: give at least 1");
         }
         Charset ofText = copybook == null ? encoding : null;
-        List<Format> formats = new ArrayList<>(
-                List.of(new MiniSeed(), TextFiles.csv(sampleRows, ofText), TextFiles.jsonLines(sampleRows, ofText)));
+        List<Format> formats = new ArrayList<>(List.of(
+                new MiniSeedFormat(),
+                TextFileFormat.csv(sampleRows, ofText),
+                TextFileFormat.jsonLines(sampleRows, ofText)));
         if (copybook != null) {
-            formats.add(new CopybookFiles(copybook, framing, encoding));
+            formats.add(new CopybookFileFormat(copybook, framing, encoding));
         } else if (framing != null) {
             throw new FreshetException(Fault.USAGE, "--record needs --copybook");
         }

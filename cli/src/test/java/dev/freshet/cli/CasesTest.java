@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.freshet.engine.batch.Batch;
+import dev.freshet.engine.batch.BatchRunner;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.pipeline.Pipeline;
 import dev.freshet.records.spec.TableSpec;
@@ -102,7 +102,7 @@ class CasesTest {
             assertSameRows(out, table.name(), table.schema(), loaded);
         }
         if (rejected) {
-            assertSameRows(out, "freshet_rejects", Batch.REJECTS, loaded);
+            assertSameRows(out, "freshet_rejects", BatchRunner.REJECTS, loaded);
         } else {
             assertThat(out.resolve("freshet_rejects.csv")).doesNotExist();
         }

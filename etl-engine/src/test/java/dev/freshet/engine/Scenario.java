@@ -2,8 +2,8 @@ package dev.freshet.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.freshet.engine.batch.Batch;
 import dev.freshet.engine.batch.BatchOutput;
+import dev.freshet.engine.batch.BatchRunner;
 import dev.freshet.engine.flow.Flow;
 import dev.freshet.engine.flow.Machinery;
 import dev.freshet.engine.plan.Plan;
@@ -187,7 +187,7 @@ public final class Scenario {
             @Override
             public void reject(RowPack rejects) {}
         };
-        new Batch(plan, settings, heapBytes)
+        new BatchRunner(plan, settings, heapBytes)
                 .run(input::poll, output, new HeapStateStore(), scratch, Clock.fixed(START, ZoneOffset.UTC));
         assertThat(scratch).isEmptyDirectory();
         return tables;

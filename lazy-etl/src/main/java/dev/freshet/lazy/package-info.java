@@ -1,4 +1,4 @@
-/** Lazy ETL, after Kargın and others (VLDB 2013): metadata is loaded at once, and data when a query needs it. Start at {@link dev.freshet.lazy.Repository}. */
+/** Lazy ETL, after Kargın and others (VLDB 2013): metadata is loaded at once, and data when a query needs it. Start at {@link dev.freshet.lazy.LazyRepository}. */
 @NullMarked
 package dev.freshet.lazy;
 

@@ -1,7 +1,7 @@
 package dev.freshet.lazy;
 
 import dev.freshet.lazy.format.Format;
-import dev.freshet.lazy.mseed.MiniSeed;
+import dev.freshet.lazy.mseed.MiniSeedFormat;
 import dev.freshet.testing.SeedWriter;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,7 +17,7 @@ import java.util.StringJoiner;
 /** A repository for tests, with its data folder beside it. */
 final class Archive {
     /** A query's rows, each as text with {@code |} between its values, and its report. */
-    record Result(List<String> rows, Report report) {
+    record Result(List<String> rows, QueryReport report) {
         List<String> files() {
             return report.touched().stream().map(file -> file.uri()).toList();
         }
@@ -41,9 +41,9 @@ final class Archive {
                 .write(start, new Random(seed).ints(samples, -1000, 1000).toArray());
     }
 
-    static Result ask(Repository repository, String sql) {
+    static Result ask(LazyRepository repository, String sql) {
         List<String> rows = new ArrayList<>();
-        Report report = repository.query(sql, false, result -> {
+        QueryReport report = repository.query(sql, false, result -> {
             int columns = result.getMetaData().getColumnCount();
             while (result.next()) {
                 StringJoiner row = new StringJoiner("|");
@@ -64,12 +64,12 @@ final class Archive {
     }
 
     LazySettings settings(long cacheBytes, Map<String, String> views, Format... more) {
-        List<Format> formats = new ArrayList<>(List.of(new MiniSeed()));
+        List<Format> formats = new ArrayList<>(List.of(new MiniSeedFormat()));
         formats.addAll(List.of(more));
         return new LazySettings(root, data, formats, views, cacheBytes, ROOMY, false);
     }
 
-    Repository open(long cacheBytes) {
-        return Repository.open(settings(cacheBytes, Map.of()));
+    LazyRepository open(long cacheBytes) {
+        return LazyRepository.open(settings(cacheBytes, Map.of()));
     }
 }

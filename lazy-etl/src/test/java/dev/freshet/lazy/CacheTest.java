@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.freshet.lazy.Archive.Result;
-import dev.freshet.lazy.store.Store;
+import dev.freshet.lazy.store.LazyStore;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -37,17 +37,17 @@ class CacheTest {
 
     @Test
     void theLeastRecentlyUsedFileGoesFirstAcrossRuns() {
-        try (Repository repository = archive.open(2 * FILE_BYTES)) {
+        try (LazyRepository repository = archive.open(2 * FILE_BYTES)) {
             Stream.of("a", "b", "a").forEach(name -> sum(repository, name));
         }
-        try (Repository repository = archive.open(2 * FILE_BYTES)) {
-            Report report = sum(repository, "c").report();
+        try (LazyRepository repository = archive.open(2 * FILE_BYTES)) {
+            QueryReport report = sum(repository, "c").report();
 
-            assertThat(report.changes()).isEqualTo(new Store.Changes(3, 0, 0, 0));
-            assertThat(repository.cached()).map(Store.Cached::uri).containsExactly("c", "a");
+            assertThat(report.changes()).isEqualTo(new LazyStore.Changes(3, 0, 0, 0));
+            assertThat(repository.cached()).map(LazyStore.Cached::uri).containsExactly("c", "a");
             assertThat(sum(repository, "a").report().hits()).isEqualTo(report.records());
         }
-        try (Repository repository = archive.open(FILE_BYTES)) {
+        try (LazyRepository repository = archive.open(FILE_BYTES)) {
             assertThat(Archive.ask(repository, "select 1").report().cachedBytes())
                     .isEqualTo(FILE_BYTES);
         }
@@ -55,7 +55,7 @@ class CacheTest {
 
     @Test
     void aQueryThatNeedsMoreThanTheCacheHoldsUsesItAndLeavesIt() {
-        try (Repository repository = archive.open(FILE_BYTES)) {
+        try (LazyRepository repository = archive.open(FILE_BYTES)) {
             Archive.ask(repository, COUNT + " where sample_time < '2010-01-12 22:00:10'");
             Result all = Archive.ask(repository, COUNT);
 
@@ -68,7 +68,7 @@ class CacheTest {
 
     @Test
     void addedChangedAndRemovedFilesShowAtTheNextQuery() throws IOException {
-        try (Repository repository = archive.open(Archive.ROOMY)) {
+        try (LazyRepository repository = archive.open(Archive.ROOMY)) {
             Archive.ask(repository, COUNT);
             List<String> before = sum(repository, "a").rows();
             archive.put("a", Archive.channel("NL", "a", "BHZ", Archive.START, 300, 2));
@@ -81,7 +81,7 @@ class CacheTest {
             Result result = Archive.ask(repository, COUNT);
 
             assertThat(result.rows()).containsExactly("315");
-            assertThat(result.report().changes()).isEqualTo(new Store.Changes(3, 1, 2, 1));
+            assertThat(result.report().changes()).isEqualTo(new LazyStore.Changes(3, 1, 2, 1));
             assertThat(sum(repository, "a").rows()).isNotEqualTo(before);
         }
     }
@@ -91,7 +91,7 @@ class CacheTest {
         Path file = archive.root.resolve("a");
         long size = Files.size(file);
         FileTime time = Files.getLastModifiedTime(file);
-        try (Repository repository = archive.open(Archive.ROOMY)) {
+        try (LazyRepository repository = archive.open(Archive.ROOMY)) {
             List<String> before = sum(repository, "a").rows();
             Files.setLastModifiedTime(archive.put("a", Archive.channel("NL", "a", "BHZ", Archive.START, 300, 2)), time);
 
@@ -109,7 +109,7 @@ class CacheTest {
         }
         archive.put("mixed", mixed.toByteArray());
 
-        try (Repository repository = archive.open(0)) {
+        try (LazyRepository repository = archive.open(0)) {
             assertThat(Archive.ask(repository, "select station, count(*) from mseed.dataview group by 1 order by 1")
                             .rows())
                     .containsExactly("a|300", "b|305", "c|300", "d|10");
@@ -135,12 +135,12 @@ class CacheTest {
     }
 
     private List<String> countInANewRun() {
-        try (Repository repository = archive.open(Archive.ROOMY)) {
+        try (LazyRepository repository = archive.open(Archive.ROOMY)) {
             return Archive.ask(repository, COUNT).rows();
         }
     }
 
-    private static Result sum(Repository repository, String station) {
+    private static Result sum(LazyRepository repository, String station) {
         return Archive.ask(
                 repository, "select sum(sample_value) from mseed.dataview where station = '" + station + "'");
     }

@@ -6,7 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.freshet.lazy.Archive.Result;
 import dev.freshet.lazy.format.DamagedFileException;
-import dev.freshet.lazy.mseed.MiniSeed;
+import dev.freshet.lazy.mseed.MiniSeedFormat;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -36,7 +36,7 @@ class DamageTest {
         archive.put("notes", "000001D is how a record starts, and this is none".getBytes(StandardCharsets.UTF_8));
         archive.put("void", new byte[0]);
         for (int run = 0; run < 2; run++) {
-            try (Repository repository = archive.open(Archive.ROOMY)) {
+            try (LazyRepository repository = archive.open(Archive.ROOMY)) {
                 Result result = Archive.ask(repository, EARLY);
 
                 assertThat(result.rows()).containsExactly("10");
@@ -61,8 +61,9 @@ class DamageTest {
         archive.put("cut", Arrays.copyOf(SOUND, 600));
         String sql =
                 "select uri, sum(sample_count) from mseed.files join mseed.records using (file_id) group by 1 order by 1";
-        try (Repository lazy = archive.open(Archive.ROOMY);
-                Repository eager = Repository.open(archive.settings(0, Map.of()).loading(true))) {
+        try (LazyRepository lazy = archive.open(Archive.ROOMY);
+                LazyRepository eager =
+                        LazyRepository.open(archive.settings(0, Map.of()).loading(true))) {
             List<String> expected = Archive.ask(eager, sql).rows();
 
             assertThat(Archive.ask(lazy, sql).rows()).isEqualTo(expected).containsExactly("flipped|300", "sound|300");
@@ -75,7 +76,7 @@ class DamageTest {
     void damageThatKeepsSizeAndTimeIsStillCaughtWhenItIsRead() throws IOException {
         Archive archive = new Archive(folder);
         Path file = archive.put("f", SOUND);
-        try (Repository repository = archive.open(Archive.ROOMY)) {
+        try (LazyRepository repository = archive.open(Archive.ROOMY)) {
             Archive.ask(repository, EARLY);
             FileTime time = Files.getLastModifiedTime(file);
             Files.setLastModifiedTime(Files.write(file, flipped(512 + 101)), time);
@@ -148,7 +149,7 @@ class DamageTest {
         // Writing over a file would have the system flush it, each time.
         Files.deleteIfExists(file);
         Files.write(file, content);
-        MiniSeed format = new MiniSeed();
+        MiniSeedFormat format = new MiniSeedFormat();
         return format.outline(file, texts -> 0).isEmpty() ? -1 : format.check(file, format.dataColumns(List.of()));
     }
 

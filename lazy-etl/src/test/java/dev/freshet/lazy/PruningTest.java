@@ -17,8 +17,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Which files a query extracts. Each of a, b and c has 300 samples from 22:00, and d from 23:00. */
 class PruningTest {
-    private static Repository lazy;
-    private static Repository eager;
+    private static LazyRepository lazy;
+    private static LazyRepository eager;
 
     @BeforeAll
     static void open(@TempDir Path folder) throws IOException {
@@ -29,8 +29,8 @@ class PruningTest {
         archive.put("d", Archive.channel("NL", "WIT", "BHZ", Archive.START.plusHours(1), 300, 4));
         var settings = archive.settings(
                 0, Map.of("Volts", "select station as site, sample_value / 8 as v from mseed.dataview"));
-        lazy = Repository.open(settings);
-        eager = Repository.open(settings.loading(true));
+        lazy = LazyRepository.open(settings);
+        eager = LazyRepository.open(settings.loading(true));
     }
 
     @AfterAll

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.freshet.lazy.mseed.MiniSeed;
+import dev.freshet.lazy.mseed.MiniSeedFormat;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -50,11 +50,11 @@ class PublicFilesTest {
         assertThat(expected).hasSizeGreaterThan(23);
 
         for (long cacheBytes : List.of(0L, Archive.ROOMY)) {
-            var settings =
-                    new LazySettings(FILES, data, List.of(new MiniSeed()), Map.of(), cacheBytes, Archive.ROOMY, false);
-            try (Repository repository = Repository.open(settings)) {
+            var settings = new LazySettings(
+                    FILES, data, List.of(new MiniSeedFormat()), Map.of(), cacheBytes, Archive.ROOMY, false);
+            try (LazyRepository repository = LazyRepository.open(settings)) {
                 List<Map.Entry<String, Double>> read = new ArrayList<>();
-                Report report = repository.query(READ, false, rows -> collect(rows, read));
+                QueryReport report = repository.query(READ, false, rows -> collect(rows, read));
 
                 assertThat(read)
                         .map(Map.Entry::getKey)

@@ -32,9 +32,10 @@ class SameAsEagerTest {
         }
         RandomQueries queries = new RandomQueries(random);
         int spared = 0;
-        try (Repository eager = Repository.open(archive.settings(0, VIEWS).loading(true));
-                Repository uncached = Repository.open(archive.settings(0, VIEWS));
-                Repository cached = Repository.open(archive.settings(24_000, VIEWS))) {
+        try (LazyRepository eager =
+                        LazyRepository.open(archive.settings(0, VIEWS).loading(true));
+                LazyRepository uncached = LazyRepository.open(archive.settings(0, VIEWS));
+                LazyRepository cached = LazyRepository.open(archive.settings(24_000, VIEWS))) {
             for (int i = 1; i <= QUERIES; i++) {
                 String sql = queries.next();
                 List<String> expected = Archive.ask(eager, sql).rows();

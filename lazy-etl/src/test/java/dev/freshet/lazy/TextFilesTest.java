@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.freshet.lazy.Archive.Result;
 import dev.freshet.lazy.format.Format;
-import dev.freshet.lazy.text.CopybookFiles;
-import dev.freshet.lazy.text.TextFiles;
+import dev.freshet.lazy.text.CopybookFileFormat;
+import dev.freshet.lazy.text.TextFileFormat;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
@@ -19,8 +19,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class TextFilesTest {
-    private static final Format CSV = TextFiles.csv(TextFiles.ALL_ROWS, null);
-    private static final Format JSON_LINES = TextFiles.jsonLines(TextFiles.ALL_ROWS, null);
+    private static final Format CSV = TextFileFormat.csv(TextFileFormat.ALL_ROWS, null);
+    private static final Format JSON_LINES = TextFileFormat.jsonLines(TextFileFormat.ALL_ROWS, null);
 
     private Archive archive;
 
@@ -35,7 +35,7 @@ class TextFilesTest {
         put("day=2026-02-04/shop=007/b.csv", "Amount;ID;Sold At;day\n1,25;3;2026-02-04 09:00:00;2026-01-01\n");
         put("day=2026-02-05/shop=007/header-only.csv", "id,amount\n");
         put("month=02/c.jsonl", "{\"id\": 4, \"at\": \"2026-02-05T10:00:00+01:00\"}\n");
-        try (Repository repository = open(CSV, JSON_LINES)) {
+        try (LazyRepository repository = open(CSV, JSON_LINES)) {
             Result picked =
                     Archive.ask(repository, "select sum(amount), min(shop) from csv.dataview where day < '2026-02-04'");
 
@@ -58,10 +58,10 @@ class TextFilesTest {
     @Test
     void whatOnlyLateRowsShowCountsFromTheFirstQuery() throws IOException {
         putLateSurprises();
-        try (Repository lazy = open(CSV, JSON_LINES);
-                Repository eager = Repository.open(
+        try (LazyRepository lazy = open(CSV, JSON_LINES);
+                LazyRepository eager = LazyRepository.open(
                         archive.settings(0, Map.of(), CSV, JSON_LINES).loading(true))) {
-            for (Repository repository : List.of(lazy, eager)) {
+            for (LazyRepository repository : List.of(lazy, eager)) {
                 assertThat(Archive.ask(repository, "select n, zip < '9' from csv.dataview where uri = 'early.csv'")
                                 .rows())
                         .containsExactly("1.00|true");
@@ -78,7 +78,7 @@ class TextFilesTest {
     @Test
     void columnsAreFoundOnceAndOnlyForAQueryThatNamesTheData() throws IOException {
         putLateSurprises();
-        try (Repository repository = open(CSV, JSON_LINES)) {
+        try (LazyRepository repository = open(CSV, JSON_LINES)) {
             assertThat(logOf(repository, "from csv.files")).doesNotContain("columns");
             assertThat(logOf(repository, "describe csv.data")).contains("read 2 files for their columns");
             assertThat(logOf(repository, "select max(n) from csv.data")).doesNotContain("columns");
@@ -93,7 +93,7 @@ class TextFilesTest {
     @Test
     void aFileThatBeliesItsSampleIsLeftOutUntilTheColumnsHoldIt() throws IOException {
         putLateSurprises();
-        try (Repository repository = open(TextFiles.csv(200, null), TextFiles.jsonLines(200, null))) {
+        try (LazyRepository repository = open(TextFileFormat.csv(200, null), TextFileFormat.jsonLines(200, null))) {
             Result result = Archive.ask(
                     repository, "select sum(n) from (select n from csv.data union all select n from jsonl.data)");
 
@@ -111,7 +111,7 @@ class TextFilesTest {
     void aFileWithABadRowIsLeftOutAndItsLineNamed() throws IOException {
         put("good.csv", "a,b\n1,2\n");
         put("bad.csv", "a,b\n1,2\n3,4\n5,6,7\n");
-        try (Repository repository = open(CSV)) {
+        try (LazyRepository repository = open(CSV)) {
             Result result = Archive.ask(repository, "select count(*) from csv.data");
 
             assertThat(result.rows()).containsExactly("1");
@@ -122,7 +122,7 @@ class TextFilesTest {
     @Test
     void aTableThatIsMissingIsExplainedByTheFileThatWasLeftOut() throws IOException {
         put("void.csv", "");
-        try (Repository repository = open(CSV)) {
+        try (LazyRepository repository = open(CSV)) {
             assertThatThrownBy(() -> Archive.ask(repository, "from csv.data"))
                     .hasMessageContainingAll("no table", "left out void.csv: it is empty");
         }
@@ -138,7 +138,7 @@ class TextFilesTest {
         archive.put("day=2026-02-03/SALES", HexFormat.of().parseHex("C1C2C301250C" + "C4C5C600100D"));
         archive.put("day=2026-02-04/SALES", HexFormat.of().parseHex("C1C2C399900C"));
         for (int run = 0; run < 2; run++) {
-            try (Repository repository = open(new CopybookFiles(copybook, null, Charset.forName("IBM037")))) {
+            try (LazyRepository repository = open(new CopybookFileFormat(copybook, null, Charset.forName("IBM037")))) {
                 Result result = Archive.ask(
                         repository,
                         "select shop_name, amount from copybook.dataview where day = '2026-02-03' order by 1");
@@ -157,7 +157,7 @@ class TextFilesTest {
         put("late.jsonl", "{\"n\": 1}\n".repeat(5_000) + "{\"n\": 1, \"m\": 2}\n");
     }
 
-    private static String logOf(Repository repository, String sql) {
+    private static String logOf(LazyRepository repository, String sql) {
         return Archive.ask(repository, sql).report().log().toString();
     }
 
@@ -165,7 +165,7 @@ class TextFilesTest {
         return archive.put(uri, text.getBytes(UTF_8));
     }
 
-    private Repository open(Format... formats) {
-        return Repository.open(archive.settings(Archive.ROOMY, Map.of(), formats));
+    private LazyRepository open(Format... formats) {
+        return LazyRepository.open(archive.settings(Archive.ROOMY, Map.of(), formats));
     }
 }

@@ -9,7 +9,7 @@ import dev.freshet.queueing.internal.Require;
 public record GGm(double arrivalRate, double serviceRate, int servers, double arrivalScv, double serviceScv)
         implements Station {
     public GGm {
-        Occupancy.check(arrivalRate, serviceRate, servers);
+        OccupancyDistribution.check(arrivalRate, serviceRate, servers);
         Require.atLeast("the arrival SCV", arrivalScv, 0);
         Require.atLeast("the service SCV", serviceScv, 0);
     }

@@ -16,7 +16,7 @@ public record JacksonNetwork(List<Node> nodes, List<Route> routes) {
     public record Node(String name, double externalArrivalRate, double serviceRate, int servers) {
         public Node {
             try {
-                Occupancy.check(externalArrivalRate, serviceRate, servers);
+                OccupancyDistribution.check(externalArrivalRate, serviceRate, servers);
             } catch (IllegalArgumentException e) {
                 throw new IllegalArgumentException("station \"" + name + "\": " + e.getMessage(), e);
             }

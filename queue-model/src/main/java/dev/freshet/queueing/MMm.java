@@ -5,7 +5,7 @@ import dev.freshet.queueing.internal.Require;
 /** The M/M/m queue: Poisson arrivals, exponential service and no limit to those who wait. */
 public record MMm(double arrivalRate, double serviceRate, int servers) implements Station {
     public MMm {
-        Occupancy.check(arrivalRate, serviceRate, servers);
+        OccupancyDistribution.check(arrivalRate, serviceRate, servers);
     }
 
     @Override
@@ -18,7 +18,7 @@ public record MMm(double arrivalRate, double serviceRate, int servers) implement
 
     /** Erlang's C formula: the chance that an arrival finds every server busy. */
     public double waitProbability() {
-        return isStable() ? Occupancy.unlimited(this).allBusyProbability() : 1;
+        return isStable() ? OccupancyDistribution.unlimited(this).allBusyProbability() : 1;
     }
 
     /** The chance that an arrival waits longer than this for its service to start. */
@@ -29,7 +29,7 @@ public record MMm(double arrivalRate, double serviceRate, int servers) implement
 
     /** The chance that exactly so many are present. An overloaded queue leaves every state for good. */
     public double probabilityOf(int jobs) {
-        return isStable() ? Occupancy.unlimited(this).probabilityOf(jobs) : 0;
+        return isStable() ? OccupancyDistribution.unlimited(this).probabilityOf(jobs) : 0;
     }
 
     /** mμ − λ, rounded only once, since near saturation the two nearly cancel. */

@@ -9,7 +9,7 @@ import dev.freshet.queueing.internal.Require;
  */
 public record MMmK(double arrivalRate, double serviceRate, int servers, int capacity) implements Station {
     public MMmK {
-        Occupancy.check(arrivalRate, serviceRate, servers);
+        OccupancyDistribution.check(arrivalRate, serviceRate, servers);
         Require.that(
                 capacity >= servers,
                 "the capacity counts jobs in service too, so it must be at least " + servers + ", not " + capacity);
@@ -22,7 +22,7 @@ public record MMmK(double arrivalRate, double serviceRate, int servers, int capa
 
     @Override
     public Measures measures() {
-        Occupancy occupancy = Occupancy.limited(this);
+        OccupancyDistribution occupancy = OccupancyDistribution.limited(this);
         // λ(1 − blocking) is the same, but loses its digits when nearly everybody is blocked.
         double throughput = serviceRate * occupancy.meanBusyServers();
         return Measures.of(this, throughput, throughput == 0 ? 0 : occupancy.meanWaiting() / throughput);
@@ -35,6 +35,6 @@ public record MMmK(double arrivalRate, double serviceRate, int servers, int capa
 
     /** The chance that exactly so many are present. */
     public double probabilityOf(int jobs) {
-        return jobs > capacity ? 0 : Occupancy.limited(this).probabilityOf(jobs);
+        return jobs > capacity ? 0 : OccupancyDistribution.limited(this).probabilityOf(jobs);
     }
 }

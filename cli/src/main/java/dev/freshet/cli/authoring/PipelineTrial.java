@@ -3,8 +3,8 @@ package dev.freshet.cli.authoring;
 import static dev.freshet.records.Messages.quote;
 import static dev.freshet.records.Messages.suggestion;
 
-import dev.freshet.engine.batch.Batch;
 import dev.freshet.engine.batch.BatchOutput;
+import dev.freshet.engine.batch.BatchRunner;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.engine.state.HeapStateStore;
 import dev.freshet.formats.ChangeReader;
@@ -75,7 +75,7 @@ public final class PipelineTrial {
         InstantSource clock = () -> START.plusSeconds(arrivals - input.size());
         Path scratch = Files.createTempDirectory("freshet-test");
         try {
-            new Batch(plan, plan.pipeline().engine(), Runtime.getRuntime().maxMemory())
+            new BatchRunner(plan, plan.pipeline().engine(), Runtime.getRuntime().maxMemory())
                     .run(input::poll, new Outcome(), new HeapStateStore(), scratch, clock.withZone(ZoneOffset.UTC));
         } finally {
             DurableFiles.deleteTree(scratch);

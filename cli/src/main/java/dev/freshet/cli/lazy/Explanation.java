@@ -1,7 +1,7 @@
 package dev.freshet.cli.lazy;
 
-import dev.freshet.lazy.Report;
-import dev.freshet.lazy.store.Extraction.Touched;
+import dev.freshet.lazy.QueryReport;
+import dev.freshet.lazy.store.QueryData.Touched;
 import dev.freshet.pipeline.Units;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,7 +12,7 @@ public final class Explanation {
 
     private Explanation() {}
 
-    public static List<String> of(Report report) {
+    public static List<String> of(QueryReport report) {
         List<String> lines = new ArrayList<>();
         report.plans().ifPresent(plans -> section("plan before the rewrite", plans.before(), lines));
         report.probes().forEach(probe -> section("first phase, on metadata", probe, lines));

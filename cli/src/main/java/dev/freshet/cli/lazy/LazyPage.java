@@ -4,11 +4,11 @@ import dev.freshet.adsa.http.ApiServer;
 import dev.freshet.adsa.http.Reply;
 import dev.freshet.adsa.http.Request;
 import dev.freshet.adsa.http.Route;
+import dev.freshet.lazy.LazyRepository;
 import dev.freshet.lazy.LazySettings;
-import dev.freshet.lazy.Report;
-import dev.freshet.lazy.Repository;
-import dev.freshet.lazy.store.Extraction.Touched;
-import dev.freshet.lazy.store.Store;
+import dev.freshet.lazy.QueryReport;
+import dev.freshet.lazy.store.LazyStore;
+import dev.freshet.lazy.store.QueryData.Touched;
 import dev.freshet.records.Resources;
 import dev.freshet.records.net.HttpRefusal;
 import java.io.IOException;
@@ -35,13 +35,13 @@ public final class LazyPage implements AutoCloseable {
             int files,
             List<String> leftOut,
             List<String> probes,
-            Report.Plans plans,
+            QueryReport.Plans plans,
             List<Touched> touched,
             int touchedFiles,
             long records,
             long hits,
             boolean streamed,
-            List<Store.Cached> cached,
+            List<LazyStore.Cached> cached,
             long cachedBytes,
             List<Step> log) {}
 
@@ -49,15 +49,15 @@ public final class LazyPage implements AutoCloseable {
     private static final int MAX_LISTED = 200;
 
     private final Resources resources;
-    private final Repository lazy;
-    private final Repository eager;
+    private final LazyRepository lazy;
+    private final LazyRepository eager;
     private final ApiServer server;
     private final LongAdder queries = new LongAdder();
 
     private LazyPage(LazySettings settings, String firstQuery, InetSocketAddress address, Resources resources) {
         this.resources = resources;
-        lazy = resources.add(Repository.open(settings.loading(false)));
-        eager = resources.add(Repository.open(settings.loading(true)));
+        lazy = resources.add(LazyRepository.open(settings.loading(false)));
+        eager = resources.add(LazyRepository.open(settings.loading(true)));
         var about =
                 Map.of("root", settings.root().toString(), "cache_bytes", settings.cacheBytes(), "query", firstQuery);
         List<Route> routes = List.of(
@@ -91,9 +91,9 @@ public final class LazyPage implements AutoCloseable {
 
     private Reply answer(Request request) throws HttpRefusal, IOException {
         Question question = request.json(Question.class);
-        Repository repository = question.eager() ? eager : lazy;
+        LazyRepository repository = question.eager() ? eager : lazy;
         FirstRows result = new FirstRows();
-        Report report = repository.query(Objects.requireNonNullElse(question.sql(), ""), true, result::read);
+        QueryReport report = repository.query(Objects.requireNonNullElse(question.sql(), ""), true, result::read);
         queries.increment();
         return Reply.json(new Answer(
                 result.headings,

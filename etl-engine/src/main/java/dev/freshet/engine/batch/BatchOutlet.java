@@ -20,7 +20,7 @@ import java.util.Map;
 final class BatchOutlet implements Outlet {
     private final BatchOutput output;
     private final Map<String, Fold> folds = new LinkedHashMap<>();
-    private final PackBuilder rejects = new PackBuilder(Batch.REJECTS);
+    private final PackBuilder rejects = new PackBuilder(BatchRunner.REJECTS);
 
     BatchOutlet(OfflinePlan offline, int packSize, Scratch scratch, BatchOutput output) {
         this.output = output;

@@ -7,6 +7,6 @@ public interface BatchOutput {
     /** Rows that the table ends up with. All are additions. */
     void add(String table, RowPack rows);
 
-    /** Rows of {@link Batch#REJECTS}. */
+    /** Rows of {@link BatchRunner#REJECTS}. */
     void reject(RowPack rejects);
 }

@@ -68,9 +68,9 @@ public final class ExternalSorter implements RecordStore {
         return runs.get(runs.size() - count).generation();
     }
 
-    private Merge takeLast(int count) {
+    private MergeCursor takeLast(int count) {
         List<Run> last = runs.subList(runs.size() - count, runs.size());
-        Merge merge = new Merge(last.stream().map(Run::records).toList());
+        MergeCursor merge = new MergeCursor(last.stream().map(Run::records).toList());
         last.clear();
         return merge;
     }

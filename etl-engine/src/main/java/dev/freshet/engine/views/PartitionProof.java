@@ -1,6 +1,6 @@
 package dev.freshet.engine.views;
 
-import static dev.freshet.engine.views.Token.at;
+import static dev.freshet.engine.views.QueryToken.at;
 import static dev.freshet.records.Messages.quote;
 import static dev.freshet.records.Messages.suggestion;
 
@@ -50,16 +50,17 @@ final class PartitionProof {
     private static final Set<String> CLAUSES = Set.of("select", "from", "where", "group", "having", "order");
 
     /** A column of the result; its name is empty if the database chooses it. */
-    private record Item(String name, List<Token> expression) {
-        static Item of(List<Token> run) {
+    private record Item(String name, List<QueryToken> expression) {
+        static Item of(List<QueryToken> run) {
             int size = run.size();
-            Token last = at(run, size - 1);
+            QueryToken last = at(run, size - 1);
             if (at(run, size - 2).is("as")) {
                 return new Item(last.text(), run.subList(0, size - 2));
-            } else if (size > 1 && last.isName() && run.get(size - 2).kind() != Token.Kind.SYMBOL) {
+            } else if (size > 1 && last.isName() && run.get(size - 2).kind() != QueryToken.Kind.SYMBOL) {
                 return new Item(last.text(), run.subList(0, size - 1));
             }
-            return new Item(Reference.of(run).filter(plain -> !plain.byDay()).isPresent() ? last.text() : "", run);
+            return new Item(
+                    ColumnReference.of(run).filter(plain -> !plain.byDay()).isPresent() ? last.text() : "", run);
         }
 
         boolean isStar() {
@@ -78,16 +79,16 @@ final class PartitionProof {
         }
     }
 
-    private final Query query;
+    private final ViewQuery query;
     private final Setting partition;
-    private final Map<String, List<Token>> clauses = new HashMap<>();
+    private final Map<String, List<QueryToken>> clauses = new HashMap<>();
 
-    PartitionProof(Query query, Setting partition) {
+    PartitionProof(ViewQuery query, Setting partition) {
         this.query = query;
         this.partition = partition;
-        List<Token> clause = new ArrayList<>();
-        Token before = at(List.of(), 0);
-        for (Token token : query.tokens()) {
+        List<QueryToken> clause = new ArrayList<>();
+        QueryToken before = at(List.of(), 0);
+        for (QueryToken token : query.tokens()) {
             if (token.isAny(CLAUSES) && !before.isSymbol(".") && !before.is("distinct")) {
                 clause = clauses.computeIfAbsent(token.folded(), keyword -> new ArrayList<>());
             } else if (!(clause.isEmpty() && (token.is("by") || token.is("distinct")))) {
@@ -100,11 +101,12 @@ final class PartitionProof {
     /** Gives the proof, for an input whose changes are known by these columns. */
     ViewSpec.Partitioning prove(Map<String, ViewPlanner.Input> inputs) throws Unproven {
         requireRowsApart();
-        List<Item> items =
-                Token.splitAtCommas(clause("select")).stream().map(Item::of).toList();
-        List<Token> from = clause("from");
+        List<Item> items = QueryToken.splitAtCommas(clause("select")).stream()
+                .map(Item::of)
+                .toList();
+        List<QueryToken> from = clause("from");
         ViewPlanner.Input input = inputs.get(at(from, 0).folded());
-        Reference source = source(items, inputs.values());
+        ColumnReference source = source(items, inputs.values());
         if (input == null || at(from, 1).isSymbol(".") || renamesColumns(from)) {
             throw new Unproven("FROM does not start with a plain table or view");
         } else if (query.tables().stream()
@@ -141,9 +143,9 @@ final class PartitionProof {
     }
 
     private void requireRowsApart() throws Unproven {
-        List<Token> outermost = query.tokens();
+        List<QueryToken> outermost = query.tokens();
         for (int i = 0; i < outermost.size(); i++) {
-            Token token = outermost.get(i);
+            QueryToken token = outermost.get(i);
             boolean function = token.is("right") && at(outermost, i + 1).isParenthesis();
             if (token.isAny(ACROSS_RESULTS) && !function) {
                 throw new Unproven("it uses " + token.text());
@@ -151,7 +153,7 @@ final class PartitionProof {
                 throw new Unproven("it uses distinct on");
             }
         }
-        Optional<Token> across = Token.atAnyDepth(outermost)
+        Optional<QueryToken> across = QueryToken.atAnyDepth(outermost)
                 .filter(token -> token.isAny(ACROSS_ROWS) || token.isSymbol("@"))
                 .findFirst();
         if (across.isPresent()) {
@@ -163,7 +165,7 @@ final class PartitionProof {
         }
     }
 
-    private Reference source(List<Item> items, Collection<ViewPlanner.Input> inputs) throws Unproven {
+    private ColumnReference source(List<Item> items, Collection<ViewPlanner.Input> inputs) throws Unproven {
         String name = partition.text();
         // Of two columns with one name, DuckDB lets the first keep it.
         boolean starMayHaveIt = inputs.stream()
@@ -176,15 +178,15 @@ final class PartitionProof {
             if (item.hidesNames() || (taken && item.name().equalsIgnoreCase(name))) {
                 throw new Unproven("its columns are not plainly listed");
             } else if (item.name().equalsIgnoreCase(name)) {
-                return Reference.of(item.expression())
+                return ColumnReference.of(item.expression())
                         .orElseThrow(() -> new Unproven(quote(name) + " is neither a column nor the date of one"));
             }
         }
-        List<Reference> stars = items.stream()
+        List<ColumnReference> stars = items.stream()
                 .filter(Item::isStar)
                 .map(star ->
                         star.expression().size() == 3 ? star.expression().get(0).folded() : "")
-                .map(table -> new Reference(table, name, false))
+                .map(table -> new ColumnReference(table, name, false))
                 .toList();
         if (!stars.isEmpty()) {
             return stars.get(0);
@@ -194,17 +196,17 @@ final class PartitionProof {
         throw partition.error("the view has no column " + quote(name) + suggestion(name, names));
     }
 
-    private boolean isGroupedBy(Reference source, List<Item> items) {
-        for (List<Token> key : Token.splitAtCommas(clause("group"))) {
-            Token only = at(key, key.size() == 1 ? 0 : -1);
-            boolean byNumber = only.kind() == Token.Kind.WORD
+    private boolean isGroupedBy(ColumnReference source, List<Item> items) {
+        for (List<QueryToken> key : QueryToken.splitAtCommas(clause("group"))) {
+            QueryToken only = at(key, key.size() == 1 ? 0 : -1);
+            boolean byNumber = only.kind() == QueryToken.Kind.WORD
                     && only.text().matches("[1-9][0-9]{0,3}")
                     && Integer.parseInt(only.text()) <= items.size()
                     && items.get(Integer.parseInt(only.text()) - 1).name().equalsIgnoreCase(partition.text());
             if (byNumber
                     || only.is("all")
                     || only.names(partition.text())
-                    || Reference.of(key)
+                    || ColumnReference.of(key)
                             .filter(column -> column.decides(source))
                             .isPresent()) {
                 return true;
@@ -214,7 +216,7 @@ final class PartitionProof {
     }
 
     /** As in {@code FROM sale AS s(a, b)}. */
-    private static boolean renamesColumns(List<Token> from) {
+    private static boolean renamesColumns(List<QueryToken> from) {
         int alias = at(from, 1).is("as") ? 2 : 1;
         return at(from, alias + 1).isParenthesis()
                 && at(from, alias).isName()
@@ -222,7 +224,7 @@ final class PartitionProof {
     }
 
     /** Whether another table goes by the first one's name. */
-    private static boolean isAliasLater(List<Token> from, String name) {
+    private static boolean isAliasLater(List<QueryToken> from, String name) {
         for (int i = 1; i < from.size(); i++) {
             if (from.get(i).names(name) && !at(from, i + 1).isSymbol(".")) {
                 return true;
@@ -231,7 +233,7 @@ final class PartitionProof {
         return false;
     }
 
-    private List<Token> clause(String keyword) {
+    private List<QueryToken> clause(String keyword) {
         return clauses.getOrDefault(keyword, List.of());
     }
 }

@@ -59,10 +59,10 @@ public final class ViewPlanner {
         if (done != null) {
             return done;
         }
-        Query query = new Query(view.sql());
+        ViewQuery query = new ViewQuery(view.sql());
         Map<String, Input> inputs = new TreeMap<>();
         underway.add(view.name());
-        for (Token table : query.tables()) {
+        for (QueryToken table : query.tables()) {
             if (!table.is("dual") || known.containsKey("dual") || declared.containsKey("dual")) {
                 inputs.put(table.folded(), resolve(table, view));
             }
@@ -78,7 +78,7 @@ public final class ViewPlanner {
         return input;
     }
 
-    private static PlannedView specify(ViewSettings view, Query query, Map<String, Input> inputs) {
+    private static PlannedView specify(ViewSettings view, ViewQuery query, Map<String, Input> inputs) {
         Optional<ViewSpec.Partitioning> partitioning = Optional.empty();
         Optional<String> whyWhole = Optional.empty();
         try {
@@ -104,7 +104,7 @@ public final class ViewPlanner {
         return new PlannedView(spec, whyWhole);
     }
 
-    private Input resolve(Token name, ViewSettings reader) {
+    private Input resolve(QueryToken name, ViewSettings reader) {
         Input done = known.get(name.folded());
         ViewSettings view = declared.get(name.folded());
         if (done != null) {

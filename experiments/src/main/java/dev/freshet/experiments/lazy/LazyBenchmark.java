@@ -3,11 +3,11 @@ package dev.freshet.experiments.lazy;
 import dev.freshet.experiments.rig.MarkdownTable;
 import dev.freshet.experiments.rig.Samples;
 import dev.freshet.experiments.rig.Workspace;
+import dev.freshet.lazy.LazyRepository;
 import dev.freshet.lazy.LazySettings;
-import dev.freshet.lazy.Report;
-import dev.freshet.lazy.Repository;
-import dev.freshet.lazy.mseed.MiniSeed;
-import dev.freshet.lazy.text.TextFiles;
+import dev.freshet.lazy.QueryReport;
+import dev.freshet.lazy.mseed.MiniSeedFormat;
+import dev.freshet.lazy.text.TextFileFormat;
 import dev.freshet.records.log.DurableFiles;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -131,11 +131,11 @@ public final class LazyBenchmark implements Callable<Integer> {
         Samples eagerMillis = new Samples();
         Samples bareMillis = new Samples();
         int touched = 0;
-        try (Repository lazy = open("lazy", workspace);
-                Repository eager = open("eager", workspace)) {
+        try (LazyRepository lazy = open("lazy", workspace);
+                LazyRepository eager = open("eager", workspace)) {
             for (int run = -WARM_UPS; run < 3 * runs; run++) {
-                Report ofLazy = drain(lazy, query);
-                Report ofEager = drain(eager, query);
+                QueryReport ofLazy = drain(lazy, query);
+                QueryReport ofEager = drain(eager, query);
                 touched = ofLazy.touched().size();
                 if (run >= 0) {
                     lazyMillis.add(millis(ofLazy.log()));
@@ -167,22 +167,22 @@ public final class LazyBenchmark implements Callable<Integer> {
         return Files.readString(workspace.resolve("output.txt"));
     }
 
-    private static Repository open(String way, Workspace workspace) {
-        return Repository.open(new LazySettings(
+    private static LazyRepository open(String way, Workspace workspace) {
+        return LazyRepository.open(new LazySettings(
                 workspace.resolve("archive"),
                 workspace.resolve(way),
                 // With other formats than the command's, the store would be made anew.
                 List.of(
-                        new MiniSeed(),
-                        TextFiles.csv(TextFiles.ALL_ROWS, null),
-                        TextFiles.jsonLines(TextFiles.ALL_ROWS, null)),
+                        new MiniSeedFormat(),
+                        TextFileFormat.csv(TextFileFormat.ALL_ROWS, null),
+                        TextFileFormat.jsonLines(TextFileFormat.ALL_ROWS, null)),
                 Map.of(),
                 DEFAULT_LIMIT_BYTES,
                 DEFAULT_LIMIT_BYTES,
                 way.equals("eager")));
     }
 
-    private static Report drain(Repository repository, Query query) {
+    private static QueryReport drain(LazyRepository repository, Query query) {
         return repository.query(query.sql(), false, rows -> {
             while (rows.next()) {
                 rows.getObject(1);
@@ -190,7 +190,7 @@ public final class LazyBenchmark implements Callable<Integer> {
         });
     }
 
-    private static double millis(List<Report.Step> steps) {
+    private static double millis(List<QueryReport.Step> steps) {
         return steps.stream().mapToLong(step -> step.took().toNanos()).sum() / 1e6;
     }
 

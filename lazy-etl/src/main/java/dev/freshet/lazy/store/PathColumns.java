@@ -1,6 +1,6 @@
 package dev.freshet.lazy.store;
 
-import dev.freshet.lazy.plan.Names;
+import dev.freshet.lazy.plan.DuckNames;
 import java.time.LocalDate;
 import java.time.format.DateTimeParseException;
 import java.util.HashSet;
@@ -31,7 +31,7 @@ final class PathColumns {
         Map<String, Set<String>> values = new TreeMap<>();
         for (String uri : uris) {
             for (Matcher folder = FOLDER.matcher(uri); folder.find(); ) {
-                values.computeIfAbsent(Names.fold(folder.group(1)), key -> new HashSet<>())
+                values.computeIfAbsent(DuckNames.fold(folder.group(1)), key -> new HashSet<>())
                         .add(folder.group(2));
             }
         }

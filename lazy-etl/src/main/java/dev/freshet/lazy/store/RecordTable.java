@@ -2,7 +2,7 @@ package dev.freshet.lazy.store;
 
 import dev.freshet.lazy.format.Format;
 import dev.freshet.lazy.format.Labels;
-import dev.freshet.lazy.plan.Names;
+import dev.freshet.lazy.plan.DuckNames;
 import dev.freshet.records.pack.PackBuilder;
 import dev.freshet.records.type.Field;
 import dev.freshet.records.type.Schema;
@@ -34,7 +34,7 @@ final class RecordTable {
         this.format = format;
         name = "store." + format.name() + "_records";
         labelsName = "store." + format.name() + "_labels";
-        List<Field> numbers = new ArrayList<>(List.of(Tables.FILE_ID));
+        List<Field> numbers = new ArrayList<>(List.of(FormatTables.FILE_ID));
         List<Field> texts = new ArrayList<>(List.of(LABEL));
         for (Field field : format.recordColumns().fields()) {
             (field.type().isText() ? texts : numbers).add(field);
@@ -46,7 +46,7 @@ final class RecordTable {
         labelRows = new Schema(texts);
     }
 
-    void createIfMissing(Database database) throws SQLException {
+    void createIfMissing(StoreDatabase database) throws SQLException {
         database.createIfMissing(name, rows);
         if (hasLabels()) {
             database.createIfMissing(labelsName, labelRows);
@@ -56,13 +56,13 @@ final class RecordTable {
     /** The records as users see them. */
     String select() {
         String columns =
-                format.recordColumns().names().stream().map(Names::quote).collect(Collectors.joining(", "));
+                format.recordColumns().names().stream().map(DuckNames::quote).collect(Collectors.joining(", "));
         return "SELECT file_id, " + columns + " FROM " + name
                 + (hasLabels() ? " JOIN " + labelsName + " USING (label)" : "");
     }
 
     /** Adds the {@link #rows} that the parts give, and the labels that they were the first to ask for. */
-    void add(Function<Labels, List<Feed.Part>> parts, Database database) throws SQLException, IOException {
+    void add(Function<Labels, List<VirtualTable.Part>> parts, StoreDatabase database) throws SQLException, IOException {
         createIfMissing(database);
         Dictionary labels = new Dictionary(database);
         database.insert(name, rows, parts.apply(labels));
@@ -78,7 +78,7 @@ final class RecordTable {
         private final Map<List<String>, Long> known = new HashMap<>();
         private final PackBuilder added = new PackBuilder(labelRows);
 
-        Dictionary(Database database) throws SQLException {
+        Dictionary(StoreDatabase database) throws SQLException {
             if (hasLabels()) {
                 for (List<String> texts : database.list("FROM " + labelsName + " ORDER BY label", this::textsOf)) {
                     known.put(texts, (long) known.size());
@@ -107,7 +107,7 @@ final class RecordTable {
             return texts;
         }
 
-        void save(Database database) throws SQLException, IOException {
+        void save(StoreDatabase database) throws SQLException, IOException {
             if (added.size() > 0) {
                 database.insert(labelsName, added.build());
             }

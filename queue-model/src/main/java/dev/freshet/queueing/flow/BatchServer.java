@@ -6,10 +6,10 @@ package dev.freshet.queueing.flow;
  *
  * @param maxRows the cap on a batch, which may be infinite
  */
-record BatchServer(Cost cost, double maxRows, Blocks arrivals) {
+record BatchServer(Cost cost, double maxRows, BlockStream arrivals) {
     private static final int MAX_GENERATIONS = 100_000;
 
-    static BatchServer uncapped(Cost cost, Blocks arrivals) {
+    static BatchServer uncapped(Cost cost, BlockStream arrivals) {
         return new BatchServer(cost, Double.POSITIVE_INFINITY, arrivals);
     }
 

@@ -16,7 +16,7 @@ public record Batcher(int maxRows, double lingerSeconds) {
     }
 
     /** The blocks, a row's wait for its own to be cut, and the share of them that are cut by size. */
-    record Outcome(Blocks blocks, double meanWaitSeconds, double fullShare) {}
+    record Outcome(BlockStream blocks, double meanWaitSeconds, double fullShare) {}
 
     /**
      * Exact, but for the variance of a block's size. A block is open with j bursts at time t if j − 1 came after the
@@ -24,13 +24,13 @@ public record Batcher(int maxRows, double lingerSeconds) {
      */
     Outcome cut(double burstsPerSecond, double meanBurstRows) {
         if (burstsPerSecond == 0) {
-            return new Outcome(Blocks.NONE, maxRows == 1 ? 0 : lingerSeconds, 0);
+            return new Outcome(BlockStream.NONE, maxRows == 1 ? 0 : lingerSeconds, 0);
         }
         // Until the end, times are in mean gaps between bursts.
-        Tails comeInTime = Tails.poisson(burstsPerSecond * lingerSeconds, maxRows);
+        TailProbabilities comeInTime = TailProbabilities.poisson(burstsPerSecond * lingerSeconds, maxRows);
         // So many bursts fit in some rows if at least as many of those rows each end a burst.
-        Tails fitBelowFull = Tails.binomial(maxRows - 1, 1 / meanBurstRows);
-        Tails fitInFull = Tails.binomial(maxRows, 1 / meanBurstRows);
+        TailProbabilities fitBelowFull = TailProbabilities.binomial(maxRows - 1, 1 / meanBurstRows);
+        TailProbabilities fitInFull = TailProbabilities.binomial(maxRows, 1 / meanBurstRows);
         double open = 0;
         double openSquared = 0;
         double burstsWaiting = 0;
@@ -52,7 +52,7 @@ public record Batcher(int maxRows, double lingerSeconds) {
         double gapScv = (1 + Math.max(0, openSquared - open * open)) / (bursts * bursts);
         double burstScv = 1 - 1 / meanBurstRows;
         double sizeScv = (burstScv + timedOut * open * (1 + burstScv)) / (bursts * bursts);
-        Blocks blocks = new Blocks(burstsPerSecond / bursts, bursts * meanBurstRows, gapScv, sizeScv);
+        BlockStream blocks = new BlockStream(burstsPerSecond / bursts, bursts * meanBurstRows, gapScv, sizeScv);
         return new Outcome(blocks, burstsWaiting / bursts / burstsPerSecond, 1 - timedOut);
     }
 }

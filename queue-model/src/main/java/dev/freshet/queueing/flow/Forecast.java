@@ -14,10 +14,10 @@ public final class Forecast {
     /** A flow that bears this many times its rate has no limit worth the name. */
     private static final double BOUNDLESS_SCALE = 1e12;
 
-    private final Traffic traffic;
+    private final FlowTraffic traffic;
     private final Map<QueueId, Double> loads;
-    private final Journey jackson;
-    private final Journey refined;
+    private final PathDelays jackson;
+    private final PathDelays refined;
 
     /** One queue's figures. Its load is the share of its limit; a batch server is busy for more than that. */
     public record Queue(
@@ -32,10 +32,10 @@ public final class Forecast {
     public record Capacity(QueueId bottleneck, double rowsPerSecond) {}
 
     private Forecast(Flow flow) {
-        traffic = new Traffic(flow);
+        traffic = new FlowTraffic(flow);
         loads = traffic.loads();
-        jackson = new Journey(traffic, new JacksonDelays(traffic));
-        refined = new Journey(traffic, new RefinedDelays(traffic));
+        jackson = new PathDelays(traffic, new JacksonDelays(traffic));
+        refined = new PathDelays(traffic, new RefinedDelays(traffic));
     }
 
     public static Forecast of(Flow flow) {
@@ -49,7 +49,7 @@ public final class Forecast {
 
     public Queue queue(QueueId id) {
         Require.that(traffic.queues().contains(id), "no rows wait at \"" + id.name() + "\" in this flow");
-        Blocks blocks = traffic.into(id);
+        BlockStream blocks = traffic.into(id);
         double load = loads.getOrDefault(id, 0.0);
         return new Queue(id, blocks.rowsPerSecond(), blocks.perSecond(), load, jackson.at(id), refined.at(id));
     }
@@ -115,6 +115,6 @@ public final class Forecast {
 
     private Map.Entry<QueueId, Double> busiestAt(double scale) {
         return Collections.max(
-                new Traffic(traffic.flow().scaled(scale)).loads().entrySet(), Map.Entry.comparingByValue());
+                new FlowTraffic(traffic.flow().scaled(scale)).loads().entrySet(), Map.Entry.comparingByValue());
     }
 }

@@ -3,7 +3,7 @@ package dev.freshet.queueing.flow;
 import dev.freshet.queueing.Station;
 
 /** The paper's model: every server is an M/M/1 queue of blocks, with a processor of its own. */
-record JacksonDelays(Traffic traffic) implements Delays {
+record JacksonDelays(FlowTraffic traffic) implements DelayModel {
     @Override
     public double spoolSeconds(Source source) {
         return seconds(QueueId.spool(source.name()), source.spool());
@@ -26,7 +26,7 @@ record JacksonDelays(Traffic traffic) implements Delays {
     }
 
     private double seconds(QueueId queue, Cost cost) {
-        Blocks blocks = traffic.into(queue);
+        BlockStream blocks = traffic.into(queue);
         double service = cost.seconds(blocks.meanRows());
         return service == 0
                 ? 0

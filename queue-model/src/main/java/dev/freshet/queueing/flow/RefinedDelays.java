@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.Map;
 
 /** The model of what runs: fsyncs and commits serve batches, and steps share their workers. */
-final class RefinedDelays implements Delays {
-    private final Traffic traffic;
+final class RefinedDelays implements DelayModel {
+    private final FlowTraffic traffic;
     private final Flow flow;
     private final Map<String, Double> stepWaitSeconds = new HashMap<>();
 
@@ -17,14 +17,14 @@ final class RefinedDelays implements Delays {
      * A block waits for workers in proportion to the work on its path, or for its slowest step, whichever is longer.
      * The waits at steps in a row do not add up, because a step spaces the blocks out for those behind it.
      */
-    RefinedDelays(Traffic traffic) {
+    RefinedDelays(FlowTraffic traffic) {
         this.traffic = traffic;
         this.flow = traffic.flow();
         double stretch = workerWaitPerSecondOfWork();
         Map<String, Double> workThrough = new HashMap<>();
         Map<String, Double> waitThrough = new HashMap<>();
         for (EtlQueue step : flow.steps()) {
-            Blocks blocks = traffic.into(QueueId.step(step.name()));
+            BlockStream blocks = traffic.into(QueueId.step(step.name()));
             double service = step.cost().seconds(blocks.meanRows());
             double work = greatest(workThrough, step.inputs()) + service;
             double before = greatest(waitThrough, step.inputs());
@@ -63,7 +63,7 @@ final class RefinedDelays implements Delays {
 
     @Override
     public double stepSeconds(EtlQueue step, Source source) {
-        Blocks blocks = traffic.into(QueueId.step(step.name()), source);
+        BlockStream blocks = traffic.into(QueueId.step(step.name()), source);
         double handOff = flow.workers().handOffSeconds();
         if (blocks.perSecond() == 0) {
             return handOff;
@@ -80,11 +80,11 @@ final class RefinedDelays implements Delays {
 
     /** The workers are one G/G/m station, whose job is a block's work at all steps. */
     private double workerWaitPerSecondOfWork() {
-        Blocks all = traffic.into(QueueId.LOG);
+        BlockStream all = traffic.into(QueueId.LOG);
         double mean = 0;
         double square = 0;
         for (Source source : flow.sources()) {
-            Blocks blocks = traffic.batches(source).blocks();
+            BlockStream blocks = traffic.batches(source).blocks();
             if (blocks.perSecond() > 0) {
                 Cost whole = wholeCost(source, blocks);
                 double share = blocks.perSecond() / all.perSecond();
@@ -98,12 +98,12 @@ final class RefinedDelays implements Delays {
     }
 
     /** What all steps together spend on one of the source's blocks. */
-    private Cost wholeCost(Source source, Blocks origin) {
+    private Cost wholeCost(Source source, BlockStream origin) {
         double fixed = 0;
         double variance = 0;
         double perRow = 0;
         for (EtlQueue step : flow.steps()) {
-            Blocks reaching = traffic.into(QueueId.step(step.name()), source);
+            BlockStream reaching = traffic.into(QueueId.step(step.name()), source);
             double share = reaching.perSecond() / origin.perSecond();
             fixed += share * step.cost().fixedSeconds();
             variance += share * step.cost().fixedVariance();
@@ -112,7 +112,7 @@ final class RefinedDelays implements Delays {
         return new Cost(fixed, perRow, fixed == 0 ? 0 : variance / fixed / fixed);
     }
 
-    private static double waitSeconds(Blocks arrivals, double service, double variance, int servers) {
+    private static double waitSeconds(BlockStream arrivals, double service, double variance, int servers) {
         if (service == 0) {
             return 0;
         }

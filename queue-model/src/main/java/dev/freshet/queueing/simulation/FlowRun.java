@@ -17,15 +17,15 @@ import org.HdrHistogram.Histogram;
 /** One run of a flow: it wires regulators, the log, steps and loaders together, and notes each row's age at its commit. */
 final class FlowRun {
     private final Flow flow;
-    private final World world;
-    private final Map<QueueId, Level> levels = new LinkedHashMap<>();
+    private final EventScheduler world;
+    private final Map<QueueId, QueueLength> levels = new LinkedHashMap<>();
     private final Map<String, List<Reader>> readers = new HashMap<>();
     private final Histogram freshnessNanos = new Histogram(3);
 
     /** A step or a group, which takes a block once all its inputs have finished with it. */
-    private record Reader(List<EtlQueue.Input> inputs, Consumer<Block.Visit> entrance) {}
+    private record Reader(List<EtlQueue.Input> inputs, Consumer<SimulatedBlock.Visit> entrance) {}
 
-    FlowRun(Flow flow, World world) {
+    FlowRun(Flow flow, EventScheduler world) {
         this.flow = flow;
         this.world = world;
     }
@@ -39,9 +39,9 @@ final class FlowRun {
                     pool.add(step, level(QueueId.step(step.name())), block -> offer(block, step.name())));
         }
         for (CommitGroup group : flow.groups()) {
-            Level rows = level(QueueId.group(group.name()));
-            Committer loader =
-                    new Committer(world, rows, group.commit(), group.maxRows(), group.everySeconds(), this::noteLoaded);
+            QueueLength rows = level(QueueId.group(group.name()));
+            SimulatedBatchServer loader = new SimulatedBatchServer(
+                    world, rows, group.commit(), group.maxRows(), group.everySeconds(), this::noteLoaded);
             connect(group.inputs(), loader::add);
         }
         world.run();
@@ -51,23 +51,24 @@ final class FlowRun {
     }
 
     private void startSources() {
-        Committer log = new Committer(world, level(QueueId.LOG), flow.log(), batch -> batch.forEach(this::stage));
-        Consumer<Block.Visit> ship = visit -> world.after(flow.fixedDelaySeconds(), () -> log.add(visit));
+        SimulatedBatchServer log =
+                new SimulatedBatchServer(world, level(QueueId.LOG), flow.log(), batch -> batch.forEach(this::stage));
+        Consumer<SimulatedBlock.Visit> ship = visit -> world.after(flow.fixedDelaySeconds(), () -> log.add(visit));
         for (Source source : flow.sources()) {
-            Level open = level(QueueId.batcher(source.name()));
-            new Regulator(world, source, open, level(QueueId.spool(source.name())), ship).start();
+            QueueLength open = level(QueueId.batcher(source.name()));
+            new SimulatedRegulator(world, source, open, level(QueueId.spool(source.name())), ship).start();
         }
     }
 
-    private void stage(Block.Visit visit) {
-        Block block = new Block(visit.block().bornSeconds());
+    private void stage(SimulatedBlock.Visit visit) {
+        SimulatedBlock block = new SimulatedBlock(visit.block().bornSeconds());
         for (Source source : flow.sources()) {
             block.output(source.name(), visit.block().rowsFrom(source.name()));
             offer(block, source.name());
         }
     }
 
-    private void connect(List<EtlQueue.Input> inputs, Consumer<Block.Visit> entrance) {
+    private void connect(List<EtlQueue.Input> inputs, Consumer<SimulatedBlock.Visit> entrance) {
         Reader reader = new Reader(inputs, entrance);
         inputs.stream()
                 .map(EtlQueue.Input::from)
@@ -76,7 +77,7 @@ final class FlowRun {
                         .add(reader));
     }
 
-    private void offer(Block block, String from) {
+    private void offer(SimulatedBlock block, String from) {
         for (Reader reader : readers.getOrDefault(from, List.of())) {
             if (block.hasPassed(reader.inputs())) {
                 reader.entrance().accept(block.visit(reader.inputs()));
@@ -84,16 +85,16 @@ final class FlowRun {
         }
     }
 
-    private void noteLoaded(List<Block.Visit> batch) {
+    private void noteLoaded(List<SimulatedBlock.Visit> batch) {
         if (world.isMeasuring()) {
-            for (Block.Visit visit : batch) {
+            for (SimulatedBlock.Visit visit : batch) {
                 freshnessNanos.recordValueWithCount(
                         Math.round(1e9 * (world.now() - visit.block().bornSeconds())), visit.rows());
             }
         }
     }
 
-    private Level level(QueueId queue) {
-        return levels.computeIfAbsent(queue, unused -> new Level(world));
+    private QueueLength level(QueueId queue) {
+        return levels.computeIfAbsent(queue, unused -> new QueueLength(world));
     }
 }

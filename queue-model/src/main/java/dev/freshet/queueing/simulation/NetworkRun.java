@@ -12,10 +12,10 @@ import java.util.Map;
 
 /** One run of stations that pass jobs to each other. Jobs are alike, so they are only counted. */
 final class NetworkRun {
-    private final Chance chance;
+    private final RandomVariates chance;
     private final List<Node> nodes = new ArrayList<>();
     /** Event n is the end of a service at node n, and event ~n an arrival there from outside. */
-    private final Calendar calendar = new Calendar();
+    private final EventCalendar calendar = new EventCalendar();
 
     private double now;
     private long exits;
@@ -28,11 +28,11 @@ final class NetworkRun {
 
     private record Times(double mean, double scv) {}
 
-    private NetworkRun(Chance chance) {
+    private NetworkRun(RandomVariates chance) {
         this.chance = chance;
     }
 
-    static NetworkRun of(Station station, Chance chance) {
+    static NetworkRun of(Station station, RandomVariates chance) {
         NetworkRun run = new NetworkRun(chance);
         run.nodes.add(run
         .new Node(
@@ -44,7 +44,7 @@ final class NetworkRun {
         return run;
     }
 
-    static NetworkRun of(JacksonNetwork network, Chance chance) {
+    static NetworkRun of(JacksonNetwork network, RandomVariates chance) {
         NetworkRun run = new NetworkRun(chance);
         for (JacksonNetwork.Node given : network.nodes()) {
             Times gaps = new Times(1 / given.externalArrivalRate(), 1);

@@ -68,16 +68,16 @@ public record Simulator(long seed, double duration) {
 
     /** One run, of {@code duration} seconds. */
     public SimulatedFlow run(Flow flow) {
-        return new FlowRun(flow, new World(new Chance(seed), warmUp(), duration)).run();
+        return new FlowRun(flow, new EventScheduler(new RandomVariates(seed), warmUp(), duration)).run();
     }
 
     private double warmUp() {
         return duration / 4;
     }
 
-    private Estimates replicate(int count, Function<Chance, NetworkRun> setUp) {
+    private Estimates replicate(int count, Function<RandomVariates, NetworkRun> setUp) {
         Require.atLeast("the number of runs", count, 2);
-        Chance chance = new Chance(seed);
+        RandomVariates chance = new RandomVariates(seed);
         List<NetworkRun.Counts> runs = Stream.generate(() -> setUp.apply(chance).run(warmUp(), duration))
                 .limit(count)
                 .toList();

@@ -8,19 +8,19 @@ import java.util.function.Consumer;
 
 /** Steps on shared workers. A step runs on one worker at a time, and steps take turns of one block each. */
 final class WorkerPool {
-    private final World world;
+    private final EventScheduler world;
     private final double handOffSeconds;
     private final Deque<Step> ready = new ArrayDeque<>();
     private int idle;
 
-    WorkerPool(World world, Workers workers) {
+    WorkerPool(EventScheduler world, Workers workers) {
         this.world = world;
         this.handOffSeconds = workers.handOffSeconds();
         this.idle = workers.count();
     }
 
     /** Adds a step, and returns its entrance. */
-    Consumer<Block.Visit> add(EtlQueue queue, Level rows, Consumer<Block> finished) {
+    Consumer<SimulatedBlock.Visit> add(EtlQueue queue, QueueLength rows, Consumer<SimulatedBlock> finished) {
         Step step = new Step(queue, rows, finished);
         return visit -> {
             rows.enter(visit.rows());
@@ -37,18 +37,18 @@ final class WorkerPool {
 
     private final class Step {
         private final EtlQueue queue;
-        private final Level rows;
-        private final Consumer<Block> finished;
+        private final QueueLength rows;
+        private final Consumer<SimulatedBlock> finished;
         /** The first is being served, or waits for a worker. */
-        private final Deque<Block.Visit> visits = new ArrayDeque<>();
+        private final Deque<SimulatedBlock.Visit> visits = new ArrayDeque<>();
 
-        Step(EtlQueue queue, Level rows, Consumer<Block> finished) {
+        Step(EtlQueue queue, QueueLength rows, Consumer<SimulatedBlock> finished) {
             this.queue = queue;
             this.rows = rows;
             this.finished = finished;
         }
 
-        void add(Block.Visit visit) {
+        void add(SimulatedBlock.Visit visit) {
             world.requireRoom(visits.size());
             visits.add(visit);
             if (visits.size() == 1) {
@@ -74,7 +74,7 @@ final class WorkerPool {
             dispatch();
         }
 
-        private void passOn(Block.Visit visit) {
+        private void passOn(SimulatedBlock.Visit visit) {
             long output = 0;
             for (EtlQueue.Input input : queue.inputs()) {
                 output += world.chance().multiply(visit.block().rowsFrom(input.from()), input.gain());

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 class ForecastTest {
     @Test
     void aFilterShrinksBlocksLongBeforeItRemovesThem() {
-        Blocks left = new Blocks(100, 10, 0.1, 0).times(0.2);
+        BlockStream left = new BlockStream(100, 10, 0.1, 0).times(0.2);
         assertThat(left.rowsPerSecond()).isCloseTo(200, within(1e-9));
         assertThat(left.perSecond()).isCloseTo(100 * (1 - Math.pow(0.8, 10)), within(1e-9));
     }

@@ -1,0 +1,182 @@
+package dev.freshet.lazy.store;
+
+import dev.freshet.lazy.format.DamagedFileException;
+import dev.freshet.records.Messages;
+import dev.freshet.records.bytes.ByteReader;
+import dev.freshet.records.bytes.ByteWriter;
+import dev.freshet.records.pack.PackBuilder;
+import dev.freshet.records.type.Schema;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.Base64;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** What is known of each file, in {@code store.files} and in memory. */
+final class FileRegistry {
+    static final long UNCHECKED = -1;
+
+    /**
+     * One file, as it was at a size, a modification time and a status time.
+     *
+     * @param format empty if it is foreign, or its metadata is damaged
+     * @param shape its own columns, encoded; empty if they are not known, or it has none
+     * @param dataBytes what its data takes, uncompressed, once it has been checked
+     * @param problem why it is left out; empty if it is not
+     */
+    record Known(
+            long id,
+            String uri,
+            long size,
+            long modifiedNanos,
+            long statusNanos,
+            String format,
+            String shape,
+            long dataBytes,
+            String problem) {
+        static Known of(FileListing.Entry file, String format) {
+            return new Known(
+                    file.id(),
+                    file.uri(),
+                    file.size(),
+                    file.modifiedNanos(),
+                    file.statusNanos(),
+                    format,
+                    "",
+                    UNCHECKED,
+                    "");
+        }
+
+        Known checked(long bytes) {
+            return new Known(id, uri, size, modifiedNanos, statusNanos, format, shape, bytes, problem);
+        }
+
+        Known withColumns(Schema columns) {
+            ByteWriter bytes = new ByteWriter();
+            columns.write(bytes);
+            String encoded = Base64.getEncoder().encodeToString(bytes.toByteArray());
+            return new Known(id, uri, size, modifiedNanos, statusNanos, format, encoded.intern(), dataBytes, problem);
+        }
+
+        Schema columns() {
+            return Schema.read(new ByteReader(Base64.getDecoder().decode(shape)));
+        }
+
+        /** As it was before its data was read. */
+        Known unchecked() {
+            return new Known(id, uri, size, modifiedNanos, statusNanos, format, shape, UNCHECKED, "");
+        }
+
+        /** Trouble other than damage, such as a missing permission, may pass while the file stays as it is. */
+        Known leftOut(IOException why) {
+            return why instanceof DamagedFileException
+                    ? withProblem(String.valueOf(why.getMessage()))
+                    : withProblem(Messages.reason(why)).toBeReadAgain();
+        }
+
+        Known toBeReadAgain() {
+            return new Known(id, uri, -1, modifiedNanos, statusNanos, format, shape, dataBytes, problem);
+        }
+
+        boolean describes(FileListing.Entry file) {
+            return file.size() == size && file.modifiedNanos() == modifiedNanos && file.statusNanos() == statusNanos;
+        }
+
+        boolean isSound() {
+            return problem.isEmpty();
+        }
+
+        private void addTo(PackBuilder rows) {
+            rows.column(0).putLong(id);
+            rows.column(1).appendString(uri);
+            rows.column(2).putLong(size);
+            rows.column(3).putLong(modifiedNanos);
+            rows.column(4).putLong(statusNanos);
+            rows.column(5).appendString(format);
+            rows.column(6).appendString(shape);
+            rows.column(7).putLong(dataBytes);
+            rows.column(8).appendString(problem);
+            rows.endRow();
+        }
+
+        private Known withProblem(String why) {
+            return new Known(id, uri, size, modifiedNanos, statusNanos, format, shape, dataBytes, why);
+        }
+    }
+
+    private static final Schema COLUMNS = Schema.parse(
+            "file_id: bigint",
+            "uri: text",
+            "size: bigint",
+            "modified_nanos: bigint",
+            "status_nanos: bigint",
+            "format: text",
+            "shape: text",
+            "data_bytes: bigint",
+            "problem: text");
+
+    private final StoreDatabase database;
+    private final Map<Long, Known> files = new HashMap<>();
+    private @Nullable Map<String, List<Known>> byFormat;
+
+    FileRegistry(StoreDatabase database) throws SQLException {
+        this.database = database;
+        database.createIfMissing("store.files", COLUMNS);
+        List<Known> kept = database.list(
+                "FROM store.files",
+                row -> new Known(
+                        row.getLong(1),
+                        row.getString(2),
+                        row.getLong(3),
+                        row.getLong(4),
+                        row.getLong(5),
+                        row.getString(6).intern(),
+                        row.getString(7).intern(),
+                        row.getLong(8),
+                        row.getString(9)));
+        kept.forEach(file -> files.put(file.id(), file));
+    }
+
+    Collection<Known> all() {
+        return files.values();
+    }
+
+    List<Known> of(String format) {
+        if (byFormat == null) {
+            byFormat = files.values().stream().collect(Collectors.groupingBy(Known::format));
+        }
+        return byFormat.getOrDefault(format, List.of());
+    }
+
+    boolean has(long id) {
+        return files.containsKey(id);
+    }
+
+    Known get(long id) {
+        return Objects.requireNonNull(files.get(id));
+    }
+
+    void put(Collection<Known> changed) throws SQLException, IOException {
+        if (changed.isEmpty()) {
+            return;
+        }
+        remove(changed.stream().map(Known::id).filter(files::containsKey).toList());
+        PackBuilder rows = new PackBuilder(COLUMNS, changed.size());
+        for (Known file : changed) {
+            files.put(file.id(), file);
+            file.addTo(rows);
+        }
+        database.insert("store.files", rows.build());
+    }
+
+    void remove(Collection<Long> ids) throws SQLException {
+        database.deleteFiles("store.files", ids);
+        ids.forEach(files::remove);
+        byFormat = null;
+    }
+}
