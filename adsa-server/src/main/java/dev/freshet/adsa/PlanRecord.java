@@ -183,7 +183,7 @@ public final class PlanRecord {
     }
 
     /** For a plan that starts at the log's end, and so replays no entry of the first release's. */
-    void write(Plan plan, Gaps gaps, String changeId) {
+    public void write(Plan plan, Gaps gaps, String changeId) {
         write(plan, gaps, changeId, NOT_UPGRADED);
     }
 

@@ -21,11 +21,11 @@ final class Connectors {
     private Connectors() {}
 
     /** For a look at the sources. An agent also needs a folder in which to note the rows of the files that it follows. */
-    static List<Connector> of(Plan plan, List<SourceSettings> sources, List<String> toReadAgain) {
+    public static List<Connector> of(Plan plan, List<SourceSettings> sources, List<String> toReadAgain) {
         return of(plan, sources, toReadAgain, Optional.empty());
     }
 
-    static List<Connector> of(
+    public static List<Connector> of(
             Plan plan, List<SourceSettings> sources, List<String> toReadAgain, Optional<Path> sentRows) {
         Pipeline pipeline = plan.pipeline();
         List<Connector> connectors = new ArrayList<>();

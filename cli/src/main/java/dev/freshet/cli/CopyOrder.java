@@ -39,7 +39,7 @@ final class CopyOrder {
     }
 
     /** All of the plan's sources. */
-    List<String> sources() {
+    public List<String> sources() {
         Set<String> order = new LinkedHashSet<>();
         preferred.forEach(source -> place(source, order));
         return List.copyOf(order);

@@ -18,7 +18,7 @@ final class Exposure {
         return insecure;
     }
 
-    InetSocketAddress allowed(String hostAndPort, boolean hasTls, boolean hasToken) {
+    public InetSocketAddress allowed(String hostAndPort, boolean hasTls, boolean hasToken) {
         InetSocketAddress address = Addresses.parse(hostAndPort);
         if (address.isUnresolved()) {
             throw new FreshetException(Fault.USAGE, "cannot listen on " + Addresses.format(address) + ": no such host");
@@ -33,7 +33,7 @@ final class Exposure {
     }
 
     /** For a listener that the pipeline's own token opens. */
-    InetSocketAddress allowed(String hostAndPort, Deployment deployment) {
+    public InetSocketAddress allowed(String hostAndPort, Deployment deployment) {
         var security = deployment.pipeline().security();
         return allowed(
                 hostAndPort, security.serverTls().isPresent(), security.token().isPresent());

@@ -31,11 +31,11 @@ final class FileArguments {
         return options.read(terminal);
     }
 
-    List<SourceFile> files(Pipeline pipeline) {
+    public List<SourceFile> files(Pipeline pipeline) {
         return files(arguments, pipeline);
     }
 
-    static List<SourceFile> files(List<String> arguments, Pipeline pipeline) {
+    public static List<SourceFile> files(List<String> arguments, Pipeline pipeline) {
         List<String> names =
                 pipeline.sources().stream().map(source -> source.spec().name()).toList();
         String current = names.size() == 1 ? names.get(0) : null;

@@ -33,12 +33,12 @@ final class ServiceApi {
         routes.add(ForecastRoute.of(service.staging()::fits));
     }
 
-    static ServiceApi start(Deployment deployment, Service service, Resources resources) {
+    public static ServiceApi start(Deployment deployment, Service service, Resources resources) {
         return start(deployment, service, List.of(), resources);
     }
 
     /** The further routes are served on the private port alone. */
-    static ServiceApi start(Deployment deployment, Service service, List<Route> further, Resources resources) {
+    public static ServiceApi start(Deployment deployment, Service service, List<Route> further, Resources resources) {
         ServiceApi api = new ServiceApi(deployment, service, resources);
         api.serveTheOwner(further);
         return api;

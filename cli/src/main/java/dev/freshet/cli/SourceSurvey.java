@@ -16,7 +16,7 @@ final class SourceSurvey {
     private SourceSurvey() {}
 
     /** Each fault names its source. Files and spools are left out, as they may lie on another machine. */
-    static List<FreshetException> faults(Plan plan) throws InterruptedException {
+    public static List<FreshetException> faults(Plan plan) throws InterruptedException {
         Map<String, FreshetException> faults = new LinkedHashMap<>();
         for (SourceSettings source : plan.pipeline().sources()) {
             String place = "source " + source.spec().name() + ": ";

@@ -53,12 +53,12 @@ final class StopSignal {
     }
 
     /** Announces that the service is ready, then waits for a request to stop, or throws the failure that came first. */
-    void await(Runnable announcement) {
+    public void await(Runnable announcement) {
         await(announcement, stop);
     }
 
     /** The same, but it also returns when something else has happened. */
-    void await(Runnable announcement, CompletableFuture<?> otherwise) {
+    public void await(Runnable announcement, CompletableFuture<?> otherwise) {
         heed();
         announcement.run();
         CompletableFuture.anyOf(stop, otherwise).join();

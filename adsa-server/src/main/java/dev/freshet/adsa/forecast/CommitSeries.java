@@ -13,7 +13,7 @@ final class CommitSeries {
     private int size;
 
     /** Both count as at least 1. */
-    void add(long commitRows, long commitMicros) {
+    public void add(long commitRows, long commitMicros) {
         if (size == rows.length) {
             rows = Arrays.copyOf(rows, 2 * size);
             micros = Arrays.copyOf(micros, 2 * size);
@@ -22,7 +22,7 @@ final class CommitSeries {
         micros[size++] = clamped(commitMicros);
     }
 
-    void add(CommitSeries later) {
+    public void add(CommitSeries later) {
         for (int i = 0; i < later.size; i++) {
             add(later.rows[i], later.micros[i]);
         }

@@ -26,12 +26,12 @@ final class Tallies {
     private final Map<String, CommitSeries> commitsByGroup = new LinkedHashMap<>();
 
     /** The tally of a figure that the staging area has once. */
-    Tally of(Figure figure) {
+    public Tally of(Figure figure) {
         return of(figure, "");
     }
 
     /** The tally at a step or a group; an empty one if nothing was measured there. */
-    Tally of(Figure figure, String place) {
+    public Tally of(Figure figure, String place) {
         return places(figure).computeIfAbsent(place, unseen -> new Tally());
     }
 
