@@ -18,6 +18,7 @@
     <module>source-flow-regulator</module>
     <module>source-connectors</module>
     <module>test-support</module>
+    <module>warehouse</module>
     <module>dw-webservices</module>
     <module>adsa-server</module>
     <module>lazy-etl</module>
@@ -79,6 +80,11 @@
       <dependency>
         <groupId>dev.freshet</groupId>
         <artifactId>test-support</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.freshet</groupId>
+        <artifactId>warehouse</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -10,12 +10,12 @@
   </parent>
 
   <artifactId>dw-webservices</artifactId>
-  <description>One web service per warehouse table, and the loader that writes through them.</description>
+  <description>One web service per warehouse table, and its client.</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.freshet</groupId>
-      <artifactId>records</artifactId>
+      <artifactId>warehouse</artifactId>
     </dependency>
     <dependency>
       <groupId>com.sun.xml.ws</groupId>
@@ -24,18 +24,6 @@
     <dependency>
       <groupId>com.fasterxml.woodstox</groupId>
       <artifactId>woodstox-core</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.mysql</groupId>
-      <artifactId>mysql-connector-j</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.zaxxer</groupId>
-      <artifactId>HikariCP</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.duckdb</groupId>
-      <artifactId>duckdb_jdbc</artifactId>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
@@ -52,43 +40,4 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
-
-  <profiles>
-    <!-- A test opens the embedded warehouse with this older DuckDB, in a JVM of its own. -->
-    <profile>
-      <id>older-duckdb</id>
-      <activation>
-        <property>
-          <name>!quick</name>
-        </property>
-      </activation>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-dependency-plugin</artifactId>
-            <executions>
-              <execution>
-                <id>fetch-older-duckdb</id>
-                <phase>initialize</phase>
-                <goals>
-                  <goal>copy</goal>
-                </goals>
-                <configuration>
-                  <artifactItems>
-                    <artifactItem>
-                      <groupId>org.duckdb</groupId>
-                      <artifactId>duckdb_jdbc</artifactId>
-                      <version>1.5.0.0</version>
-                      <destFileName>older-duckdb.jar</destFileName>
-                    </artifactItem>
-                  </artifactItems>
-                  <outputDirectory>${project.build.directory}</outputDirectory>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-  </profiles>
 </project>

@@ -29,9 +29,10 @@ class ArchitectureTest {
             regulator,  records
             connectors, records formats pipeline regulator
             warehouse,  records
-            adsa,       records pipeline engine formats warehouse regulator connectors queueing
+            services,   records warehouse
+            adsa,       records pipeline engine formats warehouse services regulator connectors queueing
             lazy,       records formats
-            cli,        records pipeline engine formats warehouse regulator connectors adsa queueing lazy
+            cli,        records pipeline engine formats warehouse services regulator connectors adsa queueing lazy
             """)
     void aModuleUsesOnlyThoseBelowIt(String module, String allowed) {
         String[] packages = Stream.of((module + " " + allowed).split(" ", -1))

@@ -3,7 +3,6 @@ package dev.freshet.warehouse.soap;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.type.Schema;
 import dev.freshet.warehouse.ResultSink;
-import dev.freshet.warehouse.load.Samples;
 import java.util.ArrayList;
 import java.util.List;
 

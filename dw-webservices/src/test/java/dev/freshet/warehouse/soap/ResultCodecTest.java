@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.freshet.records.bytes.DamagedBytesException;
-import dev.freshet.warehouse.load.Samples;
 import dev.freshet.warehouse.load.Spool;
 import java.io.ByteArrayInputStream;
 import java.io.EOFException;

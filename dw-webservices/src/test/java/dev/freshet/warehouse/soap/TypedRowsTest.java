@@ -6,8 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.freshet.records.spec.TableSpec;
 import dev.freshet.records.type.Limits;
-import dev.freshet.warehouse.load.MemoryWarehouse;
-import dev.freshet.warehouse.load.Samples;
 import jakarta.xml.ws.Dispatch;
 import jakarta.xml.ws.Service;
 import java.io.ByteArrayInputStream;
