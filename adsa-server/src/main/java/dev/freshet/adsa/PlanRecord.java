@@ -3,10 +3,10 @@ package dev.freshet.adsa;
 import dev.freshet.engine.change.Adoption;
 import dev.freshet.engine.change.Gaps;
 import dev.freshet.engine.change.PlanChange;
-import dev.freshet.engine.plan.Corrections;
+import dev.freshet.engine.logical.LogicalPlan;
 import dev.freshet.engine.plan.Plan;
-import dev.freshet.pipeline.Definition;
-import dev.freshet.pipeline.FormerDefault;
+import dev.freshet.engine.upgrade.Corrections;
+import dev.freshet.engine.upgrade.FirstReleaseMigration;
 import dev.freshet.pipeline.Pipeline;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
@@ -35,22 +35,31 @@ import org.slf4j.LoggerFactory;
  * than the warehouse already has.
  *
  * <pre>
- * plan     = version (1 byte), (part's name, its fingerprint)..., checksum
- * pipeline = version (1 byte), its {@link Definition}, the id of the change that led to it, the upgrade position (8),
- *            its gaps..., checksum
+ * plan = version (1 byte), the {@linkplain LogicalPlan#text logical plan}, the id of the change that led to it,
+ *        the upgrade position (8), count, (part's name, its fingerprint)..., its gaps..., checksum
  * </pre>
  *
- * <p>Version 1 of {@code pipeline} is the first release's. It has no upgrade position, and its definition relies on the
- * {@linkplain FormerDefault former defaults}.
+ * <p>The first release kept two files, which are replaced at the first start:
+ *
+ * <pre>
+ * plan     = 1 (1 byte), (part's name, its hash)..., checksum
+ * pipeline = 1 (1 byte), YAML, the id of the change that led to it, its gaps..., checksum
+ * </pre>
  */
 public final class PlanRecord {
     /**
-     * What a change of plan starts from.
+     * The file's content.
      *
-     * @param upgradePosition the last whose results the first release kept under this plan, or {@link
-     *     #NOT_UPGRADED}; empty while the record is still that release's own
+     * @param definition the logical plan, or the first release's YAML
+     * @param upgradePosition the last whose results the first release kept under this plan, or {@link #NOT_UPGRADED};
+     *     empty while the record is still that release's own
      */
-    private record Defined(String definition, String changeId, OptionalLong upgradePosition, Gaps gaps) {
+    private record Recorded(
+            String definition,
+            Map<String, String> fingerprints,
+            String changeId,
+            OptionalLong upgradePosition,
+            Gaps gaps) {
         boolean isFirstReleases() {
             return upgradePosition.isEmpty();
         }
@@ -58,19 +67,31 @@ public final class PlanRecord {
         boolean comesFromFirstRelease() {
             return isFirstReleases() || upgradePosition.getAsLong() != NOT_UPGRADED;
         }
+
+        LogicalPlan logical(Path file) {
+            return isFirstReleases()
+                    ? FirstReleaseMigration.recordedPlan(file, definition).logical()
+                    : LogicalPlan.parse(file, definition);
+        }
+
+        Map<String, String> currentFingerprints(Path file) {
+            return isFirstReleases()
+                    ? FirstReleaseMigration.fingerprints(
+                            fingerprints, FirstReleaseMigration.recordedPlan(file, definition))
+                    : fingerprints;
+        }
     }
 
     private static final Logger LOG = LoggerFactory.getLogger(PlanRecord.class);
     private static final String FORMAT = "the record of the plan";
-    private static final int PLAN_VERSION = 1;
-    private static final int PIPELINE_VERSION = 2;
+    private static final int VERSION = 2;
     private static final long NOT_UPGRADED = -1;
     private static final int MOST_DIFFERENCES_SHOWN = 5;
 
     private final Path folder;
     private final String commandOptions;
     private final Path planFile;
-    private final Path pipelineFile;
+    private final Path firstReleaseFile;
 
     public PlanRecord(Path folder) {
         this(folder, "");
@@ -81,7 +102,7 @@ public final class PlanRecord {
         this.commandOptions = commandOptions;
         this.folder = folder;
         this.planFile = folder.resolve("plan");
-        this.pipelineFile = folder.resolve("pipeline");
+        this.firstReleaseFile = folder.resolve("pipeline");
     }
 
     public boolean exists() {
@@ -90,57 +111,71 @@ public final class PlanRecord {
 
     /** The recorded plan, in the surroundings of the edited one. It keeps only those alerts that this still has. */
     public Plan plan(Plan edited) {
-        if (!Files.exists(pipelineFile)) {
-            requireSame(
-                    edited,
-                    "; undo the edit, and start once, so that \"freshet apply\" has the pipeline to start from");
-            return edited;
-        }
-        Defined recorded = defined();
-        Pipeline pipeline = Definition.read(recorded.definition(), edited.pipeline());
-        Plan plan = Plan.of(recorded.isFirstReleases() ? FormerDefault.spellOutAll(pipeline) : pipeline);
-        List<Plan.Alert> alerts = plan.alerts().stream()
-                .flatMap(alert -> edited.pipeline().alerts().stream()
-                        .filter(settings ->
-                                settings.name().equals(alert.settings().name()))
-                        .map(settings -> new Plan.Alert(settings, alert.from())))
-                .toList();
-        return new Plan(plan.pipeline(), plan.nodes(), plan.tables(), alerts);
+        return Plan.restored(recorded().logical(edited.pipeline().file()), edited.pipeline());
     }
 
-    /** The pipeline with its steps' keys {@linkplain Definition#orderLike in the recorded order}. */
-    public Pipeline inRecordedOrder(Pipeline edited) {
-        String definition;
+    /** The pipeline's plan, laid out to fit the state that this folder may hold. */
+    public Plan planOf(Pipeline pipeline) {
+        LogicalPlan recorded;
         try {
-            definition = defined().definition();
-        } catch (FreshetException unreadable) {
-            // A start reports that. Commands that only look at the warehouse need no record.
-            return edited;
+            recorded = recorded().logical(pipeline.file());
+        } catch (FreshetException missingOrUnreadable) {
+            // A start reports an unreadable record. Commands that only look at the warehouse need none.
+            return Plan.of(pipeline);
         }
-        return definition.isEmpty() ? edited : Definition.orderLike(definition, edited, Plan.stepForms());
+        return Plan.following(recorded, pipeline);
     }
 
     /** Present while the folder holds what the first release made of this plan, and today's defaults would differ. */
     public Optional<Corrections> corrections(Plan plan) {
-        Map<String, String> stored = fingerprints();
-        return stored.equals(plan.fingerprints()) || !defined().comesFromFirstRelease()
-                ? Optional.empty()
-                : Corrections.explaining(stored, plan);
+        Recorded recorded = recorded();
+        if (!recorded.comesFromFirstRelease()) {
+            return Optional.empty();
+        }
+        Map<String, String> stored =
+                recorded.currentFingerprints(plan.pipeline().file());
+        return stored.equals(plan.fingerprints()) ? Optional.empty() : Corrections.explaining(stored, plan);
     }
 
     public Gaps gaps() {
-        return defined().gaps();
+        return exists() ? recorded().gaps() : Gaps.NONE;
     }
 
     /** Empty if the plan is the folder's first. */
     public String changeId() {
-        return defined().changeId();
+        return exists() ? recorded().changeId() : "";
     }
 
     public void requireSame(Plan plan) {
-        String apply =
-                "freshet apply " + Messages.shellWord(plan.pipeline().file().toString());
-        requireSame(plan, "; move to it with " + quoted(apply) + ", or undo the edit");
+        Corrections corrections = corrections(plan).orElse(null);
+        if (corrections != null && corrections.wouldDrift()) {
+            throw new FreshetException(
+                    Fault.USAGE,
+                    plan.pipeline().file() + ": an earlier Freshet wrote " + folder
+                            + ", and what it stored would drift under today's rules: " + advice(corrections));
+        } else if (corrections != null) {
+            return;
+        }
+        Map<String, String> before =
+                new TreeMap<>(recorded().currentFingerprints(plan.pipeline().file()));
+        List<String> differences = new ArrayList<>();
+        plan.fingerprints().forEach((part, fingerprint) -> {
+            String old = before.remove(part);
+            if (!fingerprint.equals(old)) {
+                differences.add(part + (old == null ? " is new" : " has changed"));
+            }
+        });
+        before.keySet().forEach(part -> differences.add(part + " is gone"));
+        if (!differences.isEmpty()) {
+            String shown =
+                    String.join(", ", differences.subList(0, Math.min(differences.size(), MOST_DIFFERENCES_SHOWN)));
+            throw new FreshetException(
+                    Fault.USAGE,
+                    plan.pipeline().file() + " is not the pipeline that wrote " + folder + ": " + shown
+                            + "; move to it with "
+                            + quoted("freshet apply "
+                                    + Messages.shellWord(plan.pipeline().file().toString())) + ", or undo the edit");
+        }
     }
 
     /** Refuses another plan than the recorded one, unless the log is still empty. */
@@ -155,8 +190,9 @@ public final class PlanRecord {
                 LOG.warn("the rows that an earlier Freshet loaded keep their former results: {}", advice(corrections)));
         // The former plan stays on record until those rows are mended, so that a rebuild knows what they are.
         Plan standing = harmless.map(Corrections::former).orElse(plan);
-        Defined recorded = defined();
-        if (recorded.isFirstReleases() || !recorded.definition().equals(Definition.of(standing.pipeline()))) {
+        Recorded recorded = recorded();
+        if (recorded.isFirstReleases()
+                || !recorded.definition().equals(standing.logical().text())) {
             Adoption.tooLate(plan(plan), plan).forEach(warning -> LOG.warn("{}", warning));
             write(
                     standing,
@@ -174,10 +210,10 @@ public final class PlanRecord {
      *     only staged after that follows today's rules
      */
     long settleUpgradePosition(long furthestKept) {
-        Defined recorded = defined();
+        Recorded recorded = recorded();
         long position = recorded.upgradePosition().orElseThrow();
         if (furthestKept < position) {
-            write(recorded.definition(), fingerprints(), recorded.gaps(), recorded.changeId(), furthestKept);
+            write(recorded.definition(), recorded.fingerprints(), recorded.gaps(), recorded.changeId(), furthestKept);
         }
         return Math.min(position, furthestKept);
     }
@@ -188,63 +224,24 @@ public final class PlanRecord {
     }
 
     private void write(Plan plan, Gaps gaps, String changeId, long upgradePosition) {
-        write(Definition.of(plan.pipeline()), plan.fingerprints(), gaps, changeId, upgradePosition);
+        write(plan.logical().text(), plan.fingerprints(), gaps, changeId, upgradePosition);
     }
 
     private void write(String definition, Map<String, String> parts, Gaps gaps, String changeId, long upgradePosition) {
-        ByteWriter pipeline = new ByteWriter()
-                .writeByte(PIPELINE_VERSION)
+        ByteWriter out = new ByteWriter()
+                .writeByte(VERSION)
                 .writeString(definition)
                 .writeString(changeId)
-                .writeLong(upgradePosition);
-        gaps.entries().forEach(pipeline::writeString);
-        ByteWriter fingerprints = new ByteWriter().writeByte(PLAN_VERSION);
-        parts.forEach((part, fingerprint) -> fingerprints.writeString(part).writeString(fingerprint));
+                .writeLong(upgradePosition)
+                .writeUnsigned(parts.size());
+        parts.forEach((part, fingerprint) -> out.writeString(part).writeString(fingerprint));
+        gaps.entries().forEach(out::writeString);
         try {
-            DurableFiles.writeChecked(pipelineFile, pipeline);
-            DurableFiles.writeChecked(planFile, fingerprints);
+            DurableFiles.writeChecked(planFile, out);
+            Files.deleteIfExists(firstReleaseFile);
         } catch (IOException e) {
             throw new FreshetException(Fault.ENVIRONMENT, folder + ": " + Messages.reason(e), e);
         }
-    }
-
-    private void requireSame(Plan plan, String remedy) {
-        Corrections corrections = corrections(plan).orElse(null);
-        if (corrections != null && corrections.wouldDrift()) {
-            throw new FreshetException(
-                    Fault.USAGE,
-                    plan.pipeline().file() + ": an earlier Freshet wrote " + folder
-                            + ", and what it stored would drift under today's rules: " + advice(corrections));
-        } else if (corrections != null) {
-            return;
-        }
-        Map<String, String> before = fingerprints();
-        List<String> differences = new ArrayList<>();
-        plan.fingerprints().forEach((part, fingerprint) -> {
-            String old = before.remove(part);
-            if (!fingerprint.equals(old)) {
-                differences.add(part + (old == null ? " is new" : " has changed"));
-            }
-        });
-        before.keySet().forEach(part -> differences.add(part + " is gone"));
-        if (!differences.isEmpty()) {
-            String shown =
-                    String.join(", ", differences.subList(0, Math.min(differences.size(), MOST_DIFFERENCES_SHOWN)));
-            throw new FreshetException(
-                    Fault.USAGE,
-                    plan.pipeline().file() + " is not the pipeline that wrote " + folder + ": " + shown + remedy);
-        }
-    }
-
-    private Map<String, String> fingerprints() {
-        return read(planFile, in -> {
-            in.readVersion(PLAN_VERSION, FORMAT);
-            Map<String, String> fingerprints = new TreeMap<>();
-            while (in.remaining() > 0) {
-                fingerprints.put(in.readString(), in.readString());
-            }
-            return fingerprints;
-        });
     }
 
     private String advice(Corrections corrections) {
@@ -262,21 +259,40 @@ public final class PlanRecord {
         return '"' + command + commandOptions + '"';
     }
 
-    private Defined defined() {
-        if (!Files.exists(pipelineFile)) {
-            return new Defined("", "", OptionalLong.empty(), Gaps.NONE);
-        }
-        return read(pipelineFile, in -> {
-            int version = in.readVersion(PIPELINE_VERSION, FORMAT);
+    private Recorded recorded() {
+        return read(planFile, in -> {
+            if (in.readVersion(VERSION, FORMAT) == 1) {
+                return firstReleases(readFingerprints(in, Integer.MAX_VALUE));
+            }
             String definition = in.readString();
             String changeId = in.readString();
-            OptionalLong upgradePosition = version == 1 ? OptionalLong.empty() : OptionalLong.of(in.readLong());
-            Set<String> gaps = new HashSet<>();
-            while (in.remaining() > 0) {
-                gaps.add(in.readString());
-            }
-            return new Defined(definition, changeId, upgradePosition, new Gaps(gaps));
+            OptionalLong upgradePosition = OptionalLong.of(in.readLong());
+            Map<String, String> fingerprints = readFingerprints(in, in.readCount(in.remaining(), "parts of a plan"));
+            return new Recorded(definition, fingerprints, changeId, upgradePosition, readGaps(in));
         });
+    }
+
+    private Recorded firstReleases(Map<String, String> hashes) {
+        return read(firstReleaseFile, in -> {
+            in.readVersion(1, FORMAT);
+            return new Recorded(in.readString(), hashes, in.readString(), OptionalLong.empty(), readGaps(in));
+        });
+    }
+
+    private static Map<String, String> readFingerprints(ByteReader in, int most) {
+        Map<String, String> fingerprints = new TreeMap<>();
+        while (fingerprints.size() < most && in.remaining() > 0) {
+            fingerprints.put(in.readString(), in.readString());
+        }
+        return fingerprints;
+    }
+
+    private static Gaps readGaps(ByteReader in) {
+        Set<String> gaps = new HashSet<>();
+        while (in.remaining() > 0) {
+            gaps.add(in.readString());
+        }
+        return new Gaps(gaps);
     }
 
     private static <T> T read(Path file, Function<ByteReader, T> content) {

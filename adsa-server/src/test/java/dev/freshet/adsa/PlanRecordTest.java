@@ -15,8 +15,6 @@ import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class PlanRecordTest {
     private static final Plan PLAN = Plan.of(Pipeline.parse(Path.of("shop.yaml"), """
@@ -43,25 +41,24 @@ class PlanRecordTest {
 
         assertThat(record.plan(PLAN).fingerprints()).isEqualTo(plan.fingerprints());
         assertThat(record.plan(PLAN).alerts()).isEmpty();
-        assertThat(Files.readString(folder.resolve("pipeline"), StandardCharsets.ISO_8859_1))
+        assertThat(Files.readString(folder.resolve("plan"), StandardCharsets.ISO_8859_1))
                 .doesNotContain("hunter2");
         assertThatThrownBy(() -> record.bind(PLAN, 1)).hasMessageContaining("freshet apply shop.yaml");
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"plan", "pipeline"})
-    void aDamagedRecordIsNeverTakenForAnotherPlan(String file, @TempDir Path folder) throws IOException {
+    @Test
+    void aDamagedRecordIsNeverTakenForAnotherPlan(@TempDir Path folder) throws IOException {
         PlanRecord record = new PlanRecord(folder);
         record.bind(PLAN, 0);
         record.bind(PLAN, 1);
-        byte[] sound = Files.readAllBytes(folder.resolve(file));
+        byte[] sound = Files.readAllBytes(folder.resolve("plan"));
 
         for (int seed = 0; seed < 300; seed++) {
             Random random = new Random(seed);
             byte[] damaged = sound.clone();
             int at = random.nextInt(damaged.length);
             damaged[at] ^= (byte) (1 + random.nextInt(255));
-            Files.write(folder.resolve(file), random.nextBoolean() ? damaged : Arrays.copyOf(sound, at));
+            Files.write(folder.resolve("plan"), random.nextBoolean() ? damaged : Arrays.copyOf(sound, at));
             assertThatThrownBy(() -> record.bind(PLAN, 1), "seed %d", seed)
                     .isInstanceOf(FreshetException.class)
                     .hasMessageEndingWith("is damaged; restore it from a copy of the data folder");

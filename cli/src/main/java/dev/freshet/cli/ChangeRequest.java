@@ -5,7 +5,6 @@ import dev.freshet.adsa.PlanRecord;
 import dev.freshet.connectors.file.SourceFile;
 import dev.freshet.engine.change.PlanChange;
 import dev.freshet.engine.change.Terms;
-import dev.freshet.pipeline.Definition;
 import dev.freshet.pipeline.Pipeline;
 import dev.freshet.pipeline.SourceSettings;
 import dev.freshet.records.FreshetException;
@@ -40,7 +39,7 @@ record ChangeRequest(
         return new ChangeRequest(
                 UUID.randomUUID().toString(),
                 edited.pipeline().file().toAbsolutePath().toString(),
-                Digest.hex(Definition.of(edited.pipeline())),
+                Digest.hex(edited.plan().logical().text()),
                 rebuilt,
                 files.stream()
                         .collect(Collectors.groupingBy(
@@ -52,7 +51,7 @@ record ChangeRequest(
 
     /** The change from the plan on record, or a refusal. */
     PlanChange workOut(Deployment edited) {
-        if (!definition.equals(Digest.hex(Definition.of(edited.pipeline())))) {
+        if (!definition.equals(Digest.hex(edited.plan().logical().text()))) {
             throw new FreshetException(
                     Fault.USAGE,
                     "the service reads another pipeline in " + pipeline

@@ -4,7 +4,6 @@ import dev.freshet.adsa.PlanRecord;
 import dev.freshet.adsa.http.Reply;
 import dev.freshet.adsa.http.Route;
 import dev.freshet.engine.change.PlanChange;
-import dev.freshet.engine.plan.Plan;
 import dev.freshet.pipeline.Pipeline;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
@@ -50,8 +49,7 @@ final class ChangeRoute {
 
     private void change(ChangeRequest request) throws InterruptedException {
         Pipeline pipeline = Pipeline.read(Path.of(request.pipeline()), environment);
-        Deployment edited =
-                running.under(Plan.of(new PlanRecord(running.folder().path()).inRecordedOrder(pipeline)));
+        Deployment edited = running.under(new PlanRecord(running.folder().path()).planOf(pipeline));
         vetting.accept(edited);
         if (!place(edited).equals(place(running))) {
             throw new FreshetException(

@@ -26,7 +26,8 @@ final class FolderRecovery {
         List<Plan.Table> tables = plan.tables().stream()
                 .map(table -> new Plan.Table(adopted(table.spec()), table.from()))
                 .toList();
-        this.adopting = deployment.under(new Plan(plan.pipeline(), plan.nodes(), tables, plan.alerts()));
+        this.adopting =
+                deployment.under(new Plan(plan.pipeline(), plan.logical(), plan.nodes(), tables, plan.alerts()));
         this.results = results;
         this.notices = notices;
     }

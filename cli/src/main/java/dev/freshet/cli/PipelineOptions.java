@@ -1,7 +1,6 @@
 package dev.freshet.cli;
 
 import dev.freshet.adsa.PlanRecord;
-import dev.freshet.engine.plan.Plan;
 import dev.freshet.pipeline.Pipeline;
 import dev.freshet.records.net.Secret;
 import java.nio.file.Path;
@@ -29,7 +28,7 @@ final class PipelineOptions {
         Pipeline pipeline = Pipeline.read(file, terminal.environment());
         Path folder = dataFolder != null ? dataFolder : Deployment.defaultFolder(pipeline);
         return new Deployment(
-                Plan.of(new PlanRecord(folder).inRecordedOrder(pipeline)),
+                new PlanRecord(folder).planOf(pipeline),
                 new DataFolder(folder),
                 Optional.ofNullable(warehouseUrl).map(Secret::new));
     }

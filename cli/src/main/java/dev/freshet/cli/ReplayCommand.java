@@ -2,9 +2,9 @@ package dev.freshet.cli;
 
 import dev.freshet.adsa.Maintenance;
 import dev.freshet.adsa.PlanRecord;
-import dev.freshet.engine.plan.Corrections;
 import dev.freshet.engine.plan.Node;
 import dev.freshet.engine.plan.Plan;
+import dev.freshet.engine.upgrade.Corrections;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.Messages;

@@ -4,7 +4,8 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.freshet.engine.plan.Plan;
-import dev.freshet.engine.step.StepKind;
+import dev.freshet.engine.yaml.StepSyntax;
+import dev.freshet.engine.yaml.YamlFrontEnd;
 import dev.freshet.pipeline.PipelineSchema;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -20,7 +21,7 @@ final class SchemaCommand implements Callable<Integer> {
     @Override
     public Integer call() throws JsonProcessingException {
         PipelineSchema schema = new PipelineSchema();
-        for (StepKind kind : Plan.stepKinds()) {
+        for (StepSyntax kind : new YamlFrontEnd(Plan.customKinds()).syntaxes()) {
             schema.addStep(kind.name(), kind.form(), kind.meaning());
         }
         JsonMapper json = JsonMapper.builder()

@@ -10,7 +10,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Data folders of the first release, killed with log left to replay, under the defaults that were corrected since. */
+/** Data folders of the first release, most of them killed with log left to replay, under rules that were corrected since. */
 class CorrectedDefaultsTest {
     private static final String ORDERS = "id,part,whole,budget,placed_at";
 
@@ -94,6 +94,35 @@ class CorrectedDefaultsTest {
 
         assertThat(rows("select paid, listed from total")).containsExactly("2.000000,2.25");
         assertThat(rows("select n from daily")).containsExactly("1");
+    }
+
+    @Test
+    void everyKindOfStepGoesOnAndStepsThatDifferInSpellingKeepTheirStates() throws IOException {
+        unpack("spellings");
+
+        load("prices", "shop,item,price,cost", "1,bolt,11,5").exitedWith(0);
+        assertThat(folder.resolve("data/pipeline")).doesNotExist();
+        edit("{kind: inner, match: {item: item, shop: shop},", "{match: {shop: shop, item: item},");
+        edit("nulls: drop", "nulls: DROP");
+        load("sales", "id,shop,item,units,returns,sold_at", "2,1,bolt,1,0,2026-02-03T10:00:00Z")
+                .exitedWith(0);
+
+        assertThat(rows("select r.total, c.total from revenue r, costs c")).containsExactly("44,20");
+    }
+
+    @Test
+    void aStepThatWasWronglyMergedIsNoticedAndRebuilt() throws IOException {
+        unpack("merged");
+        String header = "a,b,\"a, b\"";
+
+        assertThat(load("events", header, "2,2,x").failedWith(2)).contains("step one is new", "freshet apply");
+        assertThat(Invocation.of("apply", pipeline).failedWith(2)).contains("freshet rebuild", "by_one events=FILE");
+        Invocation.of("rebuild", pipeline, "by_one", "events=" + ReleasedFixture.file("merged/events.csv"))
+                .exitedWith(0);
+        load("events", header, "1,1,x").exitedWith(0);
+
+        assertThat(rows("select * from by_one")).containsExactly("x,3");
+        assertThat(rows("select * from by_two order by b")).containsExactly("1,1,2", "1,2,1");
     }
 
     /** Its share goes from a third to two thirds of 300,000. */

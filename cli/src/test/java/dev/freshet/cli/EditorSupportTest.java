@@ -8,7 +8,7 @@ import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaLocation;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
-import dev.freshet.engine.operators.BuiltInSteps;
+import dev.freshet.engine.yaml.YamlFrontEnd;
 import dev.freshet.pipeline.Form;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -96,7 +96,7 @@ class EditorSupportTest {
         Schema draft = VALIDATOR.getSchema(SchemaLocation.of(SpecificationVersion.DRAFT_7.getDialectId()));
 
         assertThat(draft.validate(PRINTED, InputFormat.JSON)).isEmpty();
-        assertThat(BuiltInSteps.all())
+        assertThat(new YamlFrontEnd(List.of()).syntaxes())
                 .allSatisfy(kind -> assertThat(kind.form()).isNotEqualTo(Form.anything()));
     }
 

@@ -5,6 +5,7 @@ import dev.freshet.connectors.file.RejectedLines;
 import dev.freshet.connectors.file.ResendTerms;
 import dev.freshet.connectors.file.SourceFile;
 import dev.freshet.engine.plan.Plan;
+import dev.freshet.engine.upgrade.FirstReleaseMigration;
 import dev.freshet.flink.stage.Layout;
 import dev.freshet.pipeline.FlinkFit;
 import dev.freshet.pipeline.Pipeline;
@@ -79,7 +80,9 @@ record JobSpec(
     }
 
     Layout layout() {
-        return new Layout(Plan.of(Pipeline.parse(Path.of(file), text, variables)), shards, parallelism);
+        Plan plan = Plan.of(Pipeline.parse(Path.of(file), text, variables));
+        // The job's graph is made before its state is read, so it must fit any release's.
+        return new Layout(plan.with(FirstReleaseMigration.keepSpellingsApart(plan.logical())), shards, parallelism);
     }
 
     /** Whether somebody waits for the job to end. */

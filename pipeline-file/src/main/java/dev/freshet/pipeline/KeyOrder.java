@@ -6,10 +6,10 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Puts the keys of a setting in the order of a model's, wherever its {@link Form} says that order has no meaning. */
-final class KeyOrder {
+public final class KeyOrder {
     private KeyOrder() {}
 
-    static Setting like(Setting model, Setting setting, Form form) {
+    public static Setting like(Setting model, Setting setting, Form form) {
         if (!model.isMapping() || !setting.isMapping()) {
             return setting;
         } else if (form instanceof Forms.Either either) {

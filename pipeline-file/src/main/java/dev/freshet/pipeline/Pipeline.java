@@ -6,7 +6,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.Messages;
+import dev.freshet.records.spec.FileFormat;
 import dev.freshet.records.spec.GroupSpec;
+import dev.freshet.records.spec.SourceSpec;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -21,7 +23,7 @@ import java.util.Optional;
 /**
  * A pipeline file whose every part is well formed. Whether the parts fit each other is for the planner to say.
  *
- * @param written the whole file
+ * @param gateway the topic that a gateway writes senders' blocks to, and that a Flink job reads them from
  * @param groups those that tables belong to
  */
 public record Pipeline(
@@ -41,7 +43,7 @@ public record Pipeline(
         EngineSettings engine,
         LogSettings log,
         SecuritySettings security,
-        Setting written) {
+        Optional<LiveSource.Kafka> gateway) {
     private static final int MAX_FILE_BYTES = 2 << 20;
 
     public static Pipeline read(Path file, Map<String, String> environment) {
@@ -50,18 +52,51 @@ public record Pipeline(
 
     /** Reads the text as if it were the file's. */
     public static Pipeline parse(Path file, String text, Map<String, String> environment) {
-        return PipelineReader.read(YamlReader.read(file, text, new Variables(environment)));
+        return of(YamlReader.read(file, text, new Variables(environment)));
+    }
+
+    public static Pipeline of(Setting wholeFile) {
+        return PipelineReader.read(wholeFile);
+    }
+
+    /**
+     * What an earlier plan runs in: its own name, sources and tables, with this pipeline's warehouse, tuning, alerts and
+     * security. It has no live sources and no views, and its steps are known only to its logical plan.
+     */
+    public Pipeline surrounding(
+            String earlierName,
+            ZoneId earlierZone,
+            Quotients earlierQuotients,
+            List<SourceSpec> earlierSources,
+            List<TableSettings> earlierTables) {
+        Setting nothing = new Setting(new Place(file, 1, 1), new Setting.Nothing(""));
+        return new Pipeline(
+                file,
+                earlierName,
+                earlierZone,
+                earlierQuotients,
+                earlierSources.stream()
+                        .map(spec -> new SourceSettings(
+                                nothing.place(), spec, FileFormat.DETECTED, Optional.empty(), Optional.empty()))
+                        .toList(),
+                List.of(),
+                earlierTables,
+                PipelineReader.groups(nothing, earlierTables),
+                List.of(),
+                UpdateSettings.read(nothing),
+                List.of(),
+                alerts,
+                warehouse,
+                engine,
+                log,
+                security.withoutSenders(),
+                Optional.empty());
     }
 
     public Optional<SourceSettings> source(String sourceName) {
         return sources.stream()
                 .filter(source -> source.spec().name().equals(sourceName))
                 .findAny();
-    }
-
-    /** The topic that a gateway writes senders' blocks to, and that a Flink job reads them from. */
-    public Optional<LiveSource.Kafka> gateway() {
-        return written.find("gateway").map(LiveSource.Kafka::new);
     }
 
     /** The zone that a setting names. */

@@ -82,7 +82,7 @@ final class PipelineReader {
                 EngineSettings.read(root.section("engine")),
                 LogSettings.read(root.section("log")),
                 new SecuritySettings(root.section("security"), sources),
-                root);
+                root.find("gateway").map(LiveSource.Kafka::new));
     }
 
     private static List<Setting.Entry> atLeastOne(Setting root, String key) {
@@ -107,7 +107,7 @@ final class PipelineReader {
         }
     }
 
-    private static List<GroupSpec> groups(Setting section, List<TableSettings> tables) {
+    static List<GroupSpec> groups(Setting section, List<TableSettings> tables) {
         Map<String, GroupSpec> groups = new LinkedHashMap<>();
         tables.forEach(table -> groups.computeIfAbsent(table.group(), GroupSpec::withDefaults));
         for (Setting.Entry entry : section.entries()) {

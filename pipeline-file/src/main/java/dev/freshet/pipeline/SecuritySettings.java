@@ -54,6 +54,11 @@ public final class SecuritySettings {
         }
     }
 
+    /** Senders' tokens name sources, which another plan may lack. */
+    SecuritySettings withoutSenders() {
+        return new SecuritySettings(section.without("senders"), List.of());
+    }
+
     public Optional<SSLContext> serverTls() {
         return section.find("tls")
                 .map(present ->

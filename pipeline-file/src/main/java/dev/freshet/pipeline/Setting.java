@@ -7,13 +7,11 @@ import static java.util.stream.Collectors.joining;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 
 /**
  * A value in the pipeline file. Each accessor reads it as one sort of thing, or throws a {@link PipelineException}
@@ -47,6 +45,16 @@ public final class Setting {
         this.content = content;
     }
 
+    /** A single value. */
+    public static Setting of(PlacedText value) {
+        return new Setting(value.place(), new Scalar(value.text(), value.textOffset(), Variables.NONE));
+    }
+
+    /** Reads what {@link #literal()} wrote, as if it were the file's text. */
+    public static Setting ofLiteral(Path file, String yaml) {
+        return YamlReader.read(file, yaml, Variables.NONE);
+    }
+
     public Place place() {
         return place;
     }
@@ -57,11 +65,7 @@ public final class Setting {
 
     /** An error that points into this setting's text, as at a word of an expression. */
     public PipelineException errorAt(int index, String message) {
-        boolean exact = content instanceof Scalar scalar
-                && scalar.offset() >= 0
-                && scalar.text().equals(text());
-        int shift = exact ? ((Scalar) content).offset() + Math.max(0, index) : 0;
-        return new Place(place.file(), place.line(), place.column() + shift).error(message);
+        return content instanceof Scalar ? placed().errorAt(index, message) : error(message);
     }
 
     public boolean isMapping() {
@@ -89,6 +93,17 @@ public final class Setting {
             return scalar.variables().fill(scalar.text(), place);
         }
         throw expected("a value");
+    }
+
+    /** The text and its place. */
+    public PlacedText placed() {
+        String text = text();
+        return new PlacedText(
+                text, place, content instanceof Scalar scalar && scalar.text().equals(text) ? scalar.offset() : -1);
+    }
+
+    public List<PlacedText> placedItems() {
+        return items().stream().map(Setting::placed).toList();
     }
 
     /** The text, also where YAML takes it for no value. */
@@ -225,7 +240,7 @@ public final class Setting {
     }
 
     /** YAML that reads back as this setting, with its variables filled in. */
-    String literal() {
+    public String literal() {
         if (content instanceof Sequence sequence) {
             return sequence.items().stream().map(item -> item.literal()).collect(joining(", ", "[", "]"));
         } else if (content instanceof Mapping mapping) {
@@ -236,7 +251,8 @@ public final class Setting {
         return content instanceof Scalar ? literal(text()) : "null";
     }
 
-    static String literal(String text) {
+    /** The text in double quotes, in plain ASCII. */
+    public static String literal(String text) {
         return text.codePoints()
                 .mapToObj(c -> c < ' ' || c > '~' || c == '"' || c == '\\'
                         ? String.format(Locale.ROOT, "\\U%08x", c)
@@ -253,26 +269,14 @@ public final class Setting {
                 : this;
     }
 
-    /** This mapping with the value under a key edited, if it has that key. */
-    Setting edited(String key, UnaryOperator<Setting> edit) {
-        return withValues(entry -> entry.name().equals(key) ? edit.apply(entry.value()) : entry.value());
-    }
-
-    /** This mapping with a value under the key, unless it has one. */
-    Setting withDefault(String key, String value) {
-        List<Entry> entries = new ArrayList<>(entries());
-        if (find(key).isEmpty()) {
-            entries.add(new Entry(scalar(key), scalar(value)));
-        }
-        return withEntries(entries);
+    /** This mapping, less one key. */
+    public Setting without(String key) {
+        return withEntries(
+                entries().stream().filter(entry -> !entry.name().equals(key)).toList());
     }
 
     Setting withEntries(List<Entry> entries) {
         return new Setting(place, new Mapping(List.copyOf(entries)));
-    }
-
-    private Setting scalar(String text) {
-        return new Setting(place, new Scalar(text, -1, Variables.NONE));
     }
 
     /** Refuses a list or a mapping, and fills in no variable. */

@@ -8,9 +8,9 @@ import java.util.List;
  * An entry of {@code steps}.
  *
  * @param from the name of its input, or a list of names
- * @param operations its other keys. The planner, which knows the kinds of step, requires just one
+ * @param operations its other keys. The front end, which knows the kinds of step, requires just one
  */
-public record StepSettings(Place place, String name, Setting from, List<Setting.Entry> operations) {
+public record StepSettings(PlacedText name, Setting from, List<Setting.Entry> operations) {
     static StepSettings read(Setting.Entry entry) {
         String name = Names.identifier(entry.key());
         Setting from = entry.value()
@@ -20,6 +20,6 @@ public record StepSettings(Place place, String name, Setting from, List<Setting.
         List<Setting.Entry> operations = entry.value().entries().stream()
                 .filter(key -> !key.name().equals("from"))
                 .toList();
-        return new StepSettings(entry.key().place(), name, from, operations);
+        return new StepSettings(entry.key().placed(), from, operations);
     }
 }

@@ -3,17 +3,22 @@ package dev.freshet.pipeline;
 import dev.freshet.records.spec.GroupSpec;
 import dev.freshet.records.spec.TableSpec.Existing;
 import dev.freshet.records.spec.TableSpec.OnRefusal;
+import java.util.List;
 import java.util.Optional;
 
-/** An entry of {@code tables}. */
+/**
+ * An entry of {@code tables}. It is part of the logical plan, so data folders store the names of its components.
+ *
+ * @param key empty if it is to be inferred
+ */
 public record TableSettings(
         Place place,
         String name,
-        Setting from,
-        Optional<Setting> key,
+        PlacedText from,
+        List<PlacedText> key,
         String group,
         Existing existing,
-        Optional<Setting> openEnd,
+        Optional<PlacedText> openEnd,
         OnRefusal onRefusal,
         boolean open) {
     static final Form FORM = Form.keys()
@@ -34,16 +39,23 @@ public record TableSettings(
         return new TableSettings(
                 entry.key().place(),
                 name,
-                table.get("from"),
-                table.find("key"),
+                table.get("from").placed(),
+                table.find("key").map(TableSettings::readKey).orElse(List.of()),
                 table.find("group").map(Names::identifier).orElse(GroupSpec.DEFAULT_NAME),
                 table.find("existing")
                         .map(existing -> existing.choice(Existing.class))
                         .orElse(Existing.REFUSE),
-                table.find("open_end"),
+                table.find("open_end").map(Setting::placed),
                 table.find("on_refusal")
                         .map(refusal -> refusal.choice(OnRefusal.class))
                         .orElse(OnRefusal.HALT),
                 table.find("open").map(Setting::truth).orElse(false));
+    }
+
+    private static List<PlacedText> readKey(Setting key) {
+        if (key.items().isEmpty()) {
+            throw key.error("name at least one column, or leave the key out");
+        }
+        return key.placedItems();
     }
 }

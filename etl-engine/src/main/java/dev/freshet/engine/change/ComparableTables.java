@@ -22,7 +22,7 @@ public record ComparableTables(
     /** The excepted tables are neither compared nor noted. */
     public static ComparableTables of(Plan plan, Gaps gaps, List<String> excepted) {
         // A plan that is compared with itself could not tell its old nodes from its new ones.
-        Plan same = Plan.of(plan.pipeline());
+        Plan same = plan.with(plan.logical());
         Terms terms = new Terms(Set.of(), Set.of(), false);
         PlanChange rebuild = PlanChange.between(plan, same, terms, gaps);
         List<TableSpec> tables = new ArrayList<>();

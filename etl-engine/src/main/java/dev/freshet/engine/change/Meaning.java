@@ -1,9 +1,9 @@
 package dev.freshet.engine.change;
 
+import dev.freshet.engine.logical.Fingerprint;
 import dev.freshet.engine.plan.Node;
 import dev.freshet.engine.step.Blueprint;
 import dev.freshet.engine.step.Relayout;
-import dev.freshet.records.bytes.Digest;
 import dev.freshet.records.type.Type;
 import java.util.Collection;
 import java.util.HashMap;
@@ -27,7 +27,7 @@ record Meaning(String rows, String exactRows, Map<String, String> values) {
 
     static Meaning ofSource(Node source) {
         Map<String, String> values = new HashMap<>();
-        source.shape().schema().names().forEach(column -> values.put(column, source.name() + "." + column));
+        source.shape().schema().names().forEach(column -> values.put(column, Fingerprint.of(source.name(), column)));
         return new Meaning(source.name(), source.name(), values);
     }
 
@@ -35,8 +35,13 @@ record Meaning(String rows, String exactRows, Map<String, String> values) {
     static Meaning ofStep(Node node, Function<Node, Meaning> known, boolean hasSifted) {
         Blueprint blueprint = node.blueprint();
         Meaning main = known.apply(node.input(0));
-        String reads = describe(blueprint.dependencies(Set.of()), node, known, true);
-        String rule = node.kind() + " " + blueprint.rowRule().orElse(node.description()) + " " + reads;
+        // State is found by the bytes of its key, so the order of the key's columns counts too.
+        List<String> stateKey = blueprint.memory().stream()
+                .flatMap(memory -> memory.partitionKey().stream())
+                .map(main::value)
+                .toList();
+        String reads = Fingerprint.of(describe(blueprint.dependencies(Set.of()), node, known, true), stateKey);
+        String rule = Fingerprint.of(node.kind(), blueprint.rowRule().orElse(node.operationFingerprint()), reads);
         List<String> inputs = node.inputs().stream()
                 .map(edge -> known.apply(edge.from()).rows)
                 .toList();
@@ -46,7 +51,7 @@ record Meaning(String rows, String exactRows, Map<String, String> values) {
             String made = describe(column.needs(), node, known, !column.carried() && !type.isExactNumber());
             String definition = blueprint
                     .definition(column.field().name())
-                    .orElse(node.description() + " " + column.field().name());
+                    .orElse(node.operationFingerprint() + " " + column.field().name());
             boolean isNull = (column.carried() || definition.isEmpty())
                     && column.needs().stream()
                             .allMatch(need -> valueOf(need, node, known).equals(NULL));
@@ -59,19 +64,19 @@ record Meaning(String rows, String exactRows, Map<String, String> values) {
                             ? NULL
                             : fromMain
                                     ? valueOf(column.needs().iterator().next(), node, known)
-                                    : Digest.hex(node.kind() + definition + made + context));
+                                    : Fingerprint.of(node.kind(), definition, made, context));
         }
         if (!passesRows(node)) {
             List<String> exact = node.inputs().stream()
                     .map(edge -> known.apply(edge.from()).exactRows)
                     .toList();
-            return new Meaning(Digest.hex(rule + inputs), Digest.hex(rule + exact), values);
+            return new Meaning(Fingerprint.of(rule, inputs), Fingerprint.of(rule, exact), values);
         } else if (!sifts(node) || !hasSifted) {
             return new Meaning(main.rows, main.exactRows, values);
         }
         // Only a row that can be taken back obliges the step that rejected it to stay.
-        String rows = node.shape().changing() ? Digest.hex(node.name() + main.rows) : main.rows;
-        return new Meaning(rows, Digest.hex(node.name() + main.exactRows), values);
+        String rows = node.shape().changing() ? Fingerprint.of(node.name(), main.rows) : main.rows;
+        return new Meaning(rows, Fingerprint.of(node.name(), main.exactRows), values);
     }
 
     /** Whether the step passes on its input's rows, less those that it rejects on their own account. */
@@ -96,12 +101,12 @@ record Meaning(String rows, String exactRows, Map<String, String> values) {
 
     /** Rows that no earlier plan had. */
     Meaning withOtherRows() {
-        return new Meaning(Digest.hex("other " + rows), Digest.hex("other " + exactRows), values);
+        return new Meaning(Fingerprint.of("other", rows), Fingerprint.of("other", exactRows), values);
     }
 
     /** Values that no earlier plan had. */
     Meaning withOtherValues(Collection<String> columns) {
-        return with(columns, column -> Digest.hex("other " + value(column)));
+        return with(columns, column -> Fingerprint.of("other", value(column)));
     }
 
     Meaning with(Collection<String> columns, UnaryOperator<String> valueOf) {

@@ -57,8 +57,8 @@ record StepChange(
 
     /** Whether it does just what it did. */
     boolean isUntouched() {
-        return old.filter(was ->
-                        was.signature().equals(node.signature()) && was.shape().equals(node.shape()))
+        return old.filter(was -> was.fingerprint().equals(node.fingerprint())
+                        && was.shape().equals(node.shape()))
                 .isPresent();
     }
 }

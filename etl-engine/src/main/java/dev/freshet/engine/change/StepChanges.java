@@ -133,7 +133,8 @@ final class StepChanges {
     }
 
     private boolean hasSameRules(Node node, Node old) {
-        return node.description().equals(old.description()) && reads(node).equals(reads(old));
+        return node.operationFingerprint().equals(old.operationFingerprint())
+                && reads(node).equals(reads(old));
     }
 
     private boolean isLoosened(Node node, Node old) {

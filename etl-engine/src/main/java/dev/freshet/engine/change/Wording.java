@@ -58,12 +58,12 @@ final class Wording {
                     node.shape().schema(),
                     untilFilled(node),
                     ", and senders must stop sending it");
-            if (!step.old().get().description().equals(node.description())) {
+            if (!step.old().get().fingerprint().equals(node.fingerprint())) {
                 lines.add(name(node) + " takes changes "
                         + (node.description().isEmpty() ? "as they come" : "in " + node.description())
                         + " from now on");
             }
-        } else if (!step.old().get().signature().equals(node.signature())) {
+        } else if (!step.old().get().fingerprint().equals(node.fingerprint())) {
             lines.add(name(node) + " is edited" + outcome(step, manner));
         } else if (manner == Recipe.Manner.ANEW
                 || (manner == Recipe.Manner.AGAIN && node.blueprint().keeping() == Keeping.ANSWERS)) {

@@ -1,47 +1,33 @@
 package dev.freshet.engine.operators;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.freshet.engine.expr.Expression;
 import dev.freshet.engine.expr.RowFailures;
+import dev.freshet.engine.logical.Operation;
+import dev.freshet.engine.logical.Operation.NamedExpression;
 import dev.freshet.engine.step.Blueprint;
 import dev.freshet.engine.step.Input;
 import dev.freshet.engine.step.Output;
 import dev.freshet.engine.step.Pacing;
-import dev.freshet.engine.step.StepContext;
-import dev.freshet.engine.step.StepKind;
-import dev.freshet.pipeline.Form;
+import dev.freshet.engine.step.PlanningContext;
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.RowPack;
+import java.util.ArrayList;
 import java.util.List;
 
-/** {@code check: {NAME: EXPR}} rejects the rows where one is not true. */
-final class Check implements StepKind {
+/** Plans a {@code check}, which rejects the rows where one of its rules is not true. */
+final class Check {
     private record Rule(String name, Expression condition) {}
 
-    @Override
-    public String name() {
-        return "check";
-    }
+    private Check() {}
 
-    @Override
-    public String meaning() {
-        return "Rejects rows where one of these named conditions is not true.";
-    }
-
-    @Override
-    public Form form() {
-        return Form.named(Form.text());
-    }
-
-    @Override
-    public Blueprint plan(StepContext step) {
+    static Blueprint plan(Operation.Check check, PlanningContext step) {
         Input input = step.input();
-        List<Rule> rules = step.settings().entries().stream()
-                .map(entry -> new Rule(entry.name(), input.condition(entry.value())))
-                .toList();
-        if (rules.isEmpty()) {
-            throw step.settings().error("give at least one named condition, as in {positive: amount > 0}");
+        List<Rule> rules = new ArrayList<>();
+        List<NamedExpression> resolved = new ArrayList<>();
+        for (NamedExpression rule : check.rules()) {
+            Expression condition = input.condition(rule.expression());
+            rules.add(new Rule(rule.name().text(), condition));
+            resolved.add(rule.spelledAs(condition));
         }
         // Whoever mends a rejected row needs to see all of it.
         Blueprint blueprint = Blueprint.over(input).shows(input.shape().visible());
@@ -49,9 +35,7 @@ final class Check implements StepKind {
         return blueprint
                 .gates(rules.stream().map(rule -> rule.condition().toString()).toList())
                 .paced(Pacing.IRREGULAR)
-                .describedAs(rules.stream()
-                        .map(rule -> rule.name() + ": " + rule.condition())
-                        .collect(joining(", ")))
+                .resolvesTo(new Operation.Check(resolved))
                 .runs(context -> (port, rows, out) -> check(rows, rules, out));
     }
 

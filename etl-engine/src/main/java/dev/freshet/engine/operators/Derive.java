@@ -1,18 +1,14 @@
 package dev.freshet.engine.operators;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.freshet.engine.expr.Expression;
 import dev.freshet.engine.expr.RowFailures;
+import dev.freshet.engine.logical.Operation;
+import dev.freshet.engine.logical.Operation.NamedExpression;
 import dev.freshet.engine.step.Blueprint;
 import dev.freshet.engine.step.Input;
 import dev.freshet.engine.step.Operator;
 import dev.freshet.engine.step.OperatorContext;
-import dev.freshet.engine.step.StepContext;
-import dev.freshet.engine.step.StepKind;
-import dev.freshet.pipeline.Form;
-import dev.freshet.pipeline.Names;
-import dev.freshet.pipeline.Setting;
+import dev.freshet.engine.step.PlanningContext;
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.type.Field;
@@ -22,52 +18,35 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** {@code derive: {COLUMN: EXPR}} adds or replaces columns. As in a SQL select list, each sees the input's columns. */
-final class Derive implements StepKind {
-    @Override
-    public String name() {
-        return "derive";
-    }
+/** Plans a {@code derive}, which computes only the columns that are read or that can reject a row. */
+final class Derive {
+    private Derive() {}
 
-    @Override
-    public String meaning() {
-        return "Adds or replaces columns, each with a SQL expression.";
-    }
-
-    @Override
-    public Form form() {
-        return Form.named(Form.text());
-    }
-
-    @Override
-    public Blueprint plan(StepContext step) {
+    static Blueprint plan(Operation.Derive derive, PlanningContext step) {
         Input input = step.input();
         Blueprint blueprint = Blueprint.over(input);
         Map<String, Expression> derived = new LinkedHashMap<>();
-        for (Setting.Entry entry : step.settings().entries()) {
-            Expression expression = input.expression(entry.value());
-            Field field = new Field(Names.column(entry.key()), expression.type(), expression.nullable());
+        List<NamedExpression> resolved = new ArrayList<>();
+        for (NamedExpression column : derive.columns()) {
+            Expression expression = input.expression(column.expression());
+            resolved.add(column.spelledAs(expression));
+            Field field = new Field(column.name().text(), expression.type(), expression.nullable());
             derived.put(field.name(), expression);
             blueprint.defines(field.name(), expression.meaning());
             expression
                     .bareColumn()
                     .ifPresentOrElse(
-                            column -> blueprint.carries(field, input, column),
+                            bare -> blueprint.carries(field, input, bare),
                             () -> blueprint.creates(field, expression.columns()));
             if (expression.canFail()) {
                 // It decides which rows go on, even if nothing reads its value.
                 blueprint.reads(expression.columns());
             }
         }
-        if (derived.isEmpty()) {
-            throw step.settings().error("give at least one column, as in {total: price * units}");
-        }
         return blueprint
                 .passesRows()
                 .ignoresHistory(derived.values().stream().noneMatch(Expression::canFail))
-                .describedAs(derived.entrySet().stream()
-                        .map(entry -> entry.getKey() + ": " + entry.getValue())
-                        .collect(joining(", ")))
+                .resolvesTo(new Operation.Derive(resolved))
                 .runs(context -> operator(derived, context));
     }
 

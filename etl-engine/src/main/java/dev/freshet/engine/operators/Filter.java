@@ -2,41 +2,26 @@ package dev.freshet.engine.operators;
 
 import dev.freshet.engine.expr.Expression;
 import dev.freshet.engine.expr.RowFailures;
+import dev.freshet.engine.logical.Operation;
 import dev.freshet.engine.step.Blueprint;
 import dev.freshet.engine.step.Output;
 import dev.freshet.engine.step.Pacing;
-import dev.freshet.engine.step.StepContext;
-import dev.freshet.engine.step.StepKind;
-import dev.freshet.pipeline.Form;
+import dev.freshet.engine.step.PlanningContext;
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.RowPack;
 import java.util.Arrays;
 
-/** {@code filter: EXPR} keeps the rows where it is true, as a selection over the same columns. */
-final class Filter implements StepKind {
-    @Override
-    public String name() {
-        return "filter";
-    }
+/** Plans a {@code filter}, whose output is a selection over the same columns. */
+final class Filter {
+    private Filter() {}
 
-    @Override
-    public String meaning() {
-        return "Keeps rows where this SQL condition is true.";
-    }
-
-    @Override
-    public Form form() {
-        return Form.text();
-    }
-
-    @Override
-    public Blueprint plan(StepContext step) {
-        Expression condition = step.input().condition(step.settings());
+    static Blueprint plan(Operation.Filter filter, PlanningContext step) {
+        Expression condition = step.input().condition(filter.condition());
         return Blueprint.over(step.input())
                 .reads(condition.columns())
                 .paced(Pacing.IRREGULAR)
                 .ignoresHistory(!condition.canFail())
-                .describedAs(condition.toString())
+                .resolvesTo(new Operation.Filter(filter.condition().spelledAs(condition)))
                 .runs(context -> (port, rows, out) -> out.emit(matching(rows, condition, out)));
     }
 

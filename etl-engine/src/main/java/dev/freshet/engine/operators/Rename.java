@@ -2,47 +2,33 @@ package dev.freshet.engine.operators;
 
 import static dev.freshet.records.Messages.quote;
 
+import dev.freshet.engine.logical.Operation;
+import dev.freshet.engine.logical.Operation.NamePair;
 import dev.freshet.engine.step.Blueprint;
 import dev.freshet.engine.step.Input;
-import dev.freshet.engine.step.StepContext;
-import dev.freshet.engine.step.StepKind;
-import dev.freshet.pipeline.Form;
-import dev.freshet.pipeline.Names;
-import dev.freshet.pipeline.Setting;
+import dev.freshet.engine.step.PlanningContext;
 import dev.freshet.records.type.Field;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 
-/** {@code rename: {OLD: NEW}} renames columns all at once, so two can swap names. Renaming a hidden column shows it. */
-final class Rename implements StepKind {
-    @Override
-    public String name() {
-        return "rename";
-    }
+/** Plans a {@code rename}. Renaming a hidden column shows it. */
+final class Rename {
+    private Rename() {}
 
-    @Override
-    public String meaning() {
-        return "Renames columns, as in {old: new}.";
-    }
-
-    @Override
-    public Form form() {
-        return Form.namedInAnyOrder(Form.text());
-    }
-
-    @Override
-    public Blueprint plan(StepContext step) {
+    static Blueprint plan(Operation.Rename rename, PlanningContext step) {
         Input input = step.input();
         List<String> names = new ArrayList<>(input.schema().names());
-        for (Setting.Entry entry : step.settings().entries()) {
-            names.set(input.schema().indexOf(input.column(entry.key()).name()), Names.column(entry.value()));
+        for (NamePair pair : rename.columns()) {
+            names.set(
+                    input.schema().indexOf(input.column(pair.left()).name()),
+                    pair.right().text());
         }
-        for (Setting.Entry entry : step.settings().entries()) {
-            if (Collections.frequency(names, entry.value().text()) > 1) {
-                throw entry.value()
+        for (NamePair pair : rename.columns()) {
+            if (Collections.frequency(names, pair.right().text()) > 1) {
+                throw pair.right()
                         .error("two columns would be named "
-                                + quote(entry.value().text()) + "; rename the other too");
+                                + quote(pair.right().text()) + "; rename the other too");
             }
         }
         List<Blueprint.OutputColumn> unchanged = Blueprint.over(input).columns();

@@ -41,9 +41,7 @@ public final class Sources {
         Optional<String> orderBy = source.orderBy();
         if (orderBy.isPresent()) {
             // Offline it keeps its state too: a sort by key would let the last arrival win.
-            return blueprint
-                    .describedAs("order by " + orderBy.get())
-                    .remembers("the last row and the greatest " + orderBy.get() + " of each key", source.key());
+            return blueprint.remembers("the last row and the greatest " + orderBy.get() + " of each key", source.key());
         }
         Algorithms.Blocking sort =
                 new Algorithms.Blocking("sort", (context, scratch) -> new FinalImages(source, context, scratch));

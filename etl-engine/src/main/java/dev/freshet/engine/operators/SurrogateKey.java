@@ -1,5 +1,6 @@
 package dev.freshet.engine.operators;
 
+import dev.freshet.engine.logical.Operation;
 import dev.freshet.engine.state.State;
 import dev.freshet.engine.step.Adopting;
 import dev.freshet.engine.step.Blueprint;
@@ -7,11 +8,7 @@ import dev.freshet.engine.step.Input;
 import dev.freshet.engine.step.Keeping;
 import dev.freshet.engine.step.Operator;
 import dev.freshet.engine.step.Output;
-import dev.freshet.engine.step.StepContext;
-import dev.freshet.engine.step.StepKind;
-import dev.freshet.pipeline.Form;
-import dev.freshet.pipeline.Names;
-import dev.freshet.pipeline.Setting;
+import dev.freshet.engine.step.PlanningContext;
 import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.pack.Column;
@@ -28,36 +25,15 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** {@code surrogate_key: {column, of, space}} gives each distinct value a lasting number from 1, in order of arrival. */
-final class SurrogateKey implements StepKind {
-    @Override
-    public String name() {
-        return "surrogate_key";
-    }
+/** Plans a {@code surrogate_key}, which gives each distinct value a lasting number from 1, in order of arrival. */
+final class SurrogateKey {
+    private SurrogateKey() {}
 
-    @Override
-    public String meaning() {
-        return "Numbers distinct values from 1, in order of arrival.";
-    }
-
-    @Override
-    public Form form() {
-        return Form.keys()
-                .required("column", Form.text(), "The new column.")
-                .required("of", Form.names(), "The columns whose values are numbered.")
-                .optional("space", Form.text(), "Steps that name the same space share their numbers.");
-    }
-
-    @Override
-    public Blueprint plan(StepContext step) {
+    static Blueprint plan(Operation.SurrogateKey key, PlanningContext step) {
         Input input = step.input();
-        Setting settings = step.settings();
-        String column = input.newColumn(settings.get("column"));
-        List<String> of = input.columns(settings.get("of"));
-        if (of.isEmpty()) {
-            throw settings.get("of").error("name at least one column");
-        }
-        Optional<String> space = settings.find("space").map(name -> "space " + Names.identifier(name));
+        String column = input.newColumn(key.column());
+        List<String> of = input.columns(key.of());
+        Optional<String> space = key.space().map(name -> "space " + name.text());
         Blueprint blueprint = Blueprint.over(input)
                 .creates(new Field(column, Type.BIGINT, false), of)
                 .defines(column, space.orElse(step.name()))

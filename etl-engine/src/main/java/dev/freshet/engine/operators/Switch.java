@@ -4,15 +4,13 @@ import static dev.freshet.records.Messages.quote;
 
 import dev.freshet.engine.expr.Expression;
 import dev.freshet.engine.expr.RowFailures;
+import dev.freshet.engine.logical.Operation;
+import dev.freshet.engine.logical.Operation.NamedExpression;
 import dev.freshet.engine.step.Blueprint;
 import dev.freshet.engine.step.Input;
 import dev.freshet.engine.step.Output;
 import dev.freshet.engine.step.Pacing;
-import dev.freshet.engine.step.StepContext;
-import dev.freshet.engine.step.StepKind;
-import dev.freshet.pipeline.Form;
-import dev.freshet.pipeline.Names;
-import dev.freshet.pipeline.Setting;
+import dev.freshet.engine.step.PlanningContext;
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.type.Field;
@@ -27,42 +25,24 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
- * {@code switch: {when: {BRANCH: EXPR}, default: BRANCH}} routes each row to the first branch whose condition is true.
- * The step itself only notes each row's branch in a hidden column; a branch is then a selection over the same columns.
+ * Plans a {@code switch}. The step itself only notes each row's branch in a hidden column. A branch is then a selection
+ * over the same columns.
  */
-final class Switch implements StepKind {
-    @Override
-    public String name() {
-        return "switch";
-    }
+final class Switch {
+    private Switch() {}
 
-    @Override
-    public String meaning() {
-        return "Routes rows to named branches.";
-    }
-
-    @Override
-    public Form form() {
-        return Form.keys()
-                .required(
-                        "when", Form.named(Form.text()), "Each branch and its condition; the first that is true wins.")
-                .optional("default", Form.text(), "The branch for the other rows.");
-    }
-
-    @Override
-    public Blueprint plan(StepContext step) {
+    static Blueprint plan(Operation.Switch routing, PlanningContext step) {
         Input input = step.input();
-        Setting settings = step.settings();
         Map<String, Expression> conditions = new LinkedHashMap<>();
-        for (Setting.Entry entry : settings.get("when").entries()) {
-            conditions.put(Names.identifier(entry.key()), input.condition(entry.value()));
-        }
-        if (conditions.isEmpty()) {
-            throw settings.get("when").error("give at least one branch, as in {large: amount > 100}");
+        List<NamedExpression> resolved = new ArrayList<>();
+        for (NamedExpression branch : routing.branches()) {
+            Expression condition = input.condition(branch.expression());
+            conditions.put(branch.name().text(), condition);
+            resolved.add(branch.spelledAs(condition));
         }
         List<String> branches = new ArrayList<>(conditions.keySet());
-        settings.find("default").ifPresent(name -> {
-            if (branches.contains(Names.identifier(name))) {
+        routing.otherwise().ifPresent(name -> {
+            if (branches.contains(name.text())) {
                 throw name.error("a branch is already named " + quote(name.text()) + "; choose another name");
             }
             branches.add(name.text());
@@ -77,7 +57,7 @@ final class Switch implements StepKind {
         List<Expression> inOrder = List.copyOf(conditions.values());
         return blueprint
                 .ignoresHistory(inOrder.stream().noneMatch(Expression::canFail))
-                .describedAs(inOrder + " to " + branches)
+                .resolvesTo(new Operation.Switch(resolved, routing.otherwise()))
                 .runs(context -> (port, rows, out) -> route(rows, inOrder, context.schema(), out));
     }
 

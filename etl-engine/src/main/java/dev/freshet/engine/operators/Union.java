@@ -7,10 +7,7 @@ import dev.freshet.engine.expr.RowFailures;
 import dev.freshet.engine.step.Blueprint;
 import dev.freshet.engine.step.Input;
 import dev.freshet.engine.step.Output;
-import dev.freshet.engine.step.StepContext;
-import dev.freshet.engine.step.StepKind;
-import dev.freshet.pipeline.Form;
-import dev.freshet.pipeline.Setting;
+import dev.freshet.engine.step.PlanningContext;
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.type.Field;
@@ -21,43 +18,26 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** {@code union: all} puts out all rows of all inputs. Columns are matched by name, and widened to a common type. */
-final class Union implements StepKind {
-    private enum Rows {
-        ALL
-    }
+/** Plans a {@code union}. Columns are matched by name, and widened to a common type. */
+final class Union {
 
-    @Override
-    public String name() {
-        return "union";
-    }
+    private Union() {}
 
-    @Override
-    public String meaning() {
-        return "All rows of all inputs.";
-    }
+    static Blueprint plan(PlanningContext step) {
 
-    @Override
-    public Form form() {
-        return Form.choice(Rows.class);
-    }
-
-    @Override
-    public Blueprint plan(StepContext step) {
-        step.settings().choice(Rows.class);
         List<Input> inputs = step.inputs();
         if (inputs.size() < 2) {
-            throw step.settings().error("a union needs several inputs, as in \"from: [web_sales, shop_sales]\"");
+            throw step.place().error("a union needs several inputs, as in \"from: [web_sales, shop_sales]\"");
         }
         Input first = inputs.get(0);
         for (Input other : inputs) {
-            requireColumnsOf(first, other, step.settings());
-            requireColumnsOf(other, first, step.settings());
+            requireColumnsOf(first, other, step);
+            requireColumnsOf(other, first, step);
         }
         Blueprint blueprint = Blueprint.over(first).suppressesAll();
         for (String name : first.schema().names()) {
             if (inputs.stream().allMatch(input -> input.schema().has(name))) {
-                declare(commonField(name, inputs, step.settings()), inputs, blueprint);
+                declare(commonField(name, inputs, step), inputs, blueprint);
             }
         }
         return blueprint
@@ -65,29 +45,31 @@ final class Union implements StepKind {
                 .unkeyed()
                 // It reads a column for its own sake only where widening could reject a row.
                 .ignoresHistory(blueprint.needs(Set.of()).isEmpty())
-                .describedAs("all")
                 .runs(context -> (port, rows, out) -> widen(rows, context.schema(), step.zone(), out));
     }
 
-    private static void requireColumnsOf(Input model, Input other, Setting place) {
+    private static void requireColumnsOf(Input model, Input other, PlanningContext step) {
         List<String> present = other.shape().visible();
         for (String name : model.shape().visible()) {
             if (!present.contains(name)) {
-                throw place.error(model.name() + " has a column " + quote(name) + " that " + other.name()
-                        + " lacks; match them up with select, rename or derive first");
+                throw step.place()
+                        .error(model.name() + " has a column " + quote(name) + " that " + other.name()
+                                + " lacks; match them up with select, rename or derive first");
             }
         }
     }
 
-    private static Field commonField(String name, List<Input> inputs, Setting place) {
+    private static Field commonField(String name, List<Input> inputs, PlanningContext step) {
         Field common = inputs.get(0).schema().field(name);
         for (Input input : inputs) {
             Field field = input.schema().field(name);
             Type type = Casts.commonType(common.type(), field.type())
-                    .orElseThrow(() -> place.error(quote(name) + " is of type "
-                            + inputs.get(0).schema().field(name).type() + " in "
-                            + inputs.get(0).name()
-                            + " but " + field.type() + " in " + input.name() + "; cast one in a derive step first"));
+                    .orElseThrow(() -> step.place()
+                            .error(quote(name) + " is of type "
+                                    + inputs.get(0).schema().field(name).type() + " in "
+                                    + inputs.get(0).name()
+                                    + " but " + field.type() + " in " + input.name()
+                                    + "; cast one in a derive step first"));
             common = new Field(name, type, common.nullable() || field.nullable());
         }
         return common;

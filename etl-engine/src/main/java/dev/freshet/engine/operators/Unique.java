@@ -1,6 +1,7 @@
 package dev.freshet.engine.operators;
 
 import dev.freshet.engine.expr.RowFailures;
+import dev.freshet.engine.logical.Operation;
 import dev.freshet.engine.operators.join.Match;
 import dev.freshet.engine.state.State;
 import dev.freshet.engine.step.Blueprint;
@@ -9,9 +10,7 @@ import dev.freshet.engine.step.Keeping;
 import dev.freshet.engine.step.Operator;
 import dev.freshet.engine.step.Output;
 import dev.freshet.engine.step.Pacing;
-import dev.freshet.engine.step.StepContext;
-import dev.freshet.engine.step.StepKind;
-import dev.freshet.pipeline.Form;
+import dev.freshet.engine.step.PlanningContext;
 import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.pack.Column;
@@ -22,32 +21,15 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * {@code unique: [COLUMN]} rejects a row whose values in these columns a current row holds. As in SQL, rows with a NULL
- * there all pass. A rejected row stays rejected when the holder leaves; the next row to come takes its place.
+ * Plans a {@code unique}. As in SQL, rows with a NULL in one of its columns all pass. A rejected row stays rejected when
+ * the row that held its values leaves, and the next row to come takes that place.
  */
-final class Unique implements StepKind {
-    @Override
-    public String name() {
-        return "unique";
-    }
+final class Unique {
+    private Unique() {}
 
-    @Override
-    public String meaning() {
-        return "Rejects a row whose values in these columns a current row holds.";
-    }
-
-    @Override
-    public Form form() {
-        return Form.names();
-    }
-
-    @Override
-    public Blueprint plan(StepContext step) {
+    static Blueprint plan(Operation.Unique unique, PlanningContext step) {
         Input input = step.input();
-        List<String> columns = input.columns(step.settings());
-        if (columns.isEmpty()) {
-            throw step.settings().error("name at least one column");
-        }
+        List<String> columns = input.columns(unique.columns());
         // Whoever mends a rejected row needs to see all of it.
         Blueprint blueprint = Blueprint.over(input).shows(input.shape().visible());
         if (input.shape().key().isEmpty()
@@ -59,7 +41,6 @@ final class Unique implements StepKind {
                 .keeps(Keeping.ANSWERS)
                 .paced(Pacing.IRREGULAR)
                 .remembers("the row that holds each value", columns)
-                .describedAs(columns.toString())
                 .runs(context -> new Holders(input, columns, context.state("holders")));
     }
 

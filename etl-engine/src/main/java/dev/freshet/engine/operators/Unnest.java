@@ -7,16 +7,14 @@ import dev.freshet.engine.expr.Casts;
 import dev.freshet.engine.expr.Expression;
 import dev.freshet.engine.expr.RowFailures;
 import dev.freshet.engine.json.StoredJson;
+import dev.freshet.engine.logical.Operation;
 import dev.freshet.engine.step.Blueprint;
 import dev.freshet.engine.step.Input;
 import dev.freshet.engine.step.Operator;
 import dev.freshet.engine.step.OperatorContext;
 import dev.freshet.engine.step.Output;
 import dev.freshet.engine.step.Pacing;
-import dev.freshet.engine.step.StepContext;
-import dev.freshet.engine.step.StepKind;
-import dev.freshet.pipeline.Form;
-import dev.freshet.pipeline.Setting;
+import dev.freshet.engine.step.PlanningContext;
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.ColumnBuilder;
 import dev.freshet.records.pack.RowPack;
@@ -33,40 +31,24 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * {@code unnest: {array, as, index}} gives a row for each element of a JSON array. It keeps no state: a retraction
- * repeats its row, array included, and so takes back the very rows that were put out.
+ * Plans an {@code unnest}. It keeps no state: a retraction repeats its row, array included, and so takes back the very
+ * rows that were put out.
  */
-final class Unnest implements StepKind {
-    @Override
-    public String name() {
-        return "unnest";
-    }
+final class Unnest {
+    private Unnest() {}
 
-    @Override
-    public String meaning() {
-        return "Gives a row for each element of a JSON array.";
-    }
-
-    @Override
-    public Form form() {
-        return Form.keys()
-                .required("array", Form.text(), "A column or an expression that holds a JSON array.")
-                .required("as", Form.text(), "The new column for the element.")
-                .optional("index", Form.text(), "The new column for its number, from 1, which joins the key.");
-    }
-
-    @Override
-    public Blueprint plan(StepContext step) {
+    static Blueprint plan(Operation.Unnest unnest, PlanningContext step) {
         Input input = step.input();
-        Setting settings = step.settings();
-        Expression array = input.expression(settings.get("array"));
+        Expression array = input.expression(unnest.array());
         if (!array.type().isTextOrJson()) {
-            throw settings.get("array").error("expected JSON, but " + array + " is of type " + array.type());
+            throw unnest.array().source().error("expected JSON, but " + array + " is of type " + array.type());
         }
-        String element = input.newColumn(settings.get("as"));
-        Optional<String> index = settings.find("index").map(input::newColumn);
+        String element = input.newColumn(unnest.element());
+        Optional<String> index = unnest.index().map(input::newColumn);
         if (index.filter(element::equals).isPresent()) {
-            throw settings.get("index").error("two columns would be named " + quote(element) + "; choose another name");
+            throw unnest.index()
+                    .orElseThrow()
+                    .error("two columns would be named " + quote(element) + "; choose another name");
         }
         Blueprint blueprint = Blueprint.over(input)
                 .reads(array.columns())
@@ -82,8 +64,7 @@ final class Unnest implements StepKind {
         });
         return blueprint
                 .picksRowsBy(array.meaning())
-                .describedAs(array + " as " + element
-                        + index.map(name -> ", index " + name).orElse(""))
+                .resolvesTo(new Operation.Unnest(unnest.array().spelledAs(array), unnest.element(), unnest.index()))
                 .paced(Pacing.IRREGULAR)
                 .runs(context -> new UnnestOperator(array, input.zone(), context));
     }

@@ -4,16 +4,15 @@ import static dev.freshet.records.Messages.quote;
 
 import dev.freshet.engine.expr.Casts;
 import dev.freshet.engine.expr.RowFailures;
+import dev.freshet.engine.logical.Operation;
 import dev.freshet.engine.step.Blueprint;
 import dev.freshet.engine.step.Input;
 import dev.freshet.engine.step.Operator;
 import dev.freshet.engine.step.OperatorContext;
 import dev.freshet.engine.step.Output;
 import dev.freshet.engine.step.Pacing;
-import dev.freshet.engine.step.StepContext;
-import dev.freshet.engine.step.StepKind;
-import dev.freshet.pipeline.Form;
-import dev.freshet.pipeline.Setting;
+import dev.freshet.engine.step.PlanningContext;
+import dev.freshet.pipeline.PlacedText;
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.ColumnBuilder;
 import dev.freshet.records.pack.RowPack;
@@ -28,49 +27,20 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** {@code unpivot: {columns, name, value, nulls}} turns each listed column of a row into a row of its own. */
-final class Unpivot implements StepKind {
-    private enum Nulls {
-        DROP,
-        KEEP
-    }
+/** Plans an {@code unpivot}, which turns each listed column of a row into a row of its own. */
+final class Unpivot {
 
-    @Override
-    public String name() {
-        return "unpivot";
-    }
+    private Unpivot() {}
 
-    @Override
-    public String meaning() {
-        return "Turns columns into rows.";
-    }
-
-    @Override
-    public Form form() {
-        return Form.keys()
-                .required("columns", Form.names(), "The columns that become rows.")
-                .required("name", Form.text(), "The new column for their names.")
-                .required("value", Form.text(), "The new column for their values.")
-                .optional("nulls", Form.choice(Nulls.class), "Whether a NULL makes a row; drop by default.");
-    }
-
-    @Override
-    public Blueprint plan(StepContext step) {
+    static Blueprint plan(Operation.Unpivot unpivot, PlanningContext step) {
         Input input = step.input();
-        Setting settings = step.settings();
-        List<String> columns = input.columns(settings.get("columns"));
-        if (columns.isEmpty()) {
-            throw settings.get("columns").error("name at least one column");
-        }
-        boolean keepsNulls =
-                settings.find("nulls").map(nulls -> nulls.choice(Nulls.class)).orElse(Nulls.DROP) == Nulls.KEEP;
+        List<String> columns = input.columns(unpivot.columns());
         int longestName = columns.stream().mapToInt(String::length).max().orElseThrow();
-        Field label = new Field(input.newColumn(settings.get("name")), Type.varchar(longestName), false);
-        Field value = new Field(
-                input.newColumn(settings.get("value")), commonType(settings.get("columns"), input), keepsNulls);
+        Field label = new Field(input.newColumn(unpivot.name()), Type.varchar(longestName), false);
+        Field value =
+                new Field(input.newColumn(unpivot.value()), commonType(unpivot.columns(), input), unpivot.keepsNulls());
         if (value.name().equals(label.name())) {
-            throw settings.get("value")
-                    .error("two columns would be named " + quote(value.name()) + "; choose another name");
+            throw unpivot.value().error("two columns would be named " + quote(value.name()) + "; choose another name");
         }
         Blueprint blueprint = Blueprint.over(input)
                 .suppresses(columns)
@@ -83,14 +53,14 @@ final class Unpivot implements StepKind {
                 .ifPresent(key -> blueprint.keyedBy(
                         Stream.concat(key.stream(), Stream.of(label.name())).toList()));
         return blueprint
-                .paced(keepsNulls ? Pacing.BY_INPUT : Pacing.IRREGULAR)
+                .paced(unpivot.keepsNulls() ? Pacing.BY_INPUT : Pacing.IRREGULAR)
                 .runs(context -> new Unfolding(columns, label, value, input.zone(), context));
     }
 
-    private static Type commonType(Setting columns, Input input) {
-        Field first = input.column(columns.items().get(0));
+    private static Type commonType(List<PlacedText> columns, Input input) {
+        Field first = input.column(columns.get(0));
         Type common = first.type();
-        for (Setting item : columns.items()) {
+        for (PlacedText item : columns) {
             Field field = input.column(item);
             common = Casts.commonType(common, field.type())
                     .orElseThrow(() -> item.error(quote(field.name()) + " is of type " + field.type() + " but "

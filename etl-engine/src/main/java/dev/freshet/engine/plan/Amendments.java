@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Weaves into a plan the steps that {@link dev.freshet.engine.step.StepContext#amend} asks for. */
+/** Weaves into a plan the steps that {@link dev.freshet.engine.step.PlanningContext#amend} asks for. */
 final class Amendments {
     /** Each amended step, and the step that follows it with the added rows. */
     private final Map<Node, Node> followers = new LinkedHashMap<>();
@@ -23,6 +23,7 @@ final class Amendments {
                 node -> new Node(
                         node.name() + ".amended",
                         "add rows to",
+                        node.name(),
                         node.name(),
                         List.of(new Node.Edge(0, node)),
                         amendment));

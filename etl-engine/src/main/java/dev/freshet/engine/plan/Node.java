@@ -1,5 +1,6 @@
 package dev.freshet.engine.plan;
 
+import dev.freshet.engine.logical.Fingerprint;
 import dev.freshet.engine.step.Blueprint;
 import dev.freshet.engine.step.Moment;
 import dev.freshet.engine.step.Shape;
@@ -25,6 +26,7 @@ public final class Node {
     private final String name;
     private final String kind;
     private final String description;
+    private final String operationFingerprint;
     private List<Edge> inputs;
     private final Blueprint blueprint;
     private final Shape shape;
@@ -32,10 +34,12 @@ public final class Node {
     private final Set<String> wanted = new HashSet<>();
     private final Set<String> recalled = new HashSet<>();
 
-    Node(String name, String kind, String description, List<Edge> inputs, Blueprint blueprint) {
+    /** {@code operation} is all that decides the node's results, other than its kind and its inputs. */
+    Node(String name, String kind, String description, Object operation, List<Edge> inputs, Blueprint blueprint) {
         this.name = name;
         this.kind = kind;
         this.description = description;
+        this.operationFingerprint = Fingerprint.of(kind, operation);
         this.inputs = List.copyOf(inputs);
         this.blueprint = blueprint;
         this.shape = blueprint.shape();
@@ -73,7 +77,7 @@ public final class Node {
         return Collections.unmodifiableSet(wanted);
     }
 
-    /** The columns of a source that steps {@linkplain dev.freshet.engine.step.StepContext#recall recall}. */
+    /** The columns of a source that steps {@linkplain dev.freshet.engine.step.PlanningContext#recall recall}. */
     public Set<String> recalled() {
         return Collections.unmodifiableSet(recalled);
     }
@@ -104,6 +108,7 @@ public final class Node {
         return kind;
     }
 
+    /** For people to read. It is ambiguous, so nodes are compared only by their fingerprints. */
     public String description() {
         return description;
     }
@@ -121,12 +126,18 @@ public final class Node {
         wanted.addAll(columns);
     }
 
-    /** The same for two steps exactly when they compute the same. */
-    public String signature() {
-        return kind + " " + description + " of "
-                + inputs.stream()
-                        .map(edge -> edge.port() + ":" + edge.from().name)
-                        .toList();
+    /** The same for two nodes that do the same to whatever they read. */
+    public String operationFingerprint() {
+        return operationFingerprint;
+    }
+
+    /** The same for two nodes that do the same to the same inputs. */
+    public String fingerprint() {
+        return Fingerprint.of(
+                operationFingerprint,
+                inputs.stream()
+                        .map(edge -> List.of(edge.port(), edge.from().name))
+                        .toList());
     }
 
     @Override

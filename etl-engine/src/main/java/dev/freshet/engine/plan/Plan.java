@@ -1,43 +1,45 @@
 package dev.freshet.engine.plan;
 
-import dev.freshet.engine.operators.BuiltInSteps;
+import dev.freshet.engine.logical.Fingerprint;
+import dev.freshet.engine.logical.LogicalPlan;
 import dev.freshet.engine.step.Pacing;
 import dev.freshet.engine.step.StepKind;
 import dev.freshet.engine.views.PlannedView;
 import dev.freshet.engine.views.ViewPlanner;
+import dev.freshet.engine.yaml.YamlFrontEnd;
 import dev.freshet.pipeline.AlertSettings;
 import dev.freshet.pipeline.Form;
 import dev.freshet.pipeline.Pipeline;
 import dev.freshet.pipeline.SourceSettings;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
-import dev.freshet.records.bytes.Digest;
 import dev.freshet.records.spec.SourceSpec;
 import dev.freshet.records.spec.TableSpec;
 import dev.freshet.records.spec.ViewSpec;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.TreeMap;
-import java.util.TreeSet;
 
 /**
- * A pipeline whose parts are known to fit.
+ * A logical plan whose parts are known to fit, with a node for each source and each distinct step.
  *
+ * @param pipeline where and how it runs
  * @param nodes each after all that it reads
  */
-public record Plan(Pipeline pipeline, List<Node> nodes, List<Table> tables, List<Alert> alerts) {
+public record Plan(Pipeline pipeline, LogicalPlan logical, List<Node> nodes, List<Table> tables, List<Alert> alerts) {
     /** A table, and the node whose visible columns fill it. */
     public record Table(TableSpec spec, Node from) {}
 
     /** An alert, and the node whose visible columns it posts. */
     public record Alert(AlertSettings settings, Node from) {}
 
-    /** The built-in kinds of step and those on the class path. */
-    public static List<StepKind> stepKinds() {
-        List<StepKind> kinds = new ArrayList<>(BuiltInSteps.all());
+    /** The kinds of step that jars on the class path add. */
+    public static List<StepKind> customKinds() {
+        List<StepKind> kinds = new ArrayList<>();
         try {
             ServiceLoader.load(StepKind.class).forEach(kinds::add);
         } catch (ServiceConfigurationError e) {
@@ -46,21 +48,40 @@ public record Plan(Pipeline pipeline, List<Node> nodes, List<Table> tables, List
         return kinds;
     }
 
-    /** The form of each kind's settings, by its name. */
-    public static Map<String, Form> stepForms() {
-        Map<String, Form> forms = new TreeMap<>();
-        stepKinds().forEach(kind -> forms.put(kind.name(), kind.form()));
-        return forms;
-    }
-
     public static Plan of(Pipeline pipeline) {
-        return of(pipeline, stepKinds());
+        return of(pipeline, customKinds());
     }
 
-    public static Plan of(Pipeline pipeline, List<StepKind> kinds) {
-        Plan plan = new Planner(pipeline, kinds).plan();
+    public static Plan of(Pipeline pipeline, List<StepKind> customKinds) {
+        return of(new YamlFrontEnd(customKinds).read(pipeline), pipeline, customKinds);
+    }
+
+    /** The pipeline's plan, with its state {@linkplain LogicalPlan#laidOutLike laid out} as under the recorded one. */
+    public static Plan following(LogicalPlan recorded, Pipeline pipeline) {
+        List<StepKind> kinds = customKinds();
+        Map<String, Form> forms = new HashMap<>();
+        kinds.forEach(kind -> forms.put(kind.name(), kind.form()));
+        return of(new YamlFrontEnd(kinds).read(pipeline).laidOutLike(recorded, forms), pipeline, kinds);
+    }
+
+    /** The plan of a recorded logical plan, in the {@linkplain Pipeline#surrounding surroundings} of today's pipeline. */
+    public static Plan restored(LogicalPlan recorded, Pipeline today) {
+        return of(
+                recorded,
+                today.surrounding(
+                        recorded.name(), recorded.zone(), recorded.quotients(), recorded.sources(), recorded.tables()),
+                customKinds());
+    }
+
+    private static Plan of(LogicalPlan logical, Pipeline pipeline, List<StepKind> customKinds) {
+        Plan plan = new Planner(logical, customKinds, Node::fingerprint).plan(pipeline);
         var unusedOnceChecked = plan.views();
         return plan;
+    }
+
+    /** Plans anew, with other steps between the same sources and tables. */
+    public Plan with(LogicalPlan other) {
+        return of(other, pipeline, customKinds());
     }
 
     public List<SourceSpec> sources() {
@@ -90,27 +111,32 @@ public record Plan(Pipeline pipeline, List<Node> nodes, List<Table> tables, List
      */
     public Map<String, String> fingerprints() {
         Map<String, String> parts = new TreeMap<>();
-        parts.put("timezone", pipeline.zone().normalized().getId());
+        parts.put("timezone", Fingerprint.of(logical.zone().normalized()));
         Map<String, List<String>> sharers = new TreeMap<>();
         for (Node node : nodes) {
             parts.put(
                     (node.isSource() ? "source " : "step ") + node.name(),
-                    node.signature() + node.shape().schema() + node.shape().key());
+                    Fingerprint.of(
+                            node.fingerprint(),
+                            node.shape().schema(),
+                            node.shape().key()));
             node.blueprint()
                     .memory()
-                    .ifPresent(memory ->
-                            parts.put("what " + node.name() + " stores", new TreeSet<>(node.wanted()).toString()));
+                    .ifPresent(memory -> parts.put(
+                            "what " + node.name() + " stores", Fingerprint.of(node.wanted(), memory.partitionKey())));
             node.blueprint()
                     .sharedStates()
                     .forEach(shared -> sharers.computeIfAbsent(shared.name(), name -> new ArrayList<>())
                             .add(node.name()));
         }
-        sharers.forEach((state, steps) -> parts.put("the order of steps in " + state, steps.toString()));
+        sharers.forEach((state, steps) -> parts.put("the order of steps in " + state, Fingerprint.of(steps)));
         for (Table table : tables) {
             TableSpec spec = table.spec();
-            parts.put("table " + spec.name(), table.from().name() + spec.schema() + spec.key() + spec.group());
+            parts.put(
+                    "table " + spec.name(),
+                    Fingerprint.of(table.from().name(), spec.schema(), spec.key(), spec.group()));
         }
-        parts.replaceAll((name, meaning) -> Digest.hex(meaning));
+
         return parts;
     }
 }

@@ -3,17 +3,18 @@ package dev.freshet.engine.plan;
 import static dev.freshet.records.Messages.quote;
 import static dev.freshet.records.Messages.suggestion;
 
+import dev.freshet.engine.logical.LogicalPlan;
+import dev.freshet.engine.logical.LogicalStep;
+import dev.freshet.engine.logical.Operation;
+import dev.freshet.engine.operators.BuiltInSteps;
 import dev.freshet.engine.operators.Sources;
 import dev.freshet.engine.step.Blueprint;
 import dev.freshet.engine.step.Input;
 import dev.freshet.engine.step.StepKind;
 import dev.freshet.pipeline.Pipeline;
-import dev.freshet.pipeline.Setting;
-import dev.freshet.pipeline.SourceSettings;
-import dev.freshet.pipeline.StepSettings;
+import dev.freshet.pipeline.PlacedText;
 import dev.freshet.pipeline.TableSettings;
-import dev.freshet.records.FreshetException;
-import dev.freshet.records.FreshetException.Fault;
+import dev.freshet.records.spec.SourceSpec;
 import dev.freshet.records.type.Limits;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -21,70 +22,74 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
 
 /** Plans each step after those it reads, computes identical steps once, and then works out which columns are read. */
-final class Planner {
+public final class Planner {
     /** Planning recurses along the steps that a step reads. */
     private static final int LONGEST_CHAIN = 200;
 
-    private final Pipeline pipeline;
-    private final Map<String, StepKind> kinds = new TreeMap<>();
-    private final Map<String, StepSettings> steps = new LinkedHashMap<>();
+    private final LogicalPlan logical;
+    private final List<StepKind> customKinds;
+    private final Function<Node, String> identity;
+    private final Map<String, LogicalStep> steps = new LinkedHashMap<>();
     private final Map<String, Node> byName = new HashMap<>();
-    private final Map<String, Node> bySignature = new HashMap<>();
+    private final Map<List<String>, Node> byIdentity = new HashMap<>();
     private final Map<String, Node> firstSharers = new HashMap<>();
     private final List<Node> nodes = new ArrayList<>();
     private final List<String> underway = new ArrayList<>();
     private final Amendments amendments = new Amendments();
 
-    Planner(Pipeline pipeline, List<StepKind> stepKinds) {
-        this.pipeline = pipeline;
-        for (StepKind kind : stepKinds) {
-            if (kinds.put(kind.name(), kind) != null) {
-                throw new FreshetException(
-                        Fault.USAGE,
-                        "two kinds of step are named " + quote(kind.name()) + "; rename "
-                                + kind.getClass().getName() + "'s");
-            }
-        }
+    /** Nodes with the same {@code identity} are computed once. */
+    public Planner(LogicalPlan logical, List<StepKind> customKinds, Function<Node, String> identity) {
+        this.logical = logical;
+        this.customKinds = customKinds;
+        this.identity = identity;
     }
 
-    Plan plan() {
-        for (SourceSettings source : pipeline.sources()) {
-            Blueprint blueprint = Sources.blueprint(source.spec(), pipeline.zone());
+    /** Alerts that the pipeline has no settings for are left out. */
+    public Plan plan(Pipeline pipeline) {
+        for (SourceSpec source : logical.sources()) {
             Node node = new Node(
-                    source.spec().name(), Node.SOURCE, blueprint.description().orElse(""), List.of(), blueprint);
-            source.spec().orderBy().ifPresent(column -> node.want(List.of(column)));
+                    source.name(),
+                    Node.SOURCE,
+                    source.orderBy().map(column -> "order by " + column).orElse(""),
+                    source.orderBy(),
+                    List.of(),
+                    Sources.blueprint(source, logical.zone()));
+            source.orderBy().ifPresent(column -> node.want(List.of(column)));
             byName.put(node.name(), node);
             nodes.add(node);
         }
-        for (StepSettings step : pipeline.steps()) {
-            if (byName.containsKey(step.name())) {
-                throw step.place()
-                        .error("a source is already named " + quote(step.name()) + "; give the step another name");
+        for (LogicalStep step : logical.steps()) {
+            String name = step.name().text();
+            if (byName.containsKey(name)) {
+                throw step.name().error("a source is already named " + quote(name) + "; give the step another name");
             }
-            steps.put(step.name(), step);
+            steps.put(name, step);
         }
-        pipeline.steps().forEach(this::planned);
+        logical.steps().forEach(this::planned);
         amendments.weaveInto(nodes);
         byName.replaceAll((name, node) -> amendments.amended(node));
         List<Plan.Table> tables = new ArrayList<>();
-        for (TableSettings table : pipeline.tables()) {
-            tables.add(TablePlanner.plan(table, resolve(table.from()), pipeline.zone(), this::add));
+        for (TableSettings table : logical.tables()) {
+            tables.add(TablePlanner.plan(table, resolve(table.from()), logical.zone(), node -> add(node, "")));
         }
-        List<Plan.Alert> alerts = pipeline.alerts().stream()
-                .map(alert -> new Plan.Alert(alert, resolve(alert.from())))
-                .toList();
-        alerts.forEach(alert -> alert.from().want(alert.from().shape().visible()));
+        List<Plan.Alert> alerts = new ArrayList<>();
+        for (LogicalPlan.Alert alert : logical.alerts()) {
+            Node from = resolve(alert.from());
+            from.want(from.shape().visible());
+            pipeline.alerts().stream()
+                    .filter(settings -> settings.name().equals(alert.name()))
+                    .forEach(settings -> alerts.add(new Plan.Alert(settings, from)));
+        }
         markWantedColumns(tables);
-        return new Plan(pipeline, List.copyOf(nodes), List.copyOf(tables), alerts);
+        return new Plan(pipeline, logical, List.copyOf(nodes), List.copyOf(tables), List.copyOf(alerts));
     }
 
     /** The node that a reference such as {@code sales} or {@code routed.large} stands for. */
-    private Node resolve(Setting reference) {
+    private Node resolve(PlacedText reference) {
         String name = reference.text();
         int dot = name.indexOf('.');
         if (dot >= 0) {
@@ -99,7 +104,7 @@ final class Planner {
         return node;
     }
 
-    private Node branch(String step, String branch, Setting reference) {
+    private Node branch(String step, String branch, PlacedText reference) {
         Node trunk = resolve(step, reference);
         Map<String, Function<Input, Blueprint>> branches = trunk.blueprint().branches();
         Function<Input, Blueprint> planning = branches.get(branch);
@@ -107,18 +112,18 @@ final class Planner {
             throw reference.error("no branch " + quote(branch) + " in " + step + suggestion(branch, branches.keySet()));
         }
         return byName.computeIfAbsent(reference.text(), name -> {
-            Blueprint blueprint = planning.apply(new Input(0, step, trunk.shape(), pipeline.zone()));
-            return add(new Node(name, "branch", branch, List.of(new Node.Edge(0, trunk)), blueprint));
+            Blueprint blueprint = planning.apply(new Input(0, step, trunk.shape(), logical.zone()));
+            return add(new Node(name, "branch", branch, branch, List.of(new Node.Edge(0, trunk)), blueprint), "");
         });
     }
 
-    private Node resolve(String name, Setting reference) {
+    private Node resolve(String name, PlacedText reference) {
         if (underway.contains(name)) {
             List<String> cycle = underway.subList(underway.indexOf(name), underway.size());
             throw reference.error("these steps form a cycle: " + String.join(" reads ", cycle) + " reads " + name);
         }
         Node known = byName.get(name);
-        StepSettings step = steps.get(name);
+        LogicalStep step = steps.get(name);
         if (known != null) {
             return known;
         } else if (step == null) {
@@ -132,30 +137,41 @@ final class Planner {
         return planned(step);
     }
 
-    private Node planned(StepSettings step) {
-        Node known = byName.get(step.name());
+    private Node planned(LogicalStep step) {
+        String name = step.name().text();
+        Node known = byName.get(name);
         if (known != null) {
             return known;
         }
-        Setting.Entry operation = operation(step);
-        underway.add(step.name());
-        StepPlanning planning = new StepPlanning(step, operation.value(), pipeline, this::resolve);
-        StepKind kind = kind(operation.key());
-        kind.form().check(operation.value());
-        Blueprint blueprint = kind.plan(planning);
-        List<Node.Edge> inputs = planning.edges();
-        underway.remove(step.name());
-        Node node = new Node(step.name(), operation.name(), planning.description(blueprint), inputs, blueprint);
-        check(node, step);
-        Node computed = add(node);
+        underway.add(name);
+        StepPlanning planning = new StepPlanning(step, logical, this::resolve);
+        Node node = planning.node(
+                step.operation() instanceof Operation.Custom custom
+                        ? planCustom(custom, planning)
+                        : BuiltInSteps.plan(step.operation(), planning));
+        underway.remove(name);
+        check(node, step.name());
+        // A member that is inferred for one dimension must not show in another that looks the same.
+        Node computed = add(node, step.operation() instanceof Operation.Dimension ? name : step.mergeGroup());
         planning.amendments().forEach((amended, amendment) -> amendments.add(amended, amendment, computed));
-        byName.put(step.name(), computed);
+        byName.put(name, computed);
         return computed;
     }
 
-    /** Returns the node, or an earlier one that computes the same. */
-    private Node add(Node node) {
-        Node twin = bySignature.putIfAbsent(node.signature(), node);
+    /** A plan on record may use a kind whose jar has since been taken away. */
+    private Blueprint planCustom(Operation.Custom custom, StepPlanning planning) {
+        return customKinds.stream()
+                .filter(kind -> kind.name().equals(custom.kind()))
+                .findAny()
+                .orElseThrow(() -> planning.place()
+                        .error("the plan on record needs the kind of step " + quote(custom.kind())
+                                + "; put its jar on the class path"))
+                .plan(planning);
+    }
+
+    /** Returns the node, or an earlier one of its merge group that computes the same. */
+    private Node add(Node node, String mergeGroup) {
+        Node twin = byIdentity.putIfAbsent(List.of(mergeGroup, identity.apply(node)), node);
         if (twin != null) {
             twin.alsoServes(node.name());
             return twin;
@@ -164,41 +180,15 @@ final class Planner {
         return node;
     }
 
-    private Setting.Entry operation(StepSettings step) {
-        List<Setting.Entry> operations = step.operations();
-        operations.forEach(operation -> kind(operation.key()));
-        if (operations.isEmpty()) {
-            throw step.place()
-                    .error("step " + quote(step.name()) + " does nothing; add one of "
-                            + String.join(", ", kinds.keySet()));
-        } else if (operations.size() > 1) {
-            throw operations
-                    .get(1)
-                    .key()
-                    .error("a step does one thing; move " + operations.get(1).name() + " to a step of its own");
-        }
-        return operations.get(0);
-    }
-
-    private StepKind kind(Setting key) {
-        StepKind kind = kinds.get(key.text());
-        if (kind == null) {
-            throw key.error("unknown key " + quote(key.text()) + suggestion(key.text(), kinds.keySet()));
-        }
-        return kind;
-    }
-
-    private void check(Node node, StepSettings step) {
+    private void check(Node node, PlacedText step) {
         if (node.shape().visible().size() > Limits.MAX_COLUMNS) {
-            throw step.place()
-                    .error(step.name() + " would have more than " + Limits.MAX_COLUMNS + " columns; select fewer");
+            throw step.error(node.name() + " would have more than " + Limits.MAX_COLUMNS + " columns; select fewer");
         }
         for (Blueprint.Shared shared : node.blueprint().sharedStates()) {
             Node first = firstSharers.computeIfAbsent(shared.name(), name -> node);
             if (!first.blueprint().sharedStates().contains(shared)) {
-                throw step.place()
-                        .error(step.name() + " would keep " + shared.form() + " in " + shared.name() + ", where "
-                                + first.name() + " keeps other types; cast the columns to the same types first");
+                throw step.error(node.name() + " would keep " + shared.form() + " in " + shared.name() + ", where "
+                        + first.name() + " keeps other types; cast the columns to the same types first");
             }
         }
     }

@@ -1,13 +1,16 @@
 package dev.freshet.engine.plan;
 
 import dev.freshet.engine.expr.ExpressionCompiler;
+import dev.freshet.engine.logical.LogicalPlan;
+import dev.freshet.engine.logical.LogicalStep;
+import dev.freshet.engine.logical.Operation;
 import dev.freshet.engine.step.Blueprint;
 import dev.freshet.engine.step.Input;
 import dev.freshet.engine.step.Moment;
 import dev.freshet.engine.step.StepContext;
-import dev.freshet.pipeline.Pipeline;
+import dev.freshet.pipeline.Place;
+import dev.freshet.pipeline.PlacedText;
 import dev.freshet.pipeline.Setting;
-import dev.freshet.pipeline.StepSettings;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -17,40 +20,46 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** One step while its kind plans it: hands out its inputs, and notes which they were. */
+/** One step while it is planned. It hands out the inputs, notes which they were, and makes the node. */
 final class StepPlanning implements StepContext {
-    private final StepSettings step;
-    private final Setting settings;
+    private final LogicalStep step;
     private final ZoneId zone;
     private final ExpressionCompiler compiler;
-    private final Function<Setting, Node> resolver;
+    private final Function<PlacedText, Node> resolver;
     private final List<Node.Edge> mains = new ArrayList<>();
     private final List<Node.Edge> sides = new ArrayList<>();
     private final List<Input> inputs = new ArrayList<>();
     private final Map<Node, Blueprint> amendments = new LinkedHashMap<>();
 
-    StepPlanning(StepSettings step, Setting settings, Pipeline pipeline, Function<Setting, Node> resolver) {
+    StepPlanning(LogicalStep step, LogicalPlan plan, Function<PlacedText, Node> resolver) {
         this.step = step;
-        this.settings = settings;
-        this.zone = pipeline.zone();
-        this.compiler = new ExpressionCompiler(zone, pipeline.quotients());
+
+        this.zone = plan.zone();
+        this.compiler = new ExpressionCompiler(zone, plan.quotients());
         this.resolver = resolver;
-        for (Setting from : step.from().items()) {
+        for (PlacedText from : step.inputs()) {
             inputs.add(connect(from, mains));
-        }
-        if (inputs.isEmpty()) {
-            throw step.from().error("name the source or step that " + step.name() + " reads");
         }
     }
 
     @Override
     public String name() {
-        return step.name();
+        return step.name().text();
     }
 
     @Override
     public Setting settings() {
-        return settings;
+        return ((Operation.Custom) step.operation()).settings();
+    }
+
+    @Override
+    public Place place() {
+        return step.place();
+    }
+
+    @Override
+    public Optional<Setting> algorithm() {
+        return step.algorithm().map(Setting::of);
     }
 
     @Override
@@ -61,7 +70,8 @@ final class StepPlanning implements StepContext {
     @Override
     public Input input() {
         if (inputs.size() > 1) {
-            throw step.from().error("this kind of step reads one input; combine several with \"union: all\" first");
+            throw step.inputsPlace()
+                    .error("this kind of step reads one input; combine several with \"union: all\" first");
         }
         return inputs.get(0);
     }
@@ -72,7 +82,7 @@ final class StepPlanning implements StepContext {
     }
 
     @Override
-    public Input side(Setting name) {
+    public Input side(PlacedText name) {
         return connect(name, sides);
     }
 
@@ -96,12 +106,17 @@ final class StepPlanning implements StepContext {
         return amendments;
     }
 
-    /** All that the step's settings mean, once it is planned. */
-    String description(Blueprint blueprint) {
-        return compiler.qualified(blueprint.description().orElseGet(settings::toString));
+    /** A user's own step that describes itself is identified by that description, in place of its settings. */
+    Node node(Blueprint blueprint) {
+        Operation resolved = blueprint.resolved().orElse(step.operation());
+        String description = blueprint.description().orElseGet(() -> StepDescription.of(step, resolved));
+        List<Object> operation =
+                List.of(blueprint.description().isPresent() ? description : resolved, compiler.qualified(""));
+        return new Node(
+                name(), step.operation().kind(), compiler.qualified(description), operation, edges(), blueprint);
     }
 
-    List<Node.Edge> edges() {
+    private List<Node.Edge> edges() {
         return Stream.concat(sides.stream(), mains.stream()).toList();
     }
 
@@ -109,7 +124,7 @@ final class StepPlanning implements StepContext {
         return Node.Edge.at(input.port(), edges());
     }
 
-    private Input connect(Setting name, List<Node.Edge> edges) {
+    private Input connect(PlacedText name, List<Node.Edge> edges) {
         Node.Edge edge = new Node.Edge(mains.size() + sides.size(), resolver.apply(name));
         edges.add(edge);
         return new Input(edge.port(), name.text(), edge.from().shape(), zone, compiler);

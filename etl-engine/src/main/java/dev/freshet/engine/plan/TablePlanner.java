@@ -7,7 +7,7 @@ import dev.freshet.engine.operators.dimension.OpenEnd;
 import dev.freshet.engine.step.Blueprint;
 import dev.freshet.engine.step.Input;
 import dev.freshet.engine.step.Shape;
-import dev.freshet.pipeline.Setting;
+import dev.freshet.pipeline.PlacedText;
 import dev.freshet.pipeline.TableSettings;
 import dev.freshet.records.spec.TableSpec;
 import dev.freshet.records.spec.TableSpec.Writes;
@@ -48,7 +48,7 @@ final class TablePlanner {
                     from);
         }
         Input input = new Input(0, table.from().text(), shape, zone);
-        List<String> key = declaredKey(table.key().get(), input);
+        List<String> key = declaredKey(table.key(), input);
         if (inferred.filter(key::containsAll).isPresent()) {
             return new Plan.Table(spec(table, schema, key, Writes.CHANGES), from);
         } else if (!shape.changing()) {
@@ -56,16 +56,17 @@ final class TablePlanner {
         }
         Blueprint latest = LatestByKey.blueprint(input, key);
         Node keyed = new Node(
-                table.name() + ".key", "latest row by", key.toString(), List.of(new Node.Edge(0, from)), latest);
+                table.name() + ".key", "latest row by", key.toString(), key, List.of(new Node.Edge(0, from)), latest);
         return new Plan.Table(spec(table, schema, key, Writes.CHANGES), addNode.apply(keyed));
     }
 
-    private static Node withOpenEnd(TableSettings table, Node from, Setting end, ZoneId zone) {
+    private static Node withOpenEnd(TableSettings table, Node from, PlacedText end, ZoneId zone) {
         Blueprint marking = OpenEnd.blueprint(
                 new Input(0, table.from().text(), from.shape(), zone),
                 (name, earlier) -> holds(from, name, earlier),
                 end);
-        return new Node(table.name() + ".open_end", "open end", end.text(), List.of(new Node.Edge(0, from)), marking);
+        return new Node(
+                table.name() + ".open_end", "open end", end.text(), end, List.of(new Node.Edge(0, from)), marking);
     }
 
     private static boolean holds(Node node, String name, String earlier) {
@@ -78,12 +79,12 @@ final class TablePlanner {
                                 .anyMatch(need -> holds(node.input(need.port()), need.name(), earlier)));
     }
 
-    private static List<String> declaredKey(Setting setting, Input input) {
-        List<String> key = input.columns(setting);
-        if (key.isEmpty()) {
-            throw setting.error("name at least one column, or leave the key out");
-        } else if (!input.shape().visible().containsAll(key)) {
-            throw setting.error("a key column must be a column of the table; select it first");
+    private static List<String> declaredKey(List<PlacedText> listed, Input input) {
+        List<String> key = input.columns(listed);
+        for (PlacedText name : listed) {
+            if (!input.shape().visible().contains(name.text())) {
+                throw name.error("a key column must be a column of the table; select it first");
+            }
         }
         return key;
     }

@@ -1,5 +1,6 @@
 package dev.freshet.engine.step;
 
+import dev.freshet.engine.logical.Operation;
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.type.Field;
@@ -56,6 +57,7 @@ public final class Blueprint {
     private Pacing pacing = Pacing.BY_INPUT;
     private @Nullable Memory memory;
     private @Nullable String description;
+    private @Nullable Operation resolved;
     private @Nullable Function<OperatorContext, Operator> factory;
 
     private Blueprint(Input input) {
@@ -167,6 +169,15 @@ public final class Blueprint {
      */
     public Blueprint describedAs(String meaning) {
         description = meaning;
+        return this;
+    }
+
+    /**
+     * For built-in steps: gives the step's operation with all that only its input could settle, such as the canonical
+     * spelling of its expressions. That is then what the step's fingerprint is taken of.
+     */
+    public Blueprint resolvesTo(Operation operation) {
+        resolved = operation;
         return this;
     }
 
@@ -308,6 +319,10 @@ public final class Blueprint {
 
     public Optional<String> description() {
         return Optional.ofNullable(description);
+    }
+
+    public Optional<Operation> resolved() {
+        return Optional.ofNullable(resolved);
     }
 
     public Operator newOperator(OperatorContext context) {

@@ -3,10 +3,13 @@ package dev.freshet.engine.step;
 import static dev.freshet.records.Messages.quote;
 import static dev.freshet.records.Messages.suggestion;
 
+import dev.freshet.engine.expr.AggregateCall;
 import dev.freshet.engine.expr.Expression;
 import dev.freshet.engine.expr.ExpressionCompiler;
 import dev.freshet.engine.expr.ExpressionException;
+import dev.freshet.engine.logical.SqlExpression;
 import dev.freshet.pipeline.Names;
+import dev.freshet.pipeline.PlacedText;
 import dev.freshet.pipeline.Quotients;
 import dev.freshet.pipeline.Setting;
 import dev.freshet.records.type.Field;
@@ -15,6 +18,7 @@ import dev.freshet.records.type.Type;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiFunction;
 
 /**
  * One input of a step, and the means to read settings that refer to its columns.
@@ -35,26 +39,38 @@ public record Input(int port, String name, Shape shape, ZoneId zone, ExpressionC
 
     /** The column that the setting names. */
     public Field column(Setting setting) {
-        String column = setting.text();
+        return column(setting.placed());
+    }
+
+    public Field column(PlacedText named) {
+        String column = named.text();
         if (!schema().has(column)) {
-            throw setting.error("no column " + quote(column) + " in " + name + suggestion(column, shape.visible()));
+            throw named.error("no column " + quote(column) + " in " + name + suggestion(column, shape.visible()));
         }
         return schema().field(column);
     }
 
     /** The name that the setting gives to a column that is added to these. */
     public String newColumn(Setting setting) {
-        String column = Names.column(setting);
+        return newColumn(setting.placed().withText(Names.column(setting)));
+    }
+
+    public String newColumn(PlacedText named) {
+        String column = named.text();
         if (schema().has(column)) {
-            throw setting.error(name + " already has a column " + quote(column) + "; choose another name");
+            throw named.error(name + " already has a column " + quote(column) + "; choose another name");
         }
         return column;
     }
 
     /** The columns that the setting lists, each once. */
     public List<String> columns(Setting list) {
+        return columns(list.placedItems());
+    }
+
+    public List<String> columns(List<PlacedText> list) {
         List<String> names = new ArrayList<>();
-        for (Setting item : list.items()) {
+        for (PlacedText item : list) {
             if (names.contains(column(item).name())) {
                 throw item.error(quote(item.text()) + " is listed twice");
             }
@@ -65,20 +81,37 @@ public record Input(int port, String name, Shape shape, ZoneId zone, ExpressionC
 
     /** The setting as a SQL expression over these rows. */
     public Expression expression(Setting sql) {
-        try {
-            return compiler.expression(sql.text(), schema());
-        } catch (ExpressionException e) {
-            throw sql.errorAt(e.offset(), String.valueOf(e.getMessage()));
-        }
+        return expression(new SqlExpression(sql.placed()));
+    }
+
+    public Expression expression(SqlExpression sql) {
+        return compile(sql, compiler::expression);
+    }
+
+    public AggregateCall aggregate(SqlExpression sql) {
+        return compile(sql, compiler::aggregate);
     }
 
     /** The setting as an expression that is true, false or NULL. */
     public Expression condition(Setting sql) {
+        return condition(new SqlExpression(sql.placed()));
+    }
+
+    public Expression condition(SqlExpression sql) {
         Expression condition = expression(sql);
         if (!condition.type().equals(Type.BOOLEAN)) {
-            throw sql.error("expected a condition, but " + quote(sql.text()) + " is of type " + condition.type()
-                    + "; compare it with something");
+            throw sql.source()
+                    .error("expected a condition, but " + quote(sql.source().text()) + " is of type " + condition.type()
+                            + "; compare it with something");
         }
         return condition;
+    }
+
+    private <T> T compile(SqlExpression sql, BiFunction<String, Schema, T> compiling) {
+        try {
+            return compiling.apply(sql.source().text(), schema());
+        } catch (ExpressionException e) {
+            throw sql.source().errorAt(e.offset(), String.valueOf(e.getMessage()));
+        }
     }
 }

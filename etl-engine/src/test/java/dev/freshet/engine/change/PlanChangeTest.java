@@ -326,4 +326,16 @@ class PlanChangeTest {
                         .map(values::get)
                         .toArray());
     }
+
+    @Test
+    void anotherOrderOfNumberedColumnsGivesOtherNumbers() {
+        String yaml = """
+        sources: {pairs: {key: [id], columns: {id: int, a: int, b: int}}}
+        steps: {numbered: {from: pairs, surrogate_key: {column: k, of: [a, b]}}}
+        tables: {t: {from: numbered}}
+        """;
+        Lifetime life = new Lifetime(yaml, scratch).send(insert("pairs", 1, 1, 2));
+
+        assertThatThrownBy(() -> life.apply(yaml.replace("[a, b]", "[b, a]"))).hasMessageContaining("freshet rebuild");
+    }
 }

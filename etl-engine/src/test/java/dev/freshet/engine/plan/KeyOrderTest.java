@@ -3,8 +3,9 @@ package dev.freshet.engine.plan;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.freshet.engine.Scenario;
-import dev.freshet.pipeline.Definition;
+import dev.freshet.engine.logical.LogicalPlan;
 import dev.freshet.pipeline.Pipeline;
+import java.nio.file.Path;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -34,9 +35,10 @@ class KeyOrderTest {
             derive: {p: a + 1, q: b + 1}                      | derive: {q: b + 1, p: a + 1}                      | false
             """)
     void anotherOrderOfKeysIsAnEditOnlyWhereItHasAMeaning(String recorded, String edited, boolean same) {
-        Pipeline before = pipeline(recorded);
-        Pipeline after = Definition.orderLike(Definition.of(before), pipeline(edited), Plan.stepForms());
-        assertThat(Plan.of(after).fingerprints().equals(Plan.of(before).fingerprints()))
-                .isEqualTo(same);
+        Plan before = Plan.of(pipeline(recorded));
+        Plan after = Plan.following(
+                LogicalPlan.parse(Path.of("test.yaml"), before.logical().text()), pipeline(edited));
+
+        assertThat(after.fingerprints().equals(before.fingerprints())).isEqualTo(same);
     }
 }

@@ -1,11 +1,8 @@
 package dev.freshet.experiments.scheduling;
 
-import dev.freshet.engine.operators.BuiltInSteps;
 import dev.freshet.engine.plan.Plan;
-import dev.freshet.engine.step.StepKind;
 import dev.freshet.pipeline.Pipeline;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -46,10 +43,8 @@ final class Queries {
     }
 
     private static Plan plan(String steps, int count) {
-        List<StepKind> kinds = new ArrayList<>(BuiltInSteps.all());
-        kinds.add(new Copy());
         String text = SOURCE + steps + "tables:\n" + numbered(TABLE, count);
-        return Plan.of(Pipeline.parse(Path.of("queries.yaml"), text, Map.of()), kinds);
+        return Plan.of(Pipeline.parse(Path.of("queries.yaml"), text, Map.of()), List.of(new Copy()));
     }
 
     private static String numbered(String template, int count) {

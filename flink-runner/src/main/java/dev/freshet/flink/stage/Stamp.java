@@ -2,8 +2,10 @@ package dev.freshet.flink.stage;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.freshet.engine.plan.Corrections;
 import dev.freshet.engine.plan.Plan;
+import dev.freshet.engine.upgrade.Corrections;
+import dev.freshet.engine.upgrade.FirstReleaseMigration;
+import dev.freshet.engine.upgrade.FormerDefault;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.bytes.ByteReader;
@@ -19,9 +21,11 @@ import java.util.stream.Stream;
  * <pre>
  * stamp = version (1), position (unsigned), count, then for each part of the plan: name (text), fingerprint (text)
  * </pre>
+ *
+ * <p>Version 1 has the first release's hashes in place of fingerprints.
  */
 public final class Stamp {
-    private static final int VERSION = 1;
+    private static final int VERSION = 2;
     private static final int MOST_DIFFERENCES_SHOWN = 5;
 
     private Stamp() {}
@@ -36,12 +40,15 @@ public final class Stamp {
 
     /** Returns the position. Until something has been read, any plan will do. */
     public static long read(Plan plan, ByteReader in) {
-        in.readVersion(VERSION, "the job's state");
+        int version = in.readVersion(VERSION, "the job's state");
         long position = in.readUnsigned();
-        Map<String, String> saved = new HashMap<>();
+        Map<String, String> stored = new HashMap<>();
         for (int left = in.readCount(in.remaining(), "parts of a plan"); left > 0; left--) {
-            saved.put(in.readString(), in.readString());
+            stored.put(in.readString(), in.readString());
         }
+        Map<String, String> saved = version == 1
+                ? FirstReleaseMigration.fingerprints(stored, plan.with(FormerDefault.spellOutAll(plan.logical())))
+                : stored;
         Map<String, String> current = plan.fingerprints();
         String differences = Stream.concat(current.keySet().stream(), saved.keySet().stream())
                 .distinct()

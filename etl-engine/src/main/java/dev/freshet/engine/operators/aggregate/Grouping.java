@@ -1,6 +1,5 @@
 package dev.freshet.engine.operators.aggregate;
 
-import static dev.freshet.records.Messages.quote;
 import static java.util.stream.Collectors.joining;
 
 import dev.freshet.engine.step.Algorithms;
@@ -10,7 +9,6 @@ import dev.freshet.engine.step.Keeping;
 import dev.freshet.engine.step.Operator;
 import dev.freshet.engine.step.OperatorContext;
 import dev.freshet.engine.step.Pacing;
-import dev.freshet.pipeline.Names;
 import dev.freshet.pipeline.Setting;
 import dev.freshet.records.type.Field;
 import java.util.List;
@@ -21,14 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What a step that groups rows has been told to do. It puts out its {@link #key}, and then its measures. */
 record Grouping(Input input, List<String> by, @Nullable Window window, List<Measure> measures) {
-    /** The name that a setting gives a measure, which must differ from those that the output has so far. */
-    static String measureName(Setting name, List<String> key, List<Measure> earlier) {
-        String text = Names.column(name);
-        if (key.contains(text) || earlier.stream().map(Measure::name).anyMatch(text::equals)) {
-            throw name.error("two columns would be named " + quote(text) + "; choose another name");
-        }
-        return text;
-    }
 
     static List<String> key(List<String> by, @Nullable Window window) {
         return window == null
@@ -38,10 +28,6 @@ record Grouping(Input input, List<String> by, @Nullable Window window, List<Meas
 
     List<String> key() {
         return key(by, window);
-    }
-
-    Blueprint blueprint() {
-        return blueprint(Optional.empty());
     }
 
     /** {@code algorithm} is the setting that forces one for offline runs. */
@@ -67,15 +53,12 @@ record Grouping(Input input, List<String> by, @Nullable Window window, List<Meas
         return blueprint
                 .changing(input.shape().changing() || !measures.isEmpty())
                 .keyedBy(key())
-                .picksRowsBy("by " + by + (window == null ? "" : " " + window))
                 .keeps(closes ? Keeping.OPAQUE : Keeping.DERIVED)
                 .ignoresHistory(window == null && measures.stream().noneMatch(Measure::canFail))
                 .offline(new Algorithms(blockingAlgorithms(), algorithm))
                 .paced(Pacing.IRREGULAR)
                 // All groups share one event clock, so windows that close cannot be split.
                 .remembers(this::memory, closes ? List.of() : by)
-                .describedAs(
-                        "by " + by + (window == null ? "" : " " + window) + (measures.isEmpty() ? "" : " " + measures))
                 .runs(this::newOperator);
     }
 

@@ -65,9 +65,4 @@ record Measure(String name, AggregateCall call) {
         };
         return call.distinct() && values != null ? new OverDistinct(values, function) : function;
     }
-
-    @Override
-    public String toString() {
-        return name + ": " + call;
-    }
 }

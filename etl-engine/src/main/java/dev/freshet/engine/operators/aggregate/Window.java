@@ -1,23 +1,21 @@
 package dev.freshet.engine.operators.aggregate;
 
 import static dev.freshet.records.Messages.quote;
+import static java.util.concurrent.TimeUnit.MICROSECONDS;
 
+import dev.freshet.engine.logical.Operation.TimeWindow;
 import dev.freshet.engine.step.Input;
-import dev.freshet.pipeline.Form;
-import dev.freshet.pipeline.Pipeline;
-import dev.freshet.pipeline.Setting;
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.TextFormatter;
 import dev.freshet.records.type.Field;
 import dev.freshet.records.type.Times;
 import dev.freshet.records.type.Type;
-import java.math.BigDecimal;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.concurrent.TimeUnit;
 import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -41,44 +39,28 @@ record Window(
         @Nullable ZoneId calendar) {
     static final List<String> BOUNDS = List.of("window_start", "window_end");
 
-    /** Each row is added to every window that it lies in. */
-    static final int MOST_PER_ROW = 1_440;
-
-    static final Form FORM = Form.keys()
-            .required("time", Form.text(), "A timestamp, instant or date column.")
-            .required("size", Form.duration(), "The length of a window.")
-            .optional("slide", Form.duration(), "The time between starts; by default the size.")
-            .optional("lateness", Form.duration(), "How long a window stays open after its end; by default for ever.")
-            .optional(
-                    "timezone",
-                    Form.textSuchAs("UTC", "Europe/Berlin"),
-                    "Whose midnight starts a window of whole days over an instant; by default the pipeline's.");
-
-    static Window read(Setting settings, Input input) {
-        Field time = input.column(settings.get("time"));
+    static Window of(TimeWindow window, Input input) {
+        Field time = input.column(window.time());
         if (!time.type().isTemporal()) {
-            throw settings.get("time")
+            throw window.time()
                     .error(quote(time.name()) + " is of type " + time.type() + "; name a timestamp, instant or date");
         }
-        Setting slideSetting = settings.find("slide").orElse(settings.get("size"));
-        long size = positiveMicros(settings.get("size"));
-        long slide = positiveMicros(slideSetting);
-        if (slide > size) {
-            throw slideSetting.error("rows would fall between the windows; the slide can be at most the size");
-        } else if (size > slide * MOST_PER_ROW) {
-            throw slideSetting.error("a row would lie in more than " + MOST_PER_ROW + " windows; lengthen the slide");
-        }
-        ZoneId zone = settings.find("timezone")
-                .map(Pipeline::zoneOf)
-                .orElse(input.zone())
-                .normalized();
+        long size = MICROSECONDS.convert(window.size());
+        long slide = MICROSECONDS.convert(window.slide());
+        ZoneId zone = window.zone().orElse(input.zone()).normalized();
         boolean localDays = time.type().equals(Type.INSTANT)
                 && size % Times.MICROS_PER_DAY == 0
                 && slide % Times.MICROS_PER_DAY == 0
                 && !zone.equals(ZoneOffset.UTC);
         OptionalLong lateness =
-                settings.find("lateness").stream().mapToLong(Window::micros).findAny();
+                window.lateness().stream().mapToLong(MICROSECONDS::convert).findAny();
         return new Window(time, input.zone(), size, slide, lateness, localDays ? zone : null);
+    }
+
+    /** The written window, with a zone exactly where its calendar matters. */
+    TimeWindow resolve(TimeWindow written) {
+        return new TimeWindow(
+                written.time(), written.size(), written.slide(), written.lateness(), Optional.ofNullable(calendar));
     }
 
     boolean closes() {
@@ -133,29 +115,5 @@ record Window(
 
     String format(long micros) {
         return TextFormatter.format(Column.ofLongs(boundType(), new long[] {micros}, null), 0);
-    }
-
-    /** It goes into stored fingerprints. */
-    @Override
-    public String toString() {
-        return "window " + time.name() + " size " + seconds(sizeMicros) + " slide " + seconds(slideMicros)
-                + (closes() ? " lateness " + seconds(latenessMicros.getAsLong()) : "")
-                + (calendar == null ? "" : " in " + calendar);
-    }
-
-    private static String seconds(long micros) {
-        return BigDecimal.valueOf(micros, 6).stripTrailingZeros().toPlainString() + "s";
-    }
-
-    private static long positiveMicros(Setting duration) {
-        long micros = micros(duration);
-        if (micros == 0) {
-            throw duration.error("give a duration above zero, such as 1m");
-        }
-        return micros;
-    }
-
-    private static long micros(Setting duration) {
-        return TimeUnit.MICROSECONDS.convert(duration.duration());
     }
 }

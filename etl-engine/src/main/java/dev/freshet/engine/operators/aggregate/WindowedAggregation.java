@@ -1,6 +1,7 @@
 package dev.freshet.engine.operators.aggregate;
 
 import dev.freshet.engine.expr.RowFailures;
+import dev.freshet.engine.logical.Operation;
 import dev.freshet.engine.step.Operator;
 import dev.freshet.engine.step.OperatorContext;
 import dev.freshet.engine.step.Output;
@@ -33,7 +34,7 @@ abstract sealed class WindowedAggregation implements Operator permits OpenWindow
         this.aggregation = aggregation;
         this.packSize = context.packSize();
         this.grid = window.newGrid();
-        this.pairRows = new int[packSize + Window.MOST_PER_ROW];
+        this.pairRows = new int[packSize + Operation.TimeWindow.MOST_PER_ROW];
         this.pairStarts = new long[pairRows.length];
     }
 

@@ -4,9 +4,9 @@ import static dev.freshet.records.Messages.quote;
 
 import dev.freshet.engine.step.Input;
 import dev.freshet.engine.step.Moment;
-import dev.freshet.engine.step.StepContext;
+import dev.freshet.engine.step.PlanningContext;
 import dev.freshet.pipeline.Names;
-import dev.freshet.pipeline.Setting;
+import dev.freshet.pipeline.PlacedText;
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.pack.TextFormatter;
@@ -26,9 +26,9 @@ import java.util.OptionalLong;
 record ChangeTimes(Type type, Optional<String> column, Optional<Moment.SourceColumn> sent, ZoneId zone) {
     private static final long CLOCK_SKEW_MICROS = 60 * Times.MICROS_PER_SECOND;
 
-    static ChangeTimes plan(StepContext step, Optional<Setting> setting) {
+    static ChangeTimes plan(PlanningContext step, Optional<PlacedText> column) {
         Input input = step.input();
-        String name = setting.map(time -> timeColumn(input, time).name()).orElse(Names.SOURCE_TIME);
+        String name = column.map(time -> timeColumn(input, time).name()).orElse(Names.SOURCE_TIME);
         if (!input.shape().visible().contains(name)
                 || !input.schema().field(name).type().isTemporal()) {
             return new ChangeTimes(Type.INSTANT, Optional.empty(), Optional.empty(), step.zone());
@@ -37,11 +37,11 @@ record ChangeTimes(Type type, Optional<String> column, Optional<Moment.SourceCol
                 input.schema().field(name).type(), Optional.of(name), step.recall(input, name), step.zone());
     }
 
-    /** The column that the setting names, which must hold dates or times. */
-    static Field timeColumn(Input input, Setting setting) {
-        Field field = input.column(setting);
+    /** The column of this name, which must hold dates or times. */
+    static Field timeColumn(Input input, PlacedText name) {
+        Field field = input.column(name);
         if (!field.type().isTemporal()) {
-            throw setting.error(quote(field.name()) + " is of type " + field.type()
+            throw name.error(quote(field.name()) + " is of type " + field.type()
                     + "; name a column of type date, timestamp or instant");
         }
         return field;

@@ -4,8 +4,8 @@ import dev.freshet.engine.operators.join.Match;
 import dev.freshet.engine.step.Blueprint;
 import dev.freshet.engine.step.Input;
 import dev.freshet.engine.step.OperatorContext;
-import dev.freshet.engine.step.StepContext;
-import dev.freshet.pipeline.Setting;
+import dev.freshet.engine.step.PlanningContext;
+import dev.freshet.pipeline.Place;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.pack.PackBuilder;
 import dev.freshet.records.pack.RowCodec;
@@ -23,7 +23,7 @@ final class Inference implements Fallback {
      * @param member the looking row's columns as the dimension's key: in its order, and of its types
      */
     record Target(Input dimension, List<String> key, Match.Side member) {
-        static Target plan(StepContext step, Match match, Setting missing) {
+        static Target plan(PlanningContext step, Match match, Place missing) {
             Input dimension = match.right().input();
             Blueprint declared = step.blueprintOf(dimension);
             if (!declared.sharedStates().contains(SurrogateKeys.of(dimension.name()))) {

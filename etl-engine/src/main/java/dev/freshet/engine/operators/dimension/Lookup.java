@@ -1,19 +1,19 @@
 package dev.freshet.engine.operators.dimension;
 
 import static dev.freshet.records.Messages.quote;
-import static java.util.stream.Collectors.joining;
 
 import dev.freshet.engine.expr.Casts;
+import dev.freshet.engine.logical.Fingerprint;
+import dev.freshet.engine.logical.Operation;
+import dev.freshet.engine.logical.Operation.Lookup.Missing;
+import dev.freshet.engine.logical.Operation.NamePair;
 import dev.freshet.engine.operators.join.Match;
 import dev.freshet.engine.step.Blueprint;
 import dev.freshet.engine.step.Input;
 import dev.freshet.engine.step.Operator;
 import dev.freshet.engine.step.OperatorContext;
-import dev.freshet.engine.step.StepContext;
-import dev.freshet.engine.step.StepKind;
-import dev.freshet.pipeline.Form;
-import dev.freshet.pipeline.Names;
-import dev.freshet.pipeline.Setting;
+import dev.freshet.engine.step.PlanningContext;
+import dev.freshet.pipeline.PlacedText;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.type.Field;
 import dev.freshet.records.type.Type;
@@ -22,16 +22,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** {@code lookup: {in, match, take, at, missing}} adds columns of another step's row to each row, as it arrives. */
-public final class Lookup implements StepKind {
-    private enum Missing {
-        REJECT,
-        KEEP,
-        INFER
-    }
+/** Plans a {@code lookup}, which adds columns of another step's row to each row, as it arrives. */
+public final class Lookup {
 
     /**
-     * A step's settings, once they are known to fit.
+     * A lookup that is known to fit its inputs.
      *
      * @param take from each added column's name to its name in the other step
      */
@@ -64,40 +59,13 @@ public final class Lookup implements StepKind {
         }
     }
 
-    @Override
-    public String name() {
-        return "lookup";
-    }
+    private Lookup() {}
 
-    @Override
-    public String meaning() {
-        return "Enriches each row as it arrives.";
-    }
-
-    @Override
-    public Form form() {
-        return Form.keys()
-                .required("in", Form.text(), "The source or step to look in.")
-                .required(
-                        "match",
-                        Form.namedInAnyOrder(Form.text()),
-                        "Each column of this input, and the column of the other that it must equal.")
-                .required("take", Form.listOrNamed(Form.text()), "The columns to add.")
-                .optional("at", Form.text(), "The column whose time picks the version of a dimension.")
-                .optional(
-                        "missing", Form.choice(Missing.class), "What to do where nothing matches; reject by default.");
-    }
-
-    @Override
-    public Blueprint plan(StepContext step) {
-        Checked lookup = check(step);
+    public static Blueprint plan(Operation.Lookup written, PlanningContext step) {
+        Checked lookup = check(written, step);
         Input other = lookup.scope().match().input();
         Blueprint blueprint = Enriching.blueprint(lookup.question(), lookup.scope(), lookup.missing() != Missing.KEEP);
-        String rule = step.settings().entries().stream()
-                .filter(entry -> !List.of("in", "take").contains(entry.name()))
-                .map(entry -> entry.name() + ": " + entry.value())
-                .sorted()
-                .collect(joining(", "));
+        String rule = Fingerprint.of(written.match(), written.at(), written.missing());
         blueprint.picksRowsBy(lookup.missing() == Missing.KEEP ? "" : rule);
         lookup.take().forEach((name, column) -> {
             blueprint.defines(name, rule);
@@ -110,36 +78,32 @@ public final class Lookup implements StepKind {
         return blueprint.runs(lookup::operator);
     }
 
-    private static Checked check(StepContext step) {
-        Setting settings = step.settings();
+    private static Checked check(Operation.Lookup lookup, PlanningContext step) {
         Input input = step.input();
-        Input other = step.side(settings.get("in"));
+        Input other = step.side(lookup.other());
         if (other.shape().changing() && other.shape().key().isEmpty()) {
-            throw settings.get("in")
+            throw lookup.other()
                     .error("rows of " + other.name()
                             + " can change, but no key tells them apart; keep the key's columns");
         }
-        Match match = Match.read(settings.get("match"), input, other);
-        Optional<Match.Side> at = settings.find("at").map(setting -> at(setting, input, other));
-        Missing missing = settings.find("missing")
-                .map(choice -> choice.choice(Missing.class))
-                .orElse(Missing.REJECT);
+        Match match = Match.of(lookup.match(), input, other);
+        Optional<Match.Side> at = lookup.at().map(column -> at(column, input, other));
         return new Checked(
                 new Question(match, at),
                 at.map(time -> Reference.Scope.versions(
                                 match.right(), time.types().get(0)))
                         .orElseGet(() -> Reference.Scope.current(match.right())),
-                take(settings.get("take"), input, other),
-                missing,
-                missing == Missing.INFER
-                        ? Optional.of(Inference.Target.plan(step, match, settings.get("missing")))
+                take(lookup.take(), input, other),
+                lookup.missing(),
+                lookup.missing() == Missing.INFER
+                        ? Optional.of(Inference.Target.plan(step, match, lookup.missingPlace()))
                         : Optional.empty());
     }
 
-    private static Match.Side at(Setting setting, Input input, Input other) {
-        Field time = ChangeTimes.timeColumn(input, setting);
+    private static Match.Side at(PlacedText column, Input input, Input other) {
+        Field time = ChangeTimes.timeColumn(input, column);
         Type validity = Reference.Scope.timeType(other)
-                .orElseThrow(() -> setting.error(other.name() + " has no valid_from and valid_to to pick a version by; "
+                .orElseThrow(() -> column.error(other.name() + " has no valid_from and valid_to to pick a version by; "
                         + "look up in a dimension step, or leave \"at\" out"));
         return new Match.Side(
                 input,
@@ -147,25 +111,16 @@ public final class Lookup implements StepKind {
                 List.of(Casts.commonType(time.type(), validity).orElseThrow()));
     }
 
-    /** Reads a list of columns, or a mapping {@code {COLUMN: NEW_NAME}}. */
-    private static Map<String, String> take(Setting setting, Input input, Input other) {
-        List<Setting.Entry> entries = setting.isMapping()
-                ? setting.entries()
-                : setting.items().stream()
-                        .map(item -> new Setting.Entry(item, item))
-                        .toList();
+    private static Map<String, String> take(List<NamePair> pairs, Input input, Input other) {
         Map<String, String> take = new LinkedHashMap<>();
-        for (Setting.Entry entry : entries) {
-            String column = other.column(entry.key()).name();
-            String name = Names.column(entry.value());
+        for (NamePair pair : pairs) {
+            String column = other.column(pair.left()).name();
+            String name = pair.right().text();
             if (input.schema().has(name) || take.put(name, column) != null) {
-                throw entry.value()
+                throw pair.right()
                         .error("two columns would be named " + quote(name)
                                 + "; take it under another name, as in take: {" + column + ": NEW_NAME}");
             }
-        }
-        if (take.isEmpty()) {
-            throw setting.error("name at least one column; to check only that a row is there, use foreign_key");
         }
         return take;
     }

@@ -6,7 +6,7 @@ import dev.freshet.engine.step.Blueprint;
 import dev.freshet.engine.step.Input;
 import dev.freshet.engine.step.Operator;
 import dev.freshet.engine.step.Output;
-import dev.freshet.pipeline.Setting;
+import dev.freshet.pipeline.PlacedText;
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.ColumnBuilder;
 import dev.freshet.records.pack.RowPack;
@@ -30,7 +30,7 @@ public final class OpenEnd implements Operator, Adopting {
     }
 
     /** {@code holds} says whether a column of the input is the one of another name, which steps have carried on. */
-    public static Blueprint blueprint(Input input, BiPredicate<String, String> holds, Setting value) {
+    public static Blueprint blueprint(Input input, BiPredicate<String, String> holds, PlacedText value) {
         Field field = input.shape().visible().stream()
                 .filter(name -> holds.test(name, Dimension.VALID_TO))
                 .map(input.schema()::field)

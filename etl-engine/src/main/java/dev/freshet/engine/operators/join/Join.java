@@ -1,8 +1,8 @@
 package dev.freshet.engine.operators.join;
 
 import static dev.freshet.records.Messages.quote;
-import static java.util.stream.Collectors.joining;
 
+import dev.freshet.engine.logical.Operation;
 import dev.freshet.engine.sort.ExternalSorter;
 import dev.freshet.engine.sort.RecordStore;
 import dev.freshet.engine.sort.Scratch;
@@ -14,24 +14,15 @@ import dev.freshet.engine.step.Input;
 import dev.freshet.engine.step.Operator;
 import dev.freshet.engine.step.OperatorContext;
 import dev.freshet.engine.step.Pacing;
+import dev.freshet.engine.step.PlanningContext;
 import dev.freshet.engine.step.Shape;
-import dev.freshet.engine.step.StepContext;
-import dev.freshet.engine.step.StepKind;
-import dev.freshet.pipeline.Form;
-import dev.freshet.pipeline.Setting;
 import dev.freshet.records.type.Field;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** {@code join: {with, match, kind, algorithm}} is always equal to SQL's join over the current rows of its two inputs. */
-public final class Join implements StepKind {
-    private static final String ALGORITHM = "algorithm";
-
-    private enum Kind {
-        INNER,
-        LEFT
-    }
+/** Plans a {@code join}, which always equals SQL's join over the current rows of its two inputs. */
+public final class Join {
 
     /** What every algorithm is made from: the match, and the columns that each input gives. */
     private record Sides(Match match, List<String> kept, List<String> added, boolean outer) {
@@ -63,36 +54,13 @@ public final class Join implements StepKind {
         }
     }
 
-    @Override
-    public String name() {
-        return "join";
-    }
+    private Join() {}
 
-    @Override
-    public String meaning() {
-        return "SQL's join over the current rows.";
-    }
-
-    @Override
-    public Form form() {
-        return Form.keys()
-                .required("with", Form.text(), "The source or step on the right.")
-                .required(
-                        "match",
-                        Form.namedInAnyOrder(Form.text()),
-                        "Each column of this input, and the column of the other that it must equal.")
-                .optional("kind", Form.choice(Kind.class), "Whether rows with no match stay; inner by default.")
-                .optional(ALGORITHM, Form.text(), "Forces the algorithm that batch uses.");
-    }
-
-    @Override
-    public Blueprint plan(StepContext step) {
-        Setting settings = step.settings();
+    public static Blueprint plan(Operation.Join join, PlanningContext step) {
         Input left = step.input();
-        Input right = step.side(settings.get("with"));
-        Match match = Match.read(settings.get("match"), left, right);
-        boolean outer =
-                settings.find("kind").map(kind -> kind.choice(Kind.class)).orElse(Kind.INNER) == Kind.LEFT;
+        Input right = step.side(join.other());
+        Match match = Match.of(join.match(), left, right);
+        boolean outer = join.outer();
         List<String> added = right.shape().visible().stream()
                 .filter(name -> !match.right().columns().contains(name))
                 .toList();
@@ -101,7 +69,7 @@ public final class Join implements StepKind {
         List<String> kept = blueprint.shape().schema().names();
         for (String name : added) {
             if (left.shape().visible().contains(name)) {
-                throw settings.get("with")
+                throw join.other()
                         .error("both " + left.name() + " and " + right.name() + " have a column " + quote(name)
                                 + "; rename one, or leave it out with select");
             }
@@ -116,26 +84,17 @@ public final class Join implements StepKind {
                 .changing(outer || left.shape().changing() || right.shape().changing())
                 .paced(Pacing.IRREGULAR)
                 .ignoresHistory(true)
-                .describedAs(meaning(settings))
                 .offline(new Algorithms(
                         List.of(
                                 new Algorithms.Blocking(
                                         "sort-merge", (context, scratch) -> sides.blocking(true, context, scratch)),
                                 new Algorithms.Blocking(
                                         "nested-loops", (context, scratch) -> sides.blocking(false, context, scratch))),
-                        settings.find(ALGORITHM)))
+                        step.algorithm()))
                 .remembers("the current rows of both sides", match.left().columns())
                 .partitions(left, match.left()::values)
                 .partitions(right, match.right()::values)
                 .runs(sides::streaming);
-    }
-
-    /** The settings' text without the algorithm, which changes no result. */
-    private static String meaning(Setting settings) {
-        return settings.entries().stream()
-                .filter(entry -> !entry.name().equals(ALGORITHM))
-                .map(entry -> entry.key() + ": " + entry.value())
-                .collect(joining(", ", "{", "}"));
     }
 
     /** The left key, and what else it takes to tell apart the partners of one left row. */

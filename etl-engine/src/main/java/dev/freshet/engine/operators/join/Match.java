@@ -4,8 +4,9 @@ import static dev.freshet.records.Messages.quote;
 
 import dev.freshet.engine.expr.Casts;
 import dev.freshet.engine.expr.RowFailures;
+import dev.freshet.engine.logical.Operation.NamePair;
 import dev.freshet.engine.step.Input;
-import dev.freshet.pipeline.Setting;
+import dev.freshet.pipeline.PlacedText;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.RowCodec;
@@ -15,10 +16,11 @@ import dev.freshet.records.type.Type;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The setting {@code match: {LEFT: RIGHT}}: pairs of columns that must be equal, as SQL compares them. */
+/** Pairs of columns that must be equal, as SQL compares them. */
 public record Match(Side left, Side right) {
     /** One input's columns, and the types under which they meet the other's. */
     public record Side(Input input, List<String> columns, List<Type> types) {
@@ -44,27 +46,24 @@ public record Match(Side left, Side right) {
         }
     }
 
-    public static Match read(Setting setting, Input left, Input right) {
+    public static Match of(Set<NamePair> pairs, Input left, Input right) {
         List<String> leftColumns = new ArrayList<>();
         List<String> rightColumns = new ArrayList<>();
         List<Type> types = new ArrayList<>();
-        for (Setting.Entry pair : setting.entries()) {
-            Field leftField = left.column(pair.key());
-            Field rightField = right.column(pair.value());
+        for (NamePair pair : pairs) {
+            Field leftField = left.column(pair.left());
+            Field rightField = right.column(pair.right());
             leftColumns.add(leftField.name());
             rightColumns.add(rightField.name());
-            types.add(commonType(leftField, rightField, pair.value()));
-        }
-        if (types.isEmpty()) {
-            throw setting.error("name at least one pair of columns, as in {customer_id: id}");
+            types.add(commonType(leftField, rightField, pair.right()));
         }
         return new Match(new Side(left, leftColumns, types), new Side(right, rightColumns, types));
     }
 
-    /** The type under which two columns are compared. If there is none, the error points at the setting. */
-    public static Type commonType(Field left, Field right, Setting setting) {
+    /** The type under which two columns are compared. If there is none, the error points at the name. */
+    private static Type commonType(Field left, Field right, PlacedText name) {
         return Casts.commonType(left.type(), right.type())
-                .orElseThrow(() -> setting.error(quote(left.name()) + " is of type " + left.type() + " and "
+                .orElseThrow(() -> name.error(quote(left.name()) + " is of type " + left.type() + " and "
                         + quote(right.name()) + " of type " + right.type()
                         + ", which cannot be compared; cast one in a derive step first"));
     }

@@ -278,7 +278,7 @@ class DimensionTest {
             customers, dimension: {surrogate_key: valid_to}                   | 4:41: the dimension would have two columns
             customers, dimension: {surrogate_key: sk, time: tier}             | 4:67: "tier" is of type text
             customers, dimension: {surrogate_key: sk, history: [teir]}        | 4:71: no column "teir"
-            customers, dimension: {surrogate_key: sk, history: [_op]}         | 4:70: only a column of the dimension
+            customers, dimension: {surrogate_key: sk, history: [_op]}         | 4:71: only a column of the dimension
             customers, dimension: {history: [tier]}                           | 4:41: the key "surrogate_key" is missing
             """)
     void wrongSettingsAreRefusedWithTheirPlace(String step, String message) {

@@ -1,11 +1,11 @@
-package dev.freshet.engine.plan;
+package dev.freshet.engine.upgrade;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.freshet.engine.Scenario;
 import dev.freshet.engine.change.Gaps;
 import dev.freshet.engine.change.PlanChange;
-import dev.freshet.pipeline.FormerDefault;
+import dev.freshet.engine.plan.Plan;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
@@ -28,7 +28,7 @@ class CorrectionsTest {
 
     private static Optional<Corrections> corrections(Plan plan) {
         return Corrections.explaining(
-                Plan.of(FormerDefault.spellOutAll(plan.pipeline())).fingerprints(), plan);
+                plan.with(FormerDefault.spellOutAll(plan.logical())).fingerprints(), plan);
     }
 
     private static List<String> commands(Plan plan) {

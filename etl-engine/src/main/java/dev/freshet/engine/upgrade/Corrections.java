@@ -1,9 +1,10 @@
-package dev.freshet.engine.plan;
+package dev.freshet.engine.upgrade;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.freshet.engine.plan.Node;
+import dev.freshet.engine.plan.Plan;
 import dev.freshet.engine.step.Blueprint;
-import dev.freshet.pipeline.FormerDefault;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -24,13 +25,13 @@ import java.util.stream.Collectors;
 public record Corrections(Plan current, Plan former, Map<FormerDefault, List<String>> steps) {
     /** Present if the corrections, and no edit, are why these stored fingerprints are not the plan's. */
     public static Optional<Corrections> explaining(Map<String, String> stored, Plan plan) {
-        Plan former = Plan.of(FormerDefault.spellOutAll(plan.pipeline()));
+        Plan former = plan.with(FormerDefault.spellOutAll(plan.logical()));
         if (!former.fingerprints().equals(stored)) {
             return Optional.empty();
         }
         Map<FormerDefault, List<String>> steps = new EnumMap<>(FormerDefault.class);
         for (FormerDefault corrected : FormerDefault.values()) {
-            Set<String> untouched = Plan.of(corrected.spellOut(plan.pipeline())).nodes().stream()
+            Set<String> untouched = plan.with(corrected.spellOut(plan.logical())).nodes().stream()
                     .map(Corrections::identity)
                     .collect(Collectors.toSet());
             List<String> touched = plan.nodes().stream()
@@ -57,7 +58,7 @@ public record Corrections(Plan current, Plan former, Map<FormerDefault, List<Str
             if (was == null || !was.wanted().equals(node.wanted())) {
                 return true;
             }
-            boolean touched = !was.description().equals(node.description());
+            boolean touched = !was.operationFingerprint().equals(node.operationFingerprint());
             if (!touched && node.inputs().stream().noneMatch(edge -> corrected.containsKey(edge.from()))) {
                 continue;
             }
@@ -104,6 +105,6 @@ public record Corrections(Plan current, Plan former, Map<FormerDefault, List<Str
     }
 
     private static String identity(Node node) {
-        return node.name() + ": " + node.description();
+        return node.name() + ": " + node.operationFingerprint();
     }
 }
