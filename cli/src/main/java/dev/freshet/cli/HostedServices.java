@@ -2,11 +2,11 @@ package dev.freshet.cli;
 
 import dev.freshet.records.Resources;
 import dev.freshet.records.net.Secret;
+import dev.freshet.services.ServicesClient;
+import dev.freshet.services.TableServices;
 import dev.freshet.warehouse.Warehouse;
 import dev.freshet.warehouse.WarehouseSettings;
 import dev.freshet.warehouse.jdbc.JdbcWarehouse;
-import dev.freshet.warehouse.soap.ServicesClient;
-import dev.freshet.warehouse.soap.TableServices;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.util.Optional;

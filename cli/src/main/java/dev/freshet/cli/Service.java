@@ -9,7 +9,7 @@ import dev.freshet.records.Resources;
 import dev.freshet.records.net.Addresses;
 import dev.freshet.records.net.Secret;
 import dev.freshet.regulator.internal.Endpoint;
-import dev.freshet.warehouse.soap.ServicesClient;
+import dev.freshet.services.ServicesClient;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.time.Duration;

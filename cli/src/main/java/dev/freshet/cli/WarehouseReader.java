@@ -1,9 +1,9 @@
 package dev.freshet.cli;
 
+import dev.freshet.services.ServicesClient;
 import dev.freshet.warehouse.ResultSink;
 import dev.freshet.warehouse.Warehouse;
 import dev.freshet.warehouse.jdbc.JdbcWarehouse;
-import dev.freshet.warehouse.soap.ServicesClient;
 import java.net.URI;
 import java.util.Optional;
 import java.util.function.Consumer;

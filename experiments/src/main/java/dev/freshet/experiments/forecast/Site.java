@@ -10,11 +10,11 @@ import dev.freshet.records.Resources;
 import dev.freshet.records.net.Addresses;
 import dev.freshet.records.net.Secret;
 import dev.freshet.regulator.FlowRegulator;
+import dev.freshet.services.ServiceSettings;
+import dev.freshet.services.ServicesClient;
+import dev.freshet.services.TableServices;
 import dev.freshet.warehouse.WarehouseSettings;
 import dev.freshet.warehouse.jdbc.JdbcWarehouse;
-import dev.freshet.warehouse.soap.ServiceSettings;
-import dev.freshet.warehouse.soap.ServicesClient;
-import dev.freshet.warehouse.soap.TableServices;
 import java.nio.file.Path;
 import java.time.Duration;
 

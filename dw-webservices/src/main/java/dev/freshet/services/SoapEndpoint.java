@@ -1,0 +1,148 @@
+package dev.freshet.services;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.xml.ws.api.BindingID;
+import com.sun.xml.ws.api.message.Message;
+import com.sun.xml.ws.api.message.Packet;
+import com.sun.xml.ws.api.pipe.Codec;
+import com.sun.xml.ws.api.server.InstanceResolver;
+import com.sun.xml.ws.api.server.WSEndpoint;
+import com.sun.xml.ws.util.Pool;
+import dev.freshet.records.FreshetException;
+import dev.freshet.records.Messages;
+import dev.freshet.warehouse.WarehouseException;
+import jakarta.xml.ws.Provider;
+import jakarta.xml.ws.Service;
+import jakarta.xml.ws.ServiceMode;
+import jakarta.xml.ws.WebServiceProvider;
+import java.io.IOException;
+import java.io.InputStream;
+import javax.xml.stream.XMLStreamException;
+
+/**
+ * One Metro endpoint. It is fed from here rather than by Metro's HTTP adapter, which answers a message that it cannot
+ * parse with an empty reply and a stack trace in the log.
+ */
+final class SoapEndpoint {
+    /** Under this name a packet holds the call that is to be closed once its reply is sent. */
+    private static final String CALL = Operations.Call.class.getName();
+
+    private static final String MAY_ONLY_APPEND = SoapEndpoint.class.getName() + ".mayOnlyAppend";
+
+    /** Metro's state for one request at a time. */
+    private record Line(Codec codec, WSEndpoint.PipeHead head) {}
+
+    private final ServiceName name;
+    private final Pool<Line> lines;
+
+    SoapEndpoint(Operations operations) {
+        this.name = operations.name();
+        WSEndpoint<Implementor> endpoint = WSEndpoint.create(
+                Implementor.class,
+                /* processHandlerAnnotation= */ false,
+                InstanceResolver.createSingleton(new Implementor(operations)).createInvoker(),
+                name.service(),
+                name.port(),
+                Metro.CONTAINER,
+                BindingID.SOAP11_HTTP.createBinding(Metro.features()),
+                /* primaryWsdl= */ null,
+                /* metadata= */ null,
+                /* resolver= */ null,
+                /* isTransportSynchronous= */ true);
+        this.lines = new Pool<>() {
+            @Override
+            protected Line create() {
+                return new Line(endpoint.createCodec(), endpoint.createPipeHead());
+            }
+        };
+    }
+
+    void serve(HttpExchange exchange, InputStream body, boolean mayOnlyAppend) throws IOException {
+        Line line = lines.take();
+        Packet request = new Packet();
+        request.acceptableMimeTypes = exchange.getRequestHeaders().getFirst("Accept");
+        request.setState(Packet.State.ServerRequest);
+        request.invocationProperties.put(MAY_ONLY_APPEND, mayOnlyAppend);
+        try {
+            Packet reply = process(line, request, exchange.getRequestHeaders().getFirst("Content-Type"), body);
+            String contentType = line.codec().getStaticContentType(reply).getContentType();
+            exchange.getResponseHeaders().set("Content-Type", contentType);
+            ReplyStream out = new ReplyStream(exchange, reply.getMessage().isFault() ? 500 : 200);
+            line.codec().encode(reply, out);
+            out.finish();
+            lines.recycle(line);
+        } finally {
+            if (request.invocationProperties.get(CALL) instanceof Operations.Call call) {
+                call.close();
+            }
+        }
+    }
+
+    private Packet process(Line line, Packet request, String contentType, InputStream body) {
+        try {
+            line.codec().decode(body, contentType, request);
+            // Metro reads the envelope at first use, and would blame a broken one on the server.
+            request.getMessage().getHeaders();
+        } catch (IOException | RuntimeException e) {
+            Packet reply = new Packet(Faults.toMessage(name, malformed(e)));
+            reply.setState(Packet.State.ServerResponse);
+            reply.checkMtomAcceptable();
+            return reply;
+        }
+        return line.head().process(request, null, null);
+    }
+
+    private static FreshetException malformed(Exception cause) {
+        return PayloadReader.mistake("the request is not well-formed SOAP 1.1: " + Faults.rootReason(cause));
+    }
+
+    /** Public only because Metro calls it by reflection. */
+    @WebServiceProvider
+    @ServiceMode(Service.Mode.MESSAGE)
+    public static final class Implementor implements Provider<Packet> {
+        private final Operations operations;
+        private final Surprises surprises = new Surprises();
+
+        Implementor(Operations operations) {
+            this.operations = operations;
+        }
+
+        @Override
+        public Packet invoke(Packet request) {
+            return request.createServerResponse(answer(request), null, null, request.getBinding());
+        }
+
+        private Message answer(Packet request) {
+            try {
+                Operations.Call call = read(request);
+                request.invocationProperties.put(CALL, call);
+                return call.run().toMessage();
+            } catch (FreshetException e) {
+                return Faults.toMessage(operations.name(), e);
+            } catch (RuntimeException | OutOfMemoryError e) {
+                return Faults.toMessage(operations.name(), surprises.report(operations.name(), e));
+            }
+        }
+
+        private Operations.Call read(Packet packet) {
+            try {
+                PayloadReader request = new PayloadReader(operations.name(), packet.getMessage());
+                if (!request.root().equals(TableService.APPEND)
+                        && !Boolean.FALSE.equals(packet.invocationProperties.get(MAY_ONLY_APPEND))) {
+                    throw new WarehouseException(
+                            WarehouseException.Kind.FATAL,
+                            Messages.quote(request.root())
+                                    + " is not open to other processes without the token of the services' data folder;"
+                                    + " use the same --data-dir as they do, or give both ends a security.token");
+                }
+                Operations.Call call = operations.read(request);
+                request.finish();
+                return call;
+            } catch (FreshetException e) {
+                throw e;
+            } catch (XMLStreamException | IOException | RuntimeException e) {
+                throw malformed(e);
+            }
+        }
+    }
+}

@@ -1,0 +1,29 @@
+package dev.freshet.services;
+
+import dev.freshet.records.pack.RowPack;
+import dev.freshet.records.type.Schema;
+import dev.freshet.warehouse.ResultSink;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A query's whole result. */
+final class Collected implements ResultSink {
+    final List<List<Object>> rows = new ArrayList<>();
+    Schema schema;
+
+    static List<List<Object>> query(ServicesClient client, String sql) {
+        Collected result = new Collected();
+        client.query(sql, result);
+        return result.rows;
+    }
+
+    @Override
+    public void columns(Schema columns) {
+        schema = columns;
+    }
+
+    @Override
+    public void rows(RowPack pack) {
+        rows.addAll(Samples.rows(pack));
+    }
+}

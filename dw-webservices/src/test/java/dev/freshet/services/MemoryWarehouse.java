@@ -1,0 +1,146 @@
+package dev.freshet.services;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.freshet.records.pack.RowPack;
+import dev.freshet.records.spec.TableSpec;
+import dev.freshet.records.type.Schema;
+import dev.freshet.warehouse.Claim;
+import dev.freshet.warehouse.Commit;
+import dev.freshet.warehouse.CommitResult;
+import dev.freshet.warehouse.Part;
+import dev.freshet.warehouse.Rejects;
+import dev.freshet.warehouse.ResultSink;
+import dev.freshet.warehouse.Views;
+import dev.freshet.warehouse.Warehouse;
+import dev.freshet.warehouse.WarehouseException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** A strict warehouse in memory, whose calls can be made to fail. */
+final class MemoryWarehouse implements Warehouse {
+    /** Thrown by the next commits, one each, before they write. */
+    public final Deque<RuntimeException> failures = new ConcurrentLinkedDeque<>();
+    /** Makes the next commit fail after it has written. */
+    public volatile boolean loseReply;
+
+    public volatile Consumer<ResultSink> answer = sink -> sink.columns(Schema.of());
+    public final List<Commit> commits = new CopyOnWriteArrayList<>();
+
+    private final Map<String, TableSpec> specs = new HashMap<>();
+    private final Map<String, Map<Object, List<Object>>> tables = new HashMap<>();
+    private final Map<String, Claim> groups = new HashMap<>();
+    private final Set<String> requests = new HashSet<>();
+
+    public MemoryWarehouse(List<TableSpec> specs) {
+        Stream.concat(specs.stream(), Stream.of(Rejects.TABLE)).forEach(table -> {
+            this.specs.put(table.name(), table);
+            tables.put(table.name(), new LinkedHashMap<>());
+        });
+    }
+
+    public synchronized List<List<Object>> rows(TableSpec table) {
+        return List.copyOf(tables.get(table.name()).values());
+    }
+
+    @Override
+    public synchronized Claim claim(String group, String logId, long logEnd) {
+        return groups.merge(
+                group,
+                new Claim(1, Claim.START, 0),
+                (old, first) -> new Claim(old.fence() + 1, old.position(), old.stagedMicros()));
+    }
+
+    @Override
+    public synchronized CommitResult commit(Commit commit, Iterable<Part> parts) {
+        if (!failures.isEmpty()) {
+            throw failures.remove();
+        }
+        Claim claim = groups.get(commit.group());
+        if (claim.fence() != commit.fence()) {
+            throw new WarehouseException(WarehouseException.Kind.FATAL, "fenced off");
+        }
+        if (claim.position() != commit.to()) {
+            assertThat(commit.from()).isEqualTo(claim.position());
+            List<Part> all = new ArrayList<>();
+            parts.forEach(all::add);
+            all.forEach(this::apply);
+            groups.put(commit.group(), new Claim(commit.fence(), commit.to(), commit.stagedMicros()));
+            commits.add(commit);
+        }
+        if (loseReply) {
+            loseReply = false;
+            throw new WarehouseException(WarehouseException.Kind.OUTAGE, "COMMIT went unanswered");
+        }
+        return CommitResult.NOTHING_REFUSED;
+    }
+
+    @Override
+    public synchronized boolean append(String table, String requestId, RowPack rows) {
+        boolean isNew = requests.add(table + " " + requestId);
+        if (isNew) {
+            apply(Part.ofInserts(specs.get(table), rows));
+        }
+        return isNew;
+    }
+
+    @Override
+    public void query(String sql, ResultSink sink) {
+        answer.accept(sink);
+    }
+
+    @Override
+    public void rejects(ResultSink sink) {
+        answer.accept(sink);
+    }
+
+    @Override
+    public Views views() {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public String description() {
+        return "memory";
+    }
+
+    @Override
+    public void close() {}
+
+    synchronized void apply(Part part) {
+        TableSpec spec = specs.get(part.table());
+        Map<Object, List<Object>> table = tables.get(part.table());
+        for (int row = 0; row < part.deletes().size(); row++) {
+            assertThat(table.remove(part.deletes().values(row)))
+                    .as("the deleted row")
+                    .isNotNull();
+        }
+        for (List<Object> row : Samples.rows(part.upserts())) {
+            table.put(key(spec, row), row);
+        }
+        for (List<Object> row : Samples.rows(part.inserts())) {
+            assertThat(table.put(key(spec, row), row))
+                    .as("the row under a new key")
+                    .isNull();
+        }
+    }
+
+    private static Object key(TableSpec table, List<Object> row) {
+        return table.writes() == TableSpec.Writes.APPENDS
+                ? new Object()
+                : Arrays.stream(table.schema().indexesOf(table.key()))
+                        .mapToObj(row::get)
+                        .toList();
+    }
+}
