@@ -46,12 +46,12 @@ public final class LazyRepository implements AutoCloseable {
         }
     }
 
-    /** Does ahead of time, on any thread, some of what the first query would. */
+    /** Loads DuckDB ahead of the first query. Any thread may call it. */
     public static void loadEngine() {
         StoreDatabase.loadDriver();
     }
 
-    /** Reads none of the files yet. */
+    /** Opens a repository without reading any of its files. */
     public static LazyRepository open(LazySettings settings) {
         Path root;
         try {
@@ -86,7 +86,7 @@ public final class LazyRepository implements AutoCloseable {
                         database(), settings.formats(), settings.eager() ? Long.MAX_VALUE : settings.cacheBytes());
             }
             QueryExecution.Lister lister = again -> again ? list() : await(early);
-            QueryReport report = new QueryExecution(settings, database(), used, lister).give(sql, withPlans, reader);
+            QueryReport report = new QueryExecution(settings, database(), used, lister).execute(sql, withPlans, reader);
             store = used;
             return report;
         } catch (IOException e) {

@@ -23,7 +23,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** The way of one query: refresh the metadata, probe it for the records that matter, provide their data, and run. */
+/**
+ * Runs one query: it refreshes the metadata, probes it for the records that matter, loads their data, and runs the SQL.
+ */
 final class QueryExecution {
     interface Lister {
         FileListing list(boolean again) throws IOException;
@@ -47,14 +49,14 @@ final class QueryExecution {
         this.lister = lister;
     }
 
-    /** DuckDB's message on one line, less its excerpt of the query. */
+    /** DuckDB's message on one line, without its excerpt of the query. */
     static String reason(SQLException failure) {
         String message = String.valueOf(failure.getMessage()).split("\n\\s*(\n|LINE \\d+:)", 2)[0];
         return Messages.printable(message.replaceFirst("(?s)^.*pending query result\\s+Error: ", "")
                 .replace('\n', ' '));
     }
 
-    QueryReport give(String sql, boolean withPlans, LazyRepository.ResultReader reader)
+    QueryReport execute(String sql, boolean withPlans, LazyRepository.ResultReader reader)
             throws SQLException, IOException {
         ParsedQuery query = parse(sql, "the query");
         Map<String, ParsedQuery> views = new LinkedHashMap<>();
@@ -80,20 +82,20 @@ final class QueryExecution {
                 note("met a file that is damaged or has changed, and started again");
                 continue;
             }
-            try (QueryData extraction = provided.get()) {
-                List<QueryData.Touched> touched = extraction.touched();
+            try (QueryData queryData = provided.get()) {
+                List<QueryData.Touched> touched = queryData.touched();
                 note("picked records in " + touched.size() + " files"
-                        + (extraction.isStreamed() ? "" : ", and loaded what was missing"));
+                        + (queryData.isStreamed() ? "" : ", and loaded what was missing"));
                 Optional<QueryReport.Plans> plans = withPlans ? Optional.of(plans(before, query)) : Optional.empty();
-                run(query, extraction, reader);
-                note(extraction.isStreamed() ? "ran the query, extracting as it went" : "ran the query");
+                run(query, queryData, reader);
+                note(queryData.isStreamed() ? "ran the query, extracting as it went" : "ran the query");
                 return new QueryReport(
                         changes,
                         store.problems(listing),
                         List.copyOf(probes.values()),
                         touched,
-                        extraction.isStreamed(),
-                        extraction.evicted(),
+                        queryData.isStreamed(),
+                        queryData.evicted(),
                         store.cachedBytes(),
                         plans,
                         log);
@@ -136,7 +138,7 @@ final class QueryExecution {
     }
 
     private String planBeforeRewrite(ParsedQuery query) throws SQLException, IOException {
-        try (QueryData unused = store.pretendNothingIsKnown()) {
+        try (QueryData unused = store.provideUnprunedPlan()) {
             return planOf(query);
         }
     }
@@ -155,19 +157,19 @@ final class QueryExecution {
         }
     }
 
-    private void run(ParsedQuery query, QueryData extraction, LazyRepository.ResultReader reader)
+    private void run(ParsedQuery query, QueryData queryData, LazyRepository.ResultReader reader)
             throws SQLException, IOException {
         try {
             read(query.sql(), reader);
         } catch (SQLException e) {
-            extraction.rethrow();
+            queryData.rethrow();
             SQLException cause = reason(e).endsWith(LOST_REASON) ? findReason(query, e) : e;
             throw MISTAKE.matcher(reason(cause)).lookingAt()
                     ? mistake("the query", cause)
                     : new FreshetException(Fault.INPUT, "the query failed: " + reason(cause), cause);
         }
         // The driver may take a stream that failed for one that ended.
-        extraction.rethrow();
+        queryData.rethrow();
     }
 
     /** When a streamed query fails before its first row the driver loses the reason. This run keeps it. */

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * What answering a query took.
+ * What was done to answer a query.
  *
  * @param leftOut a line for each file that is damaged or foreign
  * @param probes the first phase: the queries on metadata that picked the records
@@ -28,7 +28,7 @@ public record QueryReport(
     /** DuckDB's plans, with the data coming from all files, and from what was picked. */
     public record Plans(String before, String after) {}
 
-    /** One thing that was done. */
+    /** One step of the work, and how long it took. */
     public record Step(String what, Duration took) {}
 
     public long records() {

@@ -8,7 +8,10 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HexFormat;
 
-/** Finds a store's place. DuckDB lets one process at a time use a file, so processes that overlap each get their own. */
+/**
+ * Finds the folder of a store. DuckDB lets one process at a time use a file, so processes that overlap each get their
+ * own.
+ */
 final class StoreFolder {
     private static final int MAX_AT_ONCE = 16;
 

@@ -21,7 +21,7 @@ final class OccupancyDistribution {
     private final double[] head;
     /** The sum of the weights of m jobs and more. */
     private final double allBusy;
-    /** The same, each times the number who wait. */
+    /** The sum of the weights of m jobs and more, each times the number who wait. */
     private final double waiting;
 
     private final double total;

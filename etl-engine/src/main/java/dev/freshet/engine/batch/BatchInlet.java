@@ -31,7 +31,7 @@ final class BatchInlet implements Inlet {
     public @Nullable LogEntry poll() {
         Changes changes = inputEnded ? null : input.get();
         if (changes != null) {
-            // A dimension takes changes of one time for one version, and these were not made together.
+            // Times rise strictly, because a dimension would take changes with one time for a single version.
             stagedMicros = Math.max(stagedMicros + 1, Times.truncatedMicros(clock.instant()));
             return new LogEntry(++position, stagedMicros, true, List.of(changes));
         }

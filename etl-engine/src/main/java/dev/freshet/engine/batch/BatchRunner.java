@@ -36,11 +36,11 @@ public final class BatchRunner {
     public static final Schema REJECTS = Schema.parse(
             "step: text not null", "origin: text not null", "reason: text not null", "row_data: text not null");
 
-    /** A join's two sides and its candidates. */
+    /** The most buffers that a step holds: a join has one for each side and one for its candidates. */
     private static final int BUFFERS_OF_A_STEP = 3;
     /** Larger runs sort no faster, since they leave the processor's caches. */
     private static final int LARGEST_BUFFER_BYTES = 32 << 20;
-    /** It bounds how many packs a blocking operator can be ahead of its readers. */
+    /** This bounds how many packs a blocking operator can be ahead of its readers. */
     private static final int TICKS_AT_ONCE = 4;
 
     private final OfflinePlan offline;
@@ -74,7 +74,7 @@ public final class BatchRunner {
     }
 
     /**
-     * Returns once the output has everything.
+     * Runs the plan, and returns once the output has everything.
      *
      * @param input gives null at its end. One thread at a time asks it
      * @param store empty; what is left in it afterwards is of no use
@@ -105,7 +105,8 @@ public final class BatchRunner {
                 .withoutReplays();
         try (Flow flow = new Flow(offline.plan(), settings, store, 0, inlet, group -> outlet, machinery).start()) {
             long position = flow.drain();
-            // Even with nothing blocked, one position is needed: a total over no rows appears at the first.
+            // Even without blocking operators one position is needed, because a total over no rows appears at the
+            // first.
             do {
                 inlet.tickThrough(position + TICKS_AT_ONCE);
                 flow.wake();

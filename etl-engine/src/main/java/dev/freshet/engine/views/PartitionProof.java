@@ -29,11 +29,11 @@ final class PartitionProof {
         }
     }
 
-    /** Through these, a row can change another partition's. */
+    /** The keywords through which a row can change the result of another partition. */
     private static final Set<String> ACROSS_ROWS = Set.of(
             "over", "qualify", "rownum", "rollup", "cube", "grouping", "tablesample", "pivot", "unpivot", "nextval");
 
-    /** The same, where they stand in the outermost query. */
+    /** The keywords that do so only where they stand in the outermost query. */
     private static final Set<String> ACROSS_RESULTS = Set.of(
             "with",
             "union",
@@ -215,7 +215,7 @@ final class PartitionProof {
         return false;
     }
 
-    /** As in {@code FROM sale AS s(a, b)}. */
+    /** Whether an alias renames a table's columns, as in {@code FROM sale AS s(a, b)}. */
     private static boolean renamesColumns(List<QueryToken> from) {
         int alias = at(from, 1).is("as") ? 2 : 1;
         return at(from, alias + 1).isParenthesis()

@@ -30,7 +30,7 @@ record QueryToken(Kind kind, String text, int index, List<QueryToken> inside) {
         PARENTHESIS
     }
 
-    /** Reading and everything after it recurse along parentheses. */
+    /** The limit on nesting, which bounds the recursion of all code that walks the tokens. */
     private static final int DEEPEST = 100;
 
     /** To MySQL {@code a--1} is a subtraction, and to DuckDB {@code #1} is a column. */
@@ -85,7 +85,7 @@ record QueryToken(Kind kind, String text, int index, List<QueryToken> inside) {
         return tokens.stream().flatMap(token -> Stream.concat(Stream.of(token), atAnyDepth(token.inside)));
     }
 
-    /** The token at an index, or beyond the list's ends one that is nothing in particular. */
+    /** The token at an index. Beyond either end of the list it is an empty symbol, which matches nothing. */
     static QueryToken at(List<QueryToken> tokens, int index) {
         return index >= 0 && index < tokens.size() ? tokens.get(index) : new QueryToken(Kind.SYMBOL, "", 0, List.of());
     }
@@ -128,7 +128,7 @@ record QueryToken(Kind kind, String text, int index, List<QueryToken> inside) {
         }
     }
 
-    /** What the dialects would read differently is refused, so that no input can hide in it. */
+    /** Refuses whatever the dialects would read differently, so that no table's name can hide in it. */
     private static QueryToken of(SqlToken token, Setting sql) {
         int index = token.start();
         if (token.is("$$")) {

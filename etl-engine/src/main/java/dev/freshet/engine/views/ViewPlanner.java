@@ -21,7 +21,7 @@ import java.util.TreeSet;
 
 /** Plans each view after those that it reads. */
 public final class ViewPlanner {
-    /** Planning recurses along the views that a view reads. */
+    /** The limit on a chain of views that read each other, which bounds the recursion of planning. */
     private static final int LONGEST_CHAIN = 200;
 
     /**
@@ -31,7 +31,7 @@ public final class ViewPlanner {
      */
     record Input(String name, boolean isView, boolean open, List<Field> tracked, String definition) {}
 
-    /** Both by name in lower case. */
+    /** Views and inputs are found by their names in lower case. */
     private final Map<String, ViewSettings> declared = new LinkedHashMap<>();
 
     private final Map<String, Input> known = new HashMap<>();

@@ -128,7 +128,10 @@ final class ViewQuery {
         return first.isAny(STARTS) || isReshaping(run, 0) || (first.isParenthesis() && isQuery(first.inside()));
     }
 
-    /** The same words may follow a table in FROM, or name a column. */
+    /**
+     * Whether one of DuckDB's reshaping queries starts here. The same words may also follow a table in FROM, or name a
+     * column.
+     */
     private static boolean isReshaping(List<QueryToken> run, int start) {
         QueryToken subject = at(run, start + 1);
         return at(run, start).isAny(RESHAPINGS) && (subject.isName() || subject.isParenthesis());

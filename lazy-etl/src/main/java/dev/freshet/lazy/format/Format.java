@@ -28,7 +28,7 @@ public interface Format {
         return List.of();
     }
 
-    /** The first two are {@code record_offset} and {@code record_length}. */
+    /** The columns of a record's metadata. The first two are {@code record_offset} and {@code record_length}. */
     Schema recordColumns();
 
     /** Columns of records that a file shows too, where all its records agree. */
@@ -49,12 +49,15 @@ public interface Format {
      */
     Optional<RowPack> outline(Path file, Labels labels) throws IOException;
 
-    /** Whether each file has its own. If so, they are asked for once, before the first query that names the data. */
+    /**
+     * Whether each file has columns of its own. If so, they are asked for once, before the first query that names the
+     * data.
+     */
     default boolean hasOwnColumns() {
         return false;
     }
 
-    /** They must depend on this file alone. */
+    /** The columns of one file. They must depend on that file alone. */
     default Schema ownColumns(Path file) throws IOException {
         return dataColumns(List.of());
     }

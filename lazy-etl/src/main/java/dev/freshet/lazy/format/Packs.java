@@ -20,7 +20,7 @@ public interface Packs extends Closeable {
         };
     }
 
-    /** Null at the end. */
+    /** The next pack, or null at the end. */
     @Nullable
     RowPack next() throws IOException;
 

@@ -119,7 +119,7 @@ public final class MiniSeedFormat implements Format {
         records.endRow();
     }
 
-    /** A pack for each record. */
+    /** Reads the samples of the chosen records, one pack for each record. */
     private static final class Samples implements Packs {
         private final SeedRecordReader reader;
         private final long[] offsets;

@@ -13,7 +13,7 @@ import java.util.zip.Checksum;
 final class RecordBuffer implements Closeable {
     private static final int READ_BYTES = 64 << 10;
 
-    /** Clearing a new buffer would cost as much as reading a small file. */
+    /** Each thread reuses one buffer, because clearing a new one would cost as much as reading a small file. */
     private static final ThreadLocal<byte[]> SPARE = new ThreadLocal<>();
 
     private final FileChannel file;

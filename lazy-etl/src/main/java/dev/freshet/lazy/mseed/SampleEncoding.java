@@ -13,7 +13,7 @@ enum SampleEncoding {
     STEIM1(0),
     STEIM2(0),
     SRO(2),
-    /** Whatever a record with no samples claims. */
+    /** The encoding of a record with no samples, whatever its header claims. */
     NONE(1);
 
     final String label = name().toLowerCase(Locale.ROOT);

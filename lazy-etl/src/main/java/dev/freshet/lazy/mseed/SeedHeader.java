@@ -60,13 +60,13 @@ record SeedHeader(
         return this;
     }
 
-    /** In the order of their columns. */
+    /** The header's text fields, in the order of their columns. */
     List<String> texts() {
         return List.of(
                 source.network(), source.station(), source.location(), source.channel(), quality, encoding.label);
     }
 
-    /** May miss a likeness: only records that follow each other share their source. */
+    /** Sources are compared by identity, which can miss a match, because only neighbouring records share the object. */
     @SuppressWarnings("ReferenceEquality")
     boolean hasTextsOf(SeedHeader other) {
         return source == other.source && quality.equals(other.quality) && encoding == other.encoding;
@@ -76,7 +76,7 @@ record SeedHeader(
         return rate == 0 ? 0 : NANOS_PER_SECOND / rate;
     }
 
-    /** It never falls as the index rises, so a record's first and last samples bound the rest. */
+    /** The time of a sample. It never falls as the index rises, so a record's first and last samples bound the rest. */
     long microsOf(int sample, double periodNanos) {
         return Math.floorDiv(startNanos + (long) (sample * periodNanos + 0.5), 1_000L);
     }

@@ -25,7 +25,7 @@ final class SeedRecordReader implements Closeable {
         return Version3Parser.startsHere(in) || (Version2Parser.startsAt(in, 0) && !isPlainText());
     }
 
-    /** Null at the end of the file. */
+    /** The next record's header, or null at the end of the file. */
     @Nullable
     SeedHeader next() throws IOException {
         moveToNext();
@@ -48,7 +48,7 @@ final class SeedRecordReader implements Closeable {
         return header;
     }
 
-    /** Of the record last read. */
+    /** The offset of the record that was read last. */
     long offset() {
         return in.offset();
     }

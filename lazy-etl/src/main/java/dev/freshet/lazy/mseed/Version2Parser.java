@@ -91,7 +91,10 @@ final class Version2Parser {
                 .checked(in);
     }
 
-    /** A length that is too great, or a record that was cut short, would have the records after it pass for data or padding. */
+    /**
+     * Refuses a record that holds the start of another. If a length is too great, or a record was cut short, the
+     * records after it would otherwise pass for data or padding.
+     */
     static void requireNoRecordInside(RecordBuffer in, int length) throws DamagedFileException {
         int year = in.uint16(20, true);
         for (int at = LEAST_RECORD_BYTES; at < length; at += LEAST_RECORD_BYTES) {

@@ -1,6 +1,6 @@
 package dev.freshet.lazy.plan;
 
-/** Names and text, as DuckDB's SQL has them. */
+/** Quotes and compares names and text by the rules of DuckDB's SQL. */
 public final class DuckNames {
     private DuckNames() {}
 

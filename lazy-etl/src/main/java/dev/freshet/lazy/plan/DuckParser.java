@@ -7,7 +7,10 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 
-/** Goes between text and trees by asking DuckDB, so that no second reading of SQL can differ from the one that runs. */
+/**
+ * Converts between SQL text and syntax trees by asking DuckDB, so that the analysis reads a query exactly as it will
+ * run.
+ */
 record DuckParser(Connection connection) {
     private static final String SELECT = "SELECT ";
     private static final AstNode EMPTY_SELECT = AstNode.parse("""

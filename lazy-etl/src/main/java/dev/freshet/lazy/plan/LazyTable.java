@@ -10,12 +10,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param columns folded, in order
  * @param dataColumns those whose values only extraction gives. A table of metadata has none
- * @param standIn the relation that has its other columns and its axis's bounds, for a table with data a row a record
+ * @param metadataRelation the relation that has its other columns and its axis's bounds, for a table with data a row a record
  */
 public record LazyTable(
         String format,
         List<String> columns,
         Set<String> dataColumns,
-        String standIn,
+        String metadataRelation,
         boolean hasData,
         @Nullable Axis axis) {}

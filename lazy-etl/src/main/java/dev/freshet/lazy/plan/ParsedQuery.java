@@ -116,7 +116,7 @@ public final class ParsedQuery {
         return probes;
     }
 
-    /** Less the database, if that is given. */
+    /** The name of a table or function, without any database before it. */
     static String nameOf(AstNode tableOrFunction) {
         List<String> path = tableOrFunction.path();
         return String.join(".", path.subList(Math.max(0, path.size() - 2), path.size()));

@@ -37,7 +37,7 @@ final class PredicatePushdown {
         return scans;
     }
 
-    /** If so, there may be scans that were not found. */
+    /** Whether the query was too large to analyse, so that there may be scans that were not found. */
     boolean gaveUp() {
         return queries > MAX_QUERIES;
     }
@@ -52,7 +52,7 @@ final class PredicatePushdown {
             case "SHOW_REF" -> node.text("show_type").equals("DESCRIBE") ? RelationScope.OPAQUE : search(node);
             default -> gaveUp() ? RelationScope.OPAQUE : search(node);
         };
-        return node.child("sample").isAbsent() ? relation : relation.blurred();
+        return node.child("sample").isAbsent() ? relation : relation.withoutTerms();
     }
 
     private RelationScope search(AstNode node) {
@@ -118,8 +118,8 @@ final class PredicatePushdown {
         return switch (kind) {
             case "INNER" -> both;
             case "SEMI", "ANTI" -> left;
-            case "LEFT" -> left.beside(right.blurred(), shared, false);
-            case "RIGHT" -> left.blurred().beside(right, shared, true);
+            case "LEFT" -> left.beside(right.withoutTerms(), shared, false);
+            case "RIGHT" -> left.withoutTerms().beside(right, shared, true);
             default -> RelationScope.OPAQUE;
         };
     }
@@ -130,7 +130,7 @@ final class PredicatePushdown {
         search(node.without("from_table"));
         // A sample is drawn before WHERE is applied.
         if (!node.child("sample").isAbsent()) {
-            from = from.blurred();
+            from = from.withoutTerms();
         }
         if (!node.child("where_clause").isAbsent()) {
             conditionsOf(node.child("where_clause"), from).forEach(from::require);
@@ -162,7 +162,10 @@ final class PredicatePushdown {
         return terms;
     }
 
-    /** Whether rows, or groups, that are dropped afterwards have no effect on the others. */
+    /**
+     * Whether each row or group of the result is independent of the others, so that a later condition may be pushed
+     * below it.
+     */
     private static boolean keepsRowsApart(AstNode select) {
         return select.list("group_sets").size() <= 1
                 && select.children("modifiers").stream()
@@ -228,14 +231,14 @@ final class PredicatePushdown {
     }
 
     private AstNode termOf(AstNode expression, RelationScope scope) {
-        return ScanTerms.of(expression, scope, this::isSettled);
+        return ScanTerms.of(expression, scope, this::isFromMetadata);
     }
 
-    private boolean isSettled(AstNode subquery) {
+    private boolean isFromMetadata(AstNode subquery) {
         for (AstNode node : subquery.tree()) {
             LazyTable table = node.type().equals("BASE_TABLE") ? tables.get(ParsedQuery.nameOf(node)) : null;
             if (table == null
-                    ? !ScanTerms.isSteady(node)
+                    ? !ScanTerms.isDeterministic(node)
                     : table.hasData() || !node.child("sample").isAbsent()) {
                 return false;
             }

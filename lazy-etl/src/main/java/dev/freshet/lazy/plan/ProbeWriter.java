@@ -30,8 +30,8 @@ final class ProbeWriter {
     }
 
     private static String records(LazyTable table, String alias, String condition) {
-        return "SELECT file_id, record_offset, record_length FROM " + table.standIn() + " AS " + alias + " WHERE "
-                + condition;
+        return "SELECT file_id, record_offset, record_length FROM " + table.metadataRelation() + " AS " + alias
+                + " WHERE " + condition;
     }
 
     private String condition(TableScan scan, Set<TableScan> around) throws SQLException {
@@ -66,7 +66,7 @@ final class ProbeWriter {
         if (link.equals(MetadataFilter.ALWAYS) || (own.equals(MetadataFilter.ALWAYS) && partner.table.hasData())) {
             return MetadataFilter.ALWAYS;
         }
-        return "EXISTS (SELECT 1 FROM " + partner.table.standIn() + " AS " + partner.alias + " WHERE "
+        return "EXISTS (SELECT 1 FROM " + partner.table.metadataRelation() + " AS " + partner.alias + " WHERE "
                 + MetadataFilter.all(List.of(own, link)) + ")";
     }
 

@@ -47,8 +47,8 @@ record RelationScope(List<Output> columns, boolean complete, List<Output> qualif
         return new RelationScope(columns, complete, named, scans);
     }
 
-    /** The same names, with nothing known of their values. */
-    RelationScope blurred() {
+    /** The same column names, with nothing known of their values. */
+    RelationScope withoutTerms() {
         return new RelationScope(blur(columns), complete, blur(qualified), List.of());
     }
 

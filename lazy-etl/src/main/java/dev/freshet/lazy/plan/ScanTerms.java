@@ -28,30 +28,33 @@ final class ScanTerms {
             strptime make_date make_timestamp to_timestamp timezone to_years to_months to_weeks to_days to_hours
             to_minutes to_seconds to_milliseconds to_microseconds""".split("\\s+"));
 
-    /** Those that do not depend on the order of rows, as even a sum of doubles does. */
-    private static final Set<String> STEADY_AGGREGATES = Set.of("min", "max", "count", "count_star");
+    /** The aggregates whose result does not depend on the order of rows. Even a sum of doubles does. */
+    private static final Set<String> DETERMINISTIC_AGGREGATES = Set.of("min", "max", "count", "count_star");
 
-    private static final Set<String> STEADY_TYPES =
+    private static final Set<String> DETERMINISTIC_TYPES =
             Set.of("ORDER_MODIFIER", "SELECT_NODE", "JOIN", "EMPTY", "SUBQUERY");
 
     private ScanTerms() {}
 
-    /** A subquery is settled if its result can be had from metadata, before the query runs. */
-    static AstNode of(AstNode expression, RelationScope scope, Predicate<AstNode> isSettled) {
+    /**
+     * The term for an expression. A subquery stays in it only if its result can be had from metadata, before the query
+     * runs.
+     */
+    static AstNode of(AstNode expression, RelationScope scope, Predicate<AstNode> isFromMetadata) {
         if (expression.kind().equals("COLUMN_REF")) {
             return scope.find(expression.names("column_names"));
         } else if (expression.kind().equals("SUBQUERY")) {
             AstNode sought = expression.child("child");
-            if (!isSettled.test(expression.child("subquery").child("node"))) {
+            if (!isFromMetadata.test(expression.child("subquery").child("node"))) {
                 return UNKNOWN;
             }
-            return sought.isAbsent() ? expression : expression.with("child", of(sought, scope, isSettled));
+            return sought.isAbsent() ? expression : expression.with("child", of(sought, scope, isFromMetadata));
         }
-        return isPure(expression) ? expression.mapChildren(child -> of(child, scope, isSettled)) : UNKNOWN;
+        return isPure(expression) ? expression.mapChildren(child -> of(child, scope, isFromMetadata)) : UNKNOWN;
     }
 
     /** Whether this one node of a subquery leaves its result the same at every run. Tables are the caller's to judge. */
-    static boolean isSteady(AstNode node) {
+    static boolean isDeterministic(AstNode node) {
         if (!node.child("sample").isAbsent()
                 || !node.list("distinct_on_targets").isEmpty()) {
             return false;
@@ -60,11 +63,11 @@ final class ScanTerms {
             case "" ->
                 node.type().isEmpty()
                         || node.type().equals("DISTINCT_MODIFIER")
-                        || (STEADY_TYPES.contains(node.type())
+                        || (DETERMINISTIC_TYPES.contains(node.type())
                                 && Set.of("", "REGULAR", "CROSS", "NATURAL").contains(node.text("ref_type")));
             case "COLUMN_REF" -> !String.join(".", node.names("column_names")).matches("current_.*|localtime.*");
             case "STAR", "SUBQUERY" -> true;
-            default -> isPure(node) || STEADY_AGGREGATES.contains(functionOf(node));
+            default -> isPure(node) || DETERMINISTIC_AGGREGATES.contains(functionOf(node));
         };
     }
 
@@ -88,7 +91,7 @@ final class ScanTerms {
                 : List.of(term);
     }
 
-    /** Its columns and unknown parts. The columns inside a settled subquery are that subquery's own. */
+    /** A term's columns and unknown parts. The columns inside a subquery belong to that subquery, and are left out. */
     static Stream<AstNode> leaves(AstNode term) {
         return switch (term.kind()) {
             case "COLUMN_REF", "UNKNOWN" -> Stream.of(term);
@@ -97,7 +100,7 @@ final class ScanTerms {
         };
     }
 
-    /** Empty for anything but a call of a built-in function. */
+    /** The name of the built-in function that a node calls, or empty for any other node. */
     static String functionOf(AstNode node) {
         List<String> path = node.path();
         boolean builtIn = path.size() == 1 || (path.size() == 2 && path.get(0).equals("main"));

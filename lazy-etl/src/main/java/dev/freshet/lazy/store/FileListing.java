@@ -42,7 +42,7 @@ public final class FileListing {
 
     private FileListing() {}
 
-    /** The data folder, for one, may lie inside and must be ignored. */
+    /** Lists the files below the root, except the ignored ones. The data folder, for one, may lie inside it. */
     public static FileListing of(Path root, List<Path> ignored) throws IOException {
         FileListing listing = new FileListing();
         int prefix = root.resolve("x").toString().length() - 1;
@@ -108,7 +108,7 @@ public final class FileListing {
         }
     }
 
-    /** FNV-1a, less one bit. */
+    /** The FNV-1a hash of the URI, cut to 63 bits. */
     private static long idOf(String uri) {
         long hash = 0xCBF29CE484222325L;
         for (int i = 0; i < uri.length(); i++) {

@@ -29,7 +29,7 @@ final class FileRegistry {
      * @param dataBytes what its data takes, uncompressed, once it has been checked
      * @param problem why it is left out; empty if it is not
      */
-    record Known(
+    record FileState(
             long id,
             String uri,
             long size,
@@ -39,8 +39,8 @@ final class FileRegistry {
             String shape,
             long dataBytes,
             String problem) {
-        static Known of(FileListing.Entry file, String format) {
-            return new Known(
+        static FileState of(FileListing.Entry file, String format) {
+            return new FileState(
                     file.id(),
                     file.uri(),
                     file.size(),
@@ -52,35 +52,39 @@ final class FileRegistry {
                     "");
         }
 
-        Known checked(long bytes) {
-            return new Known(id, uri, size, modifiedNanos, statusNanos, format, shape, bytes, problem);
+        FileState checked(long bytes) {
+            return new FileState(id, uri, size, modifiedNanos, statusNanos, format, shape, bytes, problem);
         }
 
-        Known withColumns(Schema columns) {
+        FileState withColumns(Schema columns) {
             ByteWriter bytes = new ByteWriter();
             columns.write(bytes);
             String encoded = Base64.getEncoder().encodeToString(bytes.toByteArray());
-            return new Known(id, uri, size, modifiedNanos, statusNanos, format, encoded.intern(), dataBytes, problem);
+            return new FileState(
+                    id, uri, size, modifiedNanos, statusNanos, format, encoded.intern(), dataBytes, problem);
         }
 
         Schema columns() {
             return Schema.read(new ByteReader(Base64.getDecoder().decode(shape)));
         }
 
-        /** As it was before its data was read. */
-        Known unchecked() {
-            return new Known(id, uri, size, modifiedNanos, statusNanos, format, shape, UNCHECKED, "");
+        /** The file's state as it was before its data was read. */
+        FileState unchecked() {
+            return new FileState(id, uri, size, modifiedNanos, statusNanos, format, shape, UNCHECKED, "");
         }
 
-        /** Trouble other than damage, such as a missing permission, may pass while the file stays as it is. */
-        Known leftOut(IOException why) {
+        /**
+         * Records why the file is left out. Unless it is damaged it will be read again, because trouble such as a
+         * missing permission can pass while the file stays the same.
+         */
+        FileState leftOut(IOException why) {
             return why instanceof DamagedFileException
                     ? withProblem(String.valueOf(why.getMessage()))
                     : withProblem(Messages.reason(why)).toBeReadAgain();
         }
 
-        Known toBeReadAgain() {
-            return new Known(id, uri, -1, modifiedNanos, statusNanos, format, shape, dataBytes, problem);
+        FileState toBeReadAgain() {
+            return new FileState(id, uri, -1, modifiedNanos, statusNanos, format, shape, dataBytes, problem);
         }
 
         boolean describes(FileListing.Entry file) {
@@ -104,8 +108,8 @@ final class FileRegistry {
             rows.endRow();
         }
 
-        private Known withProblem(String why) {
-            return new Known(id, uri, size, modifiedNanos, statusNanos, format, shape, dataBytes, why);
+        private FileState withProblem(String why) {
+            return new FileState(id, uri, size, modifiedNanos, statusNanos, format, shape, dataBytes, why);
         }
     }
 
@@ -121,15 +125,15 @@ final class FileRegistry {
             "problem: text");
 
     private final StoreDatabase database;
-    private final Map<Long, Known> files = new HashMap<>();
-    private @Nullable Map<String, List<Known>> byFormat;
+    private final Map<Long, FileState> files = new HashMap<>();
+    private @Nullable Map<String, List<FileState>> byFormat;
 
     FileRegistry(StoreDatabase database) throws SQLException {
         this.database = database;
         database.createIfMissing("store.files", COLUMNS);
-        List<Known> kept = database.list(
+        List<FileState> kept = database.list(
                 "FROM store.files",
-                row -> new Known(
+                row -> new FileState(
                         row.getLong(1),
                         row.getString(2),
                         row.getLong(3),
@@ -142,13 +146,13 @@ final class FileRegistry {
         kept.forEach(file -> files.put(file.id(), file));
     }
 
-    Collection<Known> all() {
+    Collection<FileState> all() {
         return files.values();
     }
 
-    List<Known> of(String format) {
+    List<FileState> of(String format) {
         if (byFormat == null) {
-            byFormat = files.values().stream().collect(Collectors.groupingBy(Known::format));
+            byFormat = files.values().stream().collect(Collectors.groupingBy(FileState::format));
         }
         return byFormat.getOrDefault(format, List.of());
     }
@@ -157,17 +161,17 @@ final class FileRegistry {
         return files.containsKey(id);
     }
 
-    Known get(long id) {
+    FileState get(long id) {
         return Objects.requireNonNull(files.get(id));
     }
 
-    void put(Collection<Known> changed) throws SQLException, IOException {
+    void put(Collection<FileState> changed) throws SQLException, IOException {
         if (changed.isEmpty()) {
             return;
         }
-        remove(changed.stream().map(Known::id).filter(files::containsKey).toList());
+        remove(changed.stream().map(FileState::id).filter(files::containsKey).toList());
         PackBuilder rows = new PackBuilder(COLUMNS, changed.size());
-        for (Known file : changed) {
+        for (FileState file : changed) {
             files.put(file.id(), file);
             file.addTo(rows);
         }

@@ -101,7 +101,7 @@ final class FormatTables {
                         "FROM " + index() + " JOIN " + name + ".data USING (file_id, record_offset)")));
     }
 
-    /** The rewrite of a query's plan: all that changes is where {@code data} comes from. */
+    /** Points the {@code data} view at another query. This is all that the rewrite of a query's plan changes. */
     void readDataFrom(String query, StoreDatabase database) throws SQLException {
         database.execute(view(format.name() + ".data", query));
     }

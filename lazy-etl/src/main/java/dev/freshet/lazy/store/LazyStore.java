@@ -2,7 +2,7 @@ package dev.freshet.lazy.store;
 
 import dev.freshet.lazy.format.Format;
 import dev.freshet.lazy.plan.LazyTable;
-import dev.freshet.lazy.store.FileRegistry.Known;
+import dev.freshet.lazy.store.FileRegistry.FileState;
 import java.io.IOException;
 import java.sql.Array;
 import java.sql.ResultSet;
@@ -27,15 +27,15 @@ public final class LazyStore {
     public record Cached(String uri, long bytes, long queriesSinceUse) {}
 
     private final StoreDatabase database;
-    private final FileRegistry ledger;
+    private final FileRegistry registry;
     private final RecordCache cache;
     private final MetadataCatalog catalog;
 
     public LazyStore(StoreDatabase database, List<Format> formats, long cacheBytes) throws SQLException {
         this.database = database;
-        this.ledger = new FileRegistry(database);
-        this.cache = new RecordCache(database, ledger, cacheBytes);
-        this.catalog = new MetadataCatalog(database, formats, ledger, cache);
+        this.registry = new FileRegistry(database);
+        this.cache = new RecordCache(database, registry, cacheBytes);
+        this.catalog = new MetadataCatalog(database, formats, registry, cache);
     }
 
     public Changes refresh(FileListing listing) throws SQLException, IOException {
@@ -54,18 +54,18 @@ public final class LazyStore {
     /** A line for each file that is left out. */
     public List<String> problems(FileListing listing) {
         Stream<String> known =
-                ledger.all().stream().filter(file -> !file.isSound()).map(file -> file.uri() + ": " + file.problem());
+                registry.all().stream().filter(file -> !file.isSound()).map(file -> file.uri() + ": " + file.problem());
         return Stream.concat(known, listing.problems.stream()).sorted().toList();
     }
 
-    /** The most recently used first. */
+    /** The files in the cache, the most recently used first. */
     public List<Cached> cached() {
         long latest = cache.entries().stream()
                 .mapToLong(RecordCache.Entry::used)
                 .max()
                 .orElse(0);
         return cache.entries().stream()
-                .map(entry -> new Cached(ledger.get(entry.fileId()).uri(), entry.bytes(), latest - entry.used()))
+                .map(entry -> new Cached(registry.get(entry.fileId()).uri(), entry.bytes(), latest - entry.used()))
                 .sorted(Comparator.comparingLong(Cached::queriesSinceUse).thenComparing(Cached::uri))
                 .toList();
     }
@@ -76,7 +76,7 @@ public final class LazyStore {
 
     /** The probes of an eager load: for the records of each file that is not loaded yet. */
     public Map<String, String> probesForAll() {
-        if (ledger.all().stream().filter(Known::isSound).count()
+        if (registry.all().stream().filter(FileState::isSound).count()
                 == cache.entries().size()) {
             return Map.of();
         }
@@ -110,14 +110,14 @@ public final class LazyStore {
                                     .filter(need -> need.missing().length == 0)
                                     .toList());
         } catch (NeededRecords.StaleFileException e) {
-            catalog.distrust(e.fileId);
+            catalog.invalidate(e.fileId);
             return Optional.empty();
         }
         return Optional.of(new QueryData(database, catalog, cache, needs, fits, victims.size()));
     }
 
     /** Until the result is closed, plans show all data as coming from the files. Such plans cannot be run. */
-    public QueryData pretendNothingIsKnown() throws SQLException {
+    public QueryData provideUnprunedPlan() throws SQLException {
         return QueryData.ofEverything(database, catalog, cache);
     }
 
@@ -132,11 +132,14 @@ public final class LazyStore {
                 needs.addAll(run(everyRecord(tables), tables, listing));
             }
         }
-        needs.removeIf(need -> !ledger.get(need.file().id()).isSound());
+        needs.removeIf(need -> !registry.get(need.file().id()).isSound());
         return needs;
     }
 
-    /** In the order of ids, so that DuckDB can skip the blocks of the cache that a query does not want. */
+    /**
+     * Runs a probe. Files come in the order of their ids, so that DuckDB can skip the blocks of the cache that a query
+     * does not want.
+     */
     private List<NeededRecords> run(String probe, FormatTables tables, FileListing listing) throws SQLException {
         return database.list(
                 """

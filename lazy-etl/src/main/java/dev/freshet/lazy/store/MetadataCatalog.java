@@ -2,7 +2,7 @@ package dev.freshet.lazy.store;
 
 import dev.freshet.lazy.format.Format;
 import dev.freshet.lazy.plan.LazyTable;
-import dev.freshet.lazy.store.FileRegistry.Known;
+import dev.freshet.lazy.store.FileRegistry.FileState;
 import dev.freshet.records.type.Schema;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -23,21 +23,21 @@ import java.util.stream.Stream;
 final class MetadataCatalog {
     private final StoreDatabase database;
     private final List<Format> formats;
-    private final FileRegistry ledger;
+    private final FileRegistry registry;
     private final RecordCache cache;
     private final Map<String, FormatTables> tables = new LinkedHashMap<>();
 
-    MetadataCatalog(StoreDatabase database, List<Format> formats, FileRegistry ledger, RecordCache cache) {
+    MetadataCatalog(StoreDatabase database, List<Format> formats, FileRegistry registry, RecordCache cache) {
         this.database = database;
         this.formats = formats;
-        this.ledger = ledger;
+        this.registry = registry;
         this.cache = cache;
     }
 
     /** Forgets the files that have changed or gone, and reads the metadata of those it does not know. */
     LazyStore.Changes refresh(FileListing listing) throws SQLException, IOException {
-        List<Known> stale = new ArrayList<>();
-        for (Known known : ledger.all()) {
+        List<FileState> stale = new ArrayList<>();
+        for (FileState known : registry.all()) {
             FileListing.Entry file = listing.files.get(known.id());
             if (file == null || !known.describes(file)) {
                 stale.add(known);
@@ -46,12 +46,12 @@ final class MetadataCatalog {
         int changed = (int) stale.stream()
                 .filter(known -> listing.files.containsKey(known.id()))
                 .count();
-        int added = listing.files.size() - (ledger.all().size() - stale.size()) - changed;
+        int added = listing.files.size() - (registry.all().size() - stale.size()) - changed;
         if (!stale.isEmpty() || added > 0) {
             change(() -> {
                 dropContent(stale);
-                ledger.remove(stale.stream().map(Known::id).toList());
-                new MetadataLoader(database, formats, ledger).readUnknown(listing);
+                registry.remove(stale.stream().map(FileState::id).toList());
+                new MetadataLoader(database, formats, registry).readUnknown(listing);
             });
         } else if (tables.isEmpty()) {
             createViews();
@@ -73,18 +73,21 @@ final class MetadataCatalog {
         return all;
     }
 
-    /** A column's type depends on every file, so no query can be spared one. Returns how many files were read. */
+    /**
+     * Reads the columns of every file of the wanted formats, since a column's type depends on all of them. Returns how
+     * many files were read.
+     */
     int findColumns(Predicate<String> isWanted, FileListing listing) throws SQLException, IOException {
-        List<Known> unread = formats.stream()
+        List<FileState> unread = formats.stream()
                 .filter(format -> format.hasOwnColumns() && isWanted.test(format.name()))
                 .flatMap(this::filesOf)
                 .filter(file -> file.isSound() && file.shape().isEmpty())
                 .toList();
         if (!unread.isEmpty()) {
-            List<Known> read = unread.parallelStream()
+            List<FileState> read = unread.parallelStream()
                     .map(file -> withColumns(file, Objects.requireNonNull(listing.files.get(file.id()))))
                     .toList();
-            change(() -> ledger.put(read));
+            change(() -> registry.put(read));
         }
         return unread.size();
     }
@@ -95,23 +98,23 @@ final class MetadataCatalog {
      * whether all are sound.
      */
     boolean check(List<FileListing.Entry> files) throws SQLException, IOException {
-        List<Known> checked = files.parallelStream()
-                .filter(file -> ledger.get(file.id()).dataBytes() == FileRegistry.UNCHECKED)
+        List<FileState> checked = files.parallelStream()
+                .filter(file -> registry.get(file.id()).dataBytes() == FileRegistry.UNCHECKED)
                 .map(this::check)
                 .toList();
         if (!checked.isEmpty()) {
-            database.inTransaction(() -> ledger.put(checked));
+            database.inTransaction(() -> registry.put(checked));
         }
-        return checked.stream().allMatch(Known::isSound);
+        return checked.stream().allMatch(FileState::isSound);
     }
 
     /** Has the file read again at the next refresh, whatever its size and time. */
-    void distrust(long fileId) throws SQLException, IOException {
-        database.inTransaction(() -> ledger.put(List.of(ledger.get(fileId).toBeReadAgain())));
+    void invalidate(long fileId) throws SQLException, IOException {
+        database.inTransaction(() -> registry.put(List.of(registry.get(fileId).toBeReadAgain())));
     }
 
-    private Known check(FileListing.Entry file) {
-        Known known = ledger.get(file.id());
+    private FileState check(FileListing.Entry file) {
+        FileState known = registry.get(file.id());
         FormatTables ofFormat = tablesOf(known.format());
         try {
             return known.checked(ofFormat.format.check(file.path(), ofFormat.data));
@@ -120,7 +123,7 @@ final class MetadataCatalog {
         }
     }
 
-    private Known withColumns(Known known, FileListing.Entry file) {
+    private FileState withColumns(FileState known, FileListing.Entry file) {
         try {
             return known.withColumns(tablesOf(known.format()).format.ownColumns(file.path()));
         } catch (IOException e) {
@@ -128,7 +131,7 @@ final class MetadataCatalog {
         }
     }
 
-    /** Changes the ledger, and then the tables to suit it. */
+    /** Changes the file registry, and then brings the tables into line with it. */
     private void change(StoreDatabase.Work work) throws SQLException, IOException {
         List<Format> changeable = formats.stream().filter(Format::hasOwnColumns).toList();
         Map<Format, Schema> before = changeable.stream().collect(Collectors.toMap(format -> format, this::dataColumns));
@@ -136,11 +139,11 @@ final class MetadataCatalog {
             work.run();
             for (Format format : changeable) {
                 if (!dataColumns(format).equals(before.get(format))) {
-                    cache.evict(filesOf(format).map(Known::id).toList());
+                    cache.evict(filesOf(format).map(FileState::id).toList());
                     database.execute("DROP TABLE IF EXISTS " + FormatTables.cacheOf(format.name()));
-                    ledger.put(filesOf(format)
+                    registry.put(filesOf(format)
                             .filter(file -> !file.shape().isEmpty())
-                            .map(Known::unchecked)
+                            .map(FileState::unchecked)
                             .toList());
                 }
             }
@@ -148,15 +151,15 @@ final class MetadataCatalog {
         createViews();
     }
 
-    private void dropContent(List<Known> files) throws SQLException {
+    private void dropContent(List<FileState> files) throws SQLException {
         for (Format format : formats) {
             List<Long> ids = files.stream()
                     .filter(file -> file.format().equals(format.name()))
-                    .map(Known::id)
+                    .map(FileState::id)
                     .toList();
             database.deleteFiles(new RecordTable(format).name, ids);
         }
-        cache.evict(files.stream().map(Known::id).toList());
+        cache.evict(files.stream().map(FileState::id).toList());
     }
 
     private void createViews() throws SQLException {
@@ -165,7 +168,7 @@ final class MetadataCatalog {
             database.execute("DROP SCHEMA IF EXISTS " + format.name() + " CASCADE");
             // A format with no files has no tables, unless its columns are known without any.
             FormatTables ofFormat = tablesFor(format);
-            if (ofFormat.data.size() > 0 || !ledger.of(format.name()).isEmpty()) {
+            if (ofFormat.data.size() > 0 || !registry.of(format.name()).isEmpty()) {
                 ofFormat.create(database);
                 tables.put(format.name(), ofFormat);
             }
@@ -176,20 +179,23 @@ final class MetadataCatalog {
         return new FormatTables(
                 format,
                 dataColumns(format),
-                filesOf(format).map(Known::uri).filter(PathColumns::mayHaveAny).toList());
+                filesOf(format)
+                        .map(FileState::uri)
+                        .filter(PathColumns::mayHaveAny)
+                        .toList());
     }
 
     private Schema dataColumns(Format format) {
         Set<String> seen = new HashSet<>();
         return format.dataColumns(filesOf(format)
                 .filter(file -> !file.shape().isEmpty())
-                .sorted(Comparator.comparing(Known::uri))
+                .sorted(Comparator.comparing(FileState::uri))
                 .filter(file -> seen.add(file.shape()))
-                .map(Known::columns)
+                .map(FileState::columns)
                 .toList());
     }
 
-    private Stream<Known> filesOf(Format format) {
-        return ledger.of(format.name()).stream();
+    private Stream<FileState> filesOf(Format format) {
+        return registry.of(format.name()).stream();
     }
 }

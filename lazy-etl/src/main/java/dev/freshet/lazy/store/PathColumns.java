@@ -17,7 +17,7 @@ final class PathColumns {
     private static final Pattern FOLDER = Pattern.compile("(?:^|/)([A-Za-z_]\\w*)=([^/]*)(?=/)");
     private static final String NO_VALUE = "__HIVE_DEFAULT_PARTITION__";
 
-    /** Elsewhere a leading zero marks a code, which stays text. */
+    /** The columns whose numbers may have a leading zero. In any other column it marks a code, which stays text. */
     private static final Set<String> PADDED_NUMBERS = Set.of("month", "week", "day", "doy", "hour", "minute");
 
     private PathColumns() {}

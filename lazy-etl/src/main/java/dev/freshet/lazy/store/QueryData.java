@@ -18,7 +18,7 @@ public final class QueryData implements AutoCloseable {
     private final MetadataCatalog catalog;
     private final List<NeededRecords> needs;
     private final int evicted;
-    private final Map<FormatTables, VirtualTable> feeds = new LinkedHashMap<>();
+    private final Map<FormatTables, VirtualTable> virtualTables = new LinkedHashMap<>();
 
     QueryData(
             StoreDatabase database,
@@ -72,10 +72,10 @@ public final class QueryData implements AutoCloseable {
     }
 
     public boolean isStreamed() {
-        return !feeds.isEmpty();
+        return !virtualTables.isEmpty();
     }
 
-    /** Files that made room for it. */
+    /** How many files were evicted from the cache to make room for this query. */
     public int evicted() {
         return evicted;
     }
@@ -83,27 +83,27 @@ public final class QueryData implements AutoCloseable {
     /** Throws what went wrong with a file while the query ran, if anything did. */
     public void rethrow() throws IOException, SQLException {
         try {
-            for (VirtualTable feed : feeds.values()) {
-                feed.rethrow();
+            for (VirtualTable virtualTable : virtualTables.values()) {
+                virtualTable.rethrow();
             }
         } catch (NeededRecords.StaleFileException e) {
-            catalog.distrust(e.fileId);
+            catalog.invalidate(e.fileId);
             throw new IOException(e.getMessage() + "; run the query again", e);
         }
     }
 
     @Override
     public void close() throws SQLException, IOException {
-        for (Map.Entry<FormatTables, VirtualTable> feed : feeds.entrySet()) {
-            feed.getValue().close();
-            feed.getKey().readDataFrom("FROM " + feed.getKey().cache(), database);
+        for (Map.Entry<FormatTables, VirtualTable> virtualTable : virtualTables.entrySet()) {
+            virtualTable.getValue().close();
+            virtualTable.getKey().readDataFrom("FROM " + virtualTable.getKey().cache(), database);
         }
     }
 
     private void redirect(FormatTables tables, String before, List<VirtualTable.Part> parts, long expectedRows)
             throws SQLException {
-        VirtualTable feed = database.feed(tables.rows, parts, expectedRows);
-        feeds.put(tables, feed);
-        tables.readDataFrom(before + feed.select(), database);
+        VirtualTable virtualTable = database.virtualTable(tables.rows, parts, expectedRows);
+        virtualTables.put(tables, virtualTable);
+        tables.readDataFrom(before + virtualTable.select(), database);
     }
 }

@@ -28,13 +28,13 @@ final class RecordCache {
     private static final Schema HELD = Schema.parse("file_id: bigint", "record_offset: bigint");
 
     private final StoreDatabase database;
-    private final FileRegistry ledger;
+    private final FileRegistry registry;
     private final long limitBytes;
     private final Map<Long, Entry> entries = new HashMap<>();
 
-    RecordCache(StoreDatabase database, FileRegistry ledger, long limitBytes) throws SQLException {
+    RecordCache(StoreDatabase database, FileRegistry registry, long limitBytes) throws SQLException {
         this.database = database;
-        this.ledger = ledger;
+        this.registry = registry;
         this.limitBytes = limitBytes;
         database.createIfMissing("store.entries", ENTRIES);
         database.createIfMissing("store.held", HELD);
@@ -50,7 +50,10 @@ final class RecordCache {
         return entries.values().stream().mapToLong(Entry::bytes).sum();
     }
 
-    /** A need that could never fit is not let in, so that one great scan does not empty the cache. */
+    /**
+     * Whether the needed records fit in the cache. If they do not, none is admitted, so that one large scan does not
+     * empty it.
+     */
     boolean fits(List<NeededRecords> needs) {
         return needs.stream().mapToLong(need -> bytesOf(need, need.length())).sum() <= limitBytes;
     }
@@ -84,7 +87,7 @@ final class RecordCache {
     void evict(List<Long> fileIds) throws SQLException {
         List<Long> held = fileIds.stream().filter(entries::containsKey).toList();
         for (Map.Entry<String, List<Long>> format : held.stream()
-                .collect(Collectors.groupingBy(id -> ledger.get(id).format()))
+                .collect(Collectors.groupingBy(id -> registry.get(id).format()))
                 .entrySet()) {
             database.deleteFiles(FormatTables.cacheOf(format.getKey()), format.getValue());
         }
@@ -119,7 +122,7 @@ final class RecordCache {
         });
     }
 
-    /** If so, a query that is repeated writes nothing. */
+    /** Whether these files are already the most recently used, in which case a repeated query writes nothing. */
     private boolean areLatest(List<NeededRecords> needs) {
         long latest = latestUse();
         return needs.stream()
@@ -151,7 +154,7 @@ final class RecordCache {
     }
 
     long bytesOf(NeededRecords need, long lengthInFile) {
-        return (long) Math.ceil(ledger.get(need.file().id()).dataBytes()
+        return (long) Math.ceil(registry.get(need.file().id()).dataBytes()
                 * ((double) lengthInFile / need.file().size()));
     }
 

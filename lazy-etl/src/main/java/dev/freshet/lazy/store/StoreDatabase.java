@@ -39,7 +39,7 @@ public final class StoreDatabase implements AutoCloseable {
     private static final long MOST_UNSAVED_NANOS = 1_000_000_000;
 
     private final Connection connection;
-    private final VirtualTableFunction feeds = new VirtualTableFunction();
+    private final VirtualTableFunction virtualTables = new VirtualTableFunction();
     private long unsavedNanos;
 
     private StoreDatabase(Connection connection) {
@@ -53,7 +53,7 @@ public final class StoreDatabase implements AutoCloseable {
                 Class.forName("org.duckdb." + name);
             }
         } catch (ClassNotFoundException | LinkageError e) {
-            // If it matters, opening a database fails too, and that is reported.
+            // If the driver is unusable, opening a database fails too, and that failure is reported.
         }
     }
 
@@ -106,7 +106,7 @@ public final class StoreDatabase implements AutoCloseable {
 
     void inTransaction(Work work) throws SQLException, IOException {
         long startNanos = System.nanoTime();
-        // Only so do all threads read a feed.
+        // DuckDB reads a virtual table on all its threads only if it need not keep the order of rows.
         execute("SET preserve_insertion_order = false; BEGIN");
         try {
             work.run();
@@ -128,8 +128,8 @@ public final class StoreDatabase implements AutoCloseable {
         }
     }
 
-    VirtualTable feed(Schema schema, List<VirtualTable.Part> parts, long expectedRows) {
-        return feeds.open(schema, parts, expectedRows);
+    VirtualTable virtualTable(Schema schema, List<VirtualTable.Part> parts, long expectedRows) {
+        return virtualTables.open(schema, parts, expectedRows);
     }
 
     void insert(String table, RowPack rows) throws SQLException, IOException {
@@ -137,11 +137,11 @@ public final class StoreDatabase implements AutoCloseable {
     }
 
     void insert(String table, Schema schema, List<VirtualTable.Part> parts) throws SQLException, IOException {
-        try (VirtualTable feed = feed(schema, parts, parts.size())) {
+        try (VirtualTable virtualTable = virtualTable(schema, parts, parts.size())) {
             try {
-                execute("INSERT INTO " + table + " " + feed.select());
+                execute("INSERT INTO " + table + " " + virtualTable.select());
             } catch (SQLException e) {
-                feed.rethrow();
+                virtualTable.rethrow();
                 throw e;
             }
         }
@@ -171,7 +171,7 @@ public final class StoreDatabase implements AutoCloseable {
         try (DuckDBTableFunctionBuilder function = DuckDBFunctions.tableFunction()) {
             function.withName(VirtualTableFunction.FUNCTION)
                     .withParameter(int.class)
-                    .withFunction(feeds)
+                    .withFunction(virtualTables)
                     .register(connection);
         }
     }
@@ -189,7 +189,7 @@ public final class StoreDatabase implements AutoCloseable {
                 return true;
             }
         } catch (SQLException damaged) {
-            // All of it can be had again from the repository.
+            // Nothing is lost, because everything in the store can be read again from the repository.
         }
         execute("DETACH DATABASE IF EXISTS store");
         return false;

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Rows that SQL can read as a table, any number of times. DuckDB's threads pull them, each a part at a time. */
 final class VirtualTable implements AutoCloseable {
-    /** The rows of one file, say. */
+    /** A share of the rows that one thread reads, such as those of one file. */
     interface Part {
         Packs open() throws IOException;
     }
@@ -44,7 +44,7 @@ final class VirtualTable implements AutoCloseable {
         return parts.size();
     }
 
-    /** DuckDB passes on only the text of what a part throws. */
+    /** Throws what a part threw, if any did. DuckDB itself passes on only the message. */
     void rethrow() throws IOException {
         Throwable thrown = failure.get();
         if (thrown instanceof IOException io) {
@@ -56,7 +56,7 @@ final class VirtualTable implements AutoCloseable {
         }
     }
 
-    /** A query that has seen enough leaves parts open. */
+    /** Closes the parts that are still open, as they are when a query stops reading early. */
     @Override
     public void close() throws IOException {
         onClose.run();
@@ -65,7 +65,7 @@ final class VirtualTable implements AutoCloseable {
         }
     }
 
-    /** One thread's place in one reading. */
+    /** One thread's position in one scan of the table. */
     final class Cursor {
         private @Nullable Packs packs;
         private @Nullable RowPack pack;

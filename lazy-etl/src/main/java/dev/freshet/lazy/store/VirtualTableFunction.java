@@ -14,7 +14,7 @@ import org.duckdb.DuckDBTableFunctionBindInfo;
 import org.duckdb.DuckDBTableFunctionCallInfo;
 import org.duckdb.DuckDBTableFunctionInitInfo;
 
-/** The table function behind every {@link VirtualTable}. Its argument is the feed's number. */
+/** The DuckDB table function behind every {@link VirtualTable}. Its argument is the table's number. */
 final class VirtualTableFunction implements DuckDBTableFunction<VirtualTable, AtomicInteger, VirtualTable.Cursor> {
     static final String FUNCTION = "extract_files";
 
@@ -23,20 +23,21 @@ final class VirtualTableFunction implements DuckDBTableFunction<VirtualTable, At
 
     VirtualTable open(Schema schema, List<VirtualTable.Part> parts, long expectedRows) {
         int number = ++opened;
-        VirtualTable feed =
+        VirtualTable virtualTable =
                 new VirtualTable(schema, parts, expectedRows, FUNCTION + "(" + number + ")", () -> open.remove(number));
-        open.put(number, feed);
-        return feed;
+        open.put(number, virtualTable);
+        return virtualTable;
     }
 
     @Override
     public VirtualTable bind(DuckDBTableFunctionBindInfo call) {
-        VirtualTable feed = Objects.requireNonNull(open.get(call.getParameter(0).getInt()), "no such feed");
-        for (Field field : feed.schema.fields()) {
+        VirtualTable virtualTable =
+                Objects.requireNonNull(open.get(call.getParameter(0).getInt()), "no such feed");
+        for (Field field : virtualTable.schema.fields()) {
             call.addResultColumn(field.name(), VectorColumns.carrierOf(field.type()));
         }
-        call.setCardinality(feed.expectedRows, false);
-        return feed;
+        call.setCardinality(virtualTable.expectedRows, false);
+        return virtualTable;
     }
 
     @Override

@@ -25,7 +25,7 @@ public final class CopybookFileFormat implements Format {
     private final FileFormat format;
     private final Schema columns;
 
-    /** What is null is found out from each file. */
+    /** Any setting that is null is detected from each file. */
     public CopybookFileFormat(Path copybook, FixedFormat.@Nullable Framing framing, @Nullable Charset encoding) {
         FixedFormat fixed = FixedFormat.of(Copybook.read(copybook, Copybook.BinarySize.IBM), framing);
         this.copybook = copybook;

@@ -14,7 +14,7 @@ final class SchemaMerger {
     /** The type of a column that had no value to judge by. It gives way to any other. */
     static final Type UNSEEN = Type.BYTES;
 
-    /** DuckDB keeps so many in a long. */
+    /** DuckDB keeps a decimal of up to this many digits in a long. */
     private static final int ROOMY_DIGITS = 18;
 
     private SchemaMerger() {}

@@ -38,12 +38,15 @@ public final class TextFileFormat implements Format {
         this.encoding = encoding;
     }
 
-    /** So many rows of each file decide the columns and their types. A file with a later row that does not fit is left out. */
+    /**
+     * CSV. The first {@code sampleRows} of each file decide the columns and their types. A file with a later row that
+     * does not fit is left out.
+     */
     public static Format csv(long sampleRows, @Nullable Charset encoding) {
         return new TextFileFormat("csv", "csv|tsv", sampleRows, encoding);
     }
 
-    /** As for {@link #csv}. */
+    /** JSON Lines, whose columns are found as for {@link #csv}. */
     public static Format jsonLines(long sampleRows, @Nullable Charset encoding) {
         return new TextFileFormat("jsonl", "jsonl|ndjson", sampleRows, encoding);
     }
@@ -117,7 +120,7 @@ public final class TextFileFormat implements Format {
         return new WholeFileRows(file.path(), file.settledFormat(own), own.schema(), data);
     }
 
-    /** In the file's order, which matters where it has no header. */
+    /** The columns that a file has, in the file's order, which matters where it has no header. */
     private static Schema columnsIn(SurveyedFile file, Schema data) {
         return new Schema(file.columns().stream()
                 .flatMap(name -> data.fields().stream()

@@ -30,7 +30,7 @@ record BatchServer(Cost cost, double maxRows, BlockStream arrivals) {
         return randomness * poisson + (1 - randomness) * periodic + overflowSeconds();
     }
 
-    /** The same where a batch that is not full starts no sooner than this after the one before. */
+    /** The mean time where a batch that is not full starts no sooner than {@code everySeconds} after the one before. */
     double meanSeconds(double everySeconds) {
         if (everySeconds == 0 || arrivals.perSecond() == 0) {
             return meanSeconds();

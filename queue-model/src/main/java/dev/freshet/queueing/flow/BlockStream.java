@@ -10,7 +10,7 @@ import java.util.function.ToDoubleFunction;
 record BlockStream(double perSecond, double meanRows, double gapScv, double sizeScv) {
     static final BlockStream NONE = new BlockStream(0, 0, 1, 0);
 
-    /** Independent streams as one. Only where two neighbours share a stream does its regularity show. */
+    /** Merges independent streams. A stream's regularity shows only where two neighbouring blocks both come from it. */
     static BlockStream merge(List<BlockStream> streams) {
         double perSecond = sum(streams, BlockStream::perSecond);
         if (perSecond == 0) {
@@ -42,7 +42,7 @@ record BlockStream(double perSecond, double meanRows, double gapScv, double size
         return ofTotals(perSecond * kept, rowsPerSecond() * gain, rowsSquared, 1 - kept * (1 - gapScv));
     }
 
-    /** Two streams that stem from this one, where they meet again: parts of one block are one block once more. */
+    /** Merges two streams that stem from this one. The parts of one original block become one block again. */
     BlockStream reunite(BlockStream left, BlockStream right) {
         if (left.perSecond == 0 || right.perSecond == 0) {
             return left.perSecond == 0 ? right : left;

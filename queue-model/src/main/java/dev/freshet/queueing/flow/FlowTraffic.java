@@ -13,12 +13,12 @@ import java.util.function.Function;
 final class FlowTraffic {
     private final Flow flow;
     private final Map<Source, Batcher.Outcome> batches = new HashMap<>();
-    /** In the order in which rows pass the queues. */
+    /** What arrives at each queue from each source, in the order in which rows pass the queues. */
     private final Map<QueueId, Map<Source, BlockStream>> arrivals = new LinkedHashMap<>();
 
     FlowTraffic(Flow flow) {
         this.flow = flow;
-        // A batcher takes long to solve, and many sources may differ in name alone.
+        // Solving a batcher is slow, so sources that differ only in their names share one solution.
         Map<Source, Batcher.Outcome> solved = new HashMap<>();
         for (Source source : flow.sources()) {
             Source nameless =

@@ -11,7 +11,7 @@ import org.apache.commons.math3.analysis.solvers.BrentSolver;
  * so that they differ only in how they see queueing.
  */
 public final class Forecast {
-    /** A flow that bears this many times its rate has no limit worth the name. */
+    /** A flow that bears this many times its rate is taken to have no limit. */
     private static final double BOUNDLESS_SCALE = 1e12;
 
     private final FlowTraffic traffic;
@@ -42,7 +42,7 @@ public final class Forecast {
         return new Forecast(flow);
     }
 
-    /** In the order in which rows pass them. */
+    /** The queues, in the order in which rows pass them. */
     public List<Queue> queues() {
         return traffic.queues().stream().map(this::queue).toList();
     }

@@ -3,7 +3,10 @@ package dev.freshet.queueing.flow;
 /** A place in a flow where rows wait, named after its source, step or group. */
 public record QueueId(Kind kind, String name) {
     public static final QueueId LOG = new QueueId(Kind.LOG, "log");
-    /** It can be the bottleneck, but the rows that wait for a worker count at their steps. */
+    /**
+     * The workers that all steps share. They can be the bottleneck, but the rows that wait for one are counted at their
+     * steps.
+     */
     public static final QueueId WORKERS = new QueueId(Kind.WORKERS, "workers");
 
     public enum Kind {

@@ -17,7 +17,7 @@ final class TailProbabilities {
         this.fromFirst = fromFirst;
     }
 
-    /** It may be asked about counts up to {@code greatest}. */
+    /** The tails of a Poisson count, for counts up to {@code greatest}. */
     static TailProbabilities poisson(double mean, int greatest) {
         return mean - reach(mean) > greatest
                 ? ENDLESS

@@ -8,7 +8,7 @@ final class EventCalendar {
     private int[] events = new int[16];
     private int size;
 
-    /** Infinite if there is no event. */
+    /** The time of the next event, which is infinite if there is none. */
     double nextTime() {
         return size == 0 ? Double.POSITIVE_INFINITY : times[0];
     }

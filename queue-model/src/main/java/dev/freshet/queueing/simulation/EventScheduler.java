@@ -3,11 +3,14 @@ package dev.freshet.queueing.simulation;
 import dev.freshet.queueing.flow.Cost;
 import java.util.PriorityQueue;
 
-/** One run's clock, its calendar of events and its chance. Events at one instant keep the order of their making. */
+/**
+ * The clock, the pending events and the random variates of one run. Events at one instant happen in the order in which
+ * they were scheduled.
+ */
 final class EventScheduler {
     private static final int MAX_JOBS = 1_000_000;
 
-    private final RandomVariates chance;
+    private final RandomVariates variates;
     private final double duration;
     private final PriorityQueue<Event> calendar = new PriorityQueue<>();
     private long scheduled;
@@ -21,8 +24,8 @@ final class EventScheduler {
         }
     }
 
-    EventScheduler(RandomVariates chance, double warmUp, double duration) {
-        this.chance = chance;
+    EventScheduler(RandomVariates variates, double warmUp, double duration) {
+        this.variates = variates;
         this.duration = duration;
         this.now = -warmUp;
     }
@@ -46,7 +49,7 @@ final class EventScheduler {
     /** Repeats the action for ever, as a Poisson process. */
     void repeat(double rate, Runnable action) {
         if (rate > 0) {
-            after(chance.time(1 / rate, 1), () -> {
+            after(variates.time(1 / rate, 1), () -> {
                 action.run();
                 repeat(rate, action);
             });
@@ -69,11 +72,11 @@ final class EventScheduler {
         }
     }
 
-    RandomVariates chance() {
-        return chance;
+    RandomVariates variates() {
+        return variates;
     }
 
     double seconds(Cost cost, long rows) {
-        return chance.time(cost.fixedSeconds(), cost.fixedScv()) + cost.secondsPerRow() * rows;
+        return variates.time(cost.fixedSeconds(), cost.fixedScv()) + cost.secondsPerRow() * rows;
     }
 }

@@ -17,7 +17,7 @@ import org.HdrHistogram.Histogram;
 /** One run of a flow: it wires regulators, the log, steps and loaders together, and notes each row's age at its commit. */
 final class FlowRun {
     private final Flow flow;
-    private final EventScheduler world;
+    private final EventScheduler scheduler;
     private final Map<QueueId, QueueLength> levels = new LinkedHashMap<>();
     private final Map<String, List<Reader>> readers = new HashMap<>();
     private final Histogram freshnessNanos = new Histogram(3);
@@ -25,14 +25,14 @@ final class FlowRun {
     /** A step or a group, which takes a block once all its inputs have finished with it. */
     private record Reader(List<EtlQueue.Input> inputs, Consumer<SimulatedBlock.Visit> entrance) {}
 
-    FlowRun(Flow flow, EventScheduler world) {
+    FlowRun(Flow flow, EventScheduler scheduler) {
         this.flow = flow;
-        this.world = world;
+        this.scheduler = scheduler;
     }
 
     SimulatedFlow run() {
         startSources();
-        WorkerPool pool = new WorkerPool(world, flow.workers());
+        WorkerPool pool = new WorkerPool(scheduler, flow.workers());
         for (EtlQueue step : flow.steps()) {
             connect(
                     step.inputs(),
@@ -41,22 +41,22 @@ final class FlowRun {
         for (CommitGroup group : flow.groups()) {
             QueueLength rows = level(QueueId.group(group.name()));
             SimulatedBatchServer loader = new SimulatedBatchServer(
-                    world, rows, group.commit(), group.maxRows(), group.everySeconds(), this::noteLoaded);
+                    scheduler, rows, group.commit(), group.maxRows(), group.everySeconds(), this::noteLoaded);
             connect(group.inputs(), loader::add);
         }
-        world.run();
+        scheduler.run();
         Map<QueueId, Residence> queues = new LinkedHashMap<>();
         levels.forEach((queue, level) -> queues.put(queue, level.residence()));
         return new SimulatedFlow(queues, freshnessNanos);
     }
 
     private void startSources() {
-        SimulatedBatchServer log =
-                new SimulatedBatchServer(world, level(QueueId.LOG), flow.log(), batch -> batch.forEach(this::stage));
-        Consumer<SimulatedBlock.Visit> ship = visit -> world.after(flow.fixedDelaySeconds(), () -> log.add(visit));
+        SimulatedBatchServer log = new SimulatedBatchServer(
+                scheduler, level(QueueId.LOG), flow.log(), batch -> batch.forEach(this::stage));
+        Consumer<SimulatedBlock.Visit> ship = visit -> scheduler.after(flow.fixedDelaySeconds(), () -> log.add(visit));
         for (Source source : flow.sources()) {
             QueueLength open = level(QueueId.batcher(source.name()));
-            new SimulatedRegulator(world, source, open, level(QueueId.spool(source.name())), ship).start();
+            new SimulatedRegulator(scheduler, source, open, level(QueueId.spool(source.name())), ship).start();
         }
     }
 
@@ -86,15 +86,15 @@ final class FlowRun {
     }
 
     private void noteLoaded(List<SimulatedBlock.Visit> batch) {
-        if (world.isMeasuring()) {
+        if (scheduler.isMeasuring()) {
             for (SimulatedBlock.Visit visit : batch) {
                 freshnessNanos.recordValueWithCount(
-                        Math.round(1e9 * (world.now() - visit.block().bornSeconds())), visit.rows());
+                        Math.round(1e9 * (scheduler.now() - visit.block().bornSeconds())), visit.rows());
             }
         }
     }
 
     private QueueLength level(QueueId queue) {
-        return levels.computeIfAbsent(queue, unused -> new QueueLength(world));
+        return levels.computeIfAbsent(queue, unused -> new QueueLength(scheduler));
     }
 }

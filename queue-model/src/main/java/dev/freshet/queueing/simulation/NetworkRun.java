@@ -12,7 +12,7 @@ import java.util.Map;
 
 /** One run of stations that pass jobs to each other. Jobs are alike, so they are only counted. */
 final class NetworkRun {
-    private final RandomVariates chance;
+    private final RandomVariates variates;
     private final List<Node> nodes = new ArrayList<>();
     /** Event n is the end of a service at node n, and event ~n an arrival there from outside. */
     private final EventCalendar calendar = new EventCalendar();
@@ -28,12 +28,12 @@ final class NetworkRun {
 
     private record Times(double mean, double scv) {}
 
-    private NetworkRun(RandomVariates chance) {
-        this.chance = chance;
+    private NetworkRun(RandomVariates variates) {
+        this.variates = variates;
     }
 
-    static NetworkRun of(Station station, RandomVariates chance) {
-        NetworkRun run = new NetworkRun(chance);
+    static NetworkRun of(Station station, RandomVariates variates) {
+        NetworkRun run = new NetworkRun(variates);
         run.nodes.add(run
         .new Node(
                 Simulator.LONE_STATION,
@@ -44,8 +44,8 @@ final class NetworkRun {
         return run;
     }
 
-    static NetworkRun of(JacksonNetwork network, RandomVariates chance) {
-        NetworkRun run = new NetworkRun(chance);
+    static NetworkRun of(JacksonNetwork network, RandomVariates variates) {
+        NetworkRun run = new NetworkRun(variates);
         for (JacksonNetwork.Node given : network.nodes()) {
             Times gaps = new Times(1 / given.externalArrivalRate(), 1);
             Times services = new Times(1 / given.serviceRate(), 1);
@@ -120,7 +120,7 @@ final class NetworkRun {
         }
 
         void awaitArrival() {
-            calendar.add(now + chance.time(gaps.mean(), gaps.scv()), ~number);
+            calendar.add(now + variates.time(gaps.mean(), gaps.scv()), ~number);
         }
 
         void arrive() {
@@ -143,7 +143,7 @@ final class NetworkRun {
             if (present >= servers) {
                 serve();
             }
-            double left = chance.uniform();
+            double left = variates.uniform();
             for (int branch = 0; branch < next.length; branch++) {
                 left -= probabilities[branch];
                 if (left < 0) {
@@ -164,7 +164,7 @@ final class NetworkRun {
         }
 
         private void serve() {
-            calendar.add(now + chance.time(services.mean(), services.scv()), number);
+            calendar.add(now + variates.time(services.mean(), services.scv()), number);
         }
     }
 }

@@ -4,14 +4,14 @@ import dev.freshet.queueing.flow.Residence;
 
 /** The number of rows in one place, averaged over the measured time. */
 final class QueueLength {
-    private final EventScheduler world;
+    private final EventScheduler scheduler;
     private long present;
     private long departed;
     private double area;
     private double countedUntil;
 
-    QueueLength(EventScheduler world) {
-        this.world = world;
+    QueueLength(EventScheduler scheduler) {
+        this.scheduler = scheduler;
     }
 
     long present() {
@@ -25,22 +25,22 @@ final class QueueLength {
 
     void leave(long count) {
         enter(-count);
-        departed += world.isMeasuring() ? count : 0;
+        departed += scheduler.isMeasuring() ? count : 0;
     }
 
     private double mean() {
         countUntilNow();
-        return area / world.duration();
+        return area / scheduler.duration();
     }
 
     Residence residence() {
-        return new Residence(departed == 0 ? 0 : mean() * world.duration() / departed, mean());
+        return new Residence(departed == 0 ? 0 : mean() * scheduler.duration() / departed, mean());
     }
 
     private void countUntilNow() {
-        if (world.isMeasuring()) {
-            area += present * (world.now() - countedUntil);
-            countedUntil = world.now();
+        if (scheduler.isMeasuring()) {
+            area += present * (scheduler.now() - countedUntil);
+            countedUntil = scheduler.now();
         }
     }
 }

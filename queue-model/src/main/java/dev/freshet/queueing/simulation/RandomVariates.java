@@ -44,7 +44,10 @@ final class RandomVariates {
         return result;
     }
 
-    /** By Marsaglia and Tsang's method. Commons Math's sampler wants a generator of its own kind, and slower ones. */
+    /**
+     * A gamma variate, by Marsaglia and Tsang's method. Commons Math's sampler needs one of its own generators, which
+     * are slower.
+     */
     private double gamma(double shape) {
         if (shape < 1) {
             return gamma(shape + 1) * StrictMath.exp(-random.nextExponential() / shape);

@@ -9,7 +9,7 @@ import java.util.function.Consumer;
 
 /** A batch server at work: whenever it is free, it takes the blocks that wait, up to its cap, as one batch. */
 final class SimulatedBatchServer {
-    private final EventScheduler world;
+    private final EventScheduler scheduler;
     private final QueueLength rows;
     private final Cost cost;
     private final long maxRows;
@@ -21,13 +21,13 @@ final class SimulatedBatchServer {
     private boolean due = true;
 
     SimulatedBatchServer(
-            EventScheduler world,
+            EventScheduler scheduler,
             QueueLength rows,
             Cost cost,
             long maxRows,
             double everySeconds,
             Consumer<List<SimulatedBlock.Visit>> committed) {
-        this.world = world;
+        this.scheduler = scheduler;
         this.rows = rows;
         this.cost = cost;
         this.maxRows = maxRows;
@@ -37,8 +37,8 @@ final class SimulatedBatchServer {
 
     /** A group fsync, which has neither cap nor pace. */
     SimulatedBatchServer(
-            EventScheduler world, QueueLength rows, Cost cost, Consumer<List<SimulatedBlock.Visit>> committed) {
-        this(world, rows, cost, Long.MAX_VALUE, 0, committed);
+            EventScheduler scheduler, QueueLength rows, Cost cost, Consumer<List<SimulatedBlock.Visit>> committed) {
+        this(scheduler, rows, cost, Long.MAX_VALUE, 0, committed);
     }
 
     boolean isBusy() {
@@ -47,11 +47,12 @@ final class SimulatedBatchServer {
 
     void add(SimulatedBlock.Visit visit) {
         if (visit.rows() > 0) {
-            world.requireRoom(waiting.size());
+            scheduler.requireRoom(waiting.size());
             waiting.add(visit);
             rows.enter(visit.rows());
-            // Blocks that left one batch together are to find this server together.
-            world.after(0, this::start);
+            // The start is put off until the end of this instant, so that blocks which left one batch together enter
+            // one batch here.
+            scheduler.after(0, this::start);
         }
     }
 
@@ -67,13 +68,13 @@ final class SimulatedBatchServer {
         }
         busy = true;
         pace(++batches);
-        world.after(world.seconds(cost, size), () -> finish(batch));
+        scheduler.after(scheduler.seconds(cost, size), () -> finish(batch));
     }
 
     private void pace(long batch) {
         if (everySeconds > 0) {
             due = false;
-            world.after(everySeconds, () -> {
+            scheduler.after(everySeconds, () -> {
                 due |= batch == batches;
                 start();
             });

@@ -5,7 +5,7 @@ import java.util.function.Consumer;
 
 /** A source, its batcher and its spool. One thread writes and watches the clock, so time cuts no block during a write. */
 final class SimulatedRegulator {
-    private final EventScheduler world;
+    private final EventScheduler scheduler;
     private final Source source;
     private final QueueLength open;
     private final SimulatedBatchServer spool;
@@ -14,15 +14,15 @@ final class SimulatedRegulator {
     private double sampledBornSeconds;
 
     SimulatedRegulator(
-            EventScheduler world,
+            EventScheduler scheduler,
             Source source,
             QueueLength open,
             QueueLength spooling,
             Consumer<SimulatedBlock.Visit> ship) {
-        this.world = world;
+        this.scheduler = scheduler;
         this.source = source;
         this.open = open;
-        this.spool = new SimulatedBatchServer(world, spooling, source.spool(), batch -> {
+        this.spool = new SimulatedBatchServer(scheduler, spooling, source.spool(), batch -> {
             batch.forEach(ship);
             if (overdue) {
                 cut();
@@ -31,20 +31,20 @@ final class SimulatedRegulator {
     }
 
     void start() {
-        world.repeat(source.burstsPerSecond(), this::takeBurst);
+        scheduler.repeat(source.burstsPerSecond(), this::takeBurst);
     }
 
     private void takeBurst() {
-        long rows = world.chance().burst(source.meanBurstRows());
+        long rows = scheduler.variates().burst(source.meanBurstRows());
         open.enter(rows);
-        if (world.chance().uniform() * open.present() < rows) {
-            sampledBornSeconds = world.now();
+        if (scheduler.variates().uniform() * open.present() < rows) {
+            sampledBornSeconds = scheduler.now();
         }
         if (open.present() >= source.batcher().maxRows()) {
             cut();
         } else if (open.present() == rows) {
             long block = blocks;
-            world.after(source.batcher().lingerSeconds(), () -> timeOut(block));
+            scheduler.after(source.batcher().lingerSeconds(), () -> timeOut(block));
         }
     }
 

@@ -59,11 +59,11 @@ public record Simulator(long seed, double duration) {
 
     /** Times that are not exponential are drawn from the gamma distribution of the same SCV. */
     public Estimates run(Station station, int runs) {
-        return replicate(runs, chance -> NetworkRun.of(station, chance));
+        return replicate(runs, variates -> NetworkRun.of(station, variates));
     }
 
     public Estimates run(JacksonNetwork network, int runs) {
-        return replicate(runs, chance -> NetworkRun.of(network, chance));
+        return replicate(runs, variates -> NetworkRun.of(network, variates));
     }
 
     /** One run, of {@code duration} seconds. */
@@ -77,8 +77,9 @@ public record Simulator(long seed, double duration) {
 
     private Estimates replicate(int count, Function<RandomVariates, NetworkRun> setUp) {
         Require.atLeast("the number of runs", count, 2);
-        RandomVariates chance = new RandomVariates(seed);
-        List<NetworkRun.Counts> runs = Stream.generate(() -> setUp.apply(chance).run(warmUp(), duration))
+        RandomVariates variates = new RandomVariates(seed);
+        List<NetworkRun.Counts> runs = Stream.generate(
+                        () -> setUp.apply(variates).run(warmUp(), duration))
                 .limit(count)
                 .toList();
         Map<String, AtStation> stations = new LinkedHashMap<>();

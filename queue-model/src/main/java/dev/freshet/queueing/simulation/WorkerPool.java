@@ -8,13 +8,13 @@ import java.util.function.Consumer;
 
 /** Steps on shared workers. A step runs on one worker at a time, and steps take turns of one block each. */
 final class WorkerPool {
-    private final EventScheduler world;
+    private final EventScheduler scheduler;
     private final double handOffSeconds;
     private final Deque<Step> ready = new ArrayDeque<>();
     private int idle;
 
-    WorkerPool(EventScheduler world, Workers workers) {
-        this.world = world;
+    WorkerPool(EventScheduler scheduler, Workers workers) {
+        this.scheduler = scheduler;
         this.handOffSeconds = workers.handOffSeconds();
         this.idle = workers.count();
     }
@@ -24,7 +24,7 @@ final class WorkerPool {
         Step step = new Step(queue, rows, finished);
         return visit -> {
             rows.enter(visit.rows());
-            world.after(handOffSeconds, () -> step.add(visit));
+            scheduler.after(handOffSeconds, () -> step.add(visit));
         };
     }
 
@@ -49,7 +49,7 @@ final class WorkerPool {
         }
 
         void add(SimulatedBlock.Visit visit) {
-            world.requireRoom(visits.size());
+            scheduler.requireRoom(visits.size());
             visits.add(visit);
             if (visits.size() == 1) {
                 askForWorker();
@@ -57,7 +57,7 @@ final class WorkerPool {
         }
 
         void work() {
-            world.after(world.seconds(queue.cost(), visits.element().rows()), () -> {
+            scheduler.after(scheduler.seconds(queue.cost(), visits.element().rows()), () -> {
                 idle++;
                 passOn(visits.remove());
                 askForWorker();
@@ -77,7 +77,7 @@ final class WorkerPool {
         private void passOn(SimulatedBlock.Visit visit) {
             long output = 0;
             for (EtlQueue.Input input : queue.inputs()) {
-                output += world.chance().multiply(visit.block().rowsFrom(input.from()), input.gain());
+                output += scheduler.variates().multiply(visit.block().rowsFrom(input.from()), input.gain());
             }
             rows.leave(visit.rows());
             visit.block().output(queue.name(), output);
