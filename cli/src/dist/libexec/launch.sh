@@ -65,16 +65,6 @@ archive_classes() (
     mv -f "$rehearsal/archive" "$archive"
 )
 
-# With smaller units the optimizing compiler takes less of the processor from the database, and its code is as fast.
-beside_database=(-XX:FreqInlineSize=150 -XX:InlineSmallCode=1000
-  # Only that compiler uses the processor's instructions for ciphers and digests, so it gets those at once.
-  -XX:CompileCommand=quiet '-XX:CompileCommand=CompileThresholdScaling,com.sun.crypto.provider.*::*,0.01'
-  '-XX:CompileCommand=CompileThresholdScaling,sun.security.provider.*::*,0.01')
-
-# A command that ends gains only from optimizing what runs for every row. A service gains from what runs for every commit too.
-rows_only=(-XX:Tier4InvocationThreshold=100000 -XX:Tier4MinInvocationThreshold=20000
-  -XX:Tier4CompileThreshold=300000 -XX:Tier4BackEdgeThreshold=800000)
-
 # Whether Linux gives them to those who ask. They make looking keys up in a large state cheaper.
 has_huge_pages() {
   local setting=/sys/kernel/mm/transparent_hugepage/enabled
@@ -90,16 +80,17 @@ launch() {
   # Java reads arguments and file names in the locale's encoding, which must be able to hold them.
   [[ $(locale charmap 2>/dev/null) == UTF-8 ]] || export LC_ALL=C.UTF-8
 
-  local options=(-Xmx1g --enable-native-access=ALL-UNNAMED)
-  [[ "${JAVA_OPTS:-} ${JAVA_TOOL_OPTIONS:-}" == *-XX:+Use*GC* ]] || options+=(-XX:+UseSerialGC)
+  local options=(--enable-native-access=ALL-UNNAMED)
+  # Java sizes a service's heap and picks its collector to suit the machine. A command that ends needs neither short
+  # pauses nor much memory, since it spills what is large.
+  if [[ ! ${1:-} =~ ^(run|warehouse|agent)$ ]]; then
+    options+=(-Xmx1g)
+    [[ "${JAVA_OPTS:-} ${JAVA_TOOL_OPTIONS:-}" == *-XX:+Use*GC* ]] || options+=(-XX:+UseSerialGC)
+  fi
   [[ -s $archive ]] && options+=(-XX:SharedArchiveFile="$archive" -Xlog:disable -Xlog:all=error:stderr '-Xlog:cds*=off:stderr')
   # Left alone, Java stops for a full collection whenever its classes have grown by some megabytes.
   options+=(-XX:MetaspaceSize=128m)
-  [[ ${1:-} =~ ^(run|warehouse|load|send|agent|demo|batch)$ ]] && options+=("${beside_database[@]}")
-  [[ ${1:-} =~ ^(load|send|batch|demo)$ ]] && options+=("${rows_only[@]}")
   [[ ${1:-} =~ ^(run|warehouse|load|batch)$ ]] && has_huge_pages && options+=(-XX:+UseTransparentHugePages)
-  # Java's counters for jstat wake an idle service twenty times a second, and their file can stall it on a busy disk.
-  [[ ${1:-} =~ ^(run|warehouse|agent|lazy)$ ]] && options+=(-XX:-UsePerfData)
   if [[ ${1:-} == lazy ]]; then
     # The archive is mapped where it was made, which spares rewriting it. Picocli need not look for types that no option has.
     options+=(-XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0
@@ -107,12 +98,7 @@ launch() {
     # DuckDB's driver would spend a tenth of a second on setting up the flight recorder.
     [[ "${JAVA_OPTS:-} ${JAVA_TOOL_OPTIONS:-}" == *FlightRecord* ]] || options+=(-Djfr.unsupported.vm=true)
     # One lazy query is mostly over before the optimizing compiler, or the counting for it, could pay back.
-    if [[ " $*" == *" --eager"* || " $*" == *" --http"* ]]; then
-      options+=(-XX:Tier4InvocationThreshold=200000 -XX:Tier4MinInvocationThreshold=20000
-        -XX:Tier4CompileThreshold=500000 -XX:Tier4BackEdgeThreshold=800000)
-    else
-      options+=(-XX:TieredStopAtLevel=1)
-    fi
+    [[ " $*" == *" --eager"* || " $*" == *" --http"* ]] || options+=(-XX:TieredStopAtLevel=1)
   fi
   [[ -t 2 ]] && options+=(-Dfreshet.terminal=true)
   [[ -t 1 ]] && options+=(-Dfreshet.screen=true)

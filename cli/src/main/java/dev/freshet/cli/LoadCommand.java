@@ -15,7 +15,7 @@ final class LoadCommand implements Callable<Integer> {
     /** The staging area is in this process, and reports its own failures. */
     private static final Duration PATIENCE = Duration.ofMinutes(5);
 
-    /** Enough to keep the database busy. Reading further ahead would only fill the log, and take the database's CPU. */
+    /** Enough to keep the database busy. Reading further ahead would only fill the log. */
     private static final long LEAD_ROWS = 750_000;
 
     private final Terminal terminal;
@@ -47,7 +47,7 @@ final class LoadCommand implements Callable<Integer> {
                 transfer.rejectedEarlier(service.staging().awaitBacklog());
                 return transfer.send(
                         resend.applyTo(files, deployment, service.client()::rejects, service.client()::query),
-                        new FileSender(stagingArea, PATIENCE).paced(LEAD_ROWS));
+                        new FileSender(stagingArea, PATIENCE).withLeadLimit(LEAD_ROWS));
             });
             service.finish();
             return exitCode;

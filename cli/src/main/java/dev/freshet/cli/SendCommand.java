@@ -2,7 +2,6 @@ package dev.freshet.cli;
 
 import dev.freshet.connectors.file.FileSender;
 import dev.freshet.connectors.file.SourceFile;
-import dev.freshet.records.net.Addresses;
 import dev.freshet.regulator.internal.Endpoint;
 import java.time.Duration;
 import java.util.List;
@@ -49,12 +48,7 @@ final class SendCommand implements Callable<Integer> {
         Endpoint endpoint = stagingArea.find(deployment, terminal);
         FileTransfer transfer = new FileTransfer(terminal);
         FileSender sender = new FileSender(endpoint, patience, transfer::stalled);
-        boolean commitsAtOnce = deployment.pipeline().groups().stream()
-                .allMatch(group -> group.every().isZero());
         WarehouseReader warehouse = new WarehouseReader(deployment);
-        // The lead has no limit, since a service's log is there to hold a backlog.
-        return transfer.send(
-                resend.applyTo(files, deployment, warehouse::rejects, warehouse::query),
-                commitsAtOnce && Addresses.isLoopback(endpoint.address()) ? sender.paced(Long.MAX_VALUE) : sender);
+        return transfer.send(resend.applyTo(files, deployment, warehouse::rejects, warehouse::query), sender);
     }
 }

@@ -169,7 +169,7 @@ public final class FlowRegulator implements AutoCloseable {
         private @Nullable Secret token;
         private long maxSpoolBytes = 4L << 30;
         private WhenFull whenFull = WhenFull.BLOCK;
-        private Linger linger = Linger.DEFAULT;
+        private Duration linger = Duration.ofMillis(1);
 
         private Builder(String sender, Path spool) {
             this.sender = sender;
@@ -216,15 +216,12 @@ public final class FlowRegulator implements AutoCloseable {
             return this;
         }
 
-        /**
-         * How long a commit waits for others to share its block. The default is 1 ms, and up to 10 ms while there are more
-         * than 140,000 commits a second.
-         */
+        /** How long a commit waits for others to share its block. The default is 1 ms. */
         public Builder linger(Duration time) {
             if (time.isNegative()) {
                 throw new FreshetException(Fault.USAGE, "linger cannot be negative");
             }
-            linger = Linger.exactly(time);
+            linger = time;
             return this;
         }
 

@@ -5,6 +5,7 @@ import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.log.SpillFile;
 import dev.freshet.regulator.internal.Link;
 import dev.freshet.regulator.internal.Spool;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -30,7 +31,7 @@ final class SpoolWriter implements AutoCloseable {
     private final Spool spool;
     private final Link link;
     private final WhenFull whenFull;
-    private final Linger linger;
+    private final long lingerNanos;
     private final BatchEncoder encoder;
     private final CompletableFuture<Void> stopped = new CompletableFuture<>();
     private final Thread thread = new Thread(this::run, "freshet-spool");
@@ -57,11 +58,11 @@ final class SpoolWriter implements AutoCloseable {
     private boolean closing;
     private @Nullable FreshetException failure;
 
-    SpoolWriter(Spool spool, Link link, BatchEncoder encoder, WhenFull whenFull, Linger linger) {
+    SpoolWriter(Spool spool, Link link, BatchEncoder encoder, WhenFull whenFull, Duration linger) {
         this.spool = spool;
         this.link = link;
         this.whenFull = whenFull;
-        this.linger = linger;
+        this.lingerNanos = TimeUnit.NANOSECONDS.convert(linger);
         this.encoder = encoder;
         this.cursor = spool.last().cursor();
         this.roomInBytes = spool.roomInBytes();
@@ -209,7 +210,6 @@ final class SpoolWriter implements AutoCloseable {
         if (!queue.isEmpty() || trimDue || closing) {
             return 0;
         }
-        long lingerNanos = linger.nanosFor(commits - cutCommits);
         watching = commits > 0 && lingerNanos > 0 && System.nanoTime() - openSinceNanos < WATCH_NANOS;
         return Math.min(watching ? Math.min(POLL_NANOS, lingerNanos) : POLL_NANOS, lingerLeftNanos());
     }
@@ -225,9 +225,7 @@ final class SpoolWriter implements AutoCloseable {
     }
 
     private long lingerLeftNanos() {
-        return commits == cutCommits
-                ? Long.MAX_VALUE
-                : linger.nanosFor(commits - cutCommits) - (System.nanoTime() - openSinceNanos);
+        return commits == cutCommits ? Long.MAX_VALUE : lingerNanos - (System.nanoTime() - openSinceNanos);
     }
 
     private void append(Cut cut) {

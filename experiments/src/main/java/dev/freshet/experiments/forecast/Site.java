@@ -24,7 +24,6 @@ final class Site implements AutoCloseable {
     private static final double OVERLOAD = 1.5;
     private static final double RECENCY = 0.3;
     private static final int DOUBLINGS = 8;
-    /** The model takes a sender to keep its linger, and the default one grows at these rates. */
     private static final Duration LINGER = Duration.ofMillis(2);
 
     private final Resources resources;

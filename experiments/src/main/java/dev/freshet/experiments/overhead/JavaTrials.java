@@ -16,7 +16,7 @@ final class JavaTrials {
     private static final ThreadMXBean THREADS = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
     private static final OperatingSystemMXBean PROCESS =
             ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
-    private static final Duration LONGEST_DEFAULT_LINGER = Duration.ofMillis(10);
+    private static final Duration DEFAULT_LINGER = Duration.ofMillis(1);
 
     private final Workspace workspace;
     private final String address;
@@ -28,14 +28,14 @@ final class JavaTrials {
 
     void flatOut(int items, int pairs, @Nullable Integer lingerMillis, Figures figures) throws IOException {
         FlowRegulator.Builder client = builder("flat-out-" + items);
-        Duration longestLinger = LONGEST_DEFAULT_LINGER;
+        Duration linger = DEFAULT_LINGER;
         if (lingerMillis != null) {
-            longestLinger = Duration.ofMillis(lingerMillis);
-            client.linger(longestLinger);
+            linger = Duration.ofMillis(lingerMillis);
+            client.linger(linger);
         }
         try (JavaProgram program = new JavaProgram(workspace.resolve("store"), items);
                 FlowRegulator regulator = client.open()) {
-            new Turns(program, Capture.of(regulator), longestLinger)
+            new Turns(program, Capture.of(regulator), linger)
                     .take(pairs, "Java, flat out, " + items + " items", figures);
         }
     }

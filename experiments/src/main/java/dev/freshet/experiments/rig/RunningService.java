@@ -112,8 +112,7 @@ public final class RunningService implements AutoCloseable {
                                 read.zone())
                         .resentOn(terms))
                 .toList();
-        FileSender sender =
-                new FileSender(Endpoint.plain(Addresses.parse(address)), Duration.ofSeconds(10)).paced(Long.MAX_VALUE);
+        FileSender sender = new FileSender(Endpoint.plain(Addresses.parse(address)), Duration.ofSeconds(10));
         long startNanos = System.nanoTime();
         sender.send(inOrder, new SendListener() {});
         return (System.nanoTime() - startNanos) / 1e9;

@@ -35,14 +35,9 @@ public final class FileSender {
         this.channels = channels;
     }
 
-    /**
-     * The same sender, but it leaves the processors to a warehouse that is behind. That suits one that shares them, and
-     * commits as soon as it can.
-     *
-     * @param leadRows how far the reading of a file may run ahead of the warehouse
-     */
-    public FileSender paced(long leadRows) {
-        return new FileSender(sender -> new PacedChannel(channels.open(sender), leadRows));
+    /** The same sender, but it reads at most so many rows ahead of what the warehouse has committed. */
+    public FileSender withLeadLimit(long leadRows) {
+        return new FileSender(sender -> new LeadLimitedChannel(channels.open(sender), leadRows));
     }
 
     /** Throws what {@link #send} would for a file that cannot be read or has no usable header. It needs no service. */

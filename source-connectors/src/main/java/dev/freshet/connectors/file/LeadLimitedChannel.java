@@ -5,16 +5,14 @@ import dev.freshet.regulator.internal.DirectSender;
 import java.time.Duration;
 import java.util.Optional;
 
-/** Holds the reader of a file to a {@link ReadingPace}, and to a greatest lead over the warehouse. */
-final class PacedChannel implements Channel {
+/** Makes the reader of a file wait while it is too far ahead of the warehouse. */
+final class LeadLimitedChannel implements Channel {
     private static final Duration LEAD_CHECK_PERIOD = Duration.ofMillis(20);
 
     private final Channel channel;
     private final long leadRows;
-    private final ReadingPace pace = new ReadingPace(System.nanoTime());
-    private long workStartNanos = System.nanoTime();
 
-    PacedChannel(Channel channel, long leadRows) {
+    LeadLimitedChannel(Channel channel, long leadRows) {
         this.channel = channel;
         this.leadRows = leadRows;
     }
@@ -26,16 +24,11 @@ final class PacedChannel implements Channel {
 
     @Override
     public void send(Changes changes, String cursor) throws InterruptedException {
-        // Sending does not count as work, since it may wait for room.
-        Duration work = Duration.ofNanos(System.nanoTime() - workStartNanos);
         channel.send(changes, cursor);
-        DirectSender.Progress counts = progress();
-        boolean allLoaded =
-                awaitLoaded(pace.restAfter(work, counts.sentRows(), counts.loadedRows(), System.nanoTime()));
+        boolean allLoaded = false;
         while (!allLoaded && progress().sentRows() - progress().loadedRows() > leadRows) {
             allLoaded = awaitLoaded(LEAD_CHECK_PERIOD);
         }
-        workStartNanos = System.nanoTime();
     }
 
     @Override
