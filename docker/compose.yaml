@@ -1,4 +1,4 @@
-# source ─binlog─▶ agent ─▶ staging ─▶ services ─▶ warehouse. See docs/deploying.md.
+# source ─binlog─▶ agent ─▶ staging ─▶ services ─▶ warehouse. See docs/operating/deploying.md.
 # Only the dashboard is published, and only on loopback, which is why --insecure will do here.
 name: freshet
 

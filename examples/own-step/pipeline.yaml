@@ -1,4 +1,4 @@
-# Counts words with a step of one's own. docs/own-steps.md says how to build and run it.
+# Counts words with a step of one's own. docs/guides/own-steps.md says how to build and run it.
 name: word_count
 sources:
   reviews:

@@ -1,5 +1,5 @@
 # Balanced butterfly: two chains meet in a join, and two chains of aggregates leave it.
-# Figure 5.8 of the thesis that docs/scheduling.md credits; the numbers are those of its activities.
+# Figure 5.8 of the thesis that docs/internals/scheduling.md credits; the numbers are those of its activities.
 # SELECTIVITY, from 0 to 1, is the share of partsupp that the first filter keeps.
 name: butterfly
 sources:

@@ -1,5 +1,5 @@
 # Fork: one cleaned stream feeds four aggregates.
-# Figure 5.10 of the thesis that docs/scheduling.md credits; the numbers are those of its activities.
+# Figure 5.10 of the thesis that docs/internals/scheduling.md credits; the numbers are those of its activities.
 # SELECTIVITY, from 0 to 1, is the share of lineitem that the first filter keeps.
 name: fork
 sources:

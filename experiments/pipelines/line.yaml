@@ -1,5 +1,5 @@
 # Line: one chain cleans lineitem, loads it, and sums it twice.
-# Figure 5.5 of the thesis that docs/scheduling.md credits; the numbers are those of its activities.
+# Figure 5.5 of the thesis that docs/internals/scheduling.md credits; the numbers are those of its activities.
 # SELECTIVITY, from 0 to 1, is the share of lineitem that the first filter keeps.
 name: line
 sources:

@@ -1,5 +1,5 @@
 # Tree: three sources meet in two joins, and one aggregate follows.
-# Figure 5.9 of the thesis that docs/scheduling.md credits; the numbers are those of its activities.
+# Figure 5.9 of the thesis that docs/internals/scheduling.md credits; the numbers are those of its activities.
 # SELECTIVITY, from 0 to 1, is the share of partsupp that the first filter keeps.
 name: tree
 sources:

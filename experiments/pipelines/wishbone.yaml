@@ -1,5 +1,5 @@
 # Wishbone: two short chains meet in a join, which is summed twice.
-# Figure 5.6 of the thesis that docs/scheduling.md credits; the numbers are those of its activities.
+# Figure 5.6 of the thesis that docs/internals/scheduling.md credits; the numbers are those of its activities.
 # SELECTIVITY, from 0 to 1, is the share of customer, the smaller input, that the first filter keeps.
 name: wishbone
 sources:

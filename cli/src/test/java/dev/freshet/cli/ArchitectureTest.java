@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** The module table of docs/architecture.md. Maven would also let a module use whatever its dependencies do. */
+/** The module table of docs/internals/architecture.md. Maven would also let a module use whatever its dependencies do. */
 class ArchitectureTest {
     private static final JavaClasses PRODUCT = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** The runner's row of the module table in docs/architecture.md. It is on no class path of the other modules' tests. */
+/** The runner's row of the module table in docs/internals/architecture.md. It is on no class path of the other modules' tests. */
 class ModuleTest {
     private static final Path SOURCES = Path.of("src/main/java/dev/freshet/flink");
 

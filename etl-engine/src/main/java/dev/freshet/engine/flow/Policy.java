@@ -5,7 +5,7 @@ import java.util.BitSet;
 
 /**
  * Picks who runs next. It changes time and memory, never a result. The three are those of chapter 4 of Karagiannis's
- * thesis, which docs/scheduling.md credits.
+ * thesis, which docs/internals/scheduling.md credits.
  *
  * <p>A policy hears of each change to a task, so that a pick need not look at every task. Of equal scores the task
  * furthest downstream wins, which finishes old positions before new ones begin.

@@ -201,7 +201,7 @@ class CompileTest {
 
     @Test
     void theManualListsEveryFunction() throws IOException {
-        String manual = Files.readString(Path.of(System.getProperty("freshet.root"), "docs", "expressions.md"));
+        String manual = Files.readString(Path.of(System.getProperty("freshet.root"), "docs/reference/expressions.md"));
         assertThat(Functions.names().stream()
                         .filter(name -> !manual.contains("`" + name + "(") && !manual.contains("`" + name + "`")))
                 .isEmpty();
