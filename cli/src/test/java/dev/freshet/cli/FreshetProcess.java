@@ -16,7 +16,7 @@ final class FreshetProcess implements AutoCloseable {
     private final Process process;
     private final Path output;
 
-    FreshetProcess(Path folder, Class<?> main, Object... arguments) throws IOException {
+    public FreshetProcess(Path folder, Class<?> main, Object... arguments) throws IOException {
         this(folder, Map.of(), main, arguments);
     }
 

@@ -31,7 +31,7 @@ final class Serving implements AutoCloseable {
     }
 
     /** What the ready line says of "senders", "table services" or "status". */
-    static String address(String output, String listener) {
+    public static String address(String output, String listener) {
         return Pattern.compile(listener + " at ([^,\\s]+)")
                 .matcher(output.substring(output.indexOf("ready: ")))
                 .results()
@@ -54,7 +54,7 @@ final class Serving implements AutoCloseable {
         return output.toString(UTF_8);
     }
 
-    String address(String listener) {
+    public String address(String listener) {
         return address(output.toString(UTF_8), listener);
     }
 

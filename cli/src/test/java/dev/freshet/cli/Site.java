@@ -20,7 +20,7 @@ final class Site {
     private final Path folder;
     private int files;
 
-    Site(Path folder, TestWarehouse warehouse) {
+    public Site(Path folder, TestWarehouse warehouse) {
         this(
                 folder,
                 warehouse == TestWarehouse.DUCKDB
@@ -28,7 +28,7 @@ final class Site {
                         : warehouse.options().get(1));
     }
 
-    Site(Path folder, String url) {
+    public Site(Path folder, String url) {
         this.folder = folder;
         this.url = url;
     }

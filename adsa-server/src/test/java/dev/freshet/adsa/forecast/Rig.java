@@ -62,11 +62,11 @@ final class Rig implements Outlet {
         meter.watch(flow);
     }
 
-    static Plan plan(String steps) {
+    public static Plan plan(String steps) {
         return plan(steps, "0s");
     }
 
-    static Plan plan(String steps, String every) {
+    public static Plan plan(String steps, String every) {
         String yaml = "name: till\nsources: {sales: {columns: {amount: int}}}\n" + steps
                 + "\ntables: {sale: {from: kept}}\ngroups: {default: {max_rows: 5000, every: " + every + "}}";
         return Plan.of(Pipeline.parse(Path.of("till.yaml"), yaml, Map.of()));
