@@ -1,5 +1,6 @@
 package dev.freshet.cli;
 
+import dev.freshet.cli.console.ExitCode;
 import java.util.concurrent.Callable;
 import picocli.AutoComplete;
 import picocli.CommandLine.Command;

@@ -1,6 +1,7 @@
 package dev.freshet.cli;
 
-import dev.freshet.adsa.PlanRecord;
+import dev.freshet.adsa.change.PlanRecord;
+import dev.freshet.adsa.deploy.Deployment;
 import dev.freshet.adsa.state.DiskStateStore;
 import dev.freshet.connectors.file.SourceFile;
 import dev.freshet.connectors.file.WarehouseRows;
@@ -25,7 +26,7 @@ import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
 /** Looks for a file's rows in its source's fact table. The data folder must be here, since it tells whether that table is whole. */
-record FactTableRows(Deployment deployment, BiConsumer<String, ResultSink> query) implements WarehouseRows {
+public record FactTableRows(Deployment deployment, BiConsumer<String, ResultSink> query) implements WarehouseRows {
     @Override
     public boolean lackAllOf(SourceFile file) {
         PlanRecord record = new PlanRecord(deployment.folder().path());

@@ -1,5 +1,33 @@
 package dev.freshet.cli;
 
+import dev.freshet.cli.authoring.ExplainCommand;
+import dev.freshet.cli.authoring.InitCommand;
+import dev.freshet.cli.authoring.SchemaCommand;
+import dev.freshet.cli.authoring.TestCommand;
+import dev.freshet.cli.authoring.ValidateCommand;
+import dev.freshet.cli.change.ApplyCommand;
+import dev.freshet.cli.change.RebuildCommand;
+import dev.freshet.cli.change.ReconcileCommand;
+import dev.freshet.cli.console.ExitCode;
+import dev.freshet.cli.console.StopSignal;
+import dev.freshet.cli.console.Terminal;
+import dev.freshet.cli.demo.DemoCommand;
+import dev.freshet.cli.lazy.LazyCommand;
+import dev.freshet.cli.load.BatchCommand;
+import dev.freshet.cli.load.LoadCommand;
+import dev.freshet.cli.load.SendCommand;
+import dev.freshet.cli.model.ModelCommand;
+import dev.freshet.cli.predict.PredictCommand;
+import dev.freshet.cli.query.RejectsCommand;
+import dev.freshet.cli.query.ReplayCommand;
+import dev.freshet.cli.query.SqlCommand;
+import dev.freshet.cli.serve.AgentCommand;
+import dev.freshet.cli.serve.FlinkCommand;
+import dev.freshet.cli.serve.RunCommand;
+import dev.freshet.cli.serve.WarehouseCommand;
+import dev.freshet.cli.watch.StatusCommand;
+import dev.freshet.cli.watch.TapCommand;
+import dev.freshet.cli.watch.TopCommand;
 import dev.freshet.lazy.LazyRepository;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.Heap;
@@ -34,7 +62,7 @@ public final class Freshet {
         preparation.start();
         Terminal terminal = Terminal.ofProcess();
         StopSignal stop = StopSignal.ofProcess();
-        Thread.setDefaultUncaughtExceptionHandler(new LastWords(failure -> report(failure, terminal)));
+        Thread.setDefaultUncaughtExceptionHandler(new UncaughtFailureHandler(failure -> report(failure, terminal)));
         int exitCode = run(terminal, stop, arguments);
         // A native library must not be half loaded when the process ends.
         preparation.join();
@@ -118,7 +146,7 @@ public final class Freshet {
     private static int report(Throwable failure, Terminal terminal) {
         LoggerFactory.getLogger(Freshet.class).debug("the failure in full", failure);
         if (Heap.ranOut(failure)) {
-            terminal.say(LastWords.OUT_OF_MEMORY);
+            terminal.say(UncaughtFailureHandler.OUT_OF_MEMORY);
         } else if (failure instanceof FreshetException known) {
             terminal.say("freshet: " + known.getMessage());
             return known.fault() == FreshetException.Fault.USAGE ? ExitCode.USAGE : ExitCode.FAILED;

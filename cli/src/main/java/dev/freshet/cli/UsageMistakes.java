@@ -1,5 +1,6 @@
 package dev.freshet.cli;
 
+import dev.freshet.cli.predict.PredictCommand;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.Messages;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.read.ListAppender;
-import dev.freshet.adsa.PlanRecord;
+import dev.freshet.adsa.change.PlanRecord;
 import dev.freshet.records.bytes.Digest;
 import dev.freshet.testing.DatabaseServer;
 import dev.freshet.testing.Flavor;

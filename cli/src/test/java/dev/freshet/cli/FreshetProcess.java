@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 
 /** A real JVM of its own, which a test can kill. */
-final class FreshetProcess implements AutoCloseable {
+public final class FreshetProcess implements AutoCloseable {
     private final Process process;
     private final Path output;
 
@@ -77,7 +77,7 @@ final class FreshetProcess implements AutoCloseable {
     }
 
     /** SIGTERM. Returns the exit code. */
-    int terminate() throws InterruptedException {
+    public int terminate() throws InterruptedException {
         process.destroy();
         return exitCode();
     }

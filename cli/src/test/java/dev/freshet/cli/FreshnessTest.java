@@ -5,7 +5,9 @@ import static org.awaitility.Awaitility.await;
 
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.assertions.PlaywrightAssertions;
-import dev.freshet.adsa.watch.Report;
+import dev.freshet.adsa.deploy.DataFolder;
+import dev.freshet.adsa.deploy.ServiceClient;
+import dev.freshet.adsa.watch.StatusReport;
 import dev.freshet.records.type.Schema;
 import dev.freshet.regulator.FlowRegulator;
 import dev.freshet.regulator.Source;
@@ -72,7 +74,7 @@ class FreshnessTest {
                         () -> assertThat(recorded("fresh_at > '" + idle + "'")).hasSize(4));
                 assertThat(metric(service, "freshet_log_position")).isEqualTo(logEnd);
                 assertThat(report().senders())
-                        .extracting(Report.Sender::name)
+                        .extracting(StatusReport.Sender::name)
                         .noneMatch(name -> name.contains("progress"));
             }
             agentGone = Instant.now();
@@ -123,7 +125,7 @@ class FreshnessTest {
             notes.insert(1);
 
             eventually(() -> assertThat(report().tables())
-                    .extracting(Report.Table::waitsFor)
+                    .extracting(StatusReport.Table::waitsFor)
                     .containsExactly(null, "notes"));
             assertThat(check("1s", "--of", "note").failedWith(1)).contains("it waits for source notes");
 
@@ -222,7 +224,7 @@ class FreshnessTest {
         return Invocation.of("status", pipeline, "--max-staleness", limit, List.of(options));
     }
 
-    private Report report() throws InterruptedException {
+    private StatusReport report() throws InterruptedException {
         return ServiceClient.on(new DataFolder(folder.resolve(".freshet/shop")))
                 .orElseThrow()
                 .report();

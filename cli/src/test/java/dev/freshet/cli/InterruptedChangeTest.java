@@ -2,8 +2,12 @@ package dev.freshet.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.freshet.adsa.Maintenance;
-import dev.freshet.adsa.PendingChange;
+import dev.freshet.adsa.change.PendingChange;
+import dev.freshet.adsa.deploy.DataFolder;
+import dev.freshet.adsa.deploy.Deployment;
+import dev.freshet.adsa.node.ChangeRequest;
+import dev.freshet.adsa.node.StagingArea;
+import dev.freshet.adsa.runtime.PlanMaintenance;
 import dev.freshet.engine.change.PlanChange;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.pipeline.Pipeline;
@@ -61,10 +65,10 @@ class InterruptedChangeTest {
         PlanChange change = request.workOut(edited);
 
         List<Path> unlogged = new ArrayList<>();
-        try (Service old = Service.forOneLoad(edited.under(change.before()))) {
+        try (StagingArea old = StagingArea.forOneLoad(edited.under(change.before()))) {
             old.staging()
                     .maintenance()
-                    .change(new Maintenance.Order(
+                    .change(new PlanMaintenance.Order(
                             request.id(),
                             change,
                             () -> imaging(edited, unlogged, "alter", "close"),

@@ -3,6 +3,7 @@ package dev.freshet.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.freshet.adsa.node.ChangeRoute;
 import dev.freshet.records.net.Tls;
 import dev.freshet.records.type.Schema;
 import dev.freshet.regulator.FlowRegulator;

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.freshet.cli.console.StopSignal;
+import dev.freshet.cli.console.Terminal;
 import java.io.ByteArrayOutputStream;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -15,12 +17,12 @@ import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
 
 /** A command that serves, within this JVM, which is quicker than a process where nothing is to be killed. */
-final class Serving implements AutoCloseable {
+public final class Serving implements AutoCloseable {
     private final ByteArrayOutputStream output = new ByteArrayOutputStream();
     private final StopSignal stop = new StopSignal();
     private final CompletableFuture<Integer> exitCode;
 
-    Serving(Object... arguments) {
+    public Serving(Object... arguments) {
         Terminal terminal = new Terminal(output, output, Map.of(), false);
         exitCode = CompletableFuture.supplyAsync(
                 () -> Freshet.run(terminal, stop, Invocation.words(arguments).toArray(String[]::new)),
@@ -41,7 +43,7 @@ final class Serving implements AutoCloseable {
     }
 
     /** The status and the body of a reply. */
-    static String get(HttpClient client, String url, String... headers) {
+    public static String get(HttpClient client, String url, String... headers) {
         HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(url));
         HttpResponse<String> reply = client.sendAsync(
                         (headers.length == 0 ? request : request.headers(headers)).build(),

@@ -4,7 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.freshet.adsa.watch.Tap;
+import dev.freshet.adsa.deploy.DataFolder;
+import dev.freshet.adsa.deploy.RunningServices;
+import dev.freshet.adsa.deploy.ServiceClient;
+import dev.freshet.adsa.watch.StepTap;
+import dev.freshet.cli.console.StopSignal;
+import dev.freshet.cli.console.Terminal;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.http.HttpClient;
@@ -123,12 +128,12 @@ class WatchingTest {
     @Test
     void aTapThatIsNotReadMissesRowsAndHoldsNoneBack() throws IOException, InterruptedException {
         ServiceClient client = ServiceClient.on(new DataFolder(data)).orElseThrow();
-        long from = client.get("/api/tap/clicks", Tap.Rows.class).next();
+        long from = client.get("/api/tap/clicks", StepTap.Rows.class).next();
         send("clicks", "page,unread\n" + "1,a\n".repeat(4_999) + "2,b\n").exitedWith(0);
 
-        Tap.Rows news = client.get("/api/tap/clicks?from=" + from, Tap.Rows.class);
+        StepTap.Rows news = client.get("/api/tap/clicks?from=" + from, StepTap.Rows.class);
         assertThat(news.missed()).isEqualTo(4_000);
-        assertThat(news.rows()).hasSize(1_000).endsWith(new Tap.Row(1, "{\"page\":2}"));
+        assertThat(news.rows()).hasSize(1_000).endsWith(new StepTap.Row(1, "{\"page\":2}"));
         assertThat(news.unread()).containsExactly("unread");
     }
 

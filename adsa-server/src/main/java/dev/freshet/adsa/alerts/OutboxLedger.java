@@ -49,7 +49,7 @@ final class OutboxLedger implements LogContent {
         return kept - delivered;
     }
 
-    byte[] keep(Origin origin, Notice notice) {
+    byte[] keep(Origin origin, AlertNotice notice) {
         newest = origin;
         return new ByteWriter()
                 .writeByte(ALERT)
@@ -66,13 +66,15 @@ final class OutboxLedger implements LogContent {
     }
 
     /** The alert in a record, unless it is of another kind or was delivered. */
-    Optional<Notice> undelivered(byte[] record) {
+    Optional<AlertNotice> undelivered(byte[] record) {
         ByteReader in = new ByteReader(record);
         if (in.readByte() != ALERT) {
             return Optional.empty();
         }
         in.skip(2 * Long.BYTES);
-        return in.readLong() > delivered ? Optional.of(new Notice(in.readString(), in.readString())) : Optional.empty();
+        return in.readLong() > delivered
+                ? Optional.of(new AlertNotice(in.readString(), in.readString()))
+                : Optional.empty();
     }
 
     @Override

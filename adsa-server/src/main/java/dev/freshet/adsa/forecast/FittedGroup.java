@@ -1,5 +1,8 @@
 package dev.freshet.adsa.forecast;
 
+import dev.freshet.adsa.meter.MeterTallies;
+import dev.freshet.adsa.meter.MeteredStage;
+import dev.freshet.adsa.meter.TalliedFigure;
 import dev.freshet.engine.flow.Tally;
 import dev.freshet.queueing.flow.CommitGroup;
 import dev.freshet.queueing.flow.Cost;
@@ -16,19 +19,24 @@ import java.util.List;
  *     work in proportion to its length, so they matter little at a low load and much at a high one
  */
 record FittedGroup(
-        GroupSpec spec, Line line, double rowsPerSecond, double measuredRows, double updateShare, double stallSeconds) {
+        GroupSpec spec,
+        CostLine line,
+        double rowsPerSecond,
+        double measuredRows,
+        double updateShare,
+        double stallSeconds) {
     /** Updates get cheaper as commits grow, since more of them meet in one key or one page. Found on MySQL. */
     private static final double UPDATE_EXPONENT = -0.05;
 
     private static final int SETTLING_COMMITS = 100;
 
-    static FittedGroup of(GroupSpec spec, Tallies measured) {
-        Tally commits = measured.of(Figure.COMMIT, spec.name());
-        Tally written = measured.of(Figure.WRITTEN, spec.name());
+    static FittedGroup of(GroupSpec spec, MeterTallies measured) {
+        Tally commits = measured.of(TalliedFigure.COMMIT, spec.name());
+        Tally written = measured.of(TalliedFigure.WRITTEN, spec.name());
         double updateShare = written.sumX() == 0 ? 0 : Math.min(1, 2 * (1 - written.yPerX()));
         return new FittedGroup(
                 spec,
-                Line.throughCommits(measured, spec.name()),
+                CostLine.throughCommits(measured, spec.name()),
                 commits.sumX() / measured.seconds(),
                 Math.max(1, commits.meanX()),
                 updateShare,
@@ -48,18 +56,19 @@ record FittedGroup(
         return Math.min(1, scale * rowsPerSecond * line.secondsPerRow());
     }
 
-    CommitGroup at(double scale, Contention contention) {
-        Line contended = line.times(contention.onFixedCosts(), contention.onALoadersRow());
-        Line slowed = contended.times(1, economy(settledRows(scale, contended)));
+    CommitGroup at(double scale, CoreContention contention) {
+        CostLine contended = line.times(contention.onFixedCosts(), contention.onALoadersRow());
+        CostLine slowed = contended.times(1, economy(settledRows(scale, contended)));
         double spare = 1 - scale * rowsPerSecond * slowed.secondsPerRow();
         double full = slowed.seconds(spec.maxRows());
         double commitSeconds = spare <= 0 ? full : Math.min(full, slowed.seconds(1) / spare);
         Cost cost = slowed.cost(stallSeconds * rowLoad(scale) * commitSeconds);
-        return new CommitGroup(spec.name(), List.of(Stage.outletOf(spec.name())), cost, spec.maxRows(), everySeconds());
+        return new CommitGroup(
+                spec.name(), List.of(MeteredStage.outletOf(spec.name())), cost, spec.maxRows(), everySeconds());
     }
 
     /** A commit takes the rows that came during the one before, and so commits settle at one size. */
-    private double settledRows(double scale, Line cost) {
+    private double settledRows(double scale, CostLine cost) {
         double rows = 1;
         for (int commit = 0; commit < SETTLING_COMMITS; commit++) {
             double seconds = Math.max(everySeconds(), cost.seconds(economy(rows) * rows));

@@ -1,14 +1,17 @@
 package dev.freshet.adsa.forecast;
 
+import dev.freshet.adsa.meter.MeterTallies;
+import dev.freshet.adsa.meter.MeteredStage;
+import dev.freshet.adsa.meter.TalliedFigure;
 import dev.freshet.engine.flow.Tally;
 import dev.freshet.queueing.flow.Cost;
 
 /** What one of the engine's tasks costs and gives out, where blocks are {@code growth} times as large as they were. */
-record FittedStep(Stage stage, Tally work, Tally output, Line line, double variance) {
-    static FittedStep of(Stage stage, Tallies measured) {
-        Tally work = measured.of(Figure.WORK, stage.name());
-        Line line = Line.throughBlocks(measured, stage.name());
-        return new FittedStep(stage, work, measured.of(Figure.OUTPUT, stage.name()), line, line.variance());
+record FittedStep(MeteredStage stage, Tally work, Tally output, CostLine line, double variance) {
+    static FittedStep of(MeteredStage stage, MeterTallies measured) {
+        Tally work = measured.of(TalliedFigure.WORK, stage.name());
+        CostLine line = CostLine.throughBlocks(measured, stage.name());
+        return new FittedStep(stage, work, measured.of(TalliedFigure.OUTPUT, stage.name()), line, line.variance());
     }
 
     FittedStep with(double varianceFactor) {
@@ -16,7 +19,7 @@ record FittedStep(Stage stage, Tally work, Tally output, Line line, double varia
     }
 
     /** Its variance comes from rare stalls. They come in proportion to the work, and last longer on busy cores. */
-    Cost cost(double growth, Contention contention) {
+    Cost cost(double growth, CoreContention contention) {
         double longer = work.meanY() == 0 ? 0 : line.seconds(growth * work.meanX()) / work.meanY();
         double slowdown = contention.onFixedCosts();
         return line.times(slowdown, contention.onAStepsRow()).cost(longer * variance * slowdown * slowdown);
@@ -32,7 +35,7 @@ record FittedStep(Stage stage, Tally work, Tally output, Line line, double varia
      * which it followed the size of the measured blocks tells where between the two a step lies.
      */
     double gain(double growth) {
-        if (Stage.isOutlet(stage.name())) {
+        if (MeteredStage.isOutlet(stage.name())) {
             return stage.inputs().isEmpty() ? 0 : 1;
         } else if (output.yPerX() == 0 || Double.isInfinite(output.slopeError())) {
             return output.yPerX();

@@ -3,6 +3,8 @@ package dev.freshet.adsa.forecast;
 import dev.freshet.adsa.http.Reply;
 import dev.freshet.adsa.http.Request;
 import dev.freshet.adsa.http.Route;
+import dev.freshet.adsa.meter.FitKeeper;
+import dev.freshet.adsa.meter.ModelFit;
 import dev.freshet.pipeline.Units;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
@@ -25,7 +27,7 @@ public final class ForecastRoute {
     }
 
     /** The path and query that put this question. */
-    public static String asking(Question question) {
+    public static String asking(ForecastQuestion question) {
         return PATH + "?scale=" + question.scale() + "&outage=" + spelt(question.outage())
                 + question.target().map(target -> "&target=" + spelt(target)).orElse("");
     }
@@ -35,12 +37,12 @@ public final class ForecastRoute {
     }
 
     private static Reply answer(Request request, FitKeeper fits) throws HttpRefusal {
-        Question question = new Question(
+        ForecastQuestion question = new ForecastQuestion(
                 parameter(request, "scale", Double::valueOf, "2").orElse(1.0),
-                parameter(request, "outage", Units::duration, "10m").orElse(Question.DEFAULT_OUTAGE),
+                parameter(request, "outage", Units::duration, "10m").orElse(ForecastQuestion.DEFAULT_OUTAGE),
                 parameter(request, "target", Units::duration, "50ms"));
         boolean withTail = !request.parameter("p99").equals(Optional.of("no"));
-        Fit fit = fits.best();
+        ModelFit fit = fits.best();
         if (!fit.sawRows()) {
             throw new HttpRefusal(409, Predictor.NOTHING_MEASURED);
         }

@@ -3,6 +3,7 @@ package dev.freshet.adsa.forecast;
 import static dev.freshet.adsa.forecast.Prediction.bounded;
 
 import dev.freshet.adsa.forecast.Prediction.Warning;
+import dev.freshet.adsa.meter.ModelFit;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.queueing.flow.Flow;
 import dev.freshet.queueing.flow.Forecast;
@@ -24,31 +25,31 @@ public final class Predictor {
     private static final double PRECISION = 1.001;
 
     private final Plan plan;
-    private final Fit fit;
-    private final Model model;
+    private final ModelFit fit;
+    private final FittedModel model;
     private final List<Warning> doubts;
 
-    public Predictor(Plan plan, Fit fit) {
+    public Predictor(Plan plan, ModelFit fit) {
         this(plan, fit, List.of());
     }
 
     /** @param doubts what is known to be wrong with the way in which the fit was measured */
-    public Predictor(Plan plan, Fit fit, List<Warning> doubts) {
+    public Predictor(Plan plan, ModelFit fit, List<Warning> doubts) {
         if (!fit.sawRows()) {
             throw new FreshetException(Fault.INPUT, NOTHING_MEASURED);
         }
         this.plan = plan;
         this.fit = fit;
-        this.model = Calibration.of(plan, fit);
+        this.model = ModelCalibration.of(plan, fit);
         this.doubts = List.copyOf(doubts);
     }
 
-    public Prediction answer(Question question) {
+    public Prediction answer(ForecastQuestion question) {
         return answer(question, true);
     }
 
     /** The tail, which is the 99th percentile, takes a simulation, and so nearly all of the time. */
-    Prediction answer(Question question, boolean withTail) {
+    Prediction answer(ForecastQuestion question, boolean withTail) {
         double scale = question.scale();
         Flow flow = model.at(scale);
         Forecast forecast = Forecast.of(flow);
@@ -79,9 +80,9 @@ public final class Predictor {
                 outage,
                 bounded(forecast.catchUpSeconds(outage)),
                 question.target()
-                        .map(target -> Tuner.tune(model, scale, seconds(target), mostWorkers))
+                        .map(target -> SettingsTuner.tune(model, scale, seconds(target), mostWorkers))
                         .orElse(null),
-                Stream.concat(doubts.stream(), Warnings.about(plan, fit, scale, bottleneck, limit).stream())
+                Stream.concat(doubts.stream(), ForecastWarnings.about(plan, fit, scale, bottleneck, limit).stream())
                         .toList());
     }
 
@@ -125,9 +126,11 @@ public final class Predictor {
     private double p99Seconds(Flow flow, double meanSeconds, Prediction.Basis measured) {
         boolean steady = !fit.tallies().showBacklog() && fit.isTunedAs(plan) && measured.meanFreshnessSeconds() > 0;
         double correction = steady
-                ? measured.p99FreshnessSeconds() / measured.meanFreshnessSeconds() / Tail.p99OverMean(model.at(1))
+                ? measured.p99FreshnessSeconds()
+                        / measured.meanFreshnessSeconds()
+                        / FreshnessTail.p99OverMean(model.at(1))
                 : 1;
-        return meanSeconds * Math.max(1, correction * Tail.p99OverMean(flow));
+        return meanSeconds * Math.max(1, correction * FreshnessTail.p99OverMean(flow));
     }
 
     private static String describe(QueueId queue) {

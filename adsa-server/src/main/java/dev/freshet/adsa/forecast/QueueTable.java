@@ -2,6 +2,9 @@ package dev.freshet.adsa.forecast;
 
 import dev.freshet.adsa.forecast.Prediction.Queue;
 import dev.freshet.adsa.forecast.Prediction.Stay;
+import dev.freshet.adsa.meter.MeterTallies;
+import dev.freshet.adsa.meter.MeteredStage;
+import dev.freshet.adsa.meter.TalliedFigure;
 import dev.freshet.engine.flow.Tally;
 import dev.freshet.queueing.flow.CommitGroup;
 import dev.freshet.queueing.flow.Flow;
@@ -14,23 +17,23 @@ import java.util.function.Function;
 
 /** Sets what was measured at each queue beside what the two models say of it. */
 final class QueueTable {
-    private final Tallies measured;
+    private final MeterTallies measured;
     private final Flow flow;
     private final Forecast forecast;
     private final List<Queue> queues = new ArrayList<>();
 
-    QueueTable(Model model, double scale, Flow flow, Forecast forecast) {
+    QueueTable(FittedModel model, double scale, Flow flow, Forecast forecast) {
         this.measured = model.measured();
         this.flow = flow;
         this.forecast = forecast;
-        Model.Delays delays = model.delaysAt(scale);
+        FittedModel.Delays delays = model.delaysAt(scale);
         addSenders(delays.transitSeconds());
-        add("log", QueueId.LOG, timed(measured.of(Figure.IN_LOG)), delays.pauseSeconds());
+        add("log", QueueId.LOG, timed(measured.of(TalliedFigure.IN_LOG)), delays.pauseSeconds());
         for (FittedStep step : model.steps()) {
             add("step", QueueId.step(step.stage().name()), atStep(step.stage().name()), 0);
         }
         for (CommitGroup group : flow.groups()) {
-            add("group", QueueId.group(group.name()), timed(measured.of(Figure.IN_LOADER, group.name())), 0);
+            add("group", QueueId.group(group.name()), timed(measured.of(TalliedFigure.IN_LOADER, group.name())), 0);
         }
     }
 
@@ -40,10 +43,10 @@ final class QueueTable {
 
     List<Prediction.Group> groups() {
         return flow.groups().stream()
-                .filter(group -> measured.of(Figure.AGE, group.name()).count() > 0)
+                .filter(group -> measured.of(TalliedFigure.AGE, group.name()).count() > 0)
                 .map(group -> new Prediction.Group(
                         group.name(),
-                        measured.of(Figure.AGE, group.name()).weightedY(),
+                        measured.of(TalliedFigure.AGE, group.name()).weightedY(),
                         Prediction.bounded(forecast.freshnessSeconds(group))))
                 .toList();
     }
@@ -65,8 +68,8 @@ final class QueueTable {
                 forecast.queue(QueueId.batcher(flow.sources().get(0).name())).refined();
         double seconds = batching.meanSeconds() + transitSeconds;
         Stay modelled = Stay.of(seconds, seconds * flow.rowsPerSecond());
-        double age = measured.of(Figure.AT_SENDER).weightedY();
-        Stay seen = Senders.areTimed(measured) ? Stay.of(age, age * measured.rowsPerSecond()) : Stay.UNKNOWN;
+        double age = measured.of(TalliedFigure.AT_SENDER).weightedY();
+        Stay seen = FittedSenders.areTimed(measured) ? Stay.of(age, age * measured.rowsPerSecond()) : Stay.UNKNOWN;
         queues.add(new Queue("sender", "senders", flow.rowsPerSecond(), 0, seen, modelled, modelled));
     }
 
@@ -83,11 +86,11 @@ final class QueueTable {
     }
 
     private Stay atStep(String name) {
-        Tally work = measured.of(Figure.WORK, name);
+        Tally work = measured.of(TalliedFigure.WORK, name);
         // The intake's queue is the log, so only the rows that it works on are at it.
-        double rowSeconds = name.equals(Stage.INTAKE)
+        double rowSeconds = name.equals(MeteredStage.INTAKE)
                 ? work.sumXy()
-                : measured.of(Figure.AT_STEP, name).sumY();
+                : measured.of(TalliedFigure.AT_STEP, name).sumY();
         return Stay.of(work.sumX() == 0 ? 0 : rowSeconds / work.sumX(), rowSeconds / measured.seconds());
     }
 

@@ -1,5 +1,6 @@
 package dev.freshet.adsa.forecast;
 
+import dev.freshet.adsa.meter.CommitSeries;
 import java.util.Arrays;
 
 /**

@@ -6,7 +6,7 @@ import java.util.Map;
 
 /** The bytes that all connections together may have in flight. It serves them in turn, so none is starved. */
 final class CreditPool {
-    private final Map<Session, Integer> asking = new LinkedHashMap<>();
+    private final Map<SenderSession, Integer> asking = new LinkedHashMap<>();
     private final long wholeBytes;
     private long freeBytes;
 
@@ -15,12 +15,12 @@ final class CreditPool {
         this.freeBytes = bytes;
     }
 
-    void ask(Session session, int bytes) {
+    void ask(SenderSession session, int bytes) {
         asking.put(session, bytes);
         serve();
     }
 
-    void withdraw(Session session) {
+    void withdraw(SenderSession session) {
         asking.remove(session);
         serve();
     }
@@ -32,8 +32,9 @@ final class CreditPool {
 
     private void serve() {
         while (!asking.isEmpty()) {
-            Iterator<Map.Entry<Session, Integer>> queue = asking.entrySet().iterator();
-            Map.Entry<Session, Integer> first = queue.next();
+            Iterator<Map.Entry<SenderSession, Integer>> queue =
+                    asking.entrySet().iterator();
+            Map.Entry<SenderSession, Integer> first = queue.next();
             // A block that is larger than a small heap's pool has it to itself.
             if (Math.min(first.getValue(), wholeBytes) > freeBytes) {
                 return;

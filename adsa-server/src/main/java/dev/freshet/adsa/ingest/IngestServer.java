@@ -11,14 +11,14 @@ import java.net.InetSocketAddress;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Listens for senders: an {@link Ingest} on one Netty thread. */
+/** Listens for senders: an {@link IngestProtocol} on one Netty thread. */
 public final class IngestServer implements AutoCloseable {
     private static final int MAX_CONNECTIONS = 2_000;
     /** Answers are a few bytes each, so a sender with this many unread has stopped listening. */
     private static final WriteBufferWaterMark UNREAD_ANSWERS = new WriteBufferWaterMark(128 << 10, 256 << 10);
 
     private final Listener listener;
-    private final Ingest ingest;
+    private final IngestProtocol ingest;
     private final InetSocketAddress address;
 
     private IngestServer(
@@ -28,7 +28,7 @@ public final class IngestServer implements AutoCloseable {
             List<SourceSpec> sources,
             IngestSecurity security) {
         this.listener = new Listener("freshet-ingest", security.tls(), MAX_CONNECTIONS);
-        this.ingest = new Ingest(log, progress, sources, security, listener::runUnlessClosed);
+        this.ingest = new IngestProtocol(log, progress, sources, security, listener::runUnlessClosed);
         this.address = listener.listen(wanted, "senders", "--listen", this::accept);
     }
 

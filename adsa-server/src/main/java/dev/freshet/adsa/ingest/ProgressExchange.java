@@ -5,7 +5,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
-/** The part of a {@link Session} that gives the sender the staging area's clock, and takes its reports of progress. */
+/** The part of a {@link SenderSession} that gives the sender the staging area's clock, and takes its reports of progress. */
 final class ProgressExchange {
     /** The clock is sent again while reports come, so that neither drift nor one late frame skews them for long. */
     private static final long CLOCK_PERIOD_NANOS = TimeUnit.SECONDS.toNanos(1);

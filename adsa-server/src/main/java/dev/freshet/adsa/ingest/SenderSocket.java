@@ -16,18 +16,18 @@ import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Carries one {@link Session} over a socket, and ends it when the sender falls silent or stops listening. */
-final class SenderSocket extends SimpleChannelInboundHandler<ByteBuf> implements Ingest.Wire {
+/** Carries one {@link SenderSession} over a socket, and ends it when the sender falls silent or stops listening. */
+final class SenderSocket extends SimpleChannelInboundHandler<ByteBuf> implements IngestProtocol.Wire {
     private static final Logger LOG = LoggerFactory.getLogger(SenderSocket.class);
     private static final long HELLO_SECONDS = 10;
     private static final long LINGER_SECONDS = 2;
 
     private final Channel channel;
-    private final Session session;
+    private final SenderSession session;
     private Future<?> deadline;
     private boolean refused;
 
-    SenderSocket(Channel channel, Ingest ingest) {
+    SenderSocket(Channel channel, IngestProtocol ingest) {
         this.channel = channel;
         this.session = ingest.accept(this);
         this.deadline = channel.eventLoop().schedule(this::closeIfStranger, HELLO_SECONDS, TimeUnit.SECONDS);

@@ -4,7 +4,7 @@ import dev.freshet.pipeline.UpdateSettings;
 
 /** Which waiting job goes first: the one of least rank, and among equals the one that is due first. */
 record LocalOrder(UpdateSettings.Order order) {
-    double rank(Task task, long nowNanos) {
+    double rank(UpdateTask task, long nowNanos) {
         return switch (order) {
             case FIFO -> 0;
             case PRIORITIZED_EDF -> -task.priority;
@@ -13,7 +13,7 @@ record LocalOrder(UpdateSettings.Order order) {
         };
     }
 
-    long dueNanos(Task task) {
+    long dueNanos(UpdateTask task) {
         return task.releasedNanos + (order == UpdateSettings.Order.PRIORITIZED_EDF ? (long) task.periodNanos() : 0);
     }
 }

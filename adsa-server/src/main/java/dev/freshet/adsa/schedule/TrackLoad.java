@@ -11,7 +11,7 @@ public record TrackLoad(int tasks, double longestJobNanos, double shortestPeriod
     static final TrackLoad NONE = new TrackLoad(0, 0, Double.POSITIVE_INFINITY, 0);
 
     /** With one more task, of which this track takes the given share. */
-    TrackLoad with(Task task, double share) {
+    TrackLoad with(UpdateTask task, double share) {
         return new TrackLoad(
                 tasks + 1,
                 Math.max(longestJobNanos, task.costNanos()),

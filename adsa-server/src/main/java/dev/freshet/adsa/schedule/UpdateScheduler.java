@@ -26,10 +26,10 @@ public final class UpdateScheduler {
     private static final int SLICE_PER_FIXED_COST = 10;
     private static final long LEAST_SLICE_ROWS = 1_000;
 
-    private final List<Task> tasks;
-    private final Map<Task, ViewState> views = new LinkedHashMap<>();
+    private final List<UpdateTask> tasks;
+    private final Map<UpdateTask, ViewState> views = new LinkedHashMap<>();
     private final TrackAssignment assignment;
-    private final Dispatcher dispatcher;
+    private final JobDispatcher dispatcher;
     private final LongSupplier nanoClock;
     private long placedNanos;
     private boolean chops;
@@ -38,22 +38,22 @@ public final class UpdateScheduler {
 
     /** Takes over the tasks, which come each after its inputs and are all as fresh as the given time. */
     public UpdateScheduler(
-            List<Task> tasks, int tracks, UpdateSettings settings, long freshNanos, LongSupplier nanoClock) {
+            List<UpdateTask> tasks, int tracks, UpdateSettings settings, long freshNanos, LongSupplier nanoClock) {
         long now = nanoClock.getAsLong();
         this.tasks = List.copyOf(tasks);
         this.assignment = new TrackAssignment(settings.tracks(), tracks);
-        this.dispatcher = new Dispatcher(new LocalOrder(settings.order()), tracks, now);
+        this.dispatcher = new JobDispatcher(new LocalOrder(settings.order()), tracks, now);
         this.nanoClock = nanoClock;
         for (int i = tasks.size() - 1; i >= 0; i--) {
-            Task task = tasks.get(i);
+            UpdateTask task = tasks.get(i);
             task.freshNanos = freshNanos;
             task.inputs.forEach(input -> input.priority = Math.max(input.priority, task.priority));
         }
-        tasks.stream().filter(Task::isView).forEach(view -> views.put(view, new ViewState(view, now)));
+        tasks.stream().filter(UpdateTask::isView).forEach(view -> views.put(view, new ViewState(view, now)));
         place(now);
     }
 
-    /** From now on, a group's {@link Task#mostRows} keeps its jobs short. */
+    /** From now on, a group's {@link UpdateTask#mostRows} keeps its jobs short. */
     public void chopBacklogs() {
         chops = true;
         tasks.forEach(this::chop);
@@ -67,27 +67,27 @@ public final class UpdateScheduler {
     }
 
     /** Releases a group's job, or merges more into the one that waits. The rows are all that it has. */
-    public void release(Task group, long rows) {
-        if (group.state == Task.State.IDLE) {
+    public void release(UpdateTask group, long rows) {
+        if (group.state == UpdateTask.State.IDLE) {
             dispatcher.release(group, nanoClock.getAsLong());
         }
         group.rows = rows;
     }
 
     /** Says that a group lacks nothing that was staged before this time. */
-    public void advance(Task group, long freshNanos) {
+    public void advance(UpdateTask group, long freshNanos) {
         group.advanceTo(freshNanos);
     }
 
     /** Says that a view may be out of date for a reason that no job shows. */
-    public void outdate(Task view) {
+    public void outdate(UpdateTask view) {
         state(view).inputChanged(0, nanoClock.getAsLong());
     }
 
     /** Starts every job that can start now. */
-    public void dispatch(Consumer<Task> starter) {
+    public void dispatch(Consumer<UpdateTask> starter) {
         long now = nanoClock.getAsLong();
-        for (Task task = dispatcher.startNext(now); task != null; task = dispatcher.startNext(now)) {
+        for (UpdateTask task = dispatcher.startNext(now); task != null; task = dispatcher.startNext(now)) {
             if (task.isView()) {
                 state(task).started(now);
             }
@@ -96,19 +96,19 @@ public final class UpdateScheduler {
     }
 
     /** Ends a group's job, which has changed the inputs of those views that the test accepts. */
-    public void committed(Task group, long rows, long freshNanos, Predicate<Task> affected) {
+    public void committed(UpdateTask group, long rows, long freshNanos, Predicate<UpdateTask> affected) {
         group.rows = rows;
         finish(group, freshNanos, affected);
     }
 
     /** A refresh that seemed to fail may have committed, and left this one nothing to change. */
-    public void refreshed(Task view, boolean changed) {
+    public void refreshed(UpdateTask view, boolean changed) {
         boolean perhapsChanged = changed || !state(view).isSound();
         finish(view, state(view).succeeded(), dependent -> perhapsChanged);
     }
 
     /** Ends a job that has come to nothing, or takes back one that waits. A view is tried again after a pause. */
-    public void failed(Task task) {
+    public void failed(UpdateTask task) {
         long now = nanoClock.getAsLong();
         if (task.isView()) {
             state(task).failed(now);
@@ -129,19 +129,19 @@ public final class UpdateScheduler {
     }
 
     /** Whether a view has all that its inputs have. */
-    public boolean isCurrent(Task view) {
+    public boolean isCurrent(UpdateTask view) {
         return state(view).isCurrent();
     }
 
     /** Whether a view's freshness is known: it is not before its first refresh. */
-    public boolean wasRefreshed(Task view) {
+    public boolean wasRefreshed(UpdateTask view) {
         return state(view).wasRefreshed();
     }
 
     /** By track, the tasks that are at home there. */
     public List<TrackLoad> loads() {
         List<TrackLoad> loads = new ArrayList<>(Collections.nCopies(assignment.tracks(), TrackLoad.NONE));
-        for (Task task : tasks) {
+        for (UpdateTask task : tasks) {
             double share = 1.0 / task.placement.home().cardinality();
             task.placement.home().stream()
                     .forEach(track -> loads.set(track, loads.get(track).with(task, share)));
@@ -154,13 +154,13 @@ public final class UpdateScheduler {
         return dispatcher.utilisation(track, nanoClock.getAsLong());
     }
 
-    private void finish(Task task, long freshNanos, Predicate<Task> affected) {
+    private void finish(UpdateTask task, long freshNanos, Predicate<UpdateTask> affected) {
         long now = nanoClock.getAsLong();
         long rows = task.rows;
         task.cost.learn(rows, now - task.startedNanos);
         chop(task);
         dispatcher.end(task, now);
-        for (Task view : task.dependents) {
+        for (UpdateTask view : task.dependents) {
             if (affected.test(view)) {
                 state(view).inputChanged(rows, now);
             }
@@ -172,20 +172,20 @@ public final class UpdateScheduler {
         }
     }
 
-    private void releaseIfDue(Task view, ViewState state, long now) {
+    private void releaseIfDue(UpdateTask view, ViewState state, long now) {
         if (viewsRun && state.isDue(now, hurry) && view.inputs.stream().noneMatch(input -> holdsUp(input, view))) {
             dispatcher.release(view, now);
         }
     }
 
     /** A view waits for one that is failing, and for one whose next refresh must come before it can gain anything. */
-    private boolean holdsUp(Task input, Task view) {
+    private boolean holdsUp(UpdateTask input, UpdateTask view) {
         return input.isView()
                 && (!state(input).isSound()
-                        || (input.state != Task.State.IDLE && (hurry || input.freshNanos <= view.freshNanos)));
+                        || (input.state != UpdateTask.State.IDLE && (hurry || input.freshNanos <= view.freshNanos)));
     }
 
-    private void chop(Task task) {
+    private void chop(UpdateTask task) {
         if (chops && !task.isView()) {
             double slice = Math.max(SLICE_NANOS, SLICE_PER_FIXED_COST * task.cost.fixedNanos());
             task.mostRows = Math.max(LEAST_SLICE_ROWS, task.cost.rowsWithin(slice));
@@ -197,7 +197,7 @@ public final class UpdateScheduler {
         placedNanos = now;
     }
 
-    private ViewState state(Task view) {
+    private ViewState state(UpdateTask view) {
         return requireNonNull(views.get(view));
     }
 }

@@ -7,7 +7,7 @@ final class ViewState {
     private static final long FIRST_PAUSE_NANOS = Duration.ofMillis(100).toNanos();
     private static final long LONGEST_PAUSE_NANOS = Duration.ofSeconds(10).toNanos();
 
-    private final Task task;
+    private final UpdateTask task;
 
     /** Nothing is known of what the warehouse holds at the start. */
     private boolean outdated = true;
@@ -18,7 +18,7 @@ final class ViewState {
     private long dueNanos;
     private long pauseNanos;
 
-    ViewState(Task task, long nowNanos) {
+    ViewState(UpdateTask task, long nowNanos) {
         this.task = task;
         this.dueNanos = nowNanos;
     }
@@ -41,7 +41,7 @@ final class ViewState {
     }
 
     boolean isCurrent() {
-        return !outdated && task.state == Task.State.IDLE;
+        return !outdated && task.state == UpdateTask.State.IDLE;
     }
 
     /** Whether other views may build on it. */
@@ -55,7 +55,7 @@ final class ViewState {
 
     /** A hurry cuts a period short, but not the pause after a failure. */
     boolean isDue(long nowNanos, boolean hurry) {
-        return outdated && task.state == Task.State.IDLE && (nowNanos >= dueNanos || (hurry && pauseNanos == 0));
+        return outdated && task.state == UpdateTask.State.IDLE && (nowNanos >= dueNanos || (hurry && pauseNanos == 0));
     }
 
     void started(long nowNanos) {

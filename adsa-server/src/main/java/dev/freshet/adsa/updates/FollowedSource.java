@@ -5,7 +5,7 @@ import java.time.Duration;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
-/** What agents have reported of one live source. Moments are on the {@link Timeline}. Its owner locks it. */
+/** What agents have reported of one live source. Moments are on the {@link SchedulerClock}. Its owner locks it. */
 final class FollowedSource {
     /** An agent reports several times a second. */
     private static final long LONGEST_SILENCE_NANOS = Duration.ofSeconds(3).toNanos();
@@ -13,7 +13,7 @@ final class FollowedSource {
     private static final long BEFORE_ANY_GROUP_NANOS = Long.MIN_VALUE / 2;
 
     private final String name;
-    private final Timeline timeline;
+    private final SchedulerClock timeline;
     private final long firstSeenNanos;
 
     /** By the moment of each report, the moment through which the source was staged. */
@@ -26,13 +26,13 @@ final class FollowedSource {
     private String stall = "";
 
     /** One that the data folder has no record of. */
-    FollowedSource(String name, Timeline timeline) {
+    FollowedSource(String name, SchedulerClock timeline) {
         this.name = name;
         this.timeline = timeline;
         this.firstSeenNanos = timeline.nowNanos();
     }
 
-    FollowedSource(ProgressFile.Entry saved, Timeline timeline) {
+    FollowedSource(ProgressFile.Entry saved, SchedulerClock timeline) {
         this.name = saved.source();
         this.timeline = timeline;
         this.firstSeenNanos = timeline.nanosAt(saved.firstSeenMicros());
@@ -74,7 +74,10 @@ final class FollowedSource {
     UpdateStatus.Source status(long nowNanos) {
         OptionalLong through = staged.latest();
         return new UpdateStatus.Source(
-                name, Timeline.age(through.orElse(firstSeenNanos), nowNanos), through.isPresent(), stall(nowNanos));
+                name,
+                SchedulerClock.age(through.orElse(firstSeenNanos), nowNanos),
+                through.isPresent(),
+                stall(nowNanos));
     }
 
     private String stall(long nowNanos) {

@@ -14,7 +14,7 @@ import java.util.function.Consumer;
 
 /** Hears senders' reports at a gateway, and passes them on once a second for the job that loads the warehouse. */
 public final class GatewayProgress implements AutoCloseable {
-    private final Timeline timeline = new Timeline();
+    private final SchedulerClock timeline = new SchedulerClock();
     private final SourceTracker tracker;
     private final List<String> sources;
     private final ScheduledExecutorService timer =

@@ -1,6 +1,6 @@
 package dev.freshet.adsa.updates;
 
-import dev.freshet.adsa.schedule.Task;
+import dev.freshet.adsa.schedule.UpdateTask;
 import dev.freshet.warehouse.Claim;
 import dev.freshet.warehouse.load.Loaded;
 import dev.freshet.warehouse.load.Turns;
@@ -10,8 +10,8 @@ import java.util.Set;
 
 /** One group's commits as jobs. They run on the loader's own threads, so a free track costs them only a lock. */
 final class GroupTurns implements Turns {
-    private final Board board;
-    private final Task task;
+    private final SchedulerState board;
+    private final UpdateTask task;
     private volatile Runnable wake = () -> {};
 
     /** Under the board's lock. No position of the log is negative. */
@@ -20,7 +20,7 @@ final class GroupTurns implements Turns {
     private boolean turnHasRows;
     private long endedTurnsNanos;
 
-    GroupTurns(Board board, Task task) {
+    GroupTurns(SchedulerState board, UpdateTask task) {
         this.board = board;
         this.task = task;
     }

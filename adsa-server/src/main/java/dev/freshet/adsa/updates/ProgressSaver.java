@@ -13,13 +13,13 @@ final class ProgressSaver implements AutoCloseable {
 
     private record Condition(long sourcesLoadedOnce, long stalledSources) {}
 
-    private final Board board;
+    private final SchedulerState board;
     private final ProgressFile file;
     private @Nullable Condition savedCondition;
     private long savedNanos;
     private boolean closed;
 
-    ProgressSaver(Board board, ProgressFile file) {
+    ProgressSaver(SchedulerState board, ProgressFile file) {
         this.board = board;
         this.file = file;
     }

@@ -2,7 +2,7 @@ package dev.freshet.adsa.updates;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.freshet.adsa.schedule.Task;
+import dev.freshet.adsa.schedule.UpdateTask;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.Heap;
 import dev.freshet.records.spec.ViewSpec;
@@ -26,7 +26,7 @@ import org.slf4j.LoggerFactory;
 final class ServiceJobs implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(ServiceJobs.class);
 
-    private final Board board;
+    private final SchedulerState board;
     private final Views views;
     private final Consumer<FreshetException> onFailure;
 
@@ -41,7 +41,7 @@ final class ServiceJobs implements AutoCloseable {
     private volatile boolean reportsTrouble;
     private volatile String publishingTrouble = "";
 
-    ServiceJobs(Board board, Views views, Consumer<FreshetException> onFailure) {
+    ServiceJobs(SchedulerState board, Views views, Consumer<FreshetException> onFailure) {
         this.board = board;
         this.views = views;
         this.onFailure = onFailure;
@@ -72,7 +72,7 @@ final class ServiceJobs implements AutoCloseable {
     }
 
     /** For the holder of the board's lock. */
-    void start(Task task) {
+    void start(UpdateTask task) {
         if (!threads.isShutdown()) {
             threads.execute(() -> run(task));
         }
@@ -102,7 +102,7 @@ final class ServiceJobs implements AutoCloseable {
         }
     }
 
-    private void run(Task task) {
+    private void run(UpdateTask task) {
         try {
             if (task.isView()) {
                 refresh(task);
@@ -119,12 +119,12 @@ final class ServiceJobs implements AutoCloseable {
         }
     }
 
-    private void refresh(Task view) {
+    private void refresh(UpdateTask view) {
         try {
             boolean changed = views.refresh(requireNonNull(requests).apply(board.graph.spec(view)));
             end(() -> {
                 board.scheduler.refreshed(view, changed);
-                if (board.note(view, Board.WELL) && reportsTrouble) {
+                if (board.note(view, SchedulerState.WELL) && reportsTrouble) {
                     LOG.info("view {} is refreshed again", view);
                 }
             });
@@ -137,7 +137,7 @@ final class ServiceJobs implements AutoCloseable {
         }
     }
 
-    private void fail(Task task, LoadStatus.State state, FreshetException cause) {
+    private void fail(UpdateTask task, LoadStatus.State state, FreshetException cause) {
         board.scheduler.failed(task);
         boolean news = task.isView() && board.note(task, new LoadStatus(state, cause.getMessage()));
         if (news && reportsTrouble && state != LoadStatus.State.FAILED && !threads.isShutdown()) {

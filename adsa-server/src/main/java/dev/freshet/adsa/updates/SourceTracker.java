@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 /**
  * Knows how far each source is staged, and from that how fresh a table is from end to end. A live source is as far as
  * its agent last said. Any other is taken to be current, unless a connected sender says that rows wait in its spool.
- * Moments are on the {@link Timeline}. Any thread may call it.
+ * Moments are on the {@link SchedulerClock}. Any thread may call it.
  */
 final class SourceTracker implements ProgressListener {
     /** A source that trails the loader by no more than this is only between two reports. */
@@ -41,7 +41,7 @@ final class SourceTracker implements ProgressListener {
 
     private record Backlog(String sender, long sinceNanos) {}
 
-    private final Timeline timeline;
+    private final SchedulerClock timeline;
     private final Map<String, Set<String>> lineage;
     private final Map<String, FollowedSource> followed = new LinkedHashMap<>();
 
@@ -51,7 +51,7 @@ final class SourceTracker implements ProgressListener {
     /** By table and view, the furthest reach so far, which keeps the thinning of a history from setting it back. */
     private final Map<String, Reach> furthest = new HashMap<>();
 
-    SourceTracker(Plan plan, Timeline timeline, List<ProgressFile.Entry> saved) {
+    SourceTracker(Plan plan, SchedulerClock timeline, List<ProgressFile.Entry> saved) {
         this.timeline = timeline;
         this.lineage = Lineage.of(plan);
         Map<String, ProgressFile.Entry> entries =
@@ -121,7 +121,7 @@ final class SourceTracker implements ProgressListener {
     private static UpdateStatus.Source status(String source, Backlog backlog, long nowNanos) {
         return new UpdateStatus.Source(
                 source,
-                Timeline.age(backlog.sinceNanos(), nowNanos),
+                SchedulerClock.age(backlog.sinceNanos(), nowNanos),
                 true,
                 "rows wait in the spool of sender " + Messages.quote(backlog.sender()));
     }

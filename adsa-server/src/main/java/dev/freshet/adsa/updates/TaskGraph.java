@@ -2,7 +2,7 @@ package dev.freshet.adsa.updates;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.freshet.adsa.schedule.Task;
+import dev.freshet.adsa.schedule.UpdateTask;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.engine.views.PlannedView;
 import dev.freshet.records.spec.GroupSpec;
@@ -20,26 +20,26 @@ import java.util.Map;
  * @param tables by name, the task of each table's group
  * @param views each after those that it reads
  */
-record TaskGraph(Map<String, Task> groups, Map<String, Task> tables, Map<Task, ViewSpec> views) {
+record TaskGraph(Map<String, UpdateTask> groups, Map<String, UpdateTask> tables, Map<UpdateTask, ViewSpec> views) {
     private static final Duration LEAST_POLLING_PERIOD = Duration.ofSeconds(1);
 
     static TaskGraph of(Plan plan, List<PlannedView> planned) {
-        Map<String, Task> groups = new LinkedHashMap<>();
+        Map<String, UpdateTask> groups = new LinkedHashMap<>();
         for (GroupSpec group : plan.pipeline().groups()) {
-            groups.put(group.name(), Task.group(group.name(), group.priority(), group.every()));
+            groups.put(group.name(), UpdateTask.group(group.name(), group.priority(), group.every()));
         }
-        Map<String, Task> tables = new LinkedHashMap<>();
+        Map<String, UpdateTask> tables = new LinkedHashMap<>();
         plan.tableSpecs().forEach(table -> tables.put(table.name(), requireNonNull(groups.get(table.group()))));
-        Map<String, Task> readable = new LinkedHashMap<>(tables);
-        Map<Task, ViewSpec> views = new LinkedHashMap<>();
+        Map<String, UpdateTask> readable = new LinkedHashMap<>(tables);
+        Map<UpdateTask, ViewSpec> views = new LinkedHashMap<>();
         for (PlannedView each : planned) {
             ViewSpec view = each.spec();
-            List<Task> inputs = view.inputs().stream()
+            List<UpdateTask> inputs = view.inputs().stream()
                     .map(input -> requireNonNull(readable.get(input)))
                     .distinct()
                     .toList();
             Duration period = view.polled() && view.period().isZero() ? LEAST_POLLING_PERIOD : view.period();
-            Task task = Task.view(view.name(), view.priority(), period, inputs);
+            UpdateTask task = UpdateTask.view(view.name(), view.priority(), period, inputs);
             readable.put(view.name(), task);
             views.put(task, view);
         }
@@ -47,13 +47,13 @@ record TaskGraph(Map<String, Task> groups, Map<String, Task> tables, Map<Task, V
     }
 
     /** Each after its inputs. */
-    List<Task> tasks() {
-        List<Task> tasks = new ArrayList<>(groups.values());
+    List<UpdateTask> tasks() {
+        List<UpdateTask> tasks = new ArrayList<>(groups.values());
         tasks.addAll(views.keySet());
         return tasks;
     }
 
-    ViewSpec spec(Task view) {
+    ViewSpec spec(UpdateTask view) {
         return requireNonNull(views.get(view));
     }
 }

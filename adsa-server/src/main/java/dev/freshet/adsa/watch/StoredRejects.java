@@ -18,7 +18,7 @@ public final class StoredRejects implements ResultSink {
     private static final int MOST_REJECTS = 50;
     private static final int LONGEST_TEXT = 500;
 
-    private final List<Report.Reject> rejects = new ArrayList<>();
+    private final List<StatusReport.Reject> rejects = new ArrayList<>();
 
     private StoredRejects() {}
 
@@ -36,7 +36,7 @@ public final class StoredRejects implements ResultSink {
     @Override
     public void rows(RowPack rows) {
         for (int row = 0; row < rows.size(); row++) {
-            rejects.add(new Report.Reject(
+            rejects.add(new StatusReport.Reject(
                     rows.column("rejected_at").getLong(row) / 1_000,
                     rows.column("step").getString(row),
                     rows.column("origin").getString(row),

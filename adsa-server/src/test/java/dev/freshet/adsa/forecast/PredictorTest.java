@@ -7,6 +7,10 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.freshet.adsa.forecast.Prediction.Tuning;
 import dev.freshet.adsa.forecast.Prediction.Warning;
+import dev.freshet.adsa.meter.CommitSeries;
+import dev.freshet.adsa.meter.MeterTallies;
+import dev.freshet.adsa.meter.ModelFit;
+import dev.freshet.adsa.meter.TalliedFigure;
 import dev.freshet.engine.flow.Tally;
 import java.time.Duration;
 import java.util.Optional;
@@ -21,7 +25,7 @@ class PredictorTest {
 
     private static final Rig RIG = new Rig(Rig.HALF_PASS);
     /** On so many cores that nothing competes for one, as nothing in the rig does. */
-    private static final Fit FIT = onCores(256, RIG.run(10_000, 5));
+    private static final ModelFit FIT = onCores(256, RIG.run(10_000, 5));
 
     private static final Predictor PREDICTOR = new Predictor(RIG.plan, FIT);
 
@@ -30,7 +34,7 @@ class PredictorTest {
     void aFitAtOneLoadPredictsAnother(double scale) {
         Rig other = new Rig(Rig.HALF_PASS);
         Prediction actual = other.predict(other.run(10_000 * scale, 4), 1);
-        Prediction predicted = PREDICTOR.answer(Question.at(actual.rowsPerSecond() / FIT.rowsPerSecond()));
+        Prediction predicted = PREDICTOR.answer(ForecastQuestion.at(actual.rowsPerSecond() / FIT.rowsPerSecond()));
 
         assertThat(predicted.meanFreshnessSeconds())
                 .isCloseTo(actual.measured().meanFreshnessSeconds(), withinPercentage(15));
@@ -44,12 +48,12 @@ class PredictorTest {
 
     @Test
     void leavingOutTheTailChangesNothingElse() {
-        Prediction quick = PREDICTOR.answer(Question.at(2), false);
+        Prediction quick = PREDICTOR.answer(ForecastQuestion.at(2), false);
         assertThat(quick.p99FreshnessSeconds()).isNull();
         assertThat(quick)
                 .usingRecursiveComparison()
                 .ignoringFields("p99FreshnessSeconds")
-                .isEqualTo(PREDICTOR.answer(Question.at(2)));
+                .isEqualTo(PREDICTOR.answer(ForecastQuestion.at(2)));
     }
 
     @Test
@@ -65,11 +69,13 @@ class PredictorTest {
     void slowSpellsOfTheMachineAreNotBlamedOnTheRows() {
         Rig rig = new Rig(Rig.HALF_PASS);
         rig.spells = 0.5;
-        Tallies measured = rig.run(10_000, 10).tallies();
+        MeterTallies measured = rig.run(10_000, 10).tallies();
 
-        assertThat(1e6 * Line.through(measured.of(Figure.COMMIT, "default")).secondsPerRow())
+        assertThat(1e6
+                        * CostLine.through(measured.of(TalliedFigure.COMMIT, "default"))
+                                .secondsPerRow())
                 .isGreaterThan(2.0 * Rig.ROW_MICROS);
-        assertThat(1e6 * Line.throughCommits(measured, "default").secondsPerRow())
+        assertThat(1e6 * CostLine.throughCommits(measured, "default").secondsPerRow())
                 .isCloseTo(Rig.ROW_MICROS, withinPercentage(15));
     }
 
@@ -85,25 +91,28 @@ class PredictorTest {
 
     @Test
     void aPauseThatMakesOneBlockLargeAndSlowIsNotBlamedOnAStepsRows() {
-        Tallies measured = new Tallies();
+        MeterTallies measured = new MeterTallies();
         for (int block = 0; block <= 5_000; block++) {
             boolean paused = block == 5_000;
             int rows = paused ? 2_000 : 100 + block % 201;
             double micros = paused ? 60_000 : 400 + 2 * rows;
-            measured.of(Figure.WORK, "step").add(rows, micros / 1e6);
-            measured.of(Figure.LOG_WORK, "step").add(Math.log(rows), Math.log(1e3 * micros));
+            measured.of(TalliedFigure.WORK, "step").add(rows, micros / 1e6);
+            measured.of(TalliedFigure.LOG_WORK, "step").add(Math.log(rows), Math.log(1e3 * micros));
         }
 
-        assertThat(1e6 * Line.through(measured.of(Figure.WORK, "step")).secondsPerRow())
+        assertThat(1e6
+                        * CostLine.through(measured.of(TalliedFigure.WORK, "step"))
+                                .secondsPerRow())
                 .isGreaterThan(4);
-        assertThat(1e6 * Line.throughBlocks(measured, "step").secondsPerRow()).isCloseTo(2, withinPercentage(10));
+        assertThat(1e6 * CostLine.throughBlocks(measured, "step").secondsPerRow())
+                .isCloseTo(2, withinPercentage(10));
     }
 
     @Test
     void updatesAreExpectedToGetCheaperInLargerCommits() {
         Rig rig = new Rig(Rig.HALF_PASS);
         rig.updates = true;
-        Fit fit = onCores(256, rig.run(10_000, 5));
+        ModelFit fit = onCores(256, rig.run(10_000, 5));
 
         assertThat(rig.predict(fit, 1).meanFreshnessSeconds())
                 .isCloseTo(RIG.predict(FIT, 1).meanFreshnessSeconds(), withinPercentage(1));
@@ -135,7 +144,7 @@ class PredictorTest {
     @Test
     void anAggregateWithFewGroupsGivesNoMoreRowsForLargerBlocks() {
         Rig rig = new Rig("steps: {kept: {from: sales, aggregate: {values: {n: count(*)}}}}");
-        Fit fit = rig.run(10_000, 2);
+        ModelFit fit = rig.run(10_000, 2);
         assertThat(loaderRate(rig.predict(fit, 10))).isCloseTo(loaderRate(rig.predict(fit, 1)), withinPercentage(10));
     }
 
@@ -151,18 +160,18 @@ class PredictorTest {
     @ParameterizedTest
     @ValueSource(doubles = {1e-6, 1e6})
     void theMostExtremeScalesStillGetAnAnswer(double scale) {
-        assertThat(PREDICTOR.answer(Question.at(scale)).overloaded()).isEqualTo(scale > 1);
+        assertThat(PREDICTOR.answer(ForecastQuestion.at(scale)).overloaded()).isEqualTo(scale > 1);
     }
 
     @Test
     void smallSyncsThatDifferByChanceDoNotMakeLargeOnesLookSlow() {
-        Tallies small = new Tallies();
+        MeterTallies small = new MeterTallies();
         for (int bytes = 100; bytes < 200; bytes++) {
-            small.of(Figure.SYNC).add(bytes, bytes * 2.5e-6);
+            small.of(TalliedFigure.SYNC).add(bytes, bytes * 2.5e-6);
         }
 
-        assertThat(Line.throughSyncs(small).seconds(1_000_000)).isLessThan(0.011);
-        assertThat(Line.throughSyncs(small).seconds(149.5)).isCloseTo(149.5 * 2.5e-6, withinPercentage(0.1));
+        assertThat(CostLine.throughSyncs(small).seconds(1_000_000)).isLessThan(0.011);
+        assertThat(CostLine.throughSyncs(small).seconds(149.5)).isCloseTo(149.5 * 2.5e-6, withinPercentage(0.1));
     }
 
     @Test
@@ -175,7 +184,8 @@ class PredictorTest {
 
     @Test
     void oneSilentSecondDoesNotVouchForAllLowRates() {
-        Fit withLull = new Fit(Fit.subject(RIG.plan, true), new Fit.Range(0, 0, 10_000), FIT.tallies());
+        ModelFit withLull =
+                new ModelFit(ModelFit.subject(RIG.plan, true), new ModelFit.Range(0, 0, 10_000), FIT.tallies());
         assertThat(RIG.predict(withLull, 0.001).warnings())
                 .extracting(Warning::kind)
                 .containsExactly("extrapolating");
@@ -184,9 +194,9 @@ class PredictorTest {
     @Test
     void aTailThatWasMeasuredWithoutPacingIsNotScaledUpToIt() {
         Rig rig = new Rig(Rig.HALF_PASS);
-        Fit stalled = rig.run(1_000, 5);
+        ModelFit stalled = rig.run(1_000, 5);
         stalled.tallies().addAge(500, 250_000);
-        Prediction paced = new Predictor(Rig.plan(Rig.HALF_PASS, "2s"), stalled).answer(Question.at(1));
+        Prediction paced = new Predictor(Rig.plan(Rig.HALF_PASS, "2s"), stalled).answer(ForecastQuestion.at(1));
 
         assertThat(paced.meanFreshnessSeconds()).isBetween(1.0, 1.15);
         assertThat(paced.p99FreshnessSeconds()).isBetween(1.8, 2.4);
@@ -222,14 +232,15 @@ class PredictorTest {
     }
 
     /** Moves the mean of the cores that were measured, so that the test's own machine does not matter. */
-    private static Fit onCores(int cores, Fit fit) {
-        Tally seen = fit.tallies().of(Figure.CORES);
+    private static ModelFit onCores(int cores, ModelFit fit) {
+        Tally seen = fit.tallies().of(TalliedFigure.CORES);
         seen.add(1, cores * (seen.count() + 1) - seen.sumY());
         return fit;
     }
 
     private static Tuning tuning(int targetMillis) {
-        Question question = new Question(1, Duration.ZERO, Optional.of(Duration.ofMillis(targetMillis)));
+        ForecastQuestion question =
+                new ForecastQuestion(1, Duration.ZERO, Optional.of(Duration.ofMillis(targetMillis)));
         return requireNonNull(PREDICTOR.answer(question, false).tuning());
     }
 

@@ -1,5 +1,7 @@
 package dev.freshet.adsa.forecast;
 
+import dev.freshet.adsa.meter.FlowMeter;
+import dev.freshet.adsa.meter.ModelFit;
 import dev.freshet.engine.flow.Flow;
 import dev.freshet.engine.flow.Machinery;
 import dev.freshet.engine.flow.Outlet;
@@ -24,16 +26,16 @@ import java.util.Queue;
 import java.util.SplittableRandom;
 
 /** The real engine and meter on a clock that is moved by hand, between a sender and a loader of known costs. */
-final class Rig implements Outlet {
+public final class Rig implements Outlet {
     static final int TRANSIT_MICROS = 500;
-    static final int COMMIT_MICROS = 5_000;
-    static final int ROW_MICROS = 40;
-    static final String HALF_PASS = "steps: {kept: {from: sales, filter: amount < 50}}";
+    public static final int COMMIT_MICROS = 5_000;
+    public static final int ROW_MICROS = 40;
+    public static final String HALF_PASS = "steps: {kept: {from: sales, filter: amount < 50}}";
 
-    final Plan plan;
-    final Meter meter;
-    boolean timed = true;
-    int lingerMicros = 2_000;
+    public final Plan plan;
+    public final FlowMeter meter;
+    public boolean timed = true;
+    public int lingerMicros = 2_000;
     /** How far slow spells of the machine stretch a commit. */
     double spells;
     /** Whether the loader folds each two rows into one change, as it does an update's. */
@@ -48,9 +50,9 @@ final class Rig implements Outlet {
     private long commitEndMicros = Long.MAX_VALUE;
     private Loaded commit = new Loaded(0, 0, 0, 0, 0, 0, CommitResult.NOTHING_REFUSED, 0);
 
-    Rig(String steps) {
+    public Rig(String steps) {
         plan = plan(steps);
-        meter = new Meter(plan, () -> Instant.EPOCH.plus(nowMicros, ChronoUnit.MICROS));
+        meter = new FlowMeter(plan, () -> Instant.EPOCH.plus(nowMicros, ChronoUnit.MICROS));
         flow = new Flow(
                 plan,
                 plan.pipeline().engine(),
@@ -73,7 +75,7 @@ final class Rig implements Outlet {
     }
 
     /** Sends Poisson rows for so long, and returns the fit so far. */
-    Fit run(double rowsPerSecond, double seconds) {
+    public ModelFit run(double rowsPerSecond, double seconds) {
         long endMicros = nowMicros + (long) (seconds * 1e6);
         double next = nowMicros + 1e6 * random.nextExponential() / rowsPerSecond;
         while (nowMicros < endMicros) {
@@ -94,7 +96,7 @@ final class Rig implements Outlet {
         return meter.fit();
     }
 
-    void idle(int seconds) {
+    public void idle(int seconds) {
         for (int second = 0; second < seconds; second++) {
             waitUntil(nowMicros + 1_000_000);
             meter.tend();
@@ -102,8 +104,8 @@ final class Rig implements Outlet {
     }
 
     /** Without the tail, which takes a simulation. */
-    Prediction predict(Fit fit, double scale) {
-        return new Predictor(plan, fit).answer(Question.at(scale), false);
+    public Prediction predict(ModelFit fit, double scale) {
+        return new Predictor(plan, fit).answer(ForecastQuestion.at(scale), false);
     }
 
     @Override

@@ -1,7 +1,7 @@
 package dev.freshet.adsa.ingest;
 
-import static dev.freshet.adsa.ingest.StagingArea.CUSTOMERS;
-import static dev.freshet.adsa.ingest.StagingArea.SALES;
+import static dev.freshet.adsa.ingest.IngestRig.CUSTOMERS;
+import static dev.freshet.adsa.ingest.IngestRig.SALES;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -34,7 +34,7 @@ class AdmissionTest {
     @TempDir
     Path folder;
 
-    private StagingArea area;
+    private IngestRig area;
 
     @BeforeAll
     static void makeCertificates(@TempDir Path directory) {
@@ -44,7 +44,7 @@ class AdmissionTest {
 
     @BeforeEach
     void create() {
-        area = new StagingArea(folder.resolve("log"));
+        area = new IngestRig(folder.resolve("log"));
     }
 
     @AfterEach
@@ -120,7 +120,7 @@ class AdmissionTest {
 
     private static void assertUnreachable(Endpoint endpoint) {
         // On a slow machine the patience may run out before the first try has ended.
-        await().atMost(StagingArea.PATIENCE)
+        await().atMost(IngestRig.PATIENCE)
                 .untilAsserted(
                         () -> assertThatThrownBy(() -> DirectSender.connect(endpoint, "a.csv", Duration.ofMillis(300)))
                                 .hasMessageContainingAll("cannot reach", "TLS"));

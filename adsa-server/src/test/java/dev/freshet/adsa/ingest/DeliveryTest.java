@@ -1,8 +1,8 @@
 package dev.freshet.adsa.ingest;
 
 import static dev.freshet.adsa.ingest.DirectSenderTest.upTo;
-import static dev.freshet.adsa.ingest.StagingArea.PATIENCE;
-import static dev.freshet.adsa.ingest.StagingArea.SALES;
+import static dev.freshet.adsa.ingest.IngestRig.PATIENCE;
+import static dev.freshet.adsa.ingest.IngestRig.SALES;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -33,12 +33,12 @@ class DeliveryTest {
     Path folder;
 
     private Path spool;
-    private StagingArea area;
+    private IngestRig area;
 
     @BeforeEach
     void start() {
         spool = folder.resolve("spool");
-        area = new StagingArea(folder.resolve("log")).start();
+        area = new IngestRig(folder.resolve("log")).start();
     }
 
     @AfterEach
@@ -194,7 +194,7 @@ class DeliveryTest {
             await().atMost(PATIENCE).until(() -> !Files.exists(spool.resolve("0000000000000000001.segment")));
         }
         area.close();
-        area = new StagingArea(backup).start();
+        area = new IngestRig(backup).start();
         assertStops("it had confirmed 2, so its log was wiped or restored");
     }
 

@@ -1,7 +1,7 @@
 package dev.freshet.adsa.ingest;
 
-import static dev.freshet.adsa.ingest.StagingArea.PATIENCE;
-import static dev.freshet.adsa.ingest.StagingArea.SALES;
+import static dev.freshet.adsa.ingest.IngestRig.PATIENCE;
+import static dev.freshet.adsa.ingest.IngestRig.SALES;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -24,11 +24,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class DirectSenderTest {
-    private StagingArea area;
+    private IngestRig area;
 
     @BeforeEach
     void start(@TempDir Path folder) {
-        area = new StagingArea(folder).start();
+        area = new IngestRig(folder).start();
     }
 
     @AfterEach

@@ -36,25 +36,25 @@ class UpdateSchedulerTest {
     @ParameterizedTest
     @CsvSource({"FIFO, oldest", "PRIORITIZED_EDF, urgent", "SHORTEST_FIRST, shortest", "MAX_BENEFIT, gainful"})
     void eachOrderHasItsOwnFirstChoice(Order order, String first) {
-        List<Task> tasks = List.of(
+        List<UpdateTask> tasks = List.of(
                 taking(1_000, group("oldest", 1)),
-                taking(100, Task.group("lax", 9, Duration.ofMinutes(1))),
+                taking(100, UpdateTask.group("lax", 9, Duration.ofMinutes(1))),
                 taking(100, group("urgent", 9)),
                 taking(1, group("shortest", 1)),
                 taking(2, group("gainful", 5)));
         start(1, new UpdateSettings(order, Tracks.GLOBAL), tasks);
-        for (Task task : tasks) {
+        for (UpdateTask task : tasks) {
             now += MILLI;
             scheduler.release(task, 0);
         }
-        assertThat(dispatch()).extracting(Task::name).containsExactly(first);
+        assertThat(dispatch()).extracting(UpdateTask::name).containsExactly(first);
     }
 
     @Test
     void anInputInheritsThePriorityOfWhatDependsOnIt() {
-        Task plain = group("plain", 5);
-        Task feeding = group("feeding", 1);
-        Task middle = view("middle", 1, feeding);
+        UpdateTask plain = group("plain", 5);
+        UpdateTask feeding = group("feeding", 1);
+        UpdateTask middle = view("middle", 1, feeding);
         start(
                 1,
                 new UpdateSettings(Order.PRIORITIZED_EDF, Tracks.GLOBAL),
@@ -73,8 +73,8 @@ class UpdateSchedulerTest {
         "MULTITRACK, 10000, true"
     })
     void partitioningKeepsATrackForAQuickTable(Tracks tracks, long viewMillis, boolean kept) {
-        Task table = taking(2, group("table", 1));
-        List<Task> tasks = new ArrayList<>(List.of(table));
+        UpdateTask table = taking(2, group("table", 1));
+        List<UpdateTask> tasks = new ArrayList<>(List.of(table));
         IntStream.range(0, 3).forEach(i -> tasks.add(taking(viewMillis, view("view" + i, 1, table))));
         start(3, new UpdateSettings(Order.MAX_BENEFIT, tracks), tasks);
         scheduler.runViews(false);
@@ -85,9 +85,9 @@ class UpdateSchedulerTest {
 
     @Test
     void anUrgentQuickViewIsKeptATrackToo() {
-        Task table = taking(2, group("table", 1));
-        Task quick = taking(5, view("quick", 9, table));
-        List<Task> tasks = new ArrayList<>(List.of(table, quick));
+        UpdateTask table = taking(2, group("table", 1));
+        UpdateTask quick = taking(5, view("quick", 9, table));
+        List<UpdateTask> tasks = new ArrayList<>(List.of(table, quick));
         IntStream.range(0, 4).forEach(i -> tasks.add(taking(10_000, view("slow" + i, 1, table))));
         start(4, UpdateSettings.DEFAULTS, tasks);
         scheduler.runViews(false);
@@ -102,7 +102,7 @@ class UpdateSchedulerTest {
     @ParameterizedTest
     @EnumSource(names = {"EDF_PARTITIONED", "PROPORTIONAL", "MULTITRACK"})
     void quickJobsBorrowTheIdleTracksOfSlowOnes(Tracks tracks) {
-        List<Task> tasks =
+        List<UpdateTask> tasks =
                 List.of(taking(2, group("a", 1)), taking(2, group("b", 1)), taking(10_000, group("slow", 1)));
         start(2, new UpdateSettings(Order.FIFO, tracks), tasks);
         assertThat(scheduler.loads())
@@ -122,8 +122,8 @@ class UpdateSchedulerTest {
 
     @Test
     void changesMergeUntilThePeriodIsOverAndAViewIsNoFresherThanWhatItRead() {
-        Task table = group("table", 1);
-        Task view = Task.view("view", 1, Duration.ofMillis(100), List.of(table));
+        UpdateTask table = group("table", 1);
+        UpdateTask view = UpdateTask.view("view", 1, Duration.ofMillis(100), List.of(table));
         start(2, UpdateSettings.DEFAULTS, List.of(table, view));
         scheduler.runViews(false);
         dispatch();
@@ -150,10 +150,10 @@ class UpdateSchedulerTest {
 
     @Test
     void aFailingViewIsRetriedAndHoldsUpOnlyItsReaders() {
-        Task table = group("table", 1);
-        Task broken = view("broken", 1, table);
-        Task reader = view("reader", 1, broken);
-        Task other = view("other", 1, table);
+        UpdateTask table = group("table", 1);
+        UpdateTask broken = view("broken", 1, table);
+        UpdateTask reader = view("reader", 1, broken);
+        UpdateTask other = view("other", 1, table);
         start(4, new UpdateSettings(Order.FIFO, Tracks.GLOBAL), List.of(table, broken, reader, other));
         scheduler.runViews(false);
         assertThat(dispatch()).containsExactly(broken, other);
@@ -171,12 +171,12 @@ class UpdateSchedulerTest {
 
     @Test
     void readersFollowARefreshWhoseReplyWasLost() {
-        Task table = group("table", 1);
-        Task view = view("view", 1, table);
-        Task reader = view("reader", 1, view);
+        UpdateTask table = group("table", 1);
+        UpdateTask view = view("view", 1, table);
+        UpdateTask reader = view("reader", 1, view);
         start(2, new UpdateSettings(Order.FIFO, Tracks.GLOBAL), List.of(table, view, reader));
         scheduler.runViews(false);
-        for (Task next : List.of(view, reader)) {
+        for (UpdateTask next : List.of(view, reader)) {
             assertThat(dispatch()).containsExactly(next);
             scheduler.refreshed(next, true);
         }
@@ -193,7 +193,7 @@ class UpdateSchedulerTest {
 
     @Test
     void aBacklogIsChoppedToWhatFitsASlice() {
-        Task table = group("table", 1);
+        UpdateTask table = group("table", 1);
         table.cost.learn(1_000, 11 * MILLI);
         table.cost.learn(9_000, 19 * MILLI);
         start(1, UpdateSettings.DEFAULTS, List.of(table));
@@ -202,32 +202,32 @@ class UpdateSchedulerTest {
         assertThat(table.mostRows()).isCloseTo(240_000, within(10L));
     }
 
-    private void start(int tracks, UpdateSettings policy, List<Task> tasks) {
+    private void start(int tracks, UpdateSettings policy, List<UpdateTask> tasks) {
         scheduler = new UpdateScheduler(tasks, tracks, policy, 0, () -> now);
     }
 
-    private List<Task> dispatch() {
-        List<Task> started = new ArrayList<>();
+    private List<UpdateTask> dispatch() {
+        List<UpdateTask> started = new ArrayList<>();
         scheduler.dispatch(started::add);
         return started;
     }
 
-    private void commit(Task group, long rows) {
+    private void commit(UpdateTask group, long rows) {
         scheduler.release(group, rows);
         assertThat(dispatch()).containsExactly(group);
         now += MILLI;
         scheduler.committed(group, rows, now, view -> true);
     }
 
-    private static Task group(String name, int priority) {
-        return Task.group(name, priority, Duration.ZERO);
+    private static UpdateTask group(String name, int priority) {
+        return UpdateTask.group(name, priority, Duration.ZERO);
     }
 
-    private static Task view(String name, int priority, Task input) {
-        return Task.view(name, priority, Duration.ZERO, List.of(input));
+    private static UpdateTask view(String name, int priority, UpdateTask input) {
+        return UpdateTask.view(name, priority, Duration.ZERO, List.of(input));
     }
 
-    private static Task taking(long millis, Task task) {
+    private static UpdateTask taking(long millis, UpdateTask task) {
         task.cost.learn(0, millis * MILLI);
         return task;
     }

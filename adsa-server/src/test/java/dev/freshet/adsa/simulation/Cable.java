@@ -1,7 +1,7 @@
 package dev.freshet.adsa.simulation;
 
-import dev.freshet.adsa.ingest.Ingest;
-import dev.freshet.adsa.ingest.Session;
+import dev.freshet.adsa.ingest.IngestProtocol;
+import dev.freshet.adsa.ingest.SenderSession;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.wire.Frame;
 import dev.freshet.records.wire.FrameCodec;
@@ -10,17 +10,17 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 
 /** One connection: bytes on their way to the staging area, and frames on their way back. */
-final class Cable implements Ingest.Wire {
+final class Cable implements IngestProtocol.Wire {
     private final ByteWriter sent = new ByteWriter();
     private final Deque<Frame> answers = new ArrayDeque<>();
-    private final Session session;
+    private final SenderSession session;
     private int delivered;
     private boolean closed;
     private boolean cut;
     private boolean abandoned;
     private Cable successor;
 
-    Cable(Ingest ingest) {
+    Cable(IngestProtocol ingest) {
         this.session = ingest.accept(this);
     }
 

@@ -1,6 +1,6 @@
 package dev.freshet.adsa.simulation;
 
-import dev.freshet.adsa.CheckpointShelf;
+import dev.freshet.adsa.runtime.CheckpointShelf;
 import dev.freshet.engine.state.HeapStateStore;
 import dev.freshet.engine.state.StateStore;
 import java.util.NavigableMap;

@@ -2,13 +2,13 @@ package dev.freshet.adsa.simulation;
 
 import static dev.freshet.adsa.simulation.Violation.Kind.LOST;
 
-import dev.freshet.adsa.CheckpointShelf;
-import dev.freshet.adsa.SteppedStagingArea;
-import dev.freshet.adsa.ingest.Ingest;
+import dev.freshet.adsa.ingest.IngestProtocol;
 import dev.freshet.adsa.ingest.IngestSecurity;
 import dev.freshet.adsa.log.EntryReader;
 import dev.freshet.adsa.log.LogSettings;
 import dev.freshet.adsa.log.Stager;
+import dev.freshet.adsa.runtime.CheckpointShelf;
+import dev.freshet.adsa.runtime.SteppedStagingArea;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.block.LogEntry;
 import dev.freshet.warehouse.load.LoadSettings;
@@ -32,7 +32,7 @@ final class StagingMachine extends Machine {
     private QueuedLog log;
     private EntryReader unseenEntries;
     private SteppedStagingArea area;
-    private Ingest ingest;
+    private IngestProtocol ingest;
 
     StagingMachine(
             Scenario scenario,
@@ -67,7 +67,7 @@ final class StagingMachine extends Machine {
         showOracle();
         log = new QueuedLog(stager);
         area = new SteppedStagingArea(scenario.plan, loaders, stager, log, shelf, services, chance::nanos);
-        ingest = new Ingest(log, scenario.plan.sources(), IngestSecurity.NONE, answers::add);
+        ingest = new IngestProtocol(log, scenario.plan.sources(), IngestSecurity.NONE, answers::add);
     }
 
     @Override

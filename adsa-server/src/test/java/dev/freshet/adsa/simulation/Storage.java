@@ -1,6 +1,6 @@
 package dev.freshet.adsa.simulation;
 
-import dev.freshet.adsa.CheckpointShelf;
+import dev.freshet.adsa.runtime.CheckpointShelf;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.spec.TableSpec;
 import dev.freshet.records.type.Schema;

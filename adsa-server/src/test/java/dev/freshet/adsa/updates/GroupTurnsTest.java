@@ -18,7 +18,8 @@ class GroupTurnsTest {
             Path.of("p.yaml"), "{name: p, sources: {s: {columns: {n: int}}}, tables: {t: {from: s}}}", Map.of()));
 
     private long logEnd;
-    private final Board board = new Board(PLAN, TaskGraph.of(PLAN, List.of()), List.of(), () -> logEnd, task -> {});
+    private final SchedulerState board =
+            new SchedulerState(PLAN, TaskGraph.of(PLAN, List.of()), List.of(), () -> logEnd, task -> {});
     private final GroupTurns turns = board.turns("default");
 
     @Test

@@ -32,7 +32,7 @@ class SourceTrackerTest {
               named_sale: {from: named}
             """, Map.of()));
 
-    private final Timeline timeline = new Timeline();
+    private final SchedulerClock timeline = new SchedulerClock();
     private final SourceTracker tracker = new SourceTracker(PLAN, timeline, List.of());
     private final Reports agent = tracker.connected("agent", false);
 

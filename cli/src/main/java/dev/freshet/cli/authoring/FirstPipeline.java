@@ -25,7 +25,7 @@ public final class FirstPipeline {
 
     /** Each argument is FILE or SOURCE=FILE. */
     public FirstPipeline(List<String> arguments, @Nullable Charset encoding) {
-        files = Samples.bySource(arguments, encoding);
+        files = SampleFiles.bySource(arguments, encoding);
         files.forEach((name, alike) -> sources.add(InferredSource.of(name, alike)));
     }
 

@@ -41,7 +41,7 @@ public final class PipelineTrial {
     private final TestSettings test;
     private final WrittenRows written;
     private final Deque<Changes> input = new ArrayDeque<>();
-    private final Map<String, Difference> tables = new LinkedHashMap<>();
+    private final Map<String, TableDifference> tables = new LinkedHashMap<>();
     private final List<String> rejects = new ArrayList<>();
 
     /** Throws if the test does not fit the pipeline. */
@@ -61,7 +61,7 @@ public final class PipelineTrial {
             TableSpec table = named(expected.key(), "table", plan.tableSpecs(), TableSpec::name);
             tables.put(
                     table.name(),
-                    new Difference(written.table(table, expected.value().items())));
+                    new TableDifference(written.table(table, expected.value().items())));
         }
     }
 
@@ -117,7 +117,7 @@ public final class PipelineTrial {
     private final class Outcome implements BatchOutput {
         @Override
         public void add(String table, RowPack rows) {
-            Difference difference = tables.get(table);
+            TableDifference difference = tables.get(table);
             if (difference != null) {
                 difference.found(rows);
             }

@@ -1,13 +1,13 @@
 package dev.freshet.cli.demo;
 
-import static dev.freshet.cli.predict.Amounts.number;
-import static dev.freshet.cli.predict.Amounts.time;
+import static dev.freshet.cli.predict.AmountText.number;
+import static dev.freshet.cli.predict.AmountText.time;
 
-import dev.freshet.adsa.forecast.Fit;
-import dev.freshet.adsa.forecast.Meter;
+import dev.freshet.adsa.forecast.ForecastQuestion;
 import dev.freshet.adsa.forecast.Prediction;
 import dev.freshet.adsa.forecast.Predictor;
-import dev.freshet.adsa.forecast.Question;
+import dev.freshet.adsa.meter.FlowMeter;
+import dev.freshet.adsa.meter.ModelFit;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -19,13 +19,13 @@ import org.jspecify.annotations.Nullable;
 public final class RushHour {
     private static final double SCALE = 1.5;
 
-    private final Meter meter;
+    private final FlowMeter meter;
     private final double thirdSeconds;
     private final double rowsPerSecond;
     private boolean warm;
-    private @Nullable Fit calm;
+    private @Nullable ModelFit calm;
 
-    public RushHour(Meter meter, double seconds, double rowsPerSecond) {
+    public RushHour(FlowMeter meter, double seconds, double rowsPerSecond) {
         this.meter = meter;
         this.thirdSeconds = seconds / 3;
         this.rowsPerSecond = rowsPerSecond;
@@ -45,7 +45,7 @@ public final class RushHour {
 
     /** To be asked once all is loaded. */
     public List<String> verdict() {
-        Fit rush = meter.lastFit();
+        ModelFit rush = meter.lastFit();
         if (calm == null || !calm.sawRows() || !rush.sawRows()) {
             return List.of("Too little data to set predicted beside measured; let the shop trade for longer.");
         }
@@ -55,8 +55,8 @@ public final class RushHour {
         }
         // A shop that fell behind makes up for it, so neither third need have had the rate that was planned.
         double scale = rush.rowsPerSecond() / calm.rowsPerSecond();
-        Prediction predicted = new Predictor(meter.plan(), calm).answer(Question.at(scale));
-        Prediction actual = new Predictor(meter.plan(), rush).answer(Question.at(1));
+        Prediction predicted = new Predictor(meter.plan(), calm).answer(ForecastQuestion.at(scale));
+        Prediction actual = new Predictor(meter.plan(), rush).answer(ForecastQuestion.at(1));
         return List.of(
                 "The rush hour at " + number(rush.rowsPerSecond()) + " rows/s, as freshet predict saw it from "
                         + number(calm.rowsPerSecond()) + " rows/s:",

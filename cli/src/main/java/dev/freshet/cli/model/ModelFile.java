@@ -27,14 +27,15 @@ public final class ModelFile {
 
     private ModelFile() {}
 
-    public static Solution solve(Path file) {
+    public static SolutionText solve(Path file) {
         try {
             JsonNode model = read(file);
             if (NETWORK_KEYS.stream().anyMatch(model::has)) {
-                return Solution.of(network(new Fields(model, "", NETWORK_KEYS)).solve());
+                return SolutionText.of(
+                        network(new ModelFields(model, "", NETWORK_KEYS)).solve());
             }
-            Fields fields = new Fields(model, "", STATION_KEYS);
-            return Solution.of(station(fields), fields.has("servers"));
+            ModelFields fields = new ModelFields(model, "", STATION_KEYS);
+            return SolutionText.of(station(fields), fields.has("servers"));
         } catch (JsonProcessingException e) {
             JsonLocation at = e.getLocation();
             String place = at == null ? "" : ":" + at.getLineNr() + ":" + at.getColumnNr();
@@ -60,7 +61,7 @@ public final class ModelFile {
         }
     }
 
-    private static Station station(Fields fields) {
+    private static Station station(ModelFields fields) {
         double arrivalRate = fields.number("arrivalRate");
         double serviceRate = fields.number("serviceRate");
         int servers = fields.count("servers", 1);
@@ -74,7 +75,7 @@ public final class ModelFile {
                 : Station.mmm(arrivalRate, serviceRate, servers);
     }
 
-    private static JacksonNetwork network(Fields fields) {
+    private static JacksonNetwork network(ModelFields fields) {
         return new JacksonNetwork(
                 fields.objects("stations", NODE_KEYS).stream()
                         .map(node -> new JacksonNetwork.Node(

@@ -1,12 +1,12 @@
 package dev.freshet.cli.watch;
 
-import static dev.freshet.adsa.watch.Figures.bytes;
-import static dev.freshet.adsa.watch.Figures.count;
-import static dev.freshet.adsa.watch.Figures.duration;
-import static dev.freshet.adsa.watch.Figures.percent;
-import static dev.freshet.adsa.watch.Figures.rounded;
+import static dev.freshet.adsa.watch.FigureText.bytes;
+import static dev.freshet.adsa.watch.FigureText.count;
+import static dev.freshet.adsa.watch.FigureText.duration;
+import static dev.freshet.adsa.watch.FigureText.percent;
+import static dev.freshet.adsa.watch.FigureText.rounded;
 
-import dev.freshet.adsa.watch.Report;
+import dev.freshet.adsa.watch.StatusReport;
 import dev.freshet.connectors.file.SenderNames;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,15 +17,15 @@ import org.jspecify.annotations.Nullable;
 public final class ReportText {
     private static final int MOST_SENDERS = 10;
 
-    private final Report report;
+    private final StatusReport report;
     private final List<String> lines = new ArrayList<>();
 
-    private ReportText(Report report) {
+    private ReportText(StatusReport report) {
         this.report = report;
     }
 
     /** Whether all is well, and how fresh each table is. */
-    public static List<String> status(Report report) {
+    public static List<String> status(StatusReport report) {
         ReportText page = new ReportText(report);
         page.summary();
         page.freshness();
@@ -35,7 +35,7 @@ public final class ReportText {
     }
 
     /** Where the time goes. */
-    public static List<String> top(Report report) {
+    public static List<String> top(StatusReport report) {
         ReportText page = new ReportText(report);
         page.summary();
         page.work();
@@ -46,7 +46,7 @@ public final class ReportText {
     }
 
     private void summary() {
-        Report.Backlog backlog = report.backlog();
+        StatusReport.Backlog backlog = report.backlog();
         lines.add(report.pipeline() + ": " + report.state() + ", up " + ago(report.startedAt()));
         if (!report.reason().isEmpty()) {
             fact("because", report.reason());
@@ -67,11 +67,11 @@ public final class ReportText {
                                 ? "; not filling"
                                 : "; full in " + duration(backlog.fullSeconds()) + " if nothing is loaded"));
         fact("rejected", rejected());
-        Report.Trouble error = report.lastError();
+        StatusReport.Trouble error = report.lastError();
         fact("last error", error == null ? "none" : ago(error.at()) + " ago, " + error.message());
     }
 
-    private String catchUp(Report.Backlog backlog) {
+    private String catchUp(StatusReport.Backlog backlog) {
         Double seconds = backlog.catchUpSeconds();
         if (seconds == null) {
             return "not at present rates";
@@ -93,9 +93,9 @@ public final class ReportText {
     }
 
     private void work() {
-        new Grid<>(report.steps())
-                .text("STEP", Report.Step::name)
-                .text("KIND", Report.Step::kind)
+        new TextGrid<>(report.steps())
+                .text("STEP", StatusReport.Step::name)
+                .text("KIND", StatusReport.Step::kind)
                 .figure("IN/S", step -> rounded(step.inPerSecond()))
                 .figure("OUT/S", step -> rounded(step.outPerSecond()))
                 .figure("ROWS OUT", step -> count(step.rowsOut()))
@@ -103,9 +103,9 @@ public final class ReportText {
                 .figure("BUSY", step -> percent(step.busy()))
                 .text("", step -> mark("step " + step.name()))
                 .addTo(lines);
-        new Grid<>(report.groups())
-                .text("GROUP", Report.Group::name)
-                .text("STATE", Report.Group::state)
+        new TextGrid<>(report.groups())
+                .text("GROUP", StatusReport.Group::name)
+                .text("STATE", StatusReport.Group::state)
                 .figure("ROWS/S", group -> rounded(group.rowsPerSecond()))
                 .figure("COMMITS/S", group -> rounded(group.commitsPerSecond()))
                 .figure("BACKLOG", group -> count(group.backlog()))
@@ -115,20 +115,20 @@ public final class ReportText {
     }
 
     private void freshness() {
-        new Grid<>(report.sources())
-                .text("SOURCE", Report.Source::name)
-                .text("STATE", Report.Source::state)
+        new TextGrid<>(report.sources())
+                .text("SOURCE", StatusReport.Source::name)
+                .text("STATE", StatusReport.Source::state)
                 .figure("LAG", source -> duration(source.lagSeconds()))
-                .text("", Report.Source::reason)
+                .text("", StatusReport.Source::reason)
                 .addTo(lines);
-        new Grid<>(report.tables())
-                .text("TABLE", Report.Table::name)
-                .text("GROUP", Report.Table::group)
+        new TextGrid<>(report.tables())
+                .text("TABLE", StatusReport.Table::name)
+                .text("GROUP", StatusReport.Table::group)
                 .figure("STALENESS", table -> duration(table.stalenessSeconds()))
                 .text("", table -> waiting(table.waitsFor()))
                 .addTo(lines);
-        new Grid<>(report.views())
-                .text("VIEW", Report.View::name)
+        new TextGrid<>(report.views())
+                .text("VIEW", StatusReport.View::name)
                 .figure("STALENESS", view -> duration(view.stalenessSeconds()))
                 .text("", view -> view.reason().isEmpty() ? waiting(view.waitsFor()) : view.reason())
                 .addTo(lines);
@@ -141,17 +141,17 @@ public final class ReportText {
     private void senders() {
         // A server's tables share one feed. Their own feeds only point at it, and would look like senders that are
         // lost.
-        List<Report.Sender> shown = report.senders().stream()
+        List<StatusReport.Sender> shown = report.senders().stream()
                 .filter(sender ->
                         sender.connected() || sender.waitingBlocks() > 0 || !SenderNames.isOfBinlog(sender.name()))
                 .toList();
         int more = report.knownSenders() - report.senders().size() + Math.max(0, shown.size() - MOST_SENDERS);
-        new Grid<>(shown.stream().limit(MOST_SENDERS).toList())
+        new TextGrid<>(shown.stream().limit(MOST_SENDERS).toList())
                 .figure("LAG", sender -> duration(sender.lagSeconds()))
                 .figure("NOT LOADED", sender -> count(sender.waitingBlocks()))
                 .figure("IDLE", sender -> duration(sender.idleSeconds()))
                 .text("STATE", sender -> sender.connected() ? "connected" : "away")
-                .text("SENDER", Report.Sender::name)
+                .text("SENDER", StatusReport.Sender::name)
                 .addTo(lines);
         if (more > 0) {
             lines.add("and " + count(more) + " more senders");
@@ -159,12 +159,12 @@ public final class ReportText {
     }
 
     private void alerts() {
-        new Grid<>(report.alerts())
-                .text("ALERT", Report.Webhook::name)
+        new TextGrid<>(report.alerts())
+                .text("ALERT", StatusReport.Webhook::name)
                 .figure("POSTED", alert -> count(alert.delivered()))
                 .figure("WAITING", alert -> count(alert.waiting()))
                 .figure("DROPPED", alert -> count(alert.dropped()))
-                .text("", Report.Webhook::error)
+                .text("", StatusReport.Webhook::error)
                 .addTo(lines);
     }
 

@@ -1,7 +1,7 @@
 package dev.freshet.cli.watch;
 
-import dev.freshet.adsa.watch.Figures;
-import dev.freshet.adsa.watch.Report;
+import dev.freshet.adsa.watch.FigureText;
+import dev.freshet.adsa.watch.StatusReport;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.Messages;
@@ -23,13 +23,13 @@ public final class StalenessCheck {
             boolean complete,
             @Nullable String waitsFor) {}
 
-    private final Report report;
+    private final StatusReport report;
     private final Map<String, Relation> relations = new LinkedHashMap<>();
 
     /** @param names the tables and views to check; null for all */
-    public StalenessCheck(Report report, @Nullable List<String> names) {
+    public StalenessCheck(StatusReport report, @Nullable List<String> names) {
         this.report = report;
-        for (Report.Table table : report.tables()) {
+        for (StatusReport.Table table : report.tables()) {
             add(new Relation(table.name(), table.stalenessSeconds(), table.complete(), table.waitsFor()));
         }
         report.views().forEach(view -> add(relation(view)));
@@ -48,8 +48,8 @@ public final class StalenessCheck {
         } else if (stalest.seconds() > mostSeconds) {
             throw failure(
                     stalest,
-                    " is " + Figures.duration(stalest.seconds()) + " stale, which is more than "
-                            + Figures.duration(mostSeconds));
+                    " is " + FigureText.duration(stalest.seconds()) + " stale, which is more than "
+                            + FigureText.duration(mostSeconds));
         }
     }
 
@@ -58,7 +58,7 @@ public final class StalenessCheck {
     }
 
     /** A view that has not been refreshed yet is taken to be as stale as its inputs, or as the service is old. */
-    private Relation relation(Report.View view) {
+    private Relation relation(StatusReport.View view) {
         Double seconds = view.stalenessSeconds();
         if (seconds != null) {
             return new Relation(view.name(), seconds, view.complete(), view.waitsFor());

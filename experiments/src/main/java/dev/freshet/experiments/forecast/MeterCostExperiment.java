@@ -1,6 +1,6 @@
 package dev.freshet.experiments.forecast;
 
-import dev.freshet.adsa.forecast.Meter;
+import dev.freshet.adsa.meter.FlowMeter;
 import dev.freshet.engine.flow.Flow;
 import dev.freshet.engine.flow.Inlet;
 import dev.freshet.engine.flow.Outlet;
@@ -68,7 +68,7 @@ public final class MeterCostExperiment implements Runnable {
 
     private static final class Engine implements Outlet {
         private final Plan plan = Shape.FORK.plan();
-        private final Meter meter = new Meter(plan, InstantSource.system());
+        private final FlowMeter meter = new FlowMeter(plan, InstantSource.system());
         private final Queue<LogEntry> log = new ArrayDeque<>();
         private final int blockRows;
         private final boolean measured;

@@ -1,6 +1,6 @@
 package dev.freshet.experiments.forecast;
 
-import dev.freshet.adsa.forecast.Fit;
+import dev.freshet.adsa.meter.ModelFit;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.records.log.DurableFiles;
 import java.io.IOException;
@@ -24,7 +24,7 @@ record Results(Path root, Shape shape, Arrivals arrivals) {
             DurableFiles.deleteTree(folder());
         }
         for (int percent : turns.percents()) {
-            List<Fit> fits = turns.at(percent);
+            List<ModelFit> fits = turns.at(percent);
             for (int turn = 0; turn < fits.size(); turn++) {
                 fits.get(turn).saveIn(Files.createDirectories(folder(percent, turn)));
             }
@@ -32,10 +32,10 @@ record Results(Path root, Shape shape, Arrivals arrivals) {
         Files.writeString(capacityFile(), Double.toString(turns.capacity()));
     }
 
-    List<Fit> turnsAt(int percent, Plan plan) {
-        List<Fit> turns = new ArrayList<>();
+    List<ModelFit> turnsAt(int percent, Plan plan) {
+        List<ModelFit> turns = new ArrayList<>();
         while (Files.exists(folder(percent, turns.size()))) {
-            turns.add(Fit.savedIn(folder(percent, turns.size()), plan).orElseThrow());
+            turns.add(ModelFit.savedIn(folder(percent, turns.size()), plan).orElseThrow());
         }
         return turns;
     }

@@ -1,9 +1,9 @@
 package dev.freshet.experiments.forecast;
 
-import dev.freshet.adsa.forecast.Fit;
+import dev.freshet.adsa.forecast.ForecastQuestion;
 import dev.freshet.adsa.forecast.Prediction;
 import dev.freshet.adsa.forecast.Predictor;
-import dev.freshet.adsa.forecast.Question;
+import dev.freshet.adsa.meter.ModelFit;
 import dev.freshet.engine.plan.Plan;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -46,13 +46,13 @@ record Scores(List<Series> series) {
         return series.stream().flatMap(each -> each.points().stream()).toList();
     }
 
-    private static double uncertainty(List<Fit> turns) {
+    private static double uncertainty(List<ModelFit> turns) {
         SummaryStatistics freshness = new SummaryStatistics();
-        turns.stream().filter(Fit::sawRows).forEach(turn -> freshness.addValue(turn.meanAgeSeconds()));
+        turns.stream().filter(ModelFit::sawRows).forEach(turn -> freshness.addValue(turn.meanAgeSeconds()));
         return Math.sqrt(freshness.getVariance() / freshness.getN()) / freshness.getMean();
     }
 
-    private static List<Fit> turnsAt(List<Results> runs, int percent, Plan plan) {
+    private static List<ModelFit> turnsAt(List<Results> runs, int percent, Plan plan) {
         return runs.stream().flatMap(run -> run.turnsAt(percent, plan).stream()).toList();
     }
 
@@ -61,18 +61,18 @@ record Scores(List<Series> series) {
         for (Results run : runs) {
             capacity += run.capacity() / runs.size();
         }
-        Fit fit = Fit.sum(turnsAt(runs, ForecastExperiment.FITTED_PERCENT, plan));
+        ModelFit fit = ModelFit.sum(turnsAt(runs, ForecastExperiment.FITTED_PERCENT, plan));
         Predictor predictor = new Predictor(plan, fit);
         List<Point> points = new ArrayList<>();
         for (int percent : ForecastExperiment.SCORED_PERCENTS) {
-            List<Fit> turns = turnsAt(runs, percent, plan);
-            Fit scored = Fit.sum(turns);
+            List<ModelFit> turns = turnsAt(runs, percent, plan);
+            ModelFit scored = ModelFit.sum(turns);
             points.add(new Point(
                     100 * scored.rowsPerSecond() / capacity,
-                    new Predictor(plan, scored).answer(Question.at(1)),
-                    predictor.answer(Question.at(scored.rowsPerSecond() / fit.rowsPerSecond())),
+                    new Predictor(plan, scored).answer(ForecastQuestion.at(1)),
+                    predictor.answer(ForecastQuestion.at(scored.rowsPerSecond() / fit.rowsPerSecond())),
                     uncertainty(turns)));
         }
-        return new Series(name, capacity, predictor.answer(Question.at(1)), points);
+        return new Series(name, capacity, predictor.answer(ForecastQuestion.at(1)), points);
     }
 }

@@ -1,10 +1,10 @@
 package dev.freshet.experiments.forecast;
 
-import dev.freshet.adsa.StagingArea;
-import dev.freshet.adsa.StagingSettings;
-import dev.freshet.adsa.forecast.Fit;
-import dev.freshet.adsa.forecast.Meter;
 import dev.freshet.adsa.ingest.IngestSecurity;
+import dev.freshet.adsa.meter.FlowMeter;
+import dev.freshet.adsa.meter.ModelFit;
+import dev.freshet.adsa.runtime.PlanRuntime;
+import dev.freshet.adsa.runtime.RuntimeSettings;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.records.Resources;
 import dev.freshet.records.net.Addresses;
@@ -27,7 +27,7 @@ final class Site implements AutoCloseable {
     private static final Duration LINGER = Duration.ofMillis(2);
 
     private final Resources resources;
-    private final StagingArea staging;
+    private final PlanRuntime staging;
     private final FlowRegulator regulator;
     private final Till till;
     private double recentCapacity = 5_000;
@@ -53,11 +53,11 @@ final class Site implements AutoCloseable {
                 warehouse,
                 ServiceSettings.local(folder.resolve("scratch"), plan.pipeline().zone(), null)));
         ServicesClient client = services.client();
-        staging = resources.add(StagingArea.start(
+        staging = resources.add(PlanRuntime.start(
                 plan,
                 client,
                 client,
-                new StagingSettings(folder, Addresses.loopback(0), IngestSecurity.NONE, StagingSettings.Mode.SERVICE)));
+                new RuntimeSettings(folder, Addresses.loopback(0), IngestSecurity.NONE, RuntimeSettings.Mode.SERVICE)));
         regulator = resources.add(FlowRegulator.builder("till", folder.resolve("spool"))
                 .to(staging.address())
                 .linger(LINGER)
@@ -70,12 +70,12 @@ final class Site implements AutoCloseable {
     }
 
     /** Runs at one rate, and returns what was measured once it had settled. */
-    Fit run(Arrivals arrivals, double rowsPerSecond, double seconds) throws InterruptedException {
-        Meter meter = staging.fits().meter();
+    ModelFit run(Arrivals arrivals, double rowsPerSecond, double seconds) throws InterruptedException {
+        FlowMeter meter = staging.fits().meter();
         var unused = till.send(arrivals, rowsPerSecond, SETTLING_SECONDS);
         meter.startAgain();
         unused = till.send(arrivals, rowsPerSecond, seconds);
-        Fit fit = meter.lastFit();
+        ModelFit fit = meter.lastFit();
         awaitLoaded();
         return fit;
     }

@@ -3,7 +3,7 @@ package dev.freshet.experiments.forecast;
 import static dev.freshet.experiments.forecast.ForecastExperiment.FITTED_PERCENT;
 import static java.util.Objects.requireNonNull;
 
-import dev.freshet.adsa.forecast.Fit;
+import dev.freshet.adsa.meter.ModelFit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +20,7 @@ final class Turns {
     private final Site site;
     private final Arrivals arrivals;
     private final double seconds;
-    private final Map<Integer, List<Fit>> byPercent = new TreeMap<>();
+    private final Map<Integer, List<ModelFit>> byPercent = new TreeMap<>();
 
     private double overloadRows;
     private double overloadSeconds;
@@ -37,7 +37,7 @@ final class Turns {
 
     void takeRound() throws InterruptedException {
         for (int percent : ROUND) {
-            Fit turn = site.run(arrivals, site.recentCapacity() * percent / 100, seconds);
+            ModelFit turn = site.run(arrivals, site.recentCapacity() * percent / 100, seconds);
             byPercent.computeIfAbsent(percent, first -> new ArrayList<>()).add(turn);
         }
         Site.Loading overload = site.overload(arrivals, seconds);
@@ -54,7 +54,7 @@ final class Turns {
         return byPercent.keySet();
     }
 
-    List<Fit> at(int percent) {
+    List<ModelFit> at(int percent) {
         return requireNonNull(byPercent.get(percent));
     }
 }

@@ -1,8 +1,8 @@
 package dev.freshet.experiments.updates;
 
-import dev.freshet.adsa.StagingArea;
-import dev.freshet.adsa.StagingSettings;
 import dev.freshet.adsa.ingest.IngestSecurity;
+import dev.freshet.adsa.runtime.PlanRuntime;
+import dev.freshet.adsa.runtime.RuntimeSettings;
 import dev.freshet.adsa.updates.UpdateStatus;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.pipeline.Pipeline;
@@ -48,7 +48,7 @@ final class LiveWarehouse implements AutoCloseable {
     final Source ordinary;
 
     private final Resources resources = new Resources();
-    private final StagingArea staging;
+    private final PlanRuntime staging;
 
     /** @param views the entries of that section */
     LiveWarehouse(TestDatabase database, Path folder, UpdateSettings policy, String views) {
@@ -67,11 +67,11 @@ final class LiveWarehouse implements AutoCloseable {
         TableServices services = resources.add(
                 TableServices.start(warehouse, contents, ServiceSettings.local(folder, ZoneOffset.UTC, null)));
         ServicesClient client = new ServicesClient(services.address(), null, null);
-        staging = resources.add(StagingArea.start(
+        staging = resources.add(PlanRuntime.start(
                 plan,
                 client,
                 client,
-                new StagingSettings(folder, Addresses.loopback(0), IngestSecurity.NONE, StagingSettings.Mode.SERVICE)));
+                new RuntimeSettings(folder, Addresses.loopback(0), IngestSecurity.NONE, RuntimeSettings.Mode.SERVICE)));
         sender = resources.add(FlowRegulator.builder("probe", folder.resolve("spool"))
                 .to(Addresses.format(staging.address()))
                 .open());

@@ -2,8 +2,8 @@ package dev.freshet.experiments.updates;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.freshet.adsa.schedule.Task;
 import dev.freshet.adsa.schedule.UpdateScheduler;
+import dev.freshet.adsa.schedule.UpdateTask;
 import dev.freshet.pipeline.UpdateSettings;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -39,7 +39,7 @@ final class Simulation {
     /** A member as the warehouse knows it. */
     private static final class Subject {
         final Population.Member member;
-        final Task task;
+        final UpdateTask task;
         final double jobSeconds;
         final Random noise;
         final List<Subject> readers = new ArrayList<>();
@@ -48,7 +48,7 @@ final class Simulation {
 
         long oldestWaitingNanos;
 
-        Subject(Population.Member member, Task task, double jobSeconds, Random noise) {
+        Subject(Population.Member member, UpdateTask task, double jobSeconds, Random noise) {
             this.member = member;
             this.task = task;
             this.jobSeconds = jobSeconds;
@@ -58,7 +58,7 @@ final class Simulation {
 
     private final Queue<Event> events = new PriorityQueue<>(Comparator.comparingLong(Event::nanos));
     private final List<Subject> subjects = new ArrayList<>();
-    private final Map<Task, Subject> byTask = new HashMap<>();
+    private final Map<UpdateTask, Subject> byTask = new HashMap<>();
     private final UpdateScheduler scheduler;
     private final int tracks;
     private final double load;
@@ -81,9 +81,9 @@ final class Simulation {
         for (Population.Member member : population.members()) {
             List<Subject> inputs = member.inputs().stream().map(subjects::get).toList();
             String name = "t" + subjects.size();
-            Task task = inputs.isEmpty()
-                    ? Task.group(name, member.priority(), Duration.ofNanos(nanos(member.periodSeconds())))
-                    : Task.view(
+            UpdateTask task = inputs.isEmpty()
+                    ? UpdateTask.group(name, member.priority(), Duration.ofNanos(nanos(member.periodSeconds())))
+                    : UpdateTask.view(
                             name,
                             member.priority(),
                             Duration.ZERO,
@@ -133,7 +133,7 @@ final class Simulation {
         }
     }
 
-    private void start(Task task) {
+    private void start(UpdateTask task) {
         Subject subject = requireNonNull(byTask.get(task));
         int taken = subject.waiting;
         long startNanos = nowNanos;

@@ -23,7 +23,7 @@ final class KeyRanges {
      * @param lastKey what the next range starts after
      * @param isLast whether the table ends with it
      */
-    record Range(List<RowImage> rows, List<byte[]> lastKey, boolean isLast) {}
+    public record Range(List<RowImage> rows, List<byte[]> lastKey, boolean isLast) {}
 
     private final Server server;
     private int limit = FIRST_ROWS;

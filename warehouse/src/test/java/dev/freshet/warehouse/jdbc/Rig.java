@@ -29,7 +29,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** An empty database, with a warehouse on it and a staging area's side of the conversation. */
-final class Rig implements AutoCloseable {
+public final class Rig implements AutoCloseable {
     static final String LOG = "log-1";
     static final String GROUP = GroupSpec.DEFAULT_NAME;
 
@@ -45,7 +45,7 @@ final class Rig implements AutoCloseable {
     private final Path file;
     private final List<AutoCloseable> opened = new ArrayList<>();
 
-    Rig(Setup setup, Path folder) {
+    public Rig(Setup setup, Path folder) {
         this.setup = setup;
         this.file = folder.resolve("warehouse.duckdb");
         this.server = setup.flavor == null

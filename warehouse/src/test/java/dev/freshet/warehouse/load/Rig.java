@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** A load that is stepped by hand, on a clock that is moved by hand, against services that can lose their parts. */
-final class Rig implements LoadTarget {
+public final class Rig implements LoadTarget {
     final MemoryWarehouse warehouse = new MemoryWarehouse(Samples.TABLES);
     final Heard heard = new Heard();
     final List<PartId> staged = new ArrayList<>();
@@ -22,7 +22,7 @@ final class Rig implements LoadTarget {
     private final Path scratch;
     private WarehouseTarget services;
 
-    Rig(LoadSettings settings, Path servicesScratch) {
+    public Rig(LoadSettings settings, Path servicesScratch) {
         this.scratch = servicesScratch;
         this.services = new WarehouseTarget(warehouse, Samples.warehouse(scratch, Samples.TABLES), scratch);
         this.load = new GroupLoad(this, settings, services.claim(settings.claimRequest()), heard, () -> nanos);

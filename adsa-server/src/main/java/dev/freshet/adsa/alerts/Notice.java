@@ -1,4 +1,0 @@
-package dev.freshet.adsa.alerts;
-
-/** One alert as it is posted: its id, which is the same in every replay, and its JSON. */
-record Notice(String id, String body) {}

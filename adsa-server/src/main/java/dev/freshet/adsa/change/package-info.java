@@ -1,0 +1,4 @@
+@NullMarked
+package dev.freshet.adsa.change;
+
+import org.jspecify.annotations.NullMarked;

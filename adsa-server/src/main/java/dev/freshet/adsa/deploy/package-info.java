@@ -1,0 +1,4 @@
+@NullMarked
+package dev.freshet.adsa.deploy;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.freshet.adsa.follow;
+
+import org.jspecify.annotations.NullMarked;

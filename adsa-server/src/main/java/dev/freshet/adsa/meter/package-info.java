@@ -1,0 +1,4 @@
+@NullMarked
+package dev.freshet.adsa.meter;
+
+import org.jspecify.annotations.NullMarked;

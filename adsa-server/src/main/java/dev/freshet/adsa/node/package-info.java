@@ -1,0 +1,4 @@
+@NullMarked
+package dev.freshet.adsa.node;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.freshet.adsa.reconcile;
+
+import org.jspecify.annotations.NullMarked;

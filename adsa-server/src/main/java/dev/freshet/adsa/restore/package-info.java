@@ -1,0 +1,4 @@
+@NullMarked
+package dev.freshet.adsa.restore;
+
+import org.jspecify.annotations.NullMarked;

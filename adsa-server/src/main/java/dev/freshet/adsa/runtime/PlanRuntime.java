@@ -1,0 +1,277 @@
+package dev.freshet.adsa.runtime;
+
+import dev.freshet.adsa.change.BackgroundThread;
+import dev.freshet.adsa.change.PlanRecord;
+import dev.freshet.adsa.change.TableAdopter;
+import dev.freshet.adsa.ingest.IngestServer;
+import dev.freshet.adsa.log.LogSettings;
+import dev.freshet.adsa.log.LogStatus;
+import dev.freshet.adsa.log.StagingLog;
+import dev.freshet.adsa.meter.FitKeeper;
+import dev.freshet.adsa.meter.FlowMeter;
+import dev.freshet.adsa.state.Checkpoints;
+import dev.freshet.adsa.state.DiskStateStore;
+import dev.freshet.adsa.updates.ProgressFile;
+import dev.freshet.adsa.updates.UpdateRunner;
+import dev.freshet.adsa.watch.CounterReading;
+import dev.freshet.adsa.watch.LoadOutcomes;
+import dev.freshet.adsa.watch.MonitoredPlan;
+import dev.freshet.adsa.watch.StagingStatus;
+import dev.freshet.engine.flow.Flow;
+import dev.freshet.engine.flow.Machinery;
+import dev.freshet.engine.flow.Outlet;
+import dev.freshet.engine.flow.RowWatcher;
+import dev.freshet.engine.plan.Node;
+import dev.freshet.engine.plan.Plan;
+import dev.freshet.engine.step.Moment;
+import dev.freshet.records.FreshetException;
+import dev.freshet.records.Resources;
+import dev.freshet.warehouse.Claim;
+import dev.freshet.warehouse.Views;
+import dev.freshet.warehouse.load.Intake;
+import dev.freshet.warehouse.load.LoadTarget;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+
+/** A running staging area: senders → log → flow → loaders → table services. */
+public final class PlanRuntime implements MonitoredPlan, AutoCloseable {
+    private static final Duration HOUSEKEEPING_PERIOD = Duration.ofMillis(100);
+    private static final Duration IDLE_HOUSEKEEPING_PERIOD = Duration.ofSeconds(1);
+    private static final long TICK_NANOS = Duration.ofSeconds(1).toNanos();
+
+    private final CompletableFuture<FreshetException> failure = new CompletableFuture<>();
+    private final Resources resources;
+    private final Plan plan;
+    private final LoadOutcomes outcomes = new LoadOutcomes(InstantSource.system());
+    private final StagingLog log;
+    private final AlertRuntime alerts;
+    private final UpdateRunner updates;
+    private final GroupLoaders loaders;
+    private final Flow flow;
+    private final FitKeeper fits;
+    private final RejectLimitGate floodgate;
+    private final Checkpointer checkpointer;
+    private final PlanMaintenance maintenance;
+    private final BackgroundThread housekeeper;
+    private final IngestServer ingest;
+
+    private PlanRuntime(
+            Plan plan,
+            LoadTarget services,
+            Views views,
+            RuntimeSettings settings,
+            TableAdopter takeover,
+            Resources resources) {
+        this.resources = resources;
+        this.plan = plan;
+        log = resources.add(StagingLog.open(
+                settings.folder().resolve("log"),
+                new LogSettings(plan.pipeline().log().maxBytes()),
+                InstantSource.system()));
+        log.onFailure(failure::complete);
+        PlanRecord record = new PlanRecord(settings.folder(), settings.commandOptions());
+        record.bind(plan, log.lastPosition());
+        floodgate = new RejectLimitGate(plan, log, outcomes::troubled);
+
+        FlowMeter meter = new FlowMeter(plan, InstantSource.system());
+        log.onSync(meter::synced);
+        ProgressFile progress = new ProgressFile(settings.folder(), log.id());
+        updates = resources.add(new UpdateRunner(plan, views, progress, log::lastPosition, failure::complete));
+        loaders = resources.add(new GroupLoaders(log, meter, outcomes, failure::complete));
+        alerts = resources.add(AlertRuntime.start(plan, settings, log, failure::complete));
+        Map<String, Claim> claims = loaders.claim(plan, services, updates, settings);
+        Checkpoints checkpoints = new Checkpoints(settings.folder().resolve("state"), log.id());
+        RecoveryCheck recovery = recovery(log);
+        long start = recovery.startPosition(checkpoints.positions(), claims);
+        long upgradePosition =
+                record.settleUpgradePosition(RecoveryCheck.furthestKept(checkpoints.positions(), claims));
+        updates.claimed(log.id(), claims, recovery.oldestStagedMicros());
+        takeover.begin(settings.folder(), log, checkpoints);
+        DiskStateStore store = resources.add(checkpoints.restore(start));
+        log.loadedThrough(loaders.progress().position());
+
+        LogInlet inlet = new LogInlet(log.readAfter(start));
+        flow = resources.add(new Flow(
+                plan,
+                plan.pipeline().engine(),
+                store,
+                start,
+                meter.watch(alerts.gate(inlet, start)),
+                group -> takeover.outlet(group, meter.watch(group, outlet(group, start)), store, start),
+                Machinery.USUAL.withMoments(entry -> Moment.inLogUpgradedAt(upgradePosition, entry))));
+        meter.watch(flow);
+        alerts.watch(flow);
+        fits = resources.add(new FitKeeper(meter, settings.folder()));
+        flow.onFailure(failure::complete);
+        loaders.onRoom(flow::wake);
+        // A full outbox must hold back neither the replay of what is loaded, nor an operator who waits for the rest.
+        claims.values().forEach(claim -> alerts.openThrough(claim.position()));
+        loaders.onAwaited(alerts::openThrough);
+        flow.start();
+        resources.add(new BackgroundThread("log reader", () -> inlet.pump(flow::wake), failure::complete));
+
+        if (!alerts.isEmpty()) {
+            resources.add(new BackgroundThread("outbox gate", () -> alerts.tendGate(flow), failure::complete));
+        }
+
+        boolean service = settings.mode() == RuntimeSettings.Mode.SERVICE;
+        if (service) {
+            updates.keepFresh();
+        } else {
+            loaders.progress().flushThrough(Long.MAX_VALUE);
+            meter.unpaced();
+        }
+        checkpointer = new Checkpointer(
+                new DurableState(flow, store, checkpoints, alerts), log, loaders.progress(), start, System::nanoTime);
+        maintenance = new PlanMaintenance(settings.folder(), log, loaders, flow, checkpointer, checkpoints);
+        if (floodgate.hasLimits()) {
+            resources.add(new BackgroundThread("floodgate", () -> floodgate.run(flow, loaders), failure::complete));
+        }
+        Duration interval = plan.pipeline().log().checkpointEvery();
+        housekeeper = resources.add(new BackgroundThread(
+                "housekeeper", () -> keepHouse(interval, service && plan.needsClockTicks()), failure::complete));
+        // Last, so that no block is acknowledged by a log that turns out not to fit the warehouse.
+        ingest = resources.add(IngestServer.start(
+                settings.listen(), floodgate, updates.progress(), plan.sources(), settings.security()));
+    }
+
+    /** Recovers from the data folder and the warehouse, and starts to listen. It replays any backlog as it runs. */
+    public static PlanRuntime start(
+            Plan plan, LoadTarget services, Views views, RuntimeSettings settings, TableAdopter takeover) {
+        return Resources.open(resources -> new PlanRuntime(plan, services, views, settings, takeover, resources));
+    }
+
+    /** The same, for a pipeline that adopts no table. */
+    public static PlanRuntime start(Plan plan, LoadTarget services, Views views, RuntimeSettings settings) {
+        return start(plan, services, views, settings, new TableAdopter(plan, () -> {
+            throw new IllegalStateException("there is no way to read the tables that are to be adopted");
+        }));
+    }
+
+    public InetSocketAddress address() {
+        return ingest.address();
+    }
+
+    /** Calls back once, on any thread, if a part stops for good. Nothing acknowledged is lost by that. */
+    public void onFailure(Consumer<FreshetException> listener) {
+        var unused = failure.thenAccept(listener);
+    }
+
+    /** Why senders are held back, if a full outbox is the cause. */
+    public Optional<String> holdReason() {
+        return alerts.holdReason();
+    }
+
+    public PlanMaintenance maintenance() {
+        return maintenance;
+    }
+
+    /** What the staging area has measured of itself, for the queue model. */
+    public FitKeeper fits() {
+        return fits;
+    }
+
+    @Override
+    public Plan plan() {
+        return plan;
+    }
+
+    @Override
+    public CounterReading read() {
+        LogStatus logStatus = log.status();
+        return new CounterReading(
+                Instant.now(), System.nanoTime(), plan, status(), logStatus, outcomes.totals(), alerts.status());
+    }
+
+    @Override
+    public Runnable watch(Node node, RowWatcher watcher) {
+        return flow.watch(node, watcher);
+    }
+
+    @Override
+    public StagingStatus status() {
+        return new StagingStatus(log.lastPosition(), loaders.status(), flow.statistics(), updates.status());
+    }
+
+    /** Waits until all that was staged before this start is loaded, and returns how many of its rows were rejected. */
+    public long awaitBacklog() throws InterruptedException {
+        while (!loaders.awaitLoaded(log.lastPositionAtOpen(), IDLE_HOUSEKEEPING_PERIOD)) {
+            Thread.sleep(HOUSEKEEPING_PERIOD.toMillis());
+        }
+        return log.backlogRejects();
+    }
+
+    /**
+     * Takes no more blocks, loads what is staged, and takes a checkpoint, so that the next start has nothing to replay.
+     * Returns false if the warehouse did not have it all in time; the rest then waits in the log.
+     */
+    public boolean drain(Duration timeout) throws InterruptedException {
+        ingest.close();
+        housekeeper.close();
+        if (failure.isDone() || !loaders.awaitLoaded(log.lastPosition(), timeout)) {
+            return false;
+        }
+        maintenance.unlessBusy(() -> {
+            checkpointer.checkpoint();
+            checkpointer.trimIfLoaded();
+        });
+        alerts.awaitDelivered(timeout);
+        return true;
+    }
+
+    /**
+     * After {@link #drain}, brings the views up to date, for as long as the timeout allows.
+     *
+     * @return why one of them is failing, if any is
+     */
+    public Optional<String> refreshViews(Duration timeout) throws InterruptedException {
+        return updates.settle(timeout);
+    }
+
+    /** Stops at once, which is as safe as a crash is. */
+    @Override
+    public void close() {
+        resources.close();
+    }
+
+    private Outlet outlet(String group, long start) {
+        Intake loader = loaders.intake(group);
+        return floodgate.watch(
+                group, start, outcomes.watch(new GroupOutlet(loader, start, log::rejected), loader.position()));
+    }
+
+    private void keepHouse(Duration checkpointInterval, boolean logsTicks) throws InterruptedException {
+        long tickedNanos = System.nanoTime();
+        long loadedBefore = -1;
+        String toldStall = "";
+        while (!failure.isDone()) {
+            boolean idle = loadedBefore == log.lastPosition() && !log.isNearlyFull();
+            loadedBefore = loaders.progress().position();
+            Thread.sleep((idle ? IDLE_HOUSEKEEPING_PERIOD : HOUSEKEEPING_PERIOD).toMillis());
+            maintenance.unlessBusy(() -> checkpointer.tend(checkpointInterval));
+            fits.tend();
+            String stall = loaders.trouble().or(alerts::holdReason).orElse("");
+            if (!stall.equals(toldStall)) {
+                toldStall = stall;
+                log.stalled(stall);
+            }
+            if (logsTicks && System.nanoTime() - tickedNanos >= TICK_NANOS) {
+                tickedNanos = System.nanoTime();
+                log.appendTick();
+            }
+        }
+    }
+
+    private static RecoveryCheck recovery(StagingLog log) {
+        return new RecoveryCheck(
+                log.firstPosition(),
+                log.lastPosition(),
+                position -> log.entryAt(position).stagedMicros());
+    }
+}

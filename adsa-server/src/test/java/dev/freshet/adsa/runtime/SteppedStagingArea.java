@@ -1,0 +1,160 @@
+package dev.freshet.adsa.runtime;
+
+import dev.freshet.adsa.log.EntryReader;
+import dev.freshet.adsa.log.Outflow;
+import dev.freshet.adsa.log.Stager;
+import dev.freshet.engine.flow.Flow;
+import dev.freshet.engine.flow.Machinery;
+import dev.freshet.engine.plan.Plan;
+import dev.freshet.engine.state.StateStore;
+import dev.freshet.records.FreshetException;
+import dev.freshet.warehouse.Claim;
+import dev.freshet.warehouse.load.GroupLoad;
+import dev.freshet.warehouse.load.LoadListener;
+import dev.freshet.warehouse.load.LoadSettings;
+import dev.freshet.warehouse.load.LoadTarget;
+import dev.freshet.warehouse.load.Loaded;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.LongConsumer;
+import java.util.function.LongSupplier;
+
+/**
+ * What {@link PlanRuntime} puts behind the log, with a method in place of each of its threads. It is in this package to
+ * reach the parts that make the decisions, and makes none itself.
+ */
+public final class SteppedStagingArea implements AutoCloseable {
+    private final Map<String, GroupLoad> loads = new LinkedHashMap<>();
+    private final CheckpointShelf shelf;
+    private final LoadProgress progress;
+    private final Duration checkpointInterval;
+    private final EntryReader entries;
+    private final Flow flow;
+    private final Checkpointer checkpointer;
+    private boolean intakePaused;
+
+    /** Claims the groups and recovers, as a start does. Whatever stops a part for good is thrown by its step. */
+    public SteppedStagingArea(
+            Plan plan,
+            List<LoadSettings> groups,
+            Stager stager,
+            Outflow log,
+            CheckpointShelf shelf,
+            LoadTarget services,
+            LongSupplier nanoClock) {
+        this.shelf = shelf;
+        this.progress = new LoadProgress(log);
+        this.checkpointInterval = plan.pipeline().log().checkpointEvery();
+        Map<String, Claim> claims = new LinkedHashMap<>();
+        for (LoadSettings settings : groups) {
+            String group = settings.group().name();
+            LoadSettings claimant = settings.withLogEnd(log.lastPosition());
+            claims.put(group, services.claim(claimant.claimRequest()));
+            loads.put(group, new GroupLoad(services, settings, claims.get(group), new Listener(group), nanoClock));
+            progress.follow(group, loads.get(group));
+        }
+        long start = recovery(stager).startPosition(shelf.positions(), claims);
+        StateStore store = shelf.restore(start);
+        log.loadedThrough(progress.position());
+        this.entries = stager.readAfter(start);
+        this.flow = new Flow(
+                plan,
+                plan.pipeline().engine(),
+                store,
+                start,
+                () -> intakePaused ? null : entries.poll(),
+                group -> new GroupOutlet(loads.get(group), start, log::rejected),
+                Machinery.USUAL.withClock(nanoClock));
+        this.checkpointer = new Checkpointer(new ShelvedState(), log, progress, start, nanoClock);
+    }
+
+    public void logGrew() {
+        flow.wake();
+    }
+
+    public boolean runTurn() {
+        return flow.runTurn();
+    }
+
+    public void prepare(String group) {
+        loads.get(group).prepare();
+    }
+
+    public void commit(String group) {
+        loads.get(group).commit();
+    }
+
+    public void keepHouse() throws InterruptedException {
+        try {
+            checkpointer.tend(checkpointInterval);
+        } catch (StillMoving e) {
+            return;
+        }
+        if (intakePaused) {
+            intakePaused = false;
+            flow.wake();
+        }
+    }
+
+    @Override
+    public void close() {
+        loads.values().forEach(GroupLoad::close);
+    }
+
+    private static RecoveryCheck recovery(Stager stager) {
+        return new RecoveryCheck(stager.firstPosition(), stager.lastPosition(), position -> {
+            try (EntryReader reader = stager.readAfter(position - 1)) {
+                return reader.poll().stagedMicros();
+            }
+        });
+    }
+
+    /** Stands for the housekeeper's wait: it gives up here, and comes back to the same place at its next step. */
+    private static final class StillMoving extends InterruptedException {}
+
+    private final class ShelvedState implements Checkpointer.State {
+        @Override
+        public void whileAtRest(LongConsumer action) throws InterruptedException {
+            intakePaused = true;
+            if (flow.runTurn() || !loads.values().stream().allMatch(GroupLoad::hasRoom)) {
+                throw new StillMoving();
+            }
+            flow.whileAtRest(action);
+        }
+
+        @Override
+        public void save(long position) {
+            shelf.save(position);
+        }
+
+        @Override
+        public void removeBefore(long position) {
+            shelf.removeBefore(position);
+        }
+    }
+
+    private final class Listener implements LoadListener {
+        private final String group;
+
+        Listener(String group) {
+            this.group = group;
+        }
+
+        @Override
+        public void loaded(Loaded commit) {
+            progress.loaded(group, commit);
+        }
+
+        @Override
+        public void roomAgain() {
+            flow.wake();
+        }
+
+        @Override
+        public void failed(FreshetException cause) {
+            throw cause;
+        }
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.freshet.cli.change;
+
+import org.jspecify.annotations.NullMarked;

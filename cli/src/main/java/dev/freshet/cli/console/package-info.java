@@ -1,0 +1,4 @@
+@NullMarked
+package dev.freshet.cli.console;
+
+import org.jspecify.annotations.NullMarked;

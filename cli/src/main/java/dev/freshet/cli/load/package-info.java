@@ -1,0 +1,4 @@
+@NullMarked
+package dev.freshet.cli.load;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.freshet.cli.options;
+
+import org.jspecify.annotations.NullMarked;

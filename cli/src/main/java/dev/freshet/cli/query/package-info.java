@@ -1,0 +1,4 @@
+@NullMarked
+package dev.freshet.cli.query;
+
+import org.jspecify.annotations.NullMarked;

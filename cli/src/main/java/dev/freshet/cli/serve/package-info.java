@@ -1,0 +1,4 @@
+@NullMarked
+package dev.freshet.cli.serve;
+
+import org.jspecify.annotations.NullMarked;
