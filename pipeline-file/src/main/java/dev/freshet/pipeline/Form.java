@@ -93,6 +93,11 @@ public sealed interface Form
 
     /** For what is checked elsewhere. An editor can offer no help with it. */
     static Form anything() {
-        return new Forms.CheckedElsewhere(Map.of());
+        return checkedElsewhere(Map.of());
+    }
+
+    /** The same, with a JSON Schema for editors. */
+    static Form checkedElsewhere(Map<String, Object> jsonSchema) {
+        return new Forms.CheckedElsewhere(jsonSchema);
     }
 }

@@ -52,7 +52,7 @@ public record Pipeline(
 
     /** Reads the text as if it were the file's. */
     public static Pipeline parse(Path file, String text, Map<String, String> environment) {
-        return of(YamlReader.read(file, text, new Variables(environment)));
+        return of(Setting.ofFile(file, text, environment));
     }
 
     public static Pipeline of(Setting wholeFile) {
@@ -69,7 +69,7 @@ public record Pipeline(
             Quotients earlierQuotients,
             List<SourceSpec> earlierSources,
             List<TableSettings> earlierTables) {
-        Setting nothing = new Setting(new Place(file, 1, 1), new Setting.Nothing(""));
+        Setting nothing = Setting.ofLiteral(file, "{}");
         return new Pipeline(
                 file,
                 earlierName,

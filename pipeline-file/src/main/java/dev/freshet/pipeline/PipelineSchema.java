@@ -17,7 +17,7 @@ public final class PipelineSchema {
         oneOperation.put("minProperties", 2);
         oneOperation.put("maxProperties", 2);
         Map<String, Object> schema = new LinkedHashMap<>(
-                PipelineReader.form(new Forms.CheckedElsewhere(oneOperation)).jsonSchema());
+                PipelineReader.form(Form.checkedElsewhere(oneOperation)).jsonSchema());
         schema.put("$schema", "http://json-schema.org/draft-07/schema#");
         schema.put("title", "Freshet pipeline");
         return schema;

@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -48,6 +49,11 @@ public final class Setting {
     /** A single value. */
     public static Setting of(PlacedText value) {
         return new Setting(value.place(), new Scalar(value.text(), value.textOffset(), Variables.NONE));
+    }
+
+    /** Reads a file's YAML, whose variables come from the environment. */
+    public static Setting ofFile(Path file, String yaml, Map<String, String> environment) {
+        return YamlReader.read(file, yaml, new Variables(environment));
     }
 
     /** Reads what {@link #literal()} wrote, as if it were the file's text. */

@@ -1,6 +1,5 @@
 package dev.freshet.adsa.change;
 
-import dev.freshet.engine.change.Adoption;
 import dev.freshet.engine.change.Gaps;
 import dev.freshet.engine.change.PlanChange;
 import dev.freshet.engine.logical.LogicalPlan;
@@ -193,7 +192,7 @@ public final class PlanRecord {
         Recorded recorded = recorded();
         if (recorded.isFirstReleases()
                 || !recorded.definition().equals(standing.logical().text())) {
-            Adoption.tooLate(plan(plan), plan).forEach(warning -> LOG.warn("{}", warning));
+            PlanChange.lateAdoptions(plan(plan), plan).forEach(warning -> LOG.warn("{}", warning));
             write(
                     standing,
                     recorded.gaps(),

@@ -36,6 +36,20 @@ public final class PlanChange {
         return new Refusals(new Comparison(before, after, new Terms(Set.of(), Set.of(), false), gaps)).commands();
     }
 
+    /** A warning for each table that goes from {@code append} to {@code adopt}, when the first start is past. */
+    public static List<String> lateAdoptions(Plan before, Plan after) {
+        List<String> appendedTo = before.tableSpecs().stream()
+                .filter(table -> table.existing() == TableSpec.Existing.APPEND)
+                .map(TableSpec::name)
+                .toList();
+        return after.tableSpecs().stream()
+                .filter(table -> table.existing() == TableSpec.Existing.ADOPT && appendedTo.contains(table.name()))
+                .map(table -> "table " + table.name() + " is not adopted, as only a first start adopts: its older rows"
+                        + " count for nothing, and a rebuild or a repair may now delete them; put `existing: append`"
+                        + " back, or adopt them on a new data folder with \"freshet rebuild --lost-data-folder\"")
+                .toList();
+    }
+
     public Plan before() {
         return plans.before;
     }

@@ -42,7 +42,7 @@ final class Wording {
                         .noneMatch(table -> table.spec().name().equals(name)))
                 .forEach(name -> lines.add(
                         "table " + name + " is no longer written; it stays in the warehouse until you drop it"));
-        lines.addAll(Adoption.tooLate(plans.before, plans.after));
+        lines.addAll(PlanChange.lateAdoptions(plans.before, plans.after));
         return lines;
     }
 

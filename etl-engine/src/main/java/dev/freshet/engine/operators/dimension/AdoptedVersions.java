@@ -101,7 +101,7 @@ final class AdoptedVersions {
                 i -> RowCodec.write(rows.column(i + 1), row, scratch.clear()).toByteArray());
         Column start = rows.column(Dimension.VALID_FROM);
         Column end = rows.column(Dimension.VALID_TO);
-        long from = start.isNull(row) ? Directory.EVER : start.getLong(row);
+        long from = start.isNull(row) ? Version.EVER : start.getLong(row);
         long to = end.isNull(row) ? Math.max(from, Times.MIN_DAY) : end.getLong(row);
         return new Version(rows.column(0).getLong(row), from, isOpen(rows, row) ? Version.OPEN : to, new Cells(cells));
     }

@@ -5,9 +5,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows of a looked-up step, arranged for one way of finding them. */
 sealed interface Directory permits CurrentRows, RowCounts, VersionsByTime {
-    /** The start of a row that has always been valid. */
-    long EVER = Long.MIN_VALUE;
-
     /**
      * A looked-up row.
      *

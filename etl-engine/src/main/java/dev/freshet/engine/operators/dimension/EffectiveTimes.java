@@ -42,12 +42,12 @@ final class EffectiveTimes {
 
     /** A delete often repeats the row as it last was, so its own time counts only if it is a new one. */
     long ofDelete(byte[] key, Member member, int cause, Moment moment) {
-        long stated = times.ofDelete(cause, moment).orElse(Directory.EVER);
+        long stated = times.ofDelete(cause, moment).orElse(Version.EVER);
         if (stated > member.lastChange()) {
             return stated;
         } else if (moment.predatesCorrections()) {
-            long earliest = times.column().isPresent() ? member.lastChange() : Directory.EVER;
-            return stated != Directory.EVER ? stated : atSourceTime(earliest, cause, moment);
+            long earliest = times.column().isPresent() ? member.lastChange() : Version.EVER;
+            return stated != Version.EVER ? stated : atSourceTime(earliest, cause, moment);
         }
         long horizon = times.dayAhead(moment);
         long credible = lastChangeUpTo(horizon, key, member);
@@ -66,7 +66,7 @@ final class EffectiveTimes {
         Version version = member.latest();
         for (long older = member.olderVersions(); version.from() > horizon; version = members.older(key, --older)) {
             if (older == 0) {
-                return Directory.EVER;
+                return Version.EVER;
             }
         }
         return version.to() <= horizon ? version.to() : version.from();

@@ -97,7 +97,7 @@ final class Reference {
                     match,
                     RowCodec.write(keys, row, scratch.clear()).toByteArray(),
                     RowCodec.write(taken, row, scratch.clear()).toByteArray(),
-                    valid[0].isNull(row) ? Directory.EVER : valid[0].getLong(row),
+                    valid[0].isNull(row) ? Version.EVER : valid[0].getLong(row),
                     valid[1].isNull(row) ? Version.OPEN : valid[1].getLong(row));
             if (rows.isRetraction(row)) {
                 directory.remove(listing);

@@ -7,6 +7,9 @@ import dev.freshet.records.pack.RowCodec;
 
 /** A row of a dimension. It is valid from one time up to, but not at, another. Only an adopted one can have no start. */
 record Version(long surrogateKey, long from, long to, Cells cells) {
+    /** The start of a row that has always been valid. */
+    static final long EVER = Long.MIN_VALUE;
+
     /** The end of the current version. */
     static final long OPEN = Long.MAX_VALUE;
 
@@ -42,7 +45,7 @@ record Version(long surrogateKey, long from, long to, Cells cells) {
         for (int i = 0; i < cells.size(); i++) {
             RowCodec.read(new ByteReader(cells.get(i)), rows.column(column++));
         }
-        if (from == Directory.EVER) {
+        if (from == EVER) {
             rows.column(column++).appendNull();
         } else {
             rows.column(column++).putLong(from);

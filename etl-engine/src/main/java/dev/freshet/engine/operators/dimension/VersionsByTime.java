@@ -27,7 +27,7 @@ final class VersionsByTime implements Directory {
 
         /** An inferred member has no start, and counts only where no real version does. */
         boolean startedBy(long time) {
-            return from != EVER && from <= time;
+            return from != Version.EVER && from <= time;
         }
     }
 
