@@ -72,17 +72,24 @@ class ManualLinksTest {
     }
 
     private static List<URI> links(Path page) throws IOException {
-        return matches(LINK, page).map(URI::create).filter(link -> !link.isAbsolute()).toList();
+        return matches(LINK, page)
+                .map(URI::create)
+                .filter(link -> !link.isAbsolute())
+                .toList();
     }
 
     private static Path target(Path page, URI link) {
-        return link.getPath().isEmpty() ? page : page.resolveSibling(link.getPath()).normalize();
+        return link.getPath().isEmpty()
+                ? page
+                : page.resolveSibling(link.getPath()).normalize();
     }
 
     /** A heading's anchor is its text in lower case, with no punctuation and with hyphens for spaces. */
     private static List<String> anchors(Path page) throws IOException {
         return matches(HEADING, page)
-                .map(heading -> heading.toLowerCase(Locale.ROOT).replaceAll("[^\\w -]", "").replace(' ', '-'))
+                .map(heading -> heading.toLowerCase(Locale.ROOT)
+                        .replaceAll("[^\\w -]", "")
+                        .replace(' ', '-'))
                 .toList();
     }
 
