@@ -113,7 +113,7 @@ public final class Setting {
     }
 
     /** The text, also where YAML takes it for no value. */
-    String spelling() {
+    public String spelling() {
         return content instanceof Nothing nothing ? nothing.spelling() : text();
     }
 
@@ -292,7 +292,8 @@ public final class Setting {
         }
     }
 
-    static <E extends Enum<E>> E choice(Class<E> choices, String text) {
+    /** Throws an {@link IllegalArgumentException} with a message for the user. */
+    public static <E extends Enum<E>> E choice(Class<E> choices, String text) {
         E[] constants = choices.getEnumConstants();
         List<String> names = Arrays.stream(constants).map(Setting::spelling).toList();
         int index = names.indexOf(text.toLowerCase(Locale.ROOT));
@@ -302,7 +303,8 @@ public final class Setting {
         return constants[index];
     }
 
-    static String spelling(Enum<?> constant) {
+    /** How the pipeline file spells a constant. */
+    public static String spelling(Enum<?> constant) {
         return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
