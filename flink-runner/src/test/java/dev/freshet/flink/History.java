@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.freshet.connectors.file.FileSequence;
 import dev.freshet.records.block.Changes;
 import dev.freshet.records.block.LogEntry;
+import dev.freshet.records.type.Times;
 import dev.freshet.testing.RandomGraph;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -61,6 +62,9 @@ record History(List<JobSpec.InputFile> files) {
             """;
 
     static final String ORDERED = pipeline("steps:\n" + ORDERED_STEPS, ORDERED_TABLES);
+
+    /** It is after every row's time, since a row that is over a day ahead of its staging moves no window's clock. */
+    private static final long STAGED_MICROS = Times.micros(Instant.parse("2026-02-01T00:00:00Z"));
 
     private static final List<String> TEXTS = List.of("", "x", "X", "y", "y", "z", "zz");
 
@@ -127,7 +131,7 @@ record History(List<JobSpec.InputFile> files) {
             }
         }
         return IntStream.range(0, positions.size())
-                .mapToObj(index -> new LogEntry(index + 1, 0, true, positions.get(index)))
+                .mapToObj(index -> new LogEntry(index + 1, STAGED_MICROS, true, positions.get(index)))
                 .toList();
     }
 
