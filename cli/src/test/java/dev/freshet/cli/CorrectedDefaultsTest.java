@@ -92,7 +92,7 @@ class CorrectedDefaultsTest {
         load("sales", "id,shop,item,amount,units,sold_at", "3,1,bolt,3.00,3,2026-02-03T13:00:00Z")
                 .exitedWith(3);
 
-        assertThat(rows("select paid, listed from total")).containsExactly("2.000000,2.25");
+        assertThat(rows("select dearest, listed from total")).containsExactly("1.000000,2.25");
         assertThat(rows("select n from daily")).containsExactly("1");
     }
 

@@ -13,9 +13,17 @@ import org.jspecify.annotations.Nullable;
  * One aggregate, such as {@code sum(price * shares)}.
  *
  * @param argument null in {@code count(*)}
+ * @param residue where quotients are summed or averaged, gives what rounding took from each argument, so that only the
+ *     result is rounded; otherwise null
  */
 public record AggregateCall(
-        Function function, boolean distinct, @Nullable Expression argument) {
+        Function function,
+        boolean distinct,
+        @Nullable Expression argument,
+        @Nullable Expression residue) {
+    /** A residue counts units that lie this many places beyond its argument's last. */
+    public static final int RESIDUE_PLACES = 16;
+
     /** The aggregate functions. */
     public enum Function {
         COUNT,
@@ -62,7 +70,7 @@ public record AggregateCall(
     }
 
     boolean carriesQuotient() {
-        return argument != null && argument.carriesQuotient();
+        return residue != null || (argument != null && argument.carriesQuotient());
     }
 
     /** The canonical text, with whatever else decides its values. */

@@ -10,8 +10,10 @@ import java.time.ZoneId;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** A checked SQL expression over the columns of a schema. It is immutable, thread-safe and deterministic. */
 public final class Expression {
@@ -89,6 +91,15 @@ public final class Expression {
     /** Whether it may give other values than if each quotient in it were rounded at once. */
     boolean carriesQuotient() {
         return root.carriesQuotient();
+    }
+
+    /** Gives the {@linkplain Fractions#residues residue} of each value. It is null if no value is rounded. */
+    @Nullable
+    Expression residue() {
+        Node.Evaluator residues = rows -> root.fractions(rows).residues(type().scale());
+        return root.isFraction()
+                ? new Expression(Node.strict(Type.BIGINT, false, List.of(root), residues), List.copyOf(columns))
+                : null;
     }
 
     /** The canonical text, with whatever else decides its values. */

@@ -54,14 +54,16 @@ public final class ExpressionCompiler {
         }
         SyntaxNode argument = call.arguments().get(0);
         if (function == Function.COUNT && argument instanceof Star && !call.distinct()) {
-            return new AggregateCall(function, false, null);
+            return new AggregateCall(function, false, null, null);
         }
         boolean adds = function == Function.SUM || function == Function.AVG;
         Parameter parameter = adds ? Parameter.NUMBER : Parameter.ANY;
-        return new AggregateCall(
-                function,
-                call.distinct() && (adds || function == Function.COUNT),
-                compile(argument, input, node -> parameter.accept(node, function.toString(), zone)));
+        boolean distinct = call.distinct() && (adds || function == Function.COUNT);
+        Expression value = compile(argument, input, node -> parameter.accept(node, function.toString(), zone));
+        AggregateCall aggregate =
+                new AggregateCall(function, distinct, value, adds && !distinct ? value.residue() : null);
+        carriedQuotient |= aggregate.carriesQuotient();
+        return aggregate;
     }
 
     private static Function aggregateFunction(FunctionCall call) {

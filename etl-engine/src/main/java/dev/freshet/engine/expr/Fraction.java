@@ -36,6 +36,14 @@ record Fraction(BigDecimal numerator, BigDecimal denominator) {
         return numerator.divide(denominator, places, rounding);
     }
 
+    /** As {@link Fractions#residues} gives it. */
+    long residue(int places) {
+        return round(places + AggregateCall.RESIDUE_PLACES, RoundingMode.HALF_UP)
+                .subtract(round(places, RoundingMode.HALF_UP))
+                .unscaledValue()
+                .longValueExact();
+    }
+
     double toDouble() {
         // By way of text, as BigDecimal.doubleValue is not the nearest double on every JDK.
         return Double.parseDouble(

@@ -194,21 +194,43 @@ final class Fractions {
         return out.build();
     }
 
+    /**
+     * What rounding to these places takes from each value, as a bigint. Its unit lies {@link
+     * AggregateCall#RESIDUE_PLACES} places further to the right, which is about as far as a double is precise.
+     */
+    Column residues(int places) {
+        long factor = Unscaled.powerOfTen(Math.max(0, places - scale));
+        double units = Unscaled.powerOfTen(AggregateCall.RESIDUE_PLACES);
+        long[] residues = new long[size()];
+        for (int row = 0; row < size(); row++) {
+            if (isNull(row)) {
+                continue;
+            }
+            long denominator = denominatorAt(row, Math.min(places, scale));
+            long rounded = Unscaled.divideScaled(numerators[row], factor, denominator, RoundingMode.HALF_UP);
+            // The products may wrap around, but their difference is less than the denominator, and so comes out right.
+            residues[row] = rounded == OVERFLOW
+                    ? get(row).residue(places)
+                    : Math.round((double) (numerators[row] * factor - rounded * denominator) / denominator * units);
+        }
+        return withNulls(Type.BIGINT, residues);
+    }
+
     /** Each row's -1, 0 or 1. */
     Column signs() {
         long[] signs = new long[size()];
         Arrays.setAll(signs, this::signum);
-        return withNulls(signs);
+        return withNulls(Type.INT, signs);
     }
 
     /** Two columns of whole numbers that compare as these fractions and the others do, and are NULL where they are. */
     Column[] ranks(Fractions others) {
         long[] order = new long[size()];
         Arrays.setAll(order, apply(ArithmeticOperator.SUBTRACT, others, Failures.IGNORED)::signum);
-        return new Column[] {withNulls(order), others.withNulls(new long[size()])};
+        return new Column[] {withNulls(Type.INT, order), others.withNulls(Type.INT, new long[size()])};
     }
 
-    private Column withNulls(long[] values) {
+    private Column withNulls(Type type, long[] values) {
         long[] nulls = null;
         for (int row = 0; row < size(); row++) {
             if (isNull(row)) {
@@ -216,7 +238,7 @@ final class Fractions {
                 Bits.set(nulls, row);
             }
         }
-        return Column.ofLongs(Type.INT, values, nulls);
+        return Column.ofLongs(type, values, nulls);
     }
 
     private void appendRounded(int row, RoundingMode rounding, ColumnBuilder out) {

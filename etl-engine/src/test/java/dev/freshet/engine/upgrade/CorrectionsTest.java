@@ -38,7 +38,10 @@ class CorrectionsTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             derive: {q: a / b}                                            |
-            pivot: {value: sum(a / b), for: id, in: [1, 2]}               |
+            pivot: {value: max(a / b), for: id, in: [1, 2]}               |
+            aggregate: {values: {q: sum(a / 100), r: sum(distinct a / b)}} |
+            aggregate: {values: {q: avg(a / b)}}                          | QUOTIENTS
+            pivot: {value: sum(a / b), for: id, in: [1, 2]}               | QUOTIENTS
             aggregate: {window: {time: at, size: 1h, lateness: 0s}}       |
             aggregate: {window: {time: local, size: 1d, lateness: 1h}}    |
             aggregate: {window: {time: at, size: 7d, lateness: 1h}}       | WINDOW_TIMEZONE

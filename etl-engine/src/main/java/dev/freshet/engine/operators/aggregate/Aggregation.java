@@ -16,6 +16,7 @@ import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.type.BadValueException;
 import dev.freshet.records.type.Field;
 import dev.freshet.records.type.Schema;
+import dev.freshet.records.type.Type;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -149,7 +150,7 @@ final class Aggregation implements Operator, Recalling, Adopting {
 
     Operands operands(RowPack rows, RowFailures failures) {
         List<Column> arguments = computed.stream()
-                .map(measure -> measure.arguments(rows, failures))
+                .flatMap(measure -> measure.arguments(rows, failures).stream())
                 .toList();
         onlyChecked.forEach(measure -> measure.arguments(rows, failures));
         return new Operands(grouping.by().stream().map(rows::column).toList(), arguments, rows);
@@ -184,8 +185,11 @@ final class Aggregation implements Operator, Recalling, Adopting {
 
     /** The columns of {@link Operands#arguments}. */
     Schema argumentSchema() {
-        return new Schema(computed.stream()
-                .map(measure -> new Field(measure.name(), measure.argumentType(), true))
+        List<Type> types = computed.stream()
+                .flatMap(measure -> measure.argumentTypes().stream())
+                .toList();
+        return new Schema(IntStream.range(0, types.size())
+                .mapToObj(index -> new Field("argument_" + index, types.get(index), true))
                 .toList());
     }
 

@@ -9,7 +9,7 @@ import java.math.RoundingMode;
 import java.util.Arrays;
 
 /** {@code sum} and {@code avg} of exact numbers. A total is a long, plus a wide sum of whatever did not fit there. */
-final class DecimalSum extends Sum {
+sealed class DecimalSum extends Sum permits QuotientSum {
     private final int scale;
     private long[] totals = {};
 
@@ -59,15 +59,22 @@ final class DecimalSum extends Sum {
 
     @Override
     void appendQuotient(int group, long divisor, ColumnBuilder out) {
-        if (!hasWideSum(group) && divisor == 1 && out.type().scale() == scale) {
+        if (fitsLong(group) && divisor == 1 && out.type().scale() == scale) {
             out.appendLong(totals[group]);
             return;
         }
+        out.appendDecimal(
+                total(group).divide(BigDecimal.valueOf(divisor), out.type().scale(), RoundingMode.HALF_UP));
+    }
+
+    /** Whether the group's long holds all of its total. */
+    boolean fitsLong(int group) {
+        return !hasWideSum(group);
+    }
+
+    BigDecimal total(int group) {
         BigDecimal total = BigDecimal.valueOf(totals[group], scale);
-        if (hasWideSum(group)) {
-            total = total.add(new BigDecimal(wideSum(group).value(), scale));
-        }
-        out.appendDecimal(total.divide(BigDecimal.valueOf(divisor), out.type().scale(), RoundingMode.HALF_UP));
+        return hasWideSum(group) ? total.add(new BigDecimal(wideSum(group).value(), scale)) : total;
     }
 
     private void spill(int group, int weight, long value) {

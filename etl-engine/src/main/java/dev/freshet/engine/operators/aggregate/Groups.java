@@ -8,6 +8,7 @@ import dev.freshet.records.bytes.KeyIndex;
 import dev.freshet.records.pack.Column;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -61,11 +62,17 @@ final class Groups {
         return group;
     }
 
-    /** Counts rows into and out of their groups. There is a column of arguments for each accumulator. */
+    /** Counts rows into and out of their groups. The columns are the {@link Measure#arguments} of each measure in turn. */
     void add(int[] groups, int[] signs, List<Column> arguments) {
         sizes.add(groups, signs);
-        for (int i = 0; i < accumulators.size(); i++) {
-            accumulators.get(i).add(groups, skippingNulls(signs, arguments.get(i)), arguments.get(i));
+        Iterator<Column> columns = arguments.iterator();
+        for (Accumulator accumulator : accumulators) {
+            Column values = columns.next();
+            int[] weights = skippingNulls(signs, values);
+            accumulator.add(groups, weights, values);
+            if (accumulator instanceof QuotientSum sum) {
+                sum.addResidues(groups, weights, columns.next());
+            }
         }
     }
 

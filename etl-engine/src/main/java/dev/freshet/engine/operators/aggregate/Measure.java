@@ -9,7 +9,9 @@ import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.type.Field;
 import dev.freshet.records.type.Type;
+import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A column whose value is an aggregate of its group's rows. */
@@ -29,15 +31,22 @@ record Measure(String name, AggregateCall call) {
         return argument != null && argument.canFail();
     }
 
-    Type argumentType() {
-        Expression argument = call.argument();
-        return argument == null ? Type.BOOLEAN : argument.type();
+    /** The types of its {@link #arguments}. */
+    List<Type> argumentTypes() {
+        return call.argument() == null
+                ? List.of(Type.BOOLEAN)
+                : expressions().map(Expression::type).toList();
     }
 
-    /** Each row's argument. For {@code count(*)} that is any value but NULL. */
-    Column arguments(RowPack rows, RowFailures failures) {
-        Expression argument = call.argument();
-        return argument == null ? Column.constant(Type.BOOLEAN, true, rows.size()) : argument.evaluate(rows, failures);
+    /** Each row's argument, and then its residue if it has one. For {@code count(*)} it is any value but NULL. */
+    List<Column> arguments(RowPack rows, RowFailures failures) {
+        return call.argument() == null
+                ? List.of(Column.constant(Type.BOOLEAN, true, rows.size()))
+                : expressions().map(each -> each.evaluate(rows, failures)).toList();
+    }
+
+    private Stream<Expression> expressions() {
+        return Stream.concat(Stream.ofNullable(call.argument()), Stream.ofNullable(call.residue()));
     }
 
     /** Whether a running value is not enough, and each group's values must be counted too. */
@@ -58,6 +67,9 @@ record Measure(String name, AggregateCall call) {
         SortKey order = new SortKey(type, call.function() == AggregateCall.Function.MAX);
         ValueCounts values = valueCounts == null ? null : new ValueCounts(valueCounts, groupKeys, order);
         boolean averages = call.function() == AggregateCall.Function.AVG;
+        if (call.residue() != null) {
+            return new QuotientSum(type.scale(), averages);
+        }
         Accumulator function = switch (call.function()) {
             case COUNT -> new Count();
             case SUM, AVG -> type.isExactNumber() ? new DecimalSum(type.scale(), averages) : new DoubleSum(averages);

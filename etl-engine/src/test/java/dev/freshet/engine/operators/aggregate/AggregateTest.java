@@ -7,6 +7,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.freshet.engine.Results;
 import dev.freshet.engine.Scenario;
 import dev.freshet.records.block.Reject;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -92,6 +98,38 @@ class AggregateTest {
                 .run();
         assertThat(results.changes("out")).containsExactly("+1|3.000000");
         assertThat(results.rejects()).extracting(Reject::origin).containsExactly("r.csv:2");
+    }
+
+    @Test
+    void aSumOfQuotientsIsRoundedOnlyAtTheEnd() {
+        Results results = readings("int", "{values: {total: sum(1 / level), n: count(*), constant: sum(2 / 3)}}")
+                .together(insert("r", 1, "a", 3), insert("r", 2, "a", 3), insert("r", 3, "a", 3))
+                .together(insert("r", 4, "a"), insert("r", 5, "a", 0), insert("r", 3, "a", -3), delete("r", 2))
+                .run();
+        assertThat(results.changes("out"))
+                .containsExactly("+1.000000|3|2.000000", "-1.000000|3|2.000000", "+0.000000|3|2.000000");
+        assertThat(results.rejects()).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"5, 0", "12, 2", "18, 0", "18, 9", "30, 4"})
+    void sumsAndMeansOfQuotientsEqualThoseOfPreciseOnes(int digits, int places) {
+        Random random = new Random(digits + places);
+        Scenario scenario = readings(
+                "decimal(" + digits + "," + places + ")", "{values: {total: sum(level / id), mean: avg(level / id)}}");
+        Map<Integer, BigDecimal> quotients = new HashMap<>();
+        for (int change = 0; change < 300; change++) {
+            int id = 1 + random.nextInt(100);
+            BigInteger unscaled = new BigInteger(3 * digits, random);
+            BigDecimal level = new BigDecimal(random.nextBoolean() ? unscaled : unscaled.negate(), places);
+            scenario = scenario.each(insert("r", id, "a", level.toPlainString()));
+            quotients.put(id, level.divide(BigDecimal.valueOf(id), 40, RoundingMode.HALF_UP));
+        }
+        BigDecimal total = quotients.values().stream().reduce(BigDecimal.ZERO, BigDecimal::add);
+        int shown = Math.max(6, places);
+        assertThat(scenario.run().table("out"))
+                .containsExactly(total.setScale(shown, RoundingMode.HALF_UP) + "|"
+                        + total.divide(BigDecimal.valueOf(quotients.size()), shown, RoundingMode.HALF_UP));
     }
 
     @Test
