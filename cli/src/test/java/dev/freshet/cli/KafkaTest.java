@@ -142,6 +142,35 @@ class KafkaTest {
     }
 
     @Test
+    void aBacklogInSeveralPartitionsClosesNoWindowEarly() throws Exception {
+        admin.createTopics(List.of(new NewTopic(topic, 3, (short) 1))).all().get();
+        long start = System.currentTimeMillis() - Duration.ofHours(1).toMillis();
+        for (int second = 0; second < 3_000; second++) {
+            long millis = start + 1_000L * second;
+            var unused =
+                    producer.send(new ProducerRecord<>(topic, second % 3, millis, null, "{\"at\": " + millis + "}"));
+        }
+        producer.flush();
+        String yaml = """
+                name: clicks
+                sources:
+                  clicks: {columns: {at: instant}, kafka: {brokers: "%s", topic: %s, time_units: {at: millis}}}
+                steps:
+                  timed: {from: clicks, filter: at is not null}
+                  minutes: {from: timed, aggregate: {window: {time: at, size: 1m, lateness: 1m}, values: {n: count(*)}}}
+                tables:
+                  minutes: {from: minutes}
+                """;
+
+        try (Serving service = serve(yaml);
+                Serving agent = new Serving("agent", pipeline)) {
+            expect("select sum(n) + (select count(*) from freshet_rejects) from minutes", "3000");
+            assertThat(Invocation.rows(pipeline, "select count(*) from freshet_rejects"))
+                    .containsExactly("0");
+        }
+    }
+
+    @Test
     void aTombstoneThatCompactionTookStopsTheAgentAndReadingAgainDeletesItsKey() throws Exception {
         createCompactedTopic(Duration.ZERO);
         IntStream.rangeClosed(1, 5).forEach(id -> send(id, "{'id': " + id + "}"));

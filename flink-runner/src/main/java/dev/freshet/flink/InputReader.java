@@ -6,7 +6,6 @@ import dev.freshet.connectors.file.FileOutcome;
 import dev.freshet.flink.input.Sequencer;
 import dev.freshet.flink.stage.Layout;
 import dev.freshet.flink.stage.Post;
-import dev.freshet.pipeline.Pipeline;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
@@ -49,11 +48,10 @@ final class InputReader
     public void start() {
         Failures.guard(() -> {
             sequencer = new Sequencer(layout, saved, this);
-            Pipeline pipeline = layout.plan().pipeline();
             if (spec.ends()) {
-                sequencer.read(spec.files(pipeline));
+                sequencer.read(spec.files(layout.plan().pipeline()));
             } else {
-                sequencer.follow(Sequencer.topics(pipeline));
+                sequencer.follow(Sequencer.topics(layout.plan()));
             }
         });
     }

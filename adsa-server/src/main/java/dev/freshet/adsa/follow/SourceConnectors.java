@@ -5,6 +5,7 @@ import dev.freshet.connectors.kafka.KafkaConnector;
 import dev.freshet.connectors.mysql.MySqlConnector;
 import dev.freshet.connectors.spool.SpoolConnector;
 import dev.freshet.connectors.tail.TailConnector;
+import dev.freshet.engine.plan.Lineage;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.formats.ReadSettings;
 import dev.freshet.pipeline.LiveSource;
@@ -38,10 +39,12 @@ public final class SourceConnectors {
                 connectors.add(new TailConnector(tail, reading, sentRows));
             } else if (live instanceof LiveSource.Kafka kafka) {
                 connectors.add(new KafkaConnector(
-                        kafka,
-                        source,
-                        pipeline.zone(),
-                        toReadAgain.contains(source.spec().name())));
+                                kafka,
+                                source,
+                                pipeline.zone(),
+                                toReadAgain.contains(source.spec().name()))
+                        .feedingWindows(
+                                Lineage.leastLateness(plan, source.spec().name())));
             }
         }
         CopyOrder order = new CopyOrder(plan);

@@ -4,24 +4,22 @@ import static java.util.Objects.requireNonNull;
 
 import dev.freshet.records.spec.TableSpec;
 import dev.freshet.records.spec.ViewSpec;
+import java.time.Duration;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** Which sources each table and view depends on. */
+/** Which sources each step, table and view depends on. */
 public final class Lineage {
     private Lineage() {}
 
     /** By table, the names of the sources whose rows can bear on it. */
     public static Map<TableSpec, Set<String>> ofTables(Plan plan) {
-        Map<Node, Set<String>> ofNodes = new HashMap<>();
-        for (Node node : plan.nodes()) {
-            Set<String> sources = new TreeSet<>(node.isSource() ? Set.of(node.name()) : Set.of());
-            node.inputs().forEach(edge -> sources.addAll(requireNonNull(ofNodes.get(edge.from()))));
-            ofNodes.put(node, sources);
-        }
+        Map<Node, Set<String>> ofNodes = ofNodes(plan);
         Map<TableSpec, Set<String>> ofTables = new LinkedHashMap<>();
         plan.tables().forEach(table -> ofTables.put(table.spec(), requireNonNull(ofNodes.get(table.from()))));
         return ofTables;
@@ -37,5 +35,23 @@ public final class Lineage {
             lineage.put(view.name(), sources);
         }
         return lineage;
+    }
+
+    /** The least lateness that any step behind a source allows. It is empty if they take rows in any order of time. */
+    public static Optional<Duration> leastLateness(Plan plan, String source) {
+        return ofNodes(plan).entrySet().stream()
+                .filter(node -> node.getValue().contains(source))
+                .flatMap(node -> node.getKey().blueprint().lateness().stream())
+                .min(Comparator.naturalOrder());
+    }
+
+    private static Map<Node, Set<String>> ofNodes(Plan plan) {
+        Map<Node, Set<String>> ofNodes = new HashMap<>();
+        for (Node node : plan.nodes()) {
+            Set<String> sources = new TreeSet<>(node.isSource() ? Set.of(node.name()) : Set.of());
+            node.inputs().forEach(edge -> sources.addAll(requireNonNull(ofNodes.get(edge.from()))));
+            ofNodes.put(node, sources);
+        }
+        return ofNodes;
     }
 }

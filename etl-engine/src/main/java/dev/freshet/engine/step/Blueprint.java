@@ -4,6 +4,7 @@ import dev.freshet.engine.logical.Operation;
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.type.Field;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -52,6 +53,7 @@ public final class Blueprint {
     private boolean ignoresHistory;
     private List<String> conditions = List.of();
     private @Nullable Keeping keeping;
+    private @Nullable Duration lateness;
     private @Nullable String rowRule;
     private @Nullable Algorithms algorithms;
     private Pacing pacing = Pacing.BY_INPUT;
@@ -232,6 +234,12 @@ public final class Blueprint {
         return this;
     }
 
+    /** Says that the step rejects a row whose time trails that of earlier rows by more than this. */
+    public Blueprint allowsLateness(Duration most) {
+        lateness = most;
+        return this;
+    }
+
     /** Offers other ways to compute the step offline. They never count as a change of the plan. */
     public Blueprint offline(Algorithms offered) {
         algorithms = offered;
@@ -276,6 +284,10 @@ public final class Blueprint {
 
     public Keeping keeping() {
         return keeping != null ? keeping : ignoresHistory ? Keeping.DERIVED : Keeping.OPAQUE;
+    }
+
+    public Optional<Duration> lateness() {
+        return Optional.ofNullable(lateness);
     }
 
     public boolean isGate() {

@@ -5,6 +5,7 @@ import dev.freshet.connectors.file.FileOutcome;
 import dev.freshet.connectors.file.SourceFile;
 import dev.freshet.connectors.kafka.GatewayConnector;
 import dev.freshet.connectors.kafka.KafkaConnector;
+import dev.freshet.engine.plan.Lineage;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.flink.stage.Entrance;
 import dev.freshet.flink.stage.Layout;
@@ -78,12 +79,15 @@ public final class Sequencer implements AutoCloseable {
     }
 
     /** The topics of a pipeline's sources, and that of its gateway. */
-    public static List<Connector> topics(Pipeline pipeline) {
+    public static List<Connector> topics(Plan plan) {
+        Pipeline pipeline = plan.pipeline();
         List<Connector> topics = new ArrayList<>();
         pipeline.gateway().ifPresent(topic -> topics.add(new GatewayConnector(topic)));
         for (SourceSettings source : pipeline.sources()) {
             if (source.live().orElse(null) instanceof LiveSource.Kafka kafka) {
-                topics.add(new KafkaConnector(kafka, source, pipeline.zone(), false));
+                topics.add(new KafkaConnector(kafka, source, pipeline.zone(), false)
+                        .feedingWindows(
+                                Lineage.leastLateness(plan, source.spec().name())));
             }
         }
         return topics;

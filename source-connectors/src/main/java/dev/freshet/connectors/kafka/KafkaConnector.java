@@ -31,6 +31,10 @@ public final class KafkaConnector implements Connector {
     private static final long LARGE_BACKLOG = 10_000;
 
     private static final long GATHER_NANOS = Duration.ofMillis(200).toNanos();
+    /** Live messages are gathered for about this long too, and smaller blocks could not keep up with a busy topic. */
+    private static final long LEAST_GATHER_SPAN_MILLIS = 200;
+
+    private static final long ANY_SPAN = Long.MAX_VALUE;
     /** How often the time in an idle cursor is renewed, for as long as the topic keeps a tombstone. */
     private static final int RENEWALS_PER_RETENTION = 10;
     /** Debezium sends an update of the primary key as a delete and a create, and marks the create with this header. */
@@ -40,6 +44,9 @@ public final class KafkaConnector implements Connector {
     private final SourceSpec source;
     private final MessageDecoder decoder;
     private boolean readAgain;
+
+    /** How far apart the timestamps may be of messages that are gathered together, and so may change places. */
+    private long gatherSpanMillis = ANY_SPAN;
 
     /** The end of the topic when the agent started, for {@code start: latest}. */
     private @Nullable TopicCursor firstSight;
@@ -52,6 +59,15 @@ public final class KafkaConnector implements Connector {
         timeUnits.putAll(settings.timeUnits(source.schema()));
         this.decoder = new MessageDecoder(source, declared.format().withTimeUnits(timeUnits), zone);
         this.readAgain = readAgain;
+    }
+
+    /**
+     * Keeps a backlog in order of time for steps that allow only this much lateness. Otherwise one partition's share of it
+     * would close the windows that the others' rows belong to. Half of the lateness is left for the producers' own disorder.
+     */
+    public KafkaConnector feedingWindows(Optional<Duration> lateness) {
+        lateness.ifPresent(most -> gatherSpanMillis = Math.max(LEAST_GATHER_SPAN_MILLIS, most.toMillis() / 2));
+        return this;
     }
 
     @Override
@@ -107,6 +123,8 @@ public final class KafkaConnector implements Connector {
         private final Topic.Shape shape;
         private final TopicSender sender;
         private final TopicReader reader;
+        private final long spanMillis;
+        private long spanStartMillis;
 
         Run(Topic topic, Staging staging, Feed feed) throws InterruptedException {
             this.topic = topic;
@@ -124,7 +142,10 @@ public final class KafkaConnector implements Connector {
                 tombstones.caughtUp(now);
             }
             this.sender = new TopicSender(feed, source, settings.topic(), decoder, start);
-            this.reader = new TopicReader(topic, shape.partitions(), start.offsets(), source.isKeyed(), tombstones);
+            this.spanMillis = start.offsets().size() > 1 ? gatherSpanMillis : ANY_SPAN;
+            boolean ordered = source.isKeyed() || spanMillis != ANY_SPAN;
+            this.reader =
+                    new TopicReader(topic, shape.partitions(), start.offsets(), source.isKeyed(), ordered, tombstones);
         }
 
         void readUntilReshaped() throws InterruptedException {
@@ -176,6 +197,10 @@ public final class KafkaConnector implements Connector {
                     throw lostTombstones(gap.get(), policy);
                 }
                 for (var message = reader.next(); message != null; message = reader.next()) {
+                    if (Math.abs(message.timestamp() - spanStartMillis) > spanMillis) {
+                        sender.flush();
+                        spanStartMillis = message.timestamp();
+                    }
                     sender.add(new MessageDecoder.Message(
                             message.key(),
                             message.value(),

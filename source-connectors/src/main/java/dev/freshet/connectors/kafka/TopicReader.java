@@ -39,15 +39,20 @@ final class TopicReader {
 
     private Survey latest;
 
-    /** Only a keyed source needs its messages in order, and its tombstones. */
+    /** Only a keyed source needs its tombstones. Messages that need not be {@code ordered} pass as they are fetched. */
     TopicReader(
-            Topic topic, List<TopicPartition> partitions, List<Long> offsets, boolean keyed, TombstoneWatch tombstones)
+            Topic topic,
+            List<TopicPartition> partitions,
+            List<Long> offsets,
+            boolean keyed,
+            boolean ordered,
+            TombstoneWatch tombstones)
             throws InterruptedException {
         this.topic = topic;
         this.partitions = partitions;
         this.keyed = keyed;
         this.tombstones = tombstones;
-        this.merge = new PartitionMerge(offsets, keyed);
+        this.merge = new PartitionMerge(offsets, ordered);
         this.consumer = topic.openConsumer(partitions.size());
         consumer.assign(partitions);
         partitions.forEach(partition -> consumer.seek(partition, offsets.get(partition.partition())));

@@ -216,7 +216,8 @@ final class TopicSender {
         }
     }
 
-    private void flush() throws InterruptedException {
+    /** Sends what is gathered, so that it comes before all that is added later. */
+    void flush() throws InterruptedException {
         for (Map.Entry<Integer, Gathering> entry : gatherings.entrySet()) {
             Gathering gathering = entry.getValue();
             Changes changes = gathering.rows.changes().build();

@@ -11,6 +11,8 @@ import dev.freshet.engine.step.OperatorContext;
 import dev.freshet.engine.step.Pacing;
 import dev.freshet.pipeline.Setting;
 import dev.freshet.records.type.Field;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -40,6 +42,8 @@ record Grouping(Input input, List<String> by, @Nullable Window window, List<Meas
                     .creates(new Field(name, window.boundType(), false), time)
                     .defines(name, name));
             blueprint.reads(time);
+            window.latenessMicros()
+                    .ifPresent(micros -> blueprint.allowsLateness(Duration.of(micros, ChronoUnit.MICROS)));
         }
         for (Measure measure : measures) {
             blueprint
