@@ -66,7 +66,7 @@ public record TableChange(Plan.Table table, Optional<TableSpec> before, boolean 
         return isOwn(spec()) && before.map(TableChange::isOwn).orElse(spec().existing() == TableSpec.Existing.REFUSE);
     }
 
-    static boolean isOwn(TableSpec table) {
+    public static boolean isOwn(TableSpec table) {
         return table.existing() != TableSpec.Existing.APPEND && !table.open();
     }
 

@@ -15,12 +15,12 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Plans a {@code check}, which rejects the rows where one of its rules is not true. */
-final class Check {
+public final class Check {
     private record Rule(String name, Expression condition) {}
 
     private Check() {}
 
-    static Blueprint plan(Operation.Check check, PlanningContext step) {
+    public static Blueprint plan(Operation.Check check, PlanningContext step) {
         Input input = step.input();
         List<Rule> rules = new ArrayList<>();
         List<NamedExpression> resolved = new ArrayList<>();

@@ -19,10 +19,10 @@ import java.util.List;
 import java.util.Map;
 
 /** Plans a {@code derive}, which computes only the columns that are read or that can reject a row. */
-final class Derive {
+public final class Derive {
     private Derive() {}
 
-    static Blueprint plan(Operation.Derive derive, PlanningContext step) {
+    public static Blueprint plan(Operation.Derive derive, PlanningContext step) {
         Input input = step.input();
         Blueprint blueprint = Blueprint.over(input);
         Map<String, Expression> derived = new LinkedHashMap<>();

@@ -12,10 +12,10 @@ import dev.freshet.records.pack.RowPack;
 import java.util.Arrays;
 
 /** Plans a {@code filter}, whose output is a selection over the same columns. */
-final class Filter {
+public final class Filter {
     private Filter() {}
 
-    static Blueprint plan(Operation.Filter filter, PlanningContext step) {
+    public static Blueprint plan(Operation.Filter filter, PlanningContext step) {
         Expression condition = step.input().condition(filter.condition());
         return Blueprint.over(step.input())
                 .reads(condition.columns())

@@ -13,10 +13,10 @@ import java.util.List;
 import java.util.Map;
 
 /** Plans a {@code lag}, which adds the values of the group's previous row, in order of arrival. */
-final class Lag {
+public final class Lag {
     private Lag() {}
 
-    static Blueprint plan(Operation.Lag lag, PlanningContext step) {
+    public static Blueprint plan(Operation.Lag lag, PlanningContext step) {
         Input input = step.input();
         List<String> by = input.columns(lag.by());
         Blueprint blueprint = Blueprint.over(input);

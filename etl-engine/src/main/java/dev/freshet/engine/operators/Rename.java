@@ -13,10 +13,10 @@ import java.util.Collections;
 import java.util.List;
 
 /** Plans a {@code rename}. Renaming a hidden column shows it. */
-final class Rename {
+public final class Rename {
     private Rename() {}
 
-    static Blueprint plan(Operation.Rename rename, PlanningContext step) {
+    public static Blueprint plan(Operation.Rename rename, PlanningContext step) {
         Input input = step.input();
         List<String> names = new ArrayList<>(input.schema().names());
         for (NamePair pair : rename.columns()) {

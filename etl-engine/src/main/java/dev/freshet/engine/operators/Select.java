@@ -7,10 +7,10 @@ import dev.freshet.engine.step.PlanningContext;
 import java.util.List;
 
 /** Plans a {@code select}, which copies no value. */
-final class Select {
+public final class Select {
     private Select() {}
 
-    static Blueprint plan(Operation.Select select, PlanningContext step) {
+    public static Blueprint plan(Operation.Select select, PlanningContext step) {
         Input input = step.input();
         List<String> selected = input.columns(select.columns());
         Blueprint blueprint =

@@ -26,10 +26,10 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Plans a {@code surrogate_key}, which gives each distinct value a lasting number from 1, in order of arrival. */
-final class SurrogateKey {
+public final class SurrogateKey {
     private SurrogateKey() {}
 
-    static Blueprint plan(Operation.SurrogateKey key, PlanningContext step) {
+    public static Blueprint plan(Operation.SurrogateKey key, PlanningContext step) {
         Input input = step.input();
         String column = input.newColumn(key.column());
         List<String> of = input.columns(key.of());

@@ -28,10 +28,10 @@ import java.util.stream.IntStream;
  * Plans a {@code switch}. The step itself only notes each row's branch in a hidden column. A branch is then a selection
  * over the same columns.
  */
-final class Switch {
+public final class Switch {
     private Switch() {}
 
-    static Blueprint plan(Operation.Switch routing, PlanningContext step) {
+    public static Blueprint plan(Operation.Switch routing, PlanningContext step) {
         Input input = step.input();
         Map<String, Expression> conditions = new LinkedHashMap<>();
         List<NamedExpression> resolved = new ArrayList<>();

@@ -19,11 +19,11 @@ import java.util.List;
 import java.util.Set;
 
 /** Plans a {@code union}. Columns are matched by name, and widened to a common type. */
-final class Union {
+public final class Union {
 
     private Union() {}
 
-    static Blueprint plan(PlanningContext step) {
+    public static Blueprint plan(PlanningContext step) {
 
         List<Input> inputs = step.inputs();
         if (inputs.size() < 2) {

@@ -24,10 +24,10 @@ import org.jspecify.annotations.Nullable;
  * Plans a {@code unique}. As in SQL, rows with a NULL in one of its columns all pass. A rejected row stays rejected when
  * the row that held its values leaves, and the next row to come takes that place.
  */
-final class Unique {
+public final class Unique {
     private Unique() {}
 
-    static Blueprint plan(Operation.Unique unique, PlanningContext step) {
+    public static Blueprint plan(Operation.Unique unique, PlanningContext step) {
         Input input = step.input();
         List<String> columns = input.columns(unique.columns());
         // Whoever mends a rejected row needs to see all of it.

@@ -34,10 +34,10 @@ import org.jspecify.annotations.Nullable;
  * Plans an {@code unnest}. It keeps no state: a retraction repeats its row, array included, and so takes back the very
  * rows that were put out.
  */
-final class Unnest {
+public final class Unnest {
     private Unnest() {}
 
-    static Blueprint plan(Operation.Unnest unnest, PlanningContext step) {
+    public static Blueprint plan(Operation.Unnest unnest, PlanningContext step) {
         Input input = step.input();
         Expression array = input.expression(unnest.array());
         if (!array.type().isTextOrJson()) {

@@ -28,11 +28,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Plans an {@code unpivot}, which turns each listed column of a row into a row of its own. */
-final class Unpivot {
+public final class Unpivot {
 
     private Unpivot() {}
 
-    static Blueprint plan(Operation.Unpivot unpivot, PlanningContext step) {
+    public static Blueprint plan(Operation.Unpivot unpivot, PlanningContext step) {
         Input input = step.input();
         List<String> columns = input.columns(unpivot.columns());
         int longestName = columns.stream().mapToInt(String::length).max().orElseThrow();

@@ -31,7 +31,7 @@ final class Count implements Accumulator {
         }
     }
 
-    void add(int[] groups, int[] weights) {
+    public void add(int[] groups, int[] weights) {
         for (int row = 0; row < groups.length; row++) {
             counts[groups[row]] += weights[row];
         }
