@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.freshet.engine.batch.BatchRunner;
 import dev.freshet.engine.plan.Plan;
-import dev.freshet.pipeline.Pipeline;
+import dev.freshet.pipeline.sections.Pipeline;
 import dev.freshet.records.spec.TableSpec;
 import dev.freshet.records.type.Schema;
 import java.io.IOException;

@@ -3,8 +3,8 @@ package dev.freshet.engine;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.freshet.pipeline.EngineSettings;
 import dev.freshet.pipeline.PipelineException;
+import dev.freshet.pipeline.sections.EngineSettings;
 import dev.freshet.testing.RandomGraph;
 import java.nio.file.Path;
 import java.sql.Connection;

@@ -1,8 +1,8 @@
 package dev.freshet.flink;
 
 import dev.freshet.engine.plan.Plan;
-import dev.freshet.pipeline.Pipeline;
-import dev.freshet.pipeline.SecuritySettings;
+import dev.freshet.pipeline.sections.Pipeline;
+import dev.freshet.pipeline.sections.SecuritySettings;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.Resources;

@@ -1,7 +1,7 @@
 package dev.freshet.flink;
 
-import dev.freshet.engine.plan.Lineage;
 import dev.freshet.engine.plan.Plan;
+import dev.freshet.engine.plan.SourceLineage;
 import dev.freshet.flink.input.ReadProgress;
 import dev.freshet.warehouse.Freshness;
 import java.time.Duration;
@@ -46,7 +46,7 @@ final class TableFreshness {
                 .filter(source -> follows && (hasGateway || source.live().isPresent()))
                 .map(source -> source.spec().name())
                 .collect(Collectors.toSet());
-        Lineage.ofTables(plan)
+        SourceLineage.ofTables(plan)
                 .forEach((table, sources) -> followed.put(
                         table.name(),
                         sources.stream().filter(reporting::contains).toList()));

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.flink.input.ReadProgress;
-import dev.freshet.pipeline.Pipeline;
+import dev.freshet.pipeline.sections.Pipeline;
 import dev.freshet.warehouse.Freshness;
 import java.nio.file.Path;
 import java.util.Map;

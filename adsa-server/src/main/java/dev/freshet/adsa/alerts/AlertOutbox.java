@@ -1,7 +1,7 @@
 package dev.freshet.adsa.alerts;
 
 import dev.freshet.adsa.alerts.OutboxLedger.Origin;
-import dev.freshet.pipeline.AlertSettings.WhenFull;
+import dev.freshet.pipeline.sections.AlertSettings.WhenFull;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.log.Disk;

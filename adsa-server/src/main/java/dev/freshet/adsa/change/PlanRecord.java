@@ -1,12 +1,12 @@
 package dev.freshet.adsa.change;
 
-import dev.freshet.engine.change.Gaps;
-import dev.freshet.engine.change.PlanChange;
+import dev.freshet.engine.change.safety.HistoryGaps;
+import dev.freshet.engine.change.safety.PlanChange;
 import dev.freshet.engine.logical.LogicalPlan;
 import dev.freshet.engine.plan.Plan;
-import dev.freshet.engine.upgrade.Corrections;
+import dev.freshet.engine.upgrade.CorrectedDefaults;
 import dev.freshet.engine.upgrade.FirstReleaseMigration;
-import dev.freshet.pipeline.Pipeline;
+import dev.freshet.pipeline.sections.Pipeline;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.Messages;
@@ -58,7 +58,7 @@ public final class PlanRecord {
             Map<String, String> fingerprints,
             String changeId,
             OptionalLong upgradePosition,
-            Gaps gaps) {
+            HistoryGaps gaps) {
         boolean isFirstReleases() {
             return upgradePosition.isEmpty();
         }
@@ -126,18 +126,18 @@ public final class PlanRecord {
     }
 
     /** Present while the folder holds what the first release made of this plan, and today's defaults would differ. */
-    public Optional<Corrections> corrections(Plan plan) {
+    public Optional<CorrectedDefaults> corrections(Plan plan) {
         Recorded recorded = recorded();
         if (!recorded.comesFromFirstRelease()) {
             return Optional.empty();
         }
         Map<String, String> stored =
                 recorded.currentFingerprints(plan.pipeline().file());
-        return stored.equals(plan.fingerprints()) ? Optional.empty() : Corrections.explaining(stored, plan);
+        return stored.equals(plan.fingerprints()) ? Optional.empty() : CorrectedDefaults.explaining(stored, plan);
     }
 
-    public Gaps gaps() {
-        return exists() ? recorded().gaps() : Gaps.NONE;
+    public HistoryGaps gaps() {
+        return exists() ? recorded().gaps() : HistoryGaps.NONE;
     }
 
     /** Empty if the plan is the folder's first. */
@@ -146,7 +146,7 @@ public final class PlanRecord {
     }
 
     public void requireSame(Plan plan) {
-        Corrections corrections = corrections(plan).orElse(null);
+        CorrectedDefaults corrections = corrections(plan).orElse(null);
         if (corrections != null && corrections.wouldDrift()) {
             throw new FreshetException(
                     Fault.USAGE,
@@ -180,15 +180,15 @@ public final class PlanRecord {
     /** Refuses another plan than the recorded one, unless the log is still empty. */
     public void bind(Plan plan, long lastPosition) {
         if (lastPosition == 0) {
-            write(plan, Gaps.NONE, "");
+            write(plan, HistoryGaps.NONE, "");
             return;
         }
         requireSame(plan);
-        Optional<Corrections> harmless = corrections(plan);
+        Optional<CorrectedDefaults> harmless = corrections(plan);
         harmless.ifPresent(corrections ->
                 LOG.warn("the rows that an earlier Freshet loaded keep their former results: {}", advice(corrections)));
         // The former plan stays on record until those rows are mended, so that a rebuild knows what they are.
-        Plan standing = harmless.map(Corrections::former).orElse(plan);
+        Plan standing = harmless.map(CorrectedDefaults::former).orElse(plan);
         Recorded recorded = recorded();
         if (recorded.isFirstReleases()
                 || !recorded.definition().equals(standing.logical().text())) {
@@ -218,15 +218,16 @@ public final class PlanRecord {
     }
 
     /** For a plan that starts at the log's end, and so replays no entry of the first release's. */
-    public void write(Plan plan, Gaps gaps, String changeId) {
+    public void write(Plan plan, HistoryGaps gaps, String changeId) {
         write(plan, gaps, changeId, NOT_UPGRADED);
     }
 
-    private void write(Plan plan, Gaps gaps, String changeId, long upgradePosition) {
+    private void write(Plan plan, HistoryGaps gaps, String changeId, long upgradePosition) {
         write(plan.logical().text(), plan.fingerprints(), gaps, changeId, upgradePosition);
     }
 
-    private void write(String definition, Map<String, String> parts, Gaps gaps, String changeId, long upgradePosition) {
+    private void write(
+            String definition, Map<String, String> parts, HistoryGaps gaps, String changeId, long upgradePosition) {
         ByteWriter out = new ByteWriter()
                 .writeByte(VERSION)
                 .writeString(definition)
@@ -243,7 +244,7 @@ public final class PlanRecord {
         }
     }
 
-    private String advice(Corrections corrections) {
+    private String advice(CorrectedDefaults corrections) {
         List<String> ways = new ArrayList<>();
         for (String command : PlanChange.commands(corrections.former(), corrections.current(), gaps())) {
             ways.add("run " + quoted(command)
@@ -286,12 +287,12 @@ public final class PlanRecord {
         return fingerprints;
     }
 
-    private static Gaps readGaps(ByteReader in) {
+    private static HistoryGaps readGaps(ByteReader in) {
         Set<String> gaps = new HashSet<>();
         while (in.remaining() > 0) {
             gaps.add(in.readString());
         }
-        return new Gaps(gaps);
+        return new HistoryGaps(gaps);
     }
 
     private static <T> T read(Path file, Function<ByteReader, T> content) {

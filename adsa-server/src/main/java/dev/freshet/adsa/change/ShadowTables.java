@@ -2,7 +2,7 @@ package dev.freshet.adsa.change;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.freshet.engine.change.TableChange;
+import dev.freshet.engine.change.safety.TableChange;
 import dev.freshet.engine.flow.Outlet;
 import dev.freshet.engine.step.Moment;
 import dev.freshet.records.FreshetException;

@@ -3,11 +3,11 @@ package dev.freshet.adsa.change;
 import dev.freshet.adsa.log.StagingLog;
 import dev.freshet.adsa.state.Checkpoints;
 import dev.freshet.adsa.state.DiskStateStore;
-import dev.freshet.engine.change.Adoption;
-import dev.freshet.engine.change.FirstRows;
+import dev.freshet.engine.change.adoption.Adoption;
+import dev.freshet.engine.change.adoption.InitialTableRows;
 import dev.freshet.engine.flow.Outlet;
-import dev.freshet.engine.plan.Node;
 import dev.freshet.engine.plan.Plan;
+import dev.freshet.engine.plan.PlanNode;
 import dev.freshet.engine.sort.Scratch;
 import dev.freshet.engine.state.StateStore;
 import dev.freshet.records.Resources;
@@ -70,7 +70,7 @@ public final class TableAdopter {
         if (!adopted.isEmpty()) {
             // At this entry each step reports the adopted rows that it has rejected.
             log.append(List.of(new Instruction.NewPlan(
-                    "adoption", plan.nodes().stream().map(Node::name).toList())));
+                    "adoption", plan.nodes().stream().map(PlanNode::name).toList())));
             LOG.info("adopted the rows of {}", String.join(", ", adopted));
         }
     }
@@ -79,7 +79,7 @@ public final class TableAdopter {
     public Outlet outlet(String group, Outlet outlet, StateStore store, long start) {
         return start > 0 || !Adoption.concerns(plan)
                 ? outlet
-                : new FirstRows(
+                : new InitialTableRows(
                         outlet,
                         store,
                         plan.tableSpecs().stream()

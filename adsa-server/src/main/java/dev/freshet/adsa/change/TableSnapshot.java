@@ -2,7 +2,7 @@ package dev.freshet.adsa.change;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.freshet.engine.change.RowSpool;
+import dev.freshet.engine.change.backfill.RowSpool;
 import dev.freshet.engine.expr.Casts;
 import dev.freshet.engine.sort.Scratch;
 import dev.freshet.records.FreshetException;

@@ -1,7 +1,7 @@
 package dev.freshet.adsa.follow;
 
 import dev.freshet.adsa.deploy.Deployment;
-import dev.freshet.pipeline.SourceSettings;
+import dev.freshet.pipeline.sections.SourceSettings;
 import dev.freshet.records.spec.SourceSpec;
 import dev.freshet.records.type.Field;
 import dev.freshet.records.type.Schema;

@@ -1,7 +1,7 @@
 package dev.freshet.adsa.follow;
 
-import dev.freshet.engine.plan.Node;
 import dev.freshet.engine.plan.Plan;
+import dev.freshet.engine.plan.PlanNode;
 import dev.freshet.engine.step.Keeping;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -21,17 +21,17 @@ public final class CopyOrder {
     private final Map<String, Set<String>> prerequisites = new HashMap<>();
 
     public CopyOrder(Plan plan) {
-        Set<Node> visited = new LinkedHashSet<>();
+        Set<PlanNode> visited = new LinkedHashSet<>();
         for (int i = plan.nodes().size() - 1; i >= 0; i--) {
             visit(plan.nodes().get(i), visited);
         }
-        visited.stream().filter(Node::isSource).forEach(source -> preferred.add(source.name()));
-        List<Node> lookups = plan.nodes().stream()
+        visited.stream().filter(PlanNode::isSource).forEach(source -> preferred.add(source.name()));
+        List<PlanNode> lookups = plan.nodes().stream()
                 .filter(node -> node.inputs().size() > 1 && node.blueprint().keeping() == Keeping.ANSWERS)
                 .toList();
         // Where demands contradict each other, the source whose own rows are looked up outranks those joined to it.
         lookups.forEach(lookup -> require(mainSource(side(lookup)), mainSource(lookup.input(0))));
-        for (Node lookup : lookups) {
+        for (PlanNode lookup : lookups) {
             for (String first : sources(side(lookup))) {
                 sources(lookup.input(0)).forEach(then -> require(first, then));
             }
@@ -66,21 +66,21 @@ public final class CopyOrder {
         }
     }
 
-    private static Node side(Node lookup) {
+    private static PlanNode side(PlanNode lookup) {
         return lookup.inputs().get(0).from();
     }
 
-    private static String mainSource(Node node) {
+    private static String mainSource(PlanNode node) {
         return node.isSource() ? node.name() : mainSource(node.input(0));
     }
 
-    private static List<String> sources(Node node) {
-        Set<Node> upstream = new LinkedHashSet<>();
+    private static List<String> sources(PlanNode node) {
+        Set<PlanNode> upstream = new LinkedHashSet<>();
         visit(node, upstream);
-        return upstream.stream().filter(Node::isSource).map(Node::name).toList();
+        return upstream.stream().filter(PlanNode::isSource).map(PlanNode::name).toList();
     }
 
-    private static void visit(Node node, Set<Node> visited) {
+    private static void visit(PlanNode node, Set<PlanNode> visited) {
         if (!visited.contains(node)) {
             node.inputs().forEach(input -> visit(input.from(), visited));
             visited.add(node);

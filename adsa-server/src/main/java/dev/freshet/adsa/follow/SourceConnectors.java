@@ -5,12 +5,12 @@ import dev.freshet.connectors.kafka.KafkaConnector;
 import dev.freshet.connectors.mysql.MySqlConnector;
 import dev.freshet.connectors.spool.SpoolConnector;
 import dev.freshet.connectors.tail.TailConnector;
-import dev.freshet.engine.plan.Lineage;
 import dev.freshet.engine.plan.Plan;
+import dev.freshet.engine.plan.SourceLineage;
 import dev.freshet.formats.ReadSettings;
-import dev.freshet.pipeline.LiveSource;
-import dev.freshet.pipeline.Pipeline;
-import dev.freshet.pipeline.SourceSettings;
+import dev.freshet.pipeline.sections.LiveSource;
+import dev.freshet.pipeline.sections.Pipeline;
+import dev.freshet.pipeline.sections.SourceSettings;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -44,7 +44,7 @@ public final class SourceConnectors {
                                 pipeline.zone(),
                                 toReadAgain.contains(source.spec().name()))
                         .feedingWindows(
-                                Lineage.leastLateness(plan, source.spec().name())));
+                                SourceLineage.leastLateness(plan, source.spec().name())));
             }
         }
         CopyOrder order = new CopyOrder(plan);

@@ -1,7 +1,7 @@
 package dev.freshet.adsa.meter;
 
-import dev.freshet.engine.plan.Node;
 import dev.freshet.engine.plan.Plan;
+import dev.freshet.engine.plan.PlanNode;
 import dev.freshet.records.spec.GroupSpec;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,7 +13,7 @@ public record MeteredStage(String name, List<String> inputs) {
     /** In the scheduler's order: the intake, sources and steps, and an outlet for each group. */
     public static List<MeteredStage> of(Plan plan) {
         List<MeteredStage> stages = new ArrayList<>(List.of(new MeteredStage(INTAKE, List.of())));
-        for (Node node : plan.nodes()) {
+        for (PlanNode node : plan.nodes()) {
             List<String> inputs =
                     node.inputs().stream().map(edge -> edge.from().name()).toList();
             stages.add(new MeteredStage(node.name(), node.isSource() ? List.of(INTAKE) : inputs));

@@ -5,10 +5,10 @@ import dev.freshet.adsa.deploy.Deployment;
 import dev.freshet.adsa.reconcile.OriginalReaders;
 import dev.freshet.adsa.runtime.PlanMaintenance;
 import dev.freshet.connectors.file.SourceFile;
-import dev.freshet.engine.change.PlanChange;
-import dev.freshet.engine.change.Terms;
-import dev.freshet.pipeline.Pipeline;
-import dev.freshet.pipeline.SourceSettings;
+import dev.freshet.engine.change.safety.ChangePermissions;
+import dev.freshet.engine.change.safety.PlanChange;
+import dev.freshet.pipeline.sections.Pipeline;
+import dev.freshet.pipeline.sections.SourceSettings;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.block.Op;
@@ -63,7 +63,7 @@ public record ChangeRequest(
         PlanChange change = PlanChange.between(
                 record.plan(edited.plan()),
                 edited.plan(),
-                new Terms(Set.copyOf(rebuilt), files.keySet(), fromNow),
+                new ChangePermissions(Set.copyOf(rebuilt), files.keySet(), fromNow),
                 record.gaps());
         if (edited.remoteServices().isPresent() && PlanMaintenance.Order.touchesWarehouse(change)) {
             throw new FreshetException(

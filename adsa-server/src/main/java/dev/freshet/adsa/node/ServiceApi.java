@@ -8,7 +8,7 @@ import dev.freshet.adsa.http.ApiServer;
 import dev.freshet.adsa.http.Route;
 import dev.freshet.adsa.watch.StatusMonitor;
 import dev.freshet.adsa.watch.StoredRejects;
-import dev.freshet.pipeline.SecuritySettings;
+import dev.freshet.pipeline.sections.SecuritySettings;
 import dev.freshet.records.Resources;
 import dev.freshet.records.net.Addresses;
 import dev.freshet.records.net.Secret;

@@ -11,7 +11,7 @@ import dev.freshet.adsa.ingest.IngestSecurity;
 import dev.freshet.adsa.runtime.PlanRuntime;
 import dev.freshet.connectors.post.Poster;
 import dev.freshet.formats.ReadSettings;
-import dev.freshet.pipeline.SourceSettings;
+import dev.freshet.pipeline.sections.SourceSettings;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.net.Addresses;

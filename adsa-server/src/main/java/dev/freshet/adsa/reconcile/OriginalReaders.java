@@ -3,7 +3,7 @@ package dev.freshet.adsa.reconcile;
 import dev.freshet.connectors.mysql.WholeTable;
 import dev.freshet.formats.ChangeReader;
 import dev.freshet.formats.ReadSettings;
-import dev.freshet.pipeline.SourceSettings;
+import dev.freshet.pipeline.sections.SourceSettings;
 import dev.freshet.records.block.Changes;
 import dev.freshet.records.spec.SourceSpec;
 import java.nio.file.Path;

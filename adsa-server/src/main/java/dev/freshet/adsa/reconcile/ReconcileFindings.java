@@ -1,6 +1,6 @@
 package dev.freshet.adsa.reconcile;
 
-import dev.freshet.engine.change.RowComparison;
+import dev.freshet.engine.change.reconcile.RowComparison;
 import dev.freshet.records.type.Schema;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

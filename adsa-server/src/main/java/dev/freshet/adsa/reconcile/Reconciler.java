@@ -6,8 +6,8 @@ import dev.freshet.adsa.change.WorkFolders;
 import dev.freshet.adsa.log.StagingLog;
 import dev.freshet.adsa.state.Checkpoints;
 import dev.freshet.adsa.state.DiskStateStore;
-import dev.freshet.engine.change.ComparableTables;
-import dev.freshet.engine.change.Gaps;
+import dev.freshet.engine.change.reconcile.ComparableTables;
+import dev.freshet.engine.change.safety.HistoryGaps;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.records.Resources;
 import dev.freshet.records.bytes.ByteReader;
@@ -48,7 +48,7 @@ public final class Reconciler {
             boolean repair,
             int mostListed) {
         /** A column that the state lacks is no obstacle where the original supplies it. */
-        public ComparableTables comparable(Gaps gaps) {
+        public ComparableTables comparable(HistoryGaps gaps) {
             return ComparableTables.of(
                     plan,
                     gaps.afterReading(
@@ -64,7 +64,7 @@ public final class Reconciler {
     private static final int MEND_PACK_BYTES = 2 << 20;
 
     private final Order order;
-    private final Gaps gaps;
+    private final HistoryGaps gaps;
     private final ComparableTables comparable;
     private final Path folder;
     private final StagingLog log;

@@ -2,13 +2,13 @@ package dev.freshet.adsa.reconcile;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.freshet.engine.change.Gaps;
-import dev.freshet.engine.change.RowComparison;
-import dev.freshet.engine.change.RowSpool;
+import dev.freshet.engine.change.backfill.RowSpool;
+import dev.freshet.engine.change.reconcile.RowComparison;
+import dev.freshet.engine.change.safety.HistoryGaps;
 import dev.freshet.engine.expr.Casts;
-import dev.freshet.engine.operators.LateChanges;
-import dev.freshet.engine.plan.Node;
+import dev.freshet.engine.operators.source.LateChangeDetector;
 import dev.freshet.engine.plan.Plan;
+import dev.freshet.engine.plan.PlanNode;
 import dev.freshet.engine.state.State;
 import dev.freshet.records.block.Changes;
 import dev.freshet.records.block.ChangesBuilder;
@@ -39,7 +39,7 @@ final class SourceDrift {
     /** Of the columns that the pipeline reads and the original has, once that has been read. */
     RowComparison comparison;
 
-    private final Node node;
+    private final PlanNode node;
     private final ZoneId zone;
     private final State earlier;
     /** The columns that the original lacks, whose stored values stay. */
@@ -64,7 +64,7 @@ final class SourceDrift {
         this.comparison = comparisonWithout(source, node, Set.of());
     }
 
-    private static RowComparison comparisonWithout(SourceSpec source, Node node, Set<String> ignored) {
+    private static RowComparison comparisonWithout(SourceSpec source, PlanNode node, Set<String> ignored) {
         return new RowComparison(
                 source.schema(),
                 source.key(),
@@ -102,7 +102,7 @@ final class SourceDrift {
     }
 
     /** What could not be compared. */
-    List<String> leftOut(Gaps gaps) {
+    List<String> leftOut(HistoryGaps gaps) {
         List<String> leftOut = new ArrayList<>();
         if (unreadable > 0) {
             leftOut.add(original.origin() + ": " + unreadable
@@ -148,7 +148,7 @@ final class SourceDrift {
         comparison = comparisonWithout(source, node, lacking);
         mayDiffer = false;
         outdated = 0;
-        LateChanges late = still.lateChangesOf(node);
+        LateChangeDetector late = still.lateChangesOf(node);
         comparison.run(rows::forEach, still.rowsOf(node), still::scratchState, difference -> {
             byte[] expected = difference.expected();
             if (expected != null && late.isLate(decoded(expected), 0)) {

@@ -6,16 +6,16 @@ import dev.freshet.adsa.change.ShadowTables;
 import dev.freshet.adsa.change.TableSnapshot;
 import dev.freshet.adsa.state.Checkpoints;
 import dev.freshet.adsa.state.DiskStateStore;
-import dev.freshet.engine.change.Backfill;
-import dev.freshet.engine.change.ComparableDimension;
-import dev.freshet.engine.change.ComparableTables;
-import dev.freshet.engine.change.RowComparison;
-import dev.freshet.engine.change.RowSpool;
+import dev.freshet.engine.change.backfill.Backfill;
+import dev.freshet.engine.change.backfill.RowSpool;
+import dev.freshet.engine.change.reconcile.ComparableDimension;
+import dev.freshet.engine.change.reconcile.ComparableTables;
+import dev.freshet.engine.change.reconcile.RowComparison;
 import dev.freshet.engine.flow.Flow;
 import dev.freshet.engine.flow.StoredStep;
-import dev.freshet.engine.operators.LateChanges;
-import dev.freshet.engine.plan.Node;
+import dev.freshet.engine.operators.source.LateChangeDetector;
 import dev.freshet.engine.plan.Plan;
+import dev.freshet.engine.plan.PlanNode;
 import dev.freshet.engine.sort.Scratch;
 import dev.freshet.engine.state.State;
 import dev.freshet.engine.state.StateStore;
@@ -105,13 +105,14 @@ final class StateSnapshot implements AutoCloseable {
     }
 
     /** The rows that a keyed source is taken to have. */
-    Adopting.Rows rowsOf(Node source) {
+    Adopting.Rows rowsOf(PlanNode source) {
         return sink ->
                 ((Recalling) new StoredStep(source, state, plan.pipeline().zone()).newOperator()).recall(sink);
     }
 
-    LateChanges lateChangesOf(Node source) {
-        return (LateChanges) new StoredStep(source, state, plan.pipeline().zone()).newOperator();
+    LateChangeDetector lateChangesOf(PlanNode source) {
+        return (LateChangeDetector)
+                new StoredStep(source, state, plan.pipeline().zone()).newOperator();
     }
 
     /** Runs changes through the pipeline, on the copy of its state. */

@@ -5,13 +5,13 @@ import dev.freshet.adsa.follow.SourceConnectors;
 import dev.freshet.connectors.agent.CatchUp;
 import dev.freshet.connectors.agent.Connector;
 import dev.freshet.connectors.file.SenderNames;
-import dev.freshet.engine.change.ChangeReplay;
-import dev.freshet.engine.change.FactTable;
-import dev.freshet.engine.change.LoadedRows;
+import dev.freshet.engine.change.adoption.FactTable;
+import dev.freshet.engine.change.adoption.LoadedRows;
+import dev.freshet.engine.change.adoption.SourceCatchUp;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.engine.state.StateStore;
-import dev.freshet.pipeline.LiveSource;
-import dev.freshet.pipeline.SourceSettings;
+import dev.freshet.pipeline.sections.LiveSource;
+import dev.freshet.pipeline.sections.SourceSettings;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.block.Changes;
@@ -74,7 +74,7 @@ final class SourceRecovery {
     private final Plan plan;
     private final StateStore scratch;
     private final Map<String, Rereading> rereadings = new LinkedHashMap<>();
-    private final Map<String, ChangeReplay> replays = new LinkedHashMap<>();
+    private final Map<String, SourceCatchUp> replays = new LinkedHashMap<>();
     private final List<String> description = new ArrayList<>();
     private List<Connector> connectors = List.of();
 
@@ -90,8 +90,10 @@ final class SourceRecovery {
     /** A table needs nothing here, since its copy holds only the current rows. */
     void prepareKeyed(StateStore adoption) {
         for (SourceSettings source : plan.pipeline().sources()) {
-            if (canBeReadAgain(source) && source.keyedTable().isEmpty() && ChangeReplay.isNeeded(plan, source.spec())) {
-                replays.put(source.spec().name(), new ChangeReplay(plan, source.spec(), adoption, scratch));
+            if (canBeReadAgain(source)
+                    && source.keyedTable().isEmpty()
+                    && SourceCatchUp.isNeeded(plan, source.spec())) {
+                replays.put(source.spec().name(), new SourceCatchUp(plan, source.spec(), adoption, scratch));
                 description.add("source " + source.spec().name()
                         + " is read again, and each key's changes since its adopted row are sent");
             }
@@ -145,7 +147,7 @@ final class SourceRecovery {
         for (Connector connector : connectors) {
             CatchUp.run(connector, stagingArea, this::missing, notices);
             for (String source : connector.sources()) {
-                ChangeReplay replay = replays.get(source);
+                SourceCatchUp replay = replays.get(source);
                 if (replay != null) {
                     send(replay, source, stagingArea);
                 }
@@ -157,7 +159,7 @@ final class SourceRecovery {
                 .toList();
     }
 
-    private static void send(ChangeReplay replay, String source, Endpoint stagingArea) throws InterruptedException {
+    private static void send(SourceCatchUp replay, String source, Endpoint stagingArea) throws InterruptedException {
         try (DirectSender sender =
                 DirectSender.connect(stagingArea, SenderNames.ofFeed(source, "recovery"), PATIENCE)) {
             for (Iterator<Changes> blocks = replay.release(); blocks.hasNext(); ) {
@@ -168,7 +170,7 @@ final class SourceRecovery {
     }
 
     private Changes missing(Changes changes) {
-        ChangeReplay replay = replays.get(changes.source());
+        SourceCatchUp replay = replays.get(changes.source());
         if (replay != null) {
             return replay.hold(changes);
         }

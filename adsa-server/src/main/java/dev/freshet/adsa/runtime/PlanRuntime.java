@@ -21,8 +21,8 @@ import dev.freshet.engine.flow.Flow;
 import dev.freshet.engine.flow.Machinery;
 import dev.freshet.engine.flow.Outlet;
 import dev.freshet.engine.flow.RowWatcher;
-import dev.freshet.engine.plan.Node;
 import dev.freshet.engine.plan.Plan;
+import dev.freshet.engine.plan.PlanNode;
 import dev.freshet.engine.step.Moment;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.Resources;
@@ -190,7 +190,7 @@ public final class PlanRuntime implements MonitoredPlan, AutoCloseable {
     }
 
     @Override
-    public Runnable watch(Node node, RowWatcher watcher) {
+    public Runnable watch(PlanNode node, RowWatcher watcher) {
         return flow.watch(node, watcher);
     }
 

@@ -1,6 +1,6 @@
 package dev.freshet.adsa.schedule;
 
-import dev.freshet.pipeline.UpdateSettings;
+import dev.freshet.pipeline.sections.UpdateSettings;
 
 /** Which waiting job goes first: the one of least rank, and among equals the one that is due first. */
 record LocalOrder(UpdateSettings.Order order) {

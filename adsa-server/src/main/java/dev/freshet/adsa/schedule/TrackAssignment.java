@@ -2,7 +2,7 @@ package dev.freshet.adsa.schedule;
 
 import static dev.freshet.adsa.schedule.TaskPlacement.range;
 
-import dev.freshet.pipeline.UpdateSettings;
+import dev.freshet.pipeline.sections.UpdateSettings;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;

@@ -2,7 +2,7 @@ package dev.freshet.adsa.schedule;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.freshet.pipeline.UpdateSettings;
+import dev.freshet.pipeline.sections.UpdateSettings;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -2,7 +2,7 @@ package dev.freshet.adsa.updates;
 
 import dev.freshet.adsa.ingest.ProgressListener;
 import dev.freshet.engine.plan.Plan;
-import dev.freshet.pipeline.LiveSource;
+import dev.freshet.pipeline.sections.LiveSource;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.util.LinkedHashMap;
 import java.util.List;

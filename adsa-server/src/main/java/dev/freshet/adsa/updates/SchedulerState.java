@@ -6,7 +6,7 @@ import dev.freshet.adsa.schedule.TrackLoad;
 import dev.freshet.adsa.schedule.UpdateScheduler;
 import dev.freshet.adsa.schedule.UpdateTask;
 import dev.freshet.engine.plan.Plan;
-import dev.freshet.pipeline.Pipeline;
+import dev.freshet.pipeline.sections.Pipeline;
 import dev.freshet.records.spec.ViewSpec;
 import dev.freshet.warehouse.Freshness;
 import dev.freshet.warehouse.load.LoadStatus;

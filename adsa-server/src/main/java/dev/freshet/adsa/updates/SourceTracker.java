@@ -1,9 +1,9 @@
 package dev.freshet.adsa.updates;
 
 import dev.freshet.adsa.ingest.ProgressListener;
-import dev.freshet.engine.plan.Lineage;
 import dev.freshet.engine.plan.Plan;
-import dev.freshet.pipeline.SourceSettings;
+import dev.freshet.engine.plan.SourceLineage;
+import dev.freshet.pipeline.sections.SourceSettings;
 import dev.freshet.records.Messages;
 import dev.freshet.records.wire.SourceProgress;
 import java.time.Duration;
@@ -53,7 +53,7 @@ final class SourceTracker implements ProgressListener {
 
     SourceTracker(Plan plan, SchedulerClock timeline, List<ProgressFile.Entry> saved) {
         this.timeline = timeline;
-        this.lineage = Lineage.of(plan);
+        this.lineage = SourceLineage.of(plan);
         Map<String, ProgressFile.Entry> entries =
                 saved.stream().collect(Collectors.toMap(ProgressFile.Entry::source, entry -> entry));
         for (SourceSettings source : plan.pipeline().sources()) {

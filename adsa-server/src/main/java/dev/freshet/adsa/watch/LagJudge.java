@@ -3,7 +3,7 @@ package dev.freshet.adsa.watch;
 import static java.util.Objects.requireNonNull;
 
 import dev.freshet.adsa.updates.UpdateStatus;
-import dev.freshet.engine.plan.Lineage;
+import dev.freshet.engine.plan.SourceLineage;
 import dev.freshet.records.spec.GroupSpec;
 import dev.freshet.warehouse.load.LoadStatus;
 import java.time.Duration;
@@ -36,7 +36,7 @@ final class LagJudge {
         for (GroupSpec group : reading.plan().pipeline().groups()) {
             groupPaces.put(group.name(), group.every());
         }
-        Lineage.ofTables(reading.plan())
+        SourceLineage.ofTables(reading.plan())
                 .forEach((table, sources) -> sources.forEach(source -> sourcePaces.merge(
                         source, pace(table.group()), BinaryOperator.minBy(Comparator.naturalOrder()))));
     }

@@ -1,8 +1,8 @@
 package dev.freshet.adsa.watch;
 
 import dev.freshet.engine.flow.RowWatcher;
-import dev.freshet.engine.plan.Node;
 import dev.freshet.engine.plan.Plan;
+import dev.freshet.engine.plan.PlanNode;
 
 /** What a staging area shows of itself. Any thread may ask. */
 public interface MonitoredPlan {
@@ -13,5 +13,5 @@ public interface MonitoredPlan {
     CounterReading read();
 
     /** Shows the watcher a node's rows until the result is run. */
-    Runnable watch(Node node, RowWatcher watcher);
+    Runnable watch(PlanNode node, RowWatcher watcher);
 }

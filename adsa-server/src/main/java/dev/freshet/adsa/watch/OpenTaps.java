@@ -1,7 +1,7 @@
 package dev.freshet.adsa.watch;
 
-import dev.freshet.engine.plan.Node;
 import dev.freshet.engine.plan.Plan;
+import dev.freshet.engine.plan.PlanNode;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.Messages;
@@ -26,7 +26,7 @@ final class OpenTaps {
     private static final int SECONDS_KEPT_UNREAD = 10;
 
     private final Supplier<? extends MonitoredPlan> staging;
-    private final Map<Node, Open> open = new HashMap<>();
+    private final Map<PlanNode, Open> open = new HashMap<>();
 
     OpenTaps(Supplier<? extends MonitoredPlan> staging) {
         this.staging = staging;
@@ -54,14 +54,14 @@ final class OpenTaps {
     }
 
     /** A table stands for what fills it, unless a step has its name. */
-    private static Node named(String name, Plan plan) {
-        Map<String, Node> nodes = new LinkedHashMap<>();
-        for (Node node : plan.nodes()) {
+    private static PlanNode named(String name, Plan plan) {
+        Map<String, PlanNode> nodes = new LinkedHashMap<>();
+        for (PlanNode node : plan.nodes()) {
             nodes.put(node.name(), node);
             node.aliases().forEach(alias -> nodes.put(alias, node));
         }
         plan.tables().forEach(table -> nodes.putIfAbsent(table.spec().name(), table.from()));
-        Node node = nodes.get(name);
+        PlanNode node = nodes.get(name);
         if (node == null) {
             throw new FreshetException(
                     Fault.USAGE,

@@ -6,8 +6,8 @@ import dev.freshet.adsa.alerts.WebhookAlert;
 import dev.freshet.adsa.log.LogStatus;
 import dev.freshet.adsa.updates.UpdateStatus;
 import dev.freshet.engine.flow.FlowStatistics;
-import dev.freshet.engine.plan.Node;
 import dev.freshet.engine.plan.Plan;
+import dev.freshet.engine.plan.PlanNode;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -91,7 +91,7 @@ final class StatusReporter {
     }
 
     private StatusReport.Step step(int index) {
-        Node node = plan.nodes().get(index);
+        PlanNode node = plan.nodes().get(index);
         FlowStatistics.Step counts = ReadingInterval.step(now, index);
         return new StatusReport.Step(
                 node.name(),

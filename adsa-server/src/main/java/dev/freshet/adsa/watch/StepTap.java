@@ -1,7 +1,7 @@
 package dev.freshet.adsa.watch;
 
 import dev.freshet.engine.flow.RowWatcher;
-import dev.freshet.engine.plan.Node;
+import dev.freshet.engine.plan.PlanNode;
 import dev.freshet.engine.step.Moment;
 import dev.freshet.records.pack.JsonFormatter;
 import dev.freshet.records.pack.RowPack;
@@ -44,7 +44,7 @@ public final class StepTap implements RowWatcher {
     private long heldBytes;
     private long seen;
 
-    StepTap(Node node) {
+    StepTap(PlanNode node) {
         Schema all = node.shape().schema();
         List<String> visible = node.shape().visible();
         shown = all.select(visible.stream().filter(node.wanted()::contains).toList());

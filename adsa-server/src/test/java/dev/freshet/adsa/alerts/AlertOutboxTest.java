@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.freshet.adsa.alerts.OutboxLedger.Origin;
-import dev.freshet.pipeline.AlertSettings.WhenFull;
+import dev.freshet.pipeline.sections.AlertSettings.WhenFull;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.log.LocalDisk;
 import java.io.IOException;

@@ -3,9 +3,9 @@ package dev.freshet.adsa.schedule;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.freshet.pipeline.UpdateSettings;
-import dev.freshet.pipeline.UpdateSettings.Order;
-import dev.freshet.pipeline.UpdateSettings.Tracks;
+import dev.freshet.pipeline.sections.UpdateSettings;
+import dev.freshet.pipeline.sections.UpdateSettings.Order;
+import dev.freshet.pipeline.sections.UpdateSettings.Tracks;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.freshet.adsa.simulation;
 
 import dev.freshet.engine.plan.Plan;
-import dev.freshet.pipeline.EngineSettings;
-import dev.freshet.pipeline.Pipeline;
+import dev.freshet.pipeline.sections.EngineSettings;
+import dev.freshet.pipeline.sections.Pipeline;
 import dev.freshet.records.spec.GroupSpec;
 import dev.freshet.records.spec.TableSpec;
 import dev.freshet.warehouse.WarehouseSettings;

@@ -6,7 +6,7 @@ import dev.freshet.engine.flow.Flow;
 import dev.freshet.engine.flow.Outlet;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.engine.step.Moment;
-import dev.freshet.pipeline.Pipeline;
+import dev.freshet.pipeline.sections.Pipeline;
 import dev.freshet.records.block.ChangesBuilder;
 import dev.freshet.records.block.LogEntry;
 import dev.freshet.records.block.Op;

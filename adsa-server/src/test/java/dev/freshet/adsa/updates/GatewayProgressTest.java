@@ -6,7 +6,7 @@ import dev.freshet.adsa.ingest.ProgressListener;
 import dev.freshet.adsa.log.LogSettings;
 import dev.freshet.adsa.log.Relay;
 import dev.freshet.engine.plan.Plan;
-import dev.freshet.pipeline.Pipeline;
+import dev.freshet.pipeline.sections.Pipeline;
 import dev.freshet.records.block.BlockCodec;
 import dev.freshet.records.block.Bookmark;
 import dev.freshet.records.block.Journal;

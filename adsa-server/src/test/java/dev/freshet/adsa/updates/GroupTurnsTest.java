@@ -3,7 +3,7 @@ package dev.freshet.adsa.updates;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.freshet.engine.plan.Plan;
-import dev.freshet.pipeline.Pipeline;
+import dev.freshet.pipeline.sections.Pipeline;
 import dev.freshet.records.type.Times;
 import dev.freshet.warehouse.Claim;
 import java.nio.file.Path;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.freshet.adsa.ingest.ProgressListener.Reports;
 import dev.freshet.adsa.updates.SourceTracker.Reach;
 import dev.freshet.engine.plan.Plan;
-import dev.freshet.pipeline.Pipeline;
+import dev.freshet.pipeline.sections.Pipeline;
 import dev.freshet.records.wire.SourceProgress;
 import java.io.IOException;
 import java.nio.file.Files;

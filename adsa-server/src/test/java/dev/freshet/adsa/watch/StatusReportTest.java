@@ -6,9 +6,9 @@ import dev.freshet.adsa.alerts.WebhookAlert;
 import dev.freshet.adsa.log.LogStatus;
 import dev.freshet.adsa.updates.UpdateStatus;
 import dev.freshet.engine.flow.FlowStatistics;
-import dev.freshet.engine.plan.Node;
 import dev.freshet.engine.plan.Plan;
-import dev.freshet.pipeline.Pipeline;
+import dev.freshet.engine.plan.PlanNode;
+import dev.freshet.pipeline.sections.Pipeline;
 import dev.freshet.warehouse.CommitResult;
 import dev.freshet.warehouse.load.LoadStatus;
 import dev.freshet.warehouse.load.Loaded;
@@ -198,7 +198,7 @@ class StatusReportTest {
 
     private CounterReading read() {
         List<FlowStatistics.Step> steps = Stream.concat(
-                        Stream.of("intake"), PLAN.nodes().stream().map(Node::name))
+                        Stream.of("intake"), PLAN.nodes().stream().map(PlanNode::name))
                 .map(name -> new FlowStatistics.Step(
                         name,
                         name.equals("visits") ? 0 : rows,

@@ -3,7 +3,7 @@ package dev.freshet.cli.authoring;
 import dev.freshet.cli.console.ExitCode;
 import dev.freshet.cli.console.Terminal;
 import dev.freshet.cli.options.PipelineOptions;
-import dev.freshet.engine.plan.Explanation;
+import dev.freshet.engine.plan.PlanExplanation;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -30,7 +30,8 @@ public final class ExplainCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        Explanation explanation = new Explanation(pipeline.read(terminal).plan());
+        PlanExplanation explanation =
+                new PlanExplanation(pipeline.read(terminal).plan());
         (form == Form.TEXT ? explanation.text() : explanation.mermaid()).lines().forEach(terminal::result);
         return ExitCode.DONE;
     }

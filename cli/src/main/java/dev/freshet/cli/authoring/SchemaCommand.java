@@ -8,7 +8,7 @@ import dev.freshet.cli.console.Terminal;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.engine.yaml.StepSyntax;
 import dev.freshet.engine.yaml.YamlFrontEnd;
-import dev.freshet.pipeline.PipelineSchema;
+import dev.freshet.pipeline.sections.PipelineSchema;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 

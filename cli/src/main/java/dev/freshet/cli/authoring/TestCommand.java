@@ -4,7 +4,7 @@ import dev.freshet.cli.console.ExitCode;
 import dev.freshet.cli.console.Terminal;
 import dev.freshet.cli.options.PipelineOptions;
 import dev.freshet.engine.plan.Plan;
-import dev.freshet.pipeline.TestSettings;
+import dev.freshet.pipeline.sections.TestSettings;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import java.io.IOException;

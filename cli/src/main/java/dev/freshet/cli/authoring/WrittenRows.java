@@ -3,7 +3,7 @@ package dev.freshet.cli.authoring;
 import static dev.freshet.records.Messages.quote;
 import static dev.freshet.records.Messages.suggestion;
 
-import dev.freshet.pipeline.Names;
+import dev.freshet.pipeline.NamingRules;
 import dev.freshet.pipeline.Setting;
 import dev.freshet.records.block.Changes;
 import dev.freshet.records.block.ChangesBuilder;
@@ -33,11 +33,11 @@ final class WrittenRows {
 
     Changes change(SourceSpec source, Setting row) {
         List<String> known = new ArrayList<>(source.schema().names());
-        known.addAll(List.of(Names.OP, Names.SOURCE_TIME));
+        known.addAll(List.of(NamingRules.OP, NamingRules.SOURCE_TIME));
         requireKnown(row, known, source.name());
-        Op op = value(row, Names.OP).map(word -> word.choice(Op.class)).orElse(Op.INSERT);
+        Op op = value(row, NamingRules.OP).map(word -> word.choice(Op.class)).orElse(Op.INSERT);
         if (op != Op.INSERT && !source.isKeyed()) {
-            throw row.get(Names.OP).error(op + " needs a key, and source " + source.name() + " has none");
+            throw row.get(NamingRules.OP).error(op + " needs a key, and source " + source.name() + " has none");
         }
         ChangesBuilder change =
                 new ChangesBuilder(source.name(), row.place().file().toString(), source.schema());
@@ -50,7 +50,7 @@ final class WrittenRows {
             append(row, field.name(), change.column(column));
         }
         ColumnBuilder time = new ColumnBuilder(Type.INSTANT, 1);
-        append(row, Names.SOURCE_TIME, time);
+        append(row, NamingRules.SOURCE_TIME, time);
         change.endRow(
                 op,
                 time.isNull(0) ? ChangesBuilder.UNKNOWN : time.build().getLong(0),

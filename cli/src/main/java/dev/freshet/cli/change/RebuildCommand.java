@@ -9,7 +9,7 @@ import dev.freshet.cli.console.Terminal;
 import dev.freshet.cli.options.FileArguments;
 import dev.freshet.connectors.file.FileSender;
 import dev.freshet.connectors.file.SourceFile;
-import dev.freshet.engine.change.Terms;
+import dev.freshet.engine.change.safety.ChangePermissions;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import java.io.IOException;
@@ -63,7 +63,7 @@ public final class RebuildCommand implements Callable<Integer> {
                 throw new FreshetException(
                         Fault.USAGE, "--lost-data-folder takes no files; rebuild from them afterwards");
             }
-            Terms.requireTables(tables, edited.plan());
+            ChangePermissions.requireTables(tables, edited.plan());
             new FolderRecovery(edited, terminal::result, terminal::say).run(options.isDryRun(), options.isFromNow());
             return ExitCode.DONE;
         } else if (tables.isEmpty()) {

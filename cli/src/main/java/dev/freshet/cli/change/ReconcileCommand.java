@@ -13,7 +13,7 @@ import dev.freshet.cli.options.PipelineOptions;
 import dev.freshet.cli.options.ResultOptions;
 import dev.freshet.connectors.file.FileSender;
 import dev.freshet.connectors.file.SourceFile;
-import dev.freshet.engine.change.Terms;
+import dev.freshet.engine.change.safety.ChangePermissions;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.pack.PackBuilder;
@@ -81,7 +81,7 @@ public final class ReconcileCommand implements Callable<Integer> {
         result.requirePrintable(terminal);
         Deployment deployment = pipeline.read(terminal);
         deployment.folder().requireNoFlinkState();
-        Terms.requireTables(excepted, deployment.plan());
+        ChangePermissions.requireTables(excepted, deployment.plan());
         List<SourceFile> files = FileArguments.files(arguments, deployment.pipeline());
         ReconcileRequest request = ReconcileRequest.of(files, excepted, repair, limit);
         FileSender.check(files);

@@ -2,7 +2,7 @@ package dev.freshet.cli.demo;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.freshet.pipeline.Pipeline;
+import dev.freshet.pipeline.sections.Pipeline;
 import dev.freshet.regulator.FlowRegulator;
 import dev.freshet.regulator.Source;
 import dev.freshet.regulator.Transaction;

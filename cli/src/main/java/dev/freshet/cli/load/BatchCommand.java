@@ -13,7 +13,7 @@ import dev.freshet.engine.plan.Plan;
 import dev.freshet.formats.output.RowWriter;
 import dev.freshet.formats.output.TableFolder;
 import dev.freshet.formats.parquet.ParquetWriter;
-import dev.freshet.pipeline.EngineSettings;
+import dev.freshet.pipeline.sections.EngineSettings;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.block.Changes;

@@ -7,7 +7,7 @@ import dev.freshet.adsa.deploy.Deployment;
 import dev.freshet.connectors.file.RejectedLines;
 import dev.freshet.connectors.file.SourceFile;
 import dev.freshet.connectors.resend.RejectSink;
-import dev.freshet.engine.plan.SoleRoute;
+import dev.freshet.engine.plan.RowByRowRoute;
 import dev.freshet.records.block.Reject;
 import dev.freshet.records.pack.PackBuilder;
 import dev.freshet.records.pack.RowPack;
@@ -29,7 +29,7 @@ record StoredRejectedLines(Deployment deployment, Consumer<ResultSink> rejects) 
 
     @Override
     public void read(SourceFile file, RejectSink sink) {
-        Map<String, List<String>> steps = SoleRoute.of(deployment.plan(), file.sourceName());
+        Map<String, List<String>> steps = RowByRowRoute.of(deployment.plan(), file.sourceName());
         // An origin has the path as it was typed, and a line that may have moved since. So the row's values decide.
         Pattern origin = Pattern.compile(
                 "(.*[/\\\\])?" + Pattern.quote(String.valueOf(file.path().getFileName())) + ":[0-9]+", Pattern.DOTALL);

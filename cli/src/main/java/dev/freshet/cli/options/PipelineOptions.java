@@ -4,7 +4,7 @@ import dev.freshet.adsa.change.PlanRecord;
 import dev.freshet.adsa.deploy.DataFolder;
 import dev.freshet.adsa.deploy.Deployment;
 import dev.freshet.cli.console.Terminal;
-import dev.freshet.pipeline.Pipeline;
+import dev.freshet.pipeline.sections.Pipeline;
 import dev.freshet.records.net.Secret;
 import java.nio.file.Path;
 import java.util.Optional;

@@ -9,9 +9,9 @@ import dev.freshet.adsa.runtime.PlanMaintenance;
 import dev.freshet.cli.console.ExitCode;
 import dev.freshet.cli.console.Terminal;
 import dev.freshet.cli.options.PipelineOptions;
-import dev.freshet.engine.plan.Node;
 import dev.freshet.engine.plan.Plan;
-import dev.freshet.engine.upgrade.Corrections;
+import dev.freshet.engine.plan.PlanNode;
+import dev.freshet.engine.upgrade.CorrectedDefaults;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.Messages;
@@ -130,8 +130,8 @@ public final class ReplayCommand implements Callable<Integer> {
         }
         // The rebuild that a corrected default calls for may itself ask that rejects be dealt with first.
         Plan standing = record.corrections(deployment.plan())
-                .filter(Corrections::wouldDrift)
-                .map(Corrections::former)
+                .filter(CorrectedDefaults::wouldDrift)
+                .map(CorrectedDefaults::former)
                 .orElse(deployment.plan());
         try (StagingArea service = StagingArea.forOneLoad(deployment.under(standing))) {
             PlanMaintenance.Positions positions = asked.carryOut(service);
@@ -156,7 +156,7 @@ public final class ReplayCommand implements Callable<Integer> {
     }
 
     private static void requireStep(String step, Plan plan) {
-        List<String> names = plan.nodes().stream().map(Node::name).toList();
+        List<String> names = plan.nodes().stream().map(PlanNode::name).toList();
         if (!names.contains(step)) {
             throw new FreshetException(
                     Fault.USAGE,

@@ -12,7 +12,7 @@ import dev.freshet.cli.options.FileArguments;
 import dev.freshet.cli.options.PipelineOptions;
 import dev.freshet.connectors.file.FileSender;
 import dev.freshet.connectors.file.SourceFile;
-import dev.freshet.pipeline.FlinkFit;
+import dev.freshet.pipeline.sections.FlinkFit;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.Resources;

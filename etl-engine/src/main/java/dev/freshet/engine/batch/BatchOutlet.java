@@ -3,7 +3,7 @@ package dev.freshet.engine.batch;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.freshet.engine.flow.Outlet;
-import dev.freshet.engine.operators.Fold;
+import dev.freshet.engine.operators.source.SortingFold;
 import dev.freshet.engine.plan.OfflinePlan;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.engine.sort.Scratch;
@@ -19,7 +19,7 @@ import java.util.Map;
 /** Passes on final rows and rejects. All commit groups share it, and each table belongs to one of them. */
 final class BatchOutlet implements Outlet {
     private final BatchOutput output;
-    private final Map<String, Fold> folds = new LinkedHashMap<>();
+    private final Map<String, SortingFold> folds = new LinkedHashMap<>();
     private final PackBuilder rejects = new PackBuilder(BatchRunner.REJECTS);
 
     BatchOutlet(OfflinePlan offline, int packSize, Scratch scratch, BatchOutput output) {
@@ -27,14 +27,14 @@ final class BatchOutlet implements Outlet {
         for (Plan.Table table : offline.plan().tables()) {
             if (offline.needsFold(table)) {
                 TableSpec spec = table.spec();
-                folds.put(spec.name(), new Fold(spec.schema(), spec.key(), packSize, scratch));
+                folds.put(spec.name(), new SortingFold(spec.schema(), spec.key(), packSize, scratch));
             }
         }
     }
 
     @Override
     public void add(String table, RowPack rows) {
-        Fold fold = folds.get(table);
+        SortingFold fold = folds.get(table);
         if (fold == null) {
             output.add(table, rows);
         } else {

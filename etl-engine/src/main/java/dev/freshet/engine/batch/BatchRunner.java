@@ -2,15 +2,15 @@ package dev.freshet.engine.batch;
 
 import dev.freshet.engine.flow.Flow;
 import dev.freshet.engine.flow.Machinery;
-import dev.freshet.engine.plan.Node;
 import dev.freshet.engine.plan.OfflinePlan;
 import dev.freshet.engine.plan.Plan;
+import dev.freshet.engine.plan.PlanNode;
 import dev.freshet.engine.sort.Scratch;
 import dev.freshet.engine.state.StateStore;
 import dev.freshet.engine.step.Moment;
 import dev.freshet.engine.step.Operator;
 import dev.freshet.engine.step.OperatorContext;
-import dev.freshet.pipeline.EngineSettings;
+import dev.freshet.pipeline.sections.EngineSettings;
 import dev.freshet.records.block.Changes;
 import dev.freshet.records.type.Schema;
 import dev.freshet.records.type.Times;
@@ -91,8 +91,8 @@ public final class BatchRunner {
 
     private void runFlow(BatchInlet inlet, BatchOutlet outlet, StateStore store, Scratch scratch)
             throws InterruptedException {
-        Map<Node, BlockingOperatorAdapter> blocked = new HashMap<>();
-        BiFunction<Node, OperatorContext, Operator> operators = (node, context) -> offline.blocking(node)
+        Map<PlanNode, BlockingOperatorAdapter> blocked = new HashMap<>();
+        BiFunction<PlanNode, OperatorContext, Operator> operators = (node, context) -> offline.blocking(node)
                 .<Operator>map(algorithm -> blocked.computeIfAbsent(
                         node,
                         same -> new BlockingOperatorAdapter(
@@ -116,11 +116,11 @@ public final class BatchRunner {
     }
 
     /** The blocking operators whose rows reach the node. */
-    private static List<BlockingOperatorAdapter> before(Node node, Map<Node, BlockingOperatorAdapter> blocked) {
-        Set<Node> upstream = new HashSet<>();
-        Deque<Node.Edge> unvisited = new ArrayDeque<>(node.inputs());
+    private static List<BlockingOperatorAdapter> before(PlanNode node, Map<PlanNode, BlockingOperatorAdapter> blocked) {
+        Set<PlanNode> upstream = new HashSet<>();
+        Deque<PlanNode.Edge> unvisited = new ArrayDeque<>(node.inputs());
         while (!unvisited.isEmpty()) {
-            Node from = unvisited.pop().from();
+            PlanNode from = unvisited.pop().from();
             if (upstream.add(from)) {
                 unvisited.addAll(from.inputs());
             }

@@ -2,10 +2,10 @@ package dev.freshet.engine.flow;
 
 import dev.freshet.engine.expr.Casts;
 import dev.freshet.engine.expr.RowFailures;
-import dev.freshet.engine.operators.KeptColumns;
-import dev.freshet.engine.plan.Node;
+import dev.freshet.engine.operators.source.KeptColumns;
+import dev.freshet.engine.plan.PlanNode;
 import dev.freshet.engine.step.Moment;
-import dev.freshet.pipeline.Names;
+import dev.freshet.pipeline.NamingRules;
 import dev.freshet.records.block.Changes;
 import dev.freshet.records.block.Op;
 import dev.freshet.records.block.Snapshot;
@@ -33,10 +33,10 @@ import java.util.stream.IntStream;
  */
 final class Admission {
     private final SourceSpec source;
-    private final Node node;
+    private final PlanNode node;
     private final ZoneId zone;
 
-    Admission(SourceSpec source, Node node, ZoneId zone) {
+    Admission(SourceSpec source, PlanNode node, ZoneId zone) {
         this.source = source;
         this.node = node;
         this.zone = zone;
@@ -172,8 +172,8 @@ final class Admission {
 
     private Column ops(Changes changes) {
         int size = changes.rows().size();
-        Type type = node.shape().schema().field(Names.OP).type();
-        if (!node.wanted().contains(Names.OP)) {
+        Type type = node.shape().schema().field(NamingRules.OP).type();
+        if (!node.wanted().contains(NamingRules.OP)) {
             return Column.nulls(type, size);
         }
         ColumnBuilder ops = new ColumnBuilder(type, size);
@@ -184,7 +184,7 @@ final class Admission {
     }
 
     private Column sourceTimes(Changes changes, int firstCause, Collector out) {
-        if (!node.wanted().contains(Names.SOURCE_TIME)) {
+        if (!node.wanted().contains(NamingRules.SOURCE_TIME)) {
             return Column.nulls(Type.INSTANT, changes.rows().size());
         }
         long[] times = new long[changes.rows().size()];

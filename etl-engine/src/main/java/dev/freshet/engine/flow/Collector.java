@@ -1,10 +1,10 @@
 package dev.freshet.engine.flow;
 
-import dev.freshet.engine.operators.KeptColumns;
-import dev.freshet.engine.plan.Node;
+import dev.freshet.engine.operators.source.KeptColumns;
+import dev.freshet.engine.plan.PlanNode;
 import dev.freshet.engine.step.Moment;
 import dev.freshet.engine.step.Output;
-import dev.freshet.pipeline.Names;
+import dev.freshet.pipeline.NamingRules;
 import dev.freshet.records.block.Reject;
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.JsonFormatter;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Holds what one step of work puts out until it can go into the queue, blanked and cut to the pack size. */
 final class Collector implements Output {
-    private static final Set<String> UNREPORTED = Set.of(Names.OP, Names.SOURCE_TIME);
+    private static final Set<String> UNREPORTED = Set.of(NamingRules.OP, NamingRules.SOURCE_TIME);
 
     /** What the report of an oversized row shows of it. */
     private static final int LONGEST_SHOWN_VALUE_BYTES = 256;
@@ -44,7 +44,7 @@ final class Collector implements Output {
     private int rejectsAtPosition;
     private Consumer<Reject> onFinalReject = reject -> {};
 
-    Collector(Node node, int packSize) {
+    Collector(PlanNode node, int packSize) {
         this.step = node.name();
         this.schema = node.shape().schema();
         this.unwanted = schema.indexesOf(schema.names().stream()

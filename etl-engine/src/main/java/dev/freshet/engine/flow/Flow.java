@@ -1,9 +1,9 @@
 package dev.freshet.engine.flow;
 
-import dev.freshet.engine.plan.Node;
 import dev.freshet.engine.plan.Plan;
+import dev.freshet.engine.plan.PlanNode;
 import dev.freshet.engine.state.StateStore;
-import dev.freshet.pipeline.EngineSettings;
+import dev.freshet.pipeline.sections.EngineSettings;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import java.util.ArrayList;
@@ -139,7 +139,7 @@ public final class Flow implements AutoCloseable {
     }
 
     /** Shows the watcher all that a node puts out from now on, until the result is run. */
-    public Runnable watch(Node node, RowWatcher watcher) {
+    public Runnable watch(PlanNode node, RowWatcher watcher) {
         List<RowWatcher> watchers = wiring.taskOf(node).watchers();
         watchers.add(watcher);
         return () -> watchers.remove(watcher);

@@ -1,6 +1,6 @@
 package dev.freshet.engine.flow;
 
-import dev.freshet.engine.plan.Node;
+import dev.freshet.engine.plan.PlanNode;
 import dev.freshet.engine.step.Moment;
 import dev.freshet.engine.step.Operator;
 import dev.freshet.engine.step.OperatorContext;
@@ -19,7 +19,7 @@ import java.util.function.LongSupplier;
  */
 public record Machinery(
         LongSupplier nanoClock,
-        BiFunction<Node, OperatorContext, Operator> operators,
+        BiFunction<PlanNode, OperatorContext, Operator> operators,
         boolean keepsRejects,
         Function<LogEntry, Moment> moments) {
     /** The system's clock, each step's own operator, and rejects that can be replayed. */
@@ -30,7 +30,7 @@ public record Machinery(
         return new Machinery(other, operators, keepsRejects, moments);
     }
 
-    public Machinery withOperators(BiFunction<Node, OperatorContext, Operator> others) {
+    public Machinery withOperators(BiFunction<PlanNode, OperatorContext, Operator> others) {
         return new Machinery(nanoClock, others, keepsRejects, moments);
     }
 

@@ -1,6 +1,6 @@
 package dev.freshet.engine.flow;
 
-import dev.freshet.engine.plan.Node;
+import dev.freshet.engine.plan.PlanNode;
 import dev.freshet.engine.step.Operator;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,13 +20,13 @@ final class OperatorTask extends ReadingTask {
     private final List<RowWatcher> watchers = new CopyOnWriteArrayList<>();
     private boolean resuming;
 
-    OperatorTask(Node node, Operator operator, Collector collector, PackQueue output, long startPosition) {
+    OperatorTask(PlanNode node, Operator operator, Collector collector, PackQueue output, long startPosition) {
         super(node.name(), Order.ONE_BY_ONE, startPosition);
         this.operator = operator;
         this.feeder = new Feeder(operator);
         this.ports = node.isSource()
                 ? new int[] {0}
-                : node.inputs().stream().mapToInt(Node.Edge::port).toArray();
+                : node.inputs().stream().mapToInt(PlanNode.Edge::port).toArray();
         this.collector = collector;
         this.output = output;
     }

@@ -1,6 +1,6 @@
 package dev.freshet.engine.flow;
 
-import dev.freshet.pipeline.EngineSettings;
+import dev.freshet.pipeline.sections.EngineSettings;
 import java.util.BitSet;
 
 /**

@@ -1,6 +1,6 @@
 package dev.freshet.engine.flow;
 
-import dev.freshet.engine.plan.Node;
+import dev.freshet.engine.plan.PlanNode;
 import dev.freshet.engine.step.Moment;
 import dev.freshet.engine.step.Operator;
 import dev.freshet.engine.step.OperatorContext;
@@ -43,7 +43,7 @@ final class RejectKeeper implements Operator {
     private @Nullable Verdicts listener;
     private boolean ending;
 
-    RejectKeeper(Node node, Operator operator, Collector collector, OperatorContext context, ZoneId zone) {
+    RejectKeeper(PlanNode node, Operator operator, Collector collector, OperatorContext context, ZoneId zone) {
         this.operator = operator;
         this.feeder = new Feeder(operator);
         this.collector = collector;

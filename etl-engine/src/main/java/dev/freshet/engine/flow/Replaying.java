@@ -3,7 +3,7 @@ package dev.freshet.engine.flow;
 import static java.util.Objects.requireNonNull;
 
 import dev.freshet.engine.expr.Casts;
-import dev.freshet.engine.plan.Node;
+import dev.freshet.engine.plan.PlanNode;
 import dev.freshet.engine.step.Shape;
 import dev.freshet.records.block.Instruction;
 import dev.freshet.records.block.Reject;
@@ -26,7 +26,7 @@ final class Replaying {
     /** Not the pack size, on which no result may depend. */
     private static final int PAGE_ROWS = 128;
 
-    private final Node node;
+    private final PlanNode node;
     private final ZoneId zone;
     private final StandingRejects standing;
     private final RowIdentities identities;
@@ -42,7 +42,12 @@ final class Replaying {
     private int rowsLeft;
 
     Replaying(
-            Node node, ZoneId zone, StandingRejects standing, RowIdentities identities, Collector out, Feed operator) {
+            PlanNode node,
+            ZoneId zone,
+            StandingRejects standing,
+            RowIdentities identities,
+            Collector out,
+            Feed operator) {
         this.node = node;
         this.zone = zone;
         this.standing = standing;

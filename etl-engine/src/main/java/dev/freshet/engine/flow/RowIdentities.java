@@ -1,6 +1,6 @@
 package dev.freshet.engine.flow;
 
-import dev.freshet.engine.plan.Node;
+import dev.freshet.engine.plan.PlanNode;
 import dev.freshet.engine.step.Shape;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.pack.RowCodec;
@@ -14,7 +14,7 @@ final class RowIdentities {
     private final Map<Integer, Shape> inputs = new HashMap<>();
     private final ByteWriter scratch = new ByteWriter();
 
-    RowIdentities(Node node) {
+    RowIdentities(PlanNode node) {
         node.inputs().forEach(edge -> inputs.put(edge.port(), edge.from().shape()));
     }
 

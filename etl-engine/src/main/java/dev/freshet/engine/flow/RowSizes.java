@@ -1,6 +1,6 @@
 package dev.freshet.engine.flow;
 
-import dev.freshet.pipeline.Names;
+import dev.freshet.pipeline.NamingRules;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.type.Limits;
 import dev.freshet.records.type.Schema;
@@ -14,7 +14,7 @@ final class RowSizes {
     RowSizes(Schema schema) {
         measured = IntStream.range(0, schema.size())
                 .filter(column -> schema.field(column).type().isVariableWidth()
-                        && !schema.field(column).name().equals(Names.OP))
+                        && !schema.field(column).name().equals(NamingRules.OP))
                 .toArray();
     }
 

@@ -1,7 +1,7 @@
 package dev.freshet.engine.flow;
 
-import dev.freshet.engine.plan.Node;
 import dev.freshet.engine.plan.Plan;
+import dev.freshet.engine.plan.PlanNode;
 import dev.freshet.engine.step.Moment;
 import dev.freshet.records.block.Changes;
 import dev.freshet.records.block.Reject;
@@ -15,7 +15,7 @@ public final class SourceGate {
     private final Admission admission;
     private final Collector collector;
 
-    public SourceGate(Plan plan, Node source) {
+    public SourceGate(Plan plan, PlanNode source) {
         this.admission = new Admission(
                 plan.pipeline().source(source.name()).orElseThrow().spec(),
                 source,

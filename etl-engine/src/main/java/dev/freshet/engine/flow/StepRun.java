@@ -1,7 +1,7 @@
 package dev.freshet.engine.flow;
 
-import dev.freshet.engine.plan.Node;
 import dev.freshet.engine.plan.Plan;
+import dev.freshet.engine.plan.PlanNode;
 import dev.freshet.engine.state.StateStore;
 import dev.freshet.engine.step.Moment;
 import dev.freshet.engine.step.Operator;
@@ -20,7 +20,7 @@ public final class StepRun {
     private final int firstRejectNumber;
 
     /** Copies of one step must number their rejects apart, which is what {@code firstRejectNumber} is for. */
-    public StepRun(Plan plan, Node node, StateStore store, int firstRejectNumber) {
+    public StepRun(Plan plan, PlanNode node, StateStore store, int firstRejectNumber) {
         int packSize = plan.pipeline().engine().packSize();
         OperatorContext context = new Wiring.Context(node, packSize, store);
         this.collector = new Collector(node, packSize);
@@ -36,10 +36,13 @@ public final class StepRun {
 
     /** Takes all of a position, input after input, and returns all that the step puts out for it. */
     public List<RowPack> run(
-            Moment moment, List<Node.Edge> inputs, Function<Node.Edge, List<RowPack>> rows, Consumer<Reject> rejects) {
+            Moment moment,
+            List<PlanNode.Edge> inputs,
+            Function<PlanNode.Edge, List<RowPack>> rows,
+            Consumer<Reject> rejects) {
         collector.workOn(moment);
         collector.numberRejectsFrom(firstRejectNumber);
-        for (Node.Edge input : inputs) {
+        for (PlanNode.Edge input : inputs) {
             rows.apply(input).forEach(pack -> feed(input.port(), pack));
         }
         operator.endPosition(collector);

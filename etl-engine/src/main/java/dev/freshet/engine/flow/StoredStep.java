@@ -1,7 +1,7 @@
 package dev.freshet.engine.flow;
 
 import dev.freshet.engine.expr.Casts;
-import dev.freshet.engine.plan.Node;
+import dev.freshet.engine.plan.PlanNode;
 import dev.freshet.engine.state.Counts;
 import dev.freshet.engine.state.HeapStateStore;
 import dev.freshet.engine.state.State;
@@ -80,11 +80,11 @@ public final class StoredStep {
         }
     }
 
-    private final Node node;
+    private final PlanNode node;
     private final StateStore store;
     private final ZoneId zone;
 
-    public StoredStep(Node node, StateStore store, ZoneId zone) {
+    public StoredStep(PlanNode node, StateStore store, ZoneId zone) {
         this.node = node;
         this.store = store;
         this.zone = zone;

@@ -1,6 +1,6 @@
 package dev.freshet.engine.flow;
 
-import dev.freshet.engine.operators.KeptColumns;
+import dev.freshet.engine.operators.source.KeptColumns;
 import dev.freshet.records.block.Changes;
 import dev.freshet.records.block.Op;
 import dev.freshet.records.block.Unchanged;

@@ -1,7 +1,7 @@
 package dev.freshet.engine.flow;
 
-import dev.freshet.engine.plan.Node;
 import dev.freshet.engine.plan.Plan;
+import dev.freshet.engine.plan.PlanNode;
 import dev.freshet.engine.state.State;
 import dev.freshet.engine.state.StateStore;
 import dev.freshet.engine.step.Blueprint;
@@ -20,7 +20,7 @@ import java.util.function.Function;
 
 /** Turns a plan into tasks joined by queues. */
 final class Wiring {
-    record Context(Node node, int packSize, StateStore store) implements OperatorContext {
+    record Context(PlanNode node, int packSize, StateStore store) implements OperatorContext {
         @Override
         public Schema schema() {
             return node.shape().schema();
@@ -48,7 +48,7 @@ final class Wiring {
     private final MemoryLedger ledger;
     private final Machinery machinery;
     private final List<StandingRejects> standingRejects = new ArrayList<>();
-    private final Map<Node, OperatorTask> operators = new LinkedHashMap<>();
+    private final Map<PlanNode, OperatorTask> operators = new LinkedHashMap<>();
 
     Wiring(Plan plan, int packSize, long startPosition, MemoryLedger ledger, Machinery machinery) {
         this.machinery = machinery;
@@ -62,7 +62,7 @@ final class Wiring {
     List<Task> tasks(Inlet inlet, StateStore store, Function<String, Outlet> outlets) {
         IntakeTask intake = new IntakeTask(inlet, machinery.moments(), startPosition);
         Map<String, List<OperatorTask>> sharers = new HashMap<>();
-        for (Node node : plan.nodes()) {
+        for (PlanNode node : plan.nodes()) {
             OperatorTask task = operatorTask(node, store);
             if (node.isSource()) {
                 SourceSpec source =
@@ -88,7 +88,7 @@ final class Wiring {
         return standingRejects;
     }
 
-    private OperatorTask operatorTask(Node node, StateStore store) {
+    private OperatorTask operatorTask(PlanNode node, StateStore store) {
         Context context = new Context(node, packSize, store);
         Collector collector = new Collector(node, packSize);
         Operator operator = machinery.operators().apply(node, context);
@@ -99,7 +99,7 @@ final class Wiring {
             operator = keeper;
         }
         OperatorTask task = new OperatorTask(node, operator, collector, new PackQueue(ledger), startPosition);
-        for (Node.Edge input : node.inputs()) {
+        for (PlanNode.Edge input : node.inputs()) {
             task.read(taskOf(input.from()).output(), taskOf(input.from()));
         }
         operators.put(node, task);
@@ -124,7 +124,7 @@ final class Wiring {
         return tasks;
     }
 
-    OperatorTask taskOf(Node node) {
+    OperatorTask taskOf(PlanNode node) {
         return Objects.requireNonNull(operators.get(node));
     }
 }

@@ -4,7 +4,7 @@ import dev.freshet.pipeline.Form;
 import dev.freshet.pipeline.PlacedText;
 import dev.freshet.pipeline.Quotients;
 import dev.freshet.pipeline.Setting;
-import dev.freshet.pipeline.TableSettings;
+import dev.freshet.pipeline.sections.TableSettings;
 import dev.freshet.records.spec.SourceSpec;
 import java.nio.file.Path;
 import java.time.ZoneId;

@@ -3,9 +3,9 @@ package dev.freshet.engine.logical;
 import static java.util.stream.Collectors.toCollection;
 
 import dev.freshet.pipeline.Form;
-import dev.freshet.pipeline.KeyOrder;
 import dev.freshet.pipeline.Place;
 import dev.freshet.pipeline.PlacedText;
+import dev.freshet.pipeline.SettingOrder;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -51,7 +51,8 @@ public record LogicalStep(
         } else if (operation instanceof Operation.Custom edited
                 && model.operation instanceof Operation.Custom recorded) {
             Form form = customForms.getOrDefault(edited.kind(), Form.anything());
-            ordered = new Operation.Custom(edited.kind(), KeyOrder.like(recorded.settings(), edited.settings(), form));
+            ordered = new Operation.Custom(
+                    edited.kind(), SettingOrder.like(recorded.settings(), edited.settings(), form));
         }
         return withOperation(ordered).withMergeGroup(model.mergeGroup);
     }

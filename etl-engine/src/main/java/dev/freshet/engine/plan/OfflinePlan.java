@@ -19,14 +19,14 @@ import java.util.Set;
 public final class OfflinePlan {
     private final Plan plan;
     /** For each node, the nearest step or table that would notice if it gave only its final rows, in another order. */
-    private final Map<Node, String> observers = new HashMap<>();
+    private final Map<PlanNode, String> observers = new HashMap<>();
 
-    private final Set<Node> retracting = new HashSet<>();
+    private final Set<PlanNode> retracting = new HashSet<>();
 
     public OfflinePlan(Plan plan) {
         this.plan = plan;
         findObservers();
-        for (Node node : plan.nodes()) {
+        for (PlanNode node : plan.nodes()) {
             if (node.shape().changing() && blocking(node).isEmpty() && !onlyPassesOnAdditions(node)) {
                 retracting.add(node);
             }
@@ -39,7 +39,7 @@ public final class OfflinePlan {
 
     /** Throws if a step forces an algorithm that it may not use. */
     public void requireForcedAlgorithms() {
-        for (Node node : plan.nodes()) {
+        for (PlanNode node : plan.nodes()) {
             Optional<Setting> forced = node.blueprint().algorithms().flatMap(Algorithms::forced);
             if (forced.isPresent() && wanted(node).isPresent() && observers.containsKey(node)) {
                 throw forced.get()
@@ -50,7 +50,7 @@ public final class OfflinePlan {
     }
 
     /** What replaces the node's own operator, if anything does. */
-    public Optional<Algorithms.Blocking> blocking(Node node) {
+    public Optional<Algorithms.Blocking> blocking(PlanNode node) {
         return observers.containsKey(node) ? Optional.empty() : wanted(node);
     }
 
@@ -60,7 +60,7 @@ public final class OfflinePlan {
     }
 
     /** The choice and its reason, for a node that has one to make. */
-    Optional<String> describe(Node node) {
+    Optional<String> describe(PlanNode node) {
         return node.blueprint().algorithms().map(algorithms -> {
             String name = blocking(node).map(Algorithms.Blocking::name).orElse(Algorithms.STREAMING);
             if (wanted(node).isPresent() && observers.containsKey(node)) {
@@ -80,7 +80,7 @@ public final class OfflinePlan {
             }
         }
         for (int i = plan.nodes().size() - 1; i >= 0; i--) {
-            Node node = plan.nodes().get(i);
+            PlanNode node = plan.nodes().get(i);
             String observer = node.blueprint().ignoresHistory() ? observers.get(node) : "step " + node.name();
             if (observer != null) {
                 node.inputs().forEach(edge -> observers.put(edge.from(), observer));
@@ -88,17 +88,17 @@ public final class OfflinePlan {
         }
     }
 
-    private boolean onlyPassesOnAdditions(Node node) {
+    private boolean onlyPassesOnAdditions(PlanNode node) {
         return node.blueprint().ignoresHistory()
                 && node.blueprint().memory().isEmpty()
-                && node.inputs().stream().map(Node.Edge::from).noneMatch(retracting::contains);
+                && node.inputs().stream().map(PlanNode.Edge::from).noneMatch(retracting::contains);
     }
 
-    private String observation(Node node) {
+    private String observation(PlanNode node) {
         return observers.get(node) + " sees each row as it comes";
     }
 
-    private static Optional<Algorithms.Blocking> wanted(Node node) {
+    private static Optional<Algorithms.Blocking> wanted(PlanNode node) {
         return node.blueprint().algorithms().flatMap(Algorithms::wanted);
     }
 }

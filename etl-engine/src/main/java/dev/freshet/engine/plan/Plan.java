@@ -7,10 +7,10 @@ import dev.freshet.engine.step.StepKind;
 import dev.freshet.engine.views.PlannedView;
 import dev.freshet.engine.views.ViewPlanner;
 import dev.freshet.engine.yaml.YamlFrontEnd;
-import dev.freshet.pipeline.AlertSettings;
 import dev.freshet.pipeline.Form;
-import dev.freshet.pipeline.Pipeline;
-import dev.freshet.pipeline.SourceSettings;
+import dev.freshet.pipeline.sections.AlertSettings;
+import dev.freshet.pipeline.sections.Pipeline;
+import dev.freshet.pipeline.sections.SourceSettings;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.spec.SourceSpec;
@@ -30,12 +30,13 @@ import java.util.TreeMap;
  * @param pipeline where and how it runs
  * @param nodes each after all that it reads
  */
-public record Plan(Pipeline pipeline, LogicalPlan logical, List<Node> nodes, List<Table> tables, List<Alert> alerts) {
+public record Plan(
+        Pipeline pipeline, LogicalPlan logical, List<PlanNode> nodes, List<Table> tables, List<Alert> alerts) {
     /** A table, and the node whose visible columns fill it. */
-    public record Table(TableSpec spec, Node from) {}
+    public record Table(TableSpec spec, PlanNode from) {}
 
     /** An alert, and the node whose visible columns it posts. */
-    public record Alert(AlertSettings settings, Node from) {}
+    public record Alert(AlertSettings settings, PlanNode from) {}
 
     /** The kinds of step that jars on the class path add. */
     public static List<StepKind> customKinds() {
@@ -74,7 +75,7 @@ public record Plan(Pipeline pipeline, LogicalPlan logical, List<Node> nodes, Lis
     }
 
     private static Plan of(LogicalPlan logical, Pipeline pipeline, List<StepKind> customKinds) {
-        Plan plan = new Planner(logical, customKinds, Node::fingerprint).plan(pipeline);
+        Plan plan = new Planner(logical, customKinds, PlanNode::fingerprint).plan(pipeline);
         var unusedOnceChecked = plan.views();
         return plan;
     }
@@ -113,7 +114,7 @@ public record Plan(Pipeline pipeline, LogicalPlan logical, List<Node> nodes, Lis
         Map<String, String> parts = new TreeMap<>();
         parts.put("timezone", Fingerprint.of(logical.zone().normalized()));
         Map<String, List<String>> sharers = new TreeMap<>();
-        for (Node node : nodes) {
+        for (PlanNode node : nodes) {
             parts.put(
                     (node.isSource() ? "source " : "step ") + node.name(),
                     Fingerprint.of(

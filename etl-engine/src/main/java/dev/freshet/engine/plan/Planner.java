@@ -7,13 +7,13 @@ import dev.freshet.engine.logical.LogicalPlan;
 import dev.freshet.engine.logical.LogicalStep;
 import dev.freshet.engine.logical.Operation;
 import dev.freshet.engine.operators.BuiltInSteps;
-import dev.freshet.engine.operators.Sources;
+import dev.freshet.engine.operators.source.SourceStep;
 import dev.freshet.engine.step.Blueprint;
 import dev.freshet.engine.step.Input;
 import dev.freshet.engine.step.StepKind;
-import dev.freshet.pipeline.Pipeline;
 import dev.freshet.pipeline.PlacedText;
-import dev.freshet.pipeline.TableSettings;
+import dev.freshet.pipeline.sections.Pipeline;
+import dev.freshet.pipeline.sections.TableSettings;
 import dev.freshet.records.spec.SourceSpec;
 import dev.freshet.records.type.Limits;
 import java.util.ArrayList;
@@ -32,17 +32,17 @@ public final class Planner {
 
     private final LogicalPlan logical;
     private final List<StepKind> customKinds;
-    private final Function<Node, String> identity;
+    private final Function<PlanNode, String> identity;
     private final Map<String, LogicalStep> steps = new LinkedHashMap<>();
-    private final Map<String, Node> byName = new HashMap<>();
-    private final Map<List<String>, Node> byIdentity = new HashMap<>();
-    private final Map<String, Node> firstSharers = new HashMap<>();
-    private final List<Node> nodes = new ArrayList<>();
+    private final Map<String, PlanNode> byName = new HashMap<>();
+    private final Map<List<String>, PlanNode> byIdentity = new HashMap<>();
+    private final Map<String, PlanNode> firstSharers = new HashMap<>();
+    private final List<PlanNode> nodes = new ArrayList<>();
     private final List<String> underway = new ArrayList<>();
-    private final Amendments amendments = new Amendments();
+    private final StepAmendments amendments = new StepAmendments();
 
     /** Nodes with the same {@code identity} are computed once. */
-    public Planner(LogicalPlan logical, List<StepKind> customKinds, Function<Node, String> identity) {
+    public Planner(LogicalPlan logical, List<StepKind> customKinds, Function<PlanNode, String> identity) {
         this.logical = logical;
         this.customKinds = customKinds;
         this.identity = identity;
@@ -51,13 +51,13 @@ public final class Planner {
     /** Alerts that the pipeline has no settings for are left out. */
     public Plan plan(Pipeline pipeline) {
         for (SourceSpec source : logical.sources()) {
-            Node node = new Node(
+            PlanNode node = new PlanNode(
                     source.name(),
-                    Node.SOURCE,
+                    PlanNode.SOURCE,
                     source.orderBy().map(column -> "order by " + column).orElse(""),
                     source.orderBy(),
                     List.of(),
-                    Sources.blueprint(source, logical.zone()));
+                    SourceStep.blueprint(source, logical.zone()));
             source.orderBy().ifPresent(column -> node.want(List.of(column)));
             byName.put(node.name(), node);
             nodes.add(node);
@@ -78,7 +78,7 @@ public final class Planner {
         }
         List<Plan.Alert> alerts = new ArrayList<>();
         for (LogicalPlan.Alert alert : logical.alerts()) {
-            Node from = resolve(alert.from());
+            PlanNode from = resolve(alert.from());
             from.want(from.shape().visible());
             pipeline.alerts().stream()
                     .filter(settings -> settings.name().equals(alert.name()))
@@ -89,13 +89,13 @@ public final class Planner {
     }
 
     /** The node that a reference such as {@code sales} or {@code routed.large} stands for. */
-    private Node resolve(PlacedText reference) {
+    private PlanNode resolve(PlacedText reference) {
         String name = reference.text();
         int dot = name.indexOf('.');
         if (dot >= 0) {
             return branch(name.substring(0, dot), name.substring(dot + 1), reference);
         }
-        Node node = resolve(name, reference);
+        PlanNode node = resolve(name, reference);
         Set<String> branches = node.blueprint().branches().keySet();
         if (!branches.isEmpty()) {
             throw reference.error(
@@ -104,8 +104,8 @@ public final class Planner {
         return node;
     }
 
-    private Node branch(String step, String branch, PlacedText reference) {
-        Node trunk = resolve(step, reference);
+    private PlanNode branch(String step, String branch, PlacedText reference) {
+        PlanNode trunk = resolve(step, reference);
         Map<String, Function<Input, Blueprint>> branches = trunk.blueprint().branches();
         Function<Input, Blueprint> planning = branches.get(branch);
         if (planning == null) {
@@ -113,16 +113,17 @@ public final class Planner {
         }
         return byName.computeIfAbsent(reference.text(), name -> {
             Blueprint blueprint = planning.apply(new Input(0, step, trunk.shape(), logical.zone()));
-            return add(new Node(name, "branch", branch, branch, List.of(new Node.Edge(0, trunk)), blueprint), "");
+            return add(
+                    new PlanNode(name, "branch", branch, branch, List.of(new PlanNode.Edge(0, trunk)), blueprint), "");
         });
     }
 
-    private Node resolve(String name, PlacedText reference) {
+    private PlanNode resolve(String name, PlacedText reference) {
         if (underway.contains(name)) {
             List<String> cycle = underway.subList(underway.indexOf(name), underway.size());
             throw reference.error("these steps form a cycle: " + String.join(" reads ", cycle) + " reads " + name);
         }
-        Node known = byName.get(name);
+        PlanNode known = byName.get(name);
         LogicalStep step = steps.get(name);
         if (known != null) {
             return known;
@@ -137,22 +138,22 @@ public final class Planner {
         return planned(step);
     }
 
-    private Node planned(LogicalStep step) {
+    private PlanNode planned(LogicalStep step) {
         String name = step.name().text();
-        Node known = byName.get(name);
+        PlanNode known = byName.get(name);
         if (known != null) {
             return known;
         }
         underway.add(name);
         StepPlanning planning = new StepPlanning(step, logical, this::resolve);
-        Node node = planning.node(
+        PlanNode node = planning.node(
                 step.operation() instanceof Operation.Custom custom
                         ? planCustom(custom, planning)
                         : BuiltInSteps.plan(step.operation(), planning));
         underway.remove(name);
         check(node, step.name());
         // A member that is inferred for one dimension must not show in another that looks the same.
-        Node computed = add(node, step.operation() instanceof Operation.Dimension ? name : step.mergeGroup());
+        PlanNode computed = add(node, step.operation() instanceof Operation.Dimension ? name : step.mergeGroup());
         planning.amendments().forEach((amended, amendment) -> amendments.add(amended, amendment, computed));
         byName.put(name, computed);
         return computed;
@@ -170,8 +171,8 @@ public final class Planner {
     }
 
     /** Returns the node, or an earlier one of its merge group that computes the same. */
-    private Node add(Node node, String mergeGroup) {
-        Node twin = byIdentity.putIfAbsent(List.of(mergeGroup, identity.apply(node)), node);
+    private PlanNode add(PlanNode node, String mergeGroup) {
+        PlanNode twin = byIdentity.putIfAbsent(List.of(mergeGroup, identity.apply(node)), node);
         if (twin != null) {
             twin.alsoServes(node.name());
             return twin;
@@ -180,12 +181,12 @@ public final class Planner {
         return node;
     }
 
-    private void check(Node node, PlacedText step) {
+    private void check(PlanNode node, PlacedText step) {
         if (node.shape().visible().size() > Limits.MAX_COLUMNS) {
             throw step.error(node.name() + " would have more than " + Limits.MAX_COLUMNS + " columns; select fewer");
         }
         for (Blueprint.Shared shared : node.blueprint().sharedStates()) {
-            Node first = firstSharers.computeIfAbsent(shared.name(), name -> node);
+            PlanNode first = firstSharers.computeIfAbsent(shared.name(), name -> node);
             if (!first.blueprint().sharedStates().contains(shared)) {
                 throw step.error(node.name() + " would keep " + shared.form() + " in " + shared.name() + ", where "
                         + first.name() + " keeps other types; cast the columns to the same types first");
@@ -196,9 +197,9 @@ public final class Planner {
     private void markWantedColumns(List<Plan.Table> tables) {
         tables.forEach(table -> table.from().want(table.spec().schema().names()));
         for (int i = nodes.size() - 1; i >= 0; i--) {
-            Node node = nodes.get(i);
+            PlanNode node = nodes.get(i);
             Set<Blueprint.InputColumn> needs = node.blueprint().needs(node.wanted());
-            for (Node.Edge edge : node.inputs()) {
+            for (PlanNode.Edge edge : node.inputs()) {
                 edge.from()
                         .want(needs.stream()
                                 .filter(need -> need.port() == edge.port())

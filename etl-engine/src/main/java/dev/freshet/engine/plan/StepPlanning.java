@@ -25,13 +25,13 @@ final class StepPlanning implements StepContext {
     private final LogicalStep step;
     private final ZoneId zone;
     private final ExpressionCompiler compiler;
-    private final Function<PlacedText, Node> resolver;
-    private final List<Node.Edge> mains = new ArrayList<>();
-    private final List<Node.Edge> sides = new ArrayList<>();
+    private final Function<PlacedText, PlanNode> resolver;
+    private final List<PlanNode.Edge> mains = new ArrayList<>();
+    private final List<PlanNode.Edge> sides = new ArrayList<>();
     private final List<Input> inputs = new ArrayList<>();
-    private final Map<Node, Blueprint> amendments = new LinkedHashMap<>();
+    private final Map<PlanNode, Blueprint> amendments = new LinkedHashMap<>();
 
-    StepPlanning(LogicalStep step, LogicalPlan plan, Function<PlacedText, Node> resolver) {
+    StepPlanning(LogicalStep step, LogicalPlan plan, Function<PlacedText, PlanNode> resolver) {
         this.step = step;
 
         this.zone = plan.zone();
@@ -102,30 +102,30 @@ final class StepPlanning implements StepContext {
     }
 
     /** The steps that this one amends, and what is to follow each. */
-    Map<Node, Blueprint> amendments() {
+    Map<PlanNode, Blueprint> amendments() {
         return amendments;
     }
 
     /** A user's own step that describes itself is identified by that description, in place of its settings. */
-    Node node(Blueprint blueprint) {
+    PlanNode node(Blueprint blueprint) {
         Operation resolved = blueprint.resolved().orElse(step.operation());
         String description = blueprint.description().orElseGet(() -> StepDescription.of(step, resolved));
         List<Object> operation =
                 List.of(blueprint.description().isPresent() ? description : resolved, compiler.qualified(""));
-        return new Node(
+        return new PlanNode(
                 name(), step.operation().kind(), compiler.qualified(description), operation, edges(), blueprint);
     }
 
-    private List<Node.Edge> edges() {
+    private List<PlanNode.Edge> edges() {
         return Stream.concat(sides.stream(), mains.stream()).toList();
     }
 
-    private Node nodeOf(Input input) {
-        return Node.Edge.at(input.port(), edges());
+    private PlanNode nodeOf(Input input) {
+        return PlanNode.Edge.at(input.port(), edges());
     }
 
-    private Input connect(PlacedText name, List<Node.Edge> edges) {
-        Node.Edge edge = new Node.Edge(mains.size() + sides.size(), resolver.apply(name));
+    private Input connect(PlacedText name, List<PlanNode.Edge> edges) {
+        PlanNode.Edge edge = new PlanNode.Edge(mains.size() + sides.size(), resolver.apply(name));
         edges.add(edge);
         return new Input(edge.port(), name.text(), edge.from().shape(), zone, compiler);
     }

@@ -2,13 +2,13 @@ package dev.freshet.engine.plan;
 
 import static dev.freshet.records.Messages.quote;
 
-import dev.freshet.engine.operators.LatestByKey;
 import dev.freshet.engine.operators.dimension.OpenEnd;
+import dev.freshet.engine.operators.keyed.LatestByKey;
 import dev.freshet.engine.step.Blueprint;
 import dev.freshet.engine.step.Input;
 import dev.freshet.engine.step.Shape;
 import dev.freshet.pipeline.PlacedText;
-import dev.freshet.pipeline.TableSettings;
+import dev.freshet.pipeline.sections.TableSettings;
 import dev.freshet.records.spec.TableSpec;
 import dev.freshet.records.spec.TableSpec.Writes;
 import dev.freshet.records.type.Schema;
@@ -25,8 +25,8 @@ final class TablePlanner {
     private TablePlanner() {}
 
     /** {@code addNode} puts a node into the plan, for a table that needs one before it. */
-    static Plan.Table plan(TableSettings table, Node rows, ZoneId zone, UnaryOperator<Node> addNode) {
-        Node from = table.openEnd()
+    static Plan.Table plan(TableSettings table, PlanNode rows, ZoneId zone, UnaryOperator<PlanNode> addNode) {
+        PlanNode from = table.openEnd()
                 .map(end -> addNode.apply(withOpenEnd(table, rows, end, zone)))
                 .orElse(rows);
         Shape shape = from.shape();
@@ -55,21 +55,26 @@ final class TablePlanner {
             return new Plan.Table(spec(table, schema, key, Writes.UPSERTS), from);
         }
         Blueprint latest = LatestByKey.blueprint(input, key);
-        Node keyed = new Node(
-                table.name() + ".key", "latest row by", key.toString(), key, List.of(new Node.Edge(0, from)), latest);
+        PlanNode keyed = new PlanNode(
+                table.name() + ".key",
+                "latest row by",
+                key.toString(),
+                key,
+                List.of(new PlanNode.Edge(0, from)),
+                latest);
         return new Plan.Table(spec(table, schema, key, Writes.CHANGES), addNode.apply(keyed));
     }
 
-    private static Node withOpenEnd(TableSettings table, Node from, PlacedText end, ZoneId zone) {
+    private static PlanNode withOpenEnd(TableSettings table, PlanNode from, PlacedText end, ZoneId zone) {
         Blueprint marking = OpenEnd.blueprint(
                 new Input(0, table.from().text(), from.shape(), zone),
                 (name, earlier) -> holds(from, name, earlier),
                 end);
-        return new Node(
-                table.name() + ".open_end", "open end", end.text(), end, List.of(new Node.Edge(0, from)), marking);
+        return new PlanNode(
+                table.name() + ".open_end", "open end", end.text(), end, List.of(new PlanNode.Edge(0, from)), marking);
     }
 
-    private static boolean holds(Node node, String name, String earlier) {
+    private static boolean holds(PlanNode node, String name, String earlier) {
         return name.equals(earlier)
                 || (!node.isSource()
                         && node.blueprint().columns().stream()

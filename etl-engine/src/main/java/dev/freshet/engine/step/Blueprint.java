@@ -44,7 +44,7 @@ public final class Blueprint {
     public record Shared(String name, String form) {}
 
     private final Input input;
-    private final Lineage lineage;
+    private final ColumnLineage lineage;
     private final Map<String, String> definitions = new HashMap<>();
     private final List<Shared> sharedStates = new ArrayList<>();
     private final Map<String, Function<Input, Blueprint>> branches = new LinkedHashMap<>();
@@ -64,7 +64,7 @@ public final class Blueprint {
 
     private Blueprint(Input input) {
         this.input = input;
-        this.lineage = new Lineage(input);
+        this.lineage = new ColumnLineage(input);
         this.changing = input.shape().changing();
     }
 

@@ -8,7 +8,7 @@ import dev.freshet.engine.expr.Expression;
 import dev.freshet.engine.expr.ExpressionCompiler;
 import dev.freshet.engine.expr.ExpressionException;
 import dev.freshet.engine.logical.SqlExpression;
-import dev.freshet.pipeline.Names;
+import dev.freshet.pipeline.NamingRules;
 import dev.freshet.pipeline.PlacedText;
 import dev.freshet.pipeline.Quotients;
 import dev.freshet.pipeline.Setting;
@@ -52,7 +52,7 @@ public record Input(int port, String name, Shape shape, ZoneId zone, ExpressionC
 
     /** The name that the setting gives to a column that is added to these. */
     public String newColumn(Setting setting) {
-        return newColumn(setting.placed().withText(Names.column(setting)));
+        return newColumn(setting.placed().withText(NamingRules.column(setting)));
     }
 
     public String newColumn(PlacedText named) {

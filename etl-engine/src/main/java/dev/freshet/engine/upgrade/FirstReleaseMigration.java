@@ -2,13 +2,13 @@ package dev.freshet.engine.upgrade;
 
 import dev.freshet.engine.logical.LogicalPlan;
 import dev.freshet.engine.logical.Operation;
-import dev.freshet.engine.plan.Node;
 import dev.freshet.engine.plan.Plan;
+import dev.freshet.engine.plan.PlanNode;
 import dev.freshet.engine.plan.Planner;
 import dev.freshet.engine.step.StepKind;
 import dev.freshet.engine.yaml.YamlFrontEnd;
-import dev.freshet.pipeline.Pipeline;
 import dev.freshet.pipeline.Setting;
+import dev.freshet.pipeline.sections.Pipeline;
 import dev.freshet.records.bytes.Digest;
 import dev.freshet.records.spec.TableSpec;
 import java.nio.file.Path;
@@ -43,7 +43,7 @@ public final class FirstReleaseMigration {
         Plan released = new Planner(logical, kinds, FirstReleaseMigration::signature).plan(pipeline);
         // A step that was merged into another has in effect had that one's operation.
         Map<String, Operation> inEffect = new HashMap<>();
-        for (Node node : released.nodes()) {
+        for (PlanNode node : released.nodes()) {
             logical.step(node.name())
                     .ifPresent(step -> node.aliases().forEach(alias -> inEffect.put(alias, step.operation())));
         }
@@ -77,7 +77,7 @@ public final class FirstReleaseMigration {
         Map<String, String> parts = new HashMap<>();
         parts.put("timezone", plan.logical().zone().normalized().getId());
         Map<String, List<String>> sharers = new HashMap<>();
-        for (Node node : plan.nodes()) {
+        for (PlanNode node : plan.nodes()) {
             parts.put(
                     (node.isSource() ? "source " : "step ") + node.name(),
                     signature(node) + node.shape().schema() + node.shape().key());
@@ -95,7 +95,7 @@ public final class FirstReleaseMigration {
         return parts;
     }
 
-    private static String signature(Node node) {
+    private static String signature(PlanNode node) {
         return node.kind() + " " + node.description() + " of "
                 + node.inputs().stream()
                         .map(edge -> edge.port() + ":" + edge.from().name())

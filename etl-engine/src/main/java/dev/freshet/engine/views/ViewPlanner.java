@@ -3,7 +3,7 @@ package dev.freshet.engine.views;
 import static dev.freshet.records.Messages.quote;
 import static dev.freshet.records.Messages.suggestion;
 
-import dev.freshet.pipeline.ViewSettings;
+import dev.freshet.pipeline.sections.ViewSettings;
 import dev.freshet.records.bytes.Digest;
 import dev.freshet.records.spec.TableSpec;
 import dev.freshet.records.spec.ViewSpec;

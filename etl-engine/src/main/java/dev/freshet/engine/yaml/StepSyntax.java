@@ -5,7 +5,7 @@ import dev.freshet.engine.logical.Operation.NamePair;
 import dev.freshet.engine.logical.Operation.NamedExpression;
 import dev.freshet.engine.logical.SqlExpression;
 import dev.freshet.pipeline.Form;
-import dev.freshet.pipeline.Names;
+import dev.freshet.pipeline.NamingRules;
 import dev.freshet.pipeline.PlacedText;
 import dev.freshet.pipeline.Setting;
 import java.util.List;
@@ -23,11 +23,11 @@ public record StepSyntax(String name, String meaning, Form form, Function<Settin
 
     /** A name that the step gives to a column. */
     static PlacedText newColumn(Setting name) {
-        return name.placed().withText(Names.column(name));
+        return name.placed().withText(NamingRules.column(name));
     }
 
     static PlacedText identifier(Setting name) {
-        return name.placed().withText(Names.identifier(name));
+        return name.placed().withText(NamingRules.identifier(name));
     }
 
     static SqlExpression expression(Setting sql) {

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.freshet.engine.Scenario;
-import dev.freshet.engine.plan.Explanation;
 import dev.freshet.engine.plan.Plan;
-import dev.freshet.pipeline.EngineSettings;
+import dev.freshet.engine.plan.PlanExplanation;
+import dev.freshet.pipeline.sections.EngineSettings;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -81,7 +81,7 @@ class BatchRunnerTest {
             lag: {by: [k], values: {before: x}};     hash, since step next sees each row as it comes
             """)
     void aJoinBlocksOnlyWhereNoLaterStepCanTell(String next, String choice) {
-        assertThat(new Explanation(joinBefore(next, "")).text()).contains("offline  " + choice + "\n");
+        assertThat(new PlanExplanation(joinBefore(next, "")).text()).contains("offline  " + choice + "\n");
     }
 
     @Test

@@ -2,7 +2,7 @@ package dev.freshet.engine.flow;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.freshet.pipeline.EngineSettings;
+import dev.freshet.pipeline.sections.EngineSettings;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

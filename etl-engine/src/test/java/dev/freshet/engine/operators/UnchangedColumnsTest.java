@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.freshet.engine.Results;
 import dev.freshet.engine.Scenario;
-import dev.freshet.pipeline.EngineSettings.Policy;
+import dev.freshet.pipeline.sections.EngineSettings.Policy;
 import dev.freshet.records.block.Changes;
 import dev.freshet.records.block.ChangesBuilder;
 import dev.freshet.records.block.Op;

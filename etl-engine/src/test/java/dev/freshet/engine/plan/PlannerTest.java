@@ -75,7 +75,7 @@ class PlannerTest {
                   d: {from: b, select: [id]}
                 tables: {c: {from: c}, d: {from: d, group: other}}
                 """);
-        assertThat(plan.nodes()).extracting(Node::name).containsExactly("sales", "clicks", "a", "c");
+        assertThat(plan.nodes()).extracting(PlanNode::name).containsExactly("sales", "clicks", "a", "c");
         Results results = new Scenario(plan)
                 .each(insert("sales", 1, 5), insert("sales", 2, -5))
                 .run();
@@ -85,7 +85,7 @@ class PlannerTest {
 
     @Test
     void explainShowsWhatIsInferredAndDropped() {
-        Explanation explanation = new Explanation(Scenario.plan(SOURCES + """
+        PlanExplanation explanation = new PlanExplanation(Scenario.plan(SOURCES + """
                 steps:
                   large: {from: sales, filter: amount > 9}
                   ids: {from: large, select: [id]}
@@ -104,7 +104,7 @@ class PlannerTest {
 
     @Test
     void explainLeavesOutTheStateOfADroppedAggregate() {
-        Explanation explanation = new Explanation(Scenario.plan(SOURCES + """
+        PlanExplanation explanation = new PlanExplanation(Scenario.plan(SOURCES + """
                 steps:
                   range: {from: sales, aggregate: {values: {least: min(amount), most: max(amount)}}}
                   top: {from: range, select: [most]}

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.freshet.engine.plan.Plan;
-import dev.freshet.pipeline.Pipeline;
 import dev.freshet.pipeline.PipelineException;
+import dev.freshet.pipeline.sections.Pipeline;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

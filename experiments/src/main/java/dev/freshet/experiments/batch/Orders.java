@@ -2,7 +2,7 @@ package dev.freshet.experiments.batch;
 
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.experiments.rig.Workspace;
-import dev.freshet.pipeline.Pipeline;
+import dev.freshet.pipeline.sections.Pipeline;
 import dev.freshet.records.spec.TableSpec;
 import java.io.IOException;
 import java.io.Writer;

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.experiments.rig.TpchFiles;
 import dev.freshet.experiments.rig.Workspace;
-import dev.freshet.pipeline.Pipeline;
+import dev.freshet.pipeline.sections.Pipeline;
 import dev.freshet.records.spec.SourceSpec;
 import dev.freshet.records.spec.TableSpec;
 import java.io.IOException;

@@ -4,7 +4,7 @@ import dev.freshet.engine.plan.Plan;
 import dev.freshet.experiments.rig.Quiet;
 import dev.freshet.experiments.rig.RunningService;
 import dev.freshet.experiments.rig.Workspace;
-import dev.freshet.pipeline.Pipeline;
+import dev.freshet.pipeline.sections.Pipeline;
 import dev.freshet.records.log.DurableFiles;
 import dev.freshet.records.spec.TableSpec;
 import java.io.IOException;

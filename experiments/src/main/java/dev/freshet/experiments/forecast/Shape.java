@@ -2,7 +2,7 @@ package dev.freshet.experiments.forecast;
 
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.experiments.rig.Workspace;
-import dev.freshet.pipeline.Pipeline;
+import dev.freshet.pipeline.sections.Pipeline;
 import java.util.Locale;
 import java.util.Map;
 

@@ -2,7 +2,7 @@ package dev.freshet.experiments.paper;
 
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.experiments.rig.Workspace;
-import dev.freshet.pipeline.Pipeline;
+import dev.freshet.pipeline.sections.Pipeline;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.RowPack;

@@ -5,7 +5,7 @@ import dev.freshet.connectors.file.RejectedLines;
 import dev.freshet.connectors.file.ResendTerms;
 import dev.freshet.connectors.file.SendListener;
 import dev.freshet.connectors.file.SourceFile;
-import dev.freshet.pipeline.Pipeline;
+import dev.freshet.pipeline.sections.Pipeline;
 import dev.freshet.records.Resources;
 import dev.freshet.records.net.Addresses;
 import dev.freshet.regulator.FlowRegulator;

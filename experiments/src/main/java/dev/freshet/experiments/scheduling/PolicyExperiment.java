@@ -4,7 +4,7 @@ import dev.freshet.experiments.rig.TpchFiles;
 import dev.freshet.experiments.rig.Workspace;
 import dev.freshet.experiments.scheduling.PolicyReport.Point;
 import dev.freshet.experiments.scheduling.PolicyReport.Result;
-import dev.freshet.pipeline.EngineSettings.Policy;
+import dev.freshet.pipeline.sections.EngineSettings.Policy;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -4,7 +4,7 @@ import dev.freshet.experiments.rig.Chart;
 import dev.freshet.experiments.rig.MarkdownTable;
 import dev.freshet.experiments.rig.Samples;
 import dev.freshet.experiments.scheduling.Measurements.Measure;
-import dev.freshet.pipeline.EngineSettings.Policy;
+import dev.freshet.pipeline.sections.EngineSettings.Policy;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

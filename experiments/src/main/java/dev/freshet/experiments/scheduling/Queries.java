@@ -1,7 +1,7 @@
 package dev.freshet.experiments.scheduling;
 
 import dev.freshet.engine.plan.Plan;
-import dev.freshet.pipeline.Pipeline;
+import dev.freshet.pipeline.sections.Pipeline;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package dev.freshet.experiments.scheduling;
 
-import dev.freshet.pipeline.EngineSettings;
-import dev.freshet.pipeline.EngineSettings.Policy;
+import dev.freshet.pipeline.sections.EngineSettings;
+import dev.freshet.pipeline.sections.EngineSettings.Policy;
 import java.time.Duration;
 
 /** The sizes and workers under which policies are compared. */

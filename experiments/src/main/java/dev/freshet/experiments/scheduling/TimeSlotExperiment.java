@@ -3,7 +3,7 @@ package dev.freshet.experiments.scheduling;
 import dev.freshet.experiments.rig.MarkdownTable;
 import dev.freshet.experiments.rig.TpchFiles;
 import dev.freshet.experiments.scheduling.Measurements.Measure;
-import dev.freshet.pipeline.EngineSettings.Policy;
+import dev.freshet.pipeline.sections.EngineSettings.Policy;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;

@@ -2,7 +2,7 @@ package dev.freshet.experiments.scheduling;
 
 import dev.freshet.engine.flow.Outlet;
 import dev.freshet.engine.step.Moment;
-import dev.freshet.pipeline.EngineSettings;
+import dev.freshet.pipeline.sections.EngineSettings;
 import dev.freshet.records.block.Reject;
 import dev.freshet.records.pack.RowPack;
 import java.util.ArrayList;

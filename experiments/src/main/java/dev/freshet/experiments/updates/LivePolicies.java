@@ -6,7 +6,7 @@ import dev.freshet.experiments.rig.MarkdownTable;
 import dev.freshet.experiments.rig.Samples;
 import dev.freshet.experiments.rig.TunedMysql;
 import dev.freshet.experiments.rig.Workspace;
-import dev.freshet.pipeline.UpdateSettings;
+import dev.freshet.pipeline.sections.UpdateSettings;
 import dev.freshet.records.Resources;
 import dev.freshet.records.spec.ViewSpec;
 import dev.freshet.testing.ServerProcess;

@@ -1,6 +1,6 @@
 package dev.freshet.experiments.updates;
 
-import dev.freshet.pipeline.UpdateSettings;
+import dev.freshet.pipeline.sections.UpdateSettings;
 import java.util.List;
 import java.util.stream.Stream;
 

@@ -2,7 +2,7 @@ package dev.freshet.experiments.updates;
 
 import dev.freshet.experiments.rig.MarkdownTable;
 import dev.freshet.experiments.rig.Samples;
-import dev.freshet.pipeline.UpdateSettings;
+import dev.freshet.pipeline.sections.UpdateSettings;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 import java.time.Duration;

@@ -4,7 +4,7 @@ import dev.freshet.experiments.rig.Chart;
 import dev.freshet.experiments.rig.MarkdownTable;
 import dev.freshet.experiments.rig.Samples;
 import dev.freshet.experiments.rig.Workspace;
-import dev.freshet.pipeline.UpdateSettings;
+import dev.freshet.pipeline.sections.UpdateSettings;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;

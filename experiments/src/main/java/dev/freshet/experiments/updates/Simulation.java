@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.freshet.adsa.schedule.UpdateScheduler;
 import dev.freshet.adsa.schedule.UpdateTask;
-import dev.freshet.pipeline.UpdateSettings;
+import dev.freshet.pipeline.sections.UpdateSettings;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;

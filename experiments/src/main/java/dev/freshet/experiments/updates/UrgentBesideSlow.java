@@ -5,7 +5,7 @@ import dev.freshet.experiments.rig.Patience;
 import dev.freshet.experiments.rig.Samples;
 import dev.freshet.experiments.rig.TunedMysql;
 import dev.freshet.experiments.rig.Workspace;
-import dev.freshet.pipeline.UpdateSettings;
+import dev.freshet.pipeline.sections.UpdateSettings;
 import dev.freshet.testing.ServerProcess;
 import dev.freshet.testing.TestDatabase;
 import java.sql.Connection;

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.experiments.rig.TpchFiles;
-import dev.freshet.pipeline.EngineSettings;
-import dev.freshet.pipeline.EngineSettings.Policy;
+import dev.freshet.pipeline.sections.EngineSettings;
+import dev.freshet.pipeline.sections.EngineSettings.Policy;
 import dev.freshet.records.spec.SourceSpec;
 import dev.freshet.records.spec.TableSpec;
 import java.io.IOException;

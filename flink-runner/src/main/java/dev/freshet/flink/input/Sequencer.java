@@ -5,15 +5,15 @@ import dev.freshet.connectors.file.FileOutcome;
 import dev.freshet.connectors.file.SourceFile;
 import dev.freshet.connectors.kafka.GatewayConnector;
 import dev.freshet.connectors.kafka.KafkaConnector;
-import dev.freshet.engine.plan.Lineage;
 import dev.freshet.engine.plan.Plan;
+import dev.freshet.engine.plan.SourceLineage;
 import dev.freshet.flink.stage.Entrance;
 import dev.freshet.flink.stage.Layout;
 import dev.freshet.flink.stage.Post;
 import dev.freshet.flink.stage.Stamp;
-import dev.freshet.pipeline.LiveSource;
-import dev.freshet.pipeline.Pipeline;
-import dev.freshet.pipeline.SourceSettings;
+import dev.freshet.pipeline.sections.LiveSource;
+import dev.freshet.pipeline.sections.Pipeline;
+import dev.freshet.pipeline.sections.SourceSettings;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.block.Changes;
@@ -87,7 +87,7 @@ public final class Sequencer implements AutoCloseable {
             if (source.live().orElse(null) instanceof LiveSource.Kafka kafka) {
                 topics.add(new KafkaConnector(kafka, source, pipeline.zone(), false)
                         .feedingWindows(
-                                Lineage.leastLateness(plan, source.spec().name())));
+                                SourceLineage.leastLateness(plan, source.spec().name())));
             }
         }
         return topics;

@@ -1,7 +1,7 @@
 package dev.freshet.flink.stage;
 
 import dev.freshet.engine.flow.SourceGate;
-import dev.freshet.engine.plan.Node;
+import dev.freshet.engine.plan.PlanNode;
 import dev.freshet.engine.step.Moment;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
@@ -27,7 +27,7 @@ public final class Entrance {
         this.layout = layout;
         this.outbox = new Outbox(layout, layout.reader());
         layout.plan().nodes().stream()
-                .filter(Node::isSource)
+                .filter(PlanNode::isSource)
                 .forEach(source -> gates.put(source.name(), new SourceGate(layout.plan(), source)));
     }
 

@@ -2,9 +2,9 @@ package dev.freshet.flink.stage;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.freshet.engine.operators.KeptColumns;
-import dev.freshet.engine.plan.Node;
+import dev.freshet.engine.operators.source.KeptColumns;
 import dev.freshet.engine.plan.Plan;
+import dev.freshet.engine.plan.PlanNode;
 import dev.freshet.engine.step.Moment;
 import dev.freshet.engine.step.Shape;
 import dev.freshet.records.bytes.DamagedBytesException;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class Layout {
     private final Plan plan;
     private final List<Stage> stages = new ArrayList<>();
-    private final Map<Node, Stage> homes = new HashMap<>();
+    private final Map<PlanNode, Stage> homes = new HashMap<>();
     private final List<Route> routes = new ArrayList<>();
     private final List<Moment.SourceColumn> recalled = new ArrayList<>();
 
@@ -33,7 +33,7 @@ public final class Layout {
     public Layout(Plan plan, int shards, int parallelism) {
         this.plan = plan;
         stages.add(new Stage(0, "read", List.of(), 1, 1));
-        for (Node node : plan.nodes()) {
+        for (PlanNode node : plan.nodes()) {
             node.recalled().stream().sorted().forEach(name -> recalled.add(new Moment.SourceColumn(node.name(), name)));
             if (node.isSource() && node.blueprint().memory().isEmpty()) {
                 homes.put(node, reader());
@@ -91,12 +91,12 @@ public final class Layout {
     }
 
     /** A keyed source is its own input: the reader admits its rows, and a stage remembers them. */
-    static List<Node.Edge> inputs(Node node) {
-        return node.isSource() ? List.of(new Node.Edge(0, node)) : node.inputs();
+    static List<PlanNode.Edge> inputs(PlanNode node) {
+        return node.isSource() ? List.of(new PlanNode.Edge(0, node)) : node.inputs();
     }
 
-    private void routeInputs(Node node, Stage stage) {
-        for (Node.Edge input : inputs(node)) {
+    private void routeInputs(PlanNode node, Stage stage) {
+        for (PlanNode.Edge input : inputs(node)) {
             Stage from = node.isSource() ? reader() : homeOf(input.from());
             if (!from.equals(stage)) {
                 Schema carried = carried(node, input);
@@ -117,11 +117,11 @@ public final class Layout {
         stages.add(committer);
     }
 
-    private Stage homeOf(Node node) {
+    private Stage homeOf(PlanNode node) {
         return requireNonNull(homes.get(node));
     }
 
-    private static Schema carried(Node node, Node.Edge input) {
+    private static Schema carried(PlanNode node, PlanNode.Edge input) {
         Shape shape = input.from().shape();
         Set<String> read =
                 new HashSet<>(node.isSource() ? node.wanted() : shape.key().orElse(List.of()));
@@ -134,7 +134,7 @@ public final class Layout {
     }
 
     /** Even a step with no state must see a row go where it saw it come, or it could not withdraw a reject. */
-    private static @Nullable Function<RowPack, Column[]> key(Node node, Node.Edge input, Schema carried) {
+    private static @Nullable Function<RowPack, Column[]> key(PlanNode node, PlanNode.Edge input, Schema carried) {
         Shape shape = input.from().shape();
         if (node.blueprint().memory().isPresent() || !shape.changing()) {
             return node.blueprint().partitioner(input.port()).orElse(null);

@@ -1,6 +1,6 @@
 package dev.freshet.flink.stage;
 
-import dev.freshet.engine.plan.Node;
+import dev.freshet.engine.plan.PlanNode;
 import dev.freshet.records.block.Reject;
 import dev.freshet.records.pack.RowPack;
 import java.util.Arrays;
@@ -21,11 +21,11 @@ final class Outbox {
 
     void send(
             Position position,
-            Function<Node, Results> results,
+            Function<PlanNode, Results> results,
             Function<Results, Tags> ranking,
             List<Reject> rejects,
             Post post) {
-        Map<Node, Results> gathered = new HashMap<>();
+        Map<PlanNode, Results> gathered = new HashMap<>();
         Map<Results, Tags> ranked = new HashMap<>();
         for (Route route : routes) {
             Route.Cargo cargo = route.cargo();

@@ -1,7 +1,7 @@
 package dev.freshet.flink.stage;
 
-import dev.freshet.engine.plan.Node;
 import dev.freshet.engine.plan.Plan;
+import dev.freshet.engine.plan.PlanNode;
 import dev.freshet.engine.state.HeapStateStore;
 import dev.freshet.engine.state.State;
 import dev.freshet.engine.step.Blueprint;
@@ -20,17 +20,17 @@ import java.util.stream.IntStream;
 /** Decides which steps run together, and whether their rows can be split among shards. */
 final class Placement {
     /** The steps of one stage. The first decides how rows are split, and the others take what it leaves them. */
-    record Group(List<Node> nodes, boolean splits) {}
+    record Group(List<PlanNode> nodes, boolean splits) {}
 
     private final List<Group> groups = new ArrayList<>();
-    private final Map<Node, Group> homes = new HashMap<>();
+    private final Map<PlanNode, Group> homes = new HashMap<>();
 
     private Placement() {}
 
     /** Each group comes after those that it reads. A source with no key is in none, as the reader does all its work. */
     static List<Group> of(Plan plan) {
         Placement placement = new Placement();
-        List<Node> nodes = plan.nodes();
+        List<PlanNode> nodes = plan.nodes();
         for (int from = 0, to = 1; from < nodes.size(); from = to++) {
             for (int index = from; index < to; index++) {
                 to = Math.max(to, lastSharer(nodes.get(index), nodes) + 1);
@@ -41,19 +41,19 @@ final class Placement {
     }
 
     /** Steps that share state take turns within a position, so they stay together, with all that leads from one to another. */
-    private void placeStretch(List<Node> stretch) {
-        Set<Node> behind = new HashSet<>();
-        for (Node node : stretch) {
+    private void placeStretch(List<PlanNode> stretch) {
+        Set<PlanNode> behind = new HashSet<>();
+        for (PlanNode node : stretch) {
             if (shares(node) || node.inputs().stream().anyMatch(input -> behind.contains(input.from()))) {
                 behind.add(node);
             } else {
                 place(node);
             }
         }
-        Set<Node> ahead = new HashSet<>();
+        Set<PlanNode> ahead = new HashSet<>();
         Group together = new Group(new ArrayList<>(), false);
         for (int index = stretch.size() - 1; index >= 0; index--) {
-            Node node = stretch.get(index);
+            PlanNode node = stretch.get(index);
             if (behind.contains(node) && (shares(node) || ahead.contains(node))) {
                 node.inputs().forEach(input -> ahead.add(input.from()));
                 together.nodes().add(0, node);
@@ -68,7 +68,7 @@ final class Placement {
                 .forEach(this::place);
     }
 
-    private void place(Node node) {
+    private void place(PlanNode node) {
         if (node.isSource() && node.blueprint().memory().isEmpty()) {
             return;
         }
@@ -83,12 +83,12 @@ final class Placement {
         homes.put(node, home);
     }
 
-    private static boolean shares(Node node) {
+    private static boolean shares(PlanNode node) {
         return !node.blueprint().sharedStates().isEmpty();
     }
 
     /** Numbers that are handed out come from one counter, whatever key they are stored under. */
-    private static boolean splits(Node node) {
+    private static boolean splits(PlanNode node) {
         Blueprint blueprint = node.blueprint();
         return isStateless(node)
                 || (blueprint.keeping() != Keeping.KEYS
@@ -97,7 +97,7 @@ final class Placement {
                                         blueprint.partitioner(input.port()).isPresent()));
     }
 
-    private static int lastSharer(Node node, List<Node> nodes) {
+    private static int lastSharer(PlanNode node, List<PlanNode> nodes) {
         return IntStream.range(0, nodes.size())
                 .filter(index -> !Collections.disjoint(
                         nodes.get(index).blueprint().sharedStates(),
@@ -107,7 +107,7 @@ final class Placement {
     }
 
     /** On one machine a user's step gets away with state that it has not declared, so its operator is asked too. */
-    private static boolean isStateless(Node node) {
+    private static boolean isStateless(PlanNode node) {
         if (node.blueprint().memory().isPresent()) {
             return false;
         }
@@ -116,7 +116,7 @@ final class Placement {
         return probe.opened().isEmpty();
     }
 
-    private record Probe(Node node, List<String> opened) implements OperatorContext {
+    private record Probe(PlanNode node, List<String> opened) implements OperatorContext {
         @Override
         public Schema schema() {
             return node.shape().schema();

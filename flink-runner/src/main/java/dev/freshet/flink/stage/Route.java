@@ -1,7 +1,7 @@
 package dev.freshet.flink.stage;
 
-import dev.freshet.engine.operators.KeptColumns;
-import dev.freshet.engine.plan.Node;
+import dev.freshet.engine.operators.source.KeptColumns;
+import dev.freshet.engine.plan.PlanNode;
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.type.Schema;
@@ -25,7 +25,7 @@ public record Route(
      * @param key what decides a row's shard; null where any will do
      */
     record Cargo(
-            Node node,
+            PlanNode node,
             String reader,
             int port,
             Schema carried,

@@ -1,6 +1,6 @@
 package dev.freshet.flink.stage;
 
-import dev.freshet.engine.plan.Node;
+import dev.freshet.engine.plan.PlanNode;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -11,7 +11,7 @@ import java.util.stream.IntStream;
  * @param nodes in the plan's order; none in the reader and in the committer
  * @param tasks how many copies of it run. Each has a range of the shards
  */
-public record Stage(int number, String name, List<Node> nodes, int shards, int tasks) {
+public record Stage(int number, String name, List<PlanNode> nodes, int shards, int tasks) {
     /** The same ranges that Flink gives key groups. */
     public int taskOf(int shard) {
         return shard * tasks / shards;

@@ -3,7 +3,7 @@ package dev.freshet.flink.stage;
 import static java.util.Objects.requireNonNull;
 
 import dev.freshet.engine.flow.StepRun;
-import dev.freshet.engine.plan.Node;
+import dev.freshet.engine.plan.PlanNode;
 import dev.freshet.engine.state.StateStore;
 import dev.freshet.engine.step.Moment;
 import dev.freshet.records.block.Reject;
@@ -22,7 +22,7 @@ public final class StageTask {
     private final Stage stage;
     private final Inbox inbox;
     private final Outbox outbox;
-    private final Map<Node, Map<Integer, StepRun>> steps = new LinkedHashMap<>();
+    private final Map<PlanNode, Map<Integer, StepRun>> steps = new LinkedHashMap<>();
 
     public StageTask(Layout layout, Stage stage, int task, IntFunction<StateStore> stateOfShard) {
         this.layout = layout;
@@ -33,7 +33,7 @@ public final class StageTask {
         int numbersEach = Integer.MAX_VALUE / (stage.shards() + 1);
         for (int shard : stage.shardsOf(task)) {
             StateStore state = stateOfShard.apply(shard);
-            for (Node node : stage.nodes()) {
+            for (PlanNode node : stage.nodes()) {
                 steps.computeIfAbsent(node, absent -> new TreeMap<>())
                         .put(shard, new StepRun(layout.plan(), node, state, (shard + 1) * numbersEach));
             }
@@ -53,10 +53,10 @@ public final class StageTask {
         Arrivals arrivals = new Arrivals(delivery);
         Moment moment = arrivals.moment(layout.recalled());
         List<Reject> rejects = new ArrayList<>();
-        Map<Node, Map<Integer, List<RowPack>>> made = new HashMap<>();
+        Map<PlanNode, Map<Integer, List<RowPack>>> made = new HashMap<>();
         steps.forEach((node, shards) -> {
             Map<Integer, Map<Integer, List<RowPack>>> byPort = new HashMap<>();
-            for (Node.Edge input : Layout.inputs(node)) {
+            for (PlanNode.Edge input : Layout.inputs(node)) {
                 Map<Integer, List<RowPack>> near = made.get(input.from());
                 byPort.put(input.port(), near != null ? near : arrivals.byShard(node.name(), input.port()));
             }

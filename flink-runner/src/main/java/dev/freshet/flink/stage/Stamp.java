@@ -3,7 +3,7 @@ package dev.freshet.flink.stage;
 import static java.util.stream.Collectors.joining;
 
 import dev.freshet.engine.plan.Plan;
-import dev.freshet.engine.upgrade.Corrections;
+import dev.freshet.engine.upgrade.CorrectedDefaults;
 import dev.freshet.engine.upgrade.FirstReleaseMigration;
 import dev.freshet.engine.upgrade.FormerDefault;
 import dev.freshet.records.FreshetException;
@@ -58,7 +58,7 @@ public final class Stamp {
         if (position == 0 || differences.isEmpty()) {
             return position;
         }
-        Corrections corrections = Corrections.explaining(saved, plan)
+        CorrectedDefaults corrections = CorrectedDefaults.explaining(saved, plan)
                 .orElseThrow(() -> new FreshetException(
                         Fault.USAGE,
                         plan.pipeline().file() + " is not the pipeline that wrote the job's state: they differ in "

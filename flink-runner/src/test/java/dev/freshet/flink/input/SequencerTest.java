@@ -11,7 +11,7 @@ import dev.freshet.engine.plan.Plan;
 import dev.freshet.flink.stage.Exit;
 import dev.freshet.flink.stage.Layout;
 import dev.freshet.flink.stage.Post;
-import dev.freshet.pipeline.Pipeline;
+import dev.freshet.pipeline.sections.Pipeline;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.block.Changes;
 import dev.freshet.records.block.ChangesBuilder;

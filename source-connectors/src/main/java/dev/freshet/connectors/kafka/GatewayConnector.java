@@ -3,7 +3,7 @@ package dev.freshet.connectors.kafka;
 import dev.freshet.connectors.agent.Connector;
 import dev.freshet.connectors.agent.Feed;
 import dev.freshet.connectors.agent.Staging;
-import dev.freshet.pipeline.LiveSource;
+import dev.freshet.pipeline.sections.LiveSource;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.block.Block;

@@ -3,7 +3,7 @@ package dev.freshet.connectors.kafka;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.freshet.pipeline.LiveSource;
+import dev.freshet.pipeline.sections.LiveSource;
 import dev.freshet.records.Resources;
 import dev.freshet.records.block.Block;
 import dev.freshet.records.block.Bookmark;

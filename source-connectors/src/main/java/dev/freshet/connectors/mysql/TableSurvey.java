@@ -1,6 +1,6 @@
 package dev.freshet.connectors.mysql;
 
-import dev.freshet.pipeline.LiveSource;
+import dev.freshet.pipeline.sections.LiveSource;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.spec.SourceSpec;
 import dev.freshet.records.type.Schema;

@@ -1,6 +1,6 @@
 package dev.freshet.connectors.mysql;
 
-import dev.freshet.pipeline.LiveSource;
+import dev.freshet.pipeline.sections.LiveSource;
 import dev.freshet.records.block.Changes;
 import dev.freshet.records.block.ChangesBuilder;
 import dev.freshet.records.block.Op;

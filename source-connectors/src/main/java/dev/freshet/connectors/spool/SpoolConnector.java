@@ -4,7 +4,7 @@ import dev.freshet.connectors.agent.Connector;
 import dev.freshet.connectors.agent.Feed;
 import dev.freshet.connectors.agent.Staging;
 import dev.freshet.formats.ReadSettings;
-import dev.freshet.pipeline.LiveSource;
+import dev.freshet.pipeline.sections.LiveSource;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.Messages;
 import java.io.IOException;

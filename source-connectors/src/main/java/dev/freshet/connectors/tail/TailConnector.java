@@ -3,7 +3,7 @@ package dev.freshet.connectors.tail;
 import dev.freshet.connectors.agent.Connector;
 import dev.freshet.connectors.agent.Staging;
 import dev.freshet.formats.ReadSettings;
-import dev.freshet.pipeline.LiveSource;
+import dev.freshet.pipeline.sections.LiveSource;
 import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.List;

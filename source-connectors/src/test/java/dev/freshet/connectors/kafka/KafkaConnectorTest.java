@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.freshet.connectors.agent.Damage;
 import dev.freshet.connectors.agent.RecordingStaging;
-import dev.freshet.pipeline.LiveSource;
-import dev.freshet.pipeline.Pipeline;
-import dev.freshet.pipeline.SourceSettings;
+import dev.freshet.pipeline.sections.LiveSource;
+import dev.freshet.pipeline.sections.Pipeline;
+import dev.freshet.pipeline.sections.SourceSettings;
 import dev.freshet.records.type.Limits;
 import dev.freshet.testing.KafkaBroker;
 import java.nio.file.Path;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.freshet.connectors.agent.RecordingStaging;
-import dev.freshet.pipeline.LiveSource;
-import dev.freshet.pipeline.Pipeline;
+import dev.freshet.pipeline.sections.LiveSource;
+import dev.freshet.pipeline.sections.Pipeline;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.block.BlockCodec;
 import dev.freshet.records.block.Bookmark;

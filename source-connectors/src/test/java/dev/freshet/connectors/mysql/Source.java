@@ -3,7 +3,7 @@ package dev.freshet.connectors.mysql;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.freshet.connectors.agent.RecordingStaging;
-import dev.freshet.pipeline.Pipeline;
+import dev.freshet.pipeline.sections.Pipeline;
 import dev.freshet.testing.DatabaseServer;
 import dev.freshet.testing.Flavor;
 import dev.freshet.testing.TestDatabase;

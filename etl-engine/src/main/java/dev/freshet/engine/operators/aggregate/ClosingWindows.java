@@ -15,15 +15,15 @@ final class ClosingWindows extends WindowedAggregation {
     private final long latenessMicros;
     private final LongUnaryOperator clockGrid;
     private final EventClock clock;
-    private final LateChanges late;
+    private final LateRowTracker late;
     private final ClosedWindows closed;
 
-    ClosingWindows(Window window, Aggregation aggregation, boolean changingInput, OperatorContext context) {
+    ClosingWindows(WindowSpec window, AggregateOperator aggregation, boolean changingInput, OperatorContext context) {
         super(window, aggregation, context);
         this.latenessMicros = window.latenessMicros().orElseThrow();
         this.clockGrid = window.newGrid();
         this.clock = new EventClock(window, context.state("clock"));
-        this.late = new LateChanges(changingInput ? context.state("late rows") : null);
+        this.late = new LateRowTracker(changingInput ? context.state("late rows") : null);
         this.closed = new ClosedWindows(aggregation.states(), firstOpenStart());
     }
 
@@ -36,7 +36,7 @@ final class ClosingWindows extends WindowedAggregation {
             return first;
         }
         long lastClosed = Math.min(last, firstOpen - window.slideMicros());
-        late.report(rows, row, new LateChanges.Miss(window.describe(lastClosed), lastClosed < last, remedy()), out);
+        late.report(rows, row, new LateRowTracker.Miss(window.describe(lastClosed), lastClosed < last, remedy()), out);
         return firstOpen;
     }
 

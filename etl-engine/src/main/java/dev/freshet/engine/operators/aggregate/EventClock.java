@@ -24,7 +24,7 @@ final class EventClock {
     private static final long NEVER = Times.MIN_MICROS - 1;
     private static final byte[] KEY = {};
 
-    private final Window window;
+    private final WindowSpec window;
     private final State state;
     private long nowMicros = NEVER;
     private long greatestSeenMicros = NEVER;
@@ -37,7 +37,7 @@ final class EventClock {
 
     private long horizonOfMicros = NEVER;
 
-    EventClock(Window window, State state) {
+    EventClock(WindowSpec window, State state) {
         this.window = window;
         this.state = state;
         byte[] saved = state.get(KEY);

@@ -1,5 +1,6 @@
 package dev.freshet.engine.operators.aggregate;
 
+import dev.freshet.engine.operators.aggregate.accumulator.Accumulator;
 import dev.freshet.engine.step.Output;
 import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.bytes.ByteWriter;
@@ -97,7 +98,7 @@ final class GroupChanges {
     private void putKey(byte[] key, PackBuilder row) {
         ByteReader in = new ByteReader(key);
         int by = grouping.by().size();
-        Window window = grouping.window();
+        WindowSpec window = grouping.window();
         if (window != null) {
             long start = in.readOrderedLong();
             row.column(by).putLong(window.bound(start));

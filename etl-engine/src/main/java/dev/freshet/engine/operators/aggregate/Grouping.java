@@ -20,12 +20,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a step that groups rows has been told to do. It puts out its {@link #key}, and then its measures. */
-record Grouping(Input input, List<String> by, @Nullable Window window, List<Measure> measures) {
+record Grouping(Input input, List<String> by, @Nullable WindowSpec window, List<Measure> measures) {
 
-    static List<String> key(List<String> by, @Nullable Window window) {
+    static List<String> key(List<String> by, @Nullable WindowSpec window) {
         return window == null
                 ? by
-                : Stream.concat(by.stream(), Window.BOUNDS.stream()).toList();
+                : Stream.concat(by.stream(), WindowSpec.BOUNDS.stream()).toList();
     }
 
     List<String> key() {
@@ -38,7 +38,7 @@ record Grouping(Input input, List<String> by, @Nullable Window window, List<Meas
         by.forEach(name -> blueprint.carries(input.schema().field(name), input, name));
         if (window != null) {
             List<String> time = List.of(window.time().name());
-            Window.BOUNDS.forEach(name -> blueprint
+            WindowSpec.BOUNDS.forEach(name -> blueprint
                     .creates(new Field(name, window.boundType(), false), time)
                     .defines(name, name));
             blueprint.reads(time);
@@ -80,7 +80,7 @@ record Grouping(Input input, List<String> by, @Nullable Window window, List<Meas
     }
 
     private Operator newOperator(OperatorContext context) {
-        Aggregation aggregation = new Aggregation(this, context);
+        AggregateOperator aggregation = new AggregateOperator(this, context);
         if (window == null) {
             return aggregation;
         }

@@ -3,6 +3,15 @@ package dev.freshet.engine.operators.aggregate;
 import dev.freshet.engine.expr.AggregateCall;
 import dev.freshet.engine.expr.Expression;
 import dev.freshet.engine.expr.RowFailures;
+import dev.freshet.engine.operators.aggregate.accumulator.Accumulator;
+import dev.freshet.engine.operators.aggregate.accumulator.CountAccumulator;
+import dev.freshet.engine.operators.aggregate.accumulator.DecimalSum;
+import dev.freshet.engine.operators.aggregate.accumulator.DistinctAccumulator;
+import dev.freshet.engine.operators.aggregate.accumulator.DoubleSum;
+import dev.freshet.engine.operators.aggregate.accumulator.MinMaxAccumulator;
+import dev.freshet.engine.operators.aggregate.accumulator.QuotientSum;
+import dev.freshet.engine.operators.aggregate.accumulator.SortKey;
+import dev.freshet.engine.operators.aggregate.accumulator.ValueCounts;
 import dev.freshet.engine.state.State;
 import dev.freshet.records.bytes.KeyIndex;
 import dev.freshet.records.pack.Column;
@@ -61,7 +70,7 @@ record Measure(String name, AggregateCall call) {
     Accumulator newAccumulator(KeyIndex groupKeys, @Nullable State valueCounts) {
         Expression argument = call.argument();
         if (argument == null) {
-            return new Count();
+            return new CountAccumulator();
         }
         Type type = argument.type();
         SortKey order = new SortKey(type, call.function() == AggregateCall.Function.MAX);
@@ -71,10 +80,10 @@ record Measure(String name, AggregateCall call) {
             return new QuotientSum(type.scale(), averages);
         }
         Accumulator function = switch (call.function()) {
-            case COUNT -> new Count();
+            case COUNT -> new CountAccumulator();
             case SUM, AVG -> type.isExactNumber() ? new DecimalSum(type.scale(), averages) : new DoubleSum(averages);
-            case MIN, MAX -> new Extreme(order, values);
+            case MIN, MAX -> new MinMaxAccumulator(order, values);
         };
-        return call.distinct() && values != null ? new OverDistinct(values, function) : function;
+        return call.distinct() && values != null ? new DistinctAccumulator(values, function) : function;
     }
 }

@@ -8,7 +8,7 @@ import java.util.function.Consumer;
 
 /** Windows with no lateness. They never close, so they take every row and are groups like any others. */
 final class OpenWindows extends WindowedAggregation implements Recalling {
-    OpenWindows(Window window, Aggregation aggregation, OperatorContext context) {
+    OpenWindows(WindowSpec window, AggregateOperator aggregation, OperatorContext context) {
         super(window, aggregation, context);
     }
 

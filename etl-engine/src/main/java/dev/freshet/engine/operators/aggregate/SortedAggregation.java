@@ -26,13 +26,13 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 final class SortedAggregation implements BlockingOperator {
-    private final Aggregation aggregation;
+    private final AggregateOperator aggregation;
     private final long residentBytes;
     private final int packSize;
     private final ExternalSorter sorter;
     private final ByteWriter record = new ByteWriter();
     private final PackBuilder arguments;
-    private Groups groups;
+    private GroupTable groups;
     private int finished;
     private boolean full;
     private @Nullable RecordCursor sorted;
@@ -40,7 +40,7 @@ final class SortedAggregation implements BlockingOperator {
 
     /** With no {@code residentBytes} every row is sorted. */
     SortedAggregation(Grouping grouping, long residentBytes, OperatorContext context, Scratch scratch) {
-        this.aggregation = new Aggregation(grouping, context);
+        this.aggregation = new AggregateOperator(grouping, context);
         this.residentBytes = residentBytes;
         this.packSize = context.packSize();
         this.sorter = new ExternalSorter(scratch);
@@ -54,7 +54,7 @@ final class SortedAggregation implements BlockingOperator {
 
     @Override
     public void accept(int port, RowPack rows, Output out) {
-        Operands operands = aggregation.operandsOfSound(rows, out);
+        AggregateInputs operands = aggregation.operandsOfSound(rows, out);
         Column[] by = operands.by().toArray(Column[]::new);
         Column[] values = operands.arguments().toArray(Column[]::new);
         int[] weights = operands.signs();

@@ -14,10 +14,10 @@ import org.jspecify.annotations.Nullable;
 /** Hands each row to an aggregation once for each of its windows that is open. */
 abstract sealed class WindowedAggregation implements Operator permits OpenWindows, ClosingWindows {
     /** A pack that is being worked through. */
-    private record Pending(Operands operands, Column times, RowFailures failures) {}
+    private record Pending(AggregateInputs operands, Column times, RowFailures failures) {}
 
-    final Window window;
-    final Aggregation aggregation;
+    final WindowSpec window;
+    final AggregateOperator aggregation;
     final int packSize;
     private final LongUnaryOperator grid;
 
@@ -29,7 +29,7 @@ abstract sealed class WindowedAggregation implements Operator permits OpenWindow
     private @Nullable Pending pending;
     private int nextRow;
 
-    WindowedAggregation(Window window, Aggregation aggregation, OperatorContext context) {
+    WindowedAggregation(WindowSpec window, AggregateOperator aggregation, OperatorContext context) {
         this.window = window;
         this.aggregation = aggregation;
         this.packSize = context.packSize();

@@ -21,11 +21,11 @@ final class AdoptedVersions {
 
     private final List<String> key;
     private final Optional<String> time;
-    private final Members members;
+    private final MemberStore members;
     private final SurrogateKeys surrogateKeys;
     private final ByteWriter scratch = new ByteWriter();
 
-    AdoptedVersions(List<String> key, Optional<String> time, Members members, SurrogateKeys surrogateKeys) {
+    AdoptedVersions(List<String> key, Optional<String> time, MemberStore members, SurrogateKeys surrogateKeys) {
         this.key = key;
         this.time = time;
         this.members = members;
@@ -34,8 +34,8 @@ final class AdoptedVersions {
 
     /** Where the table has {@code is_current}, that decides; else a missing end, or one in the year 9999. */
     static boolean isOpen(RowPack rows, int row) {
-        Column current = rows.column(Dimension.IS_CURRENT);
-        Column end = rows.column(Dimension.VALID_TO);
+        Column current = rows.column(DimensionStep.IS_CURRENT);
+        Column end = rows.column(DimensionStep.VALID_TO);
         if (!current.isNull(row)) {
             return current.getBoolean(row);
         }
@@ -48,7 +48,7 @@ final class AdoptedVersions {
         all.forEach(rows -> {
             Column[] keys = rows.columns(rows.schema().indexesOf(key));
             for (int row = 0; row < rows.size(); row++) {
-                Version version = version(rows, row);
+                MemberVersion version = version(rows, row);
                 surrogateKeys.goOnAfter(version.surrogateKey());
                 byte[] member = RowCodec.write(keys, row, scratch.clear()).toByteArray();
                 byte[] place = scratch.writeOrderedLong(version.from())
@@ -63,12 +63,12 @@ final class AdoptedVersions {
         });
         sorted.forEach(entry -> {
             ByteReader in = new ByteReader(entry.value());
-            append(in.readSized(), in.readSigned(), Version.read(in));
+            append(in.readSized(), in.readSigned(), MemberVersion.read(in));
         });
     }
 
-    private void append(byte[] member, long changedAt, Version version) {
-        Members.Member before = members.get(member);
+    private void append(byte[] member, long changedAt, MemberVersion version) {
+        MemberStore.Member before = members.get(member);
         if (before != null) {
             if (before.latest().to() > version.from()) {
                 throw new BadValueException(
@@ -77,11 +77,12 @@ final class AdoptedVersions {
             }
             members.putOlder(member, before.olderVersions(), before.latest());
         }
-        members.put(member, new Members.Member(changedAt, before == null ? 0 : before.olderVersions() + 1, version));
+        members.put(
+                member, new MemberStore.Member(changedAt, before == null ? 0 : before.olderVersions() + 1, version));
     }
 
     /** A version may have begun after the time in its row, and a change between the two is not late. */
-    private long changedAt(Version version, RowPack rows, int row) {
+    private long changedAt(MemberVersion version, RowPack rows, int row) {
         return version.isOpen()
                 ? time.map(rows::column)
                         .filter(stated -> !stated.isNull(row))
@@ -91,7 +92,7 @@ final class AdoptedVersions {
     }
 
     /** The cells lie between the surrogate key and the three columns of validity. */
-    private Version version(RowPack rows, int row) {
+    private MemberVersion version(RowPack rows, int row) {
         if (rows.column(0).isNull(row)) {
             throw new BadValueException("one of its rows has no surrogate key; give it one");
         }
@@ -99,10 +100,14 @@ final class AdoptedVersions {
         Arrays.setAll(
                 cells,
                 i -> RowCodec.write(rows.column(i + 1), row, scratch.clear()).toByteArray());
-        Column start = rows.column(Dimension.VALID_FROM);
-        Column end = rows.column(Dimension.VALID_TO);
-        long from = start.isNull(row) ? Version.EVER : start.getLong(row);
+        Column start = rows.column(DimensionStep.VALID_FROM);
+        Column end = rows.column(DimensionStep.VALID_TO);
+        long from = start.isNull(row) ? MemberVersion.EVER : start.getLong(row);
         long to = end.isNull(row) ? Math.max(from, Times.MIN_DAY) : end.getLong(row);
-        return new Version(rows.column(0).getLong(row), from, isOpen(rows, row) ? Version.OPEN : to, new Cells(cells));
+        return new MemberVersion(
+                rows.column(0).getLong(row),
+                from,
+                isOpen(rows, row) ? MemberVersion.OPEN : to,
+                new VersionCells(cells));
     }
 }

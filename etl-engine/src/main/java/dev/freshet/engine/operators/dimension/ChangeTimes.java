@@ -5,7 +5,7 @@ import static dev.freshet.records.Messages.quote;
 import dev.freshet.engine.step.Input;
 import dev.freshet.engine.step.Moment;
 import dev.freshet.engine.step.PlanningContext;
-import dev.freshet.pipeline.Names;
+import dev.freshet.pipeline.NamingRules;
 import dev.freshet.pipeline.PlacedText;
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.RowPack;
@@ -23,12 +23,12 @@ import java.util.OptionalLong;
  * @param column the input's column that tells; with none, it is the time when the source made the change
  * @param sent where a delete's own value of that column is found
  */
-record ChangeTimes(Type type, Optional<String> column, Optional<Moment.SourceColumn> sent, ZoneId zone) {
+public record ChangeTimes(Type type, Optional<String> column, Optional<Moment.SourceColumn> sent, ZoneId zone) {
     private static final long CLOCK_SKEW_MICROS = 60 * Times.MICROS_PER_SECOND;
 
     static ChangeTimes plan(PlanningContext step, Optional<PlacedText> column) {
         Input input = step.input();
-        String name = column.map(time -> timeColumn(input, time).name()).orElse(Names.SOURCE_TIME);
+        String name = column.map(time -> timeColumn(input, time).name()).orElse(NamingRules.SOURCE_TIME);
         if (!input.shape().visible().contains(name)
                 || !input.schema().field(name).type().isTemporal()) {
             return new ChangeTimes(Type.INSTANT, Optional.empty(), Optional.empty(), step.zone());
@@ -38,7 +38,7 @@ record ChangeTimes(Type type, Optional<String> column, Optional<Moment.SourceCol
     }
 
     /** The column of this name, which must hold dates or times. */
-    static Field timeColumn(Input input, PlacedText name) {
+    public static Field timeColumn(Input input, PlacedText name) {
         Field field = input.column(name);
         if (!field.type().isTemporal()) {
             throw name.error(quote(field.name()) + " is of type " + field.type()
@@ -71,7 +71,8 @@ record ChangeTimes(Type type, Optional<String> column, Optional<Moment.SourceCol
      * source times, since those may come from several clocks, be cut to seconds, or mark the start of a statement.
      */
     boolean isLate(long stated, long changedAt) {
-        boolean ofSource = column.orElse(Names.SOURCE_TIME).equals(Names.SOURCE_TIME) && type.equals(Type.INSTANT);
+        boolean ofSource =
+                column.orElse(NamingRules.SOURCE_TIME).equals(NamingRules.SOURCE_TIME) && type.equals(Type.INSTANT);
         return stated + (ofSource ? CLOCK_SKEW_MICROS : 0) < changedAt;
     }
 

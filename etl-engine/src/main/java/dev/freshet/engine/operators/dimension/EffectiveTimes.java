@@ -1,6 +1,6 @@
 package dev.freshet.engine.operators.dimension;
 
-import dev.freshet.engine.operators.dimension.Members.Member;
+import dev.freshet.engine.operators.dimension.MemberStore.Member;
 import dev.freshet.engine.step.Moment;
 import java.util.OptionalLong;
 
@@ -16,9 +16,9 @@ import java.util.OptionalLong;
  */
 final class EffectiveTimes {
     private final ChangeTimes times;
-    private final Members members;
+    private final MemberStore members;
 
-    EffectiveTimes(ChangeTimes times, Members members) {
+    EffectiveTimes(ChangeTimes times, MemberStore members) {
         this.times = times;
         this.members = members;
     }
@@ -42,12 +42,12 @@ final class EffectiveTimes {
 
     /** A delete often repeats the row as it last was, so its own time counts only if it is a new one. */
     long ofDelete(byte[] key, Member member, int cause, Moment moment) {
-        long stated = times.ofDelete(cause, moment).orElse(Version.EVER);
+        long stated = times.ofDelete(cause, moment).orElse(MemberVersion.EVER);
         if (stated > member.lastChange()) {
             return stated;
         } else if (moment.predatesCorrections()) {
-            long earliest = times.column().isPresent() ? member.lastChange() : Version.EVER;
-            return stated != Version.EVER ? stated : atSourceTime(earliest, cause, moment);
+            long earliest = times.column().isPresent() ? member.lastChange() : MemberVersion.EVER;
+            return stated != MemberVersion.EVER ? stated : atSourceTime(earliest, cause, moment);
         }
         long horizon = times.dayAhead(moment);
         long credible = lastChangeUpTo(horizon, key, member);
@@ -63,10 +63,10 @@ final class EffectiveTimes {
         if (member.lastChange() <= horizon) {
             return member.lastChange();
         }
-        Version version = member.latest();
+        MemberVersion version = member.latest();
         for (long older = member.olderVersions(); version.from() > horizon; version = members.older(key, --older)) {
             if (older == 0) {
-                return Version.EVER;
+                return MemberVersion.EVER;
             }
         }
         return version.to() <= horizon ? version.to() : version.from();

@@ -22,9 +22,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Follows a dimension and the lookups that infer for it. It adds their placeholders, until real versions replace them. */
-final class InferredMembers implements Operator, Recalling, Adopting {
+public final class InferredMembers implements Operator, Recalling, Adopting {
     private final SurrogateKeys surrogateKeys;
-    private final Placeholder placeholder;
+    private final PlaceholderRow placeholder;
     private final List<String> key;
     /** The surrogate key of each placeholder that shows, to its member's key. */
     private final State shown;
@@ -37,14 +37,14 @@ final class InferredMembers implements Operator, Recalling, Adopting {
 
     private InferredMembers(SurrogateKeys surrogateKeys, List<String> key, OperatorContext context) {
         this.surrogateKeys = surrogateKeys;
-        this.placeholder = new Placeholder(context.schema(), key);
+        this.placeholder = new PlaceholderRow(context.schema(), key);
         this.key = key;
         this.shown = context.state("shown");
         this.packSize = context.packSize();
         this.output = new PackBuilder(context.schema());
     }
 
-    static Blueprint blueprint(Input dimension, List<String> key) {
+    public static Blueprint blueprint(Input dimension, List<String> key) {
         Blueprint.Shared numbers = SurrogateKeys.of(dimension.name());
         return Blueprint.over(dimension)
                 .keeps(Keeping.KEYS)
@@ -142,7 +142,7 @@ final class InferredMembers implements Operator, Recalling, Adopting {
                 && AdoptedVersions.isOpen(rows, row)
                 && rows.schema().names().stream()
                         .skip(1)
-                        .filter(name -> !key.contains(name) && !name.equals(Dimension.IS_CURRENT))
+                        .filter(name -> !key.contains(name) && !name.equals(DimensionStep.IS_CURRENT))
                         .allMatch(name -> rows.column(name).isNull(row));
     }
 

@@ -32,7 +32,7 @@ public final class OpenEnd implements Operator, Adopting {
     /** {@code holds} says whether a column of the input is the one of another name, which steps have carried on. */
     public static Blueprint blueprint(Input input, BiPredicate<String, String> holds, PlacedText value) {
         Field field = input.shape().visible().stream()
-                .filter(name -> holds.test(name, Dimension.VALID_TO))
+                .filter(name -> holds.test(name, DimensionStep.VALID_TO))
                 .map(input.schema()::field)
                 .filter(found -> found.type().isTemporal())
                 .findFirst()

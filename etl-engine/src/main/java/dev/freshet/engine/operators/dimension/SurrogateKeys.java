@@ -18,7 +18,7 @@ import java.util.Objects;
  * 2, number (unsigned) → key (unsigned), cause (signed), member's key (sized), counted from 1
  * </pre>
  */
-final class SurrogateKeys {
+public final class SurrogateKeys {
     /** A member that a fact named before the dimension had it. */
     record Inferred(long surrogateKey, int cause, byte[] member) {}
 
@@ -33,12 +33,12 @@ final class SurrogateKeys {
     private final Counts numbers;
     private final ByteWriter scratch = new ByteWriter();
 
-    SurrogateKeys(State state) {
+    public SurrogateKeys(State state) {
         this.state = state;
         this.numbers = new Counts(state);
     }
 
-    static Blueprint.Shared of(String dimension) {
+    public static Blueprint.Shared of(String dimension) {
         return new Blueprint.Shared("dimension " + dimension, "surrogate keys");
     }
 
@@ -70,7 +70,7 @@ final class SurrogateKeys {
     }
 
     /** The key of a member that the dimension lacks, which is the same for all who ask until the real one comes. */
-    long infer(byte[] member, int cause) {
+    public long infer(byte[] member, int cause) {
         long key = numbers.get(waitingKey(member));
         if (key == NONE) {
             key = numbers.add(HIGHEST, 1);

@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
  * can spill, so however many rows share their match values, they need not fit in memory.
  */
 final class BlockingJoin implements BlockingOperator {
-    private final FinalRows left;
-    private final FinalRows right;
+    private final BlockingJoinInput left;
+    private final BlockingJoinInput right;
     private final boolean outer;
     private final boolean merges;
     private final int packSize;
@@ -34,7 +34,12 @@ final class BlockingJoin implements BlockingOperator {
 
     /** If it {@code merges}, both sides must sort. */
     BlockingJoin(
-            FinalRows left, FinalRows right, boolean outer, boolean merges, OperatorContext context, Scratch scratch) {
+            BlockingJoinInput left,
+            BlockingJoinInput right,
+            boolean outer,
+            boolean merges,
+            OperatorContext context,
+            Scratch scratch) {
         this.left = left;
         this.right = right;
         this.outer = outer;

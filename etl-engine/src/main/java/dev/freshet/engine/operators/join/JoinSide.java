@@ -38,7 +38,7 @@ final class JoinSide {
 
     private static final int PAGE_ROWS = 256;
 
-    private final Match.Side match;
+    private final JoinMatch.Side match;
     private final boolean unique;
     private final boolean keyed;
     private final int[] keyColumns;
@@ -48,7 +48,7 @@ final class JoinSide {
     private final Supplier<State> spare;
     private final ByteWriter scratch = new ByteWriter();
 
-    JoinSide(String name, Match.Side match, List<String> columns, OperatorContext context) {
+    JoinSide(String name, JoinMatch.Side match, List<String> columns, OperatorContext context) {
         Input input = match.input();
 
         this.match = match;
@@ -74,7 +74,7 @@ final class JoinSide {
             byte[] values = RowCodec.write(stored, i, scratch.clear()).toByteArray();
             byte[] identity = keyed ? RowCodec.write(keys, i, scratch.clear()).toByteArray() : values;
             into.add(
-                    new Row(this, Match.key(matched, i, scratch), identity, values),
+                    new Row(this, JoinMatch.key(matched, i, scratch), identity, values),
                     pack.isRetraction(i),
                     pack.cause(i));
         }

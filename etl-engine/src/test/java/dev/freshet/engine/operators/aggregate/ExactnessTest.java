@@ -3,6 +3,10 @@ package dev.freshet.engine.operators.aggregate;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.freshet.engine.operators.aggregate.accumulator.Accumulator;
+import dev.freshet.engine.operators.aggregate.accumulator.DecimalSum;
+import dev.freshet.engine.operators.aggregate.accumulator.DoubleSum;
+import dev.freshet.engine.operators.aggregate.accumulator.SortKey;
 import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.pack.Column;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.freshet.engine.change.backfill;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,8 +1,0 @@
-/**
- * Moving from one plan to another. {@link dev.freshet.engine.change.PlanChange} works out from the two plans alone what
- * stays valid, and where the rows for the rest can be had; {@link dev.freshet.engine.change.Backfill} carries that out.
- */
-@NullMarked
-package dev.freshet.engine.change;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.freshet.engine.change.reconcile;
+
+import org.jspecify.annotations.NullMarked;

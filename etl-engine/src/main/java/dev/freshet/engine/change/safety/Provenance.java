@@ -1,0 +1,142 @@
+package dev.freshet.engine.change.safety;
+
+import dev.freshet.engine.logical.Fingerprint;
+import dev.freshet.engine.plan.PlanNode;
+import dev.freshet.engine.step.Blueprint;
+import dev.freshet.engine.step.Relayout;
+import dev.freshet.records.type.Type;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+
+/**
+ * What a step's rows and columns stand for, as hashes of all that decides them, back to the sources. Where two plans
+ * give the same hash, what was stored under one is valid under the other, whatever the steps are called.
+ *
+ * @param rows which rows it has, but for rules that apply only from the day they are made
+ * @param exactRows the same, telling rows before such a rule from those after it
+ * @param values by column
+ */
+public record Provenance(String rows, String exactRows, Map<String, String> values) {
+    /** Stands for a column that is NULL in all rows so far. */
+    static final String NULL = "null";
+
+    static Provenance ofSource(PlanNode source) {
+        Map<String, String> values = new HashMap<>();
+        source.shape().schema().names().forEach(column -> values.put(column, Fingerprint.of(source.name(), column)));
+        return new Provenance(source.name(), source.name(), values);
+    }
+
+    /** {@code hasSifted} says whether the step has been there to reject any of the existing rows. */
+    static Provenance ofStep(PlanNode node, Function<PlanNode, Provenance> known, boolean hasSifted) {
+        Blueprint blueprint = node.blueprint();
+        Provenance main = known.apply(node.input(0));
+        // State is found by the bytes of its key, so the order of the key's columns counts too.
+        List<String> stateKey = blueprint.memory().stream()
+                .flatMap(memory -> memory.partitionKey().stream())
+                .map(main::value)
+                .toList();
+        String reads = Fingerprint.of(describe(blueprint.dependencies(Set.of()), node, known, true), stateKey);
+        String rule = Fingerprint.of(node.kind(), blueprint.rowRule().orElse(node.operationFingerprint()), reads);
+        List<String> inputs = node.inputs().stream()
+                .map(edge -> known.apply(edge.from()).rows)
+                .toList();
+        Map<String, String> values = new HashMap<>();
+        for (Blueprint.OutputColumn column : blueprint.columns()) {
+            Type type = column.field().type();
+            String made = describe(column.needs(), node, known, !column.carried() && !type.isExactNumber());
+            String definition = blueprint
+                    .definition(column.field().name())
+                    .orElse(node.operationFingerprint() + " " + column.field().name());
+            boolean isNull = (column.carried() || definition.isEmpty())
+                    && column.needs().stream()
+                            .allMatch(need -> valueOf(need, node, known).equals(NULL));
+            boolean fromMain = column.carried() && column.needs().stream().allMatch(need -> need.port() == 0);
+            // What a step adds from its side or its state depends on more than the column that it is made of.
+            String context = blueprint.memory().isEmpty() ? "" : reads + inputs.subList(0, sides(node));
+            values.put(
+                    column.field().name(),
+                    isNull
+                            ? NULL
+                            : fromMain
+                                    ? valueOf(column.needs().iterator().next(), node, known)
+                                    : Fingerprint.of(node.kind(), definition, made, context));
+        }
+        if (!passesRows(node)) {
+            List<String> exact = node.inputs().stream()
+                    .map(edge -> known.apply(edge.from()).exactRows)
+                    .toList();
+            return new Provenance(Fingerprint.of(rule, inputs), Fingerprint.of(rule, exact), values);
+        } else if (!sifts(node) || !hasSifted) {
+            return new Provenance(main.rows, main.exactRows, values);
+        }
+        // Only a row that can be taken back obliges the step that rejected it to stay.
+        String rows = node.shape().changing() ? Fingerprint.of(node.name(), main.rows) : main.rows;
+        return new Provenance(rows, Fingerprint.of(node.name(), main.exactRows), values);
+    }
+
+    /** Whether the step passes on its input's rows, less those that it rejects on their own account. */
+    static boolean sifts(PlanNode node) {
+        return passesRows(node)
+                && node.blueprint().memory().isEmpty()
+                && !node.blueprint().ignoresHistory();
+    }
+
+    public static boolean passesRows(PlanNode node) {
+        return node.blueprint().rowRule().filter(String::isEmpty).isPresent();
+    }
+
+    /** How many of the step's inputs are looked up in. They come first. */
+    public static int sides(PlanNode node) {
+        return node.inputs().stream().map(PlanNode.Edge::port).toList().indexOf(0);
+    }
+
+    public String value(String column) {
+        return values.getOrDefault(column, "");
+    }
+
+    /** Rows that no earlier plan had. */
+    Provenance withOtherRows() {
+        return new Provenance(Fingerprint.of("other", rows), Fingerprint.of("other", exactRows), values);
+    }
+
+    /** Values that no earlier plan had. */
+    Provenance withOtherValues(Collection<String> columns) {
+        return with(columns, column -> Fingerprint.of("other", value(column)));
+    }
+
+    Provenance with(Collection<String> columns, UnaryOperator<String> valueOf) {
+        Map<String, String> changed = new HashMap<>(values);
+        columns.forEach(column -> changed.put(column, valueOf.apply(column)));
+        return new Provenance(rows, exactRows, changed);
+    }
+
+    Provenance withRowsOf(Provenance other) {
+        return new Provenance(other.rows, other.exactRows, values);
+    }
+
+    /** {@code byBytes} where the number of decimal places matters, as in a stored key or in text. */
+    private static String describe(
+            Set<Blueprint.InputColumn> columns, PlanNode node, Function<PlanNode, Provenance> known, boolean byBytes) {
+        return columns.stream()
+                .map(column -> column.port() + ":" + valueOf(column, node, known)
+                        + (byBytes
+                                ? Relayout.encoding(node.input(column.port())
+                                        .shape()
+                                        .schema()
+                                        .field(column.name())
+                                        .type())
+                                : ""))
+                .sorted()
+                .toList()
+                .toString();
+    }
+
+    private static String valueOf(Blueprint.InputColumn column, PlanNode node, Function<PlanNode, Provenance> known) {
+        return known.apply(node.input(column.port())).value(column.name());
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.freshet.engine.operators.aggregate.accumulator;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.freshet.engine.operators.row;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.freshet.pipeline.sections;
+
+import org.jspecify.annotations.NullMarked;
