@@ -19,7 +19,7 @@ final class Arithmetic {
         this.operator = operator;
     }
 
-    static Node of(ArithmeticOperator operator, Node left, Node right, int offset) {
+    public static Node of(ArithmeticOperator operator, Node left, Node right, int offset) {
         Node a = Parameter.NUMBER.accept(left, operator.symbol(), ZoneOffset.UTC);
         Node b = Parameter.NUMBER.accept(right, operator.symbol(), ZoneOffset.UTC);
         Arithmetic arithmetic = new Arithmetic(operator);

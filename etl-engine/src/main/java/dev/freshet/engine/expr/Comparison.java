@@ -53,7 +53,7 @@ enum Comparison {
                 .written(Sql.is(sides.get(0), "distinct from " + Sql.operand(sides.get(1))), offset);
     }
 
-    Node of(Node left, Node right, ZoneId zone, int offset) {
+    public Node of(Node left, Node right, ZoneId zone, int offset) {
         List<Node> sides = Coercion.comparable(left, right, zone, offset);
         Node a = sides.get(0);
         Node b = sides.get(1);

@@ -46,7 +46,7 @@ final class Like {
     }
 
     /** The operator {@code like} or {@code ilike}. */
-    static Node of(String operator, Node value, Node pattern, @Nullable Node escape, ZoneId zone, int offset) {
+    public static Node of(String operator, Node value, Node pattern, @Nullable Node escape, ZoneId zone, int offset) {
         boolean ignoreCase = operator.equals("ilike");
         IntUnaryOperator fold = ignoreCase ? Character::toLowerCase : IntUnaryOperator.identity();
         int escapeCharacter = escape == null ? NO_ESCAPE : escapeCharacter(escape);

@@ -59,13 +59,13 @@ enum Logic {
         return not(distinct, offset).written(Sql.is(operand, String.valueOf(truth)), offset);
     }
 
-    Node of(Node left, Node right, int offset) {
+    public Node of(Node left, Node right, int offset) {
         String word = name().toLowerCase(Locale.ROOT);
         return of(List.of(condition(left, word), condition(right, word)))
                 .written(Sql.infix(left, word, right, precedence), offset);
     }
 
-    Node of(List<Node> conditions) {
+    public Node of(List<Node> conditions) {
         boolean nullable = conditions.stream().anyMatch(Node::nullable);
         return Node.of(Type.BOOLEAN, nullable, false, conditions, rows -> {
             Column result = conditions.get(0).evaluate(rows);

@@ -45,7 +45,7 @@ final class Membership {
         members.stream().filter(member -> member.isWide(0)).forEach(member -> wideDecimals.add(member.getUnscaled(0)));
     }
 
-    static Node of(Node value, List<Node> list, ZoneId zone, int offset) {
+    public static Node of(Node value, List<Node> list, ZoneId zone, int offset) {
         List<Node> members = list.stream()
                 .map(member -> Coercion.beside(value.type(), member, zone))
                 .toList();

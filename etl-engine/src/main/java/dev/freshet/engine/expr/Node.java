@@ -61,12 +61,12 @@ record Node(
                 offset);
     }
 
-    static Node literal(Column value, int offset) {
+    public static Node literal(Column value, int offset) {
         Evaluator repeated = rows -> value.repeatFirst(rows.size());
         return new Node(value.type(), value.isNull(0), false, repeated, value, null, false, Sql.literal(value), offset);
     }
 
-    static Node literal(Type type, @Nullable Object value, int offset) {
+    public static Node literal(Type type, @Nullable Object value, int offset) {
         return literal(Column.constant(type, value, 1), offset);
     }
 

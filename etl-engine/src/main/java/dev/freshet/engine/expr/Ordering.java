@@ -9,7 +9,7 @@ public final class Ordering {
     private Ordering() {}
 
     /** For each row -1, 0 or 1, or anything where a side is NULL. The columns are of one kind, or both exact numbers. */
-    static long[] compare(Column left, Column right) {
+    public static long[] compare(Column left, Column right) {
         long[] order = new long[left.size()];
         if (left.type().isVariableWidth()) {
             for (int row = 0; row < order.length; row++) {

@@ -49,11 +49,11 @@ enum Parameter {
         };
     }
 
-    static Unit unit(Node constantText) {
+    public static Unit unit(Node constantText) {
         return unit(constantText.value().getString(0), constantText.offset());
     }
 
-    static Unit unit(String name, int offset) {
+    public static Unit unit(String name, int offset) {
         List<String> names = Stream.of(Unit.values()).map(Unit::toString).toList();
         return Unit.named(name)
                 .orElseThrow(() -> new ExpressionException(

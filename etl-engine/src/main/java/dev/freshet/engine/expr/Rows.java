@@ -17,7 +17,7 @@ final class Rows implements Failures {
     private final @Nullable Column subject;
     private final @Nullable Fractions fractionSubject;
 
-    Rows(RowPack pack, Failures failures) {
+    public Rows(RowPack pack, Failures failures) {
         this(pack, failures, null, null, null);
     }
 
@@ -47,7 +47,7 @@ final class Rows implements Failures {
         return requireNonNull(subject);
     }
 
-    Rows withSubject(Column values) {
+    public Rows withSubject(Column values) {
         return new Rows(pack, failures, selection, values, null);
     }
 
@@ -56,7 +56,7 @@ final class Rows implements Failures {
         return requireNonNull(fractionSubject);
     }
 
-    Rows withSubject(Fractions values) {
+    public Rows withSubject(Fractions values) {
         return new Rows(pack, failures, selection, null, values);
     }
 

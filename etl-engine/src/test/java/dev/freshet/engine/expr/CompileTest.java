@@ -144,12 +144,11 @@ class CompileTest {
                 "p in (@, p)", "(@) between p and p", "nullif(@, p)", "not @", "if(p, p, @)", "(p = @)"
             })
     void nestingWorksUpToItsLimitAndIsRefusedBeyond(String layer) {
-        String deepest = nest(layer, TokenCursor.MAX_NESTING, "p");
+        String deepest = nest(layer, 40, "p");
         RowPack rows = new PackBuilder(INPUT).add(1, 1, 1, "", null, true).build();
         assertThat(compile(deepest).evaluate(rows, new RowFailures()).size()).isEqualTo(1);
         assertThatThrownBy(() -> compile(nest(layer, 1, deepest))).hasMessageContaining("nests at most 40 deep");
-        assertThatThrownBy(() -> compile(nest(layer, TokenCursor.MAX_NESTING, "p is")))
-                .isInstanceOf(ExpressionException.class);
+        assertThatThrownBy(() -> compile(nest(layer, 40, "p is"))).isInstanceOf(ExpressionException.class);
     }
 
     @Test
@@ -160,8 +159,7 @@ class CompileTest {
         for (String link : List.of("+a", " or p", "||s", "::int")) {
             assertThatThrownBy(() -> compile("a" + link.repeat(10_000))).hasMessageContaining("chains at most 250");
         }
-        assertThatThrownBy(() -> compile(" ".repeat(TokenCursor.MAX_CHARACTERS) + "a"))
-                .hasMessageContaining("at most 65536 characters");
+        assertThatThrownBy(() -> compile(" ".repeat(65_536) + "a")).hasMessageContaining("at most 65536 characters");
     }
 
     @ParameterizedTest
