@@ -43,7 +43,7 @@ final class Rows implements Failures {
     }
 
     /** The values of the nearest operand that is evaluated once and read many times, as that of BETWEEN is. */
-    Column subject() {
+    public Column subject() {
         return requireNonNull(subject);
     }
 
@@ -52,7 +52,7 @@ final class Rows implements Failures {
     }
 
     /** The same for an operand that is an unrounded fraction. */
-    Fractions fractionSubject() {
+    public Fractions fractionSubject() {
         return requireNonNull(fractionSubject);
     }
 
