@@ -1,5 +1,7 @@
 package dev.freshet.engine.expr;
 
+import dev.freshet.engine.expr.syntax.ExpressionException;
+import dev.freshet.engine.expr.vector.TypeRules;
 import dev.freshet.pipeline.Quotients;
 import dev.freshet.records.type.Schema;
 import dev.freshet.records.type.Type;
@@ -64,7 +66,8 @@ public record AggregateCall(
             case SUM -> input.isExactNumber() ? Type.decimal(Type.MAX_DECIMAL_DIGITS, input.scale()) : input;
             case AVG ->
                 input.isExactNumber()
-                        ? Types.decimal(Types.wholeDigits(input), Math.max(Types.QUOTIENT_PLACES, input.scale()))
+                        ? TypeRules.decimal(
+                                TypeRules.wholeDigits(input), Math.max(TypeRules.QUOTIENT_PLACES, input.scale()))
                         : input;
         };
     }

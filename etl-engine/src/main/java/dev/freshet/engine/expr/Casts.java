@@ -1,5 +1,7 @@
 package dev.freshet.engine.expr;
 
+import dev.freshet.engine.expr.vector.TypeConversion;
+import dev.freshet.engine.expr.vector.TypeRules;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.pack.Column;
@@ -16,7 +18,7 @@ public final class Casts {
 
     /** The values under another type. Nothing is rounded or cut: a value that does not fit fails its row. */
     public static Column convert(Column values, Type to, ZoneId zone, RowFailures failures) {
-        return new Conversion(values.type(), to, zone, Conversion.Mode.LOSSLESS).apply(values, failures::add);
+        return new TypeConversion(values.type(), to, zone, TypeConversion.Mode.LOSSLESS).apply(values, failures::add);
     }
 
     /**
@@ -24,7 +26,7 @@ public final class Casts {
      * still fail a value, as where the two together would need more than 38 digits.
      */
     public static Optional<Type> commonType(Type a, Type b) {
-        return Types.common(a, b);
+        return TypeRules.common(a, b);
     }
 
     /** Rows of an earlier plan under today's columns, which are found by name, and are NULL where the rows lack them. */

@@ -1,5 +1,11 @@
 package dev.freshet.engine.expr;
 
+import dev.freshet.engine.expr.syntax.ExpressionException;
+import dev.freshet.engine.expr.typed.CanonicalSql;
+import dev.freshet.engine.expr.typed.TypedNode;
+import dev.freshet.engine.expr.vector.FractionColumn;
+import dev.freshet.engine.expr.vector.PackTooLargeException;
+import dev.freshet.engine.expr.vector.RowSelection;
 import dev.freshet.pipeline.Quotients;
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.ColumnBuilder;
@@ -16,15 +22,15 @@ import org.jspecify.annotations.Nullable;
 
 /** A checked SQL expression over the columns of a schema. It is immutable, thread-safe and deterministic. */
 public final class Expression {
-    private final Node root;
+    private final TypedNode root;
     private final Set<String> columns;
     private final Optional<String> bareColumn;
 
-    Expression(Node root, List<String> columns) {
+    Expression(TypedNode root, List<String> columns) {
         this.root = root;
         this.columns = Collections.unmodifiableSet(new LinkedHashSet<>(columns));
         this.bareColumn = columns.stream()
-                .filter(name -> Sql.name(name).equals(root.sql()))
+                .filter(name -> CanonicalSql.name(name).equals(root.sql()))
                 .findAny();
     }
 
@@ -69,7 +75,7 @@ public final class Expression {
      */
     public Column evaluate(RowPack rows, RowFailures failures) {
         RowFailures own = new RowFailures();
-        Column values = root.evaluate(new Rows(rows, own::add));
+        Column values = root.evaluate(new RowSelection(rows, own::add));
         if (own.isEmpty()) {
             return values;
         }
@@ -92,12 +98,12 @@ public final class Expression {
         return root.carriesQuotient();
     }
 
-    /** Gives the {@linkplain Fractions#residues residue} of each value. It is null if no value is rounded. */
+    /** Gives the {@linkplain FractionColumn#residues residue} of each value. It is null if no value is rounded. */
     @Nullable
     Expression residue() {
-        Node.Evaluator residues = rows -> root.fractions(rows).residues(type().scale());
+        TypedNode.Evaluator residues = rows -> root.fractions(rows).residues(type().scale());
         return root.isFraction()
-                ? new Expression(Node.strict(Type.BIGINT, false, List.of(root), residues), List.copyOf(columns))
+                ? new Expression(TypedNode.strict(Type.BIGINT, false, List.of(root), residues), List.copyOf(columns))
                 : null;
     }
 

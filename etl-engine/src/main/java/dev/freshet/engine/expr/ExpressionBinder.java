@@ -1,20 +1,37 @@
 package dev.freshet.engine.expr;
 
-import dev.freshet.engine.expr.SyntaxNode.Between;
-import dev.freshet.engine.expr.SyntaxNode.Binary;
-import dev.freshet.engine.expr.SyntaxNode.Case;
-import dev.freshet.engine.expr.SyntaxNode.Cast;
-import dev.freshet.engine.expr.SyntaxNode.ColumnName;
-import dev.freshet.engine.expr.SyntaxNode.FunctionCall;
-import dev.freshet.engine.expr.SyntaxNode.InList;
-import dev.freshet.engine.expr.SyntaxNode.IsTest;
-import dev.freshet.engine.expr.SyntaxNode.Literal;
-import dev.freshet.engine.expr.SyntaxNode.PatternMatch;
-import dev.freshet.engine.expr.SyntaxNode.Star;
-import dev.freshet.engine.expr.SyntaxNode.TextInterval;
-import dev.freshet.engine.expr.SyntaxNode.TypedLiteral;
-import dev.freshet.engine.expr.SyntaxNode.Unary;
-import dev.freshet.engine.expr.SyntaxNode.UnitInterval;
+import dev.freshet.engine.expr.functions.ConditionalFunctions;
+import dev.freshet.engine.expr.functions.FunctionRegistry;
+import dev.freshet.engine.expr.functions.IntervalPart;
+import dev.freshet.engine.expr.functions.LikePattern;
+import dev.freshet.engine.expr.functions.SqlFunction;
+import dev.freshet.engine.expr.functions.TextEdits;
+import dev.freshet.engine.expr.syntax.ExpressionException;
+import dev.freshet.engine.expr.syntax.SyntaxNode;
+import dev.freshet.engine.expr.syntax.SyntaxNode.Between;
+import dev.freshet.engine.expr.syntax.SyntaxNode.Binary;
+import dev.freshet.engine.expr.syntax.SyntaxNode.Case;
+import dev.freshet.engine.expr.syntax.SyntaxNode.Cast;
+import dev.freshet.engine.expr.syntax.SyntaxNode.ColumnName;
+import dev.freshet.engine.expr.syntax.SyntaxNode.FunctionCall;
+import dev.freshet.engine.expr.syntax.SyntaxNode.InList;
+import dev.freshet.engine.expr.syntax.SyntaxNode.IsTest;
+import dev.freshet.engine.expr.syntax.SyntaxNode.Literal;
+import dev.freshet.engine.expr.syntax.SyntaxNode.PatternMatch;
+import dev.freshet.engine.expr.syntax.SyntaxNode.Star;
+import dev.freshet.engine.expr.syntax.SyntaxNode.TextInterval;
+import dev.freshet.engine.expr.syntax.SyntaxNode.TypedLiteral;
+import dev.freshet.engine.expr.syntax.SyntaxNode.Unary;
+import dev.freshet.engine.expr.syntax.SyntaxNode.UnitInterval;
+import dev.freshet.engine.expr.typed.ArithmeticNodes;
+import dev.freshet.engine.expr.typed.ComparisonOperator;
+import dev.freshet.engine.expr.typed.InListMatcher;
+import dev.freshet.engine.expr.typed.LiteralNodes;
+import dev.freshet.engine.expr.typed.LogicalOperator;
+import dev.freshet.engine.expr.typed.ParameterType;
+import dev.freshet.engine.expr.typed.TypeCoercion;
+import dev.freshet.engine.expr.typed.TypedNode;
+import dev.freshet.engine.expr.vector.ArithmeticOperator;
 import dev.freshet.pipeline.Quotients;
 import dev.freshet.records.Messages;
 import dev.freshet.records.type.Schema;
@@ -54,9 +71,9 @@ final class ExpressionBinder {
                 .toList();
     }
 
-    Node bind(SyntaxNode tree) {
+    TypedNode bind(SyntaxNode tree) {
         descend(tree);
-        Node node = bindUnbracketed(tree.unbracketed());
+        TypedNode node = bindUnbracketed(tree.unbracketed());
         depth--;
         return node;
     }
@@ -70,14 +87,14 @@ final class ExpressionBinder {
         }
     }
 
-    private Node bindUnbracketed(SyntaxNode tree) {
+    private TypedNode bindUnbracketed(SyntaxNode tree) {
         int offset = tree.offset();
         if (tree instanceof ColumnName name) {
             return column(name);
         } else if (tree instanceof Literal literal) {
             return literal(literal);
         } else if (tree instanceof TypedLiteral literal) {
-            return Literals.typed(literal.text(), literal.type(), zone, offset);
+            return LiteralNodes.typed(literal.text(), literal.type(), zone, offset);
         } else if (tree instanceof Unary unary) {
             return unary(unary);
         } else if (tree instanceof Binary binary) {
@@ -85,14 +102,14 @@ final class ExpressionBinder {
         } else if (tree instanceof IsTest test) {
             return isTest(test);
         } else if (tree instanceof Between test) {
-            return Comparison.between(bind(test.left()), bind(test.low()), bind(test.high()), zone, offset);
+            return ComparisonOperator.between(bind(test.left()), bind(test.low()), bind(test.high()), zone, offset);
         } else if (tree instanceof InList test) {
-            return Membership.of(
+            return InListMatcher.of(
                     bind(test.left()), test.items().stream().map(this::bind).toList(), zone, offset);
         } else if (tree instanceof PatternMatch match) {
             return patternMatch(match);
         } else if (tree instanceof Cast cast) {
-            return Coercion.cast(bind(cast.left()), cast.type(), cast.orNull(), zone, offset);
+            return TypeCoercion.cast(bind(cast.left()), cast.type(), cast.orNull(), zone, offset);
         } else if (tree instanceof Case choice) {
             return choice(choice);
         } else if (tree instanceof FunctionCall call) {
@@ -105,14 +122,14 @@ final class ExpressionBinder {
                 offset, tree instanceof Star ? "unexpected \"*\"" : "this form of SQL is not supported");
     }
 
-    private Node column(ColumnName column) {
+    private TypedNode column(ColumnName column) {
         String name = column.name();
         List<String> matches = input.has(name)
                 ? List.of(name)
                 : input.names().stream().filter(name::equalsIgnoreCase).toList();
         if (matches.isEmpty()) {
             if (!column.quoted()) {
-                Functions.refuseUnrepeatable(name.toLowerCase(Locale.ROOT), column.offset());
+                FunctionRegistry.refuseUnrepeatable(name.toLowerCase(Locale.ROOT), column.offset());
             }
             String advice = column.quoted() ? " (text goes in single quotes)" : "";
             throw new ExpressionException(
@@ -125,83 +142,83 @@ final class ExpressionBinder {
                             + Messages.quote(matches.get(1)) + "; write it in the same case as the column");
         }
         firstOffsets.merge(matches.get(0), column.offset(), Math::min);
-        return Node.column(input, input.indexOf(matches.get(0)), column.offset());
+        return TypedNode.column(input, input.indexOf(matches.get(0)), column.offset());
     }
 
-    private Node literal(Literal literal) {
+    private TypedNode literal(Literal literal) {
         int offset = literal.offset();
         return switch (literal.form()) {
-            case NULL -> Node.literal(Type.TEXT, null, offset);
-            case BOOLEAN -> Node.literal(Type.BOOLEAN, Boolean.parseBoolean(literal.text()), offset);
-            case NUMBER -> Literals.number(literal.text(), offset);
-            case STRING -> Literals.typed(literal.text(), Type.TEXT, zone, offset);
-            case HEX -> Literals.hex(literal.text(), offset);
+            case NULL -> TypedNode.literal(Type.TEXT, null, offset);
+            case BOOLEAN -> TypedNode.literal(Type.BOOLEAN, Boolean.parseBoolean(literal.text()), offset);
+            case NUMBER -> LiteralNodes.number(literal.text(), offset);
+            case STRING -> LiteralNodes.typed(literal.text(), Type.TEXT, zone, offset);
+            case HEX -> LiteralNodes.hex(literal.text(), offset);
         };
     }
 
-    private Node unary(Unary tree) {
-        Node operand = bind(tree.operand());
+    private TypedNode unary(Unary tree) {
+        TypedNode operand = bind(tree.operand());
         return switch (tree.operator()) {
-            case "not" -> Logic.not(operand, tree.offset());
-            case "-" -> Arithmetic.negate(operand, tree.offset());
-            default -> operand.isUntyped() ? operand : Parameter.NUMBER.accept(operand, "+", zone);
+            case "not" -> LogicalOperator.not(operand, tree.offset());
+            case "-" -> ArithmeticNodes.negate(operand, tree.offset());
+            default -> operand.isUntyped() ? operand : ParameterType.NUMBER.accept(operand, "+", zone);
         };
     }
 
-    private Node binary(Binary tree) {
+    private TypedNode binary(Binary tree) {
         if (tree.operator().equals("+") && isInterval(tree.left())) {
-            List<Interval> parts = interval(tree.left());
-            return Interval.shift(bind(tree.right()), parts, false, zone, tree.offset());
+            List<IntervalPart> parts = interval(tree.left());
+            return IntervalPart.shift(bind(tree.right()), parts, false, zone, tree.offset());
         }
-        Node left = bind(tree.left());
+        TypedNode left = bind(tree.left());
         return tree.operator().equals("||")
                 ? concatenation(left, tree)
                 : operation(tree).apply(left);
     }
 
     /** Binds the right side of an operator, and gives what the operator then makes of a left side. */
-    private Function<Node, Node> operation(Binary tree) {
+    private Function<TypedNode, TypedNode> operation(Binary tree) {
         if (isSum(tree) && isInterval(tree.right())) {
-            List<Interval> parts = interval(tree.right());
-            return left -> Interval.shift(left, parts, tree.operator().equals("-"), zone, tree.offset());
+            List<IntervalPart> parts = interval(tree.right());
+            return left -> IntervalPart.shift(left, parts, tree.operator().equals("-"), zone, tree.offset());
         }
-        Node right = bind(tree.right());
+        TypedNode right = bind(tree.right());
         return left -> operate(left, tree.operator(), right, tree.offset());
     }
 
-    private Node operate(Node left, String operator, Node right, int offset) {
+    private TypedNode operate(TypedNode left, String operator, TypedNode right, int offset) {
         return switch (operator) {
-            case "and" -> Logic.AND.of(left, right, offset);
-            case "or" -> Logic.OR.of(left, right, offset);
+            case "and" -> LogicalOperator.AND.of(left, right, offset);
+            case "or" -> LogicalOperator.OR.of(left, right, offset);
             case "+" -> sum(ArithmeticOperator.ADD, left, right, offset);
             case "-" -> sum(ArithmeticOperator.SUBTRACT, left, right, offset);
-            case "*" -> Arithmetic.of(ArithmeticOperator.MULTIPLY, left, right, offset);
+            case "*" -> ArithmeticNodes.of(ArithmeticOperator.MULTIPLY, left, right, offset);
             case "/" -> quotient(left, right, offset);
-            case "%" -> Arithmetic.of(ArithmeticOperator.REMAINDER, left, right, offset);
-            case "is distinct from" -> Comparison.isDistinct(left, right, zone, offset);
+            case "%" -> ArithmeticNodes.of(ArithmeticOperator.REMAINDER, left, right, offset);
+            case "is distinct from" -> ComparisonOperator.isDistinct(left, right, zone, offset);
             default ->
-                Comparison.written(operator)
+                ComparisonOperator.written(operator)
                         .orElseThrow(() -> new ExpressionException(offset, "no operator " + Messages.quote(operator)))
                         .of(left, right, zone, offset);
         };
     }
 
-    private Node quotient(Node left, Node right, int offset) {
-        Node quotient = Arithmetic.of(ArithmeticOperator.DIVIDE, left, right, offset);
+    private TypedNode quotient(TypedNode left, TypedNode right, int offset) {
+        TypedNode quotient = ArithmeticNodes.of(ArithmeticOperator.DIVIDE, left, right, offset);
         return quotients == Quotients.ROUNDED ? quotient.rounded() : quotient;
     }
 
-    private Node sum(ArithmeticOperator operator, Node left, Node right, int offset) {
+    private TypedNode sum(ArithmeticOperator operator, TypedNode left, TypedNode right, int offset) {
         return left.type().isTemporal() || right.type().isTemporal()
-                ? Interval.inDays(operator, left, right, zone, offset)
-                : Arithmetic.of(operator, left, right, offset);
+                ? IntervalPart.inDays(operator, left, right, zone, offset)
+                : ArithmeticNodes.of(operator, left, right, offset);
     }
 
     /**
      * A sum binds more tightly than {@code ||}, with one exception. Constants that spell a time when they are joined are
      * joined first, if the sum then has a meaning, as in {@code '2026-02-' || '03' + interval 1 day}.
      */
-    private Node concatenation(Node left, Binary tree) {
+    private TypedNode concatenation(TypedNode left, Binary tree) {
         int outerDepth = depth;
         Deque<Binary> terms = new ArrayDeque<>();
         SyntaxNode firstTerm = tree.right();
@@ -210,8 +227,9 @@ final class ExpressionBinder {
             terms.push(sum);
             firstTerm = sum.left();
         }
-        Node first = bind(firstTerm);
-        Function<Node, Node> addTerms = terms.stream().map(this::operation).reduce(node -> node, Function::andThen);
+        TypedNode first = bind(firstTerm);
+        Function<TypedNode, TypedNode> addTerms =
+                terms.stream().map(this::operation).reduce(node -> node, Function::andThen);
         depth = outerDepth;
         if (!terms.isEmpty() && left.hasValue() && first.hasValue()) {
             try {
@@ -227,46 +245,47 @@ final class ExpressionBinder {
         return tree.operator().equals("+") || tree.operator().equals("-");
     }
 
-    private Node isTest(IsTest test) {
-        Node operand = bind(test.left());
+    private TypedNode isTest(IsTest test) {
+        TypedNode operand = bind(test.left());
         return switch (test.word()) {
-            case "null" -> Logic.isNull(operand, test.offset());
-            case "unknown" -> Logic.isNull(Logic.condition(operand, "is unknown"), test.offset());
-            default -> Logic.is(operand, test.word().equals("true"), test.offset());
+            case "null" -> LogicalOperator.isNull(operand, test.offset());
+            case "unknown" -> LogicalOperator.isNull(LogicalOperator.condition(operand, "is unknown"), test.offset());
+            default -> LogicalOperator.is(operand, test.word().equals("true"), test.offset());
         };
     }
 
-    private Node patternMatch(PatternMatch match) {
-        Node text = bind(match.left());
-        Node pattern = bind(match.pattern());
-        Node escape = match.escape() == null ? null : bind(match.escape());
+    private TypedNode patternMatch(PatternMatch match) {
+        TypedNode text = bind(match.left());
+        TypedNode pattern = bind(match.pattern());
+        TypedNode escape = match.escape() == null ? null : bind(match.escape());
         if (match.operator().equals("like") || match.operator().equals("ilike")) {
-            return Like.of(match.operator(), text, pattern, escape, zone, match.offset());
+            return LikePattern.of(match.operator(), text, pattern, escape, zone, match.offset());
         } else if (escape != null) {
             throw escape.error("a regular expression takes no escape");
         }
-        return Functions.call("regexp_like", zone, match.offset(), text, pattern);
+        return FunctionRegistry.call("regexp_like", zone, match.offset(), text, pattern);
     }
 
-    private Node choice(Case tree) {
-        Node subject = tree.subject() == null ? null : bind(tree.subject());
-        List<Node> whens = new ArrayList<>();
-        List<Node> results = new ArrayList<>();
+    private TypedNode choice(Case tree) {
+        TypedNode subject = tree.subject() == null ? null : bind(tree.subject());
+        List<TypedNode> whens = new ArrayList<>();
+        List<TypedNode> results = new ArrayList<>();
         for (Case.Branch branch : tree.branches()) {
             whens.add(bind(branch.when()));
             results.add(bind(branch.then()));
         }
-        results.add(tree.otherwise() == null ? Node.literal(Type.TEXT, null, tree.offset()) : bind(tree.otherwise()));
+        results.add(
+                tree.otherwise() == null ? TypedNode.literal(Type.TEXT, null, tree.offset()) : bind(tree.otherwise()));
         return subject == null
-                ? Conditionals.searchedCase(whens, results, zone, tree.offset())
-                : Conditionals.simpleCase(subject, whens, results, zone, tree.offset());
+                ? ConditionalFunctions.searchedCase(whens, results, zone, tree.offset())
+                : ConditionalFunctions.simpleCase(subject, whens, results, zone, tree.offset());
     }
 
-    private Node call(FunctionCall call) {
+    private TypedNode call(FunctionCall call) {
         String name = call.name().toLowerCase(Locale.ROOT);
         List<SyntaxNode> trees = call.arguments();
         if ((name.equals("date_add") || name.equals("date_sub")) && trees.size() == 2 && isInterval(trees.get(1))) {
-            return Interval.shift(
+            return IntervalPart.shift(
                     bind(trees.get(0)), interval(trees.get(1)), name.equals("date_sub"), zone, call.offset());
         } else if (AggregateCall.Function.named(name).isPresent()) {
             throw new ExpressionException(
@@ -274,17 +293,17 @@ final class ExpressionBinder {
                     name + " is an aggregate: it stands alone under the values of an aggregate step, and a later step"
                             + " can derive from it");
         }
-        SqlFunction function = Functions.named(name, call.offset());
+        SqlFunction function = FunctionRegistry.named(name, call.offset());
         if (call.distinct()) {
             throw new ExpressionException(call.offset(), "only an aggregate takes distinct");
         }
-        List<Node> arguments = new ArrayList<>();
+        List<TypedNode> arguments = new ArrayList<>();
         for (SyntaxNode argument : trees) {
             // A unit needs no quotes, as in date_trunc(month, sold_at).
-            boolean takesUnit = arguments.isEmpty() && function.parameters().get(0) == Parameter.UNIT;
+            boolean takesUnit = arguments.isEmpty() && function.parameters().get(0) == ParameterType.UNIT;
             arguments.add(
                     takesUnit && argument instanceof ColumnName unit && !unit.quoted()
-                            ? Node.literal(Type.TEXT, unit.name(), unit.offset())
+                            ? TypedNode.literal(Type.TEXT, unit.name(), unit.offset())
                             : bind(argument));
         }
         return function.call(arguments, zone, call.offset());
@@ -294,9 +313,9 @@ final class ExpressionBinder {
         return tree.unbracketed() instanceof UnitInterval || tree.unbracketed() instanceof TextInterval;
     }
 
-    private List<Interval> interval(SyntaxNode tree) {
+    private List<IntervalPart> interval(SyntaxNode tree) {
         return tree.unbracketed() instanceof UnitInterval interval
-                ? List.of(Interval.of(bind(interval.amount()), interval.unit()))
-                : Interval.parse(((TextInterval) tree.unbracketed()).text());
+                ? List.of(IntervalPart.of(bind(interval.amount()), interval.unit()))
+                : IntervalPart.parse(((TextInterval) tree.unbracketed()).text());
     }
 }

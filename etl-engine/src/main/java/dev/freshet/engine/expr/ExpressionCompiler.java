@@ -1,8 +1,13 @@
 package dev.freshet.engine.expr;
 
 import dev.freshet.engine.expr.AggregateCall.Function;
-import dev.freshet.engine.expr.SyntaxNode.FunctionCall;
-import dev.freshet.engine.expr.SyntaxNode.Star;
+import dev.freshet.engine.expr.syntax.ExpressionException;
+import dev.freshet.engine.expr.syntax.ExpressionParser;
+import dev.freshet.engine.expr.syntax.SyntaxNode;
+import dev.freshet.engine.expr.syntax.SyntaxNode.FunctionCall;
+import dev.freshet.engine.expr.syntax.SyntaxNode.Star;
+import dev.freshet.engine.expr.typed.ParameterType;
+import dev.freshet.engine.expr.typed.TypedNode;
 import dev.freshet.pipeline.Quotients;
 import dev.freshet.records.Messages;
 import dev.freshet.records.type.Schema;
@@ -57,7 +62,7 @@ public final class ExpressionCompiler {
             return new AggregateCall(function, false, null, null);
         }
         boolean adds = function == Function.SUM || function == Function.AVG;
-        Parameter parameter = adds ? Parameter.NUMBER : Parameter.ANY;
+        ParameterType parameter = adds ? ParameterType.NUMBER : ParameterType.ANY;
         boolean distinct = call.distinct() && (adds || function == Function.COUNT);
         Expression value = compile(argument, input, node -> parameter.accept(node, function.toString(), zone));
         AggregateCall aggregate =
@@ -74,7 +79,7 @@ public final class ExpressionCompiler {
                         "no aggregate " + Messages.quote(call.name()) + Messages.suggestion(call.name(), names)));
     }
 
-    private Expression compile(SyntaxNode tree, Schema input, UnaryOperator<Node> coercion) {
+    private Expression compile(SyntaxNode tree, Schema input, UnaryOperator<TypedNode> coercion) {
         ExpressionBinder binder = new ExpressionBinder(input, zone, quotients);
         Expression expression = new Expression(coercion.apply(binder.bind(tree)), binder.columnsRead());
         carriedQuotient |= expression.carriesQuotient();

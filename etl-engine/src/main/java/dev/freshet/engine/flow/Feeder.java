@@ -1,6 +1,6 @@
 package dev.freshet.engine.flow;
 
-import dev.freshet.engine.expr.PackTooLargeException;
+import dev.freshet.engine.expr.vector.PackTooLargeException;
 import dev.freshet.engine.step.Operator;
 import dev.freshet.engine.step.Output;
 import dev.freshet.records.pack.RowPack;

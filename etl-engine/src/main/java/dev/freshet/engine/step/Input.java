@@ -6,7 +6,7 @@ import static dev.freshet.records.Messages.suggestion;
 import dev.freshet.engine.expr.AggregateCall;
 import dev.freshet.engine.expr.Expression;
 import dev.freshet.engine.expr.ExpressionCompiler;
-import dev.freshet.engine.expr.ExpressionException;
+import dev.freshet.engine.expr.syntax.ExpressionException;
 import dev.freshet.engine.logical.SqlExpression;
 import dev.freshet.pipeline.NamingRules;
 import dev.freshet.pipeline.PlacedText;

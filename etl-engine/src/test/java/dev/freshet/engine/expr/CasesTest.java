@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import dev.freshet.engine.expr.syntax.ExpressionException;
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.PackBuilder;
 import dev.freshet.records.pack.RowPack;

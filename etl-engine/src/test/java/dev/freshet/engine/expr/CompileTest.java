@@ -3,6 +3,9 @@ package dev.freshet.engine.expr;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.freshet.engine.expr.functions.FunctionRegistry;
+import dev.freshet.engine.expr.syntax.ExpressionException;
+import dev.freshet.engine.expr.syntax.SyntaxNode;
 import dev.freshet.pipeline.Quotients;
 import dev.freshet.records.pack.PackBuilder;
 import dev.freshet.records.pack.RowPack;
@@ -200,7 +203,7 @@ class CompileTest {
     @Test
     void theManualListsEveryFunction() throws IOException {
         String manual = Files.readString(Path.of(System.getProperty("freshet.root"), "docs/reference/expressions.md"));
-        assertThat(Functions.names().stream()
+        assertThat(FunctionRegistry.names().stream()
                         .filter(name -> !manual.contains("`" + name + "(") && !manual.contains("`" + name + "`")))
                 .isEmpty();
     }

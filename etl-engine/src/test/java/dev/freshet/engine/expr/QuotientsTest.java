@@ -3,6 +3,8 @@ package dev.freshet.engine.expr;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.freshet.engine.expr.syntax.ExpressionException;
+import dev.freshet.engine.expr.vector.ExactArithmeticTest;
 import dev.freshet.pipeline.Quotients;
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.PackBuilder;

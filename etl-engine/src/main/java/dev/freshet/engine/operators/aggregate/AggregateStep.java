@@ -4,7 +4,7 @@ import static dev.freshet.records.Messages.quote;
 import static java.util.Objects.requireNonNull;
 
 import dev.freshet.engine.expr.AggregateCall;
-import dev.freshet.engine.expr.ExpressionException;
+import dev.freshet.engine.expr.syntax.ExpressionException;
 import dev.freshet.engine.logical.Fingerprint;
 import dev.freshet.engine.logical.Operation;
 import dev.freshet.engine.logical.Operation.NamedExpression;

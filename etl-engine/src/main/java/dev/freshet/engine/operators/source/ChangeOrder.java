@@ -1,6 +1,6 @@
 package dev.freshet.engine.operators.source;
 
-import dev.freshet.engine.expr.Ordering;
+import dev.freshet.engine.expr.vector.ValueOrdering;
 import dev.freshet.engine.state.State;
 import dev.freshet.engine.step.OperatorContext;
 import dev.freshet.engine.step.Relayout;
@@ -74,7 +74,7 @@ final class ChangeOrder {
             return false;
         }
         RowCodec.read(new ByteReader(last), decoded);
-        return Ordering.compare(values, row, decoded.lend(), 0) < 0;
+        return ValueOrdering.compare(values, row, decoded.lend(), 0) < 0;
     }
 
     /** Notes a change that has been applied. One with no value leaves the key at its last. */

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.freshet.engine.expr.functions;
+
+import org.jspecify.annotations.NullMarked;

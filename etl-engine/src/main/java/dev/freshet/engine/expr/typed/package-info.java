@@ -1,0 +1,4 @@
+@NullMarked
+package dev.freshet.engine.expr.typed;
+
+import org.jspecify.annotations.NullMarked;

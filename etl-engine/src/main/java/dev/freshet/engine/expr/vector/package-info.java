@@ -1,0 +1,4 @@
+@NullMarked
+package dev.freshet.engine.expr.vector;
+
+import org.jspecify.annotations.NullMarked;
