@@ -27,12 +27,7 @@ final class PayloadReader {
     private final String root;
 
     PayloadReader(ServiceName service, Message message) throws XMLStreamException {
-        this(service, payloadOf(message));
-    }
-
-    /** The reader stands on the root's start tag. */
-    PayloadReader(ServiceName service, XMLStreamReader in) throws XMLStreamException {
-        this.in = in;
+        this.in = payloadOf(message);
         this.root = in.getLocalName();
         if (!service.namespace().equals(in.getNamespaceURI())) {
             throw mistake(quote(root) + " must be in the namespace " + service.namespace() + ", not "

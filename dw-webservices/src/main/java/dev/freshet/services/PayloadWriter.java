@@ -102,12 +102,7 @@ final class PayloadWriter {
         return Messages.createUsingPayload(finish(), SOAPVersion.SOAP_11);
     }
 
-    /** The body as its receiver would see it, with no envelope and no text in between. */
-    PayloadReader toReader(ServiceName service) throws XMLStreamException {
-        XMLStreamReader payload = finish();
-        payload.nextTag();
-        return new PayloadReader(service, payload);
-    }
+    
 
     private XMLStreamReader finish() {
         while (depth > 0) {

@@ -1,5 +1,7 @@
 package dev.freshet.services;
 
+import dev.freshet.warehouse.load.PendingPart;
+import dev.freshet.warehouse.load.WarehouseClient;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.net.Secret;
@@ -26,7 +28,7 @@ import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
 /** Calls the table services. Any number of loaders and threads may share one; it needs no closing. */
-public final class ServicesClient implements LoadTarget, Views {
+public final class ServicesClient implements WarehouseClient {
     private static final int LARGE_PART_BYTES = 256 << 10;
 
     private final Caller caller;
@@ -48,11 +50,7 @@ public final class ServicesClient implements LoadTarget, Views {
      */
     public ServicesClient(
             URI address, @Nullable SSLContext tls, @Nullable Secret token, @Nullable Path ownerTokenFile) {
-        this(new HttpCaller(address, tls, token, ownerTokenFile));
-    }
-
-    ServicesClient(Caller caller) {
-        this.caller = caller;
+        this.caller = new HttpCaller(address, tls, token, ownerTokenFile);
     }
 
     @Override
@@ -75,7 +73,8 @@ public final class ServicesClient implements LoadTarget, Views {
     }
 
     @Override
-    public void stage(PartId id, byte[] part) {
+    public void stage(PartId id, PendingPart pending) {
+byte[] part = pending.encoded();
         ServiceName table = ServiceName.ofTable(id.table());
         PayloadWriter request = new PayloadWriter(table, "stage")
                 .text("group", id.group())
@@ -135,7 +134,7 @@ public final class ServicesClient implements LoadTarget, Views {
         caller.call(ServiceName.WAREHOUSE, request, Caller.Mode.TRANSACTION, PayloadReader::root);
     }
 
-    /** As {@link Warehouse#query}. */
+    @Override
     public void query(String sql, ResultSink sink) {
         if (sql.chars().anyMatch(c -> (c < ' ' && c != '\t' && c != '\n' && c != '\r') || c >= 0xFFFE)) {
             throw new FreshetException(
@@ -144,12 +143,17 @@ public final class ServicesClient implements LoadTarget, Views {
         read(new PayloadWriter(ServiceName.WAREHOUSE, "query").text("sql", sql), sink);
     }
 
-    /** As {@link Warehouse#rejects}. */
+    @Override
     public void rejects(ResultSink sink) {
         read(new PayloadWriter(ServiceName.WAREHOUSE, "rejects"), sink);
     }
 
-    private void read(PayloadWriter request, ResultSink sink) {
+    @Override
+public void newestRejects(ResultSink sink) {
+ read(new PayloadWriter(ServiceName.WAREHOUSE, "newestRejects"), sink);
+}
+
+private void read(PayloadWriter request, ResultSink sink) {
         caller.call(ServiceName.WAREHOUSE, request, Caller.Mode.QUERY, reply -> {
             try (InputStream result = reply.binary("result")) {
                 ResultCodec.read(result, sink);

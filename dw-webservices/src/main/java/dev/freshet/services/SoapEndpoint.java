@@ -1,5 +1,6 @@
 package dev.freshet.services;
 
+import dev.freshet.warehouse.UnexpectedErrorLog;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.xml.ws.api.BindingID;
 import com.sun.xml.ws.api.message.Message;
@@ -101,7 +102,7 @@ final class SoapEndpoint {
     @ServiceMode(Service.Mode.MESSAGE)
     public static final class Implementor implements Provider<Packet> {
         private final Operations operations;
-        private final Surprises surprises = new Surprises();
+        private final UnexpectedErrorLog errors = new UnexpectedErrorLog();
 
         Implementor(Operations operations) {
             this.operations = operations;
@@ -120,7 +121,7 @@ final class SoapEndpoint {
             } catch (FreshetException e) {
                 return Faults.toMessage(operations.name(), e);
             } catch (RuntimeException | OutOfMemoryError e) {
-                return Faults.toMessage(operations.name(), surprises.report(operations.name(), e));
+                return Faults.toMessage(operations.name(), errors.report(operations.name().path(), e));
             }
         }
 

@@ -2,11 +2,12 @@ package dev.freshet.services;
 
 import static dev.freshet.records.Messages.quote;
 
+import dev.freshet.engine.expr.functions.BoundCall;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.spec.TableSpec;
 import dev.freshet.warehouse.Warehouse;
-import dev.freshet.warehouse.load.LoadTarget;
 import dev.freshet.warehouse.load.PartId;
+import dev.freshet.warehouse.load.WarehouseTarget;
 import java.io.IOException;
 import java.time.ZoneId;
 import javax.xml.stream.XMLStreamException;
@@ -18,11 +19,11 @@ final class TableService implements Operations {
 
     private final TableSpec table;
     private final ServiceName name;
-    private final LoadTarget target;
+    private final WarehouseTarget target;
     private final Warehouse warehouse;
     private final ZoneId zone;
 
-    TableService(TableSpec table, LoadTarget target, Warehouse warehouse, ZoneId zone) {
+    TableService(TableSpec table, WarehouseTarget target, Warehouse warehouse, ZoneId zone) {
         this.table = table;
         this.name = ServiceName.ofTable(table.name());
         this.target = target;
@@ -41,7 +42,7 @@ final class TableService implements Operations {
     }
 
     @Override
-    public Call read(PayloadReader request) throws XMLStreamException, IOException {
+    public BoundCall read(PayloadReader request) throws XMLStreamException, IOException {
         return switch (request.root()) {
             case "stage" -> stage(request);
             case APPEND -> append(request);
@@ -49,7 +50,7 @@ final class TableService implements Operations {
         };
     }
 
-    private Call stage(PayloadReader request) throws XMLStreamException, IOException {
+    private BoundCall stage(PayloadReader request) throws XMLStreamException, IOException {
         PartId id = new PartId(
                 table.name(),
                 request.text("group"),
@@ -63,7 +64,7 @@ final class TableService implements Operations {
         };
     }
 
-    private Call append(PayloadReader request) throws XMLStreamException {
+    private BoundCall append(PayloadReader request) throws XMLStreamException {
         if (!table.open()) {
             throw PayloadReader.mistake("table " + quote(table.name())
                     + " takes rows only from its pipeline; say \"open: true\" there to let others add some");

@@ -1,5 +1,7 @@
 package dev.freshet.services;
 
+import dev.freshet.warehouse.load.LocalClient;
+import dev.freshet.warehouse.load.WarehouseClient;
 import com.sun.net.httpserver.HttpServer;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
@@ -44,8 +46,8 @@ public final class TableServices implements AutoCloseable {
     private final HttpServer server;
     private final ExecutorService threads;
     private final AdmissionDeadline deadline;
-    private final LocalCaller local;
-    private final Warehouse warehouse;
+    private final LocalClient local;
+    
     private final WarehouseTarget target;
     private final URI address;
 
@@ -53,15 +55,14 @@ public final class TableServices implements AutoCloseable {
             HttpServer server,
             ExecutorService threads,
             AdmissionDeadline deadline,
-            LocalCaller local,
-            Warehouse warehouse,
+            LocalClient local,
             WarehouseTarget target,
             URI address) {
         this.server = server;
         this.threads = threads;
         this.deadline = deadline;
         this.local = local;
-        this.warehouse = warehouse;
+        
         this.target = target;
         this.address = address;
     }
@@ -92,8 +93,7 @@ public final class TableServices implements AutoCloseable {
                 server,
                 threads,
                 deadline,
-                new LocalCaller(services),
-                warehouse,
+                new LocalClient(warehouse, target),
                 target,
                 address(settings, server.getAddress().getPort()));
     }
@@ -104,20 +104,18 @@ public final class TableServices implements AutoCloseable {
     }
 
     /** A client for this process. It needs no token, and no socket. */
-    public ServicesClient client() {
-        return new ServicesClient(local);
+    public WarehouseClient client() { return local;
     }
 
     /** Cuts the connections, and gives calls in flight a moment to leave the database. */
     @Override
     public void close() {
         server.stop(0);
-        local.stop();
         deadline.close();
-        warehouse.cancelRefreshes();
-        threads.shutdown();
+threads.shutdown();
+local.close();
         try {
-            local.awaitCalls(CLOSE_WAIT);
+            
             if (!threads.awaitTermination(CLOSE_WAIT.toSeconds(), TimeUnit.SECONDS)) {
                 threads.shutdownNow();
             }

@@ -1,5 +1,6 @@
 package dev.freshet.services;
 
+import dev.freshet.engine.expr.functions.BoundCall;
 import dev.freshet.records.type.Times;
 import dev.freshet.warehouse.Claim;
 import dev.freshet.warehouse.Commit;
@@ -46,7 +47,7 @@ final class WarehouseService implements Operations {
     }
 
     @Override
-    public Call read(PayloadReader request) throws XMLStreamException {
+    public BoundCall read(PayloadReader request) throws XMLStreamException {
         return switch (request.root()) {
             case "claim" -> claim(request);
             case "commit" -> commit(request);
@@ -57,11 +58,12 @@ final class WarehouseService implements Operations {
                 yield new Reading("queryResponse", sink -> warehouse.query(sql, sink));
             }
             case "rejects" -> new Reading("rejectsResponse", warehouse::rejects);
+            case "newestRejects" -> new Reading("newestRejectsResponse", warehouse::newestRejects);
             default -> throw Operations.unknown(request, wsdl().operations());
         };
     }
 
-    private Call claim(PayloadReader request) throws XMLStreamException {
+    private BoundCall claim(PayloadReader request) throws XMLStreamException {
         String pipeline = request.text("pipeline");
         String group = request.text("group");
         String logId = request.text("logId");
@@ -81,7 +83,7 @@ final class WarehouseService implements Operations {
         };
     }
 
-    private Call commit(PayloadReader request) throws XMLStreamException {
+    private BoundCall commit(PayloadReader request) throws XMLStreamException {
         String group = request.text("group");
         String logId = request.text("logId");
         long from = request.number("from");
@@ -111,7 +113,7 @@ final class WarehouseService implements Operations {
         };
     }
 
-    private Call refresh(PayloadReader request) throws XMLStreamException {
+    private BoundCall refresh(PayloadReader request) throws XMLStreamException {
         Refresh refresh = new Refresh(
                 request.text("view"),
                 request.text("definition"),
@@ -122,7 +124,7 @@ final class WarehouseService implements Operations {
                 .flag("changed", warehouse.views().refresh(refresh));
     }
 
-    private Call publish(PayloadReader request) throws XMLStreamException {
+    private BoundCall publish(PayloadReader request) throws XMLStreamException {
         Map<String, Freshness> freshness = new LinkedHashMap<>();
         while (request.isAt("table")) {
             request.enter("table");
@@ -148,7 +150,7 @@ final class WarehouseService implements Operations {
      * A query. Its result is spooled before any is sent, so that a failure is a proper fault and a slow reader holds no
      * database connection.
      */
-    private final class Reading implements Call {
+    private final class Reading implements BoundCall {
         private final Spool spool = new Spool(scratch, freeResultBytes);
         private final String response;
         private final Consumer<ResultSink> query;

@@ -125,3 +125,15 @@
     </xs:sequence>
   </xs:complexType>
 </xs:element>
+<xs:element name="newestRejects">
+  <xs:complexType>
+    <xs:sequence/>
+  </xs:complexType>
+</xs:element>
+<xs:element name="newestRejectsResponse">
+  <xs:complexType>
+    <xs:sequence>
+      <xs:element name="result" type="xs:base64Binary"/>
+    </xs:sequence>
+  </xs:complexType>
+</xs:element>

@@ -1,5 +1,9 @@
 package dev.freshet.services;
 
+import dev.freshet.warehouse.load.PartBuffer;
+import dev.freshet.warehouse.load.PartCodec;
+import dev.freshet.warehouse.load.PendingPart;
+import java.util.concurrent.Semaphore;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -72,7 +76,7 @@ class AdmissionTest {
         assertThat(http.post(PATH, REQUEST).status()).isEqualTo(200);
         for (ThrowingCallable call : List.<ThrowingCallable>of(
                 () -> stranger.claim(claim),
-                () -> stranger.stage(new PartId("notes", "default", 1, 0, 0), new byte[1]),
+                () -> stranger.stage(new PartId("notes", "default", 1, 0, 0), partOf(1)),
                 () -> stranger.commit(new Commit("default", "log", 0, 1, 1, 0), Map.of()),
                 () -> stranger.query("select 1", new Collected()),
                 () -> stranger.rejects(new Collected()))) {
@@ -110,7 +114,7 @@ class AdmissionTest {
     void aWrongTokenIsFatalForALargePartToo() {
         ServicesClient client = new ServicesClient(start(null, TOKEN).address(), null, new Secret("guess"));
 
-        assertThatThrownBy(() -> client.stage(new PartId("notes", "default", 1, 0, 0), new byte[1 << 20]))
+        assertThatThrownBy(() -> client.stage(new PartId("notes", "default", 1, 0, 0), partOf(1 << 20)))
                 .hasMessageContaining("do not accept this token");
     }
 
@@ -199,7 +203,11 @@ class AdmissionTest {
                 .hasMessageContaining("certificate that is not trusted");
     }
 
-    private PlainHttp start(SSLContext tls, Secret token) {
+    private PendingPart partOf(int bytes) {
+return new PartBuffer(folder, new Semaphore(bytes)).keep(new byte[bytes], new PartCodec(NOTES));
+}
+
+private PlainHttp start(SSLContext tls, Secret token) {
         ServiceSettings settings = new ServiceSettings(Addresses.loopback(0), folder, ZoneOffset.UTC, tls, token);
         services = TableServices.start(warehouse, Samples.warehouse(folder, List.of(NOTES)), settings);
         return new PlainHttp(services.address());

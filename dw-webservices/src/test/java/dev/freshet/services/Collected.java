@@ -1,5 +1,6 @@
 package dev.freshet.services;
 
+import dev.freshet.warehouse.load.WarehouseClient;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.type.Schema;
 import dev.freshet.warehouse.ResultSink;
@@ -11,7 +12,7 @@ final class Collected implements ResultSink {
     final List<List<Object>> rows = new ArrayList<>();
     Schema schema;
 
-    static List<List<Object>> query(ServicesClient client, String sql) {
+    static List<List<Object>> query(WarehouseClient client, String sql) {
         Collected result = new Collected();
         client.query(sql, result);
         return result.rows;

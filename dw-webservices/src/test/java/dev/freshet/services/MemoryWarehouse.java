@@ -106,7 +106,11 @@ final class MemoryWarehouse implements Warehouse {
     }
 
     @Override
-    public Views views() {
+public void newestRejects(ResultSink sink) {
+answer.accept(sink);
+}
+
+@Override public Views views() {
         throw new UnsupportedOperationException();
     }
 

@@ -1,5 +1,6 @@
 package dev.freshet.services;
 
+import dev.freshet.warehouse.load.WarehouseClient;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -38,7 +39,7 @@ class ServicesClientTest {
     private final MemoryWarehouse warehouse = new MemoryWarehouse(Samples.TABLES);
     private final Heard heard = new Heard();
     private TableServices services;
-    private ServicesClient client;
+    private WarehouseClient client;
 
     @BeforeEach
     void start() {

@@ -11,6 +11,7 @@ import dev.freshet.services.ServicesClient;
 import dev.freshet.warehouse.Views;
 import dev.freshet.warehouse.Warehouse;
 import dev.freshet.warehouse.WarehouseSettings;
+import dev.freshet.warehouse.jdbc.Dialects;
 import dev.freshet.warehouse.jdbc.JdbcWarehouse;
 import dev.freshet.warehouse.load.LoadTarget;
 import dev.freshet.warehouse.load.WarehouseTarget;
@@ -86,12 +87,9 @@ sealed interface Destination extends Serializable {
         /** A task may run on any machine, so it cannot have a warehouse that is a file. */
         void requireServer(Pipeline pipeline) {
             boolean served = url == null && pipeline.warehouse().services().isPresent();
-            Optional<String> database = Optional.ofNullable(url)
-                    .or(() -> served
-                            ? Optional.empty()
-                            : pipeline.warehouse().url().map(Secret::reveal));
-            if (!served
-                    && database.filter(name -> !name.startsWith("jdbc:duckdb:")).isEmpty()) {
+            Secret database =
+                    url != null ? new Secret(url) : pipeline.warehouse().url().orElse(null);
+            if (!served && Dialects.isFile(database)) {
                 throw new FreshetException(
                         Fault.USAGE,
                         "a cluster cannot write to DuckDB's file; name a MySQL server in warehouse.url,"

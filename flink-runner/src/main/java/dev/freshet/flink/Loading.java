@@ -1,5 +1,6 @@
 package dev.freshet.flink;
 
+import dev.freshet.warehouse.load.Retries;
 import static java.util.Objects.requireNonNull;
 
 import dev.freshet.engine.plan.Plan;
@@ -85,8 +86,7 @@ final class Loading {
         List<LoadSettings> settings = plan.pipeline().groups().stream()
                 .map(group -> settings(group, scratch))
                 .toList();
-        Destination.Opened target = HeldLoad.persist(
-                settings.get(0), this::troubled, () -> spec.destination().open(plan, scratch, resources));
+        Destination.Opened target = Retries.persist(settings.get(0), System::nanoTime, this::troubled, () -> spec.destination().open(plan, scratch, resources));
         for (LoadSettings group : settings) {
             HeldLoad load = resources.add(new HeldLoad(target.tables(), group, this::troubled));
             groups.put(group.group().name(), load);
@@ -209,9 +209,10 @@ final class Loading {
     }
 
     private void troubled(LoadStatus status) {
-        reporter.notice((status.state() == LoadStatus.State.HALTED
-                        ? "halted until this is mended: "
-                        : "waiting for the warehouse: ")
-                + status.error());
+if (status.state() == LoadStatus.State.HALTED) {
+ reporter.notice("halted until this is mended: " + status.error());
+} else if (status.state() == LoadStatus.State.OUTAGE) {
+ reporter.notice("waiting for the warehouse: " + status.error());
+}
     }
 }

@@ -15,7 +15,7 @@ import java.util.List;
 
 /** The table of rejected rows, which all pipelines in a database share and any group's commit may write to. */
 public final class Rejects {
-    /** A {@link Reject.Status}. A table from before there were replays lacks the column, or holds NULL in it. */
+    /** A {@link Reject.Status}. NULL means {@code final}. */
     public static final String STATUS = "status";
 
     public static final TableSpec TABLE = new TableSpec(
@@ -62,15 +62,7 @@ public final class Rejects {
         return Part.ofUpserts(TABLE, rows.build());
     }
 
-    /** A query, in every dialect, for the time, step, origin and reason of the newest rejects that still wait. */
-    public static String newestWaiting(String pipeline, int rows, int longestText) {
-        // In hexadecimal, the name needs no quoting in any dialect or SQL mode.
-        String name = HexFormat.of().formatHex(pipeline.getBytes(StandardCharsets.UTF_8));
-        return "SELECT rejected_at, step, left(origin, " + longestText + ") AS origin, left(reason, " + longestText
-                + ") AS reason FROM " + TABLE.name() + " WHERE lower(hex(pipeline)) = '" + name
-                + "' AND coalesce(status, 'final') IN ('open', 'final')"
-                + " ORDER BY rejected_at DESC, position DESC, number DESC LIMIT " + rows;
-    }
+    
 
     /** One row of {@link #TABLE} with its texts cut, for a server that cannot take it whole. */
     public static RowPack shorten(RowPack reject, int longestTextBytes) {

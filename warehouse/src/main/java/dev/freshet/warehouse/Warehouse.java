@@ -47,7 +47,10 @@ public interface Warehouse extends AutoCloseable {
     /** Lists this pipeline's rows of {@link Rejects#TABLE}, oldest first, less the replayed and discarded. */
     void rejects(ResultSink sink);
 
-    Views views();
+    /** Lists the time, step, origin and reason of the newest 50 rejects that still wait, with long texts cut. */
+void newestRejects(ResultSink sink);
+
+Views views();
 
     /** Makes the refreshes in flight fail, and all later ones, so that a stop need not wait for a slow view. */
     default void cancelRefreshes() {}

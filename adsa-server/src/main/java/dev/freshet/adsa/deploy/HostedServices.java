@@ -1,5 +1,6 @@
 package dev.freshet.adsa.deploy;
 
+import dev.freshet.warehouse.load.WarehouseClient;
 import dev.freshet.records.Resources;
 import dev.freshet.records.net.Secret;
 import dev.freshet.services.ServicesClient;
@@ -12,7 +13,7 @@ import java.net.URI;
 import java.util.Optional;
 
 /** The warehouse and its table services, as a process that hosts or calls them sees them. */
-public record HostedServices(URI address, ServicesClient client, String warehouse) {
+public record HostedServices(URI address, WarehouseClient client, String warehouse) {
     public static HostedServices elsewhere(Deployment deployment, URI address) {
         return new HostedServices(address, deployment.client(address), "the table services at " + address);
     }

@@ -1,5 +1,6 @@
 package dev.freshet.adsa.deploy;
 
+import dev.freshet.warehouse.jdbc.Dialects;
 import dev.freshet.services.ServicesClient;
 import dev.freshet.warehouse.ResultSink;
 import dev.freshet.warehouse.Warehouse;
@@ -33,8 +34,7 @@ public record WarehouseReader(Deployment deployment) {
     }
 
     private Optional<URI> holderOfTheFile() {
-        var url = deployment.warehouse().url();
-        boolean inFile = url == null || url.reveal().startsWith("jdbc:duckdb:");
+        boolean inFile = Dialects.isFile(deployment.warehouse().url());
         return inFile ? deployment.folder().announced(DataFolder.Role.SERVICES).map(URI::create) : Optional.empty();
     }
 }

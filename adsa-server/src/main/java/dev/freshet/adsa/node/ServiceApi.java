@@ -31,8 +31,7 @@ public final class ServiceApi {
         routes.addAll(resources.add(new StatusMonitor(service::staging)).routes());
         routes.add(SourceRoute.of(deployment, service.staging()));
         routes.add(ReplayRequest.route(service));
-        routes.add(StoredRejects.route(
-                deployment.pipeline().name(), (sql, sink) -> service.client().query(sql, sink)));
+        routes.add(StoredRejects.route(sink -> service.client().newestRejects(sink)));
         routes.add(ForecastRoute.of(service.staging()::fits));
     }
 

@@ -1,5 +1,6 @@
 package dev.freshet.adsa.node;
 
+import dev.freshet.warehouse.load.WarehouseClient;
 import dev.freshet.adsa.change.PendingChange;
 import dev.freshet.adsa.deploy.DataFolder;
 import dev.freshet.adsa.deploy.Deployment;
@@ -55,7 +56,7 @@ public final class StagingArea implements AutoCloseable {
                 .remoteServices()
                 .map(remote -> HostedServices.elsewhere(deployment, remote))
                 .orElseGet(() -> HostedServices.forThisProcess(deployment, servicesListen, resources));
-        ServicesClient client = services.client();
+        WarehouseClient client = services.client();
         RuntimeSettings settings =
                 new RuntimeSettings(deployment.folder().path(), listen, security, mode, deployment.commandOptions());
         staging = resources.add(
@@ -98,7 +99,7 @@ public final class StagingArea implements AutoCloseable {
         return services.address();
     }
 
-    public ServicesClient client() {
+    public WarehouseClient client() {
         return services.client();
     }
 

@@ -1,5 +1,6 @@
 package dev.freshet.adsa.watch;
 
+import java.util.function.Consumer;
 import dev.freshet.adsa.http.Reply;
 import dev.freshet.adsa.http.Route;
 import dev.freshet.records.pack.RowPack;
@@ -15,17 +16,16 @@ import java.util.function.BiConsumer;
  * a row.
  */
 public final class StoredRejects implements ResultSink {
-    private static final int MOST_REJECTS = 50;
-    private static final int LONGEST_TEXT = 500;
+    
 
     private final List<StatusReport.Reject> rejects = new ArrayList<>();
 
     private StoredRejects() {}
 
-    public static Route route(String pipeline, BiConsumer<String, ResultSink> warehouse) {
+    public static Route route(Consumer<ResultSink> newestRejects) {
         return Route.get("/api/rejects", request -> {
             StoredRejects stored = new StoredRejects();
-            warehouse.accept(Rejects.newestWaiting(pipeline, MOST_REJECTS, LONGEST_TEXT), stored);
+            newestRejects.accept(stored);
             return Reply.json(stored.rejects);
         });
     }

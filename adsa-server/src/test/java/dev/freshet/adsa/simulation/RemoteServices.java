@@ -1,5 +1,6 @@
 package dev.freshet.adsa.simulation;
 
+import dev.freshet.warehouse.load.PendingPart;
 import dev.freshet.warehouse.Claim;
 import dev.freshet.warehouse.Commit;
 import dev.freshet.warehouse.CommitResult;
@@ -51,9 +52,10 @@ final class RemoteServices implements LoadTarget, AutoCloseable {
     }
 
     @Override
-    public void stage(PartId id, byte[] part) {
+    public void stage(PartId id, PendingPart part) {
+byte[] encoded = part.encoded();
         call(() -> {
-            services.stage(id, part);
+            services.stage(id, encoded);
             return id;
         });
     }

@@ -23,7 +23,11 @@ abstract class WritesOnly implements Warehouse {
     }
 
     @Override
-    public Views views() {
+public final void newestRejects(ResultSink sink) {
+throw new UnsupportedOperationException();
+}
+
+@Override public Views views() {
         throw new UnsupportedOperationException();
     }
 

@@ -1,5 +1,6 @@
 package dev.freshet.experiments.forecast;
 
+import dev.freshet.warehouse.load.WarehouseClient;
 import dev.freshet.adsa.ingest.IngestSecurity;
 import dev.freshet.adsa.meter.FlowMeter;
 import dev.freshet.adsa.meter.ModelFit;
@@ -52,7 +53,7 @@ final class Site implements AutoCloseable {
                 resources.add(JdbcWarehouse.open(warehouse)),
                 warehouse,
                 ServiceSettings.local(folder.resolve("scratch"), plan.pipeline().zone(), null)));
-        ServicesClient client = services.client();
+        WarehouseClient client = services.client();
         staging = resources.add(PlanRuntime.start(
                 plan,
                 client,

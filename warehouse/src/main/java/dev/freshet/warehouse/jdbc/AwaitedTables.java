@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 
 /** Tells a query that came before the pipeline's first start from one that is wrong. */
 final class AwaitedTables {
-    private static final Pattern MISSING = Pattern.compile("(?i)does(n't| not) exist|no database selected");
+    
 
     private final Database database;
     private final List<String> names;
@@ -31,7 +31,7 @@ final class AwaitedTables {
 
     /** Why the query failed, if it names a table that the pipeline is yet to create. */
     Optional<String> explain(String sql, SQLException failure) {
-        if (!MISSING.matcher(Database.reason(failure)).find()) {
+        if (!database.isMissingTable(failure)) {
             return Optional.empty();
         }
         try (Transaction transaction = database.begin()) {

@@ -82,11 +82,6 @@ final class Catalog {
                 && database.exists(transaction, TABLES.name());
     }
 
-    boolean hasRejectStatus(Transaction transaction) throws SQLException {
-        return database.inspect(transaction, Rejects.TABLE).columns().stream()
-                .anyMatch(column -> column.name().equalsIgnoreCase(Rejects.STATUS));
-    }
-
     /** Creates those of Freshet's tables that are missing. */
     synchronized void install() throws SQLException {
         try (Transaction transaction = database.begin()) {
@@ -94,9 +89,7 @@ final class Catalog {
             for (TableSpec table : OWN_TABLES) {
                 createIfMissing(transaction, table);
             }
-            if (!hasRejectStatus(transaction)) {
-                database.alterations().addColumn(transaction, Rejects.TABLE, Rejects.STATUS);
-            }
+            
             if (!installed) {
                 RowPack version = new PackBuilder(FORMAT.schema()).add(VERSION).build();
                 Target.inspect(database, transaction, FORMAT, WarehouseException.Kind.FATAL)

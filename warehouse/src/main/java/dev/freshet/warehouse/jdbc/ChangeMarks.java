@@ -171,7 +171,7 @@ final class ChangeMarks {
             Transaction transaction, Target target, Part part, ViewSpec.Partitioning by, Partitions partitions)
             throws SQLException {
         String column = database.quote(by.inputColumn());
-        String text = "CAST(" + (by.byDay() ? "CAST(" + column + " AS DATE)" : column) + " AS CHAR)";
+        String text = database.sql().asText(by.byDay() ? "CAST(" + column + " AS DATE)" : column);
         RowPack perhapsStored =
                 target.mayHoldOtherKeys() ? part.inserts() : part.inserts().slice(0, 0);
         for (RowPack keys : List.of(part.deletes(), target.keysOf(part.upserts()), target.keysOf(perhapsStored))) {

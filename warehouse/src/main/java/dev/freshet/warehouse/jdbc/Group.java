@@ -195,8 +195,8 @@ final class Group {
     }
 
     /** A duplicate key in Freshet's own tables means that another process got there first; a retry will see that. */
-    private static WarehouseException.Kind racedOr(SQLException failure, WarehouseException.Kind otherwise) {
-        return failure instanceof SQLIntegrityConstraintViolationException ? WarehouseException.Kind.OUTAGE : otherwise;
+    private WarehouseException.Kind racedOr(SQLException failure, WarehouseException.Kind otherwise) {
+        return database.isLostRace(failure) ? WarehouseException.Kind.OUTAGE : otherwise;
     }
 
     /** Writes the parts of one run of a commit, with the marks and the rejects that they lead to. */

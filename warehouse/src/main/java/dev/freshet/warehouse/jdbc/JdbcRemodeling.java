@@ -24,7 +24,7 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Remodels a warehouse in MySQL, MariaDB or DuckDB, over connections of its own. */
+/** Remodels a warehouse over connections of its own. */
 public final class JdbcRemodeling implements Remodeling {
     private interface Work {
         void run(Transaction transaction) throws SQLException;
@@ -40,7 +40,7 @@ public final class JdbcRemodeling implements Remodeling {
 
     /** Unless it is {@code writable}, it serves only to read, and creates not even a database. */
     public JdbcRemodeling(WarehouseSettings settings, boolean writable) {
-        this.database = JdbcWarehouse.connect(settings, writable);
+        this.database = Dialects.open(settings, writable);
         this.pipeline = settings.pipeline();
         this.catalog = new Catalog(database, pipeline);
     }

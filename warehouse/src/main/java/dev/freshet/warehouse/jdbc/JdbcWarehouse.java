@@ -27,9 +27,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** A warehouse in MySQL, MariaDB or DuckDB. Opening connects, so it can fail as any call can. */
+/** A warehouse in any database that has a dialect. Opening connects, so it can fail as any call can. */
 public final class JdbcWarehouse implements Warehouse {
-    private final Database database;
+    private static final int NEWEST_REJECTS = 50;
+private static final int LONGEST_REJECT_TEXT = 500;
+
+private final Database database;
     private final Catalog catalog;
     private final JdbcViews views;
     private final AwaitedTables awaited;
@@ -38,10 +41,8 @@ public final class JdbcWarehouse implements Warehouse {
     private final Map<String, Group> groups = new ConcurrentHashMap<>();
     private final boolean writable;
 
-    private JdbcWarehouse(WarehouseSettings settings, boolean writable) {
-        this.database = writable && settings.url() == null
-                ? DuckDatabase.openEmbedded(settings.embeddedFile())
-                : connect(settings, writable);
+    private JdbcWarehouse(Database database, WarehouseSettings settings, boolean writable) {
+this.database = database;
         this.pipeline = settings.pipeline();
         this.tables = settings.tables();
         this.catalog = new Catalog(database, pipeline);
@@ -52,12 +53,12 @@ public final class JdbcWarehouse implements Warehouse {
 
     /** Opens the warehouse for all of its work. No table is created until it is claimed or appended to. */
     public static Warehouse open(WarehouseSettings settings) {
-        return new JdbcWarehouse(settings, true);
+        return new JdbcWarehouse(Dialects.openFirst(settings), settings, true);
     }
 
     /** Opens the warehouse for {@link #query} and {@link #rejects} alone. It creates nothing, not even a database. */
     public static Warehouse openToQuery(WarehouseSettings settings) {
-        return new JdbcWarehouse(settings, false);
+        return new JdbcWarehouse(Dialects.open(settings, false), settings, false);
     }
 
     @Override
@@ -104,32 +105,17 @@ public final class JdbcWarehouse implements Warehouse {
 
     @Override
     public void rejects(ResultSink sink) {
-        boolean stored;
-        boolean hasStatus;
-        try (Transaction transaction = database.begin()) {
-            stored = catalog.isInstalled(transaction) && database.exists(transaction, Rejects.TABLE.name());
-            hasStatus = stored && catalog.hasRejectStatus(transaction);
-            transaction.commit();
-        } catch (SQLException e) {
-            throw Failures.of(database, e, WarehouseException.Kind.FATAL);
-        }
-        if (!stored) {
-            sink.columns(Rejects.TABLE.schema());
-            return;
-        }
-        // In hexadecimal, the name needs no quoting in any dialect or SQL mode.
-        String name = HexFormat.of().formatHex(pipeline.getBytes(UTF_8));
-        String status = hasStatus ? "coalesce(status, 'final')" : "'final'";
-        query(
-                "SELECT id, pipeline, step, origin, reason, row_data, position, number, rejected_at, " + status
-                        + " AS status FROM " + Rejects.TABLE.name() + " WHERE lower(hex(pipeline)) = '" + name
-                        + "' AND " + status
-                        + " NOT IN ('replayed', 'discarded') ORDER BY rejected_at, position, step, number",
-                sink);
-    }
+        listRejects("id, pipeline, step, origin, reason, row_data, position, number, rejected_at, coalesce(status, 'final') AS status",
+ "NOT IN ('replayed', 'discarded') ORDER BY rejected_at, position, step, number", sink);
+}
 
-    @Override
-    public Views views() {
+@Override
+public void newestRejects(ResultSink sink) {
+ listRejects("rejected_at, step, left(origin, %1$s) AS origin, left(reason, %1$s) AS reason".formatted(LONGEST_REJECT_TEXT),
+ "IN ('open', 'final') ORDER BY rejected_at DESC, position DESC, number DESC LIMIT " + NEWEST_REJECTS, sink);
+}
+
+@Override public Views views() {
         return views;
     }
 
@@ -170,17 +156,19 @@ public final class JdbcWarehouse implements Warehouse {
         return tables.stream().filter(table -> table.group().equals(group)).toList();
     }
 
-    static Database connect(WarehouseSettings settings, boolean writable) {
-        Secret url = settings.url();
-        if (url == null) {
-            return DuckDatabase.open(settings.embeddedFile(), writable);
-        } else if (url.reveal().startsWith(DuckDatabase.SCHEME)) {
-            return DuckDatabase.open(url, writable);
-        } else if (MysqlDatabase.accepts(url)) {
-            return MysqlDatabase.open(url, settings, writable);
-        }
-        throw new FreshetException(
-                FreshetException.Fault.USAGE,
-                "the warehouse URL must start with jdbc:mysql://, jdbc:mariadb:// or " + DuckDatabase.SCHEME);
-    }
+    /** @param statusTest what the status must be, and the rest of the query */
+private void listRejects(String columns, String statusTest, ResultSink sink) {
+ boolean stored;
+ try (Transaction transaction = database.begin()) {
+  stored = catalog.isInstalled(transaction) && database.exists(transaction, Rejects.TABLE.name());
+  transaction.commit();
+ } catch (SQLException e) {
+  throw Failures.of(database, e, WarehouseException.Kind.FATAL);
+ }
+ if (stored) {
+  query("SELECT " + columns + " FROM " + Rejects.TABLE.name() + " WHERE pipeline = " + database.sql().literal(pipeline) + " AND coalesce(status, 'final') " + statusTest, sink);
+ } else {
+  sink.columns(Rejects.TABLE.schema());
+ }
+}
 }

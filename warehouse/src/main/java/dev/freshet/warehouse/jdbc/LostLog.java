@@ -13,7 +13,7 @@ public final class LostLog implements AutoCloseable {
     private final String pipeline;
 
     public LostLog(WarehouseSettings settings, boolean writable) {
-        this.database = JdbcWarehouse.connect(settings, writable);
+        this.database = Dialects.open(settings, writable);
         this.pipeline = settings.pipeline();
     }
 
@@ -36,7 +36,7 @@ public final class LostLog implements AutoCloseable {
     /** Frees the pipeline's tables for another log, unless the groups have moved since they stood so. */
     public void forget(List<String> standing) {
         try (Transaction transaction = database.begin()) {
-            if (!standing(transaction, database.lockingClause()).equals(standing)) {
+            if (!standing(transaction, database.sql().lockingClause()).equals(standing)) {
                 throw Failures.fatal("a service is loading pipeline " + pipeline
                         + " from another data folder; pass that as --data-dir");
             }

@@ -3,7 +3,7 @@ package dev.freshet.warehouse.jdbc;
 import dev.freshet.records.bytes.Digest;
 import dev.freshet.records.spec.ViewSpec;
 import dev.freshet.records.type.Type;
-import dev.freshet.warehouse.jdbc.dialect.ViewDialect;
+import dev.freshet.warehouse.jdbc.dialect.SqlSyntax;
 import java.util.Collections;
 import java.util.Locale;
 import java.util.Set;
@@ -76,7 +76,7 @@ final class Partitions {
     }
 
     /** The condition that a row of the view lies in one of the listed partitions. */
-    String condition(String column, ViewSpec.Partitioning partitioning, ViewDialect dialect) {
+    String condition(String column, ViewSpec.Partitioning partitioning, SqlSyntax dialect) {
         boolean quoted = switch (partitioning.type().kind()) {
             case BOOLEAN, INT, BIGINT, DECIMAL -> false;
             default -> true;

@@ -34,7 +34,7 @@ final class PositionRow {
 
     /** Waits for a commit in flight, past which a plain read would see the old position. */
     Optional<State> lock(Transaction transaction) throws SQLException {
-        return find(transaction, database.lockingClause());
+        return find(transaction, database.sql().lockingClause());
     }
 
     /** Fails unless a claim still stands. It takes no lock, so it neither waits for a commit nor holds one up. */
@@ -137,7 +137,7 @@ final class PositionRow {
 
     private Optional<State> find(Transaction transaction, String locking) throws SQLException {
         return transaction.first(
-                "SELECT log_id, fence, position, CAST(staged_at AS DATETIME(6)), refused_rows FROM freshet_positions"
+                "SELECT log_id, fence, position, " + database.sql().asTimestamp("staged_at") + ", refused_rows FROM freshet_positions"
                         + THIS_ROW + locking,
                 PositionRow::read,
                 pipeline,

@@ -20,7 +20,7 @@ final class Requests {
             throws SQLException {
         String hash = Digest.hex(requestId);
         if (transaction.any(
-                "SELECT 1 FROM freshet_requests WHERE table_name = ? AND request_hash = ?" + database.lockingClause(),
+                "SELECT 1 FROM freshet_requests WHERE table_name = ? AND request_hash = ?" + database.sql().lockingClause(),
                 table.name(),
                 hash)) {
             return false;
@@ -28,7 +28,7 @@ final class Requests {
         String range = hash.substring(0, RANGE_DIGITS);
         transaction.update(
                 "DELETE FROM freshet_requests WHERE table_name = ? AND request_hash BETWEEN ? AND ?"
-                        + " AND received_at < now() - INTERVAL " + KEPT_DAYS + " DAY",
+                        + " AND received_at < " + database.sql().daysAgo(KEPT_DAYS),
                 table.name(),
                 range,
                 range + "g");

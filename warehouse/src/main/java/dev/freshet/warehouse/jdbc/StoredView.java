@@ -142,7 +142,7 @@ final class StoredView {
             for (int attempt = 0;
                     attempt < MOST_ATTEMPTS && !changes.partitions().isAll();
                     attempt++) {
-                String condition = changes.partitions().condition(database.quote(by.column()), by, database.views());
+                String condition = changes.partitions().condition(database.quote(by.column()), by, database.sql());
                 recompute(transaction, " WHERE " + condition);
                 ChangeMarks.Changes meanwhile = marks.since(transaction, view, seen);
                 if (changes.partitions().covers(meanwhile.partitions())) {

@@ -28,7 +28,7 @@ public final class Survey {
     }
 
     public static Survey of(WarehouseSettings settings) {
-        try (Database database = JdbcWarehouse.connect(settings, false)) {
+        try (Database database = Dialects.open(settings, false)) {
             Survey survey = new Survey(database, settings);
             settings.tables().forEach(table -> survey.attempt(table, survey::fit));
             Catalog.OWN_TABLES.forEach(table -> survey.attempt(table, survey::privileges));

@@ -22,30 +22,33 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One commit on its way. It keeps its encoded parts until the warehouse has committed them, so that it can stage them
- * again. One thread at a time uses it: first the one that prepares it, then the one that commits it.
+ * One commit on its way. It keeps its parts until the warehouse has committed them, so that it can stage them again.
+ * One thread at a time uses it: first the one that prepares it, then the one that commits it.
  */
 final class Draft implements AutoCloseable {
     private final LoadSettings settings;
     private final LoadTarget target;
     private final long fence;
     private final long from;
-    private final Spool spool;
-    private final List<PartId> parts = new ArrayList<>();
+    private final Map<String, PartCodec> codecs;
+private final PartBuffer buffer;
+private final List<PartId> ids = new ArrayList<>();
+private final List<PendingPart> parts = new ArrayList<>();
     private final Map<String, Integer> partCounts = new LinkedHashMap<>();
     private Batch.@Nullable End end;
     private int stagedParts;
     private long rows;
     private long rejects;
     private long writtenRows;
-    private long encodedBytes;
+    private long partBytes;
 
-    Draft(LoadSettings settings, LoadTarget target, long fence, long from, Semaphore freeBytes) {
+    Draft(LoadSettings settings, LoadTarget target, Map<String, PartCodec> codecs, long fence, long from, PartBuffer buffer) {
         this.settings = settings;
         this.target = target;
         this.fence = fence;
         this.from = from;
-        this.spool = new Spool(settings.scratch(), freeBytes);
+        this.codecs = codecs;
+this.buffer = buffer;
     }
 
     long from() {
@@ -56,7 +59,11 @@ final class Draft implements AutoCloseable {
         return requireNonNull(end).position();
     }
 
-    long oldestStagedMicros() {
+    long stagedMicros() {
+return requireNonNull(end).stagedMicros();
+}
+
+long oldestStagedMicros() {
         return requireNonNull(end).oldestStagedMicros();
     }
 
@@ -74,8 +81,7 @@ final class Draft implements AutoCloseable {
         return rows + rejects;
     }
 
-    long encodedBytes() {
-        return encodedBytes;
+    long partBytes() { return partBytes;
     }
 
     /** Counts a batch in, and returns the parts that it folds to. The caller is to {@link #add} each. */
@@ -100,38 +106,34 @@ final class Draft implements AutoCloseable {
     }
 
     /** Keeps a part, and stages it ahead of the commit if it can. If this throws, the draft is as it was. */
-    void add(Part part, PartCodec codec) {
-        add(part.table(), codec.encode(part));
-        writtenRows += codec.table().equals(Rejects.TABLE) ? 0 : part.size();
-    }
+    void add(Part part) {
+ add(buffer.keep(part, codec(part.table())));
+ writtenRows += part.table().equals(Rejects.TABLE.name()) ? 0 : part.size();
+}
 
-    /** The same for a part that is encoded already. */
-    void add(String table, byte[] encoded) {
-        spool.add(encoded);
-        int number = partCounts.merge(table, 1, Integer::sum) - 1;
-        PartId id = new PartId(table, settings.group().name(), fence, from, number);
-        parts.add(id);
-        encodedBytes += encoded.length;
-        if (stagedParts == parts.size() - 1 && stageAhead(id, encoded)) {
-            stagedParts++;
-        }
-    }
+/** The same, but keeps the part as bytes. */
+void addEncoded(Part part) {
+ add(part.table(), codec(part.table()).encode(part));
+}
 
-    /** Gives each part's table and bytes, in order. Once nothing more is added, any thread may call it. */
-    void forEachPart(BiConsumer<String, byte[]> action) {
-        for (int number = 0; number < parts.size(); number++) {
-            action.accept(parts.get(number).table(), spool.get(number));
-        }
-    }
+/** The same for a part that is encoded already. */
+void add(String table, byte[] encoded) {
+ add(buffer.keep(encoded, codec(table)));
+}
 
-    /** One try: stages what the target lacks, then commits. */
+/** In the order of writing. Once nothing more is added, any thread may read them. */
+List<PendingPart> parts() {
+ return parts;
+}
+
+/** One try: stages what the target lacks, then commits. */
     Loaded commit(LongSupplier nanoClock) {
         Batch.End last = requireNonNull(end);
         Commit commit = new Commit(
                 settings.group().name(), settings.logId(), from, last.position(), fence, last.stagedMicros());
         for (int round = 0; round < 2; round++) {
             for (; stagedParts < parts.size(); stagedParts++) {
-                target.stage(parts.get(stagedParts), spool.get(stagedParts));
+                target.stage(ids.get(stagedParts), parts.get(stagedParts));
             }
             long startNanos = nanoClock.getAsLong();
             Optional<CommitResult> result = target.commit(commit, partCounts);
@@ -155,8 +157,22 @@ final class Draft implements AutoCloseable {
 
     @Override
     public void close() {
-        spool.close();
-    }
+        buffer.close(); }
+
+private void add(PendingPart part) {
+ int number = partCounts.merge(part.table(), 1, Integer::sum) - 1;
+ PartId id = new PartId(part.table(), settings.group().name(), fence, from, number);
+ ids.add(id);
+ parts.add(part);
+ partBytes += part.sizeInBytes();
+ if (stagedParts == parts.size() - 1 && stageAhead(id, part)) {
+  stagedParts++;
+ }
+}
+
+private PartCodec codec(String table) {
+ return requireNonNull(codecs.get(table), table);
+}
 
     private static NetChanges fold(TableSpec table, List<Batch.Rows> packs) {
         Origins.Builder origins = new Origins.Builder();
@@ -166,9 +182,7 @@ final class Draft implements AutoCloseable {
     }
 
     /** Staging ahead only saves time. A failure that lasts is met again, and dealt with, by {@link #commit}. */
-    private boolean stageAhead(PartId id, byte[] encoded) {
-        try {
-            target.stage(id, encoded);
+    private boolean stageAhead(PartId id, PendingPart part) { try { target.stage(id, part);
             return true;
         } catch (WarehouseException e) {
             return false;

@@ -34,23 +34,20 @@ public final class GroupLoad implements Intake, AutoCloseable {
     private static final int MAX_COMMITS_UNDER_WAY = 2;
 
     private final LoadSettings settings;
-    private final LoadTarget target;
+    
     private final Turns turns;
     private final LoadListener listener;
     private final LongSupplier nanoClock;
-    private final long fence;
-    private final Semaphore freePartBytes;
-    private final Map<String, PartCodec> codecs = new HashMap<>();
+    private final CommitQueue commits;
     private final Retries prepareRetries;
     private final Retries commitRetries;
 
     // The lanes and the intake share these, under this object's lock.
     private final Backlog backlog;
     private final Pacer pacer;
-    private final Deque<Draft> ready = new ArrayDeque<>();
-    private Draft draft;
+    
     private long completePosition;
-    private long loadedPosition;
+    
     private @Nullable LoadStatus stopped;
 
     // The preparing lane has these to itself.
@@ -72,25 +69,20 @@ public final class GroupLoad implements Intake, AutoCloseable {
             LongSupplier nanoClock) {
         this.turns = turns;
         this.settings = settings;
-        this.target = target;
+        
         this.listener = listener;
         this.nanoClock = nanoClock;
-        this.fence = claim.fence();
-        this.freePartBytes = new Semaphore(settings.partBytes());
+        this.commits = new CommitQueue(settings, target, claim);
         this.prepareRetries = new Retries(settings, nanoClock);
         this.commitRetries = new Retries(settings, nanoClock);
         this.backlog = new Backlog(settings.backlogBytes());
         this.pacer = new Pacer(settings.group(), backlog, turns, nanoClock.getAsLong());
-        this.draft = new Draft(settings, target, fence, claim.position(), freePartBytes);
         this.completePosition = claim.position();
-        this.loadedPosition = claim.position();
-        settings.tables().forEach(table -> codecs.put(table.name(), new PartCodec(table)));
-        codecs.put(Rejects.TABLE.name(), new PartCodec(Rejects.TABLE));
+        
     }
 
     @Override
-    public synchronized long position() {
-        return loadedPosition;
+    public long position() { return commits.loaded().position();
     }
 
     @Override
@@ -100,7 +92,7 @@ public final class GroupLoad implements Intake, AutoCloseable {
 
     @Override
     public synchronized void add(String table, RowPack pack, Origins origins) {
-        if (!codecs.containsKey(table)) {
+        if (!commits.hasTable(table)) {
             throw new IllegalArgumentException(
                     "table " + table + " is not in group " + settings.group().name());
         } else if (!pack.isEmpty()) {
@@ -141,8 +133,8 @@ public final class GroupLoad implements Intake, AutoCloseable {
                 addToDraft(part);
                 unencoded.removeFirst();
             } else if (draftIsCut) {
-                passOnDraft();
-            } else {
+                commits.cutOpen();
+draftIsCut = false; } else {
                 return takeBatch();
             }
             return 0;
@@ -152,12 +144,12 @@ public final class GroupLoad implements Intake, AutoCloseable {
     /** Tries the next commit once. */
     public long commit() {
         return step(commitRetries, () -> {
-            Draft next = nextReady();
+            Draft next = commits.firstCut();
             if (next == null || !turns.take(next.size(), next.oldestStagedMicros())) {
                 return UNTIL_WOKEN;
             }
             Loaded loaded = commitInTurn(next);
-            if (finish(next)) {
+            if (finish(loaded)) {
                 listener.loaded(loaded);
             }
             return 0;
@@ -177,8 +169,7 @@ public final class GroupLoad implements Intake, AutoCloseable {
         }
     }
 
-    synchronized boolean hasCommitReady() {
-        return !ready.isEmpty();
+    boolean hasCommitReady() { return commits.cutCount() > 0;
     }
 
     synchronized boolean isStopped() {
@@ -215,10 +206,10 @@ public final class GroupLoad implements Intake, AutoCloseable {
 
     private void addToDraft(Part part) {
         try {
-            draft.add(part, requireNonNull(codecs.get(part.table())));
+            commits.open().add(part);
         } catch (WarehouseException e) {
             // With no commit ready, any turn that the group has was taken for this draft.
-            if (nextReady() == null) {
+            if (!hasCommitReady()) {
                 turns.giveUp();
             }
             throw e;
@@ -240,53 +231,39 @@ public final class GroupLoad implements Intake, AutoCloseable {
         Pacer.Decision decision;
         boolean madeRoom;
         synchronized (this) {
-            if (ready.size() >= MAX_COMMITS_UNDER_WAY) {
+            if (commits.cutCount() >= MAX_COMMITS_UNDER_WAY) {
                 return UNTIL_WOKEN;
             }
             boolean hadRoom = backlog.hasRoom();
-            decision = pacer.decide(draft, !ready.isEmpty(), nanoClock.getAsLong());
+            decision = pacer.decide(commits.open(), hasCommitReady(), nanoClock.getAsLong());
             madeRoom = !hadRoom && backlog.hasRoom();
         }
         if (madeRoom) {
             listener.roomAgain();
         }
         if (decision instanceof Pacer.Take take) {
-            unencoded.addAll(draft.extend(take.batch()));
+            unencoded.addAll(commits.open().extend(take.batch()));
             draftIsCut = take.endsCommit();
             return 0;
         }
         return ((Pacer.Wait) decision).nanos();
     }
 
-    private synchronized void passOnDraft() {
-        ready.add(draft);
-        draft = new Draft(settings, target, fence, draft.to(), freePartBytes);
-        draftIsCut = false;
-    }
-
-    private synchronized @Nullable Draft nextReady() {
-        return ready.peekFirst();
-    }
-
     /** Returns whether anybody still listens. */
-    private boolean finish(Draft committed) {
-        committed.close();
-        synchronized (this) {
-            ready.remove(committed);
-            loadedPosition = committed.to();
-            pacer.committed(nanoClock.getAsLong());
-            return stopped == null;
-        }
-    }
+private synchronized boolean finish(Loaded commit) {
+ commits.markLoaded(commit);
+ commits.dropLoaded();
+ pacer.committed(nanoClock.getAsLong());
+ return stopped == null;
+}
 
-    private synchronized boolean stop(String reason) {
+private synchronized boolean stop(String reason) {
         if (stopped != null) {
             return false;
         }
         stopped = new LoadStatus(LoadStatus.State.FAILED, reason);
         turns.giveUp();
-        ready.forEach(Draft::close);
-        draft.close();
+        commits.close();
         return true;
     }
 }

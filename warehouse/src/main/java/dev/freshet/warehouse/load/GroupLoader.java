@@ -47,7 +47,7 @@ public final class GroupLoader implements Intake, AutoCloseable {
     /** The same, for a group that commits only in its turns. */
     public static GroupLoader open(
             LoadTarget target, Turns turns, LoadSettings settings, LoadListener listener, LongSupplier nanoClock) {
-        Claim claim = claim(target, settings, listener, new Retries(settings, nanoClock));
+        Claim claim = Retries.persist(settings, nanoClock, listener::statusChanged, () -> target.claim(settings.claimRequest()));
         GroupLoader loader = new GroupLoader(
                 new GroupLoad(target, turns, settings, claim, listener, nanoClock),
                 claim,
@@ -117,28 +117,6 @@ public final class GroupLoader implements Intake, AutoCloseable {
         } catch (InterruptedException e) {
             LockSupport.unpark(committer);
             Thread.currentThread().interrupt();
-        }
-    }
-
-    private static Claim claim(LoadTarget target, LoadSettings settings, LoadListener listener, Retries retries) {
-        while (true) {
-            LoadStatus before = retries.status();
-            try {
-                Claim claim = target.claim(settings.claimRequest());
-                if (!before.equals(LoadStatus.RUNNING)) {
-                    listener.statusChanged(LoadStatus.RUNNING);
-                }
-                return claim;
-            } catch (WarehouseException e) {
-                retries.failed(e);
-                if (!retries.status().equals(before)) {
-                    listener.statusChanged(retries.status());
-                }
-                LockSupport.parkNanos(retries.nanosToWait());
-                if (Thread.currentThread().isInterrupted()) {
-                    throw e;
-                }
-            }
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.freshet.warehouse.load;
 
+import java.util.List;
 import static java.util.Objects.requireNonNull;
 
 import dev.freshet.records.block.Origins;
@@ -45,67 +46,36 @@ public final class HeldLoad implements AutoCloseable {
     private static final int LONGEST_PART_BYTES = 64 << 20;
     private static final int NO_MORE_PARTS = 0;
 
-    private record Cut(Draft draft, long stagedMicros) {}
-
-    private record Standing(long position, long stagedMicros) {}
-
-    private final LoadTarget target;
     private final LoadSettings settings;
     private final Consumer<LoadStatus> troubles;
     private final Claim claim;
-    private final Semaphore freeBytes;
+    
     private final Backlog backlog;
-    private final Map<String, PartCodec> codecs = new HashMap<>();
-    private final Deque<Cut> held = new ConcurrentLinkedDeque<>();
-    private Draft open;
-    private volatile Standing loaded;
+    private final CommitQueue commits;
 
     /** Claims the group, waiting out outages as the settings say. */
     public HeldLoad(LoadTarget target, LoadSettings settings, Consumer<LoadStatus> troubles) {
-        this.target = target;
+        
         this.settings = settings;
         this.troubles = troubles;
-        this.freeBytes = new Semaphore(settings.partBytes());
+        
         this.backlog = new Backlog(settings.backlogBytes());
-        this.claim = persist(settings, troubles, () -> target.claim(settings.claimRequest()));
-        this.loaded = new Standing(claim.position(), claim.stagedMicros());
-        this.open = draftFrom(claim.position());
-        settings.tables().forEach(table -> codecs.put(table.name(), new PartCodec(table)));
-        codecs.put(Rejects.TABLE.name(), new PartCodec(Rejects.TABLE));
-    }
+        this.claim = persist(() -> target.claim(settings.claimRequest()));
+this.commits = new CommitQueue(settings, target, claim);
+}
 
-    /** Repeats a call to the warehouse until it succeeds, the settings give up, or the thread is interrupted. */
-    public static <T> T persist(LoadSettings settings, Consumer<LoadStatus> troubles, Supplier<T> call) {
-        Retries retries = new Retries(settings, System::nanoTime);
-        while (true) {
-            LoadStatus before = retries.status();
-            try {
-                return call.get();
-            } catch (WarehouseException e) {
-                retries.failed(e);
-                if (!retries.status().equals(before)) {
-                    troubles.accept(retries.status());
-                }
-                LockSupport.parkNanos(retries.nanosToWait());
-                if (Thread.currentThread().isInterrupted()) {
-                    throw e;
-                }
-            }
-        }
-    }
-
-    public Claim claim() {
+public Claim claim() {
         return claim;
     }
 
     /** The last position that the warehouse has. */
     public long loadedPosition() {
-        return loaded.position();
+        return commits.loaded().position();
     }
 
     /** When the last position that the warehouse has was staged. */
     public long loadedMicros() {
-        return loaded.stagedMicros();
+        return commits.loaded().stagedMicros();
     }
 
     public void add(String table, RowPack rows, Origins origins) {
@@ -120,54 +90,51 @@ public final class HeldLoad implements AutoCloseable {
 
     /** Ends the open commit at this position, unless it starts there. */
     public void cut(long at, long stagedMicros) {
-        if (at > open.from()) {
+        if (at > commits.open().from()) {
             backlog.endTransaction(at, stagedMicros);
             fold(backlog.takeWhole(0));
-            held.add(new Cut(open, stagedMicros));
-            open = draftFrom(at);
+            commits.cutOpen();
         }
     }
 
     /** Makes the commits that end at or before the position, and returns how many rows the database refused. */
     public long commitThrough(long released) {
         long refused = 0;
-        for (Cut cut : held) {
-            Draft draft = cut.draft();
-            if (draft.to() > loaded.position() && draft.to() <= released) {
-                refused += persist(settings, troubles, () -> draft.commit(System::nanoTime))
-                        .refusedRows();
-                loaded = new Standing(draft.to(), cut.stagedMicros());
-            }
-        }
-        return refused;
+        for (Draft draft : commits.allCut()) {
+ if (draft.to() > loadedPosition() && draft.to() <= released) {
+  Loaded loaded = persist(() -> draft.commit(System::nanoTime));
+  // Only the saving thread frees the commit, since it may be reading its parts just now.
+  commits.markLoaded(loaded);
+  refused += loaded.refusedRows();
+ }
+}
+return refused;
     }
 
     /** Writes all that the warehouse may not have yet. */
     public void save(DataOutput out) throws IOException {
-        Standing standing = loaded;
-        while (!held.isEmpty() && held.getFirst().draft().to() <= standing.position()) {
-            held.removeFirst().draft().close();
-        }
-        fold(backlog.takeUnfinished());
+        Claim standing = commits.dropLoaded();
+List<Draft> held = commits.allCut();
+fold(backlog.takeUnfinished());
         out.writeByte(VERSION);
-        int commits = 1 + held.size();
-        out.writeInt(commits);
+        int count = 1 + held.size();
+out.writeInt(count);
         saveBounds(standing.position(), standing.position(), standing.stagedMicros(), out);
         out.writeInt(NO_MORE_PARTS);
-        for (Cut cut : held) {
-            saveBounds(cut.draft().from(), cut.draft().to(), cut.stagedMicros(), out);
-            saveParts(cut.draft(), out);
-        }
-        out.writeLong(open.from());
-        saveParts(open, out);
-        out.writeInt(commits);
+        for (Draft draft : held) {
+ saveBounds(draft.from(), draft.to(), draft.stagedMicros(), out);
+ saveParts(draft, out);
+}
+out.writeLong(commits.open().from());
+saveParts(commits.open(), out);
+out.writeInt(count);
     }
 
     /** Takes up what was saved, less the commits that the warehouse has. Call it before anything else. */
     public void restore(DataInput in) throws IOException {
         new ByteReader(new byte[] {in.readByte()}).readVersion(VERSION, "a checkpoint's parts");
-        int commits = in.readInt();
-        for (int left = commits; left > 0; left--) {
+        int count = in.readInt();
+for (int left = count; left > 0; left--) {
             long from = in.readLong();
             long to = in.readLong();
             long stagedMicros = in.readLong();
@@ -175,27 +142,26 @@ public final class HeldLoad implements AutoCloseable {
                 requireFit(to < claim.position() || stagedMicros == claim.stagedMicros());
                 restoreParts(in, (table, part) -> {});
             } else {
-                requireFit(from == open.from());
-                restoreParts(in, open::add);
+                requireFit(from == commits.open().from());
+restoreParts(in, commits.open()::add);
                 cut(to, stagedMicros);
             }
         }
-        requireFit(in.readLong() == open.from());
-        restoreParts(in, open::add);
-        if (in.readInt() != commits) {
-            throw new DamagedBytesException("a checkpoint does not hold the " + commits + " commits that it counts");
+        requireFit(in.readLong() == commits.open().from());
+restoreParts(in, commits.open()::add);
+if (in.readInt() != count) {
+            throw new DamagedBytesException("a checkpoint does not hold the " + count + " commits that it counts");
         }
     }
 
     @Override
     public void close() {
-        held.forEach(cut -> cut.draft().close());
-        open.close();
-    }
+        commits.close();
+}
 
-    private Draft draftFrom(long from) {
-        return new Draft(settings, target, claim.fence(), from, freeBytes);
-    }
+private <T> T persist(Supplier<T> call) {
+ return Retries.persist(settings, System::nanoTime, troubles, call);
+}
 
     private void foldIfCrowded() {
         if (!backlog.hasRoom()) {
@@ -204,9 +170,11 @@ public final class HeldLoad implements AutoCloseable {
     }
 
     private void fold(Batch batch) {
-        for (NetChanges changes : open.extend(batch)) {
-            open.add(changes.toPart(), requireNonNull(codecs.get(changes.table().name())));
-        }
+        Draft open = commits.open();
+for (NetChanges changes : open.extend(batch)) {
+ // Every part goes into a checkpoint, so it is encoded at once, and only once.
+ open.addEncoded(changes.toPart());
+}
     }
 
     private void requireFit(boolean fits) {
@@ -226,16 +194,13 @@ public final class HeldLoad implements AutoCloseable {
     }
 
     private static void saveParts(Draft draft, DataOutput out) throws IOException {
-        draft.forEachPart((table, part) -> {
-            byte[] name = new ByteWriter().writeString(table).toByteArray();
-            try {
-                out.writeInt(name.length + part.length);
-                out.write(name);
-                out.write(part);
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-        });
+        for (PendingPart part : draft.parts()) {
+ byte[] name = new ByteWriter().writeString(part.table()).toByteArray();
+ byte[] encoded = part.encoded();
+ out.writeInt(name.length + encoded.length);
+ out.write(name);
+ out.write(encoded);
+}
         out.writeInt(NO_MORE_PARTS);
     }
 

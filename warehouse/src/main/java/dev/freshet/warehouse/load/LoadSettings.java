@@ -62,8 +62,8 @@ public record LoadSettings(
         return memoryBytes * 3 / 8;
     }
 
-    /** For encoded parts. More would gain little: what spills is read again only after a failure. */
-    int partBytes() {
-        return (int) Math.min(Integer.MAX_VALUE, memoryBytes / 8);
+    /** For the parts of commits under way. The rest is encoded and spills. */
+ int partBytes() {
+ return (int) Math.min(Integer.MAX_VALUE, memoryBytes / 4);
     }
 }

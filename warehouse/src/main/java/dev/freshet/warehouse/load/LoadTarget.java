@@ -12,8 +12,8 @@ public interface LoadTarget {
     /** Makes the caller the group's only writer, if both ends mean the same tables. */
     Claim claim(ClaimRequest request);
 
-    /** Hands over one encoded part, which waits for its commit. The array must not change afterwards. */
-    void stage(PartId id, byte[] part);
+    /** Hands over one part, which waits for its commit. The caller keeps it readable until then. */
+ void stage(PartId id, PendingPart part);
 
     /**
      * Writes the staged parts and moves the group's position, in one transaction.

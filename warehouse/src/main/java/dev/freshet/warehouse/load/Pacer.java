@@ -8,7 +8,7 @@ final class Pacer {
     /** The least time from a commit to one that only moves the position. */
     static final long IDLE_PAUSE_NANOS = Duration.ofMillis(5).toNanos();
 
-    /** The encoded size at which a commit is cut, at the next end of a source transaction. */
+    /** The size of its parts at which a commit is cut, at the next end of a source transaction. */
     private static final long MAX_COMMIT_BYTES = 64 << 20;
 
     /** So many rows take long enough to fold and stage that the warehouse should not stand idle meanwhile. */
@@ -74,7 +74,7 @@ final class Pacer {
         } else if (backlog.hasRoom()) {
             return new Wait(Math.min(rowsWait, positionWait));
         }
-        // Memory is short before the commit is due. Encoded rows take less, and can spill. But a transaction that
+        // Memory is short before the commit is due. Folded rows take less, and can spill. But a transaction that
         // fills memory alone starts a commit of its own, so that those before it need not wait for its end.
         boolean endsCommit = !backlog.hasWholeTransaction();
         return new Take(backlog.takeWhole(maxRows - draft.size()), endsCommit);
@@ -88,7 +88,7 @@ final class Pacer {
 
     private long nanosUntilRowsAreDue(Draft draft, long maxRows, boolean warehouseIsBusy, long nowNanos) {
         long size = draft.size() + backlog.wholeSize();
-        if (size >= maxRows || draft.encodedBytes() >= MAX_COMMIT_BYTES) {
+        if (size >= maxRows || draft.partBytes() >= MAX_COMMIT_BYTES) {
             return 0;
         } else if (size == 0 || (warehouseIsBusy && size < LARGE_COMMIT_ROWS)) {
             // Cutting a small commit early would only make the rows behind it wait for one commit more.

@@ -1,5 +1,8 @@
 package dev.freshet.warehouse.load;
 
+import java.util.LinkedHashMap;
+import java.util.Map;
+import dev.freshet.warehouse.Rejects;
 import static dev.freshet.records.Messages.quote;
 
 import dev.freshet.records.block.Origins;
@@ -29,7 +32,7 @@ import java.util.zip.CRC32C;
  * rows = a {@link PackCodec pack}, and from version 2 on its {@link Origins}
  * </pre>
  */
-final class PartCodec {
+public final class PartCodec {
     private static final int VERSION = 2;
     private static final int FIRST_VERSION_WITH_ORIGINS = 2;
 
@@ -37,13 +40,21 @@ final class PartCodec {
     private final Schema keySchema;
     private final long fingerprint;
 
-    PartCodec(TableSpec table) {
+    public PartCodec(TableSpec table) {
         this.table = table;
         this.keySchema = Part.keySchema(table);
         this.fingerprint = Digest.fingerprint(table.schema() + " " + table.key() + " " + table.writes());
     }
 
-    TableSpec table() {
+    /** By name, the codecs of these tables and of {@link Rejects#TABLE}. */
+static Map<String, PartCodec> byTable(List<TableSpec> tables) {
+ Map<String, PartCodec> codecs = new LinkedHashMap<>();
+ tables.forEach(table -> codecs.put(table.name(), new PartCodec(table)));
+ codecs.put(Rejects.TABLE.name(), new PartCodec(Rejects.TABLE));
+ return codecs;
+}
+
+TableSpec table() {
         return table;
     }
 
@@ -51,7 +62,7 @@ final class PartCodec {
         return fingerprint;
     }
 
-    byte[] encode(Part part) {
+    public byte[] encode(Part part) {
         ByteWriter out = new ByteWriter(256 + part.size() * table.schema().size() * Integer.BYTES);
         out.writeByte(VERSION).writeLong(fingerprint);
         for (RowPack rows : List.of(part.deletes(), part.upserts(), part.inserts())) {

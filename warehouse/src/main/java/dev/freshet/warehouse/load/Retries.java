@@ -1,11 +1,14 @@
 package dev.freshet.warehouse.load;
 
+import java.util.function.Consumer;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
 import dev.freshet.warehouse.WarehouseException;
 import java.time.Duration;
 import java.util.function.LongSupplier;
 
 /** Decides, after each failure of one repeated action, when to try again and when to give up. */
-final class Retries {
+public final class Retries {
     private static final long FIRST_OUTAGE_PAUSE_NANOS = Duration.ofMillis(10).toNanos();
     private static final long LONGEST_OUTAGE_PAUSE_NANOS = Duration.ofSeconds(2).toNanos();
     private static final long FIRST_HALT_PAUSE_NANOS = Duration.ofMillis(250).toNanos();
@@ -23,7 +26,35 @@ final class Retries {
         this.nanoClock = nanoClock;
     }
 
-    LoadStatus status() {
+    /**
+     * Repeats a call to the warehouse until it succeeds, the settings give up, or the thread is interrupted.
+     *
+     * @param troubles hears when an outage or a halt begins, has another reason, or is over
+     */
+public static <T> T persist(LoadSettings settings, LongSupplier nanoClock, Consumer<LoadStatus> troubles, Supplier<T> call) {
+ Retries retries = new Retries(settings, nanoClock);
+ while (true) {
+  LoadStatus before = retries.status();
+  try {
+   T result = call.get();
+   if (!before.equals(LoadStatus.RUNNING)) {
+    troubles.accept(LoadStatus.RUNNING);
+   }
+   return result;
+  } catch (WarehouseException e) {
+   retries.failed(e);
+   if (!retries.status().equals(before)) {
+    troubles.accept(retries.status());
+   }
+   LockSupport.parkNanos(retries.nanosToWait());
+   if (Thread.currentThread().isInterrupted()) {
+    throw e;
+   }
+  }
+ }
+}
+
+LoadStatus status() {
         return status;
     }
 

@@ -1,5 +1,6 @@
 package dev.freshet.warehouse.load;
 
+import java.util.function.Function;
 import static dev.freshet.records.Messages.quote;
 
 import dev.freshet.warehouse.Commit;
@@ -19,21 +20,18 @@ final class StagedParts {
 
     private record Name(String table, int number) {}
 
-    private record Waiting(Spool spool, Map<Name, Integer> runs) {}
-
-    /** One part, still encoded and perhaps on disk. */
-    record Stored(String table, Spool spool, int run) {}
+    private record Waiting(PartBuffer buffer, Map<Name, PendingPart> parts) {}
 
     private final String group;
-    private final Supplier<Spool> newSpool;
+    private final Supplier<PartBuffer> newBuffer;
     /** By the position that their commit starts from. */
     private final TreeMap<Long, Waiting> commits = new TreeMap<>();
 
     private long fence = Long.MIN_VALUE;
 
-    StagedParts(String group, Supplier<Spool> newSpool) {
+    StagedParts(String group, Supplier<PartBuffer> newBuffer) {
         this.group = group;
-        this.newSpool = newSpool;
+        this.newBuffer = newBuffer;
     }
 
     /** Drops all parts. The database has the last word on fences, even if it was emptied and counts again from one. */
@@ -42,27 +40,28 @@ final class StagedParts {
         dropThrough(newFence, Long.MAX_VALUE);
     }
 
-    synchronized void put(PartId id, byte[] part) {
+    /** @param part gives the part, after putting it in the commit's buffer if nobody else keeps it */
+synchronized void put(PartId id, Function<PartBuffer, PendingPart> part) {
         admit(id.fence());
         if (commits.size() == MAX_COMMITS && !commits.containsKey(id.from())) {
             dropThrough(fence, commits.firstKey());
         }
-        Waiting commit = commits.computeIfAbsent(id.from(), from -> new Waiting(newSpool.get(), new HashMap<>()));
-        commit.runs().put(new Name(id.table(), id.number()), commit.spool().add(part));
+        Waiting commit = commits.computeIfAbsent(id.from(), from -> new Waiting(newBuffer.get(), new HashMap<>()));
+        commit.parts().put(new Name(id.table(), id.number()), part.apply(commit.buffer()));
     }
 
     /** The commit's parts in the order of writing, if all are here. */
-    synchronized Optional<List<Stored>> find(Commit commit, Map<String, Integer> counts) {
+    synchronized Optional<List<PendingPart>> find(Commit commit, Map<String, Integer> counts) {
         admit(commit.fence());
         Waiting waiting = commits.get(commit.from());
-        List<Stored> parts = new ArrayList<>();
+        List<PendingPart> parts = new ArrayList<>();
         for (Map.Entry<String, Integer> table : counts.entrySet()) {
             for (int number = 0; number < table.getValue(); number++) {
-                Integer run = waiting == null ? null : waiting.runs().get(new Name(table.getKey(), number));
-                if (waiting == null || run == null) {
-                    return Optional.empty();
-                }
-                parts.add(new Stored(table.getKey(), waiting.spool(), run));
+                PendingPart part = waiting == null ? null : waiting.parts().get(new Name(table.getKey(), number));
+if (part == null) {
+ return Optional.empty();
+}
+parts.add(part);
             }
         }
         return Optional.of(parts);
@@ -72,7 +71,7 @@ final class StagedParts {
     synchronized void dropThrough(long ofFence, long from) {
         if (ofFence == fence) {
             Map<Long, Waiting> dropped = commits.headMap(from, true);
-            dropped.values().forEach(commit -> commit.spool().close());
+            dropped.values().forEach(commit -> commit.buffer().close());
             dropped.clear();
         }
     }

@@ -21,16 +21,16 @@ import java.util.Optional;
 import java.util.concurrent.Semaphore;
 
 /**
- * The warehouse's end of the protocol. It keeps staged parts, encoded, until their commit, and then decodes them one at
- * a time as the database asks. It stores nothing that must last: a loader can always stage a part again.
+ * The warehouse's end of the protocol. It keeps staged parts until their commit, and then gives them to the database
+ * one at a time. It stores nothing that must last: a loader can always stage a part again.
  */
 public final class WarehouseTarget implements LoadTarget, AutoCloseable {
-    /** For the staged parts of all groups together. The rest spills. */
+    /** For the encoded parts of all groups together. The rest spills. */
     private static final int MEMORY_BYTES = Heap.fit(8 << 20);
 
     private final Warehouse warehouse;
     private final String pipeline;
-    private final Map<String, PartCodec> tables = new LinkedHashMap<>();
+    private final Map<String, PartCodec> tables;
     private final Map<String, StagedParts> groups = new LinkedHashMap<>();
 
     public WarehouseTarget(Warehouse warehouse, WarehouseSettings settings, Path scratch) {
@@ -38,10 +38,10 @@ public final class WarehouseTarget implements LoadTarget, AutoCloseable {
         this.pipeline = settings.pipeline();
         Semaphore freeBytes = new Semaphore(MEMORY_BYTES);
         for (TableSpec table : settings.tables()) {
-            tables.put(table.name(), new PartCodec(table));
-            groups.computeIfAbsent(table.group(), group -> new StagedParts(group, () -> new Spool(scratch, freeBytes)));
+            
+            groups.computeIfAbsent(table.group(), group -> new StagedParts(group, () -> new PartBuffer(scratch, freeBytes)));
         }
-        tables.put(Rejects.TABLE.name(), new PartCodec(Rejects.TABLE));
+        this.tables = PartCodec.byTable(settings.tables());
     }
 
     static WarehouseException differentPipelines(String difference) {
@@ -62,16 +62,23 @@ public final class WarehouseTarget implements LoadTarget, AutoCloseable {
     }
 
     @Override
-    public void stage(PartId id, byte[] part) {
-        codec(id.table(), id.group()).verify(part);
-        group(id.group()).put(id, part);
-    }
+    public void stage(PartId id, PendingPart part) {
+ var unusedOnceChecked = codec(id.table(), id.group());
+ group(id.group()).put(id, buffer -> part);
+}
+
+/** Stages a part that has come from another process, and takes over the array. */
+public void stage(PartId id, byte[] encoded) {
+ PartCodec codec = codec(id.table(), id.group());
+ codec.verify(encoded);
+ group(id.group()).put(id, buffer -> buffer.keep(encoded, codec));
+}
 
     @Override
     public Optional<CommitResult> commit(Commit commit, Map<String, Integer> parts) {
         StagedParts staged = group(commit.group());
         return staged.find(commit, parts).map(stored -> {
-            Iterable<Part> decoded = () -> decode(stored, commit.group());
+            Iterable<Part> decoded = () -> stored.stream().map(PendingPart::decoded).iterator();
             CommitResult result = warehouse.commit(commit, decoded);
             staged.dropThrough(commit.fence(), commit.from());
             return result;
@@ -84,11 +91,7 @@ public final class WarehouseTarget implements LoadTarget, AutoCloseable {
         groups.values().forEach(staged -> staged.restartAt(Long.MIN_VALUE));
     }
 
-    private Iterator<Part> decode(List<StagedParts.Stored> parts, String group) {
-        return parts.stream()
-                .map(part -> codec(part.table(), group).decode(part.spool().get(part.run())))
-                .iterator();
-    }
+    
 
     private void requireSameTables(ClaimRequest request) {
         if (!request.pipeline().equals(pipeline)) {

@@ -158,8 +158,7 @@ class HeldLoadTest {
         }
 
         @Override
-        public void stage(PartId id, byte[] part) {
-            staged.put(id, part);
+        public void stage(PartId id, PendingPart part) { staged.put(id, part.encoded());
         }
 
         @Override

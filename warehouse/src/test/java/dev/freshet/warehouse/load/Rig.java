@@ -70,8 +70,7 @@ public final class Rig implements LoadTarget {
     }
 
     @Override
-    public void stage(PartId id, byte[] part) {
-        reach().stage(id, part);
+    public void stage(PartId id, PendingPart part) { reach().stage(id, part);
         staged.add(id);
     }
 

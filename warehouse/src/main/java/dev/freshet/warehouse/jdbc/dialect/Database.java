@@ -33,8 +33,7 @@ public interface Database extends AutoCloseable {
     /** Whether a row can be deleted by the very transaction that has removed the last references to it. */
     boolean seesRemovedReferences();
 
-    /** What makes a {@code SELECT} wait for the rows' writers and keep them out. */
-    String lockingClause();
+    SqlSyntax sql();
 
     String quote(String name);
 
@@ -65,6 +64,14 @@ public interface Database extends AutoCloseable {
     ViewDialect views();
 
     Trouble classify(SQLException failure);
+
+/** Whether a query failed because a table, or the database that would hold it, does not exist. */
+boolean isMissingTable(SQLException failure);
+
+/** Whether a write to one of Freshet's own tables failed because another process got there first. */
+default boolean isLostRace(SQLException failure) {
+ return false;
+}
 
     /** Whether a row was refused because another row has one of its unique values. */
     boolean isDuplicate(SQLException refusal);

@@ -17,8 +17,7 @@ public interface ViewDialect {
         return false;
     }
 
-    /** Text as a literal, which compares as the column beside it does. */
-    String literal(String text);
+    
 
     /** The statement that creates a table from a query's result. Running it may commit. */
     String createAs(Transaction transaction, String table, String query) throws SQLException;

@@ -1,5 +1,6 @@
 package dev.freshet.warehouse.jdbc.duckdb;
 
+import dev.freshet.warehouse.jdbc.dialect.SqlSyntax;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.Messages;
 import dev.freshet.records.net.Secret;
@@ -29,7 +30,7 @@ import org.slf4j.LoggerFactory;
 
 /** A DuckDB file, which one process at a time may write. The engine is shut off from all other files. */
 public final class DuckDatabase implements Database {
-    public static final String SCHEME = "jdbc:duckdb:";
+    static final String SCHEME = "jdbc:duckdb:";
 
     private static final Logger LOG = LoggerFactory.getLogger(DuckDatabase.class);
     private static final Pattern OUTAGE = Pattern.compile("TransactionContext Error: .*[Cc]onflict");
@@ -51,7 +52,7 @@ public final class DuckDatabase implements Database {
         this.name = name;
     }
 
-    public static Database open(Secret url, boolean writable) {
+    static Database open(Secret url, boolean writable) {
         String file = url.reveal().substring(SCHEME.length());
         if (file.isEmpty() || file.contains(":memory:") || file.contains(";") || file.contains("?")) {
             throw new FreshetException(
@@ -62,10 +63,7 @@ public final class DuckDatabase implements Database {
     }
 
     /** Opens the data folder's own file to write it, after converting it if an older DuckDB could not open it. */
-    public static Database openEmbedded(Path file) {
-        DuckDatabase database = open(file, true);
-        try {
-            if (!StorageFormat.needsDuckDb2(database.instance)) {
+public static Database openEmbedded(Path file) { DuckDatabase database = open(file, true); try { if ( !StorageFormat.needsDuckDb2(database.instance)) {
                 return database;
             }
         } catch (SQLException e) {
@@ -125,11 +123,10 @@ public final class DuckDatabase implements Database {
         return false;
     }
 
-    /** There is none. A writer that read an old row fails with a conflict instead. */
     @Override
-    public String lockingClause() {
-        return "";
-    }
+public SqlSyntax sql() {
+return new DuckSyntax();
+}
 
     @Override
     public String quote(String identifier) {
@@ -195,7 +192,11 @@ public final class DuckDatabase implements Database {
     }
 
     @Override
-    public boolean isDuplicate(SQLException refusal) {
+public boolean isMissingTable(SQLException failure) {
+return Database.reason(failure).contains("does not exist");
+}
+
+@Override public boolean isDuplicate(SQLException refusal) {
         return DUPLICATE.matcher(Database.reason(refusal)).find();
     }
 

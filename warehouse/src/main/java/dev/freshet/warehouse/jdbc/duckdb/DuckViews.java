@@ -13,10 +13,7 @@ final class DuckViews implements ViewDialect {
         DuckQueries.requireOnlyReads(transaction, query);
     }
 
-    @Override
-    public String literal(String text) {
-        return DuckTables.literal(text);
-    }
+    
 
     @Override
     public String createAs(Transaction transaction, String table, String query) {

@@ -1,5 +1,6 @@
 package dev.freshet.warehouse.jdbc.mysql;
 
+import dev.freshet.warehouse.jdbc.dialect.SqlSyntax;
 import com.mysql.cj.exceptions.MysqlErrorNumbers;
 import com.mysql.cj.jdbc.MysqlDataSource;
 import com.zaxxer.hikari.HikariConfig;
@@ -19,12 +20,13 @@ import dev.freshet.warehouse.jdbc.dialect.ViewDialect;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLIntegrityConstraintViolationException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
 
 /** A database on a MySQL or MariaDB server. */
-public final class MysqlDatabase implements Database {
+final class MysqlDatabase implements Database {
     private static final Duration LONGEST_WAIT_FOR_CONNECTION = Duration.ofSeconds(5);
 
     private final Connector connector;
@@ -50,11 +52,9 @@ public final class MysqlDatabase implements Database {
         pool = pool(connector, settings.connections());
     }
 
-    public static boolean accepts(Secret url) {
-        return url.reveal().startsWith(Connector.MYSQL_SCHEME) || url.reveal().startsWith(Connector.MARIADB_SCHEME);
-    }
+    
 
-    public static Database open(Secret url, WarehouseSettings settings, boolean writable) {
+    static Database open(Secret url, WarehouseSettings settings, boolean writable) {
         Connector connector = new Connector(url, settings.user(), settings.password());
         try {
             if (!writable) {
@@ -106,9 +106,9 @@ public final class MysqlDatabase implements Database {
     }
 
     @Override
-    public String lockingClause() {
-        return " FOR UPDATE";
-    }
+    public SqlSyntax sql() {
+return new MysqlSyntax();
+}
 
     @Override
     public String quote(String identifier) {
@@ -170,7 +170,16 @@ public final class MysqlDatabase implements Database {
     }
 
     @Override
-    public boolean isDuplicate(SQLException refusal) {
+public boolean isMissingTable(SQLException failure) {
+ return failure.getErrorCode() == MysqlErrorNumbers.ER_NO_SUCH_TABLE || failure.getErrorCode() == MysqlErrorNumbers.ER_NO_DB_ERROR;
+}
+
+@Override
+public boolean isLostRace(SQLException failure) {
+ return failure instanceof SQLIntegrityConstraintViolationException;
+}
+
+@Override public boolean isDuplicate(SQLException refusal) {
         return MysqlErrors.isDuplicate(refusal);
     }
 

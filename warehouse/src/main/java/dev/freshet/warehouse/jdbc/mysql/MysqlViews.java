@@ -35,10 +35,7 @@ record MysqlViews(Product product) implements ViewDialect {
         return query.toLowerCase(Locale.ROOT).contains('"' + name.toLowerCase(Locale.ROOT) + '"');
     }
 
-    @Override
-    public String literal(String text) {
-        return "_utf8mb4 X'" + HexFormat.of().formatHex(text.getBytes(UTF_8)) + "'";
-    }
+    
 
     @Override
     public String createAs(Transaction transaction, String table, String query) throws SQLException {
