@@ -28,12 +28,11 @@ import java.util.function.Consumer;
 final class ResultCodec {
     private static final int VERSION = 1;
     /** Keeps a careless query from filling the disk that the log is on. */
-    private static final long MAX_RESULT_BYTES = 4L << 30;
+    static final long MAX_RESULT_BYTES = 4L << 30;
 
     private ResultCodec() {}
 
-    static void write(Consumer<ResultSink> query, Spool spool) {
-        Frames frames = new Frames(spool);
+    static void write(Consumer<ResultSink> query, Spool spool, long maxBytes) { Frames frames = new Frames(spool, maxBytes);
         query.accept(frames);
         frames.add(content -> {});
     }
@@ -70,9 +69,11 @@ final class ResultCodec {
     private static final class Frames implements ResultSink {
         private final Spool spool;
         private final ByteWriter out = new ByteWriter();
-        private long totalBytes;
+        private final long maxBytes;
+private long totalBytes;
 
-        Frames(Spool spool) {
+Frames(Spool spool, long maxBytes) {
+this.maxBytes = maxBytes;
             this.spool = spool;
         }
 
@@ -94,10 +95,10 @@ final class ResultCodec {
             content.accept(out.clear().writeInt(0));
             LittleEndian.putInt(out.array(), 0, out.size() - Integer.BYTES);
             totalBytes += out.size();
-            if (totalBytes > MAX_RESULT_BYTES) {
+            if (totalBytes > maxBytes) {
                 throw new FreshetException(
                         Fault.USAGE,
-                        "the result is over the limit of " + (MAX_RESULT_BYTES >> 30) + " GiB; ask for less");
+                        "the result is over the limit of " + (maxBytes >> 30) + " GiB; ask for less");
             }
             spool.add(out.toByteArray());
         }

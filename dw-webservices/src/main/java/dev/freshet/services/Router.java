@@ -29,18 +29,16 @@ final class Router implements HttpHandler {
     private final ServiceSettings settings;
     private final HttpAdmission admission;
     private final AdmissionDeadline deadline;
-    /** By decoded path. */
-    private final Map<String, Operations> services = new LinkedHashMap<>();
+    private final ServiceDirectory services;
 
     private final Map<Operations, SoapEndpoint> endpoints = new ConcurrentHashMap<>();
     private final Semaphore freeBodyBytes = new Semaphore(BODIES_BYTES);
 
-    Router(ServiceSettings settings, AdmissionDeadline deadline, List<Operations> services) {
+    Router(ServiceSettings settings, AdmissionDeadline deadline, ServiceDirectory services) {
         this.settings = settings;
         this.admission = new HttpAdmission(settings.address(), settings.token());
         this.deadline = deadline;
-        services.forEach(
-                service -> this.services.put(URI.create(service.name().path()).getPath(), service));
+        this.services = services;
     }
 
     @Override
@@ -61,7 +59,7 @@ final class Router implements HttpHandler {
     private void route(HttpExchange exchange, String origin) throws IOException, HttpRefusal {
         String path = Objects.toString(exchange.getRequestURI().getPath(), "");
         String method = exchange.getRequestMethod();
-        Operations service = services.get(path);
+        Operations service = services.find(path);
         if (method.equals("GET") && path.equals("/")) {
             reply(exchange, 200, "text/plain", index(origin));
         } else if (service == null) {
@@ -102,7 +100,7 @@ final class Router implements HttpHandler {
     }
 
     private String index(String origin) {
-        return services.values().stream()
+        return services.all().stream()
                 .map(service -> origin + service.name().path() + "?wsdl\n")
                 .collect(Collectors.joining());
     }

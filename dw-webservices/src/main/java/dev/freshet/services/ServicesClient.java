@@ -153,6 +153,11 @@ public void newestRejects(ResultSink sink) {
  read(new PayloadWriter(ServiceName.WAREHOUSE, "newestRejects"), sink);
 }
 
+/** For the work that is not loading. Of the settings it uses only the pipeline's name, tables and views. */
+public RemoteRemodeling remodeling(WarehouseSettings contents) {
+return new RemoteRemodeling(caller, contents);
+}
+
 private void read(PayloadWriter request, ResultSink sink) {
         caller.call(ServiceName.WAREHOUSE, request, Caller.Mode.QUERY, reply -> {
             try (InputStream result = reply.binary("result")) {

@@ -48,22 +48,21 @@ public final class TableServices implements AutoCloseable {
     private final AdmissionDeadline deadline;
     private final LocalClient local;
     
-    private final WarehouseTarget target;
+    private final ServiceDirectory directory;
     private final URI address;
 
     private TableServices(
             HttpServer server,
             ExecutorService threads,
             AdmissionDeadline deadline,
-            LocalClient local,
-            WarehouseTarget target,
+            ServiceDirectory directory,
             URI address) {
         this.server = server;
         this.threads = threads;
         this.deadline = deadline;
-        this.local = local;
+        this.local = directory.localClient();
         
-        this.target = target;
+        this.directory = directory;
         this.address = address;
     }
 
@@ -73,11 +72,7 @@ public final class TableServices implements AutoCloseable {
      * @param contents what the warehouse was opened with
      */
     public static TableServices start(Warehouse warehouse, WarehouseSettings contents, ServiceSettings settings) {
-        WarehouseTarget target = new WarehouseTarget(warehouse, contents, settings.scratch());
-        List<Operations> services = new ArrayList<>();
-        services.add(new WarehouseService(target, warehouse, settings.scratch()));
-        Stream.concat(contents.tables().stream(), Stream.of(Rejects.TABLE))
-                .forEach(table -> services.add(new TableService(table, target, warehouse, settings.zone())));
+        ServiceDirectory services = new ServiceDirectory(warehouse, contents, settings);
         int groups = contents.tables().stream()
                 .map(TableSpec::group)
                 .collect(Collectors.toSet())
@@ -93,8 +88,7 @@ public final class TableServices implements AutoCloseable {
                 server,
                 threads,
                 deadline,
-                new LocalClient(warehouse, target),
-                target,
+                services,
                 address(settings, server.getAddress().getPort()));
     }
 
@@ -113,6 +107,7 @@ public final class TableServices implements AutoCloseable {
         server.stop(0);
         deadline.close();
 threads.shutdown();
+directory.cancelRefreshes();
 local.close();
         try {
             
@@ -122,7 +117,7 @@ local.close();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
-        target.close();
+        directory.close();
     }
 
     private static HttpServer bind(ServiceSettings settings) {

@@ -1,6 +1,7 @@
 package dev.freshet.services;
 
 import dev.freshet.engine.expr.functions.BoundCall;
+import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.type.Times;
 import dev.freshet.warehouse.Claim;
 import dev.freshet.warehouse.Commit;
@@ -12,6 +13,8 @@ import dev.freshet.warehouse.Warehouse;
 import dev.freshet.warehouse.load.ClaimRequest;
 import dev.freshet.warehouse.load.LoadTarget;
 import dev.freshet.warehouse.load.Spool;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -20,17 +23,19 @@ import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 import javax.xml.stream.XMLStreamException;
 
-/** The service for what spans tables: claims, commits, views and queries. */
+/** The service for what spans tables: claims, commits, views, queries and remodeling. */
 final class WarehouseService implements Operations {
     /** For the results of all queries together. The rest spills. */
     private static final int RESULT_MEMORY_BYTES = 4 << 20;
 
     private final LoadTarget target;
     private final Warehouse warehouse;
+    private final RemodelingService remodeling;
     private final Path scratch;
     private final Semaphore freeResultBytes = new Semaphore(RESULT_MEMORY_BYTES);
 
-    WarehouseService(LoadTarget target, Warehouse warehouse, Path scratch) {
+    WarehouseService(LoadTarget target, Warehouse warehouse, RemodelingService remodeling, Path scratch) {
+        this.remodeling = remodeling;
         this.target = target;
         this.warehouse = warehouse;
         this.scratch = scratch;
@@ -47,7 +52,7 @@ final class WarehouseService implements Operations {
     }
 
     @Override
-    public BoundCall read(PayloadReader request) throws XMLStreamException {
+    public BoundCall read(PayloadReader request) throws XMLStreamException, IOException {
         return switch (request.root()) {
             case "claim" -> claim(request);
             case "commit" -> commit(request);
@@ -59,6 +64,7 @@ final class WarehouseService implements Operations {
             }
             case "rejects" -> new Reading("rejectsResponse", warehouse::rejects);
             case "newestRejects" -> new Reading("newestRejectsResponse", warehouse::newestRejects);
+            case "remodel" -> remodel(request);
             default -> throw Operations.unknown(request, wsdl().operations());
         };
     }
@@ -146,6 +152,21 @@ final class WarehouseService implements Operations {
         };
     }
 
+    private BoundCall remodel(PayloadReader request) throws XMLStreamException, IOException {
+        remodeling.requirePipeline(request.text("pipeline"));
+        String action = request.text("action");
+        ByteReader arguments = new ByteReader(request.binary("arguments").readAllBytes());
+        if (action.equals("read")) {
+            // A table is as large as it is, so only the disk limits its copy.
+            return new Reading("remodelResponse", Long.MAX_VALUE, sink -> remodeling.read(arguments, sink));
+        }
+        return () -> {
+            byte[] result = remodeling.run(action, arguments);
+            return new PayloadWriter(name(), "remodelResponse")
+                    .binary("result", () -> new ByteArrayInputStream(result));
+        };
+    }
+
     /**
      * A query. Its result is spooled before any is sent, so that a failure is a proper fault and a slow reader holds no
      * database connection.
@@ -153,16 +174,22 @@ final class WarehouseService implements Operations {
     private final class Reading implements BoundCall {
         private final Spool spool = new Spool(scratch, freeResultBytes);
         private final String response;
+        private final long maxBytes;
         private final Consumer<ResultSink> query;
 
         Reading(String response, Consumer<ResultSink> query) {
+            this(response, ResultCodec.MAX_RESULT_BYTES, query);
+        }
+
+        Reading(String response, long maxBytes, Consumer<ResultSink> query) {
+            this.maxBytes = maxBytes;
             this.response = response;
             this.query = query;
         }
 
         @Override
         public PayloadWriter run() {
-            ResultCodec.write(query, spool);
+            ResultCodec.write(query, spool, maxBytes);
             return new PayloadWriter(name(), response).binary("result", spool::stream);
         }
 

@@ -22,7 +22,7 @@ record Wsdl(ServiceName name, List<String> operations, String types) {
     static Wsdl ofWarehouse() {
         return new Wsdl(
                 ServiceName.WAREHOUSE,
-                List.of("claim", "commit", "refresh", "publish", "query", "rejects", "newestRejects"),
+                List.of("claim", "commit", "refresh", "publish", "query", "rejects", "newestRejects", "remodel"),
                 template("warehouse.xml"));
     }
 

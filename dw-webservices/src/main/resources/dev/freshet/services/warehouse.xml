@@ -137,3 +137,19 @@
     </xs:sequence>
   </xs:complexType>
 </xs:element>
+<xs:element name="remodel">
+  <xs:complexType>
+    <xs:sequence>
+      <xs:element name="pipeline" type="xs:string"/>
+      <xs:element name="action" type="xs:string"/>
+      <xs:element name="arguments" type="xs:base64Binary"/>
+    </xs:sequence>
+  </xs:complexType>
+</xs:element>
+<xs:element name="remodelResponse">
+  <xs:complexType>
+    <xs:sequence>
+      <xs:element name="result" type="xs:base64Binary"/>
+    </xs:sequence>
+  </xs:complexType>
+</xs:element>

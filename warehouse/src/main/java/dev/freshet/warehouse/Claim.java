@@ -1,5 +1,7 @@
 package dev.freshet.warehouse;
 
+import dev.freshet.records.bytes.ByteReader;
+import dev.freshet.records.bytes.ByteWriter;
 /**
  * The right to write a group, and where the group stands.
  *
@@ -9,4 +11,8 @@ package dev.freshet.warehouse;
  */
 public record Claim(long fence, long position, long stagedMicros) {
     public static final long START = 0;
+
+public static Claim read(ByteReader in) { return new Claim(in.readLong(), in.readLong(), in.readLong()); }
+
+public void write(ByteWriter out) { out.writeLong(fence).writeLong(position).writeLong(stagedMicros); }
 }

@@ -42,4 +42,9 @@ public record WarehouseSettings(
             int connections) {
         this(url, user, password, embeddedFile, pipeline, tables, List.of(), connections);
     }
+
+/** The same database with other tables and views. */
+public WarehouseSettings holding(List<TableSpec> otherTables, List<ViewSpec> otherViews) {
+ return new WarehouseSettings(url, user, password, embeddedFile, pipeline, otherTables, otherViews, connections);
+}
 }

@@ -62,7 +62,7 @@ public final class PendingChange {
                 ByteReader in = DurableFiles.readChecked(file, VERSION, "the record of a change of plan");
                 String id = in.readString();
                 boolean inWarehouse = in.readBoolean();
-                Remodeling.Settlement settlement = read(in);
+                Remodeling.Settlement settlement = Remodeling.Settlement.read(in);
                 if (isLogged(id, settlement.position() + 1)) {
                     complete(inWarehouse, settlement, warehouse);
                 }
@@ -88,17 +88,7 @@ public final class PendingChange {
 
     void ready(String id, boolean inWarehouse, Remodeling.Settlement settlement) {
         ByteWriter out = new ByteWriter().writeByte(VERSION).writeString(id).writeBoolean(inWarehouse);
-        out.writeString(settlement.logId())
-                .writeLong(settlement.position())
-                .writeUnsigned(settlement.groupsByTable().size());
-        settlement
-                .groupsByTable()
-                .forEach((table, group) -> out.writeString(table).writeString(group));
-        for (List<String> names :
-                List.of(settlement.retiredGroups(), settlement.shadowed(), settlement.restartedSteps())) {
-            out.writeUnsigned(names.size());
-            names.forEach(out::writeString);
-        }
+        settlement.write(out);
         try {
             DurableFiles.writeChecked(file, out);
         } catch (IOException e) {
@@ -142,21 +132,7 @@ public final class PendingChange {
         }
     }
 
-    private static Remodeling.Settlement read(ByteReader in) {
-        String logId = in.readString();
-        long position = in.readLong();
-        Map<String, String> groups = new LinkedHashMap<>();
-        for (int left = in.readCount(in.remaining(), "tables"); left > 0; left--) {
-            groups.put(in.readString(), in.readString());
-        }
-        return new Remodeling.Settlement(logId, position, groups, names(in), names(in), names(in));
-    }
-
-    private static List<String> names(ByteReader in) {
-        return IntStream.range(0, in.readCount(in.remaining(), "names"))
-                .mapToObj(i -> in.readString())
-                .toList();
-    }
+    
 
     private FreshetException failure(IOException e) {
         return new FreshetException(

@@ -114,7 +114,7 @@ public final class PlanChangePreparer implements Backfill.Surroundings {
                 shadows.open(
                         table, change.terms().rebuilt().contains(table.spec().name()), warehouse());
             } else if (table.before().isEmpty()) {
-                warehouse().vetNew(table.spec());
+                warehouse().validateNew(table.spec());
             }
         }
         long position = standstill.reach();

@@ -8,12 +8,15 @@ import dev.freshet.engine.step.Moment;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.block.Reject;
 import dev.freshet.records.pack.RowPack;
+import dev.freshet.records.spec.TableSpec;
 import dev.freshet.warehouse.Remodeling;
+import dev.freshet.warehouse.load.Parts;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -22,13 +25,17 @@ public final class ShadowTables implements Outlet {
     private static final Logger LOG = LoggerFactory.getLogger(ShadowTables.class);
     private static final long MOST_HELD_BYTES = 16 << 20;
 
-    private final Map<String, Remodeling.Shadow> shadows = new LinkedHashMap<>();
+    private final Map<String, Consumer<List<RowPack>>> shadows = new LinkedHashMap<>();
     private final Map<String, List<RowPack>> held = new HashMap<>();
     private long heldBytes;
 
     void open(TableChange table, boolean asked, Remodeling warehouse) {
+        TableSpec spec = table.spec();
+        warehouse.createShadow(spec, table.before(), table.keepsDefinition(), asked);
         shadows.put(
-                table.spec().name(), warehouse.shadow(table.spec(), table.before(), table.keepsDefinition(), asked));
+                spec.name(),
+                changes -> warehouse.fillShadow(
+                        spec, () -> Parts.fold(spec, changes).iterator()));
     }
 
     List<String> tables() {
@@ -54,7 +61,7 @@ public final class ShadowTables implements Outlet {
     public void complete(Moment moment) {}
 
     void flush() {
-        held.forEach((table, changes) -> requireNonNull(shadows.get(table)).write(changes));
+        held.forEach((table, changes) -> requireNonNull(shadows.get(table)).accept(changes));
         held.clear();
         heldBytes = 0;
     }

@@ -6,8 +6,6 @@ import dev.freshet.connectors.file.SenderNames;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.pipeline.sections.Pipeline;
 import dev.freshet.pipeline.sections.SecuritySettings;
-import dev.freshet.records.FreshetException;
-import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.Messages;
 import dev.freshet.records.net.Secret;
 import dev.freshet.records.spec.SourceSpec;
@@ -64,23 +62,33 @@ public record Deployment(Plan plan, DataFolder folder, Optional<Secret> warehous
     }
 
     public Remodeling remodeling() {
-        return new JdbcRemodeling(warehouse());
+        return remodeling(true);
+    }
+
+    /** Through the table services if they run elsewhere. {@code writable} where this process may write the warehouse. */
+    public Remodeling remodeling(boolean writable) {
+        Optional<URI> services = remoteServices();
+        return services.isPresent()
+                ? client(services.get()).remodeling(warehouse())
+                : new JdbcRemodeling(warehouse(), writable);
+    }
+
+    /** Makes table services that run elsewhere serve this plan's tables and views. Others are started with their plan. */
+    public void serveTables() {
+        remoteServices()
+                .ifPresent(services -> client(services).remodeling(warehouse()).serveTables());
+    }
+
+    /** The same place, reached through the database's own URL where the pipeline has one. */
+    public Deployment withoutServices() {
+        return remoteServices().isPresent()
+                ? new Deployment(plan, folder, pipeline().warehouse().url())
+                : this;
     }
 
     /** {@code writable} where this process has the warehouse open for writing too. */
     public TableAdopter takeover(boolean writable) {
-        return new TableAdopter(plan, () -> directly("taking tables over", writable));
-    }
-
-    /** The database itself, for work that the table services do not offer. */
-    public Remodeling directly(String work, boolean writable) {
-        if (remoteServices().isPresent() && warehouse().url() == null) {
-            throw new FreshetException(
-                    Fault.USAGE,
-                    work + " needs the database itself, and the table services run elsewhere; stop them, and run this"
-                            + " with --warehouse JDBC_URL");
-        }
-        return new JdbcRemodeling(warehouse(), writable);
+        return new TableAdopter(plan, () -> remodeling(writable));
     }
 
     /** The table services of another process, where the pipeline says to use them. */

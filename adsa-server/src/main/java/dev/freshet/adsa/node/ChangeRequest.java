@@ -60,17 +60,11 @@ public record ChangeRequest(
                             + ", with its own variables; give both the same, or stop the service first");
         }
         PlanRecord record = new PlanRecord(edited.folder().path());
-        PlanChange change = PlanChange.between(
+        return PlanChange.between(
                 record.plan(edited.plan()),
                 edited.plan(),
                 new ChangePermissions(Set.copyOf(rebuilt), files.keySet(), fromNow),
                 record.gaps());
-        if (edited.remoteServices().isPresent() && PlanMaintenance.Order.touchesWarehouse(change)) {
-            throw new FreshetException(
-                    Fault.USAGE,
-                    "this change needs the database itself, and the table services run elsewhere; stop them and the service, run this with --warehouse JDBC_URL, and start both from the edited file");
-        }
-        return change;
     }
 
     /** A table that was emptied or dropped would keep the old plan from loading what it has staged. */

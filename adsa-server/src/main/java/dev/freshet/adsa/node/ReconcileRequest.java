@@ -57,13 +57,7 @@ public record ReconcileRequest(Map<String, List<String>> files, List<String> exc
                                 source, files.getOrDefault(source.spec().name(), List.of()), pipeline.zone())
                                 .stream())
                 .toList();
-        return new Reconciler.Order(
-                deployment.plan(),
-                originals,
-                excepted,
-                () -> deployment.directly("reconcile", true),
-                repair,
-                mostListed);
+        return new Reconciler.Order(deployment.plan(), originals, excepted, deployment::remodeling, repair, mostListed);
     }
 
     public boolean reads(SourceSettings source) {

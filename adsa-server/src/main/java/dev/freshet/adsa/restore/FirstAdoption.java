@@ -1,5 +1,6 @@
 package dev.freshet.adsa.restore;
 
+import dev.freshet.warehouse.Claim;
 import dev.freshet.adsa.deploy.Deployment;
 import dev.freshet.adsa.deploy.UnfinishedRecovery;
 import dev.freshet.adsa.node.StagingArea;
@@ -10,7 +11,6 @@ import dev.freshet.records.Messages;
 import dev.freshet.records.Resources;
 import dev.freshet.records.log.DurableFiles;
 import dev.freshet.warehouse.Remodeling;
-import dev.freshet.warehouse.jdbc.LostLog;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,7 +33,7 @@ public final class FirstAdoption {
             resources.add(() -> DurableFiles.deleteTree(work));
             SourceRecovery sources =
                     new SourceRecovery(deployment.plan(), resources.add(new DiskStateStore(work.resolve("sources"))));
-            try (Remodeling warehouse = deployment.directly("taking tables over", true)) {
+            try (Remodeling warehouse = deployment.remodeling()) {
                 if (!sources.prepareAdopted(warehouse)) {
                     return;
                 }
@@ -46,14 +46,13 @@ public final class FirstAdoption {
     }
 
     private static boolean isDue(Deployment deployment) {
-        if (deployment.remoteServices().isPresent()
-                || new UnfinishedRecovery(deployment.folder()).exists()
+        if ( new UnfinishedRecovery(deployment.folder()).exists()
                 || !deployment.takeover(true).isDue(deployment.folder().path())
                 || deployment.pipeline().sources().stream().noneMatch(SourceRecovery::isCopiedWithoutKey)) {
             return false;
         }
-        try (LostLog log = new LostLog(deployment.warehouse(), true)) {
-            return !log.hasLoaded();
+        try (Remodeling warehouse = deployment.remodeling()) {
+return warehouse.claims().stream().allMatch(claim -> claim.position() == Claim.START);
         }
     }
 

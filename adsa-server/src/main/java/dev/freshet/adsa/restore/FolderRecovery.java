@@ -1,5 +1,6 @@
 package dev.freshet.adsa.restore;
 
+import dev.freshet.warehouse.Claim;
 import dev.freshet.adsa.deploy.Deployment;
 import dev.freshet.adsa.deploy.UnfinishedRecovery;
 import dev.freshet.adsa.node.StagingArea;
@@ -11,7 +12,6 @@ import dev.freshet.records.Resources;
 import dev.freshet.records.log.DurableFiles;
 import dev.freshet.records.spec.TableSpec;
 import dev.freshet.warehouse.Remodeling;
-import dev.freshet.warehouse.jdbc.LostLog;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,7 +20,8 @@ import java.util.function.Consumer;
 
 /** Makes a lost data folder again, by adopting the pipeline's own tables. Nothing is changed until that is seen to work. */
 public final class FolderRecovery {
-    private final Deployment adopting;
+    private final Deployment deployment;
+private final Deployment adopting;
     private final Consumer<String> results;
     private final Consumer<String> notices;
 
@@ -31,21 +32,17 @@ public final class FolderRecovery {
                 .toList();
         this.adopting =
                 deployment.under(new Plan(plan.pipeline(), plan.logical(), plan.nodes(), tables, plan.alerts()));
-        this.results = results;
+        this.deployment = deployment;
+this.results = results;
         this.notices = notices;
     }
 
     /** {@code fromNow} takes all that the live sources with no key hold to be loaded. */
     public void run(boolean dryRun, boolean fromNow) throws IOException, InterruptedException {
-        if (adopting.remoteServices().isPresent()) {
-            throw new FreshetException(
-                    Fault.USAGE,
-                    "making a data folder again needs the database itself; stop the table services, and pass --warehouse JDBC_URL");
-        }
-        List<String> standing;
-        try (LostLog log = new LostLog(adopting.warehouse(), false)) {
-            standing = log.standing();
-        }
+        List<Claim> standing;
+try (Remodeling warehouse = adopting.remodeling(false)) {
+standing = warehouse.claims();
+}
         if (standing.isEmpty() && !new UnfinishedRecovery(adopting.folder()).exists()) {
             throw new FreshetException(
                     Fault.USAGE,
@@ -58,7 +55,7 @@ public final class FolderRecovery {
             SourceRecovery sources =
                     new SourceRecovery(adopting.plan(), resources.add(new DiskStateStore(work.resolve("sources"))));
             List<String> adopted = adopting.takeover(false).rehearse(work.resolve("adoption"), sources::prepareKeyed);
-            try (Remodeling warehouse = adopting.directly("making a data folder again", false)) {
+            try (Remodeling warehouse = adopting.remodeling(false)) {
                 sources.prepareKeyless(warehouse, fromNow);
             }
             sources.check();
@@ -74,20 +71,21 @@ public final class FolderRecovery {
         }
     }
 
-    private void recover(List<String> standing, List<String> adopted, SourceRecovery sources)
+    private void recover(List<Claim> standing, List<String> adopted, SourceRecovery sources)
             throws IOException, InterruptedException {
         UnfinishedRecovery unfinished = new UnfinishedRecovery(adopting.folder());
-        try (LostLog log = new LostLog(adopting.warehouse(), true)) {
+        try (Remodeling warehouse = adopting.remodeling()) {
             unfinished.begin();
-            log.forget(standing);
+            warehouse.forgetLog(standing);
+adopting.serveTables();
             try (StagingArea service = StagingArea.forOneLoad(adopting)) {
                 service.staging().maintenance().awaitLoaded();
-                log.reclaim(adopted);
+                warehouse.reclaim(adopted);
                 service.feed(stagingArea -> sources.run(stagingArea, notices)).forEach(results);
                 service.staging().maintenance().awaitLoaded();
                 unfinished.end();
-                service.finish();
-            }
+                service.finish(); }
+deployment.serveTables();
         }
     }
 

@@ -48,6 +48,7 @@ public final class PlanMaintenance {
         public static boolean touchesWarehouse(PlanChange change) {
             return !Set.copyOf(change.before().tableSpecs())
                             .equals(Set.copyOf(change.after().tableSpecs()))
+                    || !change.before().viewSpecs().equals(change.after().viewSpecs())
                     || change.tables().stream().anyMatch(TableChange::filled)
                     || !change.tablesRead().isEmpty()
                     || !change.restarted().isEmpty();

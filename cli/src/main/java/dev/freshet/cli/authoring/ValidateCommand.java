@@ -96,7 +96,7 @@ public final class ValidateCommand implements Callable<Integer> {
     }
 
     private void rehearseAdoption(Deployment deployment) throws IOException {
-        TableAdopter takeover = deployment.takeover(false);
+        TableAdopter takeover = deployment.withoutServices().takeover(false);
         if (takeover.isDue(deployment.folder().path())) {
             Path work = Files.createTempDirectory("freshet-adoption");
             try {

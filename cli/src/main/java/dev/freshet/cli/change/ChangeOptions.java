@@ -87,6 +87,8 @@ final class ChangeOptions {
             ask(running.get(), request, edited.folder());
         } else {
             request.excuseLosses(change, edited);
+            // Services that run elsewhere may have been started from the edited file already.
+            edited.under(change.before()).serveTables();
             try (StagingArea old = StagingArea.forOneLoad(edited.under(change.before()))) {
                 old.feed(stagingArea -> send(snapshots, stagingArea, terminal));
                 old.staging().maintenance().change(request.order(change, edited));

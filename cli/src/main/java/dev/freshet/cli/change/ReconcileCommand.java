@@ -123,7 +123,7 @@ public final class ReconcileCommand implements Callable<Integer> {
             // A table that was emptied would keep the service from starting.
             StagingArea.finishChange(deployment);
             record.requireSame(deployment.plan());
-            try (Remodeling warehouse = deployment.directly("reconcile", true)) {
+            try (Remodeling warehouse = deployment.remodeling()) {
                 request.order(deployment).comparable(record.gaps()).tables().forEach(warehouse::excuseLoss);
             }
         }

@@ -1,5 +1,8 @@
 package dev.freshet.records.bytes;
 
+import java.util.ArrayList;
+import java.util.function.Function;
+import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
@@ -100,6 +103,15 @@ public final class ByteReader {
     public String readString() {
         int start = skip(readUnsigned());
         return new String(bytes, start, position - start, UTF_8);
+    }
+
+    /** Reads what {@link ByteWriter#writeList} wrote. Each item takes at least one byte. */
+    public <T> List<T> readList(Function<ByteReader, T> reader) {
+        List<T> items = new ArrayList<>();
+        for (int left = readCount(remaining(), "items"); left > 0; left--) {
+            items.add(reader.apply(this));
+        }
+        return items;
     }
 
     /** Reads a format's version byte, and refuses one that this release does not know. */

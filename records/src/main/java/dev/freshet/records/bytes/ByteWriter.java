@@ -1,5 +1,7 @@
 package dev.freshet.records.bytes;
 
+import java.util.function.BiConsumer;
+import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
@@ -114,6 +116,13 @@ public final class ByteWriter {
     /** The text as UTF-8 after its length. */
     public ByteWriter writeString(String text) {
         return writeSized(text.getBytes(UTF_8));
+    }
+
+    /** Writes the count, and then each item. */
+    public <T> ByteWriter writeList(List<T> items, BiConsumer<ByteWriter, T> writer) {
+        writeUnsigned(items.size());
+        items.forEach(item -> writer.accept(this, item));
+        return this;
     }
 
     /** The content read as UTF-8. */

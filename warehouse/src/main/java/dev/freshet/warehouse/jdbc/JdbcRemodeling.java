@@ -1,5 +1,8 @@
 package dev.freshet.warehouse.jdbc;
 
+import java.util.ArrayList;
+import dev.freshet.warehouse.Claim;
+import dev.freshet.warehouse.Part;
 import static java.util.stream.Collectors.joining;
 
 import dev.freshet.records.Messages;
@@ -57,19 +60,16 @@ public final class JdbcRemodeling implements Remodeling {
 
     @Override
     public void read(TableSpec table, Consumer<RowPack> sink) {
+read(table, ResultSink.ofRows(sink));
+}
+
+/** The same, for a caller that needs the columns even where there are no rows. */
+public void read(TableSpec table, ResultSink sink) {
         String columns = table.schema().names().stream()
                 .map(name -> database.quote(name) + " AS " + database.quote(name))
                 .collect(joining(", "));
         try {
-            database.query("SELECT " + columns + " FROM " + database.quote(table.name()), new ResultSink() {
-                @Override
-                public void columns(Schema schema) {}
-
-                @Override
-                public void rows(RowPack rows) {
-                    sink.accept(rows);
-                }
-            });
+            database.query("SELECT " + columns + " FROM " + database.quote(table.name()), sink);
         } catch (SQLException e) {
             throw Failures.of(database, "cannot read " + Failures.nameOf(table), e, WarehouseException.Kind.FATAL);
         }
@@ -97,7 +97,7 @@ public final class JdbcRemodeling implements Remodeling {
     }
 
     @Override
-    public Shadow shadow(TableSpec table, Optional<TableSpec> before, boolean keepsDefinition, boolean asked) {
+    public void createShadow(TableSpec table, Optional<TableSpec> before, boolean keepsDefinition, boolean asked) {
         TableSpec shadow = table.named(shadowOf(pipeline, table.name()));
         dropShadow(table.name());
         transact("cannot fill " + Failures.nameOf(table), transaction -> {
@@ -111,7 +111,30 @@ public final class JdbcRemodeling implements Remodeling {
                 database.create(transaction, shadow);
             }
         });
-        return changes -> fill(table, shadow, changes);
+        
+    }
+
+@Override
+public void fillShadow(TableSpec table, Iterable<Part> parts) {
+TableSpec shadow = table.named(shadowOf(pipeline, table.name()));
+        PartWriter.Policy fail = (refusing, row, origin, why) -> {
+            throw Failures.fatal("cannot fill " + Failures.nameOf(table) + ": the database refuses one of its rows: "
+                    + Database.reason(why) + "; reject such rows with a check");
+        };
+        try {
+            RefusalSearch.transact(
+                    database,
+                    (transaction, search) -> {
+                        Target target = Target.inspect(database, transaction, shadow, WarehouseException.Kind.FATAL);
+                        PartWriter writer = new PartWriter(transaction, search, target, fail);
+                        parts.forEach(writer::write);
+                        writer.settle();
+                        return target;
+                    },
+                    () -> {});
+        } catch (SQLException e) {
+            throw Failures.of(database, "cannot fill " + Failures.nameOf(table), e, WarehouseException.Kind.FATAL);
+        }
     }
 
     @Override
@@ -131,7 +154,7 @@ public final class JdbcRemodeling implements Remodeling {
     }
 
     @Override
-    public void vetNew(TableSpec table) {
+    public void validateNew(TableSpec table) {
         if (table.existing() == TableSpec.Existing.ADOPT && holdsRows(table)) {
             throw Failures.fatal(
                     Failures.nameOf(table) + " holds rows, and those are adopted only at a pipeline's first start;"
@@ -148,7 +171,36 @@ public final class JdbcRemodeling implements Remodeling {
     }
 
     @Override
-    public void close() {
+public List<Claim> claims() {
+ List<Claim> claims = new ArrayList<>();
+ transact(database.name(), transaction -> claims.addAll(claims(transaction, "")));
+ return claims;
+}
+
+@Override
+public void forgetLog(List<Claim> claims) {
+ transact(database.name(), transaction -> {
+  if (!claims(transaction, database.sql().lockingClause()).equals(claims)) {
+   throw Failures.fatal("a service is loading pipeline " + pipeline + " from another data folder; pass that as --data-dir");
+  }
+  if (!claims.isEmpty()) {
+   transaction.update("DELETE FROM freshet_positions WHERE pipeline = ?", pipeline);
+   transaction.update("DELETE FROM freshet_tables WHERE pipeline = ?", pipeline);
+   transaction.update("UPDATE freshet_rejects SET status = 'final' WHERE pipeline = ? AND status = 'open'", pipeline);
+  }
+ });
+}
+
+@Override
+public void reclaim(List<String> tables) {
+ transact(database.name(), transaction -> {
+  for (String table : tables) {
+   transaction.update("UPDATE freshet_tables SET holds_rows = TRUE WHERE pipeline = ? AND table_name = ?", pipeline, table);
+  }
+ });
+}
+
+@Override public void close() {
         database.close();
     }
 
@@ -157,7 +209,11 @@ public final class JdbcRemodeling implements Remodeling {
         return "freshet_new_" + Digest.hex(pipeline + '\0' + table);
     }
 
-    private void requireReplaceable(Transaction transaction, TableSpec table, Optional<TableSpec> before, boolean asked)
+    private List<Claim> claims(Transaction transaction, String locking) throws SQLException {
+ return catalog.isInstalled(transaction) ? PositionRow.claims(database, transaction, pipeline, locking) : List.of();
+}
+
+private void requireReplaceable(Transaction transaction, TableSpec table, Optional<TableSpec> before, boolean asked)
             throws SQLException {
         String name = Failures.nameOf(table);
         if (before.isEmpty() && catalog.holdsRows(transaction, table)) {
@@ -189,28 +245,7 @@ public final class JdbcRemodeling implements Remodeling {
         }
     }
 
-    private void fill(TableSpec table, TableSpec shadow, List<RowPack> changes) {
-        PartWriter.Policy fail = (refusing, row, origin, why) -> {
-            throw Failures.fatal("cannot fill " + Failures.nameOf(table) + ": the database refuses one of its rows: "
-                    + Database.reason(why) + "; reject such rows with a check");
-        };
-        try {
-            RefusalSearch.transact(
-                    database,
-                    (transaction, search) -> {
-                        Target target = Target.inspect(database, transaction, shadow, WarehouseException.Kind.FATAL);
-                        PartWriter writer = new PartWriter(transaction, search, target, fail);
-                        Parts.fold(shadow, changes).forEach(writer::write);
-                        writer.settle();
-                        return target;
-                    },
-                    () -> {});
-        } catch (SQLException e) {
-            throw Failures.of(database, "cannot fill " + Failures.nameOf(table), e, WarehouseException.Kind.FATAL);
-        }
-    }
-
-    /** The types in a table that somebody else has defined are theirs to change. */
+        /** The types in a table that somebody else has defined are theirs to change. */
     private void fitColumns(Transaction transaction, TableSpec before, TableSpec after) throws SQLException {
         List<StoredColumn> stored = database.inspect(transaction, after).columns();
         Predicate<String> isThere =

@@ -56,7 +56,12 @@ this.database = database;
         return new JdbcWarehouse(Dialects.openFirst(settings), settings, true);
     }
 
-    /** Opens the warehouse for {@link #query} and {@link #rejects} alone. It creates nothing, not even a database. */
+    /** As {@link #open}, in a process that has the same database open already. */
+public static Warehouse openAgain(WarehouseSettings settings) {
+ return new JdbcWarehouse(Dialects.open(settings, true), settings, true);
+}
+
+/** Opens the warehouse for {@link #query} and {@link #rejects} alone. It creates nothing, not even a database. */
     public static Warehouse openToQuery(WarehouseSettings settings) {
         return new JdbcWarehouse(Dialects.open(settings, false), settings, false);
     }

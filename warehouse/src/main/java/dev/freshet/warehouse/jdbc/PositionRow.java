@@ -1,5 +1,6 @@
 package dev.freshet.warehouse.jdbc;
 
+import java.util.List;
 import dev.freshet.records.Messages;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.pack.TextFormatter;
@@ -32,7 +33,12 @@ final class PositionRow {
         this.group = group;
     }
 
-    /** Waits for a commit in flight, past which a plain read would see the old position. */
+    /** The claims on all of a pipeline's groups, in the order of their names. */
+static List<Claim> claims(Database database, Transaction transaction, String pipeline, String locking) throws SQLException {
+ return transaction.list(select(database) + " WHERE pipeline = ? ORDER BY commit_group" + locking, row -> read(row).claim(), pipeline);
+}
+
+/** Waits for a commit in flight, past which a plain read would see the old position. */
     Optional<State> lock(Transaction transaction) throws SQLException {
         return find(transaction, database.sql().lockingClause());
     }
@@ -137,8 +143,7 @@ final class PositionRow {
 
     private Optional<State> find(Transaction transaction, String locking) throws SQLException {
         return transaction.first(
-                "SELECT log_id, fence, position, " + database.sql().asTimestamp("staged_at") + ", refused_rows FROM freshet_positions"
-                        + THIS_ROW + locking,
+                select(database) + THIS_ROW + locking,
                 PositionRow::read,
                 pipeline,
                 group);
@@ -153,7 +158,11 @@ final class PositionRow {
                 + Failures.literal(pipeline);
     }
 
-    private static State read(ResultSet row) throws SQLException {
+    private static String select(Database database) {
+ return "SELECT log_id, fence, position, " + database.sql().asTimestamp("staged_at") + ", refused_rows FROM freshet_positions";
+}
+
+private static State read(ResultSet row) throws SQLException {
         long stagedMicros = Times.micros(row.getObject(4, LocalDateTime.class));
         return new State(row.getString(1), new Claim(row.getLong(2), row.getLong(3), stagedMicros), row.getLong(5));
     }

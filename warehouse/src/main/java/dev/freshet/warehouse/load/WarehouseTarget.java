@@ -44,7 +44,13 @@ public final class WarehouseTarget implements LoadTarget, AutoCloseable {
         this.tables = PartCodec.byTable(settings.tables());
     }
 
-    static WarehouseException differentPipelines(String difference) {
+    public static void requireSamePipeline(String served, String asked) {
+ if (!asked.equals(served)) {
+  throw differentPipelines("the services run pipeline " + quote(served) + ", not " + quote(asked));
+ }
+}
+
+static WarehouseException differentPipelines(String difference) {
         return new WarehouseException(
                 WarehouseException.Kind.FATAL,
                 "the staging area and the table services differ: " + difference
@@ -94,10 +100,7 @@ public void stage(PartId id, byte[] encoded) {
     
 
     private void requireSameTables(ClaimRequest request) {
-        if (!request.pipeline().equals(pipeline)) {
-            throw differentPipelines(
-                    "the services run pipeline " + quote(pipeline) + ", not " + quote(request.pipeline()));
-        }
+        requireSamePipeline(pipeline, request.pipeline());
         request.tables().forEach((table, fingerprint) -> {
             if (codec(table, request.group()).fingerprint() != fingerprint) {
                 throw differentPipelines("table " + quote(table) + " has other columns or another key");

@@ -1,0 +1,76 @@
+package dev.freshet.services;
+
+import dev.freshet.records.bytes.ByteReader;
+import dev.freshet.records.bytes.ByteWriter;
+import dev.freshet.records.spec.TableSpec;
+import dev.freshet.records.spec.ViewSpec;
+import dev.freshet.records.type.Field;
+import dev.freshet.records.type.Schema;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/** The definitions of tables and views as bytes: the components of each record, in their order. */
+final class SpecCodec {
+    private SpecCodec() {}
+
+    static void writeTable(ByteWriter out, TableSpec table) {
+        table.schema().write(out.writeString(table.name()));
+        out.writeList(table.key(), ByteWriter::writeString)
+                .writeByte(table.writes().ordinal())
+                .writeString(table.group())
+                .writeByte(table.existing().ordinal())
+                .writeByte(table.onRefusal().ordinal())
+                .writeBoolean(table.open());
+    }
+
+    static TableSpec readTable(ByteReader in) {
+        return new TableSpec(
+                in.readString(),
+                Schema.read(in),
+                in.readList(ByteReader::readString),
+                choice(in, TableSpec.Writes.values()),
+                in.readString(),
+                choice(in, TableSpec.Existing.values()),
+                choice(in, TableSpec.OnRefusal.values()),
+                in.readBoolean());
+    }
+
+    static void writeView(ByteWriter out, ViewSpec view) {
+        out.writeString(view.name())
+                .writeString(view.sql())
+                .writeLong(view.period().toNanos())
+                .writeInt(view.priority())
+                .writeList(view.inputs(), ByteWriter::writeString)
+                .writeList(view.partitioning().stream().toList(), SpecCodec::writePartitioning)
+                .writeBoolean(view.polled())
+                .writeString(view.definition());
+    }
+
+    static ViewSpec readView(ByteReader in) {
+        return new ViewSpec(
+                in.readString(),
+                in.readString(),
+                Duration.ofNanos(in.readLong()),
+                in.readInt(),
+                in.readList(ByteReader::readString),
+                in.readList(SpecCodec::readPartitioning).stream().findFirst(),
+                in.readBoolean(),
+                in.readString());
+    }
+
+    private static void writePartitioning(ByteWriter out, ViewSpec.Partitioning by) {
+        Schema.of(new Field(by.column(), by.type(), true)).write(out);
+        out.writeString(by.input()).writeString(by.inputColumn()).writeBoolean(by.byDay());
+    }
+
+    private static ViewSpec.Partitioning readPartitioning(ByteReader in) {
+        Field column = Schema.read(in).field(0);
+        return new ViewSpec.Partitioning(
+                column.name(), in.readString(), in.readString(), in.readBoolean(), column.type());
+    }
+
+    private static <T> T choice(ByteReader in, T[] choices) {
+        return choices[in.readCount(choices.length - 1, "as a table's setting")];
+    }
+}
