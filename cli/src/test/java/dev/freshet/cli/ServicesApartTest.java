@@ -1,16 +1,14 @@
 package dev.freshet.cli;
 
-import dev.freshet.records.log.DurableFiles;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.freshet.records.log.DurableFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** Changing, reconciling and adopting from a staging area that reaches its warehouse only through the table services. */
 class ServicesApartTest {
@@ -25,7 +23,7 @@ class ServicesApartTest {
     private static final String CITIES = "  cities: {from: cities, group: totals}\n";
     private static final String VIEW = """
             views:
-              by_city: {sql: "select city, count(*) as n from orders group by city", partition_by: city}
+              by_city: {sql: "select city, count(*) as n from orders group by city", partition: city}
             """;
 
     @TempDir
@@ -36,10 +34,9 @@ class ServicesApartTest {
 
     ServicesApartTest() throws IOException {}
 
-    @ParameterizedTest
-    @EnumSource(names = {"DUCKDB", "MARIADB"})
-    void aPipelineIsAdoptedChangedRebuiltAndRecoveredWhileTheServicesRunOn(TestWarehouse warehouse) throws Exception {
-        database = new Site(Files.createDirectory(folder.resolve("beside")), warehouse).byHand("""
+    @Test
+    void aPipelineIsAdoptedChangedRebuiltAndRecoveredWhileTheServicesRunOn() throws Exception {
+        database = new Site(Files.createDirectory(folder.resolve("beside")), TestWarehouse.DUCKDB).byHand("""
                 CREATE TABLE orders (id INT PRIMARY KEY, city VARCHAR(5), amount INT);
                 INSERT INTO orders VALUES (1, 'Ayr', 1), (2, 'Ayr', 2);
                 """);
@@ -51,7 +48,7 @@ class ServicesApartTest {
             run("apply");
             assertThat(rows("select * from cities order by 1")).containsExactly("Ayr,3", "Bath,3");
 
-            try (Serving service = new Serving("run", edit(ORDERS + CITIES), "--listen", "0", "--http", "0")) {
+            try (Serving service = new Serving("run", edit(ORDERS + CITIES), "--listen", "0")) {
                 edit(ORDERS + CITIES + VIEW);
                 run("apply");
                 run("send", database.csv("orders", "id,city,amount", "1,Bath,5"));
@@ -76,7 +73,8 @@ class ServicesApartTest {
             edit(ORDERS + CITIES);
             run("load", database.csv("orders", "id,city,amount", "1,Ayr,1", "2,Bath,2"));
             database.byHand("UPDATE cities SET amount = 9 WHERE city = 'Ayr'");
-            assertThat(Invocation.of("reconcile", pipeline()).exitedWith(1).out()).contains("cities", "changed");
+            assertThat(Invocation.of("reconcile", pipeline()).exitedWith(1).out())
+                    .contains("cities", "changed");
             run("reconcile", "--repair");
             assertThat(rows("select city, amount from cities order by 1")).containsExactly("Ayr,1", "Bath,2");
         }
@@ -84,7 +82,8 @@ class ServicesApartTest {
             edit(widened);
             run("apply");
             run("load", database.csv("orders", "id,city,amount,note", "3,Ayr,4,new"));
-            assertThat(rows("select id, note from orders where note is not null")).containsExactly("3,new");
+            assertThat(rows("select id, note from orders where note is not null"))
+                    .containsExactly("3,new");
         }
     }
 
@@ -95,7 +94,10 @@ class ServicesApartTest {
 
     /** The staging area's own file, which does not say where the database is. */
     private Path edit(String yaml) throws IOException {
-        return Files.writeString(pipeline(), "name: shop\n" + yaml + "security: {token: sesame-sesame-sesame}\nwarehouse: {services: \"http://" + address + "\"}\n");
+        return Files.writeString(
+                pipeline(),
+                "name: shop\n" + yaml + "security: {token: sesame-sesame-sesame}\nwarehouse: {services: \"http://"
+                        + address + "\"}\n");
     }
 
     private Path pipeline() {

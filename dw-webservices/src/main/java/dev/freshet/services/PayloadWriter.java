@@ -102,8 +102,6 @@ final class PayloadWriter {
         return Messages.createUsingPayload(finish(), SOAPVersion.SOAP_11);
     }
 
-    
-
     private XMLStreamReader finish() {
         while (depth > 0) {
             end();

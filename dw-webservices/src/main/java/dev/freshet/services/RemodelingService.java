@@ -1,24 +1,28 @@
 package dev.freshet.services;
 
-import java.util.ArrayList;
-import java.util.function.BiConsumer;
+import static dev.freshet.records.Messages.quote;
+
 import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.bytes.ByteWriter;
-import dev.freshet.warehouse.Claim;
-import dev.freshet.warehouse.jdbc.JdbcRemodeling;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.freshet.warehouse.load.PartBuffer;
-import dev.freshet.warehouse.load.PartCodec;
-import java.nio.file.Path;
-import dev.freshet.warehouse.load.PendingPart;
-import dev.freshet.warehouse.Remodeling;
-import dev.freshet.warehouse.ResultSink;
-import java.util.concurrent.Semaphore;
 import dev.freshet.records.spec.TableSpec;
 import dev.freshet.records.spec.ViewSpec;
+import dev.freshet.warehouse.Claim;
+import dev.freshet.warehouse.Remodeling;
+import dev.freshet.warehouse.ResultSink;
 import dev.freshet.warehouse.WarehouseException;
+import dev.freshet.warehouse.WarehouseSettings;
+import dev.freshet.warehouse.jdbc.JdbcRemodeling;
+import dev.freshet.warehouse.load.PartBuffer;
+import dev.freshet.warehouse.load.PartCodec;
+import dev.freshet.warehouse.load.PendingPart;
 import dev.freshet.warehouse.load.WarehouseTarget;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Semaphore;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Carries out the actions that a {@link RemoteRemodeling} sends. Each opens the database for itself, so between calls
  * nothing is held but the parts that wait to fill a shadow table.
@@ -76,8 +80,12 @@ final class RemodelingService implements AutoCloseable {
             case "holdsRows" -> result.writeBoolean(warehouse.holdsRows(SpecCodec.readTable(in)));
             case "restoreKeys" -> warehouse.restoreKeys(SpecCodec.readTable(in));
             case "excuseLoss" -> warehouse.excuseLoss(SpecCodec.readTable(in));
-            case "createShadow" -> warehouse.createShadow(SpecCodec.readTable(in),
-                    in.readList(SpecCodec::readTable).stream().findFirst(), in.readBoolean(), in.readBoolean());
+            case "createShadow" ->
+                warehouse.createShadow(
+                        SpecCodec.readTable(in),
+                        in.readList(SpecCodec::readTable).stream().findFirst(),
+                        in.readBoolean(),
+                        in.readBoolean());
             case "fillShadow" -> fillShadow(warehouse, SpecCodec.readTable(in), in.readInt());
             case "dropShadow" -> warehouse.dropShadow(in.readString());
             case "alter" -> warehouse.alter(SpecCodec.readTable(in), SpecCodec.readTable(in));
@@ -104,7 +112,8 @@ final class RemodelingService implements AutoCloseable {
     private synchronized void fillShadow(Remodeling warehouse, TableSpec table, int count) {
         try {
             requireStaged(count);
-            warehouse.fillShadow(table, () -> shadowParts.stream().map(PendingPart::decoded).iterator());
+            warehouse.fillShadow(
+                    table, () -> shadowParts.stream().map(PendingPart::decoded).iterator());
         } finally {
             close();
         }
@@ -112,7 +121,8 @@ final class RemodelingService implements AutoCloseable {
 
     private void requireStaged(int count) {
         if (shadowParts.size() != count) {
-            throw new WarehouseException(WarehouseException.Kind.OUTAGE,
+            throw new WarehouseException(
+                    WarehouseException.Kind.OUTAGE,
                     "the table services were interrupted while a table was being filled; run this again");
         }
     }

@@ -1,20 +1,21 @@
 package dev.freshet.services;
 
-import java.io.ByteArrayInputStream;
 import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.bytes.ByteWriter;
+import dev.freshet.records.pack.RowPack;
+import dev.freshet.records.spec.TableSpec;
 import dev.freshet.warehouse.Claim;
-import java.util.function.Consumer;
+import dev.freshet.warehouse.Part;
+import dev.freshet.warehouse.Remodeling;
+import dev.freshet.warehouse.ResultSink;
+import dev.freshet.warehouse.WarehouseSettings;
+import dev.freshet.warehouse.load.PartCodec;
+import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Optional;
-import dev.freshet.warehouse.Part;
-import dev.freshet.warehouse.load.PartCodec;
-import dev.freshet.warehouse.Remodeling;
-import dev.freshet.warehouse.ResultSink;
-import dev.freshet.records.pack.RowPack;
-import dev.freshet.records.spec.TableSpec;
-import dev.freshet.records.spec.ViewSpec;
+import java.util.function.Consumer;
+
 /** Remodels a warehouse through its table services. {@link RemodelingService} is the other end. */
 public final class RemoteRemodeling implements Remodeling {
     private final Caller caller;
@@ -26,9 +27,13 @@ public final class RemoteRemodeling implements Remodeling {
     }
 
     /** Makes the services serve this plan's tables and views, in place of those that they were started with. */
-public void serveTables() {
-call("serve", new ByteWriter().writeList(contents.tables(), SpecCodec::writeTable).writeList(contents.views(), SpecCodec::writeView));
-}
+    public void serveTables() {
+        call(
+                "serve",
+                new ByteWriter()
+                        .writeList(contents.tables(), SpecCodec::writeTable)
+                        .writeList(contents.views(), SpecCodec::writeView));
+    }
 
     @Override
     public boolean holdsRows(TableSpec table) {
@@ -57,8 +62,12 @@ call("serve", new ByteWriter().writeList(contents.tables(), SpecCodec::writeTabl
 
     @Override
     public void createShadow(TableSpec table, Optional<TableSpec> before, boolean keepsDefinition, boolean asked) {
-        call("createShadow", about(table).writeList(before.stream().toList(), SpecCodec::writeTable)
-                        .writeBoolean(keepsDefinition).writeBoolean(asked));
+        call(
+                "createShadow",
+                about(table)
+                        .writeList(before.stream().toList(), SpecCodec::writeTable)
+                        .writeBoolean(keepsDefinition)
+                        .writeBoolean(asked));
     }
 
     /** The parts may not fit in one request, so they are staged one by one, and then written together. */
@@ -94,7 +103,7 @@ call("serve", new ByteWriter().writeList(contents.tables(), SpecCodec::writeTabl
     @Override
     public void settle(Settlement settlement) {
         call("settle", settlement.write(new ByteWriter()));
-serveTables();
+        serveTables();
     }
 
     @Override

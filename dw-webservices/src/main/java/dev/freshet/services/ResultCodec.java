@@ -32,7 +32,8 @@ final class ResultCodec {
 
     private ResultCodec() {}
 
-    static void write(Consumer<ResultSink> query, Spool spool, long maxBytes) { Frames frames = new Frames(spool, maxBytes);
+    static void write(Consumer<ResultSink> query, Spool spool, long maxBytes) {
+        Frames frames = new Frames(spool, maxBytes);
         query.accept(frames);
         frames.add(content -> {});
     }
@@ -70,10 +71,10 @@ final class ResultCodec {
         private final Spool spool;
         private final ByteWriter out = new ByteWriter();
         private final long maxBytes;
-private long totalBytes;
+        private long totalBytes;
 
-Frames(Spool spool, long maxBytes) {
-this.maxBytes = maxBytes;
+        Frames(Spool spool, long maxBytes) {
+            this.maxBytes = maxBytes;
             this.spool = spool;
         }
 
@@ -97,8 +98,7 @@ this.maxBytes = maxBytes;
             totalBytes += out.size();
             if (totalBytes > maxBytes) {
                 throw new FreshetException(
-                        Fault.USAGE,
-                        "the result is over the limit of " + (maxBytes >> 30) + " GiB; ask for less");
+                        Fault.USAGE, "the result is over the limit of " + (maxBytes >> 30) + " GiB; ask for less");
             }
             spool.add(out.toByteArray());
         }

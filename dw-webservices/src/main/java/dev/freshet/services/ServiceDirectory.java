@@ -1,24 +1,30 @@
 package dev.freshet.services;
 
+import dev.freshet.records.spec.TableSpec;
+import dev.freshet.records.spec.ViewSpec;
+import dev.freshet.warehouse.Rejects;
+import dev.freshet.warehouse.Warehouse;
+import dev.freshet.warehouse.WarehouseSettings;
+import dev.freshet.warehouse.jdbc.JdbcWarehouse;
+import dev.freshet.warehouse.load.LocalClient;
+import dev.freshet.warehouse.load.WarehouseTarget;
+import java.net.URI;
 import java.util.ArrayList;
 import java.util.Collection;
-import dev.freshet.warehouse.jdbc.JdbcWarehouse;
 import java.util.LinkedHashMap;
 import java.util.List;
-import dev.freshet.warehouse.load.LocalClient;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.freshet.warehouse.Rejects;
 import java.util.stream.Stream;
-import dev.freshet.records.spec.TableSpec;
-import java.net.URI;
-import dev.freshet.records.spec.ViewSpec;
-import dev.freshet.warehouse.Warehouse;
-import dev.freshet.warehouse.load.WarehouseTarget;
+import org.jspecify.annotations.Nullable;
+
 /** The services that a process offers. A change of plan in a staging area that runs elsewhere replaces them all. */
 final class ServiceDirectory implements AutoCloseable {
     /** The services of one plan, by decoded path. */
-    private record Offer(WarehouseSettings contents, Warehouse warehouse, WarehouseTarget target, Map<String, Operations> services) {}
+    private record Offer(
+            WarehouseSettings contents,
+            Warehouse warehouse,
+            WarehouseTarget target,
+            Map<String, Operations> services) {}
 
     private final ServiceSettings settings;
     private final RemodelingService remodeling;
@@ -42,7 +48,8 @@ final class ServiceDirectory implements AutoCloseable {
         return current.services().values();
     }
 
-    @Nullable Operations find(String decodedPath) {
+    @Nullable
+    Operations find(String decodedPath) {
         return current.services().get(decodedPath);
     }
 

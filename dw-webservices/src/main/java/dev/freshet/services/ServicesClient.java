@@ -1,7 +1,5 @@
 package dev.freshet.services;
 
-import dev.freshet.warehouse.load.PendingPart;
-import dev.freshet.warehouse.load.WarehouseClient;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.net.Secret;
@@ -12,11 +10,11 @@ import dev.freshet.warehouse.CommitResult;
 import dev.freshet.warehouse.Freshness;
 import dev.freshet.warehouse.Refresh;
 import dev.freshet.warehouse.ResultSink;
-import dev.freshet.warehouse.Views;
-import dev.freshet.warehouse.Warehouse;
+import dev.freshet.warehouse.WarehouseSettings;
 import dev.freshet.warehouse.load.ClaimRequest;
-import dev.freshet.warehouse.load.LoadTarget;
 import dev.freshet.warehouse.load.PartId;
+import dev.freshet.warehouse.load.PendingPart;
+import dev.freshet.warehouse.load.WarehouseClient;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.net.URI;
@@ -74,7 +72,7 @@ public final class ServicesClient implements WarehouseClient {
 
     @Override
     public void stage(PartId id, PendingPart pending) {
-byte[] part = pending.encoded();
+        byte[] part = pending.encoded();
         ServiceName table = ServiceName.ofTable(id.table());
         PayloadWriter request = new PayloadWriter(table, "stage")
                 .text("group", id.group())
@@ -149,16 +147,16 @@ byte[] part = pending.encoded();
     }
 
     @Override
-public void newestRejects(ResultSink sink) {
- read(new PayloadWriter(ServiceName.WAREHOUSE, "newestRejects"), sink);
-}
+    public void newestRejects(ResultSink sink) {
+        read(new PayloadWriter(ServiceName.WAREHOUSE, "newestRejects"), sink);
+    }
 
-/** For the work that is not loading. Of the settings it uses only the pipeline's name, tables and views. */
-public RemoteRemodeling remodeling(WarehouseSettings contents) {
-return new RemoteRemodeling(caller, contents);
-}
+    /** For the work that is not loading. Of the settings it uses only the pipeline's name, tables and views. */
+    public RemoteRemodeling remodeling(WarehouseSettings contents) {
+        return new RemoteRemodeling(caller, contents);
+    }
 
-private void read(PayloadWriter request, ResultSink sink) {
+    private void read(PayloadWriter request, ResultSink sink) {
         caller.call(ServiceName.WAREHOUSE, request, Caller.Mode.QUERY, reply -> {
             try (InputStream result = reply.binary("result")) {
                 ResultCodec.read(result, sink);

@@ -1,6 +1,5 @@
 package dev.freshet.services;
 
-import dev.freshet.warehouse.UnexpectedErrorLog;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.xml.ws.api.BindingID;
 import com.sun.xml.ws.api.message.Message;
@@ -11,6 +10,7 @@ import com.sun.xml.ws.api.server.WSEndpoint;
 import com.sun.xml.ws.util.Pool;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.Messages;
+import dev.freshet.warehouse.UnexpectedErrorLog;
 import dev.freshet.warehouse.WarehouseException;
 import jakarta.xml.ws.Provider;
 import jakarta.xml.ws.Service;
@@ -121,7 +121,8 @@ final class SoapEndpoint {
             } catch (FreshetException e) {
                 return Faults.toMessage(operations.name(), e);
             } catch (RuntimeException | OutOfMemoryError e) {
-                return Faults.toMessage(operations.name(), errors.report(operations.name().path(), e));
+                return Faults.toMessage(
+                        operations.name(), errors.report(operations.name().path(), e));
             }
         }
 

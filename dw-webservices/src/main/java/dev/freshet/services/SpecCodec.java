@@ -1,14 +1,15 @@
 package dev.freshet.services;
 
+import dev.freshet.records.Messages;
 import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.bytes.ByteWriter;
+import dev.freshet.records.bytes.DamagedBytesException;
 import dev.freshet.records.spec.TableSpec;
 import dev.freshet.records.spec.ViewSpec;
 import dev.freshet.records.type.Field;
 import dev.freshet.records.type.Schema;
 import java.time.Duration;
-import java.util.List;
-import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The definitions of tables and views as bytes: the components of each record, in their order. */
 final class SpecCodec {
@@ -17,10 +18,10 @@ final class SpecCodec {
     static void writeTable(ByteWriter out, TableSpec table) {
         table.schema().write(out.writeString(table.name()));
         out.writeList(table.key(), ByteWriter::writeString)
-                .writeByte(table.writes().ordinal())
+                .writeString(table.writes().name())
                 .writeString(table.group())
-                .writeByte(table.existing().ordinal())
-                .writeByte(table.onRefusal().ordinal())
+                .writeString(table.existing().name())
+                .writeString(table.onRefusal().name())
                 .writeBoolean(table.open());
     }
 
@@ -70,7 +71,12 @@ final class SpecCodec {
                 column.name(), in.readString(), in.readString(), in.readBoolean(), column.type());
     }
 
-    private static <T> T choice(ByteReader in, T[] choices) {
-        return choices[in.readCount(choices.length - 1, "as a table's setting")];
+    private static <T extends Enum<T>> T choice(ByteReader in, T[] choices) {
+        String name = in.readString();
+        return Stream.of(choices)
+                .filter(choice -> choice.name().equals(name))
+                .findAny()
+                .orElseThrow(
+                        () -> new DamagedBytesException("a table has the unknown setting " + Messages.quote(name)));
     }
 }

@@ -2,7 +2,6 @@ package dev.freshet.services;
 
 import static dev.freshet.records.Messages.quote;
 
-import dev.freshet.engine.expr.functions.BoundCall;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.spec.TableSpec;
 import dev.freshet.warehouse.Warehouse;
@@ -42,7 +41,7 @@ final class TableService implements Operations {
     }
 
     @Override
-    public BoundCall read(PayloadReader request) throws XMLStreamException, IOException {
+    public Call read(PayloadReader request) throws XMLStreamException, IOException {
         return switch (request.root()) {
             case "stage" -> stage(request);
             case APPEND -> append(request);
@@ -50,7 +49,7 @@ final class TableService implements Operations {
         };
     }
 
-    private BoundCall stage(PayloadReader request) throws XMLStreamException, IOException {
+    private Call stage(PayloadReader request) throws XMLStreamException, IOException {
         PartId id = new PartId(
                 table.name(),
                 request.text("group"),
@@ -64,7 +63,7 @@ final class TableService implements Operations {
         };
     }
 
-    private BoundCall append(PayloadReader request) throws XMLStreamException {
+    private Call append(PayloadReader request) throws XMLStreamException {
         if (!table.open()) {
             throw PayloadReader.mistake("table " + quote(table.name())
                     + " takes rows only from its pipeline; say \"open: true\" there to let others add some");

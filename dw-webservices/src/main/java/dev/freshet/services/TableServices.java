@@ -1,7 +1,5 @@
 package dev.freshet.services;
 
-import dev.freshet.warehouse.load.LocalClient;
-import dev.freshet.warehouse.load.WarehouseClient;
 import com.sun.net.httpserver.HttpServer;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
@@ -10,22 +8,19 @@ import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.Messages;
 import dev.freshet.records.net.Addresses;
 import dev.freshet.records.spec.TableSpec;
-import dev.freshet.warehouse.Rejects;
 import dev.freshet.warehouse.Warehouse;
 import dev.freshet.warehouse.WarehouseSettings;
-import dev.freshet.warehouse.load.WarehouseTarget;
+import dev.freshet.warehouse.load.LocalClient;
+import dev.freshet.warehouse.load.WarehouseClient;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 
 /** The running services of one warehouse, on one port: {@code /tables/NAME} for each table, and {@code /warehouse}. */
@@ -47,7 +42,7 @@ public final class TableServices implements AutoCloseable {
     private final ExecutorService threads;
     private final AdmissionDeadline deadline;
     private final LocalClient local;
-    
+
     private final ServiceDirectory directory;
     private final URI address;
 
@@ -61,7 +56,7 @@ public final class TableServices implements AutoCloseable {
         this.threads = threads;
         this.deadline = deadline;
         this.local = directory.localClient();
-        
+
         this.directory = directory;
         this.address = address;
     }
@@ -98,7 +93,8 @@ public final class TableServices implements AutoCloseable {
     }
 
     /** A client for this process. It needs no token, and no socket. */
-    public WarehouseClient client() { return local;
+    public WarehouseClient client() {
+        return local;
     }
 
     /** Cuts the connections, and gives calls in flight a moment to leave the database. */
@@ -106,11 +102,11 @@ public final class TableServices implements AutoCloseable {
     public void close() {
         server.stop(0);
         deadline.close();
-threads.shutdown();
-directory.cancelRefreshes();
-local.close();
+        threads.shutdown();
+        directory.cancelRefreshes();
+        local.close();
         try {
-            
+
             if (!threads.awaitTermination(CLOSE_WAIT.toSeconds(), TimeUnit.SECONDS)) {
                 threads.shutdownNow();
             }

@@ -1,6 +1,5 @@
 package dev.freshet.services;
 
-import dev.freshet.engine.expr.functions.BoundCall;
 import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.type.Times;
 import dev.freshet.warehouse.Claim;
@@ -52,7 +51,7 @@ final class WarehouseService implements Operations {
     }
 
     @Override
-    public BoundCall read(PayloadReader request) throws XMLStreamException, IOException {
+    public Call read(PayloadReader request) throws XMLStreamException, IOException {
         return switch (request.root()) {
             case "claim" -> claim(request);
             case "commit" -> commit(request);
@@ -69,7 +68,7 @@ final class WarehouseService implements Operations {
         };
     }
 
-    private BoundCall claim(PayloadReader request) throws XMLStreamException {
+    private Call claim(PayloadReader request) throws XMLStreamException {
         String pipeline = request.text("pipeline");
         String group = request.text("group");
         String logId = request.text("logId");
@@ -89,7 +88,7 @@ final class WarehouseService implements Operations {
         };
     }
 
-    private BoundCall commit(PayloadReader request) throws XMLStreamException {
+    private Call commit(PayloadReader request) throws XMLStreamException {
         String group = request.text("group");
         String logId = request.text("logId");
         long from = request.number("from");
@@ -119,7 +118,7 @@ final class WarehouseService implements Operations {
         };
     }
 
-    private BoundCall refresh(PayloadReader request) throws XMLStreamException {
+    private Call refresh(PayloadReader request) throws XMLStreamException {
         Refresh refresh = new Refresh(
                 request.text("view"),
                 request.text("definition"),
@@ -130,7 +129,7 @@ final class WarehouseService implements Operations {
                 .flag("changed", warehouse.views().refresh(refresh));
     }
 
-    private BoundCall publish(PayloadReader request) throws XMLStreamException {
+    private Call publish(PayloadReader request) throws XMLStreamException {
         Map<String, Freshness> freshness = new LinkedHashMap<>();
         while (request.isAt("table")) {
             request.enter("table");
@@ -152,7 +151,7 @@ final class WarehouseService implements Operations {
         };
     }
 
-    private BoundCall remodel(PayloadReader request) throws XMLStreamException, IOException {
+    private Call remodel(PayloadReader request) throws XMLStreamException, IOException {
         remodeling.requirePipeline(request.text("pipeline"));
         String action = request.text("action");
         ByteReader arguments = new ByteReader(request.binary("arguments").readAllBytes());
@@ -171,7 +170,7 @@ final class WarehouseService implements Operations {
      * A query. Its result is spooled before any is sent, so that a failure is a proper fault and a slow reader holds no
      * database connection.
      */
-    private final class Reading implements BoundCall {
+    private final class Reading implements Call {
         private final Spool spool = new Spool(scratch, freeResultBytes);
         private final String response;
         private final long maxBytes;

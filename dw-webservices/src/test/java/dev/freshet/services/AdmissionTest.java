@@ -1,9 +1,5 @@
 package dev.freshet.services;
 
-import dev.freshet.warehouse.load.PartBuffer;
-import dev.freshet.warehouse.load.PartCodec;
-import dev.freshet.warehouse.load.PendingPart;
-import java.util.concurrent.Semaphore;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -16,7 +12,10 @@ import dev.freshet.records.spec.TableSpec;
 import dev.freshet.testing.TestCertificates;
 import dev.freshet.warehouse.Commit;
 import dev.freshet.warehouse.load.ClaimRequest;
+import dev.freshet.warehouse.load.PartBuffer;
+import dev.freshet.warehouse.load.PartCodec;
 import dev.freshet.warehouse.load.PartId;
+import dev.freshet.warehouse.load.PendingPart;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
@@ -27,6 +26,7 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Semaphore;
 import javax.net.ssl.SSLContext;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterEach;
@@ -204,10 +204,10 @@ class AdmissionTest {
     }
 
     private PendingPart partOf(int bytes) {
-return new PartBuffer(folder, new Semaphore(bytes)).keep(new byte[bytes], new PartCodec(NOTES));
-}
+        return new PartBuffer(folder, new Semaphore(bytes)).keep(new byte[bytes], new PartCodec(NOTES));
+    }
 
-private PlainHttp start(SSLContext tls, Secret token) {
+    private PlainHttp start(SSLContext tls, Secret token) {
         ServiceSettings settings = new ServiceSettings(Addresses.loopback(0), folder, ZoneOffset.UTC, tls, token);
         services = TableServices.start(warehouse, Samples.warehouse(folder, List.of(NOTES)), settings);
         return new PlainHttp(services.address());

@@ -1,9 +1,9 @@
 package dev.freshet.services;
 
-import dev.freshet.warehouse.load.WarehouseClient;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.type.Schema;
 import dev.freshet.warehouse.ResultSink;
+import dev.freshet.warehouse.load.WarehouseClient;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -106,11 +106,12 @@ final class MemoryWarehouse implements Warehouse {
     }
 
     @Override
-public void newestRejects(ResultSink sink) {
-answer.accept(sink);
-}
+    public void newestRejects(ResultSink sink) {
+        answer.accept(sink);
+    }
 
-@Override public Views views() {
+    @Override
+    public Views views() {
         throw new UnsupportedOperationException();
     }
 

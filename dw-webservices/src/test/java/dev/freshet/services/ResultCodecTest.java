@@ -29,7 +29,8 @@ class ResultCodecTest {
                         sink.rows(Samples.sales(0, 20));
                         sink.rows(Samples.sales(20, 3));
                     },
-                    spool, ResultCodec.MAX_RESULT_BYTES);
+                    spool,
+                    ResultCodec.MAX_RESULT_BYTES);
             whole = spool.stream().readAllBytes();
         }
     }

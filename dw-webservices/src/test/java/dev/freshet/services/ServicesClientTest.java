@@ -1,6 +1,5 @@
 package dev.freshet.services;
 
-import dev.freshet.warehouse.load.WarehouseClient;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -15,6 +14,7 @@ import dev.freshet.warehouse.WarehouseException;
 import dev.freshet.warehouse.load.GroupLoader;
 import dev.freshet.warehouse.load.LoadSettings;
 import dev.freshet.warehouse.load.LoadStatus;
+import dev.freshet.warehouse.load.WarehouseClient;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;

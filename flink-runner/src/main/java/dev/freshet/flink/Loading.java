@@ -1,6 +1,5 @@
 package dev.freshet.flink;
 
-import dev.freshet.warehouse.load.Retries;
 import static java.util.Objects.requireNonNull;
 
 import dev.freshet.engine.plan.Plan;
@@ -15,6 +14,7 @@ import dev.freshet.records.spec.TableSpec;
 import dev.freshet.warehouse.load.HeldLoad;
 import dev.freshet.warehouse.load.LoadSettings;
 import dev.freshet.warehouse.load.LoadStatus;
+import dev.freshet.warehouse.load.Retries;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -86,7 +86,11 @@ final class Loading {
         List<LoadSettings> settings = plan.pipeline().groups().stream()
                 .map(group -> settings(group, scratch))
                 .toList();
-        Destination.Opened target = Retries.persist(settings.get(0), System::nanoTime, this::troubled, () -> spec.destination().open(plan, scratch, resources));
+        Destination.Opened target = Retries.persist(
+                settings.get(0),
+                System::nanoTime,
+                this::troubled,
+                () -> spec.destination().open(plan, scratch, resources));
         for (LoadSettings group : settings) {
             HeldLoad load = resources.add(new HeldLoad(target.tables(), group, this::troubled));
             groups.put(group.group().name(), load);
@@ -209,10 +213,10 @@ final class Loading {
     }
 
     private void troubled(LoadStatus status) {
-if (status.state() == LoadStatus.State.HALTED) {
- reporter.notice("halted until this is mended: " + status.error());
-} else if (status.state() == LoadStatus.State.OUTAGE) {
- reporter.notice("waiting for the warehouse: " + status.error());
-}
+        if (status.state() == LoadStatus.State.HALTED) {
+            reporter.notice("halted until this is mended: " + status.error());
+        } else if (status.state() == LoadStatus.State.OUTAGE) {
+            reporter.notice("waiting for the warehouse: " + status.error());
+        }
     }
 }

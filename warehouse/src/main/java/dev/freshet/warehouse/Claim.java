@@ -2,6 +2,7 @@ package dev.freshet.warehouse;
 
 import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.bytes.ByteWriter;
+
 /**
  * The right to write a group, and where the group stands.
  *
@@ -12,7 +13,11 @@ import dev.freshet.records.bytes.ByteWriter;
 public record Claim(long fence, long position, long stagedMicros) {
     public static final long START = 0;
 
-public static Claim read(ByteReader in) { return new Claim(in.readLong(), in.readLong(), in.readLong()); }
+    public static Claim read(ByteReader in) {
+        return new Claim(in.readLong(), in.readLong(), in.readLong());
+    }
 
-public void write(ByteWriter out) { out.writeLong(fence).writeLong(position).writeLong(stagedMicros); }
+    public void write(ByteWriter out) {
+        out.writeLong(fence).writeLong(position).writeLong(stagedMicros);
+    }
 }

@@ -38,12 +38,16 @@ public record Part(String table, RowPack deletes, RowPack upserts, RowPack inser
     }
 
     /** The memory that the part keeps alive, whether or not other parts share it. */
-public long retainedBytes() {
- // A row has a selection, a cause and a sign, even where its values take no room.
- return deletes.retainedBytes() + upserts.retainedBytes() + inserts.retainedBytes() + origins.sizeInBytes() + (2L * Integer.BYTES + 1) * size();
-}
+    public long retainedBytes() {
+        // A row has a selection, a cause and a sign, even where its values take no room.
+        return deletes.retainedBytes()
+                + upserts.retainedBytes()
+                + inserts.retainedBytes()
+                + origins.sizeInBytes()
+                + (2L * Integer.BYTES + 1) * size();
+    }
 
-/** The number of changes. */
+    /** The number of changes. */
     public int size() {
         return deletes.size() + upserts.size() + inserts.size();
     }

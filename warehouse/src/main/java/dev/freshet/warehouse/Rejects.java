@@ -10,7 +10,6 @@ import dev.freshet.records.type.Limits;
 import dev.freshet.records.type.Schema;
 import dev.freshet.records.type.Times;
 import java.nio.charset.StandardCharsets;
-import java.util.HexFormat;
 import java.util.List;
 
 /** The table of rejected rows, which all pipelines in a database share and any group's commit may write to. */
@@ -61,8 +60,6 @@ public final class Rejects {
         }
         return Part.ofUpserts(TABLE, rows.build());
     }
-
-    
 
     /** One row of {@link #TABLE} with its texts cut, for a server that cannot take it whole. */
     public static RowPack shorten(RowPack reject, int longestTextBytes) {

@@ -2,9 +2,9 @@ package dev.freshet.warehouse;
 
 import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.bytes.ByteWriter;
-import java.util.LinkedHashMap;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.spec.TableSpec;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -32,23 +32,31 @@ public interface Remodeling extends AutoCloseable {
             List<String> retiredGroups,
             List<String> shadowed,
             List<String> restartedSteps) {
-public static Settlement read(ByteReader in) {
- String logId = in.readString();
- long position = in.readLong();
- Map<String, String> groups = new LinkedHashMap<>();
- for (int left = in.readCount(in.remaining(), "tables"); left > 0; left--) {
-  groups.put(in.readString(), in.readString());
- }
- return new Settlement(logId, position, groups, in.readList(ByteReader::readString), in.readList(ByteReader::readString), in.readList(ByteReader::readString));
-}
+        public static Settlement read(ByteReader in) {
+            String logId = in.readString();
+            long position = in.readLong();
+            Map<String, String> groups = new LinkedHashMap<>();
+            for (int left = in.readCount(in.remaining(), "tables"); left > 0; left--) {
+                groups.put(in.readString(), in.readString());
+            }
+            return new Settlement(
+                    logId,
+                    position,
+                    groups,
+                    in.readList(ByteReader::readString),
+                    in.readList(ByteReader::readString),
+                    in.readList(ByteReader::readString));
+        }
 
-/** A data folder stores these bytes, so their layout cannot change without a new version there. */
-public ByteWriter write(ByteWriter out) {
- out.writeString(logId).writeLong(position).writeUnsigned(groupsByTable.size());
- groupsByTable.forEach((table, group) -> out.writeString(table).writeString(group));
- return out.writeList(retiredGroups, ByteWriter::writeString).writeList(shadowed, ByteWriter::writeString).writeList(restartedSteps, ByteWriter::writeString);
-}
-}
+        /** A data folder stores these bytes, so their layout cannot change without a new version there. */
+        public ByteWriter write(ByteWriter out) {
+            out.writeString(logId).writeLong(position).writeUnsigned(groupsByTable.size());
+            groupsByTable.forEach((table, group) -> out.writeString(table).writeString(group));
+            return out.writeList(retiredGroups, ByteWriter::writeString)
+                    .writeList(shadowed, ByteWriter::writeString)
+                    .writeList(restartedSteps, ByteWriter::writeString);
+        }
+    }
 
     /** False too for a table that does not exist. */
     boolean holdsRows(TableSpec table);
@@ -73,9 +81,9 @@ public ByteWriter write(ByteWriter out) {
     void createShadow(TableSpec table, Optional<TableSpec> before, boolean keepsDefinition, boolean asked);
 
     /** Writes parts of a table to its shadow, in one transaction. They may be read more than once. */
-void fillShadow(TableSpec table, Iterable<Part> parts);
+    void fillShadow(TableSpec table, Iterable<Part> parts);
 
-void dropShadow(String table);
+    void dropShadow(String table);
 
     /** Adds and widens columns, which the old plan can live with, and fails if the table does not fit even so. */
     void alter(TableSpec before, TableSpec after);
@@ -85,14 +93,14 @@ void dropShadow(String table);
 
     void settle(Settlement settlement);
 
-/** Where each group stands, in the order of their names; none if the pipeline has never been here. */
-List<Claim> claims();
+    /** Where each group stands, in the order of their names; none if the pipeline has never been here. */
+    List<Claim> claims();
 
-/** Frees the pipeline's tables for another log, unless the groups have moved since they stood at these claims. */
-void forgetLog(List<Claim> claims);
+    /** Frees the pipeline's tables for another log, unless the groups have moved since they stood at these claims. */
+    void forgetLog(List<Claim> claims);
 
-/** Records that the rows of these tables are the pipeline's own again. */
-void reclaim(List<String> tables);
+    /** Records that the rows of these tables are the pipeline's own again. */
+    void reclaim(List<String> tables);
 
     @Override
     void close();

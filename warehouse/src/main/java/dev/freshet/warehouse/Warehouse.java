@@ -48,9 +48,9 @@ public interface Warehouse extends AutoCloseable {
     void rejects(ResultSink sink);
 
     /** Lists the time, step, origin and reason of the newest 50 rejects that still wait, with long texts cut. */
-void newestRejects(ResultSink sink);
+    void newestRejects(ResultSink sink);
 
-Views views();
+    Views views();
 
     /** Makes the refreshes in flight fail, and all later ones, so that a stop need not wait for a slow view. */
     default void cancelRefreshes() {}

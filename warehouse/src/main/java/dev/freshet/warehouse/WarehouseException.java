@@ -32,6 +32,14 @@ public final class WarehouseException extends FreshetException {
         this.kind = kind;
     }
 
+    /** The two ends of the table services disagree about the pipeline. */
+    public static WarehouseException differentPipelines(String difference) {
+        return new WarehouseException(
+                Kind.FATAL,
+                "the staging area and the table services differ: " + difference
+                        + "; start both from the same pipeline file");
+    }
+
     public Kind kind() {
         return kind;
     }

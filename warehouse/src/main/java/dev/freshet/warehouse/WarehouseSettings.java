@@ -43,8 +43,8 @@ public record WarehouseSettings(
         this(url, user, password, embeddedFile, pipeline, tables, List.of(), connections);
     }
 
-/** The same database with other tables and views. */
-public WarehouseSettings holding(List<TableSpec> otherTables, List<ViewSpec> otherViews) {
- return new WarehouseSettings(url, user, password, embeddedFile, pipeline, otherTables, otherViews, connections);
-}
+    /** The same database with other tables and views. */
+    public WarehouseSettings holding(List<TableSpec> otherTables, List<ViewSpec> otherViews) {
+        return new WarehouseSettings(url, user, password, embeddedFile, pipeline, otherTables, otherViews, connections);
+    }
 }

@@ -16,11 +16,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.InstantSource;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 
 /**
  * A change of plan on its way. All that the new plan needs is made ready in the folder {@code next}; one log entry then
@@ -131,8 +128,6 @@ public final class PendingChange {
                     && entry.id().equals(id);
         }
     }
-
-    
 
     private FreshetException failure(IOException e) {
         return new FreshetException(

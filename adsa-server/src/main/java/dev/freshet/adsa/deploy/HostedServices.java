@@ -1,13 +1,12 @@
 package dev.freshet.adsa.deploy;
 
-import dev.freshet.warehouse.load.WarehouseClient;
 import dev.freshet.records.Resources;
 import dev.freshet.records.net.Secret;
-import dev.freshet.services.ServicesClient;
 import dev.freshet.services.TableServices;
 import dev.freshet.warehouse.Warehouse;
 import dev.freshet.warehouse.WarehouseSettings;
 import dev.freshet.warehouse.jdbc.JdbcWarehouse;
+import dev.freshet.warehouse.load.WarehouseClient;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.util.Optional;

@@ -1,9 +1,9 @@
 package dev.freshet.adsa.deploy;
 
-import dev.freshet.warehouse.jdbc.Dialects;
 import dev.freshet.services.ServicesClient;
 import dev.freshet.warehouse.ResultSink;
 import dev.freshet.warehouse.Warehouse;
+import dev.freshet.warehouse.jdbc.Dialects;
 import dev.freshet.warehouse.jdbc.JdbcWarehouse;
 import java.net.URI;
 import java.util.Optional;

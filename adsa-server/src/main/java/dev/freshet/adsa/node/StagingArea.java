@@ -1,6 +1,5 @@
 package dev.freshet.adsa.node;
 
-import dev.freshet.warehouse.load.WarehouseClient;
 import dev.freshet.adsa.change.PendingChange;
 import dev.freshet.adsa.deploy.DataFolder;
 import dev.freshet.adsa.deploy.Deployment;
@@ -14,7 +13,7 @@ import dev.freshet.records.Resources;
 import dev.freshet.records.net.Addresses;
 import dev.freshet.records.net.Secret;
 import dev.freshet.regulator.internal.Endpoint;
-import dev.freshet.services.ServicesClient;
+import dev.freshet.warehouse.load.WarehouseClient;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.time.Duration;

@@ -1,6 +1,5 @@
 package dev.freshet.adsa.restore;
 
-import dev.freshet.warehouse.Claim;
 import dev.freshet.adsa.deploy.Deployment;
 import dev.freshet.adsa.deploy.UnfinishedRecovery;
 import dev.freshet.adsa.node.StagingArea;
@@ -10,6 +9,7 @@ import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.Messages;
 import dev.freshet.records.Resources;
 import dev.freshet.records.log.DurableFiles;
+import dev.freshet.warehouse.Claim;
 import dev.freshet.warehouse.Remodeling;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -46,13 +46,13 @@ public final class FirstAdoption {
     }
 
     private static boolean isDue(Deployment deployment) {
-        if ( new UnfinishedRecovery(deployment.folder()).exists()
+        if (new UnfinishedRecovery(deployment.folder()).exists()
                 || !deployment.takeover(true).isDue(deployment.folder().path())
                 || deployment.pipeline().sources().stream().noneMatch(SourceRecovery::isCopiedWithoutKey)) {
             return false;
         }
         try (Remodeling warehouse = deployment.remodeling()) {
-return warehouse.claims().stream().allMatch(claim -> claim.position() == Claim.START);
+            return warehouse.claims().stream().allMatch(claim -> claim.position() == Claim.START);
         }
     }
 

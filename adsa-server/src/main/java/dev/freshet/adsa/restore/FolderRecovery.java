@@ -1,6 +1,5 @@
 package dev.freshet.adsa.restore;
 
-import dev.freshet.warehouse.Claim;
 import dev.freshet.adsa.deploy.Deployment;
 import dev.freshet.adsa.deploy.UnfinishedRecovery;
 import dev.freshet.adsa.node.StagingArea;
@@ -11,6 +10,7 @@ import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.Resources;
 import dev.freshet.records.log.DurableFiles;
 import dev.freshet.records.spec.TableSpec;
+import dev.freshet.warehouse.Claim;
 import dev.freshet.warehouse.Remodeling;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -21,7 +21,7 @@ import java.util.function.Consumer;
 /** Makes a lost data folder again, by adopting the pipeline's own tables. Nothing is changed until that is seen to work. */
 public final class FolderRecovery {
     private final Deployment deployment;
-private final Deployment adopting;
+    private final Deployment adopting;
     private final Consumer<String> results;
     private final Consumer<String> notices;
 
@@ -33,16 +33,16 @@ private final Deployment adopting;
         this.adopting =
                 deployment.under(new Plan(plan.pipeline(), plan.logical(), plan.nodes(), tables, plan.alerts()));
         this.deployment = deployment;
-this.results = results;
+        this.results = results;
         this.notices = notices;
     }
 
     /** {@code fromNow} takes all that the live sources with no key hold to be loaded. */
     public void run(boolean dryRun, boolean fromNow) throws IOException, InterruptedException {
         List<Claim> standing;
-try (Remodeling warehouse = adopting.remodeling(false)) {
-standing = warehouse.claims();
-}
+        try (Remodeling warehouse = adopting.remodeling(false)) {
+            standing = warehouse.claims();
+        }
         if (standing.isEmpty() && !new UnfinishedRecovery(adopting.folder()).exists()) {
             throw new FreshetException(
                     Fault.USAGE,
@@ -77,15 +77,16 @@ standing = warehouse.claims();
         try (Remodeling warehouse = adopting.remodeling()) {
             unfinished.begin();
             warehouse.forgetLog(standing);
-adopting.serveTables();
+            adopting.serveTables();
             try (StagingArea service = StagingArea.forOneLoad(adopting)) {
                 service.staging().maintenance().awaitLoaded();
                 warehouse.reclaim(adopted);
                 service.feed(stagingArea -> sources.run(stagingArea, notices)).forEach(results);
                 service.staging().maintenance().awaitLoaded();
                 unfinished.end();
-                service.finish(); }
-deployment.serveTables();
+                service.finish();
+            }
+            deployment.serveTables();
         }
     }
 

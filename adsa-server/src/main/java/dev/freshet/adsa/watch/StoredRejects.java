@@ -1,22 +1,19 @@
 package dev.freshet.adsa.watch;
 
-import java.util.function.Consumer;
 import dev.freshet.adsa.http.Reply;
 import dev.freshet.adsa.http.Route;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.type.Schema;
-import dev.freshet.warehouse.Rejects;
 import dev.freshet.warehouse.ResultSink;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 
 /**
  * {@code /api/rejects}: the newest rejects in the warehouse. Only it knows those of earlier runs, and why it has refused
  * a row.
  */
 public final class StoredRejects implements ResultSink {
-    
 
     private final List<StatusReport.Reject> rejects = new ArrayList<>();
 

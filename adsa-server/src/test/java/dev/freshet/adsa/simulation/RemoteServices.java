@@ -1,6 +1,5 @@
 package dev.freshet.adsa.simulation;
 
-import dev.freshet.warehouse.load.PendingPart;
 import dev.freshet.warehouse.Claim;
 import dev.freshet.warehouse.Commit;
 import dev.freshet.warehouse.CommitResult;
@@ -8,6 +7,7 @@ import dev.freshet.warehouse.WarehouseException;
 import dev.freshet.warehouse.load.ClaimRequest;
 import dev.freshet.warehouse.load.LoadTarget;
 import dev.freshet.warehouse.load.PartId;
+import dev.freshet.warehouse.load.PendingPart;
 import dev.freshet.warehouse.load.WarehouseTarget;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -53,7 +53,7 @@ final class RemoteServices implements LoadTarget, AutoCloseable {
 
     @Override
     public void stage(PartId id, PendingPart part) {
-byte[] encoded = part.encoded();
+        byte[] encoded = part.encoded();
         call(() -> {
             services.stage(id, encoded);
             return id;

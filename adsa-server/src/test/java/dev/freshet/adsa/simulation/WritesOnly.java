@@ -23,11 +23,12 @@ abstract class WritesOnly implements Warehouse {
     }
 
     @Override
-public final void newestRejects(ResultSink sink) {
-throw new UnsupportedOperationException();
-}
+    public final void newestRejects(ResultSink sink) {
+        throw new UnsupportedOperationException();
+    }
 
-@Override public Views views() {
+    @Override
+    public Views views() {
         throw new UnsupportedOperationException();
     }
 

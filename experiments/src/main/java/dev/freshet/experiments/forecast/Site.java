@@ -1,6 +1,5 @@
 package dev.freshet.experiments.forecast;
 
-import dev.freshet.warehouse.load.WarehouseClient;
 import dev.freshet.adsa.ingest.IngestSecurity;
 import dev.freshet.adsa.meter.FlowMeter;
 import dev.freshet.adsa.meter.ModelFit;
@@ -12,10 +11,10 @@ import dev.freshet.records.net.Addresses;
 import dev.freshet.records.net.Secret;
 import dev.freshet.regulator.FlowRegulator;
 import dev.freshet.services.ServiceSettings;
-import dev.freshet.services.ServicesClient;
 import dev.freshet.services.TableServices;
 import dev.freshet.warehouse.WarehouseSettings;
 import dev.freshet.warehouse.jdbc.JdbcWarehouse;
+import dev.freshet.warehouse.load.WarehouseClient;
 import java.nio.file.Path;
 import java.time.Duration;
 

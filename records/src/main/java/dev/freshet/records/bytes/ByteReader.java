@@ -1,11 +1,11 @@
 package dev.freshet.records.bytes;
 
-import java.util.ArrayList;
-import java.util.function.Function;
-import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
 
 /** Reads what {@link ByteWriter} wrote. It trusts no length, and throws {@link DamagedBytesException} past the end. */
 public final class ByteReader {

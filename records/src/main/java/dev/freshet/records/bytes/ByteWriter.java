@@ -1,10 +1,10 @@
 package dev.freshet.records.bytes;
 
-import java.util.function.BiConsumer;
-import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
+import java.util.List;
+import java.util.function.BiConsumer;
 
 /** A growing, reusable byte array. Fixed-width numbers are little-endian. */
 public final class ByteWriter {

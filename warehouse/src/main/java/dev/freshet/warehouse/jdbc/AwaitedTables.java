@@ -15,7 +15,6 @@ import java.util.stream.Stream;
 
 /** Tells a query that came before the pipeline's first start from one that is wrong. */
 final class AwaitedTables {
-    
 
     private final Database database;
     private final List<String> names;

@@ -89,7 +89,7 @@ final class Catalog {
             for (TableSpec table : OWN_TABLES) {
                 createIfMissing(transaction, table);
             }
-            
+
             if (!installed) {
                 RowPack version = new PackBuilder(FORMAT.schema()).add(VERSION).build();
                 Target.inspect(database, transaction, FORMAT, WarehouseException.Kind.FATAL)

@@ -27,11 +27,11 @@ public final class Dialects {
     }
 
     /** As {@link #open}, for the first writer in a process: only that may convert the embedded file. */
-static Database openFirst(WarehouseSettings settings) {
-return settings.url() == null ? DuckDatabase.openEmbedded(settings.embeddedFile()) : open(settings, true);
-}
+    static Database openFirst(WarehouseSettings settings) {
+        return settings.url() == null ? DuckDatabase.openEmbedded(settings.embeddedFile()) : open(settings, true);
+    }
 
-static Database open(WarehouseSettings settings, boolean writable) {
+    static Database open(WarehouseSettings settings, boolean writable) {
         Secret url = settings.url();
         return url == null
                 ? DuckDatabase.open(settings.embeddedFile(), writable)

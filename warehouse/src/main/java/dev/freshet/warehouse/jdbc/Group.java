@@ -12,7 +12,6 @@ import dev.freshet.warehouse.WarehouseException;
 import dev.freshet.warehouse.jdbc.dialect.Database;
 import dev.freshet.warehouse.jdbc.dialect.Transaction;
 import java.sql.SQLException;
-import java.sql.SQLIntegrityConstraintViolationException;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;

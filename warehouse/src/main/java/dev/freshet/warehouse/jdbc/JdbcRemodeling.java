@@ -1,8 +1,5 @@
 package dev.freshet.warehouse.jdbc;
 
-import java.util.ArrayList;
-import dev.freshet.warehouse.Claim;
-import dev.freshet.warehouse.Part;
 import static java.util.stream.Collectors.joining;
 
 import dev.freshet.records.Messages;
@@ -11,6 +8,8 @@ import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.spec.TableSpec;
 import dev.freshet.records.type.Field;
 import dev.freshet.records.type.Schema;
+import dev.freshet.warehouse.Claim;
+import dev.freshet.warehouse.Part;
 import dev.freshet.warehouse.Remodeling;
 import dev.freshet.warehouse.ResultSink;
 import dev.freshet.warehouse.WarehouseException;
@@ -19,8 +18,8 @@ import dev.freshet.warehouse.jdbc.dialect.Database;
 import dev.freshet.warehouse.jdbc.dialect.StoredColumn;
 import dev.freshet.warehouse.jdbc.dialect.StoredTable;
 import dev.freshet.warehouse.jdbc.dialect.Transaction;
-import dev.freshet.warehouse.load.Parts;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -60,11 +59,11 @@ public final class JdbcRemodeling implements Remodeling {
 
     @Override
     public void read(TableSpec table, Consumer<RowPack> sink) {
-read(table, ResultSink.ofRows(sink));
-}
+        read(table, ResultSink.ofRows(sink));
+    }
 
-/** The same, for a caller that needs the columns even where there are no rows. */
-public void read(TableSpec table, ResultSink sink) {
+    /** The same, for a caller that needs the columns even where there are no rows. */
+    public void read(TableSpec table, ResultSink sink) {
         String columns = table.schema().names().stream()
                 .map(name -> database.quote(name) + " AS " + database.quote(name))
                 .collect(joining(", "));
@@ -111,12 +110,11 @@ public void read(TableSpec table, ResultSink sink) {
                 database.create(transaction, shadow);
             }
         });
-        
     }
 
-@Override
-public void fillShadow(TableSpec table, Iterable<Part> parts) {
-TableSpec shadow = table.named(shadowOf(pipeline, table.name()));
+    @Override
+    public void fillShadow(TableSpec table, Iterable<Part> parts) {
+        TableSpec shadow = table.named(shadowOf(pipeline, table.name()));
         PartWriter.Policy fail = (refusing, row, origin, why) -> {
             throw Failures.fatal("cannot fill " + Failures.nameOf(table) + ": the database refuses one of its rows: "
                     + Database.reason(why) + "; reject such rows with a check");
@@ -171,36 +169,42 @@ TableSpec shadow = table.named(shadowOf(pipeline, table.name()));
     }
 
     @Override
-public List<Claim> claims() {
- List<Claim> claims = new ArrayList<>();
- transact(database.name(), transaction -> claims.addAll(claims(transaction, "")));
- return claims;
-}
+    public List<Claim> claims() {
+        List<Claim> claims = new ArrayList<>();
+        transact(database.name(), transaction -> claims.addAll(claims(transaction, "")));
+        return claims;
+    }
 
-@Override
-public void forgetLog(List<Claim> claims) {
- transact(database.name(), transaction -> {
-  if (!claims(transaction, database.sql().lockingClause()).equals(claims)) {
-   throw Failures.fatal("a service is loading pipeline " + pipeline + " from another data folder; pass that as --data-dir");
-  }
-  if (!claims.isEmpty()) {
-   transaction.update("DELETE FROM freshet_positions WHERE pipeline = ?", pipeline);
-   transaction.update("DELETE FROM freshet_tables WHERE pipeline = ?", pipeline);
-   transaction.update("UPDATE freshet_rejects SET status = 'final' WHERE pipeline = ? AND status = 'open'", pipeline);
-  }
- });
-}
+    @Override
+    public void forgetLog(List<Claim> claims) {
+        transact(database.name(), transaction -> {
+            if (!claims(transaction, database.sql().lockingClause()).equals(claims)) {
+                throw Failures.fatal("a service is loading pipeline " + pipeline
+                        + " from another data folder; pass that as --data-dir");
+            }
+            if (!claims.isEmpty()) {
+                transaction.update("DELETE FROM freshet_positions WHERE pipeline = ?", pipeline);
+                transaction.update("DELETE FROM freshet_tables WHERE pipeline = ?", pipeline);
+                transaction.update(
+                        "UPDATE freshet_rejects SET status = 'final' WHERE pipeline = ? AND status = 'open'", pipeline);
+            }
+        });
+    }
 
-@Override
-public void reclaim(List<String> tables) {
- transact(database.name(), transaction -> {
-  for (String table : tables) {
-   transaction.update("UPDATE freshet_tables SET holds_rows = TRUE WHERE pipeline = ? AND table_name = ?", pipeline, table);
-  }
- });
-}
+    @Override
+    public void reclaim(List<String> tables) {
+        transact(database.name(), transaction -> {
+            for (String table : tables) {
+                transaction.update(
+                        "UPDATE freshet_tables SET holds_rows = TRUE WHERE pipeline = ? AND table_name = ?",
+                        pipeline,
+                        table);
+            }
+        });
+    }
 
-@Override public void close() {
+    @Override
+    public void close() {
         database.close();
     }
 
@@ -210,10 +214,12 @@ public void reclaim(List<String> tables) {
     }
 
     private List<Claim> claims(Transaction transaction, String locking) throws SQLException {
- return catalog.isInstalled(transaction) ? PositionRow.claims(database, transaction, pipeline, locking) : List.of();
-}
+        return catalog.isInstalled(transaction)
+                ? PositionRow.claims(database, transaction, pipeline, locking)
+                : List.of();
+    }
 
-private void requireReplaceable(Transaction transaction, TableSpec table, Optional<TableSpec> before, boolean asked)
+    private void requireReplaceable(Transaction transaction, TableSpec table, Optional<TableSpec> before, boolean asked)
             throws SQLException {
         String name = Failures.nameOf(table);
         if (before.isEmpty() && catalog.holdsRows(transaction, table)) {
@@ -245,7 +251,7 @@ private void requireReplaceable(Transaction transaction, TableSpec table, Option
         }
     }
 
-        /** The types in a table that somebody else has defined are theirs to change. */
+    /** The types in a table that somebody else has defined are theirs to change. */
     private void fitColumns(Transaction transaction, TableSpec before, TableSpec after) throws SQLException {
         List<StoredColumn> stored = database.inspect(transaction, after).columns();
         Predicate<String> isThere =

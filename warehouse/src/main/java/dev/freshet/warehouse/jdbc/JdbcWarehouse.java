@@ -1,10 +1,7 @@
 package dev.freshet.warehouse.jdbc;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.Messages;
-import dev.freshet.records.net.Secret;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.spec.TableSpec;
 import dev.freshet.warehouse.Claim;
@@ -19,10 +16,7 @@ import dev.freshet.warehouse.WarehouseException;
 import dev.freshet.warehouse.WarehouseSettings;
 import dev.freshet.warehouse.jdbc.dialect.Database;
 import dev.freshet.warehouse.jdbc.dialect.Transaction;
-import dev.freshet.warehouse.jdbc.duckdb.DuckDatabase;
-import dev.freshet.warehouse.jdbc.mysql.MysqlDatabase;
 import java.sql.SQLException;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -30,9 +24,9 @@ import java.util.concurrent.ConcurrentHashMap;
 /** A warehouse in any database that has a dialect. Opening connects, so it can fail as any call can. */
 public final class JdbcWarehouse implements Warehouse {
     private static final int NEWEST_REJECTS = 50;
-private static final int LONGEST_REJECT_TEXT = 500;
+    private static final int LONGEST_REJECT_TEXT = 500;
 
-private final Database database;
+    private final Database database;
     private final Catalog catalog;
     private final JdbcViews views;
     private final AwaitedTables awaited;
@@ -42,7 +36,7 @@ private final Database database;
     private final boolean writable;
 
     private JdbcWarehouse(Database database, WarehouseSettings settings, boolean writable) {
-this.database = database;
+        this.database = database;
         this.pipeline = settings.pipeline();
         this.tables = settings.tables();
         this.catalog = new Catalog(database, pipeline);
@@ -57,11 +51,11 @@ this.database = database;
     }
 
     /** As {@link #open}, in a process that has the same database open already. */
-public static Warehouse openAgain(WarehouseSettings settings) {
- return new JdbcWarehouse(Dialects.open(settings, true), settings, true);
-}
+    public static Warehouse openAgain(WarehouseSettings settings) {
+        return new JdbcWarehouse(Dialects.open(settings, true), settings, true);
+    }
 
-/** Opens the warehouse for {@link #query} and {@link #rejects} alone. It creates nothing, not even a database. */
+    /** Opens the warehouse for {@link #query} and {@link #rejects} alone. It creates nothing, not even a database. */
     public static Warehouse openToQuery(WarehouseSettings settings) {
         return new JdbcWarehouse(Dialects.open(settings, false), settings, false);
     }
@@ -110,17 +104,23 @@ public static Warehouse openAgain(WarehouseSettings settings) {
 
     @Override
     public void rejects(ResultSink sink) {
-        listRejects("id, pipeline, step, origin, reason, row_data, position, number, rejected_at, coalesce(status, 'final') AS status",
- "NOT IN ('replayed', 'discarded') ORDER BY rejected_at, position, step, number", sink);
-}
+        listRejects(
+                "id, pipeline, step, origin, reason, row_data, position, number, rejected_at, coalesce(status, 'final') AS status",
+                "NOT IN ('replayed', 'discarded') ORDER BY rejected_at, position, step, number",
+                sink);
+    }
 
-@Override
-public void newestRejects(ResultSink sink) {
- listRejects("rejected_at, step, left(origin, %1$s) AS origin, left(reason, %1$s) AS reason".formatted(LONGEST_REJECT_TEXT),
- "IN ('open', 'final') ORDER BY rejected_at DESC, position DESC, number DESC LIMIT " + NEWEST_REJECTS, sink);
-}
+    @Override
+    public void newestRejects(ResultSink sink) {
+        listRejects(
+                "rejected_at, step, left(origin, %1$s) AS origin, left(reason, %1$s) AS reason"
+                        .formatted(LONGEST_REJECT_TEXT),
+                "IN ('open', 'final') ORDER BY rejected_at DESC, position DESC, number DESC LIMIT " + NEWEST_REJECTS,
+                sink);
+    }
 
-@Override public Views views() {
+    @Override
+    public Views views() {
         return views;
     }
 
@@ -162,18 +162,21 @@ public void newestRejects(ResultSink sink) {
     }
 
     /** @param statusTest what the status must be, and the rest of the query */
-private void listRejects(String columns, String statusTest, ResultSink sink) {
- boolean stored;
- try (Transaction transaction = database.begin()) {
-  stored = catalog.isInstalled(transaction) && database.exists(transaction, Rejects.TABLE.name());
-  transaction.commit();
- } catch (SQLException e) {
-  throw Failures.of(database, e, WarehouseException.Kind.FATAL);
- }
- if (stored) {
-  query("SELECT " + columns + " FROM " + Rejects.TABLE.name() + " WHERE pipeline = " + database.sql().literal(pipeline) + " AND coalesce(status, 'final') " + statusTest, sink);
- } else {
-  sink.columns(Rejects.TABLE.schema());
- }
-}
+    private void listRejects(String columns, String statusTest, ResultSink sink) {
+        boolean stored;
+        try (Transaction transaction = database.begin()) {
+            stored = catalog.isInstalled(transaction) && database.exists(transaction, Rejects.TABLE.name());
+            transaction.commit();
+        } catch (SQLException e) {
+            throw Failures.of(database, e, WarehouseException.Kind.FATAL);
+        }
+        if (stored) {
+            query(
+                    "SELECT " + columns + " FROM " + Rejects.TABLE.name() + " WHERE pipeline = "
+                            + database.sql().literal(pipeline) + " AND coalesce(status, 'final') " + statusTest,
+                    sink);
+        } else {
+            sink.columns(Rejects.TABLE.schema());
+        }
+    }
 }

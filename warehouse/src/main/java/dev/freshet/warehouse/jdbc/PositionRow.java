@@ -1,6 +1,5 @@
 package dev.freshet.warehouse.jdbc;
 
-import java.util.List;
 import dev.freshet.records.Messages;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.pack.TextFormatter;
@@ -13,6 +12,7 @@ import dev.freshet.warehouse.jdbc.dialect.Transaction;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.LocalDateTime;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 
@@ -34,11 +34,15 @@ final class PositionRow {
     }
 
     /** The claims on all of a pipeline's groups, in the order of their names. */
-static List<Claim> claims(Database database, Transaction transaction, String pipeline, String locking) throws SQLException {
- return transaction.list(select(database) + " WHERE pipeline = ? ORDER BY commit_group" + locking, row -> read(row).claim(), pipeline);
-}
+    static List<Claim> claims(Database database, Transaction transaction, String pipeline, String locking)
+            throws SQLException {
+        return transaction.list(
+                select(database) + " WHERE pipeline = ? ORDER BY commit_group" + locking,
+                row -> read(row).claim(),
+                pipeline);
+    }
 
-/** Waits for a commit in flight, past which a plain read would see the old position. */
+    /** Waits for a commit in flight, past which a plain read would see the old position. */
     Optional<State> lock(Transaction transaction) throws SQLException {
         return find(transaction, database.sql().lockingClause());
     }
@@ -142,11 +146,7 @@ static List<Claim> claims(Database database, Transaction transaction, String pip
     }
 
     private Optional<State> find(Transaction transaction, String locking) throws SQLException {
-        return transaction.first(
-                select(database) + THIS_ROW + locking,
-                PositionRow::read,
-                pipeline,
-                group);
+        return transaction.first(select(database) + THIS_ROW + locking, PositionRow::read, pipeline, group);
     }
 
     private WarehouseException takenOver() {
@@ -159,10 +159,11 @@ static List<Claim> claims(Database database, Transaction transaction, String pip
     }
 
     private static String select(Database database) {
- return "SELECT log_id, fence, position, " + database.sql().asTimestamp("staged_at") + ", refused_rows FROM freshet_positions";
-}
+        return "SELECT log_id, fence, position, " + database.sql().asTimestamp("staged_at")
+                + ", refused_rows FROM freshet_positions";
+    }
 
-private static State read(ResultSet row) throws SQLException {
+    private static State read(ResultSet row) throws SQLException {
         long stagedMicros = Times.micros(row.getObject(4, LocalDateTime.class));
         return new State(row.getString(1), new Claim(row.getLong(2), row.getLong(3), stagedMicros), row.getLong(5));
     }

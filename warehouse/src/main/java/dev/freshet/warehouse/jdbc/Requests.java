@@ -20,7 +20,8 @@ final class Requests {
             throws SQLException {
         String hash = Digest.hex(requestId);
         if (transaction.any(
-                "SELECT 1 FROM freshet_requests WHERE table_name = ? AND request_hash = ?" + database.sql().lockingClause(),
+                "SELECT 1 FROM freshet_requests WHERE table_name = ? AND request_hash = ?"
+                        + database.sql().lockingClause(),
                 table.name(),
                 hash)) {
             return false;

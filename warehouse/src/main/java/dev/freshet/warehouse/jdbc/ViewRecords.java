@@ -50,7 +50,8 @@ final class ViewRecords {
     /** Waits for a refresh of the view that is in flight. */
     Optional<Entry> lock(Transaction transaction, String view) throws SQLException {
         return transaction.first(
-                "SELECT definition, log_id, seen_versions FROM freshet_views" + THIS_VIEW + database.sql().lockingClause(),
+                "SELECT definition, log_id, seen_versions FROM freshet_views" + THIS_VIEW
+                        + database.sql().lockingClause(),
                 row -> new Entry(row.getString(1), row.getString(2), numbers(row.getString(3))),
                 pipeline,
                 view);

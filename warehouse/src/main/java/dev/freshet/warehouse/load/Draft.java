@@ -16,8 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.Semaphore;
-import java.util.function.BiConsumer;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -31,9 +29,9 @@ final class Draft implements AutoCloseable {
     private final long fence;
     private final long from;
     private final Map<String, PartCodec> codecs;
-private final PartBuffer buffer;
-private final List<PartId> ids = new ArrayList<>();
-private final List<PendingPart> parts = new ArrayList<>();
+    private final PartBuffer buffer;
+    private final List<PartId> ids = new ArrayList<>();
+    private final List<PendingPart> parts = new ArrayList<>();
     private final Map<String, Integer> partCounts = new LinkedHashMap<>();
     private Batch.@Nullable End end;
     private int stagedParts;
@@ -42,13 +40,19 @@ private final List<PendingPart> parts = new ArrayList<>();
     private long writtenRows;
     private long partBytes;
 
-    Draft(LoadSettings settings, LoadTarget target, Map<String, PartCodec> codecs, long fence, long from, PartBuffer buffer) {
+    Draft(
+            LoadSettings settings,
+            LoadTarget target,
+            Map<String, PartCodec> codecs,
+            long fence,
+            long from,
+            PartBuffer buffer) {
         this.settings = settings;
         this.target = target;
         this.fence = fence;
         this.from = from;
         this.codecs = codecs;
-this.buffer = buffer;
+        this.buffer = buffer;
     }
 
     long from() {
@@ -60,10 +64,10 @@ this.buffer = buffer;
     }
 
     long stagedMicros() {
-return requireNonNull(end).stagedMicros();
-}
+        return requireNonNull(end).stagedMicros();
+    }
 
-long oldestStagedMicros() {
+    long oldestStagedMicros() {
         return requireNonNull(end).oldestStagedMicros();
     }
 
@@ -81,7 +85,8 @@ long oldestStagedMicros() {
         return rows + rejects;
     }
 
-    long partBytes() { return partBytes;
+    long partBytes() {
+        return partBytes;
     }
 
     /** Counts a batch in, and returns the parts that it folds to. The caller is to {@link #add} each. */
@@ -107,26 +112,26 @@ long oldestStagedMicros() {
 
     /** Keeps a part, and stages it ahead of the commit if it can. If this throws, the draft is as it was. */
     void add(Part part) {
- add(buffer.keep(part, codec(part.table())));
- writtenRows += part.table().equals(Rejects.TABLE.name()) ? 0 : part.size();
-}
+        add(buffer.keep(part, codec(part.table())));
+        writtenRows += part.table().equals(Rejects.TABLE.name()) ? 0 : part.size();
+    }
 
-/** The same, but keeps the part as bytes. */
-void addEncoded(Part part) {
- add(part.table(), codec(part.table()).encode(part));
-}
+    /** The same, but keeps the part as bytes. */
+    void addEncoded(Part part) {
+        add(part.table(), codec(part.table()).encode(part));
+    }
 
-/** The same for a part that is encoded already. */
-void add(String table, byte[] encoded) {
- add(buffer.keep(encoded, codec(table)));
-}
+    /** The same for a part that is encoded already. */
+    void add(String table, byte[] encoded) {
+        add(buffer.keep(encoded, codec(table)));
+    }
 
-/** In the order of writing. Once nothing more is added, any thread may read them. */
-List<PendingPart> parts() {
- return parts;
-}
+    /** In the order of writing. Once nothing more is added, any thread may read them. */
+    List<PendingPart> parts() {
+        return parts;
+    }
 
-/** One try: stages what the target lacks, then commits. */
+    /** One try: stages what the target lacks, then commits. */
     Loaded commit(LongSupplier nanoClock) {
         Batch.End last = requireNonNull(end);
         Commit commit = new Commit(
@@ -157,22 +162,23 @@ List<PendingPart> parts() {
 
     @Override
     public void close() {
-        buffer.close(); }
+        buffer.close();
+    }
 
-private void add(PendingPart part) {
- int number = partCounts.merge(part.table(), 1, Integer::sum) - 1;
- PartId id = new PartId(part.table(), settings.group().name(), fence, from, number);
- ids.add(id);
- parts.add(part);
- partBytes += part.sizeInBytes();
- if (stagedParts == parts.size() - 1 && stageAhead(id, part)) {
-  stagedParts++;
- }
-}
+    private void add(PendingPart part) {
+        int number = partCounts.merge(part.table(), 1, Integer::sum) - 1;
+        PartId id = new PartId(part.table(), settings.group().name(), fence, from, number);
+        ids.add(id);
+        parts.add(part);
+        partBytes += part.sizeInBytes();
+        if (stagedParts == parts.size() - 1 && stageAhead(id, part)) {
+            stagedParts++;
+        }
+    }
 
-private PartCodec codec(String table) {
- return requireNonNull(codecs.get(table), table);
-}
+    private PartCodec codec(String table) {
+        return requireNonNull(codecs.get(table), table);
+    }
 
     private static NetChanges fold(TableSpec table, List<Batch.Rows> packs) {
         Origins.Builder origins = new Origins.Builder();
@@ -182,7 +188,9 @@ private PartCodec codec(String table) {
     }
 
     /** Staging ahead only saves time. A failure that lasts is met again, and dealt with, by {@link #commit}. */
-    private boolean stageAhead(PartId id, PendingPart part) { try { target.stage(id, part);
+    private boolean stageAhead(PartId id, PendingPart part) {
+        try {
+            target.stage(id, part);
             return true;
         } catch (WarehouseException e) {
             return false;

@@ -1,20 +1,14 @@
 package dev.freshet.warehouse.load;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.block.Origins;
 import dev.freshet.records.block.Reject;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.warehouse.Claim;
 import dev.freshet.warehouse.Part;
-import dev.freshet.warehouse.Rejects;
 import dev.freshet.warehouse.WarehouseException;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.concurrent.Semaphore;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +28,7 @@ public final class GroupLoad implements Intake, AutoCloseable {
     private static final int MAX_COMMITS_UNDER_WAY = 2;
 
     private final LoadSettings settings;
-    
+
     private final Turns turns;
     private final LoadListener listener;
     private final LongSupplier nanoClock;
@@ -45,9 +39,9 @@ public final class GroupLoad implements Intake, AutoCloseable {
     // The lanes and the intake share these, under this object's lock.
     private final Backlog backlog;
     private final Pacer pacer;
-    
+
     private long completePosition;
-    
+
     private @Nullable LoadStatus stopped;
 
     // The preparing lane has these to itself.
@@ -69,7 +63,7 @@ public final class GroupLoad implements Intake, AutoCloseable {
             LongSupplier nanoClock) {
         this.turns = turns;
         this.settings = settings;
-        
+
         this.listener = listener;
         this.nanoClock = nanoClock;
         this.commits = new CommitQueue(settings, target, claim);
@@ -78,11 +72,11 @@ public final class GroupLoad implements Intake, AutoCloseable {
         this.backlog = new Backlog(settings.backlogBytes());
         this.pacer = new Pacer(settings.group(), backlog, turns, nanoClock.getAsLong());
         this.completePosition = claim.position();
-        
     }
 
     @Override
-    public long position() { return commits.loaded().position();
+    public long position() {
+        return commits.loaded().position();
     }
 
     @Override
@@ -134,7 +128,8 @@ public final class GroupLoad implements Intake, AutoCloseable {
                 unencoded.removeFirst();
             } else if (draftIsCut) {
                 commits.cutOpen();
-draftIsCut = false; } else {
+                draftIsCut = false;
+            } else {
                 return takeBatch();
             }
             return 0;
@@ -169,7 +164,8 @@ draftIsCut = false; } else {
         }
     }
 
-    boolean hasCommitReady() { return commits.cutCount() > 0;
+    boolean hasCommitReady() {
+        return commits.cutCount() > 0;
     }
 
     synchronized boolean isStopped() {
@@ -250,14 +246,14 @@ draftIsCut = false; } else {
     }
 
     /** Returns whether anybody still listens. */
-private synchronized boolean finish(Loaded commit) {
- commits.markLoaded(commit);
- commits.dropLoaded();
- pacer.committed(nanoClock.getAsLong());
- return stopped == null;
-}
+    private synchronized boolean finish(Loaded commit) {
+        commits.markLoaded(commit);
+        commits.dropLoaded();
+        pacer.committed(nanoClock.getAsLong());
+        return stopped == null;
+    }
 
-private synchronized boolean stop(String reason) {
+    private synchronized boolean stop(String reason) {
         if (stopped != null) {
             return false;
         }

@@ -7,7 +7,6 @@ import dev.freshet.records.block.Origins;
 import dev.freshet.records.block.Reject;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.warehouse.Claim;
-import dev.freshet.warehouse.WarehouseException;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongSupplier;
@@ -47,7 +46,8 @@ public final class GroupLoader implements Intake, AutoCloseable {
     /** The same, for a group that commits only in its turns. */
     public static GroupLoader open(
             LoadTarget target, Turns turns, LoadSettings settings, LoadListener listener, LongSupplier nanoClock) {
-        Claim claim = Retries.persist(settings, nanoClock, listener::statusChanged, () -> target.claim(settings.claimRequest()));
+        Claim claim = Retries.persist(
+                settings, nanoClock, listener::statusChanged, () -> target.claim(settings.claimRequest()));
         GroupLoader loader = new GroupLoader(
                 new GroupLoad(target, turns, settings, claim, listener, nanoClock),
                 claim,

@@ -1,8 +1,6 @@
 package dev.freshet.warehouse.load;
 
-import java.util.List;
-import static java.util.Objects.requireNonNull;
-
+import dev.freshet.records.Messages;
 import dev.freshet.records.block.Origins;
 import dev.freshet.records.block.Reject;
 import dev.freshet.records.bytes.ByteReader;
@@ -10,19 +8,12 @@ import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.bytes.DamagedBytesException;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.warehouse.Claim;
-import dev.freshet.warehouse.Rejects;
 import dev.freshet.warehouse.WarehouseException;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.Arrays;
-import java.util.Deque;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.concurrent.ConcurrentLinkedDeque;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.locks.LockSupport;
+import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -49,22 +40,22 @@ public final class HeldLoad implements AutoCloseable {
     private final LoadSettings settings;
     private final Consumer<LoadStatus> troubles;
     private final Claim claim;
-    
+
     private final Backlog backlog;
     private final CommitQueue commits;
 
     /** Claims the group, waiting out outages as the settings say. */
     public HeldLoad(LoadTarget target, LoadSettings settings, Consumer<LoadStatus> troubles) {
-        
+
         this.settings = settings;
         this.troubles = troubles;
-        
+
         this.backlog = new Backlog(settings.backlogBytes());
         this.claim = persist(() -> target.claim(settings.claimRequest()));
-this.commits = new CommitQueue(settings, target, claim);
-}
+        this.commits = new CommitQueue(settings, target, claim);
+    }
 
-public Claim claim() {
+    public Claim claim() {
         return claim;
     }
 
@@ -101,40 +92,40 @@ public Claim claim() {
     public long commitThrough(long released) {
         long refused = 0;
         for (Draft draft : commits.allCut()) {
- if (draft.to() > loadedPosition() && draft.to() <= released) {
-  Loaded loaded = persist(() -> draft.commit(System::nanoTime));
-  // Only the saving thread frees the commit, since it may be reading its parts just now.
-  commits.markLoaded(loaded);
-  refused += loaded.refusedRows();
- }
-}
-return refused;
+            if (draft.to() > loadedPosition() && draft.to() <= released) {
+                Loaded loaded = persist(() -> draft.commit(System::nanoTime));
+                // Only the saving thread frees the commit, since it may be reading its parts just now.
+                commits.markLoaded(loaded);
+                refused += loaded.refusedRows();
+            }
+        }
+        return refused;
     }
 
     /** Writes all that the warehouse may not have yet. */
     public void save(DataOutput out) throws IOException {
         Claim standing = commits.dropLoaded();
-List<Draft> held = commits.allCut();
-fold(backlog.takeUnfinished());
+        List<Draft> held = commits.allCut();
+        fold(backlog.takeUnfinished());
         out.writeByte(VERSION);
         int count = 1 + held.size();
-out.writeInt(count);
+        out.writeInt(count);
         saveBounds(standing.position(), standing.position(), standing.stagedMicros(), out);
         out.writeInt(NO_MORE_PARTS);
         for (Draft draft : held) {
- saveBounds(draft.from(), draft.to(), draft.stagedMicros(), out);
- saveParts(draft, out);
-}
-out.writeLong(commits.open().from());
-saveParts(commits.open(), out);
-out.writeInt(count);
+            saveBounds(draft.from(), draft.to(), draft.stagedMicros(), out);
+            saveParts(draft, out);
+        }
+        out.writeLong(commits.open().from());
+        saveParts(commits.open(), out);
+        out.writeInt(count);
     }
 
     /** Takes up what was saved, less the commits that the warehouse has. Call it before anything else. */
     public void restore(DataInput in) throws IOException {
         new ByteReader(new byte[] {in.readByte()}).readVersion(VERSION, "a checkpoint's parts");
         int count = in.readInt();
-for (int left = count; left > 0; left--) {
+        for (int left = count; left > 0; left--) {
             long from = in.readLong();
             long to = in.readLong();
             long stagedMicros = in.readLong();
@@ -143,13 +134,13 @@ for (int left = count; left > 0; left--) {
                 restoreParts(in, (table, part) -> {});
             } else {
                 requireFit(from == commits.open().from());
-restoreParts(in, commits.open()::add);
+                restoreParts(in, commits.open()::add);
                 cut(to, stagedMicros);
             }
         }
         requireFit(in.readLong() == commits.open().from());
-restoreParts(in, commits.open()::add);
-if (in.readInt() != count) {
+        restoreParts(in, commits.open()::add);
+        if (in.readInt() != count) {
             throw new DamagedBytesException("a checkpoint does not hold the " + count + " commits that it counts");
         }
     }
@@ -157,11 +148,11 @@ if (in.readInt() != count) {
     @Override
     public void close() {
         commits.close();
-}
+    }
 
-private <T> T persist(Supplier<T> call) {
- return Retries.persist(settings, System::nanoTime, troubles, call);
-}
+    private <T> T persist(Supplier<T> call) {
+        return Retries.persist(settings, System::nanoTime, troubles, call);
+    }
 
     private void foldIfCrowded() {
         if (!backlog.hasRoom()) {
@@ -171,10 +162,10 @@ private <T> T persist(Supplier<T> call) {
 
     private void fold(Batch batch) {
         Draft open = commits.open();
-for (NetChanges changes : open.extend(batch)) {
- // Every part goes into a checkpoint, so it is encoded at once, and only once.
- open.addEncoded(changes.toPart());
-}
+        for (NetChanges changes : open.extend(batch)) {
+            // Every part goes into a checkpoint, so it is encoded at once, and only once.
+            open.addEncoded(changes.toPart());
+        }
     }
 
     private void requireFit(boolean fits) {
@@ -195,16 +186,16 @@ for (NetChanges changes : open.extend(batch)) {
 
     private static void saveParts(Draft draft, DataOutput out) throws IOException {
         for (PendingPart part : draft.parts()) {
- byte[] name = new ByteWriter().writeString(part.table()).toByteArray();
- byte[] encoded = part.encoded();
- out.writeInt(name.length + encoded.length);
- out.write(name);
- out.write(encoded);
-}
+            byte[] name = new ByteWriter().writeString(part.table()).toByteArray();
+            byte[] encoded = part.encoded();
+            out.writeInt(name.length + encoded.length);
+            out.write(name);
+            out.write(encoded);
+        }
         out.writeInt(NO_MORE_PARTS);
     }
 
-    private static void restoreParts(DataInput in, BiConsumer<String, byte[]> parts) throws IOException {
+    private void restoreParts(DataInput in, BiConsumer<String, byte[]> parts) throws IOException {
         for (int length = in.readInt(); length != NO_MORE_PARTS; length = in.readInt()) {
             if (length < 0 || length > LONGEST_PART_BYTES) {
                 throw new DamagedBytesException("a checkpoint holds a part of " + length + " bytes");
@@ -212,7 +203,12 @@ for (NetChanges changes : open.extend(batch)) {
             byte[] bytes = new byte[length];
             in.readFully(bytes);
             ByteReader named = new ByteReader(bytes);
-            parts.accept(named.readString(), Arrays.copyOfRange(bytes, named.position(), length));
+            String table = named.readString();
+            if (!commits.hasTable(table)) {
+                throw new DamagedBytesException(
+                        "a checkpoint holds a part of an unknown table, " + Messages.quote(table));
+            }
+            parts.accept(table, Arrays.copyOfRange(bytes, named.position(), length));
         }
     }
 }

@@ -63,7 +63,7 @@ public record LoadSettings(
     }
 
     /** For the parts of commits under way. The rest is encoded and spills. */
- int partBytes() {
- return (int) Math.min(Integer.MAX_VALUE, memoryBytes / 4);
+    int partBytes() {
+        return (int) Math.min(Integer.MAX_VALUE, memoryBytes / 4);
     }
 }

@@ -13,7 +13,7 @@ public interface LoadTarget {
     Claim claim(ClaimRequest request);
 
     /** Hands over one part, which waits for its commit. The caller keeps it readable until then. */
- void stage(PartId id, PendingPart part);
+    void stage(PartId id, PendingPart part);
 
     /**
      * Writes the staged parts and moves the group's position, in one transaction.

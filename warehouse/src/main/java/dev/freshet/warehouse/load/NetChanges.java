@@ -34,10 +34,10 @@ record NetChanges(
     /** Each pack costs the database a statement, which is dearer than copying small packs into one. */
     private static RowPack join(Schema schema, List<RowPack> packs) {
         if (packs.isEmpty()) {
- return RowPack.empty(schema);
-} else if (packs.size() == 1 && packs.get(0).schema().equals(schema)) {
- return packs.get(0);
-}
+            return RowPack.empty(schema);
+        } else if (packs.size() == 1 && packs.get(0).schema().equals(schema)) {
+            return packs.get(0);
+        }
         int rows = packs.stream().mapToInt(RowPack::size).sum();
         List<Column> columns = new ArrayList<>();
         for (int i = 0; i < schema.size(); i++) {

@@ -1,8 +1,5 @@
 package dev.freshet.warehouse.load;
 
-import java.util.LinkedHashMap;
-import java.util.Map;
-import dev.freshet.warehouse.Rejects;
 import static dev.freshet.records.Messages.quote;
 
 import dev.freshet.records.block.Origins;
@@ -15,7 +12,11 @@ import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.spec.TableSpec;
 import dev.freshet.records.type.Schema;
 import dev.freshet.warehouse.Part;
+import dev.freshet.warehouse.Rejects;
+import dev.freshet.warehouse.WarehouseException;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.zip.CRC32C;
 
@@ -47,14 +48,14 @@ public final class PartCodec {
     }
 
     /** By name, the codecs of these tables and of {@link Rejects#TABLE}. */
-static Map<String, PartCodec> byTable(List<TableSpec> tables) {
- Map<String, PartCodec> codecs = new LinkedHashMap<>();
- tables.forEach(table -> codecs.put(table.name(), new PartCodec(table)));
- codecs.put(Rejects.TABLE.name(), new PartCodec(Rejects.TABLE));
- return codecs;
-}
+    static Map<String, PartCodec> byTable(List<TableSpec> tables) {
+        Map<String, PartCodec> codecs = new LinkedHashMap<>();
+        tables.forEach(table -> codecs.put(table.name(), new PartCodec(table)));
+        codecs.put(Rejects.TABLE.name(), new PartCodec(Rejects.TABLE));
+        return codecs;
+    }
 
-TableSpec table() {
+    TableSpec table() {
         return table;
     }
 
@@ -82,7 +83,7 @@ TableSpec table() {
             throw new DamagedBytesException(what + " is damaged: its checksum is wrong");
         }
         if (in.readLong() != fingerprint) {
-            throw WarehouseTarget.differentPipelines(
+            throw WarehouseException.differentPipelines(
                     "table " + quote(table.name()) + " has other columns or another key");
         }
         return in;

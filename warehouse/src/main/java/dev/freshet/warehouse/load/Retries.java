@@ -1,11 +1,11 @@
 package dev.freshet.warehouse.load;
 
-import java.util.function.Consumer;
-import java.util.concurrent.locks.LockSupport;
-import java.util.function.Supplier;
 import dev.freshet.warehouse.WarehouseException;
 import java.time.Duration;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 
 /** Decides, after each failure of one repeated action, when to try again and when to give up. */
 public final class Retries {
@@ -31,30 +31,31 @@ public final class Retries {
      *
      * @param troubles hears when an outage or a halt begins, has another reason, or is over
      */
-public static <T> T persist(LoadSettings settings, LongSupplier nanoClock, Consumer<LoadStatus> troubles, Supplier<T> call) {
- Retries retries = new Retries(settings, nanoClock);
- while (true) {
-  LoadStatus before = retries.status();
-  try {
-   T result = call.get();
-   if (!before.equals(LoadStatus.RUNNING)) {
-    troubles.accept(LoadStatus.RUNNING);
-   }
-   return result;
-  } catch (WarehouseException e) {
-   retries.failed(e);
-   if (!retries.status().equals(before)) {
-    troubles.accept(retries.status());
-   }
-   LockSupport.parkNanos(retries.nanosToWait());
-   if (Thread.currentThread().isInterrupted()) {
-    throw e;
-   }
-  }
- }
-}
+    public static <T> T persist(
+            LoadSettings settings, LongSupplier nanoClock, Consumer<LoadStatus> troubles, Supplier<T> call) {
+        Retries retries = new Retries(settings, nanoClock);
+        while (true) {
+            LoadStatus before = retries.status();
+            try {
+                T result = call.get();
+                if (!before.equals(LoadStatus.RUNNING)) {
+                    troubles.accept(LoadStatus.RUNNING);
+                }
+                return result;
+            } catch (WarehouseException e) {
+                retries.failed(e);
+                if (!retries.status().equals(before)) {
+                    troubles.accept(retries.status());
+                }
+                LockSupport.parkNanos(retries.nanosToWait());
+                if (Thread.currentThread().isInterrupted()) {
+                    throw e;
+                }
+            }
+        }
+    }
 
-LoadStatus status() {
+    LoadStatus status() {
         return status;
     }
 

@@ -1,6 +1,5 @@
 package dev.freshet.warehouse.load;
 
-import java.util.function.Function;
 import static dev.freshet.records.Messages.quote;
 
 import dev.freshet.warehouse.Commit;
@@ -11,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** The parts that wait for one group's commits, under the newest fence that has been seen for it. */
@@ -41,7 +41,7 @@ final class StagedParts {
     }
 
     /** @param part gives the part, after putting it in the commit's buffer if nobody else keeps it */
-synchronized void put(PartId id, Function<PartBuffer, PendingPart> part) {
+    synchronized void put(PartId id, Function<PartBuffer, PendingPart> part) {
         admit(id.fence());
         if (commits.size() == MAX_COMMITS && !commits.containsKey(id.from())) {
             dropThrough(fence, commits.firstKey());
@@ -58,10 +58,10 @@ synchronized void put(PartId id, Function<PartBuffer, PendingPart> part) {
         for (Map.Entry<String, Integer> table : counts.entrySet()) {
             for (int number = 0; number < table.getValue(); number++) {
                 PendingPart part = waiting == null ? null : waiting.parts().get(new Name(table.getKey(), number));
-if (part == null) {
- return Optional.empty();
-}
-parts.add(part);
+                if (part == null) {
+                    return Optional.empty();
+                }
+                parts.add(part);
             }
         }
         return Optional.of(parts);

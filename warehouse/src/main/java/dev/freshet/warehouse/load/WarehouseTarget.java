@@ -13,9 +13,7 @@ import dev.freshet.warehouse.Warehouse;
 import dev.freshet.warehouse.WarehouseException;
 import dev.freshet.warehouse.WarehouseSettings;
 import java.nio.file.Path;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
@@ -38,23 +36,18 @@ public final class WarehouseTarget implements LoadTarget, AutoCloseable {
         this.pipeline = settings.pipeline();
         Semaphore freeBytes = new Semaphore(MEMORY_BYTES);
         for (TableSpec table : settings.tables()) {
-            
-            groups.computeIfAbsent(table.group(), group -> new StagedParts(group, () -> new PartBuffer(scratch, freeBytes)));
+
+            groups.computeIfAbsent(
+                    table.group(), group -> new StagedParts(group, () -> new PartBuffer(scratch, freeBytes)));
         }
         this.tables = PartCodec.byTable(settings.tables());
     }
 
     public static void requireSamePipeline(String served, String asked) {
- if (!asked.equals(served)) {
-  throw differentPipelines("the services run pipeline " + quote(served) + ", not " + quote(asked));
- }
-}
-
-static WarehouseException differentPipelines(String difference) {
-        return new WarehouseException(
-                WarehouseException.Kind.FATAL,
-                "the staging area and the table services differ: " + difference
-                        + "; start both from the same pipeline file");
+        if (!asked.equals(served)) {
+            throw WarehouseException.differentPipelines(
+                    "the services run pipeline " + quote(served) + ", not " + quote(asked));
+        }
     }
 
     @Override
@@ -69,22 +62,23 @@ static WarehouseException differentPipelines(String difference) {
 
     @Override
     public void stage(PartId id, PendingPart part) {
- var unusedOnceChecked = codec(id.table(), id.group());
- group(id.group()).put(id, buffer -> part);
-}
+        var unusedOnceChecked = codec(id.table(), id.group());
+        group(id.group()).put(id, buffer -> part);
+    }
 
-/** Stages a part that has come from another process, and takes over the array. */
-public void stage(PartId id, byte[] encoded) {
- PartCodec codec = codec(id.table(), id.group());
- codec.verify(encoded);
- group(id.group()).put(id, buffer -> buffer.keep(encoded, codec));
-}
+    /** Stages a part that has come from another process, and takes over the array. */
+    public void stage(PartId id, byte[] encoded) {
+        PartCodec codec = codec(id.table(), id.group());
+        codec.verify(encoded);
+        group(id.group()).put(id, buffer -> buffer.keep(encoded, codec));
+    }
 
     @Override
     public Optional<CommitResult> commit(Commit commit, Map<String, Integer> parts) {
         StagedParts staged = group(commit.group());
         return staged.find(commit, parts).map(stored -> {
-            Iterable<Part> decoded = () -> stored.stream().map(PendingPart::decoded).iterator();
+            Iterable<Part> decoded =
+                    () -> stored.stream().map(PendingPart::decoded).iterator();
             CommitResult result = warehouse.commit(commit, decoded);
             staged.dropThrough(commit.fence(), commit.from());
             return result;
@@ -97,20 +91,19 @@ public void stage(PartId id, byte[] encoded) {
         groups.values().forEach(staged -> staged.restartAt(Long.MIN_VALUE));
     }
 
-    
-
     private void requireSameTables(ClaimRequest request) {
         requireSamePipeline(pipeline, request.pipeline());
         request.tables().forEach((table, fingerprint) -> {
             if (codec(table, request.group()).fingerprint() != fingerprint) {
-                throw differentPipelines("table " + quote(table) + " has other columns or another key");
+                throw WarehouseException.differentPipelines(
+                        "table " + quote(table) + " has other columns or another key");
             }
         });
         tables.forEach((name, codec) -> {
             if (!isShared(name)
                     && codec.table().group().equals(request.group())
                     && !request.tables().containsKey(name)) {
-                throw differentPipelines(
+                throw WarehouseException.differentPipelines(
                         "only the services have table " + quote(name) + " in group " + quote(request.group()));
             }
         });
@@ -119,7 +112,8 @@ public void stage(PartId id, byte[] encoded) {
     private PartCodec codec(String table, String group) {
         PartCodec codec = tables.get(table);
         if (codec == null || !(isShared(table) || codec.table().group().equals(group))) {
-            throw differentPipelines("the services have no table " + quote(table) + " in group " + quote(group));
+            throw WarehouseException.differentPipelines(
+                    "the services have no table " + quote(table) + " in group " + quote(group));
         }
         return codec;
     }
@@ -127,7 +121,7 @@ public void stage(PartId id, byte[] encoded) {
     private StagedParts group(String name) {
         StagedParts staged = groups.get(name);
         if (staged == null) {
-            throw differentPipelines("the services have no group " + quote(name));
+            throw WarehouseException.differentPipelines("the services have no group " + quote(name));
         }
         return staged;
     }

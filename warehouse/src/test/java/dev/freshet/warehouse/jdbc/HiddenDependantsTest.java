@@ -114,9 +114,9 @@ class HiddenDependantsTest extends RigTest {
                 Rig.LOG, rig.position, Map.of("items", Rig.GROUP), List.of(), List.of("items"), List.of());
 
         try (Remodeling remodeling = new JdbcRemodeling(rig.settings(url, "shop", ITEMS))) {
-            remodeling
-                    .shadow(ITEMS, Optional.of(ITEMS), true, true)
-                    .write(List.of(named("b", 2).build()));
+            remodeling.createShadow(ITEMS, Optional.of(ITEMS), true, true);
+            remodeling.fillShadow(
+                    ITEMS, List.of(Part.ofInserts(ITEMS, named("b", 2).build())));
             remodeling.settle(settlement);
             // A start after a crash settles once more.
             remodeling.settle(settlement);

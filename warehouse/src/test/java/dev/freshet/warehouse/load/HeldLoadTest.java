@@ -158,7 +158,8 @@ class HeldLoadTest {
         }
 
         @Override
-        public void stage(PartId id, PendingPart part) { staged.put(id, part.encoded());
+        public void stage(PartId id, PendingPart part) {
+            staged.put(id, part.encoded());
         }
 
         @Override

@@ -70,7 +70,8 @@ public final class Rig implements LoadTarget {
     }
 
     @Override
-    public void stage(PartId id, PendingPart part) { reach().stage(id, part);
+    public void stage(PartId id, PendingPart part) {
+        reach().stage(id, part);
         staged.add(id);
     }
 

@@ -65,13 +65,13 @@ public interface Database extends AutoCloseable {
 
     Trouble classify(SQLException failure);
 
-/** Whether a query failed because a table, or the database that would hold it, does not exist. */
-boolean isMissingTable(SQLException failure);
+    /** Whether a query failed because a table, or the database that would hold it, does not exist. */
+    boolean isMissingTable(SQLException failure);
 
-/** Whether a write to one of Freshet's own tables failed because another process got there first. */
-default boolean isLostRace(SQLException failure) {
- return false;
-}
+    /** Whether a write to one of Freshet's own tables failed because another process got there first. */
+    default boolean isLostRace(SQLException failure) {
+        return false;
+    }
 
     /** Whether a row was refused because another row has one of its unique values. */
     boolean isDuplicate(SQLException refusal);

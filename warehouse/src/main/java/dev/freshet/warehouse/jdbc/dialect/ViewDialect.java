@@ -17,8 +17,6 @@ public interface ViewDialect {
         return false;
     }
 
-    
-
     /** The statement that creates a table from a query's result. Running it may commit. */
     String createAs(Transaction transaction, String table, String query) throws SQLException;
 }

@@ -1,6 +1,5 @@
 package dev.freshet.warehouse.jdbc.duckdb;
 
-import dev.freshet.warehouse.jdbc.dialect.SqlSyntax;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.Messages;
 import dev.freshet.records.net.Secret;
@@ -10,6 +9,7 @@ import dev.freshet.warehouse.WarehouseException;
 import dev.freshet.warehouse.jdbc.dialect.Alterations;
 import dev.freshet.warehouse.jdbc.dialect.Database;
 import dev.freshet.warehouse.jdbc.dialect.ResultReader;
+import dev.freshet.warehouse.jdbc.dialect.SqlSyntax;
 import dev.freshet.warehouse.jdbc.dialect.StoredTable;
 import dev.freshet.warehouse.jdbc.dialect.TableWriter;
 import dev.freshet.warehouse.jdbc.dialect.Transaction;
@@ -63,7 +63,10 @@ public final class DuckDatabase implements Database {
     }
 
     /** Opens the data folder's own file to write it, after converting it if an older DuckDB could not open it. */
-public static Database openEmbedded(Path file) { DuckDatabase database = open(file, true); try { if ( !StorageFormat.needsDuckDb2(database.instance)) {
+    public static Database openEmbedded(Path file) {
+        DuckDatabase database = open(file, true);
+        try {
+            if (!StorageFormat.needsDuckDb2(database.instance)) {
                 return database;
             }
         } catch (SQLException e) {
@@ -124,9 +127,9 @@ public static Database openEmbedded(Path file) { DuckDatabase database = open(fi
     }
 
     @Override
-public SqlSyntax sql() {
-return new DuckSyntax();
-}
+    public SqlSyntax sql() {
+        return new DuckSyntax();
+    }
 
     @Override
     public String quote(String identifier) {
@@ -192,11 +195,12 @@ return new DuckSyntax();
     }
 
     @Override
-public boolean isMissingTable(SQLException failure) {
-return Database.reason(failure).contains("does not exist");
-}
+    public boolean isMissingTable(SQLException failure) {
+        return Database.reason(failure).contains("does not exist");
+    }
 
-@Override public boolean isDuplicate(SQLException refusal) {
+    @Override
+    public boolean isDuplicate(SQLException refusal) {
         return DUPLICATE.matcher(Database.reason(refusal)).find();
     }
 

@@ -13,8 +13,10 @@ public final class DuckDialect implements Dialect {
         return List.of(DuckDatabase.SCHEME);
     }
 
-@Override
-public boolean isFile() { return true; }
+    @Override
+    public boolean isFile() {
+        return true;
+    }
 
     @Override
     public Database open(Secret url, WarehouseSettings settings, boolean writable) {

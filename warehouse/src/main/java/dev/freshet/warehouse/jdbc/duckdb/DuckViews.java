@@ -13,8 +13,6 @@ final class DuckViews implements ViewDialect {
         DuckQueries.requireOnlyReads(transaction, query);
     }
 
-    
-
     @Override
     public String createAs(Transaction transaction, String table, String query) {
         return "CREATE TABLE " + quote(table) + " AS " + query;

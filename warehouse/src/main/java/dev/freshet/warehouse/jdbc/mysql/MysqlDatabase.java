@@ -1,6 +1,5 @@
 package dev.freshet.warehouse.jdbc.mysql;
 
-import dev.freshet.warehouse.jdbc.dialect.SqlSyntax;
 import com.mysql.cj.exceptions.MysqlErrorNumbers;
 import com.mysql.cj.jdbc.MysqlDataSource;
 import com.zaxxer.hikari.HikariConfig;
@@ -13,6 +12,7 @@ import dev.freshet.warehouse.WarehouseException;
 import dev.freshet.warehouse.WarehouseSettings;
 import dev.freshet.warehouse.jdbc.dialect.Alterations;
 import dev.freshet.warehouse.jdbc.dialect.Database;
+import dev.freshet.warehouse.jdbc.dialect.SqlSyntax;
 import dev.freshet.warehouse.jdbc.dialect.StoredTable;
 import dev.freshet.warehouse.jdbc.dialect.TableWriter;
 import dev.freshet.warehouse.jdbc.dialect.Transaction;
@@ -51,8 +51,6 @@ final class MysqlDatabase implements Database {
         queries = new MysqlQueries(settings.tables());
         pool = pool(connector, settings.connections());
     }
-
-    
 
     static Database open(Secret url, WarehouseSettings settings, boolean writable) {
         Connector connector = new Connector(url, settings.user(), settings.password());
@@ -107,8 +105,8 @@ final class MysqlDatabase implements Database {
 
     @Override
     public SqlSyntax sql() {
-return new MysqlSyntax();
-}
+        return new MysqlSyntax();
+    }
 
     @Override
     public String quote(String identifier) {
@@ -170,16 +168,18 @@ return new MysqlSyntax();
     }
 
     @Override
-public boolean isMissingTable(SQLException failure) {
- return failure.getErrorCode() == MysqlErrorNumbers.ER_NO_SUCH_TABLE || failure.getErrorCode() == MysqlErrorNumbers.ER_NO_DB_ERROR;
-}
+    public boolean isMissingTable(SQLException failure) {
+        return failure.getErrorCode() == MysqlErrorNumbers.ER_NO_SUCH_TABLE
+                || failure.getErrorCode() == MysqlErrorNumbers.ER_NO_DB_ERROR;
+    }
 
-@Override
-public boolean isLostRace(SQLException failure) {
- return failure instanceof SQLIntegrityConstraintViolationException;
-}
+    @Override
+    public boolean isLostRace(SQLException failure) {
+        return failure instanceof SQLIntegrityConstraintViolationException;
+    }
 
-@Override public boolean isDuplicate(SQLException refusal) {
+    @Override
+    public boolean isDuplicate(SQLException refusal) {
         return MysqlErrors.isDuplicate(refusal);
     }
 

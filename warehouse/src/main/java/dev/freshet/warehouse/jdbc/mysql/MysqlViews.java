@@ -1,12 +1,10 @@
 package dev.freshet.warehouse.jdbc.mysql;
 
 import static dev.freshet.warehouse.jdbc.mysql.SqlText.quote;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.freshet.warehouse.jdbc.dialect.Transaction;
 import dev.freshet.warehouse.jdbc.dialect.ViewDialect;
 import java.sql.SQLException;
-import java.util.HexFormat;
 import java.util.Locale;
 
 /** Sessions run under READ COMMITTED, where a statement that copies rows reads one snapshot and locks none of them. */
@@ -34,8 +32,6 @@ record MysqlViews(Product product) implements ViewDialect {
     public boolean mayReadAsText(String query, String name) {
         return query.toLowerCase(Locale.ROOT).contains('"' + name.toLowerCase(Locale.ROOT) + '"');
     }
-
-    
 
     @Override
     public String createAs(Transaction transaction, String table, String query) throws SQLException {
