@@ -112,7 +112,9 @@ public final class PlanChangePreparer implements Backfill.Surroundings {
         for (TableChange table : change.tables()) {
             if (table.filled()) {
                 shadows.open(
-                        table, change.terms().rebuilt().contains(table.spec().name()), warehouse());
+                        table,
+                        change.permissions().rebuilt().contains(table.spec().name()),
+                        warehouse());
             } else if (table.before().isEmpty()) {
                 warehouse().validateNew(table.spec());
             }

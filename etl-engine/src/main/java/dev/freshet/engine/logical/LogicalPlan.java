@@ -46,6 +46,11 @@ public record LogicalPlan(
                 name, zone, quotients, sources, steps.stream().map(edit).toList(), tables, alerts);
     }
 
+    public LogicalPlan withTables(UnaryOperator<TableSettings> edit) {
+        return new LogicalPlan(
+                name, zone, quotients, sources, steps, tables.stream().map(edit).toList(), alerts);
+    }
+
     public LogicalPlan withQuotients(Quotients other) {
         return new LogicalPlan(name, zone, other, sources, steps, tables, alerts);
     }

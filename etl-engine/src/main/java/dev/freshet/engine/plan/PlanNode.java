@@ -56,6 +56,15 @@ public final class PlanNode {
         return inputs;
     }
 
+    /** The inputs that the step looks up in. They come first. */
+    public List<Edge> sideInputs() {
+        return inputs.stream().takeWhile(edge -> edge.port() != 0).toList();
+    }
+
+    public List<Edge> mainInputs() {
+        return inputs.subList(sideInputs().size(), inputs.size());
+    }
+
     public PlanNode input(int port) {
         return Edge.at(port, inputs);
     }

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Weaves into a plan the steps that {@link dev.freshet.engine.step.PlanningContext#amend} asks for. */
+/** Inserts into a plan the steps that {@link dev.freshet.engine.step.PlanningContext#amend} asks for. */
 final class StepAmendments {
     /** Each amended step, and the step that follows it with the added rows. */
     private final Map<PlanNode, PlanNode> followers = new LinkedHashMap<>();

@@ -9,6 +9,7 @@ import dev.freshet.engine.step.StepKind;
 import dev.freshet.engine.yaml.YamlFrontEnd;
 import dev.freshet.pipeline.Setting;
 import dev.freshet.pipeline.sections.Pipeline;
+import dev.freshet.pipeline.sections.TableSettings;
 import dev.freshet.records.bytes.Digest;
 import dev.freshet.records.spec.TableSpec;
 import java.nio.file.Path;
@@ -47,8 +48,20 @@ public final class FirstReleaseMigration {
             logical.step(node.name())
                     .ifPresent(step -> node.aliases().forEach(alias -> inEffect.put(alias, step.operation())));
         }
-        return released.with(keepSpellingsApart(logical.withSteps(
-                step -> step.withOperation(inEffect.getOrDefault(step.name().text(), step.operation())))));
+        LogicalPlan ran = logical.withSteps(
+                step -> step.withOperation(inEffect.getOrDefault(step.name().text(), step.operation())));
+        return released.with(keepSpellingsApart(ran.withTables(table -> withKeyInEffect(table, released))));
+    }
+
+    /** The node that keeps the latest row of each key for a table may have been merged into another table's. */
+    private static TableSettings withKeyInEffect(TableSettings table, Plan released) {
+        return released.nodes().stream()
+                .filter(node -> node.aliases().contains(table.name() + ".key"))
+                .findAny()
+                .flatMap(node -> node.shape().key())
+                .map(key ->
+                        table.withKey(key.stream().map(table.from()::withText).toList()))
+                .orElse(table);
     }
 
     /** The plan, with no two steps merged that the release would have given a state each. */

@@ -38,6 +38,10 @@ public record TableSettings(
             .optional("on_refusal", Form.choice(OnRefusal.class), "What to do with a row that the database refuses.")
             .optional("open", Form.truth(), "Whether any SOAP client may add rows.");
 
+    public TableSettings withKey(List<PlacedText> other) {
+        return new TableSettings(place, name, from, other, group, existing, openEnd, onRefusal, open);
+    }
+
     static TableSettings read(Setting.Entry entry) {
         String name = NamingRules.table(entry.key());
         Setting table = entry.value();

@@ -97,7 +97,10 @@ public final class Adoption {
                 Fault.USAGE, plan.pipeline().file() + ": table " + table + " cannot be adopted: " + why);
     }
 
-    /** A table that is only appended to has had its rows from elsewhere. */
+    /**
+     * Keeps a table's first rows. One with {@code existing: append} that holds rows got them elsewhere, and is left
+     * alone.
+     */
     private void fill(Plan.Table table, AdoptedRows rows) {
         TableSpec spec = table.spec();
         if (spec.existing() != TableSpec.Existing.APPEND

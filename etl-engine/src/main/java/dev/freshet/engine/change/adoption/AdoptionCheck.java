@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 
-/** Sees to it that an adopted table holds just the rows that the seeded plan takes it to hold. */
+/** Checks that an adopted table holds exactly the rows that the seeded plan gives for it. */
 final class AdoptionCheck {
     private final Plan plan;
     private final TableSpec table;
@@ -36,7 +36,7 @@ final class AdoptionCheck {
         known.rows()
                 .map(rows -> Casts.conform(rows, table.schema(), plan.pipeline().zone()))
                 .forEach(this::expect);
-        stored.forEach(this::tickOff);
+        stored.forEach(this::verify);
         expected.forEach(entry -> {
             throw disagreement("it lacks the row " + JsonFormatter.format(decode(entry.value()), 0)
                     + ", which the adopted rows give");
@@ -55,7 +55,7 @@ final class AdoptionCheck {
         }
     }
 
-    private void tickOff(RowPack rows) {
+    private void verify(RowPack rows) {
         RowKeys keys = new RowKeys(rows, table.key());
         RowKeys values = new RowKeys(rows, table.schema().names());
         for (int row = 0; row < rows.size(); row++) {

@@ -34,7 +34,7 @@ public record FactTable(TableSpec table, Map<String, String> columns, List<Strin
                 .toList();
     }
 
-    /** Of the tables that can tell, the one with the most of the source's columns. */
+    /** The table with the most of the source's columns, among those that show which rows were loaded. */
     public static Optional<FactTable> of(Plan plan, String source, Predicate<TableSpec> holdsRows) {
         PlanComparison plans = PlanComparison.of(plan);
         PlanNode origin = plans.source(source);
@@ -51,7 +51,7 @@ public record FactTable(TableSpec table, Map<String, String> columns, List<Strin
             if (oneForOne && holdsRows.test(table.spec())) {
                 FactTable facts = tracing(table, origin, plans);
                 if (behind.stream()
-                        .allMatch(other -> facts.speaksFor(other, holdsRows.test(other.spec()), steps, plans))) {
+                        .allMatch(other -> facts.alsoTellsOf(other, holdsRows.test(other.spec()), steps, plans))) {
                     found.add(facts);
                 }
             }
@@ -64,7 +64,7 @@ public record FactTable(TableSpec table, Map<String, String> columns, List<Strin
      * A row that this table lacks is sent again, so the other table must lack it too. If that is empty, it is filled from
      * this one when they are adopted.
      */
-    private boolean speaksFor(Plan.Table other, boolean holdsRows, List<PlanNode> steps, PlanComparison plans) {
+    private boolean alsoTellsOf(Plan.Table other, boolean holdsRows, List<PlanNode> steps, PlanComparison plans) {
         List<PlanNode> unshared = steps.stream()
                 .filter(step -> !plans.tablesBehind(step).contains(other.spec().name()))
                 .toList();
@@ -82,9 +82,9 @@ public record FactTable(TableSpec table, Map<String, String> columns, List<Strin
         Map<String, String> columns = new LinkedHashMap<>();
         List<String> unheld = new ArrayList<>();
         for (String column : source.shape().visible()) {
-            String value = plans.meaning(source).value(column);
+            String value = plans.provenance(source).value(column);
             Optional<String> holder = table.spec().schema().names().stream()
-                    .filter(name -> plans.meaning(table.from()).value(name).equals(value))
+                    .filter(name -> plans.provenance(table.from()).value(name).equals(value))
                     .findFirst();
             if (holder.isPresent()) {
                 columns.put(column, holder.get());
@@ -95,7 +95,7 @@ public record FactTable(TableSpec table, Map<String, String> columns, List<Strin
         return new FactTable(table.spec(), columns, unheld);
     }
 
-    /** Along the main inputs, from the first step on. */
+    /** The steps along the main inputs, from the first one on. */
     private static List<PlanNode> stepsTo(PlanNode last) {
         List<PlanNode> steps = new ArrayList<>();
         for (PlanNode node = last; !node.isSource(); node = node.input(0)) {

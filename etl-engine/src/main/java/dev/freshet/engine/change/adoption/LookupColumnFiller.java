@@ -19,7 +19,10 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
-/** A fact that holds the key of the row that it has looked up need not hold what it matched or took there. */
+/**
+ * Fills in the columns that a fact matched or took in a lookup. The adopted table needs only the looked-up row's key
+ * for that.
+ */
 final class LookupColumnFiller {
     private final RowTrace side;
     private final List<String> sideKey;

@@ -54,7 +54,7 @@ final class RowTracer {
         return traces.getOrDefault(node, List.of());
     }
 
-    /** Of those that have all the node's rows, the one with the most columns. */
+    /** The trace with the most columns, among those that have all the node's rows. */
     Optional<RowTrace> whole(PlanNode node) {
         return of(node).stream()
                 .filter(RowTrace::whole)
@@ -105,9 +105,7 @@ final class RowTracer {
                             .toList());
             // Only all of a dimension tells which versions are current.
             for (RowTrace trace : isDimension(node) ? whole(node).stream().toList() : of(node)) {
-                node.inputs()
-                        .subList(Provenance.sides(node), node.inputs().size())
-                        .forEach(edge -> add(edge.from(), climb(node, edge, trace)));
+                node.mainInputs().forEach(edge -> add(edge.from(), climb(node, edge, trace)));
             }
         }
     }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.freshet.engine.change.backfill.Backfill;
 import dev.freshet.engine.change.backfill.RowKeys;
 import dev.freshet.engine.change.backfill.RowSpool;
-import dev.freshet.engine.change.safety.Provenance;
 import dev.freshet.engine.flow.StoredStep;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.engine.plan.PlanNode;
@@ -73,13 +72,13 @@ final class SeedRunner {
         boolean keyed = node.shape().changing() && node.shape().key().isPresent();
         if (blueprint.isGate() && keyed && !traces.isEmpty()) {
             gate(node, requireNonNull(inputs.get(0)), traces, results);
-        } else if (blueprint.keeping() == Keeping.ANSWERS && Provenance.sides(node) > 0 && keyed) {
+        } else if (blueprint.keeping() == Keeping.ANSWERS && !node.sideInputs().isEmpty() && keyed) {
             inputs.computeIfPresent(0, (port, rows) -> rows.map(SeedRunner::asUpdates));
             feed(stored(node).keepingRejects(midway, rows -> results.add(withoutUpdated(rows))), inputs);
         } else if (blueprint.memory().isEmpty() && traces.stream().anyMatch(RowTrace::whole)) {
             feed(stored(node).showingRejects(midway, results::add, reject -> refuse(table, reject)), inputs);
         } else if (stored(node).newOperator() instanceof Recalling recalling) {
-            // Its final rows are fewer than its changes.
+            // Read its final rows from its state, since they are fewer than the changes that it puts out.
             feed(stored(node).keepingRejects(midway, rows -> {}), inputs);
             if (recalling.alsoPassesInput()) {
                 inputs.values().forEach(rows -> rows.forEach(results::add));
@@ -91,7 +90,9 @@ final class SeedRunner {
         return results::forEach;
     }
 
-    /** A row that a table holds has passed the checks of its day, and must get through when it is taken back. */
+    /**
+     * A row that a table holds passed the checks that applied when it was loaded, so its retraction must get through.
+     */
     private void gate(PlanNode node, Adopting.Rows input, List<RowTrace> traces, RowSpool results) {
         List<String> key = node.shape().key().orElseThrow();
         State held = scratchStates.get();
@@ -142,7 +143,7 @@ final class SeedRunner {
 
     private void feed(StoredStep.Run run, Map<Integer, Adopting.Rows> byPort) {
         byPort.forEach(
-                (port, rows) -> rows.forEach(Backfill.endingNowAndThen(run, midway, pack -> run.feed(port, pack))));
+                (port, rows) -> rows.forEach(Backfill.endingPeriodically(run, midway, pack -> run.feed(port, pack))));
         run.endPosition(end);
     }
 

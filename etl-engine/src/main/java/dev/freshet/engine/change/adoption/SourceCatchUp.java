@@ -65,7 +65,7 @@ public final class SourceCatchUp {
         });
     }
 
-    /** Whether the source's old changes could leave a trace. */
+    /** Whether sending the source's old changes again could add versions to a dimension. */
     public static boolean isNeeded(Plan plan, SourceSpec source) {
         PlanComparison plans = PlanComparison.of(plan);
         return source.isKeyed()

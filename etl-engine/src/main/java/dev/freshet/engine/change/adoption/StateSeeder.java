@@ -40,7 +40,10 @@ final class StateSeeder {
         this.sources = new SourceSeeder(traces, runs, scratchStates);
     }
 
-    /** Hands steps what they could not work out again: numbers, versions and answers. Returns those steps. */
+    /**
+     * Restores the state that steps could not compute again: surrogate keys, versions and lookup results. Returns those
+     * steps.
+     */
     Set<PlanNode> takeOver() {
         Set<PlanNode> takenOver = new HashSet<>();
         for (PlanNode node : plan.nodes()) {
@@ -51,7 +54,7 @@ final class StateSeeder {
             }
             for (RowTrace trace :
                     keeping == Keeping.HISTORY ? traces.whole(node).stream().toList() : traces.of(node)) {
-                // A dimension's values are proved when its table comes out as it is.
+                // A dimension's values are verified later, when its table is checked.
                 if (adopter.get().needs().stream()
                         .allMatch(keeping == Keeping.HISTORY ? trace.held()::contains : trace::knows)) {
                     runs.adopt(node, trace);
@@ -76,13 +79,11 @@ final class StateSeeder {
     private Optional<AdoptedRows> ofStep(PlanNode node, boolean takenOver) {
         Blueprint blueprint = node.blueprint();
         Optional<RowTrace> trace = traces.whole(node);
-        Optional<AdoptedRows> main = node
-                .inputs()
-                .subList(Provenance.sides(node), node.inputs().size())
-                .stream()
+        Optional<AdoptedRows> main = node.mainInputs().stream()
                 .flatMap(edge -> rows(edge.from()).stream())
                 .findFirst();
-        boolean looksUp = blueprint.keeping() == Keeping.ANSWERS && Provenance.sides(node) > 0;
+        boolean looksUp =
+                blueprint.keeping() == Keeping.ANSWERS && !node.sideInputs().isEmpty();
         if (blueprint.keeping() == Keeping.HISTORY && takenOver) {
             Set<String> unknown =
                     AdoptedRows.madeFrom(node, input -> Set.copyOf(input.shape().visible()));
@@ -115,7 +116,7 @@ final class StateSeeder {
         Adopting.Rows rows = run(node, node.inputs(), table, readsNothingNew);
         Set<String> unknown = unknown(node);
         if (node.shape().changing()) {
-            // What a table holds is right, or that table will not come out as it is.
+            // A column that a table holds counts as known. If its values are wrong, that table's check fails.
             unknown.removeIf(column -> traces.of(node).stream().anyMatch(held -> held.knows(column)));
         } else if (trace.isPresent()) {
             new AdoptedRows(rows, unknown, table)
@@ -192,7 +193,10 @@ final class StateSeeder {
         }
     }
 
-    /** {@code vouched} where a table says what became of the main input's rows, whatever the step would read of them. */
+    /**
+     * {@code vouched} means that a table has the step's output, so the main input need not have every column that the
+     * step reads.
+     */
     private Adopting.Rows run(PlanNode node, List<PlanNode.Edge> inputs, String table, boolean vouched) {
         Map<Integer, Adopting.Rows> byPort = new LinkedHashMap<>();
         for (PlanNode.Edge edge : inputs) {

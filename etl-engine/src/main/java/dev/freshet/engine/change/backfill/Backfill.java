@@ -6,7 +6,6 @@ import dev.freshet.engine.change.safety.BackfillPlanner;
 import dev.freshet.engine.change.safety.BackfillSource;
 import dev.freshet.engine.change.safety.EditRefusals;
 import dev.freshet.engine.change.safety.PlanChange;
-import dev.freshet.engine.change.safety.Provenance;
 import dev.freshet.engine.change.safety.StepChange;
 import dev.freshet.engine.change.safety.TableChange;
 import dev.freshet.engine.expr.Casts;
@@ -56,7 +55,7 @@ public final class Backfill {
 
     private final PlanChange change;
     private final StateStore store;
-    private final Surroundings world;
+    private final Surroundings surroundings;
     private final Scratch scratch;
     private final ZoneId zone;
     private final Moment midway;
@@ -66,10 +65,15 @@ public final class Backfill {
 
     /** {@code store} holds the old plan's state as of the position. */
     public Backfill(
-            PlanChange change, StateStore store, long position, long micros, Surroundings world, Scratch scratch) {
+            PlanChange change,
+            StateStore store,
+            long position,
+            long micros,
+            Surroundings surroundings,
+            Scratch scratch) {
         this.change = change;
         this.store = store;
-        this.world = world;
+        this.surroundings = surroundings;
         this.scratch = scratch;
         this.zone = change.plans.zone();
         this.midway = moment(position, micros, false);
@@ -82,7 +86,7 @@ public final class Backfill {
     }
 
     /** Feeds a run, and lets it store what it has gathered every so many rows. */
-    public static Consumer<RowPack> endingNowAndThen(StoredStep.Run run, Moment midway, Consumer<RowPack> feed) {
+    public static Consumer<RowPack> endingPeriodically(StoredStep.Run run, Moment midway, Consumer<RowPack> feed) {
         long[] fed = {0};
         return rows -> {
             feed.accept(rows);
@@ -95,55 +99,53 @@ public final class Backfill {
 
     /** Leaves the store as the new plan needs it, or throws a usage error if the rows turn out not to allow that. */
     public void run() {
-        new StateMigration(change, store, end, world).run();
+        new StateMigration(change, store, end, surroundings).run();
         for (StepChange step : change.steps.values()) {
             PlanNode node = step.node();
-            Optional<BackfillSource> recipe = change.recipe(node);
+            Optional<BackfillSource> rowSource = change.rowSource(node);
             if (BackfillPlanner.needsOnlySides(step)
-                    && !(recipe.orElse(null) instanceof BackfillSource.Run run
+                    && !(rowSource.orElse(null) instanceof BackfillSource.Run run
                             && run.manner() == BackfillSource.Manner.ANEW)) {
                 StoredStep.Run run = stored(node, store).showingRejects(midway, rows -> {}, reject -> {});
-                node.inputs()
-                        .subList(0, Provenance.sides(node))
-                        .forEach(edge -> spool(edge.from()).forEach(rows -> run.feed(edge.port(), rows)));
+                node.sideInputs().forEach(edge -> spool(edge.from()).forEach(rows -> run.feed(edge.port(), rows)));
             }
-            if (recipe.isPresent()) {
+            if (rowSource.isPresent()) {
                 RowSpool spool = new RowSpool(node.shape().schema(), scratch);
-                produce(step, recipe.get(), spool::add);
+                produce(step, rowSource.get(), spool::add);
                 spools.put(node, spool);
             }
         }
         for (TableChange table : change.tables()) {
             if (table.filled()) {
                 spool(table.table().from())
-                        .forEach(rows -> world.write(
+                        .forEach(rows -> surroundings.write(
                                 table.spec(), Casts.conform(rows, table.spec().schema(), zone)));
             }
         }
     }
 
-    /** After {@link #run}, the changes that give a node's current rows, if the plan change has a recipe for them. */
+    /** After {@link #run}, the changes that give a node's current rows, if the plan change has a source for them. */
     public Adopting.Rows rowsOf(PlanNode node) {
         return spool(node)::forEach;
     }
 
-    private void produce(StepChange step, BackfillSource recipe, Consumer<RowPack> sink) {
+    private void produce(StepChange step, BackfillSource rowSource, Consumer<RowPack> sink) {
         PlanNode node = step.node();
-        if (recipe instanceof BackfillSource.FromTable table) {
+        if (rowSource instanceof BackfillSource.FromTable table) {
             read(table, node, sink);
-        } else if (recipe instanceof BackfillSource.FromFiles) {
-            world.readFiles(
+        } else if (rowSource instanceof BackfillSource.FromFiles) {
+            surroundings.readFiles(
                     node.name(),
                     rows -> sink.accept(Casts.conform(rows, node.shape().schema(), zone)));
-        } else if (recipe instanceof BackfillSource.FromState) {
+        } else if (rowSource instanceof BackfillSource.FromState) {
             recall(node, sink);
-        } else if (recipe instanceof BackfillSource.Run run
+        } else if (rowSource instanceof BackfillSource.Run run
                 && run.manner() == BackfillSource.Manner.ANEW
-                && change.plans.specimen(node) instanceof Recalling) {
-            // Its final rows are fewer than its changes.
+                && change.plans.emptyOperator(node) instanceof Recalling) {
+            // Read its final rows from its state, since they are fewer than the changes that it puts out.
             run(step, run, rows -> {});
             recall(node, sink);
-        } else if (recipe instanceof BackfillSource.Run run) {
+        } else if (rowSource instanceof BackfillSource.Run run) {
             run(step, run, sink);
         }
     }
@@ -156,9 +158,9 @@ public final class Backfill {
         operator.recall(sink);
     }
 
-    private void run(StepChange step, BackfillSource.Run recipe, Consumer<RowPack> sink) {
+    private void run(StepChange step, BackfillSource.Run rowSource, Consumer<RowPack> sink) {
         PlanNode node = step.node();
-        BackfillSource.Manner manner = recipe.manner();
+        BackfillSource.Manner manner = rowSource.manner();
         StoredStep.Run run = switch (manner) {
             case ANEW -> stored(node, store).keepingRejects(midway, sink);
             case AGAIN -> stored(node, store).showingRejects(midway, sink, reject -> refuseIfNew(step, reject));
@@ -166,28 +168,28 @@ public final class Backfill {
                 stored(node, copy()).showingRejects(midway, rows -> sink.accept(signed(rows, false)), reject -> {});
             case ASIDE -> stored(node, aside(node)).showingRejects(midway, sink, reject -> {});
         };
-        // What has passed a gate under earlier rules is still there, whatever today's say.
+        // Rows that passed a check under earlier rules are still there, whatever the new rules say.
         boolean passesAll = manner == BackfillSource.Manner.AGAIN
                 && node.blueprint().isGate()
                 && node.shape().changing()
                 && step.rules() != StepChange.Rules.TO_PROVE;
         boolean readsSides = manner == BackfillSource.Manner.ANEW || manner == BackfillSource.Manner.ASIDE;
-        for (PlanNode.Edge edge : node.inputs()
-                .subList(readsSides ? 0 : Provenance.sides(node), node.inputs().size())) {
-            UnaryOperator<RowPack> sieve =
-                    manner == BackfillSource.Manner.AGAIN && recipe.passed().isEmpty() && edge.port() == 0
+        for (PlanNode.Edge edge : readsSides ? node.inputs() : node.mainInputs()) {
+            UnaryOperator<RowPack> filter =
+                    manner == BackfillSource.Manner.AGAIN && rowSource.passed().isEmpty() && edge.port() == 0
                             ? stored(node, store)
                                     .withoutRejected(
-                                            0, recipe.columns(), aside(node).open("rejected"))
+                                            0, rowSource.columns(), aside(node).open("rejected"))
                             : rows -> manner == BackfillSource.Manner.BACKWARDS ? signed(rows, true) : rows;
-            Consumer<RowPack> feed = endingNowAndThen(run, midway, rows -> {
+            Consumer<RowPack> feed = endingPeriodically(run, midway, rows -> {
                 if (passesAll) {
-                    sink.accept(sieve.apply(rows));
+                    sink.accept(filter.apply(rows));
                 } else {
-                    run.feed(edge.port(), sieve.apply(rows));
+                    run.feed(edge.port(), filter.apply(rows));
                 }
             });
-            recipe.passed()
+            rowSource
+                    .passed()
                     .ifPresentOrElse(
                             table -> read(table, edge.from(), feed),
                             () -> spool(edge.from()).forEach(feed));
@@ -205,16 +207,17 @@ public final class Backfill {
         }
     }
 
-    private void read(BackfillSource.FromTable recipe, PlanNode node, Consumer<RowPack> sink) {
-        Schema found = new Schema(recipe.columns().entrySet().stream()
-                .map(column -> recipe.table().schema().field(column.getValue()).named(column.getKey()))
+    private void read(BackfillSource.FromTable rowSource, PlanNode node, Consumer<RowPack> sink) {
+        Schema found = new Schema(rowSource.columns().entrySet().stream()
+                .map(column ->
+                        rowSource.table().schema().field(column.getValue()).named(column.getKey()))
                 .toList());
-        world.readTable(
-                recipe.table(),
+        surroundings.readTable(
+                rowSource.table(),
                 rows -> sink.accept(Casts.conform(
                         rows.withColumns(
                                 found,
-                                recipe.columns().values().stream()
+                                rowSource.columns().values().stream()
                                         .map(rows::column)
                                         .toList()),
                         node.shape().schema(),
@@ -241,7 +244,7 @@ public final class Backfill {
 
     private StateStore copy() {
         if (copy == null) {
-            copy = world.copyOfState();
+            copy = surroundings.copyOfState();
         }
         return copy;
     }

@@ -30,7 +30,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** The first part of a {@link Backfill}: drops the state that is no longer valid, and rewrites that which is. */
-record StateMigration(PlanChange change, StateStore store, Moment moment, Backfill.Surroundings world) {
+record StateMigration(PlanChange change, StateStore store, Moment moment, Backfill.Surroundings surroundings) {
     void run() {
         Set<PlanNode> kept = new HashSet<>();
         Set<PlanNode> keepingRejects = new HashSet<>();
@@ -86,7 +86,7 @@ record StateMigration(PlanChange change, StateStore store, Moment moment, Backfi
      * brings its whole row. So a key that only one of the two has is passed over.
      */
     private void fillColumns(PlanNode source, List<String> columns) {
-        boolean followed = change.terms().sourcesInTables().contains(source.name());
+        boolean followed = change.permissions().sourcesInTables().contains(source.name());
         Schema schema = source.shape().schema();
         long[] unfilled = {0};
         ((Recalling) stored(source).newOperator()).recall(rows -> unfilled[0] += rows.size());
@@ -97,7 +97,7 @@ record StateMigration(PlanChange change, StateStore store, Moment moment, Backfi
                         rows -> IntStream.range(0, rows.size()).forEach(row -> images.putRow(rows, row)),
                         reject -> {});
         StoredStep.Run restoring = stored(source).showingRejects(moment, rows -> {}, reject -> {});
-        world.readFiles(source.name(), read -> {
+        surroundings.readFiles(source.name(), read -> {
             RowPack given = Casts.conform(read, schema, change.plans.zone());
             requireNoLateRows(source, given);
             deleting.feed(0, Backfill.signed(given, true));

@@ -17,7 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * The tables whose right rows can be had from what the plan has kept, without deciding anything anew.
+ * The tables whose correct rows can be computed from the state that the plan has kept, with no new lookup or key.
  *
  * @param rebuild would give them those rows
  * @param dimensions those whose input's rows it gives too
@@ -29,15 +29,15 @@ public record ComparableTables(
     public static ComparableTables of(Plan plan, HistoryGaps gaps, List<String> excepted) {
         // A plan that is compared with itself could not tell its old nodes from its new ones.
         Plan same = plan.with(plan.logical());
-        ChangePermissions terms = new ChangePermissions(Set.of(), Set.of(), false);
-        PlanChange rebuild = PlanChange.between(plan, same, terms, gaps);
+        ChangePermissions permissions = ChangePermissions.NONE;
+        PlanChange rebuild = PlanChange.between(plan, same, permissions, gaps);
         List<TableSpec> tables = new ArrayList<>();
         List<String> notes = new ArrayList<>();
         for (TableSpec table : plan.tableSpecs()) {
             if (excepted.contains(table.name())) {
                 continue;
             }
-            ChangePermissions more = rebuild.terms().rebuilding(List.of(table.name()));
+            ChangePermissions more = rebuild.permissions().rebuilding(List.of(table.name()));
             Optional<PlanChange> wider =
                     table.writes() == TableSpec.Writes.CHANGES ? attempt(plan, same, more, gaps) : Optional.empty();
             if (wider.isPresent()) {
@@ -55,10 +55,10 @@ public record ComparableTables(
 
     private static ComparableTables withDimensions(
             PlanChange rebuild, List<TableSpec> tables, List<String> notes, List<String> excepted) {
-        EditSafetyCheck draft = EditSafetyCheck.of(rebuild);
+        EditSafetyCheck check = EditSafetyCheck.of(rebuild);
         List<ComparableDimension> dimensions = new ArrayList<>();
         for (PlanNode node : rebuild.after().nodes()) {
-            if (node.isSource() || !(rebuild.plans.specimen(node) instanceof CurrentVersions versions)) {
+            if (node.isSource() || !(rebuild.plans.emptyOperator(node) instanceof CurrentVersions versions)) {
                 continue;
             }
             List<String> behind = rebuild.plans.tablesBehind(node);
@@ -67,7 +67,7 @@ public record ComparableTables(
             }
             // A column that a source has gained is not known for its older rows, and the others can still be compared.
             List<String> columns = versions.repeatedColumns().stream()
-                    .filter(column -> draft.alsoSupplies(node.input(0), Set.of(column), false))
+                    .filter(column -> check.tryToSupply(node.input(0), Set.of(column), false))
                     .toList();
             if (columns.containsAll(versions.memberKey())) {
                 dimensions.add(new ComparableDimension(
@@ -76,7 +76,7 @@ public record ComparableTables(
                 notes.add("dimension " + node.name() + " is not compared: the pipeline does not keep its input's rows");
             }
         }
-        return new ComparableTables(draft.change(), tables, dimensions, notes);
+        return new ComparableTables(check.change(), tables, dimensions, notes);
     }
 
     /** Whether a change of this source could reach a table that is not compared. */
@@ -90,10 +90,10 @@ public record ComparableTables(
                                 && !tables.contains(table)));
     }
 
-    private static Optional<PlanChange> attempt(Plan plan, Plan same, ChangePermissions terms, HistoryGaps gaps) {
+    private static Optional<PlanChange> attempt(Plan plan, Plan same, ChangePermissions permissions, HistoryGaps gaps) {
         try {
-            return Optional.of(PlanChange.between(plan, same, terms, gaps))
-                    .filter(change -> change.terms().sourcesInTables().isEmpty())
+            return Optional.of(PlanChange.between(plan, same, permissions, gaps))
+                    .filter(change -> change.permissions().sourcesInTables().isEmpty())
                     .filter(change -> change.steps.values().stream().noneMatch(StepChange::isFresh));
         } catch (FreshetException cannotBeRebuilt) {
             return Optional.empty();

@@ -34,7 +34,7 @@ public final class BackfillPlanner {
     private final PlanComparison plans;
     private final List<Plan.Table> trusted;
     private final Map<PlanNode, Set<String>> demands = new HashMap<>();
-    private final Map<PlanNode, BackfillSource> recipes = new HashMap<>();
+    private final Map<PlanNode, BackfillSource> rowSources = new HashMap<>();
 
     private BackfillPlanner(PlanComparison plans, List<Plan.Table> trusted) {
         this.plans = plans;
@@ -57,10 +57,10 @@ public final class BackfillPlanner {
         for (int i = nodes.size() - 1; i >= 0; i--) {
             supply.provide(requireNonNull(steps.get(nodes.get(i))));
         }
-        return supply.recipes;
+        return supply.rowSources;
     }
 
-    /** Whether a fresh step can do without its main input's existing rows, and needs only those that it looks up. */
+    /** Whether a step that starts empty needs only the rows that it looks up, and not those of its main input. */
     public static boolean needsOnlySides(StepChange step) {
         return step.isFresh()
                 && !step.node().isSource()
@@ -72,32 +72,32 @@ public final class BackfillPlanner {
         PlanNode node = step.node();
         Set<String> columns = demands.get(node);
         if (needsOnlySides(step)) {
-            demandInputs(node, node.wanted(), node.inputs().subList(0, Provenance.sides(node)));
+            demandInputs(node, node.wanted(), node.sideInputs());
         }
         if (node.isSource()) {
             if (columns != null) {
-                recipes.put(node, ofSource(step, columns));
+                rowSources.put(node, ofSource(step, columns));
             }
         } else if (step.isFresh() && !needsOnlySides(step)) {
-            recipes.put(node, run(step, BackfillSource.Manner.ANEW, node.wanted(), Optional.empty()));
+            rowSources.put(node, run(step, BackfillSource.Manner.ANEW, node.wanted(), Optional.empty()));
         } else if (columns != null) {
-            recipes.put(node, ofStep(step, columns));
+            rowSources.put(node, ofStep(step, columns));
         }
     }
 
     private BackfillSource ofSource(StepChange source, Set<String> columns) throws Missing {
         PlanNode node = source.node();
-        boolean inFiles = plans.terms.sourcesInFiles().contains(node.name())
+        boolean inFiles = plans.permissions.sourcesInFiles().contains(node.name())
                 && node.shape().visible().containsAll(columns);
         if (source.old().isEmpty()) {
             return new BackfillSource.Nothing();
         } else if (!node.shape().changing()) {
             Optional<BackfillSource.FromTable> table =
-                    tableWith(plans.meaning(node).exactRows(), node, columns);
+                    tableWith(plans.provenance(node).exactRows(), node, columns);
             return inFiles ? new BackfillSource.FromFiles() : table.isPresent() ? table.get() : missing(node);
         } else if (Collections.disjoint(source.blank(), columns)
-                || plans.terms.readsRowsOf(node.name())
-                || plans.terms.fromNow()) {
+                || plans.permissions.readsRowsOf(node.name())
+                || plans.permissions.fromNow()) {
             return new BackfillSource.FromState();
         }
         throw new Missing(node);
@@ -106,13 +106,14 @@ public final class BackfillPlanner {
     private BackfillSource ofStep(StepChange step, Set<String> columns) throws Missing {
         PlanNode node = step.node();
         Blueprint blueprint = node.blueprint();
-        if (plans.specimen(node) instanceof Recalling recalling) {
+        if (plans.emptyOperator(node) instanceof Recalling recalling) {
             if (recalling.alsoPassesInput()) {
                 demand(node.input(0), columns);
             }
             return new BackfillSource.FromState();
         }
-        Optional<BackfillSource.FromTable> table = tableWith(plans.meaning(node).exactRows(), node, columns);
+        Optional<BackfillSource.FromTable> table =
+                tableWith(plans.provenance(node).exactRows(), node, columns);
         if (table.isPresent() && step.rules() != StepChange.Rules.TO_PROVE) {
             return table.get();
         } else if (blueprint.memory().isEmpty() || blueprint.keeping() == Keeping.KEYS) {
@@ -125,8 +126,8 @@ public final class BackfillPlanner {
             return run(step, BackfillSource.Manner.BACKWARDS, columns, Optional.empty());
         } else if (step.isFresh() && !step.continues()) {
             return run(step, BackfillSource.Manner.ANEW, node.wanted(), Optional.empty());
-        } else if (plans.specimen(node) instanceof Storing
-                && !plans.terms.rebuilt().isEmpty()) {
+        } else if (plans.emptyOperator(node) instanceof Storing
+                && !plans.permissions.rebuilt().isEmpty()) {
             // What the rows found when they came is kept nowhere, so only a rebuild may look them up again.
             return run(step, BackfillSource.Manner.AGAIN, columns, Optional.empty());
         }
@@ -141,42 +142,36 @@ public final class BackfillPlanner {
         PlanNode node = step.node();
         boolean readsSides = manner == BackfillSource.Manner.ANEW || manner == BackfillSource.Manner.ASIDE;
         if (passed.isEmpty()) {
-            demandInputs(
-                    node,
-                    columns,
-                    node.inputs()
-                            .subList(
-                                    readsSides ? 0 : Provenance.sides(node),
-                                    node.inputs().size()));
+            demandInputs(node, columns, readsSides ? node.inputs() : node.mainInputs());
         }
         return new BackfillSource.Run(manner, List.copyOf(needed(node, columns, 0)), passed);
     }
 
-    /** An edited step's own table often holds all that the step reads, where the rows before it are kept nowhere. */
+    /** Where a step's input rows are kept nowhere, the step's own table often holds all the columns that it reads. */
     private Optional<BackfillSource.FromTable> passedBefore(StepChange step, Set<String> columns) {
         PlanNode node = step.node();
         return step.old()
-                .filter(old -> Provenance.sifts(node)
+                .filter(old -> Provenance.onlyRejects(node)
                         && !node.shape().changing()
-                        && plans.terms.sourcesInFiles().isEmpty())
-                .filter(old -> plans.meaning(old.input(0))
+                        && plans.permissions.sourcesInFiles().isEmpty())
+                .filter(old -> plans.provenance(old.input(0))
                         .exactRows()
-                        .equals(plans.meaning(node.input(0)).exactRows()))
-                .flatMap(old -> tableWith(plans.meaning(old).exactRows(), node.input(0), needed(node, columns, 0)));
+                        .equals(plans.provenance(node.input(0)).exactRows()))
+                .flatMap(old -> tableWith(plans.provenance(old).exactRows(), node.input(0), needed(node, columns, 0)));
     }
 
     private Optional<BackfillSource.FromTable> tableWith(String exactRows, PlanNode node, Set<String> columns) {
-        Provenance meaning = plans.meaning(node);
+        Provenance provenance = plans.provenance(node);
         List<String> valued = columns.stream()
-                .filter(name -> !meaning.value(name).equals(Provenance.NULL))
+                .filter(name -> !provenance.value(name).equals(Provenance.NULL))
                 .sorted()
                 .toList();
         for (Plan.Table table : trusted) {
-            Provenance held = plans.meaning(table.from());
+            Provenance held = plans.provenance(table.from());
             Map<String, String> found = new LinkedHashMap<>();
             for (String name : valued) {
                 table.spec().schema().names().stream()
-                        .filter(column -> held.value(column).equals(meaning.value(name))
+                        .filter(column -> held.value(column).equals(provenance.value(name))
                                 && !plans.gaps.has(
                                         HistoryGaps.ofTable(table.spec().name(), column)))
                         .findFirst()
@@ -190,7 +185,7 @@ public final class BackfillPlanner {
     }
 
     private BackfillSource missing(PlanNode node) throws Missing {
-        if (plans.terms.fromNow() && !node.shape().changing()) {
+        if (plans.permissions.fromNow() && !node.shape().changing()) {
             return new BackfillSource.Nothing();
         }
         throw new Missing(node);
@@ -200,7 +195,7 @@ public final class BackfillPlanner {
         inputs.forEach(edge -> demand(edge.from(), needed(node, columns, edge.port())));
     }
 
-    /** A row that can be taken back must be recognised then. */
+    /** The input columns that the step needs, with those by which a later retraction is recognized. */
     private static Set<String> needed(PlanNode node, Set<String> columns, int port) {
         PlanNode input = node.input(port);
         Set<String> needed = new TreeSet<>(

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Where a change of plan gets a node's current rows. */
+/** Where a backfill gets a node's current rows. */
 public sealed interface BackfillSource {
     /** There are none, or they are to be left out. */
     record Nothing() implements BackfillSource {}

@@ -49,7 +49,7 @@ final class ChangeDescription {
     private void describe(StepChange step) {
         PlanNode node = step.node();
         BackfillSource.Manner manner =
-                change.recipe(node).orElse(null) instanceof BackfillSource.Run run ? run.manner() : null;
+                change.rowSource(node).orElse(null) instanceof BackfillSource.Run run ? run.manner() : null;
         if (step.old().isEmpty()) {
             lines.add(name(node) + " is new" + outcome(step, manner));
         } else if (node.isSource()) {
@@ -75,7 +75,7 @@ final class ChangeDescription {
                         && !plans.gaps.has(HistoryGaps.ofSource(node.name(), column)))
                 .forEach(column -> lines.add(name(node) + " starts to keep " + column
                         + ", which each row lacks until it next changes" + howToFill(node)));
-        if (plans.terms.sourcesInTables().contains(node.name())) {
+        if (plans.permissions.sourcesInTables().contains(node.name())) {
             lines.add(
                     name(node) + " gets " + String.join(", ", change.mended(step)) + " from the table that it follows");
         }

@@ -18,7 +18,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * What the operator allows a change of plan to do.
+ * What the user permits a change of plan to do.
  *
  * @param rebuilt the tables whose rows may be replaced
  * @param sourcesInFiles the sources whose current rows have been given as files
@@ -27,6 +27,8 @@ import java.util.stream.Stream;
  */
 public record ChangePermissions(
         Set<String> rebuilt, Set<String> sourcesInFiles, boolean fromNow, Set<String> sourcesInTables) {
+    public static final ChangePermissions NONE = new ChangePermissions(Set.of(), Set.of(), false);
+
     public ChangePermissions {
         rebuilt = Collections.unmodifiableSet(new TreeSet<>(rebuilt));
         sourcesInFiles = Collections.unmodifiableSet(new TreeSet<>(sourcesInFiles));
@@ -59,7 +61,7 @@ public record ChangePermissions(
         return new ChangePermissions(union(rebuilt, tables), sourcesInFiles, fromNow, sourcesInTables);
     }
 
-    /** They come from the source's table if it has one to read, and else must be given as files. */
+    /** Adds a source's rows. They come from its table if it follows one, and otherwise must be given as files. */
     ChangePermissions withRowsOf(String source, Plan plan) {
         return hasTable(source, plan)
                 ? new ChangePermissions(rebuilt, sourcesInFiles, fromNow, union(sourcesInTables, List.of(source)))
@@ -82,7 +84,7 @@ public record ChangePermissions(
                 .isPresent();
     }
 
-    /** The command that asks for these terms. */
+    /** The command that grants these permissions. */
     String command(Plan plan) {
         return Stream.of(
                         Stream.of(

@@ -7,7 +7,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** Decides what becomes of a step that keeps versions. Those cannot be made again, so they stay or the edit is refused. */
+/**
+ * Decides whether an edit of a dimension is safe. Its versions cannot be computed again, so they stay or the edit is
+ * refused.
+ */
 record DimensionEditRules(PlanComparison plans) {
     StepChange of(PlanNode node, PlanNode old) {
         Relayout cells = new StateLayouts(plans).between(old, node).get(0);
@@ -16,7 +19,7 @@ record DimensionEditRules(PlanComparison plans) {
                         && cells.before().has(name)
                         && old.wanted().contains(name))
                 .toList();
-        if (!plans.terms.fromNow() && (!plans.hasSameRows(node, Optional.of(old)) || !changed.isEmpty())) {
+        if (!plans.permissions.fromNow() && (!plans.hasSameRows(node, Optional.of(old)) || !changed.isEmpty())) {
             throw plans.refusal(
                     "step " + node.name() + " would have other "
                             + (changed.isEmpty() ? "members" : "values in " + changed.get(0))
@@ -35,9 +38,9 @@ record DimensionEditRules(PlanComparison plans) {
         List<String> blank = cells.after().names().stream()
                 .filter(name -> node.wanted().contains(name)
                         && !(kept.contains(name) && old.wanted().contains(name)))
-                .filter(name -> !plans.meaning(node).value(name).equals(Provenance.NULL))
+                .filter(name -> !plans.provenance(node).value(name).equals(Provenance.NULL))
                 .toList();
-        plans.note(node, plans.meaning(node).with(blank, name -> Provenance.NULL));
+        plans.note(node, plans.provenance(node).with(blank, name -> Provenance.NULL));
         return StepChange.kept(
                 node,
                 Optional.of(old),

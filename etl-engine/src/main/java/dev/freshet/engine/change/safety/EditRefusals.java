@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 
 /** Says why a change cannot be made as it was asked for, and how it can. */
 public record EditRefusals(PlanComparison plans) {
-    void requireSameFooting() {
+    void requireSameNameAndZone() {
         Pipeline before = plans.before.pipeline();
         Pipeline after = plans.after.pipeline();
         if (!before.name().equals(after.name())) {
@@ -21,7 +21,7 @@ public record EditRefusals(PlanComparison plans) {
             throw plans.refusal("stored times were placed in " + before.zone()
                     + ", so the timezone cannot change; undo that, and convert in a step");
         }
-        ChangePermissions.requireTables(plans.terms.rebuilt(), plans.after);
+        ChangePermissions.requireTables(plans.permissions.rebuilt(), plans.after);
     }
 
     void requireOwn(TableChange table) {
@@ -38,15 +38,16 @@ public record EditRefusals(PlanComparison plans) {
                 : "the rows that " + node.name() + " has had so far are needed, and are kept in no state or table";
     }
 
-    /** Names the rebuild, of these tables at the least, that would allow the change. */
+    /** A refusal that names the rebuild, of at least these tables, that would allow the change. */
     public FreshetException unless(List<String> tables, String why) {
         List<String> ways = new ArrayList<>();
-        allowing(plans.terms.rebuilding(tables))
-                .filter(terms -> !terms.rebuilt().isEmpty())
-                .ifPresent(terms -> ways.add("run \"" + terms.command(plans.after) + "\""
-                        + (terms.sourcesInFiles().isEmpty() ? "" : " with all of the source's rows")));
-        ChangePermissions fromNow = new ChangePermissions(plans.terms.rebuilt(), plans.terms.sourcesInFiles(), true);
-        if (plans.terms.rebuilt().isEmpty() && allowing(fromNow).equals(Optional.of(fromNow))) {
+        allowing(plans.permissions.rebuilding(tables))
+                .filter(permissions -> !permissions.rebuilt().isEmpty())
+                .ifPresent(permissions -> ways.add("run \"" + permissions.command(plans.after) + "\""
+                        + (permissions.sourcesInFiles().isEmpty() ? "" : " with all of the source's rows")));
+        ChangePermissions fromNow =
+                new ChangePermissions(plans.permissions.rebuilt(), plans.permissions.sourcesInFiles(), true);
+        if (plans.permissions.rebuilt().isEmpty() && allowing(fromNow).equals(Optional.of(fromNow))) {
             ways.add("add --from-now to leave the rows so far as they are");
         }
         return plans.refusal(why + "; "
@@ -55,16 +56,16 @@ public record EditRefusals(PlanComparison plans) {
                         : String.join(", or ", ways)));
     }
 
-    /** Those that ask for the least terms, and for leaving the rows so far as they are if that needs no rebuild. */
+    /** The command with the fewest permissions, and the one with {@code --from-now} if that needs no rebuild. */
     List<String> commands() {
-        Optional<ChangePermissions> least =
-                allowing(plans.terms).filter(terms -> !terms.rebuilt().isEmpty() || terms.equals(plans.terms));
+        Optional<ChangePermissions> least = allowing(plans.permissions)
+                .filter(permissions -> !permissions.rebuilt().isEmpty() || permissions.equals(plans.permissions));
         ChangePermissions fromNow = new ChangePermissions(Set.of(), Set.of(), true);
-        Optional<ChangePermissions> onlyNewRows = least.equals(Optional.of(plans.terms))
+        Optional<ChangePermissions> onlyNewRows = least.equals(Optional.of(plans.permissions))
                 ? Optional.empty()
                 : allowing(fromNow).filter(fromNow::equals);
         return Stream.concat(least.map(this::sparingRejects).stream(), onlyNewRows.stream())
-                .map(terms -> terms.command(plans.after))
+                .map(permissions -> permissions.command(plans.after))
                 .toList();
     }
 
@@ -86,9 +87,9 @@ public record EditRefusals(PlanComparison plans) {
                 .orElse(least);
     }
 
-    private Optional<ChangePermissions> allowing(ChangePermissions terms) {
+    private Optional<ChangePermissions> allowing(ChangePermissions permissions) {
         try {
-            return EditSafetyCheck.allowing(plans, terms);
+            return EditSafetyCheck.allowing(plans, permissions);
         } catch (FreshetException refusedEvenSo) {
             return Optional.empty();
         }

@@ -15,14 +15,17 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Works out a {@link PlanChange}: which tables are filled anew and from what, or else why it is refused. */
+/**
+ * Judges whether an edit is safe. It applies the rules for sources, steps and tables, and then either says which tables
+ * are filled anew and from what, as a {@link PlanChange}, or refuses the edit.
+ */
 public final class EditSafetyCheck {
     private final PlanComparison plans;
     private final Map<PlanNode, StepChange> steps = new LinkedHashMap<>();
     private final Map<String, TableChange> tables = new LinkedHashMap<>();
     private final Map<String, String> conflicts = new LinkedHashMap<>();
     private final Map<PlanNode, Set<String>> wanted = new HashMap<>();
-    private Map<PlanNode, BackfillSource> recipes = Map.of();
+    private Map<PlanNode, BackfillSource> rowSources = Map.of();
 
     private EditSafetyCheck(PlanComparison plans) {
         this.plans = plans;
@@ -38,68 +41,70 @@ public final class EditSafetyCheck {
 
     static PlanChange workOut(PlanComparison plans) {
         EditRefusals refusals = new EditRefusals(plans);
-        refusals.requireSameFooting();
-        EditSafetyCheck draft = new EditSafetyCheck(plans);
-        List<String> unasked = draft.unaskedConflicts();
+        refusals.requireSameNameAndZone();
+        EditSafetyCheck check = new EditSafetyCheck(plans);
+        List<String> unasked = check.unaskedConflicts();
         if (!unasked.isEmpty()) {
             throw refusals.unless(
                     unasked,
-                    "table " + unasked.get(0) + " " + draft.conflicts.get(unasked.get(0))
+                    "table " + unasked.get(0) + " " + check.conflicts.get(unasked.get(0))
                             + ", so what it holds would be wrong");
         }
         try {
-            return draft.supplied();
+            return check.supplied();
         } catch (BackfillPlanner.Missing missing) {
             String name = missing.node.name();
-            if (!plans.terms.rebuilt().isEmpty() && ChangePermissions.hasTable(name, plans.after)) {
+            if (!plans.permissions.rebuilt().isEmpty() && ChangePermissions.hasTable(name, plans.after)) {
                 return workOut(new PlanComparison(
-                        plans.before, plans.after, plans.terms.withRowsOf(name, plans.after), plans.gaps));
+                        plans.before, plans.after, plans.permissions.withRowsOf(name, plans.after), plans.gaps));
             }
-            throw refusals.unless(draft.starvedBy(missing.node), refusals.lack(missing.node));
+            throw refusals.unless(check.tablesLacking(missing.node), refusals.lack(missing.node));
         }
     }
 
-    /** A change that has been worked out, opened again so that more rows can be {@linkplain #alsoSupplies asked for}. */
+    /** A change that has been worked out, opened again so that more rows can be {@linkplain #tryToSupply asked for}. */
     public static EditSafetyCheck of(PlanChange change) {
-        EditSafetyCheck draft = new EditSafetyCheck(
-                new PlanComparison(change.before(), change.after(), change.terms(), change.plans.gaps));
+        EditSafetyCheck check = new EditSafetyCheck(
+                new PlanComparison(change.before(), change.after(), change.permissions(), change.plans.gaps));
         try {
-            draft.supplied();
+            check.supplied();
         } catch (BackfillPlanner.Missing missing) {
-            throw new IllegalStateException("the same terms have supplied these rows before", missing);
+            throw new IllegalStateException("the same permissions have supplied these rows before", missing);
         }
-        return draft;
+        return check;
     }
 
     public PlanChange change() {
-        return with(recipes);
+        return with(rowSources);
     }
 
-    /** The least terms, from these on, on which the change can be made. */
-    static Optional<ChangePermissions> allowing(PlanComparison asked, ChangePermissions terms) {
-        EditSafetyCheck draft = new EditSafetyCheck(new PlanComparison(asked.before, asked.after, terms, asked.gaps));
-        if (!draft.unaskedConflicts().isEmpty()) {
-            return allowing(asked, terms.rebuilding(draft.unaskedConflicts()));
-        } else if (!terms.rebuilt().stream().allMatch(name -> draft.table(name).isOwn())) {
+    /** The fewest permissions, beginning with these, under which the edit is safe. */
+    static Optional<ChangePermissions> allowing(PlanComparison asked, ChangePermissions permissions) {
+        EditSafetyCheck check =
+                new EditSafetyCheck(new PlanComparison(asked.before, asked.after, permissions, asked.gaps));
+        if (!check.unaskedConflicts().isEmpty()) {
+            return allowing(asked, permissions.rebuilding(check.unaskedConflicts()));
+        } else if (!permissions.rebuilt().stream()
+                .allMatch(name -> check.table(name).isOwn())) {
             return Optional.empty();
         }
         try {
-            return Optional.of(draft.supplied().plans.terms);
+            return Optional.of(check.supplied().plans.permissions);
         } catch (BackfillPlanner.Missing missing) {
             ChangePermissions more = missing.node.isSource()
-                    ? terms.withRowsOf(missing.node.name(), asked.after)
-                    : terms.rebuilding(asked.tablesBehind(missing.node));
-            return more.equals(terms) ? Optional.empty() : allowing(asked, more);
+                    ? permissions.withRowsOf(missing.node.name(), asked.after)
+                    : permissions.rebuilding(asked.tablesBehind(missing.node));
+            return more.equals(permissions) ? Optional.empty() : allowing(asked, more);
         }
     }
 
     private List<String> unaskedConflicts() {
         return conflicts.keySet().stream()
-                .filter(name -> !plans.terms.rebuilt().contains(name))
+                .filter(name -> !plans.permissions.rebuilt().contains(name))
                 .toList();
     }
 
-    private List<String> starvedBy(PlanNode missing) {
+    private List<String> tablesLacking(PlanNode missing) {
         return plans.tablesBehind(missing).stream()
                 .filter(name -> table(name).before().isEmpty()
                         || !table(name).lacking(plans).isEmpty())
@@ -110,12 +115,12 @@ public final class EditSafetyCheck {
         return requireNonNull(tables.get(name));
     }
 
-    /** First what must be had, then whatever else can be. */
+    /** Finds rows for the tables and checks that must have them, and then for those that can do without. */
     private PlanChange supplied() throws BackfillPlanner.Missing {
         List<TableChange> desirable = new ArrayList<>();
         for (TableChange table : List.copyOf(tables.values())) {
             boolean isNew = table.before().isEmpty();
-            if (plans.terms.rebuilt().contains(table.spec().name())
+            if (plans.permissions.rebuilt().contains(table.spec().name())
                     || (isNew && table.table().from().shape().changing())) {
                 new EditRefusals(plans).requireOwn(table);
                 wanted.merge(
@@ -130,21 +135,23 @@ public final class EditSafetyCheck {
                 .map(StepChange::node)
                 .toList();
         toProve.stream().filter(node -> node.shape().changing()).forEach(node -> wanted.putIfAbsent(node, Set.of()));
-        recipes = BackfillPlanner.plan(plans, steps, trusted(), wanted);
+        rowSources = BackfillPlanner.plan(plans, steps, trusted(), wanted);
         for (TableChange table : desirable) {
-            if (alsoSupplies(
+            if (tryToSupply(
                     table.table().from(),
                     Set.copyOf(table.spec().schema().names()),
                     table.before().isEmpty())) {
                 tables.put(table.spec().name(), table.withRows());
             }
         }
-        toProve.stream().filter(node -> node.blueprint().isGate()).forEach(node -> alsoSupplies(node, Set.of(), false));
-        return with(recipes);
+        toProve.stream().filter(node -> node.blueprint().isGate()).forEach(node -> tryToSupply(node, Set.of(), false));
+        return with(rowSources);
     }
 
-    /** Returns whether these columns of the node's rows can be had too. If they can, they will be. */
-    public boolean alsoSupplies(PlanNode node, Set<String> columns, boolean inPart) {
+    /**
+     * Returns whether these columns of the node's existing rows are available too, and if so adds them to the backfill.
+     */
+    public boolean tryToSupply(PlanNode node, Set<String> columns, boolean inPart) {
         Map<PlanNode, Set<String>> more = new HashMap<>(wanted);
         more.merge(node, columns, EditSafetyCheck::union);
         Map<PlanNode, BackfillSource> fuller;
@@ -156,7 +163,7 @@ public final class EditSafetyCheck {
         if (!inPart && with(fuller).leavesOutRows(node)) {
             return false;
         }
-        recipes = fuller;
+        rowSources = fuller;
         wanted.putAll(more);
         return true;
     }
@@ -165,7 +172,7 @@ public final class EditSafetyCheck {
         return new PlanChange(plans, steps, List.copyOf(tables.values()), chosen);
     }
 
-    /** A table that is rebuilt for no edit of the plan is taken to be damaged. */
+    /** The tables that a backfill may read. One that is rebuilt although no edit requires it is taken to be damaged. */
     private List<Plan.Table> trusted() {
         return plans.before.tables().stream()
                 .filter(table -> TableChange.isOwn(table.spec())
@@ -174,7 +181,7 @@ public final class EditSafetyCheck {
                         && table.spec().onRefusal() == TableSpec.OnRefusal.HALT)
                 .filter(table -> {
                     String name = table.spec().name();
-                    return !plans.terms.rebuilt().contains(name)
+                    return !plans.permissions.rebuilt().contains(name)
                             || conflicts.containsKey(name)
                             || !table(name).lacking(plans).isEmpty();
                 })

@@ -7,8 +7,8 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 
 /**
- * What began to be stored when rows existed already, and so must not be taken for complete. It passes from one change of
- * plan to the next.
+ * The tables and columns that were added when rows existed already, and that therefore lack part of their history. Each
+ * change of plan passes them on to the next.
  *
  * @param entries each is {@code table NAME}, {@code table NAME.COLUMN} or {@code source NAME.COLUMN}
  */

@@ -12,34 +12,32 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
-/** A move from one plan to another that leaves no stored total or key wrong. Working it out reads no row. */
+/** An edit of the pipeline that was judged safe: it leaves no stored total or key wrong. Judging it reads no row. */
 public final class PlanChange {
     public final PlanComparison plans;
     public final Map<PlanNode, StepChange> steps;
     private final List<TableChange> tables;
-    private final Map<PlanNode, BackfillSource> recipes;
+    private final Map<PlanNode, BackfillSource> rowSources;
 
     PlanChange(
             PlanComparison plans,
             Map<PlanNode, StepChange> steps,
             List<TableChange> tables,
-            Map<PlanNode, BackfillSource> recipes) {
+            Map<PlanNode, BackfillSource> rowSources) {
         this.plans = plans;
         this.steps = steps;
         this.tables = tables;
-        this.recipes = recipes;
+        this.rowSources = rowSources;
     }
 
     /** Throws a usage error, which names the command that would allow the change if there is one. */
-    public static PlanChange between(Plan before, Plan after, ChangePermissions terms, HistoryGaps gaps) {
-        return EditSafetyCheck.workOut(new PlanComparison(before, after, terms, gaps));
+    public static PlanChange between(Plan before, Plan after, ChangePermissions permissions, HistoryGaps gaps) {
+        return EditSafetyCheck.workOut(new PlanComparison(before, after, permissions, gaps));
     }
 
     /** The commands that can make a change, the most thorough first. Empty if none can. */
     public static List<String> commands(Plan before, Plan after, HistoryGaps gaps) {
-        return new EditRefusals(
-                        new PlanComparison(before, after, new ChangePermissions(Set.of(), Set.of(), false), gaps))
-                .commands();
+        return new EditRefusals(new PlanComparison(before, after, ChangePermissions.NONE, gaps)).commands();
     }
 
     /** A warning for each table that goes from {@code append} to {@code adopt}, when the first start is past. */
@@ -64,8 +62,8 @@ public final class PlanChange {
         return plans.after;
     }
 
-    public ChangePermissions terms() {
-        return plans.terms;
+    public ChangePermissions permissions() {
+        return plans.permissions;
     }
 
     public List<TableChange> tables() {
@@ -74,10 +72,10 @@ public final class PlanChange {
 
     /** The old plan's tables whose rows are needed. */
     public List<TableSpec> tablesRead() {
-        return recipes.values().stream()
-                .map(recipe -> recipe instanceof BackfillSource.Run run
+        return rowSources.values().stream()
+                .map(rowSource -> rowSource instanceof BackfillSource.Run run
                         ? run.passed()
-                        : Optional.of(recipe)
+                        : Optional.of(rowSource)
                                 .filter(BackfillSource.FromTable.class::isInstance)
                                 .map(BackfillSource.FromTable.class::cast))
                 .flatMap(Optional::stream)
@@ -100,7 +98,7 @@ public final class PlanChange {
         return List.copyOf(names);
     }
 
-    /** What is incomplete afterwards. */
+    /** The tables and columns that lack part of their history after the change. */
     public HistoryGaps gaps() {
         Set<String> gaps = new TreeSet<>();
         for (StepChange step : steps.values()) {
@@ -134,13 +132,13 @@ public final class PlanChange {
     public boolean canRunBeside() {
         return tables.stream().anyMatch(TableChange::filled)
                 && tables.stream().noneMatch(TableChange::isAltered)
-                && !plans.terms.fromNow()
+                && !plans.permissions.fromNow()
                 && sharers(plans.before).equals(sharers(plans.after))
                 && steps.values().stream().allMatch(step -> {
                     Blueprint blueprint = step.node().blueprint();
                     boolean handsOutKeys = !blueprint.sharedStates().isEmpty()
                             || (step.continues() && blueprint.keeping() == Keeping.KEYS);
-                    boolean runsOnItsState = recipe(step.node()).orElse(null) instanceof BackfillSource.Run run
+                    boolean runsOnItsState = rowSource(step.node()).orElse(null) instanceof BackfillSource.Run run
                             && run.manner() != BackfillSource.Manner.BACKWARDS;
                     return (step.isUntouched()
                                     || (!step.continues()
@@ -155,23 +153,24 @@ public final class PlanChange {
         return new ChangeDescription(this).lines();
     }
 
-    public Optional<BackfillSource> recipe(PlanNode node) {
-        return Optional.ofNullable(recipes.get(node));
+    public Optional<BackfillSource> rowSource(PlanNode node) {
+        return Optional.ofNullable(rowSources.get(node));
     }
 
     /** The columns of a keyed source whose values come from its files or its table. */
     public List<String> mended(StepChange source) {
-        return source.node().isSource() && plans.terms.readsRowsOf(source.node().name())
+        return source.node().isSource()
+                        && plans.permissions.readsRowsOf(source.node().name())
                 ? source.blank().stream()
                         .filter(source.node().shape().visible()::contains)
                         .toList()
                 : List.of();
     }
 
-    /** It sees again all rows that it has rejected, or else they are no longer its input's. */
+    /** Whether the step's rejects are dropped. Either it sees those rows again, or its input no longer has them. */
     public boolean forgetsRejects(StepChange step) {
         return (isRunAnew(step)
-                        && recipes.get(step.node()) instanceof BackfillSource.Run run
+                        && rowSources.get(step.node()) instanceof BackfillSource.Run run
                         && run.passed().isEmpty()
                         && !leavesOutRows(step.node()))
                 || (!step.continues()
@@ -188,17 +187,17 @@ public final class PlanChange {
                         .isPresent());
     }
 
-    /** The recipes that do not run a step, by which this node's rows are had. */
+    /** The state, tables and files from which this node's existing rows ultimately come. */
     Stream<Map.Entry<PlanNode, BackfillSource>> origins(PlanNode node) {
-        BackfillSource recipe = recipes.get(node);
-        if (recipe instanceof BackfillSource.Run run) {
+        BackfillSource rowSource = rowSources.get(node);
+        if (rowSource instanceof BackfillSource.Run run) {
             return run.passed()
                     .map(table -> Stream.of(Map.<PlanNode, BackfillSource>entry(node, table)))
                     .orElseGet(() -> node.inputs().stream()
                             .flatMap(edge -> origins(edge.from()))
                             .distinct());
         }
-        return recipe == null ? Stream.empty() : Stream.of(Map.entry(node, recipe));
+        return rowSource == null ? Stream.empty() : Stream.of(Map.entry(node, rowSource));
     }
 
     boolean leavesOutRows(PlanNode node) {
@@ -208,7 +207,8 @@ public final class PlanChange {
     }
 
     private boolean isRunAnew(StepChange step) {
-        return recipes.get(step.node()) instanceof BackfillSource.Run run && run.manner() == BackfillSource.Manner.ANEW;
+        return rowSources.get(step.node()) instanceof BackfillSource.Run run
+                && run.manner() == BackfillSource.Manner.ANEW;
     }
 
     private static List<String> sharers(Plan plan) {

@@ -19,27 +19,27 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** Two plans side by side, and the terms on which one is to follow the other. */
+/** The old plan and the new one, with the provenance of their nodes and what the user permits the change to do. */
 public final class PlanComparison {
     final Plan before;
     final Plan after;
-    final ChangePermissions terms;
+    final ChangePermissions permissions;
     final HistoryGaps gaps;
-    private final Map<PlanNode, Provenance> meanings = new HashMap<>();
+    private final Map<PlanNode, Provenance> provenances = new HashMap<>();
 
-    PlanComparison(Plan before, Plan after, ChangePermissions terms, HistoryGaps gaps) {
+    PlanComparison(Plan before, Plan after, ChangePermissions permissions, HistoryGaps gaps) {
         this.before = before;
         this.after = after;
-        this.terms = terms;
+        this.permissions = permissions;
         this.gaps = gaps;
         for (PlanNode node : before.nodes()) {
-            note(node, node.isSource() ? Provenance.ofSource(node) : Provenance.ofStep(node, this::meaning, true));
+            note(node, node.isSource() ? Provenance.ofSource(node) : Provenance.ofStep(node, this::provenance, true));
         }
     }
 
-    /** A plan beside itself, to ask what its nodes mean and feed. */
+    /** Compares a plan with itself, to ask for the provenance of its nodes and for the tables that they feed. */
     public static PlanComparison of(Plan plan) {
-        return new PlanComparison(plan, plan, new ChangePermissions(Set.of(), Set.of(), false), HistoryGaps.NONE);
+        return new PlanComparison(plan, plan, ChangePermissions.NONE, HistoryGaps.NONE);
     }
 
     /** Of the new plan. */
@@ -50,13 +50,13 @@ public final class PlanComparison {
                 .orElseThrow();
     }
 
-    /** Of a node of either plan; those of the new one are known once they are {@linkplain #note noted}. */
-    public Provenance meaning(PlanNode node) {
-        return requireNonNull(meanings.get(node));
+    /** The provenance of a node of either plan. A node of the new plan has one once it is {@linkplain #note noted}. */
+    public Provenance provenance(PlanNode node) {
+        return requireNonNull(provenances.get(node));
     }
 
-    void note(PlanNode node, Provenance meaning) {
-        meanings.put(node, meaning);
+    void note(PlanNode node, Provenance provenance) {
+        provenances.put(node, provenance);
     }
 
     /** The old plan's node of the same name and kind. */
@@ -73,7 +73,7 @@ public final class PlanComparison {
     }
 
     boolean hasSameRows(PlanNode node, Optional<PlanNode> old) {
-        return old.filter(was -> meaning(was).rows().equals(meaning(node).rows()))
+        return old.filter(was -> provenance(was).rows().equals(provenance(node).rows()))
                 .isPresent();
     }
 
@@ -85,7 +85,7 @@ public final class PlanComparison {
                 .toList();
     }
 
-    /** Whether nothing that stays as it is was made from this node's rows. */
+    /** Whether the node's rows may change freely, because no table or dimension that stays was made from them. */
     boolean isFree(PlanNode node) {
         Set<PlanNode> behind = behind(node);
         return behind.stream()
@@ -93,8 +93,9 @@ public final class PlanComparison {
                                 && counterpart(step).isPresent())
                 && after.tables().stream()
                         .filter(table -> behind.contains(table.from()))
-                        .allMatch(table -> terms.rebuilt().contains(table.spec().name())
-                                || counterpart(table).isEmpty());
+                        .allMatch(table ->
+                                permissions.rebuilt().contains(table.spec().name())
+                                        || counterpart(table).isEmpty());
     }
 
     /** A rejected row is kept as it reached its step, so it lacks any column that the steps before now make differently. */
@@ -103,11 +104,11 @@ public final class PlanComparison {
                 .filter(column ->
                         !node.isSource() && old.inputs().stream().anyMatch(edge -> edge.port() == column.port()))
                 .filter(column -> {
-                    String value = meaning(node.input(column.port())).value(column.name());
+                    String value = provenance(node.input(column.port())).value(column.name());
                     PlanNode before = old.input(column.port());
                     return !value.equals(Provenance.NULL)
                             && !(before.wanted().contains(column.name())
-                                    && value.equals(meaning(before).value(column.name())));
+                                    && value.equals(provenance(before).value(column.name())));
                 })
                 .map(Blueprint.InputColumn::name)
                 .findFirst();
@@ -121,8 +122,8 @@ public final class PlanComparison {
         return new FreshetException(Fault.USAGE, after.pipeline().file() + ": " + why);
     }
 
-    /** The node's operator over no state, to ask what it can do. */
-    public Operator specimen(PlanNode node) {
+    /** The node's operator over an empty state, which shows the interfaces that it implements. */
+    public Operator emptyOperator(PlanNode node) {
         return new StoredStep(node, new HeapStateStore(), zone()).newOperator();
     }
 

@@ -14,8 +14,8 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /**
- * What a step's rows and columns stand for, as hashes of all that decides them, back to the sources. Where two plans
- * give the same hash, what was stored under one is valid under the other, whatever the steps are called.
+ * Where a step's rows and columns come from, as fingerprints of all that decides them, back to the sources. If two
+ * plans give the same fingerprint, what was stored under one is valid under the other, whatever the steps are called.
  *
  * @param rows which rows it has, but for rules that apply only from the day they are made
  * @param exactRows the same, telling rows before such a rule from those after it
@@ -31,8 +31,8 @@ public record Provenance(String rows, String exactRows, Map<String, String> valu
         return new Provenance(source.name(), source.name(), values);
     }
 
-    /** {@code hasSifted} says whether the step has been there to reject any of the existing rows. */
-    static Provenance ofStep(PlanNode node, Function<PlanNode, Provenance> known, boolean hasSifted) {
+    /** {@code sawExistingRows} says whether the step already had the chance to reject the existing rows. */
+    static Provenance ofStep(PlanNode node, Function<PlanNode, Provenance> known, boolean sawExistingRows) {
         Blueprint blueprint = node.blueprint();
         Provenance main = known.apply(node.input(0));
         // State is found by the bytes of its key, so the order of the key's columns counts too.
@@ -57,7 +57,9 @@ public record Provenance(String rows, String exactRows, Map<String, String> valu
                             .allMatch(need -> valueOf(need, node, known).equals(NULL));
             boolean fromMain = column.carried() && column.needs().stream().allMatch(need -> need.port() == 0);
             // What a step adds from its side or its state depends on more than the column that it is made of.
-            String context = blueprint.memory().isEmpty() ? "" : reads + inputs.subList(0, sides(node));
+            String context = blueprint.memory().isEmpty()
+                    ? ""
+                    : reads + inputs.subList(0, node.sideInputs().size());
             values.put(
                     column.field().name(),
                     isNull
@@ -71,16 +73,16 @@ public record Provenance(String rows, String exactRows, Map<String, String> valu
                     .map(edge -> known.apply(edge.from()).exactRows)
                     .toList();
             return new Provenance(Fingerprint.of(rule, inputs), Fingerprint.of(rule, exact), values);
-        } else if (!sifts(node) || !hasSifted) {
+        } else if (!onlyRejects(node) || !sawExistingRows) {
             return new Provenance(main.rows, main.exactRows, values);
         }
-        // Only a row that can be taken back obliges the step that rejected it to stay.
+        // If rows can be taken back, the step that rejected one must stay, so that it also stops the retraction.
         String rows = node.shape().changing() ? Fingerprint.of(node.name(), main.rows) : main.rows;
         return new Provenance(rows, Fingerprint.of(node.name(), main.exactRows), values);
     }
 
-    /** Whether the step passes on its input's rows, less those that it rejects on their own account. */
-    static boolean sifts(PlanNode node) {
+    /** Whether the step has no state and passes on its input's rows, except for those that it rejects. */
+    static boolean onlyRejects(PlanNode node) {
         return passesRows(node)
                 && node.blueprint().memory().isEmpty()
                 && !node.blueprint().ignoresHistory();
@@ -88,11 +90,6 @@ public record Provenance(String rows, String exactRows, Map<String, String> valu
 
     public static boolean passesRows(PlanNode node) {
         return node.blueprint().rowRule().filter(String::isEmpty).isPresent();
-    }
-
-    /** How many of the step's inputs are looked up in. They come first. */
-    public static int sides(PlanNode node) {
-        return node.inputs().stream().map(PlanNode.Edge::port).toList().indexOf(0);
     }
 
     public String value(String column) {

@@ -14,7 +14,10 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Decides what becomes of a source. Nothing lies before it, so an edit that its rows do not survive is refused. */
+/**
+ * Decides whether an edit of a source is safe. A source's rows cannot be computed again, so an edit that they do not
+ * survive is refused.
+ */
 final class SourceEditRules {
     private final PlanComparison plans;
 
@@ -24,26 +27,26 @@ final class SourceEditRules {
 
     StepChange of(PlanNode source) {
         Optional<PlanNode> counterpart = plans.counterpart(source);
-        Provenance meaning = Provenance.ofSource(source);
+        Provenance provenance = Provenance.ofSource(source);
         if (counterpart.isEmpty()) {
-            plans.note(source, meaning);
+            plans.note(source, provenance);
             return StepChange.fresh(source, counterpart, false);
         }
         PlanNode old = counterpart.get();
         requireSameKey(old, source);
         source.shape().schema().fields().forEach(field -> requireWider(old, field));
         Schema oldColumns = old.shape().schema();
-        // A new column has had values all along in a table, and with no copy they are as good as not kept.
+        // A followed table has had values in the new column all along. If it is never copied, they count as not kept.
         Predicate<String> hadValues =
                 name -> oldColumns.has(name) || ChangePermissions.skipsCopies(source.name(), plans.after);
         List<String> added =
                 source.shape().visible().stream().filter(hadValues.negate()).toList();
         List<String> mended = source.shape().visible().stream()
-                .filter(name -> plans.terms.readsRowsOf(source.name())
+                .filter(name -> plans.permissions.readsRowsOf(source.name())
                         && plans.gaps.has(HistoryGaps.ofSource(source.name(), name)))
                 .toList();
-        plans.note(source, meaning.with(added, name -> Provenance.NULL).withOtherValues(mended));
-        if (!(plans.specimen(source) instanceof Storing now && plans.specimen(old) instanceof Storing then)) {
+        plans.note(source, provenance.with(added, name -> Provenance.NULL).withOtherValues(mended));
+        if (!(plans.emptyOperator(source) instanceof Storing now && plans.emptyOperator(old) instanceof Storing then)) {
             return StepChange.kept(source, counterpart, List.of(), List.of());
         }
         Schema stored = then.layouts().get(0);

@@ -20,9 +20,9 @@ record StateLayouts(PlanComparison plans) {
                         after.get(i),
                         after.get(i).names().stream()
                                 .filter(name -> before.get(i).has(name)
-                                        && plans.meaning(old)
+                                        && plans.provenance(old)
                                                 .value(name)
-                                                .equals(plans.meaning(node).value(name)))
+                                                .equals(plans.provenance(node).value(name)))
                                 .collect(Collectors.toSet()),
                         plans.zone()))
                 .toList();
@@ -30,7 +30,7 @@ record StateLayouts(PlanComparison plans) {
 
     /** Whether what was stored gives the step all that it now needs. */
     boolean suffice(List<Relayout> relayouts, PlanNode node) {
-        return plans.specimen(node) instanceof Storing
+        return plans.emptyOperator(node) instanceof Storing
                 ? relayouts.stream().allMatch(relayout -> lost(relayout, node).isEmpty())
                 : relayouts.stream().allMatch(Relayout::changesNothing);
     }
@@ -39,12 +39,12 @@ record StateLayouts(PlanComparison plans) {
     private List<String> lost(Relayout relayout, PlanNode node) {
         return relayout.after().names().stream()
                 .filter(name -> !relayout.kept().contains(name)
-                        && !plans.meaning(node).value(name).equals(Provenance.NULL))
+                        && !plans.provenance(node).value(name).equals(Provenance.NULL))
                 .toList();
     }
 
     private List<Schema> layouts(PlanNode node) {
-        if (plans.specimen(node) instanceof Storing storing) {
+        if (plans.emptyOperator(node) instanceof Storing storing) {
             return storing.layouts();
         }
         Schema schema = node.shape().schema();

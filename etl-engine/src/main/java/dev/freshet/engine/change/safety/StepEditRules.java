@@ -12,7 +12,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Decides what becomes of each step, after those that it reads, and notes what its results then mean. */
+/**
+ * Decides whether each step keeps its state under an edit, and notes the provenance of its results. Steps must come
+ * after those that they read.
+ */
 final class StepEditRules {
     private final PlanComparison plans;
     private final StateLayouts layouts;
@@ -27,7 +30,9 @@ final class StepEditRules {
         plans.note(
                 node,
                 Provenance.ofStep(
-                        node, plans::meaning, old.filter(Provenance::sifts).isPresent()));
+                        node,
+                        plans::provenance,
+                        old.filter(Provenance::onlyRejects).isPresent()));
         StepChange change = node.blueprint().memory().isEmpty()
                 ? ofStateless(node, old)
                 : switch (node.blueprint().keeping()) {
@@ -37,25 +42,25 @@ final class StepEditRules {
                     case DERIVED, ANSWERS, OPAQUE -> ofState(node, old);
                 };
         boolean mayDrift = !node.shape().changing() || node.blueprint().keeping() == Keeping.HISTORY;
-        if (plans.terms.fromNow() && mayDrift && !plans.isFree(node)) {
-            passOffAsOld(node, old);
+        if (plans.permissions.fromNow() && mayDrift && !plans.isFree(node)) {
+            keepOldResults(node, old);
         }
         return change;
     }
 
     private StepChange ofStateless(PlanNode node, Optional<PlanNode> old) {
-        if (!Provenance.sifts(node)
+        if (!Provenance.onlyRejects(node)
                 || old.filter(was -> hasSameRules(node, was)).isPresent()) {
             return StepChange.stateless(node, old, plans.hasSameRows(node, old), StepChange.Rules.SAME);
         }
         boolean loosened = old.filter(was -> node.blueprint().isGate() && isLoosened(node, was))
                 .isPresent();
         if (!loosened && plans.isFree(node)) {
-            plans.note(node, plans.meaning(node).withOtherRows());
+            plans.note(node, plans.provenance(node).withOtherRows());
             return StepChange.stateless(node, old, false, StepChange.Rules.SAME);
         }
-        // Only a gate can let a row out again that today's rules would not let in.
-        boolean excused = plans.terms.fromNow()
+        // Only a check can let a retraction through whose row would fail the edited rules.
+        boolean excused = plans.permissions.fromNow()
                 && (node.blueprint().isGate() || !node.shape().changing());
         return StepChange.stateless(
                 node,
@@ -77,24 +82,29 @@ final class StepEditRules {
                 : afresh(node, counterpart);
     }
 
-    /** Made again, a step may give rows other results than it did, unless those follow from its inputs or are out of its hands. */
+    /**
+     * Starts a step with an empty state. Unless its results follow from its inputs alone, existing rows may then get
+     * other results than they had.
+     */
     private StepChange afresh(PlanNode node, Optional<PlanNode> old) {
         Keeping keeping = node.blueprint().keeping();
         boolean repeatable = keeping == Keeping.DERIVED
                 || (keeping == Keeping.ANSWERS && !node.shape().changing() && !isAskedToStartOver(node));
         if (!repeatable) {
-            Provenance meaning = plans.meaning(node).withOtherValues(StateLayouts.ownColumns(node));
-            plans.note(node, Provenance.passesRows(node) ? meaning : meaning.withOtherRows());
+            Provenance provenance = plans.provenance(node).withOtherValues(StateLayouts.ownColumns(node));
+            plans.note(node, Provenance.passesRows(node) ? provenance : provenance.withOtherRows());
         }
         return StepChange.fresh(node, old, repeatable && plans.hasSameRows(node, old));
     }
 
-    /** Lets all that was made of the step's rows stand, although they would be others today. */
-    private void passOffAsOld(PlanNode node, Optional<PlanNode> old) {
-        Provenance model = plans.meaning(old.orElseGet(() -> node.input(0)));
+    /**
+     * For {@code --from-now}: keeps all that was made of the step's rows, although the edited step would give others.
+     */
+    private void keepOldResults(PlanNode node, Optional<PlanNode> old) {
+        Provenance model = plans.provenance(old.orElseGet(() -> node.input(0)));
         List<String> known = node.shape().schema().names().stream()
                 .filter(name -> model.values().containsKey(name)
-                        && !plans.meaning(node).value(name).equals(Provenance.NULL))
+                        && !plans.provenance(node).value(name).equals(Provenance.NULL))
                 .filter(name -> WideningRules.ofType(
                         old.orElseGet(() -> node.input(0))
                                 .shape()
@@ -103,7 +113,7 @@ final class StepEditRules {
                                 .type(),
                         node.shape().schema().field(name).type()))
                 .toList();
-        plans.note(node, plans.meaning(node).withRowsOf(model).with(known, model::value));
+        plans.note(node, plans.provenance(node).withRowsOf(model).with(known, model::value));
     }
 
     /** A step whose rows cannot be had from its state is run again for the tables that are to be rebuilt from it. */
@@ -112,13 +122,16 @@ final class StepEditRules {
         boolean forgetsRows = keeping == Keeping.OPAQUE
                 || (keeping == Keeping.ANSWERS
                         && !node.shape().changing()
-                        && !(plans.specimen(node) instanceof Storing));
+                        && !(plans.emptyOperator(node) instanceof Storing));
         return forgetsRows
                 && plans.isFree(node)
-                && plans.tablesBehind(node).stream().anyMatch(plans.terms.rebuilt()::contains);
+                && plans.tablesBehind(node).stream().anyMatch(plans.permissions.rebuilt()::contains);
     }
 
-    /** Rows with no key are known by all their columns. */
+    /**
+     * Whether the step can still recognize the rows that it has answered. Rows with no key are recognized by all their
+     * columns.
+     */
     private boolean knowsItsRows(PlanNode node, PlanNode old) {
         Shape input = node.input(0).shape();
         if (node.blueprint().keeping() != Keeping.ANSWERS) {
@@ -130,9 +143,9 @@ final class StepEditRules {
         }
         return input.schema().equals(old.input(0).shape().schema())
                 && node.input(0).wanted().equals(old.input(0).wanted())
-                && plans.meaning(node.input(0))
+                && plans.provenance(node.input(0))
                         .values()
-                        .equals(plans.meaning(old.input(0)).values());
+                        .equals(plans.provenance(old.input(0)).values());
     }
 
     private boolean hasSameRules(PlanNode node, PlanNode old) {
@@ -150,6 +163,6 @@ final class StepEditRules {
         return node.blueprint().dependencies(Set.of()).stream()
                 .collect(Collectors.toMap(
                         column -> column,
-                        column -> plans.meaning(node.input(column.port())).value(column.name())));
+                        column -> plans.provenance(node.input(column.port())).value(column.name())));
     }
 }

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The edits that can be seen, from their text alone, to turn nothing away that was let in before. */
+/** Recognizes, from their text alone, the edits of a type or a rule that accept everything that was accepted before. */
 final class WideningRules {
     private static final Pattern BOUND = Pattern.compile("(\\w+) ?([<>])(=?) ?(-?\\d+(?:\\.\\d+)?)");
 
@@ -24,7 +24,9 @@ final class WideningRules {
         return before.equals(after);
     }
 
-    /** Whether each of the new conditions follows from one of the old. False means only that it is not plain. */
+    /**
+     * Whether each of the new conditions follows from one of the old. False means only that this could not be shown.
+     */
     static boolean ofRules(List<String> before, List<String> after) {
         return after.stream().allMatch(rule -> before.stream().anyMatch(old -> follows(rule, old)));
     }
@@ -44,7 +46,7 @@ final class WideningRules {
                 : (moved < 0) == bound.group(2).equals(">");
     }
 
-    /** An integer holds all numbers of one length, and some of the next. */
+    /** An integer type holds all numbers of one length and some of the next, so it counts as half a digit more. */
     private static double wholeDigits(Type type) {
         return switch (type.kind()) {
             case INT -> 9.5;

@@ -1,6 +1,12 @@
 /**
- * Moving from one plan to another. {@link dev.freshet.engine.change.safety.PlanChange} works out from the two plans alone what
- * stays valid, and where the rows for the rest can be had; {@link dev.freshet.engine.change.backfill.Backfill} carries that out.
+ * Judges whether an edit of the pipeline is safe, from the two plans alone. Start at {@code EditSafetyCheck}.
+ *
+ * <p>{@code Provenance} fingerprints where each node's rows and columns come from, and {@code PlanComparison} holds
+ * that for both plans. {@code SourceEditRules}, {@code StepEditRules} and {@code DimensionEditRules} give each node a
+ * {@code StepChange}, and {@code TableChange} says whether a table's rows stay right. {@code BackfillPlanner} finds a
+ * {@code BackfillSource} for all rows that must be computed again. The result is a {@code PlanChange}, which {@code
+ * ChangeDescription} puts into words. If the edit needs more than the {@code ChangePermissions} allow, {@code
+ * EditRefusals} names the command that would do.
  */
 @NullMarked
 package dev.freshet.engine.change.safety;

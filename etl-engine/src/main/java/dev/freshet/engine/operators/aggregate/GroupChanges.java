@@ -62,7 +62,7 @@ final class GroupChanges {
         return changes.sizeInBytes();
     }
 
-    /** The changes so far, less those that replace a row with its like. */
+    /** The changes so far, without those that replace a row by an equal one. */
     RowPack build() {
         RowPack rows = changes.build();
         int[] kept = new int[rows.size()];

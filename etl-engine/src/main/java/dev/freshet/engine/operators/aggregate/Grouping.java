@@ -66,7 +66,7 @@ record Grouping(Input input, List<String> by, @Nullable WindowSpec window, List<
                 .runs(this::newOperator);
     }
 
-    /** They know nothing of windows. */
+    /** The blocking algorithms do not support windows. */
     private List<Algorithms.Blocking> blockingAlgorithms() {
         return window != null
                 ? List.of()

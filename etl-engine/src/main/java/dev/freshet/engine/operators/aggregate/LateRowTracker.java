@@ -24,7 +24,10 @@ final class LateRowTracker {
 
     private record Retraction(RowPack row, byte[] bytes, Miss miss) {}
 
-    /** How many copies of each row stand rejected, whose retraction is no news. Null where rows only accumulate. */
+    /**
+     * How many copies of each row stand rejected, so that their retractions are not reported again. It is null where
+     * rows only accumulate.
+     */
     private final @Nullable State rejected;
 
     private final ByteWriter scratch = new ByteWriter();

@@ -1,6 +1,12 @@
 /**
- * The steps that group rows. Within a log position, rows are added up in plain arrays, a column at a time; at its end
- * each group that they touched is stored and put out once.
+ * SQL's GROUP BY over a changing stream. {@code AggregateStep} plans {@code aggregate}, {@code distinct} and {@code
+ * pivot} as one {@code Grouping} with {@code Measure}s. {@code AggregateOperator} counts rows into a {@code
+ * GroupTable}, and {@code GroupChanges} turns the touched groups into changes when the log position ends. A batch run
+ * uses {@code SortedAggregation} instead.
+ *
+ * <p>{@code WindowedAggregation} repeats each row for each window of its {@code WindowSpec}. {@code OpenWindows} never
+ * close. {@code ClosingWindows} close by the {@code EventClock}; {@code ClosedWindows} then drops their state, and
+ * {@code LateRowTracker} reports what comes too late.
  */
 @NullMarked
 package dev.freshet.engine.operators.aggregate;

@@ -81,7 +81,7 @@ public record ChangeTimes(Type type, Optional<String> column, Optional<Moment.So
         return ofInstant(moment.presentMicros() + CLOCK_SKEW_MICROS);
     }
 
-    /** No time zone explains a time beyond this. */
+    /** A day ahead of the present. A later time cannot be due to a wrong time zone. */
     long dayAhead(Moment moment) {
         return ofInstant(moment.presentMicros() + Times.MICROS_PER_DAY);
     }

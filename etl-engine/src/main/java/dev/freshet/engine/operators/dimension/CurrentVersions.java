@@ -9,7 +9,10 @@ public interface CurrentVersions {
     /** The columns that tell members apart. */
     List<String> memberKey();
 
-    /** The columns in which an open version repeats its input's row. The time is none: a version keeps its first. */
+    /**
+     * The columns in which an open version repeats its input's row. The time is not among them, because a version keeps
+     * its first.
+     */
     List<String> repeatedColumns();
 
     void forEachCurrent(Consumer<RowPack> sink);

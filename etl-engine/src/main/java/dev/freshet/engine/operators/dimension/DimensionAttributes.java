@@ -88,7 +88,7 @@ final class DimensionAttributes {
         return new VersionCells(values);
     }
 
-    /** Type 2. */
+    /** Whether the rows differ in a column of type 2, which opens a new version. */
     boolean differInHistory(VersionCells one, VersionCells other) {
         return one.differ(other, history);
     }

@@ -236,7 +236,7 @@ final class DimensionOperator implements Operator, Recalling, Storing, Adopting,
         VersionCells arriving = attributes.read(row.rows(), row.index());
         MemberVersion latest = member.latest().notAfter(time);
         boolean misdated = member.latest().from() > time;
-        // Of equal times the last wins, over a delete as over the change that opened the version.
+        // Of changes with equal times, the last one wins, whether the earlier one was a delete or opened the version.
         boolean goesOn = latest.isOpen() || (latest.to() == time && !surrogateKeys.isInferred(key));
         // A start far in the future was a mistake, and is replaced. A nearer one was a real change on a fast clock.
         boolean replaces = misdated ? member.latest().from() > times.dayAhead(out.moment()) : latest.from() == time;

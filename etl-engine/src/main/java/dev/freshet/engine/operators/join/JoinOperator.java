@@ -106,7 +106,7 @@ final class JoinOperator implements Operator, Storing {
         }
     }
 
-    /** The retraction comes first, so that keys take turns. */
+    /** The retraction comes first, so that no two current rows ever share a key. */
     private void meet(Meeting with, byte @Nullable [] partner) {
         put(with, with.change().before(), partner, true);
         put(with, with.change().after(), partner, false);

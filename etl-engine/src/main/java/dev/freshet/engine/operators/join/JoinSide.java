@@ -119,7 +119,7 @@ final class JoinSide {
         }
     }
 
-    /** New keys would get in the way of the scan, so they wait aside. */
+    /** Rewritten entries are kept aside until the scan ends, because it would otherwise meet them again. */
     private void reshapeKeys(Relayout values, State aside) {
         Counts reshaped = new Counts(aside);
         rows.forEach(entry -> {

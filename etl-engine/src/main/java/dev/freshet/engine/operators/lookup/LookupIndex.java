@@ -17,7 +17,7 @@ sealed interface LookupIndex permits CurrentRowIndex, RowCountIndex, VersionInde
 
     void remove(Listing row);
 
-    /** The values of the row that is found, if any. Only a directory of versions minds the time. */
+    /** The values of the row that is found, if any. Only an index of versions uses the time. */
     byte @Nullable [] find(byte[] match, long at);
 
     /** Rewrites what rows take. */

@@ -181,7 +181,7 @@ final class LookupOperator implements Operator, Storing, Adopting {
         return values != null ? values : fallback.values(rows, row, match == null);
     }
 
-    /** A retraction gives back what its row took, and an update that asks the same keeps it. */
+    /** A retraction gives back what its row took. An update that looks for the same values keeps that too. */
     private byte @Nullable [] follow(
             LookupResults known, byte[] identity, byte[] asks, LookupProbe.Asked asked, RowPack rows, int row) {
         Retracted before = retracted;

@@ -14,9 +14,9 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What a row asks of another step: its match values, and maybe a time. */
+/** What a row looks for in another step: its match values, and perhaps a time. */
 record LookupProbe(JoinMatch match, Optional<JoinMatch.Side> at) {
-    /** The questions of a pack's rows. */
+    /** The values that each row of a pack looks for. */
     static final class Asked {
         private final Column[] matched;
         private final @Nullable Column times;
@@ -47,7 +47,7 @@ record LookupProbe(JoinMatch match, Optional<JoinMatch.Side> at) {
                 .toList();
     }
 
-    /** Says what the row looked for in vain. */
+    /** Says what the row looked for and did not find. */
     String unanswered(RowPack rows, int row) {
         List<String> conditions = new ArrayList<>();
         for (int i = 0; i < match.left().columns().size(); i++) {

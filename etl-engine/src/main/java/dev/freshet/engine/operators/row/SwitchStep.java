@@ -65,7 +65,10 @@ public final class SwitchStep {
         return schema.has(name) ? unusedName("_" + name, schema) : name;
     }
 
-    /** A row's route is the number of conditions that it misses. It never meets, or fails on, those after its own. */
+    /**
+     * A row's route is the number of conditions that are not true for it. Those after its own are not evaluated, and so
+     * cannot fail.
+     */
     private static void route(RowPack rows, List<Expression> conditions, Schema schema, Output out) {
         long[] routes = new long[rows.size()];
         RowFailures failures = new RowFailures();

@@ -68,7 +68,10 @@ final class ChangeOrder {
         return known != null || image == null || isBySourceTime() ? known : images.value(image, column);
     }
 
-    /** Of two changes with equal values the later wins, so neither is older. Nor is one with no value. */
+    /**
+     * Of two changes with equal values the later one wins, so neither counts as older. A change with no value is never
+     * older.
+     */
     boolean isOlder(Column values, int row, byte @Nullable [] last) {
         if (last == null || values.isNull(row)) {
             return false;

@@ -31,7 +31,7 @@ public sealed class DecimalSum extends SumAccumulator permits QuotientSum {
             long total = totals[groups[row]];
             long amount = value * weights[row];
             long sum = total + amount;
-            // The least long has no negative.
+            // Long.MIN_VALUE cannot be negated.
             if (WideSum.overflowed(total, amount, sum) || value == Long.MIN_VALUE) {
                 spill(groups[row], weights[row], value);
             } else {

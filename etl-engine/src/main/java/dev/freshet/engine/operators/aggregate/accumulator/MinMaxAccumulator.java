@@ -18,7 +18,7 @@ public final class MinMaxAccumulator implements Accumulator {
     private final @Nullable ValueCounts allValues;
     private final ByteWriter scratch = new ByteWriter();
     private byte[][] leaders = {};
-    /** Whether the leader has been taken back. It still comes before all of the group's values. */
+    /** Whether the least or greatest value has been taken back. It still sorts before all of the group's values. */
     private boolean[] departed = {};
 
     /** {@code allValues} is null where rows only accumulate. */
