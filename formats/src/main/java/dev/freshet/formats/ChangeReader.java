@@ -148,7 +148,10 @@ public final class ChangeReader implements AutoCloseable {
         Records first =
                 sample.records(layout.records().scanner(), layout.records().start());
         try {
-            layout.audits().get().forEach(audit -> audit.inspect(first));
+            for (Audit audit : layout.audits().get()) {
+audit.inspect(first);
+audit.finish(action -> action.accept(first));
+}
         } catch (UnusableFileException e) {
             throw unusable(origin, "", e);
         }

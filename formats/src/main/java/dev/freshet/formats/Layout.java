@@ -2,7 +2,6 @@ package dev.freshet.formats;
 
 import dev.freshet.formats.delimited.CsvDetector;
 import dev.freshet.formats.delimited.CsvLayout;
-import dev.freshet.formats.delimited.DialectAudit;
 import dev.freshet.formats.delimited.DialectDetector;
 import dev.freshet.formats.delimited.TotalRowAudit;
 import dev.freshet.formats.fixed.CodePageAudit;
@@ -104,7 +103,7 @@ public record Layout(
         CsvLayout records = detector.layout();
         return of(sample, slots, format.with(dialect), records, spellings -> {
             List<Audit> audits = new ArrayList<>(encoding);
-            audits.add(new DialectAudit(records, slots, format.dialect(), dialect));
+            audits.add(detector.audit());
             if (dialect.footer() == null) {
                 audits.add(new TotalRowAudit(records, slots, spellings));
             }

@@ -71,6 +71,90 @@ class DialectTest {
         assertThat(Reading.refusal(folder.resolve("export"), content, OPEN)).contains(finding, setting);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"C:\\\\tmp\\\\new", "one\\ntwo", "a\\tb"})
+    void aDumpWithNoEscapedNullIsAskedAbout(String value) throws IOException {
+        String content = "id\tname\tborn\n" + MANY_ROWS.replace(',', '\t') + "1\t" + value + "\tNULL\n";
+
+        assertThat(Reading.refusal(folder.resolve("export"), content, OPEN))
+                .contains("line 20002: a backslash may escape", "set escape: '\\'");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"C:\\temp\\new", "\\\\nas\\temp", "CORP\\tom or CORP\\ann", "see D:\\reports"})
+    void tabbedTextMayHoldWhatNoDumpWrites(String value) throws IOException {
+        assertThat(read("id\tname\tborn\n1\t" + value + "\t\n", OPEN).rows()).containsExactly("1|" + value + "|∅");
+    }
+
+    @Test
+    void bareWordsAreNullOnlyWhereTextIsQuotedForBeingText() throws IOException {
+        assertThat(read("id,name,born\n1,NULL,\n2,\"Smith, Jr\",\n3,NA,\n", OPEN).rows())
+                .containsExactly("1|NULL|∅", "2|Smith, Jr|∅", "3|NA|∅");
+        assertThat(read("id,name,born\n1,NA,NA\n2,\"Ann\",NA\n3,\"NA\",NA\n", OPEN).rows())
+                .containsExactly("1|∅|∅", "2|Ann|∅", "3|NA|∅");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"'', \"plain\", NULL", "'', \"plain\", NA", "'--,----,----', plain, NULL"})
+    void aNullWordThatComesLateIsNotTakenForText(String rule, String text, String word) throws IOException {
+        String content = "id,name,born\n" + rule + "\n" + MANY_ROWS.replace("plain", text) + "1," + word + ",\n";
+
+        assertThat(Reading.refusal(folder.resolve("export"), content, OPEN)).contains("set nulls: [\"" + word + "\"]");
+    }
+
+    @Test
+    void aDrawnTableQuotesNothing() throws IOException {
+        assertThat(read(" id |  name   \n----+---------\n  1 | \"Hero\"\n  2 | \"Q\" a\\b\n  3 | A+\n", OPEN)
+                        .rows())
+                .containsExactly("1|\"Hero\"|∅", "2|\"Q\" a\\b|∅", "3|A+|∅");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                " id | name ~----+------~  1 | one +~    | two~",
+                " name | id ~------+----~ one +|  1~ two  | ~"
+            })
+    void aValueThatPsqlDrawsOnSeveralLinesIsNotTakenForRows(String report) throws IOException {
+        assertThat(Reading.refusal(folder.resolve("export"), report.replace("~", "\n"), OPEN))
+                .contains("line 3", "psql --csv");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "pen,1,2.50~ink,2,7.50~All,3,10.00",
+                "pen,1,2.50~ink,2,7.50~NULL,3,10.00",
+                "pen,1,2.50~ink,2,7.50~Total,2,10.00",
+                "pen,1,2.5~pen Total,1,2.5~ink,2,7.5~ink Total,2,7.5~Grand Total,3,10",
+                "Total Wine,1,2.5~ink,2,7.5~Total,3,10",
+                "pen,,0.1~ink,,0.2~Total,,0.30000000000000004"
+            })
+    void totalsAreKnownAsEachProgramWritesThem(String rows) throws IOException {
+        ReadSettings settings = Reading.keyless("item: text", "qty: int", "amount: double");
+
+        assertThat(Reading.refusal(folder.resolve("export"), "item,qty,amount\n" + rows.replace("~", "\n"), settings))
+                .contains("set footer: 1");
+    }
+
+    @Test
+    void hexadecimalIsKnownThoughTheFirstRowsHaveNoBytes() throws IOException {
+        String content = "id,data\n" + "1,\n".repeat(5_000) + "2,0x1F2E3D\n3,aGk=\n";
+
+        assertThat(read(content, Reading.keyless("id: int", "data: bytes")).rows())
+                .endsWith("2|Hy49", "3|aGk=");
+    }
+
+    @Test
+    void onlyKeysThatHaveLostDigitsAreRefused() throws IOException {
+        Reading reading = read(
+                "code\n1E+5\n1e+05\n4.00638e+12\n4.00638E+012\n",
+                Reading.settings(FileFormat.DETECTED, List.of("code"), "code: text"));
+
+        assertThat(reading.rows()).containsExactly("1E+5", "1e+05");
+        assertThat(reading.refusals()).hasSize(2);
+    }
+
     @Test
     void theWordNullIsTextUnlessTheFileShowsOtherwise() throws IOException {
         assertThat(read("id,name,born\n1,NULL,\n2,Ann,\n", OPEN).rows()).containsExactly("1|NULL|∅", "2|Ann|∅");

@@ -21,6 +21,14 @@ class JsonTest {
     Path folder;
 
     @Test
+    void membersThatResembleAColumnCostNoRowThoughTheyComeBeforeIt() throws IOException {
+        String content = "{\"Price\":1,\"PRICE\":2,\"price\":3}\n{\"pRice\":NaN,\"price\":4}\n";
+
+        assertThat(Reading.of(folder.resolve("rows.json"), content, Reading.keyless("price: int")).rows())
+                .containsExactly("3", "4");
+    }
+
+    @Test
     void numbersKeepEveryDigit() throws IOException {
         assertThat(read("""
                 {"id": 1, "label": 1.50, "amount": 99999999999999999999.01}

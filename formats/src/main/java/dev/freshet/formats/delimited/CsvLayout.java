@@ -41,6 +41,11 @@ public record CsvLayout(
         return !rule.isEmpty();
     }
 
+    /** Whether its columns are lined up between bars, where no client quotes a value. */
+    boolean isDrawnTable() {
+        return delimiter() == '|' && punctuation.padding() == Punctuation.Padding.ALIGNED;
+    }
+
     @Override
     public RecordScanner scanner() {
         return punctuation.scanner();

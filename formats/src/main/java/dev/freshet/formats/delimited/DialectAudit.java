@@ -1,5 +1,7 @@
 package dev.freshet.formats.delimited;
 
+import dev.freshet.formats.input.UnusableFileException;
+import java.util.List;
 import static dev.freshet.formats.delimited.DialectClues.NONE;
 
 import dev.freshet.formats.input.Audit;
@@ -9,14 +11,19 @@ import dev.freshet.formats.values.Slots;
 import dev.freshet.records.spec.Dialect;
 
 /** Refuses delimited text whose rows depend on a setting that the user has left open and the sample has not settled. */
-public final class DialectAudit implements Audit {
+final class DialectAudit implements Audit {
     private static final String WHERE = " in the source's format";
 
+    private final CsvLayout layout;
+    private final List<String> wordsShownNull;
     private final Dialect declared;
     private final Dialect settled;
     private final DialectClues clues;
 
-    public DialectAudit(CsvLayout layout, Slots slots, Dialect declared, Dialect settled) {
+    /** The sample has shown that {@code wordsShownNull} would be NULL without quotes, whether or not it has them. */
+    DialectAudit(CsvLayout layout, Slots slots, Dialect declared, Dialect settled, List<String> wordsShownNull) {
+        this.layout = layout;
+        this.wordsShownNull = wordsShownNull;
         this.declared = declared;
         this.settled = settled;
         this.clues = new DialectClues(layout, slots);
@@ -36,10 +43,40 @@ public final class DialectAudit implements Audit {
             clues.noteQuotes(records);
             checkQuotes();
         }
-        for (String word : DialectClues.NULL_WORDS) {
+        for (String word : wordsShownNull.isEmpty() ? DialectClues.NULL_WORDS : wordsShownNull) {
             if (declared.nulls() == null && !settled.nullWords().contains(word)) {
                 clues.noteWord(word, records, text);
                 checkNullWord(word);
+            }
+        }
+        if (layout.isDrawnTable()) {
+            refuseContinuedValues(records);
+        }
+    }
+
+    /**
+     * A dump need have no {@code \N}: its table may have no NULL, and the mysql client writes the word. Dumps have tabs
+     * or no header, and only the whole file can show that none of its backslashes is plainly text.
+     */
+    @Override
+    public void finish(Rereading file) {
+        boolean mayBeDump = !layout.isReport()
+                && (layout.delimiter() == '\t' || layout.header().isEmpty());
+        if (mayBeDump
+                && settled.escapes() == null
+                && clues.commonEscape != NONE
+                && clues.loneBackslash == NONE
+                && clues.windowsPath == NONE) {
+            throw escapeNeeded(clues.commonEscape, "a backslash may escape, as in a database's dump, or be text");
+        }
+    }
+
+    private void refuseContinuedValues(Records records) {
+        for (int record = 0; record < records.count(); record++) {
+            String line = layout.show(records.bytes(), records.start(record), records.end(record));
+            if (ReportLines.isContinued(line, layout.rule())) {
+                throw new UnusableFileException("line " + records.line(record)
+                        + " has a value that goes on in the next line, as psql draws it; export it with psql --csv");
             }
         }
     }
@@ -73,20 +110,26 @@ public final class DialectAudit implements Audit {
     }
 
     private void checkQuotes() {
-        if (clues.mendedByNoQuotes != NONE) {
-            throw new SettingNeededException(
-                    "line " + clues.mendedByNoQuotes + ": a quote may open a quoted field, or be text; set quote: none"
-                            + " or quote: '\"'" + WHERE,
-                    format -> format.with(format.dialect().withQuote(Dialect.NO_QUOTE)));
+        if (clues.mendedByNoQuotes == NONE) {
+            return;
         }
+        // Programs that part fields with anything but tabs nearly always quote them.
+        boolean likelierText = layout.delimiter() == '\t';
+        String asText = "set quote: none if it is text";
+        String asQuote = "set quote: '\"' if it opens a quoted field";
+        throw new SettingNeededException(
+                "line " + clues.mendedByNoQuotes + ": a quote may be read in two ways;" + WHERE + ", "
+                        + (likelierText ? asText + ", or " + asQuote : asQuote + ", or " + asText),
+                format -> format.with(format.dialect().withQuote(likelierText ? Dialect.NO_QUOTE : '"')));
     }
 
     private void checkNullWord(String word) {
         DialectClues.Sightings seen = clues.sightings(word);
-        if (seen.inTextColumn != NONE && seen.inTypedColumn != NONE) {
+        if (seen.inTextColumn != NONE && (seen.inTypedColumn != NONE || wordsShownNull.contains(word))) {
             throw new SettingNeededException(
-                    "line " + seen.inTextColumn + ": " + word + " may be text, or no value as on line "
-                            + seen.inTypedColumn + "; set nulls: [\"" + word + "\"] or nulls: []" + WHERE,
+                    "line " + seen.inTextColumn + ": " + word + " may be text, or no value"
+                            + (seen.inTypedColumn == NONE ? "" : " as on line " + seen.inTypedColumn)
+                            + "; set nulls: [\"" + word + "\"] or nulls: []" + WHERE,
                     format -> format.with(format.dialect().withNullWord(word)));
         }
     }

@@ -1,5 +1,7 @@
 package dev.freshet.formats.delimited;
 
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import dev.freshet.formats.input.RecordScanner;
 import dev.freshet.formats.input.Records;
 import dev.freshet.formats.values.Cells;
@@ -19,6 +21,12 @@ final class DialectClues {
     static final long NONE = 0;
     static final List<String> NULL_WORDS = List.of("NULL", "null");
 
+    /** R's word for no value. Only a file that quotes all its text can tell it from Namibia's code. */
+    static final String NOT_AVAILABLE = "NA";
+
+    /** Matches from the first backslash of a path as Windows writes it. A dump would have doubled that backslash. */
+    private static final Pattern WINDOWS_PATH = Pattern.compile("(?<=\\b[A-Za-z]:)\\\\[^\\\\]|(?<![\\w:\\\\])\\\\\\\\\\w+\\\\\\w");
+
     private static final String ESCAPED_NULL = "\\N";
 
     /** A word that may stand for NULL. In a column of numbers or times it can be nothing else. */
@@ -34,6 +42,12 @@ final class DialectClues {
 
     /** A backslash that a dump would have written, other than in {@code \N}. */
     long escapeSequence;
+    /** A backslash that doubles another or spells a tab or a line end, as those of dumps mostly do. */
+    long commonEscape;
+
+    /** A path whose backslashes are as Windows writes them. */
+    long windowsPath;
+
     /** A backslash that no dump would have written. */
     long loneBackslash;
     /** A malformed row that is well formed if backslashes escape. */
@@ -60,8 +74,14 @@ final class DialectClues {
             return;
         }
         noteWord(ESCAPED_NULL, records, text);
+        Matcher path = WINDOWS_PATH.matcher(text).useTransparentBounds(true);
         for (int at = text.indexOf('\\'); at >= 0; at = text.indexOf('\\', at + 2)) {
             byte next = records.bytes()[at + 1];
+            if (windowsPath == NONE && path.region(at, text.length()).lookingAt()) {
+                windowsPath = first(windowsPath, records, at);
+            } else if ("\\tnr".indexOf(next) >= 0) {
+                commonEscape = first(commonEscape, records, at);
+            }
             if (EscapedSplitter.LETTERS.indexOf(next) >= 0 || "\\\"'\r\n".indexOf(next) >= 0 || isDelimiter(next)) {
                 escapeSequence = first(escapeSequence, records, at);
             } else if (!standsAlone(records.bytes(), at, text.length()) || (next != 'N' && next != '.')) {
@@ -78,6 +98,10 @@ final class DialectClues {
         Splitter splitter = layout.splitter();
         int at = text.indexOf(word);
         while (at >= 0 && (seen.inTextColumn == NONE || seen.inTypedColumn == NONE)) {
+            if (at > 0 && (Character.isLetter(text.charAt(at - 1)) || text.charAt(at - 1) == '"')) {
+                at = text.indexOf(word, at + 1);
+                continue;
+            }
             int record = records.recordAt(at);
             boolean isRow = layout.isRow(splitter, records, record, cells);
             for (int slot = 0; isRow && slot < slots.columns(); slot++) {

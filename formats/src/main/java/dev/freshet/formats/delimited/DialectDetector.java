@@ -1,5 +1,10 @@
 package dev.freshet.formats.delimited;
 
+import dev.freshet.records.bytes.Utf8;
+import dev.freshet.formats.input.Audit;
+import java.util.stream.Stream;
+import java.util.List;
+import java.util.regex.Pattern;
 import dev.freshet.formats.input.Records;
 import dev.freshet.formats.input.Sample;
 import dev.freshet.formats.values.Cells;
@@ -10,8 +15,16 @@ import java.util.function.Consumer;
 
 /** Takes up the settings that the first rows of delimited text plainly show, where the user has left them open. */
 public final class DialectDetector {
+    /** A value that any writer of CSV may quote, so that its quotes say nothing of the others. */
+    private static final Pattern NEEDS_QUOTES = Pattern.compile("(?s)['\\s].*|.*\\s|.*[,;|\"\\p{Cntrl}].*|NULL|null|\\\\N");
+
+    /** Writers that quote all text leave numbers, times and truths bare, which a column of text may hold too. */
+    private static final Pattern NEVER_QUOTED = Pattern.compile("[-+]?\\d[-+\\d.:eE ]*|TRUE|FALSE|NULL|null|NA");
+
     private final Sample sample;
     private final Slots slots;
+    private final Dialect declared;
+    private List<String> wordsShownNull = List.of();
     private CsvLayout layout;
     private Dialect dialect;
 
@@ -19,6 +32,7 @@ public final class DialectDetector {
         this.sample = sample;
         this.slots = slots;
         this.layout = layout;
+        this.declared = declared;
         this.dialect = declared;
     }
 
@@ -41,7 +55,7 @@ public final class DialectDetector {
         }
         if (dialect.quote() == null && quotesAreText(nullsAreEscaped)) {
             adopt(dialect.withQuote(Dialect.NO_QUOTE), layout.punctuation().withoutQuotes());
-            if (!layout.punctuation().escapes()) {
+            if (!layout.punctuation().escapes() && !layout.isDrawnTable()) {
                 notices.accept("each of its lines is a row, quotes and all, so it is read with quote: none");
             }
         }
@@ -56,12 +70,19 @@ public final class DialectDetector {
         return layout;
     }
 
+    /** Makes what refuses the file if its later rows show a setting that the first did not. */
+    public Audit audit() {
+        return new DialectAudit(layout, slots, declared, dialect, wordsShownNull);
+    }
+
     private boolean quotesAreText(boolean nullsAreEscaped) {
         boolean tabs = layout.delimiter() == '\t';
         Records rows = rows();
-        if (layout.punctuation().escapes()) {
+        if (layout.isDrawnTable()) {
+            return true;
+        } else if (layout.punctuation().escapes()) {
             // A dump quotes all of its text or none.
-            return tabs ? !quotesAllText(rows, "") : nullsAreEscaped && !quotesAnyText(rows);
+            return tabs ? !quotesAllText(rows) : nullsAreEscaped && !quotesAnyText(rows);
         } else if (!tabs) {
             return false;
         }
@@ -73,12 +94,18 @@ public final class DialectDetector {
     private void detectNullWords(Consumer<String> notices) {
         Records rows = rows();
         DialectClues clues = new DialectClues(layout, slots);
-        for (String word : DialectClues.NULL_WORDS) {
+        boolean quotesByType = quotesByType(rows);
+        List<String> words = Stream.concat(
+                        DialectClues.NULL_WORDS.stream(),
+                        quotesByType ? Stream.of(DialectClues.NOT_AVAILABLE) : Stream.empty())
+                .toList();
+        wordsShownNull = quotesByType || layout.isReport() ? words : List.of();
+        for (String word : words) {
             clues.noteWord(word, rows, rows.asLatin1());
             DialectClues.Sightings seen = clues.sightings(word);
             boolean inText = seen.inTextColumn != DialectClues.NONE;
             if (seen.inTypedColumn != DialectClues.NONE
-                    || (inText && (layout.isReport() || quotesAllText(rows, word)))) {
+                    || (inText && (wordsShownNull.contains(word) || isAlsoQuoted(rows, word)))) {
                 dialect = dialect.withNullWord(word);
                 if (inText) {
                     notices.accept("it writes " + word + " for no value, so it is read with nulls: [\"" + word + "\"]");
@@ -87,9 +114,24 @@ public final class DialectDetector {
         }
     }
 
-    /** Whether there are quoted values in text columns, and no unquoted one but this word. */
-    private boolean quotesAllText(Records rows, String word) {
-        return quotesAnyText(rows) && !anyText(rows, (cells, cell) -> !isQuoted(cells, cell) && !cells.is(cell, word));
+    /** Whether all text is quoted because it is text, and not for what it holds. */
+    private boolean quotesByType(Records rows) {
+        return anyText(rows, (cells, cell) -> isQuoted(cells, cell) && !matches(NEEDS_QUOTES, cells, cell))
+                && !anyText(rows, (cells, cell) -> !isQuoted(cells, cell) && !matches(NEVER_QUOTED, cells, cell));
+    }
+
+    /** A writer that has the word both with quotes and without means two things by it. */
+    private boolean isAlsoQuoted(Records rows, String word) {
+        return anyText(rows, (cells, cell) -> isQuoted(cells, cell) && cells.is(cell, word));
+    }
+
+    private static boolean matches(Pattern pattern, Cells cells, int cell) {
+        return pattern.matcher(Utf8.show(cells.bytes(cell), cells.start(cell), cells.end(cell)))
+                .matches();
+    }
+
+    private boolean quotesAllText(Records rows) {
+        return quotesAnyText(rows) && !anyText(rows, (cells, cell) -> !isQuoted(cells, cell));
     }
 
     private boolean quotesAnyText(Records rows) {
@@ -101,7 +143,7 @@ public final class DialectDetector {
         layout.forEachRow(rows, (cells, record) -> {
             for (int slot = 0; slot < slots.columns(); slot++) {
                 int cell = layout.cellOf(slot);
-                found[0] |= slots.type(slot).isText() && cells.hasValue(cell) && test.test(cells, cell);
+                found[0] = found[0] || (slots.type(slot).isText() && cells.hasValue(cell) && test.test(cells, cell));
             }
         });
         return found[0];

@@ -1,5 +1,6 @@
 package dev.freshet.formats.delimited;
 
+import dev.freshet.formats.values.NullWords;
 import dev.freshet.formats.input.Audit;
 import dev.freshet.formats.input.RecordScanner;
 import dev.freshet.formats.input.Records;
@@ -28,15 +29,35 @@ public final class TotalRowAudit implements Audit {
 
     private static final Pattern TOTAL = Pattern.compile(
             "(?iU)\\W*((grand|sub|report)[ -]?)?(totals?|sum|summe|gesamt\\w*|ergebnis|totaal|totale|totalt|totaux|summa"
-                    + "|suma|razem|итого|всего|合計|合计|総計|总计)\\b.{0,30}");
+                    + "|suma|razem|итого|всего|合計|合计|総計|总计)\\b.{0,30}|all|overall");
+
+    /** As a spreadsheet labels the total of a group. */
+    private static final Pattern SUBTOTAL = Pattern.compile("(?iU).* (total|subtotal|sum|summe|ergebnis)\\W*");
     private static final Pattern TRAILER =
             Pattern.compile("(?i)\\W*(trailer|trl|eof|(record |row )?count|records|rows)\\W*");
     private static final BigDecimal GREATEST_ROUNDING = new BigDecimal("0.001");
+
+    /** How far, in proportion, a sum of doubles may stray. */
+    private static final BigDecimal DOUBLE_ERROR = new BigDecimal("1e-12");
+
+    /** A number with fewer digits is too often a sum by chance, as the id 3 is of 1 and 2. */
+    private static final int TELLING_DIGITS = 3;
 
     /** A malformed row has no cells. */
     private record Row(long line, List<String> cells) {
         boolean has(Pattern label) {
             return cells.stream().anyMatch(label.asMatchPredicate());
+        }
+    }
+
+    /** What some rows add up to, by slot. */
+    private static final class Sums {
+        final Map<Integer, BigDecimal> bySlot = new HashMap<>();
+        long rows;
+
+        void add(Map<Integer, BigDecimal> numbers) {
+            rows++;
+            numbers.forEach((slot, number) -> bySlot.merge(slot, number, BigDecimal::add));
         }
     }
 
@@ -76,44 +97,58 @@ public final class TotalRowAudit implements Audit {
                 int footer = index + 1;
                 throw new SettingNeededException(
                         "line " + row.line() + " holds the totals of the rows above it; set footer: " + footer
-                                + " in the source's format to leave it out, or footer: 0 to load it",
+                                + " in the source's format to leave it out, or footer: 0 to load it. Subtotals above it need a filter",
                         format -> format.with(format.dialect().withFooter(footer)));
             }
         }
     }
 
-    /** A row of totals need have no label, but then it has nothing in its first field. */
+    /** A row of totals need have no label, but then its first field is empty, or NULL as ROLLUP leaves it. */
     private boolean hasOnlyNumbers(Row row) {
-        long filled = row.cells().stream().filter(cell -> !cell.isEmpty()).count();
-        return filled > 0 && row.cells().get(0).isEmpty() && numbers(row).size() == filled;
+        long filled = row.cells().stream().filter(cell -> !NullWords.USUAL.contains(cell)).count();
+        return filled > 0 && NullWords.USUAL.contains(row.cells().get(0)) && numbers(row).size() == filled;
     }
 
-    /** Whether most of its numbers are sums. Others may be averages, and one may be a sum by chance, as 3 is of 1 and 2. */
+    /** Rows above it with such a label may be subtotals, or data such as a shop called Total, so both are tried. */
     private boolean sumsUp(Row total, Rereading file) {
-        Map<Integer, BigDecimal> stated = numbers(total);
-        if (stated.isEmpty()) {
+        if (numbers(total).isEmpty()) {
             return false;
         }
-        Map<Integer, BigDecimal> sums = new HashMap<>();
-        long[] above = {0};
+        Sums all = new Sums();
+        Sums unlabelled = new Sums();
         file.forEach(records -> layout.forEachRow(records, (split, record) -> {
             Row row = new Row(records.line(record), split.allStripped());
-            // Subtotals are not added again.
-            if (row.line() < total.line() && !row.has(TOTAL)) {
-                above[0]++;
-                numbers(row).forEach((slot, number) -> sums.merge(slot, number, BigDecimal::add));
+            if (row.line() < total.line()) {
+                Map<Integer, BigDecimal> numbers = numbers(row);
+                all.add(numbers);
+                if (!row.has(TOTAL) && !row.has(SUBTOTAL)) {
+                    unlabelled.add(numbers);
+                }
             }
         }));
-        long rows = above[0];
-        long matching = stated.entrySet().stream()
-                .filter(number -> agree(number.getValue(), sums.get(number.getKey()), rows)
+        return states(total, unlabelled) || states(total, all);
+    }
+
+    /** Whether most of its numbers are these sums, or one that is no coincidence. Others may be averages or counts. */
+    private boolean states(Row total, Sums sums) {
+        Map<Integer, BigDecimal> stated = numbers(total);
+        long rows = sums.rows;
+        List<BigDecimal> matching = stated.entrySet().stream()
+                .filter(number -> agree(number.getValue(), sums.bySlot.get(number.getKey()), rows)
                         || (total.has(TRAILER) && number.getValue().compareTo(BigDecimal.valueOf(rows)) == 0))
-                .count();
+                .map(Map.Entry::getValue)
+                .toList();
         if (hasOnlyNumbers(total)) {
             // With no label to go by, one sum of two rows is too likely a coincidence.
-            return matching == stated.size() && rows > 1 && rows + matching > 3;
+            return matching.size() == stated.size() && rows > 1 && rows + matching.size() > 3;
         }
-        return matching * 2 > stated.size();
+        return matching.size() * 2 > stated.size()
+                || (rows > 1 && matching.stream().anyMatch(TotalRowAudit::isTelling));
+    }
+
+    /** The zeros of a round code such as 300 do not count. */
+    private static boolean isTelling(BigDecimal sum) {
+        return (sum.scale() > 0 ? sum : sum.stripTrailingZeros()).precision() >= TELLING_DIGITS;
     }
 
     /** A report rounds each row and the total apart. */
@@ -122,7 +157,7 @@ public final class TotalRowAudit implements Audit {
                 ? BigDecimal.ZERO
                 : stated.ulp()
                         .multiply(BigDecimal.valueOf(rows))
-                        .min(stated.abs().multiply(GREATEST_ROUNDING));
+                        .min(stated.abs().multiply(GREATEST_ROUNDING)).max(stated.abs().multiply(DOUBLE_ERROR));
         return sum != null && stated.subtract(sum).abs().compareTo(slack) <= 0;
     }
 

@@ -1,5 +1,6 @@
 package dev.freshet.formats.infer;
 
+import java.util.stream.Stream;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
@@ -40,11 +41,11 @@ record Headings(char delimiter, boolean header, List<String> names, long agreein
     private static final Pattern PERIOD = Pattern.compile("(19|20)\\d\\d([-/][01]\\d)?");
 
     static Headings find(Sample sample) {
-        List<Headings> found = DELIMITERS
-                .chars()
-                .mapToObj(delimiter -> under(
-                        (char) delimiter,
-                        rows(sample, Punctuation.of(sample.lineEnd(), (byte) delimiter, Dialect.OPEN))))
+        // A dump's escaped line ends and quotes would otherwise break its rows, and a piece might pass for a header.
+        boolean mayBeDump = sample.lines().asLatin1().contains("\\N");
+        List<Headings> found = (mayBeDump ? Stream.of(Dialect.OPEN, Dialect.OPEN.withEscapes(true)) : Stream.of(Dialect.OPEN))
+                .flatMap(dialect -> DELIMITERS.chars().mapToObj(delimiter -> under(
+                        (char) delimiter, rows(sample, Punctuation.of(sample.lineEnd(), (byte) delimiter, dialect)))))
                 .flatMap(Optional::stream)
                 .toList();
         return found.stream()

@@ -109,8 +109,9 @@ public record SurveyedFile(
     void forEachRow(List<String> inOrder, Consumer<List<String>> action) {
         ReadSettings settings = ReadSettings.of(sourceOf(inOrder, this::surveyedType), format, ZoneOffset.UTC);
         read(path, format, (file, cutter) -> {
-            RecordLayout layout = file.detectLayout(cutter.sample(true), settings, notice -> {})
-                    .records();
+            Layout detected = file.detectLayout(cutter.sample(true), settings, notice -> {});
+            RecordLayout layout = detected.records();
+            NullWords nulls = detected.spellings().nulls();
             if (declaresTypes() && layout.cellOf(inOrder.size()) == RecordLayout.ABSENT) {
                 // Only the operations could tell more than the types do.
                 return layout;
@@ -125,6 +126,7 @@ public record SurveyedFile(
                         action.accept(IntStream.rangeClosed(0, inOrder.size())
                                 .map(layout::cellOf)
                                 .mapToObj(cell -> cells.has(cell) ? cells.stripped(cell) : "")
+.map(text -> nulls.contains(text) ? "" : text)
                                 .toList());
                     }
                 } catch (BadValueException malformed) {

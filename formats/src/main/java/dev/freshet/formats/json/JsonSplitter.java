@@ -1,5 +1,7 @@
 package dev.freshet.formats.json;
 
+import java.util.TreeMap;
+import java.util.Map;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -36,6 +38,9 @@ public final class JsonSplitter implements Splitter {
     /** For each slot, the member that the last object gave it. */
     private final @Nullable Member[] given;
 
+    /** By slot, what is wrong with its member. That costs the row only if no closer member follows. */
+    private final Map<Integer, String> faults = new TreeMap<>();
+
     private boolean anyGiven;
     private int objectStart;
 
@@ -58,6 +63,7 @@ public final class JsonSplitter implements Splitter {
         }
         cells.reset(bytes, slots.count());
         Arrays.fill(given, null);
+        faults.clear();
         anyGiven = false;
         objectStart = from;
         try (JsonParser json = parser(bytes, from, to)) {
@@ -77,6 +83,9 @@ public final class JsonSplitter implements Splitter {
         }
         if (!anyGiven) {
             throw new BadValueException("the object names none of the source's columns");
+        } else if (!faults.isEmpty()) {
+            int slot = faults.keySet().iterator().next();
+            throw new BadValueException(slots.name(slot) + ": " + faults.get(slot));
         }
         return true;
     }
@@ -103,10 +112,21 @@ public final class JsonSplitter implements Splitter {
     }
 
     private boolean claim(Member member) {
-        Member rival = given[member.slot()];
-        given[member.slot()] = rival == null ? member : paths.closer(rival, member);
+        int slot = member.slot();
+        Member rival = given[slot];
         anyGiven = true;
-        return member.equals(given[member.slot()]);
+        if (rival != null) {
+            Member closer = paths.closer(rival, member);
+            if (closer == null) {
+                faults.put(slot, "the object names it twice");
+            }
+            if (!member.equals(closer)) {
+                return false;
+            }
+            faults.remove(slot);
+        }
+        given[slot] = member;
+        return true;
     }
 
     private void readAsWritten(JsonParser json, Member member, boolean wanted, Cells cells) throws IOException {
@@ -128,15 +148,16 @@ public final class JsonSplitter implements Splitter {
             cells.set(slot, 0, 0, Cells.Form.BARE);
             return;
         } else if (json.isNaN()) {
-            throw new BadValueException(slots.name(slot) + ": " + json.getText() + " is not a finite number; to read it"
+            faults.put(slot, json.getText() + " is not a finite number; to read it"
                     + " as NULL, set nulls: [" + json.getText() + "] in the source's format");
+            return;
         }
         int from = cells.buffer().size();
         CharBuffer text = CharBuffer.wrap(json.getTextCharacters(), json.getTextOffset(), json.getTextLength());
         try {
             Utf8.write(text, cells.buffer());
         } catch (BadValueException e) {
-            throw new BadValueException(slots.name(slot) + ": " + e.reason());
+            faults.put(slot, e.reason());
         }
         cells.setBuffered(slot, from, token.isNumeric() ? Cells.Form.CANONICAL : Cells.Form.QUOTED);
     }

@@ -1,7 +1,7 @@
 package dev.freshet.formats.json;
 
+import org.jspecify.annotations.Nullable;
 import dev.freshet.formats.values.Slots;
-import dev.freshet.records.type.BadValueException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -88,10 +88,10 @@ public final class MemberPaths {
         return root;
     }
 
-    /** Of two members of one object that lead to the same slot, the one whose name is closer to the column's. */
-    Member closer(Member one, Member other) {
+    /** Of two members of one object that lead to the same slot, the one whose name is closer to the column's; null if neither is. */
+    @Nullable Member closer(Member one, Member other) {
         if (one.rank == other.rank) {
-            throw new BadValueException(slots.name(one.slot) + ": the object names it twice");
+            return null;
         }
         if (outranked.size() < MAX_REMEMBERED) {
             outranked.add((one.rank < other.rank ? one : other).path);

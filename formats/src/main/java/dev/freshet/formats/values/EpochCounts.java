@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Times that are written as a count of some unit since 1970. */
-public final class EpochCounts {
+final class EpochCounts {
     private static final Pattern COUNT = Pattern.compile("-?\\d{1,20}(\\.\\d{1,20})?([eE]\\+?\\d\\d?)?");
     /** Seconds have had nine digits since 1973. Fewer are likelier a date without separators, or a mistake. */
     private static final Pattern LIKELY_COUNT = Pattern.compile("-?(\\d{9,19})(\\.\\d+)?");
@@ -26,12 +26,12 @@ public final class EpochCounts {
 
     private EpochCounts() {}
 
-    public static boolean isCount(String text) {
+    static boolean isCount(String text) {
         return COUNT.matcher(text).matches();
     }
 
     /** Appends the time, cut to the microsecond. A timestamp counts on its own clock, which has no zone. */
-    public static void append(String count, ChronoUnit unit, ColumnBuilder column) {
+    static void append(String count, ChronoUnit unit, ColumnBuilder column) {
         long micros;
         try {
             micros = new BigDecimal(count)

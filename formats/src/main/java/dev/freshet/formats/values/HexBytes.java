@@ -17,7 +17,7 @@ public final class HexBytes {
 
     private HexBytes() {}
 
-    public static boolean isMarked(String text) {
+    static boolean isMarked(String text) {
         return MARKED.matcher(text).matches() && digits(text).length() % 2 == 0;
     }
 

@@ -54,12 +54,14 @@ final class SampleValues {
         return null;
     }
 
-    boolean areHex(int slot) {
-        return slots.type(slot).kind() == Type.Kind.BYTES
-                && HexBytes.isShownBy(values.stream()
-                        .filter(value -> value.slot() == slot)
-                        .map(Value::text)
-                        .toList());
+    /** Null for a column of bytes that has no values to tell by. */
+    @Nullable
+    Boolean areHex(int slot) {
+        if (slots.type(slot).kind() != Type.Kind.BYTES) {
+            return false;
+        }
+        List<String> texts = values.stream().filter(value -> value.slot() == slot).map(Value::text).toList();
+        return texts.isEmpty() ? null : HexBytes.isShownBy(texts);
     }
 
     /** Stops at a column that needs a setting. Otherwise its rows would be rejected, and the file count as loaded. */

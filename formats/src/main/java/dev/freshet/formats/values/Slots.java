@@ -91,7 +91,7 @@ public final class Slots {
     }
 
     /** A keyed source keeps its stored values in the columns that a file lacks, so it needs only the key. */
-    public boolean mustBeInFile(int slot) {
+    boolean mustBeInFile(int slot) {
         return isKeyed() ? isKey(slot) : isRequired(slot);
     }
 

@@ -18,12 +18,12 @@ public record Spellings(NullWords nulls, NumberSpelling numbers, DateSpelling da
      * What is particular to one column.
      *
      * @param currency the sign or code that its amounts have
-     * @param hex whether its bytes are hexadecimal, rather than Base64
+     * @param hex whether its bytes are hexadecimal, rather than Base64; null if the sample has none, so that each value must tell
      * @param timeUnit what its numbers count since 1970
      */
     public record Notation(
             @Nullable String currency,
-            boolean hex,
+            @Nullable Boolean hex,
             @Nullable ChronoUnit timeUnit) {}
 
     /** What the settings say, and otherwise what the sample shows. Refuses a file that needs one more setting. */

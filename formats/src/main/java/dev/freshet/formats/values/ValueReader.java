@@ -1,5 +1,6 @@
 package dev.freshet.formats.values;
 
+import java.util.List;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.freshet.formats.input.EncodingAudit;
@@ -24,8 +25,8 @@ import java.util.regex.Pattern;
  * {@link TextParser} alone decides what fits a type.
  */
 public final class ValueReader {
-    /** How a spreadsheet shows a long number, such as a barcode. Its last digits are gone. */
-    private static final Pattern SCIENTIFIC = Pattern.compile("\\d(?:[.,](\\d+))?E\\+(\\d\\d)");
+    /** How a spreadsheet shows a long number, such as a barcode. Its last digits are gone. R writes 1e+05 for exactly that. */
+    private static final Pattern SCIENTIFIC = Pattern.compile("\\d(?:[.,](\\d+))?(?:E|e(?!\\+0+\\d$))\\+(\\d{2,3})");
 
     /** Mostly what spreadsheets write in other languages. */
     private static final Set<String> TRUE = Set.of(
@@ -107,11 +108,17 @@ public final class ValueReader {
             readText(bytes, from, to, column, store);
             return true;
         }
-        boolean present = appendPlain(bytes, from, to, form, column) || appendRespelled(cells, cell, column);
+        boolean hex = type.kind() == Type.Kind.BYTES && isHex(cells, cell);
+        boolean present = (!hex && appendPlain(bytes, from, to, form, column)) || appendRespelled(cells, cell, hex, column);
         if (!store) {
             column.truncate(0);
         }
         return present;
+    }
+
+    private boolean isHex(Cells cells, int cell) {
+        Boolean shown = notation.hex();
+        return shown != null ? shown : HexBytes.isShownBy(List.of(cells.stripped(cell)));
     }
 
     private void readText(byte[] bytes, int from, int to, ColumnBuilder column, boolean store) {
@@ -140,8 +147,6 @@ public final class ValueReader {
         } else if (form == Cells.Form.CANONICAL && notation.timeUnit() != null && isDigits(bytes, from, to)) {
             EpochCounts.append(new String(bytes, from, to - from, US_ASCII), notation.timeUnit(), column);
             return true;
-        } else if (notation.hex()) {
-            return false;
         }
         try {
             if (!column.type().isNumber() || spellings.numbers().isPlain(bytes, from, to)) {
@@ -158,7 +163,7 @@ public final class ValueReader {
         }
     }
 
-    private boolean appendRespelled(Cells cells, int cell, ColumnBuilder column) {
+    private boolean appendRespelled(Cells cells, int cell, boolean hex, ColumnBuilder column) {
         String text = narrowed(cells.stripped(cell));
         if (NullWords.USUAL.contains(text) || spellings.nulls().contains(text)) {
             return false;
@@ -168,7 +173,7 @@ public final class ValueReader {
         if (unit != null && EpochCounts.isCount(text)) {
             EpochCounts.append(text, unit, column);
             return true;
-        } else if (type.kind() == Type.Kind.BYTES && (notation.hex() || HexBytes.isMarked(text))) {
+        } else if (hex || (type.kind() == Type.Kind.BYTES && HexBytes.isMarked(text))) {
             byte[] bytes = HexBytes.parse(text);
             column.appendBytes(bytes, 0, bytes.length);
             return true;
@@ -202,7 +207,7 @@ public final class ValueReader {
     }
 
     private static boolean mayBeScientific(byte[] bytes, int from, int to) {
-        return to - from > "E+12".length() && bytes[to - "+12".length()] == '+';
+        return to - from > "E+12".length() && (bytes[to - "+12".length()] == '+' || bytes[to - "+012".length()] == '+');
     }
 
     /** Keys that differed only in the lost digits would replace each other. */
