@@ -149,9 +149,9 @@ public final class ChangeReader implements AutoCloseable {
                 sample.records(layout.records().scanner(), layout.records().start());
         try {
             for (Audit audit : layout.audits().get()) {
-audit.inspect(first);
-audit.finish(action -> action.accept(first));
-}
+                audit.inspect(first);
+                audit.finish(action -> action.accept(first));
+            }
         } catch (UnusableFileException e) {
             throw unusable(origin, "", e);
         }

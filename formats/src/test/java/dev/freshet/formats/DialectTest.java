@@ -2,9 +2,11 @@ package dev.freshet.formats;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.freshet.formats.infer.SurveyedFile;
 import dev.freshet.records.spec.Dialect;
 import dev.freshet.records.spec.FileFormat;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -88,9 +90,11 @@ class DialectTest {
 
     @Test
     void bareWordsAreNullOnlyWhereTextIsQuotedForBeingText() throws IOException {
-        assertThat(read("id,name,born\n1,NULL,\n2,\"Smith, Jr\",\n3,NA,\n", OPEN).rows())
+        assertThat(read("id,name,born\n1,NULL,\n2,\"Smith, Jr\",\n3,NA,\n", OPEN)
+                        .rows())
                 .containsExactly("1|NULL|∅", "2|Smith, Jr|∅", "3|NA|∅");
-        assertThat(read("id,name,born\n1,NA,NA\n2,\"Ann\",NA\n3,\"NA\",NA\n", OPEN).rows())
+        assertThat(read("id,name,born\n1,NA,NA\n2,\"Ann\",NA\n3,\"NA\",NA\n", OPEN)
+                        .rows())
                 .containsExactly("1|∅|∅", "2|Ann|∅", "3|NA|∅");
     }
 
@@ -103,6 +107,15 @@ class DialectTest {
     }
 
     @Test
+    void aSurveyTakesNoLineOfAQuotedValueForTheHeader() throws IOException {
+        String content = "\"1\",\"a\"\n\"2\",\"b\"\n\"3\",\"one\ntwo\tthree\"\n\"4\",\"c\\\"\"\n";
+
+        assertThat(SurveyedFile.of(Files.writeString(folder.resolve("export"), content), null)
+                        .columns())
+                .containsExactly("column_1", "column_2");
+    }
+
+    @Test
     void aDrawnTableQuotesNothing() throws IOException {
         assertThat(read(" id |  name   \n----+---------\n  1 | \"Hero\"\n  2 | \"Q\" a\\b\n  3 | A+\n", OPEN)
                         .rows())
@@ -111,9 +124,7 @@ class DialectTest {
 
     @ParameterizedTest
     @ValueSource(
-            strings = {
-                " id | name ~----+------~  1 | one +~    | two~",
-                " name | id ~------+----~ one +|  1~ two  | ~"
+            strings = {" id | name ~----+------~  1 | one +~    | two~", " name | id ~------+----~ one +|  1~ two  | ~"
             })
     void aValueThatPsqlDrawsOnSeveralLinesIsNotTakenForRows(String report) throws IOException {
         assertThat(Reading.refusal(folder.resolve("export"), report.replace("~", "\n"), OPEN))

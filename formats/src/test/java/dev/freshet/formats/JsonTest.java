@@ -24,7 +24,8 @@ class JsonTest {
     void membersThatResembleAColumnCostNoRowThoughTheyComeBeforeIt() throws IOException {
         String content = "{\"Price\":1,\"PRICE\":2,\"price\":3}\n{\"pRice\":NaN,\"price\":4}\n";
 
-        assertThat(Reading.of(folder.resolve("rows.json"), content, Reading.keyless("price: int")).rows())
+        assertThat(Reading.of(folder.resolve("rows.json"), content, Reading.keyless("price: int"))
+                        .rows())
                 .containsExactly("3", "4");
     }
 

@@ -1,14 +1,14 @@
 package dev.freshet.formats.delimited;
 
-import dev.freshet.formats.input.UnusableFileException;
-import java.util.List;
 import static dev.freshet.formats.delimited.DialectClues.NONE;
 
 import dev.freshet.formats.input.Audit;
 import dev.freshet.formats.input.Records;
 import dev.freshet.formats.input.SettingNeededException;
+import dev.freshet.formats.input.UnusableFileException;
 import dev.freshet.formats.values.Slots;
 import dev.freshet.records.spec.Dialect;
+import java.util.List;
 
 /** Refuses delimited text whose rows depend on a setting that the user has left open and the sample has not settled. */
 final class DialectAudit implements Audit {

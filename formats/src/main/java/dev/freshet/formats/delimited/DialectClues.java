@@ -1,7 +1,5 @@
 package dev.freshet.formats.delimited;
 
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import dev.freshet.formats.input.RecordScanner;
 import dev.freshet.formats.input.Records;
 import dev.freshet.formats.values.Cells;
@@ -14,6 +12,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** What the rows of delimited text say about backslashes, quotes and the word NULL. Each clue is the line of its first. */
@@ -25,7 +25,8 @@ final class DialectClues {
     static final String NOT_AVAILABLE = "NA";
 
     /** Matches from the first backslash of a path as Windows writes it. A dump would have doubled that backslash. */
-    private static final Pattern WINDOWS_PATH = Pattern.compile("(?<=\\b[A-Za-z]:)\\\\[^\\\\]|(?<![\\w:\\\\])\\\\\\\\\\w+\\\\\\w");
+    private static final Pattern WINDOWS_PATH =
+            Pattern.compile("(?<=\\b[A-Za-z]:)\\\\[^\\\\]|(?<![\\w:\\\\])\\\\\\\\\\w+\\\\\\w");
 
     private static final String ESCAPED_NULL = "\\N";
 

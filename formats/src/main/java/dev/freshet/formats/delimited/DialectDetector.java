@@ -1,22 +1,23 @@
 package dev.freshet.formats.delimited;
 
-import dev.freshet.records.bytes.Utf8;
 import dev.freshet.formats.input.Audit;
-import java.util.stream.Stream;
-import java.util.List;
-import java.util.regex.Pattern;
 import dev.freshet.formats.input.Records;
 import dev.freshet.formats.input.Sample;
 import dev.freshet.formats.values.Cells;
 import dev.freshet.formats.values.Slots;
+import dev.freshet.records.bytes.Utf8;
 import dev.freshet.records.spec.Dialect;
+import java.util.List;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Takes up the settings that the first rows of delimited text plainly show, where the user has left them open. */
 public final class DialectDetector {
     /** A value that any writer of CSV may quote, so that its quotes say nothing of the others. */
-    private static final Pattern NEEDS_QUOTES = Pattern.compile("(?s)['\\s].*|.*\\s|.*[,;|\"\\p{Cntrl}].*|NULL|null|\\\\N");
+    private static final Pattern NEEDS_QUOTES =
+            Pattern.compile("(?s)['\\s].*|.*\\s|.*[,;|\"\\p{Cntrl}].*|NULL|null|\\\\N");
 
     /** Writers that quote all text leave numbers, times and truths bare, which a column of text may hold too. */
     private static final Pattern NEVER_QUOTED = Pattern.compile("[-+]?\\d[-+\\d.:eE ]*|TRUE|FALSE|NULL|null|NA");

@@ -32,7 +32,8 @@ public final class ReportLines {
     static boolean isContinued(String line, String rule) {
         return rule.startsWith("-")
                 && !line.equals(rule)
-                && (line.contains("+|") || (line.endsWith("+") && line.codePointCount(0, line.length()) == rule.length()));
+                && (line.contains("+|")
+                        || (line.endsWith("+") && line.codePointCount(0, line.length()) == rule.length()));
     }
 
     /** Whether the fields of a line, in a file whose header is not known yet, are a rule or a summary. */

@@ -1,12 +1,12 @@
 package dev.freshet.formats.delimited;
 
-import dev.freshet.formats.values.NullWords;
 import dev.freshet.formats.input.Audit;
 import dev.freshet.formats.input.RecordScanner;
 import dev.freshet.formats.input.Records;
 import dev.freshet.formats.input.SettingNeededException;
 import dev.freshet.formats.values.Cells;
 import dev.freshet.formats.values.Money;
+import dev.freshet.formats.values.NullWords;
 import dev.freshet.formats.values.Slots;
 import dev.freshet.formats.values.Spellings;
 import dev.freshet.formats.values.Splitter;
@@ -33,6 +33,7 @@ public final class TotalRowAudit implements Audit {
 
     /** As a spreadsheet labels the total of a group. */
     private static final Pattern SUBTOTAL = Pattern.compile("(?iU).* (total|subtotal|sum|summe|ergebnis)\\W*");
+
     private static final Pattern TRAILER =
             Pattern.compile("(?i)\\W*(trailer|trl|eof|(record |row )?count|records|rows)\\W*");
     private static final BigDecimal GREATEST_ROUNDING = new BigDecimal("0.001");
@@ -105,8 +106,12 @@ public final class TotalRowAudit implements Audit {
 
     /** A row of totals need have no label, but then its first field is empty, or NULL as ROLLUP leaves it. */
     private boolean hasOnlyNumbers(Row row) {
-        long filled = row.cells().stream().filter(cell -> !NullWords.USUAL.contains(cell)).count();
-        return filled > 0 && NullWords.USUAL.contains(row.cells().get(0)) && numbers(row).size() == filled;
+        long filled = row.cells().stream()
+                .filter(cell -> !NullWords.USUAL.contains(cell))
+                .count();
+        return filled > 0
+                && NullWords.USUAL.contains(row.cells().get(0))
+                && numbers(row).size() == filled;
     }
 
     /** Rows above it with such a label may be subtotals, or data such as a shop called Total, so both are tried. */
@@ -157,7 +162,8 @@ public final class TotalRowAudit implements Audit {
                 ? BigDecimal.ZERO
                 : stated.ulp()
                         .multiply(BigDecimal.valueOf(rows))
-                        .min(stated.abs().multiply(GREATEST_ROUNDING)).max(stated.abs().multiply(DOUBLE_ERROR));
+                        .min(stated.abs().multiply(GREATEST_ROUNDING))
+                        .max(stated.abs().multiply(DOUBLE_ERROR));
         return sum != null && stated.subtract(sum).abs().compareTo(slack) <= 0;
     }
 

@@ -1,6 +1,5 @@
 package dev.freshet.formats.infer;
 
-import java.util.stream.Stream;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
@@ -41,11 +40,11 @@ record Headings(char delimiter, boolean header, List<String> names, long agreein
     private static final Pattern PERIOD = Pattern.compile("(19|20)\\d\\d([-/][01]\\d)?");
 
     static Headings find(Sample sample) {
-        // A dump's escaped line ends and quotes would otherwise break its rows, and a piece might pass for a header.
-        boolean mayBeDump = sample.lines().asLatin1().contains("\\N");
-        List<Headings> found = (mayBeDump ? Stream.of(Dialect.OPEN, Dialect.OPEN.withEscapes(true)) : Stream.of(Dialect.OPEN))
-                .flatMap(dialect -> DELIMITERS.chars().mapToObj(delimiter -> under(
-                        (char) delimiter, rows(sample, Punctuation.of(sample.lineEnd(), (byte) delimiter, dialect)))))
+        List<Headings> found = DELIMITERS
+                .chars()
+                .mapToObj(delimiter -> under(
+                        (char) delimiter,
+                        rows(sample, Punctuation.of(sample.lineEnd(), (byte) delimiter, Dialect.OPEN))))
                 .flatMap(Optional::stream)
                 .toList();
         return found.stream()
@@ -59,7 +58,9 @@ record Headings(char delimiter, boolean header, List<String> names, long agreein
     private static Optional<Headings> under(char delimiter, List<List<String>> rows) {
         int width = commonest(rows, List::size);
         int extent = commonest(rows, Headings::extent);
-        long agreeing = rows.stream().filter(row -> row.size() == width).count();
+        // Rows that do not split speak against this delimiter, however many they are.
+        long agreeing =
+                rows.stream().filter(row -> width > 0 && row.size() == width).count();
         if (isOneColumn(rows, agreeing)) {
             return Optional.empty();
         }

@@ -126,7 +126,7 @@ public record SurveyedFile(
                         action.accept(IntStream.rangeClosed(0, inOrder.size())
                                 .map(layout::cellOf)
                                 .mapToObj(cell -> cells.has(cell) ? cells.stripped(cell) : "")
-.map(text -> nulls.contains(text) ? "" : text)
+                                .map(text -> nulls.contains(text) ? "" : text)
                                 .toList());
                     }
                 } catch (BadValueException malformed) {

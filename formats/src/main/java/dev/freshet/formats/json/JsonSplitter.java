@@ -1,7 +1,5 @@
 package dev.freshet.formats.json;
 
-import java.util.TreeMap;
-import java.util.Map;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -21,6 +19,8 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.CharBuffer;
 import java.util.Arrays;
+import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Puts the members of a JSON object in the cells of their slots. Numbers, objects and arrays stay as they were written. */
@@ -148,8 +148,10 @@ public final class JsonSplitter implements Splitter {
             cells.set(slot, 0, 0, Cells.Form.BARE);
             return;
         } else if (json.isNaN()) {
-            faults.put(slot, json.getText() + " is not a finite number; to read it"
-                    + " as NULL, set nulls: [" + json.getText() + "] in the source's format");
+            faults.put(
+                    slot,
+                    json.getText() + " is not a finite number; to read it" + " as NULL, set nulls: [" + json.getText()
+                            + "] in the source's format");
             return;
         }
         int from = cells.buffer().size();

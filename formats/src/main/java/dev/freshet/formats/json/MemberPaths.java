@@ -1,6 +1,5 @@
 package dev.freshet.formats.json;
 
-import org.jspecify.annotations.Nullable;
 import dev.freshet.formats.values.Slots;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -10,6 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Which slot each member of an object is read into. A nested member goes by its path, so the columns {@code
@@ -89,7 +89,8 @@ public final class MemberPaths {
     }
 
     /** Of two members of one object that lead to the same slot, the one whose name is closer to the column's; null if neither is. */
-    @Nullable Member closer(Member one, Member other) {
+    @Nullable
+    Member closer(Member one, Member other) {
         if (one.rank == other.rank) {
             return null;
         }

@@ -60,7 +60,10 @@ final class SampleValues {
         if (slots.type(slot).kind() != Type.Kind.BYTES) {
             return false;
         }
-        List<String> texts = values.stream().filter(value -> value.slot() == slot).map(Value::text).toList();
+        List<String> texts = values.stream()
+                .filter(value -> value.slot() == slot)
+                .map(Value::text)
+                .toList();
         return texts.isEmpty() ? null : HexBytes.isShownBy(texts);
     }
 

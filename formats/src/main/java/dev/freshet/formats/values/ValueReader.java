@@ -1,6 +1,5 @@
 package dev.freshet.formats.values;
 
-import java.util.List;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.freshet.formats.input.EncodingAudit;
@@ -14,6 +13,7 @@ import dev.freshet.records.type.Domain;
 import dev.freshet.records.type.Type;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
@@ -109,7 +109,8 @@ public final class ValueReader {
             return true;
         }
         boolean hex = type.kind() == Type.Kind.BYTES && isHex(cells, cell);
-        boolean present = (!hex && appendPlain(bytes, from, to, form, column)) || appendRespelled(cells, cell, hex, column);
+        boolean present =
+                (!hex && appendPlain(bytes, from, to, form, column)) || appendRespelled(cells, cell, hex, column);
         if (!store) {
             column.truncate(0);
         }
