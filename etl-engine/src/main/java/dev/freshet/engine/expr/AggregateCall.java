@@ -23,9 +23,6 @@ public record AggregateCall(
         boolean distinct,
         @Nullable Expression argument,
         @Nullable Expression residue) {
-    /** A residue counts units that lie this many places beyond its argument's last. */
-    public static final int RESIDUE_PLACES = 16;
-
     /** The aggregate functions. */
     public enum Function {
         COUNT,

@@ -25,7 +25,7 @@ public final class ExpressionCompiler {
     private final Quotients quotients;
     private boolean carriedQuotient;
 
-    /** {@code zone} is where instants meet the calendar. */
+    /** Makes a compiler for which instants fall on dates in this zone. */
     public ExpressionCompiler(ZoneId zone, Quotients quotients) {
         this.zone = zone;
         this.quotients = quotients;

@@ -149,7 +149,7 @@ public final class ConditionalFunctions {
         return call.with(List.of(call.argument(0), unwanted)).written(result);
     }
 
-    /** The argument that beats all others. NULLs take no part. */
+    /** The greatest or least argument. NULLs are ignored. */
     private static TypedNode extreme(BoundCall call, ComparisonOperator beats) {
         List<TypedNode> values = TypeCoercion.unify(call.arguments(), call.name(), call.zone());
         Type type = values.get(0).type();

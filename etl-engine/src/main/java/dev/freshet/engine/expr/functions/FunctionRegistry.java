@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** Every function, by name. */
+/** Finds every function by its name. */
 public final class FunctionRegistry {
     private static final Set<String> UNREPEATABLE = Set.of(
             "now",

@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** So many units of time. It is not a value: it can only be added to a date or a time, or taken from one. */
+/** An amount of one unit of time. It is not a value: it can only be added to a date or a time, or taken from one. */
 public record IntervalPart(TypedNode amount, CalendarUnit unit) {
     private static final Pattern PART = Pattern.compile("\\G\\s*([+-]?[0-9]+)\\s*([a-zA-Z]+)\\s*");
 

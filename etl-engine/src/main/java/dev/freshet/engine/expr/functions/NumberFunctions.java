@@ -80,7 +80,7 @@ final class NumberFunctions {
     private static TypedNode round(BoundCall call, RoundingMode rounding) {
         Type type = call.type(0);
         if (type.equals(Type.DOUBLE)) {
-            // As it prints: 2.675 rounds up, though the nearest double is a little less.
+            // A double is rounded as it prints, so 2.675 rounds up although the nearest double is a little less.
             return call.strict(
                     type,
                     call.has(1),
@@ -105,7 +105,7 @@ final class NumberFunctions {
                     ? call.ofFraction(result, (fractions, rows) -> fractions.toColumn(result, rounding, rows))
                     : call.total(result, (in, row, out) -> UnscaledMath.rescale(in[0], row, rounding, out));
         }
-        // To tens or more, or to places that differ from row to row.
+        // What remains is rounding to tens or more, or to places that differ from row to row.
         Type result = type.isInteger()
                 ? Type.BIGINT
                 : TypeRules.decimal(wholeDigits, call.argument(1).hasValue() ? 0 : type.scale());
@@ -115,7 +115,10 @@ final class NumberFunctions {
                         result, (in, row, out) -> out.appendDecimal(rounded(in[0].getDecimal(row), in, row, rounding)));
     }
 
-    /** To places that need not be those of the result's type. Any beyond those stay for the rest of the expression. */
+    /**
+     * Rounds a fraction to places that need not be those of the result's type. Any places beyond the type's are kept
+     * for the rest of the expression.
+     */
     private static TypedNode roundFraction(BoundCall call, Type type, boolean canFail, RoundingMode rounding) {
         return call.written(TypedNode.ofFractions(type, canFail, call.arguments(), rows -> {
             FractionColumn values = call.argument(0).fractions(rows);

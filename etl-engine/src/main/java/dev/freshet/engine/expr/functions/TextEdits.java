@@ -72,7 +72,9 @@ public final class TextEdits {
         out.write(bytes, from, to);
     }
 
-    /** Character by character, so that neither the length nor the machine's language matters. */
+    /**
+     * Changes case character by character, so that the length stays the same and the machine's locale does not matter.
+     */
     private static TypedNode changeCase(BoundCall call, IntUnaryOperator change) {
         boolean mayOutgrowRow = Utf8Text.mostBytes(call.type(0)) >= Limits.MAX_ROW_BYTES;
         return edit(call, call.type(0), mayOutgrowRow, (in, row, out) -> changeCase(in[0], row, change, out));

@@ -18,7 +18,7 @@ import java.util.Locale;
 import java.util.function.LongUnaryOperator;
 import java.util.function.ToIntFunction;
 
-/** The functions between dates or times and numbers. */
+/** The functions that turn dates and times into numbers, and numbers into dates and times. */
 final class TimeFields {
     /** These are also the fields of {@code extract}. */
     static final List<SqlFunction> FIELDS = List.of(

@@ -24,7 +24,10 @@ import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.List;
 
-/** Arithmetic on dates and times, and their spelling. An instant's days follow the zone's calendar; its hours elapse. */
+/**
+ * The functions that do arithmetic on dates and times, format them and parse them. For an instant, days follow the
+ * zone's calendar, while hours are elapsed time.
+ */
 final class TimeFunctions {
     static final List<SqlFunction> FUNCTIONS = List.of(
             function("date_add dateadd timestampadd", TimeFunctions::add, UNIT, WHOLE, TIME),

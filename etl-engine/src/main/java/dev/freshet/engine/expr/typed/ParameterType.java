@@ -8,7 +8,7 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** What a function or an operator takes in one place. */
+/** What a function or an operator accepts as one argument. */
 public enum ParameterType {
     ANY("a value"),
     BOOLEAN("a condition"),

@@ -11,7 +11,7 @@ import java.time.ZoneId;
 import java.util.Comparator;
 import java.util.List;
 
-/** Changes of type: those that SQL makes unasked, and {@code cast}. */
+/** Changes the types of nodes, both implicitly and for {@code cast}. */
 public final class TypeCoercion {
     private TypeCoercion() {}
 
@@ -52,7 +52,10 @@ public final class TypeCoercion {
         return fromFraction ? result.carryingQuotient() : result;
     }
 
-    /** What a literal means beside a value of the given type: NULL takes that type, and text may be a time or JSON. */
+    /**
+     * Reads a literal that stands beside a value of the given type. NULL takes that type, and text may be read as a
+     * time or as JSON.
+     */
     public static TypedNode beside(Type type, TypedNode node, ZoneId zone) {
         if (node.isUntyped()) {
             return TypedNode.literal(type, null, node.offset());

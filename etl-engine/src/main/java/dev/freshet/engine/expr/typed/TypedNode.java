@@ -42,7 +42,7 @@ public record TypedNode(
         public Column evaluate(RowSelection rows);
     }
 
-    /** The same, with no rounding. */
+    /** Gives the value of each row as an unrounded fraction. */
     @FunctionalInterface
     public interface FractionEvaluator {
         public FractionColumn evaluate(RowSelection rows);
@@ -130,7 +130,7 @@ public record TypedNode(
         return fraction != null;
     }
 
-    /** For a node whose own evaluator gives these values, rounded. */
+    /** Marks a node whose own evaluator gives these fractions, rounded. */
     public TypedNode withFraction(FractionEvaluator exact) {
         return with(exact, carriesQuotient);
     }
@@ -140,7 +140,7 @@ public record TypedNode(
         return with(null, carriesQuotient);
     }
 
-    /** For a node that has made use of more of a fraction than its rounded value. */
+    /** Marks a node that has used more of a fraction than its rounded value. */
     public TypedNode carryingQuotient() {
         return with(fraction, true);
     }

@@ -1,6 +1,5 @@
 package dev.freshet.engine.expr.vector;
 
-import dev.freshet.engine.expr.AggregateCall;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -39,7 +38,7 @@ public record BigFraction(BigDecimal numerator, BigDecimal denominator) {
 
     /** As {@link FractionColumn#residues} gives it. */
     long residue(int places) {
-        return round(places + AggregateCall.RESIDUE_PLACES, RoundingMode.HALF_UP)
+        return round(places + FractionColumn.RESIDUE_PLACES, RoundingMode.HALF_UP)
                 .subtract(round(places, RoundingMode.HALF_UP))
                 .unscaledValue()
                 .longValueExact();

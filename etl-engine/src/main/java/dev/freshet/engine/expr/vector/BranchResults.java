@@ -88,7 +88,7 @@ public final class BranchResults<V> {
         return branches;
     }
 
-    /** Null for a row that is still open. */
+    /** The values of the branch that settled a row, or null if the row is still open. */
     @Nullable
     V branch(int row) {
         return sources[row] == OPEN ? null : branches.get(sources[row]);

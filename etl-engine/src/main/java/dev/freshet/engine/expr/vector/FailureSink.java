@@ -1,6 +1,6 @@
 package dev.freshet.engine.expr.vector;
 
-/** Where the rows go that have no value. */
+/** Takes the rows that fail, each with its reason. */
 @FunctionalInterface
 public interface FailureSink {
     FailureSink IGNORED = (row, reason) -> {};

@@ -4,7 +4,6 @@ import static dev.freshet.engine.expr.vector.UnscaledMath.OVERFLOW;
 import static dev.freshet.engine.expr.vector.UnscaledMath.multiply;
 import static java.util.Objects.requireNonNull;
 
-import dev.freshet.engine.expr.AggregateCall;
 import dev.freshet.records.pack.Bits;
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.ColumnBuilder;
@@ -25,6 +24,9 @@ import org.jspecify.annotations.Nullable;
  * is kept aside as a {@link BigFraction}.
  */
 public final class FractionColumn {
+    /** A residue counts units that lie this many places beyond its argument's last. */
+    public static final int RESIDUE_PLACES = 16;
+
     private static final @Nullable BigFraction[] NONE = {};
 
     private final int scale;
@@ -86,7 +88,7 @@ public final class FractionColumn {
         return denominators[row] == 0;
     }
 
-    /** The value of a row that is not NULL, for code that is not in a hurry. */
+    /** The value of a row that is not NULL. It allocates, so the fast loops do not use it. */
     public BigFraction get(int row) {
         return numerators[row] == OVERFLOW
                 ? requireNonNull(wide[row])
@@ -105,7 +107,7 @@ public final class FractionColumn {
         return result;
     }
 
-    /** Each row that is not NULL by the slow way. Where the function gives null, the row is NULL. */
+    /** Computes each row that is not NULL as a {@link BigFraction}. Where the function gives null, the row is NULL. */
     public FractionColumn map(IntFunction<@Nullable BigFraction> value) {
         FractionColumn result = new FractionColumn(size(), scale);
         for (int row = 0; row < size(); row++) {
@@ -199,11 +201,11 @@ public final class FractionColumn {
 
     /**
      * What rounding to these places takes from each value, as a bigint. Its unit lies {@link
-     * AggregateCall#RESIDUE_PLACES} places further to the right, which is about as far as a double is precise.
+     * FractionColumn#RESIDUE_PLACES} places further to the right, which is about as far as a double is precise.
      */
     public Column residues(int places) {
         long factor = UnscaledMath.powerOfTen(Math.max(0, places - scale));
-        double units = UnscaledMath.powerOfTen(AggregateCall.RESIDUE_PLACES);
+        double units = UnscaledMath.powerOfTen(RESIDUE_PLACES);
         long[] residues = new long[size()];
         for (int row = 0; row < size(); row++) {
             if (isNull(row)) {
@@ -269,7 +271,7 @@ public final class FractionColumn {
         return multiply(denominators[row], UnscaledMath.powerOfTen(scale - lowerScale));
     }
 
-    /** The source's scale is at most this one's. */
+    /** Copies one row from a source whose scale is at most this one's. */
     private void copy(int row, FractionColumn source, int sourceRow) {
         long numerator = multiply(source.numerators[sourceRow], UnscaledMath.powerOfTen(scale - source.scale));
         if (numerator == OVERFLOW) {

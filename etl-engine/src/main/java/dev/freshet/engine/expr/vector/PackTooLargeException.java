@@ -14,7 +14,7 @@ public final class PackTooLargeException extends RuntimeException {
         super("an expression's values outgrow " + MAX_COLUMN_BYTES + " bytes for a pack", null, false, false);
     }
 
-    /** To be called before each value is added. */
+    /** Throws this exception if the values are too large already. Call it before each value is added. */
     public static void requireRoom(ColumnBuilder values) {
         if (values.sizeInBytes() > MAX_COLUMN_BYTES) {
             throw new PackTooLargeException();

@@ -117,7 +117,7 @@ public final class TypeConversion {
             if (lossless || !(to.isExactNumber() || to.kind() == Kind.DATE)) {
                 throw refusal;
             }
-            // The parser loses nothing, so it also refuses what a cast may round: read that in a finer form.
+            // The text parser refuses to lose detail, but a cast may round. So the text is read as a finer type first.
             if (to.isNumber()) {
                 BigDecimal number = TextParser.number(in.getString(row));
                 // Rounding 1e999999999 or 1e-999999999 would take all memory.

@@ -7,11 +7,11 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 
-/** Between instants and what a zone's clocks show, both in microseconds since 1970. */
+/** Converts between instants and a zone's wall-clock times, both in microseconds since 1970. */
 public final class WallClocks {
     private WallClocks() {}
 
-    /** What a clock shows at a date's start, at a timestamp, or in the zone at an instant. */
+    /** The wall-clock time of a row: a date's start, a timestamp itself, or an instant in the zone. */
     public static long read(Column times, int row, ZoneId zone) {
         long value = times.getLong(row);
         return switch (times.type().kind()) {
@@ -21,12 +21,18 @@ public final class WallClocks {
         };
     }
 
-    /** When the zone's clocks show a time. A time that they skip moves forward; of one that they repeat, the first. */
+    /**
+     * The instant of a wall-clock time. A time that the clocks skip moves forward, and of one that they repeat the
+     * first is taken.
+     */
     public static long instant(long clock, ZoneId zone) {
         return Times.truncatedMicros(Times.timestamp(clock).atZone(zone).toInstant());
     }
 
-    /** The same, but of a time that the clocks repeat, the one with the offset that they had at another instant. */
+    /**
+     * The instant of a wall-clock time. Of a time that the clocks repeat, it takes the one with the same offset as
+     * {@code other}.
+     */
     public static long instantNear(long other, long clock, ZoneId zone) {
         ZoneOffset preferred = zone.getRules().getOffset(Times.instant(other));
         return Times.truncatedMicros(

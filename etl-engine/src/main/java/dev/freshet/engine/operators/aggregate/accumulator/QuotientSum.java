@@ -1,6 +1,6 @@
 package dev.freshet.engine.operators.aggregate.accumulator;
 
-import dev.freshet.engine.expr.AggregateCall;
+import dev.freshet.engine.expr.vector.FractionColumn;
 import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.pack.Column;
@@ -15,7 +15,7 @@ public final class QuotientSum extends DecimalSum {
 
     public QuotientSum(int scale, boolean averages) {
         super(scale, averages);
-        this.residues = new DecimalSum(scale + AggregateCall.RESIDUE_PLACES, false);
+        this.residues = new DecimalSum(scale + FractionColumn.RESIDUE_PLACES, false);
     }
 
     /** Follows {@link #add}, for the same rows. */
