@@ -145,7 +145,7 @@ final class Catalog {
     }
 
     /** Creates the tables that are missing, and puts them all on record. They have been vetted. */
-    synchronized void enter(List<TableSpec> tables, boolean begun) throws SQLException {
+    public synchronized void enter(List<TableSpec> tables, boolean begun) throws SQLException {
         try (Transaction transaction = database.begin()) {
             for (TableSpec table : tables) {
                 if (createIfMissing(transaction, table)) {

@@ -80,7 +80,7 @@ final class ChangeMarks {
     }
 
     /** Marks the partitions that a part's rows leave and those that they enter. Call it before the part is written. */
-    void note(Transaction transaction, Target target, Part part) throws SQLException {
+    public void note(Transaction transaction, Target target, Part part) throws SQLException {
         Map<String, ViewSpec.Partitioning> ways = watched.get(part.table());
         if (ways == null) {
             return;
@@ -97,7 +97,7 @@ final class ChangeMarks {
     }
 
     /** Marks the partitions of a view that were recomputed. */
-    void note(Transaction transaction, ViewSpec view, Partitions partitions) throws SQLException {
+    public void note(Transaction transaction, ViewSpec view, Partitions partitions) throws SQLException {
         if (watches(view.name())) {
             String column =
                     view.partitioning().map(ViewSpec.Partitioning::column).orElse("");

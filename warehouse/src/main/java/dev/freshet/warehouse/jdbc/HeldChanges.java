@@ -70,7 +70,7 @@ final class HeldChanges {
         }
     }
 
-    Part toPart() {
+    public Part toPart() {
         return toPart(List.copyOf(byKey.values()));
     }
 

@@ -72,7 +72,7 @@ final class PartWriter {
     }
 
     /** Returns a number of rows that the table is now sure to hold. Call {@link #settle} after the last part. */
-    int write(Part part) {
+    public int write(Part part) {
         unwrittenRows = 0;
         naming(() -> {
             List.of(part.deletes(), part.upserts(), part.inserts()).forEach(blocked::supersede);
@@ -86,7 +86,7 @@ final class PartWriter {
     }
 
     /** For a transaction that has no deletes to come. */
-    void settle() {
+    public void settle() {
         if (hasBlockedRows()) {
             settle(RowPack.empty(Part.keySchema(table)));
         }
@@ -96,7 +96,7 @@ final class PartWriter {
      * Writes the rows that wait, or refuses them. Going backwards settles a chain, in which each row wants the value of
      * the next. What is left then wants the value of another row that waits, or of one that is yet to be deleted.
      */
-    void settle(RowPack laterDeletes) {
+    public void settle(RowPack laterDeletes) {
         naming(() -> {
             retryBlocked();
             for (int round = 0; round < VACATING_ROUNDS && hasOtherUniqueKeys && hasBlockedRows(); round++) {

@@ -45,7 +45,7 @@ public final class PartBuffer implements AutoCloseable {
         this.spool = new Spool(scratch, freeBytes);
     }
 
-    synchronized PendingPart keep(Part part, PartCodec codec) {
+    public synchronized PendingPart keep(Part part, PartCodec codec) {
         int bytes = (int) Math.min(Integer.MAX_VALUE, part.retainedBytes());
         if (closed || !freeBytes.tryAcquire(bytes)) {
             return keep(codec.encode(part), codec);
