@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>dw-webservices</artifactId>
-  <description>One web service per warehouse table, and its client.</description>
+  <description>One web service per warehouse table, its client, and the HTTP server that all of Freshet uses.</description>
 
   <dependencies>
     <dependency>
@@ -24,6 +24,18 @@
     <dependency>
       <groupId>com.fasterxml.woodstox</groupId>
       <artifactId>woodstox-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-handler</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-codec-http</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

@@ -70,12 +70,14 @@
               <outputFile>${project.build.directory}/flink/freshet-flink.jar</outputFile>
               <createDependencyReducedPom>false</createDependencyReducedPom>
               <artifactSet>
-                <!-- Flink brings the logging. The job opens no DuckDB, and follows no binlog and no socket. -->
+                <!-- Flink brings the logging. The job opens no DuckDB, follows no binlog and no socket, and serves no HTTP. -->
                 <excludes>
                   <exclude>org.slf4j:*</exclude>
                   <exclude>org.duckdb:*</exclude>
                   <exclude>io.debezium:*</exclude>
                   <exclude>io.netty:*</exclude>
+                  <exclude>com.fasterxml.jackson.core:jackson-databind</exclude>
+                  <exclude>com.fasterxml.jackson.core:jackson-annotations</exclude>
                   <exclude>com.google.protobuf:*</exclude>
                 </excludes>
               </artifactSet>
