@@ -1,9 +1,11 @@
 package dev.freshet.formats;
 
 import dev.freshet.formats.OpenedFile.Opener;
+import dev.freshet.formats.delimited.CsvLayout;
 import dev.freshet.formats.input.Audit;
 import dev.freshet.formats.input.Position;
 import dev.freshet.formats.input.RecordCutter;
+import dev.freshet.formats.input.RecordScanner;
 import dev.freshet.formats.input.Records;
 import dev.freshet.formats.input.Sample;
 import dev.freshet.formats.input.UnusableFileException;
@@ -96,12 +98,41 @@ public final class ChangeReader implements AutoCloseable {
     /** Throws whatever reading the whole file would. Returns the format, with the dialect that the file has shown. */
     public static FileFormat check(Path file, ReadSettings settings) {
         try (ChangeReader reader = open(file, settings)) {
-            reader.verifyParquet();
-            while (!reader.isWhole() && reader.nextChunk() != null) {
-                // Cutting a chunk audits it.
+            if (!(reader.layout.records() instanceof CsvLayout)) {
+                return reader.checkRest();
+            } else if (reader.passesAtGlance()) {
+                return reader.layout.format();
             }
-            return reader.layout.format();
         }
+        try (ChangeReader reader = open(file, settings)) {
+            return reader.checkRest();
+        }
+    }
+
+    /** Reads delimited text on to its end, or to the first lines that need a closer look. */
+    private boolean passesAtGlance() {
+        RecordScanner scanner = RecordScanner.ofManyLines(sample.lineEnd());
+        Records lines = cut(scanner, 1, 0);
+        Records next = lines == null ? null : cut(scanner, 1, 0);
+        while (lines != null) {
+            Records after = next == null ? null : cut(scanner, 1, 0);
+            for (Audit audit : audits) {
+                if (!audit.passesAtGlance(lines, after == null)) {
+                    return false;
+                }
+            }
+            lines = next;
+            next = after;
+        }
+        return true;
+    }
+
+    private FileFormat checkRest() {
+        verifyParquet();
+        while (!isWhole() && nextChunk() != null) {
+            // Cutting a chunk audits it.
+        }
+        return layout.format();
     }
 
     private static Opener<OpenedFile> opener(Path file, ReadSettings settings) {
@@ -210,7 +241,10 @@ public final class ChangeReader implements AutoCloseable {
 
     /** As {@link #nextChunk()}, with at most so many records. */
     public @Nullable Chunk nextChunk(int maxRecords) {
-        Records records = cut(Math.min(maxRecords, settings.chunkRows()));
+        Records records = cut(
+                layout.records().scanner(),
+                Math.min(maxRecords, settings.chunkRows()),
+                file.isParquet() ? 0 : settings.format().dialect().footerRows());
         try {
             if (records == null) {
                 audits.forEach(audit -> audit.finish(rereading));
@@ -247,13 +281,9 @@ public final class ChangeReader implements AutoCloseable {
         }
     }
 
-    private @Nullable Records cut(int maxRecords) {
+    private @Nullable Records cut(RecordScanner scanner, int maxRecords, int footerRows) {
         try {
-            return cutter.cut(
-                    layout.records().scanner(),
-                    maxRecords,
-                    settings.chunkBytes(),
-                    file.isParquet() ? 0 : settings.format().dialect().footerRows());
+            return cutter.cut(scanner, maxRecords, settings.chunkBytes(), footerRows);
         } catch (IOException e) {
             throw unreadable(origin, e);
         } catch (UnusableFileException e) {

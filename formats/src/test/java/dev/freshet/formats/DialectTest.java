@@ -167,6 +167,17 @@ class DialectTest {
     }
 
     @Test
+    void aClueIsSeenAtEveryOffset() throws IOException {
+        for (int padding = 0; padding < 20; padding++) {
+            String above = "id,born,name\n" + "0,,plain\n".repeat(5_000) + "1,," + "x".repeat(padding) + "\n";
+            for (String last : List.of("2,,\\N", "2,NULL,NULL", "2,null,null\n3,,plain enough")) {
+                assertThat(Reading.refusal(folder.resolve("export"), above + last, OPEN))
+                        .contains("line 5003: ");
+            }
+        }
+    }
+
+    @Test
     void theWordNullIsTextUnlessTheFileShowsOtherwise() throws IOException {
         assertThat(read("id,name,born\n1,NULL,\n2,Ann,\n", OPEN).rows()).containsExactly("1|NULL|∅", "2|Ann|∅");
         assertThat(read("id,name,born\n1,NULL,\n2,\"NULL\",NULL\n3,null,\n", OPEN)

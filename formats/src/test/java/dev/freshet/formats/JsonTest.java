@@ -1,12 +1,17 @@
 package dev.freshet.formats;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.freshet.records.block.UnreadableRow;
 import dev.freshet.records.spec.FileFormat;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -76,7 +81,7 @@ class JsonTest {
         assertThat(reading.rows()).containsExactly("3|∅|∅", "4|∅|∅", "7|∅|∅", "12|∅|∅");
         assertThat(reading.refusals())
                 .containsExactly(
-                        "1 the row is not valid JSON: Unexpected end-of-input in VALUE_STRING",
+                        "1 the row is not valid JSON: at its end, expected a closing quote",
                         "2 the row is not a JSON object",
                         "4 id: the object names it twice",
                         "6 label: the text holds half of a surrogate pair",
@@ -181,6 +186,45 @@ class JsonTest {
 
         assertThat(reading.rows()).containsExactly("{\"a\":[1.50,\"ë\"]}", "\"{\\\"a\\\": 1}\"", "1e400", "true", "∅");
         assertThat(reading.refusals()).singleElement().asString().startsWith("6 v: ");
+    }
+
+    @Test
+    void aDamagedObjectIsReadJustWhereJacksonReadsItAndWithTheSameText() throws IOException {
+        String object =
+                "{\"x\":[-1.5e3,{\"a\":null},true,[]],\"la\\u0062el\":\"a\\n\\\"\\u00e9\\ud83d\\ude00\", \"y\":{}}";
+        String alphabet = "{}[]:,\"\\ 0-.eEut\t";
+        Random random = new Random(1);
+        ReadSettings settings = Reading.keyless("id: int", "label: text");
+        for (int trial = 0; trial < 2_000; trial++) {
+            StringBuilder damaged = new StringBuilder(object);
+            int at = 1 + random.nextInt(object.length() - 2);
+            damaged.replace(
+                    at,
+                    at + random.nextInt(2),
+                    random.nextBoolean() ? "" : "" + alphabet.charAt(random.nextInt(alphabet.length())));
+            String line = "{\"id\":1," + damaged.substring(1);
+            byte[] file = ("{\"id\":0}\n" + line + "\n").getBytes(UTF_8);
+            try (ChangeReader reader = ChangeReader.open("items.jsonl", file, settings)) {
+                assertThat(Reading.rest(reader).rows().stream().skip(1).toList())
+                        .as(line)
+                        .isEqualTo(readByJackson(line));
+            }
+        }
+    }
+
+    private static List<String> readByJackson(String line) throws IOException {
+        String label = "∅";
+        try (JsonParser json = new JsonFactory().createParser(line)) {
+            json.nextToken();
+            for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
+                json.nextToken();
+                label = name.replaceAll("[\\s.-]", "").equalsIgnoreCase("label") ? json.getText() : label;
+                json.skipChildren();
+            }
+            return json.nextToken() == null && UTF_8.newEncoder().canEncode(label) ? List.of("1|" + label) : List.of();
+        } catch (JsonProcessingException malformed) {
+            return List.of();
+        }
     }
 
     @Test

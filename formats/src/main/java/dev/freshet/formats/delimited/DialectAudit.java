@@ -3,6 +3,7 @@ package dev.freshet.formats.delimited;
 import static dev.freshet.formats.delimited.DialectClues.NONE;
 
 import dev.freshet.formats.input.Audit;
+import dev.freshet.formats.input.ByteSearch;
 import dev.freshet.formats.input.Records;
 import dev.freshet.formats.input.SettingNeededException;
 import dev.freshet.formats.input.UnusableFileException;
@@ -34,7 +35,7 @@ final class DialectAudit implements Audit {
         if (records.isOversized()) {
             return;
         }
-        String text = declared.escapes() == null || declared.nulls() == null ? records.asLatin1() : "";
+        String text = mayHaveWords(records) ? records.asLatin1() : "";
         if (declared.escapes() == null && !declared.nullWords().contains("\\N")) {
             clues.noteBackslashes(records, text);
             checkBackslashes();
@@ -52,6 +53,25 @@ final class DialectAudit implements Audit {
         if (layout.isDrawnTable()) {
             refuseContinuedValues(records);
         }
+    }
+
+    @Override
+    public boolean passesAtGlance(Records lines, boolean nearEnd) {
+        int size = lines.sizeInBytes();
+        boolean mayQuote = layout.punctuation().quotes()
+                && ByteSearch.indexOf(
+                                lines.bytes(), 0, size, layout.punctuation().quote())
+                        < size;
+        return !layout.isReport()
+                && wordsShownNull.isEmpty()
+                && !mayQuote
+                && !ByteSearch.hasBackslashOrNull(lines.bytes(), 0, size);
+    }
+
+    private boolean mayHaveWords(Records records) {
+        return (declared.escapes() == null || declared.nulls() == null)
+                && (!wordsShownNull.isEmpty()
+                        || ByteSearch.hasBackslashOrNull(records.bytes(), 0, records.sizeInBytes()));
     }
 
     /**

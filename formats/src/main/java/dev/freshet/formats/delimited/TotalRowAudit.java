@@ -94,7 +94,7 @@ public final class TotalRowAudit implements Audit {
     public void finish(Rereading file) {
         for (int index = lastRows.size() - 1; index >= 0; index--) {
             Row row = lastRows.get(index);
-            if ((row.has(TOTAL) || row.has(TRAILER) || hasOnlyNumbers(row)) && sumsUp(row, file)) {
+            if (looksLikeTotal(row) && sumsUp(row, file)) {
                 int footer = index + 1;
                 throw new SettingNeededException(
                         "line " + row.line() + " holds the totals of the rows above it; set footer: " + footer
@@ -102,6 +102,18 @@ public final class TotalRowAudit implements Audit {
                         format -> format.with(format.dialect().withFooter(footer)));
             }
         }
+    }
+
+    @Override
+    public boolean passesAtGlance(Records lines, boolean nearEnd) {
+        if (nearEnd) {
+            inspect(lines.rescan(layout.scanner(), 0, lines.count()));
+        }
+        return lastRows.stream().noneMatch(this::looksLikeTotal);
+    }
+
+    private boolean looksLikeTotal(Row row) {
+        return row.has(TOTAL) || row.has(TRAILER) || hasOnlyNumbers(row);
     }
 
     /** A row of totals need have no label, but then its first field is empty, or NULL as ROLLUP leaves it. */

@@ -2,7 +2,7 @@ package dev.freshet.formats.infer;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import dev.freshet.formats.json.JsonSplitter;
+import dev.freshet.formats.json.LenientJson;
 import dev.freshet.records.type.Limits;
 import java.io.IOException;
 import java.util.LinkedHashMap;
@@ -32,7 +32,7 @@ final class MemberSurvey {
 
     /** Takes in a record, unless it is no well-formed object. The trial load reports those. */
     void add(byte[] bytes, int from, int to) {
-        try (JsonParser json = JsonSplitter.parser(bytes, from, to)) {
+        try (JsonParser json = LenientJson.parser(bytes, from, to)) {
             if (json.nextToken() == JsonToken.START_OBJECT) {
                 addMembers(json);
             }

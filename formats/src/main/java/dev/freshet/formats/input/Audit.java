@@ -14,6 +14,14 @@ public interface Audit {
 
     void inspect(Records records);
 
+    /**
+     * Whether a glance at whole lines, which have not been cut into records, shows that nothing in them would be
+     * refused. Most files are checked so, which takes a fraction of the time.
+     */
+    default boolean passesAtGlance(Records lines, boolean nearEnd) {
+        return false;
+    }
+
     /** Is called after the last records. */
     default void finish(Rereading file) {}
 }

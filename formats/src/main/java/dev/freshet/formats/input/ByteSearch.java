@@ -1,6 +1,9 @@
 package dev.freshet.formats.input;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.freshet.records.bytes.LittleEndian;
+import java.util.Locale;
 
 /** Finds bytes eight at a time. The arrays that it searches have {@link #PADDING} spare bytes after their content. */
 public final class ByteSearch {
@@ -30,6 +33,26 @@ public final class ByteSearch {
             }
         }
         return to;
+    }
+
+    /** Whether a backslash is among the bytes, or the word NULL in any case. */
+    public static boolean hasBackslashOrNull(byte[] bytes, int from, int to) {
+        long lowerCase = ONES * ' ';
+        for (int at = from; at < to; at += Long.BYTES) {
+            long word = LittleEndian.getLong(bytes, at);
+            if (at + Long.BYTES + 3 > to) {
+                String rest = new String(bytes, at, to - at, ISO_8859_1);
+                return rest.contains("\\") || rest.toLowerCase(Locale.ROOT).contains("null");
+            }
+            long differences = ((word | lowerCase) ^ (ONES * 'n'))
+                    | ((LittleEndian.getLong(bytes, at + 1) | lowerCase) ^ (ONES * 'u'))
+                    | ((LittleEndian.getLong(bytes, at + 2) | lowerCase) ^ (ONES * 'l'))
+                    | ((LittleEndian.getLong(bytes, at + 3) | lowerCase) ^ (ONES * 'l'));
+            if ((firstZero(word ^ (ONES * '\\')) | firstZero(differences)) != 0) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Of the next 64 bytes before {@code to}, a bit for each that is the wanted one. The first has the lowest. */

@@ -16,4 +16,9 @@ public final class EncodingAudit implements Audit {
             }
         }
     }
+
+    @Override
+    public boolean passesAtGlance(Records lines, boolean nearEnd) {
+        return lines.isUtf8();
+    }
 }

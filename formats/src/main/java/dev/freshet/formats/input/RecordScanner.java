@@ -34,6 +34,20 @@ public abstract class RecordScanner {
         };
     }
 
+    /** Takes all the whole lines at hand for one record, and does not count them. */
+    public static RecordScanner ofManyLines(byte lineEnd) {
+        return new RecordScanner(lineEnd) {
+            @Override
+            public int findEnd(byte[] bytes, int from, int to, boolean nothingFollows) {
+                int at = to - 1;
+                while (at >= from && bytes[at] != lineEnd) {
+                    at--;
+                }
+                return at >= from ? at : nothingFollows ? to : NEEDS_MORE;
+            }
+        };
+    }
+
     /** Records that end where their sizes say. Each counts as a line, and its last byte as the line end. */
     public static RecordScanner ofSizes(Sizes sizes) {
         return new RecordScanner((byte) 0) {

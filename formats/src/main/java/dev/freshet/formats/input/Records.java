@@ -94,7 +94,7 @@ public final class Records {
         return count;
     }
 
-    int sizeInBytes() {
+    public int sizeInBytes() {
         return bounds[count];
     }
 

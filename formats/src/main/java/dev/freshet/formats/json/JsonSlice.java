@@ -51,7 +51,7 @@ public record JsonSlice(byte[] bytes, int from, int to) {
                 && bytes[to - 1] == '"') {
             return new String(bytes, from + 1, to - from - 2, UTF_8);
         }
-        try (JsonParser json = JsonSplitter.parser(bytes, from, to)) {
+        try (JsonParser json = LenientJson.parser(bytes, from, to)) {
             return json.nextTextValue();
         } catch (IOException e) {
             throw notJson();
@@ -98,7 +98,7 @@ public record JsonSlice(byte[] bytes, int from, int to) {
             return Map.of();
         }
         Map<String, JsonSlice> members = new HashMap<>();
-        try (JsonParser json = JsonSplitter.parser(bytes, from, to)) {
+        try (JsonParser json = LenientJson.parser(bytes, from, to)) {
             json.nextToken();
             for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
                 json.nextToken();

@@ -1,23 +1,16 @@
 package dev.freshet.formats.json;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.json.JsonReadFeature;
 import dev.freshet.formats.input.EncodingAudit;
 import dev.freshet.formats.json.MemberPaths.Member;
 import dev.freshet.formats.values.Cells;
 import dev.freshet.formats.values.NullWords;
 import dev.freshet.formats.values.Slots;
 import dev.freshet.formats.values.Splitter;
-import dev.freshet.records.Messages;
+import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.bytes.Utf8;
+import dev.freshet.records.json.JsonTokenizer;
 import dev.freshet.records.type.BadValueException;
 import dev.freshet.records.type.Type;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.CharBuffer;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.TreeMap;
@@ -25,16 +18,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts the members of a JSON object in the cells of their slots. Numbers, objects and arrays stay as they were written. */
 public final class JsonSplitter implements Splitter {
-    /** Python writes NaN, which must not cost a row whose columns do not read it. */
-    private static final JsonFactory JSON = JsonFactory.builder()
-            .disable(JsonFactory.Feature.CHARSET_DETECTION)
-            .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
-            .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
-            .build();
-
     private final MemberPaths paths;
     private final Slots slots;
     private final NullWords nulls;
+    private final JsonTokenizer json = new JsonTokenizer();
     /** For each slot, the member that the last object gave it. */
     private final @Nullable Member[] given;
 
@@ -42,18 +29,13 @@ public final class JsonSplitter implements Splitter {
     private final Map<Integer, String> faults = new TreeMap<>();
 
     private boolean anyGiven;
-    private int objectStart;
+    private byte[] record = {};
 
     public JsonSplitter(MemberPaths paths, NullWords nulls) {
         this.paths = paths;
         this.slots = paths.slots();
         this.nulls = nulls;
         this.given = new Member[slots.count()];
-    }
-
-    /** A parser of the JSON that this reads. */
-    public static JsonParser parser(byte[] bytes, int from, int to) throws IOException {
-        return JSON.createParser(bytes, from, to - from);
     }
 
     @Override
@@ -65,21 +47,17 @@ public final class JsonSplitter implements Splitter {
         Arrays.fill(given, null);
         faults.clear();
         anyGiven = false;
-        objectStart = from;
-        try (JsonParser json = parser(bytes, from, to)) {
-            if (json.nextToken() == null) {
-                return false;
-            } else if (!json.isExpectedStartObjectToken()) {
-                throw new BadValueException("the row is not a JSON object");
-            }
-            readMembers(json, paths.root(), cells);
-            if (json.nextToken() != null) {
-                throw new BadValueException("more follows the JSON object");
-            }
-        } catch (JsonProcessingException e) {
-            throw new BadValueException("the row is not valid JSON: " + firstClause(e));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+        record = bytes;
+        json.reset(bytes, from, to);
+        if (json.nextToken() == JsonTokenizer.END) {
+            return false;
+        } else if (json.nextToken() != '{') {
+            json.skipValue(0);
+            throw new BadValueException("the row is not a JSON object");
+        }
+        readMembers(paths.root(), cells);
+        if (json.nextToken() != JsonTokenizer.END) {
+            throw new BadValueException("more follows the JSON object");
         }
         if (!anyGiven) {
             throw new BadValueException("the object names none of the source's columns");
@@ -95,19 +73,49 @@ public final class JsonSplitter implements Splitter {
         return given[slot];
     }
 
-    private void readMembers(JsonParser json, Member parent, Cells cells) throws IOException {
-        for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
-            Member member = parent.child(name);
-            JsonToken token = json.nextToken();
-            boolean wanted = member.slot() != Slots.UNKNOWN && claim(member);
-            if (token.isStructStart() || (wanted && token == JsonToken.VALUE_STRING && isJson(member.slot()))) {
-                readAsWritten(json, member, wanted, cells);
-            } else if (wanted) {
-                readScalar(json, member.slot(), cells);
-            } else {
-                // An object that is null still names the columns within it.
-                anyGiven |= token == JsonToken.VALUE_NULL && member.leadsToColumns();
-            }
+    private void readMembers(Member parent, Cells cells) {
+        json.takeToken('{');
+        if (json.takeToken('}')) {
+            return;
+        }
+        int index = 0;
+        do {
+            Member member = readName(parent, index++);
+            json.require(json.takeToken(':'), "a colon");
+            readValue(member, cells);
+        } while (json.takeToken(','));
+        json.require(json.takeToken('}'), "a comma or }");
+    }
+
+    private Member readName(Member parent, int index) {
+        json.require(json.nextToken() == '"', "a name in double quotes");
+        int from = json.position();
+        json.skipString();
+        Member member = parent.lastChildAt(index, record, from, json.position());
+        if (member != null) {
+            return member;
+        }
+        ByteWriter name = new ByteWriter(json.position() - from);
+        json.writeText(from, name);
+        member = parent.child(Utf8.show(name.array(), 0, name.size()));
+        parent.rememberChildAt(index, member, Arrays.copyOfRange(record, from, json.position()));
+        return member;
+    }
+
+    private void readValue(Member member, Cells cells) {
+        int first = json.nextToken();
+        int from = json.position();
+        boolean wanted = member.slot() != Slots.UNKNOWN && claim(member);
+        int irregularities = json.irregularities();
+        if (first == '{' && member.leadsToColumns()) {
+            readMembers(member, cells);
+        } else {
+            json.skipValue(member.depth());
+        }
+        // An object that is null still names the columns within it.
+        anyGiven |= first == 'n' && member.leadsToColumns();
+        if (wanted) {
+            setCell(member.slot(), from, json.position(), json.irregularities() == irregularities, cells);
         }
     }
 
@@ -129,47 +137,38 @@ public final class JsonSplitter implements Splitter {
         return true;
     }
 
-    private void readAsWritten(JsonParser json, Member member, boolean wanted, Cells cells) throws IOException {
-        int from = wanted ? objectStart + (int) json.currentTokenLocation().getByteOffset() : 0;
-        if (json.isExpectedStartObjectToken() && member.leadsToColumns()) {
-            readMembers(json, member, cells);
+    private void setCell(int slot, int from, int to, boolean regular, Cells cells) {
+        byte first = record[from];
+        boolean number = first == '-' || (first >= '0' && first <= '9');
+        boolean nonFinite = first == 'N' || first == 'I' || (number && record[to - 1] == 'y');
+        if (first == 'n' || (nonFinite && nulls.contains(record, from, to))) {
+            cells.set(slot, 0, 0, Cells.Form.BARE);
+        } else if (nonFinite) {
+            String word = Utf8.show(record, from, to);
+            faults.put(
+                    slot,
+                    word + " is not a finite number; to read it as NULL, set nulls: [" + word
+                            + "] in the source's format");
+        } else if (slots.type(slot).kind() == Type.Kind.JSON) {
+            cells.set(slot, from, to, regular ? Cells.Form.STORED_JSON : Cells.Form.CANONICAL);
+        } else if (number) {
+            cells.set(slot, from, to, Cells.Form.CANONICAL);
+        } else if (first != '"') {
+            cells.set(slot, from, to, Cells.Form.QUOTED);
+        } else if (!regular) {
+            setUnescaped(slot, from, cells);
         } else {
-            json.skipChildren().finishToken();
-        }
-        if (wanted) {
-            int to = objectStart + (int) json.currentLocation().getByteOffset();
-            cells.set(member.slot(), from, to, isJson(member.slot()) ? Cells.Form.CANONICAL : Cells.Form.QUOTED);
+            cells.set(slot, from + 1, to - 1, Cells.Form.QUOTED);
         }
     }
 
-    private void readScalar(JsonParser json, int slot, Cells cells) throws IOException {
-        JsonToken token = json.currentToken();
-        if (token == JsonToken.VALUE_NULL || (json.isNaN() && nulls.contains(json.getText()))) {
-            cells.set(slot, 0, 0, Cells.Form.BARE);
-            return;
-        } else if (json.isNaN()) {
-            faults.put(
-                    slot,
-                    json.getText() + " is not a finite number; to read it" + " as NULL, set nulls: [" + json.getText()
-                            + "] in the source's format");
-            return;
-        }
+    private void setUnescaped(int slot, int quote, Cells cells) {
         int from = cells.buffer().size();
-        CharBuffer text = CharBuffer.wrap(json.getTextCharacters(), json.getTextOffset(), json.getTextLength());
         try {
-            Utf8.write(text, cells.buffer());
+            json.writeText(quote, cells.buffer());
         } catch (BadValueException e) {
             faults.put(slot, e.reason());
         }
-        cells.setBuffered(slot, from, token.isNumeric() ? Cells.Form.CANONICAL : Cells.Form.QUOTED);
-    }
-
-    private boolean isJson(int slot) {
-        return slots.type(slot).kind() == Type.Kind.JSON;
-    }
-
-    /** Jackson goes on to advise on its own settings, which users cannot reach. */
-    private static String firstClause(JsonProcessingException failure) {
-        return Messages.printable(failure.getOriginalMessage().split(": | \\(for | \\(start marker|, from `", 2)[0]);
+        cells.setBuffered(slot, from, Cells.Form.QUOTED);
     }
 }

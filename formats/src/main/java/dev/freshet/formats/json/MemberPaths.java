@@ -2,6 +2,7 @@ package dev.freshet.formats.json;
 
 import dev.freshet.formats.values.Slots;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,9 +20,18 @@ public final class MemberPaths {
     /** Objects that are keyed by data, such as by ids, would otherwise fill the memory. */
     private static final int MAX_REMEMBERED = 4_096;
 
+    /** Names that lie deeper find no column, which bounds the recursion of a reader. */
+    private static final int MAX_DEPTH = 100;
+
+    /** A member, and its name as it was written. */
+    private record Spelled(Member member, byte[] name) {}
+
     /** A place in the objects. */
     public final class Member {
         private final Map<String, Member> children = new LinkedHashMap<>();
+        /** The children in the order of the last object. The next one nearly always has the same. */
+        private final List<Spelled> lastOrder = new ArrayList<>();
+
         private final String path;
         private final int depth;
         private final int slot;
@@ -33,7 +43,7 @@ public final class MemberPaths {
             this.depth = depth;
             this.slot = depth == 0 || ignored.contains(path) ? Slots.UNKNOWN : slots.find(path);
             this.rank = slot == Slots.UNKNOWN ? 0 : slots.closeness(slot, path) * 2 + (depth == 1 ? 1 : 0);
-            this.leadsToColumns = slots.anyStartsWith(path);
+            this.leadsToColumns = depth < MAX_DEPTH && slots.anyStartsWith(path);
         }
 
         Member child(String name) {
@@ -46,6 +56,26 @@ public final class MemberPaths {
                 }
             }
             return child;
+        }
+
+        /** The child that the last object had in this place, if its name was written alike. */
+        @Nullable
+        Member lastChildAt(int index, byte[] text, int from, int to) {
+            Spelled last = index < lastOrder.size() ? lastOrder.get(index) : null;
+            return last != null && Arrays.equals(last.name, 0, last.name.length, text, from, to) ? last.member : null;
+        }
+
+        void rememberChildAt(int index, Member child, byte[] name) {
+            if (index < lastOrder.size()) {
+                lastOrder.set(index, new Spelled(child, name));
+            } else if (index == lastOrder.size() && remembered < MAX_REMEMBERED) {
+                lastOrder.add(new Spelled(child, name));
+                remembered++;
+            }
+        }
+
+        int depth() {
+            return depth;
         }
 
         /** The slot, or {@link Slots#UNKNOWN}. */

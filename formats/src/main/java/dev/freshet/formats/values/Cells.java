@@ -16,6 +16,8 @@ public final class Cells {
         QUOTED,
         /** As a JSON number, JSON for a json column, or a binary field, whose spelling depends on no country and no setting. */
         CANONICAL,
+        /** As JSON that has been checked, and is in the form in which it is stored. */
+        STORED_JSON,
         /** Not as text, but as the long that its column holds. */
         LONG
     }

@@ -101,7 +101,10 @@ public final class ValueReader {
         } else if (from == to && spellings.nulls().contains(bytes, from, to)) {
             // The empty word can be written only in quotes.
             return false;
-        } else if (key && form != Cells.Form.CANONICAL && mayBeScientific(bytes, from, to)) {
+        } else if (key
+                && form != Cells.Form.CANONICAL
+                && form != Cells.Form.STORED_JSON
+                && mayBeScientific(bytes, from, to)) {
             refuseIfCutShort(cells.stripped(cell));
         }
         if (type.isText()) {
@@ -137,7 +140,10 @@ public final class ValueReader {
     }
 
     private boolean appendPlain(byte[] bytes, int from, int to, Cells.Form form, ColumnBuilder column) {
-        if (form == Cells.Form.CANONICAL && column.type().kind() == Type.Kind.JSON) {
+        if (form == Cells.Form.STORED_JSON) {
+            column.putStoredJson(bytes, from, to);
+            return true;
+        } else if (form == Cells.Form.CANONICAL && column.type().kind() == Type.Kind.JSON) {
             column.appendParsedJson(bytes, from, to);
             return true;
         } else if (form == Cells.Form.CANONICAL

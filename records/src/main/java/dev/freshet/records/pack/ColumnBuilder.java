@@ -108,6 +108,13 @@ public final class ColumnBuilder {
         appendJson(source, from, to, true);
     }
 
+    /** JSON that the caller has found to be valid, within the limit of a row, and in its stored form. */
+    public void putStoredJson(byte[] source, int from, int to) {
+        int start = bytes.size();
+        bytes.write(source, from, to);
+        endJson(start);
+    }
+
     /** Text, which allocates nothing while it is ASCII. */
     public void appendString(CharSequence text) {
         if (type.kind() == Type.Kind.JSON) {
@@ -201,6 +208,10 @@ public final class ColumnBuilder {
             bytes.truncate(start);
             throw e;
         }
+        endJson(start);
+    }
+
+    private void endJson(int start) {
         checkedJsonBytes = checkedJsonBytes == start ? bytes.size() : checkedJsonBytes;
         endBytes();
     }

@@ -15,6 +15,7 @@ import dev.freshet.records.spec.FileFormat;
 import java.security.MessageDigest;
 import java.util.HexFormat;
 import java.util.Optional;
+import java.util.concurrent.ForkJoinTask;
 
 /** Reads a file from any position, and knows the hash of all its content before that. */
 final class HashingReader implements AutoCloseable {
@@ -44,11 +45,14 @@ final class HashingReader implements AutoCloseable {
     void readRest(ChunkSink sink) throws InterruptedException {
         Position start = reader.position();
         Chunk chunk = reader.nextChunk();
+        ForkJoinTask<Changes> parsing = null;
         while (chunk != null) {
             Position end = reader.position();
             String hash = hashSoFar();
             Chunk next = reader.nextChunk();
-            Changes changes = chunk.parse();
+            Changes changes = parsing == null ? chunk.parse() : parsing.join();
+            // Another thread parses the next chunk while this one is sent.
+            parsing = next == null ? null : ForkJoinTask.adapt(next::parse).fork();
             Ending open = changes.rows().isEmpty() ? Ending.OPEN_SCRAP : Ending.OPEN_ROW;
             Ending ending = next != null ? Ending.PARTWAY : chunk.endsLine() ? Ending.WHOLE : open;
             sink.accept(chunk, changes, new Mark(hash, end, start, ending));

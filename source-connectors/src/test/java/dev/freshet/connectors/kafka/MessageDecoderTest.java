@@ -51,7 +51,7 @@ class MessageDecoderTest {
             {'schema': {}, 'payload': {'id': 7}} ;                                        ; -7|NULL|NULL|NULL|NULL
             7 ;                                                                           ; -7|NULL|NULL|NULL|NULL
             ;                                                                             ; a delete needs the message's key
-            ; {'id': 1                                                                    ; the row is not valid JSON: Unexpected end-of-input
+            ; {'id': 1                                                                    ; the row is not valid JSON: at its end, expected a comma or }
             ; [1]                                                                         ; the message is not a whole array of JSON objects
             ; {'note': 'no key'}                                                          ; id: a value is required
             "7" ;                                                                         ; -7|NULL|NULL|NULL|NULL
