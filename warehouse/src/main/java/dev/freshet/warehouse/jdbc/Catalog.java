@@ -106,15 +106,15 @@ final class Catalog {
      *
      * @param begun whether the table's group has ever committed
      */
-    void vet(Transaction transaction, TableSpec table, boolean begun) throws SQLException {
+    void validate(Transaction transaction, TableSpec table, boolean begun) throws SQLException {
         if (database.exists(transaction, table.name())) {
             Target.inspect(database, transaction, table, WarehouseException.Kind.FATAL);
         }
-        vetRows(transaction, table, begun);
+        validateRows(transaction, table, begun);
     }
 
-    /** The part of {@link #vet} that is not about the table's definition. */
-    void vetRows(Transaction transaction, TableSpec table, boolean begun) throws SQLException {
+    /** The part of {@link #validate} that is not about the table's definition. */
+    void validateRows(Transaction transaction, TableSpec table, boolean begun) throws SQLException {
         Optional<Entry> entry = transaction
                 .first(
                         "SELECT commit_group, holds_rows FROM freshet_tables" + THIS_TABLE,
@@ -130,11 +130,11 @@ final class Catalog {
         if (exists && entry.isEmpty() && table.existing() == TableSpec.Existing.REFUSE) {
             requireNoOtherPipeline(transaction, table);
         }
-        vetContent(transaction, table, filled || (table.open() && entry.isPresent()));
+        validateContent(transaction, table, filled || (table.open() && entry.isPresent()));
     }
 
-    /** The part of {@link #vetRows} that needs none of Freshet's tables. */
-    void vetContent(Transaction transaction, TableSpec table, boolean rowsAreOurs) throws SQLException {
+    /** The part of {@link #validateRows} that needs none of Freshet's tables. */
+    void validateContent(Transaction transaction, TableSpec table, boolean rowsAreOurs) throws SQLException {
         if (!database.exists(transaction, table.name())) {
             return;
         }
@@ -144,7 +144,7 @@ final class Catalog {
         }
     }
 
-    /** Creates the tables that are missing, and puts them all on record. They have been vetted. */
+    /** Creates the tables that are missing, and puts them all on record. They have been validated. */
     public synchronized void enter(List<TableSpec> tables, boolean begun) throws SQLException {
         try (Transaction transaction = database.begin()) {
             for (TableSpec table : tables) {

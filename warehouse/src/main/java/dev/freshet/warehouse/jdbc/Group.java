@@ -109,7 +109,7 @@ final class Group {
             catalog.install();
             boolean begun;
             try (Transaction transaction = database.begin()) {
-                begun = vet(transaction, entering, positionCheck);
+                begun = validate(transaction, entering, positionCheck);
                 transaction.commit();
             }
             catalog.enter(entering, begun);
@@ -119,14 +119,15 @@ final class Group {
         }
     }
 
-    /** Vets the tables while the position's lock holds them still, and returns whether the group has committed. */
-    private boolean vet(Transaction transaction, List<TableSpec> vetted, Consumer<PositionRow.State> positionCheck)
+    /** Validates the tables while the position's lock holds them still, and returns whether the group has committed. */
+    private boolean validate(
+            Transaction transaction, List<TableSpec> validated, Consumer<PositionRow.State> positionCheck)
             throws SQLException {
         Optional<PositionRow.State> state = position.lock(transaction);
         state.ifPresent(positionCheck);
         boolean begun = state.isPresent() && state.get().claim().position() != Claim.START;
-        for (TableSpec table : vetted) {
-            catalog.vet(transaction, table, begun);
+        for (TableSpec table : validated) {
+            catalog.validate(transaction, table, begun);
         }
         return begun;
     }

@@ -158,7 +158,7 @@ public final class JdbcRemodeling implements Remodeling {
                     Failures.nameOf(table) + " holds rows, and those are adopted only at a pipeline's first start;"
                             + " give it `existing: append`, or start with a new data folder and adopt all tables");
         }
-        transact(Failures.nameOf(table), transaction -> catalog.vet(transaction, table, true));
+        transact(Failures.nameOf(table), transaction -> catalog.validate(transaction, table, true));
     }
 
     @Override

@@ -111,9 +111,9 @@ public final class Survey {
                     .lock(transaction)
                     .filter(state -> state.claim().position() != Claim.START)
                     .isPresent();
-            catalog.vetRows(transaction, table, begun);
+            catalog.validateRows(transaction, table, begun);
         } else {
-            catalog.vetContent(transaction, table, false);
+            catalog.validateContent(transaction, table, false);
         }
     }
 }
