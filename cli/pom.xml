@@ -91,7 +91,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <!-- These tests run last, and spend much of their time waiting for other processes. -->
-          <forkCount>2</forkCount>
+          <forkCount>3</forkCount>
         </configuration>
       </plugin>
       <plugin>

@@ -289,6 +289,12 @@ class DialectTest {
     }
 
     @Test
+    void nulBytesBeforeALaterLineAreNoPartOfIt() throws IOException {
+        assertThat(read("name,id\nAnn,1\n\0\0Bo,2\n\0\"C\ny\",3\n", OPEN).rows())
+                .containsExactly("1|Ann|∅", "2|Bo|∅", "3|C\ny|∅");
+    }
+
+    @Test
     void nulBytesBeforeTheHeaderAreSkippedHoweverMany() throws IOException {
         assertThat(read("\0".repeat(9 << 20) + "id,name,born\n1,Ann,\n", OPEN).notes())
                 .containsExactly("0|∅|2");

@@ -57,7 +57,7 @@ class SpellingTest {
             timestamp     | , | 20260203090001                    | 2026-02-03T09:00:01
             instant       | , | 1969-12-31T23:59:59.999999999Z    | 1969-12-31T23:59:59.999999Z
             instant       | , | 2026-02-03T10:00+01:00[Europe/Paris] | 2026-02-03T09:00:00Z
-            instant       | , | 03-JUL-26 05.00.00 AM AMERICA/NEW_YORK | 2026-07-03T09:00:00Z
+            instant       | , | 03-JUL-26 05.00.00 AM AMERICA/NEW_YORK EDT | 2026-07-03T09:00:00Z
             instant       | , | 2026-07-03 05:00:00 America/New_York | 2026-07-03T09:00:00Z
             instant       | , | 2026-02-03 10:00:00 +0100 CET     | 2026-02-03T09:00:00Z
             instant       | , | Tue Feb  3 10:00:00 CET 2026      | 2026-02-03T09:00:00Z

@@ -2,6 +2,7 @@ package dev.freshet.formats.delimited;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.freshet.formats.input.ByteSearch;
 import dev.freshet.formats.input.Position;
 import dev.freshet.formats.input.RecordScanner;
 import dev.freshet.formats.values.Cells;
@@ -58,6 +59,12 @@ public record CsvLayout(
 
     @Override
     public Splitter splitter() {
+        // Logs that were copied and truncated, and then joined, have NULs before some of their lines.
+        Splitter rows = rowSplitter();
+        return (bytes, from, to, into) -> rows.split(bytes, ByteSearch.skipNuls(bytes, from, to), to, into);
+    }
+
+    private Splitter rowSplitter() {
         Splitter fields = punctuation.splitter();
         if (width.least() < 2 && !isReport()) {
             return fields;

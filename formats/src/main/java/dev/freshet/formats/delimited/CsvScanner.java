@@ -26,10 +26,11 @@ final class CsvScanner extends RecordScanner {
 
     @Override
     public int findEnd(byte[] bytes, int from, int to, boolean nothingFollows) {
-        recordStart = from;
+        recordStart = ByteSearch.skipNuls(bytes, from, to);
         lineEnds = 0;
-        int at = next(bytes, from, to, quote);
-        metQuote = at < to && bytes[at] != lineEnd;
+        int at = next(bytes, recordStart, to, quote);
+        // A record that starts with NULs needs the splitter as much as one with a quote does.
+        metQuote = recordStart > from || (at < to && bytes[at] != lineEnd);
         while (at < to && bytes[at] != lineEnd) {
             at = next(bytes, opensField(bytes, at) ? skipQuoted(bytes, at, to, nothingFollows) : at + 1, to, quote);
         }

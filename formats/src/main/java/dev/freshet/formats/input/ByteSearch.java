@@ -77,6 +77,15 @@ public final class ByteSearch {
         return at;
     }
 
+    /** Where the first byte that is not NUL is, else {@code to}. */
+    public static int skipNuls(byte[] bytes, int from, int to) {
+        int at = from;
+        while (at < to && bytes[at] == 0) {
+            at++;
+        }
+        return at;
+    }
+
     /** A word whose lowest set bit lies in the lowest byte that is zero. */
     private static long firstZero(long word) {
         return (word - ONES) & ~word & HIGH_BITS;

@@ -59,11 +59,7 @@ public final class RecordCutter {
     public Sample sample(boolean isText) throws IOException {
         readMore();
         while (isText && start < filled && buffer[start] == 0) {
-            int at = start;
-            while (at < filled && buffer[at] == 0) {
-                at++;
-            }
-            consume(at - start);
+            consume(ByteSearch.skipNuls(buffer, start, filled) - start);
             readMore();
         }
         sampleOffset = offset;

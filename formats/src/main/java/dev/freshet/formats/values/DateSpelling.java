@@ -32,7 +32,7 @@ public final class DateSpelling {
     private static final String TIME =
             "(?:(?:T|,? +(?:at )?)(?<hour>\\d{1,2})(?::(?<minute>\\d\\d)(?<second>:\\d\\d(?:[.,]\\d+)?)?)?"
                     + " ?(?<half>[ap]\\.?m\\.?(?![a-z]))? ?(?<offset>Z(?![a-z])|(?:UTC|GMT)?[+-][\\d:]+)?"
-                    + " ?(?:\\[?(?<zone>[a-z][\\w/+-]*)]?|(?<=[+-]\\d{4} )\\([a-z ]+\\))?)?";
+                    + " ?(?:\\[?(?<zone>[a-z][\\w/+-]*)]?(?: [a-z]{3,4})?|(?<=[+-]\\d{4} )\\([a-z ]+\\))?)?";
     private static final Pattern PARTS = Pattern.compile(
             "(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\\.?,? +)?"
                     + "(?<first>\\d{1,4}|[a-z]{3,9})(?:st|nd|rd|th)?(?<separator>[-/.]|\\.? +)"
