@@ -2,7 +2,7 @@ package dev.freshet.regulator;
 
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
-import dev.freshet.records.log.SpillFile;
+import dev.freshet.records.log.ScratchFile;
 import dev.freshet.regulator.internal.Link;
 import dev.freshet.regulator.internal.Spool;
 import java.time.Duration;
@@ -79,7 +79,7 @@ final class SpoolWriter implements AutoCloseable {
     }
 
     /** Takes over a transaction's rows and its earlier fragments; if it throws, it has taken nothing. */
-    synchronized void commit(@Nullable SpillFile fragments, Batch rows, @Nullable String newCursor) {
+    synchronized void commit(@Nullable ScratchFile fragments, Batch rows, @Nullable String newCursor) {
         long spilledBytes = fragments == null ? 0 : fragments.sizeInBytes();
         awaitRoom(spilledBytes);
         if (fragments != null) {
@@ -158,7 +158,7 @@ final class SpoolWriter implements AutoCloseable {
         }
     }
 
-    private void cutOpenBlock(@Nullable SpillFile fragments) {
+    private void cutOpenBlock(@Nullable ScratchFile fragments) {
         if (commits > cutCommits) {
             recent.moveTo(open);
             long bytes = open.sizeInBytes() + (fragments == null ? 0 : fragments.sizeInBytes());
@@ -229,7 +229,7 @@ final class SpoolWriter implements AutoCloseable {
     }
 
     private void append(Cut cut) {
-        try (SpillFile fragments = cut.fragments()) {
+        try (ScratchFile fragments = cut.fragments()) {
             spool.append(fragments, encoder.encode(cut.rows()), cut.cursor());
         }
     }
@@ -261,5 +261,5 @@ final class SpoolWriter implements AutoCloseable {
         notifyAll();
     }
 
-    private record Cut(@Nullable SpillFile fragments, Batch rows, String cursor, long bytes, long throughCommit) {}
+    private record Cut(@Nullable ScratchFile fragments, Batch rows, String cursor, long bytes, long throughCommit) {}
 }

@@ -6,7 +6,7 @@ import dev.freshet.records.Messages;
 import dev.freshet.records.block.Block;
 import dev.freshet.records.block.ChangesBuilder;
 import dev.freshet.records.block.Op;
-import dev.freshet.records.log.SpillFile;
+import dev.freshet.records.log.ScratchFile;
 import dev.freshet.records.type.BadValueException;
 import dev.freshet.records.type.Times;
 import dev.freshet.regulator.internal.Spool;
@@ -129,9 +129,9 @@ public final class Transaction implements AutoCloseable {
     private void spill() {
         broken = true;
         if (spill == null) {
-            spill = new Spill(spool.newSpillFile(), encoder.another());
+            spill = new Spill(spool.newScratchFile(), encoder.another());
         }
-        spill.file().add(spill.encoder().encode(rows));
+        spill.file().append(spill.encoder().encode(rows));
         if (spill.file().sizeInBytes() > spool.maxBytes()) {
             throw usage("a transaction is larger than the spool's " + spool.maxBytes()
                     + " bytes; raise maxSpoolBytes, or commit more often");
@@ -159,5 +159,5 @@ public final class Transaction implements AutoCloseable {
         return new FreshetException(Fault.USAGE, message);
     }
 
-    private record Spill(SpillFile file, BatchEncoder encoder) {}
+    private record Spill(ScratchFile file, BatchEncoder encoder) {}
 }

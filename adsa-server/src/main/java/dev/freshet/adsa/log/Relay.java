@@ -10,7 +10,7 @@ import dev.freshet.records.block.Journal;
 import dev.freshet.records.block.ProgressBlocks;
 import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.log.Disk;
-import dev.freshet.records.log.SpillFile;
+import dev.freshet.records.log.ScratchFile;
 import dev.freshet.records.wire.Frame;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -46,7 +46,7 @@ public final class Relay implements Intake, AutoCloseable {
     private final AtomicBoolean progressWaits = new AtomicBoolean();
     private boolean progressAppended;
     private boolean stopping;
-    private long spillFiles;
+    private long scratchFiles;
 
     /**
      * Starts a thread of its own.
@@ -169,7 +169,7 @@ public final class Relay implements Intake, AutoCloseable {
         } else if (sender.heldBytes() > 0 && sender.heldBytes() + bytes.length > settings.maxBytes()) {
             sender.refuse(Fault.ENVIRONMENT, "a transaction is larger than log.max_size; raise that");
         } else if (!block.header().endsTransaction()) {
-            sender.hold(bytes, bookmark, () -> new SpillFile(disk, ++spillFiles));
+            sender.hold(bytes, bookmark, () -> ScratchFile.besideLog(disk, ++scratchFiles));
         } else {
             sender.drainFragments(journal::append);
             journal.append(bytes);

@@ -3,7 +3,7 @@ package dev.freshet.adsa.log;
 import dev.freshet.adsa.log.Intake.Peer;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.block.Bookmark;
-import dev.freshet.records.log.SpillFile;
+import dev.freshet.records.log.ScratchFile;
 import dev.freshet.records.wire.Frame;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -25,7 +25,7 @@ final class Sender {
     /** Ahead of {@link #staged} by the fragments that are held aside. */
     private Bookmark received;
 
-    private @Nullable SpillFile fragments;
+    private @Nullable ScratchFile fragments;
     private long loaded;
     private @Nullable Peer peer;
     private boolean welcomed;
@@ -95,17 +95,17 @@ final class Sender {
         return fragments == null ? 0 : fragments.sizeInBytes();
     }
 
-    void hold(byte[] fragment, Bookmark bookmark, Supplier<SpillFile> newFile) {
+    void hold(byte[] fragment, Bookmark bookmark, Supplier<ScratchFile> newFile) {
         if (fragments == null) {
             fragments = newFile.get();
         }
-        fragments.add(fragment);
+        fragments.append(fragment);
         received = bookmark;
     }
 
     /** Hands the held fragments on, or with no taker drops them. */
     void drainFragments(@Nullable Consumer<byte[]> taker) {
-        try (SpillFile held = fragments) {
+        try (ScratchFile held = fragments) {
             fragments = null;
             if (held != null && taker != null) {
                 held.forEach(taker);

@@ -8,7 +8,7 @@ import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.log.Disk;
 import dev.freshet.records.log.SegmentLog;
 import dev.freshet.records.log.SegmentReader;
-import dev.freshet.records.log.SpillFile;
+import dev.freshet.records.log.ScratchFile;
 import dev.freshet.records.type.Times;
 import dev.freshet.records.wire.Frame;
 import java.time.InstantSource;
@@ -45,7 +45,7 @@ public final class Stager implements Intake, AutoCloseable {
     private final Deque<Offer> waiting = new ArrayDeque<>();
     private final Set<Sender> unanswered = new LinkedHashSet<>();
     private long appendedBytes;
-    private long spillFiles;
+    private long scratchFiles;
     private boolean diskFullLogged;
     private boolean clockLagLogged;
     private boolean paused;
@@ -255,7 +255,7 @@ public final class Stager implements Intake, AutoCloseable {
         } else if (!diskHasRoom(header.endsTransaction() ? transactionBytes : block.length)) {
             return refuseIfItFilledTheDisk(sender);
         } else if (!header.endsTransaction()) {
-            sender.hold(block, header.bookmark(), () -> new SpillFile(disk, ++spillFiles));
+            sender.hold(block, header.bookmark(), () -> ScratchFile.besideLog(disk, ++scratchFiles));
         } else if (transactionBytes > log.roomInBytes()) {
             return false;
         } else {

@@ -9,6 +9,7 @@ import dev.freshet.records.block.Bookmark;
 import dev.freshet.records.block.LogEntry;
 import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.log.SegmentLog;
+import dev.freshet.records.log.DiskBudget;
 import dev.freshet.records.wire.Frame;
 import java.time.Duration;
 import java.time.Instant;
@@ -164,7 +165,7 @@ class StagerTest {
     @Test
     void aNearlyFullDiskHoldsBlocksBackUntilItHasRoom() {
         FakePeer peer = attach("a");
-        disk.freeBytes = SegmentLog.DISK_RESERVE_BYTES;
+        disk.freeBytes = DiskBudget.LOG.reserveBytes();
         peer.offer(true, 0);
         stager.step();
         assertThat(peer.released).isZero();
@@ -221,7 +222,7 @@ class StagerTest {
             large.offer(false, 7 << 20);
         }
         stager.step();
-        disk.freeBytes = SegmentLog.DISK_RESERVE_BYTES + (1 << 20);
+        disk.freeBytes = DiskBudget.LOG.reserveBytes() + (1 << 20);
         large.offer(true, 0);
         small.offer(true, 0);
         stager.step();

@@ -3,6 +3,7 @@ package dev.freshet.adsa.simulation;
 import dev.freshet.adsa.log.MemoryDisk;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.log.SegmentLog;
+import dev.freshet.records.log.DiskBudget;
 
 /** A process with a disk. It starts again after every crash, and after every stop that a fault explains. */
 abstract class Machine {
@@ -65,7 +66,7 @@ abstract class Machine {
             disk.syncsFail = true;
         } else if (chance.strikes(Fault.FULL_DISK)) {
             disk.writesFail = chance.oneIn(2);
-            disk.freeBytes = disk.writesFail ? Long.MAX_VALUE : chance.below(2) * SegmentLog.DISK_RESERVE_BYTES;
+            disk.freeBytes = disk.writesFail ? Long.MAX_VALUE : chance.below(2) * DiskBudget.LOG.reserveBytes();
         } else if (chance.oneIn(running ? 30 : 3)) {
             disk.syncsFail = false;
             disk.writesFail = false;

@@ -3,7 +3,7 @@ package dev.freshet.adsa.simulation;
 import static dev.freshet.adsa.simulation.Violation.Kind.LOST;
 
 import dev.freshet.records.FreshetException;
-import dev.freshet.records.log.SpillFile;
+import dev.freshet.records.log.ScratchFile;
 import dev.freshet.records.net.Secret;
 import dev.freshet.records.wire.Frame;
 import dev.freshet.regulator.internal.Shipper;
@@ -92,8 +92,8 @@ final class SenderMachine extends Machine {
         List<byte[]> blocks = history.addTransaction();
         lastRowByBlock.put(lastRowByBlock.lastKey() + blocks.size(), history.size());
         byte[] last = blocks.remove(blocks.size() - 1);
-        try (SpillFile fragments = blocks.isEmpty() ? null : spool.newSpillFile()) {
-            blocks.forEach(block -> fragments.add(block));
+        try (ScratchFile fragments = blocks.isEmpty() ? null : spool.newScratchFile()) {
+            blocks.forEach(block -> fragments.append(block));
             spool.append(fragments, ByteBuffer.wrap(last), String.valueOf(history.size()));
         }
     }

@@ -52,13 +52,6 @@ public abstract class RecordCursor {
         return HEADER_BYTES + LittleEndian.getInt(records, at) + LittleEndian.getInt(records, at + Integer.BYTES);
     }
 
-    /** Whether the header that starts there can be that of a record of at most this size. */
-    static boolean fitsIn(int mostBytes, byte[] records, int at) {
-        long keyBytes = Integer.toUnsignedLong(LittleEndian.getInt(records, at));
-        long valueBytes = Integer.toUnsignedLong(LittleEndian.getInt(records, at + Integer.BYTES));
-        return HEADER_BYTES + keyBytes + valueBytes <= mostBytes;
-    }
-
     /** Orders two records by the unsigned bytes of their keys. */
     static int compare(byte[] these, int one, byte[] those, int other) {
         int from = one + HEADER_BYTES;

@@ -1,27 +1,17 @@
 package dev.freshet.engine.sort;
 
 import dev.freshet.records.bytes.ByteWriter;
-import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
-import java.util.Objects;
-import java.util.zip.CRC32C;
+import dev.freshet.records.log.ScratchFile;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Records in the order in which they came: in memory while they fit, else in a file. They can be read many times.
- * Damage to the file shows before its last block is handed out.
- */
+/** Records in the order in which they came: in memory while they fit, else in a file. They can be read many times. */
 public final class SpillingList implements RecordStore {
-    /** What is read or written at a call. Java copies that much outside the heap. */
+    /** The file is cut into chunks of whole records, of about this size. Each cursor holds one chunk. */
     static final int BLOCK_BYTES = 32 << 10;
 
     private final Scratch scratch;
     private ByteWriter buffer = new ByteWriter();
-    private @Nullable FileChannel file;
-    private long fileBytes;
-    private final CRC32C written = new CRC32C();
-    private int largestRecordBytes;
+    private @Nullable ScratchFile file;
 
     public SpillingList(Scratch scratch) {
         this.scratch = scratch;
@@ -31,9 +21,7 @@ public final class SpillingList implements RecordStore {
     static SpillingList onDisk(RecordCursor records, Scratch scratch) {
         SpillingList list = new SpillingList(scratch);
         while (records.next()) {
-            int start = list.buffer.size();
             records.copyTo(list.buffer);
-            list.largestRecordBytes = Math.max(list.largestRecordBytes, list.buffer.size() - start);
             if (list.buffer.size() >= BLOCK_BYTES) {
                 list.flush();
             }
@@ -46,7 +34,6 @@ public final class SpillingList implements RecordStore {
     @Override
     public void add(ByteWriter record, int keyLength) {
         RecordCursor.write(record, keyLength, buffer);
-        largestRecordBytes = Math.max(largestRecordBytes, RecordCursor.HEADER_BYTES + record.size());
         if (buffer.size() >= scratch.bufferBytes()) {
             flush();
         }
@@ -54,11 +41,10 @@ public final class SpillingList implements RecordStore {
 
     @Override
     public RecordCursor read() {
-        if (file == null) {
-            return new Reading(buffer.array(), buffer.size());
+        if (file != null) {
+            flush();
         }
-        flush();
-        return new Reading(new byte[(int) Math.min(BLOCK_BYTES, fileBytes)], 0);
+        return new ListCursor();
     }
 
     /** Forgets all records, and frees the file. */
@@ -67,84 +53,43 @@ public final class SpillingList implements RecordStore {
             scratch.free(file);
         }
         file = null;
-        fileBytes = 0;
-        written.reset();
         buffer.clear();
     }
 
     private void flush() {
-        try {
-            if (file == null) {
-                file = scratch.newFile();
-            }
-            for (int at = 0; at < buffer.size(); ) {
-                at += file.write(ByteBuffer.wrap(buffer.array(), at, Math.min(BLOCK_BYTES, buffer.size() - at)));
-            }
-        } catch (IOException e) {
-            throw scratch.failure(e);
+        if (file == null) {
+            file = scratch.newFile();
         }
-        fileBytes += buffer.size();
-        written.update(buffer.array(), 0, buffer.size());
+        for (int from = 0, to = 0; from < buffer.size(); from = to) {
+            while (to < buffer.size() && to - from < BLOCK_BYTES) {
+                to += RecordCursor.sizeAt(buffer.array(), to);
+            }
+            file.append(buffer.array(), from, to);
+        }
         buffer.clear();
     }
 
-    private final class Reading extends RecordCursor {
-        private byte[] block;
+    /** Walks the buffer if nothing has spilled, and otherwise the file. */
+    private final class ListCursor extends RecordCursor {
+        private byte[] chunk = buffer.array();
+        private int filled = buffer.size();
         private int at;
-        private int filled;
-        private long fileOffset;
-        private final CRC32C read = new CRC32C();
-
-        Reading(byte[] block, int filled) {
-            this.block = block;
-            this.filled = filled;
-        }
+        private long nextOffset;
 
         @Override
         public boolean next() {
-            if (at == filled && fileOffset == fileBytes) {
-                return false;
-            }
-            require(HEADER_BYTES);
-            if (!fitsIn(largestRecordBytes, block, at)) {
-                throw scratch.damaged();
-            }
-            int size = sizeAt(block, at);
-            require(size);
-            show(block, at);
-            at += size;
-            return true;
-        }
-
-        private void require(int bytes) {
-            if (filled - at < bytes) {
-                byte[] roomy = bytes > block.length ? new byte[bytes] : block;
-                System.arraycopy(block, at, roomy, 0, filled - at);
-                block = roomy;
-                filled -= at;
-                at = 0;
-                fillTo(bytes);
-            }
-        }
-
-        private void fillTo(int bytes) {
-            try {
-                while (filled < bytes) {
-                    ByteBuffer room = ByteBuffer.wrap(block, filled, Math.min(BLOCK_BYTES, block.length - filled));
-                    int count = Objects.requireNonNull(file).read(room, fileOffset);
-                    if (count < 0) {
-                        throw scratch.damaged();
-                    }
-                    read.update(block, filled, count);
-                    filled += count;
-                    fileOffset += count;
-                    if (fileOffset == fileBytes && read.getValue() != written.getValue()) {
-                        throw scratch.damaged();
-                    }
+            if (at == filled) {
+                if (file == null || nextOffset == file.sizeInBytes()) {
+                    return false;
                 }
-            } catch (IOException e) {
-                throw scratch.failure(e);
+                chunk = file.read(nextOffset);
+                nextOffset = ScratchFile.offsetAfter(nextOffset, chunk);
+                filled = chunk.length;
+                at = 0;
             }
+            show(chunk, at);
+            at += sizeAt(chunk, at);
+            return true;
         }
     }
 }

@@ -1,4 +1,6 @@
 package dev.freshet.engine.sort;
+import java.nio.file.Files;
+import java.io.IOException;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -52,11 +54,12 @@ class ExternalSorterTest {
     }
 
     @Test
-    void aFolderThatCannotBeWrittenIsNamed() {
-        try (Scratch scratch = new Scratch(folder.resolve("gone"), 1)) {
+    void aFolderThatCannotBeWrittenIsNamed() throws IOException {
+        Path noFolder = Files.createFile(folder.resolve("file"));
+        try (Scratch scratch = new Scratch(noFolder, 1)) {
             assertThatThrownBy(() -> new ExternalSorter(scratch).add(new ByteWriter().writeInt(1), 1))
                     .isInstanceOf(FreshetException.class)
-                    .hasMessageContaining("cannot spill to " + folder.resolve("gone"));
+                    .hasMessageContaining("cannot spill to " + noFolder);
         }
     }
 

@@ -118,7 +118,7 @@ public final class LocalDisk implements Disk {
                 folder + " is in use by another Freshet; stop that one, or give this its own folder");
     }
 
-    private record LocalFile(RandomAccessFile file) implements File {
+    record LocalFile(RandomAccessFile file) implements File {
         @Override
         public long size() throws IOException {
             return file.length();

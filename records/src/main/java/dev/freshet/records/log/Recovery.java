@@ -52,7 +52,7 @@ final class Recovery {
             }
         }
         for (String name : names) {
-            if (name.endsWith(SpillFile.SUFFIX)) {
+            if (name.endsWith(ScratchFile.SUFFIX)) {
                 disk.delete(name);
             }
         }

@@ -24,12 +24,9 @@ import org.jspecify.annotations.Nullable;
  * a failed sync left on disk cannot be known.
  */
 public final class SegmentLog implements AutoCloseable {
-    /** Left free on the disk, for new heads and for whatever must be written before the log can be trimmed. */
-    public static final long DISK_RESERVE_BYTES = 64 << 20;
-
     private static final long MAX_SEGMENT_BYTES = 32 << 20;
     private static final int MIN_SEGMENTS = 8;
-    private static final String NEXT_SEGMENT = "next" + SpillFile.SUFFIX;
+    private static final String NEXT_SEGMENT = "next" + ScratchFile.SUFFIX;
 
     private final Disk disk;
     private final LogContent content;
@@ -124,7 +121,7 @@ public final class SegmentLog implements AutoCloseable {
     /** How much more fits the disk. */
     public long diskRoomInBytes() {
         try {
-            return disk.freeBytes() - DISK_RESERVE_BYTES;
+            return disk.freeBytes() - DiskBudget.LOG.reserveBytes();
         } catch (IOException e) {
             throw failure(disk, e);
         }

@@ -12,7 +12,7 @@ import dev.freshet.records.log.Disk;
 import dev.freshet.records.log.LogContent;
 import dev.freshet.records.log.SegmentLog;
 import dev.freshet.records.log.SegmentReader;
-import dev.freshet.records.log.SpillFile;
+import dev.freshet.records.log.ScratchFile;
 import java.nio.ByteBuffer;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +37,7 @@ public final class Spool implements Outbox, AutoCloseable {
     private final long run;
     private final long maxBytes;
     private final SegmentLog log;
-    private final AtomicLong spillFiles = new AtomicLong();
+    private final AtomicLong scratchFiles = new AtomicLong();
     private SegmentReader reader;
     private Bookmark appended = Bookmark.START;
     private volatile Bookmark synced;
@@ -68,12 +68,12 @@ public final class Spool implements Outbox, AutoCloseable {
     }
 
     /** A place for the encoded changes of a transaction that is too large for memory. For any thread. */
-    public SpillFile newSpillFile() {
-        return new SpillFile(disk, spillFiles.incrementAndGet());
+    public ScratchFile newScratchFile() {
+        return ScratchFile.besideLog(disk, scratchFiles.incrementAndGet());
     }
 
     /** Appends encoded changes that end a transaction, after that transaction's earlier fragments if it has any. */
-    public void append(@Nullable SpillFile fragments, ByteBuffer changes, String cursor) {
+    public void append(@Nullable ScratchFile fragments, ByteBuffer changes, String cursor) {
         if (fragments != null) {
             fragments.forEach(fragment -> appendBlock(ByteBuffer.wrap(fragment), appended.cursor(), false));
         }

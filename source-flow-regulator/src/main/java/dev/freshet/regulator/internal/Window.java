@@ -4,6 +4,9 @@ import dev.freshet.records.block.Block;
 import dev.freshet.records.block.BlockCodec;
 import dev.freshet.records.block.Bookmark;
 import dev.freshet.records.bytes.ByteReader;
+import dev.freshet.records.log.DiskBudget;
+import dev.freshet.records.log.ScratchFile;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -17,7 +20,9 @@ final class Window implements Outbox {
     private record Held(Supplier<byte[]> block, int bytesInMemory) {}
 
     private final List<Held> blocks = new ArrayList<>();
-    private final Overflow overflow = new Overflow();
+    /** Holds the fragments of a transaction that memory cannot. None of them is staged before the last. */
+    private @Nullable ScratchFile overflow;
+
     private @Nullable Bookmark last;
     private long bytes;
     private long lastTransactionEnd;
@@ -29,7 +34,7 @@ final class Window implements Outbox {
 
     synchronized void add(byte[] block) {
         Block.Header header = BlockCodec.readHeader(new ByteReader(block));
-        Held held = bytes < MAX_BYTES ? new Held(() -> block, block.length) : new Held(overflow.add(block), 0);
+        Held held = bytes < MAX_BYTES ? new Held(() -> block, block.length) : new Held(spill(block), 0);
         blocks.add(held);
         bytes += held.bytesInMemory();
         last = header.bookmark();
@@ -41,7 +46,7 @@ final class Window implements Outbox {
     }
 
     synchronized void close() {
-        overflow.clear();
+        freeOverflow();
     }
 
     @Override
@@ -70,12 +75,28 @@ final class Window implements Outbox {
         done.forEach(held -> bytes -= held.bytesInMemory());
         done.clear();
         if (blocks.stream().allMatch(held -> held.bytesInMemory() > 0)) {
-            overflow.clear();
+            freeOverflow();
         }
     }
 
     @Override
     public String remedy() {
         return "run this again, and it goes on from what the staging area has";
+    }
+
+    /** Returns the means to read the block back. */
+    private Supplier<byte[]> spill(byte[] block) {
+        if (overflow == null) {
+            overflow = ScratchFile.in(Path.of(System.getProperty("java.io.tmpdir")), DiskBudget.WORK);
+        }
+        ScratchFile file = overflow;
+        long offset = file.append(block);
+        return () -> file.read(offset);
+    }
+
+    private void freeOverflow() {
+        try (ScratchFile done = overflow) {
+            overflow = null;
+        }
     }
 }

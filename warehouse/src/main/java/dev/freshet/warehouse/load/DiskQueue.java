@@ -1,33 +1,20 @@
 package dev.freshet.warehouse.load;
 
-import dev.freshet.records.log.SegmentLog;
-import dev.freshet.warehouse.WarehouseException;
-import java.nio.file.Files;
+import dev.freshet.records.log.DiskBudget;
+import dev.freshet.records.log.ScratchFile;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.concurrent.Semaphore;
 
-/** Runs of bytes, first in and first out, in scratch files that are given back as they are read. */
+/** Chunks of bytes, first in and first out, in scratch files that are given back as they are read. */
 final class DiskQueue implements AutoCloseable {
     private static final long FILE_BYTES = 128 << 20;
 
-    /** More than the log leaves, so that a queue never takes the room that checkpoints and commits need. */
-    private static final long RESERVE_BYTES = 2 * SegmentLog.DISK_RESERVE_BYTES;
-
-    private static final class File {
-        final Spool spool;
-        long bytes;
-        int written;
-        int read;
-
-        File(Path scratch) {
-            spool = new Spool(scratch, new Semaphore(0));
-        }
-    }
-
     private final Path scratch;
-    private final Deque<File> files = new ArrayDeque<>();
+    private final Deque<ScratchFile> files = new ArrayDeque<>();
+    /** Where the oldest chunk lies in the first file. */
+    private long headOffset;
+
     private long bytes;
 
     DiskQueue(Path scratch) {
@@ -39,34 +26,31 @@ final class DiskQueue implements AutoCloseable {
         return bytes;
     }
 
-    /** If this throws, the queue is as it was. */
-    void add(byte[] run) {
-        if (Files.exists(scratch) && scratch.toFile().getUsableSpace() < RESERVE_BYTES + run.length) {
-            throw new WarehouseException(WarehouseException.Kind.OUTAGE, scratch + ": the disk is nearly full");
+    /** If this throws, the queue holds the same chunks as before. */
+    void add(byte[] chunk) {
+        if (files.isEmpty() || files.getLast().sizeInBytes() >= FILE_BYTES) {
+            files.add(ScratchFile.in(scratch, DiskBudget.BACKLOG));
         }
-        if (files.isEmpty() || files.getLast().bytes >= FILE_BYTES) {
-            files.add(new File(scratch));
-        }
-        File last = files.getLast();
-        last.written = last.spool.add(run) + 1;
-        last.bytes += run.length;
-        bytes += run.length;
+        files.getLast().append(chunk);
+        bytes += chunk.length;
     }
 
     byte[] remove() {
-        File first = files.getFirst();
-        byte[] run = first.spool.get(first.read++);
-        bytes -= run.length;
-        if (first.read == first.written) {
-            files.removeFirst().spool.close();
+        byte[] chunk = files.getFirst().read(headOffset);
+        headOffset = ScratchFile.offsetAfter(headOffset, chunk);
+        bytes -= chunk.length;
+        if (headOffset == files.getFirst().sizeInBytes()) {
+            headOffset = 0;
+            files.removeFirst().close();
         }
-        return run;
+        return chunk;
     }
 
     @Override
     public void close() {
-        files.forEach(file -> file.spool.close());
+        files.forEach(ScratchFile::close);
         files.clear();
+        headOffset = 0;
         bytes = 0;
     }
 }

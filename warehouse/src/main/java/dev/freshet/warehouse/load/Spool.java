@@ -1,4 +1,9 @@
 package dev.freshet.warehouse.load;
+import dev.freshet.records.FreshetException.Fault;
+import dev.freshet.records.FreshetException;
+import java.util.function.Supplier;
+import dev.freshet.records.log.DiskBudget;
+import dev.freshet.records.log.ScratchFile;
 
 import dev.freshet.records.Messages;
 import dev.freshet.warehouse.WarehouseException;
@@ -23,17 +28,10 @@ import org.slf4j.LoggerFactory;
  * closed or the process dies. A disk that fails is an outage, and leaves the spool as it was.
  */
 public final class Spool implements AutoCloseable {
-    private sealed interface Run {}
-
-    private record InMemory(byte[] bytes) implements Run {}
-
-    private record OnDisk(FileChannel file, long offset, int length, int checksum) implements Run {}
-
     private final Path scratch;
     private final Semaphore freeBytes;
-    private final List<Run> runs = new ArrayList<>();
-    private @Nullable FileChannel file;
-    private long fileBytes;
+    private final List<Supplier<byte[]>> runs = new ArrayList<>();
+    private @Nullable ScratchFile file;
     private int heldBytes;
     private boolean closed;
 
@@ -47,7 +45,7 @@ public final class Spool implements AutoCloseable {
         requireOpen();
         if (freeBytes.tryAcquire(bytes.length)) {
             heldBytes += bytes.length;
-            runs.add(new InMemory(bytes));
+            runs.add(() -> bytes);
         } else {
             runs.add(spill(bytes));
         }
@@ -56,8 +54,11 @@ public final class Spool implements AutoCloseable {
 
     public synchronized byte[] get(int number) {
         requireOpen();
-        Run run = runs.get(number);
-        return run instanceof InMemory held ? held.bytes() : readBack((OnDisk) run);
+        try {
+            return runs.get(number).get();
+        } catch (FreshetException e) {
+            throw classified(e);
+        }
     }
 
     /** All the runs so far, one after another. */
@@ -96,59 +97,23 @@ public final class Spool implements AutoCloseable {
             if (file != null) {
                 file.close();
             }
-        } catch (IOException e) {
-            LoggerFactory.getLogger(Spool.class).warn("{}: cannot close a file: {}", scratch, Messages.reason(e));
+        } catch (FreshetException e) {
+            LoggerFactory.getLogger(Spool.class).warn("{}", e.getMessage());
         }
     }
 
-    private OnDisk spill(byte[] bytes) {
+    /** Returns the means to read the bytes back. */
+    private Supplier<byte[]> spill(byte[] bytes) {
         try {
             if (file == null) {
-                Path path = Files.createTempFile(Files.createDirectories(scratch), "spool", null);
-                file = FileChannel.open(
-                        path, StandardOpenOption.READ, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE);
+                file = ScratchFile.in(scratch, DiskBudget.WORK);
             }
-            OnDisk run = new OnDisk(file, fileBytes, bytes.length, checksum(bytes));
-            for (int done = 0; done < bytes.length; ) {
-                done += file.write(window(bytes, done), fileBytes + done);
-            }
-            fileBytes += bytes.length;
-            return run;
-        } catch (IOException e) {
-            throw outage("write", e);
+            ScratchFile holder = file;
+            long offset = holder.append(bytes);
+            return () -> holder.read(offset);
+        } catch (FreshetException e) {
+            throw classified(e);
         }
-    }
-
-    private byte[] readBack(OnDisk run) {
-        byte[] bytes = new byte[run.length()];
-        try {
-            for (int done = 0; done < bytes.length; ) {
-                int read = run.file().read(window(bytes, done), run.offset() + done);
-                if (read < 0) {
-                    throw new EOFException("it ends early");
-                }
-                done += read;
-            }
-        } catch (IOException e) {
-            throw outage("read", e);
-        }
-        if (checksum(bytes) != run.checksum()) {
-            throw new WarehouseException(
-                    WarehouseException.Kind.FATAL,
-                    scratch + ": a scratch file is damaged; check that disk, and start again: nothing is lost");
-        }
-        return bytes;
-    }
-
-    private static int checksum(byte[] bytes) {
-        CRC32C crc = new CRC32C();
-        crc.update(bytes);
-        return (int) crc.getValue();
-    }
-
-    /** The JDK keeps, for each thread, a native buffer as large as the largest that it has passed to a file. */
-    private static ByteBuffer window(byte[] bytes, int from) {
-        return ByteBuffer.wrap(bytes, from, Math.min(bytes.length - from, 128 << 10));
     }
 
     private void requireOpen() {
@@ -157,10 +122,11 @@ public final class Spool implements AutoCloseable {
         }
     }
 
-    private WarehouseException outage(String action, IOException cause) {
+    /** A call that met a failing disk can be repeated, but damaged bytes come back only from the log. */
+    private static WarehouseException classified(FreshetException failure) {
         return new WarehouseException(
-                WarehouseException.Kind.OUTAGE,
-                scratch + ": cannot " + action + " a scratch file: " + Messages.reason(cause) + "; check that disk",
-                cause);
+                failure.fault() == Fault.INTEGRITY ? WarehouseException.Kind.FATAL : WarehouseException.Kind.OUTAGE,
+                failure.getMessage(),
+                failure);
     }
 }

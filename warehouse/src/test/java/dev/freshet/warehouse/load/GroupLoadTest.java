@@ -254,7 +254,7 @@ class GroupLoadTest {
         Rig rig = rig(settings(Duration.ZERO, 10).withMemory(1 << 10));
         rig.sell(1, 1_000);
         rig.settle();
-        assertThat(rig.load.status().error()).contains("cannot write a scratch file");
+        assertThat(rig.load.status().error()).contains("cannot spill to");
 
         Files.delete(inTheWay);
         rig.drain();

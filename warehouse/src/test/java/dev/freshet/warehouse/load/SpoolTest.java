@@ -33,12 +33,14 @@ class SpoolTest {
                     assertThat(spool.get(number)).isEqualTo(run);
                     int at = random.nextInt(run.length);
                     file.seek(at);
-                    file.write(run[at] ^ (1 + random.nextInt(255)));
+                    int sound = file.read();
+                    file.seek(at);
+                    file.write(sound ^ (1 + random.nextInt(255)));
                     assertThatThrownBy(() -> spool.get(number))
                             .isInstanceOf(WarehouseException.class)
                             .hasMessageContaining("a scratch file is damaged");
                     file.seek(at);
-                    file.write(run[at]);
+                    file.write(sound);
                 }
             }
         }
