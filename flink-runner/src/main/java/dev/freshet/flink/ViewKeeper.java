@@ -1,4 +1,5 @@
 package dev.freshet.flink;
+import dev.freshet.records.BackgroundThread;
 
 import static java.util.Objects.requireNonNull;
 
@@ -36,7 +37,7 @@ final class ViewKeeper implements AutoCloseable {
 
     private final Map<String, Freshness> freshness = new HashMap<>();
     private final Map<String, Long> startedNanos = new HashMap<>();
-    private final Thread thread = new Thread(this::run, "freshet-views");
+    private final BackgroundThread thread = BackgroundThread.of("view refresher", this::run);
     private Map<String, Freshness> published = Map.of();
 
     /** The claim of any one group fences the refreshes. */
@@ -58,7 +59,6 @@ final class ViewKeeper implements AutoCloseable {
 
     /** From now on, refreshes each view that is behind once its period has passed. */
     void keepFresh() {
-        thread.setDaemon(true);
         thread.start();
     }
 
@@ -72,17 +72,13 @@ final class ViewKeeper implements AutoCloseable {
         thread.interrupt();
     }
 
-    private void run() {
-        try {
-            for (Optional<String> known = Optional.empty(); ; Thread.sleep(PAUSE_MILLIS)) {
-                Optional<String> trouble = refresh(this::isDue);
-                if (!trouble.equals(known)) {
-                    trouble.ifPresent(why -> notices.accept(why + " (trying again)"));
-                }
-                known = trouble;
+    private void run() throws InterruptedException {
+        for (Optional<String> known = Optional.empty(); ; Thread.sleep(PAUSE_MILLIS)) {
+            Optional<String> trouble = refresh(this::isDue);
+            if (!trouble.equals(known)) {
+                trouble.ifPresent(why -> notices.accept(why + " (trying again)"));
             }
-        } catch (InterruptedException closing) {
-            Thread.currentThread().interrupt();
+            known = trouble;
         }
     }
 

@@ -1,4 +1,5 @@
 package dev.freshet.regulator;
+import dev.freshet.records.BackgroundThread;
 
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
@@ -33,8 +34,7 @@ final class SpoolWriter implements AutoCloseable {
     private final WhenFull whenFull;
     private final long lingerNanos;
     private final BatchEncoder encoder;
-    private final CompletableFuture<Void> stopped = new CompletableFuture<>();
-    private final Thread thread = new Thread(this::run, "freshet-spool");
+    private final BackgroundThread thread = BackgroundThread.of("spool", this::run, this::fail);
     /** Batches that keep their buffers. There are no more than were ever queued or being spooled at once. */
     private final Deque<Batch> spares = new ArrayDeque<>();
 
@@ -70,7 +70,6 @@ final class SpoolWriter implements AutoCloseable {
 
     void start() {
         spool.onStaged(this::noteStaged);
-        thread.setDaemon(true);
         thread.start();
     }
 
@@ -88,7 +87,7 @@ final class SpoolWriter implements AutoCloseable {
         if (commits++ == cutCommits) {
             openSinceNanos = System.nanoTime();
             if (!watching) {
-                LockSupport.unpark(thread);
+                thread.unpark();
             }
         }
         unspooledBytes += spilledBytes + rows.sizeInBytes();
@@ -117,9 +116,9 @@ final class SpoolWriter implements AutoCloseable {
             closing = true;
             cutOpenBlock(null);
             notifyAll();
-            LockSupport.unpark(thread);
+            thread.unpark();
         }
-        stopped.join();
+        thread.join();
         synchronized (this) {
             requireWorking();
         }
@@ -165,36 +164,29 @@ final class SpoolWriter implements AutoCloseable {
             queue.add(new Cut(fragments, open, cursor, bytes, commits));
             open = spares.isEmpty() ? new Batch() : spares.pop();
             cutCommits = commits;
-            if (!Thread.currentThread().equals(thread)) {
-                LockSupport.unpark(thread);
+            if (!thread.isCurrent()) {
+                thread.unpark();
             }
         }
     }
 
     private synchronized void noteStaged() {
         trimDue = true;
-        LockSupport.unpark(thread);
+        thread.unpark();
     }
 
-    private void run() {
-        try {
-            boolean more = true;
-            while (more) {
-                List<Cut> cuts = awaitWork();
-                cuts.forEach(this::append);
-                spool.sync();
-                if (!cuts.isEmpty()) {
-                    link.ship();
-                }
-                spool.trim();
-                more = settle(cuts, spool.roomInBytes());
+    private void run() throws InterruptedException {
+        boolean more = true;
+        while (more) {
+            List<Cut> cuts = awaitWork();
+            cuts.forEach(this::append);
+            spool.sync();
+            if (!cuts.isEmpty()) {
+                link.ship();
             }
-        } catch (FreshetException e) {
-            fail(e);
-        } catch (InterruptedException | RuntimeException | Error e) {
-            fail(new FreshetException(Fault.ENVIRONMENT, "the spool stopped: " + e, e));
+            spool.trim();
+            more = settle(cuts, spool.roomInBytes());
         }
-        stopped.complete(null);
     }
 
     /** Waiting on the monitor would round up to whole milliseconds, which is as much as the linger itself. */

@@ -4,6 +4,7 @@ import dev.freshet.engine.plan.Plan;
 import dev.freshet.engine.plan.PlanNode;
 import dev.freshet.engine.state.StateStore;
 import dev.freshet.pipeline.sections.EngineSettings;
+import dev.freshet.records.BackgroundThread;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import java.util.ArrayList;
@@ -25,7 +26,7 @@ public final class Flow implements AutoCloseable {
     private final Scheduler scheduler;
 
     private final int workerCount;
-    private final List<Thread> workers = new ArrayList<>();
+    private final List<BackgroundThread> workers = new ArrayList<>();
     private final ReentrantLock lock = new ReentrantLock();
     private final Condition workToDo = lock.newCondition();
     private final Condition atRest = lock.newCondition();
@@ -65,10 +66,7 @@ public final class Flow implements AutoCloseable {
 
     public Flow start() {
         for (int i = 0; i < workerCount; i++) {
-            Thread worker = new Thread(this::work, "freshet-worker-" + i);
-            worker.setDaemon(true);
-            workers.add(worker);
-            worker.start();
+            workers.add(BackgroundThread.of("worker-" + i, this::work).start());
         }
         return this;
     }
@@ -172,13 +170,7 @@ public final class Flow implements AutoCloseable {
         } finally {
             lock.unlock();
         }
-        try {
-            for (Thread worker : workers) {
-                worker.join();
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
+        workers.forEach(BackgroundThread::join);
     }
 
     private <T> T locked(Supplier<T> question) {

@@ -1,4 +1,6 @@
 package dev.freshet.flink.input;
+import java.time.Duration;
+import dev.freshet.records.BackgroundThread;
 
 import dev.freshet.connectors.agent.Connector;
 import dev.freshet.connectors.agent.Feed;
@@ -27,14 +29,10 @@ final class Readers implements Staging, SendListener, AutoCloseable {
     private static final int ARRIVALS_AHEAD = 2;
     private static final long TICK_MILLIS = 1_000;
     private static final long OUTAGE_PAUSE_MILLIS = 2_000;
-    private static final long CLOSE_WAIT_MILLIS = 2_000;
-
-    private interface Work {
-        void run() throws InterruptedException;
-    }
+    private static final Duration CLOSE_WAIT = Duration.ofSeconds(2);
 
     private final BlockingQueue<Arrival> arrivals = new ArrayBlockingQueue<>(ARRIVALS_AHEAD);
-    private final List<Thread> threads = new ArrayList<>();
+    private final List<BackgroundThread> threads = new ArrayList<>();
     private final Map<String, Place> places;
     private final Sequencer.Listener listener;
     private final Map<String, Watermark> watermarks = new ConcurrentHashMap<>();
@@ -148,36 +146,22 @@ final class Readers implements Staging, SendListener, AutoCloseable {
     @Override
     public void close() {
         closed = true;
-        threads.forEach(Thread::interrupt);
-        try {
-            for (Thread thread : threads) {
-                thread.join(CLOSE_WAIT_MILLIS);
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
+        threads.forEach(BackgroundThread::interrupt);
+        threads.forEach(thread -> thread.join(CLOSE_WAIT));
     }
 
     private Line line(String sender) {
         return new Line(sender, places.getOrDefault(sender, Place.START), this);
     }
 
-    private void start(Work work) {
-        Thread thread = new Thread(() -> run(work), "freshet-reader");
-        thread.setDaemon(true);
-        threads.add(thread);
-        thread.start();
+    private void start(BackgroundThread.Work work) {
+        threads.add(BackgroundThread.of("reader", work, this::fail).start());
     }
 
-    private void run(Work work) {
+    private void fail(FreshetException cause) {
         try {
-            try {
-                work.run();
-            } catch (RuntimeException | Error e) {
-                if (!closed) {
-                    hand(new Arrival.Failed(
-                            e instanceof RuntimeException known ? known : new IllegalStateException(e)));
-                }
+            if (!closed) {
+                hand(new Arrival.Failed(cause));
             }
         } catch (InterruptedException closing) {
             Thread.currentThread().interrupt();

@@ -83,13 +83,7 @@ public final class Agent implements AutoCloseable {
     @Override
     public void close() {
         threads.forEach(ConnectorThread::requestStop);
-        try {
-            for (ConnectorThread thread : threads) {
-                thread.awaitEnd(LONGEST_STOP);
-            }
-            reporter.stop(LONGEST_STOP);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
+        threads.forEach(thread -> thread.awaitEnd(LONGEST_STOP));
+        reporter.stop(LONGEST_STOP);
     }
 }

@@ -1,4 +1,5 @@
 package dev.freshet.connectors.agent;
+import dev.freshet.records.BackgroundThread;
 
 import dev.freshet.connectors.file.SenderNames;
 import dev.freshet.records.FreshetException;
@@ -43,16 +44,10 @@ public final class CatchUp implements Staging {
             throws InterruptedException {
         // A connector is stopped by an interrupt, which must not be taken for one of the caller's.
         FutureTask<Boolean> task = new FutureTask<>(new CatchUp(connector, stagingArea, filter, notices)::follow);
-        Thread thread = new Thread(task, "freshet-catch-up");
-        thread.setDaemon(true);
-        thread.start();
-        try {
+        try (BackgroundThread thread = BackgroundThread.of("catch-up", task::run).start()) {
             task.get();
         } catch (ExecutionException e) {
             throw e.getCause() instanceof RuntimeException failure ? failure : new IllegalStateException(e);
-        } finally {
-            thread.interrupt();
-            thread.join();
         }
     }
 

@@ -1,4 +1,6 @@
 package dev.freshet.connectors.agent;
+import dev.freshet.records.Heap;
+import dev.freshet.records.BackgroundThread;
 
 import dev.freshet.connectors.file.SenderNames;
 import dev.freshet.records.FreshetException;
@@ -35,7 +37,7 @@ final class ConnectorThread implements Staging {
     private final Supplier<Endpoint> stagingArea;
     private final LookupGate gate;
     private final Agent.Listener listener;
-    private final Thread thread = new Thread(this::runUntilStopped, "freshet-connector");
+    private final BackgroundThread thread = BackgroundThread.of("connector", this::runUntilStopped, this::halt);
     private final CompletableFuture<Boolean> underWay = new CompletableFuture<>();
     private final List<RegulatorFeed> feeds = new ArrayList<>();
     private final Map<String, SourceState> sources = new LinkedHashMap<>();
@@ -66,7 +68,6 @@ final class ConnectorThread implements Staging {
     }
 
     void start() {
-        thread.setDaemon(true);
         thread.start();
     }
 
@@ -98,8 +99,8 @@ final class ConnectorThread implements Staging {
         thread.interrupt();
     }
 
-    void awaitEnd(Duration timeout) throws InterruptedException {
-        thread.join(timeout.toMillis());
+    void awaitEnd(Duration timeout) {
+        thread.join(timeout);
     }
 
     @Override
@@ -169,17 +170,16 @@ final class ConnectorThread implements Staging {
         return Objects.requireNonNull(sources.get(source), source);
     }
 
-    private void runUntilStopped() {
-        try {
-            while (!stopping) {
-                runOnce();
-            }
-        } catch (InterruptedException stopped) {
-            Thread.currentThread().interrupt();
-        } catch (FreshetException e) {
-            failure = e.getMessage();
-            listener.halted(e);
+    private void runUntilStopped() throws InterruptedException {
+        while (!stopping) {
+            runOnce();
         }
+    }
+
+    private void halt(FreshetException cause) {
+        Heap.escalateIfRanOut(cause);
+        failure = cause.getMessage();
+        listener.halted(cause);
     }
 
     private void runOnce() throws InterruptedException {

@@ -1,4 +1,5 @@
 package dev.freshet.connectors.agent;
+import dev.freshet.records.BackgroundThread;
 
 import dev.freshet.connectors.file.SenderNames;
 import dev.freshet.records.FreshetException;
@@ -19,7 +20,7 @@ final class ProgressReporter {
 
     private final List<ConnectorThread> connectors;
     private final Supplier<Endpoint> stagingArea;
-    private final Thread thread = new Thread(this::runUntilStopped, "freshet-progress");
+    private final BackgroundThread thread = BackgroundThread.of("progress reporter", this::runUntilStopped);
 
     ProgressReporter(List<ConnectorThread> connectors, Supplier<Endpoint> stagingArea) {
         this.connectors = connectors;
@@ -27,24 +28,19 @@ final class ProgressReporter {
     }
 
     void start() {
-        thread.setDaemon(true);
         thread.start();
     }
 
     /** Sends a last report, which tells why a connector has halted, and hangs up. */
-    void stop(Duration timeout) throws InterruptedException {
+    void stop(Duration timeout) {
         thread.interrupt();
-        thread.join(timeout.toMillis());
+        thread.join(timeout);
     }
 
-    private void runUntilStopped() {
-        try {
-            while (true) {
-                reportUntilLost();
-                Thread.sleep(RETRY_MILLIS);
-            }
-        } catch (InterruptedException stopped) {
-            Thread.currentThread().interrupt();
+    private void runUntilStopped() throws InterruptedException {
+        while (true) {
+            reportUntilLost();
+            Thread.sleep(RETRY_MILLIS);
         }
     }
 

@@ -1,4 +1,5 @@
 package dev.freshet.connectors.mysql;
+import dev.freshet.records.BackgroundThread;
 
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
@@ -23,7 +24,7 @@ final class BinlogStream implements AutoCloseable {
 
     private final ServerAddress address;
     private final DumpConnection connection;
-    private final Thread thread = new Thread(this::receive, "freshet-binlog");
+    private final BackgroundThread thread = BackgroundThread.of("binlog receiver", this::receive);
     private final BlockingQueue<byte[]> queue = new LinkedBlockingQueue<>();
     private final Semaphore room = new Semaphore(QUEUE_BYTES);
     private volatile FreshetException failure;
@@ -38,7 +39,6 @@ final class BinlogStream implements AutoCloseable {
 
     static BinlogStream open(ServerAddress address, BinlogPosition start) {
         BinlogStream stream = new BinlogStream(address, start);
-        stream.thread.setDaemon(true);
         stream.thread.start();
         return stream;
     }
@@ -86,7 +86,7 @@ final class BinlogStream implements AutoCloseable {
         return whole;
     }
 
-    private void receive() {
+    private void receive() throws InterruptedException {
         try {
             while (true) {
                 byte[] event = connection.readEvent();
@@ -95,8 +95,6 @@ final class BinlogStream implements AutoCloseable {
             }
         } catch (FreshetException e) {
             failure = e;
-        } catch (InterruptedException closed) {
-            Thread.currentThread().interrupt();
         } finally {
             queue.add(END);
         }
