@@ -25,26 +25,19 @@ final class Ledger implements LogContent {
     /** Half of what a head may take. The rest is for the senders that come before the next one is written. */
     private static final int FULL_HEAD_BYTES = 32 << 20;
 
-    private final Map<String, Sender> senders = new LinkedHashMap<>();
+    private final SenderTable senders;
     private String id;
     private long latestMicros = Long.MIN_VALUE;
     private int headBytes;
 
     /** The id is kept only if the log turns out to be new. */
-    Ledger(String newId) {
+    Ledger(String newId, SenderTable senders) {
+        this.senders = senders;
         this.id = newId;
     }
 
     String id() {
         return id;
-    }
-
-    Sender sender(String name) {
-        return senders.computeIfAbsent(name, unknown -> new Sender(Bookmark.START));
-    }
-
-    Collection<Sender> senders() {
-        return senders.values();
     }
 
     /** The connected first, then the lagging, then the most recent. */
@@ -53,7 +46,7 @@ final class Ledger implements LogContent {
                 .thenComparing(SenderStatus::lag)
                 .thenComparing(SenderStatus::idle, Comparator.nullsFirst(Comparator.reverseOrder()));
         PriorityQueue<SenderStatus> foremost = new PriorityQueue<>(importance);
-        senders.forEach((name, sender) -> {
+        senders.byName().forEach((name, sender) -> {
             foremost.add(sender.status(name, nowMicros));
             if (foremost.size() > most) {
                 foremost.remove();
@@ -63,7 +56,7 @@ final class Ledger implements LogContent {
     }
 
     Duration longestWait(long nowMicros) {
-        return senders.values().stream()
+        return senders.byName().values().stream()
                 .map(sender -> sender.lag(nowMicros))
                 .max(Comparator.naturalOrder())
                 .orElse(Duration.ZERO);
@@ -74,14 +67,7 @@ final class Ledger implements LogContent {
     }
 
     boolean hasRoomFor(String name) {
-        return headBytes < FULL_HEAD_BYTES || senders.containsKey(name);
-    }
-
-    /** Keeps nothing of a sender that has left without staging anything. */
-    void forgetIfBlank(String name) {
-        if (sender(name).isBlank()) {
-            senders.remove(name);
-        }
+        return headBytes < FULL_HEAD_BYTES || senders.byName().containsKey(name);
     }
 
     /**
@@ -105,8 +91,8 @@ final class Ledger implements LogContent {
 
     @Override
     public void writeHead(ByteWriter out) {
-        out.writeString(id).writeLong(latestMicros).writeUnsigned(senders.size());
-        senders.forEach((name, sender) -> sender.staged().write(out.writeString(name)));
+        out.writeString(id).writeLong(latestMicros).writeUnsigned(senders.byName().size());
+        senders.byName().forEach((name, sender) -> sender.staged().write(out.writeString(name)));
         headBytes = out.size();
     }
 
@@ -116,7 +102,7 @@ final class Ledger implements LogContent {
         id = in.readString();
         latestMicros = in.readLong();
         for (int left = in.readCount(in.remaining(), "senders"); left > 0; left--) {
-            senders.put(Block.readSender(in), new Sender(Bookmark.read(in)));
+            senders.restore(Block.readSender(in), Bookmark.read(in));
         }
         in.expectEnd();
     }
@@ -127,7 +113,7 @@ final class Ledger implements LogContent {
         latestMicros = Math.max(latestMicros, entry.stagedMicros());
         Block.Header header = entry.header();
         if (header != null && header.endsTransaction()) {
-            sender(header.sender()).appended(header.bookmark(), entry.stagedMicros());
+            senders.get(header.sender()).appended(header.bookmark(), entry.stagedMicros());
         }
         return header == null || header.endsTransaction();
     }

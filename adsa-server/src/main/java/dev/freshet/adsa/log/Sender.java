@@ -21,6 +21,7 @@ final class Sender {
 
     private final Arrivals unloaded = new Arrivals();
 
+    private final Supplier<ScratchFile> newFile;
     private Bookmark staged;
     /** Ahead of {@link #staged} by the fragments that are held aside. */
     private Bookmark received;
@@ -34,7 +35,8 @@ final class Sender {
     private String toldStall = "";
 
     /** A sender whose blocks so far are trimmed, and so are loaded. */
-    Sender(Bookmark trimmed) {
+    Sender(Bookmark trimmed, Supplier<ScratchFile> newFile) {
+        this.newFile = newFile;
         this.staged = trimmed;
         this.received = trimmed;
         this.loaded = trimmed.sequence();
@@ -95,7 +97,16 @@ final class Sender {
         return fragments == null ? 0 : fragments.sizeInBytes();
     }
 
-    void hold(byte[] fragment, Bookmark bookmark, Supplier<ScratchFile> newFile) {
+    /** Refuses the sender if the block would take its unfinished transaction past the limit, and returns whether it did. */
+    boolean refuseIfOver(long maxBytes, byte[] block) {
+        boolean over = heldBytes() > 0 && heldBytes() + block.length > maxBytes;
+        if (over) {
+            refuse(Fault.ENVIRONMENT, "a transaction is larger than log.max_size, " + maxBytes + " bytes; raise that");
+        }
+        return over;
+    }
+
+    void hold(byte[] fragment, Bookmark bookmark) {
         if (fragments == null) {
             fragments = newFile.get();
         }

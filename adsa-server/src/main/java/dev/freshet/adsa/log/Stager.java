@@ -36,6 +36,7 @@ public final class Stager implements Intake, AutoCloseable {
     private final Disk disk;
     private final LogSettings settings;
     private final InstantSource clock;
+    private final SenderTable senders;
     private final Ledger ledger;
     private final SegmentLog log;
     /** Follows the warehouse through the log, so that a backlog's senders need not be kept in memory. */
@@ -43,9 +44,7 @@ public final class Stager implements Intake, AutoCloseable {
 
     private final Map<Long, Long> rejectsByPosition = new HashMap<>();
     private final Deque<Offer> waiting = new ArrayDeque<>();
-    private final Set<Sender> unanswered = new LinkedHashSet<>();
     private long appendedBytes;
-    private long scratchFiles;
     private boolean diskFullLogged;
     private boolean clockLagLogged;
     private boolean paused;
@@ -61,7 +60,8 @@ public final class Stager implements Intake, AutoCloseable {
         this.disk = disk;
         this.settings = settings;
         this.clock = clock;
-        this.ledger = new Ledger(newId);
+        this.senders = new SenderTable(disk);
+        this.ledger = new Ledger(newId, senders);
         this.log = SegmentLog.open(disk, ledger, settings.maxBytes());
         this.loaded = log.readAfter(log.first() - 1);
         if (log.cutBytes() > 0) {
@@ -95,9 +95,7 @@ public final class Stager implements Intake, AutoCloseable {
                     Fault.ENVIRONMENT, "the log cannot remember more senders; send under a name that it knows"));
             return;
         }
-        Sender sender = ledger.sender(peer.sender());
-        sender.attach(peer);
-        unanswered.add(sender);
+        senders.attach(peer);
     }
 
     @Override
@@ -107,11 +105,7 @@ public final class Stager implements Intake, AutoCloseable {
 
     @Override
     public void detach(Peer peer) {
-        Sender sender = ledger.sender(peer.sender());
-        if (sender.isServedBy(peer)) {
-            sender.detach();
-        }
-        ledger.forgetIfBlank(peer.sender());
+        senders.detach(peer);
         // At once, or a sender that reconnects to a full log would pile up copies.
         waiting.removeIf(offer -> offer.releaseIfFrom(peer));
     }
@@ -132,7 +126,7 @@ public final class Stager implements Intake, AutoCloseable {
 
     /** The same for changes that the staging area has found itself, as one transaction. They pass a pause. */
     public long appendOwn(byte[] changes) {
-        Sender sender = ledger.sender(OWN_SENDER);
+        Sender sender = senders.get(OWN_SENDER);
         byte[] block = BlockCodec.seal(OWN_SENDER, 0, sender.received(), "", true, changes);
         log.append(stamp(), block);
         sender.appended(BlockCodec.readHeader(new ByteReader(block)).bookmark(), ledger.latestMicros());
@@ -153,7 +147,7 @@ public final class Stager implements Intake, AutoCloseable {
     /** Says why rows do not reach the warehouse, which connected senders then hear; empty once they do again. */
     public void stalled(String reason) {
         stall = reason;
-        ledger.senders().forEach(sender -> sender.tellStall(reason));
+        senders.byName().values().forEach(sender -> sender.tellStall(reason));
     }
 
     public void rejected(long position, long count) {
@@ -167,9 +161,9 @@ public final class Stager implements Intake, AutoCloseable {
             Long rejected = rejectsByPosition.remove(loaded.nextNumber());
             Block.Header header = new StoredEntry(loaded.next()).header();
             if (header != null) {
-                Sender sender = ledger.sender(header.sender());
+                Sender sender = senders.get(header.sender());
                 sender.loaded(header.bookmark().sequence(), rejected == null ? 0 : rejected);
-                unanswered.add(sender);
+                senders.markUnanswered(sender);
             }
         }
     }
@@ -185,11 +179,10 @@ public final class Stager implements Intake, AutoCloseable {
         }
         lackedRoom = !paused && !waiting.isEmpty();
         log.sync();
-        for (Sender sender : unanswered) {
+        senders.answerEach(sender -> {
             sender.answer();
             sender.tellStall(stall);
-        }
-        unanswered.clear();
+        });
     }
 
     /** Whether blocks wait for room. The disk may gain some at any time, so step again now and then. */
@@ -202,6 +195,11 @@ public final class Stager implements Intake, AutoCloseable {
         return log.isTrimmable() && (isHoldingBack() || log.sizeInBytes() > settings.maxBytes() / 2);
     }
 
+    /** Of all senders' blocks, since the start. */
+    long appendedBytes() {
+        return appendedBytes;
+    }
+
     LogStatus status() {
         long nowMicros = Times.truncatedMicros(clock.instant());
         return new LogStatus(
@@ -211,7 +209,7 @@ public final class Stager implements Intake, AutoCloseable {
                 lackedRoom,
                 ledger.longestWait(nowMicros),
                 ledger.foremostSenders(LogStatus.MOST_SENDERS, nowMicros),
-                ledger.senders().size());
+                senders.byName().size());
     }
 
     /** Hangs up on nobody: connections belong to the ingest. */
@@ -219,43 +217,26 @@ public final class Stager implements Intake, AutoCloseable {
     public void close() {
         try (log;
                 loaded) {
-            ledger.senders().forEach(Sender::detach);
+            senders.detachAll();
         }
     }
 
     /** Whether the block is dealt with. If not, it must wait for room. */
     private boolean admit(Offer offer) {
-        Sender sender = ledger.sender(offer.peer().sender());
+        Sender sender = senders.get(offer.peer().sender());
         byte[] block = offer.block();
         Block.Header header = BlockCodec.readHeader(new ByteReader(block));
-        long sequence = header.bookmark().sequence();
-        if (isDuplicate(sender, offer.peer(), sequence)) {
-            return true;
-        } else if (!BlockCodec.follows(sender.received(), block)) {
-            sender.refuse(
-                    Fault.INTEGRITY,
-                    "block " + sequence + " is damaged, or does not follow block "
-                            + sender.received().sequence() + "; start the sender again");
-            return true;
-        }
-        return store(sender, header, block);
-    }
-
-    /** What a replaced connection still delivers counts too: its successor sends all of that again. */
-    private static boolean isDuplicate(Sender sender, Peer peer, long sequence) {
-        return !sender.isServedBy(peer) || sequence <= sender.received().sequence();
+        return !DuplicateBlockFilter.passes(sender, offer.peer(), header, block)
+                || sender.refuseIfOver(settings.maxBytes(), block)
+                || store(sender, header, block);
     }
 
     private boolean store(Sender sender, Block.Header header, byte[] block) {
         long transactionBytes = sender.heldBytes() + block.length;
-        if (sender.heldBytes() > 0 && transactionBytes > settings.maxBytes()) {
-            sender.refuse(
-                    Fault.ENVIRONMENT,
-                    "a transaction is larger than log.max_size, " + settings.maxBytes() + " bytes; raise that");
-        } else if (!diskHasRoom(header.endsTransaction() ? transactionBytes : block.length)) {
+        if (!diskHasRoom(header.endsTransaction() ? transactionBytes : block.length)) {
             return refuseIfItFilledTheDisk(sender);
         } else if (!header.endsTransaction()) {
-            sender.hold(block, header.bookmark(), () -> ScratchFile.besideLog(disk, ++scratchFiles));
+            sender.hold(block, header.bookmark());
         } else if (transactionBytes > log.roomInBytes()) {
             return false;
         } else {
@@ -264,7 +245,7 @@ public final class Stager implements Intake, AutoCloseable {
             log.append(stamp, block);
             sender.appended(header.bookmark(), ledger.latestMicros());
             appendedBytes += transactionBytes;
-            unanswered.add(sender);
+            senders.markUnanswered(sender);
         }
         return true;
     }

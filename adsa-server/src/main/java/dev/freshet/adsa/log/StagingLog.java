@@ -32,7 +32,6 @@ import java.util.function.LongSupplier;
  * effect in the order they were asked for, after the call returns; all that gathers during one fsync shares the next.
  */
 public final class StagingLog implements Outflow, AutoCloseable {
-    private static final long DISK_POLL_MILLIS = 200;
     private static final long STATUS_PATIENCE_SECONDS = 10;
 
     /** Hears, on the log's thread, of each fsync that made entries durable. */
@@ -43,22 +42,19 @@ public final class StagingLog implements Outflow, AutoCloseable {
     private final Stager stager;
     private final long lastPositionAtOpen;
     private final AtomicLong backlogRejects = new AtomicLong();
-    /** Bounded by its callers: blocks by their credit, the rest by the entries they speak of. */
-    private final BlockingQueue<Runnable> commands = new LinkedBlockingQueue<>();
-
+    private final IntakeThread thread;
     private final Set<LogReader> readers = ConcurrentHashMap.newKeySet();
-    private final CompletableFuture<FreshetException> failure = new CompletableFuture<>();
-    private final CompletableFuture<Void> stopped = new CompletableFuture<>();
-    private boolean stopping;
-    private long offeredBytes;
+    private long announcedPosition;
+    private long announcedBytes;
     private volatile SyncListener syncListener = (blockBytes, nanos) -> {};
-    private volatile boolean ended;
     private volatile boolean nearlyFull;
 
     private StagingLog(Stager stager) {
         this.stager = stager;
         this.lastPositionAtOpen = stager.lastPosition();
+        this.announcedPosition = lastPositionAtOpen;
         this.nearlyFull = stager.isNearlyFull();
+        this.thread = new IntakeThread("log", stager, this::commit, this::cleanUp);
     }
 
     /** Locks the folder, and recovers the log in it or starts one. */
@@ -69,9 +65,7 @@ public final class StagingLog implements Outflow, AutoCloseable {
     public static StagingLog open(Disk disk, LogSettings settings, InstantSource clock) {
         StagingLog log = new StagingLog(
                 new Stager(disk, settings, clock, UUID.randomUUID().toString()));
-        Thread thread = new Thread(log::run, "freshet-log");
-        thread.setDaemon(true);
-        thread.start();
+        log.thread.start();
         return log;
     }
 
@@ -94,7 +88,7 @@ public final class StagingLog implements Outflow, AutoCloseable {
     public LogReader readAfter(long position) {
         LogReader reader = new LogReader(stager.readAfter(position), readers::remove);
         readers.add(reader);
-        if (ended) {
+        if (thread.ended().isDone()) {
             reader.close();
         }
         return reader;
@@ -130,22 +124,22 @@ public final class StagingLog implements Outflow, AutoCloseable {
 
     /** Holds senders back, or lets them go on. Returns the last position. */
     public long pause(boolean pauses) {
-        submit(() -> stager.pause(pauses));
+        thread.submit(() -> stager.pause(pauses));
         return settledPosition();
     }
 
     /** Blocks also wait whenever the condition holds. It is asked on the log's thread, and must answer at once. */
     public void holdBackWhile(BooleanSupplier condition) {
-        submit(() -> stager.holdBackWhile(condition));
+        thread.submit(() -> stager.holdBackWhile(condition));
     }
 
     /** Has senders told why rows do not reach the warehouse; empty once they do again. */
     public void stalled(String reason) {
-        submit(() -> stager.stalled(reason));
+        thread.submit(() -> stager.stalled(reason));
     }
 
     public void appendTick() {
-        submit(stager::appendTick);
+        thread.submit(stager::appendTick);
     }
 
     @Override
@@ -153,7 +147,7 @@ public final class StagingLog implements Outflow, AutoCloseable {
         if (position <= lastPositionAtOpen) {
             backlogRejects.addAndGet(count);
         }
-        submit(() -> stager.rejected(position, count));
+        thread.submit(() -> stager.rejected(position, count));
     }
 
     /** The last entry that an earlier process has staged. */
@@ -168,12 +162,12 @@ public final class StagingLog implements Outflow, AutoCloseable {
 
     @Override
     public void loadedThrough(long position) {
-        submit(() -> stager.loadedThrough(position));
+        thread.submit(() -> stager.loadedThrough(position));
     }
 
     @Override
     public void trimThrough(long position) {
-        submit(() -> stager.trimThrough(position));
+        thread.submit(() -> stager.trimThrough(position));
     }
 
     @Override
@@ -184,9 +178,9 @@ public final class StagingLog implements Outflow, AutoCloseable {
     /** Waits for the log's thread, which may be in an fsync. */
     public LogStatus status() {
         CompletableFuture<LogStatus> status = new CompletableFuture<>();
-        submit(() -> status.complete(stager.status()));
+        thread.submit(() -> status.complete(stager.status()));
         try {
-            return status.orTimeout(ended ? 0 : STATUS_PATIENCE_SECONDS, TimeUnit.SECONDS)
+            return status.orTimeout(thread.ended().isDone() ? 0 : STATUS_PATIENCE_SECONDS, TimeUnit.SECONDS)
                     .join();
         } catch (CompletionException e) {
             throw new FreshetException(
@@ -196,7 +190,7 @@ public final class StagingLog implements Outflow, AutoCloseable {
 
     /** Calls back once if the log fails, on any thread, after its readers are closed. It then stages nothing more. */
     public void onFailure(Consumer<FreshetException> listener) {
-        var unused = failure.thenAccept(listener);
+        thread.onFailure(listener);
     }
 
     public void onSync(SyncListener listener) {
@@ -204,93 +198,43 @@ public final class StagingLog implements Outflow, AutoCloseable {
     }
 
     public Intake intake() {
-        return new Intake() {
-            @Override
-            public void attach(Peer peer) {
-                submit(() -> stager.attach(peer));
-            }
-
-            @Override
-            public void offer(Peer peer, byte[] block, Runnable released) {
-                submit(() -> {
-                    offeredBytes += block.length;
-                    stager.offer(peer, block, released);
-                });
-            }
-
-            @Override
-            public void detach(Peer peer) {
-                submit(() -> stager.detach(peer));
-            }
-        };
+        return thread;
     }
 
     /** Finishes what was asked so far, closes the readers and frees the folder. */
     @Override
     public void close() {
-        submit(() -> stopping = true);
-        stopped.join();
+        thread.close();
     }
 
     private long call(LongSupplier command) {
         CompletableFuture<Long> answer = new CompletableFuture<>();
-        submit(() -> answer.complete(command.getAsLong()));
-        CompletableFuture.anyOf(answer, stopped).join();
+        thread.submit(() -> answer.complete(command.getAsLong()));
+        CompletableFuture.anyOf(answer, thread.ended()).join();
         if (!answer.isDone()) {
             throw new FreshetException(Fault.ENVIRONMENT, "the log has stopped; start the service again");
         }
         return answer.join();
     }
 
-    private void submit(Runnable command) {
-        if (!ended) {
-            commands.add(command);
-        }
-    }
-
-    private void run() {
-        FreshetException cause = null;
+    private void cleanUp() {
         try (stager) {
-            while (!stopping) {
-                step();
-            }
-        } catch (FreshetException e) {
-            cause = e;
-        } catch (InterruptedException | RuntimeException | Error e) {
-            cause = new FreshetException(Fault.ENVIRONMENT, "the log stopped: " + e, e);
-        }
-        ended = true;
-        try {
             readers.forEach(LogReader::close);
-        } finally {
-            stopped.complete(null);
-            if (cause != null) {
-                failure.complete(cause);
-            }
         }
     }
 
-    private void step() throws InterruptedException {
-        Runnable first =
-                stager.isHoldingBack() ? commands.poll(DISK_POLL_MILLIS, TimeUnit.MILLISECONDS) : commands.take();
-        List<Runnable> batch = new ArrayList<>();
-        if (first != null) {
-            batch.add(first);
-        }
-        commands.drainTo(batch);
-        long before = stager.lastPosition();
-        batch.forEach(Runnable::run);
-        // The commands hold their blocks, which the step is about to release.
-        batch.clear();
-
+    /** Returns whether blocks still wait for room. */
+    private boolean commit() {
         long startNanos = System.nanoTime();
         stager.step();
         nearlyFull = stager.isNearlyFull();
-        if (stager.lastPosition() > before) {
+        if (stager.lastPosition() > announcedPosition) {
             long nanos = System.nanoTime() - startNanos;
             readers.forEach(LogReader::wake);
-            syncListener.synced(offeredBytes, nanos);
-            offeredBytes = 0;
+            syncListener.synced(stager.appendedBytes() - announcedBytes, nanos);
+            announcedPosition = stager.lastPosition();
+            announcedBytes = stager.appendedBytes();
         }
+        return stager.isHoldingBack();
     }
 }

@@ -43,7 +43,7 @@ public final class KafkaGateway {
 
         DataFolder.Hold hold = resources.add(deployment.folder().hold(DataFolder.Role.STAGING));
         Path fragments = deployment.folder().emptyScratch("gateway");
-        Relay relay = resources.add(new Relay(
+        Relay relay = resources.add(Relay.start(
                 resources.add(KafkaJournal.open(topic)),
                 resources.add(LocalDisk.lock(fragments)),
                 new LogSettings(pipeline.log().maxBytes()),
@@ -53,7 +53,11 @@ public final class KafkaGateway {
         progress.start(relay::recordProgress);
         InetSocketAddress address = resources
                 .add(IngestServer.start(
-                        listen, relay, progress.listener(), deployment.plan().sources(), deployment.ingestSecurity()))
+                        listen,
+                        relay.intake(),
+                        progress.listener(),
+                        deployment.plan().sources(),
+                        deployment.ingestSecurity()))
                 .address();
         hold.announce(Addresses.format(Addresses.reachable(address, address.getPort())));
         return address;

@@ -76,14 +76,14 @@ class RelayTest {
     }
 
     private DirectSender connect(Resources gateway) throws InterruptedException {
-        Relay relay = gateway.add(new Relay(
+        Relay relay = gateway.add(Relay.start(
                 new ListJournal(),
                 gateway.add(LocalDisk.lock(folder)),
                 LogSettings.DEFAULT,
                 block -> Optional.of("not that number").filter(why -> numberIn(block) == 13)));
         IngestServer server = gateway.add(IngestServer.start(
                 Addresses.loopback(0),
-                relay,
+                relay.intake(),
                 List.of(new SourceSpec("numbers", NUMBERS, List.of())),
                 IngestSecurity.NONE));
         return gateway.add(DirectSender.connect(new Endpoint(server.address(), null, null), "till", PATIENCE));

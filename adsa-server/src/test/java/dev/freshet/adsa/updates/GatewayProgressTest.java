@@ -44,7 +44,7 @@ class GatewayProgressTest {
     @Test
     void theJournalSaysHowFarEachSourceThatPassesTheGatewayIs(@TempDir Path folder) throws Exception {
         try (var disk = LocalDisk.lock(folder);
-                Relay relay = new Relay(new ProgressJournal(), disk, LogSettings.DEFAULT, block -> Optional.empty());
+                Relay relay = Relay.start(new ProgressJournal(), disk, LogSettings.DEFAULT, block -> Optional.empty());
                 GatewayProgress progress = new GatewayProgress(PLAN)) {
             ProgressListener listener = progress.listener();
             long anHourAgo = listener.nowNanos() - TimeUnit.HOURS.toNanos(1);

@@ -1,0 +1,31 @@
+package dev.freshet.adsa.log;
+
+import dev.freshet.adsa.log.Intake.Peer;
+import dev.freshet.records.FreshetException.Fault;
+import dev.freshet.records.block.Block;
+import dev.freshet.records.block.BlockCodec;
+
+/**
+ * Lets each block of a sender through once, and in order. A sender that has lost its connection sends again whatever was
+ * not acknowledged, and this is where the repeated blocks are dropped.
+ */
+final class DuplicateBlockFilter {
+    private DuplicateBlockFilter() {}
+
+    /** Whether this is the sender's next block. A duplicate is dropped silently, and a gap or damage refuses the sender. */
+    static boolean passes(Sender sender, Peer peer, Block.Header header, byte[] block) {
+        long sequence = header.bookmark().sequence();
+        long received = sender.received().sequence();
+        // What a replaced connection still delivers is a duplicate too, since its successor sends all of that again.
+        if (sequence <= received || !sender.isServedBy(peer)) {
+            return false;
+        }
+        boolean follows = BlockCodec.follows(sender.received(), block);
+        if (!follows) {
+            sender.refuse(
+                    Fault.INTEGRITY,
+                    "block " + sequence + " is damaged, or does not follow block " + received + "; start the sender again");
+        }
+        return follows;
+    }
+}
