@@ -141,14 +141,18 @@ final class Collector implements Output {
     List<RowPack> endPosition(Consumer<Reject> rejected) {
         List<RowPack> packs = new ArrayList<>();
         pass(new Delivery.End(moment()));
+        drainTo(packs::add, rejected);
+        return packs;
+    }
+
+    void drainTo(Consumer<RowPack> results, Consumer<Reject> rejected) {
         drainTo(delivery -> {
             if (delivery instanceof Delivery.Rows rows) {
-                packs.add(rows.rows());
+                results.accept(rows.rows());
             } else if (delivery instanceof Delivery.Rejects some) {
                 some.rejects().forEach(rejected);
             }
         });
-        return packs;
     }
 
     /** Returns the number of rows. */
@@ -156,7 +160,7 @@ final class Collector implements Output {
         return drainTo(queue::add);
     }
 
-    long drainTo(Consumer<Delivery> taker) {
+    private long drainTo(Consumer<Delivery> taker) {
         closeRejects();
         long rows = 0;
         for (Delivery delivery : deliveries) {

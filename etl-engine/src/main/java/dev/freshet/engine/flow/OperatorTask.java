@@ -1,7 +1,6 @@
 package dev.freshet.engine.flow;
 
 import dev.freshet.engine.plan.PlanNode;
-import dev.freshet.engine.step.Operator;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -11,23 +10,18 @@ final class OperatorTask extends ReadingTask {
     /** This task may work on a position once the other has completed that one less the lead. */
     private record Gate(Task other, int lead) {}
 
-    private final Operator operator;
-    private final Feeder feeder;
+    private final OperatorDriver driver;
     private final int[] ports;
-    private final Collector collector;
     private final PackQueue output;
     private final List<Gate> gates = new ArrayList<>();
     private final List<RowWatcher> watchers = new CopyOnWriteArrayList<>();
-    private boolean resuming;
 
-    OperatorTask(PlanNode node, Operator operator, Collector collector, PackQueue output, long startPosition) {
+    OperatorTask(PlanNode node, OperatorDriver driver, PackQueue output, long startPosition) {
         super(node.name(), Order.ONE_BY_ONE, startPosition);
-        this.operator = operator;
-        this.feeder = new Feeder(operator);
+        this.driver = driver;
         this.ports = node.isSource()
                 ? new int[] {0}
                 : node.inputs().stream().mapToInt(PlanNode.Edge::port).toArray();
-        this.collector = collector;
         this.output = output;
     }
 
@@ -62,30 +56,21 @@ final class OperatorTask extends ReadingTask {
     @Override
     boolean work() {
         Delivery delivery = taken();
-        collector.workOn(delivery.moment());
-        if (resuming) {
-            operator.resume(collector);
-        } else if (delivery instanceof Delivery.Rows rows) {
-            feeder.feed(ports[currentInput()], rows.rows(), collector);
-        } else if (delivery instanceof Delivery.Rejects && mustPassOnRejects()) {
-            collector.pass(delivery);
-        } else if (endsPosition()) {
-            operator.endPosition(collector);
-        }
-        resuming = operator.hasMore();
-        if (!resuming && endsPosition()) {
-            collector.pass(delivery);
+        if (delivery instanceof Delivery.Rows
+                || (delivery instanceof Delivery.Rejects && mustPassOnRejects())
+                || endsPosition()) {
+            driver.advance(ports[currentInput()], delivery);
         }
         if (!watchers.isEmpty()) {
-            watchers.forEach(collector::show);
+            watchers.forEach(driver.collector()::show);
         }
         return true;
     }
 
     @Override
     void finish() {
-        rowsOut += collector.drainTo(output);
-        if (!resuming && !feeder.hasMore()) {
+        rowsOut += driver.collector().drainTo(output);
+        if (!driver.hasMore()) {
             consume();
         }
     }

@@ -1,65 +1,47 @@
 package dev.freshet.engine.flow;
 
-import dev.freshet.engine.plan.Plan;
-import dev.freshet.engine.plan.PlanNode;
-import dev.freshet.engine.state.StateStore;
 import dev.freshet.engine.step.Moment;
-import dev.freshet.engine.step.Operator;
-import dev.freshet.engine.step.OperatorContext;
 import dev.freshet.records.block.Reject;
 import dev.freshet.records.pack.RowPack;
-import java.util.List;
 import java.util.function.Consumer;
-import java.util.function.Function;
 
-/** One step with its state and its rejects, for a caller that moves the rows itself, a whole position at a time. */
+/**
+ * Drives an operator on the caller's thread, with no queues: each call returns once all its results have been handed on.
+ * A change of plan and the Flink runner move their rows this way.
+ */
 public final class StepRun {
-    private final Collector collector;
-    private final Operator operator;
-    private final Feeder feeder;
-    private final int firstRejectNumber;
+    private final OperatorDriver driver;
+    private final Consumer<RowPack> results;
+    private final Consumer<Reject> rejects;
 
-    /** Copies of one step must number their rejects apart, which is what {@code firstRejectNumber} is for. */
-    public StepRun(Plan plan, PlanNode node, StateStore store, int firstRejectNumber) {
-        int packSize = plan.pipeline().engine().packSize();
-        OperatorContext context = new Wiring.Context(node, packSize, store);
-        this.collector = new Collector(node, packSize);
-        this.operator = new RejectKeeper(
-                node,
-                node.blueprint().newOperator(context),
-                collector,
-                context,
-                plan.pipeline().zone());
-        this.feeder = new Feeder(operator);
-        this.firstRejectNumber = firstRejectNumber;
+    StepRun(OperatorDriver driver, Consumer<RowPack> results, Consumer<Reject> rejects) {
+        this.driver = driver;
+        this.results = results;
+        this.rejects = rejects;
     }
 
-    /** Takes all of a position, input after input, and returns all that the step puts out for it. */
-    public List<RowPack> run(
-            Moment moment,
-            List<PlanNode.Edge> inputs,
-            Function<PlanNode.Edge, List<RowPack>> rows,
-            Consumer<Reject> rejects) {
-        collector.workOn(moment);
-        collector.numberRejectsFrom(firstRejectNumber);
-        for (PlanNode.Edge input : inputs) {
-            rows.apply(input).forEach(pack -> feed(input.port(), pack));
+    /** Turns to a position. Runs that share a step and a position must number their rejects apart. */
+    public StepRun begin(Moment moment, int firstRejectNumber) {
+        driver.collector().workOn(moment);
+        driver.collector().numberRejectsFrom(firstRejectNumber);
+        return this;
+    }
+
+    public void feed(int port, RowPack rows) {
+        if (!rows.isEmpty()) {
+            run(port, new Delivery.Rows(driver.collector().moment(), rows));
         }
-        operator.endPosition(collector);
-        finishWork();
-        return collector.endPosition(rejects);
     }
 
-    private void feed(int port, RowPack pack) {
+    /** Lets the operator put out and store what it has gathered. More rows may follow. */
+    public void endPosition(Moment moment) {
+        run(0, new Delivery.End(moment));
+    }
+
+    private void run(int port, Delivery delivery) {
         do {
-            feeder.feed(port, pack, collector);
-            finishWork();
-        } while (feeder.hasMore());
-    }
-
-    private void finishWork() {
-        while (operator.hasMore()) {
-            operator.resume(collector);
-        }
+            driver.advance(port, delivery);
+            driver.collector().drainTo(results, rejects);
+        } while (driver.hasMore());
     }
 }

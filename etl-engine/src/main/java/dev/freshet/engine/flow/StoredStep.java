@@ -24,61 +24,12 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 
-/** One step and its state outside any flow, as a change of plan works on them. One thread uses it. */
+/** One step and its state outside any flow, for a change of plan or the Flink runner. One thread uses it. */
 public final class StoredStep {
     /** Far above what the log entry at the same position can have used. */
     private static final int FIRST_REJECT_NUMBER = 1 << 30;
 
     private static final int PACK_ROWS = 4_096;
-
-    /** A run of the step's operator. */
-    public static final class Run {
-        private final Operator operator;
-        private final Feeder feeder;
-        private final Collector collector;
-        private final Consumer<RowPack> results;
-        private final Consumer<Reject> rejects;
-
-        private Run(Operator operator, Collector collector, Consumer<RowPack> results, Consumer<Reject> rejects) {
-            this.operator = operator;
-            this.feeder = new Feeder(operator);
-            this.collector = collector;
-            this.results = results;
-            this.rejects = rejects;
-        }
-
-        public void feed(int port, RowPack rows) {
-            for (boolean more = !rows.isEmpty(); more; more = feeder.hasMore()) {
-                feeder.feed(port, rows, collector);
-                finishCall();
-            }
-        }
-
-        /** Lets the operator put out and store what it has gathered. More rows may follow. */
-        public void endPosition(Moment moment) {
-            collector.workOn(moment);
-            operator.endPosition(collector);
-            finishCall();
-            collector.pass(new Delivery.End(moment));
-            finishCall();
-        }
-
-        private void finishCall() {
-            collector.drainTo(this::deliver);
-            while (operator.hasMore()) {
-                operator.resume(collector);
-                collector.drainTo(this::deliver);
-            }
-        }
-
-        private void deliver(Delivery delivery) {
-            if (delivery instanceof Delivery.Rows rows) {
-                results.accept(rows.rows());
-            } else if (delivery instanceof Delivery.Rejects rejected) {
-                rejected.rejects().forEach(rejects);
-            }
-        }
-    }
 
     private final PlanNode node;
     private final StateStore store;
@@ -99,18 +50,22 @@ public final class StoredStep {
     }
 
     /** A run whose rejects stand afterwards, as a flow's do. */
-    public Run keepingRejects(Moment moment, Consumer<RowPack> results) {
-        Collector collector = collector(moment);
-        return new Run(
-                new RejectKeeper(node, newOperator(), collector, context(store), zone),
-                collector,
-                results,
-                reject -> {});
+    public StepRun keepingRejects(Moment moment, Consumer<RowPack> results) {
+        return keepingRejects(PACK_ROWS, results, reject -> {}).begin(moment, FIRST_REJECT_NUMBER);
+    }
+
+    /** The same for a caller that {@linkplain StepRun#begin begins} each position itself, and reports the rejects. */
+    public StepRun keepingRejects(int packSize, Consumer<RowPack> results, Consumer<Reject> rejects) {
+        Collector collector = new Collector(node, packSize);
+        OperatorContext context = new Wiring.Context(node, packSize, store);
+        Operator keeper = new RejectKeeper(node, node.blueprint().newOperator(context), collector, context, zone);
+        return new StepRun(new OperatorDriver(keeper, collector), results, rejects);
     }
 
     /** A run that only shows its rejects to the caller. */
-    public Run showingRejects(Moment moment, Consumer<RowPack> results, Consumer<Reject> rejects) {
-        return new Run(newOperator(), collector(moment), results, rejects);
+    public StepRun showingRejects(Moment moment, Consumer<RowPack> results, Consumer<Reject> rejects) {
+        return new StepRun(new OperatorDriver(newOperator(), new Collector(node, PACK_ROWS)), results, rejects)
+                .begin(moment, FIRST_REJECT_NUMBER);
     }
 
     /** Empties the operator's own states. Those that it shares stay. */
@@ -180,13 +135,6 @@ public final class StoredStep {
                 .filter(name -> name.startsWith(node.name() + "/"))
                 .map(store::open)
                 .forEach(State::clear);
-    }
-
-    private Collector collector(Moment moment) {
-        Collector collector = new Collector(node, PACK_ROWS);
-        collector.workOn(moment);
-        collector.numberRejectsFrom(FIRST_REJECT_NUMBER);
-        return collector;
     }
 
     private StandingRejects standing() {

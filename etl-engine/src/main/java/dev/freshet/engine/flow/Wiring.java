@@ -98,7 +98,8 @@ final class Wiring {
             standingRejects.add(keeper.standing());
             operator = keeper;
         }
-        OperatorTask task = new OperatorTask(node, operator, collector, new PackQueue(ledger), startPosition);
+        OperatorTask task =
+                new OperatorTask(node, new OperatorDriver(operator, collector), new PackQueue(ledger), startPosition);
         for (PlanNode.Edge input : node.inputs()) {
             task.read(taskOf(input.from()).output(), taskOf(input.from()));
         }

@@ -3,9 +3,11 @@ package dev.freshet.flink.stage;
 import static java.util.Objects.requireNonNull;
 
 import dev.freshet.engine.flow.StepRun;
+import dev.freshet.engine.flow.StoredStep;
 import dev.freshet.engine.plan.PlanNode;
 import dev.freshet.engine.state.StateStore;
 import dev.freshet.engine.step.Moment;
+import dev.freshet.pipeline.sections.Pipeline;
 import dev.freshet.records.block.Reject;
 import dev.freshet.records.pack.RowPack;
 import java.util.ArrayList;
@@ -23,19 +25,25 @@ public final class StageTask {
     private final Inbox inbox;
     private final Outbox outbox;
     private final Map<PlanNode, Map<Integer, StepRun>> steps = new LinkedHashMap<>();
+    /** What the steps put out, until it is taken. */
+    private final List<RowPack> emitted = new ArrayList<>();
+
+    private final List<Reject> rejects = new ArrayList<>();
 
     public StageTask(Layout layout, Stage stage, int task, IntFunction<StateStore> stateOfShard) {
         this.layout = layout;
         this.stage = stage;
         this.inbox = new Inbox(layout, stage);
         this.outbox = new Outbox(layout, stage);
-        // The reader has the first range of numbers, as it rejects under a keyed source's name too.
-        int numbersEach = Integer.MAX_VALUE / (stage.shards() + 1);
+        Pipeline pipeline = layout.plan().pipeline();
         for (int shard : stage.shardsOf(task)) {
             StateStore state = stateOfShard.apply(shard);
             for (PlanNode node : stage.nodes()) {
                 steps.computeIfAbsent(node, absent -> new TreeMap<>())
-                        .put(shard, new StepRun(layout.plan(), node, state, (shard + 1) * numbersEach));
+                        .put(
+                                shard,
+                                new StoredStep(node, state, pipeline.zone())
+                                        .keepingRejects(pipeline.engine().packSize(), emitted::add, rejects::add));
             }
         }
     }
@@ -52,7 +60,6 @@ public final class StageTask {
     private void run(Inbox.Delivery delivery, Post post) {
         Arrivals arrivals = new Arrivals(delivery);
         Moment moment = arrivals.moment(layout.recalled());
-        List<Reject> rejects = new ArrayList<>();
         Map<PlanNode, Map<Integer, List<RowPack>>> made = new HashMap<>();
         steps.forEach((node, shards) -> {
             Map<Integer, Map<Integer, List<RowPack>>> byPort = new HashMap<>();
@@ -61,20 +68,34 @@ public final class StageTask {
                 byPort.put(input.port(), near != null ? near : arrivals.byShard(node.name(), input.port()));
             }
             Map<Integer, List<RowPack>> results = new TreeMap<>();
-            shards.forEach((shard, step) -> results.put(
-                    shard,
-                    step.run(
-                            moment,
-                            Layout.inputs(node),
-                            input -> requireNonNull(byPort.get(input.port())).getOrDefault(shard, List.of()),
-                            rejects::add)));
+            shards.forEach((shard, step) -> {
+                step.begin(moment, firstRejectNumber(shard));
+                for (PlanNode.Edge input : Layout.inputs(node)) {
+                    requireNonNull(byPort.get(input.port()))
+                            .getOrDefault(shard, List.of())
+                            .forEach(rows -> step.feed(input.port(), rows));
+                }
+                step.endPosition(moment);
+                results.put(shard, drain(emitted));
+            });
             made.put(node, results);
         });
         outbox.send(
                 delivery.position(),
                 node -> new Results(requireNonNull(made.get(node))),
                 results -> stage.shards() == 1 ? results.inOrder(arrivals.tags().notes()) : results.behind(arrivals),
-                rejects,
+                drain(rejects),
                 post);
+    }
+
+    /** The reader has the first range of numbers, as it rejects under a keyed source's name too. */
+    private int firstRejectNumber(int shard) {
+        return (shard + 1) * (Integer.MAX_VALUE / (stage.shards() + 1));
+    }
+
+    private static <T> List<T> drain(List<T> items) {
+        List<T> taken = List.copyOf(items);
+        items.clear();
+        return taken;
     }
 }

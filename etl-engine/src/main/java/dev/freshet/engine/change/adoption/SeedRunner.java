@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.freshet.engine.change.backfill.Backfill;
 import dev.freshet.engine.change.backfill.RowKeys;
 import dev.freshet.engine.change.backfill.RowSpool;
+import dev.freshet.engine.flow.StepRun;
 import dev.freshet.engine.flow.StoredStep;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.engine.plan.PlanNode;
@@ -103,7 +104,7 @@ final class SeedRunner {
                     IntStream.range(0, rows.size()).forEach(row -> held.put(keys.of(row), new byte[1]));
                 }));
         boolean[] failsToday = {false};
-        StoredStep.Run trial = stored(node).showingRejects(midway, rows -> {}, reject -> failsToday[0] = true);
+        StepRun trial = stored(node).showingRejects(midway, rows -> {}, reject -> failsToday[0] = true);
         Adopting.Rows others = input.map(rows -> {
             RowKeys keys = new RowKeys(rows, key);
             IntPredicate isHeld = row -> held.get(keys.of(row)) != null;
@@ -141,7 +142,7 @@ final class SeedRunner {
                 .toArray());
     }
 
-    private void feed(StoredStep.Run run, Map<Integer, Adopting.Rows> byPort) {
+    private void feed(StepRun run, Map<Integer, Adopting.Rows> byPort) {
         byPort.forEach(
                 (port, rows) -> rows.forEach(Backfill.endingPeriodically(run, midway, pack -> run.feed(port, pack))));
         run.endPosition(end);

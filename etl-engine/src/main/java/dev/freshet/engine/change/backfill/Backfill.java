@@ -9,6 +9,7 @@ import dev.freshet.engine.change.safety.PlanChange;
 import dev.freshet.engine.change.safety.StepChange;
 import dev.freshet.engine.change.safety.TableChange;
 import dev.freshet.engine.expr.Casts;
+import dev.freshet.engine.flow.StepRun;
 import dev.freshet.engine.flow.StoredStep;
 import dev.freshet.engine.plan.PlanNode;
 import dev.freshet.engine.sort.Scratch;
@@ -86,7 +87,7 @@ public final class Backfill {
     }
 
     /** Feeds a run, and lets it store what it has gathered every so many rows. */
-    public static Consumer<RowPack> endingPeriodically(StoredStep.Run run, Moment midway, Consumer<RowPack> feed) {
+    public static Consumer<RowPack> endingPeriodically(StepRun run, Moment midway, Consumer<RowPack> feed) {
         long[] fed = {0};
         return rows -> {
             feed.accept(rows);
@@ -106,7 +107,7 @@ public final class Backfill {
             if (BackfillPlanner.needsOnlySides(step)
                     && !(rowSource.orElse(null) instanceof BackfillSource.Run run
                             && run.manner() == BackfillSource.Manner.ANEW)) {
-                StoredStep.Run run = stored(node, store).showingRejects(midway, rows -> {}, reject -> {});
+                StepRun run = stored(node, store).showingRejects(midway, rows -> {}, reject -> {});
                 node.sideInputs().forEach(edge -> spool(edge.from()).forEach(rows -> run.feed(edge.port(), rows)));
             }
             if (rowSource.isPresent()) {
@@ -161,7 +162,7 @@ public final class Backfill {
     private void run(StepChange step, BackfillSource.Run rowSource, Consumer<RowPack> sink) {
         PlanNode node = step.node();
         BackfillSource.Manner manner = rowSource.manner();
-        StoredStep.Run run = switch (manner) {
+        StepRun run = switch (manner) {
             case ANEW -> stored(node, store).keepingRejects(midway, sink);
             case AGAIN -> stored(node, store).showingRejects(midway, sink, reject -> refuseIfNew(step, reject));
             case BACKWARDS ->

@@ -6,6 +6,7 @@ import dev.freshet.engine.change.safety.PlanChange;
 import dev.freshet.engine.change.safety.PlanComparison;
 import dev.freshet.engine.change.safety.StepChange;
 import dev.freshet.engine.expr.Casts;
+import dev.freshet.engine.flow.StepRun;
 import dev.freshet.engine.flow.StoredStep;
 import dev.freshet.engine.operators.source.LateChangeDetector;
 import dev.freshet.engine.plan.Plan;
@@ -91,12 +92,12 @@ record StateMigration(PlanChange change, StateStore store, Moment moment, Backfi
         long[] unfilled = {0};
         ((Recalling) stored(source).newOperator()).recall(rows -> unfilled[0] += rows.size());
         PackBuilder images = new PackBuilder(schema);
-        StoredStep.Run deleting = stored(source)
+        StepRun deleting = stored(source)
                 .showingRejects(
                         moment,
                         rows -> IntStream.range(0, rows.size()).forEach(row -> images.putRow(rows, row)),
                         reject -> {});
-        StoredStep.Run restoring = stored(source).showingRejects(moment, rows -> {}, reject -> {});
+        StepRun restoring = stored(source).showingRejects(moment, rows -> {}, reject -> {});
         surroundings.readFiles(source.name(), read -> {
             RowPack given = Casts.conform(read, schema, change.plans.zone());
             requireNoLateRows(source, given);
