@@ -30,5 +30,10 @@
       <artifactId>test-support</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.freshet</groupId>
+      <artifactId>pipeline-file</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -1,4 +1,6 @@
 package dev.freshet.lazy;
+import dev.freshet.records.fixed.FixedFormat;
+import dev.freshet.records.fixed.Copybook;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -135,10 +137,11 @@ class TextFilesTest {
                           05 SHOP-NAME PIC X(3).
                           05 AMOUNT    PIC S9(3)V99 COMP-3.
                 """);
+        FixedFormat fixed = FixedFormat.of(Copybook.read(copybook, Copybook.BinarySize.IBM), null);
         archive.put("day=2026-02-03/SALES", HexFormat.of().parseHex("C1C2C301250C" + "C4C5C600100D"));
         archive.put("day=2026-02-04/SALES", HexFormat.of().parseHex("C1C2C399900C"));
         for (int run = 0; run < 2; run++) {
-            try (LazyRepository repository = open(new CopybookFileFormat(copybook, null, Charset.forName("IBM037")))) {
+            try (LazyRepository repository = open(new CopybookFileFormat(copybook, fixed, Charset.forName("IBM037")))) {
                 Result result = Archive.ask(
                         repository,
                         "select shop_name, amount from copybook.dataview where day = '2026-02-03' order by 1");

@@ -8,8 +8,8 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 
 /**
- * Work on a daemon thread of its own. Every long-lived thread of Freshet runs in this shell, so all of them are named,
- * stopped and heard from in the same way. Whatever the work throws is reported, never lost.
+ * Work on a daemon thread of its own. All modules share this shell, so that their threads are named, stopped and heard from in the same
+ * way. Whatever the work throws is reported, never lost.
  */
 public final class BackgroundThread implements AutoCloseable {
     /** It ends by returning, or by throwing once it is interrupted. */

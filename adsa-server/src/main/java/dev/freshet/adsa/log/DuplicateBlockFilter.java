@@ -15,17 +15,20 @@ final class DuplicateBlockFilter {
     /** Whether this is the sender's next block. A duplicate is dropped silently, and a gap or damage refuses the sender. */
     static boolean passes(Sender sender, Peer peer, Block.Header header, byte[] block) {
         long sequence = header.bookmark().sequence();
-        long received = sender.received().sequence();
-        // What a replaced connection still delivers is a duplicate too, since its successor sends all of that again.
-        if (sequence <= received || !sender.isServedBy(peer)) {
+        if (isDuplicate(sender, peer, sequence)) {
             return false;
         }
         boolean follows = BlockCodec.follows(sender.received(), block);
         if (!follows) {
             sender.refuse(
                     Fault.INTEGRITY,
-                    "block " + sequence + " is damaged, or does not follow block " + received + "; start the sender again");
+                    "block " + sequence + " is damaged, or does not follow block " + sender.received().sequence() + "; start the sender again");
         }
         return follows;
+    }
+
+    /** What a replaced connection still delivers counts too, since its successor sends all of that again. */
+    private static boolean isDuplicate(Sender sender, Peer peer, long sequence) {
+        return !sender.isServedBy(peer) || sequence <= sender.received().sequence();
     }
 }

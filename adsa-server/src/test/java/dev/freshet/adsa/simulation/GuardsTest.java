@@ -33,7 +33,7 @@ class GuardsTest {
         assertFinds(
                 "DOUBLED: table .*",
                 new Sabotage()
-                        .returning("dev.freshet.adsa.log.Stager", "isDuplicate", false)
+                        .returning("dev.freshet.adsa.log.DuplicateBlockFilter", "isDuplicate", false)
                         .returning("dev.freshet.records.block.BlockCodec", "follows", true));
     }
 

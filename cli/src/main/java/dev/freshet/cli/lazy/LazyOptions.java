@@ -1,4 +1,5 @@
 package dev.freshet.cli.lazy;
+import dev.freshet.records.fixed.Copybook;
 
 import dev.freshet.lazy.LazySettings;
 import dev.freshet.lazy.format.Format;
@@ -80,7 +81,8 @@ final class LazyOptions {
                 TextFileFormat.csv(sampleRows, ofText),
                 TextFileFormat.jsonLines(sampleRows, ofText)));
         if (copybook != null) {
-            formats.add(new CopybookFileFormat(copybook, framing, encoding));
+            FixedFormat fixed = FixedFormat.of(Copybook.read(copybook, Copybook.BinarySize.IBM), framing);
+            formats.add(new CopybookFileFormat(copybook, fixed, encoding));
         } else if (framing != null) {
             throw new FreshetException(Fault.USAGE, "--record needs --copybook");
         }

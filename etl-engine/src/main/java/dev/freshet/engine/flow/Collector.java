@@ -156,11 +156,7 @@ final class Collector implements Output {
     }
 
     /** Returns the number of rows. */
-    long drainTo(PackQueue queue) {
-        return drainTo(queue::add);
-    }
-
-    private long drainTo(Consumer<Delivery> taker) {
+    long drainTo(Consumer<Delivery> taker) {
         closeRejects();
         long rows = 0;
         for (Delivery delivery : deliveries) {

@@ -70,7 +70,7 @@ final class IntakeTask extends Task {
     @Override
     void finish() {
         rowsIn += rowsTaken;
-        sources.values().forEach(source -> rowsOut += source.collector().drainTo(source.queue()));
+        sources.values().forEach(source -> rowsOut += source.collector().drainTo(source.queue()::add));
         completedPosition++;
     }
 }

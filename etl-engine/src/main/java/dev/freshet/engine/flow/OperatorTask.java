@@ -69,7 +69,7 @@ final class OperatorTask extends ReadingTask {
 
     @Override
     void finish() {
-        rowsOut += driver.collector().drainTo(output);
+        rowsOut += driver.collector().drainTo(output::add);
         if (!driver.hasMore()) {
             consume();
         }

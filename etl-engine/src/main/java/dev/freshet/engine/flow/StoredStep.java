@@ -57,7 +57,7 @@ public final class StoredStep {
     /** The same for a caller that {@linkplain StepRun#begin begins} each position itself, and reports the rejects. */
     public StepRun keepingRejects(int packSize, Consumer<RowPack> results, Consumer<Reject> rejects) {
         Collector collector = new Collector(node, packSize);
-        OperatorContext context = new Wiring.Context(node, packSize, store);
+        OperatorContext context = new NodeContext(node, packSize, store);
         Operator keeper = new RejectKeeper(node, node.blueprint().newOperator(context), collector, context, zone);
         return new StepRun(new OperatorDriver(keeper, collector), results, rejects);
     }
@@ -142,7 +142,7 @@ public final class StoredStep {
     }
 
     private OperatorContext context(StateStore states) {
-        return new Wiring.Context(node, PACK_ROWS, states);
+        return new NodeContext(node, PACK_ROWS, states);
     }
 
     private static byte[] bytes(Column[] columns, int row) {

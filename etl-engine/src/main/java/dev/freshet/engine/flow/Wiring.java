@@ -2,14 +2,11 @@ package dev.freshet.engine.flow;
 
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.engine.plan.PlanNode;
-import dev.freshet.engine.state.State;
 import dev.freshet.engine.state.StateStore;
 import dev.freshet.engine.step.Blueprint;
 import dev.freshet.engine.step.Operator;
-import dev.freshet.engine.step.OperatorContext;
 import dev.freshet.records.spec.GroupSpec;
 import dev.freshet.records.spec.SourceSpec;
-import dev.freshet.records.type.Schema;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -20,28 +17,6 @@ import java.util.function.Function;
 
 /** Turns a plan into tasks joined by queues. */
 final class Wiring {
-    record Context(PlanNode node, int packSize, StateStore store) implements OperatorContext {
-        @Override
-        public Schema schema() {
-            return node.shape().schema();
-        }
-
-        @Override
-        public boolean isWanted(String column) {
-            return node.wanted().contains(column);
-        }
-
-        @Override
-        public State state(String name) {
-            return store.open(node.name() + "/" + name);
-        }
-
-        @Override
-        public State sharedState(String name) {
-            return StoredStep.sharedState(store, name);
-        }
-    }
-
     private final Plan plan;
     private final int packSize;
     private final long startPosition;
@@ -89,7 +64,7 @@ final class Wiring {
     }
 
     private OperatorTask operatorTask(PlanNode node, StateStore store) {
-        Context context = new Context(node, packSize, store);
+        NodeContext context = new NodeContext(node, packSize, store);
         Collector collector = new Collector(node, packSize);
         Operator operator = machinery.operators().apply(node, context);
         if (machinery.keepsRejects()) {

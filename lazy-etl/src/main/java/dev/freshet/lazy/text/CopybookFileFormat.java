@@ -25,9 +25,11 @@ public final class CopybookFileFormat implements Format {
     private final FileFormat format;
     private final Schema columns;
 
-    /** Any setting that is null is detected from each file. */
-    public CopybookFileFormat(Path copybook, FixedFormat.@Nullable Framing framing, @Nullable Charset encoding) {
-        FixedFormat fixed = FixedFormat.of(Copybook.read(copybook, Copybook.BinarySize.IBM), framing);
+    /**
+     * @param fixed what the copybook describes
+     * @param encoding if null, it is detected from each file
+     */
+    public CopybookFileFormat(Path copybook, FixedFormat fixed, @Nullable Charset encoding) {
         this.copybook = copybook;
         this.format = FileFormat.of(fixed, encoding);
         this.columns =

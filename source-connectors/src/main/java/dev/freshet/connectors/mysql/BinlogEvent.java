@@ -134,6 +134,18 @@ record BinlogEvent(byte[] bytes, int end) {
         return type() == HEARTBEAT || type() == HEARTBEAT_V2;
     }
 
+    /** Where the stream stands after this event, which follows that position. */
+    BinlogPosition positionAfter(BinlogPosition before) {
+        if (type() == ROTATE) {
+            BinlogPosition next = rotation();
+            return next.file().equals(before.file()) ? before : next;
+        }
+        boolean replayed = type() == FORMAT && nextOffset() < before.offset();
+        // A huge transaction takes a file past the 32 bits that an event has for its offset.
+        long step = (nextOffset() - before.offset()) & 0xFFFF_FFFFL;
+        return nextOffset() == 0 || replayed ? before : new BinlogPosition(before.file(), before.offset() + step);
+    }
+
     /** For a {@link #ROTATE}: where the stream goes on. */
     BinlogPosition rotation() {
         ByteReader in = body();

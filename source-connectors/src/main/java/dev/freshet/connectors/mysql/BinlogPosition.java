@@ -23,18 +23,6 @@ record BinlogPosition(String file, long offset) implements Comparable<BinlogPosi
         return List.of(file.getBytes(UTF_8), BigInteger.valueOf(offset).toByteArray());
     }
 
-    /** Where the stream stands after an event that follows this position. */
-    BinlogPosition after(BinlogEvent event) {
-        if (event.type() == BinlogEvent.ROTATE) {
-            BinlogPosition next = event.rotation();
-            return next.file.equals(file) ? this : next;
-        }
-        boolean replayed = event.type() == BinlogEvent.FORMAT && event.nextOffset() < offset;
-        // A huge transaction takes a file past the 32 bits that an event has for its offset.
-        long step = (event.nextOffset() - offset) & 0xFFFF_FFFFL;
-        return event.nextOffset() == 0 || replayed ? this : new BinlogPosition(file, offset + step);
-    }
-
     @Override
     public int compareTo(BinlogPosition other) {
         return ORDER.compare(this, other);

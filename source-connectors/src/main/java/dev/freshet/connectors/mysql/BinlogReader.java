@@ -296,7 +296,7 @@ final class BinlogReader implements OpenTransaction.Sink {
     }
 
     private void advancePast(BinlogEvent event) throws InterruptedException {
-        BinlogPosition next = mark.position().after(event);
+        BinlogPosition next = event.positionAfter(mark.position());
         mark = new BinlogMark(next, next.file().equals(mark.position().file()) ? mark.birthmark() : "", micros);
         if (!truncated.isEmpty()) {
             // A copy that was under way has nothing left to do.
@@ -328,7 +328,7 @@ final class BinlogReader implements OpenTransaction.Sink {
     }
 
     private FreshetException lost(String finding) {
-        return Replica.lostBinlog(
+        return LostBinlog.failure(
                 session.server().address(),
                 finding,
                 tables.stream().map(FollowedTable::table).toList());

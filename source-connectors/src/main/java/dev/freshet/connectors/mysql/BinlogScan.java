@@ -27,7 +27,7 @@ final class BinlogScan {
                     if (!visitor.visit(event, at)) {
                         return;
                     }
-                    at = at.after(event);
+                    at = event.positionAfter(at);
                 }
             }
         }

@@ -62,7 +62,7 @@ final class Lookahead {
             found.add(new Found(at, statement));
         }
         if (found.size() > MOST_STATEMENTS) {
-            throw Replica.lostBinlog(address, "holds over " + MOST_STATEMENTS + " unread changes of tables", tables);
+            throw LostBinlog.failure(address, "holds over " + MOST_STATEMENTS + " unread changes of tables", tables);
         }
     }
 

@@ -185,7 +185,7 @@ public final class MySqlConnector implements Connector {
         }
         BinlogMark start = cursor.map(BinlogCursor::binlog).orElseGet(() -> Objects.requireNonNull(firstSight));
         if (!server.stillHas(start.position())) {
-            throw Replica.lostBinlog(
+            throw LostBinlog.failure(
                     address,
                     "no longer has " + start.position() + ", where reading stopped: it was purged or reset, so keep"
                             + " binlogs for longer",

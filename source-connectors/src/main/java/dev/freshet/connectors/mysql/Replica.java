@@ -30,14 +30,6 @@ final class Replica {
         this.dispatch = dispatch;
     }
 
-    static FreshetException lostBinlog(ServerAddress address, String finding, List<Table> tables) {
-        return new FreshetException(
-                Fault.INTEGRITY,
-                "the binlog of " + address + " " + finding + "; to copy the tables again, start the agent once with"
-                        + " --resnapshot "
-                        + tables.stream().map(table -> table.source().name()).collect(joining(",")));
-    }
-
     /** Sees that the binlog and the tables are those that the cursor knows. */
     void begin() throws InterruptedException {
         binlog.readThrough(binlog.mark().position());
