@@ -1,4 +1,6 @@
 package dev.freshet.warehouse.load;
+import java.time.Duration;
+import dev.freshet.records.BackgroundThread;
 
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
@@ -17,18 +19,18 @@ import org.slf4j.LoggerFactory;
 public final class GroupLoader implements Intake, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(GroupLoader.class);
     /** A call in flight cannot be interrupted. Leaving it behind is safe: it commits wholly or not at all. */
-    private static final long CLOSE_WAIT_MILLIS = 2_000;
+    private static final Duration CLOSE_WAIT = Duration.ofSeconds(2);
 
     private final GroupLoad load;
     private final Claim claim;
-    private final Thread preparer;
-    private final Thread committer;
+    private final BackgroundThread preparer;
+    private final BackgroundThread committer;
 
     private GroupLoader(GroupLoad load, Claim claim, String group) {
         this.claim = claim;
         this.load = load;
-        this.preparer = new Thread(() -> run(load::prepare), "freshet-prepare-" + group);
-        this.committer = new Thread(() -> run(load::commit), "freshet-commit-" + group);
+        this.preparer = BackgroundThread.of("prepare-" + group, () -> run(load::prepare));
+        this.committer = BackgroundThread.of("commit-" + group, () -> run(load::commit));
     }
 
     /**
@@ -53,10 +55,8 @@ public final class GroupLoader implements Intake, AutoCloseable {
                 claim,
                 settings.group().name());
         turns.onTurn(loader::wakeLanes);
-        for (Thread lane : List.of(loader.preparer, loader.committer)) {
-            lane.setDaemon(true);
-            lane.start();
-        }
+        loader.preparer.start();
+        loader.committer.start();
         return loader;
     }
 
@@ -90,13 +90,13 @@ public final class GroupLoader implements Intake, AutoCloseable {
     @Override
     public void complete(long position, long stagedMicros, boolean endsTransaction) {
         load.complete(position, stagedMicros, endsTransaction);
-        LockSupport.unpark(preparer);
+        preparer.unpark();
     }
 
     @Override
     public void flushThrough(long position) {
         load.flushThrough(position);
-        LockSupport.unpark(preparer);
+        preparer.unpark();
     }
 
     public LoadStatus status() {
@@ -107,43 +107,35 @@ public final class GroupLoader implements Intake, AutoCloseable {
     @Override
     public void close() {
         load.close();
-        try {
-            for (Thread lane : List.of(preparer, committer)) {
-                LockSupport.unpark(lane);
-                if (!lane.equals(Thread.currentThread())) {
-                    lane.join(CLOSE_WAIT_MILLIS);
-                }
-            }
-        } catch (InterruptedException e) {
-            LockSupport.unpark(committer);
-            Thread.currentThread().interrupt();
+        for (BackgroundThread lane : List.of(preparer, committer)) {
+            lane.unpark();
+            lane.join(CLOSE_WAIT);
         }
     }
 
     /** A lane that has just been given a turn by its own asking needs no waking, and nor does the other. */
     private void wakeLanes() {
-        Thread current = Thread.currentThread();
-        if (!current.equals(preparer) && !current.equals(committer)) {
-            LockSupport.unpark(preparer);
-            LockSupport.unpark(committer);
+        if (!preparer.isCurrent() && !committer.isCurrent()) {
+            preparer.unpark();
+            committer.unpark();
         }
     }
 
     private void wakeIfCrowded() {
         if (!load.hasRoom()) {
-            LockSupport.unpark(preparer);
+            preparer.unpark();
         }
     }
 
     private void run(LongSupplier step) {
-        Thread otherLane = Thread.currentThread().equals(preparer) ? committer : preparer;
+        BackgroundThread otherLane = preparer.isCurrent() ? committer : preparer;
         try {
             while (!load.isStopped()) {
                 long waitNanos = step.getAsLong();
                 if (waitNanos > 0 && !load.isStopped()) {
                     LockSupport.parkNanos(waitNanos);
                 } else if (otherLane.equals(preparer) || load.hasCommitReady()) {
-                    LockSupport.unpark(otherLane);
+                    otherLane.unpark();
                 }
             }
         } catch (RuntimeException | Error e) {
@@ -151,7 +143,7 @@ public final class GroupLoader implements Intake, AutoCloseable {
             LOG.error("a loader has stopped", e);
             load.fail(new FreshetException(Fault.ENVIRONMENT, "the loader has stopped on an unexpected " + e, e));
         } finally {
-            LockSupport.unpark(otherLane);
+            otherLane.unpark();
         }
     }
 }
