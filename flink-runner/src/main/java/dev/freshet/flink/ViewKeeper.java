@@ -1,9 +1,9 @@
 package dev.freshet.flink;
-import dev.freshet.records.BackgroundThread;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.freshet.engine.plan.Plan;
+import dev.freshet.records.BackgroundThread;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.spec.TableSpec;
 import dev.freshet.records.spec.ViewSpec;

@@ -1,6 +1,4 @@
 package dev.freshet.lazy;
-import dev.freshet.records.fixed.FixedFormat;
-import dev.freshet.records.fixed.Copybook;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -10,6 +8,8 @@ import dev.freshet.lazy.Archive.Result;
 import dev.freshet.lazy.format.Format;
 import dev.freshet.lazy.text.CopybookFileFormat;
 import dev.freshet.lazy.text.TextFileFormat;
+import dev.freshet.records.fixed.Copybook;
+import dev.freshet.records.fixed.FixedFormat;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Path;

@@ -22,7 +22,8 @@ final class DuplicateBlockFilter {
         if (!follows) {
             sender.refuse(
                     Fault.INTEGRITY,
-                    "block " + sequence + " is damaged, or does not follow block " + sender.received().sequence() + "; start the sender again");
+                    "block " + sequence + " is damaged, or does not follow block "
+                            + sender.received().sequence() + "; start the sender again");
         }
         return follows;
     }

@@ -1,8 +1,8 @@
 package dev.freshet.adsa.log;
-import dev.freshet.records.Resources;
 
 import dev.freshet.records.BackgroundThread;
 import dev.freshet.records.FreshetException;
+import dev.freshet.records.Resources;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;

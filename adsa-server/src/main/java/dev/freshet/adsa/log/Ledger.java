@@ -7,11 +7,8 @@ import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.log.LogContent;
 import java.time.Duration;
-import java.util.Collection;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.PriorityQueue;
 
 /**
@@ -91,7 +88,9 @@ final class Ledger implements LogContent {
 
     @Override
     public void writeHead(ByteWriter out) {
-        out.writeString(id).writeLong(latestMicros).writeUnsigned(senders.byName().size());
+        out.writeString(id)
+                .writeLong(latestMicros)
+                .writeUnsigned(senders.byName().size());
         senders.byName().forEach((name, sender) -> sender.staged().write(out.writeString(name)));
         headBytes = out.size();
     }

@@ -43,6 +43,8 @@ public final class Relay implements AutoCloseable {
     }
 
     /**
+     * Starts to take blocks.
+     *
      * @param disk where the fragments of a large transaction wait for its end
      * @param objections says why a block must not pass, if it must not
      */
@@ -114,7 +116,8 @@ public final class Relay implements AutoCloseable {
                 objections
                         .apply(block)
                         .ifPresentOrElse(
-                                reason -> sender.refuse(Fault.USAGE, reason), () -> store(sender, block.header(), bytes));
+                                reason -> sender.refuse(Fault.USAGE, reason),
+                                () -> store(sender, block.header(), bytes));
             }
             released.run();
         }

@@ -8,7 +8,6 @@ import dev.freshet.records.block.BlockCodec;
 import dev.freshet.records.block.Bookmark;
 import dev.freshet.records.block.LogEntry;
 import dev.freshet.records.bytes.ByteReader;
-import dev.freshet.records.log.SegmentLog;
 import dev.freshet.records.log.DiskBudget;
 import dev.freshet.records.wire.Frame;
 import java.time.Duration;

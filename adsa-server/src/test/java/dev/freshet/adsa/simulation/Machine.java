@@ -2,7 +2,6 @@ package dev.freshet.adsa.simulation;
 
 import dev.freshet.adsa.log.MemoryDisk;
 import dev.freshet.records.FreshetException;
-import dev.freshet.records.log.SegmentLog;
 import dev.freshet.records.log.DiskBudget;
 
 /** A process with a disk. It starts again after every crash, and after every stop that a fault explains. */

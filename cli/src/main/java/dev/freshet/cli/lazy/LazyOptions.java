@@ -1,5 +1,4 @@
 package dev.freshet.cli.lazy;
-import dev.freshet.records.fixed.Copybook;
 
 import dev.freshet.lazy.LazySettings;
 import dev.freshet.lazy.format.Format;
@@ -9,6 +8,7 @@ import dev.freshet.lazy.text.TextFileFormat;
 import dev.freshet.pipeline.Units;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
+import dev.freshet.records.fixed.Copybook;
 import dev.freshet.records.fixed.FixedFormat;
 import java.nio.charset.Charset;
 import java.nio.file.Path;

@@ -1,17 +1,10 @@
 package dev.freshet.engine.sort;
+
 import dev.freshet.records.log.DiskBudget;
 import dev.freshet.records.log.ScratchFile;
-
-import dev.freshet.records.FreshetException;
-import dev.freshet.records.FreshetException.Fault;
-import dev.freshet.records.Messages;
-import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicLong;
 
 /** Where records spill to, and how much each holder of records may keep in memory first. */
 public final class Scratch implements AutoCloseable {

@@ -1,12 +1,12 @@
 package dev.freshet.engine.sort;
-import java.nio.file.Files;
-import java.io.IOException;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.bytes.ByteWriter;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;

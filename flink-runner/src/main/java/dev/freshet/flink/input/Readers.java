@@ -1,6 +1,4 @@
 package dev.freshet.flink.input;
-import java.time.Duration;
-import dev.freshet.records.BackgroundThread;
 
 import dev.freshet.connectors.agent.Connector;
 import dev.freshet.connectors.agent.Feed;
@@ -9,10 +7,12 @@ import dev.freshet.connectors.file.FileSender;
 import dev.freshet.connectors.file.SendListener;
 import dev.freshet.connectors.file.SenderNames;
 import dev.freshet.connectors.file.SourceFile;
+import dev.freshet.records.BackgroundThread;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.type.Times;
 import dev.freshet.regulator.internal.Watermark;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;

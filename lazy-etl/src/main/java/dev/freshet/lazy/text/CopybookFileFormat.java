@@ -3,7 +3,6 @@ package dev.freshet.lazy.text;
 import dev.freshet.lazy.format.Format;
 import dev.freshet.lazy.format.Labels;
 import dev.freshet.lazy.format.Packs;
-import dev.freshet.records.fixed.Copybook;
 import dev.freshet.records.fixed.FixedFormat;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.spec.FileFormat;

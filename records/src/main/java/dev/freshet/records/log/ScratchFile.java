@@ -171,7 +171,8 @@ public final class ScratchFile implements AutoCloseable {
     private static FreshetException failure(String place, IOException cause) {
         return new FreshetException(
                 Fault.ENVIRONMENT,
-                "cannot spill to " + place + ": " + Messages.reason(cause) + "; make room there, or choose another disk",
+                "cannot spill to " + place + ": " + Messages.reason(cause)
+                        + "; make room there, or choose another disk",
                 cause);
     }
 }

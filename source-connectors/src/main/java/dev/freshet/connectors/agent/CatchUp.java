@@ -1,7 +1,7 @@
 package dev.freshet.connectors.agent;
-import dev.freshet.records.BackgroundThread;
 
 import dev.freshet.connectors.file.SenderNames;
+import dev.freshet.records.BackgroundThread;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.block.Changes;
@@ -44,7 +44,8 @@ public final class CatchUp implements Staging {
             throws InterruptedException {
         // A connector is stopped by an interrupt, which must not be taken for one of the caller's.
         FutureTask<Boolean> task = new FutureTask<>(new CatchUp(connector, stagingArea, filter, notices)::follow);
-        try (BackgroundThread thread = BackgroundThread.of("catch-up", task::run).start()) {
+        try (BackgroundThread thread =
+                BackgroundThread.of("catch-up", task::run).start()) {
             task.get();
         } catch (ExecutionException e) {
             throw e.getCause() instanceof RuntimeException failure ? failure : new IllegalStateException(e);

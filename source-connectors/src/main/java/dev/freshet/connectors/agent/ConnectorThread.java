@@ -1,10 +1,10 @@
 package dev.freshet.connectors.agent;
-import dev.freshet.records.Heap;
-import dev.freshet.records.BackgroundThread;
 
 import dev.freshet.connectors.file.SenderNames;
+import dev.freshet.records.BackgroundThread;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
+import dev.freshet.records.Heap;
 import dev.freshet.records.block.Changes;
 import dev.freshet.records.type.Field;
 import dev.freshet.records.wire.SourceProgress;

@@ -1,7 +1,7 @@
 package dev.freshet.connectors.agent;
-import dev.freshet.records.BackgroundThread;
 
 import dev.freshet.connectors.file.SenderNames;
+import dev.freshet.records.BackgroundThread;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.wire.SourceProgress;
 import dev.freshet.regulator.internal.Endpoint;

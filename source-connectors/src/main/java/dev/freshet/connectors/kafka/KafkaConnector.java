@@ -1,6 +1,7 @@
 package dev.freshet.connectors.kafka;
 
 import dev.freshet.connectors.agent.Connector;
+import dev.freshet.connectors.agent.ConnectorKind;
 import dev.freshet.connectors.agent.Feed;
 import dev.freshet.connectors.agent.Staging;
 import dev.freshet.connectors.kafka.TopicCursor.Phase;
@@ -26,6 +27,17 @@ import org.jspecify.annotations.Nullable;
 
 /** The {@code kafka:} of one source. The offsets are the cursor, so they are stored with the rows that they lead to. */
 public final class KafkaConnector implements Connector {
+    public static final ConnectorKind KIND =
+            ConnectorKind.onePerSource(LiveSource.Kafka.class, (kafka, source, options) -> {
+                String name = source.spec().name();
+                return new KafkaConnector(
+                                kafka,
+                                source,
+                                options.zone(),
+                                options.toReadAgain().contains(name))
+                        .feedingWindows(options.lateness().apply(name));
+            });
+
     private static final long SHAPE_CHECK_NANOS = Duration.ofSeconds(1).toNanos();
     /** With this many messages to come, it is worth gathering those of several fetches into larger blocks. */
     private static final long LARGE_BACKLOG = 10_000;

@@ -1,6 +1,6 @@
 package dev.freshet.connectors.mysql;
-import dev.freshet.records.BackgroundThread;
 
+import dev.freshet.records.BackgroundThread;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.bytes.LittleEndian;

@@ -1,8 +1,10 @@
 package dev.freshet.connectors.mysql;
 
+import static java.util.Comparator.comparingInt;
 import static java.util.stream.Collectors.joining;
 
 import dev.freshet.connectors.agent.Connector;
+import dev.freshet.connectors.agent.ConnectorKind;
 import dev.freshet.connectors.agent.Feed;
 import dev.freshet.connectors.agent.Staging;
 import dev.freshet.connectors.mysql.OpenTransaction.RolledBack;
@@ -29,6 +31,18 @@ import org.jspecify.annotations.Nullable;
 
 /** The {@code mysql:} sources of one server. They share a binlog and a feed, which keeps transactions whole. */
 public final class MySqlConnector implements Connector {
+    public static final ConnectorKind KIND = new ConnectorKind(
+            LiveSource.MySql.class,
+            (sources, options) -> of(
+                    sources.stream()
+                            .sorted(comparingInt(source ->
+                                    options.copyOrder().indexOf(source.spec().name())))
+                            .toList(),
+                    options.copyOrder(),
+                    options.zone(),
+                    options.toReadAgain(),
+                    options.lookups()));
+
     private static final Duration LONGEST_SIGN_IN = Duration.ofSeconds(30);
 
     private record Member(SourceSpec source, TableName table, boolean snapshot) {

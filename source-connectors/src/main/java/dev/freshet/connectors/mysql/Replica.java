@@ -1,11 +1,7 @@
 package dev.freshet.connectors.mysql;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.freshet.connectors.agent.Staging;
 import dev.freshet.connectors.mysql.TableMark.Phase;
-import dev.freshet.records.FreshetException;
-import dev.freshet.records.FreshetException.Fault;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,7 @@
 package dev.freshet.connectors.spool;
 
 import dev.freshet.connectors.agent.Connector;
+import dev.freshet.connectors.agent.ConnectorKind;
 import dev.freshet.connectors.agent.Feed;
 import dev.freshet.connectors.agent.Staging;
 import dev.freshet.formats.ReadSettings;
@@ -14,6 +15,11 @@ import java.util.List;
 
 /** Follows a spool. The programs that write it wake nobody, which would cost them a system call, so it is polled. */
 public final class SpoolConnector implements Connector {
+    public static final ConnectorKind KIND = ConnectorKind.onePerSource(
+            LiveSource.Spool.class,
+            (spool, source, options) ->
+                    new SpoolConnector(spool, ReadSettings.of(source.spec(), source.format(), options.zone())));
+
     /** Taking an entry from a writer that is only slow costs nothing but its writing the entry again. */
     private static final Duration WRITER_PATIENCE = Duration.ofSeconds(1);
 

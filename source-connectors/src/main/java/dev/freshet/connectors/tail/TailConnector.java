@@ -1,6 +1,7 @@
 package dev.freshet.connectors.tail;
 
 import dev.freshet.connectors.agent.Connector;
+import dev.freshet.connectors.agent.ConnectorKind;
 import dev.freshet.connectors.agent.Staging;
 import dev.freshet.formats.ReadSettings;
 import dev.freshet.pipeline.sections.LiveSource;
@@ -12,6 +13,11 @@ import java.util.concurrent.TimeUnit;
 
 /** The {@code tail:} of one source. It polls, since no system's notices of change reach every kind of file system. */
 public final class TailConnector implements Connector {
+    public static final ConnectorKind KIND = ConnectorKind.onePerSource(
+            LiveSource.Tail.class,
+            (tail, source, options) -> new TailConnector(
+                    tail, ReadSettings.of(source.spec(), source.format(), options.zone()), options.sentRows()));
+
     private static final long SHORTEST_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
     private static final long LONGEST_PAUSE_NANOS = TimeUnit.SECONDS.toNanos(2);
 

@@ -1,7 +1,6 @@
 package dev.freshet.warehouse.load;
-import java.time.Duration;
-import dev.freshet.records.BackgroundThread;
 
+import dev.freshet.records.BackgroundThread;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.Heap;
@@ -9,6 +8,7 @@ import dev.freshet.records.block.Origins;
 import dev.freshet.records.block.Reject;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.warehouse.Claim;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongSupplier;

@@ -1,25 +1,18 @@
 package dev.freshet.warehouse.load;
-import dev.freshet.records.FreshetException.Fault;
+
 import dev.freshet.records.FreshetException;
-import java.util.function.Supplier;
+import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.log.DiskBudget;
 import dev.freshet.records.log.ScratchFile;
-
-import dev.freshet.records.Messages;
 import dev.freshet.warehouse.WarehouseException;
 import java.io.ByteArrayInputStream;
-import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Semaphore;
-import java.util.zip.CRC32C;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
