@@ -129,7 +129,7 @@ final class Collector implements Output {
     }
 
     /** Shows the rows that wait to be drained. */
-    void show(RowWatcher watcher) {
+    public void show(RowWatcher watcher) {
         for (Delivery delivery : deliveries) {
             if (delivery instanceof Delivery.Rows rows) {
                 watcher.saw(rows.moment(), rows.rows());
@@ -156,7 +156,7 @@ final class Collector implements Output {
     }
 
     /** Returns the number of rows. */
-    long drainTo(Consumer<Delivery> taker) {
+    public long drainTo(Consumer<Delivery> taker) {
         closeRejects();
         long rows = 0;
         for (Delivery delivery : deliveries) {
