@@ -1,6 +1,6 @@
 package dev.freshet.services;
 
-import dev.freshet.records.net.HttpRefusal;
+import dev.freshet.transport.http.HttpRefusal;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -2,12 +2,12 @@ package dev.freshet.adsa.deploy;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.freshet.adsa.http.Json;
 import dev.freshet.adsa.watch.StatusReport;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.Messages;
 import dev.freshet.records.net.Secret;
+import dev.freshet.transport.http.JsonBodies;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.URI;
@@ -70,7 +70,7 @@ public final class ServiceClient {
         return call(
                 request(pathAndQuery)
                         .header("Content-Type", "application/json")
-                        .POST(HttpRequest.BodyPublishers.ofByteArray(Json.write(body))),
+                        .POST(HttpRequest.BodyPublishers.ofByteArray(JsonBodies.write(body))),
                 reply);
     }
 
@@ -93,7 +93,7 @@ public final class ServiceClient {
             throw refusal(reply);
         }
         try {
-            return Json.read(reply.body(), type);
+            return JsonBodies.read(reply.body(), type);
         } catch (IOException e) {
             throw new FreshetException(Fault.ENVIRONMENT, address + " does not answer as this Freshet would", e);
         }

@@ -1,15 +1,15 @@
 package dev.freshet.adsa.forecast;
 
-import dev.freshet.adsa.http.Reply;
-import dev.freshet.adsa.http.Request;
-import dev.freshet.adsa.http.Route;
 import dev.freshet.adsa.meter.FitKeeper;
 import dev.freshet.adsa.meter.ModelFit;
 import dev.freshet.pipeline.Units;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.Messages;
-import dev.freshet.records.net.HttpRefusal;
+import dev.freshet.transport.http.HttpRefusal;
+import dev.freshet.transport.http.HttpReply;
+import dev.freshet.transport.http.HttpRoute;
+import dev.freshet.transport.http.RouteRequest;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -22,8 +22,8 @@ public final class ForecastRoute {
 
     private ForecastRoute() {}
 
-    public static Route of(Supplier<FitKeeper> fits) {
-        return Route.get(PATH, request -> answer(request, fits.get()));
+    public static HttpRoute of(Supplier<FitKeeper> fits) {
+        return HttpRoute.get(PATH, request -> answer(request, fits.get()));
     }
 
     /** The path and query that put this question. */
@@ -36,7 +36,7 @@ public final class ForecastRoute {
         return TimeUnit.MICROSECONDS.convert(duration) + "us";
     }
 
-    private static Reply answer(Request request, FitKeeper fits) throws HttpRefusal {
+    private static HttpReply answer(RouteRequest request, FitKeeper fits) throws HttpRefusal {
         ForecastQuestion question = new ForecastQuestion(
                 parameter(request, "scale", Double::valueOf, "2").orElse(1.0),
                 parameter(request, "outage", Units::duration, "10m").orElse(ForecastQuestion.DEFAULT_OUTAGE),
@@ -46,10 +46,11 @@ public final class ForecastRoute {
         if (!fit.sawRows()) {
             throw new HttpRefusal(409, Predictor.NOTHING_MEASURED);
         }
-        return Reply.json(new Predictor(fits.meter().plan(), fit).answer(question, withTail));
+        return HttpReply.json(new Predictor(fits.meter().plan(), fit).answer(question, withTail));
     }
 
-    private static <T> Optional<T> parameter(Request request, String name, Function<String, T> parser, String example) {
+    private static <T> Optional<T> parameter(
+            RouteRequest request, String name, Function<String, T> parser, String example) {
         return request.parameter(name).map(text -> {
             try {
                 return parser.apply(text);

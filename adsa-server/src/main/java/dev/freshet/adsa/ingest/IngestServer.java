@@ -1,9 +1,9 @@
 package dev.freshet.adsa.ingest;
 
 import dev.freshet.adsa.log.Intake;
-import dev.freshet.adsa.net.Listener;
 import dev.freshet.records.spec.SourceSpec;
 import dev.freshet.records.wire.Frame;
+import dev.freshet.transport.SocketListener;
 import io.netty.channel.Channel;
 import io.netty.channel.WriteBufferWaterMark;
 import io.netty.handler.timeout.IdleStateHandler;
@@ -17,7 +17,7 @@ public final class IngestServer implements AutoCloseable {
     /** Answers are a few bytes each, so a sender with this many unread has stopped listening. */
     private static final WriteBufferWaterMark UNREAD_ANSWERS = new WriteBufferWaterMark(128 << 10, 256 << 10);
 
-    private final Listener listener;
+    private final SocketListener listener;
     private final IngestProtocol ingest;
     private final InetSocketAddress address;
 
@@ -27,7 +27,7 @@ public final class IngestServer implements AutoCloseable {
             @Nullable ProgressListener progress,
             List<SourceSpec> sources,
             IngestSecurity security) {
-        this.listener = new Listener("freshet-ingest", security.tls(), MAX_CONNECTIONS);
+        this.listener = new SocketListener("freshet-ingest", security.tls(), MAX_CONNECTIONS);
         this.ingest = new IngestProtocol(log, progress, sources, security, listener::runUnlessClosed);
         this.address = listener.listen(wanted, "senders", "--listen", this::accept);
     }

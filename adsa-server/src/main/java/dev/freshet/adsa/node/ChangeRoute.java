@@ -2,13 +2,13 @@ package dev.freshet.adsa.node;
 
 import dev.freshet.adsa.change.PlanRecord;
 import dev.freshet.adsa.deploy.Deployment;
-import dev.freshet.adsa.http.Reply;
-import dev.freshet.adsa.http.Route;
 import dev.freshet.engine.change.safety.PlanChange;
 import dev.freshet.pipeline.sections.Pipeline;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.net.Secret;
+import dev.freshet.transport.http.HttpReply;
+import dev.freshet.transport.http.HttpRoute;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.Map;
@@ -37,10 +37,10 @@ public final class ChangeRoute {
         this.vetting = vetting;
     }
 
-    public Route route() {
-        return Route.post(PATH, MOST_BYTES, request -> {
+    public HttpRoute route() {
+        return HttpRoute.post(PATH, MOST_BYTES, request -> {
             change(request.json(ChangeRequest.class));
-            return Reply.json("applied");
+            return HttpReply.json("applied");
         });
     }
 

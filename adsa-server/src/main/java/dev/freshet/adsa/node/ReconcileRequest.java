@@ -1,8 +1,6 @@
 package dev.freshet.adsa.node;
 
 import dev.freshet.adsa.deploy.Deployment;
-import dev.freshet.adsa.http.Reply;
-import dev.freshet.adsa.http.Route;
 import dev.freshet.adsa.reconcile.OriginalReaders;
 import dev.freshet.adsa.reconcile.ReconcileFindings;
 import dev.freshet.adsa.reconcile.Reconciler;
@@ -11,6 +9,8 @@ import dev.freshet.connectors.file.SourceFile;
 import dev.freshet.pipeline.sections.Pipeline;
 import dev.freshet.pipeline.sections.SourceSettings;
 import dev.freshet.records.block.Snapshot;
+import dev.freshet.transport.http.HttpReply;
+import dev.freshet.transport.http.HttpRoute;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,11 +38,11 @@ public record ReconcileRequest(Map<String, List<String>> files, List<String> exc
     }
 
     /** For the owner of the data folder alone, as it reads files. */
-    public static Route route(Deployment deployment, StagingArea service) {
-        return Route.post(
+    public static HttpRoute route(Deployment deployment, StagingArea service) {
+        return HttpRoute.post(
                 PATH,
                 MOST_BYTES,
-                request -> Reply.json(request.json(ReconcileRequest.class).carryOut(deployment, service)));
+                request -> HttpReply.json(request.json(ReconcileRequest.class).carryOut(deployment, service)));
     }
 
     public ReconcileFindings carryOut(Deployment deployment, StagingArea service) throws InterruptedException {

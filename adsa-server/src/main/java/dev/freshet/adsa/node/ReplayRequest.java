@@ -1,9 +1,9 @@
 package dev.freshet.adsa.node;
 
-import dev.freshet.adsa.http.Reply;
-import dev.freshet.adsa.http.Route;
 import dev.freshet.adsa.runtime.PlanMaintenance;
 import dev.freshet.records.block.Instruction;
+import dev.freshet.transport.http.HttpReply;
+import dev.freshet.transport.http.HttpRoute;
 import java.util.Optional;
 
 /**
@@ -16,11 +16,11 @@ public record ReplayRequest(String step, long sinceMicros, boolean discards) {
 
     private static final int MOST_BYTES = 4 << 10;
 
-    static Route route(StagingArea service) {
-        return Route.post(
+    static HttpRoute route(StagingArea service) {
+        return HttpRoute.post(
                 PATH,
                 MOST_BYTES,
-                request -> Reply.json(request.json(ReplayRequest.class).carryOut(service)));
+                request -> HttpReply.json(request.json(ReplayRequest.class).carryOut(service)));
     }
 
     public PlanMaintenance.Positions carryOut(StagingArea service) throws InterruptedException {

@@ -4,14 +4,14 @@ import dev.freshet.adsa.deploy.DataFolder;
 import dev.freshet.adsa.deploy.Deployment;
 import dev.freshet.adsa.deploy.ServiceClient;
 import dev.freshet.adsa.forecast.ForecastRoute;
-import dev.freshet.adsa.http.ApiServer;
-import dev.freshet.adsa.http.Route;
 import dev.freshet.adsa.watch.StatusMonitor;
 import dev.freshet.adsa.watch.StoredRejects;
 import dev.freshet.pipeline.sections.SecuritySettings;
 import dev.freshet.records.Resources;
 import dev.freshet.records.net.Addresses;
 import dev.freshet.records.net.Secret;
+import dev.freshet.transport.http.HttpRoute;
+import dev.freshet.transport.http.WebServer;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.util.ArrayList;
@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 public final class ServiceApi {
     private final Deployment deployment;
     private final Resources resources;
-    private final List<Route> routes = new ArrayList<>();
+    private final List<HttpRoute> routes = new ArrayList<>();
 
     private ServiceApi(Deployment deployment, StagingArea service, Resources resources) {
         this.deployment = deployment;
@@ -41,7 +41,7 @@ public final class ServiceApi {
 
     /** The further routes are served on the private port alone. */
     public static ServiceApi start(
-            Deployment deployment, StagingArea service, List<Route> further, Resources resources) {
+            Deployment deployment, StagingArea service, List<HttpRoute> further, Resources resources) {
         ServiceApi api = new ServiceApi(deployment, service, resources);
         api.serveTheOwner(further);
         return api;
@@ -50,19 +50,19 @@ public final class ServiceApi {
     /** Serves the routes at an address of the user's choice too, under the pipeline's security. */
     public URI serve(InetSocketAddress address) {
         SecuritySettings security = deployment.security();
-        var settings = new ApiServer.Settings(
+        var settings = new WebServer.Settings(
                 address,
                 security.serverTls().orElse(null),
                 security.token().orElse(null),
                 security.senders().stream().map(SecuritySettings.Sender::token).toList());
-        return resources.add(ApiServer.start(settings, routes)).address();
+        return resources.add(WebServer.start(settings, routes)).address();
     }
 
-    private void serveTheOwner(List<Route> further) {
-        List<Route> all = Stream.concat(routes.stream(), further.stream()).toList();
+    private void serveTheOwner(List<HttpRoute> further) {
+        List<HttpRoute> all = Stream.concat(routes.stream(), further.stream()).toList();
         Secret token = Secret.random();
-        ApiServer server = resources.add(
-                ApiServer.start(new ApiServer.Settings(Addresses.loopback(0), null, token, List.of()), all));
+        WebServer server = resources.add(
+                WebServer.start(new WebServer.Settings(Addresses.loopback(0), null, token, List.of()), all));
         DataFolder.Hold hold = resources.add(deployment.folder().hold(DataFolder.Role.API));
         hold.confide(Optional.of(token));
         hold.announce(server.address().toString());

@@ -4,9 +4,6 @@ import static dev.freshet.records.Messages.quote;
 import static dev.freshet.records.Messages.suggestion;
 
 import dev.freshet.adsa.deploy.Deployment;
-import dev.freshet.adsa.http.Reply;
-import dev.freshet.adsa.http.Request;
-import dev.freshet.adsa.http.Route;
 import dev.freshet.adsa.ingest.IngestSecurity;
 import dev.freshet.adsa.runtime.PlanRuntime;
 import dev.freshet.connectors.post.Poster;
@@ -15,8 +12,11 @@ import dev.freshet.pipeline.sections.SourceSettings;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.net.Addresses;
-import dev.freshet.records.net.HttpRefusal;
 import dev.freshet.records.net.Secret;
+import dev.freshet.transport.http.HttpRefusal;
+import dev.freshet.transport.http.HttpReply;
+import dev.freshet.transport.http.HttpRoute;
+import dev.freshet.transport.http.RouteRequest;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -26,7 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** {@code POST /sources/NAME}. A body goes in by the senders' port, under the token that came with it. */
-final class SourceRoute implements Route.Handler {
+final class SourceRoute implements HttpRoute.Handler {
     private static final int MAX_BODY_BYTES = 16 << 20;
     private static final int MAX_KEY_CHARS = 255;
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(5);
@@ -61,13 +61,13 @@ final class SourceRoute implements Route.Handler {
         }
     }
 
-    static Route of(Deployment deployment, PlanRuntime staging) {
-        return Route.post("/sources/*", MAX_BODY_BYTES, new SourceRoute(deployment, staging))
-                .openTo(Route.Access.SENDERS);
+    static HttpRoute of(Deployment deployment, PlanRuntime staging) {
+        return HttpRoute.post("/sources/*", MAX_BODY_BYTES, new SourceRoute(deployment, staging))
+                .openTo(HttpRoute.Access.SENDERS);
     }
 
     @Override
-    public Reply answer(Request request) throws HttpRefusal, InterruptedException {
+    public HttpReply answer(RouteRequest request) throws HttpRefusal, InterruptedException {
         String source = request.name();
         Optional<Secret> token = admit(request);
         Poster poster = posters.get(source);
@@ -93,7 +93,7 @@ final class SourceRoute implements Route.Handler {
     }
 
     /** The token that may write the source; none where the pipeline has none. */
-    private Optional<Secret> admit(Request request) throws HttpRefusal {
+    private Optional<Secret> admit(RouteRequest request) throws HttpRefusal {
         List<IngestSecurity.Token> shown =
                 tokens.stream().filter(token -> request.bears(token.secret())).toList();
         if (tokens.isEmpty()) {
@@ -108,11 +108,11 @@ final class SourceRoute implements Route.Handler {
         return Optional.of(shown.get(0).secret());
     }
 
-    private static Reply reply(Poster.Outcome outcome) throws HttpRefusal {
+    private static HttpReply reply(Poster.Outcome outcome) throws HttpRefusal {
         if (outcome.state() == Poster.State.CONFLICT) {
             throw new HttpRefusal(409, "this Idempotency-Key came with another body before; give each body its own");
         }
-        return Reply.json(
+        return HttpReply.json(
                 outcome.state() == Poster.State.LOADED ? 200 : 202,
                 new Answer(
                         outcome.state().name().toLowerCase(Locale.ROOT),
@@ -122,7 +122,7 @@ final class SourceRoute implements Route.Handler {
                         outcome.notices()));
     }
 
-    private static Duration patience(Request request) throws HttpRefusal {
+    private static Duration patience(RouteRequest request) throws HttpRefusal {
         return switch (request.parameter("wait").orElse("loaded")) {
             case "loaded" -> LONGEST_WAIT;
             case "staged" -> Duration.ZERO;
@@ -131,7 +131,7 @@ final class SourceRoute implements Route.Handler {
     }
 
     /** Under any other type, such as the one that curl makes up, the body shows its own syntax. */
-    private static String extension(Request request) {
+    private static String extension(RouteRequest request) {
         String type = request.header("Content-Type").orElse("").toLowerCase(Locale.ROOT);
         if (type.contains("parquet")) {
             return ".parquet";

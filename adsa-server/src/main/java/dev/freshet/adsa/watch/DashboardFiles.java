@@ -1,7 +1,7 @@
 package dev.freshet.adsa.watch;
 
-import dev.freshet.adsa.http.Reply;
-import dev.freshet.adsa.http.Route;
+import dev.freshet.transport.http.HttpReply;
+import dev.freshet.transport.http.HttpRoute;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -33,22 +33,22 @@ final class DashboardFiles {
 
     private DashboardFiles() {}
 
-    static List<Route> routes() {
-        List<Route> routes = new ArrayList<>(List.of(file("/", OWN + "index.html")));
+    static List<HttpRoute> routes() {
+        List<HttpRoute> routes = new ArrayList<>(List.of(file("/", OWN + "index.html")));
         OWN_FILES.forEach(name -> routes.add(file("/static/" + name, OWN + name)));
         routes.add(file("/static/uplot.js", UPLOT + "uPlot.esm.js"));
         routes.add(file("/static/uplot.css", UPLOT + "uPlot.min.css"));
         return routes;
     }
 
-    private static Route file(String path, String resource) {
-        return Route.get(path, request -> read(resource)).openTo(Route.Access.PUBLIC);
+    private static HttpRoute file(String path, String resource) {
+        return HttpRoute.get(path, request -> read(resource)).openTo(HttpRoute.Access.PUBLIC);
     }
 
-    private static Reply read(String resource) throws IOException {
+    private static HttpReply read(String resource) throws IOException {
         String type = Objects.requireNonNull(TYPES.get(resource.substring(resource.lastIndexOf('.') + 1)));
         try (InputStream in = Objects.requireNonNull(DashboardFiles.class.getResourceAsStream(resource), resource)) {
-            return new Reply(200, type, in.readAllBytes());
+            return new HttpReply(200, type, in.readAllBytes());
         }
     }
 }

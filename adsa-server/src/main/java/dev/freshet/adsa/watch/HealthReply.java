@@ -3,8 +3,8 @@ package dev.freshet.adsa.watch;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.freshet.adsa.alerts.WebhookAlert;
-import dev.freshet.adsa.http.Reply;
 import dev.freshet.adsa.updates.UpdateStatus;
+import dev.freshet.transport.http.HttpReply;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
@@ -15,8 +15,8 @@ import java.util.List;
 record HealthReply(int status, String json) {
     private static final JsonFactory JSON = new JsonFactory();
 
-    Reply reply() {
-        return Reply.text(status, "application/json", json + "\n");
+    HttpReply reply() {
+        return HttpReply.text(status, "application/json", json + "\n");
     }
 
     static HealthReply of(CounterReading reading) {

@@ -3,10 +3,10 @@ package dev.freshet.adsa.watch;
 import static dev.freshet.adsa.watch.ReadingInterval.seconds;
 
 import dev.freshet.adsa.alerts.WebhookAlert;
-import dev.freshet.adsa.http.Reply;
 import dev.freshet.adsa.log.LogStatus;
 import dev.freshet.adsa.updates.UpdateStatus;
 import dev.freshet.engine.flow.FlowStatistics;
+import dev.freshet.transport.http.HttpReply;
 import dev.freshet.warehouse.load.LoadStatus;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
@@ -36,11 +36,11 @@ final class PrometheusMetrics {
 
     private PrometheusMetrics() {}
 
-    static Reply of(CounterReading reading) {
+    static HttpReply of(CounterReading reading) {
         PrometheusMetrics metrics = new PrometheusMetrics();
         try {
             metrics.add(reading);
-            return Reply.text(200, "text/plain; version=0.0.4", metrics.registry.scrape());
+            return HttpReply.text(200, "text/plain; version=0.0.4", metrics.registry.scrape());
         } finally {
             metrics.registry.close();
         }

@@ -1,10 +1,10 @@
 package dev.freshet.adsa.watch;
 
-import dev.freshet.adsa.http.Reply;
-import dev.freshet.adsa.http.Request;
-import dev.freshet.adsa.http.Route;
 import dev.freshet.records.Heap;
-import dev.freshet.records.net.HttpRefusal;
+import dev.freshet.transport.http.HttpRefusal;
+import dev.freshet.transport.http.HttpReply;
+import dev.freshet.transport.http.HttpRoute;
+import dev.freshet.transport.http.RouteRequest;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,19 +29,20 @@ public final class StatusMonitor implements AutoCloseable {
         var unused = timer.scheduleWithFixedDelay(this::everySecond, 1, 1, TimeUnit.SECONDS);
     }
 
-    public List<Route> routes() {
-        List<Route> routes = new ArrayList<>(DashboardFiles.routes());
-        routes.add(Route.get(
+    public List<HttpRoute> routes() {
+        List<HttpRoute> routes = new ArrayList<>(DashboardFiles.routes());
+        routes.add(HttpRoute.get(
                 "/health", request -> HealthReply.of(staging.get().read()).reply()));
-        routes.add(Route.get(
+        routes.add(HttpRoute.get(
                 "/metrics", request -> PrometheusMetrics.of(staging.get().read())));
-        routes.add(Route.get("/api/status", request -> Reply.json(monitor.report())));
-        routes.add(Route.get("/api/history", request -> Reply.json(monitor.historyAfter(number(request, "after")))));
+        routes.add(HttpRoute.get("/api/status", request -> HttpReply.json(monitor.report())));
+        routes.add(HttpRoute.get(
+                "/api/history", request -> HttpReply.json(monitor.historyAfter(number(request, "after")))));
         // Rows are the users' data, which the other routes do not show.
-        routes.add(Route.get(
+        routes.add(HttpRoute.get(
                         "/api/tap/*",
-                        request -> Reply.json(taps.of(request.name()).from(number(request, "from"))))
-                .openTo(Route.Access.OWNER));
+                        request -> HttpReply.json(taps.of(request.name()).from(number(request, "from"))))
+                .openTo(HttpRoute.Access.OWNER));
         return routes;
     }
 
@@ -61,7 +62,7 @@ public final class StatusMonitor implements AutoCloseable {
         }
     }
 
-    private static long number(Request request, String parameter) throws HttpRefusal {
+    private static long number(RouteRequest request, String parameter) throws HttpRefusal {
         try {
             return request.parameter(parameter).map(Long::parseLong).orElse(-1L);
         } catch (NumberFormatException e) {

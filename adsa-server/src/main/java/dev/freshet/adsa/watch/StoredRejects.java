@@ -1,9 +1,9 @@
 package dev.freshet.adsa.watch;
 
-import dev.freshet.adsa.http.Reply;
-import dev.freshet.adsa.http.Route;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.type.Schema;
+import dev.freshet.transport.http.HttpReply;
+import dev.freshet.transport.http.HttpRoute;
 import dev.freshet.warehouse.ResultSink;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,11 +19,11 @@ public final class StoredRejects implements ResultSink {
 
     private StoredRejects() {}
 
-    public static Route route(Consumer<ResultSink> newestRejects) {
-        return Route.get("/api/rejects", request -> {
+    public static HttpRoute route(Consumer<ResultSink> newestRejects) {
+        return HttpRoute.get("/api/rejects", request -> {
             StoredRejects stored = new StoredRejects();
             newestRejects.accept(stored);
-            return Reply.json(stored.rejects);
+            return HttpReply.json(stored.rejects);
         });
     }
 

@@ -1,16 +1,16 @@
 package dev.freshet.cli.lazy;
 
-import dev.freshet.adsa.http.ApiServer;
-import dev.freshet.adsa.http.Reply;
-import dev.freshet.adsa.http.Request;
-import dev.freshet.adsa.http.Route;
 import dev.freshet.lazy.LazyRepository;
 import dev.freshet.lazy.LazySettings;
 import dev.freshet.lazy.QueryReport;
 import dev.freshet.lazy.store.LazyStore;
 import dev.freshet.lazy.store.QueryData.Touched;
 import dev.freshet.records.Resources;
-import dev.freshet.records.net.HttpRefusal;
+import dev.freshet.transport.http.HttpRefusal;
+import dev.freshet.transport.http.HttpReply;
+import dev.freshet.transport.http.HttpRoute;
+import dev.freshet.transport.http.RouteRequest;
+import dev.freshet.transport.http.WebServer;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetSocketAddress;
@@ -51,7 +51,7 @@ public final class LazyPage implements AutoCloseable {
     private final Resources resources;
     private final LazyRepository lazy;
     private final LazyRepository eager;
-    private final ApiServer server;
+    private final WebServer server;
     private final LongAdder queries = new LongAdder();
 
     private LazyPage(LazySettings settings, String firstQuery, InetSocketAddress address, Resources resources) {
@@ -60,7 +60,7 @@ public final class LazyPage implements AutoCloseable {
         eager = resources.add(LazyRepository.open(settings.loading(true)));
         var about =
                 Map.of("root", settings.root().toString(), "cache_bytes", settings.cacheBytes(), "query", firstQuery);
-        List<Route> routes = List.of(
+        List<HttpRoute> routes = List.of(
                 file("/", "index.html", "text/html"),
                 file("/static/base.css", "/dev/freshet/adsa/dashboard/base.css", "text/css"),
                 file("/static/icon.svg", "/dev/freshet/adsa/dashboard/icon.svg", "image/svg+xml"),
@@ -68,12 +68,12 @@ public final class LazyPage implements AutoCloseable {
                 file("/static/lazy.js", "lazy.js", "text/javascript"),
                 file("/static/examples.js", "examples.js", "text/javascript"),
                 file("/static/waveform.js", "waveform.js", "text/javascript"),
-                Route.get("/about", request -> Reply.json(about)),
-                Route.get("/health", request -> Reply.json(Map.of("status", "ok"))),
-                Route.get("/metrics", request -> metrics()),
+                HttpRoute.get("/about", request -> HttpReply.json(about)),
+                HttpRoute.get("/health", request -> HttpReply.json(Map.of("status", "ok"))),
+                HttpRoute.get("/metrics", request -> metrics()),
                 // Only such a route takes a POST from its own page. This listener has no token to ask for.
-                Route.post("/query", MAX_QUERY_BYTES, this::answer).openTo(Route.Access.PUBLIC));
-        server = resources.add(ApiServer.start(new ApiServer.Settings(address, null, null, List.of()), routes));
+                HttpRoute.post("/query", MAX_QUERY_BYTES, this::answer).openTo(HttpRoute.Access.PUBLIC));
+        server = resources.add(WebServer.start(new WebServer.Settings(address, null, null, List.of()), routes));
     }
 
     public static LazyPage start(LazySettings settings, String firstQuery, InetSocketAddress address) {
@@ -89,13 +89,13 @@ public final class LazyPage implements AutoCloseable {
         resources.close();
     }
 
-    private Reply answer(Request request) throws HttpRefusal, IOException {
+    private HttpReply answer(RouteRequest request) throws HttpRefusal, IOException {
         Question question = request.json(Question.class);
         LazyRepository repository = question.eager() ? eager : lazy;
         FirstRows result = new FirstRows();
         QueryReport report = repository.query(Objects.requireNonNullElse(question.sql(), ""), true, result::read);
         queries.increment();
-        return Reply.json(new Answer(
+        return HttpReply.json(new Answer(
                 result.headings,
                 result.rows,
                 result.cut,
@@ -115,8 +115,8 @@ public final class LazyPage implements AutoCloseable {
                         .toList()));
     }
 
-    private Reply metrics() {
-        return Reply.text(200, "text/plain", """
+    private HttpReply metrics() {
+        return HttpReply.text(200, "text/plain", """
                 # HELP freshet_lazy_queries_total Queries answered.
                 # TYPE freshet_lazy_queries_total counter
                 freshet_lazy_queries_total\s""" + queries.sum() + "\n");
@@ -126,13 +126,13 @@ public final class LazyPage implements AutoCloseable {
         return all.subList(0, Math.min(MAX_LISTED, all.size()));
     }
 
-    private static Route file(String path, String resource, String type) {
-        return Route.get(path, request -> {
+    private static HttpRoute file(String path, String resource, String type) {
+        return HttpRoute.get(path, request -> {
                     try (InputStream in =
                             Objects.requireNonNull(LazyPage.class.getResourceAsStream(resource), resource)) {
-                        return new Reply(200, type, in.readAllBytes());
+                        return new HttpReply(200, type, in.readAllBytes());
                     }
                 })
-                .openTo(Route.Access.PUBLIC);
+                .openTo(HttpRoute.Access.PUBLIC);
     }
 }

@@ -6,7 +6,6 @@ import dev.freshet.adsa.forecast.ForecastQuestion;
 import dev.freshet.adsa.forecast.ForecastRoute;
 import dev.freshet.adsa.forecast.Prediction;
 import dev.freshet.adsa.forecast.Predictor;
-import dev.freshet.adsa.http.Json;
 import dev.freshet.adsa.meter.ModelFit;
 import dev.freshet.cli.console.ExitCode;
 import dev.freshet.cli.console.Terminal;
@@ -18,6 +17,7 @@ import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.net.Secret;
 import dev.freshet.records.pack.RowPack;
+import dev.freshet.transport.http.JsonBodies;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -143,7 +143,7 @@ public final class PredictCommand implements Callable<Integer> {
     private void print(Prediction prediction) throws IOException {
         PredictionText report = new PredictionText(prediction);
         if (result.isJson()) {
-            terminal.out().write(Json.write(List.of(prediction)));
+            terminal.out().write(JsonBodies.write(List.of(prediction)));
             terminal.out().write('\n');
         } else if (result.isTable()) {
             report.heading().forEach(terminal::result);

@@ -1,5 +1,5 @@
 /** What the staging area's ports have in common. */
 @NullMarked
-package dev.freshet.adsa.net;
+package dev.freshet.transport;
 
 import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,7 @@
-package dev.freshet.records.net;
+package dev.freshet.transport.http;
 
+import dev.freshet.records.net.Addresses;
+import dev.freshet.records.net.Secret;
 import java.net.InetSocketAddress;
 import java.util.Objects;
 import java.util.regex.Matcher;

@@ -1,7 +1,6 @@
-package dev.freshet.adsa.http;
+package dev.freshet.transport.http;
 
 import dev.freshet.records.Heap;
-import dev.freshet.records.net.HttpRefusal;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
@@ -34,7 +33,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One connection: it judges the first request by its head, gathers its body, answers, and hangs up. */
-final class Exchange extends SimpleChannelInboundHandler<HttpObject> {
+final class HttpConnection extends SimpleChannelInboundHandler<HttpObject> {
     /**
      * What a server's connections share.
      *
@@ -42,12 +41,12 @@ final class Exchange extends SimpleChannelInboundHandler<HttpObject> {
      * @param bodyBytes room for the bodies of all requests together
      * @param patience for a request's head, for each piece of its body, and for taking the reply
      */
-    record Shared(Routes routes, Workers workers, Executor loop, Semaphore bodyBytes, Duration patience) {}
+    record Shared(RouteTable routes, HandlerPools workers, Executor loop, Semaphore bodyBytes, Duration patience) {}
 
     private record Admitted(
-            Route route, HttpRequest head, Map<String, List<String>> parameters, ByteArrayOutputStream body) {}
+            HttpRoute route, HttpRequest head, Map<String, List<String>> parameters, ByteArrayOutputStream body) {}
 
-    private static final Logger LOG = LoggerFactory.getLogger(Exchange.class);
+    private static final Logger LOG = LoggerFactory.getLogger(HttpConnection.class);
     private static final int MAX_LINE_BYTES = 4 << 10;
     private static final int MAX_HEADERS_BYTES = 8 << 10;
 
@@ -58,7 +57,7 @@ final class Exchange extends SimpleChannelInboundHandler<HttpObject> {
     private @Nullable Admitted gathering;
     private boolean heardEnough;
 
-    private Exchange(Channel channel, Shared shared) {
+    private HttpConnection(Channel channel, Shared shared) {
         this.channel = channel;
         this.shared = shared;
         deadline = hangUpAfter(channel, shared.patience());
@@ -67,7 +66,7 @@ final class Exchange extends SimpleChannelInboundHandler<HttpObject> {
     static void begin(Channel channel, Shared shared) {
         HttpDecoderConfig limits =
                 new HttpDecoderConfig().setMaxInitialLineLength(MAX_LINE_BYTES).setMaxHeaderSize(MAX_HEADERS_BYTES);
-        channel.pipeline().addLast(new HttpServerCodec(limits), new Exchange(channel, shared));
+        channel.pipeline().addLast(new HttpServerCodec(limits), new HttpConnection(channel, shared));
     }
 
     @Override
@@ -85,7 +84,7 @@ final class Exchange extends SimpleChannelInboundHandler<HttpObject> {
             }
         } catch (HttpRefusal refusal) {
             stopListening();
-            FullHttpResponse response = Reply.of(refusal).toResponse();
+            FullHttpResponse response = HttpReply.of(refusal).toResponse();
             if (refusal.status() == 405) {
                 response.headers().set("Allow", shared.routes().methodsAt(path));
             }
@@ -115,7 +114,7 @@ final class Exchange extends SimpleChannelInboundHandler<HttpObject> {
         } catch (IllegalArgumentException e) {
             throw new HttpRefusal(400, "the address has a broken percent escape");
         }
-        Route route = shared.routes().admit(head.method().name(), path, head.headers());
+        HttpRoute route = shared.routes().admit(head.method().name(), path, head.headers());
         requireFits(route, HttpUtil.getContentLength(head, 0L));
         if (HttpUtil.is100ContinueExpected(head)) {
             var unused = channel.writeAndFlush(
@@ -142,9 +141,9 @@ final class Exchange extends SimpleChannelInboundHandler<HttpObject> {
     }
 
     private void dispatch(Admitted admitted) {
-        Route route = admitted.route();
+        HttpRoute route = admitted.route();
         byte[] body = admitted.body().toByteArray();
-        Request request = new Request(
+        RouteRequest request = new RouteRequest(
                 route.nameIn(path), admitted.parameters(), admitted.head().headers(), body);
         shared.workers().answer(route, request, reply -> {
             shared.bodyBytes().release(body.length);
@@ -186,7 +185,7 @@ final class Exchange extends SimpleChannelInboundHandler<HttpObject> {
         return channel.eventLoop().schedule(hangUp, time.toMillis(), TimeUnit.MILLISECONDS);
     }
 
-    private static void requireFits(Route route, long bodyBytes) throws HttpRefusal {
+    private static void requireFits(HttpRoute route, long bodyBytes) throws HttpRefusal {
         if (bodyBytes > route.maxBodyBytes()) {
             throw new HttpRefusal(
                     413,

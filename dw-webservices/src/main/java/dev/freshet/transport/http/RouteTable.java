@@ -1,22 +1,20 @@
-package dev.freshet.adsa.http;
+package dev.freshet.transport.http;
 
-import dev.freshet.records.net.HttpAdmission;
-import dev.freshet.records.net.HttpRefusal;
 import io.netty.handler.codec.http.HttpHeaders;
 import java.util.List;
 import java.util.stream.Collectors;
 
 /** Says which requests are let in, and which route takes each. */
-record Routes(ApiServer.Settings settings, List<Route> all) {
-    Route admit(String method, String path, HttpHeaders headers) throws HttpRefusal {
+record RouteTable(WebServer.Settings settings, List<HttpRoute> all) {
+    HttpRoute admit(String method, String path, HttpHeaders headers) throws HttpRefusal {
         String wanted = method.equals("HEAD") ? "GET" : method;
-        for (Route route : all) {
+        for (HttpRoute route : all) {
             if (route.serves(path) && route.method().equals(wanted)) {
                 admit(route.access(), headers);
                 return route;
             }
         }
-        admit(Route.Access.READERS, headers);
+        admit(HttpRoute.Access.READERS, headers);
         String allowed = methodsAt(path);
         throw allowed.isEmpty()
                 ? new HttpRefusal(404, "no such page; see /, /health and /metrics")
@@ -35,16 +33,16 @@ record Routes(ApiServer.Settings settings, List<Route> all) {
         return headers.get("Origin", "").endsWith("://" + headers.get("Host"));
     }
 
-    private void admit(Route.Access access, HttpHeaders headers) throws HttpRefusal {
-        boolean needsNoToken = access == Route.Access.PUBLIC
-                || (access == Route.Access.SENDERS
+    private void admit(HttpRoute.Access access, HttpHeaders headers) throws HttpRefusal {
+        boolean needsNoToken = access == HttpRoute.Access.PUBLIC
+                || (access == HttpRoute.Access.SENDERS
                         && settings.senderTokens().stream()
                                 .anyMatch(token -> HttpAdmission.bears(headers::get, token)));
         new HttpAdmission(settings.address(), needsNoToken ? null : settings.token())
-                .admit(name -> access == Route.Access.PUBLIC && name.equals("Origin") && isFromOwnPage(headers)
+                .admit(name -> access == HttpRoute.Access.PUBLIC && name.equals("Origin") && isFromOwnPage(headers)
                         ? null
                         : headers.get(name));
-        if (access == Route.Access.OWNER && settings.token() == null) {
+        if (access == HttpRoute.Access.OWNER && settings.token() == null) {
             throw new HttpRefusal(
                     403, "this needs a token: run the command on the service's data folder, or set security.token");
         }

@@ -1,8 +1,7 @@
-package dev.freshet.adsa.http;
+package dev.freshet.transport.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.freshet.records.net.HttpRefusal;
 import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.http.DefaultFullHttpResponse;
 import io.netty.handler.codec.http.FullHttpResponse;
@@ -10,7 +9,7 @@ import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpVersion;
 
 /** The answer to a request. */
-public final class Reply {
+public final class HttpReply {
     private static final String OWN_FILES_ONLY = "default-src 'none'; script-src 'self'; style-src 'self'; "
             + "img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
@@ -19,26 +18,26 @@ public final class Reply {
     private final byte[] body;
 
     /** The body is in UTF-8. */
-    public Reply(int status, String contentType, byte[] body) {
+    public HttpReply(int status, String contentType, byte[] body) {
         this.status = status;
         this.contentType = contentType;
         this.body = body;
     }
 
-    /** Status 200, and the value by the rules of {@link Json}. */
-    public static Reply json(Object value) {
+    /** Status 200, and the value by the rules of {@link JsonBodies}. */
+    public static HttpReply json(Object value) {
         return json(200, value);
     }
 
-    public static Reply json(int status, Object value) {
-        return new Reply(status, "application/json", Json.write(value));
+    public static HttpReply json(int status, Object value) {
+        return new HttpReply(status, "application/json", JsonBodies.write(value));
     }
 
-    public static Reply text(int status, String contentType, String body) {
-        return new Reply(status, contentType, body.getBytes(UTF_8));
+    public static HttpReply text(int status, String contentType, String body) {
+        return new HttpReply(status, contentType, body.getBytes(UTF_8));
     }
 
-    static Reply of(HttpRefusal refusal) {
+    static HttpReply of(HttpRefusal refusal) {
         return text(refusal.status(), "text/plain", refusal.getMessage() + "\n");
     }
 

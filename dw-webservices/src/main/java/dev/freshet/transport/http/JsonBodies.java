@@ -1,4 +1,4 @@
-package dev.freshet.adsa.http;
+package dev.freshet.transport.http;
 
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -7,12 +7,12 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 
 /** The API's JSON: records, lists, maps and plain values, with names in snake case. Unknown names are passed over. */
-public final class Json {
+public final class JsonBodies {
     private static final ObjectMapper MAPPER = new ObjectMapper()
             .setPropertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
             .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
 
-    private Json() {}
+    private JsonBodies() {}
 
     public static byte[] write(Object value) {
         try {

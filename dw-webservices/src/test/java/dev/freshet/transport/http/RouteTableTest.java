@@ -1,4 +1,4 @@
-package dev.freshet.adsa.http;
+package dev.freshet.transport.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
-class RoutesTest {
+class RouteTableTest {
     record Order(String itemName) {}
 
     private static final String OWNER = "Authorization: Bearer owner\r\n";
@@ -24,22 +24,22 @@ class RoutesTest {
 
     private final Resources resources = new Resources();
     private final CountDownLatch release = new CountDownLatch(1);
-    private final List<Route> routes = List.of(
-            Route.get(
+    private final List<HttpRoute> routes = List.of(
+            HttpRoute.get(
                     "/echo/*",
-                    request -> Reply.json(
+                    request -> HttpReply.json(
                             List.of(request.name(), request.parameter("x").orElse("")))),
-            Route.post("/order", 32, request -> Reply.json(request.json(Order.class))),
-            Route.post("/rows", 32, request -> Reply.json(request.body().length))
-                    .openTo(Route.Access.SENDERS),
-            Route.get("/wrong", request -> {
+            HttpRoute.post("/order", 32, request -> HttpReply.json(request.json(Order.class))),
+            HttpRoute.post("/rows", 32, request -> HttpReply.json(request.body().length))
+                    .openTo(HttpRoute.Access.SENDERS),
+            HttpRoute.get("/wrong", request -> {
                 throw new FreshetException(FreshetException.Fault.USAGE, "no such step");
             }),
-            Route.get("/slow", request -> {
+            HttpRoute.get("/slow", request -> {
                 release.await();
-                return Reply.json("at last");
+                return HttpReply.json("at last");
             }));
-    private ApiServer server = start(new Secret("owner"));
+    private WebServer server = start(new Secret("owner"));
 
     @AfterEach
     void stop() {
@@ -87,9 +87,9 @@ class RoutesTest {
         assertThat(reply(slow)).endsWith("\"at last\"");
     }
 
-    private ApiServer start(@Nullable Secret token) {
-        var settings = new ApiServer.Settings(Addresses.loopback(0), null, token, List.of(new Secret("sender")));
-        return resources.add(ApiServer.start(settings, routes));
+    private WebServer start(@Nullable Secret token) {
+        var settings = new WebServer.Settings(Addresses.loopback(0), null, token, List.of(new Secret("sender")));
+        return resources.add(WebServer.start(settings, routes));
     }
 
     private String send(String line, String headers, String body) throws IOException {

@@ -1,4 +1,4 @@
-package dev.freshet.adsa.net;
+package dev.freshet.transport;
 
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
@@ -26,14 +26,14 @@ import javax.net.ssl.SSLEngine;
 import org.jspecify.annotations.Nullable;
 
 /** A port on one Netty thread, with TLS if asked, and a bound on its connections. */
-public final class Listener implements AutoCloseable {
+public final class SocketListener implements AutoCloseable {
     private final EventLoopGroup loop;
     private final ChannelGroup connections;
     private final @Nullable SSLContext tls;
     private final int maxConnections;
 
     /** Connections past the bound are closed as they come. */
-    public Listener(String threadName, @Nullable SSLContext tls, int maxConnections) {
+    public SocketListener(String threadName, @Nullable SSLContext tls, int maxConnections) {
         this.loop = new MultiThreadIoEventLoopGroup(
                 1, new DefaultThreadFactory(threadName, true), NioIoHandler.newFactory());
         this.connections = new DefaultChannelGroup(loop.next());

@@ -1,4 +1,4 @@
-package dev.freshet.records.net;
+package dev.freshet.transport.http;
 
 /** An HTTP request that is turned away, with a status and one line that says why. */
 public final class HttpRefusal extends Exception {

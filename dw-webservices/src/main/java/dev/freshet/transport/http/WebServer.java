@@ -1,9 +1,9 @@
-package dev.freshet.adsa.http;
+package dev.freshet.transport.http;
 
-import dev.freshet.adsa.net.Listener;
 import dev.freshet.records.net.Addresses;
 import dev.freshet.records.net.Secret;
 import dev.freshet.records.net.Tls;
+import dev.freshet.transport.SocketListener;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.time.Duration;
@@ -13,7 +13,7 @@ import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
 /** Serves a list of routes, one request a connection. */
-public final class ApiServer implements AutoCloseable {
+public final class WebServer implements AutoCloseable {
     /**
      * Where to listen, and whom to let in.
      *
@@ -32,24 +32,25 @@ public final class ApiServer implements AutoCloseable {
     private static final int MAX_BYTES_IN_BODIES = 64 << 20;
     private static final Duration PATIENCE = Duration.ofSeconds(10);
 
-    private final Workers workers;
-    private final Listener listener;
+    private final HandlerPools workers;
+    private final SocketListener listener;
     private final URI address;
 
-    ApiServer(Settings settings, Duration patience, List<Route> routes) {
-        workers = new Workers(routes);
-        Routes served = new Routes(settings, routes);
-        listener = new Listener("freshet-http", settings.tls(), MAX_CONNECTIONS);
-        var shared = new Exchange.Shared(
+    WebServer(Settings settings, Duration patience, List<HttpRoute> routes) {
+        workers = new HandlerPools(routes);
+        RouteTable served = new RouteTable(settings, routes);
+        listener = new SocketListener("freshet-http", settings.tls(), MAX_CONNECTIONS);
+        var shared = new HttpConnection.Shared(
                 served, workers, listener::runUnlessClosed, new Semaphore(MAX_BYTES_IN_BODIES), patience);
-        int port = listener.listen(settings.address(), "HTTP", "--http", channel -> Exchange.begin(channel, shared))
+        int port = listener.listen(
+                        settings.address(), "HTTP", "--http", channel -> HttpConnection.begin(channel, shared))
                 .getPort();
         address = URI.create((settings.tls() == null ? "http://" : "https://")
                 + Addresses.format(Addresses.reachable(settings.address(), port)));
     }
 
-    public static ApiServer start(Settings settings, List<Route> routes) {
-        return new ApiServer(settings, PATIENCE, List.copyOf(routes));
+    public static WebServer start(Settings settings, List<HttpRoute> routes) {
+        return new WebServer(settings, PATIENCE, List.copyOf(routes));
     }
 
     /** Where a client on this machine finds it. */

@@ -1,4 +1,4 @@
-package dev.freshet.adsa.http;
+package dev.freshet.transport.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -17,10 +17,10 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-class ApiServerTest {
+class WebServerTest {
     private static final String HEALTH = "GET /health HTTP/1.1\r\nHost: localhost\r\n\r\n";
 
-    private ApiServer server;
+    private WebServer server;
 
     @BeforeEach
     void start() {
@@ -81,7 +81,7 @@ class ApiServerTest {
     @Test
     void connectionsPastTheBoundAreClosed() throws IOException {
         try (Resources idle = new Resources()) {
-            for (int i = 0; i < ApiServer.MAX_CONNECTIONS; i++) {
+            for (int i = 0; i < WebServer.MAX_CONNECTIONS; i++) {
                 idle.add(connect());
             }
             assertThat(send("")).isEmpty();
@@ -97,7 +97,7 @@ class ApiServerTest {
             Thread.currentThread().setUncaughtExceptionHandler((thread, failure) -> uncaught.add(failure));
             server.close();
             handler.complete(Thread.currentThread());
-            return Reply.json("too late");
+            return HttpReply.json("too late");
         });
 
         assertThat(send(HEALTH)).isEmpty();
@@ -105,15 +105,17 @@ class ApiServerTest {
         assertThat(uncaught).isEmpty();
     }
 
-    private ApiServer start(Duration connectionLife) {
-        return start(connectionLife, request -> Reply.json("fine"));
+    private WebServer start(Duration connectionLife) {
+        return start(connectionLife, request -> HttpReply.json("fine"));
     }
 
-    private ApiServer start(Duration connectionLife, Route.Handler handler) {
-        return new ApiServer(
-                new ApiServer.Settings(Addresses.loopback(0), null, null, List.of()),
+    private WebServer start(Duration connectionLife, HttpRoute.Handler handler) {
+        return new WebServer(
+                new WebServer.Settings(Addresses.loopback(0), null, null, List.of()),
                 connectionLife,
-                List.of(Route.get("/health", handler), Route.get("/", handler).openTo(Route.Access.PUBLIC)));
+                List.of(
+                        HttpRoute.get("/health", handler),
+                        HttpRoute.get("/", handler).openTo(HttpRoute.Access.PUBLIC)));
     }
 
     private String get(String path) throws IOException {

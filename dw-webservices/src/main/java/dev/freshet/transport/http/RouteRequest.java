@@ -1,8 +1,6 @@
-package dev.freshet.adsa.http;
+package dev.freshet.transport.http;
 
 import com.fasterxml.jackson.core.JacksonException;
-import dev.freshet.records.net.HttpAdmission;
-import dev.freshet.records.net.HttpRefusal;
 import dev.freshet.records.net.Secret;
 import io.netty.handler.codec.http.HttpHeaders;
 import java.io.IOException;
@@ -11,13 +9,13 @@ import java.util.Map;
 import java.util.Optional;
 
 /** A request that was let in, with its whole body. */
-public final class Request {
+public final class RouteRequest {
     private final String name;
     private final Map<String, List<String>> parameters;
     private final HttpHeaders headers;
     private final byte[] body;
 
-    Request(String name, Map<String, List<String>> parameters, HttpHeaders headers, byte[] body) {
+    RouteRequest(String name, Map<String, List<String>> parameters, HttpHeaders headers, byte[] body) {
         this.name = name;
         this.parameters = parameters;
         this.headers = headers;
@@ -45,10 +43,10 @@ public final class Request {
         return body;
     }
 
-    /** The body as a record, by the rules of {@link Json}. */
+    /** The body as a record, by the rules of {@link JsonBodies}. */
     public <T> T json(Class<T> type) throws HttpRefusal, IOException {
         try {
-            return Optional.ofNullable(Json.read(body, type))
+            return Optional.ofNullable(JsonBodies.read(body, type))
                     .orElseThrow(() -> new HttpRefusal(400, "the body is JSON's null"));
         } catch (JacksonException e) {
             throw new HttpRefusal(400, "the body is not the JSON that this route takes");

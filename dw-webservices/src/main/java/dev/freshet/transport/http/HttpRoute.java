@@ -1,15 +1,14 @@
-package dev.freshet.adsa.http;
+package dev.freshet.transport.http;
 
 import dev.freshet.records.FreshetException;
-import dev.freshet.records.net.HttpRefusal;
 import java.io.IOException;
 
 /**
  * One thing that the service does over HTTP.
  *
- * @param path exact, or ending in {@code /*}, which stands for a name: see {@link Request#name}
+ * @param path exact, or ending in {@code /*}, which stands for a name: see {@link RouteRequest#name}
  */
-public record Route(String method, String path, Access access, int maxBodyBytes, Handler handler) {
+public record HttpRoute(String method, String path, Access access, int maxBodyBytes, Handler handler) {
     /** Who may call a route. Pages from elsewhere never may. */
     public enum Access {
         /** Anybody, because the reply is a file that ships with Freshet. */
@@ -28,21 +27,21 @@ public record Route(String method, String path, Access access, int maxBodyBytes,
      */
     @FunctionalInterface
     public interface Handler {
-        Reply answer(Request request) throws HttpRefusal, IOException, InterruptedException;
+        HttpReply answer(RouteRequest request) throws HttpRefusal, IOException, InterruptedException;
     }
 
     /** A route that changes nothing, open to readers. It answers HEAD too. */
-    public static Route get(String path, Handler handler) {
-        return new Route("GET", path, Access.READERS, 0, handler);
+    public static HttpRoute get(String path, Handler handler) {
+        return new HttpRoute("GET", path, Access.READERS, 0, handler);
     }
 
     /** A route that changes something, open to the owner alone. */
-    public static Route post(String path, int maxBodyBytes, Handler handler) {
-        return new Route("POST", path, Access.OWNER, maxBodyBytes, handler);
+    public static HttpRoute post(String path, int maxBodyBytes, Handler handler) {
+        return new HttpRoute("POST", path, Access.OWNER, maxBodyBytes, handler);
     }
 
-    public Route openTo(Access callers) {
-        return new Route(method, path, callers, maxBodyBytes, handler);
+    public HttpRoute openTo(Access callers) {
+        return new HttpRoute(method, path, callers, maxBodyBytes, handler);
     }
 
     boolean serves(String requested) {
