@@ -31,7 +31,7 @@ public final class ClusterMain {
         try {
             submit(new ArrayDeque<>(List.of(arguments)));
         } catch (Exception e) {
-            FreshetException failure = Failures.explain(e);
+            FreshetException failure = FlinkFailures.explain(e);
             throw new FreshetException(failure.fault(), failure.getMessage());
         }
     }
@@ -47,11 +47,11 @@ public final class ClusterMain {
         JobSpec spec = read(arguments, cluster);
         spec.check();
         StreamExecutionEnvironment flink =
-                StreamExecutionEnvironment.getExecutionEnvironment(Job.settings(cluster, spec));
-        JobClient job = flink.executeAsync(Job.build(flink, spec));
+                StreamExecutionEnvironment.getExecutionEnvironment(PipelineJob.settings(cluster, spec));
+        JobClient job = flink.executeAsync(PipelineJob.build(flink, spec));
         if (spec.ends()) {
-            Watcher watcher = new Watcher(System.out, System.err);
-            Report.Ending ending = watcher.await(job, spec, GLANCE);
+            JobWatcher watcher = new JobWatcher(System.out, System.err);
+            JobReport.Ending ending = watcher.await(job, spec, GLANCE);
             String folder = cluster.getOptional(CheckpointingOptions.SAVEPOINT_DIRECTORY)
                     .orElse(checkpoints);
             String savepoint = job.stopWithSavepoint(false, folder, SavepointFormatType.NATIVE)
@@ -87,7 +87,7 @@ public final class ClusterMain {
                 .filter(most -> most > 0)
                 .orElse(JobSpec.DEFAULT_SHARDS);
         JobSpec spec = JobSpec.of(file, System.getenv(), inputs, shards, cluster.get(CoreOptions.DEFAULT_PARALLELISM));
-        Destination.AsWritten destination = new Destination.AsWritten(url);
+        WarehouseDestination.AsWritten destination = new WarehouseDestination.AsWritten(url);
         destination.requireServer(spec.layout().plan().pipeline());
         return spec.to(destination);
     }

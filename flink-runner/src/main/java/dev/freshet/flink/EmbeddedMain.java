@@ -28,7 +28,7 @@ public final class EmbeddedMain {
     private EmbeddedMain() {}
 
     public static void main(String[] arguments) {
-        Watcher watcher = new Watcher(
+        JobWatcher watcher = new JobWatcher(
                 new PrintStream(new FileOutputStream(FileDescriptor.out), true, UTF_8),
                 new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8));
         CompletableFuture<String> services = new CompletableFuture<>();
@@ -36,7 +36,7 @@ public final class EmbeddedMain {
         Runtime.getRuntime().halt(watcher.exitCodeOf(() -> run(arguments, services, watcher)));
     }
 
-    private static int run(String[] arguments, Future<String> services, Watcher watcher) throws Exception {
+    private static int run(String[] arguments, Future<String> services, JobWatcher watcher) throws Exception {
         List<JobSpec.InputFile> inputs = new ArrayList<>();
         for (int i = FIRST_FILE_ARGUMENT; i < arguments.length; i += 2) {
             inputs.add(new JobSpec.InputFile(
@@ -52,8 +52,8 @@ public final class EmbeddedMain {
         String credential = hosted.length > 1 ? hosted[1] : null;
         JobSpec addressed = spec.to(
                 hosted[0].isEmpty()
-                        ? new Destination.AsWritten(null, credential)
-                        : new Destination.Hosted(hosted[0], credential));
+                        ? new WarehouseDestination.AsWritten(null, credential)
+                        : new WarehouseDestination.Hosted(hosted[0], credential));
         return watcher.conclude(cluster.run(addressed, Path.of(arguments[1]), watcher));
     }
 
@@ -65,6 +65,6 @@ public final class EmbeddedMain {
         } catch (IOException e) {
             services.completeExceptionally(e);
         }
-        Runtime.getRuntime().halt(Watcher.DONE);
+        Runtime.getRuntime().halt(JobWatcher.DONE);
     }
 }

@@ -3,9 +3,9 @@ package dev.freshet.flink;
 import static java.util.Objects.requireNonNull;
 
 import dev.freshet.connectors.file.FileOutcome;
-import dev.freshet.flink.input.Sequencer;
-import dev.freshet.flink.stage.Layout;
-import dev.freshet.flink.stage.Post;
+import dev.freshet.flink.input.InputSequencer;
+import dev.freshet.flink.stage.ParcelTransport;
+import dev.freshet.flink.stage.StageGraph;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
@@ -17,20 +17,20 @@ import org.apache.flink.api.java.tuple.Tuple3;
 import org.apache.flink.core.io.InputStatus;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a {@link Sequencer} on the source task's thread, so that a checkpoint always falls between two positions. */
+/** Runs a {@link InputSequencer} on the source task's thread, so that a checkpoint always falls between two positions. */
 final class InputReader
-        implements SourceReader<Tuple3<Integer, Integer, byte[]>, InputSource.Saved>, Sequencer.Listener {
+        implements SourceReader<Tuple3<Integer, Integer, byte[]>, InputSource.Saved>, InputSequencer.Listener {
     private static final long PROGRESS_PERIOD_NANOS = TimeUnit.SECONDS.toNanos(1);
 
     private final JobSpec spec;
-    private final Layout layout;
+    private final StageGraph layout;
     /** What the user is to hear. A source cannot reach Flink's accumulators, so it goes by way of the committer. */
-    private final Queue<Tidings> tidings = new ConcurrentLinkedQueue<>();
+    private final Queue<ReaderNotices> tidings = new ConcurrentLinkedQueue<>();
 
     private long progressToldNanos = System.nanoTime();
     private byte[] saved = {};
-    private @Nullable Sequencer sequencer;
-    private @Nullable Post post;
+    private @Nullable InputSequencer sequencer;
+    private @Nullable ParcelTransport post;
     private volatile CompletableFuture<Void> available = new CompletableFuture<>();
 
     InputReader(JobSpec spec) {
@@ -46,24 +46,24 @@ final class InputReader
 
     @Override
     public void start() {
-        Failures.guard(() -> {
-            sequencer = new Sequencer(layout, saved, this);
+        FlinkFailures.guard(() -> {
+            sequencer = new InputSequencer(layout, saved, this);
             if (spec.ends()) {
                 sequencer.read(spec.files(layout.plan().pipeline()));
             } else {
-                sequencer.follow(Sequencer.topics(layout.plan()));
+                sequencer.follow(InputSequencer.topics(layout.plan()));
             }
         });
     }
 
     @Override
     public InputStatus pollNext(ReaderOutput<Tuple3<Integer, Integer, byte[]>> output) {
-        Post mail = post != null ? post : Mail.through(layout, output::collect);
+        ParcelTransport mail = post != null ? post : ParcelRecords.through(layout, output::collect);
         post = mail;
-        for (Tidings next = tidings.poll(); next != null; next = tidings.poll()) {
-            output.collect(Tuple3.of(layout.committer().number(), Tidings.KEY, next.encode()));
+        for (ReaderNotices next = tidings.poll(); next != null; next = tidings.poll()) {
+            output.collect(Tuple3.of(layout.committer().number(), ReaderNotices.KEY, next.encode()));
         }
-        Failures.guard(() -> requireNonNull(sequencer).step(mail));
+        FlinkFailures.guard(() -> requireNonNull(sequencer).step(mail));
         return hasWork() ? InputStatus.MORE_AVAILABLE : InputStatus.NOTHING_AVAILABLE;
     }
 
@@ -82,7 +82,7 @@ final class InputReader
     public List<InputSource.Saved> snapshotState(long checkpoint) {
         if (!spec.ends() && System.nanoTime() - progressToldNanos >= PROGRESS_PERIOD_NANOS) {
             progressToldNanos = System.nanoTime();
-            tidings.add(new Tidings.Progress(requireNonNull(sequencer).progress()));
+            tidings.add(new ReaderNotices.Progress(requireNonNull(sequencer).progress()));
         }
         return List.of(new InputSource.Saved(requireNonNull(sequencer).save()));
     }
@@ -97,13 +97,13 @@ final class InputReader
 
     @Override
     public void notice(String message) {
-        tidings.add(new Tidings.Notice(message));
+        tidings.add(new ReaderNotices.Notice(message));
         wake();
     }
 
     @Override
     public void fileEnded(FileOutcome outcome, long lastPosition) {
-        tidings.add(new Tidings.FileEnded(outcome, lastPosition));
+        tidings.add(new ReaderNotices.FileEnded(outcome, lastPosition));
     }
 
     @Override

@@ -6,7 +6,7 @@ import dev.freshet.connectors.file.ResendTerms;
 import dev.freshet.connectors.file.SourceFile;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.engine.upgrade.FirstReleaseMigration;
-import dev.freshet.flink.stage.Layout;
+import dev.freshet.flink.stage.StageGraph;
 import dev.freshet.pipeline.sections.FlinkFit;
 import dev.freshet.pipeline.sections.Pipeline;
 import dev.freshet.pipeline.sections.SourceSettings;
@@ -32,7 +32,7 @@ record JobSpec(
         String text,
         Map<String, String> variables,
         List<InputFile> inputs,
-        Destination destination,
+        WarehouseDestination destination,
         int shards,
         int parallelism)
         implements Serializable {
@@ -59,12 +59,12 @@ record JobSpec(
                 text,
                 named,
                 List.copyOf(inputs),
-                new Destination.AsWritten(null),
+                new WarehouseDestination.AsWritten(null),
                 shards,
                 parallelism);
     }
 
-    JobSpec to(Destination other) {
+    JobSpec to(WarehouseDestination other) {
         return new JobSpec(file, text, variables, inputs, other, shards, parallelism);
     }
 
@@ -79,10 +79,10 @@ record JobSpec(
         FileSender.check(files(pipeline));
     }
 
-    Layout layout() {
+    StageGraph layout() {
         Plan plan = Plan.of(Pipeline.parse(Path.of(file), text, variables));
         // The job's graph is made before its state is read, so it must fit any release's.
-        return new Layout(plan.with(FirstReleaseMigration.keepSpellingsApart(plan.logical())), shards, parallelism);
+        return new StageGraph(plan.with(FirstReleaseMigration.keepSpellingsApart(plan.logical())), shards, parallelism);
     }
 
     /** Whether somebody waits for the job to end. */

@@ -1,7 +1,9 @@
 package dev.freshet.flink;
 
-import dev.freshet.flink.stage.Layout;
-import dev.freshet.flink.stage.Stage;
+import dev.freshet.flink.embedded.ClosedCluster;
+import dev.freshet.flink.embedded.StateFolder;
+import dev.freshet.flink.stage.PlanStage;
+import dev.freshet.flink.stage.StageGraph;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.ExecutionException;
@@ -40,9 +42,9 @@ final class LocalCluster implements AutoCloseable {
     private final Duration heartbeat;
 
     /** Sized for this layout. With {@code eager}, news of a job comes often enough for somebody who waits for its end. */
-    LocalCluster(Layout layout, Path scratch, boolean eager) throws Exception {
+    LocalCluster(StageGraph layout, Path scratch, boolean eager) throws Exception {
         heartbeat = Duration.ofMillis(eager ? 100 : 1_000);
-        int slots = layout.stages().stream().mapToInt(Stage::tasks).max().orElseThrow();
+        int slots = layout.stages().stream().mapToInt(PlanStage::tasks).max().orElseThrow();
         long buffers = layout.stages().stream()
                 .flatMap(stage -> layout.routesTo(stage).stream())
                 .mapToLong(route ->
@@ -72,10 +74,10 @@ final class LocalCluster implements AutoCloseable {
     }
 
     /** Runs the job from the folder's last checkpoint until its files are loaded, and leaves a new one there. */
-    Report.Ending run(JobSpec spec, Path folder, Watcher watcher) throws Exception {
+    JobReport.Ending run(JobSpec spec, Path folder, JobWatcher watcher) throws Exception {
         try (StateFolder state = new StateFolder(folder)) {
             JobClient job = submit(spec, state);
-            Report.Ending ending = watcher.await(job, spec, heartbeat);
+            JobReport.Ending ending = watcher.await(job, spec, heartbeat);
             job.cancel().get();
             job.getJobExecutionResult().handle((cancelled, failure) -> true).get();
             return ending;
@@ -83,7 +85,7 @@ final class LocalCluster implements AutoCloseable {
     }
 
     JobClient submit(JobSpec spec, StateFolder state) throws InterruptedException, ExecutionException {
-        Configuration settings = Job.settings(new Configuration(), spec)
+        Configuration settings = PipelineJob.settings(new Configuration(), spec)
                 .set(CheckpointingOptions.CHECKPOINTS_DIRECTORY, state.address())
                 .set(CheckpointingOptions.CREATE_CHECKPOINT_SUB_DIR, false)
                 // Outages are waited out within the job. Anything else ends the command, as it ends a service.
@@ -93,7 +95,7 @@ final class LocalCluster implements AutoCloseable {
                 .ifPresent(checkpoint -> settings.set(StateRecoveryOptions.SAVEPOINT_PATH, checkpoint)
                         .set(StateRecoveryOptions.RESTORE_MODE, RecoveryClaimMode.CLAIM));
         StreamExecutionEnvironment flink = new StreamExecutionEnvironment(settings);
-        String name = Job.build(flink, spec);
+        String name = PipelineJob.build(flink, spec);
         StreamGraph graph = flink.getStreamGraph();
         graph.setJobName(name);
         return new MiniClusterJobClient(

@@ -2,13 +2,13 @@ package dev.freshet.flink;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.freshet.flink.stage.Layout;
-import dev.freshet.flink.stage.Post;
-import dev.freshet.flink.stage.Stage;
+import dev.freshet.flink.stage.ParcelTransport;
+import dev.freshet.flink.stage.PlanStage;
+import dev.freshet.flink.stage.StageGraph;
 import dev.freshet.flink.stage.StageTask;
 import dev.freshet.flink.state.PageCache;
+import dev.freshet.flink.state.PageStore;
 import dev.freshet.flink.state.ShardState;
-import dev.freshet.flink.state.Shelf;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import org.apache.flink.api.common.TaskInfo;
@@ -30,7 +30,7 @@ final class StageOperator extends AbstractStreamOperator<Tuple3<Integer, Integer
     /** The caches of all stages in all slots of a TaskManager together take a third of its heap. */
     private static final int HEAP_SHARE = 3;
 
-    private record Running(StageTask task, PageCache cache, Post post) {}
+    private record Running(StageTask task, PageCache cache, ParcelTransport post) {}
 
     private final JobSpec spec;
     private final int stageNumber;
@@ -43,8 +43,8 @@ final class StageOperator extends AbstractStreamOperator<Tuple3<Integer, Integer
 
     @Override
     public void open() {
-        Layout layout = spec.layout();
-        Stage stage = layout.stages().get(stageNumber);
+        StageGraph layout = spec.layout();
+        PlanStage stage = layout.stages().get(stageNumber);
         TaskInfo info = getRuntimeContext().getTaskInfo();
         int slots = getContainingTask()
                 .getEnvironment()
@@ -55,22 +55,23 @@ final class StageOperator extends AbstractStreamOperator<Tuple3<Integer, Integer
                 / HEAP_SHARE
                 / slots
                 / (layout.stages().size() - 2));
-        int[] keys = Mail.keys(stage.shards());
-        Failures.guard(() -> {
+        int[] keys = ParcelRecords.keys(stage.shards());
+        FlinkFailures.guard(() -> {
             requirePlannedSize(stage, info);
             StageTask task = new StageTask(
                     layout,
                     stage,
                     info.getIndexOfThisSubtask(),
                     shard -> new ShardState(shelf("directory", keys[shard]), shelf("pages", keys[shard]), cache));
-            running = new Running(task, cache, Mail.through(layout, mail -> output.collect(new StreamRecord<>(mail))));
+            running = new Running(
+                    task, cache, ParcelRecords.through(layout, mail -> output.collect(new StreamRecord<>(mail))));
         });
     }
 
     @Override
     public void processElement(StreamRecord<Tuple3<Integer, Integer, byte[]>> mail) {
         Running stage = requireNonNull(running);
-        Failures.guard(() -> stage.task().take(mail.getValue().f2, stage.post()));
+        FlinkFailures.guard(() -> stage.task().take(mail.getValue().f2, stage.post()));
     }
 
     @Override
@@ -80,15 +81,15 @@ final class StageOperator extends AbstractStreamOperator<Tuple3<Integer, Integer
         stage.cache().writeBack();
     }
 
-    private Shelf shelf(String name, int key) {
+    private PageStore shelf(String name, int key) {
         MapState<Long, byte[]> map = getRuntimeContext()
                 .getMapState(
                         new MapStateDescriptor<>(name, LongSerializer.INSTANCE, BytePrimitiveArraySerializer.INSTANCE));
-        return new KeyedShelf(map, () -> setCurrentKey(key));
+        return new KeyedPageStore(map, () -> setCurrentKey(key));
     }
 
     /** Senders split their rows for the planned number of tasks. */
-    private static void requirePlannedSize(Stage stage, TaskInfo info) {
+    private static void requirePlannedSize(PlanStage stage, TaskInfo info) {
         if (info.getNumberOfParallelSubtasks() != stage.tasks()
                 || info.getMaxNumberOfParallelSubtasks() != stage.shards()) {
             throw new FreshetException(

@@ -1,6 +1,6 @@
 /**
  * A pipeline as a job of Apache Flink: one reader, a keyed operator for each stage of the plan, and one committer.
- * {@code Job} shows them put together.
+ * {@code PipelineJob} shows them put together.
  */
 @NullMarked
 package dev.freshet.flink;

@@ -106,7 +106,13 @@ record History(List<JobSpec.InputFile> files) {
 
     JobSpec spec(String pipeline, int shards, int parallelism) {
         return new JobSpec(
-                "history.yaml", pipeline, Map.of(), files, new Destination.AsWritten(null), shards, parallelism);
+                "history.yaml",
+                pipeline,
+                Map.of(),
+                files,
+                new WarehouseDestination.AsWritten(null),
+                shards,
+                parallelism);
     }
 
     History part(int from, int to) {

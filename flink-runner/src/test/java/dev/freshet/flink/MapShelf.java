@@ -1,12 +1,12 @@
 package dev.freshet.flink;
 
-import dev.freshet.flink.state.Shelf;
+import dev.freshet.flink.state.PageStore;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.BiConsumer;
 
 /** A shelf in the heap. */
-record MapShelf(Map<Long, byte[]> entries) implements Shelf {
+record MapShelf(Map<Long, byte[]> entries) implements PageStore {
     MapShelf() {
         this(new HashMap<>());
     }

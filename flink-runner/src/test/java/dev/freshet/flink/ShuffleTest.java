@@ -3,15 +3,15 @@ package dev.freshet.flink;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.freshet.engine.plan.Plan;
-import dev.freshet.flink.stage.Entrance;
-import dev.freshet.flink.stage.Exit;
-import dev.freshet.flink.stage.Layout;
-import dev.freshet.flink.stage.Post;
-import dev.freshet.flink.stage.Stage;
+import dev.freshet.flink.stage.EntryStage;
+import dev.freshet.flink.stage.ExitStage;
+import dev.freshet.flink.stage.ParcelTransport;
+import dev.freshet.flink.stage.PlanStage;
+import dev.freshet.flink.stage.StageGraph;
 import dev.freshet.flink.stage.StageTask;
 import dev.freshet.flink.state.PageCache;
+import dev.freshet.flink.state.PageStore;
 import dev.freshet.flink.state.ShardState;
-import dev.freshet.flink.state.Shelf;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.block.ChangesBuilder;
 import dev.freshet.records.block.LogEntry;
@@ -116,9 +116,9 @@ class ShuffleTest {
 
     @Test
     void onlyStepsWithOneCounterOrOneClockRunAsOneTask() {
-        Layout layout = new History(List.of()).spec(History.ORDERED, 32, 4).layout();
+        StageGraph layout = new History(List.of()).spec(History.ORDERED, 32, 4).layout();
 
-        assertThat(layout.stages().stream().filter(stage -> stage.tasks() == 1).map(Stage::name))
+        assertThat(layout.stages().stream().filter(stage -> stage.tasks() == 1).map(PlanStage::name))
                 .containsExactlyInAnyOrder("read", "versions", "hours", "members", "commit");
     }
 
@@ -126,9 +126,9 @@ class ShuffleTest {
     void aDamagedParcelIsRefusedOrRead() throws IOException {
         Random random = new Random(1);
         History history = History.random(random, folder, 6, 20, 9);
-        Layout layout = history.spec(History.ORDERED, SHARDS, 2).layout();
+        StageGraph layout = history.spec(History.ORDERED, SHARDS, 2).layout();
         List<byte[]> parcels = new ArrayList<>();
-        Entrance entrance = new Entrance(layout);
+        EntryStage entrance = new EntryStage(layout);
         history.entries(true)
                 .forEach(entry -> entrance.admit(entry, false, (stage, task, parcel) -> parcels.add(parcel)));
         int refused = 0;
@@ -136,7 +136,7 @@ class ShuffleTest {
             byte[] parcel = parcels.get(random.nextInt(parcels.size())).clone();
             parcel[random.nextInt(parcel.length)] ^= (byte) (1 + random.nextInt(255));
             try {
-                new Exit(layout).take(parcel);
+                new ExitStage(layout).take(parcel);
             } catch (FreshetException e) {
                 refused++;
             }
@@ -147,10 +147,10 @@ class ShuffleTest {
     private static Tables shuffle(String pipeline, List<LogEntry> entries, Random random) {
         Plan plan = new History(List.of()).spec(pipeline, 1, 1).layout().plan();
         Tables tables = new Tables(plan);
-        Map<String, Shelf> shelves = new HashMap<>();
+        Map<String, PageStore> shelves = new HashMap<>();
         for (int from = 0, to; from < entries.size(); from = to) {
             to = Math.min(entries.size(), from + 1 + random.nextInt(6));
-            Network network = new Network(new Layout(plan, SHARDS, 1 + random.nextInt(4)), shelves, tables);
+            Network network = new Network(new StageGraph(plan, SHARDS, 1 + random.nextInt(4)), shelves, tables);
             network.run(entries.subList(from, to), random);
         }
         return tables;
@@ -162,14 +162,14 @@ class ShuffleTest {
 
         private record Link(Task from, Task to) {}
 
-        private final Layout layout;
+        private final StageGraph layout;
         private final PageCache cache = new PageCache(20_000);
         private final Map<Task, Consumer<byte[]>> tasks = new HashMap<>();
         private final Map<Link, Deque<byte[]>> links = new LinkedHashMap<>();
 
-        Network(Layout layout, Map<String, Shelf> shelves, Tables tables) {
+        Network(StageGraph layout, Map<String, PageStore> shelves, Tables tables) {
             this.layout = layout;
-            for (Stage stage : layout.stages().subList(1, layout.stages().size() - 1)) {
+            for (PlanStage stage : layout.stages().subList(1, layout.stages().size() - 1)) {
                 for (int number = 0; number < stage.tasks(); number++) {
                     Task task = new Task(stage.number(), number);
                     StageTask work = new StageTask(
@@ -184,7 +184,7 @@ class ShuffleTest {
                     tasks.put(task, parcel -> work.take(parcel, postOf(task)));
                 }
             }
-            Exit exit = new Exit(layout);
+            ExitStage exit = new ExitStage(layout);
             tasks.put(
                     new Task(layout.committer().number(), 0),
                     parcel -> exit.take(parcel).ifPresent(outcome -> {
@@ -194,7 +194,7 @@ class ShuffleTest {
         }
 
         void run(List<LogEntry> entries, Random random) {
-            Entrance entrance = new Entrance(layout);
+            EntryStage entrance = new EntryStage(layout);
             entries.forEach(entry -> entrance.admit(entry, false, postOf(new Task(0, 0))));
             while (!links.isEmpty()) {
                 Link link = List.copyOf(links.keySet()).get(random.nextInt(links.size()));
@@ -204,7 +204,7 @@ class ShuffleTest {
             cache.writeBack();
         }
 
-        private Post postOf(Task from) {
+        private ParcelTransport postOf(Task from) {
             return (stage, task, parcel) -> links.computeIfAbsent(
                             new Link(from, new Task(stage.number(), task)), absent -> new ArrayDeque<>())
                     .add(parcel);

@@ -27,9 +27,9 @@ class TableFreshnessTest {
     void aSourcesProgressCountsOnceItsPositionIsLoadedAndOnlyForItsTables() {
         TableFreshness freshness = new TableFreshness(PLAN, true);
         freshness.loaded(4, MINUTE_MICROS);
-        Tidings.Progress told = new Tidings.Progress(new ReadProgress(
+        ReaderNotices.Progress told = new ReaderNotices.Progress(new ReadProgress(
                 5, 9 * MINUTE_MICROS, Map.of("sales", 2 * MINUTE_MICROS, "clicks", 9 * MINUTE_MICROS - 1)));
-        freshness.read(((Tidings.Progress) Tidings.decode(told.encode())).read());
+        freshness.read(((ReaderNotices.Progress) ReaderNotices.decode(told.encode())).read());
         assertThat(freshness.snapshot().tables()).isEmpty();
 
         freshness.loaded(5, 8 * MINUTE_MICROS);

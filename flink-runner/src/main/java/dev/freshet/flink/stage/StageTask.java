@@ -20,21 +20,21 @@ import java.util.function.IntFunction;
 
 /** One task of a stage: runs the steps of each of its shards over each position, once all of that has come. */
 public final class StageTask {
-    private final Layout layout;
-    private final Stage stage;
-    private final Inbox inbox;
-    private final Outbox outbox;
+    private final StageGraph layout;
+    private final PlanStage stage;
+    private final ParcelInbox inbox;
+    private final ParcelOutbox outbox;
     private final Map<PlanNode, Map<Integer, StepRun>> steps = new LinkedHashMap<>();
     /** What the steps put out, until it is taken. */
     private final List<RowPack> emitted = new ArrayList<>();
 
     private final List<Reject> rejects = new ArrayList<>();
 
-    public StageTask(Layout layout, Stage stage, int task, IntFunction<StateStore> stateOfShard) {
+    public StageTask(StageGraph layout, PlanStage stage, int task, IntFunction<StateStore> stateOfShard) {
         this.layout = layout;
         this.stage = stage;
-        this.inbox = new Inbox(layout, stage);
-        this.outbox = new Outbox(layout, stage);
+        this.inbox = new ParcelInbox(layout, stage);
+        this.outbox = new ParcelOutbox(layout, stage);
         Pipeline pipeline = layout.plan().pipeline();
         for (int shard : stage.shardsOf(task)) {
             StateStore state = stateOfShard.apply(shard);
@@ -48,7 +48,7 @@ public final class StageTask {
         }
     }
 
-    public void take(byte[] parcel, Post post) {
+    public void take(byte[] parcel, ParcelTransport post) {
         inbox.take(parcel).ifPresent(delivery -> run(delivery, post));
     }
 
@@ -57,20 +57,20 @@ public final class StageTask {
         inbox.requireEmpty();
     }
 
-    private void run(Inbox.Delivery delivery, Post post) {
-        Arrivals arrivals = new Arrivals(delivery);
+    private void run(ParcelInbox.Delivery delivery, ParcelTransport post) {
+        StageInput arrivals = new StageInput(delivery);
         Moment moment = arrivals.moment(layout.recalled());
         Map<PlanNode, Map<Integer, List<RowPack>>> made = new HashMap<>();
         steps.forEach((node, shards) -> {
             Map<Integer, Map<Integer, List<RowPack>>> byPort = new HashMap<>();
-            for (PlanNode.Edge input : Layout.inputs(node)) {
+            for (PlanNode.Edge input : StageGraph.inputs(node)) {
                 Map<Integer, List<RowPack>> near = made.get(input.from());
                 byPort.put(input.port(), near != null ? near : arrivals.byShard(node.name(), input.port()));
             }
             Map<Integer, List<RowPack>> results = new TreeMap<>();
             shards.forEach((shard, step) -> {
                 step.begin(moment, firstRejectNumber(shard));
-                for (PlanNode.Edge input : Layout.inputs(node)) {
+                for (PlanNode.Edge input : StageGraph.inputs(node)) {
                     requireNonNull(byPort.get(input.port()))
                             .getOrDefault(shard, List.of())
                             .forEach(rows -> step.feed(input.port(), rows));
@@ -82,7 +82,7 @@ public final class StageTask {
         });
         outbox.send(
                 delivery.position(),
-                node -> new Results(requireNonNull(made.get(node))),
+                node -> new NodeResults(requireNonNull(made.get(node))),
                 results -> stage.shards() == 1 ? results.inOrder(arrivals.tags().notes()) : results.behind(arrivals),
                 drain(rejects),
                 post);

@@ -8,8 +8,8 @@ import java.util.Set;
 /** The heap that the pages of one task share. Those that came first leave first. */
 public final class PageCache {
     private final long limitBytes;
-    private final Deque<Page> loaded = new ArrayDeque<>();
-    private final Set<Page> changed = new LinkedHashSet<>();
+    private final Deque<StatePage> loaded = new ArrayDeque<>();
+    private final Set<StatePage> changed = new LinkedHashSet<>();
     private long usedBytes;
 
     public PageCache(long limitBytes) {
@@ -18,7 +18,7 @@ public final class PageCache {
 
     /** Brings the shelves up to date, as a checkpoint needs them. */
     public void writeBack() {
-        changed.forEach(Page::writeBack);
+        changed.forEach(StatePage::writeBack);
         changed.clear();
     }
 
@@ -29,11 +29,11 @@ public final class PageCache {
         }
     }
 
-    void loaded(Page page) {
+    void loaded(StatePage page) {
         loaded.add(page);
     }
 
-    void changed(Page page) {
+    void changed(StatePage page) {
         changed.add(page);
     }
 

@@ -19,7 +19,7 @@ final class PagedState implements State {
     private final ShardState shard;
     private final PageCache cache;
     /** By first key. The first page, where there are any, starts at the least key and is never dropped. */
-    private final List<Page> pages;
+    private final List<StatePage> pages;
 
     /** Most puts follow a get of the same array, which saves them the search. */
     private byte @Nullable [] soughtKey;
@@ -27,10 +27,10 @@ final class PagedState implements State {
     private int foundPage;
     private int foundIndex;
 
-    PagedState(String name, List<Page> pages, ShardState shard, PageCache cache) {
+    PagedState(String name, List<StatePage> pages, ShardState shard, PageCache cache) {
         this.name = name;
         this.pages = new ArrayList<>(pages);
-        this.pages.sort(Comparator.comparing(Page::firstKey, Arrays::compareUnsigned));
+        this.pages.sort(Comparator.comparing(StatePage::firstKey, Arrays::compareUnsigned));
         this.shard = shard;
         this.cache = cache;
     }
@@ -40,16 +40,16 @@ final class PagedState implements State {
         if (pages.isEmpty()) {
             return null;
         }
-        Entries entries = seek(key);
+        PageEntries entries = seek(key);
         return foundIndex < 0 ? null : entries.value(foundIndex);
     }
 
     @Override
     public void put(byte[] key, byte[] value) {
         if (pages.isEmpty()) {
-            pages.add(shard.newPage(name, LEAST_KEY, new Entries(1, 0)));
+            pages.add(shard.newPage(name, LEAST_KEY, new PageEntries(1, 0)));
         }
-        Entries entries = seek(key);
+        PageEntries entries = seek(key);
         if (foundIndex >= 0) {
             entries.replace(foundIndex, value);
         } else {
@@ -64,7 +64,7 @@ final class PagedState implements State {
 
     @Override
     public void remove(byte[] key) {
-        Entries entries = pages.isEmpty() ? null : seek(key);
+        PageEntries entries = pages.isEmpty() ? null : seek(key);
         if (entries == null || foundIndex < 0) {
             return;
         }
@@ -87,7 +87,7 @@ final class PagedState implements State {
         seek(after != null && resumed ? after : prefix);
         int index = foundIndex < 0 ? ~foundIndex : resumed ? foundIndex + 1 : foundIndex;
         for (int page = foundPage; page < pages.size() && found.size() < limit; page++, index = 0) {
-            Entries entries = pages.get(page).entries();
+            PageEntries entries = pages.get(page).entries();
             for (; index < entries.size() && found.size() < limit; index++) {
                 byte[] key = entries.key(index);
                 if (!Arrays.equals(key, 0, Math.min(key.length, prefix.length), prefix, 0, prefix.length)) {
@@ -101,7 +101,7 @@ final class PagedState implements State {
 
     /** Finds the key's page and its index there, and returns that page's entries. */
     @SuppressWarnings("ReferenceEquality")
-    private Entries seek(byte[] key) {
+    private PageEntries seek(byte[] key) {
         cache.makeRoom();
         if (key != soughtKey) {
             foundPage = 0;
@@ -120,7 +120,7 @@ final class PagedState implements State {
     }
 
     /** Keys that count up leave full pages behind them, and any others half full ones. */
-    private void split(Entries entries) {
+    private void split(PageEntries entries) {
         boolean appended = foundPage == pages.size() - 1 && foundIndex == entries.size() - 1;
         int at = appended ? foundIndex : entries.size() / 2;
         pages.get(foundPage).change(entries.slice(0, at));

@@ -14,28 +14,28 @@ import java.util.Map;
  *
  * <pre>
  * directory   page's number → version (1), the state's name (text), the page's first key (sized)
- * pages       page's number → its {@link Entries}
+ * pages       page's number → its {@link PageEntries}
  * </pre>
  */
 public final class ShardState implements StateStore {
     private static final int VERSION = 1;
 
-    private final Shelf directory;
-    private final Shelf pages;
+    private final PageStore directory;
+    private final PageStore pages;
     private final PageCache cache;
     private final Map<String, State> states = new HashMap<>();
     private long lastNumber;
 
-    public ShardState(Shelf directory, Shelf pages, PageCache cache) {
+    public ShardState(PageStore directory, PageStore pages, PageCache cache) {
         this.directory = directory;
         this.pages = pages;
         this.cache = cache;
-        Map<String, List<Page>> stored = new HashMap<>();
+        Map<String, List<StatePage>> stored = new HashMap<>();
         directory.forEach((number, entry) -> {
             ByteReader in = new ByteReader(entry);
             in.readVersion(VERSION, "the directory of a step's state");
             stored.computeIfAbsent(in.readString(), absent -> new ArrayList<>())
-                    .add(new Page(number, in.readSized(), pages, cache));
+                    .add(new StatePage(number, in.readSized(), pages, cache));
             lastNumber = Math.max(lastNumber, number);
         });
         stored.forEach((name, own) -> states.put(name, new PagedState(name, own, this, cache)));
@@ -46,8 +46,8 @@ public final class ShardState implements StateStore {
         return states.computeIfAbsent(name, absent -> new PagedState(name, List.of(), this, cache));
     }
 
-    Page newPage(String state, byte[] firstKey, Entries entries) {
-        Page page = new Page(++lastNumber, firstKey, pages, cache);
+    StatePage newPage(String state, byte[] firstKey, PageEntries entries) {
+        StatePage page = new StatePage(++lastNumber, firstKey, pages, cache);
         directory.put(
                 page.number(),
                 new ByteWriter()
@@ -59,7 +59,7 @@ public final class ShardState implements StateStore {
         return page;
     }
 
-    void drop(Page page) {
+    void drop(StatePage page) {
         directory.remove(page.number());
         page.delete();
     }

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.freshet.flink.embedded;
+
+import org.jspecify.annotations.NullMarked;
