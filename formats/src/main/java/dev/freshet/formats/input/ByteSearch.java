@@ -1,9 +1,6 @@
 package dev.freshet.formats.input;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import dev.freshet.records.bytes.LittleEndian;
-import java.util.Locale;
 
 /** Finds bytes eight at a time. The arrays that it searches have {@link #PADDING} spare bytes after their content. */
 public final class ByteSearch {
@@ -37,22 +34,26 @@ public final class ByteSearch {
 
     /** Whether a backslash is among the bytes, or the word NULL in any case. */
     public static boolean hasBackslashOrNull(byte[] bytes, int from, int to) {
-        long lowerCase = ONES * ' ';
-        for (int at = from; at < to; at += Long.BYTES) {
-            long word = LittleEndian.getLong(bytes, at);
-            if (at + Long.BYTES + 3 > to) {
-                String rest = new String(bytes, at, to - at, ISO_8859_1);
-                return rest.contains("\\") || rest.toLowerCase(Locale.ROOT).contains("null");
-            }
-            long differences = ((word | lowerCase) ^ (ONES * 'n'))
-                    | ((LittleEndian.getLong(bytes, at + 1) | lowerCase) ^ (ONES * 'u'))
-                    | ((LittleEndian.getLong(bytes, at + 2) | lowerCase) ^ (ONES * 'l'))
-                    | ((LittleEndian.getLong(bytes, at + 3) | lowerCase) ^ (ONES * 'l'));
-            if ((firstZero(word ^ (ONES * '\\')) | firstZero(differences)) != 0) {
+        for (int at = nextBackslashOrNu(bytes, from, to); at < to; at = nextBackslashOrNu(bytes, at + 1, to)) {
+            if (bytes[at] == '\\' || (at + 3 < to && (bytes[at + 2] | ' ') == 'l' && (bytes[at + 3] | ' ') == 'l')) {
                 return true;
             }
         }
         return false;
+    }
+
+    /** Words overlap by a byte, so that each pair of letters lies within one. */
+    private static int nextBackslashOrNu(byte[] bytes, int from, int to) {
+        for (int at = from; at < to; at += Long.BYTES - 1) {
+            long word = LittleEndian.getLong(bytes, at);
+            long lowerCase = word | (ONES * ' ');
+            long pairs = (lowerCase ^ (ONES * 'n')) | ((lowerCase >>> Byte.SIZE) ^ (ONES * 'u'));
+            long found = firstZero(word ^ (ONES * '\\')) | firstZero(pairs);
+            if (found != 0) {
+                return Math.min(to, at + (Long.numberOfTrailingZeros(found) >>> 3));
+            }
+        }
+        return to;
     }
 
     /** Of the next 64 bytes before {@code to}, a bit for each that is the wanted one. The first has the lowest. */
