@@ -10,13 +10,13 @@ import java.sql.SQLException;
 final class Failures {
     private Failures() {}
 
-    /** @param otherwise the kind of a failure that will not pass by itself */
-    static WarehouseException of(Database database, SQLException failure, WarehouseException.Kind otherwise) {
+    /** {@code otherwise} is the kind of a failure that will not pass by itself. */
+    public static WarehouseException of(Database database, SQLException failure, WarehouseException.Kind otherwise) {
         return of(database, database.name(), failure, otherwise);
     }
 
-    /** @param place where the failure lies, unless it is the database's as a whole */
-    static WarehouseException of(
+    /** {@code place} is where the failure lies, unless it is the database's as a whole. */
+    public static WarehouseException of(
             Database database, String place, SQLException failure, WarehouseException.Kind otherwise) {
         String reason = ": " + Database.reason(failure);
         return switch (database.classify(failure)) {
