@@ -7,15 +7,15 @@ import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.spec.TableSpec;
 import dev.freshet.records.spec.ViewSpec;
 import dev.freshet.warehouse.Claim;
+import dev.freshet.warehouse.DatabaseSettings;
 import dev.freshet.warehouse.Remodeling;
 import dev.freshet.warehouse.ResultSink;
 import dev.freshet.warehouse.WarehouseException;
-import dev.freshet.warehouse.WarehouseSettings;
 import dev.freshet.warehouse.jdbc.JdbcRemodeling;
-import dev.freshet.warehouse.load.PartBuffer;
-import dev.freshet.warehouse.load.PartCodec;
-import dev.freshet.warehouse.load.PendingPart;
-import dev.freshet.warehouse.load.WarehouseTarget;
+import dev.freshet.warehouse.part.PartBuffer;
+import dev.freshet.warehouse.part.PartCodec;
+import dev.freshet.warehouse.part.PendingPart;
+import dev.freshet.warehouse.protocol.WarehouseTarget;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,13 +28,13 @@ import org.jspecify.annotations.Nullable;
  * nothing is held but the parts that wait to fill a shadow table.
  */
 final class RemodelingService implements AutoCloseable {
-    private final WarehouseSettings settings;
+    private final DatabaseSettings settings;
     private final Path scratch;
     private final BiConsumer<List<TableSpec>, List<ViewSpec>> serve;
     private final List<PendingPart> shadowParts = new ArrayList<>();
     private @Nullable PartBuffer shadowBuffer;
 
-    RemodelingService(WarehouseSettings settings, Path scratch, BiConsumer<List<TableSpec>, List<ViewSpec>> serve) {
+    RemodelingService(DatabaseSettings settings, Path scratch, BiConsumer<List<TableSpec>, List<ViewSpec>> serve) {
         this.settings = settings;
         this.scratch = scratch;
         this.serve = serve;

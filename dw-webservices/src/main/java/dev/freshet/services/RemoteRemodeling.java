@@ -5,11 +5,11 @@ import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.spec.TableSpec;
 import dev.freshet.warehouse.Claim;
+import dev.freshet.warehouse.DatabaseSettings;
 import dev.freshet.warehouse.Part;
 import dev.freshet.warehouse.Remodeling;
 import dev.freshet.warehouse.ResultSink;
-import dev.freshet.warehouse.WarehouseSettings;
-import dev.freshet.warehouse.load.PartCodec;
+import dev.freshet.warehouse.part.PartCodec;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.util.List;
@@ -19,9 +19,9 @@ import java.util.function.Consumer;
 /** Remodels a warehouse through its table services. {@link RemodelingService} is the other end. */
 public final class RemoteRemodeling implements Remodeling {
     private final Caller caller;
-    private final WarehouseSettings contents;
+    private final DatabaseSettings contents;
 
-    RemoteRemodeling(Caller caller, WarehouseSettings contents) {
+    RemoteRemodeling(Caller caller, DatabaseSettings contents) {
         this.caller = caller;
         this.contents = contents;
     }

@@ -11,7 +11,7 @@ import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.type.Limits;
 import dev.freshet.records.type.Schema;
 import dev.freshet.warehouse.ResultSink;
-import dev.freshet.warehouse.load.Spool;
+import dev.freshet.warehouse.part.SpillBuffer;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -32,7 +32,7 @@ final class ResultCodec {
 
     private ResultCodec() {}
 
-    static void write(Consumer<ResultSink> query, Spool spool, long maxBytes) {
+    static void write(Consumer<ResultSink> query, SpillBuffer spool, long maxBytes) {
         Frames frames = new Frames(spool, maxBytes);
         query.accept(frames);
         frames.add(content -> {});
@@ -68,12 +68,12 @@ final class ResultCodec {
     }
 
     private static final class Frames implements ResultSink {
-        private final Spool spool;
+        private final SpillBuffer spool;
         private final ByteWriter out = new ByteWriter();
         private final long maxBytes;
         private long totalBytes;
 
-        Frames(Spool spool, long maxBytes) {
+        Frames(SpillBuffer spool, long maxBytes) {
             this.maxBytes = maxBytes;
             this.spool = spool;
         }

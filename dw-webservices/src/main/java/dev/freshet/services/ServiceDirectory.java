@@ -2,12 +2,12 @@ package dev.freshet.services;
 
 import dev.freshet.records.spec.TableSpec;
 import dev.freshet.records.spec.ViewSpec;
-import dev.freshet.warehouse.Rejects;
+import dev.freshet.warehouse.DatabaseSettings;
+import dev.freshet.warehouse.RejectsTable;
 import dev.freshet.warehouse.Warehouse;
-import dev.freshet.warehouse.WarehouseSettings;
 import dev.freshet.warehouse.jdbc.JdbcWarehouse;
-import dev.freshet.warehouse.load.LocalClient;
-import dev.freshet.warehouse.load.WarehouseTarget;
+import dev.freshet.warehouse.protocol.LocalClient;
+import dev.freshet.warehouse.protocol.WarehouseTarget;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -21,10 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class ServiceDirectory implements AutoCloseable {
     /** The services of one plan, by decoded path. */
     private record Offer(
-            WarehouseSettings contents,
-            Warehouse warehouse,
-            WarehouseTarget target,
-            Map<String, Operations> services) {}
+            DatabaseSettings contents, Warehouse warehouse, WarehouseTarget target, Map<String, Operations> services) {}
 
     private final ServiceSettings settings;
     private final RemodelingService remodeling;
@@ -32,7 +29,7 @@ final class ServiceDirectory implements AutoCloseable {
     private volatile Offer current;
 
     /** The warehouse stays the caller's to close. */
-    ServiceDirectory(Warehouse warehouse, WarehouseSettings contents, ServiceSettings settings) {
+    ServiceDirectory(Warehouse warehouse, DatabaseSettings contents, ServiceSettings settings) {
         this.settings = settings;
         this.remodeling = new RemodelingService(contents, settings.scratch(), this::serve);
         this.first = offer(warehouse, contents);
@@ -66,7 +63,7 @@ final class ServiceDirectory implements AutoCloseable {
 
     private synchronized void serve(List<TableSpec> tables, List<ViewSpec> views) {
         Offer former = current;
-        WarehouseSettings contents = former.contents().holding(tables, views);
+        DatabaseSettings contents = former.contents().holding(tables, views);
         if (!contents.equals(former.contents())) {
             current = offer(JdbcWarehouse.openAgain(contents), contents);
             retire(former);
@@ -82,11 +79,11 @@ final class ServiceDirectory implements AutoCloseable {
         }
     }
 
-    private Offer offer(Warehouse warehouse, WarehouseSettings contents) {
+    private Offer offer(Warehouse warehouse, DatabaseSettings contents) {
         WarehouseTarget target = new WarehouseTarget(warehouse, contents, settings.scratch());
         List<Operations> services = new ArrayList<>();
         services.add(new WarehouseService(target, warehouse, remodeling, settings.scratch()));
-        Stream.concat(contents.tables().stream(), Stream.of(Rejects.TABLE))
+        Stream.concat(contents.tables().stream(), Stream.of(RejectsTable.TABLE))
                 .forEach(table -> services.add(new TableService(table, target, warehouse, settings.zone())));
         Map<String, Operations> byPath = new LinkedHashMap<>();
         services.forEach(service -> byPath.put(URI.create(service.name().path()).getPath(), service));

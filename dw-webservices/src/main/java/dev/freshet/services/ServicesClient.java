@@ -7,14 +7,14 @@ import dev.freshet.records.net.Tls;
 import dev.freshet.warehouse.Claim;
 import dev.freshet.warehouse.Commit;
 import dev.freshet.warehouse.CommitResult;
+import dev.freshet.warehouse.DatabaseSettings;
 import dev.freshet.warehouse.Freshness;
-import dev.freshet.warehouse.Refresh;
+import dev.freshet.warehouse.RefreshRequest;
 import dev.freshet.warehouse.ResultSink;
-import dev.freshet.warehouse.WarehouseSettings;
-import dev.freshet.warehouse.load.ClaimRequest;
-import dev.freshet.warehouse.load.PartId;
-import dev.freshet.warehouse.load.PendingPart;
-import dev.freshet.warehouse.load.WarehouseClient;
+import dev.freshet.warehouse.part.PendingPart;
+import dev.freshet.warehouse.protocol.ClaimRequest;
+import dev.freshet.warehouse.protocol.PartId;
+import dev.freshet.warehouse.protocol.WarehouseClient;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.net.URI;
@@ -111,7 +111,7 @@ public final class ServicesClient implements WarehouseClient {
     }
 
     @Override
-    public boolean refresh(Refresh refresh) {
+    public boolean refresh(RefreshRequest refresh) {
         PayloadWriter request = new PayloadWriter(ServiceName.WAREHOUSE, "refresh")
                 .text("view", refresh.view())
                 .text("definition", refresh.definition())
@@ -152,7 +152,7 @@ public final class ServicesClient implements WarehouseClient {
     }
 
     /** For the work that is not loading. Of the settings it uses only the pipeline's name, tables and views. */
-    public RemoteRemodeling remodeling(WarehouseSettings contents) {
+    public RemoteRemodeling remodeling(DatabaseSettings contents) {
         return new RemoteRemodeling(caller, contents);
     }
 

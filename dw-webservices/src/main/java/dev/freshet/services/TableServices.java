@@ -8,10 +8,10 @@ import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.Messages;
 import dev.freshet.records.net.Addresses;
 import dev.freshet.records.spec.TableSpec;
+import dev.freshet.warehouse.DatabaseSettings;
 import dev.freshet.warehouse.Warehouse;
-import dev.freshet.warehouse.WarehouseSettings;
-import dev.freshet.warehouse.load.LocalClient;
-import dev.freshet.warehouse.load.WarehouseClient;
+import dev.freshet.warehouse.protocol.LocalClient;
+import dev.freshet.warehouse.protocol.WarehouseClient;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
@@ -66,7 +66,7 @@ public final class TableServices implements AutoCloseable {
      *
      * @param contents what the warehouse was opened with
      */
-    public static TableServices start(Warehouse warehouse, WarehouseSettings contents, ServiceSettings settings) {
+    public static TableServices start(Warehouse warehouse, DatabaseSettings contents, ServiceSettings settings) {
         ServiceDirectory services = new ServiceDirectory(warehouse, contents, settings);
         int groups = contents.tables().stream()
                 .map(TableSpec::group)

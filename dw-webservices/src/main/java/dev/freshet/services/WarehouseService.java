@@ -6,12 +6,12 @@ import dev.freshet.warehouse.Claim;
 import dev.freshet.warehouse.Commit;
 import dev.freshet.warehouse.CommitResult;
 import dev.freshet.warehouse.Freshness;
-import dev.freshet.warehouse.Refresh;
+import dev.freshet.warehouse.RefreshRequest;
 import dev.freshet.warehouse.ResultSink;
 import dev.freshet.warehouse.Warehouse;
-import dev.freshet.warehouse.load.ClaimRequest;
-import dev.freshet.warehouse.load.LoadTarget;
-import dev.freshet.warehouse.load.Spool;
+import dev.freshet.warehouse.part.SpillBuffer;
+import dev.freshet.warehouse.protocol.ClaimRequest;
+import dev.freshet.warehouse.protocol.LoadTarget;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -119,7 +119,7 @@ final class WarehouseService implements Operations {
     }
 
     private Call refresh(PayloadReader request) throws XMLStreamException {
-        Refresh refresh = new Refresh(
+        RefreshRequest refresh = new RefreshRequest(
                 request.text("view"),
                 request.text("definition"),
                 request.text("group"),
@@ -171,7 +171,7 @@ final class WarehouseService implements Operations {
      * database connection.
      */
     private final class Reading implements Call {
-        private final Spool spool = new Spool(scratch, freeResultBytes);
+        private final SpillBuffer spool = new SpillBuffer(scratch, freeResultBytes);
         private final String response;
         private final long maxBytes;
         private final Consumer<ResultSink> query;

@@ -3,7 +3,7 @@ package dev.freshet.services;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.type.Schema;
 import dev.freshet.warehouse.ResultSink;
-import dev.freshet.warehouse.load.WarehouseClient;
+import dev.freshet.warehouse.protocol.WarehouseClient;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -6,7 +6,7 @@ import static org.awaitility.Awaitility.await;
 import dev.freshet.records.FreshetException;
 import dev.freshet.warehouse.load.LoadListener;
 import dev.freshet.warehouse.load.LoadStatus;
-import dev.freshet.warehouse.load.Loaded;
+import dev.freshet.warehouse.load.LoadedCommit;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -15,13 +15,13 @@ import java.util.function.BooleanSupplier;
 
 /** Remembers what a loader said. */
 final class Heard implements LoadListener {
-    public final List<Loaded> commits = new CopyOnWriteArrayList<>();
+    public final List<LoadedCommit> commits = new CopyOnWriteArrayList<>();
     public final List<LoadStatus> statuses = new CopyOnWriteArrayList<>();
     public final List<FreshetException> failures = new CopyOnWriteArrayList<>();
     public final Semaphore room = new Semaphore(0);
 
     @Override
-    public void loaded(Loaded commit) {
+    public void loaded(LoadedCommit commit) {
         commits.add(commit);
     }
 
@@ -42,7 +42,7 @@ final class Heard implements LoadListener {
     }
 
     public List<Long> positions() {
-        return commits.stream().map(Loaded::position).toList();
+        return commits.stream().map(LoadedCommit::position).toList();
     }
 
     public void awaitLoaded(long position) {

@@ -9,11 +9,11 @@ import dev.freshet.warehouse.Claim;
 import dev.freshet.warehouse.Commit;
 import dev.freshet.warehouse.CommitResult;
 import dev.freshet.warehouse.Part;
-import dev.freshet.warehouse.Rejects;
+import dev.freshet.warehouse.RejectsTable;
 import dev.freshet.warehouse.ResultSink;
-import dev.freshet.warehouse.Views;
 import dev.freshet.warehouse.Warehouse;
 import dev.freshet.warehouse.WarehouseException;
+import dev.freshet.warehouse.WarehouseViews;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
@@ -44,7 +44,7 @@ final class MemoryWarehouse implements Warehouse {
     private final Set<String> requests = new HashSet<>();
 
     public MemoryWarehouse(List<TableSpec> specs) {
-        Stream.concat(specs.stream(), Stream.of(Rejects.TABLE)).forEach(table -> {
+        Stream.concat(specs.stream(), Stream.of(RejectsTable.TABLE)).forEach(table -> {
             this.specs.put(table.name(), table);
             tables.put(table.name(), new LinkedHashMap<>());
         });
@@ -111,7 +111,7 @@ final class MemoryWarehouse implements Warehouse {
     }
 
     @Override
-    public Views views() {
+    public WarehouseViews views() {
         throw new UnsupportedOperationException();
     }
 

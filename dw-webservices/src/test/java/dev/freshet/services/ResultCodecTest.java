@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.freshet.records.bytes.DamagedBytesException;
-import dev.freshet.warehouse.load.Spool;
+import dev.freshet.warehouse.part.SpillBuffer;
 import java.io.ByteArrayInputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -22,7 +22,7 @@ class ResultCodecTest {
 
     @BeforeEach
     void encode(@TempDir Path scratch) throws IOException {
-        try (Spool spool = new Spool(scratch, new Semaphore(100))) {
+        try (SpillBuffer spool = new SpillBuffer(scratch, new Semaphore(100))) {
             ResultCodec.write(
                     sink -> {
                         sink.columns(Samples.SALES.schema());

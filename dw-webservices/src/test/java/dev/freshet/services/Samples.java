@@ -5,7 +5,7 @@ import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.spec.GroupSpec;
 import dev.freshet.records.spec.TableSpec;
 import dev.freshet.records.type.Schema;
-import dev.freshet.warehouse.WarehouseSettings;
+import dev.freshet.warehouse.DatabaseSettings;
 import dev.freshet.warehouse.load.LoadSettings;
 import java.nio.file.Path;
 import java.util.List;
@@ -48,8 +48,8 @@ final class Samples {
                 true);
     }
 
-    public static WarehouseSettings warehouse(Path folder, List<TableSpec> tables) {
-        return new WarehouseSettings(null, null, null, folder.resolve("warehouse.duckdb"), PIPELINE, tables, 2);
+    public static DatabaseSettings warehouse(Path folder, List<TableSpec> tables) {
+        return new DatabaseSettings(null, null, null, folder.resolve("warehouse.duckdb"), PIPELINE, tables, 2);
     }
 
     public static LoadSettings load(Path scratch, GroupSpec group, List<TableSpec> tables) {

@@ -9,12 +9,12 @@ import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.block.Reject;
 import dev.freshet.records.net.Addresses;
 import dev.freshet.records.net.Secret;
-import dev.freshet.warehouse.Rejects;
+import dev.freshet.warehouse.RejectsTable;
 import dev.freshet.warehouse.WarehouseException;
 import dev.freshet.warehouse.load.GroupLoader;
 import dev.freshet.warehouse.load.LoadSettings;
 import dev.freshet.warehouse.load.LoadStatus;
-import dev.freshet.warehouse.load.WarehouseClient;
+import dev.freshet.warehouse.protocol.WarehouseClient;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
@@ -65,7 +65,7 @@ class ServicesClientTest {
         }
         assertThat(warehouse.rows(Samples.SALES)).isEqualTo(Samples.rows(Samples.sales(0, 70_000)));
         assertThat(warehouse.rows(Samples.STOCK)).containsExactly(List.of("nut", 3L));
-        assertThat(warehouse.rows(Rejects.TABLE))
+        assertThat(warehouse.rows(RejectsTable.TABLE))
                 .singleElement()
                 .satisfies(row -> assertThat(row).contains("too small"));
         try (GroupLoader again = open()) {

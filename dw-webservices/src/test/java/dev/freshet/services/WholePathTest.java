@@ -7,8 +7,8 @@ import dev.freshet.records.net.Secret;
 import dev.freshet.records.spec.TableSpec;
 import dev.freshet.testing.DatabaseServer;
 import dev.freshet.testing.TestDatabase;
+import dev.freshet.warehouse.DatabaseSettings;
 import dev.freshet.warehouse.Warehouse;
-import dev.freshet.warehouse.WarehouseSettings;
 import dev.freshet.warehouse.jdbc.JdbcWarehouse;
 import dev.freshet.warehouse.load.GroupLoader;
 import dev.freshet.warehouse.load.LoadSettings;
@@ -37,12 +37,11 @@ class WholePathTest {
     @Test
     void everyChangeReachesMysqlOnce() throws Exception {
         try (TestDatabase database = DatabaseServer.shared().newDatabase()) {
-            loadInto(
-                    new WarehouseSettings(new Secret(database.url()), null, null, folder, Samples.PIPELINE, TABLES, 2));
+            loadInto(new DatabaseSettings(new Secret(database.url()), null, null, folder, Samples.PIPELINE, TABLES, 2));
         }
     }
 
-    private void loadInto(WarehouseSettings contents) throws Exception {
+    private void loadInto(DatabaseSettings contents) throws Exception {
         try (Warehouse warehouse = JdbcWarehouse.open(contents);
                 TableServices services =
                         TableServices.start(warehouse, contents, ServiceSettings.local(folder, ZoneOffset.UTC, null));

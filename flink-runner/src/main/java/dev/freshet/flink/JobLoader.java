@@ -11,10 +11,10 @@ import dev.freshet.records.Resources;
 import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.spec.GroupSpec;
 import dev.freshet.records.spec.TableSpec;
-import dev.freshet.warehouse.load.HeldLoad;
+import dev.freshet.warehouse.load.CheckpointedLoad;
 import dev.freshet.warehouse.load.LoadSettings;
 import dev.freshet.warehouse.load.LoadStatus;
-import dev.freshet.warehouse.load.Retries;
+import dev.freshet.warehouse.load.RetryBackoff;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -41,7 +41,7 @@ import org.jspecify.annotations.Nullable;
  * are released.
  *
  * <pre>
- * saved = length (4), stamp, then each group's {@link HeldLoad}, in the order of their names
+ * saved = length (4), stamp, then each group's {@link CheckpointedLoad}, in the order of their names
  * </pre>
  */
 final class JobLoader {
@@ -57,8 +57,8 @@ final class JobLoader {
     private final JobReporter reporter;
     private final Consumer<Throwable> onFailure;
     private final boolean ends;
-    private final NavigableMap<String, HeldLoad> groups = new TreeMap<>();
-    private final Map<String, HeldLoad> byTable = new HashMap<>();
+    private final NavigableMap<String, CheckpointedLoad> groups = new TreeMap<>();
+    private final Map<String, CheckpointedLoad> byTable = new HashMap<>();
     private final TableFreshness freshness;
     private final JobViewRefresher views;
     private final ExecutorService lane;
@@ -86,17 +86,17 @@ final class JobLoader {
         List<LoadSettings> settings = plan.pipeline().groups().stream()
                 .map(group -> settings(group, scratch))
                 .toList();
-        WarehouseDestination.Opened target = Retries.persist(
+        WarehouseDestination.Opened target = RetryBackoff.persist(
                 settings.get(0),
                 System::nanoTime,
                 this::troubled,
                 () -> spec.destination().open(plan, scratch, resources));
         for (LoadSettings group : settings) {
-            HeldLoad load = resources.add(new HeldLoad(target.tables(), group, this::troubled));
+            CheckpointedLoad load = resources.add(new CheckpointedLoad(target.tables(), group, this::troubled));
             groups.put(group.group().name(), load);
             group.tables().forEach(table -> byTable.put(table.name(), load));
         }
-        for (HeldLoad load : groups.values()) {
+        for (CheckpointedLoad load : groups.values()) {
             if (saved != null && position > 0) {
                 load.restore(saved);
             }
@@ -149,7 +149,7 @@ final class JobLoader {
         byte[] stamp = StateHeader.write(plan, position).toByteArray();
         out.writeInt(stamp.length);
         out.write(stamp);
-        for (HeldLoad load : groups.values()) {
+        for (CheckpointedLoad load : groups.values()) {
             load.save(out);
         }
         return cut;
@@ -189,7 +189,8 @@ final class JobLoader {
     }
 
     private void noteLoaded() {
-        HeldLoad slowest = Collections.min(groups.values(), Comparator.comparingLong(HeldLoad::loadedPosition));
+        CheckpointedLoad slowest =
+                Collections.min(groups.values(), Comparator.comparingLong(CheckpointedLoad::loadedPosition));
         freshness.loaded(slowest.loadedPosition(), slowest.loadedMicros());
     }
 

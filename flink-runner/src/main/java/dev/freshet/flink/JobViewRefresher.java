@@ -9,8 +9,8 @@ import dev.freshet.records.spec.TableSpec;
 import dev.freshet.records.spec.ViewSpec;
 import dev.freshet.warehouse.Claim;
 import dev.freshet.warehouse.Freshness;
-import dev.freshet.warehouse.Refresh;
-import dev.freshet.warehouse.Views;
+import dev.freshet.warehouse.RefreshRequest;
+import dev.freshet.warehouse.WarehouseViews;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -26,7 +26,7 @@ final class JobViewRefresher implements AutoCloseable {
 
     private final List<String> tables;
     private final List<ViewSpec> specs;
-    private final Views views;
+    private final WarehouseViews views;
     private final String group;
     private final long fence;
     private final Consumer<String> notices;
@@ -43,7 +43,7 @@ final class JobViewRefresher implements AutoCloseable {
     /** The claim of any one group fences the refreshes. */
     JobViewRefresher(
             Plan plan,
-            Views views,
+            WarehouseViews views,
             String group,
             Claim claim,
             TableFreshness tableFreshness,
@@ -103,7 +103,7 @@ final class JobViewRefresher implements AutoCloseable {
             if (due.test(view)) {
                 startedNanos.put(view.name(), System.nanoTime());
                 try {
-                    views.refresh(new Refresh(view.name(), view.definition(), group, JobLoader.LOG_ID, fence));
+                    views.refresh(new RefreshRequest(view.name(), view.definition(), group, JobLoader.LOG_ID, fence));
                     loadedMicros.put(view.name(), loadedMicrosOfInputs(view));
                     current = true;
                 } catch (FreshetException e) {

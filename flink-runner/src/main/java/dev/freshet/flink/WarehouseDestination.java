@@ -8,13 +8,13 @@ import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.Resources;
 import dev.freshet.records.net.Secret;
 import dev.freshet.services.ServicesClient;
-import dev.freshet.warehouse.Views;
+import dev.freshet.warehouse.DatabaseSettings;
 import dev.freshet.warehouse.Warehouse;
-import dev.freshet.warehouse.WarehouseSettings;
-import dev.freshet.warehouse.jdbc.Dialects;
+import dev.freshet.warehouse.WarehouseViews;
+import dev.freshet.warehouse.jdbc.DialectRegistry;
 import dev.freshet.warehouse.jdbc.JdbcWarehouse;
-import dev.freshet.warehouse.load.LoadTarget;
-import dev.freshet.warehouse.load.WarehouseTarget;
+import dev.freshet.warehouse.protocol.LoadTarget;
+import dev.freshet.warehouse.protocol.WarehouseTarget;
 import java.io.Serializable;
 import java.net.URI;
 import java.nio.file.Path;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** Where the committer writes. */
 sealed interface WarehouseDestination extends Serializable {
     /** The table services, or the same code within the committer. */
-    record Opened(LoadTarget tables, Views views) {}
+    record Opened(LoadTarget tables, WarehouseViews views) {}
 
     Opened open(Plan plan, Path scratch, Resources resources);
 
@@ -71,7 +71,7 @@ sealed interface WarehouseDestination extends Serializable {
             }
             var written = pipeline.warehouse();
             boolean ownCredentials = url != null && url.matches("(?is).*([?&]user=|//[^/]*@).*");
-            WarehouseSettings settings = new WarehouseSettings(
+            DatabaseSettings settings = new DatabaseSettings(
                     url != null ? new Secret(url) : written.url().orElse(null),
                     ownCredentials ? null : written.user().orElse(null),
                     ownCredentials ? null : written.password().orElse(null),
@@ -89,7 +89,7 @@ sealed interface WarehouseDestination extends Serializable {
             boolean served = url == null && pipeline.warehouse().services().isPresent();
             Secret database =
                     url != null ? new Secret(url) : pipeline.warehouse().url().orElse(null);
-            if (!served && Dialects.isFile(database)) {
+            if (!served && DialectRegistry.isFile(database)) {
                 throw new FreshetException(
                         Fault.USAGE,
                         "a cluster cannot write to DuckDB's file; name a MySQL server in warehouse.url,"

@@ -9,9 +9,9 @@ import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.pack.TextFormatter;
 import dev.freshet.records.type.Schema;
 import dev.freshet.testing.ReleasedFixture;
+import dev.freshet.warehouse.DatabaseSettings;
 import dev.freshet.warehouse.ResultSink;
 import dev.freshet.warehouse.Warehouse;
-import dev.freshet.warehouse.WarehouseSettings;
 import dev.freshet.warehouse.jdbc.JdbcWarehouse;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -264,7 +264,7 @@ class PipelineJobTest {
     private List<String> query(JobSpec spec, String sql, BiFunction<RowPack, Integer, String> spelling) {
         List<String> found = new ArrayList<>();
         Plan plan = spec.layout().plan();
-        WarehouseSettings settings = new WarehouseSettings(
+        DatabaseSettings settings = new DatabaseSettings(
                 null,
                 null,
                 null,

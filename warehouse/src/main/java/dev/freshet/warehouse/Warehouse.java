@@ -25,7 +25,7 @@ public interface Warehouse extends AutoCloseable {
      * and the fence still stands; then it writes the parts in order. A commit that has already happened, and is the
      * group's latest, reports success and writes nothing.
      *
-     * @param parts of the group's tables and of {@link Rejects#TABLE}; none, to move only the position. They are read
+     * @param parts of the group's tables and of {@link RejectsTable#TABLE}; none, to move only the position. They are read
      *     one at a time, perhaps more than once, and whatever the iterator throws rolls the transaction back
      */
     CommitResult commit(Commit commit, Iterable<Part> parts);
@@ -44,13 +44,13 @@ public interface Warehouse extends AutoCloseable {
      */
     void query(String sql, ResultSink sink);
 
-    /** Lists this pipeline's rows of {@link Rejects#TABLE}, oldest first, less the replayed and discarded. */
+    /** Lists this pipeline's rows of {@link RejectsTable#TABLE}, oldest first, less the replayed and discarded. */
     void rejects(ResultSink sink);
 
     /** Lists the time, step, origin and reason of the newest 50 rejects that still wait, with long texts cut. */
     void newestRejects(ResultSink sink);
 
-    Views views();
+    WarehouseViews views();
 
     /** Makes the refreshes in flight fail, and all later ones, so that a stop need not wait for a slow view. */
     default void cancelRefreshes() {}

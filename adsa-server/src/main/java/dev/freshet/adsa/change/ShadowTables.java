@@ -10,7 +10,7 @@ import dev.freshet.records.block.Reject;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.spec.TableSpec;
 import dev.freshet.warehouse.Remodeling;
-import dev.freshet.warehouse.load.Parts;
+import dev.freshet.warehouse.part.FoldedParts;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -35,7 +35,7 @@ public final class ShadowTables implements Outlet {
         shadows.put(
                 spec.name(),
                 changes -> warehouse.fillShadow(
-                        spec, () -> Parts.fold(spec, changes).iterator()));
+                        spec, () -> FoldedParts.fold(spec, changes).iterator()));
     }
 
     List<String> tables() {

@@ -12,8 +12,8 @@ import dev.freshet.records.spec.SourceSpec;
 import dev.freshet.regulator.internal.Endpoint;
 import dev.freshet.services.ServiceSettings;
 import dev.freshet.services.ServicesClient;
+import dev.freshet.warehouse.DatabaseSettings;
 import dev.freshet.warehouse.Remodeling;
-import dev.freshet.warehouse.WarehouseSettings;
 import dev.freshet.warehouse.jdbc.JdbcRemodeling;
 import java.net.InetSocketAddress;
 import java.net.URI;
@@ -98,13 +98,13 @@ public record Deployment(Plan plan, DataFolder folder, Optional<Secret> warehous
                 : pipeline().warehouse().services();
     }
 
-    public WarehouseSettings warehouse() {
+    public DatabaseSettings warehouse() {
         var written = pipeline().warehouse();
         // The file's credentials serve a URL from the command line only if that brings none of its own.
         boolean ownCredentials = warehouseUrl
                 .filter(url -> url.reveal().matches("(?is).*([?&]user=|//[^/]*@|^jdbc:duckdb:).*"))
                 .isPresent();
-        return new WarehouseSettings(
+        return new DatabaseSettings(
                 warehouseUrl.or(written::url).orElse(null),
                 ownCredentials ? null : written.user().orElse(null),
                 ownCredentials ? null : written.password().orElse(null),

@@ -3,10 +3,10 @@ package dev.freshet.adsa.deploy;
 import dev.freshet.records.Resources;
 import dev.freshet.records.net.Secret;
 import dev.freshet.services.TableServices;
+import dev.freshet.warehouse.DatabaseSettings;
 import dev.freshet.warehouse.Warehouse;
-import dev.freshet.warehouse.WarehouseSettings;
 import dev.freshet.warehouse.jdbc.JdbcWarehouse;
-import dev.freshet.warehouse.load.WarehouseClient;
+import dev.freshet.warehouse.protocol.WarehouseClient;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.util.Optional;
@@ -30,7 +30,7 @@ public record HostedServices(URI address, WarehouseClient client, String warehou
 
     private static HostedServices start(
             Deployment deployment, InetSocketAddress listen, Optional<Secret> ownerToken, Resources resources) {
-        WarehouseSettings settings = deployment.warehouse();
+        DatabaseSettings settings = deployment.warehouse();
         DataFolder.Hold hold = resources.add(deployment.folder().hold(DataFolder.Role.SERVICES));
         // A staging area that is waiting for the port must find the token as soon as the port answers.
         hold.confide(ownerToken);

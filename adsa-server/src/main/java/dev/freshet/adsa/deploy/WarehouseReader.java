@@ -3,7 +3,7 @@ package dev.freshet.adsa.deploy;
 import dev.freshet.services.ServicesClient;
 import dev.freshet.warehouse.ResultSink;
 import dev.freshet.warehouse.Warehouse;
-import dev.freshet.warehouse.jdbc.Dialects;
+import dev.freshet.warehouse.jdbc.DialectRegistry;
 import dev.freshet.warehouse.jdbc.JdbcWarehouse;
 import java.net.URI;
 import java.util.Optional;
@@ -34,7 +34,7 @@ public record WarehouseReader(Deployment deployment) {
     }
 
     private Optional<URI> holderOfTheFile() {
-        boolean inFile = Dialects.isFile(deployment.warehouse().url());
+        boolean inFile = DialectRegistry.isFile(deployment.warehouse().url());
         return inFile ? deployment.folder().announced(DataFolder.Role.SERVICES).map(URI::create) : Optional.empty();
     }
 }

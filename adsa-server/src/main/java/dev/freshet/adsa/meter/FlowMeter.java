@@ -7,7 +7,7 @@ import dev.freshet.engine.flow.Outlet;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.records.block.LogEntry;
 import dev.freshet.records.type.Times;
-import dev.freshet.warehouse.load.Loaded;
+import dev.freshet.warehouse.load.LoadedCommit;
 import java.time.InstantSource;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -80,7 +80,7 @@ public final class FlowMeter {
         slice.tallies.of(TalliedFigure.SYNC).add((double) bytes, nanos / 1e9);
     }
 
-    public synchronized void committed(String group, Loaded commit) {
+    public synchronized void committed(String group, LoadedCommit commit) {
         slice.disturbed |= commit.rows() > 0 && commit.oldestStagedMicros() < steadySinceMicros;
         Objects.requireNonNull(groups.get(group)).committed(commit, nowMicros(), slice);
     }

@@ -1,7 +1,7 @@
 package dev.freshet.adsa.meter;
 
 import dev.freshet.records.spec.GroupSpec;
-import dev.freshet.warehouse.load.Loaded;
+import dev.freshet.warehouse.load.LoadedCommit;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.TimeUnit;
@@ -45,7 +45,7 @@ final class GroupTrace {
         }
     }
 
-    void committed(Loaded commit, long nowMicros, MeterSlice slice) {
+    void committed(LoadedCommit commit, long nowMicros, MeterSlice slice) {
         long rows = commit.rows() + commit.rejects();
         if (rows == 0 || !holdsRowsThrough(commit.position())) {
             return;

@@ -13,7 +13,7 @@ import dev.freshet.records.Resources;
 import dev.freshet.records.net.Addresses;
 import dev.freshet.records.net.Secret;
 import dev.freshet.regulator.internal.Endpoint;
-import dev.freshet.warehouse.load.WarehouseClient;
+import dev.freshet.warehouse.protocol.WarehouseClient;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.time.Duration;

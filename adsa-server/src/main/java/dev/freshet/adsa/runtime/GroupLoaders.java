@@ -12,13 +12,13 @@ import dev.freshet.records.spec.GroupSpec;
 import dev.freshet.records.spec.TableSpec;
 import dev.freshet.warehouse.Claim;
 import dev.freshet.warehouse.load.GroupLoader;
-import dev.freshet.warehouse.load.Intake;
+import dev.freshet.warehouse.load.LoadIntake;
 import dev.freshet.warehouse.load.LoadListener;
 import dev.freshet.warehouse.load.LoadSettings;
 import dev.freshet.warehouse.load.LoadStatus;
-import dev.freshet.warehouse.load.LoadTarget;
-import dev.freshet.warehouse.load.Loaded;
-import dev.freshet.warehouse.load.Overflow;
+import dev.freshet.warehouse.load.LoadedCommit;
+import dev.freshet.warehouse.load.OverflowBuffer;
+import dev.freshet.warehouse.protocol.LoadTarget;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -44,7 +44,7 @@ final class GroupLoaders implements AutoCloseable {
     private final LoadOutcomes outcomes;
     private final Consumer<FreshetException> onFailure;
     private final Map<String, GroupLoader> loaders = new ConcurrentHashMap<>();
-    private final Map<String, Overflow> overflows = new ConcurrentHashMap<>();
+    private final Map<String, OverflowBuffer> overflows = new ConcurrentHashMap<>();
     private final LoadProgress progress;
     private volatile Runnable onRoom = () -> {};
     private volatile LongConsumer onAwaited = position -> {};
@@ -86,7 +86,8 @@ final class GroupLoaders implements AutoCloseable {
             if ((groups.size() > 1 || !plan.alerts().isEmpty()) && !oneLoad) {
                 overflows.put(
                         group.name(),
-                        new Overflow(loader, settings, plan.pipeline().log().maxBytes(), onFailure));
+                        new OverflowBuffer(
+                                loader, settings, plan.pipeline().log().maxBytes(), onFailure));
             }
             claims.put(group.name(), loader.claim());
             progress.follow(group.name(), loader);
@@ -95,8 +96,8 @@ final class GroupLoaders implements AutoCloseable {
     }
 
     /** Where a group's rows go. */
-    Intake intake(String group) {
-        Intake overflow = overflows.get(group);
+    LoadIntake intake(String group) {
+        LoadIntake overflow = overflows.get(group);
         return overflow == null ? of(group) : overflow;
     }
 
@@ -149,7 +150,7 @@ final class GroupLoaders implements AutoCloseable {
 
     @Override
     public void close() {
-        overflows.values().forEach(Overflow::close);
+        overflows.values().forEach(OverflowBuffer::close);
         loaders.values().forEach(GroupLoader::close);
     }
 
@@ -165,7 +166,7 @@ final class GroupLoaders implements AutoCloseable {
         }
 
         @Override
-        public void loaded(Loaded commit) {
+        public void loaded(LoadedCommit commit) {
             LOG.debug("group {}: {}", group, commit);
             meter.committed(group, commit);
             outcomes.committed(group, commit);
@@ -175,7 +176,7 @@ final class GroupLoaders implements AutoCloseable {
 
         @Override
         public void roomAgain() {
-            Overflow overflow = overflows.get(group);
+            OverflowBuffer overflow = overflows.get(group);
             if (overflow != null) {
                 overflow.refill();
             }

@@ -5,7 +5,7 @@ import dev.freshet.engine.step.Moment;
 import dev.freshet.records.block.Origins;
 import dev.freshet.records.block.Reject;
 import dev.freshet.records.pack.RowPack;
-import dev.freshet.warehouse.load.Intake;
+import dev.freshet.warehouse.load.LoadIntake;
 import org.jspecify.annotations.Nullable;
 
 /** Passes the flow's results to a group's loader. While the log is replayed, it withholds what the group already has. */
@@ -15,14 +15,14 @@ final class GroupOutlet implements Outlet {
         void rejected(long position, long count);
     }
 
-    private final Intake loader;
+    private final LoadIntake loader;
     private final RejectCounts rejectCounts;
     private final long loadedBeforeStart;
     private @Nullable Moment current;
     private long completed;
     private long rejects;
 
-    GroupOutlet(Intake loader, long startPosition, RejectCounts rejectCounts) {
+    GroupOutlet(LoadIntake loader, long startPosition, RejectCounts rejectCounts) {
         this.loader = loader;
         this.rejectCounts = rejectCounts;
         this.loadedBeforeStart = loader.position();

@@ -1,8 +1,8 @@
 package dev.freshet.adsa.runtime;
 
 import dev.freshet.adsa.log.Outflow;
-import dev.freshet.warehouse.load.Intake;
-import dev.freshet.warehouse.load.Loaded;
+import dev.freshet.warehouse.load.LoadIntake;
+import dev.freshet.warehouse.load.LoadedCommit;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -11,7 +11,7 @@ import java.util.Map;
 /** How far each commit group has come. It tells the log of the slowest, which is what senders hear as loaded. */
 final class LoadProgress {
     private final Outflow log;
-    private final List<Intake> loaders = new ArrayList<>();
+    private final List<LoadIntake> loaders = new ArrayList<>();
     private final Map<String, Long> positions = new LinkedHashMap<>();
 
     LoadProgress(Outflow log) {
@@ -19,12 +19,12 @@ final class LoadProgress {
     }
 
     /** Adds a group that was just claimed. Add all before any is given rows. */
-    synchronized void follow(String group, Intake loader) {
+    synchronized void follow(String group, LoadIntake loader) {
         loaders.add(loader);
         positions.put(group, loader.position());
     }
 
-    synchronized void loaded(String group, Loaded commit) {
+    synchronized void loaded(String group, LoadedCommit commit) {
         commit.result().refusedByPosition().forEach(log::rejected);
         positions.put(group, commit.position());
         log.loadedThrough(position());

@@ -16,7 +16,7 @@ import dev.freshet.records.block.Instruction;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.spec.TableSpec;
 import dev.freshet.warehouse.Remodeling;
-import dev.freshet.warehouse.load.Intake;
+import dev.freshet.warehouse.load.LoadIntake;
 import dev.freshet.warehouse.load.LoadStatus;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -169,7 +169,7 @@ public final class PlanMaintenance {
 
     /** At a standstill, gives a table rows that are committed with the next position. */
     private void mend(TableSpec table, RowPack rows) {
-        Intake group = loaders.intake(table.group());
+        LoadIntake group = loaders.intake(table.group());
         while (!group.hasRoom()) {
             if (Thread.currentThread().isInterrupted()
                     || loaders.of(table.group()).status().state() != LoadStatus.State.RUNNING) {

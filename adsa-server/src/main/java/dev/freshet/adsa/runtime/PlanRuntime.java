@@ -27,9 +27,9 @@ import dev.freshet.engine.step.Moment;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.Resources;
 import dev.freshet.warehouse.Claim;
-import dev.freshet.warehouse.Views;
-import dev.freshet.warehouse.load.Intake;
-import dev.freshet.warehouse.load.LoadTarget;
+import dev.freshet.warehouse.WarehouseViews;
+import dev.freshet.warehouse.load.LoadIntake;
+import dev.freshet.warehouse.protocol.LoadTarget;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.time.Instant;
@@ -64,7 +64,7 @@ public final class PlanRuntime implements MonitoredPlan, AutoCloseable {
     private PlanRuntime(
             Plan plan,
             LoadTarget services,
-            Views views,
+            WarehouseViews views,
             RuntimeSettings settings,
             TableAdopter takeover,
             Resources resources) {
@@ -143,12 +143,12 @@ public final class PlanRuntime implements MonitoredPlan, AutoCloseable {
 
     /** Recovers from the data folder and the warehouse, and starts to listen. It replays any backlog as it runs. */
     public static PlanRuntime start(
-            Plan plan, LoadTarget services, Views views, RuntimeSettings settings, TableAdopter takeover) {
+            Plan plan, LoadTarget services, WarehouseViews views, RuntimeSettings settings, TableAdopter takeover) {
         return Resources.open(resources -> new PlanRuntime(plan, services, views, settings, takeover, resources));
     }
 
     /** The same, for a pipeline that adopts no table. */
-    public static PlanRuntime start(Plan plan, LoadTarget services, Views views, RuntimeSettings settings) {
+    public static PlanRuntime start(Plan plan, LoadTarget services, WarehouseViews views, RuntimeSettings settings) {
         return start(plan, services, views, settings, new TableAdopter(plan, () -> {
             throw new IllegalStateException("there is no way to read the tables that are to be adopted");
         }));
@@ -241,7 +241,7 @@ public final class PlanRuntime implements MonitoredPlan, AutoCloseable {
     }
 
     private Outlet outlet(String group, long start) {
-        Intake loader = loaders.intake(group);
+        LoadIntake loader = loaders.intake(group);
         return floodgate.watch(
                 group, start, outcomes.watch(new GroupOutlet(loader, start, log::rejected), loader.position()));
     }

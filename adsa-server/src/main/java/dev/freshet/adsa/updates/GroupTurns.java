@@ -2,14 +2,14 @@ package dev.freshet.adsa.updates;
 
 import dev.freshet.adsa.schedule.UpdateTask;
 import dev.freshet.warehouse.Claim;
-import dev.freshet.warehouse.load.Loaded;
-import dev.freshet.warehouse.load.Turns;
+import dev.freshet.warehouse.load.CommitTurns;
+import dev.freshet.warehouse.load.LoadedCommit;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.Set;
 
 /** One group's commits as jobs. They run on the loader's own threads, so a free track costs them only a lock. */
-final class GroupTurns implements Turns {
+final class GroupTurns implements CommitTurns {
     private final SchedulerState board;
     private final UpdateTask task;
     private volatile Runnable wake = () -> {};
@@ -51,7 +51,7 @@ final class GroupTurns implements Turns {
     }
 
     @Override
-    public void committed(Loaded commit, Set<String> tables) {
+    public void committed(LoadedCommit commit, Set<String> tables) {
         synchronized (board) {
             position = commit.position();
             endTurn();

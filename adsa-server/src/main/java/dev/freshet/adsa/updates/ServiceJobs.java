@@ -8,9 +8,9 @@ import dev.freshet.records.Heap;
 import dev.freshet.records.spec.ViewSpec;
 import dev.freshet.warehouse.Claim;
 import dev.freshet.warehouse.Freshness;
-import dev.freshet.warehouse.Refresh;
-import dev.freshet.warehouse.Views;
+import dev.freshet.warehouse.RefreshRequest;
 import dev.freshet.warehouse.WarehouseException;
+import dev.freshet.warehouse.WarehouseViews;
 import dev.freshet.warehouse.load.LoadStatus;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
@@ -27,7 +27,7 @@ final class ServiceJobs implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(ServiceJobs.class);
 
     private final SchedulerState board;
-    private final Views views;
+    private final WarehouseViews views;
     private final Consumer<FreshetException> onFailure;
 
     /** No more jobs run at once than there are tracks. */
@@ -37,11 +37,11 @@ final class ServiceJobs implements AutoCloseable {
         return thread;
     });
 
-    private volatile @Nullable Function<ViewSpec, Refresh> requests;
+    private volatile @Nullable Function<ViewSpec, RefreshRequest> requests;
     private volatile boolean reportsTrouble;
     private volatile String publishingTrouble = "";
 
-    ServiceJobs(SchedulerState board, Views views, Consumer<FreshetException> onFailure) {
+    ServiceJobs(SchedulerState board, WarehouseViews views, Consumer<FreshetException> onFailure) {
         this.board = board;
         this.views = views;
         this.onFailure = onFailure;
@@ -49,7 +49,7 @@ final class ServiceJobs implements AutoCloseable {
 
     void fenceBy(String logId, Map.Entry<String, Claim> group) {
         long fence = group.getValue().fence();
-        requests = view -> new Refresh(view.name(), view.definition(), group.getKey(), logId, fence);
+        requests = view -> new RefreshRequest(view.name(), view.definition(), group.getKey(), logId, fence);
     }
 
     /** From now on, a view's troubles are logged, as nobody waits to be told of them. */

@@ -6,9 +6,9 @@ import dev.freshet.engine.plan.Plan;
 import dev.freshet.engine.views.PlannedView;
 import dev.freshet.records.FreshetException;
 import dev.freshet.warehouse.Claim;
-import dev.freshet.warehouse.Views;
+import dev.freshet.warehouse.WarehouseViews;
+import dev.freshet.warehouse.load.CommitTurns;
 import dev.freshet.warehouse.load.LoadStatus;
-import dev.freshet.warehouse.load.Turns;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -39,7 +39,11 @@ public final class UpdateRunner implements AutoCloseable {
 
     /** Commits can take turns at once. Views wait for {@link #keepFresh} or {@link #settle}. */
     public UpdateRunner(
-            Plan plan, Views views, ProgressFile progress, LongSupplier logEnd, Consumer<FreshetException> onFailure) {
+            Plan plan,
+            WarehouseViews views,
+            ProgressFile progress,
+            LongSupplier logEnd,
+            Consumer<FreshetException> onFailure) {
         List<PlannedView> planned = plan.views();
         planned.stream().filter(view -> view.whyWhole().isPresent()).forEach(view -> LOG.warn(view.describe()));
         TaskGraph graph = TaskGraph.of(plan, planned);
@@ -59,7 +63,7 @@ public final class UpdateRunner implements AutoCloseable {
         return board.sources;
     }
 
-    public Turns turns(String group) {
+    public CommitTurns turns(String group) {
         return board.turns(group);
     }
 

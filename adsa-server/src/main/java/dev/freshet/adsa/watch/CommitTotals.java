@@ -1,6 +1,6 @@
 package dev.freshet.adsa.watch;
 
-import dev.freshet.warehouse.load.Loaded;
+import dev.freshet.warehouse.load.LoadedCommit;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -15,7 +15,7 @@ public record CommitTotals(long count, long rows, double freshnessSeconds, List<
             0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 5.0, 10.0, 60.0, 600.0, Double.POSITIVE_INFINITY);
     static final CommitTotals NONE = new CommitTotals(0, 0, 0, Collections.nCopies(BOUNDS_SECONDS.size(), 0L));
 
-    CommitTotals and(Loaded commit, double freshness) {
+    CommitTotals and(LoadedCommit commit, double freshness) {
         if (commit.rows() == 0) {
             return this;
         }

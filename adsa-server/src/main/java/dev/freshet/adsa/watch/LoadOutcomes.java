@@ -5,7 +5,7 @@ import dev.freshet.engine.flow.Outlet;
 import dev.freshet.records.block.Reject;
 import dev.freshet.records.type.Times;
 import dev.freshet.warehouse.load.LoadStatus;
-import dev.freshet.warehouse.load.Loaded;
+import dev.freshet.warehouse.load.LoadedCommit;
 import java.time.InstantSource;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -42,7 +42,7 @@ public final class LoadOutcomes {
         this.clock = clock;
     }
 
-    public synchronized void committed(String group, Loaded commit) {
+    public synchronized void committed(String group, LoadedCommit commit) {
         long waitedMicros = Math.max(0, Times.truncatedMicros(clock.instant()) - commit.oldestStagedMicros());
         commits.put(group, commits.getOrDefault(group, CommitTotals.NONE).and(commit, waitedMicros / 1e6));
         if (commit.refusedRows() > 0) {

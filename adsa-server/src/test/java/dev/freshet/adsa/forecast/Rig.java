@@ -15,7 +15,7 @@ import dev.freshet.records.block.Op;
 import dev.freshet.records.block.Reject;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.warehouse.CommitResult;
-import dev.freshet.warehouse.load.Loaded;
+import dev.freshet.warehouse.load.LoadedCommit;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -48,7 +48,7 @@ public final class Rig implements Outlet {
     private long position;
     private long waitingRows;
     private long commitEndMicros = Long.MAX_VALUE;
-    private Loaded commit = new Loaded(0, 0, 0, 0, 0, 0, CommitResult.NOTHING_REFUSED, 0);
+    private LoadedCommit commit = new LoadedCommit(0, 0, 0, 0, 0, 0, CommitResult.NOTHING_REFUSED, 0);
 
     public Rig(String steps) {
         plan = plan(steps);
@@ -143,7 +143,7 @@ public final class Rig implements Outlet {
             double slowness = 1 + spells * Math.sin(nowMicros / 2e5);
             long micros = Math.round(slowness * (COMMIT_MICROS + ROW_MICROS * waitingRows));
             long written = updates ? waitingRows / 2 : waitingRows;
-            commit = new Loaded(
+            commit = new LoadedCommit(
                     position,
                     nowMicros,
                     nowMicros,

@@ -12,8 +12,8 @@ import dev.freshet.warehouse.Claim;
 import dev.freshet.warehouse.load.GroupLoad;
 import dev.freshet.warehouse.load.LoadListener;
 import dev.freshet.warehouse.load.LoadSettings;
-import dev.freshet.warehouse.load.LoadTarget;
-import dev.freshet.warehouse.load.Loaded;
+import dev.freshet.warehouse.load.LoadedCommit;
+import dev.freshet.warehouse.protocol.LoadTarget;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -143,7 +143,7 @@ public final class SteppedStagingArea implements AutoCloseable {
         }
 
         @Override
-        public void loaded(Loaded commit) {
+        public void loaded(LoadedCommit commit) {
             progress.loaded(group, commit);
         }
 

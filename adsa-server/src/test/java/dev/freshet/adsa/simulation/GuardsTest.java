@@ -24,7 +24,8 @@ class GuardsTest {
     @Test
     void soTheyAreIfOnlyTheTableServicesIgnoreFences() throws Exception {
         assertFinds(
-                "(DOUBLED|LOST): table .*", new Sabotage().emptying("dev.freshet.warehouse.load.StagedParts", "admit"));
+                "(DOUBLED|LOST): table .*",
+                new Sabotage().emptying("dev.freshet.warehouse.protocol.StagedParts", "admit"));
     }
 
     /** The chain of hashes covers for the duplicate check, by refusing a block that does not follow the last. */

@@ -6,7 +6,7 @@ import dev.freshet.warehouse.Claim;
 import dev.freshet.warehouse.Commit;
 import dev.freshet.warehouse.CommitResult;
 import dev.freshet.warehouse.Part;
-import dev.freshet.warehouse.Rejects;
+import dev.freshet.warehouse.RejectsTable;
 import dev.freshet.warehouse.WarehouseException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -24,7 +24,7 @@ final class ModelWarehouse extends WritesOnly {
 
     ModelWarehouse(List<TableSpec> tables) {
         tables.forEach(table -> specs.put(table.name(), table));
-        specs.put(Rejects.TABLE.name(), Rejects.TABLE);
+        specs.put(RejectsTable.TABLE.name(), RejectsTable.TABLE);
         specs.keySet().forEach(table -> rowsByKey.put(table, new LinkedHashMap<>()));
     }
 

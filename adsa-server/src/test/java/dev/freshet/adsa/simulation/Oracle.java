@@ -9,7 +9,7 @@ import dev.freshet.records.block.Changes;
 import dev.freshet.records.block.LogEntry;
 import dev.freshet.records.spec.TableSpec;
 import dev.freshet.warehouse.Commit;
-import dev.freshet.warehouse.Rejects;
+import dev.freshet.warehouse.RejectsTable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -114,8 +114,8 @@ final class Oracle {
 
     /** Each reject travels with one of the groups, so it is there by the slowest's position and not before the fastest's. */
     private void checkRejects() {
-        int[] columns = Rejects.TABLE.schema().indexesOf(List.of("step", "origin"));
-        List<List<Object>> stored = tables.apply(Rejects.TABLE).stream()
+        int[] columns = RejectsTable.TABLE.schema().indexesOf(List.of("step", "origin"));
+        List<List<Object>> stored = tables.apply(RejectsTable.TABLE).stream()
                 .map(row -> List.of(row.get(columns[0]), row.get(columns[1])))
                 .toList();
         NavigableSet<Long> positions = new TreeSet<>(groupPositions.values());

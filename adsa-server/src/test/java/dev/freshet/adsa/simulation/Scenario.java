@@ -5,7 +5,7 @@ import dev.freshet.pipeline.sections.EngineSettings;
 import dev.freshet.pipeline.sections.Pipeline;
 import dev.freshet.records.spec.GroupSpec;
 import dev.freshet.records.spec.TableSpec;
-import dev.freshet.warehouse.WarehouseSettings;
+import dev.freshet.warehouse.DatabaseSettings;
 import dev.freshet.warehouse.load.LoadSettings;
 import java.nio.file.Path;
 import java.util.List;
@@ -88,9 +88,9 @@ final class Scenario {
                 .toList();
     }
 
-    WarehouseSettings warehouse(Path folder) {
+    DatabaseSettings warehouse(Path folder) {
         Path file = folder.resolve("warehouse.duckdb");
-        return new WarehouseSettings(null, null, null, file, plan.pipeline().name(), plan.tableSpecs(), 1);
+        return new DatabaseSettings(null, null, null, file, plan.pipeline().name(), plan.tableSpecs(), 1);
     }
 
     @Override

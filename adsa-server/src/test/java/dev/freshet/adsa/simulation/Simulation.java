@@ -2,7 +2,7 @@ package dev.freshet.adsa.simulation;
 
 import dev.freshet.records.Resources;
 import dev.freshet.warehouse.Warehouse;
-import dev.freshet.warehouse.load.WarehouseTarget;
+import dev.freshet.warehouse.protocol.WarehouseTarget;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -2,8 +2,8 @@ package dev.freshet.adsa.simulation;
 
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.warehouse.ResultSink;
-import dev.freshet.warehouse.Views;
 import dev.freshet.warehouse.Warehouse;
+import dev.freshet.warehouse.WarehouseViews;
 
 /** A warehouse as far as a loader uses one. */
 abstract class WritesOnly implements Warehouse {
@@ -28,7 +28,7 @@ abstract class WritesOnly implements Warehouse {
     }
 
     @Override
-    public Views views() {
+    public WarehouseViews views() {
         throw new UnsupportedOperationException();
     }
 

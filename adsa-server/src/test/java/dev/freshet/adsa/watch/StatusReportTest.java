@@ -11,7 +11,7 @@ import dev.freshet.engine.plan.PlanNode;
 import dev.freshet.pipeline.sections.Pipeline;
 import dev.freshet.warehouse.CommitResult;
 import dev.freshet.warehouse.load.LoadStatus;
-import dev.freshet.warehouse.load.Loaded;
+import dev.freshet.warehouse.load.LoadedCommit;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -85,10 +85,12 @@ class StatusReportTest {
     void theBottleneckIsWhatIsBusiestUnlessAGroupCannotCommit() {
         second = 2;
         filterBusy = Duration.ofMillis(500);
-        outcomes.committed("default", new Loaded(1, 0, 1_750_000, 9, 9, 0, CommitResult.NOTHING_REFUSED, 400_000_000));
+        outcomes.committed(
+                "default", new LoadedCommit(1, 0, 1_750_000, 9, 9, 0, CommitResult.NOTHING_REFUSED, 400_000_000));
         committing = Duration.ofMillis(400);
         assertThat(monitor.report().bottleneck()).isEqualTo("step large");
-        outcomes.committed("default", new Loaded(2, 0, 1_250_000, 9, 9, 0, CommitResult.NOTHING_REFUSED, 400_000_000));
+        outcomes.committed(
+                "default", new LoadedCommit(2, 0, 1_250_000, 9, 9, 0, CommitResult.NOTHING_REFUSED, 400_000_000));
         committing = Duration.ofMillis(800);
         assertThat(monitor.report().bottleneck()).isEqualTo("group default");
         assertThat(monitor.report().freshnessSeconds()).isEqualTo(0.5);

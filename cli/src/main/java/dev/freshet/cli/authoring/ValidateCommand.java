@@ -10,7 +10,7 @@ import dev.freshet.pipeline.sections.FlinkFit;
 import dev.freshet.pipeline.sections.Pipeline;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.log.DurableFiles;
-import dev.freshet.warehouse.jdbc.Survey;
+import dev.freshet.warehouse.jdbc.WarehouseSurvey;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -87,7 +87,7 @@ public final class ValidateCommand implements Callable<Integer> {
     }
 
     private void survey(Deployment deployment) {
-        Survey survey = Survey.of(deployment.warehouse());
+        WarehouseSurvey survey = WarehouseSurvey.of(deployment.warehouse());
         if (survey.mismatches().size() > 1) {
             survey.mismatches().forEach(terminal::result);
         }

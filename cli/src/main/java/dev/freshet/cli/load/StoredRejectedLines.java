@@ -14,7 +14,7 @@ import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.pack.TextParser;
 import dev.freshet.records.type.BadValueException;
 import dev.freshet.records.type.Schema;
-import dev.freshet.warehouse.Rejects;
+import dev.freshet.warehouse.RejectsTable;
 import dev.freshet.warehouse.ResultSink;
 import java.io.IOException;
 import java.util.List;
@@ -54,7 +54,7 @@ record StoredRejectedLines(Deployment deployment, Consumer<ResultSink> rejects) 
                 rows.column("step").getString(row),
                 (int) rows.column("number").getLong(row),
                 rows.column("rejected_at").getLong(row));
-        String status = rows.column(Rejects.STATUS).getString(row);
+        String status = rows.column(RejectsTable.STATUS).getString(row);
         String data = rows.column("row_data").getString(row);
         List<String> names = steps.get(id.step());
         if (id.step().equals(file.sourceName()) && status.equals(Reject.Status.FINAL.toString())) {

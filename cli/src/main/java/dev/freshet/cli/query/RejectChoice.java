@@ -15,7 +15,7 @@ import dev.freshet.records.type.BadValueException;
 import dev.freshet.records.type.Schema;
 import dev.freshet.records.type.Times;
 import dev.freshet.records.type.Type;
-import dev.freshet.warehouse.Rejects;
+import dev.freshet.warehouse.RejectsTable;
 import dev.freshet.warehouse.ResultSink;
 import java.io.IOException;
 import java.time.Instant;
@@ -31,7 +31,7 @@ import picocli.CommandLine.Option;
 /** Which rejects a command is about, and how it shows them. */
 final class RejectChoice {
     /** Leaves out the ids and positions, which would push the reason off a screen. */
-    private static final List<String> FOR_PEOPLE = List.of("origin", "step", Rejects.STATUS, "reason", "row_data");
+    private static final List<String> FOR_PEOPLE = List.of("origin", "step", RejectsTable.STATUS, "reason", "row_data");
 
     @Option(names = "--step", paramLabel = "NAME", description = "Only those of this source, step or table.")
     private @Nullable String step;

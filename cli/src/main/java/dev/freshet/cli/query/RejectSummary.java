@@ -4,7 +4,7 @@ import dev.freshet.records.pack.PackBuilder;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.type.Schema;
 import dev.freshet.records.type.Times;
-import dev.freshet.warehouse.Rejects;
+import dev.freshet.warehouse.RejectsTable;
 import dev.freshet.warehouse.ResultSink;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -44,7 +44,7 @@ final class RejectSummary implements ResultSink {
             long micros = rows.column("rejected_at").getLong(row);
             Kind kind = new Kind(
                     rows.column("step").getString(row),
-                    rows.column(Rejects.STATUS).getString(row),
+                    rows.column(RejectsTable.STATUS).getString(row),
                     VALUES.matcher(reason).replaceAll("?"));
             boolean fits = tallies.size() < MOST_KINDS || tallies.containsKey(kind);
             Tally tally = tallies.computeIfAbsent(

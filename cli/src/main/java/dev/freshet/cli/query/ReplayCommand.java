@@ -18,7 +18,7 @@ import dev.freshet.records.Messages;
 import dev.freshet.records.block.Reject;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.type.Schema;
-import dev.freshet.warehouse.Rejects;
+import dev.freshet.warehouse.RejectsTable;
 import dev.freshet.warehouse.ResultSink;
 import java.io.IOException;
 import java.util.HashMap;
@@ -46,7 +46,7 @@ public final class ReplayCommand implements Callable<Integer> {
         @Override
         public void rows(RowPack rows) {
             for (int row = 0; row < rows.size(); row++) {
-                counts.merge(rows.column(Rejects.STATUS).getString(row), 1L, Long::sum);
+                counts.merge(rows.column(RejectsTable.STATUS).getString(row), 1L, Long::sum);
                 newest = Math.max(newest, position(rows, row));
             }
         }
@@ -83,7 +83,7 @@ public final class ReplayCommand implements Callable<Integer> {
         if (dryRun) {
             choice.print(
                     chosen,
-                    (rows, row) -> isAffected(rows.column(Rejects.STATUS).getString(row)),
+                    (rows, row) -> isAffected(rows.column(RejectsTable.STATUS).getString(row)),
                     terminal);
             Census now = census(chosen, Long.MIN_VALUE, Long.MAX_VALUE);
             terminal.say(

@@ -18,7 +18,7 @@ import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.spec.GroupSpec;
 import dev.freshet.records.type.Times;
 import dev.freshet.warehouse.CommitResult;
-import dev.freshet.warehouse.load.Loaded;
+import dev.freshet.warehouse.load.LoadedCommit;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -103,7 +103,8 @@ public final class MeterCostExperiment implements Runnable {
                     meter.synced(blockRows, 1);
                     meter.committed(
                             GroupSpec.DEFAULT_NAME,
-                            new Loaded(position, now, now, blockRows, blockRows, 0, CommitResult.NOTHING_REFUSED, 1));
+                            new LoadedCommit(
+                                    position, now, now, blockRows, blockRows, 0, CommitResult.NOTHING_REFUSED, 1));
                 }
             }
             if (measured) {

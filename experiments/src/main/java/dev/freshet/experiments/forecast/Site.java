@@ -12,9 +12,9 @@ import dev.freshet.records.net.Secret;
 import dev.freshet.regulator.FlowRegulator;
 import dev.freshet.services.ServiceSettings;
 import dev.freshet.services.TableServices;
-import dev.freshet.warehouse.WarehouseSettings;
+import dev.freshet.warehouse.DatabaseSettings;
 import dev.freshet.warehouse.jdbc.JdbcWarehouse;
-import dev.freshet.warehouse.load.WarehouseClient;
+import dev.freshet.warehouse.protocol.WarehouseClient;
 import java.nio.file.Path;
 import java.time.Duration;
 
@@ -40,7 +40,7 @@ final class Site implements AutoCloseable {
 
     private Site(Plan plan, String url, Path folder, Resources resources) {
         this.resources = resources;
-        WarehouseSettings warehouse = new WarehouseSettings(
+        DatabaseSettings warehouse = new DatabaseSettings(
                 new Secret(url),
                 null,
                 null,

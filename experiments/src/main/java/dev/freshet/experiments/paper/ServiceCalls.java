@@ -13,7 +13,7 @@ import dev.freshet.testing.TestDatabase;
 import dev.freshet.warehouse.load.GroupLoader;
 import dev.freshet.warehouse.load.LoadListener;
 import dev.freshet.warehouse.load.LoadSettings;
-import dev.freshet.warehouse.load.Loaded;
+import dev.freshet.warehouse.load.LoadedCommit;
 import java.math.BigDecimal;
 import java.net.URI;
 import java.time.Duration;
@@ -65,7 +65,7 @@ final class ServiceCalls implements LoadListener {
     }
 
     @Override
-    public void loaded(Loaded commit) {
+    public void loaded(LoadedCommit commit) {
         commits.release();
     }
 

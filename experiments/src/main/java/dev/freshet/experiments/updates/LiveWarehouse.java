@@ -17,8 +17,8 @@ import dev.freshet.services.ServiceSettings;
 import dev.freshet.services.ServicesClient;
 import dev.freshet.services.TableServices;
 import dev.freshet.testing.TestDatabase;
+import dev.freshet.warehouse.DatabaseSettings;
 import dev.freshet.warehouse.Warehouse;
-import dev.freshet.warehouse.WarehouseSettings;
 import dev.freshet.warehouse.jdbc.JdbcWarehouse;
 import java.nio.file.Path;
 import java.time.ZoneOffset;
@@ -54,7 +54,7 @@ final class LiveWarehouse implements AutoCloseable {
     LiveWarehouse(TestDatabase database, Path folder, UpdateSettings policy, String views) {
         plan = Plan.of(Pipeline.parse(
                 folder.resolve("live.yaml"), PIPELINE.formatted(policy.order(), policy.tracks(), views), Map.of()));
-        WarehouseSettings contents = new WarehouseSettings(
+        DatabaseSettings contents = new DatabaseSettings(
                 new Secret(database.url()),
                 null,
                 null,

@@ -3,10 +3,10 @@ package dev.freshet.warehouse.jdbc;
 import dev.freshet.records.Messages;
 import dev.freshet.records.spec.TableSpec;
 import dev.freshet.records.spec.ViewSpec;
-import dev.freshet.warehouse.Rejects;
-import dev.freshet.warehouse.WarehouseSettings;
-import dev.freshet.warehouse.jdbc.dialect.Database;
-import dev.freshet.warehouse.jdbc.dialect.Transaction;
+import dev.freshet.warehouse.DatabaseSettings;
+import dev.freshet.warehouse.RejectsTable;
+import dev.freshet.warehouse.jdbc.dialect.JdbcTransaction;
+import dev.freshet.warehouse.jdbc.dialect.WarehouseDatabase;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -16,13 +16,13 @@ import java.util.stream.Stream;
 /** Tells a query that came before the pipeline's first start from one that is wrong. */
 final class AwaitedTables {
 
-    private final Database database;
+    private final WarehouseDatabase database;
     private final List<String> names;
 
-    AwaitedTables(Database database, WarehouseSettings settings) {
+    AwaitedTables(WarehouseDatabase database, DatabaseSettings settings) {
         this.database = database;
         this.names = Stream.concat(
-                        Stream.concat(settings.tables().stream(), Stream.of(Rejects.TABLE))
+                        Stream.concat(settings.tables().stream(), Stream.of(RejectsTable.TABLE))
                                 .map(TableSpec::name),
                         settings.views().stream().map(ViewSpec::name))
                 .toList();
@@ -33,7 +33,7 @@ final class AwaitedTables {
         if (!database.isMissingTable(failure)) {
             return Optional.empty();
         }
-        try (Transaction transaction = database.begin()) {
+        try (JdbcTransaction transaction = database.begin()) {
             for (String name : names) {
                 if (mentions(sql, name) && !database.exists(transaction, name)) {
                     return Optional.of("table " + Messages.quote(name) + " does not exist in " + database.name()

@@ -9,15 +9,21 @@ import dev.freshet.records.spec.TableSpec;
 import dev.freshet.records.type.Field;
 import dev.freshet.records.type.Schema;
 import dev.freshet.warehouse.Claim;
+import dev.freshet.warehouse.DatabaseSettings;
 import dev.freshet.warehouse.Part;
 import dev.freshet.warehouse.Remodeling;
 import dev.freshet.warehouse.ResultSink;
 import dev.freshet.warehouse.WarehouseException;
-import dev.freshet.warehouse.WarehouseSettings;
-import dev.freshet.warehouse.jdbc.dialect.Database;
+import dev.freshet.warehouse.jdbc.catalog.PositionRow;
+import dev.freshet.warehouse.jdbc.catalog.SqlFailures;
+import dev.freshet.warehouse.jdbc.catalog.WarehouseCatalog;
+import dev.freshet.warehouse.jdbc.catalog.WritableTable;
+import dev.freshet.warehouse.jdbc.dialect.JdbcTransaction;
 import dev.freshet.warehouse.jdbc.dialect.StoredColumn;
 import dev.freshet.warehouse.jdbc.dialect.StoredTable;
-import dev.freshet.warehouse.jdbc.dialect.Transaction;
+import dev.freshet.warehouse.jdbc.dialect.WarehouseDatabase;
+import dev.freshet.warehouse.jdbc.write.PartWriter;
+import dev.freshet.warehouse.jdbc.write.RefusalSearch;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,29 +35,29 @@ import java.util.stream.Stream;
 /** Remodels a warehouse over connections of its own. */
 public final class JdbcRemodeling implements Remodeling {
     private interface Work {
-        void run(Transaction transaction) throws SQLException;
+        void run(JdbcTransaction transaction) throws SQLException;
     }
 
-    private final Database database;
-    private final Catalog catalog;
+    private final WarehouseDatabase database;
+    private final WarehouseCatalog catalog;
     private final String pipeline;
 
-    public JdbcRemodeling(WarehouseSettings settings) {
+    public JdbcRemodeling(DatabaseSettings settings) {
         this(settings, true);
     }
 
     /** Unless it is {@code writable}, it serves only to read, and creates not even a database. */
-    public JdbcRemodeling(WarehouseSettings settings, boolean writable) {
-        this.database = Dialects.open(settings, writable);
+    public JdbcRemodeling(DatabaseSettings settings, boolean writable) {
+        this.database = DialectRegistry.open(settings, writable);
         this.pipeline = settings.pipeline();
-        this.catalog = new Catalog(database, pipeline);
+        this.catalog = new WarehouseCatalog(database, pipeline);
     }
 
     @Override
     public boolean holdsRows(TableSpec table) {
         boolean[] holds = {false};
         transact(
-                Failures.nameOf(table),
+                SqlFailures.nameOf(table),
                 transaction ->
                         holds[0] = database.exists(transaction, table.name()) && catalog.holdsRows(transaction, table));
         return holds[0];
@@ -70,7 +76,8 @@ public final class JdbcRemodeling implements Remodeling {
         try {
             database.query("SELECT " + columns + " FROM " + database.quote(table.name()), sink);
         } catch (SQLException e) {
-            throw Failures.of(database, "cannot read " + Failures.nameOf(table), e, WarehouseException.Kind.FATAL);
+            throw SqlFailures.of(
+                    database, "cannot read " + SqlFailures.nameOf(table), e, WarehouseException.Kind.FATAL);
         }
     }
 
@@ -79,13 +86,14 @@ public final class JdbcRemodeling implements Remodeling {
         try {
             database.restoreKeys(table);
         } catch (SQLException e) {
-            throw Failures.of(database, "cannot repair " + Failures.nameOf(table), e, WarehouseException.Kind.FATAL);
+            throw SqlFailures.of(
+                    database, "cannot repair " + SqlFailures.nameOf(table), e, WarehouseException.Kind.FATAL);
         }
     }
 
     @Override
     public void excuseLoss(TableSpec table) {
-        transact(Failures.nameOf(table), transaction -> {
+        transact(SqlFailures.nameOf(table), transaction -> {
             if (catalog.isInstalled(transaction)) {
                 database.create(transaction, table);
                 if (!catalog.holdsRows(transaction, table)) {
@@ -99,7 +107,7 @@ public final class JdbcRemodeling implements Remodeling {
     public void createShadow(TableSpec table, Optional<TableSpec> before, boolean keepsDefinition, boolean asked) {
         TableSpec shadow = table.named(shadowOf(pipeline, table.name()));
         dropShadow(table.name());
-        transact("cannot fill " + Failures.nameOf(table), transaction -> {
+        transact("cannot fill " + SqlFailures.nameOf(table), transaction -> {
             if (database.exists(transaction, table.name())) {
                 requireReplaceable(transaction, table, before, asked);
             }
@@ -116,14 +124,16 @@ public final class JdbcRemodeling implements Remodeling {
     public void fillShadow(TableSpec table, Iterable<Part> parts) {
         TableSpec shadow = table.named(shadowOf(pipeline, table.name()));
         PartWriter.Policy fail = (refusing, row, origin, why) -> {
-            throw Failures.fatal("cannot fill " + Failures.nameOf(table) + ": the database refuses one of its rows: "
-                    + Database.reason(why) + "; reject such rows with a check");
+            throw SqlFailures.fatal(
+                    "cannot fill " + SqlFailures.nameOf(table) + ": the database refuses one of its rows: "
+                            + WarehouseDatabase.reason(why) + "; reject such rows with a check");
         };
         try {
             RefusalSearch.transact(
                     database,
                     (transaction, search) -> {
-                        Target target = Target.inspect(database, transaction, shadow, WarehouseException.Kind.FATAL);
+                        WritableTable target =
+                                WritableTable.inspect(database, transaction, shadow, WarehouseException.Kind.FATAL);
                         PartWriter writer = new PartWriter(transaction, search, target, fail);
                         parts.forEach(writer::write);
                         writer.settle();
@@ -131,7 +141,8 @@ public final class JdbcRemodeling implements Remodeling {
                     },
                     () -> {});
         } catch (SQLException e) {
-            throw Failures.of(database, "cannot fill " + Failures.nameOf(table), e, WarehouseException.Kind.FATAL);
+            throw SqlFailures.of(
+                    database, "cannot fill " + SqlFailures.nameOf(table), e, WarehouseException.Kind.FATAL);
         }
     }
 
@@ -145,27 +156,27 @@ public final class JdbcRemodeling implements Remodeling {
 
     @Override
     public void alter(TableSpec before, TableSpec after) {
-        transact("cannot alter " + Failures.nameOf(after), transaction -> fitColumns(transaction, before, after));
+        transact("cannot alter " + SqlFailures.nameOf(after), transaction -> fitColumns(transaction, before, after));
         transact(
-                Failures.nameOf(after),
-                transaction -> Target.inspect(database, transaction, after, WarehouseException.Kind.FATAL));
+                SqlFailures.nameOf(after),
+                transaction -> WritableTable.inspect(database, transaction, after, WarehouseException.Kind.FATAL));
     }
 
     @Override
     public void validateNew(TableSpec table) {
         if (table.existing() == TableSpec.Existing.ADOPT && holdsRows(table)) {
-            throw Failures.fatal(
-                    Failures.nameOf(table) + " holds rows, and those are adopted only at a pipeline's first start;"
+            throw SqlFailures.fatal(
+                    SqlFailures.nameOf(table) + " holds rows, and those are adopted only at a pipeline's first start;"
                             + " give it `existing: append`, or start with a new data folder and adopt all tables");
         }
-        transact(Failures.nameOf(table), transaction -> catalog.validate(transaction, table, true));
+        transact(SqlFailures.nameOf(table), transaction -> catalog.validate(transaction, table, true));
     }
 
     @Override
     public void settle(Settlement settlement) {
         transact(
                 "cannot finish the change of plan",
-                transaction -> new Settling(database, transaction, pipeline, settlement).run());
+                transaction -> new ChangeSettler(database, transaction, pipeline, settlement).run());
     }
 
     @Override
@@ -179,7 +190,7 @@ public final class JdbcRemodeling implements Remodeling {
     public void forgetLog(List<Claim> claims) {
         transact(database.name(), transaction -> {
             if (!claims(transaction, database.sql().lockingClause()).equals(claims)) {
-                throw Failures.fatal("a service is loading pipeline " + pipeline
+                throw SqlFailures.fatal("a service is loading pipeline " + pipeline
                         + " from another data folder; pass that as --data-dir");
             }
             if (!claims.isEmpty()) {
@@ -213,22 +224,23 @@ public final class JdbcRemodeling implements Remodeling {
         return "freshet_new_" + Digest.hex(pipeline + '\0' + table);
     }
 
-    private List<Claim> claims(Transaction transaction, String locking) throws SQLException {
+    private List<Claim> claims(JdbcTransaction transaction, String locking) throws SQLException {
         return catalog.isInstalled(transaction)
                 ? PositionRow.claims(database, transaction, pipeline, locking)
                 : List.of();
     }
 
-    private void requireReplaceable(Transaction transaction, TableSpec table, Optional<TableSpec> before, boolean asked)
+    private void requireReplaceable(
+            JdbcTransaction transaction, TableSpec table, Optional<TableSpec> before, boolean asked)
             throws SQLException {
-        String name = Failures.nameOf(table);
+        String name = SqlFailures.nameOf(table);
         if (before.isEmpty() && catalog.holdsRows(transaction, table)) {
             if (!transaction.any(
                     "SELECT 1 FROM freshet_tables WHERE pipeline = ? AND table_name = ?", pipeline, table.name())) {
-                throw Failures.fatal(
+                throw SqlFailures.fatal(
                         name + " holds rows that this pipeline did not write; empty it, or choose another name");
             } else if (!asked) {
-                throw Failures.fatal(
+                throw SqlFailures.fatal(
                         name
                                 + " holds rows from an earlier plan; replace them with \"freshet rebuild\", or choose another name");
             }
@@ -236,7 +248,7 @@ public final class JdbcRemodeling implements Remodeling {
         StoredTable stored = database.inspect(transaction, table);
         if (stored.hasDependants()
                 || !database.alterations().parents(transaction, table.name()).isEmpty()) {
-            throw Failures.fatal(
+            throw SqlFailures.fatal(
                     name
                             + " has triggers or foreign keys, which a new table would lack; drop them for the rebuild, and add them again");
         }
@@ -245,14 +257,14 @@ public final class JdbcRemodeling implements Remodeling {
                     .flatMap(spec -> spec.schema().names().stream())
                     .anyMatch(column.name()::equalsIgnoreCase);
             if (!ours && column.filling() != StoredColumn.Filling.GENERATED) {
-                throw Failures.fatal(name + " has a column " + Messages.quote(column.name())
+                throw SqlFailures.fatal(name + " has a column " + Messages.quote(column.name())
                         + " that the pipeline does not write, whose values would be lost; drop it first");
             }
         }
     }
 
     /** The types in a table that somebody else has defined are theirs to change. */
-    private void fitColumns(Transaction transaction, TableSpec before, TableSpec after) throws SQLException {
+    private void fitColumns(JdbcTransaction transaction, TableSpec before, TableSpec after) throws SQLException {
         List<StoredColumn> stored = database.inspect(transaction, after).columns();
         Predicate<String> isThere =
                 name -> stored.stream().anyMatch(column -> column.name().equalsIgnoreCase(name));
@@ -284,11 +296,11 @@ public final class JdbcRemodeling implements Remodeling {
     }
 
     private void transact(String what, Work work) {
-        try (Transaction transaction = database.begin()) {
+        try (JdbcTransaction transaction = database.begin()) {
             work.run(transaction);
             transaction.commit();
         } catch (SQLException e) {
-            throw Failures.of(database, what, e, WarehouseException.Kind.FATAL);
+            throw SqlFailures.of(database, what, e, WarehouseException.Kind.FATAL);
         }
     }
 }

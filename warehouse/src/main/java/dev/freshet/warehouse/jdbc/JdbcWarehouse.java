@@ -7,15 +7,19 @@ import dev.freshet.records.spec.TableSpec;
 import dev.freshet.warehouse.Claim;
 import dev.freshet.warehouse.Commit;
 import dev.freshet.warehouse.CommitResult;
+import dev.freshet.warehouse.DatabaseSettings;
 import dev.freshet.warehouse.Part;
-import dev.freshet.warehouse.Rejects;
+import dev.freshet.warehouse.RejectsTable;
 import dev.freshet.warehouse.ResultSink;
-import dev.freshet.warehouse.Views;
 import dev.freshet.warehouse.Warehouse;
 import dev.freshet.warehouse.WarehouseException;
-import dev.freshet.warehouse.WarehouseSettings;
-import dev.freshet.warehouse.jdbc.dialect.Database;
-import dev.freshet.warehouse.jdbc.dialect.Transaction;
+import dev.freshet.warehouse.WarehouseViews;
+import dev.freshet.warehouse.jdbc.catalog.PositionRow;
+import dev.freshet.warehouse.jdbc.catalog.SqlFailures;
+import dev.freshet.warehouse.jdbc.catalog.WarehouseCatalog;
+import dev.freshet.warehouse.jdbc.dialect.JdbcTransaction;
+import dev.freshet.warehouse.jdbc.dialect.WarehouseDatabase;
+import dev.freshet.warehouse.jdbc.view.JdbcViews;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
@@ -26,38 +30,38 @@ public final class JdbcWarehouse implements Warehouse {
     private static final int NEWEST_REJECTS = 50;
     private static final int LONGEST_REJECT_TEXT = 500;
 
-    private final Database database;
-    private final Catalog catalog;
+    private final WarehouseDatabase database;
+    private final WarehouseCatalog catalog;
     private final JdbcViews views;
     private final AwaitedTables awaited;
     private final String pipeline;
     private final List<TableSpec> tables;
-    private final Map<String, Group> groups = new ConcurrentHashMap<>();
+    private final Map<String, GroupCommitter> groups = new ConcurrentHashMap<>();
     private final boolean writable;
 
-    private JdbcWarehouse(Database database, WarehouseSettings settings, boolean writable) {
+    private JdbcWarehouse(WarehouseDatabase database, DatabaseSettings settings, boolean writable) {
         this.database = database;
         this.pipeline = settings.pipeline();
         this.tables = settings.tables();
-        this.catalog = new Catalog(database, pipeline);
+        this.catalog = new WarehouseCatalog(database, pipeline);
         this.views = new JdbcViews(database, catalog, settings);
         this.awaited = new AwaitedTables(database, settings);
         this.writable = writable;
     }
 
     /** Opens the warehouse for all of its work. No table is created until it is claimed or appended to. */
-    public static Warehouse open(WarehouseSettings settings) {
-        return new JdbcWarehouse(Dialects.openFirst(settings), settings, true);
+    public static Warehouse open(DatabaseSettings settings) {
+        return new JdbcWarehouse(DialectRegistry.openFirst(settings), settings, true);
     }
 
     /** As {@link #open}, in a process that has the same database open already. */
-    public static Warehouse openAgain(WarehouseSettings settings) {
-        return new JdbcWarehouse(Dialects.open(settings, true), settings, true);
+    public static Warehouse openAgain(DatabaseSettings settings) {
+        return new JdbcWarehouse(DialectRegistry.open(settings, true), settings, true);
     }
 
     /** Opens the warehouse for {@link #query} and {@link #rejects} alone. It creates nothing, not even a database. */
-    public static Warehouse openToQuery(WarehouseSettings settings) {
-        return new JdbcWarehouse(Dialects.open(settings, false), settings, false);
+    public static Warehouse openToQuery(DatabaseSettings settings) {
+        return new JdbcWarehouse(DialectRegistry.open(settings, false), settings, false);
     }
 
     @Override
@@ -69,7 +73,7 @@ public final class JdbcWarehouse implements Warehouse {
 
     @Override
     public CommitResult commit(Commit commit, Iterable<Part> parts) {
-        Group group = writableGroup(commit.group());
+        GroupCommitter group = writableGroup(commit.group());
         views.prepare();
         return group.commit(commit, parts);
     }
@@ -82,7 +86,7 @@ public final class JdbcWarehouse implements Warehouse {
                 .orElseThrow(() -> new FreshetException(
                         FreshetException.Fault.USAGE,
                         "table " + Messages.quote(table) + " takes no rows from clients; give it `open: true`"));
-        Group group = writableGroup(spec.group());
+        GroupCommitter group = writableGroup(spec.group());
         views.prepare();
         return group.append(spec, requestId, rows);
     }
@@ -92,12 +96,12 @@ public final class JdbcWarehouse implements Warehouse {
         try {
             database.query(sql, sink);
         } catch (SQLException e) {
-            if (database.classify(e) == Database.Trouble.OUTAGE) {
-                throw Failures.of(database, e, WarehouseException.Kind.OUTAGE);
+            if (database.classify(e) == WarehouseDatabase.Trouble.OUTAGE) {
+                throw SqlFailures.of(database, e, WarehouseException.Kind.OUTAGE);
             }
             throw new FreshetException(
                     FreshetException.Fault.USAGE,
-                    awaited.explain(sql, e).orElse("the query failed: " + Database.reason(e)),
+                    awaited.explain(sql, e).orElse("the query failed: " + WarehouseDatabase.reason(e)),
                     e);
         }
     }
@@ -120,7 +124,7 @@ public final class JdbcWarehouse implements Warehouse {
     }
 
     @Override
-    public Views views() {
+    public WarehouseViews views() {
         return views;
     }
 
@@ -134,7 +138,7 @@ public final class JdbcWarehouse implements Warehouse {
         return describe(database);
     }
 
-    static String describe(Database database) {
+    static String describe(WarehouseDatabase database) {
         return database.name() + ", written by " + database.writePath();
     }
 
@@ -143,17 +147,17 @@ public final class JdbcWarehouse implements Warehouse {
         database.close();
     }
 
-    private Group writableGroup(String name) {
+    private GroupCommitter writableGroup(String name) {
         if (!writable) {
             throw new IllegalStateException("the warehouse was opened only to query");
         }
         return group(name);
     }
 
-    private Group group(String name) {
+    private GroupCommitter group(String name) {
         return groups.computeIfAbsent(
                 name,
-                unused -> new Group(
+                unused -> new GroupCommitter(
                         database, catalog, views.marks(), new PositionRow(database, pipeline, name), members(name)));
     }
 
@@ -164,19 +168,19 @@ public final class JdbcWarehouse implements Warehouse {
     /** @param statusTest what the status must be, and the rest of the query */
     private void listRejects(String columns, String statusTest, ResultSink sink) {
         boolean stored;
-        try (Transaction transaction = database.begin()) {
-            stored = catalog.isInstalled(transaction) && database.exists(transaction, Rejects.TABLE.name());
+        try (JdbcTransaction transaction = database.begin()) {
+            stored = catalog.isInstalled(transaction) && database.exists(transaction, RejectsTable.TABLE.name());
             transaction.commit();
         } catch (SQLException e) {
-            throw Failures.of(database, e, WarehouseException.Kind.FATAL);
+            throw SqlFailures.of(database, e, WarehouseException.Kind.FATAL);
         }
         if (stored) {
             query(
-                    "SELECT " + columns + " FROM " + Rejects.TABLE.name() + " WHERE pipeline = "
+                    "SELECT " + columns + " FROM " + RejectsTable.TABLE.name() + " WHERE pipeline = "
                             + database.sql().literal(pipeline) + " AND coalesce(status, 'final') " + statusTest,
                     sink);
         } else {
-            sink.columns(Rejects.TABLE.schema());
+            sink.columns(RejectsTable.TABLE.schema());
         }
     }
 }

@@ -1,6 +1,9 @@
 package dev.freshet.warehouse.load;
 
 import dev.freshet.warehouse.Claim;
+import dev.freshet.warehouse.part.PartBuffer;
+import dev.freshet.warehouse.part.PartCodec;
+import dev.freshet.warehouse.protocol.LoadTarget;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -17,9 +20,9 @@ final class CommitQueue implements AutoCloseable {
     private final LoadTarget target;
     private final Map<String, PartCodec> codecs;
     private final Semaphore freeBytes;
-    private final Deque<Draft> cut = new ArrayDeque<>();
+    private final Deque<PendingCommit> cut = new ArrayDeque<>();
     private Claim loaded;
-    private Draft open;
+    private PendingCommit open;
 
     CommitQueue(LoadSettings settings, LoadTarget target, Claim claim) {
         this.settings = settings;
@@ -40,7 +43,7 @@ final class CommitQueue implements AutoCloseable {
     }
 
     /** The commit that new rows join. */
-    synchronized Draft open() {
+    synchronized PendingCommit open() {
         return open;
     }
 
@@ -54,16 +57,16 @@ final class CommitQueue implements AutoCloseable {
         return cut.size();
     }
 
-    synchronized List<Draft> allCut() {
+    synchronized List<PendingCommit> allCut() {
         return List.copyOf(cut);
     }
 
-    synchronized @Nullable Draft firstCut() {
+    synchronized @Nullable PendingCommit firstCut() {
         return cut.peekFirst();
     }
 
     /** Records that the warehouse has made a commit. Its parts stay readable until {@link #dropLoaded}. */
-    synchronized void markLoaded(Loaded commit) {
+    synchronized void markLoaded(LoadedCommit commit) {
         loaded = new Claim(loaded.fence(), commit.position(), commit.stagedMicros());
     }
 
@@ -77,11 +80,12 @@ final class CommitQueue implements AutoCloseable {
 
     @Override
     public synchronized void close() {
-        cut.forEach(Draft::close);
+        cut.forEach(PendingCommit::close);
         open.close();
     }
 
-    private Draft startAt(long from) {
-        return new Draft(settings, target, codecs, loaded.fence(), from, new PartBuffer(settings.scratch(), freeBytes));
+    private PendingCommit startAt(long from) {
+        return new PendingCommit(
+                settings, target, codecs, loaded.fence(), from, new PartBuffer(settings.scratch(), freeBytes));
     }
 }

@@ -7,6 +7,8 @@ import dev.freshet.records.pack.RowPack;
 import dev.freshet.warehouse.Claim;
 import dev.freshet.warehouse.Part;
 import dev.freshet.warehouse.WarehouseException;
+import dev.freshet.warehouse.part.NetChanges;
+import dev.freshet.warehouse.protocol.LoadTarget;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.function.LongSupplier;
@@ -20,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A step returns zero if it did something, else the nanoseconds until it may have something to do. A step of the
  * other lane, or a call to the intake, can make that sooner.
  */
-public final class GroupLoad implements Intake, AutoCloseable {
+public final class GroupLoad implements LoadIntake, AutoCloseable {
     /** What a step returns when time alone will bring it no work. */
     public static final long UNTIL_WOKEN = Long.MAX_VALUE;
 
@@ -29,16 +31,16 @@ public final class GroupLoad implements Intake, AutoCloseable {
 
     private final LoadSettings settings;
 
-    private final Turns turns;
+    private final CommitTurns turns;
     private final LoadListener listener;
     private final LongSupplier nanoClock;
     private final CommitQueue commits;
-    private final Retries prepareRetries;
-    private final Retries commitRetries;
+    private final RetryBackoff prepareRetries;
+    private final RetryBackoff commitRetries;
 
     // The lanes and the intake share these, under this object's lock.
-    private final Backlog backlog;
-    private final Pacer pacer;
+    private final LoadBacklog backlog;
+    private final CommitCutter pacer;
 
     private long completePosition;
 
@@ -51,12 +53,12 @@ public final class GroupLoad implements Intake, AutoCloseable {
     /** For a group that shares its connection with nothing. */
     public GroupLoad(
             LoadTarget target, LoadSettings settings, Claim claim, LoadListener listener, LongSupplier nanoClock) {
-        this(target, Turns.ALWAYS, settings, claim, listener, nanoClock);
+        this(target, CommitTurns.ALWAYS, settings, claim, listener, nanoClock);
     }
 
     GroupLoad(
             LoadTarget target,
-            Turns turns,
+            CommitTurns turns,
             LoadSettings settings,
             Claim claim,
             LoadListener listener,
@@ -67,10 +69,10 @@ public final class GroupLoad implements Intake, AutoCloseable {
         this.listener = listener;
         this.nanoClock = nanoClock;
         this.commits = new CommitQueue(settings, target, claim);
-        this.prepareRetries = new Retries(settings, nanoClock);
-        this.commitRetries = new Retries(settings, nanoClock);
-        this.backlog = new Backlog(settings.backlogBytes());
-        this.pacer = new Pacer(settings.group(), backlog, turns, nanoClock.getAsLong());
+        this.prepareRetries = new RetryBackoff(settings, nanoClock);
+        this.commitRetries = new RetryBackoff(settings, nanoClock);
+        this.backlog = new LoadBacklog(settings.backlogBytes());
+        this.pacer = new CommitCutter(settings.group(), backlog, turns, nanoClock.getAsLong());
         this.completePosition = claim.position();
     }
 
@@ -139,11 +141,11 @@ public final class GroupLoad implements Intake, AutoCloseable {
     /** Tries the next commit once. */
     public long commit() {
         return step(commitRetries, () -> {
-            Draft next = commits.firstCut();
+            PendingCommit next = commits.firstCut();
             if (next == null || !turns.take(next.size(), next.oldestStagedMicros())) {
                 return UNTIL_WOKEN;
             }
-            Loaded loaded = commitInTurn(next);
+            LoadedCommit loaded = commitInTurn(next);
             if (finish(loaded)) {
                 listener.loaded(loaded);
             }
@@ -172,7 +174,7 @@ public final class GroupLoad implements Intake, AutoCloseable {
         return stopped != null;
     }
 
-    private long step(Retries retries, LongSupplier action) {
+    private long step(RetryBackoff retries, LongSupplier action) {
         long waitNanos = isStopped() ? UNTIL_WOKEN : retries.nanosToWait();
         if (waitNanos > 0) {
             return waitNanos;
@@ -189,7 +191,7 @@ public final class GroupLoad implements Intake, AutoCloseable {
         return waitNanos;
     }
 
-    private static long attempt(Retries retries, LongSupplier action) {
+    private static long attempt(RetryBackoff retries, LongSupplier action) {
         try {
             long waitNanos = action.getAsLong();
             retries.succeeded();
@@ -212,9 +214,9 @@ public final class GroupLoad implements Intake, AutoCloseable {
         }
     }
 
-    private Loaded commitInTurn(Draft next) {
+    private LoadedCommit commitInTurn(PendingCommit next) {
         try {
-            Loaded loaded = next.commit(nanoClock);
+            LoadedCommit loaded = next.commit(nanoClock);
             turns.committed(loaded, next.tables());
             return loaded;
         } catch (WarehouseException e) {
@@ -224,7 +226,7 @@ public final class GroupLoad implements Intake, AutoCloseable {
     }
 
     private long takeBatch() {
-        Pacer.Decision decision;
+        CommitCutter.Decision decision;
         boolean madeRoom;
         synchronized (this) {
             if (commits.cutCount() >= MAX_COMMITS_UNDER_WAY) {
@@ -237,16 +239,16 @@ public final class GroupLoad implements Intake, AutoCloseable {
         if (madeRoom) {
             listener.roomAgain();
         }
-        if (decision instanceof Pacer.Take take) {
+        if (decision instanceof CommitCutter.Take take) {
             unencoded.addAll(commits.open().extend(take.batch()));
             draftIsCut = take.endsCommit();
             return 0;
         }
-        return ((Pacer.Wait) decision).nanos();
+        return ((CommitCutter.Wait) decision).nanos();
     }
 
     /** Returns whether anybody still listens. */
-    private synchronized boolean finish(Loaded commit) {
+    private synchronized boolean finish(LoadedCommit commit) {
         commits.markLoaded(commit);
         commits.dropLoaded();
         pacer.committed(nanoClock.getAsLong());

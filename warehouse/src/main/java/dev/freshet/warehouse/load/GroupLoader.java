@@ -8,6 +8,7 @@ import dev.freshet.records.block.Origins;
 import dev.freshet.records.block.Reject;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.warehouse.Claim;
+import dev.freshet.warehouse.protocol.LoadTarget;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
@@ -16,7 +17,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Loads one commit group: a {@link GroupLoad} with a thread for each of its lanes. */
-public final class GroupLoader implements Intake, AutoCloseable {
+public final class GroupLoader implements LoadIntake, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(GroupLoader.class);
     /** A call in flight cannot be interrupted. Leaving it behind is safe: it commits wholly or not at all. */
     private static final Duration CLOSE_WAIT = Duration.ofSeconds(2);
@@ -42,13 +43,17 @@ public final class GroupLoader implements Intake, AutoCloseable {
      */
     public static GroupLoader open(
             LoadTarget target, LoadSettings settings, LoadListener listener, LongSupplier nanoClock) {
-        return open(target, Turns.ALWAYS, settings, listener, nanoClock);
+        return open(target, CommitTurns.ALWAYS, settings, listener, nanoClock);
     }
 
     /** The same, for a group that commits only in its turns. */
     public static GroupLoader open(
-            LoadTarget target, Turns turns, LoadSettings settings, LoadListener listener, LongSupplier nanoClock) {
-        Claim claim = Retries.persist(
+            LoadTarget target,
+            CommitTurns turns,
+            LoadSettings settings,
+            LoadListener listener,
+            LongSupplier nanoClock) {
+        Claim claim = RetryBackoff.persist(
                 settings, nanoClock, listener::statusChanged, () -> target.claim(settings.claimRequest()));
         GroupLoader loader = new GroupLoader(
                 new GroupLoad(target, turns, settings, claim, listener, nanoClock),

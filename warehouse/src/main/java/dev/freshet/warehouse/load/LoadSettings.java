@@ -2,6 +2,7 @@ package dev.freshet.warehouse.load;
 
 import dev.freshet.records.spec.GroupSpec;
 import dev.freshet.records.spec.TableSpec;
+import dev.freshet.warehouse.protocol.ClaimRequest;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;

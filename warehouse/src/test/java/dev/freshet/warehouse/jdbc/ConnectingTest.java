@@ -10,10 +10,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.spec.TableSpec;
+import dev.freshet.warehouse.DatabaseSettings;
 import dev.freshet.warehouse.Part;
 import dev.freshet.warehouse.Warehouse;
 import dev.freshet.warehouse.WarehouseException;
-import dev.freshet.warehouse.WarehouseSettings;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -39,7 +39,8 @@ class ConnectingTest extends RigTest {
             assertThat(rig.rows("select count(*) from sales")).containsExactly("50");
             assertThat(List.of(
                             rig.warehouse.description(),
-                            Survey.of(rig.settings(rig.url(), "shop", SALES)).requireFit()))
+                            WarehouseSurvey.of(rig.settings(rig.url(), "shop", SALES))
+                                    .requireFit()))
                     .allSatisfy(line -> assertThat(line)
                             .matches(
                                     "(MySQL|MariaDB) [\\d.]+ at \\S+/test_\\w+, written by multi-row INSERT, because the"
@@ -98,9 +99,9 @@ class ConnectingTest extends RigTest {
     @Test
     void onlyAWriterCreatesTheDatabaseThatTheUrlAsksFor() {
         rig.server.close();
-        WarehouseSettings settings = rig.settings(rig.url() + "&createDatabaseIfNotExist=true", "shop", SALES);
+        DatabaseSettings settings = rig.settings(rig.url() + "&createDatabaseIfNotExist=true", "shop", SALES);
 
-        Survey.of(settings).requireFit();
+        WarehouseSurvey.of(settings).requireFit();
         try (Warehouse reader = JdbcWarehouse.openToQuery(settings)) {
             rig.warehouse = reader;
             assertThat(rig.rejects().lines()).isEmpty();

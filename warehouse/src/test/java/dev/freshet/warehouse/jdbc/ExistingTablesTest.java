@@ -222,7 +222,7 @@ class ExistingTablesTest extends RigTest {
                     rig.execute("DROP TABLE IF EXISTS t", "CREATE TABLE t (" + columns + ")");
                     assertFails(
                             FATAL,
-                            () -> Survey.of(rig.settings(rig.url(), "shop", table))
+                            () -> WarehouseSurvey.of(rig.settings(rig.url(), "shop", table))
                                     .requireFit(),
                             complaint);
                 });

@@ -17,7 +17,7 @@ import dev.freshet.records.spec.TableSpec;
 import dev.freshet.warehouse.Claim;
 import dev.freshet.warehouse.Commit;
 import dev.freshet.warehouse.Part;
-import dev.freshet.warehouse.Rejects;
+import dev.freshet.warehouse.RejectsTable;
 import dev.freshet.warehouse.Warehouse;
 import dev.freshet.warehouse.WarehouseException;
 import java.util.List;
@@ -156,9 +156,9 @@ class PositionsTest extends RigTest {
 
         other.commit(
                 new Commit(GROUP, "log-2", 0, 1, claim.fence(), 5),
-                List.of(Rejects.part("it's\\other", "log-2", rejects)));
-        rig.commit(Rejects.part("shop", LOG, rejects));
-        rig.commit(Rejects.part("shop", LOG, rejects));
+                List.of(RejectsTable.part("it's\\other", "log-2", rejects)));
+        rig.commit(RejectsTable.part("shop", LOG, rejects));
+        rig.commit(RejectsTable.part("shop", LOG, rejects));
 
         assertThat(rig.rejects().lines())
                 .singleElement()

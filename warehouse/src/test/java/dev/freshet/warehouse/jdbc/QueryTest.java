@@ -12,12 +12,12 @@ import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.spec.TableSpec;
 import dev.freshet.records.type.Schema;
 import dev.freshet.testing.Flavor;
+import dev.freshet.warehouse.DatabaseSettings;
 import dev.freshet.warehouse.Part;
-import dev.freshet.warehouse.Rejects;
+import dev.freshet.warehouse.RejectsTable;
 import dev.freshet.warehouse.Remodeling;
 import dev.freshet.warehouse.ResultSink;
 import dev.freshet.warehouse.Warehouse;
-import dev.freshet.warehouse.WarehouseSettings;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -54,13 +54,13 @@ class QueryTest extends RigTest {
 
     @Test
     void openingToQueryOrToCheckCreatesNothing() {
-        WarehouseSettings settings = rig.settings(rig.url(), "shop", SALES);
-        Survey.of(settings).requireFit();
+        DatabaseSettings settings = rig.settings(rig.url(), "shop", SALES);
+        WarehouseSurvey.of(settings).requireFit();
         try (Warehouse reader = JdbcWarehouse.openToQuery(settings)) {
             rig.warehouse = reader;
 
             assertThat(rig.rows("/* one */ select 1 + 1;")).containsExactly("2");
-            assertThat(rig.rejects().schema).isEqualTo(Rejects.TABLE.schema());
+            assertThat(rig.rejects().schema).isEqualTo(RejectsTable.TABLE.schema());
             assertThatThrownBy(() -> rig.rows("select * from Sales"))
                     .hasMessageContainingAll("table \"sales\" does not exist", "freshet load");
             assertThatThrownBy(() -> rig.rows("select * from wholesales")).hasMessageStartingWith("the query failed");

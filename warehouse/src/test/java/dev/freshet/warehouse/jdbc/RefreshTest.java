@@ -13,9 +13,9 @@ import dev.freshet.records.spec.TableSpec;
 import dev.freshet.records.spec.ViewSpec;
 import dev.freshet.records.type.Type;
 import dev.freshet.warehouse.Claim;
+import dev.freshet.warehouse.DatabaseSettings;
 import dev.freshet.warehouse.Part;
-import dev.freshet.warehouse.Refresh;
-import dev.freshet.warehouse.WarehouseSettings;
+import dev.freshet.warehouse.RefreshRequest;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.Statement;
@@ -168,8 +168,8 @@ class RefreshTest {
     }
 
     private void start(ViewSpec... views) {
-        WarehouseSettings plain = rig.settings(rig.url(), "shop", SALE);
-        rig.warehouse = rig.open(new WarehouseSettings(
+        DatabaseSettings plain = rig.settings(rig.url(), "shop", SALE);
+        rig.warehouse = rig.open(new DatabaseSettings(
                 plain.url(), null, null, plain.embeddedFile(), "shop", plain.tables(), List.of(views), 2));
         Claim claim = rig.warehouse.claim(Rig.GROUP, Rig.LOG, Long.MAX_VALUE);
         rig.fence = claim.fence();
@@ -183,7 +183,7 @@ class RefreshTest {
     private boolean refresh(ViewSpec view) {
         return rig.warehouse
                 .views()
-                .refresh(new Refresh(view.name(), view.definition(), Rig.GROUP, Rig.LOG, rig.fence));
+                .refresh(new RefreshRequest(view.name(), view.definition(), Rig.GROUP, Rig.LOG, rig.fence));
     }
 
     private static ViewSpec byShop(String name, String sql, String input) {

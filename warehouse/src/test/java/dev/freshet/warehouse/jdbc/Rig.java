@@ -14,12 +14,12 @@ import dev.freshet.testing.TestDatabase;
 import dev.freshet.warehouse.Claim;
 import dev.freshet.warehouse.Commit;
 import dev.freshet.warehouse.CommitResult;
+import dev.freshet.warehouse.DatabaseSettings;
 import dev.freshet.warehouse.Part;
 import dev.freshet.warehouse.Warehouse;
 import dev.freshet.warehouse.WarehouseException;
-import dev.freshet.warehouse.WarehouseSettings;
-import dev.freshet.warehouse.jdbc.dialect.Database;
-import dev.freshet.warehouse.jdbc.dialect.Transaction;
+import dev.freshet.warehouse.jdbc.dialect.JdbcTransaction;
+import dev.freshet.warehouse.jdbc.dialect.WarehouseDatabase;
 import dev.freshet.warehouse.jdbc.duckdb.DuckDatabase;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -116,12 +116,12 @@ public final class Rig implements AutoCloseable {
         return server == null ? null : server.url() + (setup.bulk ? "" : "&allowLoadLocalInfile=false");
     }
 
-    WarehouseSettings settings(String url, String pipeline, TableSpec... tables) {
-        return new WarehouseSettings(
+    DatabaseSettings settings(String url, String pipeline, TableSpec... tables) {
+        return new DatabaseSettings(
                 url == null ? null : new Secret(url), null, null, file, pipeline, List.of(tables), 2);
     }
 
-    Warehouse open(WarehouseSettings settings) {
+    Warehouse open(DatabaseSettings settings) {
         Warehouse another = JdbcWarehouse.open(settings);
         opened.add(another);
         return another;
@@ -156,8 +156,8 @@ public final class Rig implements AutoCloseable {
             server.execute(statements);
             return;
         }
-        try (Database duck = DuckDatabase.open(file, true);
-                Transaction transaction = duck.begin()) {
+        try (WarehouseDatabase duck = DuckDatabase.open(file, true);
+                JdbcTransaction transaction = duck.begin()) {
             for (String sql : statements) {
                 transaction.execute(sql);
             }

@@ -7,6 +7,7 @@ import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.spec.GroupSpec;
 import dev.freshet.warehouse.CommitResult;
 import dev.freshet.warehouse.WarehouseException;
+import dev.freshet.warehouse.protocol.PartId;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,7 +35,8 @@ class GroupLoadTest {
         rig.settle();
 
         assertThat(rig.staged).extracting(PartId::table).containsExactly("sales", "freshet_rejects");
-        assertThat(rig.heard.commits).containsExactly(new Loaded(2, 20, 10, 9, 7, 1, CommitResult.NOTHING_REFUSED, 0));
+        assertThat(rig.heard.commits)
+                .containsExactly(new LoadedCommit(2, 20, 10, 9, 7, 1, CommitResult.NOTHING_REFUSED, 0));
         assertThat(rig.load.position()).isEqualTo(2);
     }
 
@@ -77,7 +79,7 @@ class GroupLoadTest {
         Rig rig = rig(settings(Duration.ZERO, Integer.MAX_VALUE));
         rig.sell(1, 1);
         rig.prepare();
-        rig.sell(2, Pacer.LARGE_COMMIT_ROWS);
+        rig.sell(2, CommitCutter.LARGE_COMMIT_ROWS);
         rig.prepare();
 
         assertThat(rig.staged).extracting(PartId::from).containsExactly(0L, 1L);
@@ -112,8 +114,8 @@ class GroupLoadTest {
         rig.sell(3, 0);
         rig.sell(4, 1);
 
-        assertThat(rig.settle()).isEqualTo(Pacer.IDLE_PAUSE_NANOS);
-        rig.nanos += Pacer.IDLE_PAUSE_NANOS;
+        assertThat(rig.settle()).isEqualTo(CommitCutter.IDLE_PAUSE_NANOS);
+        rig.nanos += CommitCutter.IDLE_PAUSE_NANOS;
         rig.settle();
 
         assertThat(rig.heard.positions()).containsExactly(1L, 3L);

@@ -12,13 +12,13 @@ import java.util.function.BooleanSupplier;
 
 /** Remembers what a loader said. */
 public final class Heard implements LoadListener {
-    public final List<Loaded> commits = new CopyOnWriteArrayList<>();
+    public final List<LoadedCommit> commits = new CopyOnWriteArrayList<>();
     public final List<LoadStatus> statuses = new CopyOnWriteArrayList<>();
     public final List<FreshetException> failures = new CopyOnWriteArrayList<>();
     public final Semaphore room = new Semaphore(0);
 
     @Override
-    public void loaded(Loaded commit) {
+    public void loaded(LoadedCommit commit) {
         commits.add(commit);
     }
 
@@ -39,7 +39,7 @@ public final class Heard implements LoadListener {
     }
 
     public List<Long> positions() {
-        return commits.stream().map(Loaded::position).toList();
+        return commits.stream().map(LoadedCommit::position).toList();
     }
 
     public void awaitLoaded(long position) {

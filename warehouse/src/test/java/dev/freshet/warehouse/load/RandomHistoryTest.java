@@ -62,7 +62,7 @@ class RandomHistoryTest {
                 .endsWith(position);
     }
 
-    private void feed(Intake load, Random random) {
+    private void feed(LoadIntake load, Random random) {
         if (!load.hasRoom()) {
             return;
         }
@@ -87,7 +87,7 @@ class RandomHistoryTest {
         }
     }
 
-    private void complete(Intake load, boolean endsTransaction) {
+    private void complete(LoadIntake load, boolean endsTransaction) {
         load.complete(++position, position, endsTransaction);
         if (endsTransaction) {
             Set<List<Object>> rows = new HashSet<>();

@@ -20,7 +20,7 @@ class SharedWarehouseTest {
     @TempDir
     Path scratch;
 
-    private static final class Gate implements Turns {
+    private static final class Gate implements CommitTurns {
         final List<Long> commits = new ArrayList<>();
         boolean open;
         long mostRows = Long.MAX_VALUE;
@@ -37,7 +37,7 @@ class SharedWarehouseTest {
         }
 
         @Override
-        public void committed(Loaded commit, Set<String> tables) {
+        public void committed(LoadedCommit commit, Set<String> tables) {
             commits.add(commit.rows());
         }
 
@@ -48,7 +48,7 @@ class SharedWarehouseTest {
     }
 
     /** Writes down what it is given, and has room for so many more calls. */
-    private static final class Recorder implements Intake {
+    private static final class Recorder implements LoadIntake {
         final List<Object> calls = new ArrayList<>();
         int room;
 
@@ -116,14 +116,14 @@ class SharedWarehouseTest {
         Random random = new Random(3);
         Recorder direct = new Recorder();
         Recorder behind = new Recorder();
-        try (Overflow overflow = new Overflow(behind, settings(scratch), Long.MAX_VALUE, failure -> {})) {
+        try (OverflowBuffer overflow = new OverflowBuffer(behind, settings(scratch), Long.MAX_VALUE, failure -> {})) {
             for (long position = 1; position <= 600; position++) {
                 RowPack sales = Samples.sales(position, 1 + random.nextInt(400));
                 Origins.Builder origins = new Origins.Builder();
                 while (origins.size() < sales.size()) {
                     origins.add(position, "sales.csv", origins.size() + random.nextInt(2));
                 }
-                for (Intake intake : List.of(direct, overflow)) {
+                for (LoadIntake intake : List.of(direct, overflow)) {
                     intake.add("sales", sales, origins.build());
                     intake.add(
                             "stock",
@@ -145,7 +145,7 @@ class SharedWarehouseTest {
     void anOverflowHoldsTheEngineBackAtItsLimitOrWhenTheDiskRefuses() throws IOException {
         for (Path folder : List.of(scratch, Files.createFile(scratch.resolve("no folder")))) {
             Recorder behind = new Recorder();
-            try (Overflow overflow = new Overflow(behind, settings(folder), 1 << 20, failure -> {})) {
+            try (OverflowBuffer overflow = new OverflowBuffer(behind, settings(folder), 1 << 20, failure -> {})) {
                 int packs = 0;
                 for (; overflow.hasRoom() && packs < 1_000; packs++) {
                     overflow.add("sales", Samples.sales(0, 1_000));

@@ -4,26 +4,26 @@ import static dev.freshet.warehouse.jdbc.duckdb.DuckTables.quote;
 import static java.util.stream.Collectors.joining;
 
 import dev.freshet.records.spec.TableSpec;
-import dev.freshet.warehouse.jdbc.dialect.Alterations;
-import dev.freshet.warehouse.jdbc.dialect.Transaction;
+import dev.freshet.warehouse.jdbc.dialect.JdbcTransaction;
+import dev.freshet.warehouse.jdbc.dialect.TableAlterations;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 
 /** DuckDB's statements for changing tables, which are part of the transaction. */
-final class DuckAlterations implements Alterations {
+final class DuckAlterations implements TableAlterations {
     private static final String THIS_TABLE =
             " WHERE database_name = current_database() AND lower(table_name) = lower(?)";
     private static final String COPY = "freshet_copy";
 
     @Override
-    public void addColumn(Transaction transaction, TableSpec table, String column) throws SQLException {
+    public void addColumn(JdbcTransaction transaction, TableSpec table, String column) throws SQLException {
         transaction.execute(
                 "ALTER TABLE " + quote(table.name()) + " ADD COLUMN " + quote(column) + " " + typeOf(table, column));
     }
 
     @Override
-    public void widenColumn(Transaction transaction, TableSpec table, String column) throws SQLException {
+    public void widenColumn(JdbcTransaction transaction, TableSpec table, String column) throws SQLException {
         String alter = "ALTER TABLE " + quote(table.name()) + " ALTER COLUMN " + quote(column);
         boolean hasType = transaction.any(
                 "SELECT 1 FROM duckdb_columns()" + THIS_TABLE + " AND lower(column_name) = lower(?) AND data_type = ?",
@@ -43,12 +43,12 @@ final class DuckAlterations implements Alterations {
     }
 
     @Override
-    public void createLike(Transaction transaction, TableSpec table, String model) throws SQLException {
+    public void createLike(JdbcTransaction transaction, TableSpec table, String model) throws SQLException {
         transaction.execute(DuckTables.definition(table));
     }
 
     @Override
-    public List<String> parents(Transaction transaction, String table) throws SQLException {
+    public List<String> parents(JdbcTransaction transaction, String table) throws SQLException {
         return transaction.list(
                 "SELECT DISTINCT referenced_table FROM duckdb_constraints()" + THIS_TABLE
                         + " AND constraint_type = 'FOREIGN KEY'",
@@ -57,7 +57,7 @@ final class DuckAlterations implements Alterations {
     }
 
     @Override
-    public void replace(Transaction transaction, Map<String, String> replacements) throws SQLException {
+    public void replace(JdbcTransaction transaction, Map<String, String> replacements) throws SQLException {
         for (Map.Entry<String, String> table : replacements.entrySet()) {
             transaction.execute("DROP TABLE " + quote(table.getKey()));
             transaction.execute("ALTER TABLE " + quote(table.getValue()) + " RENAME TO " + quote(table.getKey()));
@@ -65,7 +65,7 @@ final class DuckAlterations implements Alterations {
     }
 
     /** Every column comes along, also those that the pipeline does not write. */
-    private static void copyWithKeyTypes(Transaction transaction, TableSpec table) throws SQLException {
+    private static void copyWithKeyTypes(JdbcTransaction transaction, TableSpec table) throws SQLException {
         String casts = table.key().stream()
                 .map(column -> "CAST(" + quote(column) + " AS " + typeOf(table, column) + ") AS " + quote(column))
                 .collect(joining(", "));

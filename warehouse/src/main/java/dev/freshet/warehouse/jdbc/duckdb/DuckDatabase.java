@@ -6,14 +6,14 @@ import dev.freshet.records.net.Secret;
 import dev.freshet.records.spec.TableSpec;
 import dev.freshet.warehouse.ResultSink;
 import dev.freshet.warehouse.WarehouseException;
-import dev.freshet.warehouse.jdbc.dialect.Alterations;
-import dev.freshet.warehouse.jdbc.dialect.Database;
+import dev.freshet.warehouse.jdbc.dialect.DialectWriter;
+import dev.freshet.warehouse.jdbc.dialect.JdbcTransaction;
 import dev.freshet.warehouse.jdbc.dialect.ResultReader;
 import dev.freshet.warehouse.jdbc.dialect.SqlSyntax;
 import dev.freshet.warehouse.jdbc.dialect.StoredTable;
-import dev.freshet.warehouse.jdbc.dialect.TableWriter;
-import dev.freshet.warehouse.jdbc.dialect.Transaction;
+import dev.freshet.warehouse.jdbc.dialect.TableAlterations;
 import dev.freshet.warehouse.jdbc.dialect.ViewDialect;
+import dev.freshet.warehouse.jdbc.dialect.WarehouseDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,7 +29,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A DuckDB file, which one process at a time may write. The engine is shut off from all other files. */
-public final class DuckDatabase implements Database {
+public final class DuckDatabase implements WarehouseDatabase {
     static final String SCHEME = "jdbc:duckdb:";
 
     private static final Logger LOG = LoggerFactory.getLogger(DuckDatabase.class);
@@ -52,7 +52,7 @@ public final class DuckDatabase implements Database {
         this.name = name;
     }
 
-    static Database open(Secret url, boolean writable) {
+    static WarehouseDatabase open(Secret url, boolean writable) {
         String file = url.reveal().substring(SCHEME.length());
         if (file.isEmpty() || file.contains(":memory:") || file.contains(";") || file.contains("?")) {
             throw new FreshetException(
@@ -63,7 +63,7 @@ public final class DuckDatabase implements Database {
     }
 
     /** Opens the data folder's own file to write it, after converting it if an older DuckDB could not open it. */
-    public static Database openEmbedded(Path file) {
+    public static WarehouseDatabase openEmbedded(Path file) {
         DuckDatabase database = open(file, true);
         try {
             if (!StorageFormat.needsDuckDb2(database.instance)) {
@@ -71,7 +71,8 @@ public final class DuckDatabase implements Database {
             }
         } catch (SQLException e) {
             database.close();
-            throw new WarehouseException(WarehouseException.Kind.FATAL, database.name + ": " + Database.reason(e), e);
+            throw new WarehouseException(
+                    WarehouseException.Kind.FATAL, database.name + ": " + WarehouseDatabase.reason(e), e);
         }
         database.close();
         StorageFormat.convert(file);
@@ -91,10 +92,11 @@ public final class DuckDatabase implements Database {
         } catch (IOException e) {
             throw new WarehouseException(WarehouseException.Kind.FATAL, name + ": " + Messages.reason(e), e);
         } catch (SQLException e) {
-            throw Database.reason(e).contains("Could not set lock")
+            throw WarehouseDatabase.reason(e).contains("Could not set lock")
                     ? new WarehouseException(
                             WarehouseException.Kind.OUTAGE, name + " is in use by another process; stop that one", e)
-                    : new WarehouseException(WarehouseException.Kind.FATAL, name + ": " + Database.reason(e), e);
+                    : new WarehouseException(
+                            WarehouseException.Kind.FATAL, name + ": " + WarehouseDatabase.reason(e), e);
         }
     }
 
@@ -110,10 +112,10 @@ public final class DuckDatabase implements Database {
 
     /** A connection costs microseconds, so there is no pool. */
     @Override
-    public Transaction begin() throws SQLException {
+    public JdbcTransaction begin() throws SQLException {
         Connection connection = instance.duplicate();
         connection.setAutoCommit(false);
-        return new Transaction(connection, () -> {});
+        return new JdbcTransaction(connection, () -> {});
     }
 
     @Override
@@ -137,40 +139,40 @@ public final class DuckDatabase implements Database {
     }
 
     @Override
-    public boolean exists(Transaction transaction, String table) throws SQLException {
+    public boolean exists(JdbcTransaction transaction, String table) throws SQLException {
         return DuckTables.exists(transaction, table);
     }
 
     @Override
-    public void create(Transaction transaction, TableSpec table) throws SQLException {
+    public void create(JdbcTransaction transaction, TableSpec table) throws SQLException {
         transaction.execute(DuckTables.definition(table));
     }
 
     @Override
-    public Alterations alterations() {
+    public TableAlterations alterations() {
         return new DuckAlterations();
     }
 
     @Override
-    public StoredTable inspect(Transaction transaction, TableSpec table) throws SQLException {
+    public StoredTable inspect(JdbcTransaction transaction, TableSpec table) throws SQLException {
         return DuckTables.inspect(transaction, table);
     }
 
     @Override
-    public TableWriter writer(Transaction transaction, StoredTable table) {
+    public DialectWriter writer(JdbcTransaction transaction, StoredTable table) {
         return new DuckWriter(table);
     }
 
     @Override
     public void query(String sql, ResultSink sink) throws SQLException {
-        try (Transaction transaction = begin()) {
+        try (JdbcTransaction transaction = begin()) {
             DuckQueries.requireOnlyReads(transaction, sql);
             transaction.commit();
         }
         try {
             read(sql, result -> ResultReader.read(result, DuckQueries::map, sink));
         } catch (SQLException e) {
-            if (Database.reason(e).endsWith(LOST_REASON)) {
+            if (WarehouseDatabase.reason(e).endsWith(LOST_REASON)) {
                 // When a streamed query fails before its first row the driver loses the reason. This run keeps it.
                 read("EXPLAIN ANALYZE " + sql, plan -> {});
             }
@@ -185,7 +187,7 @@ public final class DuckDatabase implements Database {
 
     @Override
     public Trouble classify(SQLException failure) {
-        String reason = Database.reason(failure);
+        String reason = WarehouseDatabase.reason(failure);
         if (reason.startsWith("FATAL Error") || reason.startsWith("INTERNAL Error")) {
             return Trouble.BROKEN;
         } else if (OUTAGE.matcher(reason).lookingAt()) {
@@ -196,17 +198,17 @@ public final class DuckDatabase implements Database {
 
     @Override
     public boolean isMissingTable(SQLException failure) {
-        return Database.reason(failure).contains("does not exist");
+        return WarehouseDatabase.reason(failure).contains("does not exist");
     }
 
     @Override
     public boolean isDuplicate(SQLException refusal) {
-        return DUPLICATE.matcher(Database.reason(refusal)).find();
+        return DUPLICATE.matcher(WarehouseDatabase.reason(refusal)).find();
     }
 
     @Override
     public boolean breaksForeignKey(SQLException refusal) {
-        return Database.reason(refusal).contains("Violates foreign key constraint");
+        return WarehouseDatabase.reason(refusal).contains("Violates foreign key constraint");
     }
 
     @Override
@@ -214,7 +216,7 @@ public final class DuckDatabase implements Database {
         try {
             instance.close();
         } catch (SQLException e) {
-            LOG.warn("{} did not close cleanly: {}", name, Database.reason(e));
+            LOG.warn("{} did not close cleanly: {}", name, WarehouseDatabase.reason(e));
         }
     }
 

@@ -1,13 +1,13 @@
 package dev.freshet.warehouse.jdbc.duckdb;
 
 import dev.freshet.records.net.Secret;
-import dev.freshet.warehouse.WarehouseSettings;
-import dev.freshet.warehouse.jdbc.dialect.Database;
-import dev.freshet.warehouse.jdbc.dialect.Dialect;
+import dev.freshet.warehouse.DatabaseSettings;
+import dev.freshet.warehouse.jdbc.dialect.WarehouseDatabase;
+import dev.freshet.warehouse.jdbc.dialect.WarehouseDialect;
 import java.util.List;
 
 /** DuckDB. This class names none of the driver's, because the job for Flink is shipped without them. */
-public final class DuckDialect implements Dialect {
+public final class DuckDialect implements WarehouseDialect {
     @Override
     public List<String> urlPrefixes() {
         return List.of(DuckDatabase.SCHEME);
@@ -19,7 +19,7 @@ public final class DuckDialect implements Dialect {
     }
 
     @Override
-    public Database open(Secret url, WarehouseSettings settings, boolean writable) {
+    public WarehouseDatabase open(Secret url, DatabaseSettings settings, boolean writable) {
         return DuckDatabase.open(url, writable);
     }
 }

@@ -3,8 +3,8 @@ package dev.freshet.warehouse.jdbc.duckdb;
 import dev.freshet.records.Messages;
 import dev.freshet.records.type.Times;
 import dev.freshet.records.type.Type;
+import dev.freshet.warehouse.jdbc.dialect.JdbcTransaction;
 import dev.freshet.warehouse.jdbc.dialect.ResultReader;
-import dev.freshet.warehouse.jdbc.dialect.Transaction;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -38,7 +38,7 @@ final class DuckQueries {
      * Asks DuckDB's own parser. A read-only transaction is not enough: a second statement can end it, {@code ATTACH}
      * and {@code LOAD} pass, and the warehouse's own files stay readable, whose lock is lost when a reader closes them.
      */
-    static void requireOnlyReads(Transaction transaction, String sql) throws SQLException {
+    static void requireOnlyReads(JdbcTransaction transaction, String sql) throws SQLException {
         String tree = transaction
                 .first(
                         "SELECT json_serialize_sql(CAST(? AS VARCHAR))",
@@ -94,7 +94,7 @@ final class DuckQueries {
         return row.wasNull() ? null : Times.instant(micros).toString();
     }
 
-    private static List<String> find(Transaction transaction, String tree, String path) throws SQLException {
+    private static List<String> find(JdbcTransaction transaction, String tree, String path) throws SQLException {
         String found = "json_extract_string(CAST(? AS JSON), '" + path + "')";
         boolean many = path.contains("*") || path.contains("..");
         return transaction.list(

@@ -8,9 +8,9 @@ import dev.freshet.records.spec.TableSpec;
 import dev.freshet.records.type.Field;
 import dev.freshet.records.type.Type;
 import dev.freshet.warehouse.Part;
+import dev.freshet.warehouse.jdbc.dialect.JdbcTransaction;
 import dev.freshet.warehouse.jdbc.dialect.StoredColumn;
 import dev.freshet.warehouse.jdbc.dialect.StoredTable;
-import dev.freshet.warehouse.jdbc.dialect.Transaction;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Arrays;
@@ -73,11 +73,11 @@ final class DuckTables {
         return !table.key().isEmpty() && Part.keySchema(table).fields().stream().allMatch(DuckTables::isIndexable);
     }
 
-    static boolean exists(Transaction transaction, String table) throws SQLException {
+    static boolean exists(JdbcTransaction transaction, String table) throws SQLException {
         return transaction.any("SELECT 1 FROM duckdb_tables()" + THIS_TABLE, table);
     }
 
-    static StoredTable inspect(Transaction transaction, TableSpec table) throws SQLException {
+    static StoredTable inspect(JdbcTransaction transaction, TableSpec table) throws SQLException {
         String name = table.name();
         List<StoredColumn> columns = transaction.list("""
                 SELECT column_name, data_type, coalesce(numeric_scale, 0), is_generated = 'ALWAYS',
@@ -97,7 +97,7 @@ final class DuckTables {
                         || (type.kind() == Type.Kind.VARCHAR && type.precision() <= LONGEST_INDEXED_CHARACTERS));
     }
 
-    private static List<List<String>> uniqueKeys(Transaction transaction, String table) throws SQLException {
+    private static List<List<String>> uniqueKeys(JdbcTransaction transaction, String table) throws SQLException {
         // The catalog does not list the columns of an index, so one counts as a key other than the pipeline's.
         return transaction.list(
                 "SELECT constraint_column_names FROM duckdb_constraints()" + THIS_TABLE
@@ -111,7 +111,7 @@ final class DuckTables {
     }
 
     /** The catalog does not list collations either, so they are sought in the table's definition. */
-    private static List<String> flaws(Transaction transaction, TableSpec table) throws SQLException {
+    private static List<String> flaws(JdbcTransaction transaction, TableSpec table) throws SQLException {
         String definition = transaction
                 .first("SELECT sql FROM duckdb_tables()" + THIS_TABLE, row -> row.getString(1), table.name())
                 .orElse("");

@@ -10,10 +10,10 @@ import dev.freshet.records.type.Field;
 import dev.freshet.records.type.Schema;
 import dev.freshet.records.type.Type;
 import dev.freshet.warehouse.Part;
+import dev.freshet.warehouse.jdbc.dialect.DialectWriter;
+import dev.freshet.warehouse.jdbc.dialect.JdbcTransaction;
 import dev.freshet.warehouse.jdbc.dialect.StoredColumn;
 import dev.freshet.warehouse.jdbc.dialect.StoredTable;
-import dev.freshet.warehouse.jdbc.dialect.TableWriter;
-import dev.freshet.warehouse.jdbc.dialect.Transaction;
 import java.math.BigInteger;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * Writes through DuckDB's Appender: new rows straight into the table, and all else into a temporary table that one
  * statement then joins with it. Here, unlike in MySQL, a temporary table comes and goes inside the transaction.
  */
-final class DuckWriter implements TableWriter {
+final class DuckWriter implements DialectWriter {
     private static final String STAGE = "freshet_stage";
     private static final String PRESENT = "freshet_present";
     private static final String WHEN_ABSENT = " WHEN NOT MATCHED THEN INSERT BY NAME";
@@ -57,7 +57,7 @@ final class DuckWriter implements TableWriter {
     }
 
     @Override
-    public void delete(Transaction transaction, RowPack keys) throws SQLException {
+    public void delete(JdbcTransaction transaction, RowPack keys) throws SQLException {
         if (spec.key().isEmpty()) {
             transaction.execute("DELETE FROM " + table);
         } else {
@@ -66,7 +66,7 @@ final class DuckWriter implements TableWriter {
     }
 
     @Override
-    public void select(Transaction transaction, String expression, RowPack keys, Consumer<@Nullable String> values)
+    public void select(JdbcTransaction transaction, String expression, RowPack keys, Consumer<@Nullable String> values)
             throws SQLException {
         String query = "SELECT DISTINCT " + expression + " FROM " + table + " AS stored";
         if (!spec.key().isEmpty()) {
@@ -82,7 +82,7 @@ final class DuckWriter implements TableWriter {
     }
 
     @Override
-    public void insert(Transaction transaction, RowPack rows) throws SQLException {
+    public void insert(JdbcTransaction transaction, RowPack rows) throws SQLException {
         if (takesRowsAsTheyAre) {
             append(duckdb(transaction).createAppender(spec.name()), spec.schema(), rows);
             // The Appender can swallow an error that has doomed the transaction, and so can COMMIT. A statement cannot.
@@ -94,7 +94,7 @@ final class DuckWriter implements TableWriter {
 
     /** Where there are other unique keys, the old versions go first, so that their values can move in any pattern. */
     @Override
-    public void merge(Transaction transaction, RowPack rows) throws SQLException {
+    public void merge(JdbcTransaction transaction, RowPack rows) throws SQLException {
         stage(transaction, spec.schema(), rows);
         if (uniqueOnlyByKey) {
             transaction.execute(mergeInto + whenPresent + WHEN_ABSENT);
@@ -109,12 +109,12 @@ final class DuckWriter implements TableWriter {
 
     /** DuckDB's foreign keys have no actions. */
     @Override
-    public void withdraw(Transaction transaction, RowPack keys) throws SQLException {
+    public void withdraw(JdbcTransaction transaction, RowPack keys) throws SQLException {
         delete(transaction, keys);
     }
 
     @Override
-    public void vacate(Transaction transaction, RowPack keys) throws SQLException {
+    public void vacate(JdbcTransaction transaction, RowPack keys) throws SQLException {
         if (!stored.rowsAreShared()) {
             delete(transaction, keys);
         }
@@ -122,10 +122,10 @@ final class DuckWriter implements TableWriter {
 
     /** No other process can open the file, and queries only read. */
     @Override
-    public void confirmUnaltered(Transaction transaction) {}
+    public void confirmUnaltered(JdbcTransaction transaction) {}
 
     /** Deletes the rows that have a staged key, and inserts their new versions with what others have put in them. */
-    private void reinsertPresent(Transaction transaction) throws SQLException {
+    private void reinsertPresent(JdbcTransaction transaction) throws SQLException {
         String others = stored.columnsOfOthers().stream()
                 .map(name -> ", stored." + DuckTables.quote(name))
                 .collect(joining());
@@ -139,13 +139,13 @@ final class DuckWriter implements TableWriter {
         return "DELETE FROM " + table + " AS stored USING " + STAGE + " AS staged WHERE " + sameKey(spec);
     }
 
-    private static void throughStage(Transaction transaction, Schema schema, RowPack rows, String statement)
+    private static void throughStage(JdbcTransaction transaction, Schema schema, RowPack rows, String statement)
             throws SQLException {
         stage(transaction, schema, rows);
         transaction.execute(statement);
     }
 
-    private static void stage(Transaction transaction, Schema schema, RowPack rows) throws SQLException {
+    private static void stage(JdbcTransaction transaction, Schema schema, RowPack rows) throws SQLException {
         transaction.execute(schema.fields().stream()
                 .map(field -> DuckTables.quote(field.name()) + " " + DuckTables.typeOf(field.type()))
                 .collect(joining(", ", "CREATE OR REPLACE TEMPORARY TABLE " + STAGE + " (", ")")));
@@ -204,7 +204,7 @@ final class DuckWriter implements TableWriter {
                 wide.longValue(), wide.shiftRight(Long.SIZE).longValue());
     }
 
-    private static DuckDBConnection duckdb(Transaction transaction) throws SQLException {
+    private static DuckDBConnection duckdb(JdbcTransaction transaction) throws SQLException {
         return transaction.connection().unwrap(DuckDBConnection.class);
     }
 

@@ -4,7 +4,7 @@ import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
 import dev.freshet.records.Messages;
 import dev.freshet.records.log.DurableFiles;
-import dev.freshet.warehouse.jdbc.dialect.Database;
+import dev.freshet.warehouse.jdbc.dialect.WarehouseDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -49,7 +49,7 @@ final class StorageFormat {
         } catch (IOException e) {
             warn(name, Messages.reason(e));
         } catch (SQLException e) {
-            warn(name, Database.reason(e));
+            warn(name, WarehouseDatabase.reason(e));
         }
     }
 

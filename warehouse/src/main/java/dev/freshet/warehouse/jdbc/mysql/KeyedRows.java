@@ -9,8 +9,8 @@ import dev.freshet.records.spec.TableSpec;
 import dev.freshet.records.type.Field;
 import dev.freshet.records.type.Type;
 import dev.freshet.warehouse.Part;
+import dev.freshet.warehouse.jdbc.dialect.JdbcTransaction;
 import dev.freshet.warehouse.jdbc.dialect.StoredTable;
-import dev.freshet.warehouse.jdbc.dialect.Transaction;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Arrays;
@@ -56,24 +56,24 @@ final class KeyedRows {
     }
 
     /** Runs a statement, given up to its WHERE, for the rows with these keys. The packs may have more columns. */
-    void run(Transaction transaction, String statement, RowPack keys, Statements.Execution execution)
+    void run(JdbcTransaction transaction, String statement, RowPack keys, MultiRowStatements.Execution execution)
             throws SQLException {
         RowPack stored = asStored(keys);
         String head = statement + " WHERE ";
         if (key.size() == 1 && !mayBeNull) {
             Column column = stored.column(key.get(0));
-            new Statements(head + SqlText.quote(key) + " IN (", ",", ")", KEYS_PER_LIST)
+            new MultiRowStatements(head + SqlText.quote(key) + " IN (", ",", ")", KEYS_PER_LIST)
                     .run(transaction, keys.size(), (row, out) -> SqlText.writeLiteral(column, row, out), execution);
         } else {
-            new Statements(head, " OR ", "", KEYS_PER_DISJUNCTION)
+            new MultiRowStatements(head, " OR ", "", KEYS_PER_DISJUNCTION)
                     .run(transaction, keys.size(), hasKey(stored), execution);
         }
     }
 
     /** The numbers of the rows whose key is in the table, where it then stays until the transaction ends. */
-    BitSet lockPresent(Transaction transaction, RowPack rows) throws SQLException {
+    BitSet lockPresent(JdbcTransaction transaction, RowPack rows) throws SQLException {
         BitSet present = new BitSet(rows.size());
-        Statements.runInSlices(
+        MultiRowStatements.runInSlices(
                 transaction,
                 asStored(rows).causedFrom(0),
                 KEYS_PER_DISJUNCTION,
@@ -94,8 +94,9 @@ final class KeyedRows {
     }
 
     /** Updates the rows whose key is in the table. It needs no unique key, but is slower than an INSERT that collides. */
-    void update(Transaction transaction, RowPack rows) throws SQLException {
-        Statements.runInSlices(transaction, asStored(rows), KEYS_PER_DISJUNCTION, this::writeUpdate, Statements.UPDATE);
+    void update(JdbcTransaction transaction, RowPack rows) throws SQLException {
+        MultiRowStatements.runInSlices(
+                transaction, asStored(rows), KEYS_PER_DISJUNCTION, this::writeUpdate, MultiRowStatements.UPDATE);
     }
 
     private void writeUpdate(RowPack stored, ByteWriter out) {
@@ -116,8 +117,8 @@ final class KeyedRows {
         writeWhere(stored, out);
     }
 
-    private void writeCase(RowPack stored, Statements.RowText result, ByteWriter out) {
-        Statements.RowText hasKey = hasKey(stored);
+    private void writeCase(RowPack stored, MultiRowStatements.RowText result, ByteWriter out) {
+        MultiRowStatements.RowText hasKey = hasKey(stored);
         out.write("CASE");
         for (int row = 0; row < stored.size(); row++) {
             hasKey.write(row, out.write(" WHEN "));
@@ -126,13 +127,13 @@ final class KeyedRows {
     }
 
     private void writeWhere(RowPack stored, ByteWriter out) {
-        Statements.RowText hasKey = hasKey(stored);
+        MultiRowStatements.RowText hasKey = hasKey(stored);
         for (int row = 0; row < stored.size(); row++) {
             hasKey.write(row, out.write(row == 0 ? " WHERE " : " OR "));
         }
     }
 
-    private Statements.RowText hasKey(RowPack stored) {
+    private MultiRowStatements.RowText hasKey(RowPack stored) {
         if (key.isEmpty()) {
             return (row, out) -> out.write("TRUE");
         }

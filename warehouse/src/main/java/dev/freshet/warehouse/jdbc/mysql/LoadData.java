@@ -8,7 +8,7 @@ import com.mysql.cj.jdbc.JdbcStatement;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.RowPack;
-import dev.freshet.warehouse.jdbc.dialect.Transaction;
+import dev.freshet.warehouse.jdbc.dialect.JdbcTransaction;
 import java.io.InputStream;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -58,7 +58,7 @@ final class LoadData {
      * @param replace whether a row replaces those that it collides with
      * @return false if nothing was written
      */
-    boolean tryLoad(Transaction transaction, String table, RowPack rows, boolean replace) throws SQLException {
+    boolean tryLoad(JdbcTransaction transaction, String table, RowPack rows, boolean replace) throws SQLException {
         if (rows.size() < FEWEST_ROWS || obstacle().isPresent()) {
             return false;
         }
@@ -78,13 +78,13 @@ final class LoadData {
         }
     }
 
-    private static void load(Transaction transaction, String sql, RowPack rows) throws SQLException {
+    private static void load(JdbcTransaction transaction, String sql, RowPack rows) throws SQLException {
         RuntimeProperty<Boolean> allowed = transaction
                 .connection()
                 .unwrap(JdbcConnection.class)
                 .getPropertySet()
                 .getBooleanProperty(PropertyKey.allowLoadLocalInfile);
-        Lines lines = new Lines(rows, Statements.packetBytes(transaction));
+        Lines lines = new Lines(rows, MultiRowStatements.packetBytes(transaction));
         try (Statement statement = transaction.statement()) {
             JdbcStatement driver = statement.unwrap(JdbcStatement.class);
             long written;

@@ -7,16 +7,16 @@ import com.zaxxer.hikari.HikariDataSource;
 import dev.freshet.records.Messages;
 import dev.freshet.records.net.Secret;
 import dev.freshet.records.spec.TableSpec;
+import dev.freshet.warehouse.DatabaseSettings;
 import dev.freshet.warehouse.ResultSink;
 import dev.freshet.warehouse.WarehouseException;
-import dev.freshet.warehouse.WarehouseSettings;
-import dev.freshet.warehouse.jdbc.dialect.Alterations;
-import dev.freshet.warehouse.jdbc.dialect.Database;
+import dev.freshet.warehouse.jdbc.dialect.DialectWriter;
+import dev.freshet.warehouse.jdbc.dialect.JdbcTransaction;
 import dev.freshet.warehouse.jdbc.dialect.SqlSyntax;
 import dev.freshet.warehouse.jdbc.dialect.StoredTable;
-import dev.freshet.warehouse.jdbc.dialect.TableWriter;
-import dev.freshet.warehouse.jdbc.dialect.Transaction;
+import dev.freshet.warehouse.jdbc.dialect.TableAlterations;
 import dev.freshet.warehouse.jdbc.dialect.ViewDialect;
+import dev.freshet.warehouse.jdbc.dialect.WarehouseDatabase;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -26,24 +26,24 @@ import java.time.Duration;
 import java.util.List;
 
 /** A database on a MySQL or MariaDB server. */
-final class MysqlDatabase implements Database {
+final class MysqlDatabase implements WarehouseDatabase {
     private static final Duration LONGEST_WAIT_FOR_CONNECTION = Duration.ofSeconds(5);
 
-    private final Connector connector;
-    private final Product product;
+    private final MysqlConnections connector;
+    private final ServerProduct product;
     private final String name;
     private final LoadData loadData;
     private final MysqlTables tables;
     private final MysqlQueries queries;
     private final HikariDataSource pool;
 
-    private MysqlDatabase(Connector connector, Connection first, WarehouseSettings settings) throws SQLException {
+    private MysqlDatabase(MysqlConnections connector, Connection first, DatabaseSettings settings) throws SQLException {
         this.connector = connector;
         try (Statement statement = first.createStatement();
                 ResultSet server = statement.executeQuery("SELECT version(), @@local_infile")) {
             server.next();
             String version = server.getString(1);
-            product = version.contains("MariaDB") ? Product.MARIADB : Product.MYSQL;
+            product = version.contains("MariaDB") ? ServerProduct.MARIADB : ServerProduct.MYSQL;
             name = product + " " + Messages.printable(version.split("-", 2)[0]) + " at " + connector.address();
             loadData = new LoadData(!connector.urlSays("allowLoadLocalInfile", false), server.getBoolean(2));
         }
@@ -52,8 +52,8 @@ final class MysqlDatabase implements Database {
         pool = pool(connector, settings.connections());
     }
 
-    static Database open(Secret url, WarehouseSettings settings, boolean writable) {
-        Connector connector = new Connector(url, settings.user(), settings.password());
+    static WarehouseDatabase open(Secret url, DatabaseSettings settings, boolean writable) {
+        MysqlConnections connector = new MysqlConnections(url, settings.user(), settings.password());
         try {
             if (!writable) {
                 connector.createNothing();
@@ -68,7 +68,7 @@ final class MysqlDatabase implements Database {
                     : "; check the URL, the user and the password";
             throw new WarehouseException(
                     outage ? WarehouseException.Kind.OUTAGE : WarehouseException.Kind.FATAL,
-                    "cannot connect to the warehouse at " + connector.address() + ": " + Database.reason(e)
+                    "cannot connect to the warehouse at " + connector.address() + ": " + WarehouseDatabase.reason(e)
                             + (outage ? "; check that it runs there" : remedy),
                     e);
         }
@@ -88,9 +88,9 @@ final class MysqlDatabase implements Database {
 
     /** A connection that has failed is replaced, in case its server has been demoted or its limits raised. */
     @Override
-    public Transaction begin() throws SQLException {
+    public JdbcTransaction begin() throws SQLException {
         Connection connection = pool.getConnection();
-        return new Transaction(connection, () -> pool.evictConnection(connection));
+        return new JdbcTransaction(connection, () -> pool.evictConnection(connection));
     }
 
     @Override
@@ -114,37 +114,37 @@ final class MysqlDatabase implements Database {
     }
 
     @Override
-    public boolean exists(Transaction transaction, String table) throws SQLException {
+    public boolean exists(JdbcTransaction transaction, String table) throws SQLException {
         return tables.exists(transaction, table);
     }
 
     @Override
-    public void create(Transaction transaction, TableSpec table) throws SQLException {
+    public void create(JdbcTransaction transaction, TableSpec table) throws SQLException {
         new TableLayout(table).create(transaction, product);
     }
 
     @Override
-    public List<String> lackingPrivileges(Transaction transaction, TableSpec table) throws SQLException {
-        return Privileges.lacking(transaction, table, exists(transaction, table.name()));
+    public List<String> lackingPrivileges(JdbcTransaction transaction, TableSpec table) throws SQLException {
+        return PrivilegeProbe.lacking(transaction, table, exists(transaction, table.name()));
     }
 
     @Override
-    public Alterations alterations() {
+    public TableAlterations alterations() {
         return new MysqlAlterations(product);
     }
 
     @Override
     public void restoreKeys(TableSpec table) throws SQLException {
-        Rehashing.run(this, table);
+        KeyHashRepair.run(this, table);
     }
 
     @Override
-    public StoredTable inspect(Transaction transaction, TableSpec table) throws SQLException {
+    public StoredTable inspect(JdbcTransaction transaction, TableSpec table) throws SQLException {
         return tables.inspect(transaction, table);
     }
 
     @Override
-    public TableWriter writer(Transaction transaction, StoredTable table) throws SQLException {
+    public DialectWriter writer(JdbcTransaction transaction, StoredTable table) throws SQLException {
         return new MysqlWriter(transaction, table, product, loadData);
     }
 
@@ -193,7 +193,7 @@ final class MysqlDatabase implements Database {
         pool.close();
     }
 
-    private static HikariDataSource pool(Connector connector, int connections) {
+    private static HikariDataSource pool(MysqlConnections connector, int connections) {
         HikariConfig config = new HikariConfig();
         config.setPoolName("warehouse");
         config.setDataSource(new MysqlDataSource() {

@@ -1,7 +1,7 @@
 package dev.freshet.warehouse.jdbc.mysql;
 
 import com.mysql.cj.exceptions.MysqlErrorNumbers;
-import dev.freshet.warehouse.jdbc.dialect.Database;
+import dev.freshet.warehouse.jdbc.dialect.WarehouseDatabase;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.sql.SQLRecoverableException;
@@ -43,18 +43,18 @@ final class MysqlErrors {
 
     private MysqlErrors() {}
 
-    static Database.Trouble classify(SQLException failure) {
+    static WarehouseDatabase.Trouble classify(SQLException failure) {
         String state = Objects.requireNonNullElse(failure.getSQLState(), "");
         if (failure instanceof SQLTransientException
                 || failure instanceof SQLRecoverableException
                 || state.startsWith(CONNECTION_STATE)
                 || OUTAGES.contains(failure.getErrorCode())) {
-            return Database.Trouble.OUTAGE;
+            return WarehouseDatabase.Trouble.OUTAGE;
         }
         boolean refusal = state.startsWith(DATA_STATE)
                 || state.startsWith(CONSTRAINT_STATE)
                 || REFUSALS.contains(failure.getErrorCode());
-        return refusal ? Database.Trouble.REFUSAL : Database.Trouble.OTHER;
+        return refusal ? WarehouseDatabase.Trouble.REFUSAL : WarehouseDatabase.Trouble.OTHER;
     }
 
     static boolean isDuplicate(SQLException refusal) {

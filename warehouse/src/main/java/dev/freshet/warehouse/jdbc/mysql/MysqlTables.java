@@ -3,9 +3,9 @@ package dev.freshet.warehouse.jdbc.mysql;
 import dev.freshet.records.Messages;
 import dev.freshet.records.spec.TableSpec;
 import dev.freshet.records.type.Type;
+import dev.freshet.warehouse.jdbc.dialect.JdbcTransaction;
 import dev.freshet.warehouse.jdbc.dialect.StoredColumn;
 import dev.freshet.warehouse.jdbc.dialect.StoredTable;
-import dev.freshet.warehouse.jdbc.dialect.Transaction;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -22,20 +22,20 @@ final class MysqlTables {
     private static final Pattern NEXT_NUMBER = Pattern.compile(" AUTO_INCREMENT=\\d+");
     private static final int MICROSECOND_PLACES = 6;
 
-    private final Product product;
+    private final ServerProduct product;
     private final boolean acceptFoldingKeys;
 
-    MysqlTables(Product product, boolean acceptFoldingKeys) {
+    MysqlTables(ServerProduct product, boolean acceptFoldingKeys) {
         this.product = product;
         this.acceptFoldingKeys = acceptFoldingKeys;
     }
 
-    boolean exists(Transaction transaction, String table) throws SQLException {
+    boolean exists(JdbcTransaction transaction, String table) throws SQLException {
         return transaction.any("SELECT 1 FROM information_schema.tables" + THIS_TABLE, table);
     }
 
     /** The table's definition as text, which changes when the table is altered. */
-    static String definition(Transaction transaction, String table) throws SQLException {
+    static String definition(JdbcTransaction transaction, String table) throws SQLException {
         try (Statement statement = transaction.statement();
                 ResultSet row = statement.executeQuery("SHOW CREATE TABLE " + SqlText.quote(table))) {
             row.next();
@@ -44,19 +44,19 @@ final class MysqlTables {
     }
 
     /** Whether all of the table's text is held as the UTF-8 that Freshet has it in. */
-    static boolean holdsOnlyUtf8(Transaction transaction, String table) throws SQLException {
+    static boolean holdsOnlyUtf8(JdbcTransaction transaction, String table) throws SQLException {
         return !transaction.any(
                 "SELECT 1 FROM information_schema.columns" + THIS_TABLE + " AND character_set_name <> 'utf8mb4'",
                 table);
     }
 
-    static boolean hasPrimaryKey(Transaction transaction, String table) throws SQLException {
+    static boolean hasPrimaryKey(JdbcTransaction transaction, String table) throws SQLException {
         return transaction.any(
                 "SELECT 1 FROM information_schema.statistics" + THIS_TABLE + " AND index_name = 'PRIMARY'", table);
     }
 
     /** The columns of all its indexes. An expression is listed under an empty name. */
-    static List<String> indexedColumns(Transaction transaction, String table) throws SQLException {
+    static List<String> indexedColumns(JdbcTransaction transaction, String table) throws SQLException {
         return transaction.list(
                 "SELECT coalesce(column_name, '') FROM information_schema.statistics" + THIS_TABLE,
                 row -> row.getString(1),
@@ -64,21 +64,21 @@ final class MysqlTables {
     }
 
     /** The tables that its foreign keys point at. */
-    static List<String> parents(Transaction transaction, String table) throws SQLException {
+    static List<String> parents(JdbcTransaction transaction, String table) throws SQLException {
         return transaction.list("""
                 SELECT DISTINCT referenced_table_name FROM information_schema.key_column_usage
                 WHERE table_schema = DATABASE() AND table_name = ? AND referenced_table_name IS NOT NULL""", row -> row.getString(1), table);
     }
 
     /** Of those that the user can see. */
-    static boolean hasTriggers(Transaction transaction, String table) throws SQLException {
+    static boolean hasTriggers(JdbcTransaction transaction, String table) throws SQLException {
         return transaction.any(
                 "SELECT 1 FROM information_schema.triggers"
                         + " WHERE event_object_schema = DATABASE() AND event_object_table = ?",
                 table);
     }
 
-    StoredTable inspect(Transaction transaction, TableSpec table) throws SQLException {
+    StoredTable inspect(JdbcTransaction transaction, TableSpec table) throws SQLException {
         // Reading the table keeps it from being altered until the transaction ends.
         transaction.execute("SELECT 1 FROM " + SqlText.quote(table.name()) + " LIMIT 0");
         List<StoredColumn> columns = transaction.list(
@@ -99,7 +99,7 @@ final class MysqlTables {
         return stored.with(flaws(transaction, stored));
     }
 
-    private List<String> flaws(Transaction transaction, StoredTable stored) throws SQLException {
+    private List<String> flaws(JdbcTransaction transaction, StoredTable stored) throws SQLException {
         List<String> flaws = new ArrayList<>();
         TableSpec table = stored.spec();
         if (!transaction.any(
@@ -124,7 +124,7 @@ final class MysqlTables {
     }
 
     /** A prefix or an expression is listed under no column's name, so that it never passes for the pipeline's key. */
-    private static List<List<String>> uniqueKeys(Transaction transaction, String table) throws SQLException {
+    private static List<List<String>> uniqueKeys(JdbcTransaction transaction, String table) throws SQLException {
         Map<String, List<String>> keys = new HashMap<>();
         for (List<String> part : transaction.list(
                 "SELECT index_name, IF(sub_part IS NULL, coalesce(column_name, ''), '')"
@@ -136,7 +136,7 @@ final class MysqlTables {
         return List.copyOf(keys.values());
     }
 
-    private static boolean hasDependants(Transaction transaction, String table) throws SQLException {
+    private static boolean hasDependants(JdbcTransaction transaction, String table) throws SQLException {
         return hasTriggers(transaction, table) || transaction.any("""
                 SELECT 1 FROM information_schema.referential_constraints
                 WHERE unique_constraint_schema = DATABASE() AND referenced_table_name = ?""", table);

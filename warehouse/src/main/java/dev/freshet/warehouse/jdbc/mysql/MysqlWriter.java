@@ -4,9 +4,9 @@ import dev.freshet.records.Messages;
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.spec.TableSpec;
+import dev.freshet.warehouse.jdbc.dialect.DialectWriter;
+import dev.freshet.warehouse.jdbc.dialect.JdbcTransaction;
 import dev.freshet.warehouse.jdbc.dialect.StoredTable;
-import dev.freshet.warehouse.jdbc.dialect.TableWriter;
-import dev.freshet.warehouse.jdbc.dialect.Transaction;
 import java.sql.ResultSet;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
@@ -17,7 +17,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Writes to one table, by {@link LoadData} where it can and by statements of many rows where it cannot. */
-final class MysqlWriter implements TableWriter {
+final class MysqlWriter implements DialectWriter {
     /** For fewer, the statements that guard a REPLACE cost more than it saves. */
     private static final int FEWEST_REPLACED_ROWS = 256;
 
@@ -34,7 +34,7 @@ final class MysqlWriter implements TableWriter {
     /** Order matters to triggers and foreign keys, and among keys that the table takes for equal. */
     private final boolean canReorder;
 
-    private final Product product;
+    private final ServerProduct product;
     private final LoadData loadData;
     private final ReplaceGuard replaceGuard;
     /** How many merges do not try to add their rows as new ones, after the last such try has failed. */
@@ -44,7 +44,8 @@ final class MysqlWriter implements TableWriter {
     /** Whether rows were changed or removed since the table's definition was last confirmed. */
     private boolean unconfirmed;
 
-    MysqlWriter(Transaction transaction, StoredTable stored, Product product, LoadData loadData) throws SQLException {
+    MysqlWriter(JdbcTransaction transaction, StoredTable stored, ServerProduct product, LoadData loadData)
+            throws SQLException {
         this.stored = stored;
         this.spec = stored.spec();
         this.table = SqlText.quote(spec.name());
@@ -61,13 +62,13 @@ final class MysqlWriter implements TableWriter {
     }
 
     @Override
-    public void delete(Transaction transaction, RowPack keys) throws SQLException {
+    public void delete(JdbcTransaction transaction, RowPack keys) throws SQLException {
         unconfirmed = true;
-        keyed.run(transaction, "DELETE FROM " + table, keys, Statements.UPDATE);
+        keyed.run(transaction, "DELETE FROM " + table, keys, MultiRowStatements.UPDATE);
     }
 
     @Override
-    public void select(Transaction transaction, String expression, RowPack keys, Consumer<@Nullable String> values)
+    public void select(JdbcTransaction transaction, String expression, RowPack keys, Consumer<@Nullable String> values)
             throws SQLException {
         keyed.run(transaction, "SELECT DISTINCT " + expression + " FROM " + table, keys, (statement, sql) -> {
             try (ResultSet row = statement.executeQuery(sql)) {
@@ -79,7 +80,7 @@ final class MysqlWriter implements TableWriter {
     }
 
     @Override
-    public void insert(Transaction transaction, RowPack rows) throws SQLException {
+    public void insert(JdbcTransaction transaction, RowPack rows) throws SQLException {
         RowPack sorted = sorted(rows);
         if (!loadable || !loadData.tryLoad(transaction, table, sorted, false)) {
             insertValues(transaction, sorted, "");
@@ -87,7 +88,7 @@ final class MysqlWriter implements TableWriter {
     }
 
     @Override
-    public void merge(Transaction transaction, RowPack rows) throws SQLException {
+    public void merge(JdbcTransaction transaction, RowPack rows) throws SQLException {
         if (spec.writes() == TableSpec.Writes.UPSERTS) {
             mergeNew(transaction, rows);
         } else {
@@ -96,30 +97,30 @@ final class MysqlWriter implements TableWriter {
     }
 
     @Override
-    public void mergeNew(Transaction transaction, RowPack rows) throws SQLException {
+    public void mergeNew(JdbcTransaction transaction, RowPack rows) throws SQLException {
         if (!keyed.keyIsUnique() || !tryInsert(transaction, rows)) {
             upsert(transaction, rows);
         }
     }
 
     @Override
-    public void withdraw(Transaction transaction, RowPack keys) throws SQLException {
-        Sessions.withoutForeignKeys(transaction, () -> {
+    public void withdraw(JdbcTransaction transaction, RowPack keys) throws SQLException {
+        SessionVariables.withoutForeignKeys(transaction, () -> {
             delete(transaction, keys);
             return keys;
         });
     }
 
     @Override
-    public void vacate(Transaction transaction, RowPack keys) throws SQLException {
+    public void vacate(JdbcTransaction transaction, RowPack keys) throws SQLException {
         unconfirmed = true;
-        StandIns.LastResort lastResort = stored.rowsAreShared() ? (unusedTransaction, key) -> {} : this::withdraw;
-        new StandIns(spec, keyed, definition, lastResort).vacate(transaction, keys);
+        UniqueStandIns.LastResort lastResort = stored.rowsAreShared() ? (unusedTransaction, key) -> {} : this::withdraw;
+        new UniqueStandIns(spec, keyed, definition, lastResort).vacate(transaction, keys);
     }
 
     /** A unique key, a column or a trigger that was added a moment ago would make the chosen means destroy data. */
     @Override
-    public void confirmUnaltered(Transaction transaction) throws SQLException {
+    public void confirmUnaltered(JdbcTransaction transaction) throws SQLException {
         if (unconfirmed
                 && (!definition.equals(MysqlTables.definition(transaction, spec.name()))
                         || replaceGuard.hasMissedTrigger(transaction))) {
@@ -129,7 +130,7 @@ final class MysqlWriter implements TableWriter {
     }
 
     /** A duplicate key means that the rows are not all new. Each such failure doubles the pause before the next try. */
-    private boolean tryInsert(Transaction transaction, RowPack rows) throws SQLException {
+    private boolean tryInsert(JdbcTransaction transaction, RowPack rows) throws SQLException {
         if (triesLeftToSkip > 0) {
             triesLeftToSkip--;
             return false;
@@ -153,7 +154,7 @@ final class MysqlWriter implements TableWriter {
         }
     }
 
-    private void upsert(Transaction transaction, RowPack rows) throws SQLException {
+    private void upsert(JdbcTransaction transaction, RowPack rows) throws SQLException {
         unconfirmed = true;
         if (uniqueOnlyByKey) {
             RowPack sorted = sorted(rows);
@@ -169,14 +170,14 @@ final class MysqlWriter implements TableWriter {
         }
     }
 
-    private boolean deleteAndInsert(Transaction transaction, RowPack rows) throws SQLException {
+    private boolean deleteAndInsert(JdbcTransaction transaction, RowPack rows) throws SQLException {
         delete(transaction, rows);
         insert(transaction, rows);
         return true;
     }
 
     /** Updates go first, and in the given order, since they may free the unique values that later rows take. */
-    private void updateAndInsert(Transaction transaction, RowPack rows) throws SQLException {
+    private void updateAndInsert(JdbcTransaction transaction, RowPack rows) throws SQLException {
         BitSet present = keyed.lockPresent(transaction, rows);
         RowPack updates = rows.select(present.stream().toArray());
         if (keyed.keyIsUnique()) {
@@ -189,22 +190,22 @@ final class MysqlWriter implements TableWriter {
         insert(transaction, rows.select(present.stream().toArray()));
     }
 
-    private void updateByCollision(Transaction transaction, RowPack asStored) throws SQLException {
+    private void updateByCollision(JdbcTransaction transaction, RowPack asStored) throws SQLException {
         insertValues(
                 transaction, asStored, product.onDuplicateKey(asStored.schema().names()));
     }
 
-    private void insertValues(Transaction transaction, RowPack asStored, String tail) throws SQLException {
+    private void insertValues(JdbcTransaction transaction, RowPack asStored, String tail) throws SQLException {
         Column[] columns = asStored.columns().toArray(Column[]::new);
         String head =
                 "INSERT INTO " + table + " (" + SqlText.quote(asStored.schema().names()) + ") VALUES (";
-        new Statements(head, "),(", ")" + tail, Integer.MAX_VALUE)
+        new MultiRowStatements(head, "),(", ")" + tail, Integer.MAX_VALUE)
                 .run(transaction, asStored.size(), (row, out) -> SqlText.writeLiterals(columns, row, out));
     }
 
     /** The rows as they are stored, in the best order that the table allows. */
     private RowPack sorted(RowPack rows) {
         RowPack asStored = keyed.asStored(rows);
-        return canReorder ? KeyOrder.sort(asStored, keyed.key().get(0)) : asStored;
+        return canReorder ? IndexOrder.sort(asStored, keyed.key().get(0)) : asStored;
     }
 }

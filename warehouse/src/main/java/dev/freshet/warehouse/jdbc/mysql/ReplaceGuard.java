@@ -1,7 +1,7 @@
 package dev.freshet.warehouse.jdbc.mysql;
 
+import dev.freshet.warehouse.jdbc.dialect.JdbcTransaction;
 import dev.freshet.warehouse.jdbc.dialect.StoredTable;
-import dev.freshet.warehouse.jdbc.dialect.Transaction;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Set;
@@ -32,23 +32,23 @@ final class ReplaceGuard {
     }
 
     /** Runs the statements that replace rows if that is safe, and returns whether they did. */
-    boolean tryRun(Transaction transaction, Sessions.Work<Boolean> replacing) throws SQLException {
+    boolean tryRun(JdbcTransaction transaction, SessionVariables.Work<Boolean> replacing) throws SQLException {
         if (safe == null) {
             safe = isSafe(transaction);
         }
         unconfirmed |= safe;
-        return safe && Sessions.withoutForeignKeys(transaction, replacing);
+        return safe && SessionVariables.withoutForeignKeys(transaction, replacing);
     }
 
     /** Whether rows were replaced since the last call, under a trigger that is newer than the decision. */
-    boolean hasMissedTrigger(Transaction transaction) throws SQLException {
+    boolean hasMissedTrigger(JdbcTransaction transaction) throws SQLException {
         boolean missed = unconfirmed
                 && MysqlTables.hasTriggers(transaction, stored.spec().name());
         unconfirmed = missed;
         return missed;
     }
 
-    private boolean isSafe(Transaction transaction) throws SQLException {
+    private boolean isSafe(JdbcTransaction transaction) throws SQLException {
         String table = stored.spec().name();
         Set<String> unchanging = StoredTable.inAnyCase(
                 Stream.concat(key.stream(), stored.spec().key().stream()).toList());
@@ -56,6 +56,6 @@ final class ReplaceGuard {
                 && stored.foldingKeyColumns().isEmpty()
                 && unchanging.containsAll(MysqlTables.indexedColumns(transaction, table))
                 && MysqlTables.parents(transaction, table).isEmpty()
-                && Privileges.seesTriggers(transaction, table);
+                && PrivilegeProbe.seesTriggers(transaction, table);
     }
 }

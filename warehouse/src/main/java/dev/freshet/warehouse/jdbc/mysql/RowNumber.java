@@ -1,6 +1,6 @@
 package dev.freshet.warehouse.jdbc.mysql;
 
-import dev.freshet.warehouse.jdbc.dialect.Transaction;
+import dev.freshet.warehouse.jdbc.dialect.JdbcTransaction;
 import java.sql.SQLException;
 
 /** The invisible primary key of a view or a keyless table, on a server that allows no table without one. */
@@ -13,13 +13,13 @@ final class RowNumber {
 
     private RowNumber() {}
 
-    static boolean isRequired(Transaction transaction) throws SQLException {
-        return Sessions.isOn(transaction, "sql_require_primary_key")
-                || Sessions.isOn(transaction, "innodb_force_primary_key");
+    static boolean isRequired(JdbcTransaction transaction) throws SQLException {
+        return SessionVariables.isOn(transaction, "sql_require_primary_key")
+                || SessionVariables.isOn(transaction, "innodb_force_primary_key");
     }
 
     /** A table that is older than the server's rule can be neither altered nor copied until it has a key. */
-    static void addIfRequired(Transaction transaction, String table) throws SQLException {
+    static void addIfRequired(JdbcTransaction transaction, String table) throws SQLException {
         if (isRequired(transaction) && !MysqlTables.hasPrimaryKey(transaction, table)) {
             transaction.execute("ALTER TABLE " + SqlText.quote(table) + " ADD COLUMN " + DEFINITION);
         }

@@ -8,7 +8,7 @@ import dev.freshet.records.type.Field;
 import dev.freshet.records.type.Schema;
 import dev.freshet.records.type.Type;
 import dev.freshet.warehouse.Part;
-import dev.freshet.warehouse.jdbc.dialect.Transaction;
+import dev.freshet.warehouse.jdbc.dialect.JdbcTransaction;
 import java.sql.SQLException;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -61,7 +61,7 @@ final class TableLayout {
         }
     }
 
-    void create(Transaction transaction, Product product) throws SQLException {
+    void create(JdbcTransaction transaction, ServerProduct product) throws SQLException {
         String definition =
                 definition(product, table.writes() == TableSpec.Writes.APPENDS && RowNumber.isRequired(transaction));
         try {
@@ -77,7 +77,7 @@ final class TableLayout {
         }
     }
 
-    private String definition(Product product, boolean numbered) {
+    private String definition(ServerProduct product, boolean numbered) {
         StringJoiner parts = new StringJoiner(", ");
         for (Field field : table.schema().fields()) {
             parts.add(columnDefinition(field, product));
@@ -94,7 +94,7 @@ final class TableLayout {
     }
 
     /** Text names its character set, since a column may be added to a table that has another. */
-    String columnDefinition(Field field, Product product) {
+    String columnDefinition(Field field, ServerProduct product) {
         String mark = MARKS.get(field.type());
         return SqlText.quote(field.name()) + " " + typeOf(field)
                 + (field.type().isTextOrJson() ? " CHARACTER SET utf8mb4 COLLATE " + product.exactCollation() : "")

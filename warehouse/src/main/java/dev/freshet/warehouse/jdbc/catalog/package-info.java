@@ -1,0 +1,4 @@
+@NullMarked
+package dev.freshet.warehouse.jdbc.catalog;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.freshet.warehouse.jdbc.view;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.freshet.warehouse.jdbc.write;
+
+import org.jspecify.annotations.NullMarked;

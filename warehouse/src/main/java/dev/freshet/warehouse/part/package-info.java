@@ -1,0 +1,4 @@
+@NullMarked
+package dev.freshet.warehouse.part;
+
+import org.jspecify.annotations.NullMarked;

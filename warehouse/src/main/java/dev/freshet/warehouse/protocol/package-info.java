@@ -1,0 +1,4 @@
+@NullMarked
+package dev.freshet.warehouse.protocol;
+
+import org.jspecify.annotations.NullMarked;
