@@ -19,7 +19,7 @@ record BinlogCursor(BinlogMark binlog, List<TableMark> tables) {
     /** What is left for the tables' marks. The binlog's own is short, unless its files have very long names. */
     private static final int TABLE_CHARS = Block.MAX_CURSOR_BYTES - 320;
 
-    static BinlogCursor parse(String text, String source) {
+    public static BinlogCursor parse(String text, String source) {
         // A mark of version 1 shows by its own form.
         Cursors.version(text, source, VERSION);
         List<String> words = Stream.of(text.split(" ", -1)).skip(1).toList();
@@ -62,7 +62,7 @@ record BinlogCursor(BinlogMark binlog, List<TableMark> tables) {
                 .map(mark -> new BinlogCursor(binlog, List.of(mark)));
     }
 
-    String format() {
+    public String format() {
         return format(binlog, words(tables));
     }
 
@@ -89,7 +89,7 @@ record BinlogCursor(BinlogMark binlog, List<TableMark> tables) {
         return words;
     }
 
-    static String format(BinlogMark binlog, List<String> tableWords) {
+    public static String format(BinlogMark binlog, List<String> tableWords) {
         return Cursors.format(
                 VERSION,
                 Stream.concat(Stream.of(binlog.format()), tableWords.stream()).toList());

@@ -55,11 +55,11 @@ record BinlogEvent(byte[] bytes, int end) {
     private static final int ARTIFICIAL = 0x20;
     private static final int IGNORABLE = 0x80;
 
-    long micros() {
+    public long micros() {
         return TimeUnit.SECONDS.toMicros(Integer.toUnsignedLong(LittleEndian.getInt(bytes, 0)));
     }
 
-    int type() {
+    public int type() {
         return bytes[4] & 0xFF;
     }
 

@@ -18,7 +18,7 @@ record BinlogMark(BinlogPosition position, String birthmark, long micros) {
     private static final Pattern FORM =
             Pattern.compile("((?:[\\w.*+-]|%[0-9A-F]{2})++),([0-9]{1,18}),([0-9a-f]{16}|),([0-9]{1,17})");
 
-    static Optional<BinlogMark> parse(String text) {
+    public static Optional<BinlogMark> parse(String text) {
         Matcher parts = FORM.matcher(text);
         return parts.matches()
                 ? Optional.of(new BinlogMark(
@@ -28,7 +28,7 @@ record BinlogMark(BinlogPosition position, String birthmark, long micros) {
                 : Optional.empty();
     }
 
-    String format() {
+    public String format() {
         return URLEncoder.encode(position.file(), UTF_8) + "," + position.offset() + "," + birthmark + "," + micros;
     }
 }

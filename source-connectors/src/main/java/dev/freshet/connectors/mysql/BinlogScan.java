@@ -14,7 +14,7 @@ final class BinlogScan {
 
     private BinlogScan() {}
 
-    static void run(ServerAddress address, BinlogPosition from, BinlogPosition to, Visitor visitor)
+    public static void run(ServerAddress address, BinlogPosition from, BinlogPosition to, Visitor visitor)
             throws InterruptedException {
         if (from.compareTo(to) >= 0) {
             return;

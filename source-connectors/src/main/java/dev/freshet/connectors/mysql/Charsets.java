@@ -30,7 +30,7 @@ final class Charsets {
     }
 
     /** Empty for a character set that cannot be read. */
-    Optional<TextDecoder> decoder(String name) {
+    public Optional<TextDecoder> decoder(String name) {
         return decoders.computeIfAbsent(name, this::find);
     }
 

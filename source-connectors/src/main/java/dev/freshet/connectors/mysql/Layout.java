@@ -86,7 +86,7 @@ record Layout(List<Slot> slots, Tail tail, long alteredAt) implements RecordedLa
         return new Layout(List.copyOf(slots), tail, alteredAt);
     }
 
-    static Optional<RecordedLayout> parse(String text) {
+    public static Optional<RecordedLayout> parse(String text) {
         Matcher parts = FORM.matcher(text);
         return parts.matches()
                 ? Optional.of(new Layout(
@@ -117,7 +117,7 @@ record Layout(List<Slot> slots, Tail tail, long alteredAt) implements RecordedLa
     }
 
     /** The column's place in a row, or -1 if no slot has its name. */
-    int ordinalOf(String column) {
+    public int ordinalOf(String column) {
         return indexOf(column, slots);
     }
 

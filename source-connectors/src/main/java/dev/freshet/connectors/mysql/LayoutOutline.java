@@ -43,7 +43,7 @@ record LayoutOutline(String text) implements RecordedLayout {
                 + Long.toString(layout.alteredAt(), Character.MAX_RADIX));
     }
 
-    static Optional<RecordedLayout> parse(String text) {
+    public static Optional<RecordedLayout> parse(String text) {
         return FORM.matcher(text).matches() || VERSION_1_FORM.matcher(text).matches()
                 ? Optional.of(new LayoutOutline(text))
                 : Optional.empty();

@@ -55,7 +55,7 @@ final class LayoutTracker {
     }
 
     /** As the catalog last gave it. Its followed columns mean what they do at the reader's place. */
-    Table table() {
+    public Table table() {
         return table;
     }
 
@@ -78,7 +78,7 @@ final class LayoutTracker {
     }
 
     /** A server that starts anew gives out the same ids again. */
-    void forgetTableId() {
+    public void forgetTableId() {
         tableId = TableMap.NO_ID;
     }
 

@@ -149,7 +149,7 @@ final class LoggedStatement {
     }
 
     /** Whether it may take a trigger, a view or a function out of the catalog. */
-    boolean mayRemovePrograms() {
+    public boolean mayRemovePrograms() {
         return (tokens.word(0).equals("DROP") && !tokens.isAnyOf(1, "TEMPORARY", "INDEX", "USER"))
                 || (tokens.word(0).equals("CREATE") && tokens.word(1).equals("OR"))
                 || (tokens.word(0).equals("ALTER") && tokens.indexOf("VIEW") < tokens.indexOf("AS"));

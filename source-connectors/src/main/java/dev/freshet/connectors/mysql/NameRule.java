@@ -8,15 +8,15 @@ enum NameRule {
     /** The catalog may keep the case that a table was created with, while the binlog has its name in lower case. */
     IGNORING_CASE;
 
-    static NameRule of(Server server) {
+    public static NameRule of(Server server) {
         return server.query("SELECT @@lower_case_table_names").equals(List.of(List.of("0"))) ? EXACT : IGNORING_CASE;
     }
 
-    boolean same(String name, String other) {
+    public boolean same(String name, String other) {
         return this == EXACT ? name.equals(other) : name.equalsIgnoreCase(other);
     }
 
-    boolean same(TableName name, TableName other) {
+    public boolean same(TableName name, TableName other) {
         return same(name.table(), other.table()) && same(name.database(), other.database());
     }
 }

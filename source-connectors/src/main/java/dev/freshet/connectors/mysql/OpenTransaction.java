@@ -50,7 +50,7 @@ final class OpenTransaction {
     }
 
     /** The position is where the transaction begins. */
-    void add(BinlogEvent event, BinlogPosition at) throws InterruptedException {
+    public void add(BinlogEvent event, BinlogPosition at) throws InterruptedException {
         count++;
         if (event.hasRows() && !rolledBack.isEmpty() && rolledBack.stream().anyMatch(range -> covers(range, at))) {
             return;

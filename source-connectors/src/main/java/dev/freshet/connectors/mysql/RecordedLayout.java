@@ -7,7 +7,7 @@ sealed interface RecordedLayout permits Layout, LayoutOutline {
     /** Empty if it takes the catalog's types to fill in what the cursor left out, and those are not the same any more. */
     Optional<Layout> restore(Table table);
 
-    String format();
+    public String format();
 
     /** The form for a cursor that is short of room. */
     LayoutOutline outline();

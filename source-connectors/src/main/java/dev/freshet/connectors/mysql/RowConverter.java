@@ -45,7 +45,7 @@ final class RowConverter {
         table.source().key().forEach(column -> inKey[schema.indexOf(column)] = true);
     }
 
-    void add(RowImage row, Op op, long sourceMicros, ChangesBuilder changes) {
+    public void add(RowImage row, Op op, long sourceMicros, ChangesBuilder changes) {
         Optional<String> fault = tryToAdd(row, op, sourceMicros, changes);
         if (fault.isPresent()) {
             refuse(row, fault.get(), changes);

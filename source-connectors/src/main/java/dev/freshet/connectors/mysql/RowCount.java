@@ -19,7 +19,7 @@ record RowCount(long rows, boolean inQuestion) {
     static final String FORM = "#[0-9a-z]{1,11}\\??";
 
     /** The text must have the {@link #FORM}. */
-    static RowCount parse(@Nullable String text) {
+    public static RowCount parse(@Nullable String text) {
         return text == null
                 ? UNKNOWN
                 : new RowCount(Long.parseLong(text.replaceAll("[#?]", ""), Character.MAX_RADIX), text.endsWith("?"));
@@ -37,7 +37,7 @@ record RowCount(long rows, boolean inQuestion) {
         return new RowCount(rows, now);
     }
 
-    String format() {
+    public String format() {
         return isKnown() || inQuestion
                 ? "#" + Long.toString(Math.max(rows, 0), Character.MAX_RADIX) + (inQuestion ? "?" : "")
                 : "";

@@ -25,7 +25,7 @@ final class RowImage {
     }
 
     /** A row of {@link Table#select}. */
-    static RowImage of(ResultSet row, Table table) throws SQLException {
+    public static RowImage of(ResultSet row, Table table) throws SQLException {
         RowImage image = new RowImage(table.columns().size());
         image.clear();
         for (int column = 0; column < table.columns().size(); column++) {
@@ -81,7 +81,7 @@ final class RowImage {
         return bytes.size();
     }
 
-    byte[] value(int column) {
+    public byte[] value(int column) {
         return Arrays.copyOfRange(array(), from(column), to(column));
     }
 

@@ -159,7 +159,7 @@ final class Server implements AutoCloseable {
     }
 
     /** A result of any size. If the taker fails, the connection is of no more use. */
-    void stream(String sql, RowTaker taker) throws InterruptedException {
+    public void stream(String sql, RowTaker taker) throws InterruptedException {
         try {
             Statement statement = connection.createStatement();
             statement.setEscapeProcessing(false);

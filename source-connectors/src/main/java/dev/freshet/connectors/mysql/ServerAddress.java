@@ -31,7 +31,7 @@ record ServerAddress(Secret url, String host, int port, String user, Secret pass
     private static final List<SslMode> STRICTNESS =
             List.of(SslMode.DISABLED, SslMode.PREFERRED, SslMode.REQUIRED, SslMode.VERIFY_CA, SslMode.VERIFY_IDENTITY);
 
-    static ServerAddress of(LiveSource.MySql settings) {
+    public static ServerAddress of(LiveSource.MySql settings) {
         String url = settings.url().reveal().replaceFirst("^(jdbc:)?(mysql|mariadb)://", "jdbc:mysql://");
         try {
             ConnectionUrl parsed = ConnectionUrl.getConnectionUrlInstance(url, new Properties());
@@ -56,7 +56,7 @@ record ServerAddress(Secret url, String host, int port, String user, Secret pass
     }
 
     /** Of two ways to the same server, the one that demands more of TLS. */
-    ServerAddress stricter(ServerAddress other) {
+    public ServerAddress stricter(ServerAddress other) {
         return STRICTNESS.indexOf(other.tls) > STRICTNESS.indexOf(tls) ? other : this;
     }
 
@@ -78,7 +78,7 @@ record ServerAddress(Secret url, String host, int port, String user, Secret pass
     }
 
     /** The failure in the user's terms. Only one that time may mend is the environment's fault. */
-    FreshetException failure(int code, String reason, @Nullable Exception cause) {
+    public FreshetException failure(int code, String reason, @Nullable Exception cause) {
         String finding =
                 this + ": " + Messages.printable(reason.lines().findFirst().orElse(""));
         return switch (code) {
@@ -94,7 +94,7 @@ record ServerAddress(Secret url, String host, int port, String user, Secret pass
         };
     }
 
-    FreshetException failure(SQLException cause) {
+    public FreshetException failure(SQLException cause) {
         for (Throwable reason = cause; reason != null; reason = reason.getCause()) {
             if (reason instanceof SSLHandshakeException) {
                 return failure(0, "TLS failed: " + reason.getMessage(), cause);

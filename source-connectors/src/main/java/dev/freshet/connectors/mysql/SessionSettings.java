@@ -14,7 +14,7 @@ final class SessionSettings {
 
     private SessionSettings() {}
 
-    static String statement(boolean mariaDb) {
+    public static String statement(boolean mariaDb) {
         return "SET " + String.join(", ", PATIENCE, WHOLE_RESULTS, PLAIN_MEANING, mariaDb ? MARIADB : MYSQL);
     }
 }

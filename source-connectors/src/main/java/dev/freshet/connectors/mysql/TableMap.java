@@ -77,7 +77,7 @@ final class TableMap {
     }
 
     /** The place of the column with this name, or -1. */
-    int ordinalOf(String column) {
+    public int ordinalOf(String column) {
         return IntStream.range(0, names.size())
                 .filter(ordinal -> names.get(ordinal).equalsIgnoreCase(column))
                 .findFirst()

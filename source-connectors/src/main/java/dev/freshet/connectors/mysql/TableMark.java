@@ -51,7 +51,7 @@ record TableMark(
         COPIED_AHEAD
     }
 
-    static Optional<TableMark> parse(String text) {
+    public static Optional<TableMark> parse(String text) {
         Matcher parts = FORM.matcher(text);
         if (!parts.matches()) {
             return Optional.empty();
@@ -71,7 +71,7 @@ record TableMark(
                         parts.group(1), parts.group(2), phase, layout, tableId, RowCount.parse(parts.group(6)), key));
     }
 
-    static TableMark of(Table table, Phase phase) {
+    public static TableMark of(Table table, Phase phase) {
         SourceSpec source = table.source();
         return new TableMark(
                 ShortHash.hex(source.name()),
@@ -87,11 +87,11 @@ record TableMark(
         return new TableMark(source, definition, next, layout, tableId, rowCount, key);
     }
 
-    TableMark with(RecordedLayout changed, long id) {
+    public TableMark with(RecordedLayout changed, long id) {
         return new TableMark(source, definition, phase, changed, id, rowCount, copiedThrough);
     }
 
-    TableMark with(RowCount count) {
+    public TableMark with(RowCount count) {
         return new TableMark(source, definition, phase, layout, tableId, count, copiedThrough);
     }
 
@@ -116,7 +116,7 @@ record TableMark(
         return with(layout.outline(), TableMap.NO_ID).with(rowCount.inQuestion() ? rowCount : RowCount.UNKNOWN);
     }
 
-    String format() {
+    public String format() {
         String key = copiedThrough.stream()
                 .map(value -> "," + HexFormat.of().formatHex(value))
                 .collect(joining());

@@ -79,7 +79,7 @@ final class XaTransactions {
         open = new Prepared(at, new ArrayList<>());
     }
 
-    void add(BinlogEvent event) {
+    public void add(BinlogEvent event) {
         if (open != null && open.events != null) {
             open.events.add(event);
             open.bytes += event.end();
@@ -90,7 +90,7 @@ final class XaTransactions {
         }
     }
 
-    void name(String xid) {
+    public void name(String xid) {
         if (open != null) {
             open.xid = xid;
         }
