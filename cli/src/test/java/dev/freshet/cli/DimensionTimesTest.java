@@ -2,7 +2,7 @@ package dev.freshet.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.freshet.adsa.log.LogSettings;
+import dev.freshet.adsa.log.LogLimits;
 import dev.freshet.adsa.log.StagingLog;
 import dev.freshet.testing.ReleasedFixture;
 import java.nio.file.Files;
@@ -161,7 +161,7 @@ class DimensionTimesTest {
         Instant fast = now.plus(Duration.ofHours(1));
         String header = "no,tier,_source_time";
         site.run("load", site.csv("customers", header, "2,a," + fast)).exitedWith(0);
-        try (StagingLog log = StagingLog.open(folder.resolve(".freshet/shop/log"), LogSettings.DEFAULT, () -> fast)) {
+        try (StagingLog log = StagingLog.open(folder.resolve(".freshet/shop/log"), LogLimits.DEFAULT, () -> fast)) {
             log.appendTick();
         }
         try (Serving service = new Serving("run", site.options(), "--listen", "0")) {

@@ -2,7 +2,7 @@ package dev.freshet.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.freshet.engine.flow.Outlet;
+import dev.freshet.engine.flow.FlowOutlet;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.engine.step.Moment;
 import dev.freshet.records.block.Reject;
@@ -56,8 +56,8 @@ public final class Results {
                 .toList();
     }
 
-    public Outlet outlet(String group) {
-        return new Outlet() {
+    public FlowOutlet outlet(String group) {
+        return new FlowOutlet() {
             @Override
             public void add(String table, RowPack rows) {
                 assertThat(specs.get(table).group()).isEqualTo(group);

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.freshet.engine.batch.BatchOutput;
 import dev.freshet.engine.batch.BatchRunner;
-import dev.freshet.engine.flow.Flow;
-import dev.freshet.engine.flow.Machinery;
+import dev.freshet.engine.flow.Dataflow;
+import dev.freshet.engine.flow.FlowHooks;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.engine.state.HeapStateStore;
 import dev.freshet.engine.step.Moment;
@@ -160,7 +160,8 @@ public final class Scenario {
     public Results run(EngineSettings settings) {
         Results results = new Results(plan);
         Queue<LogEntry> entries = new ArrayDeque<>(log);
-        try (Flow flow = new Flow(plan, settings, new HeapStateStore(), 0, entries::poll, results::outlet, machinery())
+        try (Dataflow flow = new Dataflow(
+                        plan, settings, new HeapStateStore(), 0, entries::poll, results::outlet, machinery())
                 .start()) {
             assertThat(flow.drain()).isEqualTo(log.size());
         } catch (InterruptedException e) {
@@ -207,8 +208,8 @@ public final class Scenario {
         return new EngineSettings(policy, workers, packSize, Duration.ofMillis(1), memoryBytes);
     }
 
-    private Machinery machinery() {
-        return Machinery.USUAL.withoutReplays().withMoments(entry -> Moment.inLogUpgradedAt(upgradePosition, entry));
+    private FlowHooks machinery() {
+        return FlowHooks.USUAL.withoutReplays().withMoments(entry -> Moment.inLogUpgradedAt(upgradePosition, entry));
     }
 
     private Results runWithRestores() {
@@ -218,7 +219,7 @@ public final class Scenario {
         for (LogEntry entry : log) {
             checkpoint = checkpoint.copy();
             Queue<LogEntry> one = new ArrayDeque<>(List.of(entry));
-            try (Flow flow = new Flow(
+            try (Dataflow flow = new Dataflow(
                     plan, settings, checkpoint, entry.position() - 1, one::poll, results::outlet, machinery())) {
                 boolean worked = true;
                 while (worked) {

@@ -2,8 +2,8 @@ package dev.freshet.flink;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.freshet.engine.flow.Flow;
-import dev.freshet.engine.flow.Outlet;
+import dev.freshet.engine.flow.Dataflow;
+import dev.freshet.engine.flow.FlowOutlet;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.engine.state.HeapStateStore;
 import dev.freshet.engine.step.Moment;
@@ -19,7 +19,7 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** What a warehouse would hold after the changes that it is given. It insists that each key's changes take turns. */
-final class Tables implements Outlet {
+final class Tables implements FlowOutlet {
     private final Map<String, TableSpec> specs = new TreeMap<>();
     private final Map<String, Map<Object, String>> rows = new TreeMap<>();
     private final Map<List<Object>, Reject> rejects = new HashMap<>();
@@ -33,8 +33,8 @@ final class Tables implements Outlet {
     static Tables ofOneMachine(Plan plan, List<LogEntry> entries) {
         Tables tables = new Tables(plan);
         Deque<LogEntry> log = new ArrayDeque<>(entries);
-        try (Flow flow =
-                new Flow(plan, plan.pipeline().engine(), new HeapStateStore(), 0, log::poll, group -> tables)) {
+        try (Dataflow flow =
+                new Dataflow(plan, plan.pipeline().engine(), new HeapStateStore(), 0, log::poll, group -> tables)) {
             for (boolean busy = true; busy; ) {
                 busy = flow.runTurn();
             }

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.freshet.pipeline.copybook.Copybook;
 import dev.freshet.records.FreshetException;
-import dev.freshet.records.fixed.Copybook;
 import dev.freshet.records.fixed.FixedFormat;
 import dev.freshet.records.fixed.FixedFormat.BadNumbers;
 import dev.freshet.records.fixed.FixedFormat.Floats;

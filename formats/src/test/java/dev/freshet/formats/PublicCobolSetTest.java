@@ -7,7 +7,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonStreamContext;
 import com.fasterxml.jackson.core.JsonToken;
-import dev.freshet.records.fixed.Copybook;
+import dev.freshet.pipeline.copybook.Copybook;
 import dev.freshet.records.fixed.FixedFormat;
 import dev.freshet.records.fixed.FixedFormat.BadNumbers;
 import dev.freshet.records.fixed.FixedFormat.Framing;

@@ -8,7 +8,7 @@ import dev.freshet.lazy.Archive.Result;
 import dev.freshet.lazy.format.Format;
 import dev.freshet.lazy.text.CopybookFileFormat;
 import dev.freshet.lazy.text.TextFileFormat;
-import dev.freshet.records.fixed.Copybook;
+import dev.freshet.pipeline.copybook.Copybook;
 import dev.freshet.records.fixed.FixedFormat;
 import java.io.IOException;
 import java.nio.charset.Charset;

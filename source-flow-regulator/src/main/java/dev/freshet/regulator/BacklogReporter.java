@@ -1,10 +1,10 @@
 package dev.freshet.regulator;
 
 import dev.freshet.records.wire.SourceProgress;
-import dev.freshet.regulator.internal.Link;
-import dev.freshet.regulator.internal.Shipper;
-import dev.freshet.regulator.internal.Spool;
-import dev.freshet.regulator.internal.Watermark;
+import dev.freshet.regulator.internal.BlockShipper;
+import dev.freshet.regulator.internal.SenderLink;
+import dev.freshet.regulator.internal.SourceWatermark;
+import dev.freshet.regulator.internal.SpoolOutbox;
 import java.time.Duration;
 import java.util.List;
 import java.util.OptionalLong;
@@ -19,14 +19,14 @@ final class BacklogReporter {
     /** A shorter wait is only that of rows on their way. */
     private static final long LEAST_BACKLOG_NANOS = Duration.ofSeconds(1).toNanos();
 
-    private final Spool spool;
-    private final Link link;
+    private final SpoolOutbox spool;
+    private final SenderLink link;
     private final List<Source> sources;
-    private final Watermark staged = new Watermark();
+    private final SourceWatermark staged = new SourceWatermark();
     private boolean hadBacklog;
 
     /** @param sources those that the program has declared so far */
-    BacklogReporter(Spool spool, Link link, List<Source> sources) {
+    BacklogReporter(SpoolOutbox spool, SenderLink link, List<Source> sources) {
         this.spool = spool;
         this.link = link;
         this.sources = sources;
@@ -54,6 +54,6 @@ final class BacklogReporter {
 
     private void offer(long nowNanos) {
         long last = spool.last().sequence();
-        staged.offer(nowNanos, () -> link.read(Shipper::staged) >= last);
+        staged.offer(nowNanos, () -> link.read(BlockShipper::staged) >= last);
     }
 }

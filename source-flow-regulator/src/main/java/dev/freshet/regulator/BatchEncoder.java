@@ -25,7 +25,7 @@ final class BatchEncoder {
     }
 
     /** The batch starts again. The bytes are spoiled by the next call. */
-    ByteBuffer encode(Batch batch) {
+    ByteBuffer encode(RowBatch batch) {
         while (builders.size() < sources.size()) {
             Source source = sources.get(builders.size());
             builders.add(new ChangesBuilder(source.name(), origin, source.schema()));

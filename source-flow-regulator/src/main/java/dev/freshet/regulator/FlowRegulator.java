@@ -10,10 +10,10 @@ import dev.freshet.records.net.Secret;
 import dev.freshet.records.net.Tls;
 import dev.freshet.records.type.Limits;
 import dev.freshet.records.type.Schema;
+import dev.freshet.regulator.internal.BlockShipper;
 import dev.freshet.regulator.internal.Endpoint;
-import dev.freshet.regulator.internal.Link;
-import dev.freshet.regulator.internal.Shipper;
-import dev.freshet.regulator.internal.Spool;
+import dev.freshet.regulator.internal.SenderLink;
+import dev.freshet.regulator.internal.SpoolOutbox;
 import java.io.File;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
@@ -45,8 +45,8 @@ import org.jspecify.annotations.Nullable;
 public final class FlowRegulator implements AutoCloseable {
     private static final Duration CLOSING_PATIENCE = Duration.ofSeconds(10);
 
-    private final Spool spool;
-    private final Link link;
+    private final SpoolOutbox spool;
+    private final SenderLink link;
     private final BatchEncoder encoder;
     private final SpoolWriter spoolWriter;
     private final Map<String, Source> sources = new HashMap<>();
@@ -58,8 +58,8 @@ public final class FlowRegulator implements AutoCloseable {
         Endpoint endpoint = new Endpoint(settings.address, settings.tls, settings.token);
         String sender = settings.sender;
         Duration leftOverAge = sinceLastWrite(settings.spool);
-        this.spool = new Spool(LocalDisk.lock(settings.spool), sender, run, settings.maxSpoolBytes);
-        this.link = Link.open(endpoint, sender, run, spool, Link.FOR_EVER);
+        this.spool = new SpoolOutbox(LocalDisk.lock(settings.spool), sender, run, settings.maxSpoolBytes);
+        this.link = SenderLink.open(endpoint, sender, run, spool, SenderLink.FOR_EVER);
         this.encoder = new BatchEncoder(sender, sourcesByIndex);
         this.spoolWriter = new SpoolWriter(spool, link, encoder, settings.whenFull, settings.linger);
         spoolWriter.start();
@@ -130,7 +130,7 @@ public final class FlowRegulator implements AutoCloseable {
 
     /** Waits until the warehouse has all commits so far, those of earlier runs included. */
     public void awaitLoaded() throws InterruptedException {
-        awaitLoaded(Link.FOR_EVER);
+        awaitLoaded(SenderLink.FOR_EVER);
     }
 
     /** The same, but false if the time runs out first. */
@@ -142,7 +142,7 @@ public final class FlowRegulator implements AutoCloseable {
 
     /** How many rows the pipeline has rejected, of those delivered since {@code open}. */
     public long rejectedRows() {
-        return link.read(Shipper::rejectedRows);
+        return link.read(BlockShipper::rejectedRows);
     }
 
     /**

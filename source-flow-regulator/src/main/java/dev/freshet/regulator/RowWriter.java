@@ -5,9 +5,9 @@ import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.block.ChangesBuilder;
 import dev.freshet.records.block.Op;
 import dev.freshet.records.pack.ColumnBuilder;
+import dev.freshet.records.pack.ValueDomain;
 import dev.freshet.records.type.BadValueException;
 import dev.freshet.records.type.Decimals;
-import dev.freshet.records.type.Domain;
 import dev.freshet.records.type.Field;
 import dev.freshet.records.type.Limits;
 import dev.freshet.records.type.Type;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * {@link #delete}. A value that does not fit its column throws, and the row is left out.
  */
 public final class RowWriter {
-    private final Batch batch;
+    private final RowBatch batch;
     private final Map<Type, ColumnBuilder> converters = new HashMap<>();
     /** That of the open row, if there is one. */
     private @Nullable Source source;
@@ -36,7 +36,7 @@ public final class RowWriter {
 
     private long sourceMicros = ChangesBuilder.UNKNOWN;
 
-    RowWriter(Batch batch) {
+    RowWriter(RowBatch batch) {
         this.batch = batch;
     }
 
@@ -98,7 +98,7 @@ public final class RowWriter {
                 batch.put(converter.lend(), 0);
                 return this;
             }
-            Domain.check(type, bytes, from, to);
+            ValueDomain.check(type, bytes, from, to);
         } catch (BadValueException e) {
             throw refuseValue(given - 1, e.reason());
         }
@@ -184,7 +184,7 @@ public final class RowWriter {
     private RowWriter append(Type type, boolean fits, String what, long value) {
         requireFit(fits, what);
         try {
-            Domain.check(type, value);
+            ValueDomain.check(type, value);
         } catch (BadValueException e) {
             throw refuseValue(given - 1, e.reason());
         }

@@ -4,8 +4,8 @@ import dev.freshet.records.BackgroundThread;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.log.ScratchFile;
-import dev.freshet.regulator.internal.Link;
-import dev.freshet.regulator.internal.Spool;
+import dev.freshet.regulator.internal.SenderLink;
+import dev.freshet.regulator.internal.SpoolOutbox;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -28,23 +28,23 @@ final class SpoolWriter implements AutoCloseable {
     /** For so long after a commit the thread looks for the next by itself: waking it costs more than a whole row. */
     private static final long WATCH_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
 
-    private final Spool spool;
-    private final Link link;
+    private final SpoolOutbox spool;
+    private final SenderLink link;
     private final WhenFull whenFull;
     private final long lingerNanos;
     private final BatchEncoder encoder;
     private final BackgroundThread thread = BackgroundThread.of("spool", this::run, this::fail);
     /** Batches that keep their buffers. There are no more than were ever queued or being spooled at once. */
-    private final Deque<Batch> spares = new ArrayDeque<>();
+    private final Deque<RowBatch> spares = new ArrayDeque<>();
 
     private final List<Cut> queue = new ArrayList<>();
     /**
      * The open block's last commits. Its own buffer was last read on another processor, and a commit that wrote there
      * would wait for each line of it in turn.
      */
-    private final Batch recent = new Batch();
+    private final RowBatch recent = new RowBatch();
 
-    private Batch open = new Batch();
+    private RowBatch open = new RowBatch();
     private String cursor;
     private long openSinceNanos;
     private long commits;
@@ -57,7 +57,7 @@ final class SpoolWriter implements AutoCloseable {
     private boolean closing;
     private @Nullable FreshetException failure;
 
-    SpoolWriter(Spool spool, Link link, BatchEncoder encoder, WhenFull whenFull, Duration linger) {
+    SpoolWriter(SpoolOutbox spool, SenderLink link, BatchEncoder encoder, WhenFull whenFull, Duration linger) {
         this.spool = spool;
         this.link = link;
         this.whenFull = whenFull;
@@ -77,7 +77,7 @@ final class SpoolWriter implements AutoCloseable {
     }
 
     /** Takes over a transaction's rows and its earlier fragments; if it throws, it has taken nothing. */
-    synchronized void commit(@Nullable ScratchFile fragments, Batch rows, @Nullable String newCursor) {
+    synchronized void commit(@Nullable ScratchFile fragments, RowBatch rows, @Nullable String newCursor) {
         long spilledBytes = fragments == null ? 0 : fragments.sizeInBytes();
         awaitRoom(spilledBytes);
         if (fragments != null) {
@@ -161,7 +161,7 @@ final class SpoolWriter implements AutoCloseable {
             recent.moveTo(open);
             long bytes = open.sizeInBytes() + (fragments == null ? 0 : fragments.sizeInBytes());
             queue.add(new Cut(fragments, open, cursor, bytes, commits));
-            open = spares.isEmpty() ? new Batch() : spares.pop();
+            open = spares.isEmpty() ? new RowBatch() : spares.pop();
             cutCommits = commits;
             if (!thread.isCurrent()) {
                 thread.unpark();
@@ -238,7 +238,7 @@ final class SpoolWriter implements AutoCloseable {
     }
 
     /** A batch that was just used has grown to size, which the open one may not have. */
-    private void recycle(Batch used) {
+    private void recycle(RowBatch used) {
         if (open.isEmpty()) {
             spares.push(open);
             open = used;
@@ -252,5 +252,5 @@ final class SpoolWriter implements AutoCloseable {
         notifyAll();
     }
 
-    private record Cut(@Nullable ScratchFile fragments, Batch rows, String cursor, long bytes, long throughCommit) {}
+    private record Cut(@Nullable ScratchFile fragments, RowBatch rows, String cursor, long bytes, long throughCommit) {}
 }

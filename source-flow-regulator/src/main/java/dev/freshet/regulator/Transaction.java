@@ -9,7 +9,7 @@ import dev.freshet.records.block.Op;
 import dev.freshet.records.log.ScratchFile;
 import dev.freshet.records.type.BadValueException;
 import dev.freshet.records.type.Times;
-import dev.freshet.regulator.internal.Spool;
+import dev.freshet.regulator.internal.SpoolOutbox;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
@@ -21,17 +21,17 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Transaction implements AutoCloseable {
     private final FlowRegulator regulator;
-    private final Spool spool;
+    private final SpoolOutbox spool;
     private final SpoolWriter spoolWriter;
     private final BatchEncoder encoder;
-    private final Batch rows = new Batch();
+    private final RowBatch rows = new RowBatch();
     private final RowWriter row = new RowWriter(rows);
     private @Nullable Spill spill;
     private @Nullable String cursor;
     /** Set while a fragment is missing, so that the rest cannot be committed without it. */
     private boolean broken;
 
-    Transaction(FlowRegulator regulator, Spool spool, SpoolWriter spoolWriter, BatchEncoder encoder) {
+    Transaction(FlowRegulator regulator, SpoolOutbox spool, SpoolWriter spoolWriter, BatchEncoder encoder) {
         this.regulator = regulator;
         this.spool = spool;
         this.spoolWriter = spoolWriter;

@@ -14,7 +14,7 @@ import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.log.LocalDisk;
 import dev.freshet.records.net.Addresses;
 import dev.freshet.records.type.Schema;
-import dev.freshet.regulator.internal.Spool;
+import dev.freshet.regulator.internal.SpoolOutbox;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.math.BigDecimal;
@@ -237,7 +237,7 @@ class FlowRegulatorTest {
     }
 
     private List<Block> spooled() {
-        try (Spool spool = new Spool(LocalDisk.lock(folder), "till", 0, 1 << 30)) {
+        try (SpoolOutbox spool = new SpoolOutbox(LocalDisk.lock(folder), "till", 0, 1 << 30)) {
             return LongStream.rangeClosed(1, spool.last().sequence())
                     .mapToObj(sequence -> BlockCodec.read(new ByteReader(spool.read(sequence)), new ChangesCodec()))
                     .toList();

@@ -1,7 +1,7 @@
 package dev.freshet.adsa.alerts;
 
 import dev.freshet.adsa.alerts.OutboxLedger.Origin;
-import dev.freshet.engine.flow.RowWatcher;
+import dev.freshet.engine.flow.driver.RowWatcher;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.engine.step.Moment;
 import dev.freshet.pipeline.sections.AlertSettings;

@@ -1,6 +1,6 @@
 package dev.freshet.adsa.change;
 
-import dev.freshet.adsa.log.LogSettings;
+import dev.freshet.adsa.log.LogLimits;
 import dev.freshet.adsa.log.StagingLog;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
@@ -122,7 +122,7 @@ public final class PendingChange {
     }
 
     private boolean isLogged(String id, long position) {
-        try (StagingLog log = StagingLog.open(folder.resolve("log"), LogSettings.DEFAULT, InstantSource.system())) {
+        try (StagingLog log = StagingLog.open(folder.resolve("log"), LogLimits.DEFAULT, InstantSource.system())) {
             return log.lastPosition() == position
                     && log.entryAt(position).instruction().orElse(null) instanceof Instruction.NewPlan entry
                     && entry.id().equals(id);

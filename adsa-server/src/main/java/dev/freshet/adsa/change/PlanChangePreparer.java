@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.freshet.adsa.log.EntryReader;
 import dev.freshet.adsa.log.StagingLog;
 import dev.freshet.adsa.runtime.PlanMaintenance;
-import dev.freshet.adsa.state.Checkpoints;
+import dev.freshet.adsa.state.CheckpointStore;
 import dev.freshet.adsa.state.DiskStateStore;
 import dev.freshet.engine.change.backfill.Backfill;
 import dev.freshet.engine.change.safety.PlanChange;
 import dev.freshet.engine.change.safety.TableChange;
-import dev.freshet.engine.flow.Flow;
+import dev.freshet.engine.flow.Dataflow;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.engine.sort.Scratch;
 import dev.freshet.engine.state.StateStore;
@@ -50,7 +50,7 @@ public final class PlanChangePreparer implements Backfill.Surroundings {
     private final PlanChange change;
     private final PendingChange pending;
     private final StagingLog log;
-    private final Checkpoints checkpoints;
+    private final CheckpointStore checkpoints;
     private final Standstill standstill;
     private final Resources resources = new Resources();
     private final Map<String, TableSnapshot> copies = new HashMap<>();
@@ -60,7 +60,11 @@ public final class PlanChangePreparer implements Backfill.Surroundings {
     private @Nullable DiskStateStore store;
 
     public PlanChangePreparer(
-            PlanMaintenance.Order order, Path folder, StagingLog log, Checkpoints checkpoints, Standstill standstill) {
+            PlanMaintenance.Order order,
+            Path folder,
+            StagingLog log,
+            CheckpointStore checkpoints,
+            Standstill standstill) {
         this.order = order;
         this.change = order.change();
         this.pending = new PendingChange(folder);
@@ -120,7 +124,7 @@ public final class PlanChangePreparer implements Backfill.Surroundings {
             }
         }
         long position = standstill.reach();
-        Checkpoints nextCheckpoints = new Checkpoints(next.resolve("state"), log.id());
+        CheckpointStore nextCheckpoints = new CheckpointStore(next.resolve("state"), log.id());
         DiskStateStore state = resources.add(checkpoints.copy(position, next.resolve("working")));
         store = state;
         Scratch scratch = resources.add(new Scratch(next.resolve("scratch"), SPOOL_BUFFER_BYTES));
@@ -155,7 +159,7 @@ public final class PlanChangePreparer implements Backfill.Surroundings {
         long[] end = {from};
         Plan plan = change.after();
         try (EntryReader entries = log.entriesAfter(from);
-                Flow flow = new Flow(
+                Dataflow flow = new Dataflow(
                         plan,
                         plan.pipeline().engine(),
                         state,
@@ -175,7 +179,7 @@ public final class PlanChangePreparer implements Backfill.Surroundings {
         }
     }
 
-    private static void runDry(Flow flow) throws InterruptedException {
+    private static void runDry(Dataflow flow) throws InterruptedException {
         flow.wake();
         while (flow.runTurn()) {
             if (Thread.interrupted()) {

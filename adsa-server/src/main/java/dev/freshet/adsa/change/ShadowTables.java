@@ -3,7 +3,7 @@ package dev.freshet.adsa.change;
 import static java.util.Objects.requireNonNull;
 
 import dev.freshet.engine.change.safety.TableChange;
-import dev.freshet.engine.flow.Outlet;
+import dev.freshet.engine.flow.FlowOutlet;
 import dev.freshet.engine.step.Moment;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.block.Reject;
@@ -21,7 +21,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The shadow tables of a change of plan. As a flow's outlet it takes their rows, and drops all else. */
-public final class ShadowTables implements Outlet {
+public final class ShadowTables implements FlowOutlet {
     private static final Logger LOG = LoggerFactory.getLogger(ShadowTables.class);
     private static final long MOST_HELD_BYTES = 16 << 20;
 

@@ -1,11 +1,11 @@
 package dev.freshet.adsa.change;
 
 import dev.freshet.adsa.log.StagingLog;
-import dev.freshet.adsa.state.Checkpoints;
+import dev.freshet.adsa.state.CheckpointStore;
 import dev.freshet.adsa.state.DiskStateStore;
 import dev.freshet.engine.change.adoption.Adoption;
 import dev.freshet.engine.change.adoption.InitialTableRows;
-import dev.freshet.engine.flow.Outlet;
+import dev.freshet.engine.flow.FlowOutlet;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.engine.plan.PlanNode;
 import dev.freshet.engine.sort.Scratch;
@@ -43,7 +43,7 @@ public final class TableAdopter {
 
     /** Whether a start on this data folder would still look for rows to adopt. */
     public boolean isDue(Path dataFolder) {
-        return Adoption.concerns(plan) && !Checkpoints.areIn(dataFolder.resolve("state"));
+        return Adoption.concerns(plan) && !CheckpointStore.areIn(dataFolder.resolve("state"));
     }
 
     /** Works in a folder of its own, and keeps nothing. Returns the tables that would be adopted. */
@@ -57,7 +57,7 @@ public final class TableAdopter {
     }
 
     /** Does nothing unless the log is empty. */
-    public void begin(Path dataFolder, StagingLog log, Checkpoints checkpoints) {
+    public void begin(Path dataFolder, StagingLog log, CheckpointStore checkpoints) {
         if (log.lastPosition() > 0) {
             return;
         }
@@ -76,7 +76,7 @@ public final class TableAdopter {
     }
 
     /** Puts the rows that an adoption has made ahead of the first position's own. */
-    public Outlet outlet(String group, Outlet outlet, StateStore store, long start) {
+    public FlowOutlet outlet(String group, FlowOutlet outlet, StateStore store, long start) {
         return start > 0 || !Adoption.concerns(plan)
                 ? outlet
                 : new InitialTableRows(

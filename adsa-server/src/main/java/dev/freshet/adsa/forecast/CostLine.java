@@ -2,7 +2,7 @@ package dev.freshet.adsa.forecast;
 
 import dev.freshet.adsa.meter.MeterTallies;
 import dev.freshet.adsa.meter.TalliedFigure;
-import dev.freshet.engine.flow.Tally;
+import dev.freshet.engine.flow.RegressionSums;
 import dev.freshet.queueing.flow.Cost;
 
 /**
@@ -16,7 +16,7 @@ public record CostLine(double fixedSeconds, double secondsPerRow, double varianc
     private static final int LARGE_SYNC_BYTES = 64 << 10;
 
     /** By least squares. Where the batches were too much alike to tell a from b, b is as large as they allow. */
-    static CostLine through(Tally batches) {
+    static CostLine through(RegressionSums batches) {
         double slope = batches.slope();
         boolean isClear = slope > 3 * batches.slopeError();
         double perRow = Math.min(batches.yPerX(), isClear ? slope : Math.max(0, slope) + 2 * batches.slopeError());
@@ -29,7 +29,7 @@ public record CostLine(double fixedSeconds, double secondsPerRow, double varianc
      * Between logarithms they weigh little, and the slope there is the rows' share of a block's time.
      */
     static CostLine throughBlocks(MeterTallies measured, String step) {
-        Tally logarithms = measured.of(TalliedFigure.LOG_WORK, step);
+        RegressionSums logarithms = measured.of(TalliedFigure.LOG_WORK, step);
         double slope = logarithms.slope();
         boolean isClear = slope > 3 * logarithms.slopeError();
         double share = isClear ? slope : Math.max(0, slope) + 2 * logarithms.slopeError();
@@ -38,7 +38,7 @@ public record CostLine(double fixedSeconds, double secondsPerRow, double varianc
 
     /** Small writes differ by their hand-offs and not by their bytes, so these cost no more than on a slow disk. */
     static CostLine throughSyncs(MeterTallies measured) {
-        Tally syncs = measured.of(TalliedFigure.SYNC);
+        RegressionSums syncs = measured.of(TalliedFigure.SYNC);
         CostLine line = through(syncs);
         return syncs.meanX() >= LARGE_SYNC_BYTES || line.secondsPerRow() <= SLOW_DISK_SECONDS_PER_BYTE
                 ? line
@@ -46,12 +46,12 @@ public record CostLine(double fixedSeconds, double secondsPerRow, double varianc
     }
 
     public static CostLine throughCommits(MeterTallies measured, String group) {
-        Tally commits = measured.of(TalliedFigure.COMMIT, group);
+        RegressionSums commits = measured.of(TalliedFigure.COMMIT, group);
         RowShare share = RowShare.of(measured.commitSeries(group), Math.max(1, commits.meanX()));
         return sharing(commits, share.mean(), share.isClear());
     }
 
-    private static CostLine sharing(Tally batches, double rowShare, boolean isClear) {
+    private static CostLine sharing(RegressionSums batches, double rowShare, boolean isClear) {
         double perRow = rowShare * batches.yPerX();
         return new CostLine((1 - rowShare) * batches.meanY(), perRow, batches.varianceAbout(perRow), isClear);
     }

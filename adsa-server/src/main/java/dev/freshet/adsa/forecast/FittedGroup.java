@@ -3,7 +3,7 @@ package dev.freshet.adsa.forecast;
 import dev.freshet.adsa.meter.MeterTallies;
 import dev.freshet.adsa.meter.MeteredStage;
 import dev.freshet.adsa.meter.TalliedFigure;
-import dev.freshet.engine.flow.Tally;
+import dev.freshet.engine.flow.RegressionSums;
 import dev.freshet.queueing.flow.CommitGroup;
 import dev.freshet.queueing.flow.Cost;
 import dev.freshet.records.spec.GroupSpec;
@@ -31,8 +31,8 @@ record FittedGroup(
     private static final int SETTLING_COMMITS = 100;
 
     static FittedGroup of(GroupSpec spec, MeterTallies measured) {
-        Tally commits = measured.of(TalliedFigure.COMMIT, spec.name());
-        Tally written = measured.of(TalliedFigure.WRITTEN, spec.name());
+        RegressionSums commits = measured.of(TalliedFigure.COMMIT, spec.name());
+        RegressionSums written = measured.of(TalliedFigure.WRITTEN, spec.name());
         double updateShare = written.sumX() == 0 ? 0 : Math.min(1, 2 * (1 - written.yPerX()));
         return new FittedGroup(
                 spec,

@@ -3,7 +3,7 @@ package dev.freshet.adsa.forecast;
 import dev.freshet.adsa.meter.MeterTallies;
 import dev.freshet.adsa.meter.MeteredStage;
 import dev.freshet.adsa.meter.TalliedFigure;
-import dev.freshet.engine.flow.Tally;
+import dev.freshet.engine.flow.RegressionSums;
 import dev.freshet.queueing.flow.CommitGroup;
 import dev.freshet.queueing.flow.Cost;
 import dev.freshet.queueing.flow.EtlQueue;
@@ -92,7 +92,7 @@ record FittedModel(
     }
 
     private Cost logCost(CoreContention contention) {
-        Tally syncs = measured.of(TalliedFigure.SYNC);
+        RegressionSums syncs = measured.of(TalliedFigure.SYNC);
         double bytesPerRow = syncs.sumX() / measured.of(TalliedFigure.BLOCK).sumX();
         return CostLine.throughSyncs(measured)
                 .times(contention.onFixedCosts(), bytesPerRow)

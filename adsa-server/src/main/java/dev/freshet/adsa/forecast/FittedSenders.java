@@ -2,7 +2,7 @@ package dev.freshet.adsa.forecast;
 
 import dev.freshet.adsa.meter.MeterTallies;
 import dev.freshet.adsa.meter.TalliedFigure;
-import dev.freshet.engine.flow.Tally;
+import dev.freshet.engine.flow.RegressionSums;
 import dev.freshet.queueing.flow.Batcher;
 import dev.freshet.queueing.flow.Cost;
 import dev.freshet.queueing.flow.Source;
@@ -25,7 +25,7 @@ public record FittedSenders(int count, double rowsPerSecond, double burstRows, B
                 (int) Math.max(1, Math.round(measured.of(TalliedFigure.SLICE).meanY()));
         double rateEach = measured.rowsPerSecond() / count;
         double blockRows = Math.max(1, measured.of(TalliedFigure.BLOCK).meanX());
-        Tally bursts = measured.of(TalliedFigure.BURSTS);
+        RegressionSums bursts = measured.of(TalliedFigure.BURSTS);
         double burstRows = areTimed(measured) ? 1 / bursts.yPerX() : blockRows - rateEach * USUAL_LINGER_SECONDS;
         burstRows = Math.max(1, Math.min(blockRows, burstRows));
         Batcher batcher = new Batcher(FULL_BLOCK_ROWS, (blockRows - burstRows) / rateEach);

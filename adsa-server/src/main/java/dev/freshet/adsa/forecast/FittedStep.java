@@ -3,13 +3,13 @@ package dev.freshet.adsa.forecast;
 import dev.freshet.adsa.meter.MeterTallies;
 import dev.freshet.adsa.meter.MeteredStage;
 import dev.freshet.adsa.meter.TalliedFigure;
-import dev.freshet.engine.flow.Tally;
+import dev.freshet.engine.flow.RegressionSums;
 import dev.freshet.queueing.flow.Cost;
 
 /** What one of the engine's tasks costs and gives out, where blocks are {@code growth} times as large as they were. */
-record FittedStep(MeteredStage stage, Tally work, Tally output, CostLine line, double variance) {
+record FittedStep(MeteredStage stage, RegressionSums work, RegressionSums output, CostLine line, double variance) {
     static FittedStep of(MeteredStage stage, MeterTallies measured) {
-        Tally work = measured.of(TalliedFigure.WORK, stage.name());
+        RegressionSums work = measured.of(TalliedFigure.WORK, stage.name());
         CostLine line = CostLine.throughBlocks(measured, stage.name());
         return new FittedStep(stage, work, measured.of(TalliedFigure.OUTPUT, stage.name()), line, line.variance());
     }

@@ -4,7 +4,7 @@ import dev.freshet.adsa.meter.MeterTallies;
 import dev.freshet.adsa.meter.MeteredStage;
 import dev.freshet.adsa.meter.ModelFit;
 import dev.freshet.adsa.meter.TalliedFigure;
-import dev.freshet.engine.flow.Tally;
+import dev.freshet.engine.flow.RegressionSums;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.queueing.flow.EtlQueue;
 import dev.freshet.queueing.flow.Flow;
@@ -94,7 +94,7 @@ final class ModelCalibration {
                 .skip(1)
                 .filter(step -> step.work().sumX() > 0)
                 .mapToDouble(step -> {
-                    Tally work = step.work();
+                    RegressionSums work = step.work();
                     double rowSeconds = measured.of(
                                     TalliedFigure.AT_STEP, step.stage().name())
                             .sumY();

@@ -5,7 +5,7 @@ import dev.freshet.adsa.forecast.Prediction.Stay;
 import dev.freshet.adsa.meter.MeterTallies;
 import dev.freshet.adsa.meter.MeteredStage;
 import dev.freshet.adsa.meter.TalliedFigure;
-import dev.freshet.engine.flow.Tally;
+import dev.freshet.engine.flow.RegressionSums;
 import dev.freshet.queueing.flow.CommitGroup;
 import dev.freshet.queueing.flow.Flow;
 import dev.freshet.queueing.flow.Forecast;
@@ -86,7 +86,7 @@ final class QueueTable {
     }
 
     private Stay atStep(String name) {
-        Tally work = measured.of(TalliedFigure.WORK, name);
+        RegressionSums work = measured.of(TalliedFigure.WORK, name);
         // The intake's queue is the log, so only the rows that it works on are at it.
         double rowSeconds = name.equals(MeteredStage.INTAKE)
                 ? work.sumXy()
@@ -94,7 +94,7 @@ final class QueueTable {
         return Stay.of(work.sumX() == 0 ? 0 : rowSeconds / work.sumX(), rowSeconds / measured.seconds());
     }
 
-    private Stay timed(Tally blocks) {
+    private Stay timed(RegressionSums blocks) {
         return Stay.of(blocks.weightedY(), blocks.sumXy() / measured.seconds());
     }
 

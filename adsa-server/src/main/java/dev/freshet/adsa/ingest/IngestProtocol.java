@@ -1,6 +1,6 @@
 package dev.freshet.adsa.ingest;
 
-import dev.freshet.adsa.log.Intake;
+import dev.freshet.adsa.log.BlockIntake;
 import dev.freshet.records.Heap;
 import dev.freshet.records.block.Block;
 import dev.freshet.records.spec.SourceSpec;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class IngestProtocol {
     private static final int POOL_BYTES = Heap.fit(2 * Block.MAX_BYTES);
 
-    final Intake log;
+    final BlockIntake log;
     final IngestSecurity security;
     final Executor owner;
     final @Nullable ProgressListener progress;
@@ -33,13 +33,13 @@ public final class IngestProtocol {
     }
 
     /** All calls to this and its sessions come from one thread, on which {@code owner} runs the log's answers. */
-    public IngestProtocol(Intake log, List<SourceSpec> sources, IngestSecurity security, Executor owner) {
+    public IngestProtocol(BlockIntake log, List<SourceSpec> sources, IngestSecurity security, Executor owner) {
         this(log, null, sources, security, owner);
     }
 
     /** With a listener, it also asks senders for their progress. */
     public IngestProtocol(
-            Intake log,
+            BlockIntake log,
             @Nullable ProgressListener progress,
             List<SourceSpec> sources,
             IngestSecurity security,

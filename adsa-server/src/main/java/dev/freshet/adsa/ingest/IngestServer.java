@@ -1,6 +1,6 @@
 package dev.freshet.adsa.ingest;
 
-import dev.freshet.adsa.log.Intake;
+import dev.freshet.adsa.log.BlockIntake;
 import dev.freshet.records.spec.SourceSpec;
 import dev.freshet.records.wire.Frame;
 import dev.freshet.transport.SocketListener;
@@ -23,7 +23,7 @@ public final class IngestServer implements AutoCloseable {
 
     private IngestServer(
             InetSocketAddress wanted,
-            Intake log,
+            BlockIntake log,
             @Nullable ProgressListener progress,
             List<SourceSpec> sources,
             IngestSecurity security) {
@@ -34,14 +34,14 @@ public final class IngestServer implements AutoCloseable {
 
     /** Listens on the address; port 0 picks a free one. Close it before the log. */
     public static IngestServer start(
-            InetSocketAddress address, Intake log, List<SourceSpec> sources, IngestSecurity security) {
+            InetSocketAddress address, BlockIntake log, List<SourceSpec> sources, IngestSecurity security) {
         return new IngestServer(address, log, null, sources, security);
     }
 
     /** The same, and asks senders for their progress. */
     public static IngestServer start(
             InetSocketAddress address,
-            Intake log,
+            BlockIntake log,
             ProgressListener progress,
             List<SourceSpec> sources,
             IngestSecurity security) {

@@ -1,6 +1,6 @@
 package dev.freshet.adsa.ingest;
 
-import dev.freshet.adsa.log.Intake;
+import dev.freshet.adsa.log.BlockIntake;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.Messages;
 import dev.freshet.records.block.Bookmark;
@@ -171,7 +171,7 @@ public final class SenderSession {
     }
 
     /** The session as the log's thread sees it. */
-    private final class Admitted implements Intake.Peer {
+    private final class Admitted implements BlockIntake.Peer {
         private final Frame.Hello hello;
         private final Predicate<String> writable;
 

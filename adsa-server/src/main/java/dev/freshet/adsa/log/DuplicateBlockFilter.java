@@ -1,6 +1,6 @@
 package dev.freshet.adsa.log;
 
-import dev.freshet.adsa.log.Intake.Peer;
+import dev.freshet.adsa.log.BlockIntake.Peer;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.block.Block;
 import dev.freshet.records.block.BlockCodec;
@@ -13,7 +13,7 @@ final class DuplicateBlockFilter {
     private DuplicateBlockFilter() {}
 
     /** Whether this is the sender's next block. A duplicate is dropped silently, and a gap or damage refuses the sender. */
-    static boolean passes(Sender sender, Peer peer, Block.Header header, byte[] block) {
+    static boolean passes(SenderState sender, Peer peer, Block.Header header, byte[] block) {
         long sequence = header.bookmark().sequence();
         if (isDuplicate(sender, peer, sequence)) {
             return false;
@@ -29,7 +29,7 @@ final class DuplicateBlockFilter {
     }
 
     /** What a replaced connection still delivers counts too, since its successor sends all of that again. */
-    private static boolean isDuplicate(Sender sender, Peer peer, long sequence) {
+    private static boolean isDuplicate(SenderState sender, Peer peer, long sequence) {
         return !sender.isServedBy(peer) || sequence <= sender.received().sequence();
     }
 }

@@ -13,13 +13,13 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /**
- * Lets any thread call an {@link Intake} that has no thread of its own. Calls take effect in the order in which they were
+ * Lets any thread call an {@link BlockIntake} that has no thread of its own. Calls take effect in the order in which they were
  * made. All that gather during one commit share the next, which is what makes it a group commit.
  */
-final class IntakeThread implements Intake, AutoCloseable {
+final class IntakeThread implements BlockIntake, AutoCloseable {
     private static final long RETRY_MILLIS = 200;
 
-    private final Intake target;
+    private final BlockIntake target;
     private final BooleanSupplier commit;
     private final Runnable cleanUp;
     private final BackgroundThread thread;
@@ -34,7 +34,7 @@ final class IntakeThread implements Intake, AutoCloseable {
      * @param commit follows each batch of calls, and returns whether blocks still wait, so that it must be repeated soon
      * @param cleanUp runs last on the thread, also after a failure
      */
-    IntakeThread(String name, Intake target, BooleanSupplier commit, Runnable cleanUp) {
+    IntakeThread(String name, BlockIntake target, BooleanSupplier commit, Runnable cleanUp) {
         this.target = target;
         this.commit = commit;
         this.cleanUp = cleanUp;

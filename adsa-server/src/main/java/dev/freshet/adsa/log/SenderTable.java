@@ -1,6 +1,6 @@
 package dev.freshet.adsa.log;
 
-import dev.freshet.adsa.log.Intake.Peer;
+import dev.freshet.adsa.log.BlockIntake.Peer;
 import dev.freshet.records.block.Bookmark;
 import dev.freshet.records.log.Disk;
 import dev.freshet.records.log.ScratchFile;
@@ -13,8 +13,8 @@ import java.util.function.Consumer;
 
 /** The state of every sender, by name, and which of them have news to hear after the next commit. */
 final class SenderTable {
-    private final Map<String, Sender> senders = new LinkedHashMap<>();
-    private final Set<Sender> unanswered = new LinkedHashSet<>();
+    private final Map<String, SenderState> senders = new LinkedHashMap<>();
+    private final Set<SenderState> unanswered = new LinkedHashSet<>();
     private final Disk disk;
     private long scratchFiles;
 
@@ -23,28 +23,28 @@ final class SenderTable {
         this.disk = disk;
     }
 
-    Map<String, Sender> byName() {
+    Map<String, SenderState> byName() {
         return Collections.unmodifiableMap(senders);
     }
 
-    Sender get(String name) {
-        return senders.computeIfAbsent(name, unknown -> new Sender(Bookmark.START, this::newScratchFile));
+    SenderState get(String name) {
+        return senders.computeIfAbsent(name, unknown -> new SenderState(Bookmark.START, this::newScratchFile));
     }
 
     /** Adds a sender whose blocks through the bookmark were staged and loaded before this process started. */
     void restore(String name, Bookmark bookmark) {
-        senders.put(name, new Sender(bookmark, this::newScratchFile));
+        senders.put(name, new SenderState(bookmark, this::newScratchFile));
     }
 
     void attach(Peer peer) {
-        Sender sender = get(peer.sender());
+        SenderState sender = get(peer.sender());
         sender.attach(peer);
         unanswered.add(sender);
     }
 
     /** Keeps nothing of a sender that leaves without having staged anything. */
     void detach(Peer peer) {
-        Sender sender = get(peer.sender());
+        SenderState sender = get(peer.sender());
         if (sender.isServedBy(peer)) {
             sender.detach();
         }
@@ -54,15 +54,15 @@ final class SenderTable {
     }
 
     void detachAll() {
-        senders.values().forEach(Sender::detach);
+        senders.values().forEach(SenderState::detach);
     }
 
-    void markUnanswered(Sender sender) {
+    void markUnanswered(SenderState sender) {
         unanswered.add(sender);
     }
 
     /** Call it only when all that was appended is durable. */
-    void answerEach(Consumer<Sender> answer) {
+    void answerEach(Consumer<SenderState> answer) {
         unanswered.forEach(answer);
         unanswered.clear();
     }

@@ -25,10 +25,10 @@ import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 
 /**
- * The log of a running staging area: a {@link Stager} on a thread of its own. Any thread may call it. Changes take
+ * The log of a running staging area: a {@link LogAppender} on a thread of its own. Any thread may call it. Changes take
  * effect in the order they were asked for, after the call returns; all that gathers during one fsync shares the next.
  */
-public final class StagingLog implements Outflow, AutoCloseable {
+public final class StagingLog implements LogFeedback, AutoCloseable {
     private static final long STATUS_PATIENCE_SECONDS = 10;
 
     /** Hears, on the log's thread, of each fsync that made entries durable. */
@@ -36,7 +36,7 @@ public final class StagingLog implements Outflow, AutoCloseable {
         void synced(long blockBytes, long nanos);
     }
 
-    private final Stager stager;
+    private final LogAppender stager;
     private final long lastPositionAtOpen;
     private final AtomicLong backlogRejects = new AtomicLong();
     private final IntakeThread thread;
@@ -46,7 +46,7 @@ public final class StagingLog implements Outflow, AutoCloseable {
     private volatile SyncListener syncListener = (blockBytes, nanos) -> {};
     private volatile boolean nearlyFull;
 
-    private StagingLog(Stager stager) {
+    private StagingLog(LogAppender stager) {
         this.stager = stager;
         this.lastPositionAtOpen = stager.lastPosition();
         this.announcedPosition = lastPositionAtOpen;
@@ -55,13 +55,13 @@ public final class StagingLog implements Outflow, AutoCloseable {
     }
 
     /** Locks the folder, and recovers the log in it or starts one. */
-    public static StagingLog open(Path directory, LogSettings settings, InstantSource clock) {
+    public static StagingLog open(Path directory, LogLimits settings, InstantSource clock) {
         return open(LocalDisk.lock(directory), settings, clock);
     }
 
-    public static StagingLog open(Disk disk, LogSettings settings, InstantSource clock) {
+    public static StagingLog open(Disk disk, LogLimits settings, InstantSource clock) {
         StagingLog log = new StagingLog(
-                new Stager(disk, settings, clock, UUID.randomUUID().toString()));
+                new LogAppender(disk, settings, clock, UUID.randomUUID().toString()));
         log.thread.start();
         return log;
     }
@@ -194,7 +194,7 @@ public final class StagingLog implements Outflow, AutoCloseable {
         syncListener = listener;
     }
 
-    public Intake intake() {
+    public BlockIntake intake() {
         return thread;
     }
 

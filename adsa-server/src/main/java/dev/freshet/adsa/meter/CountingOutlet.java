@@ -1,7 +1,7 @@
 package dev.freshet.adsa.meter;
 
+import dev.freshet.engine.flow.FlowOutlet;
 import dev.freshet.engine.flow.ForwardingOutlet;
-import dev.freshet.engine.flow.Outlet;
 import dev.freshet.engine.step.Moment;
 import dev.freshet.records.block.Reject;
 import dev.freshet.records.pack.RowPack;
@@ -15,7 +15,7 @@ final class CountingOutlet extends ForwardingOutlet {
     private final Listener listener;
     private long rows;
 
-    CountingOutlet(Outlet outlet, Listener listener) {
+    CountingOutlet(FlowOutlet outlet, Listener listener) {
         super(outlet);
         this.listener = listener;
     }

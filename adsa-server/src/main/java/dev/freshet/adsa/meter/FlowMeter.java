@@ -1,9 +1,9 @@
 package dev.freshet.adsa.meter;
 
-import dev.freshet.engine.flow.Flow;
-import dev.freshet.engine.flow.Gauge;
-import dev.freshet.engine.flow.Inlet;
-import dev.freshet.engine.flow.Outlet;
+import dev.freshet.engine.flow.Dataflow;
+import dev.freshet.engine.flow.FlowInlet;
+import dev.freshet.engine.flow.FlowOutlet;
+import dev.freshet.engine.flow.TaskGauge;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.records.block.LogEntry;
 import dev.freshet.records.type.Times;
@@ -32,7 +32,7 @@ public final class FlowMeter {
     private final InstantSource clock;
     private final Map<String, GroupTrace> groups = new HashMap<>();
     private final Deque<ModelFit> slices = new ArrayDeque<>();
-    private volatile Supplier<List<Gauge.Reading>> gauges = List::of;
+    private volatile Supplier<List<TaskGauge.Reading>> gauges = List::of;
     private String subject;
     private MeterSlice slice;
     private long steadySinceMicros;
@@ -51,7 +51,7 @@ public final class FlowMeter {
         return plan;
     }
 
-    public Inlet watch(Inlet inlet) {
+    public FlowInlet watch(FlowInlet inlet) {
         return () -> {
             LogEntry entry = inlet.poll();
             if (entry != null && !entry.isTick()) {
@@ -61,13 +61,13 @@ public final class FlowMeter {
         };
     }
 
-    public Outlet watch(String group, Outlet outlet) {
+    public FlowOutlet watch(String group, FlowOutlet outlet) {
         GroupTrace trace = Objects.requireNonNull(groups.get(group));
         return new CountingOutlet(outlet, (position, rows) -> delivered(trace, position, rows));
     }
 
     /** Measures the steps of the flow that has the watched inlet and outlets. */
-    public void watch(Flow flow) {
+    public void watch(Dataflow flow) {
         gauges = flow.startGauges();
     }
 
@@ -145,7 +145,7 @@ public final class FlowMeter {
 
     /** The gauges are read outside this lock, so that no worker waits here for the scheduler's. */
     private void cutAfter(long leastMicros) {
-        List<Gauge.Reading> readings = gauges.get();
+        List<TaskGauge.Reading> readings = gauges.get();
         synchronized (this) {
             for (int i = 0; i < readings.size(); i++) {
                 String stage = stages.get(i).name();

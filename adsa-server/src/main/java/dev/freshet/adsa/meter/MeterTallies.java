@@ -1,6 +1,6 @@
 package dev.freshet.adsa.meter;
 
-import dev.freshet.engine.flow.Tally;
+import dev.freshet.engine.flow.RegressionSums;
 import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.bytes.DamagedBytesException;
@@ -22,17 +22,17 @@ public final class MeterTallies {
     private static final Set<String> RETIRED = Set.of("ROWS_AFTER", "TIME_AFTER");
 
     private final Histogram agesMicros = new Histogram(SIGNIFICANT_DIGITS);
-    private final Map<TalliedFigure, Map<String, Tally>> byFigure = new EnumMap<>(TalliedFigure.class);
+    private final Map<TalliedFigure, Map<String, RegressionSums>> byFigure = new EnumMap<>(TalliedFigure.class);
     private final Map<String, CommitSeries> commitsByGroup = new LinkedHashMap<>();
 
     /** The tally of a figure that the staging area has once. */
-    public Tally of(TalliedFigure figure) {
+    public RegressionSums of(TalliedFigure figure) {
         return of(figure, "");
     }
 
     /** The tally at a step or a group; an empty one if nothing was measured there. */
-    public Tally of(TalliedFigure figure, String place) {
-        return places(figure).computeIfAbsent(place, unseen -> new Tally());
+    public RegressionSums of(TalliedFigure figure, String place) {
+        return places(figure).computeIfAbsent(place, unseen -> new RegressionSums());
     }
 
     public CommitSeries commitSeries(String group) {
@@ -49,7 +49,7 @@ public final class MeterTallies {
 
     /** Each group counts by the rows that it loads, as in the models. */
     public double meanAgeSeconds() {
-        Tally groups = new Tally();
+        RegressionSums groups = new RegressionSums();
         places(TalliedFigure.AGE)
                 .forEach((group, ages) ->
                         groups.add(of(TalliedFigure.IN_LOADER, group).sumX(), ages.weightedY()));
@@ -94,7 +94,7 @@ public final class MeterTallies {
     /** Those of the group that has made most. */
     public long commits() {
         return (long) places(TalliedFigure.COMMIT).values().stream()
-                .mapToDouble(Tally::count)
+                .mapToDouble(RegressionSums::count)
                 .max()
                 .orElse(0);
     }
@@ -121,7 +121,7 @@ public final class MeterTallies {
             MeterTallies into = RETIRED.contains(name) ? new MeterTallies() : tallies;
             TalliedFigure figure = RETIRED.contains(name) ? TalliedFigure.COMMIT : figure(name);
             for (int places = in.readCount(MOST_PLACES, "places"); places > 0; places--) {
-                into.of(figure, in.readString()).add(Tally.read(in));
+                into.of(figure, in.readString()).add(RegressionSums.read(in));
             }
         }
         for (long rows = in.readUnsigned(); rows != 0; rows = in.readUnsigned()) {
@@ -136,7 +136,7 @@ public final class MeterTallies {
         return tallies;
     }
 
-    private Map<String, Tally> places(TalliedFigure figure) {
+    private Map<String, RegressionSums> places(TalliedFigure figure) {
         return byFigure.computeIfAbsent(figure, unseen -> new LinkedHashMap<>());
     }
 

@@ -3,8 +3,8 @@ package dev.freshet.adsa.node;
 import dev.freshet.adsa.deploy.DataFolder;
 import dev.freshet.adsa.deploy.Deployment;
 import dev.freshet.adsa.ingest.IngestServer;
-import dev.freshet.adsa.log.LogSettings;
-import dev.freshet.adsa.log.Relay;
+import dev.freshet.adsa.log.GatewayRelay;
+import dev.freshet.adsa.log.LogLimits;
 import dev.freshet.adsa.updates.GatewayProgress;
 import dev.freshet.connectors.file.SenderNames;
 import dev.freshet.connectors.kafka.KafkaJournal;
@@ -43,10 +43,10 @@ public final class KafkaGateway {
 
         DataFolder.Hold hold = resources.add(deployment.folder().hold(DataFolder.Role.STAGING));
         Path fragments = deployment.folder().emptyScratch("gateway");
-        Relay relay = resources.add(Relay.start(
+        GatewayRelay relay = resources.add(GatewayRelay.start(
                 resources.add(KafkaJournal.open(topic)),
                 resources.add(LocalDisk.lock(fragments)),
-                new LogSettings(pipeline.log().maxBytes()),
+                new LogLimits(pipeline.log().maxBytes()),
                 block -> objection(pipeline, block)));
         relay.onFailure(onFailure);
         GatewayProgress progress = resources.add(new GatewayProgress(deployment.plan()));

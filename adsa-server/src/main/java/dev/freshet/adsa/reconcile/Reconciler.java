@@ -4,7 +4,7 @@ import dev.freshet.adsa.change.PlanChangePreparer;
 import dev.freshet.adsa.change.PlanRecord;
 import dev.freshet.adsa.change.WorkFolders;
 import dev.freshet.adsa.log.StagingLog;
-import dev.freshet.adsa.state.Checkpoints;
+import dev.freshet.adsa.state.CheckpointStore;
 import dev.freshet.adsa.state.DiskStateStore;
 import dev.freshet.engine.change.reconcile.ComparableTables;
 import dev.freshet.engine.change.safety.HistoryGaps;
@@ -68,7 +68,7 @@ public final class Reconciler {
     private final ComparableTables comparable;
     private final Path folder;
     private final StagingLog log;
-    private final Checkpoints checkpoints;
+    private final CheckpointStore checkpoints;
     private final PlanChangePreparer.Standstill standstill;
     private final BiConsumer<TableSpec, RowPack> loaders;
     private final List<ReconcileFindings.Finding> listed = new ArrayList<>();
@@ -81,7 +81,7 @@ public final class Reconciler {
             Order order,
             Path dataFolder,
             StagingLog log,
-            Checkpoints checkpoints,
+            CheckpointStore checkpoints,
             PlanChangePreparer.Standstill standstill,
             BiConsumer<TableSpec, RowPack> loaders) {
         this.order = order;

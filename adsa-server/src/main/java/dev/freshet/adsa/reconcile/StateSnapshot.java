@@ -4,15 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import dev.freshet.adsa.change.ShadowTables;
 import dev.freshet.adsa.change.TableSnapshot;
-import dev.freshet.adsa.state.Checkpoints;
+import dev.freshet.adsa.state.CheckpointStore;
 import dev.freshet.adsa.state.DiskStateStore;
 import dev.freshet.engine.change.backfill.Backfill;
 import dev.freshet.engine.change.backfill.RowSpool;
 import dev.freshet.engine.change.reconcile.ComparableDimension;
 import dev.freshet.engine.change.reconcile.ComparableTables;
 import dev.freshet.engine.change.reconcile.RowComparison;
-import dev.freshet.engine.flow.Flow;
-import dev.freshet.engine.flow.StoredStep;
+import dev.freshet.engine.flow.Dataflow;
+import dev.freshet.engine.flow.driver.StoredStep;
 import dev.freshet.engine.operators.source.LateChangeDetector;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.engine.plan.PlanNode;
@@ -69,7 +69,7 @@ final class StateSnapshot implements AutoCloseable {
 
     /** Senders must be held back meanwhile. {@code folder} is empty. */
     StateSnapshot(
-            ComparableTables comparable, Checkpoints checkpoints, long position, Path folder, Resources resources) {
+            ComparableTables comparable, CheckpointStore checkpoints, long position, Path folder, Resources resources) {
         this.resources = resources;
         this.comparable = comparable;
         this.plan = comparable.rebuild().before();
@@ -119,8 +119,8 @@ final class StateSnapshot implements AutoCloseable {
     void apply(Changes changes) {
         Deque<LogEntry> entry = new ArrayDeque<>(
                 List.of(new LogEntry(position + 1, Times.truncatedMicros(Instant.now()), true, List.of(changes))));
-        try (Flow flow =
-                new Flow(plan, plan.pipeline().engine(), state, position++, entry::poll, group -> new ShadowTables())) {
+        try (Dataflow flow = new Dataflow(
+                plan, plan.pipeline().engine(), state, position++, entry::poll, group -> new ShadowTables())) {
             flow.wake();
             while (flow.runTurn()) {
                 flow.requireRunning();

@@ -3,8 +3,8 @@ package dev.freshet.adsa.runtime;
 import dev.freshet.adsa.alerts.WebhookAlert;
 import dev.freshet.adsa.change.BackgroundThread;
 import dev.freshet.adsa.log.StagingLog;
-import dev.freshet.engine.flow.Flow;
-import dev.freshet.engine.flow.Inlet;
+import dev.freshet.engine.flow.Dataflow;
+import dev.freshet.engine.flow.FlowInlet;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
@@ -58,7 +58,7 @@ final class AlertRuntime implements AutoCloseable {
     }
 
     /** The inlet for the flow. Its first entry follows the start position. */
-    Inlet gate(Inlet inlet, long startPosition) {
+    FlowInlet gate(FlowInlet inlet, long startPosition) {
         return gate.guard(inlet, startPosition);
     }
 
@@ -68,7 +68,7 @@ final class AlertRuntime implements AutoCloseable {
     }
 
     /** Call it before the flow starts. */
-    void watch(Flow flow) {
+    void watch(Dataflow flow) {
         alerts.forEach((planned, alert) -> flow.watch(planned.from(), alert));
     }
 
@@ -77,7 +77,7 @@ final class AlertRuntime implements AutoCloseable {
     }
 
     /** Wakes the flow when a full outbox has room again, and fails a load that would wait for ever. */
-    void tendGate(Flow flow) throws InterruptedException {
+    void tendGate(Dataflow flow) throws InterruptedException {
         while (true) {
             Thread.sleep(GATE_CHECK_PERIOD.toMillis());
             if (gate.hasReopened()) {

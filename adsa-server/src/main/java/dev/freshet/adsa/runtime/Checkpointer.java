@@ -1,6 +1,6 @@
 package dev.freshet.adsa.runtime;
 
-import dev.freshet.adsa.log.Outflow;
+import dev.freshet.adsa.log.LogFeedback;
 import java.time.Duration;
 import java.util.function.LongConsumer;
 import java.util.function.LongSupplier;
@@ -21,14 +21,14 @@ final class Checkpointer {
     }
 
     private final State state;
-    private final Outflow log;
+    private final LogFeedback log;
     private final LoadProgress groups;
     private final LongSupplier nanoClock;
     private long newest;
     private long newestNanos;
     private boolean awaitsWarehouse = true;
 
-    Checkpointer(State state, Outflow log, LoadProgress groups, long startPosition, LongSupplier nanoClock) {
+    Checkpointer(State state, LogFeedback log, LoadProgress groups, long startPosition, LongSupplier nanoClock) {
         this.state = state;
         this.log = log;
         this.groups = groups;

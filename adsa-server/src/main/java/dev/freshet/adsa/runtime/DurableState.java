@@ -1,12 +1,12 @@
 package dev.freshet.adsa.runtime;
 
-import dev.freshet.adsa.state.Checkpoints;
+import dev.freshet.adsa.state.CheckpointStore;
 import dev.freshet.adsa.state.DiskStateStore;
-import dev.freshet.engine.flow.Flow;
+import dev.freshet.engine.flow.Dataflow;
 import java.util.function.LongConsumer;
 
 /** A running flow's state in RocksDB, with its checkpoints in the data folder. */
-record DurableState(Flow flow, DiskStateStore store, Checkpoints checkpoints, AlertRuntime alerts)
+record DurableState(Dataflow flow, DiskStateStore store, CheckpointStore checkpoints, AlertRuntime alerts)
         implements Checkpointer.State {
     @Override
     public void whileAtRest(LongConsumer action) throws InterruptedException {

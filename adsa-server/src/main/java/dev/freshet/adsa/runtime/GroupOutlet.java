@@ -1,6 +1,6 @@
 package dev.freshet.adsa.runtime;
 
-import dev.freshet.engine.flow.Outlet;
+import dev.freshet.engine.flow.FlowOutlet;
 import dev.freshet.engine.step.Moment;
 import dev.freshet.records.block.Origins;
 import dev.freshet.records.block.Reject;
@@ -9,7 +9,7 @@ import dev.freshet.warehouse.load.LoadIntake;
 import org.jspecify.annotations.Nullable;
 
 /** Passes the flow's results to a group's loader. While the log is replayed, it withholds what the group already has. */
-final class GroupOutlet implements Outlet {
+final class GroupOutlet implements FlowOutlet {
     /** Hears how many rows a position rejected, before the loader can commit it. */
     interface RejectCounts {
         void rejected(long position, long count);

@@ -1,6 +1,6 @@
 package dev.freshet.adsa.runtime;
 
-import dev.freshet.adsa.log.Outflow;
+import dev.freshet.adsa.log.LogFeedback;
 import dev.freshet.warehouse.load.LoadIntake;
 import dev.freshet.warehouse.load.LoadedCommit;
 import java.util.ArrayList;
@@ -10,11 +10,11 @@ import java.util.Map;
 
 /** How far each commit group has come. It tells the log of the slowest, which is what senders hear as loaded. */
 final class LoadProgress {
-    private final Outflow log;
+    private final LogFeedback log;
     private final List<LoadIntake> loaders = new ArrayList<>();
     private final Map<String, Long> positions = new LinkedHashMap<>();
 
-    LoadProgress(Outflow log) {
+    LoadProgress(LogFeedback log) {
         this.log = log;
     }
 

@@ -1,7 +1,7 @@
 package dev.freshet.adsa.runtime;
 
 import dev.freshet.adsa.log.LogReader;
-import dev.freshet.engine.flow.Inlet;
+import dev.freshet.engine.flow.FlowInlet;
 import dev.freshet.records.block.LogEntry;
 import java.time.Duration;
 import java.util.concurrent.ArrayBlockingQueue;
@@ -9,7 +9,7 @@ import java.util.concurrent.BlockingQueue;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the log one entry ahead of the flow, so that no worker ever waits for the log's disk. */
-final class LogInlet implements Inlet {
+final class LogInlet implements FlowInlet {
     private final LogReader reader;
     private final BlockingQueue<LogEntry> next = new ArrayBlockingQueue<>(1);
 

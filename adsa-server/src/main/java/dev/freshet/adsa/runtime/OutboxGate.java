@@ -1,6 +1,6 @@
 package dev.freshet.adsa.runtime;
 
-import dev.freshet.engine.flow.Inlet;
+import dev.freshet.engine.flow.FlowInlet;
 import dev.freshet.records.block.LogEntry;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
@@ -22,7 +22,7 @@ final class OutboxGate {
     }
 
     /** The inlet behind this gate. Its first entry follows the start position. */
-    Inlet guard(Inlet inlet, long startPosition) {
+    FlowInlet guard(FlowInlet inlet, long startPosition) {
         passed = startPosition;
         return () -> poll(inlet);
     }
@@ -42,7 +42,7 @@ final class OutboxGate {
         return refused && !isClosed();
     }
 
-    private @Nullable LogEntry poll(Inlet inlet) {
+    private @Nullable LogEntry poll(FlowInlet inlet) {
         refused = isClosed();
         LogEntry entry = refused ? null : inlet.poll();
         if (entry != null) {

@@ -5,11 +5,11 @@ import dev.freshet.adsa.change.PlanChangePreparer;
 import dev.freshet.adsa.log.StagingLog;
 import dev.freshet.adsa.reconcile.ReconcileFindings;
 import dev.freshet.adsa.reconcile.Reconciler;
-import dev.freshet.adsa.state.Checkpoints;
+import dev.freshet.adsa.state.CheckpointStore;
 import dev.freshet.adsa.watch.StagingStatus;
 import dev.freshet.engine.change.safety.PlanChange;
 import dev.freshet.engine.change.safety.TableChange;
-import dev.freshet.engine.flow.Flow;
+import dev.freshet.engine.flow.Dataflow;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.block.Instruction;
@@ -63,9 +63,9 @@ public final class PlanMaintenance {
     private final Path folder;
     private final StagingLog log;
     private final GroupLoaders loaders;
-    private final Flow flow;
+    private final Dataflow flow;
     private final Checkpointer checkpointer;
-    private final Checkpoints checkpoints;
+    private final CheckpointStore checkpoints;
 
     /** Also keeps checkpoints from being taken, and the log from being trimmed. */
     private final Semaphore turn = new Semaphore(1, true);
@@ -74,9 +74,9 @@ public final class PlanMaintenance {
             Path folder,
             StagingLog log,
             GroupLoaders loaders,
-            Flow flow,
+            Dataflow flow,
             Checkpointer checkpointer,
-            Checkpoints checkpoints) {
+            CheckpointStore checkpoints) {
         this.folder = folder;
         this.log = log;
         this.loaders = loaders;

@@ -4,12 +4,12 @@ import dev.freshet.adsa.change.BackgroundThread;
 import dev.freshet.adsa.change.PlanRecord;
 import dev.freshet.adsa.change.TableAdopter;
 import dev.freshet.adsa.ingest.IngestServer;
-import dev.freshet.adsa.log.LogSettings;
+import dev.freshet.adsa.log.LogLimits;
 import dev.freshet.adsa.log.LogStatus;
 import dev.freshet.adsa.log.StagingLog;
 import dev.freshet.adsa.meter.FitKeeper;
 import dev.freshet.adsa.meter.FlowMeter;
-import dev.freshet.adsa.state.Checkpoints;
+import dev.freshet.adsa.state.CheckpointStore;
 import dev.freshet.adsa.state.DiskStateStore;
 import dev.freshet.adsa.updates.ProgressFile;
 import dev.freshet.adsa.updates.UpdateRunner;
@@ -17,10 +17,10 @@ import dev.freshet.adsa.watch.CounterReading;
 import dev.freshet.adsa.watch.LoadOutcomes;
 import dev.freshet.adsa.watch.MonitoredPlan;
 import dev.freshet.adsa.watch.StagingStatus;
-import dev.freshet.engine.flow.Flow;
-import dev.freshet.engine.flow.Machinery;
-import dev.freshet.engine.flow.Outlet;
-import dev.freshet.engine.flow.RowWatcher;
+import dev.freshet.engine.flow.Dataflow;
+import dev.freshet.engine.flow.FlowHooks;
+import dev.freshet.engine.flow.FlowOutlet;
+import dev.freshet.engine.flow.driver.RowWatcher;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.engine.plan.PlanNode;
 import dev.freshet.engine.step.Moment;
@@ -53,7 +53,7 @@ public final class PlanRuntime implements MonitoredPlan, AutoCloseable {
     private final AlertRuntime alerts;
     private final UpdateRunner updates;
     private final GroupLoaders loaders;
-    private final Flow flow;
+    private final Dataflow flow;
     private final FitKeeper fits;
     private final RejectLimitGate floodgate;
     private final Checkpointer checkpointer;
@@ -72,7 +72,7 @@ public final class PlanRuntime implements MonitoredPlan, AutoCloseable {
         this.plan = plan;
         log = resources.add(StagingLog.open(
                 settings.folder().resolve("log"),
-                new LogSettings(plan.pipeline().log().maxBytes()),
+                new LogLimits(plan.pipeline().log().maxBytes()),
                 InstantSource.system()));
         log.onFailure(failure::complete);
         PlanRecord record = new PlanRecord(settings.folder(), settings.commandOptions());
@@ -86,7 +86,7 @@ public final class PlanRuntime implements MonitoredPlan, AutoCloseable {
         loaders = resources.add(new GroupLoaders(log, meter, outcomes, failure::complete));
         alerts = resources.add(AlertRuntime.start(plan, settings, log, failure::complete));
         Map<String, Claim> claims = loaders.claim(plan, services, updates, settings);
-        Checkpoints checkpoints = new Checkpoints(settings.folder().resolve("state"), log.id());
+        CheckpointStore checkpoints = new CheckpointStore(settings.folder().resolve("state"), log.id());
         RecoveryCheck recovery = recovery(log);
         long start = recovery.startPosition(checkpoints.positions(), claims);
         long upgradePosition =
@@ -97,14 +97,14 @@ public final class PlanRuntime implements MonitoredPlan, AutoCloseable {
         log.loadedThrough(loaders.progress().position());
 
         LogInlet inlet = new LogInlet(log.readAfter(start));
-        flow = resources.add(new Flow(
+        flow = resources.add(new Dataflow(
                 plan,
                 plan.pipeline().engine(),
                 store,
                 start,
                 meter.watch(alerts.gate(inlet, start)),
                 group -> takeover.outlet(group, meter.watch(group, outlet(group, start)), store, start),
-                Machinery.USUAL.withMoments(entry -> Moment.inLogUpgradedAt(upgradePosition, entry))));
+                FlowHooks.USUAL.withMoments(entry -> Moment.inLogUpgradedAt(upgradePosition, entry))));
         meter.watch(flow);
         alerts.watch(flow);
         fits = resources.add(new FitKeeper(meter, settings.folder()));
@@ -240,7 +240,7 @@ public final class PlanRuntime implements MonitoredPlan, AutoCloseable {
         resources.close();
     }
 
-    private Outlet outlet(String group, long start) {
+    private FlowOutlet outlet(String group, long start) {
         LoadIntake loader = loaders.intake(group);
         return floodgate.watch(
                 group, start, outcomes.watch(new GroupOutlet(loader, start, log::rejected), loader.position()));

@@ -2,11 +2,11 @@ package dev.freshet.adsa.runtime;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.freshet.adsa.log.Intake;
+import dev.freshet.adsa.log.BlockIntake;
 import dev.freshet.adsa.log.StagingLog;
-import dev.freshet.engine.flow.Flow;
+import dev.freshet.engine.flow.Dataflow;
+import dev.freshet.engine.flow.FlowOutlet;
 import dev.freshet.engine.flow.ForwardingOutlet;
-import dev.freshet.engine.flow.Outlet;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.engine.step.Moment;
 import dev.freshet.records.FreshetException.Fault;
@@ -36,7 +36,7 @@ import org.slf4j.LoggerFactory;
  * Pauses a source that has more rejects waiting than its {@code max_rejects}. Its blocks reach the log a few at a time,
  * each lot once the steps have judged the last, so a flood is seen before much of it is staged.
  */
-final class RejectLimitGate implements Intake {
+final class RejectLimitGate implements BlockIntake {
     private record Offer(Peer peer, byte[] block, Runnable released, Set<String> sources) {}
 
     private static final Logger LOG = LoggerFactory.getLogger(RejectLimitGate.class);
@@ -45,7 +45,7 @@ final class RejectLimitGate implements Intake {
 
     private final Map<String, Integer> limits = new HashMap<>();
     private final StagingLog log;
-    private final Intake intake;
+    private final BlockIntake intake;
     private final Consumer<String> onFlood;
     private final ChangesCodec codec = new ChangesCodec();
 
@@ -78,7 +78,7 @@ final class RejectLimitGate implements Intake {
     }
 
     /** Learns from a group's outlet how far the steps have come. */
-    Outlet watch(String group, long start, Outlet outlet) {
+    FlowOutlet watch(String group, long start, FlowOutlet outlet) {
         if (!hasLimits()) {
             return outlet;
         }
@@ -121,7 +121,7 @@ final class RejectLimitGate implements Intake {
     }
 
     /** Runs until the thread is interrupted. */
-    void run(Flow flow, GroupLoaders loaders) throws InterruptedException {
+    void run(Dataflow flow, GroupLoaders loaders) throws InterruptedException {
         Semaphore taken = new Semaphore(0);
         while (true) {
             Offer offer = offers.poll(REVIEW_MILLIS, TimeUnit.MILLISECONDS);

@@ -82,7 +82,7 @@ final class CachedState implements State {
             top = new TopEntries(stored.greatest(), budget.forScans());
         }
         boolean resumed = after != null && Arrays.compareUnsigned(after, prefix) >= 0;
-        byte[] first = after != null && resumed ? Keys.next(after) : prefix;
+        byte[] first = after != null && resumed ? UnsignedKeys.next(after) : prefix;
         if (top.covers(first) || limit == 0) {
             return top.scan(prefix, first, limit);
         }

@@ -57,7 +57,7 @@ final class DeletedRanges {
             remove(range);
             makeRoom();
             put(range.getKey(), key);
-            put(Keys.next(key), range.getValue());
+            put(UnsignedKeys.next(key), range.getValue());
         }
     }
 

@@ -6,7 +6,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** State of any size, in a bounded heap. Only what {@link Checkpoints} has saved outlives it. */
+/** State of any size, in a bounded heap. Only what {@link CheckpointStore} has saved outlives it. */
 public final class DiskStateStore implements StateStore, AutoCloseable {
     private static final int HEAP_SHARE = 8;
     private static final long LARGEST_CACHE_BYTES = 512 << 20;

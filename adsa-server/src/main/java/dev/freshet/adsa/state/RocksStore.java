@@ -40,7 +40,7 @@ final class RocksStore implements AutoCloseable {
 
     /** @param written null if the store holds keys from before this start, which it would know nothing of */
     private record Handles(
-            RocksDB db, WriteOptions unlogged, @Nullable WrittenKeys written) {}
+            RocksDB db, WriteOptions unlogged, @Nullable WrittenKeyFilter written) {}
 
     private static final long WRITE_BUFFER_BYTES = 32 << 20;
     private static final long BYTES_PER_SYNC = 1 << 20;
@@ -70,7 +70,7 @@ final class RocksStore implements AutoCloseable {
 
     byte @Nullable [] get(byte[] key, int length) {
         Handles open = opened();
-        WrittenKeys written = open.written();
+        WrittenKeyFilter written = open.written();
         try {
             return written == null || written.mayHave(key, length) ? open.db().get(key, 0, length) : null;
         } catch (RocksDBException e) {
@@ -80,7 +80,7 @@ final class RocksStore implements AutoCloseable {
 
     void write(List<Write> writes) {
         Handles open = opened();
-        WrittenKeys written = open.written();
+        WrittenKeyFilter written = open.written();
         List<byte[]> putKeys = new ArrayList<>(writes.size());
         try (WriteBatch batch = new WriteBatch()) {
             for (Write write : writes) {
@@ -186,7 +186,7 @@ final class RocksStore implements AutoCloseable {
         Handles open = handles;
         if (open == null) {
             RocksDB.loadLibrary();
-            WrittenKeys written = exists() ? null : new WrittenKeys(WRITTEN_KEYS_BYTES);
+            WrittenKeyFilter written = exists() ? null : new WrittenKeyFilter(WRITTEN_KEYS_BYTES);
             try {
                 open = new Handles(
                         owned(RocksDB.open(options(), folder.toString())),

@@ -30,7 +30,7 @@ final class StoredEntries {
         this.disk = disk;
         this.deleted = new DeletedRanges(rangeBytes);
         byte[] first = stored(new byte[0]).toByteArray();
-        this.greatest = disk.isEmpty() ? null : disk.lastKey(first, Keys.afterPrefix(first), NAMESPACE_BYTES);
+        this.greatest = disk.isEmpty() ? null : disk.lastKey(first, UnsignedKeys.afterPrefix(first), NAMESPACE_BYTES);
     }
 
     byte @Nullable [] greatest() {
@@ -56,7 +56,7 @@ final class StoredEntries {
 
     /** Entries that start with the prefix, from {@code first} on. The limit is at least 1. */
     List<Entry> scan(byte[] prefix, byte[] first, int limit) {
-        byte[] end = Keys.afterPrefix(stored(prefix).toByteArray());
+        byte[] end = UnsignedKeys.afterPrefix(stored(prefix).toByteArray());
         byte[] from = stored(first).toByteArray();
         List<Entry> page = new ArrayList<>();
         boolean atTombstones = deleted.endOfRangeAt(from) != null;
@@ -72,7 +72,7 @@ final class StoredEntries {
             }
             atTombstones = !atTombstones;
             if (!page.isEmpty()) {
-                from = Keys.next(stored(page.get(page.size() - 1).key()).toByteArray());
+                from = UnsignedKeys.next(stored(page.get(page.size() - 1).key()).toByteArray());
             }
         }
         return page;

@@ -1,7 +1,7 @@
 package dev.freshet.adsa.watch;
 
+import dev.freshet.engine.flow.FlowOutlet;
 import dev.freshet.engine.flow.ForwardingOutlet;
-import dev.freshet.engine.flow.Outlet;
 import dev.freshet.records.block.Reject;
 import dev.freshet.records.type.Times;
 import dev.freshet.warehouse.load.LoadStatus;
@@ -67,7 +67,7 @@ public final class LoadOutcomes {
     }
 
     /** Notes the rejects that pass through an outlet, but for those that a replay repeats. */
-    public Outlet watch(Outlet outlet, long loadedPosition) {
+    public FlowOutlet watch(FlowOutlet outlet, long loadedPosition) {
         return new ForwardingOutlet(outlet) {
             @Override
             public void reject(Reject reject) {

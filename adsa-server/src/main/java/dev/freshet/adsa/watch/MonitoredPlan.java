@@ -1,6 +1,6 @@
 package dev.freshet.adsa.watch;
 
-import dev.freshet.engine.flow.RowWatcher;
+import dev.freshet.engine.flow.driver.RowWatcher;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.engine.plan.PlanNode;
 

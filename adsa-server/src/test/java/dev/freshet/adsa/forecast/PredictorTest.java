@@ -11,7 +11,7 @@ import dev.freshet.adsa.meter.CommitSeries;
 import dev.freshet.adsa.meter.MeterTallies;
 import dev.freshet.adsa.meter.ModelFit;
 import dev.freshet.adsa.meter.TalliedFigure;
-import dev.freshet.engine.flow.Tally;
+import dev.freshet.engine.flow.RegressionSums;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.stream.DoubleStream;
@@ -233,7 +233,7 @@ class PredictorTest {
 
     /** Moves the mean of the cores that were measured, so that the test's own machine does not matter. */
     private static ModelFit onCores(int cores, ModelFit fit) {
-        Tally seen = fit.tallies().of(TalliedFigure.CORES);
+        RegressionSums seen = fit.tallies().of(TalliedFigure.CORES);
         seen.add(1, cores * (seen.count() + 1) - seen.sumY());
         return fit;
     }

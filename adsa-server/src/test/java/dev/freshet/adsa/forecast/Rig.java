@@ -2,9 +2,9 @@ package dev.freshet.adsa.forecast;
 
 import dev.freshet.adsa.meter.FlowMeter;
 import dev.freshet.adsa.meter.ModelFit;
-import dev.freshet.engine.flow.Flow;
-import dev.freshet.engine.flow.Machinery;
-import dev.freshet.engine.flow.Outlet;
+import dev.freshet.engine.flow.Dataflow;
+import dev.freshet.engine.flow.FlowHooks;
+import dev.freshet.engine.flow.FlowOutlet;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.engine.state.HeapStateStore;
 import dev.freshet.engine.step.Moment;
@@ -26,7 +26,7 @@ import java.util.Queue;
 import java.util.SplittableRandom;
 
 /** The real engine and meter on a clock that is moved by hand, between a sender and a loader of known costs. */
-public final class Rig implements Outlet {
+public final class Rig implements FlowOutlet {
     static final int TRANSIT_MICROS = 500;
     public static final int COMMIT_MICROS = 5_000;
     public static final int ROW_MICROS = 40;
@@ -43,7 +43,7 @@ public final class Rig implements Outlet {
 
     private final SplittableRandom random = new SplittableRandom(1);
     private final Queue<LogEntry> log = new ArrayDeque<>();
-    private final Flow flow;
+    private final Dataflow flow;
     private long nowMicros = 1_000_000_000;
     private long position;
     private long waitingRows;
@@ -53,14 +53,14 @@ public final class Rig implements Outlet {
     public Rig(String steps) {
         plan = plan(steps);
         meter = new FlowMeter(plan, () -> Instant.EPOCH.plus(nowMicros, ChronoUnit.MICROS));
-        flow = new Flow(
+        flow = new Dataflow(
                 plan,
                 plan.pipeline().engine(),
                 new HeapStateStore(),
                 0,
                 meter.watch(log::poll),
                 group -> meter.watch(group, this),
-                Machinery.USUAL.withClock(() -> 1_000 * nowMicros));
+                FlowHooks.USUAL.withClock(() -> 1_000 * nowMicros));
         meter.watch(flow);
     }
 

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.freshet.adsa.log.LogSettings;
+import dev.freshet.adsa.log.LogLimits;
 import dev.freshet.records.FreshetException;
 import dev.freshet.regulator.FlowRegulator;
 import dev.freshet.regulator.Source;
@@ -204,7 +204,7 @@ class DeliveryTest {
 
     private void restartWithMaxSize(long bytes) {
         area.close();
-        area.settings = new LogSettings(bytes);
+        area.settings = new LogLimits(bytes);
         area.start();
     }
 

@@ -2,8 +2,8 @@ package dev.freshet.adsa.ingest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.freshet.adsa.log.LogLimits;
 import dev.freshet.adsa.log.LogReader;
-import dev.freshet.adsa.log.LogSettings;
 import dev.freshet.adsa.log.StagingLog;
 import dev.freshet.records.block.Changes;
 import dev.freshet.records.block.LogEntry;
@@ -26,7 +26,7 @@ final class IngestRig implements AutoCloseable {
             List.of(new SourceSpec("sales", SALES, List.of()), new SourceSpec("customers", CUSTOMERS, List.of("id")));
 
     final Path folder;
-    LogSettings settings = LogSettings.DEFAULT;
+    LogLimits settings = LogLimits.DEFAULT;
     IngestSecurity security = IngestSecurity.NONE;
     List<SourceSpec> sources = SOURCES;
     InetSocketAddress address = Addresses.loopback(0);

@@ -2,7 +2,7 @@ package dev.freshet.adsa.ingest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.freshet.adsa.log.Intake;
+import dev.freshet.adsa.log.BlockIntake;
 import dev.freshet.records.block.Block;
 import dev.freshet.records.block.BlockCodec;
 import dev.freshet.records.block.Bookmark;
@@ -158,7 +158,7 @@ class SenderSessionTest {
         public void disconnected() {}
     }
 
-    private final class HoldingLog implements Intake {
+    private final class HoldingLog implements BlockIntake {
         @Override
         public void attach(Peer peer) {}
 

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import dev.freshet.adsa.forecast.CostLine;
 import dev.freshet.adsa.forecast.FittedSenders;
 import dev.freshet.adsa.forecast.Rig;
-import dev.freshet.engine.flow.Tally;
+import dev.freshet.engine.flow.RegressionSums;
 import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.bytes.DamagedBytesException;
@@ -106,7 +106,7 @@ class FlowMeterTest {
                 .writeUnsigned(2)
                 .writeUnsigned(3)
                 .writeUnsigned(2);
-        Tally commits = new Tally();
+        RegressionSums commits = new RegressionSums();
         commits.add(10, 0.004);
         for (String figure : List.of("COMMIT", "TIME_AFTER")) {
             commits.write(old.writeString(figure).writeUnsigned(1).writeString("default"));

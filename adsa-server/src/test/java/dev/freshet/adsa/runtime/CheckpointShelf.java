@@ -1,10 +1,10 @@
 package dev.freshet.adsa.runtime;
 
-import dev.freshet.adsa.state.Checkpoints;
+import dev.freshet.adsa.state.CheckpointStore;
 import dev.freshet.engine.state.StateStore;
 import java.util.NavigableSet;
 
-/** Where a {@link SteppedStagingArea} keeps state across restarts. The methods are those of {@link Checkpoints}. */
+/** Where a {@link SteppedStagingArea} keeps state across restarts. The methods are those of {@link CheckpointStore}. */
 public interface CheckpointShelf {
     NavigableSet<Long> positions();
 

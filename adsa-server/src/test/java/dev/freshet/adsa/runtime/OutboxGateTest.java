@@ -2,7 +2,7 @@ package dev.freshet.adsa.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.freshet.engine.flow.Inlet;
+import dev.freshet.engine.flow.FlowInlet;
 import dev.freshet.records.block.LogEntry;
 import java.util.ArrayDeque;
 import java.util.List;
@@ -20,7 +20,7 @@ class OutboxGateTest {
 
     private boolean full;
     private final OutboxGate gate = new OutboxGate(() -> full);
-    private final Inlet inlet = gate.guard(log::poll, 0);
+    private final FlowInlet inlet = gate.guard(log::poll, 0);
 
     @Test
     void itClosesBetweenTransactionsAndOpensForThoseWhoWaitOrWhenThereIsRoom() {

@@ -1,10 +1,10 @@
 package dev.freshet.adsa.runtime;
 
 import dev.freshet.adsa.log.EntryReader;
-import dev.freshet.adsa.log.Outflow;
-import dev.freshet.adsa.log.Stager;
-import dev.freshet.engine.flow.Flow;
-import dev.freshet.engine.flow.Machinery;
+import dev.freshet.adsa.log.LogAppender;
+import dev.freshet.adsa.log.LogFeedback;
+import dev.freshet.engine.flow.Dataflow;
+import dev.freshet.engine.flow.FlowHooks;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.engine.state.StateStore;
 import dev.freshet.records.FreshetException;
@@ -31,7 +31,7 @@ public final class SteppedStagingArea implements AutoCloseable {
     private final LoadProgress progress;
     private final Duration checkpointInterval;
     private final EntryReader entries;
-    private final Flow flow;
+    private final Dataflow flow;
     private final Checkpointer checkpointer;
     private boolean intakePaused;
 
@@ -39,8 +39,8 @@ public final class SteppedStagingArea implements AutoCloseable {
     public SteppedStagingArea(
             Plan plan,
             List<LoadSettings> groups,
-            Stager stager,
-            Outflow log,
+            LogAppender stager,
+            LogFeedback log,
             CheckpointShelf shelf,
             LoadTarget services,
             LongSupplier nanoClock) {
@@ -59,14 +59,14 @@ public final class SteppedStagingArea implements AutoCloseable {
         StateStore store = shelf.restore(start);
         log.loadedThrough(progress.position());
         this.entries = stager.readAfter(start);
-        this.flow = new Flow(
+        this.flow = new Dataflow(
                 plan,
                 plan.pipeline().engine(),
                 store,
                 start,
                 () -> intakePaused ? null : entries.poll(),
                 group -> new GroupOutlet(loads.get(group), start, log::rejected),
-                Machinery.USUAL.withClock(nanoClock));
+                FlowHooks.USUAL.withClock(nanoClock));
         this.checkpointer = new Checkpointer(new ShelvedState(), log, progress, start, nanoClock);
     }
 
@@ -103,7 +103,7 @@ public final class SteppedStagingArea implements AutoCloseable {
         loads.values().forEach(GroupLoad::close);
     }
 
-    private static RecoveryCheck recovery(Stager stager) {
+    private static RecoveryCheck recovery(LogAppender stager) {
         return new RecoveryCheck(stager.firstPosition(), stager.lastPosition(), position -> {
             try (EntryReader reader = stager.readAfter(position - 1)) {
                 return reader.poll().stagedMicros();

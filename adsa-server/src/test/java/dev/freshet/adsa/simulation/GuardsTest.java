@@ -40,7 +40,7 @@ class GuardsTest {
 
     @Test
     void withoutFsyncAPowerCutLosesWhatWasAcknowledgedOrFlushed() throws Exception {
-        Sabotage noFsync = new Sabotage().skipping("dev.freshet.records.log.RecordWriter", "syncAndMark", "sync");
+        Sabotage noFsync = new Sabotage().skipping("dev.freshet.records.log.LogRecordWriter", "syncAndMark", "sync");
 
         assertFinds("LOST: the log lacks .* acknowledged", noFsync);
         assertFinds("LOST: the spool lacks .* flushed", noFsync);

@@ -8,7 +8,7 @@ import java.util.NavigableSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
-/** A model of {@link dev.freshet.adsa.state.Checkpoints}: copies of state in the heap. */
+/** A model of {@link dev.freshet.adsa.state.CheckpointStore}: copies of state in the heap. */
 final class HeapShelf implements CheckpointShelf {
     private final NavigableMap<Long, HeapStateStore> saved = new TreeMap<>();
     private HeapStateStore working;

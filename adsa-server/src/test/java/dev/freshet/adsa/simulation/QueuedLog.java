@@ -1,18 +1,18 @@
 package dev.freshet.adsa.simulation;
 
-import dev.freshet.adsa.log.Intake;
-import dev.freshet.adsa.log.Outflow;
-import dev.freshet.adsa.log.Stager;
+import dev.freshet.adsa.log.BlockIntake;
+import dev.freshet.adsa.log.LogAppender;
+import dev.freshet.adsa.log.LogFeedback;
 import java.util.ArrayDeque;
 import java.util.Deque;
 
 /** {@link dev.freshet.adsa.log.StagingLog} without its thread: what is asked waits for a step, and a crash drops it. */
-final class QueuedLog implements Intake, Outflow {
-    private final Stager stager;
+final class QueuedLog implements BlockIntake, LogFeedback {
+    private final LogAppender stager;
     private final Deque<Runnable> commands = new ArrayDeque<>();
     private boolean nearlyFull;
 
-    QueuedLog(Stager stager) {
+    QueuedLog(LogAppender stager) {
         this.stager = stager;
         this.nearlyFull = stager.isNearlyFull();
     }

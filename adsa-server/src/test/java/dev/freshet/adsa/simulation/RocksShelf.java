@@ -1,7 +1,7 @@
 package dev.freshet.adsa.simulation;
 
 import dev.freshet.adsa.runtime.CheckpointShelf;
-import dev.freshet.adsa.state.Checkpoints;
+import dev.freshet.adsa.state.CheckpointStore;
 import dev.freshet.adsa.state.DiskStateStore;
 import dev.freshet.engine.state.StateStore;
 import java.nio.file.Path;
@@ -45,7 +45,7 @@ final class RocksShelf implements CheckpointShelf {
         }
     }
 
-    private Checkpoints checkpoints() {
-        return new Checkpoints(folder, Scenario.LOG_ID);
+    private CheckpointStore checkpoints() {
+        return new CheckpointStore(folder, Scenario.LOG_ID);
     }
 }

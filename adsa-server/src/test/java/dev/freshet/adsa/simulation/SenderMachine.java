@@ -6,8 +6,8 @@ import dev.freshet.records.FreshetException;
 import dev.freshet.records.log.ScratchFile;
 import dev.freshet.records.net.Secret;
 import dev.freshet.records.wire.Frame;
-import dev.freshet.regulator.internal.Shipper;
-import dev.freshet.regulator.internal.Spool;
+import dev.freshet.regulator.internal.BlockShipper;
+import dev.freshet.regulator.internal.SpoolOutbox;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
@@ -24,8 +24,8 @@ final class SenderMachine extends Machine {
     private boolean producing = true;
     private int flushedRows;
     private long acknowledgedBlocks;
-    private Spool spool;
-    private Shipper shipper;
+    private SpoolOutbox spool;
+    private BlockShipper shipper;
     private Cable cable;
     private Cable lastCable;
 
@@ -49,8 +49,8 @@ final class SenderMachine extends Machine {
     @Override
     void start() {
         long run = chance.random.nextLong();
-        spool = new Spool(disk, history.sender, run, scenario.spoolBytes);
-        shipper = new Shipper(new Frame.Hello(history.sender, run, new Secret("")), spool);
+        spool = new SpoolOutbox(disk, history.sender, run, scenario.spoolBytes);
+        shipper = new BlockShipper(new Frame.Hello(history.sender, run, new Secret("")), spool);
         int keptRows = Integer.parseInt("0" + spool.last().cursor());
         if (keptRows < flushedRows) {
             throw new Violation(LOST, "the spool lacks " + history.sender + ":" + flushedRows + ", which was flushed");

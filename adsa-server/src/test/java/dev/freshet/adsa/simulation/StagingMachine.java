@@ -5,8 +5,8 @@ import static dev.freshet.adsa.simulation.Violation.Kind.LOST;
 import dev.freshet.adsa.ingest.IngestProtocol;
 import dev.freshet.adsa.ingest.IngestSecurity;
 import dev.freshet.adsa.log.EntryReader;
-import dev.freshet.adsa.log.LogSettings;
-import dev.freshet.adsa.log.Stager;
+import dev.freshet.adsa.log.LogAppender;
+import dev.freshet.adsa.log.LogLimits;
 import dev.freshet.adsa.runtime.CheckpointShelf;
 import dev.freshet.adsa.runtime.SteppedStagingArea;
 import dev.freshet.records.FreshetException;
@@ -59,7 +59,7 @@ final class StagingMachine extends Machine {
     @Override
     void start() {
         chance.setWallClock();
-        Stager stager = new Stager(disk, new LogSettings(scenario.logBytes), chance::now, Scenario.LOG_ID);
+        LogAppender stager = new LogAppender(disk, new LogLimits(scenario.logBytes), chance::now, Scenario.LOG_ID);
         if (stager.lastPosition() < oracle.stagedPosition()) {
             throw new Violation(LOST, "the log lacks position " + oracle.stagedPosition() + ", which was acknowledged");
         }

@@ -2,8 +2,8 @@ package dev.freshet.adsa.state;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.freshet.engine.flow.Flow;
-import dev.freshet.engine.flow.Outlet;
+import dev.freshet.engine.flow.Dataflow;
+import dev.freshet.engine.flow.FlowOutlet;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.engine.step.Moment;
 import dev.freshet.pipeline.sections.Pipeline;
@@ -117,7 +117,8 @@ class TombstonesTest {
     private long tombstonesSkipped() throws RocksDBException {
         try (RocksDB counter = RocksDB.open(folder.resolve("counter").toString());
                 DiskStateStore store = new DiskStateStore(folder.resolve("store"), CACHE_BYTES);
-                Flow flow = new Flow(PLAN, PLAN.pipeline().engine(), store, 0, log::poll, group -> new Discarding())) {
+                Dataflow flow =
+                        new Dataflow(PLAN, PLAN.pipeline().engine(), store, 0, log::poll, group -> new Discarding())) {
             counter.setPerfLevel(PerfLevel.ENABLE_COUNT);
             PerfContext counts = counter.getPerfContext();
             counts.reset();
@@ -130,7 +131,7 @@ class TombstonesTest {
         }
     }
 
-    private static final class Discarding implements Outlet {
+    private static final class Discarding implements FlowOutlet {
         @Override
         public void add(String table, RowPack rows) {}
 

@@ -3,13 +3,13 @@ package dev.freshet.adsa.updates;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.freshet.adsa.ingest.ProgressListener;
-import dev.freshet.adsa.log.LogSettings;
-import dev.freshet.adsa.log.Relay;
+import dev.freshet.adsa.log.GatewayRelay;
+import dev.freshet.adsa.log.LogLimits;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.pipeline.sections.Pipeline;
 import dev.freshet.records.block.BlockCodec;
+import dev.freshet.records.block.BlockJournal;
 import dev.freshet.records.block.Bookmark;
-import dev.freshet.records.block.Journal;
 import dev.freshet.records.block.ProgressBlocks;
 import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.log.LocalDisk;
@@ -44,7 +44,8 @@ class GatewayProgressTest {
     @Test
     void theJournalSaysHowFarEachSourceThatPassesTheGatewayIs(@TempDir Path folder) throws Exception {
         try (var disk = LocalDisk.lock(folder);
-                Relay relay = Relay.start(new ProgressJournal(), disk, LogSettings.DEFAULT, block -> Optional.empty());
+                GatewayRelay relay =
+                        GatewayRelay.start(new ProgressJournal(), disk, LogLimits.DEFAULT, block -> Optional.empty());
                 GatewayProgress progress = new GatewayProgress(PLAN)) {
             ProgressListener listener = progress.listener();
             long anHourAgo = listener.nowNanos() - TimeUnit.HOURS.toNanos(1);
@@ -59,7 +60,7 @@ class GatewayProgressTest {
         }
     }
 
-    private final class ProgressJournal implements Journal {
+    private final class ProgressJournal implements BlockJournal {
         private final Map<String, Long> appended = new HashMap<>();
 
         @Override

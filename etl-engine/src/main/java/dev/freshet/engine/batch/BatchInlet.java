@@ -1,6 +1,6 @@
 package dev.freshet.engine.batch;
 
-import dev.freshet.engine.flow.Inlet;
+import dev.freshet.engine.flow.FlowInlet;
 import dev.freshet.records.block.Changes;
 import dev.freshet.records.block.LogEntry;
 import dev.freshet.records.type.Times;
@@ -10,7 +10,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Stands in for the log: a position for each of the input's changes, and then as many ticks as are asked for. */
-final class BatchInlet implements Inlet {
+final class BatchInlet implements FlowInlet {
     private final Supplier<@Nullable Changes> input;
     private final Clock clock;
     private long position;

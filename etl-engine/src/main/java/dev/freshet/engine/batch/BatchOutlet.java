@@ -2,7 +2,7 @@ package dev.freshet.engine.batch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.freshet.engine.flow.Outlet;
+import dev.freshet.engine.flow.FlowOutlet;
 import dev.freshet.engine.operators.source.SortingFold;
 import dev.freshet.engine.plan.OfflinePlan;
 import dev.freshet.engine.plan.Plan;
@@ -17,7 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** Passes on final rows and rejects. All commit groups share it, and each table belongs to one of them. */
-final class BatchOutlet implements Outlet {
+final class BatchOutlet implements FlowOutlet {
     private final BatchOutput output;
     private final Map<String, SortingFold> folds = new LinkedHashMap<>();
     private final PackBuilder rejects = new PackBuilder(BatchRunner.REJECTS);

@@ -1,7 +1,7 @@
 package dev.freshet.engine.batch;
 
-import dev.freshet.engine.flow.Flow;
-import dev.freshet.engine.flow.Machinery;
+import dev.freshet.engine.flow.Dataflow;
+import dev.freshet.engine.flow.FlowHooks;
 import dev.freshet.engine.plan.OfflinePlan;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.engine.plan.PlanNode;
@@ -99,11 +99,12 @@ public final class BatchRunner {
                                 algorithm.factory().apply(context, scratch), before(node, blocked))))
                 .orElseGet(() -> node.blueprint().newOperator(context));
         long presentMicros = Times.truncatedMicros(Instant.now());
-        Machinery machinery = Machinery.USUAL
+        FlowHooks machinery = FlowHooks.USUAL
                 .withOperators(operators)
                 .withMoments(entry -> Moment.offline(entry, presentMicros))
                 .withoutReplays();
-        try (Flow flow = new Flow(offline.plan(), settings, store, 0, inlet, group -> outlet, machinery).start()) {
+        try (Dataflow flow =
+                new Dataflow(offline.plan(), settings, store, 0, inlet, group -> outlet, machinery).start()) {
             long position = flow.drain();
             // Even without blocking operators one position is needed, because a total over no rows appears at the
             // first.

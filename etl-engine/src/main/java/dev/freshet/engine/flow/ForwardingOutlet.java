@@ -5,10 +5,10 @@ import dev.freshet.records.block.Reject;
 import dev.freshet.records.pack.RowPack;
 
 /** Passes everything on to another outlet. A subclass overrides the calls that it wants to see. */
-public abstract class ForwardingOutlet implements Outlet {
-    private final Outlet next;
+public abstract class ForwardingOutlet implements FlowOutlet {
+    private final FlowOutlet next;
 
-    protected ForwardingOutlet(Outlet next) {
+    protected ForwardingOutlet(FlowOutlet next) {
         this.next = next;
     }
 

@@ -1,5 +1,8 @@
 package dev.freshet.engine.flow;
 
+import dev.freshet.engine.flow.admission.ChangeAdmission;
+import dev.freshet.engine.flow.driver.OutputCollector;
+import dev.freshet.engine.flow.driver.QueueElement;
 import dev.freshet.engine.step.Moment;
 import dev.freshet.records.block.Changes;
 import dev.freshet.records.block.LogEntry;
@@ -8,21 +11,21 @@ import java.util.Map;
 import java.util.function.Function;
 
 /** Where rows enter: takes one log entry at a step, and gives each source its share and the position's end. */
-final class IntakeTask extends Task {
-    private record Entrance(Admission admission, Collector collector, PackQueue queue) {}
+final class IntakeTask extends FlowTask {
+    private record Entrance(ChangeAdmission admission, OutputCollector collector, PackQueue queue) {}
 
-    private final Inlet inlet;
+    private final FlowInlet inlet;
     private final Function<LogEntry, Moment> moments;
     private final Map<String, Entrance> sources = new LinkedHashMap<>();
     private int rowsTaken;
 
-    IntakeTask(Inlet inlet, Function<LogEntry, Moment> moments, long startPosition) {
+    IntakeTask(FlowInlet inlet, Function<LogEntry, Moment> moments, long startPosition) {
         super("intake", startPosition);
         this.inlet = inlet;
         this.moments = moments;
     }
 
-    void feed(OperatorTask source, Admission admission, Collector collector, PackQueue queue) {
+    void feed(OperatorTask source, ChangeAdmission admission, OutputCollector collector, PackQueue queue) {
         sources.put(source.name(), new Entrance(admission, collector, queue));
         source.read(queue, this);
     }
@@ -62,7 +65,7 @@ final class IntakeTask extends Task {
             source.admission().admit(changes, rowsTaken, source.collector());
             rowsTaken += changes.rows().size();
         }
-        Delivery end = new Delivery.End(moment);
+        QueueElement end = new QueueElement.End(moment);
         sources.values().forEach(source -> source.collector().pass(end));
         return true;
     }

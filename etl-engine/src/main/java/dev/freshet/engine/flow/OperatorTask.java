@@ -1,5 +1,8 @@
 package dev.freshet.engine.flow;
 
+import dev.freshet.engine.flow.driver.OperatorDriver;
+import dev.freshet.engine.flow.driver.QueueElement;
+import dev.freshet.engine.flow.driver.RowWatcher;
 import dev.freshet.engine.plan.PlanNode;
 import java.util.ArrayList;
 import java.util.List;
@@ -8,7 +11,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 /** Drives one operator: moves deliveries into it and its results into its queue. */
 final class OperatorTask extends ReadingTask {
     /** This task may work on a position once the other has completed that one less the lead. */
-    private record Gate(Task other, int lead) {}
+    private record Gate(FlowTask other, int lead) {}
 
     private final OperatorDriver driver;
     private final int[] ports;
@@ -55,9 +58,9 @@ final class OperatorTask extends ReadingTask {
 
     @Override
     boolean work() {
-        Delivery delivery = taken();
-        if (delivery instanceof Delivery.Rows
-                || (delivery instanceof Delivery.Rejects && mustPassOnRejects())
+        QueueElement delivery = taken();
+        if (delivery instanceof QueueElement.Rows
+                || (delivery instanceof QueueElement.Rejects && mustPassOnRejects())
                 || endsPosition()) {
             driver.advance(ports[currentInput()], delivery);
         }

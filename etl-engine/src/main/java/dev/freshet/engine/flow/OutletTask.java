@@ -1,5 +1,6 @@
 package dev.freshet.engine.flow;
 
+import dev.freshet.engine.flow.driver.QueueElement;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.type.Schema;
@@ -10,11 +11,11 @@ import java.util.List;
 final class OutletTask extends ReadingTask {
     private record Table(String name, Schema schema, int[] columns) {}
 
-    private final Outlet outlet;
+    private final FlowOutlet outlet;
     /** These are the first inputs. Any further one is a step that no table reads, and brings only rejects. */
     private final List<Table> tables = new ArrayList<>();
 
-    OutletTask(String group, Outlet outlet, long startPosition) {
+    OutletTask(String group, FlowOutlet outlet, long startPosition) {
         super("group " + group, Order.AS_THEY_COME, startPosition);
         this.outlet = outlet;
     }
@@ -31,13 +32,13 @@ final class OutletTask extends ReadingTask {
         if (!outlet.hasRoom()) {
             return false;
         }
-        Delivery delivery = taken();
-        if (delivery instanceof Delivery.Rows delivered && currentInput() < tables.size()) {
+        QueueElement delivery = taken();
+        if (delivery instanceof QueueElement.Rows delivered && currentInput() < tables.size()) {
             Table table = tables.get(currentInput());
             RowPack rows = delivered.rows();
             outlet.begin(delivery.moment());
             outlet.add(table.name(), rows.withColumns(table.schema(), List.of(rows.columns(table.columns()))));
-        } else if (delivery instanceof Delivery.Rejects rejects && mustPassOnRejects()) {
+        } else if (delivery instanceof QueueElement.Rejects rejects && mustPassOnRejects()) {
             rejects.rejects().forEach(outlet::reject);
         } else if (endsPosition()) {
             outlet.complete(delivery.moment());

@@ -1,5 +1,6 @@
 package dev.freshet.engine.flow;
 
+import dev.freshet.engine.flow.driver.QueueElement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -18,20 +19,20 @@ final class PackQueue {
 
     private static final int SLOT_BYTES = 8;
 
-    private final MemoryLedger ledger;
-    private final List<Consumer<Delivery>> readers = new ArrayList<>();
+    private final QueueMemory ledger;
+    private final List<Consumer<QueueElement>> readers = new ArrayList<>();
     private Page last;
     private int filled;
     private int length;
     private int lengthWhenPageBegan;
 
-    PackQueue(MemoryLedger ledger) {
+    PackQueue(QueueMemory ledger) {
         this.ledger = ledger;
         this.last = new Page(SMALLEST_PAGE);
     }
 
     /** Adds a reader, before anything is written. It is told of each arrival, so that it need not watch the queue. */
-    Head newHead(Consumer<Delivery> onArrival) {
+    Head newHead(Consumer<QueueElement> onArrival) {
         readers.add(onArrival);
         return new Head(readers.size() == 1);
     }
@@ -40,7 +41,7 @@ final class PackQueue {
         return !readers.isEmpty();
     }
 
-    void add(Delivery delivery) {
+    void add(QueueElement delivery) {
         ledger.hold(delivery);
         last.slots[filled] = delivery;
         last.unread[filled++] = readers.size();
@@ -52,7 +53,7 @@ final class PackQueue {
             filled = 0;
             lengthWhenPageBegan = length;
         }
-        for (Consumer<Delivery> reader : readers) {
+        for (Consumer<QueueElement> reader : readers) {
             reader.accept(delivery);
         }
     }
@@ -73,12 +74,12 @@ final class PackQueue {
         }
 
         @Nullable
-        Delivery peek() {
+        QueueElement peek() {
             return page.slots[slot];
         }
 
         void advance() {
-            Delivery delivery = Objects.requireNonNull(peek());
+            QueueElement delivery = Objects.requireNonNull(peek());
             boolean lastReader = --page.unread[slot] == 0;
             if (lastReader) {
                 page.slots[slot] = null;
@@ -94,14 +95,14 @@ final class PackQueue {
     }
 
     private final class Page {
-        final @Nullable Delivery[] slots;
+        final @Nullable QueueElement[] slots;
         final int[] unread;
 
         @Nullable
         Page next;
 
         Page(int size) {
-            slots = new Delivery[size];
+            slots = new QueueElement[size];
             unread = new int[size];
             ledger.add((long) SLOT_BYTES * size);
         }

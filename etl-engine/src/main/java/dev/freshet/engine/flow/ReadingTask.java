@@ -1,5 +1,6 @@
 package dev.freshet.engine.flow;
 
+import dev.freshet.engine.flow.driver.QueueElement;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -9,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A task with input queues, which it reads one log position at a time.
  */
-abstract class ReadingTask extends Task {
+abstract class ReadingTask extends FlowTask {
     /** How the inputs take turns within a position. */
     enum Order {
         /** All of the first, then all of the second. That is what makes results the same under every schedule. */
@@ -27,14 +28,14 @@ abstract class ReadingTask extends Task {
 
     private long rowsArrived;
     private int current;
-    private @Nullable Delivery taken;
+    private @Nullable QueueElement taken;
 
     ReadingTask(String name, Order inputOrder, long startPosition) {
         super(name, startPosition);
         this.inputOrder = inputOrder;
     }
 
-    final void read(PackQueue queue, Task writer) {
+    final void read(PackQueue queue, FlowTask writer) {
         int input = inputs.size();
         inputs.add(queue.newHead(delivery -> {
             rowsArrived += delivery.rowCount();
@@ -60,7 +61,7 @@ abstract class ReadingTask extends Task {
     }
 
     /** The delivery that this step is about. */
-    final Delivery taken() {
+    final QueueElement taken() {
         return Objects.requireNonNull(taken);
     }
 
@@ -74,12 +75,12 @@ abstract class ReadingTask extends Task {
     }
 
     final boolean endsPosition() {
-        return taken instanceof Delivery.End && ended.cardinality() == inputs.size() - 1;
+        return taken instanceof QueueElement.End && ended.cardinality() == inputs.size() - 1;
     }
 
     /** Takes the delivery off its queue. */
     final void consume() {
-        Delivery delivery = taken();
+        QueueElement delivery = taken();
         rowsIn += delivery.rowCount();
         inputs.get(current).advance();
         if (endsPosition()) {
@@ -88,7 +89,7 @@ abstract class ReadingTask extends Task {
             for (int input = 0; input < inputs.size(); input++) {
                 review(input);
             }
-        } else if (delivery instanceof Delivery.End) {
+        } else if (delivery instanceof QueueElement.End) {
             ended.set(current);
         }
         review(current);

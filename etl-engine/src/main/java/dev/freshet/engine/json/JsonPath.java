@@ -4,9 +4,9 @@ import static dev.freshet.engine.json.StoredJson.ABSENT;
 import static dev.freshet.records.Messages.quote;
 
 import dev.freshet.records.bytes.ByteWriter;
-import dev.freshet.records.bytes.Utf8;
 import dev.freshet.records.json.JsonNormalizer;
 import dev.freshet.records.type.BadValueException;
+import dev.freshet.records.type.Utf8;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;

@@ -57,7 +57,7 @@ class JoinFlowTest {
                 .log());
         SlowOutlet outlet = new SlowOutlet();
         EngineSettings settings = Scenario.settings(policy, 1, 128, budgetBytes);
-        try (Flow flow = new Flow(plan, settings, new HeapStateStore(), 0, log::poll, group -> outlet)) {
+        try (Dataflow flow = new Dataflow(plan, settings, new HeapStateStore(), 0, log::poll, group -> outlet)) {
             while (outlet.completedPosition < 2) {
                 if (!flow.runTurn()) {
                     assertThat(outlet.hasRoom())
@@ -78,7 +78,7 @@ class JoinFlowTest {
                 .toArray(Scenario.Change[]::new);
     }
 
-    private static final class SlowOutlet implements Outlet {
+    private static final class SlowOutlet implements FlowOutlet {
         long rows;
         long roomUntilRows;
         long completedPosition;

@@ -93,8 +93,9 @@ class OversizedRowsTest {
         Results results = new Results(plan);
         Deque<LogEntry> log = new ArrayDeque<>(scenario.log());
 
-        try (Flow flow =
-                new Flow(plan, plan.pipeline().engine(), new HeapStateStore(), 0, log::poll, results::outlet).start()) {
+        try (Dataflow flow = new Dataflow(
+                        plan, plan.pipeline().engine(), new HeapStateStore(), 0, log::poll, results::outlet)
+                .start()) {
             flow.drain();
             assertThat(flow.statistics().peakQueueBytes()).isLessThan(40 << 20);
         }

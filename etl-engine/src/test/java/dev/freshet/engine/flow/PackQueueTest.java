@@ -2,6 +2,7 @@ package dev.freshet.engine.flow;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.freshet.engine.flow.driver.QueueElement;
 import dev.freshet.engine.step.Moment;
 import dev.freshet.records.block.LogEntry;
 import dev.freshet.records.pack.Column;
@@ -16,21 +17,21 @@ class PackQueueTest {
     private static final Moment MOMENT = new Moment(LogEntry.tick(1, 0));
     private static final int ROWS = 1_000;
 
-    private final MemoryLedger ledger = new MemoryLedger();
+    private final QueueMemory ledger = new QueueMemory();
     private final PackQueue queue = new PackQueue(ledger);
-    private final List<Delivery> arrivals = new ArrayList<>();
+    private final List<QueueElement> arrivals = new ArrayList<>();
     private final long emptyBytes = ledger.bytes();
 
-    private static Delivery.Rows rows() {
+    private static QueueElement.Rows rows() {
         Column numbers = Column.ofLongs(Type.BIGINT, new long[ROWS], null);
-        return new Delivery.Rows(MOMENT, RowPack.of(Schema.parse("n: bigint"), List.of(numbers), ROWS));
+        return new QueueElement.Rows(MOMENT, RowPack.of(Schema.parse("n: bigint"), List.of(numbers), ROWS));
     }
 
     @Test
     void readersShareOneCopyUntilTheLastHasReadIt() {
         PackQueue.Head fast = queue.newHead(arrivals::add);
         PackQueue.Head slow = queue.newHead(arrivals::add);
-        Delivery delivery = rows();
+        QueueElement delivery = rows();
         queue.add(delivery);
         long held = ledger.bytes();
         assertThat(fast.peek()).isSameAs(delivery);
@@ -46,10 +47,10 @@ class PackQueueTest {
     @Test
     void aViewOfQueuedColumnsCostsNoSecondCopy() {
         queue.newHead(arrivals::add);
-        Delivery.Rows whole = rows();
+        QueueElement.Rows whole = rows();
         queue.add(whole);
         long held = ledger.bytes();
-        queue.add(new Delivery.Rows(MOMENT, whole.rows().select(new int[] {7})));
+        queue.add(new QueueElement.Rows(MOMENT, whole.rows().select(new int[] {7})));
         assertThat(held).isGreaterThan(ROWS * Long.BYTES);
         assertThat(ledger.bytes() - held).isLessThan(200);
     }
@@ -57,7 +58,7 @@ class PackQueueTest {
     @Test
     void pagesGrowInABurstAndShrinkWhenItIsOver() {
         PackQueue.Head head = queue.newHead(arrivals::add);
-        Delivery end = new Delivery.End(MOMENT);
+        QueueElement end = new QueueElement.End(MOMENT);
         for (int i = 0; i < 3_000; i++) {
             queue.add(end);
         }

@@ -1,9 +1,9 @@
 package dev.freshet.experiments.forecast;
 
 import dev.freshet.adsa.meter.FlowMeter;
-import dev.freshet.engine.flow.Flow;
-import dev.freshet.engine.flow.Inlet;
-import dev.freshet.engine.flow.Outlet;
+import dev.freshet.engine.flow.Dataflow;
+import dev.freshet.engine.flow.FlowInlet;
+import dev.freshet.engine.flow.FlowOutlet;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.engine.state.HeapStateStore;
 import dev.freshet.engine.step.Moment;
@@ -66,20 +66,20 @@ public final class MeterCostExperiment implements Runnable {
         return String.format(Locale.ROOT, "%.1f", micros.median());
     }
 
-    private static final class Engine implements Outlet {
+    private static final class Engine implements FlowOutlet {
         private final Plan plan = Shape.FORK.plan();
         private final FlowMeter meter = new FlowMeter(plan, InstantSource.system());
         private final Queue<LogEntry> log = new ArrayDeque<>();
         private final int blockRows;
         private final boolean measured;
-        private final Flow flow;
+        private final Dataflow flow;
         private long position;
 
         Engine(int blockRows, boolean measured) {
             this.blockRows = blockRows;
             this.measured = measured;
-            Inlet inlet = log::poll;
-            flow = new Flow(
+            FlowInlet inlet = log::poll;
+            flow = new Dataflow(
                     plan,
                     plan.pipeline().engine(),
                     new HeapStateStore(),

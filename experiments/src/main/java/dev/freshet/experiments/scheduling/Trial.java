@@ -1,6 +1,6 @@
 package dev.freshet.experiments.scheduling;
 
-import dev.freshet.engine.flow.Outlet;
+import dev.freshet.engine.flow.FlowOutlet;
 import dev.freshet.engine.step.Moment;
 import dev.freshet.pipeline.sections.EngineSettings;
 import dev.freshet.records.block.Reject;
@@ -54,7 +54,7 @@ final class Trial {
     }
 
     /** A warehouse that is never behind. */
-    private static final class RowCount implements Outlet {
+    private static final class RowCount implements FlowOutlet {
         long rows;
 
         @Override

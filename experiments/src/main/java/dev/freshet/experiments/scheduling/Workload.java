@@ -1,9 +1,9 @@
 package dev.freshet.experiments.scheduling;
 
-import dev.freshet.engine.flow.Flow;
+import dev.freshet.engine.flow.Dataflow;
+import dev.freshet.engine.flow.FlowHooks;
+import dev.freshet.engine.flow.FlowOutlet;
 import dev.freshet.engine.flow.FlowStatistics;
-import dev.freshet.engine.flow.Machinery;
-import dev.freshet.engine.flow.Outlet;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.engine.state.HeapStateStore;
 import dev.freshet.formats.ChangeReader;
@@ -51,16 +51,16 @@ record Workload(Plan plan, List<LogEntry> log) {
     }
 
     /** Runs the real flow from empty state to the end of the log. */
-    Run run(EngineSettings settings, Outlet outlet) throws InterruptedException {
+    Run run(EngineSettings settings, FlowOutlet outlet) throws InterruptedException {
         Queue<LogEntry> unread = new ArrayDeque<>(log);
-        try (Flow flow = new Flow(
+        try (Dataflow flow = new Dataflow(
                 plan,
                 settings,
                 new HeapStateStore(),
                 0,
                 unread::poll,
                 group -> outlet,
-                Machinery.USUAL.withoutReplays())) {
+                FlowHooks.USUAL.withoutReplays())) {
             long startNanos = System.nanoTime();
             flow.start().drain();
             return new Run(System.nanoTime() - startNanos, flow.statistics());

@@ -1,6 +1,6 @@
 package dev.freshet.experiments.scheduling;
 
-import dev.freshet.engine.flow.Outlet;
+import dev.freshet.engine.flow.FlowOutlet;
 import dev.freshet.engine.step.Moment;
 import dev.freshet.records.block.Reject;
 import dev.freshet.records.pack.RowPack;
@@ -12,7 +12,7 @@ import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** Tables as bags of rows in text, in which equal numbers look alike whatever their types. */
-final class Tables implements Outlet {
+final class Tables implements FlowOutlet {
     private final Map<String, Map<String, Integer>> tables = new HashMap<>();
 
     /** How often each row is there. */

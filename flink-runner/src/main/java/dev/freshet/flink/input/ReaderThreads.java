@@ -11,7 +11,7 @@ import dev.freshet.records.BackgroundThread;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.type.Times;
-import dev.freshet.regulator.internal.Watermark;
+import dev.freshet.regulator.internal.SourceWatermark;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -35,7 +35,7 @@ final class ReaderThreads implements Staging, SendListener, AutoCloseable {
     private final List<BackgroundThread> threads = new ArrayList<>();
     private final Map<String, SenderOffset> places;
     private final InputSequencer.Listener listener;
-    private final Map<String, Watermark> watermarks = new ConcurrentHashMap<>();
+    private final Map<String, SourceWatermark> watermarks = new ConcurrentHashMap<>();
     private final AtomicLong handed = new AtomicLong();
     private final AtomicLong taken = new AtomicLong();
     private volatile boolean closed;
@@ -131,7 +131,7 @@ final class ReaderThreads implements Staging, SendListener, AutoCloseable {
     @Override
     public void readThrough(String source, long nanos) {
         long ahead = handed.get();
-        watermarks.computeIfAbsent(source, name -> new Watermark()).offer(nanos, () -> taken.get() >= ahead);
+        watermarks.computeIfAbsent(source, name -> new SourceWatermark()).offer(nanos, () -> taken.get() >= ahead);
     }
 
     /** A job has no status to show the reason in. */

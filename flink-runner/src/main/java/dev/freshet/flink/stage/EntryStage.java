@@ -1,6 +1,6 @@
 package dev.freshet.flink.stage;
 
-import dev.freshet.engine.flow.SourceGate;
+import dev.freshet.engine.flow.admission.SourceGate;
 import dev.freshet.engine.plan.PlanNode;
 import dev.freshet.engine.step.Moment;
 import dev.freshet.records.FreshetException;

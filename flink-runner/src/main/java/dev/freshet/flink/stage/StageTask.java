@@ -2,8 +2,8 @@ package dev.freshet.flink.stage;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.freshet.engine.flow.StepRun;
-import dev.freshet.engine.flow.StoredStep;
+import dev.freshet.engine.flow.driver.StepRun;
+import dev.freshet.engine.flow.driver.StoredStep;
 import dev.freshet.engine.plan.PlanNode;
 import dev.freshet.engine.state.StateStore;
 import dev.freshet.engine.step.Moment;

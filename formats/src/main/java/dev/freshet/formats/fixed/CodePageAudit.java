@@ -6,7 +6,7 @@ import dev.freshet.formats.input.Records;
 import dev.freshet.formats.input.UnusableFileException;
 import dev.freshet.formats.values.Cells;
 import dev.freshet.formats.values.Splitter;
-import dev.freshet.records.bytes.Utf8;
+import dev.freshet.records.type.Utf8;
 
 /** Refuses fixed-width records that nothing gives an encoding to, if a text field would need one. */
 public final class CodePageAudit implements Audit {

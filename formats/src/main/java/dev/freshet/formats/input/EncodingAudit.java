@@ -1,6 +1,6 @@
 package dev.freshet.formats.input;
 
-import dev.freshet.records.bytes.Utf8;
+import dev.freshet.records.type.Utf8;
 
 /** Refuses a file that nothing gives an encoding to, unless it is UTF-8. Any guess would garble some code page. */
 public final class EncodingAudit implements Audit {

@@ -2,7 +2,7 @@ package dev.freshet.formats.input;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.freshet.records.bytes.Utf8;
+import dev.freshet.records.type.Utf8;
 import java.util.Arrays;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;

@@ -3,7 +3,7 @@ package dev.freshet.formats.parquet;
 import dev.freshet.formats.parquet.ParquetColumn.Trait;
 import dev.freshet.formats.values.Cells;
 import dev.freshet.formats.values.Cells.Form;
-import dev.freshet.records.type.Domain;
+import dev.freshet.records.pack.ValueDomain;
 import dev.freshet.records.type.Type;
 import java.util.Arrays;
 import java.util.Base64;
@@ -40,7 +40,7 @@ record ColumnRoute(int column, Type type, int slot, Type slotType, Way way) {
             return;
         }
         long value = RowRecord.getLong(bytes, record, column);
-        if (way == Way.SAME_LONG && Domain.contains(slotType, value)) {
+        if (way == Way.SAME_LONG && ValueDomain.contains(slotType, value)) {
             cells.setLong(slot, value);
         } else if (way == Way.TEXT || way == Way.CANONICAL_TEXT) {
             int from = RowRecord.textStart(bytes, record, column);

@@ -7,7 +7,7 @@ import dev.freshet.formats.parquet.ParquetColumn.Trait;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.json.JsonStrings;
 import dev.freshet.records.pack.TextFormatter;
-import dev.freshet.records.type.Domain;
+import dev.freshet.records.pack.ValueDomain;
 import dev.freshet.records.type.Times;
 import dev.freshet.records.type.Type;
 import java.math.BigDecimal;
@@ -34,7 +34,7 @@ final class ValueSpeller {
             case DOUBLE -> out.write(NumberOutput.toString(Double.longBitsToDouble(value), true));
             case DATE -> out.write(LocalDate.ofEpochDay(value).toString());
             case TIMESTAMP, INSTANT -> {
-                if (Domain.contains(type, value)) {
+                if (ValueDomain.contains(type, value)) {
                     TextFormatter.writeTimestamp(value, 'T', out);
                 } else {
                     out.write(Times.timestamp(value).toString());

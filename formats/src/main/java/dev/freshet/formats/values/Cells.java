@@ -2,7 +2,7 @@ package dev.freshet.formats.values;
 
 import dev.freshet.formats.input.ByteSearch;
 import dev.freshet.records.bytes.ByteWriter;
-import dev.freshet.records.bytes.Utf8;
+import dev.freshet.records.type.Utf8;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;

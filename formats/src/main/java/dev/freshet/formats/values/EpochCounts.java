@@ -2,8 +2,8 @@ package dev.freshet.formats.values;
 
 import dev.freshet.records.Messages;
 import dev.freshet.records.pack.ColumnBuilder;
+import dev.freshet.records.pack.ValueDomain;
 import dev.freshet.records.type.BadValueException;
-import dev.freshet.records.type.Domain;
 import dev.freshet.records.type.Times;
 import dev.freshet.records.type.Type;
 import java.math.BigDecimal;
@@ -41,7 +41,7 @@ final class EpochCounts {
         } catch (ArithmeticException e) {
             throw outOfRange(count, unit);
         }
-        if (!Domain.contains(Type.INSTANT, micros)) {
+        if (!ValueDomain.contains(Type.INSTANT, micros)) {
             throw outOfRange(count, unit);
         } else if (column.type().kind() != Type.Kind.DATE) {
             column.putLong(micros);

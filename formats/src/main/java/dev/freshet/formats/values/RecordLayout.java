@@ -3,8 +3,8 @@ package dev.freshet.formats.values;
 import dev.freshet.formats.input.Position;
 import dev.freshet.formats.input.RecordScanner;
 import dev.freshet.formats.input.Records;
-import dev.freshet.records.bytes.Utf8;
 import dev.freshet.records.type.BadValueException;
+import dev.freshet.records.type.Utf8;
 import java.util.Optional;
 import java.util.function.ObjIntConsumer;
 

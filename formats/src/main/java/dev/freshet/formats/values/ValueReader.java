@@ -5,12 +5,12 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import dev.freshet.formats.input.EncodingAudit;
 import dev.freshet.records.Messages;
 import dev.freshet.records.bytes.ByteWriter;
-import dev.freshet.records.bytes.Utf8;
 import dev.freshet.records.pack.ColumnBuilder;
 import dev.freshet.records.pack.TextParser;
+import dev.freshet.records.pack.ValueDomain;
 import dev.freshet.records.type.BadValueException;
-import dev.freshet.records.type.Domain;
 import dev.freshet.records.type.Type;
+import dev.freshet.records.type.Utf8;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -132,7 +132,7 @@ public final class ValueReader {
         }
         if (column.type().kind() == Type.Kind.VARCHAR
                 && to - from > column.type().precision()) {
-            Domain.check(column.type(), bytes, from, to);
+            ValueDomain.check(column.type(), bytes, from, to);
         }
         if (store) {
             column.putBytes(bytes, from, to);

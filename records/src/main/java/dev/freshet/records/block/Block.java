@@ -7,7 +7,7 @@ import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.Messages;
 import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.bytes.DamagedBytesException;
-import dev.freshet.records.bytes.Utf8;
+import dev.freshet.records.type.Utf8;
 import java.util.List;
 
 /**

@@ -9,8 +9,8 @@ import dev.freshet.records.bytes.LittleEndian;
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.PackCodec;
 import dev.freshet.records.pack.RowPack;
+import dev.freshet.records.pack.ValueDomain;
 import dev.freshet.records.type.BadValueException;
-import dev.freshet.records.type.Domain;
 import dev.freshet.records.type.Limits;
 import dev.freshet.records.type.Schema;
 import dev.freshet.records.type.Times;
@@ -252,7 +252,7 @@ public final class ChangesCodec {
         for (int row = 0; row < rows; row++) {
             long op = ops.getLong(row);
             boolean known = !ops.isNull(row) && op >= Op.INSERT.code() && op <= Op.DELETE.code();
-            if (!known || !Domain.contains(Type.INSTANT, times.getLong(row))) {
+            if (!known || !ValueDomain.contains(Type.INSTANT, times.getLong(row))) {
                 throw new DamagedBytesException("row " + row + " of a block has no valid operation or source time");
             }
         }

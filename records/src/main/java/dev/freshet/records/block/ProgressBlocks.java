@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The blocks by which a gateway says how far its sources are in a {@link Journal}. They hold no changes, so a reader
+ * The blocks by which a gateway says how far its sources are in a {@link BlockJournal}. They hold no changes, so a reader
  * that does not know them passes over them.
  *
  * <pre>

@@ -13,7 +13,7 @@ public record FieldShape(Usage usage, int width, int digits, int scale, boolean 
     private static final int INT_DIGITS = 9;
     private static final int BIGINT_DIGITS = 18;
 
-    static FieldShape text(Usage usage, int width) {
+    public static FieldShape text(Usage usage, int width) {
         return new FieldShape(usage, width, 0, 0, false);
     }
 

@@ -6,8 +6,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.freshet.records.Messages;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.bytes.LittleEndian;
-import dev.freshet.records.bytes.Utf8;
 import dev.freshet.records.type.BadValueException;
+import dev.freshet.records.type.Utf8;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

@@ -3,8 +3,8 @@ package dev.freshet.records.json;
 import static dev.freshet.records.json.JsonStrings.HEX_ESCAPE_LENGTH;
 
 import dev.freshet.records.bytes.ByteWriter;
-import dev.freshet.records.bytes.Utf8;
 import dev.freshet.records.type.BadValueException;
+import dev.freshet.records.type.Utf8;
 
 /**
  * Walks JSON text in place, and checks it against RFC 8259 but for NaN and Infinity, which Python writes. It throws

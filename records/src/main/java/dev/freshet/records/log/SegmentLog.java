@@ -32,11 +32,11 @@ public final class SegmentLog implements AutoCloseable {
     private final LogContent content;
     private final long maxBytes;
     private final long segmentBytes;
-    private final NavigableMap<Long, Segment> segments = new ConcurrentSkipListMap<>();
+    private final NavigableMap<Long, LogSegment> segments = new ConcurrentSkipListMap<>();
     private final long cutBytes;
-    private Segment newest;
+    private LogSegment newest;
     private Disk.File file;
-    private RecordWriter writer;
+    private LogRecordWriter writer;
     private long olderBytes;
     private long appended;
     private volatile long synced;
@@ -46,19 +46,19 @@ public final class SegmentLog implements AutoCloseable {
         this.content = content;
         this.maxBytes = maxBytes;
         this.segmentBytes = Math.min(MAX_SEGMENT_BYTES, Math.max(1, maxBytes / MIN_SEGMENTS));
-        Recovery recovery = new Recovery(disk, content);
+        LogRecovery recovery = new LogRecovery(disk, content);
         recovery.run().forEach(segment -> segments.put(segment.first(), segment));
         this.cutBytes = recovery.cutBytes();
         this.appended = recovery.last();
         this.newest =
                 segments.isEmpty() ? createSegment() : segments.lastEntry().getValue();
         this.olderBytes = segments.headMap(newest.first()).values().stream()
-                .mapToLong(Segment::recordBytes)
+                .mapToLong(LogSegment::recordBytes)
                 .sum();
         // A killed process leaves names and records that can be read, yet are not durable.
         disk.sync();
         this.file = disk.open(newest.name());
-        this.writer = new RecordWriter(file, newest.end());
+        this.writer = new LogRecordWriter(file, newest.end());
     }
 
     /** Recovers the log or starts one. It takes over the disk, and closes it even if this fails. */
@@ -164,7 +164,7 @@ public final class SegmentLog implements AutoCloseable {
     public void trimThrough(long number) {
         try {
             while (isTrimmableThrough(number)) {
-                Segment oldest = segments.pollFirstEntry().getValue();
+                LogSegment oldest = segments.pollFirstEntry().getValue();
                 olderBytes -= oldest.recordBytes();
                 disk.delete(oldest.name());
                 // One at a time, or a crash could bring back an older one and leave a gap.
@@ -189,8 +189,8 @@ public final class SegmentLog implements AutoCloseable {
     }
 
     @Nullable
-    Segment segmentOf(long number) {
-        Map.Entry<Long, Segment> entry = segments.floorEntry(number);
+    LogSegment segmentOf(long number) {
+        Map.Entry<Long, LogSegment> entry = segments.floorEntry(number);
         return entry == null ? null : entry.getValue();
     }
 
@@ -213,22 +213,22 @@ public final class SegmentLog implements AutoCloseable {
         disk.sync();
         file.close();
         file = disk.open(newest.name());
-        writer = new RecordWriter(file, newest.end());
+        writer = new LogRecordWriter(file, newest.end());
     }
 
     /** Written under another name first, so that a segment with a bad head is never a crash's doing. */
-    private Segment createSegment() throws IOException {
-        byte[] signature = Recovery.signature(content);
+    private LogSegment createSegment() throws IOException {
+        byte[] signature = LogRecovery.signature(content);
         ByteWriter head = new ByteWriter();
         content.writeHead(head);
-        Segment segment;
+        LogSegment segment;
         try (Disk.File next = disk.create(NEXT_SEGMENT)) {
             next.write(0, signature, 0, signature.length);
-            RecordWriter records = new RecordWriter(next, signature.length);
+            LogRecordWriter records = new LogRecordWriter(next, signature.length);
             records.append(appended, ByteBuffer.wrap(head.toByteArray()));
             long start = records.size();
             records.syncAndMark();
-            segment = new Segment(appended + 1, start, records.size());
+            segment = new LogSegment(appended + 1, start, records.size());
         }
         disk.rename(NEXT_SEGMENT, segment.name());
         return segment;

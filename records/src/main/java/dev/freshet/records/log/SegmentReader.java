@@ -30,7 +30,7 @@ public final class SegmentReader implements AutoCloseable {
     }
 
     public byte[] next() {
-        Segment segment = log.segmentOf(next);
+        LogSegment segment = log.segmentOf(next);
         if (segment == null || !hasNext()) {
             throw new FreshetException(
                     Fault.INTEGRITY,
@@ -38,7 +38,7 @@ public final class SegmentReader implements AutoCloseable {
         }
         try {
             byte[] record = read(scannerOf(segment), segment, next);
-            Segment following = log.segmentOf(++next);
+            LogSegment following = log.segmentOf(++next);
             if (following == null || following.first() != segment.first()) {
                 // An open file keeps its room on the disk after it is trimmed.
                 close();
@@ -61,13 +61,13 @@ public final class SegmentReader implements AutoCloseable {
         }
     }
 
-    private RecordScanner scannerOf(Segment segment) throws IOException {
+    private LogRecordScanner scannerOf(LogSegment segment) throws IOException {
         if (open != null && open.first() == segment.first()) {
             return open.scanner();
         }
         close();
         Disk.File file = disk.open(segment.name());
-        RecordScanner scanner = new RecordScanner(file, segment.start());
+        LogRecordScanner scanner = new LogRecordScanner(file, segment.start());
         open = new OpenSegment(segment.first(), file, scanner);
         for (long skipped = segment.first(); skipped < next; skipped++) {
             read(scanner, segment, skipped);
@@ -75,13 +75,13 @@ public final class SegmentReader implements AutoCloseable {
         return scanner;
     }
 
-    private byte[] read(RecordScanner scanner, Segment segment, long number) throws IOException {
+    private byte[] read(LogRecordScanner scanner, LogSegment segment, long number) throws IOException {
         byte[] record = scanner.next(number, segment.end());
         if (record == null) {
-            throw Recovery.damage(disk, content, segment.name(), "fails its checksum at byte " + scanner.offset());
+            throw LogRecovery.damage(disk, content, segment.name(), "fails its checksum at byte " + scanner.offset());
         }
         return record;
     }
 
-    private record OpenSegment(long first, Disk.File file, RecordScanner scanner) {}
+    private record OpenSegment(long first, Disk.File file, LogRecordScanner scanner) {}
 }

@@ -1,12 +1,11 @@
 package dev.freshet.records.pack;
 
 import dev.freshet.records.bytes.ByteWriter;
-import dev.freshet.records.bytes.Utf8;
 import dev.freshet.records.json.JsonNormalizer;
 import dev.freshet.records.type.BadValueException;
 import dev.freshet.records.type.Decimals;
-import dev.freshet.records.type.Domain;
 import dev.freshet.records.type.Type;
+import dev.freshet.records.type.Utf8;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Arrays;
@@ -71,7 +70,7 @@ public final class ColumnBuilder {
 
     /** A fixed-width value in the form that {@link Type.Kind} describes. */
     public void appendLong(long value) {
-        Domain.check(type, value);
+        ValueDomain.check(type, value);
         putLong(value);
     }
 
@@ -98,7 +97,7 @@ public final class ColumnBuilder {
         if (type.kind() == Type.Kind.JSON) {
             appendJson(source, from, to, false);
         } else {
-            Domain.check(type, source, from, to);
+            ValueDomain.check(type, source, from, to);
             putBytes(source, from, to);
         }
     }
@@ -126,7 +125,7 @@ public final class ColumnBuilder {
         int start = bytes.size();
         try {
             Utf8.write(text, bytes);
-            Domain.check(type, bytes.array(), start, bytes.size());
+            ValueDomain.check(type, bytes.array(), start, bytes.size());
         } catch (BadValueException e) {
             bytes.truncate(start);
             throw e;
@@ -203,7 +202,7 @@ public final class ColumnBuilder {
             } else {
                 JsonNormalizer.normalize(source, from, to, bytes);
             }
-            Domain.checkLength(bytes.size() - start);
+            ValueDomain.checkLength(bytes.size() - start);
         } catch (BadValueException e) {
             bytes.truncate(start);
             throw e;

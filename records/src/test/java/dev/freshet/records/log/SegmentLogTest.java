@@ -80,11 +80,11 @@ class SegmentLogTest {
         int sound = Files.readAllBytes(segment(0)).length;
         write(ROOMY, "two+", "three");
         byte[] whole = Files.readAllBytes(segment(0));
-        for (int size = sound; size < whole.length - RecordWriter.HEADER_BYTES; size++) {
+        for (int size = sound; size < whole.length - LogRecordWriter.HEADER_BYTES; size++) {
             Files.write(segment(0), Arrays.copyOf(whole, size));
             try (SegmentLog log = open(ROOMY)) {
                 assertThat(log.last()).as("cut at " + size).isEqualTo(1);
-                int marked = sound + RecordWriter.HEADER_BYTES;
+                int marked = sound + LogRecordWriter.HEADER_BYTES;
                 assertThat(log.cutBytes()).isEqualTo(size - (size < marked ? sound : marked));
             }
         }
@@ -108,7 +108,7 @@ class SegmentLogTest {
     void damageToAnySyncedByteStopsTheStartAndChangesNothing() throws IOException {
         write(ROOMY, "one", "two+", "three");
         byte[] whole = Files.readAllBytes(segment(0));
-        for (int at = 0; at < whole.length - RecordWriter.HEADER_BYTES; at++) {
+        for (int at = 0; at < whole.length - LogRecordWriter.HEADER_BYTES; at++) {
             byte[] damaged = whole.clone();
             damaged[at] ^= 0x40;
             Files.write(segment(0), damaged);

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.freshet.records.type.BadValueException;
-import dev.freshet.records.type.Domain;
 import dev.freshet.records.type.Schema;
 import dev.freshet.records.type.Type;
 import java.util.List;
@@ -38,7 +37,7 @@ class JsonColumnTest {
 
         for (int row = 0; row < values.size(); row++) {
             assertThat(values.get(row)).isEqualTo(stored);
-            Domain.check(Type.JSON, values.bytes(), values.start(row), values.end(row));
+            ValueDomain.check(Type.JSON, values.bytes(), values.start(row), values.end(row));
         }
     }
 
@@ -115,7 +114,7 @@ class JsonColumnTest {
     void aSendersValueMustBeInTheStoredForm(String text) {
         byte[] bytes = text.getBytes(UTF_8);
 
-        assertThatThrownBy(() -> Domain.check(Type.JSON, bytes, 0, bytes.length))
+        assertThatThrownBy(() -> ValueDomain.check(Type.JSON, bytes, 0, bytes.length))
                 .isInstanceOf(BadValueException.class);
     }
 

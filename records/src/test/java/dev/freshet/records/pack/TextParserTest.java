@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.freshet.records.type.BadValueException;
-import dev.freshet.records.type.Domain;
 import dev.freshet.records.type.Type;
 import java.math.BigDecimal;
 import java.time.LocalDate;
@@ -126,7 +125,7 @@ class TextParserTest {
             text.setCharAt(random.nextInt(text.length()), alphabet.charAt(random.nextInt(alphabet.length())));
             try {
                 Column time = parse(Type.INSTANT, text.substring(0, random.nextInt(text.length() + 1)));
-                assertThat(Domain.contains(Type.INSTANT, time.getLong(0))).isTrue();
+                assertThat(ValueDomain.contains(Type.INSTANT, time.getLong(0))).isTrue();
             } catch (BadValueException e) {
                 refused++;
             }

@@ -1,13 +1,13 @@
 package dev.freshet.connectors.agent;
 
 import dev.freshet.records.wire.SourceProgress;
-import dev.freshet.regulator.internal.Watermark;
+import dev.freshet.regulator.internal.SourceWatermark;
 import java.util.function.BooleanSupplier;
 
 /** How far one live source has been read. Its connector's thread writes this, and the {@link ProgressReporter} reads. */
 final class SourceState {
     private final String name;
-    private final Watermark watermark = new Watermark();
+    private final SourceWatermark watermark = new SourceWatermark();
     private volatile String stall = "";
 
     SourceState(String name) {

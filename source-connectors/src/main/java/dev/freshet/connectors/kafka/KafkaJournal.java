@@ -6,8 +6,8 @@ import static java.util.Objects.requireNonNull;
 import dev.freshet.pipeline.sections.LiveSource;
 import dev.freshet.records.Resources;
 import dev.freshet.records.block.Block;
+import dev.freshet.records.block.BlockJournal;
 import dev.freshet.records.block.Bookmark;
-import dev.freshet.records.block.Journal;
 import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.bytes.ByteWriter;
 import java.time.Duration;
@@ -29,7 +29,7 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
  * was sent. A compacted topic beside it, {@code TOPIC.senders}, has each sender's version (1) and bookmark under its
  * name. One transaction writes both, and opening the journal fences off whoever had it before.
  */
-public final class KafkaJournal implements Journal, AutoCloseable {
+public final class KafkaJournal implements BlockJournal, AutoCloseable {
     private static final int VERSION = 1;
     private static final int MAX_MESSAGE_BYTES = Block.MAX_BYTES + (1 << 20);
     private static final Duration POLL = Duration.ofMillis(200);

@@ -12,15 +12,15 @@ import dev.freshet.records.block.ChangesBuilder;
 import dev.freshet.records.block.Op;
 import dev.freshet.records.block.UnreadableRow;
 import dev.freshet.records.bytes.ByteWriter;
-import dev.freshet.records.bytes.Utf8;
 import dev.freshet.records.json.JsonStrings;
 import dev.freshet.records.pack.QuickParser;
+import dev.freshet.records.pack.ValueDomain;
 import dev.freshet.records.spec.FileFormat;
 import dev.freshet.records.spec.SourceSpec;
 import dev.freshet.records.type.BadValueException;
-import dev.freshet.records.type.Domain;
 import dev.freshet.records.type.Limits;
 import dev.freshet.records.type.Type;
+import dev.freshet.records.type.Utf8;
 import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -465,7 +465,7 @@ final class MessageDecoder {
     private static long microsOr(long millis, long otherwise) {
         return millis >= 0
                         && millis < Long.MAX_VALUE / MICROS_PER_MILLI
-                        && Domain.contains(Type.INSTANT, millis * MICROS_PER_MILLI)
+                        && ValueDomain.contains(Type.INSTANT, millis * MICROS_PER_MILLI)
                 ? millis * MICROS_PER_MILLI
                 : otherwise;
     }

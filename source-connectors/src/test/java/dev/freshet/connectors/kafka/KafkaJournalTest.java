@@ -8,10 +8,10 @@ import dev.freshet.pipeline.sections.LiveSource;
 import dev.freshet.pipeline.sections.Pipeline;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.block.BlockCodec;
+import dev.freshet.records.block.BlockJournal;
 import dev.freshet.records.block.Bookmark;
 import dev.freshet.records.block.ChangesBuilder;
 import dev.freshet.records.block.ChangesCodec;
-import dev.freshet.records.block.Journal;
 import dev.freshet.records.block.Op;
 import dev.freshet.records.block.ProgressBlocks;
 import dev.freshet.records.bytes.ByteReader;
@@ -68,7 +68,7 @@ class KafkaJournalTest {
         }
     }
 
-    private static Bookmark append(Journal journal, Bookmark previous, int number) {
+    private static Bookmark append(BlockJournal journal, Bookmark previous, int number) {
         ChangesBuilder changes = new ChangesBuilder("numbers", "till", NUMBERS);
         changes.column(0).appendLong(number);
         changes.endRow(Op.INSERT, ChangesBuilder.UNKNOWN, ChangesBuilder.UNKNOWN);

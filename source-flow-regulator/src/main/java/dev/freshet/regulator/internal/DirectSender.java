@@ -27,12 +27,12 @@ public final class DirectSender implements AutoCloseable {
 
     private final String sender;
     private final long run = RUNS.nextLong();
-    private final Window window = new Window();
+    private final MemoryOutbox window = new MemoryOutbox();
     private final ChangesCodec codec = new ChangesCodec();
     /** The rows sent through each block that is not known to be loaded, and through the last that is. */
     private final NavigableMap<Long, Long> milestones = new TreeMap<>();
 
-    private final Link link;
+    private final SenderLink link;
 
     /** The rows that this sender was given, unreadable ones included, by how far they have come. */
     public record Progress(long sentRows, long stagedRows, long loadedRows, long rejectedRows) {}
@@ -41,7 +41,7 @@ public final class DirectSender implements AutoCloseable {
         this.sender = Block.requireSender(sender);
         this.milestones.put(0L, 0L);
         Frame.Hello hello = new Frame.Hello(Frame.VERSION, sender, run, endpoint.tokenOrNone(), true, approval != null);
-        this.link = Link.open(endpoint, hello, window, patience, approval);
+        this.link = SenderLink.open(endpoint, hello, window, patience, approval);
     }
 
     /** Connects. This and every later wait gives up once the staging area has been out of reach for the patience. */
@@ -56,7 +56,7 @@ public final class DirectSender implements AutoCloseable {
             throws InterruptedException {
         DirectSender direct = new DirectSender(endpoint, sender, patience, approval);
         try {
-            direct.link.await(Shipper::hasStarted, Link.FOR_EVER);
+            direct.link.await(BlockShipper::hasStarted, SenderLink.FOR_EVER);
             return direct;
         } catch (InterruptedException e) {
             direct.close();
@@ -80,7 +80,7 @@ public final class DirectSender implements AutoCloseable {
         byte[] block =
                 BlockCodec.seal(sender, run, window.last(), Block.requireCursor(cursor), endsTransaction, encoded);
         link.requireAlive();
-        link.await(shipper -> window.hasRoom(), Link.FOR_EVER);
+        link.await(shipper -> window.hasRoom(), SenderLink.FOR_EVER);
         count(
                 window.last().sequence() + 1,
                 changes.stream()
@@ -93,7 +93,7 @@ public final class DirectSender implements AutoCloseable {
     /** Returns at once while the staging area is connected, and else waits for it. Throws if it has refused. */
     public void awaitConnected() throws InterruptedException {
         link.requireAlive();
-        link.await(Shipper::isWelcomed, Link.FOR_EVER);
+        link.await(BlockShipper::isWelcomed, SenderLink.FOR_EVER);
     }
 
     /** Gives a staging area that can be reached some time to stage the transactions that are whole. */
@@ -104,22 +104,22 @@ public final class DirectSender implements AutoCloseable {
     /** A test, for any thread, of whether the whole transactions that have been sent by now are staged. */
     public BooleanSupplier stagedTest() {
         long sequence = window.lastTransactionEnd();
-        return () -> link.read(Shipper::staged) >= sequence;
+        return () -> link.read(BlockShipper::staged) >= sequence;
     }
 
     /** Waits until the log durably holds all that was sent. */
     public void awaitStaged() throws InterruptedException {
-        link.await(shipper -> shipper.staged() >= window.last().sequence(), Link.FOR_EVER);
+        link.await(shipper -> shipper.staged() >= window.last().sequence(), SenderLink.FOR_EVER);
     }
 
     /** The same, but for the fragments of a transaction that has not been ended. */
     public void awaitTransactionsStaged() throws InterruptedException {
-        link.await(shipper -> shipper.staged() >= window.lastTransactionEnd(), Link.FOR_EVER);
+        link.await(shipper -> shipper.staged() >= window.lastTransactionEnd(), SenderLink.FOR_EVER);
     }
 
     /** Waits until the warehouse has all that this sender ever sent, in earlier runs too. */
     public void awaitLoaded() throws InterruptedException {
-        awaitLoaded(Link.FOR_EVER);
+        awaitLoaded(SenderLink.FOR_EVER);
     }
 
     /** The same, but false if the time runs out first. */
@@ -132,7 +132,7 @@ public final class DirectSender implements AutoCloseable {
      * listener runs on the senders' thread, so it hears this however long the caller waits, and must not block.
      */
     public void watchStalls(Consumer<String> listener) {
-        link.repeat(() -> listener.accept(link.read(Shipper::stall)), STALL_CHECK_INTERVAL);
+        link.repeat(() -> listener.accept(link.read(BlockShipper::stall)), STALL_CHECK_INTERVAL);
     }
 
     public synchronized Progress progress() {
@@ -152,7 +152,7 @@ public final class DirectSender implements AutoCloseable {
 
     private synchronized void count(long sequence, int rows) {
         long total = rowsThrough(sequence) + rows;
-        Long loaded = milestones.floorKey(link.read(Shipper::loaded));
+        Long loaded = milestones.floorKey(link.read(BlockShipper::loaded));
         milestones.headMap(Objects.requireNonNullElse(loaded, 0L)).clear();
         if (milestones.size() == MAX_MILESTONES) {
             milestones.pollLastEntry();

@@ -9,21 +9,21 @@ import java.util.List;
 public final class ProgressLink implements AutoCloseable {
     private static final Duration LONGEST_CLOSE = Duration.ofSeconds(1);
 
-    private final Link link;
+    private final SenderLink link;
 
     /** Starts to connect. The sender's name serves only to check the token. */
     public ProgressLink(Endpoint endpoint, String sender, Duration patience) {
         Frame.Hello hello = new Frame.Hello(Frame.VERSION, sender, 0, endpoint.tokenOrNone(), false, false);
-        this.link = Link.open(endpoint, hello, new Window(), patience, null);
+        this.link = SenderLink.open(endpoint, hello, new MemoryOutbox(), patience, null);
     }
 
     /** Returns at once while the staging area is connected. Throws once it has refused, or the patience has run out. */
     public void awaitConnected() throws InterruptedException {
         link.requireAlive();
-        link.await(Shipper::isWelcomed, Link.FOR_EVER);
+        link.await(BlockShipper::isWelcomed, SenderLink.FOR_EVER);
     }
 
-    /** As {@link Link#report}. */
+    /** As {@link SenderLink#report}. */
     public void report(List<SourceProgress> sources) {
         link.report(sources);
     }
@@ -32,6 +32,6 @@ public final class ProgressLink implements AutoCloseable {
     @Override
     public void close() {
         link.close();
-        Link.awaitWritten(LONGEST_CLOSE);
+        SenderLink.awaitWritten(LONGEST_CLOSE);
     }
 }

@@ -1,8 +1,8 @@
 package dev.freshet.engine.change.adoption;
 
+import dev.freshet.engine.flow.FlowOutlet;
 import dev.freshet.engine.flow.ForwardingOutlet;
-import dev.freshet.engine.flow.Outlet;
-import dev.freshet.engine.flow.StoredStep;
+import dev.freshet.engine.flow.driver.StoredStep;
 import dev.freshet.engine.state.State;
 import dev.freshet.engine.state.StateStore;
 import dev.freshet.engine.step.Adopting;
@@ -30,7 +30,7 @@ public final class InitialTableRows extends ForwardingOutlet {
     private byte @Nullable [] last;
 
     /** {@code store} stands at position 0. */
-    public InitialTableRows(Outlet outlet, StateStore store, List<TableSpec> tables) {
+    public InitialTableRows(FlowOutlet outlet, StateStore store, List<TableSpec> tables) {
         super(outlet);
         this.store = store;
         this.tables = new ArrayDeque<>(tables);

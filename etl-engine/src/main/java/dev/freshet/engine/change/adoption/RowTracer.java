@@ -3,7 +3,7 @@ package dev.freshet.engine.change.adoption;
 import dev.freshet.engine.change.safety.Provenance;
 import dev.freshet.engine.expr.Casts;
 import dev.freshet.engine.expr.RowFailures;
-import dev.freshet.engine.flow.StoredStep;
+import dev.freshet.engine.flow.driver.StoredStep;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.engine.plan.PlanNode;
 import dev.freshet.engine.state.HeapStateStore;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.freshet.engine.change.backfill.RowKeys;
 import dev.freshet.engine.change.safety.PlanComparison;
-import dev.freshet.engine.flow.StoredStep;
+import dev.freshet.engine.flow.driver.StoredStep;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.engine.state.State;
 import dev.freshet.engine.state.StateStore;

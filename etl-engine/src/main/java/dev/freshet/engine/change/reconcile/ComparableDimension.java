@@ -1,7 +1,7 @@
 package dev.freshet.engine.change.reconcile;
 
 import dev.freshet.engine.change.backfill.Backfill;
-import dev.freshet.engine.flow.StoredStep;
+import dev.freshet.engine.flow.driver.StoredStep;
 import dev.freshet.engine.operators.dimension.CurrentVersions;
 import dev.freshet.engine.plan.PlanNode;
 import dev.freshet.engine.state.StateStore;

@@ -2,7 +2,7 @@ package dev.freshet.engine.change.safety;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.freshet.engine.flow.StoredStep;
+import dev.freshet.engine.flow.driver.StoredStep;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.engine.plan.PlanNode;
 import dev.freshet.engine.state.HeapStateStore;

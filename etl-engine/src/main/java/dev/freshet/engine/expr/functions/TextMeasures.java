@@ -5,10 +5,10 @@ import static dev.freshet.engine.expr.typed.ParameterType.TEXT;
 import static dev.freshet.engine.expr.typed.ParameterType.TEXT_OR_BYTES;
 
 import dev.freshet.engine.expr.typed.TypedNode;
-import dev.freshet.records.bytes.Utf8;
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.ColumnBuilder;
 import dev.freshet.records.type.Type;
+import dev.freshet.records.type.Utf8;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;

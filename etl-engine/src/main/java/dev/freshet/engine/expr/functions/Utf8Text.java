@@ -1,10 +1,10 @@
 package dev.freshet.engine.expr.functions;
 
-import dev.freshet.records.bytes.Utf8;
 import dev.freshet.records.pack.Column;
 import dev.freshet.records.type.BadValueException;
 import dev.freshet.records.type.Limits;
 import dev.freshet.records.type.Type;
+import dev.freshet.records.type.Utf8;
 import java.util.Arrays;
 
 /** Steps and searches in a column's UTF-8 bytes, so that text functions need make no String. */

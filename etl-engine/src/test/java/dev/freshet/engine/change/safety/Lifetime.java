@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.freshet.engine.Scenario;
 import dev.freshet.engine.change.backfill.Backfill;
-import dev.freshet.engine.flow.Flow;
-import dev.freshet.engine.flow.Outlet;
+import dev.freshet.engine.flow.Dataflow;
+import dev.freshet.engine.flow.FlowOutlet;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.engine.sort.Scratch;
 import dev.freshet.engine.state.HeapStateStore;
@@ -36,7 +36,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /** A pipeline over the years: one state and one warehouse, both in memory, under one plan after another. */
-final class Lifetime implements Outlet, Backfill.Surroundings {
+final class Lifetime implements FlowOutlet, Backfill.Surroundings {
     private final Path scratch;
     private final HeapStateStore states = new HeapStateStore();
     private final Map<String, List<Map<String, Object>>> tables = new HashMap<>();
@@ -197,7 +197,7 @@ final class Lifetime implements Outlet, Backfill.Surroundings {
     /** Each entry gets a new flow, so nothing is remembered outside the state. */
     private Lifetime run(LogEntry entry) {
         Queue<LogEntry> one = new ArrayDeque<>(List.of(entry));
-        try (Flow flow = new Flow(
+        try (Dataflow flow = new Dataflow(
                 plan,
                 Scenario.settings(Policy.ROUND_ROBIN, 1, packSize, 1 << 30),
                 states,

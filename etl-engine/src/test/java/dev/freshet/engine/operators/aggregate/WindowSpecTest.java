@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.freshet.engine.Results;
 import dev.freshet.engine.Scenario;
-import dev.freshet.engine.flow.Flow;
+import dev.freshet.engine.flow.Dataflow;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.engine.state.HeapStateStore;
 import dev.freshet.pipeline.sections.EngineSettings;
@@ -358,7 +358,7 @@ class WindowSpecTest {
         HeapStateStore store = new HeapStateStore();
         Queue<LogEntry> entries = new ArrayDeque<>(scenario.log());
         EngineSettings settings = Scenario.settings(EngineSettings.Policy.ROUND_ROBIN, 1, 2, 1 << 20);
-        try (Flow flow = new Flow(plan, settings, store, 0, entries::poll, new Results(plan)::outlet).start()) {
+        try (Dataflow flow = new Dataflow(plan, settings, store, 0, entries::poll, new Results(plan)::outlet).start()) {
             flow.drain();
         }
         return store.sizeInBytes();

@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.freshet.engine.Results;
 import dev.freshet.engine.Scenario;
-import dev.freshet.engine.flow.StoredStep;
+import dev.freshet.engine.flow.driver.StoredStep;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.engine.plan.PlanNode;
 import dev.freshet.engine.state.HeapStateStore;

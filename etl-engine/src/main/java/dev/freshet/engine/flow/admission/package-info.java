@@ -1,0 +1,4 @@
+@NullMarked
+package dev.freshet.engine.flow.admission;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.freshet.engine.flow.driver;
+
+import org.jspecify.annotations.NullMarked;

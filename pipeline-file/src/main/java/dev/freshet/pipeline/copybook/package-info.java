@@ -1,0 +1,4 @@
+@NullMarked
+package dev.freshet.pipeline.copybook;
+
+import org.jspecify.annotations.NullMarked;
