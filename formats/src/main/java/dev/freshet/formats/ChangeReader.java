@@ -2,12 +2,12 @@ package dev.freshet.formats;
 
 import dev.freshet.formats.OpenedFile.Opener;
 import dev.freshet.formats.delimited.CsvLayout;
-import dev.freshet.formats.input.Audit;
-import dev.freshet.formats.input.Position;
+import dev.freshet.formats.input.FilePosition;
+import dev.freshet.formats.input.FileSample;
+import dev.freshet.formats.input.RecordAudit;
+import dev.freshet.formats.input.RecordBatch;
 import dev.freshet.formats.input.RecordCutter;
 import dev.freshet.formats.input.RecordScanner;
-import dev.freshet.formats.input.Records;
-import dev.freshet.formats.input.Sample;
 import dev.freshet.formats.input.UnusableFileException;
 import dev.freshet.formats.parquet.ParquetFile;
 import dev.freshet.records.FreshetException;
@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * Reads one file as a source's changes. A file that cannot be read as a whole fails with a {@link FreshetException};
  * a bad row becomes an unreadable row of its chunk, and the rest is read.
  *
- * <p>A file's last row may show that it needs a setting. So a reader {@linkplain Audit audits} records as it cuts them,
+ * <p>A file's last row may show that it needs a setting. So a reader {@linkplain RecordAudit audits} records as it cuts them,
  * and whoever cannot take rows back calls {@link #check} first.
  *
  * <p>One thread at a time may use a reader. Cutting a chunk is cheap, and any thread may parse it: see {@link
@@ -41,11 +41,11 @@ public final class ChangeReader implements AutoCloseable {
     private final ReadSettings settings;
     private final OpenedFile file;
     private final RecordCutter cutter;
-    private final Sample sample;
-    private final Layout layout;
+    private final FileSample sample;
+    private final FileLayout layout;
     private final List<String> notices = new ArrayList<>();
-    private List<Audit> audits = List.of();
-    private Audit.Rereading rereading = action -> {};
+    private List<RecordAudit> audits = List.of();
+    private RecordAudit.Rereading rereading = action -> {};
 
     private ChangeReader(
             String origin, ReadSettings settings, OpenedFile file, @Nullable MessageDigest digest, boolean growing)
@@ -112,11 +112,11 @@ public final class ChangeReader implements AutoCloseable {
     /** Reads delimited text on to its end, or to the first lines that need a closer look. */
     private boolean passesAtGlance() {
         RecordScanner scanner = RecordScanner.ofManyLines(sample.lineEnd());
-        Records lines = cut(scanner, 1, 0);
-        Records next = lines == null ? null : cut(scanner, 1, 0);
+        RecordBatch lines = cut(scanner, 1, 0);
+        RecordBatch next = lines == null ? null : cut(scanner, 1, 0);
         while (lines != null) {
-            Records after = next == null ? null : cut(scanner, 1, 0);
-            for (Audit audit : audits) {
+            RecordBatch after = next == null ? null : cut(scanner, 1, 0);
+            for (RecordAudit audit : audits) {
                 if (!audit.passesAtGlance(lines, after == null)) {
                     return false;
                 }
@@ -144,7 +144,7 @@ public final class ChangeReader implements AutoCloseable {
         reader.audits = reader.layout.audits().get();
         reader.rereading = action -> {
             try (ChangeReader again = open(origin, opener, settings, null, false)) {
-                for (Chunk chunk = again.nextChunk(); chunk != null; chunk = again.nextChunk()) {
+                for (RecordChunk chunk = again.nextChunk(); chunk != null; chunk = again.nextChunk()) {
                     action.accept(chunk.records());
                 }
             }
@@ -176,10 +176,10 @@ public final class ChangeReader implements AutoCloseable {
     /** Audits the start of a followed stream, which is all that there is to go by before its first row is sent. */
     public void checkStart() {
         verifyParquet();
-        Records first =
+        RecordBatch first =
                 sample.records(layout.records().scanner(), layout.records().start());
         try {
-            for (Audit audit : layout.audits().get()) {
+            for (RecordAudit audit : layout.audits().get()) {
                 audit.inspect(first);
                 audit.finish(action -> action.accept(first));
             }
@@ -214,7 +214,7 @@ public final class ChangeReader implements AutoCloseable {
     }
 
     /** Where the next chunk starts. */
-    public Position position() {
+    public FilePosition position() {
         return cutter.position();
     }
 
@@ -224,7 +224,7 @@ public final class ChangeReader implements AutoCloseable {
     }
 
     /** Moves on to where an earlier reader stood. False if that is behind this one, or past the end. */
-    public boolean skipTo(Position position) {
+    public boolean skipTo(FilePosition position) {
         try {
             return cutter.skipTo(position);
         } catch (IOException e) {
@@ -235,13 +235,13 @@ public final class ChangeReader implements AutoCloseable {
     }
 
     /** The next records, not yet parsed; null at the end. A last line with no line end is a chunk of its own. */
-    public @Nullable Chunk nextChunk() {
+    public @Nullable RecordChunk nextChunk() {
         return nextChunk(settings.chunkRows());
     }
 
     /** As {@link #nextChunk()}, with at most so many records. */
-    public @Nullable Chunk nextChunk(int maxRecords) {
-        Records records = cut(
+    public @Nullable RecordChunk nextChunk(int maxRecords) {
+        RecordBatch records = cut(
                 layout.records().scanner(),
                 Math.min(maxRecords, settings.chunkRows()),
                 file.isParquet() ? 0 : settings.format().dialect().footerRows());
@@ -255,12 +255,12 @@ public final class ChangeReader implements AutoCloseable {
         } catch (UnusableFileException e) {
             throw unusable(origin, "", e);
         }
-        return new Chunk(origin, settings, layout, records);
+        return new RecordChunk(origin, settings, layout, records);
     }
 
     /** The next chunk's changes, which may be none; null at the end. */
     public @Nullable Changes next() {
-        Chunk chunk = nextChunk();
+        RecordChunk chunk = nextChunk();
         return chunk == null ? null : chunk.parse();
     }
 
@@ -281,7 +281,7 @@ public final class ChangeReader implements AutoCloseable {
         }
     }
 
-    private @Nullable Records cut(RecordScanner scanner, int maxRecords, int footerRows) {
+    private @Nullable RecordBatch cut(RecordScanner scanner, int maxRecords, int footerRows) {
         try {
             return cutter.cut(scanner, maxRecords, settings.chunkBytes(), footerRows);
         } catch (IOException e) {

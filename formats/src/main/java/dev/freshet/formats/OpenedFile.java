@@ -1,7 +1,7 @@
 package dev.freshet.formats;
 
-import dev.freshet.formats.input.Content;
-import dev.freshet.formats.input.Sample;
+import dev.freshet.formats.input.FileContent;
+import dev.freshet.formats.input.FileSample;
 import dev.freshet.formats.parquet.ParquetFile;
 import dev.freshet.records.spec.FileFormat;
 import java.io.IOException;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param parquet null for any other format
  */
-public record OpenedFile(Content content, @Nullable ParquetFile parquet) implements AutoCloseable {
+public record OpenedFile(FileContent content, @Nullable ParquetFile parquet) implements AutoCloseable {
     /** Opens the same file each time. */
     interface Opener<T> {
         T open() throws IOException;
@@ -29,7 +29,7 @@ public record OpenedFile(Content content, @Nullable ParquetFile parquet) impleme
     /** The name may tell the syntax. */
     static OpenedFile open(String name, Opener<InputStream> bytes, Opener<ParquetFile> asParquet, FileFormat format)
             throws IOException {
-        Content content = Content.open(name, bytes.open(), format);
+        FileContent content = FileContent.open(name, bytes.open(), format);
         try {
             return new OpenedFile(content, content.isParquet() ? asParquet.open() : null);
         } catch (IOException | RuntimeException e) {
@@ -47,10 +47,10 @@ public record OpenedFile(Content content, @Nullable ParquetFile parquet) impleme
         return parquet == null ? content.stream() : parquet.records();
     }
 
-    public Layout detectLayout(Sample sample, ReadSettings settings, Consumer<String> notices) {
+    public FileLayout detectLayout(FileSample sample, ReadSettings settings, Consumer<String> notices) {
         return parquet == null
-                ? Layout.detect(sample, content, settings, notices)
-                : Layout.ofParquet(sample, parquet.columns(), settings, notices);
+                ? FileLayout.detect(sample, content, settings, notices)
+                : FileLayout.ofParquet(sample, parquet.columns(), settings, notices);
     }
 
     long fileBytesRead() {

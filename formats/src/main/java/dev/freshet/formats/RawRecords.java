@@ -3,14 +3,14 @@ package dev.freshet.formats;
 import dev.freshet.formats.fixed.CodePage;
 import dev.freshet.formats.fixed.FixedRecords;
 import dev.freshet.formats.fixed.FixedSplitter;
-import dev.freshet.formats.fixed.Framing;
+import dev.freshet.formats.fixed.RecordFraming;
 import dev.freshet.formats.input.ByteSearch;
-import dev.freshet.formats.input.Position;
-import dev.freshet.formats.values.Cells;
+import dev.freshet.formats.input.FilePosition;
 import dev.freshet.formats.values.ColumnReader;
-import dev.freshet.formats.values.Slots;
-import dev.freshet.formats.values.Spellings;
+import dev.freshet.formats.values.ColumnSlots;
+import dev.freshet.formats.values.RecordCells;
 import dev.freshet.formats.values.ValueReader;
+import dev.freshet.formats.values.ValueSpellings;
 import dev.freshet.records.block.Changes;
 import dev.freshet.records.block.Op;
 import dev.freshet.records.block.UnreadableRow;
@@ -39,7 +39,7 @@ public final class RawRecords {
     private final FixedSplitter splitter;
     private final ValueReader[] values;
     private final int leastBytes;
-    private final Cells cells = new Cells();
+    private final RecordCells cells = new RecordCells();
     private final ColumnReader[] columns;
     private final PackBuilder notes = new PackBuilder(Changes.NOTES);
     private final List<UnreadableRow> unreadable = new ArrayList<>();
@@ -50,18 +50,18 @@ public final class RawRecords {
         FileFormat file = settings.format();
         FixedFormat format = Objects.requireNonNull(file.fixed());
         FixedLayout fields = format.layout();
-        Slots slots = new Slots(settings.source());
+        ColumnSlots slots = new ColumnSlots(settings.source());
         this.settings = settings;
         this.layout = new FixedRecords(
-                Position.START,
+                FilePosition.START,
                 slots,
                 format,
                 FixedRecords.match(slots, fields.fields()),
                 CodePage.of(file.encoding()),
-                new Framing.Sized(fields.length(), 0),
+                new RecordFraming.Sized(fields.length(), 0),
                 format.widthUnit() == FixedFormat.WidthUnit.CHARACTERS);
         this.splitter = new FixedSplitter(layout);
-        Spellings spellings = Spellings.declared(file, slots);
+        ValueSpellings spellings = ValueSpellings.declared(file, slots);
         this.values = new ValueReader[slots.columns()];
         Arrays.setAll(values, slot -> new ValueReader(spellings, slots, slot, settings.zone(), false));
         boolean varies = format.hasDescriptorWords() || !fields.tables().isEmpty();

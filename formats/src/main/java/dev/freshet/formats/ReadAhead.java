@@ -53,7 +53,7 @@ public final class ReadAhead {
 
     private void cutAhead() {
         while (ahead.size() < maxChunks) {
-            Chunk chunk = reader.nextChunk();
+            RecordChunk chunk = reader.nextChunk();
             if (chunk == null) {
                 return;
             }

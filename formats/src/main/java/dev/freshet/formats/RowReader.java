@@ -1,12 +1,12 @@
 package dev.freshet.formats;
 
-import dev.freshet.formats.input.Records;
-import dev.freshet.formats.values.Cells;
+import dev.freshet.formats.input.RecordBatch;
 import dev.freshet.formats.values.ColumnReader;
+import dev.freshet.formats.values.ColumnSlots;
 import dev.freshet.formats.values.FieldGrid;
+import dev.freshet.formats.values.RecordCells;
 import dev.freshet.formats.values.RecordLayout;
-import dev.freshet.formats.values.Slots;
-import dev.freshet.formats.values.Splitter;
+import dev.freshet.formats.values.RecordSplitter;
 import dev.freshet.formats.values.ValueReader;
 import dev.freshet.records.block.Changes;
 import dev.freshet.records.block.Op;
@@ -29,9 +29,9 @@ import java.util.function.IntFunction;
 final class RowReader {
     private final SourceSpec source;
     private final RecordLayout layout;
-    private final Records records;
-    private final Splitter splitter;
-    private final Cells cells = new Cells();
+    private final RecordBatch records;
+    private final RecordSplitter splitter;
+    private final RecordCells cells = new RecordCells();
     private final ColumnReader[] columns;
     private final ColumnReader sourceTimes;
     /** The columns that the file lacks, in which a keyed source keeps its stored values. */
@@ -42,12 +42,12 @@ final class RowReader {
     private final ColumnBuilder lines;
     private final List<UnreadableRow> unreadable = new ArrayList<>();
 
-    RowReader(ReadSettings settings, Layout fileLayout, Records records) {
+    RowReader(ReadSettings settings, FileLayout fileLayout, RecordBatch records) {
         this.source = settings.source();
         this.layout = fileLayout.records();
         this.records = records;
         this.splitter = layout.splitter();
-        Slots slots = fileLayout.slots();
+        ColumnSlots slots = fileLayout.slots();
         boolean utf8 = layout.hasUtf8Cells(records);
         IntFunction<ValueReader> values =
                 slot -> new ValueReader(fileLayout.spellings(), slots, slot, settings.zone(), utf8);
@@ -149,7 +149,7 @@ final class RowReader {
         int from = records.start(record);
         int to = records.end(record);
         String text = isOverLimit(from, to)
-                ? Utf8.show(records.bytes(), from, from + Records.SHOWN_OF_OVERSIZED_BYTES) + "..."
+                ? Utf8.show(records.bytes(), from, from + RecordBatch.SHOWN_OF_OVERSIZED_BYTES) + "..."
                 : layout.show(records.bytes(), from, to);
         unreadable.add(new UnreadableRow(records.line(record), reason, text));
     }

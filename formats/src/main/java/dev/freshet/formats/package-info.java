@@ -6,7 +6,7 @@
  *      \_____________ one thread ______________/   \____________ any thread ____________/
  * </pre>
  *
- * How the file is written, its {@code Layout}, is found out once, from a sample of its start. Each format
+ * How the file is written, its {@code FileLayout}, is found out once, from a sample of its start. Each format
  * has a package that supplies its scanner and its splitter; {@code input} and {@code values} serve them all.
  */
 @NullMarked

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.freshet.formats.input.Position;
+import dev.freshet.formats.input.FilePosition;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.bytes.Digest;
 import dev.freshet.records.spec.Dialect;
@@ -261,7 +261,7 @@ class ParquetTest {
         try (ChangeReader reader = ChangeReader.open(snappy, Reading.keyless("id: int"), first);
                 ChangeReader resumed = ChangeReader.open(zstd, Reading.keyless("note: text"), second)) {
             reader.nextChunk(5_000);
-            Position reached = reader.position();
+            FilePosition reached = reader.position();
             assertThat(resumed.skipTo(reached)).isTrue();
             assertThat(HexFormat.of().formatHex(second.digest()))
                     .isEqualTo(HexFormat.of().formatHex(first.digest()))

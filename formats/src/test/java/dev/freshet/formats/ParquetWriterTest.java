@@ -2,7 +2,7 @@ package dev.freshet.formats;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.freshet.formats.output.RowWriter;
+import dev.freshet.formats.output.ResultWriter;
 import dev.freshet.formats.parquet.ParquetWriter;
 import dev.freshet.records.pack.PackBuilder;
 import dev.freshet.records.type.Schema;
@@ -97,7 +97,7 @@ class ParquetWriterTest {
         Path file = folder.resolve("result.parquet");
         Path scratch = Files.createDirectory(folder.resolve("it's [a]=*"));
         try (OutputStream out = Files.newOutputStream(file);
-                RowWriter writer = new ParquetWriter(schema, out, scratch)) {
+                ResultWriter writer = new ParquetWriter(schema, out, scratch)) {
             writer.write(rows.build());
             writer.finish();
         }

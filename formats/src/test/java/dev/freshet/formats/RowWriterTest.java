@@ -3,7 +3,7 @@ package dev.freshet.formats;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.freshet.formats.output.RowWriter;
+import dev.freshet.formats.output.ResultWriter;
 import dev.freshet.records.pack.PackBuilder;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.type.Schema;
@@ -56,13 +56,13 @@ class RowWriterTest {
                 rows.add(values);
             }
             RowPack pack = rows.build();
-            String jsonLines = write(RowWriter::json, pack).replaceAll("(?m)^[\\[\\]]$|,$", "");
-            for (String content : List.of(write(out -> RowWriter.csv(schema, out), pack), jsonLines)) {
+            String jsonLines = write(ResultWriter::json, pack).replaceAll("(?m)^[\\[\\]]$|,$", "");
+            for (String content : List.of(write(out -> ResultWriter.csv(schema, out), pack), jsonLines)) {
                 Reading reading = Reading.of(folder.resolve("rows"), content, Reading.keyless(columns));
                 assertThat(reading.refusals()).as("seed %d", seed).isEmpty();
-                assertThat(write(RowWriter::json, reading.chunks().get(0).rows()))
+                assertThat(write(ResultWriter::json, reading.chunks().get(0).rows()))
                         .as("seed %d", seed)
-                        .isEqualTo(write(RowWriter::json, pack));
+                        .isEqualTo(write(ResultWriter::json, pack));
             }
         }
     }
@@ -75,7 +75,7 @@ class RowWriterTest {
                 .add(" ", null)
                 .add("", "")
                 .build();
-        String csv = write(out -> RowWriter.csv(pack.schema(), out), pack);
+        String csv = write(out -> ResultWriter.csv(pack.schema(), out), pack);
         assertThat(Reading.of(folder.resolve("rows.csv"), csv, Reading.keyless(columns))
                         .rows())
                 .containsExactly("a|b", " |∅", "|");
@@ -89,7 +89,7 @@ class RowWriterTest {
                 .add("a;=b", 1)
                 .add("a=b", 1)
                 .build();
-        assertThat(write(out -> RowWriter.spreadsheetCsv(SCHEMA, out), pack)).isEqualTo("""
+        assertThat(write(out -> ResultWriter.spreadsheetCsv(SCHEMA, out), pack)).isEqualTo("""
                 name,amount
                 "'=1+1",-5.00
                 "' @x",
@@ -102,7 +102,7 @@ class RowWriterTest {
     void aTableIsAlignedAndCannotSteerTheTerminal() throws IOException {
         RowPack pack =
                 new PackBuilder(SCHEMA).add("東京", 1234.5).add("a\u001b\n", null).build();
-        assertThat(write(out -> RowWriter.table(SCHEMA, out), pack)).isEqualTo("""
+        assertThat(write(out -> ResultWriter.table(SCHEMA, out), pack)).isEqualTo("""
                 name        amount
                 ---------  -------
                 東京       1234.50
@@ -113,7 +113,7 @@ class RowWriterTest {
     @Test
     void aLongTableIsWrittenAsItComes() throws IOException {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
-        RowWriter table = RowWriter.table(SCHEMA, out);
+        ResultWriter table = ResultWriter.table(SCHEMA, out);
         for (int row = 0; row < 20_000; row++) {
             table.write(new PackBuilder(SCHEMA).add("row", row).build());
         }
@@ -125,14 +125,14 @@ class RowWriterTest {
     @Test
     void anEmptyResultIsStillWellFormed() throws IOException {
         RowPack none = RowPack.empty(SCHEMA);
-        assertThat(write(RowWriter::json, none)).isEqualTo("[]\n");
-        assertThat(write(out -> RowWriter.csv(SCHEMA, out), none)).isEqualTo("name,amount\n");
-        assertThat(write(out -> RowWriter.table(SCHEMA, out), none)).isEqualTo("name  amount\n----  ------\n");
+        assertThat(write(ResultWriter::json, none)).isEqualTo("[]\n");
+        assertThat(write(out -> ResultWriter.csv(SCHEMA, out), none)).isEqualTo("name,amount\n");
+        assertThat(write(out -> ResultWriter.table(SCHEMA, out), none)).isEqualTo("name  amount\n----  ------\n");
     }
 
-    private static String write(Function<OutputStream, RowWriter> format, RowPack pack) throws IOException {
+    private static String write(Function<OutputStream, ResultWriter> format, RowPack pack) throws IOException {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
-        RowWriter writer = format.apply(out);
+        ResultWriter writer = format.apply(out);
         writer.write(pack);
         writer.finish();
         return out.toString(UTF_8);

@@ -29,7 +29,7 @@ public final class Setting {
     sealed interface Content {}
 
     /** The offset is the width of the opening quote, or negative where text and file do not line up. */
-    record Scalar(String text, int offset, Variables variables) implements Content {}
+    record Scalar(String text, int offset, VariableExpander variables) implements Content {}
 
     record Sequence(List<Setting> items) implements Content {}
 
@@ -48,17 +48,17 @@ public final class Setting {
 
     /** A single value. */
     public static Setting of(PlacedText value) {
-        return new Setting(value.place(), new Scalar(value.text(), value.textOffset(), Variables.NONE));
+        return new Setting(value.place(), new Scalar(value.text(), value.textOffset(), VariableExpander.NONE));
     }
 
     /** Reads a file's YAML, whose variables come from the environment. */
     public static Setting ofFile(Path file, String yaml, Map<String, String> environment) {
-        return YamlReader.read(file, yaml, new Variables(environment));
+        return YamlReader.read(file, yaml, new VariableExpander(environment));
     }
 
     /** Reads what {@link #literal()} wrote, as if it were the file's text. */
     public static Setting ofLiteral(Path file, String yaml) {
-        return YamlReader.read(file, yaml, Variables.NONE);
+        return YamlReader.read(file, yaml, VariableExpander.NONE);
     }
 
     public Place place() {

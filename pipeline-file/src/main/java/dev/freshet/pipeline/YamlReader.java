@@ -41,12 +41,12 @@ final class YamlReader {
 
     private final Path file;
     private final String source;
-    private final Variables variables;
+    private final VariableExpander variables;
     private final Iterator<Event> events;
     private final Map<String, Anchored> anchors = new HashMap<>();
     private int values;
 
-    private YamlReader(Path file, String text, Variables variables) {
+    private YamlReader(Path file, String text, VariableExpander variables) {
         this.file = file;
         this.source = text;
         this.variables = variables;
@@ -54,7 +54,7 @@ final class YamlReader {
                 new Parse(LoadSettings.builder().build()).parseString(text).iterator();
     }
 
-    static Setting read(Path file, String text, Variables variables) {
+    static Setting read(Path file, String text, VariableExpander variables) {
         try {
             return new YamlReader(file, text, variables).onlyDocument();
         } catch (MarkedYamlEngineException e) {

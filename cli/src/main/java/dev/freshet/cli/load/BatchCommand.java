@@ -10,7 +10,7 @@ import dev.freshet.connectors.file.SourceFile;
 import dev.freshet.engine.batch.BatchOutput;
 import dev.freshet.engine.batch.BatchRunner;
 import dev.freshet.engine.plan.Plan;
-import dev.freshet.formats.output.RowWriter;
+import dev.freshet.formats.output.ResultWriter;
 import dev.freshet.formats.output.TableFolder;
 import dev.freshet.formats.parquet.ParquetWriter;
 import dev.freshet.pipeline.sections.EngineSettings;
@@ -105,8 +105,9 @@ public final class BatchCommand implements Callable<Integer> {
             case CSV ->
                 new TableFolder.Format(
                         "csv",
-                        (schema, file, scratch) ->
-                                spreadsheet ? RowWriter.spreadsheetCsv(schema, file) : RowWriter.csv(schema, file));
+                        (schema, file, scratch) -> spreadsheet
+                                ? ResultWriter.spreadsheetCsv(schema, file)
+                                : ResultWriter.csv(schema, file));
             case PARQUET -> new TableFolder.Format("parquet", ParquetWriter::new);
         };
     }

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.freshet.formats.output.RowWriter;
+import dev.freshet.formats.output.ResultWriter;
 import dev.freshet.queueing.MMm;
 import dev.freshet.queueing.MMmK;
 import dev.freshet.queueing.Measures;
@@ -117,7 +117,7 @@ public final class SolutionText {
         PackBuilder pack = new PackBuilder(schema);
         rows.forEach(
                 row -> pack.add(row.valueStream().map(SolutionText::rounded).toArray()));
-        RowWriter table = RowWriter.table(schema, out);
+        ResultWriter table = ResultWriter.table(schema, out);
         table.write(pack.build());
         table.finish();
     }

@@ -1,7 +1,7 @@
 package dev.freshet.cli.options;
 
 import dev.freshet.cli.console.Terminal;
-import dev.freshet.formats.output.RowWriter;
+import dev.freshet.formats.output.ResultWriter;
 import dev.freshet.formats.parquet.ParquetWriter;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
@@ -89,7 +89,7 @@ public final class ResultOptions {
 
     private final class Printer implements ResultSink, AutoCloseable {
         private final OutputStream out;
-        private @Nullable RowWriter writer;
+        private @Nullable ResultWriter writer;
 
         Printer(OutputStream out) {
             this.out = out;
@@ -98,9 +98,9 @@ public final class ResultOptions {
         @Override
         public void columns(Schema schema) {
             writer = switch (format) {
-                case TABLE -> RowWriter.table(schema, out);
-                case CSV -> raw ? RowWriter.csv(schema, out) : RowWriter.spreadsheetCsv(schema, out);
-                case JSON -> RowWriter.json(out);
+                case TABLE -> ResultWriter.table(schema, out);
+                case CSV -> raw ? ResultWriter.csv(schema, out) : ResultWriter.spreadsheetCsv(schema, out);
+                case JSON -> ResultWriter.json(out);
                 case PARQUET -> parquet(schema);
             };
         }
@@ -121,7 +121,7 @@ public final class ResultOptions {
             }
         }
 
-        private RowWriter parquet(Schema schema) {
+        private ResultWriter parquet(Schema schema) {
             try {
                 return new ParquetWriter(schema, out, Path.of(System.getProperty("java.io.tmpdir")));
             } catch (IOException e) {

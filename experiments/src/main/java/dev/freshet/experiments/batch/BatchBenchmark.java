@@ -1,6 +1,6 @@
 package dev.freshet.experiments.batch;
 
-import dev.freshet.experiments.rig.Figures;
+import dev.freshet.experiments.rig.MeasuredFigures;
 import dev.freshet.experiments.rig.TpchFiles;
 import dev.freshet.experiments.rig.Workspace;
 import java.io.IOException;
@@ -20,10 +20,10 @@ public final class BatchBenchmark implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException, SQLException {
-        Figures figures = new Figures();
+        MeasuredFigures figures = new MeasuredFigures();
         for (double scale : scales) {
             try (Workspace workspace = new Workspace();
-                    Totals totals = new Totals(workspace, TpchFiles.of("lineitem", scale))) {
+                    TotalsBenchmark totals = new TotalsBenchmark(workspace, TpchFiles.of("lineitem", scale))) {
                 for (int run = 0; run < runs; run++) {
                     double ours = totals.timeFreshet("");
                     double ducks = totals.timeDuckDb();

@@ -1,7 +1,7 @@
 package dev.freshet.experiments.batch;
 
-import dev.freshet.experiments.batch.Orders.Framing;
-import dev.freshet.experiments.batch.Orders.Query;
+import dev.freshet.experiments.batch.JsonOrders.Framing;
+import dev.freshet.experiments.batch.JsonOrders.Query;
 import dev.freshet.experiments.rig.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -23,22 +23,22 @@ public final class JsonArrayExperiment implements Callable<Integer> {
         try (Workspace workspace = new Workspace();
                 DuckDb duck = new DuckDb()) {
             // The data folder is made beside the pipeline file.
-            Path pipeline = Files.copy(Orders.PIPELINE, workspace.resolve("orders.yaml"));
+            Path pipeline = Files.copy(JsonOrders.PIPELINE, workspace.resolve("orders.yaml"));
             Path file = workspace.resolve("orders.json");
-            long orders = Orders.write(file, Framing.ARRAY, mebibytes << 20);
-            double seconds = workspace.time(workspace.freshet(Orders.HEAP, "load", pipeline, file));
+            long orders = JsonOrders.write(file, Framing.ARRAY, mebibytes << 20);
+            double seconds = workspace.time(workspace.freshet(JsonOrders.HEAP, "load", pipeline, file));
             Path out = Files.createDirectory(workspace.resolve("out"));
             workspace.time(
-                    workspace.freshet(Orders.HEAP, "sql", pipeline, "select * from totals", "--format", "csv"),
+                    workspace.freshet(JsonOrders.HEAP, "sql", pipeline, "select * from totals", "--format", "csv"),
                     out.resolve("totals.csv"));
-            duck.requireSameRows(out, Orders.totals(), Query.STRUCTS.over(file, Framing.ARRAY));
+            duck.requireSameRows(out, JsonOrders.totals(), Query.STRUCTS.over(file, Framing.ARRAY));
             System.out.printf(
                     Locale.ROOT,
                     "%,d orders in one array of %,d MiB: loaded in %.1f s with %s, and the totals are DuckDB's%n",
                     orders,
                     Files.size(file) >> 20,
                     seconds,
-                    Orders.HEAP);
+                    JsonOrders.HEAP);
         }
         return 0;
     }

@@ -1,9 +1,9 @@
 package dev.freshet.experiments.batch;
 
-import dev.freshet.experiments.batch.Orders.Framing;
-import dev.freshet.experiments.batch.Orders.Query;
-import dev.freshet.experiments.rig.Figures;
-import dev.freshet.experiments.rig.Quiet;
+import dev.freshet.experiments.batch.JsonOrders.Framing;
+import dev.freshet.experiments.batch.JsonOrders.Query;
+import dev.freshet.experiments.rig.IdleWait;
+import dev.freshet.experiments.rig.MeasuredFigures;
 import dev.freshet.experiments.rig.Workspace;
 import dev.freshet.records.log.DurableFiles;
 import dev.freshet.records.spec.TableSpec;
@@ -26,22 +26,22 @@ public final class JsonBenchmark implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException, SQLException {
-        Figures figures = new Figures();
-        TableSpec totals = Orders.totals();
+        MeasuredFigures figures = new MeasuredFigures();
+        TableSpec totals = JsonOrders.totals();
         try (Workspace workspace = new Workspace();
                 DuckDb judge = new DuckDb()) {
             Path file = workspace.resolve("orders.jsonl");
             Path ourFolder = workspace.resolve("out");
             Path ducksFile = workspace.resolve("duckdb.csv");
-            long orders = Orders.write(file, Framing.LINES, mebibytes << 20);
+            long orders = JsonOrders.write(file, Framing.LINES, mebibytes << 20);
             System.out.printf(Locale.ROOT, "%,d orders in %,d MiB%n", orders, mebibytes);
             for (int run = 0; run < runs; run++) {
                 DurableFiles.deleteTree(ourFolder);
-                Quiet.await();
+                IdleWait.await();
                 double ours = workspace.time(
-                        workspace.freshet(Orders.HEAP, "batch", Orders.PIPELINE, file, "--out", ourFolder));
+                        workspace.freshet(JsonOrders.HEAP, "batch", JsonOrders.PIPELINE, file, "--out", ourFolder));
                 for (Query query : Query.values()) {
-                    Quiet.await();
+                    IdleWait.await();
                     DuckDbProcess.Seconds ducks = DuckDbProcess.time(
                             "copy (" + query.over(file, Framing.LINES) + ") to " + DuckDb.literal(ducksFile),
                             workspace);

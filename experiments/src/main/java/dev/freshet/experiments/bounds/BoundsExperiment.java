@@ -45,7 +45,7 @@ public final class BoundsExperiment implements Callable<Integer> {
     private List<Object> run(Name name, double scale) throws Exception {
         try (Resources resources = new Resources()) {
             SmallService service = new SmallService(heap, resources);
-            Trial.Outcome outcome = trial(name).run(service, scale);
+            BoundsTrial.Outcome outcome = trial(name).run(service, scale);
             return List.of(
                     name.name().toLowerCase(Locale.ROOT),
                     outcome.size(),
@@ -55,9 +55,9 @@ public final class BoundsExperiment implements Callable<Integer> {
         }
     }
 
-    private static Trial trial(Name name) {
+    private static BoundsTrial trial(Name name) {
         return switch (name) {
-            case BACKLOG -> new Backlog();
+            case BACKLOG -> new OutageBacklog();
             case TRANSACTION -> new LargeTransaction();
             case KEYS -> new ManyKeys();
             case SENDERS -> new ManySenders();

@@ -6,17 +6,17 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** One source transaction of 1 GiB, of which a reader must see nothing until it sees all. */
-final class LargeTransaction implements Trial {
+final class LargeTransaction implements BoundsTrial {
     private static final long BYTES = 1L << 30;
 
     @Override
     public Outcome run(SmallService service, double scale) throws Exception {
-        long rows = (long) Math.ceil(BYTES * scale / Events.WIDE_BYTES);
+        long rows = (long) Math.ceil(BYTES * scale / RandomEvents.WIDE_BYTES);
         // Counting all rows would wade through the uncommitted ones, and slow what is measured.
         String firstLastAndTotal = "select count(*), (select coalesce(sum(events), 0) from event_total) from event"
                 + " where sender = 0 and id in (0, " + (rows - 1) + ")";
         List<List<String>> nothingOrAll = List.of(List.of("0|0"), List.of("2|" + rows));
-        Events events = new Events(Events.WIDE_BYTES);
+        RandomEvents events = new RandomEvents(RandomEvents.WIDE_BYTES);
         AtomicInteger looks = new AtomicInteger();
         try (FlowRegulator sender = service.sender(0).open()) {
             long startNanos = System.nanoTime();
@@ -32,7 +32,9 @@ final class LargeTransaction implements Trial {
             long nanos = System.nanoTime() - startNanos;
             events.verify(service);
             return new Outcome(
-                    ((rows * Events.WIDE_BYTES) >> 20) + " MiB", nanos, "never seen in part, in " + looks + " looks");
+                    ((rows * RandomEvents.WIDE_BYTES) >> 20) + " MiB",
+                    nanos,
+                    "never seen in part, in " + looks + " looks");
         }
     }
 }

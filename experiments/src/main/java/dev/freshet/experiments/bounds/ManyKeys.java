@@ -9,7 +9,7 @@ import java.util.Locale;
 import java.util.stream.IntStream;
 
 /** 20 million keys in no order, then updates of old ones, whose totals are right only if their last rows were kept. */
-final class ManyKeys implements Trial {
+final class ManyKeys implements BoundsTrial {
     private static final long KEYS = 20_000_000;
     private static final int UPDATED_ONE_IN = 100;
     private static final int BUCKETS = 10;

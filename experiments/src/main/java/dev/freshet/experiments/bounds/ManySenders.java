@@ -18,13 +18,13 @@ import java.util.concurrent.Future;
  * 500 senders at once, each with a spool and a connection of its own. Each sends a transaction, waits until it is loaded,
  * and sends the next. Together they always want more than the pool of credit holds, so they must take turns.
  */
-final class ManySenders implements Trial {
+final class ManySenders implements BoundsTrial {
     private static final int SENDERS = 500;
     private static final int TRANSACTIONS = 10;
     private static final int TRANSACTION_ROWS = 100;
     private static final int PAYLOAD_BYTES = 1_000;
 
-    private final Events events = new Events(PAYLOAD_BYTES);
+    private final RandomEvents events = new RandomEvents(PAYLOAD_BYTES);
 
     @Override
     public Outcome run(SmallService service, double scale) throws Exception {

@@ -1,6 +1,6 @@
 package dev.freshet.experiments.bounds;
 
-import dev.freshet.experiments.rig.Patience;
+import dev.freshet.experiments.rig.PollingWait;
 import dev.freshet.experiments.rig.RunningService;
 import dev.freshet.experiments.rig.TunedMysql;
 import dev.freshet.records.Resources;
@@ -52,7 +52,7 @@ final class SmallService {
 
     /** Waits for something that the service's end would make hopeless. */
     void await(String what, Callable<Boolean> condition) throws Exception {
-        Patience.await(what, PATIENCE, () -> {
+        PollingWait.await(what, PATIENCE, () -> {
             freshet.process().requireAlive();
             return condition.call();
         });

@@ -21,7 +21,7 @@ import picocli.CommandLine.Option;
         description =
                 "Kills senders, the staging area, the table services and mysqld at random, then audits every row.")
 public final class ChaosExperiment implements Callable<Integer> {
-    private static final List<Victim> VICTIMS = List.of(Victim.values());
+    private static final List<KilledProcess> VICTIMS = List.of(KilledProcess.values());
     private static final int MOST_KILLS_IN_A_BURST = 6;
     private static final int LONGEST_PAUSE_MILLIS = 1_000;
     private static final int BURSTS_BETWEEN_MISTAKES = 20;
@@ -35,7 +35,7 @@ public final class ChaosExperiment implements Callable<Integer> {
     @Option(names = "--seed")
     private long seed = 1;
 
-    private final Map<Victim, Integer> killed = new EnumMap<>(Victim.class);
+    private final Map<KilledProcess, Integer> killed = new EnumMap<>(KilledProcess.class);
     private int killedWhileStarting;
     private int bursts;
     private int cuts;
@@ -44,7 +44,7 @@ public final class ChaosExperiment implements Callable<Integer> {
     @Override
     public Integer call() throws Exception {
         try (Resources resources = new Resources()) {
-            Site site = new Site(seed, senders, resources);
+            ChaosDeployment site = new ChaosDeployment(seed, senders, resources);
             try {
                 return run(site);
             } catch (Exception e) {
@@ -54,12 +54,12 @@ public final class ChaosExperiment implements Callable<Integer> {
         }
     }
 
-    private int run(Site site) throws Exception {
+    private int run(ChaosDeployment site) throws Exception {
         site.awaitFlow();
         site.backUp();
         site.awaitFlow();
         RandomGenerator random = new SplittableRandom(seed);
-        try (Reader reader = new Reader(site.database())) {
+        try (ConsistencyReader reader = new ConsistencyReader(site.database())) {
             for (int done = 0; done < kills; bursts++) {
                 int size = Math.min(kills - done, 1 + random.nextInt(MOST_KILLS_IN_A_BURST));
                 burst(site, size, random);
@@ -70,35 +70,36 @@ public final class ChaosExperiment implements Callable<Integer> {
                 done += size;
                 System.err.println(done + " kills; rows flow again");
             }
-            Audit audit = Audit.of(site.database(), seed, site.finish());
+            WarehouseAudit audit = WarehouseAudit.of(site.database(), seed, site.finish());
             reader.check();
             System.out.print(report(reader, audit));
             return audit.lost() == 0 && audit.doubled() == 0 && reader.failures() == 0 ? 0 : 1;
         }
     }
 
-    private void burst(Site site, int size, RandomGenerator random) throws IOException, InterruptedException {
+    private void burst(ChaosDeployment site, int size, RandomGenerator random)
+            throws IOException, InterruptedException {
         // First a cut, while rows are flowing, and then others among the kills.
         for (int kill = 0; kill < size; kill++) {
             if (kill == 0 || random.nextInt(3) == 0) {
                 cuts += site.cut(random);
             }
             Thread.sleep(random.nextInt(LONGEST_PAUSE_MILLIS));
-            Victim victim = VICTIMS.get(random.nextInt(VICTIMS.size()));
+            KilledProcess victim = VICTIMS.get(random.nextInt(VICTIMS.size()));
             killedWhileStarting += site.kill(victim, random) ? 1 : 0;
             killed.merge(victim, 1, Integer::sum);
         }
     }
 
-    private void makeMistakes(Site site) throws Exception {
-        for (Mistake mistake : Mistake.values()) {
+    private void makeMistakes(ChaosDeployment site) throws Exception {
+        for (WrongDataFolder mistake : WrongDataFolder.values()) {
             site.make(mistake);
             site.awaitFlow();
             mistakes++;
         }
     }
 
-    private MarkdownTable report(Reader reader, Audit audit) {
+    private MarkdownTable report(ConsistencyReader reader, WarehouseAudit audit) {
         MarkdownTable table = new MarkdownTable("what", "count");
         killed.forEach((victim, count) -> table.add(List.of("`kill -9` of " + victim.description, count)));
         table.add(List.of("of those, while the victim was starting or recovering", killedWhileStarting));

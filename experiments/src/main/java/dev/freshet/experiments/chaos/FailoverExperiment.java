@@ -1,8 +1,8 @@
 package dev.freshet.experiments.chaos;
 
-import dev.freshet.experiments.rig.Daemon;
+import dev.freshet.experiments.rig.DaemonProcess;
 import dev.freshet.experiments.rig.FlinkCluster;
-import dev.freshet.experiments.rig.Patience;
+import dev.freshet.experiments.rig.PollingWait;
 import dev.freshet.experiments.rig.TunedMysql;
 import dev.freshet.experiments.rig.Workspace;
 import dev.freshet.records.Resources;
@@ -58,24 +58,25 @@ public final class FailoverExperiment implements Callable<Integer> {
             TestDatabase database = mysql.server().newDatabase();
             Path pipeline = Files.writeString(workspace.resolve("failover.yaml"), pipeline(brokers, database));
             String address = "127.0.0.1:" + Ports.free();
-            Daemon gateway = running.add(new Daemon(
+            DaemonProcess gateway = running.add(new DaemonProcess(
                     workspace.freshet("-Xmx256m", "run", pipeline, "--gateway", "--listen", address),
                     workspace.resolve("gateway")));
             Ticker ticker = running.add(new Ticker(brokers));
             gateway.awaitReady();
-            List<Daemon> tills = new ArrayList<>();
+            List<DaemonProcess> tills = new ArrayList<>();
             for (int till = 0; till < TILLS; till++) {
-                tills.add(running.add(new Daemon(till(till, address, workspace), workspace.resolve("till-" + till))));
+                tills.add(running.add(
+                        new DaemonProcess(till(till, address, workspace), workspace.resolve("till-" + till))));
             }
             cluster.flink("run", "-d", "-p", 3, FlinkCluster.jobJar(), pipeline);
             awaitCommits(database, "the start");
-            Reader reader = running.add(new Reader(database));
+            ConsistencyReader reader = running.add(new ConsistencyReader(database));
 
-            for (Daemon taskManager : cluster.taskManagers()) {
+            for (DaemonProcess taskManager : cluster.taskManagers()) {
                 long fence = fence(database);
                 long killedNanos = System.nanoTime();
                 taskManager.relaunch();
-                Patience.await("the job to start again", PATIENCE, () -> fence(database) > fence);
+                PollingWait.await("the job to start again", PATIENCE, () -> fence(database) > fence);
                 System.out.printf(
                         Locale.ROOT,
                         "loading again %.1f s after the kill of %s%n",
@@ -106,13 +107,14 @@ public final class FailoverExperiment implements Callable<Integer> {
         }
     }
 
-    private int audit(TestDatabase database, List<Integer> receipts, int ticks, Reader reader) throws Exception {
+    private int audit(TestDatabase database, List<Integer> receipts, int ticks, ConsistencyReader reader)
+            throws Exception {
         List<String> made =
                 IntStream.range(0, ticks).mapToObj(Integer::toString).toList();
-        Callable<Audit> audit =
-                () -> Audit.of(database, seed, receipts).plus(Audit.compare(made, database.rows("select n from tick")));
+        Callable<WarehouseAudit> audit = () -> WarehouseAudit.of(database, seed, receipts)
+                .plus(WarehouseAudit.compare(made, database.rows("select n from tick")));
         try {
-            Patience.await(
+            PollingWait.await(
                     "the last rows", Duration.ofMinutes(1), () -> audit.call().lost() == 0);
         } finally {
             reader.check();
@@ -123,10 +125,10 @@ public final class FailoverExperiment implements Callable<Integer> {
     }
 
     /** Returns how many receipts each has made. */
-    private static List<Integer> stop(List<Daemon> tills, Workspace workspace) throws Exception {
-        Files.createFile(workspace.resolve(Till.STOP_FILE));
+    private static List<Integer> stop(List<DaemonProcess> tills, Workspace workspace) throws Exception {
+        Files.createFile(workspace.resolve(ReceiptSender.STOP_FILE));
         List<Integer> receipts = new ArrayList<>();
-        for (Daemon till : tills) {
+        for (DaemonProcess till : tills) {
             if (till.awaitExit() != 0) {
                 throw till.ended();
             }
@@ -137,12 +139,12 @@ public final class FailoverExperiment implements Callable<Integer> {
 
     /** Waits until the tills' rows have been seen to grow a few times. */
     private static void awaitCommits(TestDatabase database, String after) throws Exception {
-        Patience.await(
+        PollingWait.await(
                 "the tables",
                 PATIENCE,
                 () -> !database.rows("show tables like 'sale'").isEmpty());
         Set<List<String>> counts = new HashSet<>();
-        Patience.await("rows after " + after, PATIENCE, () -> {
+        PollingWait.await("rows after " + after, PATIENCE, () -> {
             counts.add(database.rows("select count(*) from sale"));
             return counts.size() > COMMITS_BETWEEN_BLOWS;
         });
@@ -161,7 +163,7 @@ public final class FailoverExperiment implements Callable<Integer> {
                         "-XX:TieredStopAtLevel=1",
                         "-cp",
                         System.getProperty("java.class.path"),
-                        Till.class.getName(),
+                        ReceiptSender.class.getName(),
                         Long.toString(seed),
                         Integer.toString(number),
                         address)

@@ -3,11 +3,11 @@ package dev.freshet.experiments.forecast;
 import dev.freshet.adsa.forecast.Prediction;
 import dev.freshet.adsa.forecast.Prediction.Queue;
 import dev.freshet.adsa.forecast.Prediction.Stay;
-import dev.freshet.experiments.forecast.Scores.Point;
-import dev.freshet.experiments.forecast.Scores.Series;
-import dev.freshet.experiments.rig.Chart;
+import dev.freshet.experiments.forecast.PredictionScores.Point;
+import dev.freshet.experiments.forecast.PredictionScores.Series;
 import dev.freshet.experiments.rig.MarkdownTable;
-import dev.freshet.experiments.rig.Samples;
+import dev.freshet.experiments.rig.RunSamples;
+import dev.freshet.experiments.rig.SvgChart;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,7 +19,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The errors as tables and a chart. An error is |predicted − measured| / measured. */
-record AccuracyReport(Scores scores) {
+record AccuracyReport(PredictionScores scores) {
 
     /** One queue, as it was and as it was predicted. */
     private record Pair(Queue actual, Queue predicted) {}
@@ -28,18 +28,19 @@ record AccuracyReport(Scores scores) {
         return errors() + "\n" + uncertainty() + "\n" + freshness();
     }
 
-    Chart chart() {
-        List<Chart.Panel> panels = new ArrayList<>();
+    SvgChart chart() {
+        List<SvgChart.Panel> panels = new ArrayList<>();
         for (Series series : scores.series()) {
-            Map<String, SortedMap<Double, Samples>> lines = new LinkedHashMap<>();
+            Map<String, SortedMap<Double, RunSamples>> lines = new LinkedHashMap<>();
             lines.put("measured", line(series, point -> point.actual().total().measured()));
             lines.put("refined", line(series, point -> point.predicted().total().refined()));
             lines.put(
                     "plain Jackson, where finite",
                     line(series, point -> point.predicted().total().jackson()));
-            panels.add(new Chart.Panel(series.name(), "% of capacity", "mean freshness, ms", lines));
+            panels.add(new SvgChart.Panel(series.name(), "% of capacity", "mean freshness, ms", lines));
         }
-        return new Chart("Predicted from a fit at " + ForecastExperiment.FITTED_PERCENT + "% of capacity", 2, panels);
+        return new SvgChart(
+                "Predicted from a fit at " + ForecastExperiment.FITTED_PERCENT + "% of capacity", 2, panels);
     }
 
     private MarkdownTable errors() {
@@ -125,12 +126,12 @@ record AccuracyReport(Scores scores) {
                 1e3 * orInfinite(predicted.meanFreshnessSeconds()));
     }
 
-    private static SortedMap<Double, Samples> line(Series series, Function<Point, Stay> figure) {
-        SortedMap<Double, Samples> line = new TreeMap<>();
+    private static SortedMap<Double, RunSamples> line(Series series, Function<Point, Stay> figure) {
+        SortedMap<Double, RunSamples> line = new TreeMap<>();
         for (Point point : series.points()) {
             Double seconds = figure.apply(point).seconds();
             if (seconds != null) {
-                line.computeIfAbsent(point.percentOfCapacity(), x -> new Samples())
+                line.computeIfAbsent(point.percentOfCapacity(), x -> new RunSamples())
                         .add(1e3 * seconds);
             }
         }

@@ -23,7 +23,7 @@ public final class ForecastExperiment implements Callable<Integer> {
     static final List<Integer> SCORED_PERCENTS = List.of(10, 25, 55, 70);
 
     @Option(names = "--flow", description = "${COMPLETION-CANDIDATES}. Without one, it only reports on earlier runs.")
-    private @Nullable Shape shape;
+    private @Nullable FlowShape shape;
 
     @Option(names = "--rounds")
     private int rounds = 28;
@@ -48,7 +48,7 @@ public final class ForecastExperiment implements Callable<Integer> {
         if (shape != null) {
             measure(shape);
         }
-        Scores scores = Scores.of(results);
+        PredictionScores scores = PredictionScores.of(results);
         System.out.print(new AccuracyReport(scores).tables());
         if (chart != null) {
             new AccuracyReport(scores).chart().write(chart);
@@ -56,32 +56,33 @@ public final class ForecastExperiment implements Callable<Integer> {
         return 0;
     }
 
-    private void measure(Shape flow) throws IOException, InterruptedException, JMException {
+    private void measure(FlowShape flow) throws IOException, InterruptedException, JMException {
         try (Workspace workspace = new Workspace();
                 ServerProcess mysql = TunedMysql.start();
                 TestDatabase database = mysql.server().newDatabase();
-                Site site = Site.start(flow.plan(), database.url(), Files.createDirectory(workspace.resolve("data")))) {
+                ForecastDeployment site = ForecastDeployment.start(
+                        flow.plan(), database.url(), Files.createDirectory(workspace.resolve("data")))) {
             site.findCapacity();
-            for (Arrivals arrivals : Arrivals.values()) {
+            for (ArrivalPattern arrivals : ArrivalPattern.values()) {
                 var unused = site.run(arrivals, 0.3 * site.recentCapacity(), warmUp / 2);
                 var unusedOverload = site.overload(arrivals, seconds);
             }
-            Compiler.rest(workspace.resolve("directives.json"));
-            for (Arrivals arrivals : Arrivals.values()) {
+            JitSwitch.rest(workspace.resolve("directives.json"));
+            for (ArrivalPattern arrivals : ArrivalPattern.values()) {
                 var unused = site.overload(arrivals, seconds);
             }
-            Neighbours neighbours = new Neighbours();
-            List<Turns> all = Stream.of(Arrivals.values())
-                    .map(arrivals -> new Turns(site, arrivals, seconds))
+            OutsideCpuTime neighbours = new OutsideCpuTime();
+            List<InterleavedLoads> all = Stream.of(ArrivalPattern.values())
+                    .map(arrivals -> new InterleavedLoads(site, arrivals, seconds))
                     .toList();
             for (int round = 0; round < rounds; round++) {
-                for (Turns turns : all) {
+                for (InterleavedLoads turns : all) {
                     turns.takeRound();
                 }
             }
             System.err.printf(Locale.ROOT, "%s: others took %.2f cores%n", flow, neighbours.coresTaken());
-            for (Turns turns : all) {
-                new Results(results.get(results.size() - 1), flow, turns.arrivals()).save(turns);
+            for (InterleavedLoads turns : all) {
+                new ForecastResults(results.get(results.size() - 1), flow, turns.arrivals()).save(turns);
             }
         }
     }

@@ -8,7 +8,7 @@ import dev.freshet.engine.plan.Plan;
 import dev.freshet.engine.state.HeapStateStore;
 import dev.freshet.engine.step.Moment;
 import dev.freshet.experiments.rig.MarkdownTable;
-import dev.freshet.experiments.rig.Samples;
+import dev.freshet.experiments.rig.RunSamples;
 import dev.freshet.records.block.Changes;
 import dev.freshet.records.block.ChangesBuilder;
 import dev.freshet.records.block.LogEntry;
@@ -47,8 +47,8 @@ public final class MeterCostExperiment implements Runnable {
         for (int rows : List.of(600, 60, 1)) {
             Engine bare = new Engine(rows, false);
             Engine measured = new Engine(rows, true);
-            Samples bareMicros = new Samples();
-            Samples addedMicros = new Samples();
+            RunSamples bareMicros = new RunSamples();
+            RunSamples addedMicros = new RunSamples();
             for (int turn = -turns; turn < turns; turn++) {
                 double without = bare.microsPerBlock();
                 double with = measured.microsPerBlock();
@@ -62,12 +62,12 @@ public final class MeterCostExperiment implements Runnable {
         System.out.print(table);
     }
 
-    private static String median(Samples micros) {
+    private static String median(RunSamples micros) {
         return String.format(Locale.ROOT, "%.1f", micros.median());
     }
 
     private static final class Engine implements FlowOutlet {
-        private final Plan plan = Shape.FORK.plan();
+        private final Plan plan = FlowShape.FORK.plan();
         private final FlowMeter meter = new FlowMeter(plan, InstantSource.system());
         private final Queue<LogEntry> log = new ArrayDeque<>();
         private final int blockRows;

@@ -1,7 +1,7 @@
 package dev.freshet.experiments.lazy;
 
 import dev.freshet.experiments.rig.MarkdownTable;
-import dev.freshet.experiments.rig.Samples;
+import dev.freshet.experiments.rig.RunSamples;
 import dev.freshet.experiments.rig.Workspace;
 import dev.freshet.lazy.LazyRepository;
 import dev.freshet.lazy.LazySettings;
@@ -71,7 +71,7 @@ public final class LazyBenchmark implements Callable<Integer> {
             SeismicArchive.write(workspace.resolve("archive"), files, samples, recordBytes);
             // The system would otherwise be writing the archive out during the first runs.
             workspace.time(new ProcessBuilder("sync"));
-            Samples coldEager = new Samples();
+            RunSamples coldEager = new RunSamples();
             for (int load = 0; load < loads; load++) {
                 DurableFiles.deleteTree(workspace.resolve("eager"));
                 coldEager.add(time(QUERIES.get(0), "eager", "", workspace));
@@ -98,10 +98,10 @@ public final class LazyBenchmark implements Callable<Integer> {
 
     private List<String> asProcesses(Query query, double coldEagerSeconds, Workspace workspace)
             throws IOException, InterruptedException {
-        Samples cold = new Samples();
-        Samples sooner = new Samples();
-        Samples lazy = new Samples();
-        Samples eager = new Samples();
+        RunSamples cold = new RunSamples();
+        RunSamples sooner = new RunSamples();
+        RunSamples lazy = new RunSamples();
+        RunSamples eager = new RunSamples();
         for (int run = 0; run < runs; run++) {
             DurableFiles.deleteTree(workspace.resolve("lazy"));
             double coldSeconds = time(query, "lazy", "", workspace);
@@ -127,9 +127,9 @@ public final class LazyBenchmark implements Callable<Integer> {
     }
 
     private List<String> withinOneProcess(Query query, Workspace workspace) {
-        Samples lazyMillis = new Samples();
-        Samples eagerMillis = new Samples();
-        Samples bareMillis = new Samples();
+        RunSamples lazyMillis = new RunSamples();
+        RunSamples eagerMillis = new RunSamples();
+        RunSamples bareMillis = new RunSamples();
         int touched = 0;
         try (LazyRepository lazy = open("lazy", workspace);
                 LazyRepository eager = open("eager", workspace)) {
@@ -194,7 +194,7 @@ public final class LazyBenchmark implements Callable<Integer> {
         return steps.stream().mapToLong(step -> step.took().toNanos()).sum() / 1e6;
     }
 
-    private static String ratio(Samples lazy, Samples eager) {
+    private static String ratio(RunSamples lazy, RunSamples eager) {
         return String.format(Locale.ROOT, "%.2f", lazy.median() / eager.median());
     }
 }

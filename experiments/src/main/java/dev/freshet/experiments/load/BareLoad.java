@@ -1,6 +1,6 @@
 package dev.freshet.experiments.load;
 
-import dev.freshet.experiments.rig.Quiet;
+import dev.freshet.experiments.rig.IdleWait;
 import dev.freshet.testing.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -58,7 +58,7 @@ public final class BareLoad {
             List<String> statements = way == Way.INSERTS ? inserts(lineitem) : List.of(loadData(lineitem, statement));
             statement.setEscapeProcessing(false);
             connection.setAutoCommit(false);
-            Quiet.await();
+            IdleWait.await();
             long startNanos = System.nanoTime();
             for (String sql : statements) {
                 statement.execute(sql);

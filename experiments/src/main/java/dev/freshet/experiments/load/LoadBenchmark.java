@@ -1,6 +1,6 @@
 package dev.freshet.experiments.load;
 
-import dev.freshet.experiments.rig.Figures;
+import dev.freshet.experiments.rig.MeasuredFigures;
 import dev.freshet.experiments.rig.TpchFiles;
 import dev.freshet.experiments.rig.TunedMysql;
 import dev.freshet.experiments.rig.Workspace;
@@ -33,7 +33,7 @@ public final class LoadBenchmark implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException, SQLException {
         Path lineitem = TpchFiles.of("lineitem", scale);
-        Figures figures = new Figures();
+        MeasuredFigures figures = new MeasuredFigures();
         try (Workspace workspace = new Workspace();
                 ServerProcess mysql = TunedMysql.start()) {
             for (int run = 0; run < runs; run++) {

@@ -1,6 +1,6 @@
 package dev.freshet.experiments.load;
 
-import dev.freshet.experiments.rig.Quiet;
+import dev.freshet.experiments.rig.IdleWait;
 import dev.freshet.experiments.rig.Workspace;
 import dev.freshet.records.log.DurableFiles;
 import dev.freshet.testing.DatabaseServer;
@@ -33,7 +33,7 @@ public record WholeLoad(long rows, double freshetSeconds, double bareSeconds) {
         Path data = workspace.resolve("data");
         DurableFiles.deleteTree(data);
         try (TestDatabase database = mysql.newDatabase()) {
-            Quiet.await();
+            IdleWait.await();
             double seconds = workspace.time(workspace.freshet(
                     "-Xmx" + heap,
                     "load",

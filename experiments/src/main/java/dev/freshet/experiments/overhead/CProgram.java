@@ -44,7 +44,7 @@ final class CProgram {
     }
 
     /** Whole processes in pairs, which take turns to go first. */
-    void flatOut(int items, int rows, int pairs, Figures figures) throws IOException, InterruptedException {
+    void flatOut(int items, int rows, int pairs, OverheadSamples figures) throws IOException, InterruptedException {
         Random random = new Random(items);
         List<String> movements = IntStream.range(0, rows)
                 .mapToObj(row -> movement(random, items))
@@ -59,12 +59,12 @@ final class CProgram {
     }
 
     /** Both programs run side by side, and get each row at the same moment. */
-    void paced(int items, int seconds, Figures figures) throws IOException, InterruptedException {
+    void paced(int items, int seconds, OverheadSamples figures) throws IOException, InterruptedException {
         Process plain = startTimed("stock-plain");
         Process captured = startTimed("stock-timed");
         Random random = new Random(items);
-        Pace pace = new Pace();
-        for (int row = 0; row < seconds * Pace.ROWS_PER_SECOND; row++) {
+        RowPacer pace = new RowPacer();
+        for (int row = 0; row < seconds * RowPacer.ROWS_PER_SECOND; row++) {
             byte[] line = (movement(random, items) + "\n").getBytes(US_ASCII);
             pace.awaitNextRow();
             for (Process process : row % 2 == 0 ? List.of(plain, captured) : List.of(captured, plain)) {

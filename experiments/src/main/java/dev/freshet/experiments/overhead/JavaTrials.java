@@ -26,7 +26,7 @@ final class JavaTrials {
         this.address = address;
     }
 
-    void flatOut(int items, int pairs, @Nullable Integer lingerMillis, Figures figures) throws IOException {
+    void flatOut(int items, int pairs, @Nullable Integer lingerMillis, OverheadSamples figures) throws IOException {
         FlowRegulator.Builder client = builder("flat-out-" + items);
         Duration linger = DEFAULT_LINGER;
         if (lingerMillis != null) {
@@ -35,13 +35,14 @@ final class JavaTrials {
         }
         try (JavaProgram program = new JavaProgram(workspace.resolve("store"), items);
                 FlowRegulator regulator = client.open()) {
-            new Turns(program, Capture.of(regulator), linger)
+            new InterleavedCapture(program, Capture.of(regulator), linger)
                     .take(pairs, "Java, flat out, " + items + " items", figures);
         }
     }
 
     /** The client alone, once its buffers have grown. It ships only if the service runs. */
-    void allocation(int rows, int runs, boolean ships, Figures figures) throws IOException, InterruptedException {
+    void allocation(int rows, int runs, boolean ships, OverheadSamples figures)
+            throws IOException, InterruptedException {
         String name = ships ? "shipping" : "spooling";
         try (FlowRegulator regulator = builder(name).open();
                 JavaProgram program = new JavaProgram(workspace.resolve("store"), 1)) {
@@ -68,7 +69,7 @@ final class JavaTrials {
         }
     }
 
-    void paced(int items, int seconds, int pairs, Figures figures) throws IOException, InterruptedException {
+    void paced(int items, int seconds, int pairs, OverheadSamples figures) throws IOException, InterruptedException {
         try (FlowRegulator regulator = builder("paced").open();
                 JavaProgram program = new JavaProgram(workspace.resolve("store"), items)) {
             Capture capture = Capture.of(regulator);
@@ -88,8 +89,8 @@ final class JavaTrials {
     /** Returns the time inside our calls. */
     private static long pace(JavaProgram program, int seconds, @Nullable Capture capture) {
         long insideNanos = 0;
-        Pace pace = new Pace();
-        for (int row = 0; row < seconds * Pace.ROWS_PER_SECOND; row++) {
+        RowPacer pace = new RowPacer();
+        for (int row = 0; row < seconds * RowPacer.ROWS_PER_SECOND; row++) {
             pace.awaitNextRow();
             program.move();
             if (capture != null) {

@@ -1,8 +1,8 @@
 package dev.freshet.experiments.overhead;
 
 import dev.freshet.cli.Freshet;
-import dev.freshet.experiments.rig.Daemon;
-import dev.freshet.experiments.rig.Patience;
+import dev.freshet.experiments.rig.DaemonProcess;
+import dev.freshet.experiments.rig.PollingWait;
 import dev.freshet.experiments.rig.Workspace;
 import dev.freshet.testing.Ports;
 import java.nio.file.Files;
@@ -61,7 +61,7 @@ public final class OverheadBenchmark implements Callable<Integer> {
 
     @Override
     public Integer call() throws Exception {
-        Figures figures = new Figures();
+        OverheadSamples figures = new OverheadSamples();
         String address = "127.0.0.1:" + Ports.free();
         try (Workspace workspace = new Workspace()) {
             CProgram c = new CProgram(workspace);
@@ -85,20 +85,20 @@ public final class OverheadBenchmark implements Callable<Integer> {
         return 0;
     }
 
-    private void withService(Workspace workspace, String address, CProgram c, JavaTrials java, Figures figures)
+    private void withService(Workspace workspace, String address, CProgram c, JavaTrials java, OverheadSamples figures)
             throws Exception {
-        try (Daemon service =
-                new Daemon(freshet(workspace, c, "run", "--listen", address), workspace.resolve("run.out"))) {
+        try (DaemonProcess service =
+                new DaemonProcess(freshet(workspace, c, "run", "--listen", address), workspace.resolve("run.out"))) {
             service.awaitReady();
             if (parts.contains(Part.C_PACED)) {
-                try (Daemon agent =
-                        new Daemon(freshet(workspace, c, "agent", "--to", address), workspace.resolve("agent.out"))) {
+                try (DaemonProcess agent = new DaemonProcess(
+                        freshet(workspace, c, "agent", "--to", address), workspace.resolve("agent.out"))) {
                     agent.awaitReady();
-                    c.paced(items.get(0), seconds, new Figures());
+                    c.paced(items.get(0), seconds, new OverheadSamples());
                     for (int pair = 0; pair < pacedPairs; pair++) {
                         c.paced(items.get(0), seconds, figures);
                     }
-                    awaitMovements(workspace, c, (pacedPairs + 1) * seconds * Pace.ROWS_PER_SECOND);
+                    awaitMovements(workspace, c, (pacedPairs + 1) * seconds * RowPacer.ROWS_PER_SECOND);
                 }
             }
             if (parts.contains(Part.JAVA_PACED)) {
@@ -112,7 +112,7 @@ public final class OverheadBenchmark implements Callable<Integer> {
 
     /** Capture that lost rows would be cheap. */
     private static void awaitMovements(Workspace workspace, CProgram c, int expected) throws Exception {
-        Patience.await(expected + " movements in the warehouse", Duration.ofMinutes(1), () -> {
+        PollingWait.await(expected + " movements in the warehouse", Duration.ofMinutes(1), () -> {
             workspace.time(freshet(workspace, c, "sql", "select sum(movements) from from_c", "--format", "csv"));
             return Files.readAllLines(workspace.resolve("output.txt")).contains(Integer.toString(expected));
         });

@@ -43,7 +43,7 @@ public final class PaperExperiment implements Callable<Integer> {
     @Override
     public Integer call() throws Exception {
         try (ServerProcess mysql = TunedMysql.start()) {
-            Lab lab = new Lab(mysql.server(), runs, Duration.ofMillis(windowMillis));
+            PaperRig lab = new PaperRig(mysql.server(), runs, Duration.ofMillis(windowMillis));
             for (Name name : names) {
                 run(name, lab).publish(charts.resolve("paper-" + name.name().toLowerCase(Locale.ROOT) + ".svg"));
             }
@@ -51,16 +51,16 @@ public final class PaperExperiment implements Callable<Integer> {
         return 0;
     }
 
-    private static Findings run(Name name, Lab lab) throws Exception {
+    private static ExperimentReport run(Name name, PaperRig lab) throws Exception {
         return switch (name) {
             case BLOCKS -> SourceBlocks.run(lab);
-            case TRANSPORTS -> Transports.run(lab);
+            case TRANSPORTS -> TransportExperiment.run(lab);
             case CALLS -> ServiceCalls.run(lab);
-            case PLACES -> Places.run(lab);
-            case DRAINING -> Draining.run(lab);
-            case SCENARIOS -> Scenarios.run(lab);
-            case SOURCES -> Crowds.sources(lab);
-            case READERS -> Crowds.readers(lab);
+            case PLACES -> PlacementExperiment.run(lab);
+            case DRAINING -> DrainRateExperiment.run(lab);
+            case SCENARIOS -> EtlScenarios.run(lab);
+            case SOURCES -> ConcurrencyExperiment.sources(lab);
+            case READERS -> ConcurrencyExperiment.readers(lab);
         };
     }
 }

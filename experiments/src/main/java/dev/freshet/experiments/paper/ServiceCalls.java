@@ -36,8 +36,8 @@ final class ServiceCalls implements LoadListener {
     private final Plan plan = Plan.of(Pipeline.read(ServicesApart.PIPELINE, Map.of()));
     private long nextId;
 
-    static Findings run(Lab lab) throws Exception {
-        Findings findings = new Findings("Calls of the table services", "rows in a call");
+    static ExperimentReport run(PaperRig lab) throws Exception {
+        ExperimentReport findings = new ExperimentReport("Calls of the table services", "rows in a call");
         ServiceCalls calls = new ServiceCalls();
         try (TestDatabase database = lab.mysql().newDatabase();
                 ServicesApart services = new ServicesApart(database);

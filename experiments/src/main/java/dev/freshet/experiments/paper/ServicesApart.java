@@ -1,6 +1,6 @@
 package dev.freshet.experiments.paper;
 
-import dev.freshet.experiments.rig.Daemon;
+import dev.freshet.experiments.rig.DaemonProcess;
 import dev.freshet.experiments.rig.Workspace;
 import dev.freshet.testing.Ports;
 import dev.freshet.testing.TestDatabase;
@@ -13,10 +13,10 @@ final class ServicesApart implements AutoCloseable {
 
     private final Workspace workspace = new Workspace();
     private final String address = "127.0.0.1:" + Ports.free();
-    private final Daemon process;
+    private final DaemonProcess process;
 
     ServicesApart(TestDatabase database) throws Exception {
-        process = new Daemon(
+        process = new DaemonProcess(
                 workspace.freshet(
                         "-Xmx256m",
                         "warehouse",

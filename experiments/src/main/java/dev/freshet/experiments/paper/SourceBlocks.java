@@ -17,8 +17,8 @@ final class SourceBlocks {
 
     private SourceBlocks() {}
 
-    static Findings run(Lab lab) throws Exception {
-        Findings findings = new Findings("The source's overhead", "rows in a block");
+    static ExperimentReport run(PaperRig lab) throws Exception {
+        ExperimentReport findings = new ExperimentReport("The source's overhead", "rows in a block");
         try (RunningService service = lab.service(RunningService.pipeline("ticks"));
                 FlowRegulator sender = service.sender("source").open();
                 Transaction block = sender.begin()) {
@@ -47,7 +47,8 @@ final class SourceBlocks {
                         if (run >= 0) {
                             String line = waits ? "waits for each block's fsync" : "goes on at once";
                             findings.add("microseconds a row", line, blockRows, microsPerRow);
-                            findings.add("% at 1,250 rows/s", line, blockRows, microsPerRow * Lab.PAPER_RATE / 1e4);
+                            findings.add(
+                                    "% at 1,250 rows/s", line, blockRows, microsPerRow * PaperRig.PAPER_RATE / 1e4);
                         }
                     }
                 }

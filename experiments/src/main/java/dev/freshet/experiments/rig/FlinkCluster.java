@@ -50,7 +50,7 @@ public final class FlinkCluster implements AutoCloseable {
     private final Workspace workspace = new Workspace();
     private final int restPort = Ports.free();
     private final Resources processes = new Resources();
-    private final List<Daemon> taskManagers = new ArrayList<>();
+    private final List<DaemonProcess> taskManagers = new ArrayList<>();
     private final HttpClient http = HttpClient.newHttpClient();
 
     public FlinkCluster(int slotsEach) throws Exception {
@@ -62,16 +62,16 @@ public final class FlinkCluster implements AutoCloseable {
                         .replace("$SLOTS", Integer.toString(slotsEach))
                         .replace("$FOLDER", "file://" + folder));
         processes.add(workspace);
-        processes.add(new Daemon(
+        processes.add(new DaemonProcess(
                 java("runtime.entrypoint.StandaloneSessionClusterEntrypoint", "--configDir", folder),
                 workspace.resolve("jobmanager")));
         for (int number = 0; number < TASK_MANAGERS; number++) {
-            taskManagers.add(processes.add(new Daemon(
+            taskManagers.add(processes.add(new DaemonProcess(
                     java("runtime.taskexecutor.TaskManagerRunner", "--configDir", folder),
                     workspace.resolve("taskmanager-" + number))));
         }
-        Patience.await("the TaskManagers", PATIENCE, () -> {
-            for (Daemon taskManager : taskManagers) {
+        PollingWait.await("the TaskManagers", PATIENCE, () -> {
+            for (DaemonProcess taskManager : taskManagers) {
                 taskManager.requireAlive();
             }
             return ask("/overview").path("taskmanagers").asInt() == TASK_MANAGERS;
@@ -86,7 +86,7 @@ public final class FlinkCluster implements AutoCloseable {
         return restPort;
     }
 
-    public List<Daemon> taskManagers() {
+    public List<DaemonProcess> taskManagers() {
         return taskManagers;
     }
 

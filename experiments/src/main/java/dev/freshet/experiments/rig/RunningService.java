@@ -29,7 +29,7 @@ public final class RunningService implements AutoCloseable {
     private final TestDatabase database;
     private final Path pipeline;
     private final String address = "127.0.0.1:" + Ports.free();
-    private final Daemon process;
+    private final DaemonProcess process;
     private final double startSeconds;
 
     private RunningService(TestDatabase database, String yaml, String heap, List<String> options, Resources resources)
@@ -41,8 +41,8 @@ public final class RunningService implements AutoCloseable {
         List<Object> arguments = new ArrayList<>(List.of("run", pipeline, "--data-dir", "data", "--listen", address));
         arguments.addAll(options);
         long startNanos = System.nanoTime();
-        process = resources.add(
-                new Daemon(workspace.freshet("-Xmx" + heap, arguments.toArray()), workspace.resolve("freshet.out")));
+        process = resources.add(new DaemonProcess(
+                workspace.freshet("-Xmx" + heap, arguments.toArray()), workspace.resolve("freshet.out")));
         process.awaitReady();
         startSeconds = (System.nanoTime() - startNanos) / 1e9;
     }
@@ -78,7 +78,7 @@ public final class RunningService implements AutoCloseable {
         return database;
     }
 
-    public Daemon process() {
+    public DaemonProcess process() {
         return process;
     }
 

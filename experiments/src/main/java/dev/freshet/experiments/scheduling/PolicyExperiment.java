@@ -21,7 +21,7 @@ import picocli.CommandLine.Option;
 @Command(name = "policies", description = "Time and queue memory of the scheduling policies on six TPC-H workflows.")
 public final class PolicyExperiment implements Callable<Integer> {
     @Option(names = "--workflows", split = ",")
-    private List<Workflow> workflows = List.of(Workflow.values());
+    private List<WorkflowShape> workflows = List.of(WorkflowShape.values());
 
     @Option(names = "--scales", split = ",", description = "TPC-H scale factors, each run at the first selectivity.")
     private List<Double> scales = List.of(0.01, 0.03, 0.05);
@@ -43,15 +43,15 @@ public final class PolicyExperiment implements Callable<Integer> {
         selectivities.forEach(selectivity -> points.add(new Point(centre.scale(), selectivity)));
 
         List<Result> results = new ArrayList<>();
-        for (Workflow workflow : workflows) {
+        for (WorkflowShape workflow : workflows) {
             System.err.println("measuring " + workflow);
-            for (Setup setup : Setup.values()) {
-                for (Trial trial : trials(workflow, setup, centre).values()) {
+            for (EngineSetup setup : EngineSetup.values()) {
+                for (WorkloadTrial trial : trials(workflow, setup, centre).values()) {
                     trial.warmUp();
                 }
                 for (Point point : points) {
-                    Map<Policy, Trial> trials = trials(workflow, setup, point);
-                    Trial.interleave(trials.values(), runs);
+                    Map<Policy, WorkloadTrial> trials = trials(workflow, setup, point);
+                    WorkloadTrial.interleave(trials.values(), runs);
                     trials.forEach((policy, trial) ->
                             results.add(new Result(workflow, setup, point, policy, trial.measurements())));
                 }
@@ -60,19 +60,20 @@ public final class PolicyExperiment implements Callable<Integer> {
         PolicyReport report = new PolicyReport(results, centre);
         System.out.println(report.everyPoint());
         System.out.println(report.summary());
-        for (Workflow workflow : workflows) {
+        for (WorkflowShape workflow : workflows) {
             report.overSize(workflow).write(charts.resolve(workflow + "-size.svg"));
             report.overSelectivity(workflow).write(charts.resolve(workflow + "-selectivity.svg"));
         }
         return 0;
     }
 
-    private Map<Policy, Trial> trials(Workflow workflow, Setup setup, Point point) throws IOException {
+    private Map<Policy, WorkloadTrial> trials(WorkflowShape workflow, EngineSetup setup, Point point)
+            throws IOException {
         Workload workload = Workload.read(
                 workflow.plan(point.selectivity()), table -> TpchFiles.of(table, point.scale()), setup.entryRows);
-        Map<Policy, Trial> trials = new EnumMap<>(Policy.class);
+        Map<Policy, WorkloadTrial> trials = new EnumMap<>(Policy.class);
         for (Policy policy : Policy.values()) {
-            trials.put(policy, new Trial(workload, setup.settings(policy)));
+            trials.put(policy, new WorkloadTrial(workload, setup.settings(policy)));
         }
         return trials;
     }

@@ -1,9 +1,9 @@
 package dev.freshet.experiments.scheduling;
 
-import dev.freshet.experiments.rig.Chart;
 import dev.freshet.experiments.rig.MarkdownTable;
-import dev.freshet.experiments.rig.Samples;
-import dev.freshet.experiments.scheduling.Measurements.Measure;
+import dev.freshet.experiments.rig.RunSamples;
+import dev.freshet.experiments.rig.SvgChart;
+import dev.freshet.experiments.scheduling.RunMeasurements.Measure;
 import dev.freshet.pipeline.sections.EngineSettings.Policy;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -23,7 +23,7 @@ import java.util.function.ToDoubleFunction;
 record PolicyReport(List<Result> results, Point centre) {
     record Point(double scale, double selectivity) {}
 
-    record Result(Workflow workflow, Setup setup, Point point, Policy policy, Measurements measurements) {
+    record Result(WorkflowShape workflow, EngineSetup setup, Point point, Policy policy, RunMeasurements measurements) {
         boolean isRivalOf(Result other) {
             return workflow == other.workflow && setup == other.setup && point.equals(other.point);
         }
@@ -50,11 +50,11 @@ record PolicyReport(List<Result> results, Point centre) {
     MarkdownTable summary() {
         MarkdownTable table =
                 new MarkdownTable("setup", "policy, against round-robin", "time", "mean memory", "peak memory");
-        for (Setup setup : Setup.values()) {
+        for (EngineSetup setup : EngineSetup.values()) {
             for (Policy policy : List.of(Policy.MINIMUM_COST, Policy.MINIMUM_MEMORY)) {
                 List<Object> cells = new ArrayList<>(List.of(setup, policy));
                 for (Measure measure : Measure.values()) {
-                    Samples ratios = new Samples();
+                    RunSamples ratios = new RunSamples();
                     where(result -> result.setup() == setup && result.policy() == policy)
                             .forEach(result -> ratios.add(againstRoundRobin(result, measure)));
                     cells.add(ratios.format("%.2f"));
@@ -65,7 +65,7 @@ record PolicyReport(List<Result> results, Point centre) {
         return table;
     }
 
-    Chart overSize(Workflow workflow) {
+    SvgChart overSize(WorkflowShape workflow) {
         return chart(
                 String.format(Locale.ROOT, "%s, at selectivity %s", workflow, centre.selectivity()),
                 where(result -> result.workflow() == workflow && result.point().selectivity() == centre.selectivity()),
@@ -73,7 +73,7 @@ record PolicyReport(List<Result> results, Point centre) {
                 Point::scale);
     }
 
-    Chart overSelectivity(Workflow workflow) {
+    SvgChart overSelectivity(WorkflowShape workflow) {
         return chart(
                 String.format(Locale.ROOT, "%s, at TPC-H scale %s", workflow, centre.scale()),
                 where(result -> result.workflow() == workflow && result.point().scale() == centre.scale()),
@@ -92,20 +92,20 @@ record PolicyReport(List<Result> results, Point centre) {
         return results.stream().filter(condition).toList();
     }
 
-    private static Chart chart(String title, List<Result> shown, String xLabel, ToDoubleFunction<Point> x) {
-        List<Chart.Panel> panels = new ArrayList<>();
-        for (Setup setup : Setup.values()) {
+    private static SvgChart chart(String title, List<Result> shown, String xLabel, ToDoubleFunction<Point> x) {
+        List<SvgChart.Panel> panels = new ArrayList<>();
+        for (EngineSetup setup : EngineSetup.values()) {
             for (Measure measure : Measure.values()) {
-                Map<String, SortedMap<Double, Samples>> lines = new LinkedHashMap<>();
+                Map<String, SortedMap<Double, RunSamples>> lines = new LinkedHashMap<>();
                 shown.stream()
                         .filter(result -> result.setup() == setup)
                         .forEach(result -> lines.computeIfAbsent(result.policy().toString(), absent -> new TreeMap<>())
                                 .put(
                                         x.applyAsDouble(result.point()),
                                         result.measurements().of(measure)));
-                panels.add(new Chart.Panel(setup + ": " + measure.label, xLabel, measure.unit, lines));
+                panels.add(new SvgChart.Panel(setup + ": " + measure.label, xLabel, measure.unit, lines));
             }
         }
-        return new Chart(title, Measure.values().length, panels);
+        return new SvgChart(title, Measure.values().length, panels);
     }
 }

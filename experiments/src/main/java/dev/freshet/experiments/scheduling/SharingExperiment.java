@@ -3,7 +3,7 @@ package dev.freshet.experiments.scheduling;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.experiments.rig.MarkdownTable;
 import dev.freshet.experiments.rig.TpchFiles;
-import dev.freshet.experiments.scheduling.Measurements.Measure;
+import dev.freshet.experiments.scheduling.RunMeasurements.Measure;
 import dev.freshet.pipeline.sections.EngineSettings;
 import dev.freshet.pipeline.sections.EngineSettings.Policy;
 import java.io.IOException;
@@ -39,9 +39,10 @@ public final class SharingExperiment implements Callable<Integer> {
     }
 
     private MarkdownTable sharedAgainstCopied() throws IOException, InterruptedException {
-        List<List<Trial>> pairs = new ArrayList<>();
+        List<List<WorkloadTrial>> pairs = new ArrayList<>();
         for (int count : queryCounts) {
-            pairs.add(List.of(unbudgeted(Queries.sharing(count)), unbudgeted(Queries.copying(count))));
+            pairs.add(
+                    List.of(unbudgeted(PartTotalQueries.sharing(count)), unbudgeted(PartTotalQueries.copying(count))));
         }
         measure(pairs);
         MarkdownTable table = new MarkdownTable("queries", "queues", "time, ms", "mean, MiB", "peak, MiB");
@@ -53,11 +54,12 @@ public final class SharingExperiment implements Callable<Integer> {
     }
 
     private MarkdownTable smallEntries() throws IOException, InterruptedException {
-        List<List<Trial>> rivals = new ArrayList<>();
+        List<List<WorkloadTrial>> rivals = new ArrayList<>();
         for (int count : queryCounts) {
-            Workload workload = read(Queries.sharing(count), SMALL_ENTRY_ROWS).firstEntries(SMALL_ENTRIES);
+            Workload workload =
+                    read(PartTotalQueries.sharing(count), SMALL_ENTRY_ROWS).firstEntries(SMALL_ENTRIES);
             rivals.add(Stream.of(Policy.values())
-                    .map(policy -> new Trial(workload, Setup.ONE_WORKER.settings(policy)))
+                    .map(policy -> new WorkloadTrial(workload, EngineSetup.ONE_WORKER.settings(policy)))
                     .toList());
         }
         measure(rivals);
@@ -73,21 +75,21 @@ public final class SharingExperiment implements Callable<Integer> {
     }
 
     /** Warms all up first, since the smallest are too short to warm themselves. */
-    private void measure(List<List<Trial>> groups) throws InterruptedException {
-        for (List<Trial> rivals : groups) {
-            for (Trial trial : rivals) {
+    private void measure(List<List<WorkloadTrial>> groups) throws InterruptedException {
+        for (List<WorkloadTrial> rivals : groups) {
+            for (WorkloadTrial trial : rivals) {
                 trial.warmUp();
             }
         }
-        for (List<Trial> rivals : groups) {
-            Trial.interleave(rivals, runs);
+        for (List<WorkloadTrial> rivals : groups) {
+            WorkloadTrial.interleave(rivals, runs);
         }
     }
 
-    private Trial unbudgeted(Plan plan) throws IOException {
+    private WorkloadTrial unbudgeted(Plan plan) throws IOException {
         EngineSettings defaults = EngineSettings.DEFAULTS;
-        return new Trial(
-                read(plan, Setup.ONE_WORKER.entryRows),
+        return new WorkloadTrial(
+                read(plan, EngineSetup.ONE_WORKER.entryRows),
                 new EngineSettings(Policy.ROUND_ROBIN, 1, defaults.packSize(), defaults.timeSlot(), Long.MAX_VALUE));
     }
 
@@ -95,7 +97,7 @@ public final class SharingExperiment implements Callable<Integer> {
         return Workload.read(plan, table -> TpchFiles.of(table, scale), entryRows);
     }
 
-    private static List<Object> row(int queries, String queues, Measurements measurements) {
+    private static List<Object> row(int queries, String queues, RunMeasurements measurements) {
         return List.of(
                 queries,
                 queues,

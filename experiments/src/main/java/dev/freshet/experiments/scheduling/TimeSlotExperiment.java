@@ -2,7 +2,7 @@ package dev.freshet.experiments.scheduling;
 
 import dev.freshet.experiments.rig.MarkdownTable;
 import dev.freshet.experiments.rig.TpchFiles;
-import dev.freshet.experiments.scheduling.Measurements.Measure;
+import dev.freshet.experiments.scheduling.RunMeasurements.Measure;
 import dev.freshet.pipeline.sections.EngineSettings.Policy;
 import java.io.IOException;
 import java.time.Duration;
@@ -31,8 +31,8 @@ public final class TimeSlotExperiment implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException {
         MarkdownTable table = new MarkdownTable("workflow", "setup", "slot, ms", "time, ms", "mean, MiB", "peak, MiB");
-        for (Workflow workflow : List.of(Workflow.LINE, Workflow.BUTTERFLY)) {
-            for (Setup setup : List.of(Setup.TWO_WORKERS, Setup.THESIS)) {
+        for (WorkflowShape workflow : List.of(WorkflowShape.LINE, WorkflowShape.BUTTERFLY)) {
+            for (EngineSetup setup : List.of(EngineSetup.TWO_WORKERS, EngineSetup.THESIS)) {
                 measure(workflow, setup)
                         .forEach((micros, trial) -> table.add(List.of(
                                 workflow,
@@ -47,17 +47,18 @@ public final class TimeSlotExperiment implements Callable<Integer> {
         return 0;
     }
 
-    private Map<Long, Trial> measure(Workflow workflow, Setup setup) throws IOException, InterruptedException {
+    private Map<Long, WorkloadTrial> measure(WorkflowShape workflow, EngineSetup setup)
+            throws IOException, InterruptedException {
         Workload workload =
                 Workload.read(workflow.plan(SELECTIVITY), table -> TpchFiles.of(table, scale), setup.entryRows);
-        Map<Long, Trial> trials = new LinkedHashMap<>();
+        Map<Long, WorkloadTrial> trials = new LinkedHashMap<>();
         for (long micros : slotsMicros) {
-            Trial trial =
-                    new Trial(workload, setup.settings(Policy.MINIMUM_MEMORY, Duration.of(micros, ChronoUnit.MICROS)));
+            WorkloadTrial trial = new WorkloadTrial(
+                    workload, setup.settings(Policy.MINIMUM_MEMORY, Duration.of(micros, ChronoUnit.MICROS)));
             trial.warmUp();
             trials.put(micros, trial);
         }
-        Trial.interleave(trials.values(), runs);
+        WorkloadTrial.interleave(trials.values(), runs);
         return trials;
     }
 }

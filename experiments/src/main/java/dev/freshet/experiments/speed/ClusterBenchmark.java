@@ -1,8 +1,8 @@
 package dev.freshet.experiments.speed;
 
-import dev.freshet.experiments.rig.Figures;
 import dev.freshet.experiments.rig.FlinkCluster;
-import dev.freshet.experiments.rig.Patience;
+import dev.freshet.experiments.rig.MeasuredFigures;
+import dev.freshet.experiments.rig.PollingWait;
 import dev.freshet.experiments.rig.TpchFiles;
 import dev.freshet.experiments.rig.TunedMysql;
 import dev.freshet.experiments.rig.Workspace;
@@ -67,7 +67,7 @@ public final class ClusterBenchmark implements Callable<Integer> {
 
     @Override
     public Integer call() throws Exception {
-        Figures figures = new Figures();
+        MeasuredFigures figures = new MeasuredFigures();
         try (ServerProcess mysql = TunedMysql.start();
                 FlinkCluster cluster = new FlinkCluster(1);
                 Flink peer = new Flink()) {
@@ -92,8 +92,8 @@ public final class ClusterBenchmark implements Callable<Integer> {
     private static Map<String, Path> files(Work work, double share, Workspace workspace) throws IOException {
         return work == Work.LINEITEM
                 ? Map.of("lineitem", TpchFiles.of("lineitem", SCALE * share))
-                : new TreeMap<>(
-                        Map.of("customers", Updates.customers(workspace), "orders", Updates.orders(workspace, (int)
+                : new TreeMap<>(Map.of(
+                        "customers", UpdateContest.customers(workspace), "orders", UpdateContest.orders(workspace, (int)
                                 (CHANGES * share))));
     }
 
@@ -130,7 +130,7 @@ public final class ClusterBenchmark implements Callable<Integer> {
 
     /** By the JobManager's clock, from the job's submission to its end. */
     private static double secondsOfLatestJob(FlinkCluster cluster) throws Exception {
-        Patience.await(
+        PollingWait.await(
                 "the job's end",
                 Duration.ofMinutes(1),
                 () -> cluster.latestJob().path("state").asText().equals("FINISHED"));

@@ -2,7 +2,7 @@ package dev.freshet.experiments.speed;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.freshet.experiments.rig.Quiet;
+import dev.freshet.experiments.rig.IdleWait;
 import dev.freshet.experiments.rig.Workspace;
 import dev.freshet.testing.TestDatabase;
 import java.io.BufferedReader;
@@ -79,7 +79,7 @@ final class Flink implements AutoCloseable {
 
     /** The seconds that a job runs, without its planning and the cluster's start. */
     double time(Map<String, ?> variables, String... scripts) throws IOException {
-        Quiet.await();
+        IdleWait.await();
         start(variables, scripts);
         long startNanos = System.nanoTime();
         awaitEnd();

@@ -1,6 +1,6 @@
 package dev.freshet.experiments.speed;
 
-import dev.freshet.experiments.rig.Figures;
+import dev.freshet.experiments.rig.MeasuredFigures;
 import dev.freshet.experiments.rig.TunedMysql;
 import dev.freshet.experiments.rig.Workspace;
 import dev.freshet.testing.ServerProcess;
@@ -39,11 +39,11 @@ public final class SpeedBenchmark implements Callable<Integer> {
 
     @Override
     public Integer call() throws Exception {
-        Figures figures = new Figures();
+        MeasuredFigures figures = new MeasuredFigures();
         try (ServerProcess mysql = TunedMysql.start()) {
             for (Contest contest : contests) {
                 try (Workspace workspace = new Workspace()) {
-                    run(contest, new Bench(workspace, mysql.server(), figures, runs, size, heap));
+                    run(contest, new SpeedRig(workspace, mysql.server(), figures, runs, size, heap));
                 }
             }
         }
@@ -51,15 +51,15 @@ public final class SpeedBenchmark implements Callable<Integer> {
         return 0;
     }
 
-    private static void run(Contest contest, Bench bench) throws Exception {
+    private static void run(Contest contest, SpeedRig bench) throws Exception {
         switch (contest) {
-            case STREAM -> Loads.stream(bench);
-            case PROCESS -> Loads.process(bench);
-            case INSERTS -> Loads.inserts(bench);
-            case UPDATES -> Updates.run(bench);
-            case OFFLINE -> Offline.run(bench);
-            case FRESHNESS -> Latencies.freshness(bench);
-            case START -> Latencies.start(bench);
+            case STREAM -> LoadContests.stream(bench);
+            case PROCESS -> LoadContests.process(bench);
+            case INSERTS -> LoadContests.inserts(bench);
+            case UPDATES -> UpdateContest.run(bench);
+            case OFFLINE -> OfflineContest.run(bench);
+            case FRESHNESS -> LatencyContests.freshness(bench);
+            case START -> LatencyContests.start(bench);
         }
     }
 }

@@ -1,6 +1,6 @@
 package dev.freshet.experiments.speed;
 
-import dev.freshet.experiments.rig.Quiet;
+import dev.freshet.experiments.rig.IdleWait;
 import dev.freshet.experiments.rig.RunningService;
 import dev.freshet.testing.TestDatabase;
 import java.io.IOException;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class WarmServices implements AutoCloseable {
     private static final List<String> SECTIONS = List.of("sources:\n", "steps:\n", "tables:\n");
 
-    private final Bench bench;
+    private final SpeedRig bench;
     private final String pipeline;
     private final List<String> tables;
     private final RunningService freshet;
@@ -27,7 +27,7 @@ final class WarmServices implements AutoCloseable {
     private int round;
 
     /** Takes the text of the pipeline. */
-    WarmServices(Bench bench, String pipeline) throws Exception {
+    WarmServices(SpeedRig bench, String pipeline) throws Exception {
         this.bench = bench;
         this.pipeline = pipeline;
         this.tables = namesIn(this.pipeline.substring(this.pipeline.indexOf("tables:\n")));
@@ -46,7 +46,7 @@ final class WarmServices implements AutoCloseable {
     /** Starts a round. */
     double timeFreshet(Map<String, Path> files) throws InterruptedException {
         round++;
-        Quiet.await();
+        IdleWait.await();
         return freshet.send(files.entrySet().stream()
                 .collect(Collectors.toMap(file -> file.getKey() + suffix(), Map.Entry::getValue)));
     }

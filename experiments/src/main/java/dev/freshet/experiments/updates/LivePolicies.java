@@ -1,9 +1,9 @@
 package dev.freshet.experiments.updates;
 
 import dev.freshet.adsa.updates.UpdateStatus;
-import dev.freshet.experiments.rig.Chart;
 import dev.freshet.experiments.rig.MarkdownTable;
-import dev.freshet.experiments.rig.Samples;
+import dev.freshet.experiments.rig.RunSamples;
+import dev.freshet.experiments.rig.SvgChart;
 import dev.freshet.experiments.rig.TunedMysql;
 import dev.freshet.experiments.rig.Workspace;
 import dev.freshet.pipeline.sections.UpdateSettings;
@@ -83,11 +83,11 @@ public final class LivePolicies implements Callable<Integer> {
             worstUrgentSeconds = Math.max(worstUrgentSeconds, urgent);
         }
 
-        SortedMap<Double, Samples> overTime(int samplesPerSecond) {
-            SortedMap<Double, Samples> line = new TreeMap<>();
+        SortedMap<Double, RunSamples> overTime(int samplesPerSecond) {
+            SortedMap<Double, RunSamples> line = new TreeMap<>();
             int window = WINDOW_SECONDS * samplesPerSecond;
             for (int from = 0; from + window <= weighted.size(); from += window) {
-                Samples mean = new Samples();
+                RunSamples mean = new RunSamples();
                 mean.add(mean(weighted.subList(from, from + window)));
                 line.put((double) (from + window) / samplesPerSecond, mean);
             }
@@ -100,7 +100,7 @@ public final class LivePolicies implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        List<Chart.Panel> panels = new ArrayList<>();
+        List<SvgChart.Panel> panels = new ArrayList<>();
         try (Workspace workspace = new Workspace();
                 ServerProcess mysql = TunedMysql.start()) {
             for (UpdateSettings.Tracks tracks : UpdateSettings.Tracks.values()) {
@@ -115,17 +115,18 @@ public final class LivePolicies implements Callable<Integer> {
                                             policy,
                                             views()))))
                             .toList();
-                    panels.add(new Chart.Panel(tracks.toString(), "seconds", "weighted staleness, s", measure(trials)));
+                    panels.add(
+                            new SvgChart.Panel(tracks.toString(), "seconds", "weighted staleness, s", measure(trials)));
                 }
             }
         }
         System.out.println(table);
-        new Chart("Update policies on MySQL, under overload", panels.size(), panels)
+        new SvgChart("Update policies on MySQL, under overload", panels.size(), panels)
                 .write(Workspace.checkout("docs/charts/update-live.svg"));
         return 0;
     }
 
-    private Map<String, SortedMap<Double, Samples>> measure(List<Trial> trials) {
+    private Map<String, SortedMap<Double, RunSamples>> measure(List<Trial> trials) {
         long sampleNanos = SEND_NANOS / SAMPLES_PER_SEND;
         int perSecond = (int) (Duration.ofSeconds(1).toNanos() / sampleNanos);
         long startNanos = System.nanoTime();
@@ -141,7 +142,7 @@ public final class LivePolicies implements Callable<Integer> {
                 }
             }
         }
-        Map<String, SortedMap<Double, Samples>> lines = new LinkedHashMap<>();
+        Map<String, SortedMap<Double, RunSamples>> lines = new LinkedHashMap<>();
         for (Trial trial : trials) {
             List<Double> busy = trial.live.status().tracks().stream()
                     .map(UpdateStatus.Track::utilisation)

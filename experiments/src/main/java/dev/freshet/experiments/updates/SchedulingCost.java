@@ -1,7 +1,7 @@
 package dev.freshet.experiments.updates;
 
 import dev.freshet.experiments.rig.MarkdownTable;
-import dev.freshet.experiments.rig.Samples;
+import dev.freshet.experiments.rig.RunSamples;
 import dev.freshet.pipeline.sections.UpdateSettings;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
@@ -35,11 +35,11 @@ public final class SchedulingCost implements Callable<Integer> {
         MarkdownTable table = new MarkdownTable("tracks", "jobs a second", "% of a core");
         for (UpdateSettings.Tracks assignment : UpdateSettings.Tracks.values()) {
             UpdateSettings policy = new UpdateSettings(UpdateSettings.DEFAULTS.order(), assignment);
-            Samples rate = new Samples();
-            Samples percent = new Samples();
+            RunSamples rate = new RunSamples();
+            RunSamples percent = new RunSamples();
             for (int seed = 1; seed <= runs; seed++) {
-                Simulation simulation = new Simulation(
-                        Population.of(size, seed), tracks, LOAD, policy, Duration.ofSeconds(seconds), seed);
+                SchedulerSimulation simulation = new SchedulerSimulation(
+                        RandomWarehouse.of(size, seed), tracks, LOAD, policy, Duration.ofSeconds(seconds), seed);
                 long startNanos = threads.getCurrentThreadCpuTime();
                 long jobs = simulation.run().jobs();
                 percent.add((threads.getCurrentThreadCpuTime() - startNanos) / 1e7 / simulation.seconds());

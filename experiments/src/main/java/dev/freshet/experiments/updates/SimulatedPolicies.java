@@ -1,8 +1,8 @@
 package dev.freshet.experiments.updates;
 
-import dev.freshet.experiments.rig.Chart;
 import dev.freshet.experiments.rig.MarkdownTable;
-import dev.freshet.experiments.rig.Samples;
+import dev.freshet.experiments.rig.RunSamples;
+import dev.freshet.experiments.rig.SvgChart;
 import dev.freshet.experiments.rig.Workspace;
 import dev.freshet.pipeline.sections.UpdateSettings;
 import java.io.IOException;
@@ -43,14 +43,14 @@ public final class SimulatedPolicies implements Callable<Integer> {
 
     /** By policy, then by load. */
     private static final class Figures {
-        private final Map<UpdateSettings, SortedMap<Double, Samples>> samples = new HashMap<>();
+        private final Map<UpdateSettings, SortedMap<Double, RunSamples>> samples = new HashMap<>();
 
-        SortedMap<Double, Samples> of(UpdateSettings policy) {
+        SortedMap<Double, RunSamples> of(UpdateSettings policy) {
             return samples.computeIfAbsent(policy, unused -> new TreeMap<>());
         }
 
-        Samples at(UpdateSettings policy, double load) {
-            return of(policy).computeIfAbsent(load, unused -> new Samples());
+        RunSamples at(UpdateSettings policy, double load) {
+            return of(policy).computeIfAbsent(load, unused -> new RunSamples());
         }
     }
 
@@ -62,7 +62,7 @@ public final class SimulatedPolicies implements Callable<Integer> {
     public Integer call() throws IOException {
         for (int seed = 1; seed <= warehouses; seed++) {
             for (double load : loads) {
-                compare(Population.of(size, seed), load, seed);
+                compare(RandomWarehouse.of(size, seed), load, seed);
             }
         }
         double peak = loads.get(loads.size() - 1);
@@ -72,7 +72,7 @@ public final class SimulatedPolicies implements Callable<Integer> {
                         Stream.of("of FIFO's at " + peak, "utilisation at " + peak))
                 .flatMap(headings -> headings)
                 .toArray(String[]::new));
-        for (UpdateSettings policy : Policies.ALL) {
+        for (UpdateSettings policy : PolicyCombinations.ALL) {
             List<Object> cells = new ArrayList<>(List.of(policy.tracks(), policy.order()));
             staleness.of(policy).values().forEach(each -> cells.add(median(each)));
             cells.add(ofFifo.at(policy, peak).format("%.2f"));
@@ -80,20 +80,22 @@ public final class SimulatedPolicies implements Callable<Integer> {
             table.add(cells);
         }
         System.out.println(table);
-        List<Chart.Panel> panels = new ArrayList<>(panels(ofFifo, "staleness, of global FIFO's"));
+        List<SvgChart.Panel> panels = new ArrayList<>(panels(ofFifo, "staleness, of global FIFO's"));
         panels.addAll(panels(utilisation, "track utilisation"));
-        new Chart("Update policies, simulated", UpdateSettings.Tracks.values().length, panels)
+        new SvgChart("Update policies, simulated", UpdateSettings.Tracks.values().length, panels)
                 .write(Workspace.checkout("docs/charts/update-policies.svg"));
         return 0;
     }
 
-    private void compare(Population population, double load, long seed) {
-        Map<UpdateSettings, Simulation.Outcome> outcomes = new LinkedHashMap<>();
-        for (UpdateSettings policy : Policies.ALL) {
+    private void compare(RandomWarehouse population, double load, long seed) {
+        Map<UpdateSettings, SchedulerSimulation.Outcome> outcomes = new LinkedHashMap<>();
+        for (UpdateSettings policy : PolicyCombinations.ALL) {
             outcomes.put(
-                    policy, new Simulation(population, tracks, load, policy, Duration.ofSeconds(seconds), seed).run());
+                    policy,
+                    new SchedulerSimulation(population, tracks, load, policy, Duration.ofSeconds(seconds), seed).run());
         }
-        double fifo = Objects.requireNonNull(outcomes.get(Policies.FIFO)).stalenessSeconds();
+        double fifo =
+                Objects.requireNonNull(outcomes.get(PolicyCombinations.FIFO)).stalenessSeconds();
         outcomes.forEach((policy, outcome) -> {
             staleness.at(policy, load).add(outcome.stalenessSeconds());
             ofFifo.at(policy, load).add(outcome.stalenessSeconds() / fifo);
@@ -101,19 +103,19 @@ public final class SimulatedPolicies implements Callable<Integer> {
         });
     }
 
-    private static List<Chart.Panel> panels(Figures figures, String label) {
-        List<Chart.Panel> panels = new ArrayList<>();
+    private static List<SvgChart.Panel> panels(Figures figures, String label) {
+        List<SvgChart.Panel> panels = new ArrayList<>();
         for (UpdateSettings.Tracks assignment : UpdateSettings.Tracks.values()) {
-            Map<String, SortedMap<Double, Samples>> lines = new LinkedHashMap<>();
+            Map<String, SortedMap<Double, RunSamples>> lines = new LinkedHashMap<>();
             for (UpdateSettings.Order order : UpdateSettings.Order.values()) {
                 lines.put(order.toString(), figures.of(new UpdateSettings(order, assignment)));
             }
-            panels.add(new Chart.Panel(assignment.toString(), "peak load", label, lines));
+            panels.add(new SvgChart.Panel(assignment.toString(), "peak load", label, lines));
         }
         return panels;
     }
 
-    private static String median(Samples samples) {
+    private static String median(RunSamples samples) {
         return String.format(Locale.ROOT, "%.2f", samples.median());
     }
 }

@@ -1,8 +1,8 @@
 package dev.freshet.experiments.updates;
 
 import dev.freshet.experiments.rig.MarkdownTable;
-import dev.freshet.experiments.rig.Patience;
-import dev.freshet.experiments.rig.Samples;
+import dev.freshet.experiments.rig.PollingWait;
+import dev.freshet.experiments.rig.RunSamples;
 import dev.freshet.experiments.rig.TunedMysql;
 import dev.freshet.experiments.rig.Workspace;
 import dev.freshet.pipeline.sections.UpdateSettings;
@@ -43,9 +43,9 @@ public final class UrgentBesideSlow implements Callable<Integer> {
     private int runs = 3;
 
     private static final class Figures {
-        final Samples median = new Samples();
-        final Samples p99 = new Samples();
-        final Samples ratio = new Samples();
+        final RunSamples median = new RunSamples();
+        final RunSamples p99 = new RunSamples();
+        final RunSamples ratio = new RunSamples();
     }
 
     @Override
@@ -89,7 +89,7 @@ public final class UrgentBesideSlow implements Callable<Integer> {
                 Connection reader = database.connect()) {
             live.urgent.insert(-1);
             live.sender.awaitLoaded();
-            Patience.await(
+            PollingWait.await(
                     "a view to run",
                     Duration.ofMinutes(1),
                     () -> views.isEmpty() || !refreshes(database).isEmpty());

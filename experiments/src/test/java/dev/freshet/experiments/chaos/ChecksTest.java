@@ -11,10 +11,10 @@ import org.junit.jupiter.api.Test;
 class ChecksTest {
     @Test
     void aLostRowAndADoubledOneDoNotCancelOut() {
-        assertThat(Audit.compare(List.of("a", "b", "c"), List.of("c", "a", "b")))
-                .isEqualTo(new Audit(3, 0, 0));
-        assertThat(Audit.compare(List.of("a", "b", "c"), List.of("a", "b", "b")))
-                .isEqualTo(new Audit(3, 1, 1));
+        assertThat(WarehouseAudit.compare(List.of("a", "b", "c"), List.of("c", "a", "b")))
+                .isEqualTo(new WarehouseAudit(3, 0, 0));
+        assertThat(WarehouseAudit.compare(List.of("a", "b", "c"), List.of("a", "b", "b")))
+                .isEqualTo(new WarehouseAudit(3, 1, 1));
     }
 
     @Test
@@ -37,7 +37,7 @@ class ChecksTest {
     }
 
     private static long failures(TestDatabase database) {
-        try (Reader reader = new Reader(database)) {
+        try (ConsistencyReader reader = new ConsistencyReader(database)) {
             reader.check();
             return reader.failures();
         }

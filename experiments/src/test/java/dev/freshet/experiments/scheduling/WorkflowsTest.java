@@ -42,8 +42,8 @@ class WorkflowsTest {
     }
 
     @ParameterizedTest
-    @EnumSource(Workflow.class)
-    void everyTableEqualsSqlUnderEveryPolicy(Workflow workflow) throws Exception {
+    @EnumSource(WorkflowShape.class)
+    void everyTableEqualsSqlUnderEveryPolicy(WorkflowShape workflow) throws Exception {
         Plan plan = workflow.plan(SELECTIVITY);
         Tables expected = bySql(workflow, plan);
         Workload workload = Workload.read(plan, WorkflowsTest::file, ENTRY_ROWS);
@@ -63,21 +63,21 @@ class WorkflowsTest {
     void queriesGiveTheSameTablesFromCopiesButHoldMoreMemory() throws Exception {
         Tables shared = new Tables();
         Tables copied = new Tables();
-        long sharedBytes = peakBytes(Queries.sharing(10), shared);
-        assertThat(peakBytes(Queries.copying(10), copied)).isGreaterThan(5 * sharedBytes);
-        for (TableSpec table : Queries.sharing(10).tableSpecs()) {
+        long sharedBytes = peakBytes(PartTotalQueries.sharing(10), shared);
+        assertThat(peakBytes(PartTotalQueries.copying(10), copied)).isGreaterThan(5 * sharedBytes);
+        for (TableSpec table : PartTotalQueries.sharing(10).tableSpecs()) {
             assertThat(copied.rows(table.name())).isNotEmpty().isEqualTo(shared.rows(table.name()));
         }
     }
 
     private static long peakBytes(Plan plan, Tables tables) throws IOException, InterruptedException {
         return Workload.read(plan, WorkflowsTest::file, ENTRY_ROWS)
-                .run(Setup.ONE_WORKER.settings(Policy.ROUND_ROBIN), tables)
+                .run(EngineSetup.ONE_WORKER.settings(Policy.ROUND_ROBIN), tables)
                 .statistics()
                 .peakQueueBytes();
     }
 
-    private static Tables bySql(Workflow workflow, Plan plan) throws IOException, SQLException {
+    private static Tables bySql(WorkflowShape workflow, Plan plan) throws IOException, SQLException {
         try (Connection connection = DriverManager.getConnection("jdbc:duckdb:");
                 Statement sql = connection.createStatement()) {
             for (SourceSpec source : plan.sources()) {

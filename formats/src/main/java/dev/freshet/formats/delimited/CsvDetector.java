@@ -2,15 +2,15 @@ package dev.freshet.formats.delimited;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.freshet.formats.delimited.Punctuation.Padding;
-import dev.freshet.formats.input.Position;
-import dev.freshet.formats.input.Records;
-import dev.freshet.formats.input.Sample;
+import dev.freshet.formats.delimited.CsvPunctuation.Padding;
+import dev.freshet.formats.input.FilePosition;
+import dev.freshet.formats.input.FileSample;
+import dev.freshet.formats.input.RecordBatch;
 import dev.freshet.formats.input.UnusableFileException;
-import dev.freshet.formats.values.Cells;
-import dev.freshet.formats.values.Header;
+import dev.freshet.formats.values.ColumnSlots;
+import dev.freshet.formats.values.FileHeader;
+import dev.freshet.formats.values.RecordCells;
 import dev.freshet.formats.values.RecordLayout;
-import dev.freshet.formats.values.Slots;
 import dev.freshet.records.Messages;
 import dev.freshet.records.spec.Dialect;
 import dev.freshet.records.spec.FileFormat;
@@ -28,18 +28,18 @@ public final class CsvDetector {
     public static final int MAX_TITLE_LINES = 100;
 
     /** A line that names so many slots, when it is split at this delimiter. */
-    private record Candidate(byte delimiter, Records records, int record, List<String> names, long matches) {}
+    private record Candidate(byte delimiter, RecordBatch records, int record, List<String> names, long matches) {}
 
-    private final Sample sample;
-    private final Slots slots;
+    private final FileSample sample;
+    private final ColumnSlots slots;
     private final boolean hasHeader;
     private final Dialect dialect;
     /** The likeliest comes first, and wins a tie. */
     private final byte[] delimiters;
 
-    private final Cells cells = new Cells();
+    private final RecordCells cells = new RecordCells();
 
-    public CsvDetector(Sample sample, Slots slots, FileFormat format, boolean tabsFirst) {
+    public CsvDetector(FileSample sample, ColumnSlots slots, FileFormat format, boolean tabsFirst) {
         this.sample = sample;
         this.slots = slots;
         this.hasHeader = format.header();
@@ -59,13 +59,13 @@ public final class CsvDetector {
     private Candidate findHeader() {
         Candidate best = null;
         for (byte delimiter : delimiters) {
-            Records records = records(delimiter, Position.START);
+            RecordBatch records = records(delimiter, FilePosition.START);
             // A later line has to name more slots to win, and one that names them all cannot be beaten.
             for (int record = 0; record < Math.min(records.count(), MAX_TITLE_LINES + 1); record++) {
                 List<String> names = split(records, record, delimiter) ? cells.allStripped() : List.of();
                 long matches = names.stream()
                         .mapToInt(slots::find)
-                        .filter(slot -> slot != Slots.UNKNOWN)
+                        .filter(slot -> slot != ColumnSlots.UNKNOWN)
                         .distinct()
                         .count();
                 if (matches > (best == null ? 0 : best.matches())) {
@@ -93,10 +93,10 @@ public final class CsvDetector {
     }
 
     private CsvLayout fromHeader(Candidate found, Consumer<String> notices) {
-        Records records = found.records();
+        RecordBatch records = found.records();
         int record = found.record();
         long line = records.line(record);
-        Header header = new Header("the header", found.names(), slots);
+        FileHeader header = new FileHeader("the header", found.names(), slots);
         header.check("line " + line + ": ", notices);
         String below = record + 1 < records.count() ? text(records, record + 1) : "";
         String rule = ReportLines.isRule(below, found.delimiter(), found.names()) ? below : "";
@@ -107,12 +107,12 @@ public final class CsvDetector {
         }
         String text = text(records, record);
         long lines = text.chars().filter(c -> c == sample.lineEnd()).count() + (rule.isEmpty() ? 1 : 2);
-        Position start = new Position(records.start(record + (rule.isEmpty() ? 1 : 2)), line + lines);
-        Records rows = records(found.delimiter(), start);
+        FilePosition start = new FilePosition(records.start(record + (rule.isEmpty() ? 1 : 2)), line + lines);
+        RecordBatch rows = records(found.delimiter(), start);
         int declared = found.names().size();
         var width = new CsvLayout.Width(
                 header.namedWidth(), declared, Math.max(declared, commonWidth(rows, found.delimiter())));
-        Punctuation punctuation = punctuation(found.delimiter()).with(padding(found, text, !rule.isEmpty()));
+        CsvPunctuation punctuation = punctuation(found.delimiter()).with(padding(found, text, !rule.isEmpty()));
         return new CsvLayout(start, punctuation, header.cells(), width, text, rule);
     }
 
@@ -126,7 +126,7 @@ public final class CsvDetector {
                 : Padding.NONE;
     }
 
-    private static String text(Records records, int record) {
+    private static String text(RecordBatch records, int record) {
         return Utf8.show(records.bytes(), records.start(record), records.end(record));
     }
 
@@ -135,7 +135,7 @@ public final class CsvDetector {
         byte best = delimiters[0];
         long mostFitting = 0;
         for (byte delimiter : delimiters) {
-            Records records = records(delimiter, Position.START);
+            RecordBatch records = records(delimiter, FilePosition.START);
             long fitting = IntStream.range(0, records.count())
                     .filter(record -> split(records, record, delimiter))
                     .filter(record ->
@@ -147,7 +147,7 @@ public final class CsvDetector {
                 mostFitting = fitting;
             }
         }
-        Records rows = records(best, Position.START);
+        RecordBatch rows = records(best, FilePosition.START);
         if (mostFitting == 0 && rows.count() > 0) {
             throw new UnusableFileException("no line has a field for each of " + slots.describeColumns()
                     + "; check them, and \"delimiter\" in the source's format");
@@ -156,11 +156,11 @@ public final class CsvDetector {
                 .mapToObj(slot -> slot < columns ? slot : RecordLayout.ABSENT)
                 .toList();
         var width = new CsvLayout.Width(columns, columns, Math.max(columns, commonWidth(rows, best)));
-        return new CsvLayout(Position.START, punctuation(best), order, width, "", "");
+        return new CsvLayout(FilePosition.START, punctuation(best), order, width, "", "");
     }
 
     /** The fields that every row has at least. */
-    private int commonWidth(Records rows, byte delimiter) {
+    private int commonWidth(RecordBatch rows, byte delimiter) {
         return IntStream.range(0, rows.count())
                 .filter(record -> split(rows, record, delimiter))
                 .map(record -> cells.count())
@@ -172,7 +172,7 @@ public final class CsvDetector {
      * Whether the header and the first row put a space after every delimiter, as people do who type a file. Later rows
      * have no say, so that the answer stays the same when the file grows.
      */
-    private boolean isSpaced(Records records, int header, byte delimiter) {
+    private boolean isSpaced(RecordBatch records, int header, byte delimiter) {
         return IntStream.range(header, records.count())
                 .filter(record -> split(records, record, delimiter))
                 .limit(2)
@@ -180,21 +180,21 @@ public final class CsvDetector {
     }
 
     private boolean isSpaced(int cell) {
-        return cells.form(cell) != Cells.Form.BARE
+        return cells.form(cell) != RecordCells.Form.BARE
                 || !cells.hasValue(cell)
                 || cells.bytes(cell)[cells.start(cell)] == ' ';
     }
 
-    private Records records(byte delimiter, Position from) {
+    private RecordBatch records(byte delimiter, FilePosition from) {
         return sample.records(punctuation(delimiter).scanner(), from);
     }
 
-    private Punctuation punctuation(byte delimiter) {
-        return Punctuation.of(sample.lineEnd(), delimiter, dialect);
+    private CsvPunctuation punctuation(byte delimiter) {
+        return CsvPunctuation.of(sample.lineEnd(), delimiter, dialect);
     }
 
     /** Fills the cells, and says whether the record is well formed and not empty. */
-    private boolean split(Records records, int record, byte delimiter) {
+    private boolean split(RecordBatch records, int record, byte delimiter) {
         try {
             return punctuation(delimiter)
                     .splitter()

@@ -3,12 +3,12 @@ package dev.freshet.formats.delimited;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.freshet.formats.input.ByteSearch;
-import dev.freshet.formats.input.Position;
+import dev.freshet.formats.input.FilePosition;
 import dev.freshet.formats.input.RecordScanner;
-import dev.freshet.formats.values.Cells;
 import dev.freshet.formats.values.FieldGrid;
+import dev.freshet.formats.values.RecordCells;
 import dev.freshet.formats.values.RecordLayout;
-import dev.freshet.formats.values.Splitter;
+import dev.freshet.formats.values.RecordSplitter;
 import dev.freshet.records.type.BadValueException;
 import java.util.Arrays;
 import java.util.List;
@@ -22,7 +22,7 @@ import java.util.Optional;
  * @param rule the text of the line of dashes under it; empty if there is none
  */
 public record CsvLayout(
-        Position start, Punctuation punctuation, List<Integer> cells, Width width, String header, String rule)
+        FilePosition start, CsvPunctuation punctuation, List<Integer> cells, Width width, String header, String rule)
         implements RecordLayout {
     /**
      * How many fields a row has.
@@ -33,7 +33,7 @@ public record CsvLayout(
      */
     record Width(int least, int declared, int most) {}
 
-    public CsvLayout with(Punctuation other) {
+    public CsvLayout with(CsvPunctuation other) {
         return new CsvLayout(start, other, cells, width, header, rule);
     }
 
@@ -44,7 +44,7 @@ public record CsvLayout(
 
     /** Whether its columns are lined up between bars, where no client quotes a value. */
     boolean isDrawnTable() {
-        return delimiter() == '|' && punctuation.padding() == Punctuation.Padding.ALIGNED;
+        return delimiter() == '|' && punctuation.padding() == CsvPunctuation.Padding.ALIGNED;
     }
 
     @Override
@@ -58,14 +58,14 @@ public record CsvLayout(
     }
 
     @Override
-    public Splitter splitter() {
+    public RecordSplitter splitter() {
         // Logs that were copied and truncated, and then joined, have NULs before some of their lines.
-        Splitter rows = rowSplitter();
+        RecordSplitter rows = rowSplitter();
         return (bytes, from, to, into) -> rows.split(bytes, ByteSearch.skipNuls(bytes, from, to), to, into);
     }
 
-    private Splitter rowSplitter() {
-        Splitter fields = punctuation.splitter();
+    private RecordSplitter rowSplitter() {
+        RecordSplitter fields = punctuation.splitter();
         if (width.least() < 2 && !isReport()) {
             return fields;
         }
@@ -80,7 +80,7 @@ public record CsvLayout(
 
     @Override
     public Optional<FieldGrid> grid() {
-        boolean plain = punctuation.padding() == Punctuation.Padding.NONE && !punctuation.escapes() && !isReport();
+        boolean plain = punctuation.padding() == CsvPunctuation.Padding.NONE && !punctuation.escapes() && !isReport();
         return plain && width.declared() <= FieldGrid.MOST_FIELDS
                 ? Optional.of(new FieldGrid(delimiter(), width.declared(), header.getBytes(UTF_8)))
                 : Optional.empty();
@@ -92,7 +92,7 @@ public record CsvLayout(
     }
 
     @Override
-    public void checkWidth(Cells row, boolean mayEndEarly) {
+    public void checkWidth(RecordCells row, boolean mayEndEarly) {
         int count = row.count();
         boolean tooMany = count > width.most();
         for (int cell = width.declared(); cell < count; cell++) {

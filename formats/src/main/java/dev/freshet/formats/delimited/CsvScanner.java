@@ -17,7 +17,7 @@ final class CsvScanner extends RecordScanner {
     private final boolean escapes;
     private int recordStart;
 
-    CsvScanner(Punctuation punctuation) {
+    CsvScanner(CsvPunctuation punctuation) {
         super(punctuation.lineEnd());
         this.delimiter = punctuation.delimiter();
         this.quote = punctuation.quotes() ? punctuation.quote() : lineEnd;
@@ -56,7 +56,7 @@ final class CsvScanner extends RecordScanner {
         // One backslash protects both bytes of a Windows line end.
         int first = bytes[index] == '\n' && index > recordStart && bytes[index - 1] == '\r' ? index - 1 : index;
         int at = first;
-        while (at > recordStart && bytes[at - 1] == Punctuation.BACKSLASH) {
+        while (at > recordStart && bytes[at - 1] == CsvPunctuation.BACKSLASH) {
             at--;
         }
         return (first - at) % 2 == 1;

@@ -1,9 +1,9 @@
 package dev.freshet.formats.delimited;
 
-import dev.freshet.formats.delimited.Punctuation.Padding;
+import dev.freshet.formats.delimited.CsvPunctuation.Padding;
 import dev.freshet.formats.input.ByteSearch;
-import dev.freshet.formats.values.Cells;
-import dev.freshet.formats.values.Splitter;
+import dev.freshet.formats.values.RecordCells;
+import dev.freshet.formats.values.RecordSplitter;
 import dev.freshet.records.type.BadValueException;
 
 /**
@@ -13,7 +13,7 @@ import dev.freshet.records.type.BadValueException;
  * <p>FastCSV does not serve here: it decodes to characters and makes a String of each field, which costs more than
  * all the rest of a load, and its reader has no byte offsets to resume at or to share out between threads.
  */
-final class CsvSplitter implements Splitter {
+final class CsvSplitter implements RecordSplitter {
     /** Bounds the memory for a line of nothing but delimiters. It is as wide as a spreadsheet gets. */
     private static final int MAX_FIELDS = 16_384;
 
@@ -22,7 +22,7 @@ final class CsvSplitter implements Splitter {
     private final byte quote;
     private final Padding padding;
 
-    CsvSplitter(Punctuation punctuation) {
+    CsvSplitter(CsvPunctuation punctuation) {
         this.delimiter = punctuation.delimiter();
         this.quotes = punctuation.quotes();
         this.quote = punctuation.quote();
@@ -30,7 +30,7 @@ final class CsvSplitter implements Splitter {
     }
 
     @Override
-    public boolean split(byte[] bytes, int from, int to, Cells cells) {
+    public boolean split(byte[] bytes, int from, int to, RecordCells cells) {
         cells.reset(bytes, 0);
         int at = from;
         while (true) {
@@ -50,7 +50,7 @@ final class CsvSplitter implements Splitter {
         }
     }
 
-    static void requireRoom(Cells cells) {
+    static void requireRoom(RecordCells cells) {
         if (cells.count() == MAX_FIELDS) {
             throw new BadValueException("the row has more than " + MAX_FIELDS + " fields");
         }
@@ -69,7 +69,7 @@ final class CsvSplitter implements Splitter {
     }
 
     /** Adds a field without its padding. Its first byte that is no space is at {@code visible}. */
-    private void addBare(byte[] bytes, int from, int visible, int to, Cells cells) {
+    private void addBare(byte[] bytes, int from, int visible, int to, RecordCells cells) {
         int cell = cells.count();
         int start = padding == Padding.ALIGNED
                 ? visible
@@ -78,11 +78,11 @@ final class CsvSplitter implements Splitter {
         while (padding == Padding.ALIGNED && end > start && bytes[end - 1] == ' ') {
             end--;
         }
-        cells.set(cell, start, end, Cells.Form.BARE);
+        cells.set(cell, start, end, RecordCells.Form.BARE);
     }
 
     /** Adds the field whose text starts at {@code from}, and returns where the delimiter after it is. */
-    private int addQuoted(byte[] bytes, int from, int to, Cells cells) {
+    private int addQuoted(byte[] bytes, int from, int to, RecordCells cells) {
         int cell = cells.count();
         int buffered = cells.buffer().size();
         int piece = from;
@@ -94,10 +94,10 @@ final class CsvSplitter implements Splitter {
         }
         int end = endOfQuoted(bytes, closing, to, delimiter, cell);
         if (piece == from) {
-            cells.set(cell, from, closing, Cells.Form.QUOTED);
+            cells.set(cell, from, closing, RecordCells.Form.QUOTED);
         } else {
             cells.buffer().write(bytes, piece, closing);
-            cells.setBuffered(cell, buffered, Cells.Form.QUOTED);
+            cells.setBuffered(cell, buffered, RecordCells.Form.QUOTED);
         }
         return end;
     }

@@ -2,17 +2,17 @@ package dev.freshet.formats.delimited;
 
 import static dev.freshet.formats.delimited.DialectClues.NONE;
 
-import dev.freshet.formats.input.Audit;
 import dev.freshet.formats.input.ByteSearch;
-import dev.freshet.formats.input.Records;
+import dev.freshet.formats.input.RecordAudit;
+import dev.freshet.formats.input.RecordBatch;
 import dev.freshet.formats.input.SettingNeededException;
 import dev.freshet.formats.input.UnusableFileException;
-import dev.freshet.formats.values.Slots;
+import dev.freshet.formats.values.ColumnSlots;
 import dev.freshet.records.spec.Dialect;
 import java.util.List;
 
 /** Refuses delimited text whose rows depend on a setting that the user has left open and the sample has not settled. */
-final class DialectAudit implements Audit {
+final class DialectAudit implements RecordAudit {
     private static final String WHERE = " in the source's format";
 
     private final CsvLayout layout;
@@ -22,7 +22,7 @@ final class DialectAudit implements Audit {
     private final DialectClues clues;
 
     /** The sample has shown that {@code wordsShownNull} would be NULL without quotes, whether or not it has them. */
-    DialectAudit(CsvLayout layout, Slots slots, Dialect declared, Dialect settled, List<String> wordsShownNull) {
+    DialectAudit(CsvLayout layout, ColumnSlots slots, Dialect declared, Dialect settled, List<String> wordsShownNull) {
         this.layout = layout;
         this.wordsShownNull = wordsShownNull;
         this.declared = declared;
@@ -31,7 +31,7 @@ final class DialectAudit implements Audit {
     }
 
     @Override
-    public void inspect(Records records) {
+    public void inspect(RecordBatch records) {
         if (records.isOversized()) {
             return;
         }
@@ -56,7 +56,7 @@ final class DialectAudit implements Audit {
     }
 
     @Override
-    public boolean passesAtGlance(Records lines, boolean nearEnd) {
+    public boolean passesAtGlance(RecordBatch lines, boolean nearEnd) {
         int size = lines.sizeInBytes();
         boolean mayQuote = layout.punctuation().quotes()
                 && ByteSearch.indexOf(
@@ -68,7 +68,7 @@ final class DialectAudit implements Audit {
                 && !ByteSearch.hasBackslashOrNull(lines.bytes(), 0, size);
     }
 
-    private boolean mayHaveWords(Records records) {
+    private boolean mayHaveWords(RecordBatch records) {
         return (declared.escapes() == null || declared.nulls() == null)
                 && (!wordsShownNull.isEmpty()
                         || ByteSearch.hasBackslashOrNull(records.bytes(), 0, records.sizeInBytes()));
@@ -91,7 +91,7 @@ final class DialectAudit implements Audit {
         }
     }
 
-    private void refuseContinuedValues(Records records) {
+    private void refuseContinuedValues(RecordBatch records) {
         for (int record = 0; record < records.count(); record++) {
             String line = layout.show(records.bytes(), records.start(record), records.end(record));
             if (ReportLines.isContinued(line, layout.rule())) {

@@ -1,11 +1,11 @@
 package dev.freshet.formats.delimited;
 
+import dev.freshet.formats.input.RecordBatch;
 import dev.freshet.formats.input.RecordScanner;
-import dev.freshet.formats.input.Records;
-import dev.freshet.formats.values.Cells;
+import dev.freshet.formats.values.ColumnSlots;
 import dev.freshet.formats.values.NullWords;
-import dev.freshet.formats.values.Slots;
-import dev.freshet.formats.values.Splitter;
+import dev.freshet.formats.values.RecordCells;
+import dev.freshet.formats.values.RecordSplitter;
 import dev.freshet.records.type.BadValueException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -37,8 +37,8 @@ final class DialectClues {
     }
 
     private final CsvLayout layout;
-    private final Slots slots;
-    private final Cells cells = new Cells();
+    private final ColumnSlots slots;
+    private final RecordCells cells = new RecordCells();
     private final Map<String, Sightings> words = new HashMap<>();
 
     /** A backslash that a dump would have written, other than in {@code \N}. */
@@ -56,7 +56,7 @@ final class DialectClues {
     /** A row that its quotes break or join to others, though its lines are rows without them. */
     long mendedByNoQuotes;
 
-    DialectClues(CsvLayout layout, Slots slots) {
+    DialectClues(CsvLayout layout, ColumnSlots slots) {
         this.layout = layout;
         this.slots = slots;
     }
@@ -70,7 +70,7 @@ final class DialectClues {
     }
 
     /** The text has a character for each byte, since the JDK searches strings far faster than a loop can. */
-    void noteBackslashes(Records records, String text) {
+    void noteBackslashes(RecordBatch records, String text) {
         if (text.indexOf('\\') < 0) {
             return;
         }
@@ -94,9 +94,9 @@ final class DialectClues {
         }
     }
 
-    void noteWord(String word, Records records, String text) {
+    void noteWord(String word, RecordBatch records, String text) {
         Sightings seen = sightings(word);
-        Splitter splitter = layout.splitter();
+        RecordSplitter splitter = layout.splitter();
         int at = text.indexOf(word);
         while (at >= 0 && (seen.inTextColumn == NONE || seen.inTypedColumn == NONE)) {
             if (at > 0 && (Character.isLetter(text.charAt(at - 1)) || text.charAt(at - 1) == '"')) {
@@ -107,7 +107,7 @@ final class DialectClues {
             boolean isRow = layout.isRow(splitter, records, record, cells);
             for (int slot = 0; isRow && slot < slots.columns(); slot++) {
                 int cell = layout.cellOf(slot);
-                if (cells.has(cell) && cells.form(cell) == Cells.Form.BARE && cells.is(cell, word)) {
+                if (cells.has(cell) && cells.form(cell) == RecordCells.Form.BARE && cells.is(cell, word)) {
                     if (slots.type(slot).isVariableWidth()) {
                         seen.inTextColumn = first(seen.inTextColumn, records, at);
                     } else {
@@ -120,10 +120,10 @@ final class DialectClues {
     }
 
     /** Programs that part fields with commas also quote them, so there only a quote that joins whole rows is in doubt. */
-    void noteQuotes(Records records) {
+    void noteQuotes(RecordBatch records) {
         boolean tabs = layout.delimiter() == '\t';
         boolean hasTypedColumn = IntStream.range(0, slots.columns()).anyMatch(this::needsDigits);
-        Splitter splitter = layout.splitter();
+        RecordSplitter splitter = layout.splitter();
         for (int record = records.nextWithQuote(0);
                 record >= 0 && mendedByNoQuotes == NONE && (tabs || hasTypedColumn);
                 record = records.nextWithQuote(record + 1)) {
@@ -137,17 +137,17 @@ final class DialectClues {
     }
 
     /** Whether each line of these records is a plausible row where quotes are text. */
-    boolean areRowsWithoutQuotes(Records records, int from, int to) {
+    boolean areRowsWithoutQuotes(RecordBatch records, int from, int to) {
         CsvLayout unquoted = layout.with(layout.punctuation().withoutQuotes());
-        Records lines = unquotedLines(records, from, to);
-        Splitter splitter = unquoted.splitter();
+        RecordBatch lines = unquotedLines(records, from, to);
+        RecordSplitter splitter = unquoted.splitter();
         RecordScanner scanner = unquoted.scanner();
         return IntStream.range(0, lines.count())
                 .allMatch(line -> scanner.isEmpty(lines.bytes(), lines.start(line), lines.end(line))
                         || (unquoted.isRow(splitter, lines, line, cells) && hasDigitsWhereNeeded()));
     }
 
-    private Records unquotedLines(Records records, int from, int to) {
+    private RecordBatch unquotedLines(RecordBatch records, int from, int to) {
         return records.rescan(layout.punctuation().withoutQuotes().scanner(), from, to);
     }
 
@@ -162,7 +162,7 @@ final class DialectClues {
         return slots.type(slot).isNumber() || slots.type(slot).isTemporal();
     }
 
-    private void compareWithEscapes(Records records) {
+    private void compareWithEscapes(RecordBatch records) {
         List<Long> malformed = malformedLines(layout, records);
         if (!malformed.isEmpty()) {
             CsvLayout escaped = layout.with(layout.punctuation().withEscapes());
@@ -174,9 +174,9 @@ final class DialectClues {
         }
     }
 
-    private List<Long> malformedLines(CsvLayout under, Records records) {
+    private List<Long> malformedLines(CsvLayout under, RecordBatch records) {
         List<Long> lines = new ArrayList<>();
-        Splitter splitter = under.splitter();
+        RecordSplitter splitter = under.splitter();
         for (int record = 0; record < records.count(); record++) {
             try {
                 if (splitter.split(records.bytes(), records.start(record), records.end(record), cells)) {
@@ -202,7 +202,7 @@ final class DialectClues {
         return code == layout.delimiter();
     }
 
-    private static long first(long known, Records records, int index) {
+    private static long first(long known, RecordBatch records, int index) {
         return known != NONE ? known : records.line(records.recordAt(index));
     }
 }

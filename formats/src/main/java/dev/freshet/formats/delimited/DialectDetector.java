@@ -1,10 +1,10 @@
 package dev.freshet.formats.delimited;
 
-import dev.freshet.formats.input.Audit;
-import dev.freshet.formats.input.Records;
-import dev.freshet.formats.input.Sample;
-import dev.freshet.formats.values.Cells;
-import dev.freshet.formats.values.Slots;
+import dev.freshet.formats.input.FileSample;
+import dev.freshet.formats.input.RecordAudit;
+import dev.freshet.formats.input.RecordBatch;
+import dev.freshet.formats.values.ColumnSlots;
+import dev.freshet.formats.values.RecordCells;
 import dev.freshet.records.spec.Dialect;
 import dev.freshet.records.type.Utf8;
 import java.util.List;
@@ -22,14 +22,14 @@ public final class DialectDetector {
     /** Writers that quote all text leave numbers, times and truths bare, which a column of text may hold too. */
     private static final Pattern NEVER_QUOTED = Pattern.compile("[-+]?\\d[-+\\d.:eE ]*|TRUE|FALSE|NULL|null|NA");
 
-    private final Sample sample;
-    private final Slots slots;
+    private final FileSample sample;
+    private final ColumnSlots slots;
     private final Dialect declared;
     private List<String> wordsShownNull = List.of();
     private CsvLayout layout;
     private Dialect dialect;
 
-    public DialectDetector(Sample sample, Slots slots, CsvLayout layout, Dialect declared) {
+    public DialectDetector(FileSample sample, ColumnSlots slots, CsvLayout layout, Dialect declared) {
         this.sample = sample;
         this.slots = slots;
         this.layout = layout;
@@ -42,7 +42,7 @@ public final class DialectDetector {
         boolean nullsAreEscaped = false;
         if (dialect.escapes() == null || dialect.escapes()) {
             DialectClues clues = new DialectClues(layout.with(literalBackslashes()), slots);
-            Records rows = rows();
+            RecordBatch rows = rows();
             clues.noteBackslashes(rows, rows.asLatin1());
             DialectClues.Sightings nulls = clues.escapedNulls();
             nullsAreEscaped = nulls.inTypedColumn != DialectClues.NONE || nulls.inTextColumn != DialectClues.NONE;
@@ -72,13 +72,13 @@ public final class DialectDetector {
     }
 
     /** Makes what refuses the file if its later rows show a setting that the first did not. */
-    public Audit audit() {
+    public RecordAudit audit() {
         return new DialectAudit(layout, slots, declared, dialect, wordsShownNull);
     }
 
     private boolean quotesAreText(boolean nullsAreEscaped) {
         boolean tabs = layout.delimiter() == '\t';
-        Records rows = rows();
+        RecordBatch rows = rows();
         if (layout.isDrawnTable()) {
             return true;
         } else if (layout.punctuation().escapes()) {
@@ -93,7 +93,7 @@ public final class DialectDetector {
     }
 
     private void detectNullWords(Consumer<String> notices) {
-        Records rows = rows();
+        RecordBatch rows = rows();
         DialectClues clues = new DialectClues(layout, slots);
         boolean quotesByType = quotesByType(rows);
         List<String> words = Stream.concat(
@@ -116,30 +116,30 @@ public final class DialectDetector {
     }
 
     /** Whether all text is quoted because it is text, and not for what it holds. */
-    private boolean quotesByType(Records rows) {
+    private boolean quotesByType(RecordBatch rows) {
         return anyText(rows, (cells, cell) -> isQuoted(cells, cell) && !matches(NEEDS_QUOTES, cells, cell))
                 && !anyText(rows, (cells, cell) -> !isQuoted(cells, cell) && !matches(NEVER_QUOTED, cells, cell));
     }
 
     /** A writer that has the word both with quotes and without means two things by it. */
-    private boolean isAlsoQuoted(Records rows, String word) {
+    private boolean isAlsoQuoted(RecordBatch rows, String word) {
         return anyText(rows, (cells, cell) -> isQuoted(cells, cell) && cells.is(cell, word));
     }
 
-    private static boolean matches(Pattern pattern, Cells cells, int cell) {
+    private static boolean matches(Pattern pattern, RecordCells cells, int cell) {
         return pattern.matcher(Utf8.show(cells.bytes(cell), cells.start(cell), cells.end(cell)))
                 .matches();
     }
 
-    private boolean quotesAllText(Records rows) {
+    private boolean quotesAllText(RecordBatch rows) {
         return quotesAnyText(rows) && !anyText(rows, (cells, cell) -> !isQuoted(cells, cell));
     }
 
-    private boolean quotesAnyText(Records rows) {
+    private boolean quotesAnyText(RecordBatch rows) {
         return anyText(rows, DialectDetector::isQuoted);
     }
 
-    private boolean anyText(Records rows, BiPredicate<Cells, Integer> test) {
+    private boolean anyText(RecordBatch rows, BiPredicate<RecordCells, Integer> test) {
         boolean[] found = {false};
         layout.forEachRow(rows, (cells, record) -> {
             for (int slot = 0; slot < slots.columns(); slot++) {
@@ -150,20 +150,20 @@ public final class DialectDetector {
         return found[0];
     }
 
-    private static boolean isQuoted(Cells cells, int cell) {
-        return cells.form(cell) == Cells.Form.QUOTED;
+    private static boolean isQuoted(RecordCells cells, int cell) {
+        return cells.form(cell) == RecordCells.Form.QUOTED;
     }
 
-    private Punctuation literalBackslashes() {
-        return Punctuation.of(sample.lineEnd(), layout.delimiter(), dialect.withEscapes(false));
+    private CsvPunctuation literalBackslashes() {
+        return CsvPunctuation.of(sample.lineEnd(), layout.delimiter(), dialect.withEscapes(false));
     }
 
-    private void adopt(Dialect found, Punctuation punctuation) {
+    private void adopt(Dialect found, CsvPunctuation punctuation) {
         dialect = found;
         layout = layout.with(punctuation);
     }
 
-    private Records rows() {
+    private RecordBatch rows() {
         return sample.records(layout.scanner(), layout.start());
     }
 }

@@ -1,15 +1,15 @@
 package dev.freshet.formats.delimited;
 
-import dev.freshet.formats.input.Audit;
+import dev.freshet.formats.input.RecordAudit;
+import dev.freshet.formats.input.RecordBatch;
 import dev.freshet.formats.input.RecordScanner;
-import dev.freshet.formats.input.Records;
 import dev.freshet.formats.input.SettingNeededException;
-import dev.freshet.formats.values.Cells;
-import dev.freshet.formats.values.Money;
+import dev.freshet.formats.values.ColumnSlots;
+import dev.freshet.formats.values.MoneyAmount;
 import dev.freshet.formats.values.NullWords;
-import dev.freshet.formats.values.Slots;
-import dev.freshet.formats.values.Spellings;
-import dev.freshet.formats.values.Splitter;
+import dev.freshet.formats.values.RecordCells;
+import dev.freshet.formats.values.RecordSplitter;
+import dev.freshet.formats.values.ValueSpellings;
 import dev.freshet.records.pack.TextParser;
 import dev.freshet.records.type.BadValueException;
 import dev.freshet.records.type.Type;
@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Refuses a file that ends with a row of totals, which would load as one more row and so double every sum. */
-public final class TotalRowAudit implements Audit {
+public final class TotalRowAudit implements RecordAudit {
     /** Notes on the report may follow its totals. */
     private static final int LAST_ROWS = 6;
 
@@ -63,22 +63,22 @@ public final class TotalRowAudit implements Audit {
     }
 
     private final CsvLayout layout;
-    private final Slots slots;
-    private final Spellings spellings;
-    private final Cells cells = new Cells();
+    private final ColumnSlots slots;
+    private final ValueSpellings spellings;
+    private final RecordCells cells = new RecordCells();
     /** The last comes first. */
     private List<Row> lastRows = List.of();
 
-    public TotalRowAudit(CsvLayout layout, Slots slots, Spellings spellings) {
+    public TotalRowAudit(CsvLayout layout, ColumnSlots slots, ValueSpellings spellings) {
         this.layout = layout;
         this.slots = slots;
         this.spellings = spellings;
     }
 
     @Override
-    public void inspect(Records records) {
+    public void inspect(RecordBatch records) {
         RecordScanner scanner = layout.scanner();
-        Splitter splitter = layout.splitter();
+        RecordSplitter splitter = layout.splitter();
         List<Row> rows = new ArrayList<>();
         for (int record = records.count() - 1; record >= 0 && rows.size() < LAST_ROWS; record--) {
             if (!scanner.isEmpty(records.bytes(), records.start(record), records.end(record))) {
@@ -105,7 +105,7 @@ public final class TotalRowAudit implements Audit {
     }
 
     @Override
-    public boolean passesAtGlance(Records lines, boolean nearEnd) {
+    public boolean passesAtGlance(RecordBatch lines, boolean nearEnd) {
         if (nearEnd) {
             inspect(lines.rescan(layout.scanner(), 0, lines.count()));
         }
@@ -196,7 +196,7 @@ public final class TotalRowAudit implements Audit {
 
     private @Nullable BigDecimal number(String text, Type type) {
         try {
-            BigDecimal number = TextParser.number(spellings.numbers().plain(Money.amountOf(text), type));
+            BigDecimal number = TextParser.number(spellings.numbers().plain(MoneyAmount.amountOf(text), type));
             // Adding a number with a huge exponent to another would take for ever.
             return Math.abs(number.scale()) <= Type.MAX_DECIMAL_DIGITS ? number : null;
         } catch (BadValueException noNumber) {

@@ -1,15 +1,15 @@
 package dev.freshet.formats.fixed;
 
-import dev.freshet.formats.input.Audit;
 import dev.freshet.formats.input.EncodingAudit;
-import dev.freshet.formats.input.Records;
+import dev.freshet.formats.input.RecordAudit;
+import dev.freshet.formats.input.RecordBatch;
 import dev.freshet.formats.input.UnusableFileException;
-import dev.freshet.formats.values.Cells;
-import dev.freshet.formats.values.Splitter;
+import dev.freshet.formats.values.RecordCells;
+import dev.freshet.formats.values.RecordSplitter;
 import dev.freshet.records.type.Utf8;
 
 /** Refuses fixed-width records that nothing gives an encoding to, if a text field would need one. */
-public final class CodePageAudit implements Audit {
+public final class CodePageAudit implements RecordAudit {
     private final FixedRecords layout;
 
     public CodePageAudit(FixedRecords layout) {
@@ -17,13 +17,13 @@ public final class CodePageAudit implements Audit {
     }
 
     @Override
-    public void inspect(Records records) {
+    public void inspect(RecordBatch records) {
         if (layout.isText()) {
             new EncodingAudit().inspect(records);
             return;
         }
-        Splitter splitter = layout.splitter();
-        Cells cells = new Cells();
+        RecordSplitter splitter = layout.splitter();
+        RecordCells cells = new RecordCells();
         for (int record = 0; record < records.count(); record++) {
             // Fields that a layout redefines hold numbers where others hold text, so a malformed record says nothing.
             if (layout.isRow(splitter, records, record, cells)) {
@@ -32,7 +32,7 @@ public final class CodePageAudit implements Audit {
         }
     }
 
-    private void requireText(Cells cells, long record) {
+    private void requireText(RecordCells cells, long record) {
         for (int slot = 0; slot < layout.slots().columns(); slot++) {
             if (layout.slots().type(slot).isText()
                     && !Utf8.isValid(cells.bytes(slot), cells.start(slot), cells.end(slot))) {

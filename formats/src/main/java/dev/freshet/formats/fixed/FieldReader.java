@@ -3,8 +3,8 @@ package dev.freshet.formats.fixed;
 import static java.nio.charset.StandardCharsets.UTF_16BE;
 
 import dev.freshet.formats.input.ByteSearch;
-import dev.freshet.formats.values.Cells;
-import dev.freshet.formats.values.Cells.Form;
+import dev.freshet.formats.values.RecordCells;
+import dev.freshet.formats.values.RecordCells.Form;
 import dev.freshet.records.Messages;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.fixed.FieldShape;
@@ -33,7 +33,7 @@ final class FieldReader {
     }
 
     /** Sets the cell, or leaves it NULL. */
-    void read(FixedField field, Type type, byte[] bytes, int from, int to, Cells cells, int cell) {
+    void read(FixedField field, Type type, byte[] bytes, int from, int to, RecordCells cells, int cell) {
         ByteWriter out = cells.buffer();
         int start = out.size();
         if (type.kind() == Type.Kind.BYTES && field.shape().usage() != Usage.SPELLED) {

@@ -1,13 +1,13 @@
 package dev.freshet.formats.fixed;
 
-import dev.freshet.formats.input.Content;
-import dev.freshet.formats.input.Position;
-import dev.freshet.formats.input.Records;
-import dev.freshet.formats.input.Sample;
+import dev.freshet.formats.input.FileContent;
+import dev.freshet.formats.input.FilePosition;
+import dev.freshet.formats.input.FileSample;
+import dev.freshet.formats.input.RecordBatch;
 import dev.freshet.formats.input.UnusableFileException;
-import dev.freshet.formats.values.Cells;
-import dev.freshet.formats.values.Slots;
-import dev.freshet.formats.values.Splitter;
+import dev.freshet.formats.values.ColumnSlots;
+import dev.freshet.formats.values.RecordCells;
+import dev.freshet.formats.values.RecordSplitter;
 import dev.freshet.records.fixed.FixedField;
 import dev.freshet.records.fixed.FixedFormat;
 import dev.freshet.records.spec.FileFormat;
@@ -28,9 +28,9 @@ public final class FixedDetector {
     private FixedDetector() {}
 
     public static FixedRecords detect(
-            Sample sample,
-            Content content,
-            Slots slots,
+            FileSample sample,
+            FileContent content,
+            ColumnSlots slots,
             FileFormat file,
             FixedFormat format,
             Consumer<String> notices) {
@@ -40,15 +40,15 @@ public final class FixedDetector {
             notices.accept("it is read as EBCDIC");
         }
         FixedRecords layout = new FixedRecords(
-                Position.START,
+                FilePosition.START,
                 slots,
                 format,
                 FixedRecords.match(slots, format.layout().fields()),
                 codePage,
-                Framing.detect(sample, format, codePage),
+                RecordFraming.detect(sample, format, codePage),
                 format.widthUnit() == FixedFormat.WidthUnit.CHARACTERS || content.isTranscoded());
-        if (layout.framing() instanceof Framing.Lines) {
-            layout = layout.startingAt(afterHeader(sample.records(layout.scanner(), Position.START), layout, file));
+        if (layout.framing() instanceof RecordFraming.Lines) {
+            layout = layout.startingAt(afterHeader(sample.records(layout.scanner(), FilePosition.START), layout, file));
             refuseIfCharactersCount(sample.records(layout.scanner(), layout.start()), layout);
         }
         refuseIfMostlyMalformed(sample.records(layout.scanner(), layout.start()), layout);
@@ -59,9 +59,9 @@ public final class FixedDetector {
     }
 
     /** Mainframes write either kind of float. Only numbers that cannot be hexadecimal show that a file has IEEE's. */
-    private static void refuseIfFloatsCouldBeHex(Records records, FixedRecords layout) {
+    private static void refuseIfFloatsCouldBeHex(RecordBatch records, FixedRecords layout) {
         FixedSplitter fields = new FixedSplitter(layout);
-        Cells cells = new Cells();
+        RecordCells cells = new RecordCells();
         List<Boolean> couldBeHex = new ArrayList<>();
         for (int record = 0; record < records.count(); record++) {
             try {
@@ -81,7 +81,7 @@ public final class FixedDetector {
         }
     }
 
-    private static Position afterHeader(Records lines, FixedRecords layout, FileFormat file) {
+    private static FilePosition afterHeader(RecordBatch lines, FixedRecords layout, FileFormat file) {
         int header = file.header() && lines.count() > 0 ? 0 : -1;
         for (int line = 0; line < Math.min(lines.count(), MAX_LINES_ABOVE_HEADER); line++) {
             if (namesItsFields(text(lines, line), layout)) {
@@ -90,15 +90,15 @@ public final class FixedDetector {
             }
         }
         if (header < 0) {
-            return Position.START;
+            return FilePosition.START;
         }
         boolean underlined =
                 header + 1 < lines.count() && text(lines, header + 1).matches("[-=]{2}[-=+ ]*");
         int first = header + (underlined ? 2 : 1);
-        return new Position(lines.start(first), first + 1L);
+        return new FilePosition(lines.start(first), first + 1L);
     }
 
-    private static String text(Records lines, int line) {
+    private static String text(RecordBatch lines, int line) {
         return Utf8.show(lines.bytes(), lines.start(line), lines.end(line));
     }
 
@@ -115,7 +115,7 @@ public final class FixedDetector {
     }
 
     /** One full line may show it. In the shorter ones, fields would shift unnoticed. */
-    private static void refuseIfCharactersCount(Records lines, FixedRecords layout) {
+    private static void refuseIfCharactersCount(RecordBatch lines, FixedRecords layout) {
         int length = layout.format().layout().length();
         for (int line = 0; line < lines.count() && !layout.countsCharacters(); line++) {
             if (FixedSplitter.fitsOnlyInCharacters(lines.bytes(), lines.start(line), lines.end(line), length)) {
@@ -125,9 +125,9 @@ public final class FixedDetector {
     }
 
     /** Stops at a file that is not what the settings say. Otherwise it would count as loaded, and some rows be nonsense. */
-    private static void refuseIfMostlyMalformed(Records records, FixedRecords layout) {
-        Splitter splitter = layout.splitter();
-        Cells cells = new Cells();
+    private static void refuseIfMostlyMalformed(RecordBatch records, FixedRecords layout) {
+        RecordSplitter splitter = layout.splitter();
+        RecordCells cells = new RecordCells();
         int malformed = 0;
         String first = null;
         for (int record = 0; record < records.count(); record++) {

@@ -1,12 +1,12 @@
 package dev.freshet.formats.fixed;
 
-import dev.freshet.formats.input.Position;
+import dev.freshet.formats.input.FilePosition;
+import dev.freshet.formats.input.RecordBatch;
 import dev.freshet.formats.input.RecordScanner;
-import dev.freshet.formats.input.Records;
 import dev.freshet.formats.input.UnusableFileException;
+import dev.freshet.formats.values.ColumnSlots;
 import dev.freshet.formats.values.RecordLayout;
-import dev.freshet.formats.values.Slots;
-import dev.freshet.formats.values.Splitter;
+import dev.freshet.formats.values.RecordSplitter;
 import dev.freshet.records.Messages;
 import dev.freshet.records.fixed.FixedField;
 import dev.freshet.records.fixed.FixedFormat;
@@ -21,23 +21,23 @@ import java.util.List;
  * @param fieldOfSlot for each slot, the index of its field, or {@link #ABSENT}
  */
 public record FixedRecords(
-        Position start,
-        Slots slots,
+        FilePosition start,
+        ColumnSlots slots,
         FixedFormat format,
         List<Integer> fieldOfSlot,
         CodePage codePage,
-        Framing framing,
+        RecordFraming framing,
         boolean countsCharacters)
         implements RecordLayout {
     private static final byte DOS_END_OF_FILE = 0x1A;
 
     /** Finds each column's field by name. */
-    public static List<Integer> match(Slots slots, List<FixedField> fields) {
+    public static List<Integer> match(ColumnSlots slots, List<FixedField> fields) {
         List<Integer> fieldOfSlot = new ArrayList<>(Collections.nCopies(slots.count(), ABSENT));
         for (int index = 0; index < fields.size(); index++) {
             String name = fields.get(index).name();
             int slot = slots.find(name);
-            if (slot != Slots.UNKNOWN && (fieldOfSlot.get(slot) == ABSENT || slots.isCalled(slot, name))) {
+            if (slot != ColumnSlots.UNKNOWN && (fieldOfSlot.get(slot) == ABSENT || slots.isCalled(slot, name))) {
                 fieldOfSlot.set(slot, index);
             }
         }
@@ -48,7 +48,7 @@ public record FixedRecords(
         return List.copyOf(fieldOfSlot);
     }
 
-    FixedRecords startingAt(Position first) {
+    FixedRecords startingAt(FilePosition first) {
         return new FixedRecords(first, slots, format, fieldOfSlot, codePage, framing, countsCharacters);
     }
 
@@ -58,10 +58,10 @@ public record FixedRecords(
     }
 
     @Override
-    public Splitter splitter() {
+    public RecordSplitter splitter() {
         FixedSplitter fields = new FixedSplitter(this);
         return (bytes, from, to, cells) -> {
-            if (isNoRecord(bytes, from, framing instanceof Framing.Lines ? framing.end(bytes, from, to) : to)) {
+            if (isNoRecord(bytes, from, framing instanceof RecordFraming.Lines ? framing.end(bytes, from, to) : to)) {
                 return false;
             }
             fields.split(bytes, framing.start(bytes, from, to), framing.end(bytes, from, to), false, cells);
@@ -82,14 +82,14 @@ public record FixedRecords(
 
     @Override
     public boolean isText() {
-        return framing instanceof Framing.Lines
+        return framing instanceof RecordFraming.Lines
                 && codePage == CodePage.PLAIN
                 && !format.layout().hasBinaryFields();
     }
 
     /** A width may end within a character. */
     @Override
-    public boolean hasUtf8Cells(Records records) {
+    public boolean hasUtf8Cells(RecordBatch records) {
         return false;
     }
 
@@ -102,7 +102,7 @@ public record FixedRecords(
 
     /** An empty line, or what an editor leaves after the last record. */
     private boolean isNoRecord(byte[] bytes, int from, int to) {
-        boolean lines = framing instanceof Framing.Lines;
+        boolean lines = framing instanceof RecordFraming.Lines;
         for (int at = from; at < to; at++) {
             byte code = bytes[at];
             if (lines ? codePage.character(code) != ' ' : code != '\n' && code != '\r' && code != DOS_END_OF_FILE) {

@@ -1,8 +1,8 @@
 package dev.freshet.formats.fixed;
 
-import dev.freshet.formats.values.Cells;
+import dev.freshet.formats.values.ColumnSlots;
+import dev.freshet.formats.values.RecordCells;
 import dev.freshet.formats.values.RecordLayout;
-import dev.freshet.formats.values.Slots;
 import dev.freshet.records.fixed.FixedField;
 import dev.freshet.records.fixed.FixedFormat;
 import dev.freshet.records.fixed.FixedLayout;
@@ -24,7 +24,7 @@ public final class FixedSplitter {
     private static final int UNUSED = -1;
 
     private final FixedLayout layout;
-    private final Slots slots;
+    private final ColumnSlots slots;
     private final List<Integer> fieldOfSlot;
     private final CodePage codePage;
     private final FieldReader fields;
@@ -47,13 +47,13 @@ public final class FixedSplitter {
         this.fieldOfSlot = records.fieldOfSlot();
         this.codePage = records.codePage();
         this.fields = new FieldReader(format, codePage);
-        this.lines = records.framing() instanceof Framing.Lines;
+        this.lines = records.framing() instanceof RecordFraming.Lines;
         this.countsCharacters = records.countsCharacters();
         this.unusedBytes = new int[layout.tables().size()];
     }
 
     /** Fills the cells from a record's own bytes. With {@code keyOnly}, nothing else is looked at. */
-    public void split(byte[] record, int start, int end, boolean keyOnly, Cells cells) {
+    public void split(byte[] record, int start, int end, boolean keyOnly, RecordCells cells) {
         bytes = record;
         from = start;
         to = end;
@@ -96,7 +96,7 @@ public final class FixedSplitter {
         return Optional.of((bytes[from + offset + 1] & 0xF0) != 0);
     }
 
-    private void read(int index, int slot, Cells cells) {
+    private void read(int index, int slot, RecordCells cells) {
         FixedField field = layout.fields().get(index);
         int offset = offsetOf(index, field.offset(), unusedBytes.length);
         // A line may have lost its trailing spaces. Any other record that ends before a field does not have it.

@@ -3,7 +3,7 @@ package dev.freshet.formats.infer;
 import static dev.freshet.records.Messages.quote;
 
 import dev.freshet.formats.infer.InferredSource.InferredColumn;
-import dev.freshet.formats.values.Money;
+import dev.freshet.formats.values.MoneyAmount;
 import dev.freshet.formats.values.NullWords;
 import dev.freshet.records.type.Type;
 import java.util.Locale;
@@ -44,8 +44,8 @@ final class ColumnSurvey {
         if (!code.isEmpty() || NullWords.USUAL.contains(text)) {
             return;
         }
-        boolean bare = Headings.NUMBER_OR_TIME.matcher(text).matches();
-        Money money = bare || !allNumbers ? null : Money.parse(text);
+        boolean bare = InferredHeader.NUMBER_OR_TIME.matcher(text).matches();
+        MoneyAmount money = bare || !allNumbers ? null : MoneyAmount.parse(text);
         // Codes such as ALL1 and TOP10 start with that of a currency.
         boolean isAmount = money != null
                 && !text.matches("\\p{Alnum}+")

@@ -1,25 +1,25 @@
 package dev.freshet.formats.infer;
 
-import dev.freshet.formats.Layout;
+import dev.freshet.formats.FileLayout;
 import dev.freshet.formats.OpenedFile;
 import dev.freshet.formats.ReadSettings;
-import dev.freshet.formats.input.Content;
 import dev.freshet.formats.input.EncodingAudit;
+import dev.freshet.formats.input.FileContent;
+import dev.freshet.formats.input.FileSample;
+import dev.freshet.formats.input.RecordBatch;
 import dev.freshet.formats.input.RecordCutter;
-import dev.freshet.formats.input.Records;
-import dev.freshet.formats.input.Sample;
 import dev.freshet.formats.input.UnusableFileException;
 import dev.freshet.formats.json.JsonLayout;
 import dev.freshet.formats.parquet.ParquetColumn;
 import dev.freshet.formats.parquet.ParquetColumn.Trait;
 import dev.freshet.formats.parquet.ParquetFile;
-import dev.freshet.formats.values.Cells;
 import dev.freshet.formats.values.ColumnNames;
-import dev.freshet.formats.values.Header;
+import dev.freshet.formats.values.ColumnSlots;
+import dev.freshet.formats.values.FileHeader;
 import dev.freshet.formats.values.NullWords;
+import dev.freshet.formats.values.RecordCells;
 import dev.freshet.formats.values.RecordLayout;
-import dev.freshet.formats.values.Slots;
-import dev.freshet.formats.values.Splitter;
+import dev.freshet.formats.values.RecordSplitter;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.Messages;
 import dev.freshet.records.spec.Dialect;
@@ -109,7 +109,7 @@ public record SurveyedFile(
     void forEachRow(List<String> inOrder, Consumer<List<String>> action) {
         ReadSettings settings = ReadSettings.of(sourceOf(inOrder, this::surveyedType), format, ZoneOffset.UTC);
         read(path, format, (file, cutter) -> {
-            Layout detected = file.detectLayout(cutter.sample(true), settings, notice -> {});
+            FileLayout detected = file.detectLayout(cutter.sample(true), settings, notice -> {});
             RecordLayout layout = detected.records();
             NullWords nulls = detected.spellings().nulls();
             if (declaresTypes() && layout.cellOf(inOrder.size()) == RecordLayout.ABSENT) {
@@ -117,8 +117,8 @@ public record SurveyedFile(
                 return layout;
             }
             cutter.skipInSample(layout.start());
-            Splitter splitter = layout.splitter();
-            Cells cells = new Cells();
+            RecordSplitter splitter = layout.splitter();
+            RecordCells cells = new RecordCells();
             forEachRecord(cutter, layout, format, mostRows, (records, record) -> {
                 try {
                     if (splitter.split(records.bytes(), records.start(record), records.end(record), cells)) {
@@ -145,9 +145,9 @@ public record SurveyedFile(
 
     private static SurveyedFile survey(Path path, FileFormat given, long rows) {
         return read(path, given, (file, cutter) -> {
-            Content content = file.content();
+            FileContent content = file.content();
             ParquetFile parquet = file.parquet();
-            Sample sample = cutter.sample(true);
+            FileSample sample = cutter.sample(true);
             if (parquet != null) {
                 return ofParquet(path, given, rows, parquet.columns());
             } else if (sample.isBlank()) {
@@ -155,10 +155,10 @@ public record SurveyedFile(
             } else if (!content.isEncodingKnown()) {
                 new EncodingAudit().inspect(sample.lines());
             }
-            if (Layout.isJson(sample, content)) {
+            if (FileLayout.isJson(sample, content)) {
                 return ofJson(path, given, rows, sample, cutter);
             }
-            Headings found = Headings.find(sample);
+            InferredHeader found = InferredHeader.find(sample);
             boolean shown =
                     found.delimiter() == ',' || (found.header() && found.names().size() > 1);
             FileFormat format = new FileFormat(
@@ -168,9 +168,9 @@ public record SurveyedFile(
     }
 
     /** Any object may be the first to have a member, so this reads them all. */
-    private static SurveyedFile ofJson(Path path, FileFormat format, long rows, Sample sample, RecordCutter cutter)
+    private static SurveyedFile ofJson(Path path, FileFormat format, long rows, FileSample sample, RecordCutter cutter)
             throws IOException {
-        JsonLayout layout = JsonLayout.of(sample, new Slots(asText(List.of(" "))), new NullWords(List.of()));
+        JsonLayout layout = JsonLayout.of(sample, new ColumnSlots(asText(List.of(" "))), new NullWords(List.of()));
         MemberSurvey survey = new MemberSurvey();
         forEachRecord(cutter, layout, format, rows, (records, record) -> {
             int end = records.end(record);
@@ -183,11 +183,11 @@ public record SurveyedFile(
         Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         List<String> columns =
                 usable(members.keySet().stream().filter(seen::add).toList());
-        Slots slots = new Slots(asText(columns));
+        ColumnSlots slots = new ColumnSlots(asText(columns));
         Set<String> structured = members.entrySet().stream()
                 .filter(Map.Entry::getValue)
                 .map(member -> slots.find(member.getKey()))
-                .filter(slot -> slot != Slots.UNKNOWN)
+                .filter(slot -> slot != ColumnSlots.UNKNOWN)
                 .map(slots::name)
                 .collect(Collectors.toSet());
         return new SurveyedFile(path, columns, structured, Map.of(), format, rows);
@@ -199,7 +199,7 @@ public record SurveyedFile(
                 all.stream().filter(column -> column.trait() != Trait.STRUCT).toList();
         List<String> paths = leaves.stream().map(ParquetColumn::path).toList();
         List<String> columns = usable(paths);
-        List<Integer> leafOfColumn = new Header("the file", paths, new Slots(asText(columns))).cells();
+        List<Integer> leafOfColumn = new FileHeader("the file", paths, new ColumnSlots(asText(columns))).cells();
         Map<String, ParquetColumn> declared = new HashMap<>();
         for (int column = 0; column < columns.size(); column++) {
             declared.put(columns.get(column), leaves.get(leafOfColumn.get(column)));
@@ -219,10 +219,10 @@ public record SurveyedFile(
     }
 
     private static void forEachRecord(
-            RecordCutter cutter, RecordLayout layout, FileFormat format, long rows, ObjIntConsumer<Records> action)
+            RecordCutter cutter, RecordLayout layout, FileFormat format, long rows, ObjIntConsumer<RecordBatch> action)
             throws IOException {
         for (long left = rows; left > 0; ) {
-            Records records = cutter.cut(
+            RecordBatch records = cutter.cut(
                     layout.scanner(),
                     (int) Math.min(left, CHUNK_ROWS),
                     CHUNK_BYTES,

@@ -46,8 +46,8 @@ public final class RecordCutter {
         return start < filled && !holdsNoRow;
     }
 
-    public Position position() {
-        return new Position(offset, line);
+    public FilePosition position() {
+        return new FilePosition(offset, line);
     }
 
     /**
@@ -56,22 +56,23 @@ public final class RecordCutter {
      * @param isText whether NUL bytes at the start are no content. A log has them, perhaps by the gigabyte, if it was
      *     truncated while its writer kept its offset
      */
-    public Sample sample(boolean isText) throws IOException {
+    public FileSample sample(boolean isText) throws IOException {
         readMore();
         while (isText && start < filled && buffer[start] == 0) {
             consume(ByteSearch.skipNuls(buffer, start, filled) - start);
             readMore();
         }
         sampleOffset = offset;
-        return new Sample(Arrays.copyOfRange(buffer, start, filled + ByteSearch.PADDING), filled - start, exhausted);
+        return new FileSample(
+                Arrays.copyOfRange(buffer, start, filled + ByteSearch.PADDING), filled - start, exhausted);
     }
 
     /** Moves on to a position within the sample. */
-    public void skipInSample(Position target) throws IOException {
-        skipTo(new Position(sampleOffset + target.offset(), target.line()));
+    public void skipInSample(FilePosition target) throws IOException {
+        skipTo(new FilePosition(sampleOffset + target.offset(), target.line()));
     }
 
-    public boolean skipTo(Position target) throws IOException {
+    public boolean skipTo(FilePosition target) throws IOException {
         while (offset < target.offset() && (start < filled || readMore())) {
             consume((int) Math.min(filled - start, target.offset() - offset));
         }
@@ -87,9 +88,9 @@ public final class RecordCutter {
      *
      * @param footerRows how many rows at the end are never handed out, empty ones not counted
      */
-    public @Nullable Records cut(RecordScanner scanner, int maxRecords, int maxBytes, int footerRows)
+    public @Nullable RecordBatch cut(RecordScanner scanner, int maxRecords, int maxBytes, int footerRows)
             throws IOException {
-        Records records = new Records(maxRecords, scanner.findsLines());
+        RecordBatch records = new RecordBatch(maxRecords, scanner.findsLines());
         holdsNoRow = false;
         while (records.count() < maxRecords && records.sizeInBytes() < maxBytes) {
             int length = measure(scanner, records.sizeInBytes());
@@ -119,7 +120,7 @@ public final class RecordCutter {
     }
 
     /** The position stays before a footer, so a file that gains rows above it still starts with what was read. */
-    private void holdBackFooter(Records records, RecordScanner scanner, int footerRows) throws IOException {
+    private void holdBackFooter(RecordBatch records, RecordScanner scanner, int footerRows) throws IOException {
         int missing = footerRows - rowsAhead(scanner, records.sizeInBytes(), footerRows);
         int kept = records.count();
         for (int dropped = 0; missing > 0 && kept > 0; kept--) {
@@ -166,19 +167,19 @@ public final class RecordCutter {
         }
     }
 
-    private Records skipOversized(byte lineEnd, long firstLine) throws IOException {
-        byte[] beginning = Arrays.copyOfRange(buffer, start, start + Records.SHOWN_OF_OVERSIZED_BYTES);
+    private RecordBatch skipOversized(byte lineEnd, long firstLine) throws IOException {
+        byte[] beginning = Arrays.copyOfRange(buffer, start, start + RecordBatch.SHOWN_OF_OVERSIZED_BYTES);
         consume(MAX_RECORD_BYTES);
         while (start < filled || readMore()) {
             int end = ByteSearch.indexOf(buffer, start, filled, lineEnd);
             if (end < filled) {
                 consume(end + 1 - start);
                 line++;
-                return Records.oversized(beginning, firstLine, true);
+                return RecordBatch.oversized(beginning, firstLine, true);
             }
             consume(filled - start);
         }
-        return Records.oversized(beginning, firstLine, false);
+        return RecordBatch.oversized(beginning, firstLine, false);
     }
 
     private void consume(int count) {

@@ -1,5 +1,5 @@
 /**
- * Turns a file into runs of whole records, whatever its format. {@code Content} unzips and decodes the bytes, and {@code
+ * Turns a file into runs of whole records, whatever its format. {@code FileContent} unzips and decodes the bytes, and {@code
  * RecordCutter} cuts them where the format's {@code RecordScanner} says that a record ends.
  */
 @NullMarked

@@ -1,17 +1,17 @@
 package dev.freshet.formats.json;
 
 import dev.freshet.formats.input.ByteSearch;
-import dev.freshet.formats.input.Position;
+import dev.freshet.formats.input.FilePosition;
+import dev.freshet.formats.input.FileSample;
+import dev.freshet.formats.input.RecordBatch;
 import dev.freshet.formats.input.RecordScanner;
-import dev.freshet.formats.input.Records;
-import dev.freshet.formats.input.Sample;
 import dev.freshet.formats.input.UnusableFileException;
 import dev.freshet.formats.json.JsonScanner.Shape;
-import dev.freshet.formats.values.Cells;
+import dev.freshet.formats.values.ColumnSlots;
 import dev.freshet.formats.values.NullWords;
+import dev.freshet.formats.values.RecordCells;
 import dev.freshet.formats.values.RecordLayout;
-import dev.freshet.formats.values.Slots;
-import dev.freshet.formats.values.Splitter;
+import dev.freshet.formats.values.RecordSplitter;
 import dev.freshet.records.type.BadValueException;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -19,7 +19,7 @@ import java.util.stream.IntStream;
 
 /** The layout of JSON objects, whose members are put in the cells of their slots. */
 public final class JsonLayout implements RecordLayout {
-    private final Slots slots;
+    private final ColumnSlots slots;
     private final NullWords nulls;
     private final byte lineEnd;
     private final Shape shape;
@@ -28,33 +28,33 @@ public final class JsonLayout implements RecordLayout {
     /** The paths that the sample has beside a better one for the same column, as P is beside p. */
     private final Set<String> outranked;
 
-    private JsonLayout(Sample sample, Slots slots, NullWords nulls, Set<String> outranked) {
+    private JsonLayout(FileSample sample, ColumnSlots slots, NullWords nulls, Set<String> outranked) {
         this.slots = slots;
         this.nulls = nulls;
         this.lineEnd = sample.lineEnd();
         this.shape = shapeOf(sample);
-        Records first = sample.records(new JsonScanner(lineEnd, shape, false), Position.START);
+        RecordBatch first = sample.records(new JsonScanner(lineEnd, shape, false), FilePosition.START);
         this.numbersObjects = first.count() > 1 && first.line(0) == first.line(1);
         this.outranked = outranked;
     }
 
     /** Whether a file whose name does not tell starts as JSON does. */
-    public static boolean startsAsJson(Sample sample) {
+    public static boolean startsAsJson(FileSample sample) {
         int first = JsonScanner.skipSeparators(sample.bytes(), 0, sample.length(), Shape.ARRAY);
         return first < sample.length() ? sample.bytes()[first] == '{' : sample.firstVisible() == '[';
     }
 
     /** With no look at the members. */
-    public static JsonLayout of(Sample sample, Slots slots, NullWords nulls) {
+    public static JsonLayout of(FileSample sample, ColumnSlots slots, NullWords nulls) {
         return new JsonLayout(sample, slots, nulls, Set.of());
     }
 
-    public static JsonLayout detect(Sample sample, Slots slots, NullWords nulls, Consumer<String> notices) {
+    public static JsonLayout detect(FileSample sample, ColumnSlots slots, NullWords nulls, Consumer<String> notices) {
         JsonLayout plain = of(sample, slots, nulls);
-        Records records = sample.records(plain.scanner(), Position.START);
+        RecordBatch records = sample.records(plain.scanner(), FilePosition.START);
         MemberPaths members = new MemberPaths(slots, Set.of());
-        Splitter splitter = plain.splitter(members);
-        Cells cells = new Cells();
+        RecordSplitter splitter = plain.splitter(members);
+        RecordCells cells = new RecordCells();
         String firstFault = null;
         for (int record = 0; record < records.count(); record++) {
             try {
@@ -72,8 +72,8 @@ public final class JsonLayout implements RecordLayout {
     }
 
     @Override
-    public Position start() {
-        return Position.START;
+    public FilePosition start() {
+        return FilePosition.START;
     }
 
     @Override
@@ -82,7 +82,7 @@ public final class JsonLayout implements RecordLayout {
     }
 
     @Override
-    public Splitter splitter() {
+    public RecordSplitter splitter() {
         return splitter(new MemberPaths(slots, outranked));
     }
 
@@ -106,7 +106,7 @@ public final class JsonLayout implements RecordLayout {
         return JsonScanner.skipSeparators(bytes, from, to, shape);
     }
 
-    private Splitter splitter(MemberPaths members) {
+    private RecordSplitter splitter(MemberPaths members) {
         JsonSplitter objects = new JsonSplitter(members, nulls);
         return (bytes, from, to, cells) -> {
             int start = startOfObject(bytes, from, to);
@@ -115,7 +115,7 @@ public final class JsonLayout implements RecordLayout {
         };
     }
 
-    private static Shape shapeOf(Sample sample) {
+    private static Shape shapeOf(FileSample sample) {
         byte[] bytes = sample.bytes();
         int first = JsonScanner.skipSeparators(bytes, 0, sample.length(), Shape.LINES);
         if (sample.firstVisible() == '[' && startsAsJson(sample)) {
@@ -133,8 +133,8 @@ public final class JsonLayout implements RecordLayout {
     }
 
     /** Whether whole objects fill most lines, so that a first line of another kind is an exception. */
-    private static boolean objectsFillMostLines(Sample sample) {
-        Records lines = sample.lines();
+    private static boolean objectsFillMostLines(FileSample sample) {
+        RecordBatch lines = sample.lines();
         long whole = IntStream.range(1, lines.count())
                 .filter(line -> lines.end(line) > lines.start(line)
                         && lines.bytes()[lines.start(line)] == '{'

@@ -1,11 +1,11 @@
 package dev.freshet.formats.json;
 
 import dev.freshet.formats.json.MemberPaths.Member;
-import dev.freshet.formats.values.Cells;
 import dev.freshet.formats.values.ColumnReader;
-import dev.freshet.formats.values.Slots;
-import dev.freshet.formats.values.Spellings;
+import dev.freshet.formats.values.ColumnSlots;
+import dev.freshet.formats.values.RecordCells;
 import dev.freshet.formats.values.ValueReader;
+import dev.freshet.formats.values.ValueSpellings;
 import dev.freshet.records.block.ChangesBuilder;
 import dev.freshet.records.block.Op;
 import dev.freshet.records.pack.Column;
@@ -22,15 +22,15 @@ import org.jspecify.annotations.Nullable;
  * only the format's settings say how values are spelled. It belongs to one thread, and holds one object at a time.
  */
 public final class JsonRowReader {
-    private final Slots slots;
+    private final ColumnSlots slots;
     private final JsonSplitter splitter;
-    private final Cells cells = new Cells();
+    private final RecordCells cells = new RecordCells();
     private final ValueReader[] values;
     private final ColumnReader sourceTimes;
 
     public JsonRowReader(SourceSpec source, FileFormat format, ZoneId zone) {
-        this.slots = new Slots(source);
-        Spellings spellings = Spellings.declared(format, slots);
+        this.slots = new ColumnSlots(source);
+        ValueSpellings spellings = ValueSpellings.declared(format, slots);
         this.splitter = new JsonSplitter(new MemberPaths(slots, Set.of()), spellings.nulls());
         this.values = new ValueReader[slots.count()];
         Arrays.setAll(values, slot -> new ValueReader(spellings, slots, slot, zone, true));
@@ -38,7 +38,7 @@ public final class JsonRowReader {
         this.sourceTimes = new ColumnReader(slots, slot, slot, values[slot], true, 1);
     }
 
-    public Slots slots() {
+    public ColumnSlots slots() {
         return slots;
     }
 
@@ -48,7 +48,7 @@ public final class JsonRowReader {
     }
 
     /** One for each slot. The caller may respell them before they are read. */
-    public Cells cells() {
+    public RecordCells cells() {
         return cells;
     }
 

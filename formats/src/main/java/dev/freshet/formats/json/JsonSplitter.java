@@ -2,10 +2,10 @@ package dev.freshet.formats.json;
 
 import dev.freshet.formats.input.EncodingAudit;
 import dev.freshet.formats.json.MemberPaths.Member;
-import dev.freshet.formats.values.Cells;
+import dev.freshet.formats.values.ColumnSlots;
 import dev.freshet.formats.values.NullWords;
-import dev.freshet.formats.values.Slots;
-import dev.freshet.formats.values.Splitter;
+import dev.freshet.formats.values.RecordCells;
+import dev.freshet.formats.values.RecordSplitter;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.json.JsonTokenizer;
 import dev.freshet.records.type.BadValueException;
@@ -17,9 +17,9 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Puts the members of a JSON object in the cells of their slots. Numbers, objects and arrays stay as they were written. */
-public final class JsonSplitter implements Splitter {
+public final class JsonSplitter implements RecordSplitter {
     private final MemberPaths paths;
-    private final Slots slots;
+    private final ColumnSlots slots;
     private final NullWords nulls;
     private final JsonTokenizer json = new JsonTokenizer();
     /** For each slot, the member that the last object gave it. */
@@ -39,7 +39,7 @@ public final class JsonSplitter implements Splitter {
     }
 
     @Override
-    public boolean split(byte[] bytes, int from, int to, Cells cells) {
+    public boolean split(byte[] bytes, int from, int to, RecordCells cells) {
         if (!Utf8.isValid(bytes, from, to)) {
             throw new BadValueException("the row is not valid in the file's encoding; " + EncodingAudit.REMEDY);
         }
@@ -73,7 +73,7 @@ public final class JsonSplitter implements Splitter {
         return given[slot];
     }
 
-    private void readMembers(Member parent, Cells cells) {
+    private void readMembers(Member parent, RecordCells cells) {
         json.takeToken('{');
         if (json.takeToken('}')) {
             return;
@@ -102,10 +102,10 @@ public final class JsonSplitter implements Splitter {
         return member;
     }
 
-    private void readValue(Member member, Cells cells) {
+    private void readValue(Member member, RecordCells cells) {
         int first = json.nextToken();
         int from = json.position();
-        boolean wanted = member.slot() != Slots.UNKNOWN && claim(member);
+        boolean wanted = member.slot() != ColumnSlots.UNKNOWN && claim(member);
         int irregularities = json.irregularities();
         if (first == '{' && member.leadsToColumns()) {
             readMembers(member, cells);
@@ -137,12 +137,12 @@ public final class JsonSplitter implements Splitter {
         return true;
     }
 
-    private void setCell(int slot, int from, int to, boolean regular, Cells cells) {
+    private void setCell(int slot, int from, int to, boolean regular, RecordCells cells) {
         byte first = record[from];
         boolean number = first == '-' || (first >= '0' && first <= '9');
         boolean nonFinite = first == 'N' || first == 'I' || (number && record[to - 1] == 'y');
         if (first == 'n' || (nonFinite && nulls.contains(record, from, to))) {
-            cells.set(slot, 0, 0, Cells.Form.BARE);
+            cells.set(slot, 0, 0, RecordCells.Form.BARE);
         } else if (nonFinite) {
             String word = Utf8.show(record, from, to);
             faults.put(
@@ -150,25 +150,25 @@ public final class JsonSplitter implements Splitter {
                     word + " is not a finite number; to read it as NULL, set nulls: [" + word
                             + "] in the source's format");
         } else if (slots.type(slot).kind() == Type.Kind.JSON) {
-            cells.set(slot, from, to, regular ? Cells.Form.STORED_JSON : Cells.Form.CANONICAL);
+            cells.set(slot, from, to, regular ? RecordCells.Form.STORED_JSON : RecordCells.Form.CANONICAL);
         } else if (number) {
-            cells.set(slot, from, to, Cells.Form.CANONICAL);
+            cells.set(slot, from, to, RecordCells.Form.CANONICAL);
         } else if (first != '"') {
-            cells.set(slot, from, to, Cells.Form.QUOTED);
+            cells.set(slot, from, to, RecordCells.Form.QUOTED);
         } else if (!regular) {
             setUnescaped(slot, from, cells);
         } else {
-            cells.set(slot, from + 1, to - 1, Cells.Form.QUOTED);
+            cells.set(slot, from + 1, to - 1, RecordCells.Form.QUOTED);
         }
     }
 
-    private void setUnescaped(int slot, int quote, Cells cells) {
+    private void setUnescaped(int slot, int quote, RecordCells cells) {
         int from = cells.buffer().size();
         try {
             json.writeText(quote, cells.buffer());
         } catch (BadValueException e) {
             faults.put(slot, e.reason());
         }
-        cells.setBuffered(slot, from, Cells.Form.QUOTED);
+        cells.setBuffered(slot, from, RecordCells.Form.QUOTED);
     }
 }

@@ -1,6 +1,6 @@
 package dev.freshet.formats.json;
 
-import dev.freshet.formats.values.Slots;
+import dev.freshet.formats.values.ColumnSlots;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -41,8 +41,8 @@ public final class MemberPaths {
         private Member(String path, int depth) {
             this.path = path;
             this.depth = depth;
-            this.slot = depth == 0 || ignored.contains(path) ? Slots.UNKNOWN : slots.find(path);
-            this.rank = slot == Slots.UNKNOWN ? 0 : slots.closeness(slot, path) * 2 + (depth == 1 ? 1 : 0);
+            this.slot = depth == 0 || ignored.contains(path) ? ColumnSlots.UNKNOWN : slots.find(path);
+            this.rank = slot == ColumnSlots.UNKNOWN ? 0 : slots.closeness(slot, path) * 2 + (depth == 1 ? 1 : 0);
             this.leadsToColumns = depth < MAX_DEPTH && slots.anyStartsWith(path);
         }
 
@@ -78,7 +78,7 @@ public final class MemberPaths {
             return depth;
         }
 
-        /** The slot, or {@link Slots#UNKNOWN}. */
+        /** The slot, or {@link ColumnSlots#UNKNOWN}. */
         int slot() {
             return slot;
         }
@@ -97,20 +97,20 @@ public final class MemberPaths {
         }
     }
 
-    private final Slots slots;
+    private final ColumnSlots slots;
     private final Set<String> ignored;
     private final Set<String> outranked = new HashSet<>();
     private final Member root;
     private int remembered;
 
     /** The ignored paths are read into no slot. */
-    public MemberPaths(Slots slots, Set<String> ignored) {
+    public MemberPaths(ColumnSlots slots, Set<String> ignored) {
         this.slots = slots;
         this.ignored = ignored;
         this.root = new Member("", 0);
     }
 
-    Slots slots() {
+    ColumnSlots slots() {
         return slots;
     }
 
@@ -136,7 +136,7 @@ public final class MemberPaths {
     }
 
     boolean hasSeenColumn() {
-        return root.descendants().anyMatch(member -> member.slot != Slots.UNKNOWN);
+        return root.descendants().anyMatch(member -> member.slot != ColumnSlots.UNKNOWN);
     }
 
     /** What to tell the user of the members that were seen and are not read. */
@@ -147,7 +147,7 @@ public final class MemberPaths {
         List<String> notices = new ArrayList<>();
         for (String path : unread) {
             int meant = slots.misspelt(path, slot -> !seen.contains(slot));
-            if (meant != Slots.UNKNOWN && seen.add(meant)) {
+            if (meant != ColumnSlots.UNKNOWN && seen.add(meant)) {
                 notices.add(slots.describeMisspelling(path, meant));
             }
         }
@@ -159,9 +159,9 @@ public final class MemberPaths {
 
     private void collectUnread(Member parent, List<String> unread) {
         for (Member member : parent.children.values()) {
-            if (member.slot == Slots.UNKNOWN && !member.children.isEmpty()) {
+            if (member.slot == ColumnSlots.UNKNOWN && !member.children.isEmpty()) {
                 collectUnread(member, unread);
-            } else if (member.slot == Slots.UNKNOWN || outranked.contains(member.path)) {
+            } else if (member.slot == ColumnSlots.UNKNOWN || outranked.contains(member.path)) {
                 unread.add(member.path);
             }
         }

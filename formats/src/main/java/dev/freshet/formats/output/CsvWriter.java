@@ -13,18 +13,18 @@ import java.io.OutputStream;
 import java.util.Arrays;
 
 /** Rows as CSV, written from the columns' own bytes; a CSV library would want a String of each value. */
-final class CsvWriter implements RowWriter {
+final class CsvWriter implements ResultWriter {
     /** Without quotes, a reader could take these for no value. */
     private static final NullWords LIKE_NULL = new NullWords(NullWords.USUAL);
 
     private static final String FORMULA_STARTS = "=+-@\t\r\n";
 
-    private final Output out;
+    private final OutputBuffer out;
     private final boolean defuseFormulas;
     private final ByteWriter header = new ByteWriter();
 
     CsvWriter(Schema schema, OutputStream stream, boolean defuseFormulas) {
-        this.out = new Output(stream);
+        this.out = new OutputBuffer(stream);
         this.defuseFormulas = defuseFormulas;
         for (int i = 0; i < schema.size(); i++) {
             byte[] name = schema.field(i).name().getBytes(UTF_8);

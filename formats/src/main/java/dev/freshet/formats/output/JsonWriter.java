@@ -6,12 +6,12 @@ import java.io.IOException;
 import java.io.OutputStream;
 
 /** Rows as a JSON array. */
-final class JsonWriter implements RowWriter {
-    private final Output out;
+final class JsonWriter implements ResultWriter {
+    private final OutputBuffer out;
     private boolean empty = true;
 
     JsonWriter(OutputStream stream) {
-        out = new Output(stream);
+        out = new OutputBuffer(stream);
     }
 
     @Override

@@ -26,7 +26,7 @@ import java.util.Objects;
 public final class TableFolder implements AutoCloseable {
     /** Starts a table's file. Temporary files may go under {@code scratch}. */
     public interface WriterFactory {
-        RowWriter open(Schema schema, OutputStream out, Path scratch) throws IOException;
+        ResultWriter open(Schema schema, OutputStream out, Path scratch) throws IOException;
     }
 
     /** How the tables are written. */
@@ -40,10 +40,10 @@ public final class TableFolder implements AutoCloseable {
 
     private static final class Draft {
         final FileChannel file;
-        final RowWriter writer;
+        final ResultWriter writer;
         long rows;
 
-        Draft(FileChannel file, RowWriter writer) {
+        Draft(FileChannel file, ResultWriter writer) {
             this.file = file;
             this.writer = writer;
         }
@@ -71,7 +71,8 @@ public final class TableFolder implements AutoCloseable {
                         format.fileOf(scratch(), table.getKey()),
                         StandardOpenOption.CREATE_NEW,
                         StandardOpenOption.WRITE));
-                RowWriter writer = format.writers().open(table.getValue(), Channels.newOutputStream(file), scratch());
+                ResultWriter writer =
+                        format.writers().open(table.getValue(), Channels.newOutputStream(file), scratch());
                 drafts.put(table.getKey(), new Draft(file, resources.add(writer)));
             }
         } catch (IOException e) {

@@ -1,8 +1,8 @@
 package dev.freshet.formats.parquet;
 
 import dev.freshet.formats.parquet.ParquetColumn.Trait;
-import dev.freshet.formats.values.Cells;
-import dev.freshet.formats.values.Cells.Form;
+import dev.freshet.formats.values.RecordCells;
+import dev.freshet.formats.values.RecordCells.Form;
 import dev.freshet.records.pack.ValueDomain;
 import dev.freshet.records.type.Type;
 import java.util.Arrays;
@@ -34,7 +34,7 @@ record ColumnRoute(int column, Type type, int slot, Type slotType, Way way) {
         return new ColumnRoute(index, type, slot, slotType, wayOf(column, type, slotType));
     }
 
-    void fill(byte[] bytes, int record, ValueSpeller speller, Cells cells) {
+    void fill(byte[] bytes, int record, ValueSpeller speller, RecordCells cells) {
         if (RowRecord.isNull(bytes, record, column)) {
             cells.set(slot, 0, 0, Form.BARE);
             return;
@@ -51,7 +51,7 @@ record ColumnRoute(int column, Type type, int slot, Type slotType, Way way) {
         }
     }
 
-    private void spell(byte[] bytes, int record, ValueSpeller speller, Cells cells) {
+    private void spell(byte[] bytes, int record, ValueSpeller speller, RecordCells cells) {
         int from = cells.buffer().size();
         switch (way) {
             case JSON -> speller.writeJson(bytes, record, column, cells.buffer());

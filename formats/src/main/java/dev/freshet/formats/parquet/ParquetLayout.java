@@ -1,14 +1,14 @@
 package dev.freshet.formats.parquet;
 
-import dev.freshet.formats.input.Position;
+import dev.freshet.formats.input.FilePosition;
+import dev.freshet.formats.input.RecordBatch;
 import dev.freshet.formats.input.RecordScanner;
-import dev.freshet.formats.input.Records;
 import dev.freshet.formats.input.UnusableFileException;
 import dev.freshet.formats.parquet.ParquetColumn.Trait;
-import dev.freshet.formats.values.Header;
+import dev.freshet.formats.values.ColumnSlots;
+import dev.freshet.formats.values.FileHeader;
 import dev.freshet.formats.values.RecordLayout;
-import dev.freshet.formats.values.Slots;
-import dev.freshet.formats.values.Splitter;
+import dev.freshet.formats.values.RecordSplitter;
 import dev.freshet.records.Messages;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.type.BadValueException;
@@ -27,8 +27,8 @@ public final class ParquetLayout implements RecordLayout {
     private final ValueSpeller speller;
 
     /** Matches the columns as it would those of a header, and refuses the same files. */
-    public ParquetLayout(List<ParquetColumn> columns, Slots slots, Consumer<String> notices) {
-        Header header = new Header("the file", headings(columns, slots), slots);
+    public ParquetLayout(List<ParquetColumn> columns, ColumnSlots slots, Consumer<String> notices) {
+        FileHeader header = new FileHeader("the file", headings(columns, slots), slots);
         header.check("", notices);
         this.columnOfSlot = header.cells();
         this.routes = IntStream.range(0, slots.count())
@@ -38,12 +38,12 @@ public final class ParquetLayout implements RecordLayout {
         this.speller = new ValueSpeller(columns);
         if (routes.length == 0) {
             throw new UnusableFileException("it has none of " + slots.describeColumns() + "; it has "
-                    + Slots.list(columns.stream().map(ParquetColumn::path).toList()));
+                    + ColumnSlots.list(columns.stream().map(ParquetColumn::path).toList()));
         }
     }
 
     @Override
-    public Position start() {
+    public FilePosition start() {
         return RecordStream.FIRST_ROW;
     }
 
@@ -53,7 +53,7 @@ public final class ParquetLayout implements RecordLayout {
     }
 
     @Override
-    public Splitter splitter() {
+    public RecordSplitter splitter() {
         int cellCount = routes[routes.length - 1].slot() + 1;
         return (bytes, from, to, cells) -> {
             if (RowRecord.isTooLong(bytes, from)) {
@@ -85,7 +85,7 @@ public final class ParquetLayout implements RecordLayout {
 
     /** DuckDB has checked the file's text, but not its bytes. */
     @Override
-    public boolean hasUtf8Cells(Records records) {
+    public boolean hasUtf8Cells(RecordBatch records) {
         return Arrays.stream(routes).noneMatch(route -> route.way() == ColumnRoute.Way.RAW_BYTES);
     }
 
@@ -100,19 +100,19 @@ public final class ParquetLayout implements RecordLayout {
     }
 
     /** A struct and its members hold the same values, so whichever of them is not read goes without a name. */
-    private static List<String> headings(List<ParquetColumn> columns, Slots slots) {
+    private static List<String> headings(List<ParquetColumn> columns, ColumnSlots slots) {
         List<String> headings = new ArrayList<>();
         int lastReadWhole = -1;
         for (ParquetColumn column : columns) {
             int index = headings.size();
-            boolean read = slots.find(column.path()) != Slots.UNKNOWN;
+            boolean read = slots.find(column.path()) != ColumnSlots.UNKNOWN;
             headings.add(read || (column.trait() != Trait.STRUCT && index > lastReadWhole) ? column.path() : "");
             lastReadWhole = read ? Math.max(lastReadWhole, index + column.descendants()) : lastReadWhole;
         }
         return headings;
     }
 
-    private static ColumnRoute route(List<ParquetColumn> columns, int index, Slots slots, int slot) {
+    private static ColumnRoute route(List<ParquetColumn> columns, int index, ColumnSlots slots, int slot) {
         ParquetColumn column = columns.get(index);
         boolean rounded = columns.subList(index, index + column.descendants() + 1).stream()
                 .anyMatch(within -> within.trait() == Trait.ROUNDED);

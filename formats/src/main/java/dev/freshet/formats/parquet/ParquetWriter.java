@@ -2,7 +2,7 @@ package dev.freshet.formats.parquet;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.freshet.formats.output.RowWriter;
+import dev.freshet.formats.output.ResultWriter;
 import dev.freshet.records.Resources;
 import dev.freshet.records.log.DurableFiles;
 import dev.freshet.records.pack.Column;
@@ -22,7 +22,7 @@ import java.util.stream.IntStream;
  * Rows as Parquet. They wait on disk as CSV, which holds every value exactly, and DuckDB converts that at the end. So a
  * batch with many tables needs DuckDB's memory for only one at a time.
  */
-public final class ParquetWriter implements RowWriter {
+public final class ParquetWriter implements ResultWriter {
     private static final int LEAST_LINE_BYTES = 1 << 20;
     /** More than any number or time takes, with its delimiter. */
     private static final int FIELD_BYTES = 64;
@@ -32,7 +32,7 @@ public final class ParquetWriter implements RowWriter {
     private final Resources resources = new Resources();
     private final Path csvFile;
     private final Path parquetFile;
-    private final RowWriter csv;
+    private final ResultWriter csv;
     private long rowCount;
     private long lineBytes = LEAST_LINE_BYTES;
 
@@ -48,7 +48,7 @@ public final class ParquetWriter implements RowWriter {
         for (Path path : new Path[] {folder, csvFile, parquetFile}) {
             path.toFile().deleteOnExit();
         }
-        this.csv = RowWriter.csv(schema, resources.add(Files.newOutputStream(csvFile)));
+        this.csv = ResultWriter.csv(schema, resources.add(Files.newOutputStream(csvFile)));
     }
 
     @Override

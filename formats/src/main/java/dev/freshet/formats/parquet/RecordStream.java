@@ -3,7 +3,7 @@ package dev.freshet.formats.parquet;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import dev.freshet.formats.input.Position;
+import dev.freshet.formats.input.FilePosition;
 import dev.freshet.formats.parquet.ParquetColumn.Trait;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.bytes.Digest;
@@ -20,7 +20,7 @@ import org.duckdb.DuckDBReadableVector;
  */
 final class RecordStream extends InputStream {
     private static final String MARK = "PAR1";
-    static final Position FIRST_ROW = new Position(MARK.length() + Long.BYTES, 1);
+    static final FilePosition FIRST_ROW = new FilePosition(MARK.length() + Long.BYTES, 1);
 
     private static final int BUFFER_BYTES = 32 << 10;
 

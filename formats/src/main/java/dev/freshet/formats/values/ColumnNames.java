@@ -11,7 +11,7 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** Names for columns that are easy to write in SQL, and that {@link Slots} still finds under a file's own. */
+/** Names for columns that are easy to write in SQL, and that {@link ColumnSlots} still finds under a file's own. */
 public final class ColumnNames {
     private static final Pattern WORD_BREAK = Pattern.compile("[\\s_.#-]+|(?<=\\p{Ll})(?=\\p{Lu})");
     private static final Pattern PLAIN = Pattern.compile("\\p{L}[\\p{L}\\p{M}\\p{N}_]*");
@@ -26,25 +26,26 @@ public final class ColumnNames {
                 .filter(heading ->
                         !heading.isEmpty() && !RESERVED.matcher(heading).matches())
                 .toList();
-        List<String> letters = own.stream().map(Slots::joined).toList();
+        List<String> letters = own.stream().map(ColumnSlots::joined).toList();
         return own.stream()
-                .map(heading -> Collections.frequency(letters, Slots.joined(heading)) > 1 ? heading : plain(heading))
+                .map(heading ->
+                        Collections.frequency(letters, ColumnSlots.joined(heading)) > 1 ? heading : plain(heading))
                 .map(name -> name.replaceAll("\\s+", " "))
                 .toList();
     }
 
     /** A heading that comes again is given the first number that is free: name, name_2, name_3. */
     public static List<String> numbered(List<String> headings) {
-        Set<String> taken = headings.stream().map(Slots::joined).collect(toCollection(HashSet::new));
+        Set<String> taken = headings.stream().map(ColumnSlots::joined).collect(toCollection(HashSet::new));
         Set<String> seen = new HashSet<>();
         List<String> names = new ArrayList<>();
         for (String heading : headings) {
             String name = heading;
-            if (!heading.isBlank() && !RESERVED.matcher(heading).matches() && !seen.add(Slots.folded(heading))) {
+            if (!heading.isBlank() && !RESERVED.matcher(heading).matches() && !seen.add(ColumnSlots.folded(heading))) {
                 int number = 2;
                 do {
                     name = heading + "_" + number++;
-                } while (!taken.add(Slots.joined(name)));
+                } while (!taken.add(ColumnSlots.joined(name)));
             }
             names.add(name);
         }

@@ -29,7 +29,7 @@ public final class ColumnReader {
     private final int scale;
     private final long greatest;
 
-    public ColumnReader(Slots slots, int slot, int cell, ValueReader values, boolean wanted, int expectedRows) {
+    public ColumnReader(ColumnSlots slots, int slot, int cell, ValueReader values, boolean wanted, int expectedRows) {
         this(
                 slots,
                 slot,
@@ -40,11 +40,12 @@ public final class ColumnReader {
     }
 
     /** One that reads the cell of the slot's own number into the caller's column. */
-    public ColumnReader(Slots slots, int slot, ValueReader values, ColumnBuilder column) {
+    public ColumnReader(ColumnSlots slots, int slot, ValueReader values, ColumnBuilder column) {
         this(slots, slot, slot, values, true, column);
     }
 
-    private ColumnReader(Slots slots, int slot, int cell, ValueReader values, boolean wanted, ColumnBuilder column) {
+    private ColumnReader(
+            ColumnSlots slots, int slot, int cell, ValueReader values, boolean wanted, ColumnBuilder column) {
         this.name = slots.name(slot);
         this.type = slots.type(slot);
         this.key = slots.isKey(slot);
@@ -69,27 +70,27 @@ public final class ColumnReader {
         };
     }
 
-    public void read(Cells cells) {
+    public void read(RecordCells cells) {
         if (!cells.has(cell) || !readQuickly(cells.bytes(cell), cells.start(cell), cells.end(cell))) {
             read(cells, cell, required);
         }
     }
 
     /** Reads its value of each record, with the cells as scratch. */
-    public void read(FieldGrid grid, Cells cells) {
+    public void read(FieldGrid grid, RecordCells cells) {
         if (cell == RecordLayout.ABSENT) {
             read(cells, cell, required);
             return;
         }
         for (int record = readQuickly(grid, 0); record < grid.size(); record = readQuickly(grid, record + 1)) {
             cells.reset(grid.bytes(), 0);
-            cells.set(0, grid.start(record, cell), grid.end(record, cell), Cells.Form.BARE);
+            cells.set(0, grid.start(record, cell), grid.end(record, cell), RecordCells.Form.BARE);
             read(cells, 0, required);
         }
     }
 
     /** A delete needs only its key. A time or a version that it gives must still be right, since it may date the delete. */
-    public void readOfDelete(Cells cells) {
+    public void readOfDelete(RecordCells cells) {
         try {
             read(cells, cell, key);
         } catch (BadValueException e) {
@@ -156,7 +157,7 @@ public final class ColumnReader {
         return true;
     }
 
-    private void read(Cells cells, int index, boolean needed) {
+    private void read(RecordCells cells, int index, boolean needed) {
         if (!cells.has(index) || !appendValue(cells, index)) {
             if (needed) {
                 throw new BadValueException(name + ": a value is required");
@@ -165,7 +166,7 @@ public final class ColumnReader {
         }
     }
 
-    private boolean appendValue(Cells cells, int index) {
+    private boolean appendValue(RecordCells cells, int index) {
         try {
             return values.read(cells, index, column, stored);
         } catch (BadValueException e) {

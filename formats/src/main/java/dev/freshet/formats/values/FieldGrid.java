@@ -1,7 +1,7 @@
 package dev.freshet.formats.values;
 
 import dev.freshet.formats.input.ByteSearch;
-import dev.freshet.formats.input.Records;
+import dev.freshet.formats.input.RecordBatch;
 import java.util.Arrays;
 
 /**
@@ -35,7 +35,7 @@ public final class FieldGrid {
     }
 
     /** Takes these records, unless one of them is not plain. */
-    public boolean split(Records records, int from, int to) {
+    public boolean split(RecordBatch records, int from, int to) {
         bytes = records.bytes();
         size = to - from;
         for (int record = 0; record < size; record++) {

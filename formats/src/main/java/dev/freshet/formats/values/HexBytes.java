@@ -36,10 +36,10 @@ public final class HexBytes {
     }
 
     /** For a value that comes with no others to go by: respells it in Base64 if it alone shows itself to be hexadecimal. */
-    public static void respellIfShown(Cells cells, int cell) {
+    public static void respellIfShown(RecordCells cells, int cell) {
         String text = cells.stripped(cell);
         if (isShownBy(List.of(text))) {
-            cells.setText(cell, Base64.getEncoder().encodeToString(parse(text)), Cells.Form.QUOTED);
+            cells.setText(cell, Base64.getEncoder().encodeToString(parse(text)), RecordCells.Form.QUOTED);
         }
     }
 

@@ -1,8 +1,8 @@
 package dev.freshet.formats.values;
 
-import dev.freshet.formats.input.Position;
+import dev.freshet.formats.input.FilePosition;
+import dev.freshet.formats.input.RecordBatch;
 import dev.freshet.formats.input.RecordScanner;
-import dev.freshet.formats.input.Records;
 import dev.freshet.records.type.BadValueException;
 import dev.freshet.records.type.Utf8;
 import java.util.Optional;
@@ -13,25 +13,25 @@ public interface RecordLayout {
     int ABSENT = -1;
 
     /** Where in the sample the first row may be. */
-    Position start();
+    FilePosition start();
 
     RecordScanner scanner();
 
-    Splitter splitter();
+    RecordSplitter splitter();
 
     /** A quicker way than the splitter for records that are plain, where the format has one. */
     default Optional<FieldGrid> grid() {
         return Optional.empty();
     }
 
-    /** The cell that holds a {@link Slots slot}, or {@link #ABSENT}. */
+    /** The cell that holds a {@link ColumnSlots slot}, or {@link #ABSENT}. */
     int cellOf(int slot);
 
     /** What parts fields, which hints at the decimal mark. */
     byte delimiter();
 
     /** Refuses a record with too many or too few cells. A delete needs only its key, so it may end early. */
-    default void checkWidth(Cells cells, boolean mayEndEarly) {}
+    default void checkWidth(RecordCells cells, boolean mayEndEarly) {}
 
     /** Whether a record as a whole is text in UTF-8. */
     default boolean isText() {
@@ -39,7 +39,7 @@ public interface RecordLayout {
     }
 
     /** Whether all the cells of these records are sure to be valid UTF-8. */
-    default boolean hasUtf8Cells(Records records) {
+    default boolean hasUtf8Cells(RecordBatch records) {
         return records.isUtf8();
     }
 
@@ -49,9 +49,9 @@ public interface RecordLayout {
     }
 
     /** Hands over the cells of each well-formed row, with its index. For code that is not in a hurry. */
-    default void forEachRow(Records records, ObjIntConsumer<Cells> action) {
-        Splitter splitter = splitter();
-        Cells cells = new Cells();
+    default void forEachRow(RecordBatch records, ObjIntConsumer<RecordCells> action) {
+        RecordSplitter splitter = splitter();
+        RecordCells cells = new RecordCells();
         for (int record = 0; record < records.count(); record++) {
             if (isRow(splitter, records, record, cells)) {
                 action.accept(cells, record);
@@ -60,7 +60,7 @@ public interface RecordLayout {
     }
 
     /** Fills the cells, and tells whether the record is a well-formed row. */
-    default boolean isRow(Splitter splitter, Records records, int record, Cells cells) {
+    default boolean isRow(RecordSplitter splitter, RecordBatch records, int record, RecordCells cells) {
         try {
             boolean found = splitter.split(records.bytes(), records.start(record), records.end(record), cells);
             checkWidth(cells, false);

@@ -1,6 +1,6 @@
 package dev.freshet.formats.values;
 
-import dev.freshet.formats.input.Records;
+import dev.freshet.formats.input.RecordBatch;
 import dev.freshet.formats.input.UnusableFileException;
 import dev.freshet.records.type.Type;
 import java.util.ArrayList;
@@ -15,13 +15,13 @@ final class SampleValues {
     private record Value(
             int slot, long line, String text, @Nullable String currency) {}
 
-    private final Slots slots;
+    private final ColumnSlots slots;
     private final NullWords nulls;
     private final List<Value> values = new ArrayList<>();
     /** For each slot, how many values it has, whether or not they were kept. */
     private final int[] counts;
 
-    SampleValues(Records records, RecordLayout layout, Slots slots, NullWords nulls) {
+    SampleValues(RecordBatch records, RecordLayout layout, ColumnSlots slots, NullWords nulls) {
         this.slots = slots;
         this.nulls = nulls;
         this.counts = new int[slots.count()];
@@ -68,7 +68,7 @@ final class SampleValues {
     }
 
     /** Stops at a column that needs a setting. Otherwise its rows would be rejected, and the file count as loaded. */
-    void refuseIfMostlyAmbiguous(Spellings spellings) {
+    void refuseIfMostlyAmbiguous(ValueSpellings spellings) {
         int[] ambiguous = new int[counts.length];
         for (Value value : values) {
             int slot = value.slot();
@@ -79,7 +79,7 @@ final class SampleValues {
         }
     }
 
-    private void collect(int slot, long line, Cells cells, int cell) {
+    private void collect(int slot, long line, RecordCells cells, int cell) {
         Type type = slots.type(slot);
         if (!(type.isNumber() || type.isTemporal() || type.kind() == Type.Kind.BYTES) || !cells.hasValue(cell)) {
             return;
@@ -89,7 +89,7 @@ final class SampleValues {
         int to = cells.end(cell);
         boolean plain = type.isTemporal()
                 ? startsWithYear(bytes, from, to)
-                : cells.form(cell) == Cells.Form.CANONICAL || (type.isNumber() && isWholeNumber(bytes, from, to));
+                : cells.form(cell) == RecordCells.Form.CANONICAL || (type.isNumber() && isWholeNumber(bytes, from, to));
         if (plain) {
             // A statement often leaves the currency off a zero.
             counts[slot] += to - from == 1 && bytes[from] == '0' ? 0 : 1;
@@ -98,7 +98,8 @@ final class SampleValues {
         String text = cells.stripped(cell);
         if (!nulls.contains(text) && !NullWords.USUAL.contains(text)) {
             counts[slot]++;
-            Money money = type.isNumber() && !areDigits(bytes[from], bytes[to - 1]) ? Money.parse(text) : null;
+            MoneyAmount money =
+                    type.isNumber() && !areDigits(bytes[from], bytes[to - 1]) ? MoneyAmount.parse(text) : null;
             values.add(
                     money == null
                             ? new Value(slot, line, text, null)

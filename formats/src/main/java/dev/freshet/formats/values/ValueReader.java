@@ -48,15 +48,15 @@ public final class ValueReader {
     private static final Set<String> FALSE =
             Set.of("off", "0.0", "falsch", "nein", "faux", "non", "falso", "onwaar", "nee", "não");
 
-    private final Spellings spellings;
-    private final Spellings.Notation notation;
+    private final ValueSpellings spellings;
+    private final ValueSpellings.Notation notation;
     private final boolean key;
     private final TextParser parser;
     private final boolean allUtf8;
     private final ByteWriter rewritten = new ByteWriter();
 
     /** A reader for cells that are known to be valid UTF-8 where {@code allUtf8} says so. */
-    public ValueReader(Spellings spellings, Slots slots, int slot, ZoneId zone, boolean allUtf8) {
+    public ValueReader(ValueSpellings spellings, ColumnSlots slots, int slot, ZoneId zone, boolean allUtf8) {
         this.spellings = spellings;
         this.notation = spellings.notations().get(slot);
         this.key = slots.isKey(slot);
@@ -83,8 +83,8 @@ public final class ValueReader {
     }
 
     /** Checks the cell and, if it is to be stored, appends it. For NULL it appends nothing, and returns false. */
-    public boolean read(Cells cells, int cell, ColumnBuilder column, boolean store) {
-        if (cells.form(cell) == Cells.Form.LONG) {
+    public boolean read(RecordCells cells, int cell, ColumnBuilder column, boolean store) {
+        if (cells.form(cell) == RecordCells.Form.LONG) {
             if (store) {
                 column.putLong(cells.getLong(cell));
             }
@@ -94,16 +94,16 @@ public final class ValueReader {
         int from = cells.start(cell);
         int to = cells.end(cell);
         Type type = column.type();
-        Cells.Form form = cells.form(cell);
-        boolean mayBeNull = form != Cells.Form.QUOTED || !type.isVariableWidth();
+        RecordCells.Form form = cells.form(cell);
+        boolean mayBeNull = form != RecordCells.Form.QUOTED || !type.isVariableWidth();
         if (mayBeNull && (from == to || spellings.nulls().contains(bytes, from, to))) {
             return false;
         } else if (from == to && spellings.nulls().contains(bytes, from, to)) {
             // The empty word can be written only in quotes.
             return false;
         } else if (key
-                && form != Cells.Form.CANONICAL
-                && form != Cells.Form.STORED_JSON
+                && form != RecordCells.Form.CANONICAL
+                && form != RecordCells.Form.STORED_JSON
                 && mayBeScientific(bytes, from, to)) {
             refuseIfCutShort(cells.stripped(cell));
         }
@@ -120,7 +120,7 @@ public final class ValueReader {
         return present;
     }
 
-    private boolean isHex(Cells cells, int cell) {
+    private boolean isHex(RecordCells cells, int cell) {
         Boolean shown = notation.hex();
         return shown != null ? shown : HexBytes.isShownBy(List.of(cells.stripped(cell)));
     }
@@ -139,19 +139,19 @@ public final class ValueReader {
         }
     }
 
-    private boolean appendPlain(byte[] bytes, int from, int to, Cells.Form form, ColumnBuilder column) {
-        if (form == Cells.Form.STORED_JSON) {
+    private boolean appendPlain(byte[] bytes, int from, int to, RecordCells.Form form, ColumnBuilder column) {
+        if (form == RecordCells.Form.STORED_JSON) {
             column.putStoredJson(bytes, from, to);
             return true;
-        } else if (form == Cells.Form.CANONICAL && column.type().kind() == Type.Kind.JSON) {
+        } else if (form == RecordCells.Form.CANONICAL && column.type().kind() == Type.Kind.JSON) {
             column.appendParsedJson(bytes, from, to);
             return true;
-        } else if (form == Cells.Form.CANONICAL
+        } else if (form == RecordCells.Form.CANONICAL
                 && !column.type().isTemporal()
                 && column.type().kind() != Type.Kind.BOOLEAN) {
             parser.append(bytes, from, to, column);
             return true;
-        } else if (form == Cells.Form.CANONICAL && notation.timeUnit() != null && isDigits(bytes, from, to)) {
+        } else if (form == RecordCells.Form.CANONICAL && notation.timeUnit() != null && isDigits(bytes, from, to)) {
             EpochCounts.append(new String(bytes, from, to - from, US_ASCII), notation.timeUnit(), column);
             return true;
         }
@@ -170,7 +170,7 @@ public final class ValueReader {
         }
     }
 
-    private boolean appendRespelled(Cells cells, int cell, boolean hex, ColumnBuilder column) {
+    private boolean appendRespelled(RecordCells cells, int cell, boolean hex, ColumnBuilder column) {
         String text = narrowed(cells.stripped(cell));
         if (NullWords.USUAL.contains(text) || spellings.nulls().contains(text)) {
             return false;
@@ -197,7 +197,7 @@ public final class ValueReader {
     }
 
     private String withoutCurrency(String text) {
-        Money money = Money.parse(text);
+        MoneyAmount money = MoneyAmount.parse(text);
         if (money != null && !money.currency().equals(notation.currency())) {
             throw new BadValueException(Messages.quote(text) + " is in a currency that most of the column's amounts are"
                     + " not in; to keep it, read the column as text");

@@ -1,7 +1,7 @@
 /**
  * Turns a record's text into typed values, whatever its format. A format supplies a {@code RecordLayout}, whose {@code
- * Splitter} fills {@code Cells}. A {@code ColumnReader} reads plain values in place, and leaves all others to a {@code
- * ValueReader}, which knows the file's {@code Spellings}.
+ * RecordSplitter} fills {@code RecordCells}. A {@code ColumnReader} reads plain values in place, and leaves all others to a {@code
+ * ValueReader}, which knows the file's {@code ValueSpellings}.
  */
 @NullMarked
 package dev.freshet.formats.values;

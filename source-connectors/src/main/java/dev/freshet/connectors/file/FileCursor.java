@@ -1,7 +1,7 @@
 package dev.freshet.connectors.file;
 
 import dev.freshet.connectors.resend.SentRows;
-import dev.freshet.formats.input.Position;
+import dev.freshet.formats.input.FilePosition;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.Messages;
 import java.nio.file.Path;
@@ -69,13 +69,13 @@ record FileCursor(List<Mark> marks) {
      * @param lastChunk where the last chunk starts. A last line with no line end is a chunk of its own
      * @param rows empty if they were not noted, or are forgotten
      */
-    record Mark(String hash, Position end, Position lastChunk, Ending ending, Optional<SentRows> rows) {
-        Mark(String hash, Position end, Position lastChunk, Ending ending) {
+    record Mark(String hash, FilePosition end, FilePosition lastChunk, Ending ending, Optional<SentRows> rows) {
+        Mark(String hash, FilePosition end, FilePosition lastChunk, Ending ending) {
             this(hash, end, lastChunk, ending, Optional.empty());
         }
 
         static Mark mending(SentRows rows) {
-            Position nowhere = new Position(0, 0);
+            FilePosition nowhere = new FilePosition(0, 0);
             return new Mark("0".repeat(32), nowhere, nowhere, Ending.MENDING, Optional.of(rows));
         }
 
@@ -140,7 +140,7 @@ record FileCursor(List<Mark> marks) {
         return text.toString();
     }
 
-    private static String format(Position position) {
+    private static String format(FilePosition position) {
         return position.offset() + ":" + position.line();
     }
 
@@ -160,8 +160,8 @@ record FileCursor(List<Mark> marks) {
                         Optional.ofNullable(parts.group(7)).map(SentRows::parse)));
     }
 
-    private static Position position(Matcher parts, int group) {
-        return new Position(Long.parseLong(parts.group(group)), Long.parseLong(parts.group(group + 1)));
+    private static FilePosition position(Matcher parts, int group) {
+        return new FilePosition(Long.parseLong(parts.group(group)), Long.parseLong(parts.group(group + 1)));
     }
 
     private static String damaged(String text) {

@@ -6,8 +6,8 @@ import dev.freshet.connectors.file.FileOutcome.State;
 import dev.freshet.connectors.resend.MendPlan;
 import dev.freshet.connectors.resend.RowRecorder;
 import dev.freshet.formats.ChangeReader;
-import dev.freshet.formats.Chunk;
-import dev.freshet.formats.input.Position;
+import dev.freshet.formats.RecordChunk;
+import dev.freshet.formats.input.FilePosition;
 import dev.freshet.records.Messages;
 import dev.freshet.records.block.Changes;
 import dev.freshet.records.block.ChangesBuilder;
@@ -151,7 +151,7 @@ final class FileFeed implements AutoCloseable {
             content.moveToStart();
         }
         reader().notices().forEach(notices);
-        Position start = reader().position();
+        FilePosition start = reader().position();
         content.readRest((chunk, changes, mark) -> send(
                 changes.as(new Snapshot.Part(
                         terms,
@@ -200,9 +200,9 @@ final class FileFeed implements AutoCloseable {
         if (sent.ending() == Ending.OPEN_SCRAP && !reader().readsLines()) {
             // What follows is the rest of a record, and cannot be read as the start of one.
             return reader().skipTo(
-                            new Position(sent.end().offset() + 1, sent.end().line()));
+                            new FilePosition(sent.end().offset() + 1, sent.end().line()));
         }
-        Chunk rest = reader().nextChunk(1);
+        RecordChunk rest = reader().nextChunk(1);
         return rest != null && !rest.isBlank();
     }
 
@@ -212,7 +212,7 @@ final class FileFeed implements AutoCloseable {
             notice("line " + sent.lastChunk().line() + " " + finding + ", and is loaded again");
             return;
         }
-        Chunk line = reader().nextChunk(1);
+        RecordChunk line = reader().nextChunk(1);
         if (line == null) {
             throw content.replaced();
         }

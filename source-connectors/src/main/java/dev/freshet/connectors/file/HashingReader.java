@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.freshet.connectors.file.FileCursor.Ending;
 import dev.freshet.connectors.file.FileCursor.Mark;
 import dev.freshet.formats.ChangeReader;
-import dev.freshet.formats.Chunk;
-import dev.freshet.formats.input.Position;
+import dev.freshet.formats.RecordChunk;
+import dev.freshet.formats.input.FilePosition;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.Messages;
 import dev.freshet.records.block.Changes;
@@ -21,7 +21,7 @@ import java.util.concurrent.ForkJoinTask;
 final class HashingReader implements AutoCloseable {
     /** Takes a chunk, its changes, and the mark that stands once they are sent. */
     interface ChunkSink {
-        void accept(Chunk chunk, Changes changes, Mark mark) throws InterruptedException;
+        void accept(RecordChunk chunk, Changes changes, Mark mark) throws InterruptedException;
     }
 
     private static final int HASH_BYTES = 16;
@@ -43,13 +43,13 @@ final class HashingReader implements AutoCloseable {
     }
 
     void readRest(ChunkSink sink) throws InterruptedException {
-        Position start = reader.position();
-        Chunk chunk = reader.nextChunk();
+        FilePosition start = reader.position();
+        RecordChunk chunk = reader.nextChunk();
         ForkJoinTask<Changes> parsing = null;
         while (chunk != null) {
-            Position end = reader.position();
+            FilePosition end = reader.position();
             String hash = hashSoFar();
-            Chunk next = reader.nextChunk();
+            RecordChunk next = reader.nextChunk();
             Changes changes = parsing == null ? chunk.parse() : parsing.join();
             // Another thread parses the next chunk while this one is sent.
             parsing = next == null ? null : ForkJoinTask.adapt(next::parse).fork();
@@ -61,7 +61,7 @@ final class HashingReader implements AutoCloseable {
         }
     }
 
-    void moveTo(Position position) {
+    void moveTo(FilePosition position) {
         if (reader.position().offset() > position.offset()) {
             moveToStart();
         }
@@ -87,7 +87,7 @@ final class HashingReader implements AutoCloseable {
                 .filter(prefix -> hash(prefix.digest()).equals(released.hash()))
                 .map(prefix -> {
                     moveTo(prefix.end());
-                    Position lastChunk = UndecodedPrefix.of(file.path(), format, released.lastChunk())
+                    FilePosition lastChunk = UndecodedPrefix.of(file.path(), format, released.lastChunk())
                             .orElseThrow(this::replaced)
                             .end();
                     return new Mark(hashSoFar(), prefix.end(), lastChunk, released.ending());

@@ -2,8 +2,8 @@ package dev.freshet.connectors.file;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.freshet.formats.input.Content;
-import dev.freshet.formats.input.Position;
+import dev.freshet.formats.input.FileContent;
+import dev.freshet.formats.input.FilePosition;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.Messages;
 import dev.freshet.records.bytes.Digest;
@@ -22,11 +22,11 @@ import java.util.Optional;
  * @param end the same place as today's readers count it
  * @param digest of the bytes before it, as the first release fed it
  */
-public record UndecodedPrefix(Position end, MessageDigest digest) {
+public record UndecodedPrefix(FilePosition end, MessageDigest digest) {
     private static final int BUFFER_BYTES = 64 << 10;
 
     /** Empty unless the format's encoding has one byte for each character, and the file reaches that far. */
-    public static Optional<UndecodedPrefix> of(Path file, FileFormat format, Position released) {
+    public static Optional<UndecodedPrefix> of(Path file, FileFormat format, FilePosition released) {
         Charset encoding = format.encoding();
         if (encoding == null
                 || format.fixed() != null
@@ -36,7 +36,8 @@ public record UndecodedPrefix(Position end, MessageDigest digest) {
         }
         MessageDigest digest = Digest.sha256();
         long decodedBytes = 0;
-        try (Content raw = Content.open(file.toString(), Files.newInputStream(file), format.withEncoding(UTF_8))) {
+        try (FileContent raw =
+                FileContent.open(file.toString(), Files.newInputStream(file), format.withEncoding(UTF_8))) {
             for (long left = released.offset(); left > 0; left -= BUFFER_BYTES) {
                 byte[] bytes = raw.stream().readNBytes((int) Math.min(left, BUFFER_BYTES));
                 if (bytes.length < Math.min(left, BUFFER_BYTES)) {
@@ -51,6 +52,6 @@ public record UndecodedPrefix(Position end, MessageDigest digest) {
                     "cannot read " + Messages.printable(file.toString()) + ": " + Messages.reason(e),
                     e);
         }
-        return Optional.of(new UndecodedPrefix(new Position(decodedBytes, released.line()), digest));
+        return Optional.of(new UndecodedPrefix(new FilePosition(decodedBytes, released.line()), digest));
     }
 }

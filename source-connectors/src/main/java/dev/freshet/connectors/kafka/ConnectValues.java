@@ -3,9 +3,9 @@ package dev.freshet.connectors.kafka;
 import static dev.freshet.records.Messages.quote;
 
 import dev.freshet.formats.json.JsonSlice;
-import dev.freshet.formats.values.Cells;
-import dev.freshet.formats.values.Cells.Form;
-import dev.freshet.formats.values.Slots;
+import dev.freshet.formats.values.ColumnSlots;
+import dev.freshet.formats.values.RecordCells;
+import dev.freshet.formats.values.RecordCells.Form;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.pack.QuickParser;
@@ -47,12 +47,12 @@ final class ConnectValues {
         }
     }
 
-    private final Slots slots;
+    private final ColumnSlots slots;
     private final Set<String> timesWithUnits;
     /** The columns of numbers whose last string with no schema was Base64. */
     private final BitSet inBase64 = new BitSet();
 
-    ConnectValues(Slots slots, Set<String> timesWithUnits) {
+    ConnectValues(ColumnSlots slots, Set<String> timesWithUnits) {
         this.slots = slots;
         this.timesWithUnits = timesWithUnits;
     }
@@ -63,7 +63,7 @@ final class ConnectValues {
     }
 
     /** Respells a cell that has a value, where it needs that. */
-    void respell(Cells cells, int slot, Meaning meaning) {
+    void respell(RecordCells cells, int slot, Meaning meaning) {
         Type type = slots.type(slot);
         JsonSlice value = new JsonSlice(cells.bytes(slot), cells.start(slot), cells.end(slot));
         boolean isString = type.kind() == Type.Kind.JSON ? value.isString() : cells.form(slot) == Form.QUOTED;
@@ -82,7 +82,7 @@ final class ConnectValues {
         }
     }
 
-    private void respellCount(Cells cells, int slot, Meaning meaning) {
+    private void respellCount(RecordCells cells, int slot, Meaning meaning) {
         Type type = slots.type(slot);
         long count = QuickParser.exact(cells.bytes(slot), cells.start(slot), cells.end(slot), 0);
         if (count == QuickParser.NOT_PLAIN) {
@@ -122,7 +122,7 @@ final class ConnectValues {
     }
 
     /** Digits alone, such as 1234, are Base64 too. So they are taken to be what the column's last other string was. */
-    private void respellDigits(Cells cells, int slot, Meaning meaning) {
+    private void respellDigits(RecordCells cells, int slot, Meaning meaning) {
         String text = Utf8.show(cells.bytes(slot), cells.start(slot), cells.end(slot));
         if (meaning.equals(Meaning.UNKNOWN)) {
             if (text.length() % BASE64_GROUP != 0 || !BASE64.matcher(text).matches()) {

@@ -7,7 +7,7 @@ import dev.freshet.connectors.kafka.ConnectValues.Meaning;
 import dev.freshet.connectors.kafka.RowImage.Target;
 import dev.freshet.formats.input.ByteSearch;
 import dev.freshet.formats.json.JsonSlice;
-import dev.freshet.formats.values.Slots;
+import dev.freshet.formats.values.ColumnSlots;
 import dev.freshet.records.block.ChangesBuilder;
 import dev.freshet.records.block.Op;
 import dev.freshet.records.block.UnreadableRow;
@@ -202,7 +202,7 @@ final class MessageDecoder {
     private final SourceSpec source;
     private final RowImage row;
     private final RowImage before;
-    private final Slots slots;
+    private final ColumnSlots slots;
     /** Those of {@code before} and {@code after} that are no columns, and so show an envelope. */
     private final List<String> imageNames;
 
@@ -226,7 +226,7 @@ final class MessageDecoder {
         this.before = new RowImage(source, format, zone);
         this.slots = row.reader().slots();
         this.imageNames = Stream.of("before", "after")
-                .filter(name -> slots.find(name) == Slots.UNKNOWN)
+                .filter(name -> slots.find(name) == ColumnSlots.UNKNOWN)
                 .toList();
     }
 
@@ -298,7 +298,7 @@ final class MessageDecoder {
         // A truncate may come with neither before nor after.
         return imageNames.stream().anyMatch(payload.members()::containsKey)
                 || (payload.get("op").text().equals("t")
-                        && slots.find("op") == Slots.UNKNOWN
+                        && slots.find("op") == ColumnSlots.UNKNOWN
                         && payload.get("source").members().containsKey("connector"));
     }
 
@@ -421,7 +421,7 @@ final class MessageDecoder {
     /** Whether a column reads the lone member {@code payload}, or one within it. */
     private boolean namesColumn(JsonSlice object) {
         if (!slots.anyStartsWith("payload")) {
-            return slots.find("payload") != Slots.UNKNOWN;
+            return slots.find("payload") != ColumnSlots.UNKNOWN;
         }
         try {
             row.reader().split(object);

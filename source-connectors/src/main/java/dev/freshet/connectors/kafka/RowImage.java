@@ -5,10 +5,10 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.freshet.connectors.kafka.ConnectValues.Meaning;
 import dev.freshet.formats.json.JsonRowReader;
 import dev.freshet.formats.json.JsonSlice;
-import dev.freshet.formats.values.Cells;
 import dev.freshet.formats.values.ColumnReader;
+import dev.freshet.formats.values.ColumnSlots;
 import dev.freshet.formats.values.HexBytes;
-import dev.freshet.formats.values.Slots;
+import dev.freshet.formats.values.RecordCells;
 import dev.freshet.records.block.ChangesBuilder;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.bytes.KeyIndex;
@@ -31,8 +31,8 @@ final class RowImage {
     private static final int SHORTEST_HEX_OF_CONNECT = 16;
 
     private final JsonRowReader reader;
-    private final Slots slots;
-    private final Cells cells;
+    private final ColumnSlots slots;
+    private final RecordCells cells;
     private final ConnectValues connect;
     private final int[] keyColumns;
     private final BitSet isKey = new BitSet();

@@ -2,8 +2,8 @@ package dev.freshet.connectors.post;
 
 import dev.freshet.connectors.file.SenderNames;
 import dev.freshet.formats.ChangeReader;
-import dev.freshet.formats.Chunk;
 import dev.freshet.formats.ReadSettings;
+import dev.freshet.formats.RecordChunk;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.block.Changes;
@@ -131,7 +131,7 @@ public final class Poster {
         long unreadable = 0;
         try (ChangeReader reader = ChangeReader.open(origin, body, settings)) {
             notices.addAll(reader.notices());
-            Chunk next = reader.nextChunk();
+            RecordChunk next = reader.nextChunk();
             do {
                 List<Changes> changes = next == null ? List.of() : List.of(next.parse());
                 unreadable += changes.stream()

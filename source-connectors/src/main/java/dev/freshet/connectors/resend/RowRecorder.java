@@ -1,8 +1,8 @@
 package dev.freshet.connectors.resend;
 
 import dev.freshet.formats.ChangeReader;
-import dev.freshet.formats.Chunk;
-import dev.freshet.formats.input.Position;
+import dev.freshet.formats.RecordChunk;
+import dev.freshet.formats.input.FilePosition;
 import dev.freshet.records.Messages;
 import dev.freshet.records.block.Changes;
 import dev.freshet.records.spec.SourceSpec;
@@ -72,12 +72,12 @@ public final class RowRecorder implements AutoCloseable {
     }
 
     /** Notes the rows from where the reader stands up to the end of a record. The caller checks that it stands there afterwards. */
-    public Optional<SentRows> recordUpTo(ChangeReader reader, Position end) {
+    public Optional<SentRows> recordUpTo(ChangeReader reader, FilePosition end) {
         Optional<SentRows> list = Optional.empty();
         while (reader.position().offset() < end.offset()) {
             // A record may have many lines, so the chunks shrink well before the end in order not to pass it.
             long records = (end.line() - reader.position().line()) / MANY_LINES;
-            Chunk chunk = reader.nextChunk((int) Math.max(1, Math.min(records, Integer.MAX_VALUE)));
+            RecordChunk chunk = reader.nextChunk((int) Math.max(1, Math.min(records, Integer.MAX_VALUE)));
             list = chunk == null ? Optional.empty() : record(chunk.parse());
             if (list.isEmpty()) {
                 break;

@@ -4,7 +4,7 @@ import dev.freshet.connectors.resend.Alignment;
 import dev.freshet.connectors.resend.MendPlan;
 import dev.freshet.connectors.resend.RewrittenContent;
 import dev.freshet.connectors.resend.SentRows;
-import dev.freshet.formats.Chunk;
+import dev.freshet.formats.RecordChunk;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.block.Changes;
@@ -79,7 +79,7 @@ record EditedFile(Trail.Surroundings shared, Trail earlier, Sighting file) {
     private Trail send(MendPlan plan) throws InterruptedException {
         try (OpenFile open = open()) {
             Mark.@Nullable Prefix head = null;
-            for (Chunk chunk = open.reader().nextChunk(1);
+            for (RecordChunk chunk = open.reader().nextChunk(1);
                     chunk != null;
                     chunk = open.reader().nextChunk()) {
                 head = head == null ? open.soFar() : head;

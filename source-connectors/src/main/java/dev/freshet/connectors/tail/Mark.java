@@ -3,7 +3,7 @@ package dev.freshet.connectors.tail;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.freshet.connectors.resend.SentRows;
-import dev.freshet.formats.input.Position;
+import dev.freshet.formats.input.FilePosition;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.util.Optional;
@@ -40,7 +40,7 @@ record Mark(String name, String identity, Whereabouts whereabouts, Prefix head, 
     }
 
     /** The content before a position. */
-    record Prefix(Position end, String hash) {
+    record Prefix(FilePosition end, String hash) {
         @Override
         public String toString() {
             return end.offset() + ":" + end.line() + ":" + hash;
@@ -83,7 +83,7 @@ record Mark(String name, String identity, Whereabouts whereabouts, Prefix head, 
 
     private static Prefix prefix(Matcher parts, int group) {
         return new Prefix(
-                new Position(Long.parseLong(parts.group(group)), Long.parseLong(parts.group(group + 1))),
+                new FilePosition(Long.parseLong(parts.group(group)), Long.parseLong(parts.group(group + 1))),
                 parts.group(group + 2));
     }
 }

@@ -5,8 +5,8 @@ import dev.freshet.connectors.resend.RowRecorder;
 import dev.freshet.connectors.resend.SentRows;
 import dev.freshet.connectors.tail.Mark.Whereabouts;
 import dev.freshet.connectors.tail.OpenFile.Likeness;
-import dev.freshet.formats.Chunk;
 import dev.freshet.formats.ReadSettings;
+import dev.freshet.formats.RecordChunk;
 import dev.freshet.records.block.Changes;
 import dev.freshet.records.spec.SourceSpec;
 import java.nio.file.Path;
@@ -70,7 +70,7 @@ final class Trail {
                 open.reader().finish();
             }
             open.reader().checkStart();
-            Chunk first = open.reader().nextChunk(1);
+            RecordChunk first = open.reader().nextChunk(1);
             if (first == null) {
                 warnOfUnfinishedLine(shared, file, open);
                 return null;
@@ -277,7 +277,7 @@ final class Trail {
             reading.reader().finish();
         }
         Mark before = mark();
-        for (Chunk chunk = reading.reader().nextChunk();
+        for (RecordChunk chunk = reading.reader().nextChunk();
                 chunk != null;
                 chunk = reading.reader().nextChunk()) {
             Changes changes = chunk.endsLine() || mark().whereabouts() != Whereabouts.COPIED

@@ -1,7 +1,7 @@
 package dev.freshet.engine.change.adoption;
 
 import dev.freshet.engine.change.safety.PlanComparison;
-import dev.freshet.engine.change.safety.Provenance;
+import dev.freshet.engine.change.safety.StepProvenance;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.engine.plan.PlanNode;
 import dev.freshet.engine.step.Keeping;
@@ -71,7 +71,7 @@ public record FactTable(TableSpec table, Map<String, String> columns, List<Strin
         if (holdsRows) {
             return other.spec().writes() == TableSpec.Writes.UPSERTS
                     || unshared.stream()
-                            .allMatch(step -> Provenance.passesRows(step)
+                            .allMatch(step -> StepProvenance.passesRows(step)
                                     && !step.blueprint().isGate()
                                     && step.blueprint().memory().isEmpty());
         }
@@ -106,7 +106,7 @@ public record FactTable(TableSpec table, Map<String, String> columns, List<Strin
     }
 
     private static boolean givesAtMostOneRow(PlanNode step) {
-        return Provenance.passesRows(step) || step.blueprint().keeping() == Keeping.ANSWERS || filters(step);
+        return StepProvenance.passesRows(step) || step.blueprint().keeping() == Keeping.ANSWERS || filters(step);
     }
 
     private static boolean filters(PlanNode step) {

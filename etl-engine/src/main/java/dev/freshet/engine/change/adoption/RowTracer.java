@@ -1,6 +1,6 @@
 package dev.freshet.engine.change.adoption;
 
-import dev.freshet.engine.change.safety.Provenance;
+import dev.freshet.engine.change.safety.StepProvenance;
 import dev.freshet.engine.expr.Casts;
 import dev.freshet.engine.expr.RowFailures;
 import dev.freshet.engine.flow.driver.StoredStep;
@@ -138,7 +138,7 @@ final class RowTracer {
         }
         Optional<Adopting> adopter = adopter(node);
         boolean rowByRow = blueprint.memory().isEmpty()
-                ? Provenance.passesRows(node)
+                ? StepProvenance.passesRows(node)
                 : blueprint.keeping() != Keeping.OPAQUE
                         && !(blueprint.keeping() == Keeping.DERIVED && adopter.isPresent());
         return new RowTrace(

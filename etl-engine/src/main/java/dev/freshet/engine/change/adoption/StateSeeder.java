@@ -1,6 +1,6 @@
 package dev.freshet.engine.change.adoption;
 
-import dev.freshet.engine.change.safety.Provenance;
+import dev.freshet.engine.change.safety.StepProvenance;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.engine.plan.PlanNode;
 import dev.freshet.engine.sort.Scratch;
@@ -112,7 +112,7 @@ final class StateSeeder {
         String table = main.or(() -> any).orElseThrow().table();
         requireRepeatable(node, table, looksUp && main.isPresent() && !takenOver);
         boolean readsNothingNew = trace.isPresent()
-                && (looksUp ? takenOver : blueprint.memory().isEmpty() && Provenance.passesRows(node));
+                && (looksUp ? takenOver : blueprint.memory().isEmpty() && StepProvenance.passesRows(node));
         Adopting.Rows rows = run(node, node.inputs(), table, readsNothingNew);
         Set<String> unknown = unknown(node);
         if (node.shape().changing()) {
@@ -136,7 +136,7 @@ final class StateSeeder {
         if (input.isEmpty()
                 || !input.get().table().equals(trace.table())
                 || node.blueprint().memory().isPresent()
-                || !Provenance.passesRows(node)
+                || !StepProvenance.passesRows(node)
                 || !traced.unknown().containsAll(unknown)
                 || traced.unknown().stream()
                         .allMatch(column ->

@@ -151,7 +151,7 @@ public final class BackfillPlanner {
     private Optional<BackfillSource.FromTable> passedBefore(StepChange step, Set<String> columns) {
         PlanNode node = step.node();
         return step.old()
-                .filter(old -> Provenance.onlyRejects(node)
+                .filter(old -> StepProvenance.onlyRejects(node)
                         && !node.shape().changing()
                         && plans.permissions.sourcesInFiles().isEmpty())
                 .filter(old -> plans.provenance(old.input(0))
@@ -161,13 +161,13 @@ public final class BackfillPlanner {
     }
 
     private Optional<BackfillSource.FromTable> tableWith(String exactRows, PlanNode node, Set<String> columns) {
-        Provenance provenance = plans.provenance(node);
+        StepProvenance provenance = plans.provenance(node);
         List<String> valued = columns.stream()
-                .filter(name -> !provenance.value(name).equals(Provenance.NULL))
+                .filter(name -> !provenance.value(name).equals(StepProvenance.NULL))
                 .sorted()
                 .toList();
         for (Plan.Table table : trusted) {
-            Provenance held = plans.provenance(table.from());
+            StepProvenance held = plans.provenance(table.from());
             Map<String, String> found = new LinkedHashMap<>();
             for (String name : valued) {
                 table.spec().schema().names().stream()

@@ -38,9 +38,9 @@ record DimensionEditRules(PlanComparison plans) {
         List<String> blank = cells.after().names().stream()
                 .filter(name -> node.wanted().contains(name)
                         && !(kept.contains(name) && old.wanted().contains(name)))
-                .filter(name -> !plans.provenance(node).value(name).equals(Provenance.NULL))
+                .filter(name -> !plans.provenance(node).value(name).equals(StepProvenance.NULL))
                 .toList();
-        plans.note(node, plans.provenance(node).with(blank, name -> Provenance.NULL));
+        plans.note(node, plans.provenance(node).with(blank, name -> StepProvenance.NULL));
         return StepChange.kept(
                 node,
                 Optional.of(old),

@@ -25,7 +25,7 @@ public final class PlanComparison {
     final Plan after;
     final ChangePermissions permissions;
     final HistoryGaps gaps;
-    private final Map<PlanNode, Provenance> provenances = new HashMap<>();
+    private final Map<PlanNode, StepProvenance> provenances = new HashMap<>();
 
     PlanComparison(Plan before, Plan after, ChangePermissions permissions, HistoryGaps gaps) {
         this.before = before;
@@ -33,7 +33,11 @@ public final class PlanComparison {
         this.permissions = permissions;
         this.gaps = gaps;
         for (PlanNode node : before.nodes()) {
-            note(node, node.isSource() ? Provenance.ofSource(node) : Provenance.ofStep(node, this::provenance, true));
+            note(
+                    node,
+                    node.isSource()
+                            ? StepProvenance.ofSource(node)
+                            : StepProvenance.ofStep(node, this::provenance, true));
         }
     }
 
@@ -51,11 +55,11 @@ public final class PlanComparison {
     }
 
     /** The provenance of a node of either plan. A node of the new plan has one once it is {@linkplain #note noted}. */
-    public Provenance provenance(PlanNode node) {
+    public StepProvenance provenance(PlanNode node) {
         return requireNonNull(provenances.get(node));
     }
 
-    void note(PlanNode node, Provenance provenance) {
+    void note(PlanNode node, StepProvenance provenance) {
         provenances.put(node, provenance);
     }
 
@@ -106,7 +110,7 @@ public final class PlanComparison {
                 .filter(column -> {
                     String value = provenance(node.input(column.port())).value(column.name());
                     PlanNode before = old.input(column.port());
-                    return !value.equals(Provenance.NULL)
+                    return !value.equals(StepProvenance.NULL)
                             && !(before.wanted().contains(column.name())
                                     && value.equals(provenance(before).value(column.name())));
                 })

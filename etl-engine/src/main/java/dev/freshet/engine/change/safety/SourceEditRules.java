@@ -27,7 +27,7 @@ final class SourceEditRules {
 
     StepChange of(PlanNode source) {
         Optional<PlanNode> counterpart = plans.counterpart(source);
-        Provenance provenance = Provenance.ofSource(source);
+        StepProvenance provenance = StepProvenance.ofSource(source);
         if (counterpart.isEmpty()) {
             plans.note(source, provenance);
             return StepChange.fresh(source, counterpart, false);
@@ -45,7 +45,7 @@ final class SourceEditRules {
                 .filter(name -> plans.permissions.readsRowsOf(source.name())
                         && plans.gaps.has(HistoryGaps.ofSource(source.name(), name)))
                 .toList();
-        plans.note(source, provenance.with(added, name -> Provenance.NULL).withOtherValues(mended));
+        plans.note(source, provenance.with(added, name -> StepProvenance.NULL).withOtherValues(mended));
         if (!(plans.emptyOperator(source) instanceof Storing now && plans.emptyOperator(old) instanceof Storing then)) {
             return StepChange.kept(source, counterpart, List.of(), List.of());
         }

@@ -39,7 +39,7 @@ record StateLayouts(PlanComparison plans) {
     private List<String> lost(Relayout relayout, PlanNode node) {
         return relayout.after().names().stream()
                 .filter(name -> !relayout.kept().contains(name)
-                        && !plans.provenance(node).value(name).equals(Provenance.NULL))
+                        && !plans.provenance(node).value(name).equals(StepProvenance.NULL))
                 .toList();
     }
 

@@ -28,7 +28,7 @@ public record StepChange(
         FRESH
     }
 
-    /** What has happened to the rules by which it {@linkplain Provenance#onlyRejects rejects} rows. */
+    /** What has happened to the rules by which it {@linkplain StepProvenance#onlyRejects rejects} rows. */
     public enum Rules {
         SAME,
         /** They are new, and rows that have passed need not meet them, or plainly do. */

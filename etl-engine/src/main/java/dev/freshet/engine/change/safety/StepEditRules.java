@@ -29,10 +29,10 @@ final class StepEditRules {
         Optional<PlanNode> old = plans.counterpart(node);
         plans.note(
                 node,
-                Provenance.ofStep(
+                StepProvenance.ofStep(
                         node,
                         plans::provenance,
-                        old.filter(Provenance::onlyRejects).isPresent()));
+                        old.filter(StepProvenance::onlyRejects).isPresent()));
         StepChange change = node.blueprint().memory().isEmpty()
                 ? ofStateless(node, old)
                 : switch (node.blueprint().keeping()) {
@@ -49,7 +49,7 @@ final class StepEditRules {
     }
 
     private StepChange ofStateless(PlanNode node, Optional<PlanNode> old) {
-        if (!Provenance.onlyRejects(node)
+        if (!StepProvenance.onlyRejects(node)
                 || old.filter(was -> hasSameRules(node, was)).isPresent()) {
             return StepChange.stateless(node, old, plans.hasSameRows(node, old), StepChange.Rules.SAME);
         }
@@ -91,8 +91,8 @@ final class StepEditRules {
         boolean repeatable = keeping == Keeping.DERIVED
                 || (keeping == Keeping.ANSWERS && !node.shape().changing() && !isAskedToStartOver(node));
         if (!repeatable) {
-            Provenance provenance = plans.provenance(node).withOtherValues(StateLayouts.ownColumns(node));
-            plans.note(node, Provenance.passesRows(node) ? provenance : provenance.withOtherRows());
+            StepProvenance provenance = plans.provenance(node).withOtherValues(StateLayouts.ownColumns(node));
+            plans.note(node, StepProvenance.passesRows(node) ? provenance : provenance.withOtherRows());
         }
         return StepChange.fresh(node, old, repeatable && plans.hasSameRows(node, old));
     }
@@ -101,10 +101,10 @@ final class StepEditRules {
      * For {@code --from-now}: keeps all that was made of the step's rows, although the edited step would give others.
      */
     private void keepOldResults(PlanNode node, Optional<PlanNode> old) {
-        Provenance model = plans.provenance(old.orElseGet(() -> node.input(0)));
+        StepProvenance model = plans.provenance(old.orElseGet(() -> node.input(0)));
         List<String> known = node.shape().schema().names().stream()
                 .filter(name -> model.values().containsKey(name)
-                        && !plans.provenance(node).value(name).equals(Provenance.NULL))
+                        && !plans.provenance(node).value(name).equals(StepProvenance.NULL))
                 .filter(name -> WideningRules.ofType(
                         old.orElseGet(() -> node.input(0))
                                 .shape()

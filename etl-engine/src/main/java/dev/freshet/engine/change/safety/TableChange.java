@@ -38,8 +38,8 @@ public record TableChange(Plan.Table table, Optional<TableSpec> before, boolean 
     /** Why the rows that the table holds would be wrong under the new plan. */
     Optional<String> conflict(PlanComparison plans) {
         return plans.counterpart(table).flatMap(old -> {
-            Provenance then = plans.provenance(old.from());
-            Provenance now = plans.provenance(table.from());
+            StepProvenance then = plans.provenance(old.from());
+            StepProvenance now = plans.provenance(table.from());
             if (!keepsDefinition) {
                 return Optional.of("would have another key, or a type that is not wider");
             } else if (!then.rows().equals(now.rows())) {
@@ -57,7 +57,7 @@ public record TableChange(Plan.Table table, Optional<TableSpec> before, boolean 
     List<String> lacking(PlanComparison plans) {
         return spec().schema().names().stream()
                 .filter(name -> before.filter(old -> !old.schema().has(name)).isPresent())
-                .filter(name -> !plans.provenance(table.from()).value(name).equals(Provenance.NULL))
+                .filter(name -> !plans.provenance(table.from()).value(name).equals(StepProvenance.NULL))
                 .toList();
     }
 

@@ -2,8 +2,8 @@ package dev.freshet.engine.flow.driver;
 
 import dev.freshet.engine.expr.Casts;
 import dev.freshet.engine.plan.PlanNode;
-import dev.freshet.engine.state.Counts;
 import dev.freshet.engine.state.HeapStateStore;
+import dev.freshet.engine.state.KeyCounts;
 import dev.freshet.engine.state.State;
 import dev.freshet.engine.state.StateStore;
 import dev.freshet.engine.step.Moment;
@@ -97,7 +97,7 @@ public final class StoredStep {
     public UnaryOperator<RowPack> withoutRejected(int port, List<String> columns, State scratch) {
         Schema input = node.input(port).shape().schema();
         int[] compared = input.indexesOf(columns);
-        Counts rejected = new Counts(scratch);
+        KeyCounts rejected = new KeyCounts(scratch);
         StandingRejects standing = standing();
         standing.forEach(reject -> {
             if (reject.values().length > 0 && reject.port() == port) {

@@ -29,9 +29,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Adds rows to their groups as they come, and puts out each touched group's net change when the log position ends. */
 final class AggregateOperator implements Operator, Recalling, Adopting {
-    private final Grouping grouping;
-    private final List<Measure> computed;
-    private final List<Measure> onlyChecked;
+    private final GroupingSpec grouping;
+    private final List<AggregateColumn> computed;
+    private final List<AggregateColumn> onlyChecked;
     private final State stored;
     private final Map<String, State> valueCounts = new LinkedHashMap<>();
     private final GroupChanges changes;
@@ -41,16 +41,16 @@ final class AggregateOperator implements Operator, Recalling, Adopting {
     private int settled;
     private boolean hasEndedPosition;
 
-    AggregateOperator(Grouping grouping, OperatorContext context) {
-        Map<Boolean, List<Measure>> byWanted = grouping.measures().stream()
+    AggregateOperator(GroupingSpec grouping, OperatorContext context) {
+        Map<Boolean, List<AggregateColumn>> byWanted = grouping.measures().stream()
                 .collect(Collectors.groupingBy(measure -> context.isWanted(measure.name())));
         this.grouping = grouping;
         this.computed = byWanted.getOrDefault(true, List.of());
         this.onlyChecked = byWanted.getOrDefault(false, List.of()).stream()
-                .filter(Measure::canFail)
+                .filter(AggregateColumn::canFail)
                 .toList();
         this.stored = context.state("groups");
-        for (Measure measure : computed) {
+        for (AggregateColumn measure : computed) {
             if (measure.countsValues(grouping.input().shape().changing())) {
                 valueCounts.put(measure.name(), context.state("values of " + measure.name()));
             }
@@ -110,14 +110,14 @@ final class AggregateOperator implements Operator, Recalling, Adopting {
 
     @Override
     public List<String> needs() {
-        return Stream.concat(grouping.by().stream(), computed.stream().map(Measure::name))
+        return Stream.concat(grouping.by().stream(), computed.stream().map(AggregateColumn::name))
                 .toList();
     }
 
     /** For an input that only accumulates. */
     @Override
     public void adopt(Rows totals, State unused) {
-        for (Measure measure : computed) {
+        for (AggregateColumn measure : computed) {
             if (measure.call().function() == AggregateCall.Function.AVG || measure.countsValues(false)) {
                 throw new BadValueException(
                         measure + " cannot go on from its result alone; adopt a table with the rows too");

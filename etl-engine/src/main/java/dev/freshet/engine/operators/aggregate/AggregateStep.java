@@ -35,18 +35,18 @@ public final class AggregateStep {
                 throw column.error("the window adds window_start and window_end; rename the input's first");
             }
         }
-        List<String> key = Grouping.key(by, window);
-        List<Measure> measures = new ArrayList<>();
+        List<String> key = GroupingSpec.key(by, window);
+        List<AggregateColumn> measures = new ArrayList<>();
         List<NamedExpression> values = new ArrayList<>();
         for (NamedExpression value : aggregate.values()) {
             String name = measureName(value.name(), key, measures);
             AggregateCall call = input.aggregate(value.expression());
-            measures.add(new Measure(name, call));
+            measures.add(new AggregateColumn(name, call));
             values.add(value.spelledAs(call));
         }
         Optional<Operation.TimeWindow> resolved =
                 aggregate.window().map(written -> requireNonNull(window).resolve(written));
-        return new Grouping(input, by, window, List.copyOf(measures))
+        return new GroupingSpec(input, by, window, List.copyOf(measures))
                 .blueprint(step.algorithm())
                 .picksRowsBy(Fingerprint.of(by, resolved))
                 .resolvesTo(new Operation.Aggregate(aggregate.by(), resolved, values));
@@ -79,8 +79,9 @@ public final class AggregateStep {
     }
 
     /** A measure's name must differ from those that the output has so far. */
-    private static String measureName(PlacedText name, List<String> key, List<Measure> earlier) {
-        if (key.contains(name.text()) || earlier.stream().map(Measure::name).anyMatch(name.text()::equals)) {
+    private static String measureName(PlacedText name, List<String> key, List<AggregateColumn> earlier) {
+        if (key.contains(name.text())
+                || earlier.stream().map(AggregateColumn::name).anyMatch(name.text()::equals)) {
             throw name.error("two columns would be named " + quote(name.text()) + "; choose another name");
         }
         return name.text();

@@ -21,20 +21,20 @@ import java.util.Optional;
  * its results fit.
  */
 final class GroupChanges {
-    private final Grouping grouping;
+    private final GroupingSpec grouping;
     private final int[] computedColumns;
     private final int[] blankColumns;
     private final PackBuilder changes;
     private final ByteWriter oldRow = new ByteWriter();
     private final ByteWriter newRow = new ByteWriter();
 
-    GroupChanges(Grouping grouping, List<Measure> computed, Schema schema) {
+    GroupChanges(GroupingSpec grouping, List<AggregateColumn> computed, Schema schema) {
         this.grouping = grouping;
         this.computedColumns =
-                schema.indexesOf(computed.stream().map(Measure::name).toList());
+                schema.indexesOf(computed.stream().map(AggregateColumn::name).toList());
         this.blankColumns = schema.indexesOf(grouping.measures().stream()
                 .filter(measure -> !computed.contains(measure))
-                .map(Measure::name)
+                .map(AggregateColumn::name)
                 .toList());
         this.changes = new PackBuilder(schema);
     }

@@ -65,7 +65,7 @@ final class GroupTable {
         return group;
     }
 
-    /** Counts rows into and out of their groups. The columns are the {@link Measure#arguments} of each measure in turn. */
+    /** Counts rows into and out of their groups. The columns are the {@link AggregateColumn#arguments} of each measure in turn. */
     void add(int[] groups, int[] signs, List<Column> arguments) {
         sizes.add(groups, signs);
         Iterator<Column> columns = arguments.iterator();

@@ -39,7 +39,7 @@ final class SortedAggregation implements BlockingOperator {
     private boolean hasRecord;
 
     /** With no {@code residentBytes} every row is sorted. */
-    SortedAggregation(Grouping grouping, long residentBytes, OperatorContext context, Scratch scratch) {
+    SortedAggregation(GroupingSpec grouping, long residentBytes, OperatorContext context, Scratch scratch) {
         this.aggregation = new AggregateOperator(grouping, context);
         this.residentBytes = residentBytes;
         this.packSize = context.packSize();

@@ -1,6 +1,6 @@
 /**
  * SQL's GROUP BY over a changing stream. {@code AggregateStep} plans {@code aggregate}, {@code distinct} and {@code
- * pivot} as one {@code Grouping} with {@code Measure}s. {@code AggregateOperator} counts rows into a {@code
+ * pivot} as one {@code GroupingSpec} with {@code AggregateColumn}s. {@code AggregateOperator} counts rows into a {@code
  * GroupTable}, and {@code GroupChanges} turns the touched groups into changes when the log position ends. A batch run
  * uses {@code SortedAggregation} instead.
  *

@@ -1,6 +1,6 @@
 package dev.freshet.engine.operators.dimension;
 
-import dev.freshet.engine.state.Counts;
+import dev.freshet.engine.state.KeyCounts;
 import dev.freshet.engine.state.State;
 import dev.freshet.engine.step.Blueprint;
 import dev.freshet.records.bytes.ByteReader;
@@ -30,12 +30,12 @@ public final class SurrogateKeys {
     private static final byte[] NEW = {2};
 
     private final State state;
-    private final Counts numbers;
+    private final KeyCounts numbers;
     private final ByteWriter scratch = new ByteWriter();
 
     public SurrogateKeys(State state) {
         this.state = state;
-        this.numbers = new Counts(state);
+        this.numbers = new KeyCounts(state);
     }
 
     public static Blueprint.Shared of(String dimension) {

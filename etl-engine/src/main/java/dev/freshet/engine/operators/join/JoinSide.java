@@ -1,6 +1,6 @@
 package dev.freshet.engine.operators.join;
 
-import dev.freshet.engine.state.Counts;
+import dev.freshet.engine.state.KeyCounts;
 import dev.freshet.engine.state.State;
 import dev.freshet.engine.step.Input;
 import dev.freshet.engine.step.OperatorContext;
@@ -44,7 +44,7 @@ final class JoinSide {
     private final int[] keyColumns;
     private final SideColumns columns;
     private final State rows;
-    private final Counts copies;
+    private final KeyCounts copies;
     private final Supplier<State> spare;
     private final ByteWriter scratch = new ByteWriter();
 
@@ -59,7 +59,7 @@ final class JoinSide {
         this.columns = new SideColumns(input, columns, context);
         this.rows = context.state(name);
         this.spare = () -> context.state(name + " being reshaped");
-        this.copies = new Counts(rows);
+        this.copies = new KeyCounts(rows);
     }
 
     int port() {
@@ -121,7 +121,7 @@ final class JoinSide {
 
     /** Rewritten entries are kept aside until the scan ends, because it would otherwise meet them again. */
     private void reshapeKeys(Relayout values, State aside) {
-        Counts reshaped = new Counts(aside);
+        KeyCounts reshaped = new KeyCounts(aside);
         rows.forEach(entry -> {
             ByteReader in = new ByteReader(entry.key());
             match.columns().forEach(column -> RowCodec.skip(in));

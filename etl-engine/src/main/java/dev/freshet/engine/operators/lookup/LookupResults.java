@@ -1,6 +1,6 @@
 package dev.freshet.engine.operators.lookup;
 
-import dev.freshet.engine.state.Counts;
+import dev.freshet.engine.state.KeyCounts;
 import dev.freshet.engine.state.State;
 import dev.freshet.engine.step.Input;
 import dev.freshet.engine.step.OperatorContext;
@@ -27,7 +27,7 @@ final class LookupResults {
     private final boolean keyed;
     private final int[] identityColumns;
     private final State taken;
-    private final Counts copies;
+    private final KeyCounts copies;
     private final ByteWriter scratch = new ByteWriter();
 
     LookupResults(Input input, OperatorContext context) {
@@ -35,7 +35,7 @@ final class LookupResults {
         this.identityColumns = input.schema()
                 .indexesOf(input.shape().key().orElse(input.schema().names()));
         this.taken = context.state("taken");
-        this.copies = new Counts(context.state("copies"));
+        this.copies = new KeyCounts(context.state("copies"));
     }
 
     /** The columns that tell an input's rows apart, if there is anything to remember of them. */

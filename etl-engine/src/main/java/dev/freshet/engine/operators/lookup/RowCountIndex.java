@@ -1,6 +1,6 @@
 package dev.freshet.engine.operators.lookup;
 
-import dev.freshet.engine.state.Counts;
+import dev.freshet.engine.state.KeyCounts;
 import dev.freshet.engine.step.OperatorContext;
 import dev.freshet.engine.step.Relayout;
 import org.jspecify.annotations.Nullable;
@@ -9,10 +9,10 @@ import org.jspecify.annotations.Nullable;
 final class RowCountIndex implements LookupIndex {
     static final byte[] NO_VALUES = {};
 
-    private final Counts counts;
+    private final KeyCounts counts;
 
     RowCountIndex(OperatorContext context) {
-        this.counts = new Counts(context.state("counts"));
+        this.counts = new KeyCounts(context.state("counts"));
     }
 
     @Override
