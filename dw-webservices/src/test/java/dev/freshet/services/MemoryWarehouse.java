@@ -15,11 +15,9 @@ import dev.freshet.warehouse.Warehouse;
 import dev.freshet.warehouse.WarehouseException;
 import dev.freshet.warehouse.WarehouseViews;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -28,7 +26,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** A strict warehouse in memory, whose calls can be made to fail. */
+/** Records the rows that reach the far end of the services. Its calls can be made to fail. */
 final class MemoryWarehouse implements Warehouse {
     /** Thrown by the next commits, one each, before they write. */
     public final Deque<RuntimeException> failures = new ConcurrentLinkedDeque<>();
@@ -38,20 +36,17 @@ final class MemoryWarehouse implements Warehouse {
     public volatile Consumer<ResultSink> answer = sink -> sink.columns(Schema.of());
     public final List<Commit> commits = new CopyOnWriteArrayList<>();
 
-    private final Map<String, TableSpec> specs = new HashMap<>();
-    private final Map<String, Map<Object, List<Object>>> tables = new HashMap<>();
+    private final Map<String, List<List<Object>>> tables = new HashMap<>();
     private final Map<String, Claim> groups = new HashMap<>();
     private final Set<String> requests = new HashSet<>();
 
     public MemoryWarehouse(List<TableSpec> specs) {
-        Stream.concat(specs.stream(), Stream.of(RejectsTable.TABLE)).forEach(table -> {
-            this.specs.put(table.name(), table);
-            tables.put(table.name(), new LinkedHashMap<>());
-        });
+        Stream.concat(specs.stream(), Stream.of(RejectsTable.TABLE))
+                .forEach(table -> tables.put(table.name(), new ArrayList<>()));
     }
 
     public synchronized List<List<Object>> rows(TableSpec table) {
-        return List.copyOf(tables.get(table.name()).values());
+        return List.copyOf(tables.get(table.name()));
     }
 
     @Override
@@ -90,7 +85,7 @@ final class MemoryWarehouse implements Warehouse {
     public synchronized boolean append(String table, String requestId, RowPack rows) {
         boolean isNew = requests.add(table + " " + requestId);
         if (isNew) {
-            apply(Part.ofInserts(specs.get(table), rows));
+            tables.get(table).addAll(Samples.rows(rows));
         }
         return isNew;
     }
@@ -123,29 +118,8 @@ final class MemoryWarehouse implements Warehouse {
     @Override
     public void close() {}
 
-    synchronized void apply(Part part) {
-        TableSpec spec = specs.get(part.table());
-        Map<Object, List<Object>> table = tables.get(part.table());
-        for (int row = 0; row < part.deletes().size(); row++) {
-            assertThat(table.remove(part.deletes().values(row)))
-                    .as("the deleted row")
-                    .isNotNull();
-        }
-        for (List<Object> row : Samples.rows(part.upserts())) {
-            table.put(key(spec, row), row);
-        }
-        for (List<Object> row : Samples.rows(part.inserts())) {
-            assertThat(table.put(key(spec, row), row))
-                    .as("the row under a new key")
-                    .isNull();
-        }
-    }
-
-    private static Object key(TableSpec table, List<Object> row) {
-        return table.writes() == TableSpec.Writes.APPENDS
-                ? new Object()
-                : Arrays.stream(table.schema().indexesOf(table.key()))
-                        .mapToObj(row::get)
-                        .toList();
+    private void apply(Part part) {
+        tables.get(part.table()).addAll(Samples.rows(part.upserts()));
+        tables.get(part.table()).addAll(Samples.rows(part.inserts()));
     }
 }

@@ -94,9 +94,9 @@ public final class CheckpointedLoad implements AutoCloseable {
     /** Makes the commits that end at or before the position, and returns how many rows the database refused. */
     public long commitThrough(long released) {
         long refused = 0;
-        for (PendingCommit draft : commits.allCut()) {
-            if (draft.to() > loadedPosition() && draft.to() <= released) {
-                LoadedCommit loaded = persist(() -> draft.commit(System::nanoTime));
+        for (PendingCommit commit : commits.allCut()) {
+            if (commit.to() > loadedPosition() && commit.to() <= released) {
+                LoadedCommit loaded = persist(() -> commit.commit(System::nanoTime));
                 // Only the saving thread frees the commit, since it may be reading its parts just now.
                 commits.markLoaded(loaded);
                 refused += loaded.refusedRows();
@@ -115,9 +115,9 @@ public final class CheckpointedLoad implements AutoCloseable {
         out.writeInt(count);
         saveBounds(standing.position(), standing.position(), standing.stagedMicros(), out);
         out.writeInt(NO_MORE_PARTS);
-        for (PendingCommit draft : held) {
-            saveBounds(draft.from(), draft.to(), draft.stagedMicros(), out);
-            saveParts(draft, out);
+        for (PendingCommit commit : held) {
+            saveBounds(commit.from(), commit.to(), commit.stagedMicros(), out);
+            saveParts(commit, out);
         }
         out.writeLong(commits.open().from());
         saveParts(commits.open(), out);
@@ -187,8 +187,8 @@ public final class CheckpointedLoad implements AutoCloseable {
         out.writeLong(stagedMicros);
     }
 
-    private static void saveParts(PendingCommit draft, DataOutput out) throws IOException {
-        for (PendingPart part : draft.parts()) {
+    private static void saveParts(PendingCommit commit, DataOutput out) throws IOException {
+        for (PendingPart part : commit.parts()) {
             byte[] name = new ByteWriter().writeString(part.table()).toByteArray();
             byte[] encoded = part.encoded();
             out.writeInt(name.length + encoded.length);

@@ -19,7 +19,7 @@ final class CommitCutter {
     /** Nothing is to be done for this long, unless something changes. */
     record Wait(long nanos) implements Decision {}
 
-    /** The batch joins the draft, which is then either committed or left open for more. */
+    /** The batch joins the open commit, which is then either committed or left open for more. */
     record Take(ChangeBatch batch, boolean endsCommit) implements Decision {}
 
     private final LoadBacklog backlog;
@@ -48,52 +48,52 @@ final class CommitCutter {
     }
 
     /**
-     * Takes the draft's next batch from the backlog, if it is time to.
+     * Takes the open commit's next batch from the backlog, if it is time to.
      *
-     * @param warehouseIsBusy whether the commit before the draft has yet to finish
+     * @param warehouseIsBusy whether the commit before the open one has yet to finish
      */
-    Decision decide(PendingCommit draft, boolean warehouseIsBusy, long nowNanos) {
-        boolean canEnd = backlog.hasWholeTransaction() || draft.endsWithTransaction();
+    Decision decide(PendingCommit open, boolean warehouseIsBusy, long nowNanos) {
+        boolean canEnd = backlog.hasWholeTransaction() || open.endsWithTransaction();
         if (!canEnd) {
             return backlog.hasRoom() ? new Wait(GroupLoad.UNTIL_WOKEN) : new Take(backlog.takeUnfinished(), false);
         }
         long maxRows = Math.min(groupMaxRows, turns.mostRows());
-        long rowsWait = nanosUntilRowsAreDue(draft, maxRows, warehouseIsBusy, nowNanos);
+        long rowsWait = nanosUntilRowsAreDue(open, maxRows, warehouseIsBusy, nowNanos);
         if (rowsWait <= 0) {
-            if (!warehouseIsBusy && awaitsTurn(draft)) {
+            if (!warehouseIsBusy && awaitsTurn(open)) {
                 return new Wait(GroupLoad.UNTIL_WOKEN);
             }
             lastRowsNanos = nowNanos;
-            return new Take(backlog.takeWhole(maxRows - draft.size()), true);
+            return new Take(backlog.takeWhole(maxRows - open.size()), true);
         }
-        long positionWait = draft.size() == 0 && backlog.startsEmpty() && !warehouseIsBusy
+        long positionWait = open.size() == 0 && backlog.startsEmpty() && !warehouseIsBusy
                 ? IDLE_PAUSE_NANOS - (nowNanos - lastCommitNanos)
                 : GroupLoad.UNTIL_WOKEN;
         if (positionWait <= 0) {
-            return awaitsTurn(draft) ? new Wait(GroupLoad.UNTIL_WOKEN) : new Take(backlog.takeWhole(0), true);
+            return awaitsTurn(open) ? new Wait(GroupLoad.UNTIL_WOKEN) : new Take(backlog.takeWhole(0), true);
         } else if (backlog.hasRoom()) {
             return new Wait(Math.min(rowsWait, positionWait));
         }
         // Memory is short before the commit is due. Folded rows take less, and can spill. But a transaction that
         // fills memory alone starts a commit of its own, so that those before it need not wait for its end.
         boolean endsCommit = !backlog.hasWholeTransaction();
-        return new Take(backlog.takeWhole(maxRows - draft.size()), endsCommit);
+        return new Take(backlog.takeWhole(maxRows - open.size()), endsCommit);
     }
 
     /** A commit is cut only when its turn has come, so that it takes in all that arrives until then. */
-    private boolean awaitsTurn(PendingCommit draft) {
-        long oldestMicros = draft.endsWithTransaction() ? draft.oldestStagedMicros() : backlog.oldestStagedMicros();
-        return !turns.take(draft.size() + backlog.wholeSize(), oldestMicros) && backlog.hasRoom();
+    private boolean awaitsTurn(PendingCommit open) {
+        long oldestMicros = open.endsWithTransaction() ? open.oldestStagedMicros() : backlog.oldestStagedMicros();
+        return !turns.take(open.size() + backlog.wholeSize(), oldestMicros) && backlog.hasRoom();
     }
 
-    private long nanosUntilRowsAreDue(PendingCommit draft, long maxRows, boolean warehouseIsBusy, long nowNanos) {
-        long size = draft.size() + backlog.wholeSize();
-        if (size >= maxRows || draft.partBytes() >= MAX_COMMIT_BYTES) {
+    private long nanosUntilRowsAreDue(PendingCommit open, long maxRows, boolean warehouseIsBusy, long nowNanos) {
+        long size = open.size() + backlog.wholeSize();
+        if (size >= maxRows || open.partBytes() >= MAX_COMMIT_BYTES) {
             return 0;
         } else if (size == 0 || (warehouseIsBusy && size < LARGE_COMMIT_ROWS)) {
             // Cutting a small commit early would only make the rows behind it wait for one commit more.
             return GroupLoad.UNTIL_WOKEN;
         }
-        return draft.from() < flushThrough ? 0 : everyNanos - (nowNanos - lastRowsNanos);
+        return open.from() < flushThrough ? 0 : everyNanos - (nowNanos - lastRowsNanos);
     }
 }

@@ -40,15 +40,15 @@ public final class GroupLoad implements LoadIntake, AutoCloseable {
 
     // The lanes and the intake share these, under this object's lock.
     private final LoadBacklog backlog;
-    private final CommitCutter pacer;
+    private final CommitCutter cutter;
 
     private long completePosition;
 
     private @Nullable LoadStatus stopped;
 
     // The preparing lane has these to itself.
-    private final Deque<NetChanges> unencoded = new ArrayDeque<>();
-    private boolean draftIsCut;
+    private final Deque<NetChanges> folded = new ArrayDeque<>();
+    private boolean openIsCut;
 
     /** For a group that shares its connection with nothing. */
     public GroupLoad(
@@ -72,7 +72,7 @@ public final class GroupLoad implements LoadIntake, AutoCloseable {
         this.prepareRetries = new RetryBackoff(settings, nanoClock);
         this.commitRetries = new RetryBackoff(settings, nanoClock);
         this.backlog = new LoadBacklog(settings.backlogBytes());
-        this.pacer = new CommitCutter(settings.group(), backlog, turns, nanoClock.getAsLong());
+        this.cutter = new CommitCutter(settings.group(), backlog, turns, nanoClock.getAsLong());
         this.completePosition = claim.position();
     }
 
@@ -114,7 +114,7 @@ public final class GroupLoad implements LoadIntake, AutoCloseable {
 
     @Override
     public synchronized void flushThrough(long position) {
-        pacer.flushThrough(position);
+        cutter.flushThrough(position);
     }
 
     public synchronized LoadStatus status() {
@@ -124,13 +124,13 @@ public final class GroupLoad implements LoadIntake, AutoCloseable {
     /** Folds the next batch, or stages one of its parts, or passes a finished commit to the other lane. */
     public long prepare() {
         return step(prepareRetries, () -> {
-            if (!unencoded.isEmpty()) {
-                Part part = unencoded.getFirst().toPart();
-                addToDraft(part);
-                unencoded.removeFirst();
-            } else if (draftIsCut) {
+            if (!folded.isEmpty()) {
+                Part part = folded.getFirst().toPart();
+                addToOpen(part);
+                folded.removeFirst();
+            } else if (openIsCut) {
                 commits.cutOpen();
-                draftIsCut = false;
+                openIsCut = false;
             } else {
                 return takeBatch();
             }
@@ -202,11 +202,11 @@ public final class GroupLoad implements LoadIntake, AutoCloseable {
         }
     }
 
-    private void addToDraft(Part part) {
+    private void addToOpen(Part part) {
         try {
             commits.open().add(part);
         } catch (WarehouseException e) {
-            // With no commit ready, any turn that the group has was taken for this draft.
+            // With no commit ready, any turn that the group has was taken for the open one.
             if (!hasCommitReady()) {
                 turns.giveUp();
             }
@@ -233,15 +233,15 @@ public final class GroupLoad implements LoadIntake, AutoCloseable {
                 return UNTIL_WOKEN;
             }
             boolean hadRoom = backlog.hasRoom();
-            decision = pacer.decide(commits.open(), hasCommitReady(), nanoClock.getAsLong());
+            decision = cutter.decide(commits.open(), hasCommitReady(), nanoClock.getAsLong());
             madeRoom = !hadRoom && backlog.hasRoom();
         }
         if (madeRoom) {
             listener.roomAgain();
         }
         if (decision instanceof CommitCutter.Take take) {
-            unencoded.addAll(commits.open().extend(take.batch()));
-            draftIsCut = take.endsCommit();
+            folded.addAll(commits.open().extend(take.batch()));
+            openIsCut = take.endsCommit();
             return 0;
         }
         return ((CommitCutter.Wait) decision).nanos();
@@ -251,7 +251,7 @@ public final class GroupLoad implements LoadIntake, AutoCloseable {
     private synchronized boolean finish(LoadedCommit commit) {
         commits.markLoaded(commit);
         commits.dropLoaded();
-        pacer.committed(nanoClock.getAsLong());
+        cutter.committed(nanoClock.getAsLong());
         return stopped == null;
     }
 

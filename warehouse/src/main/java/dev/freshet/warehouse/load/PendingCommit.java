@@ -118,7 +118,7 @@ final class PendingCommit implements AutoCloseable {
         return folded;
     }
 
-    /** Keeps a part, and stages it ahead of the commit if it can. If this throws, the draft is as it was. */
+    /** Keeps a part, and stages it ahead of the commit if it can. If this throws, the commit is as it was. */
     void add(Part part) {
         add(buffer.keep(part, codec(part.table())));
         writtenRows += part.table().equals(RejectsTable.TABLE.name()) ? 0 : part.size();

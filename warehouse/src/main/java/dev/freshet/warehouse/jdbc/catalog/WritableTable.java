@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
 
 /** A table that was inspected and found fit to write. */
 public record WritableTable(StoredTable stored, DialectWriter writer, boolean refersToItself) {
-    /** @param unfit the kind of failure if the table is missing or incompatible */
+    /** Fails with the kind {@code unfit} if the table is missing or incompatible. */
     public static WritableTable inspect(
             WarehouseDatabase database, JdbcTransaction transaction, TableSpec table, WarehouseException.Kind unfit)
             throws SQLException {
