@@ -29,10 +29,11 @@ class ArchitectureTest {
             regulator,  records
             connectors, records formats pipeline regulator
             warehouse,  records
-            services,   records warehouse
-            adsa,       records pipeline engine formats warehouse services regulator connectors queueing
+            transport,  records
+            services,   records warehouse transport
+            adsa,       records pipeline engine formats warehouse transport services regulator connectors queueing
             lazy,       records formats
-            cli,        records pipeline engine formats warehouse services regulator connectors adsa queueing lazy
+            cli,        records pipeline engine formats warehouse transport services regulator connectors adsa queueing lazy
             """)
     void aModuleUsesOnlyThoseBelowIt(String module, String allowed) {
         String[] packages = Stream.of((module + " " + allowed).split(" ", -1))

@@ -37,7 +37,31 @@ import org.jspecify.annotations.Nullable;
 import org.jvnet.mimepull.MIMEParsingException;
 
 /** Makes SOAP calls through Metro and HTTP, and says of each failure whether it is worth trying again. */
-final class HttpCaller implements Caller {
+final class HttpCaller {
+    /** How a call is sent over a network, and how long its reply may take there. */
+    enum Mode {
+        /** A small part. */
+        STAGE(Duration.ofMinutes(1), false),
+        /** A large part goes in chunks, which saves copying it. That costs a millisecond, in which the JDK probes the connection. */
+        STAGE_LARGE(Duration.ofMinutes(1), true),
+        /** A call that takes longer is taken for lost, and repeated. The repeat waits for it in the database. */
+        TRANSACTION(Duration.ofMinutes(10), false),
+        /** A query has no time limit, because a person is waiting for it and can give up. */
+        QUERY(Duration.ZERO, false);
+
+        final int timeoutMillis;
+        final boolean chunked;
+
+        Mode(Duration timeout, boolean chunked) {
+            this.timeoutMillis = (int) timeout.toMillis();
+            this.chunked = chunked;
+        }
+    }
+
+    interface ReplyReader<T> {
+        T read(PayloadReader reply) throws XMLStreamException, IOException;
+    }
+
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(5);
     private static final int CHUNK_BYTES = 64 << 10;
 
@@ -78,8 +102,8 @@ final class HttpCaller implements Caller {
         return token;
     }
 
-    @Override
-    public <T> T call(ServiceName service, PayloadWriter request, Mode mode, ReplyReader<T> reader) {
+    /** Takes a request to its service and brings the reply back, from any thread. */
+    <T> T call(ServiceName service, PayloadWriter request, Mode mode, ReplyReader<T> reader) {
         Message reply = send(new Route(service, mode), request);
         try {
             if (reply.isFault()) {

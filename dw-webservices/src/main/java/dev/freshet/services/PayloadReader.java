@@ -23,6 +23,8 @@ import org.jvnet.staxex.XMLStreamReaderEx;
  * the root's namespace is checked, so hand-written requests may leave the rest unqualified.
  */
 final class PayloadReader {
+    static final int MAX_REQUEST_BYTES = 16 << 20;
+
     private final XMLStreamReader in;
     private final String root;
 
@@ -142,7 +144,7 @@ final class PayloadReader {
                 default -> throw mistake(quote(name) + " may hold only text");
             }
             // Many references to one attachment would otherwise let a small request fill the heap.
-            if (text.length() > RequestBody.MAX_BYTES) {
+            if (text.length() > MAX_REQUEST_BYTES) {
                 throw mistake(quote(name) + " is longer than a request may be");
             }
         }

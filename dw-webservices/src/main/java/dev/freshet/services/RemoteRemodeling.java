@@ -18,10 +18,10 @@ import java.util.function.Consumer;
 
 /** Remodels a warehouse through its table services. {@link RemodelingService} is the other end. */
 public final class RemoteRemodeling implements Remodeling {
-    private final Caller caller;
+    private final HttpCaller caller;
     private final DatabaseSettings contents;
 
-    RemoteRemodeling(Caller caller, DatabaseSettings contents) {
+    RemoteRemodeling(HttpCaller caller, DatabaseSettings contents) {
         this.caller = caller;
         this.contents = contents;
     }
@@ -42,7 +42,7 @@ public final class RemoteRemodeling implements Remodeling {
 
     @Override
     public void read(TableSpec table, Consumer<RowPack> sink) {
-        caller.call(ServiceName.WAREHOUSE, request("read", about(table)), Caller.Mode.QUERY, reply -> {
+        caller.call(ServiceName.WAREHOUSE, request("read", about(table)), HttpCaller.Mode.QUERY, reply -> {
             try (InputStream result = reply.binary("result")) {
                 ResultCodec.read(result, ResultSink.ofRows(sink));
             }
@@ -131,7 +131,7 @@ public final class RemoteRemodeling implements Remodeling {
     }
 
     private ByteReader call(String action, ByteWriter arguments) {
-        return caller.call(ServiceName.WAREHOUSE, request(action, arguments), Caller.Mode.QUERY, reply -> {
+        return caller.call(ServiceName.WAREHOUSE, request(action, arguments), HttpCaller.Mode.QUERY, reply -> {
             try (InputStream result = reply.binary("result")) {
                 return new ByteReader(result.readAllBytes());
             }

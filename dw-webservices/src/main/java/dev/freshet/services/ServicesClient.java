@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 public final class ServicesClient implements WarehouseClient {
     private static final int LARGE_PART_BYTES = 256 << 10;
 
-    private final Caller caller;
+    private final HttpCaller caller;
 
     /**
      * A client of the services at an address such as {@code http://127.0.0.1:7421}. It connects at its first call.
@@ -66,7 +66,7 @@ public final class ServicesClient implements WarehouseClient {
         return caller.call(
                 ServiceName.WAREHOUSE,
                 request,
-                Caller.Mode.TRANSACTION,
+                HttpCaller.Mode.TRANSACTION,
                 reply -> new Claim(reply.number("fence"), reply.number("position"), reply.number("stagedMicros")));
     }
 
@@ -80,7 +80,7 @@ public final class ServicesClient implements WarehouseClient {
                 .number("from", id.from())
                 .number("number", id.number())
                 .binary("part", () -> new ByteArrayInputStream(part));
-        Caller.Mode mode = part.length < LARGE_PART_BYTES ? Caller.Mode.STAGE : Caller.Mode.STAGE_LARGE;
+        HttpCaller.Mode mode = part.length < LARGE_PART_BYTES ? HttpCaller.Mode.STAGE : HttpCaller.Mode.STAGE_LARGE;
         caller.call(table, request, mode, PayloadReader::root);
     }
 
@@ -97,7 +97,7 @@ public final class ServicesClient implements WarehouseClient {
                 .text("name", table)
                 .number("parts", count)
                 .end());
-        return caller.call(ServiceName.WAREHOUSE, request, Caller.Mode.TRANSACTION, reply -> {
+        return caller.call(ServiceName.WAREHOUSE, request, HttpCaller.Mode.TRANSACTION, reply -> {
             boolean partsMissing = reply.flag("partsMissing");
             var unusedTotal = reply.number("refusedRows");
             Map<Long, Long> refused = new HashMap<>();
@@ -118,7 +118,7 @@ public final class ServicesClient implements WarehouseClient {
                 .text("group", refresh.group())
                 .text("logId", refresh.logId())
                 .number("fence", refresh.fence());
-        return caller.call(ServiceName.WAREHOUSE, request, Caller.Mode.TRANSACTION, reply -> reply.flag("changed"));
+        return caller.call(ServiceName.WAREHOUSE, request, HttpCaller.Mode.TRANSACTION, reply -> reply.flag("changed"));
     }
 
     @Override
@@ -129,7 +129,7 @@ public final class ServicesClient implements WarehouseClient {
             fresh.waitsFor().ifPresent(source -> request.text("waitsFor", source));
             request.end();
         });
-        caller.call(ServiceName.WAREHOUSE, request, Caller.Mode.TRANSACTION, PayloadReader::root);
+        caller.call(ServiceName.WAREHOUSE, request, HttpCaller.Mode.TRANSACTION, PayloadReader::root);
     }
 
     @Override
@@ -157,7 +157,7 @@ public final class ServicesClient implements WarehouseClient {
     }
 
     private void read(PayloadWriter request, ResultSink sink) {
-        caller.call(ServiceName.WAREHOUSE, request, Caller.Mode.QUERY, reply -> {
+        caller.call(ServiceName.WAREHOUSE, request, HttpCaller.Mode.QUERY, reply -> {
             try (InputStream result = reply.binary("result")) {
                 ResultCodec.read(result, sink);
             }

@@ -1,15 +1,15 @@
 package dev.freshet.services;
 
-import com.sun.net.httpserver.HttpExchange;
 import com.sun.xml.ws.api.BindingID;
 import com.sun.xml.ws.api.message.Message;
 import com.sun.xml.ws.api.message.Packet;
 import com.sun.xml.ws.api.pipe.Codec;
 import com.sun.xml.ws.api.server.InstanceResolver;
 import com.sun.xml.ws.api.server.WSEndpoint;
-import com.sun.xml.ws.util.Pool;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.Messages;
+import dev.freshet.transport.http.HttpReply;
+import dev.freshet.transport.http.RouteRequest;
 import dev.freshet.warehouse.UnexpectedErrorLog;
 import dev.freshet.warehouse.WarehouseException;
 import jakarta.xml.ws.Provider;
@@ -18,6 +18,9 @@ import jakarta.xml.ws.ServiceMode;
 import jakarta.xml.ws.WebServiceProvider;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import javax.xml.stream.XMLStreamException;
 
 /**
@@ -31,14 +34,15 @@ final class SoapEndpoint {
     private static final String MAY_ONLY_APPEND = SoapEndpoint.class.getName() + ".mayOnlyAppend";
 
     /** Metro's state for one request at a time. */
-    private record Line(Codec codec, WSEndpoint.PipeHead head) {}
+    private record Pipeline(Codec codec, WSEndpoint.PipeHead head) {}
 
     private final ServiceName name;
-    private final Pool<Line> lines;
+    private final WSEndpoint<Implementor> endpoint;
+    private final Queue<Pipeline> idlePipelines = new ConcurrentLinkedQueue<>();
 
     SoapEndpoint(Operations operations) {
         this.name = operations.name();
-        WSEndpoint<Implementor> endpoint = WSEndpoint.create(
+        this.endpoint = WSEndpoint.create(
                 Implementor.class,
                 /* processHandlerAnnotation= */ false,
                 InstanceResolver.createSingleton(new Implementor(operations)).createInvoker(),
@@ -50,38 +54,42 @@ final class SoapEndpoint {
                 /* metadata= */ null,
                 /* resolver= */ null,
                 /* isTransportSynchronous= */ true);
-        this.lines = new Pool<>() {
-            @Override
-            protected Line create() {
-                return new Line(endpoint.createCodec(), endpoint.createPipeHead());
-            }
-        };
     }
 
-    void serve(HttpExchange exchange, InputStream body, boolean mayOnlyAppend) throws IOException {
-        Line line = lines.take();
+    HttpReply serve(RouteRequest http, boolean mayOnlyAppend) {
+        Pipeline pipeline = Objects.requireNonNullElseGet(
+                idlePipelines.poll(), () -> new Pipeline(endpoint.createCodec(), endpoint.createPipeHead()));
         Packet request = new Packet();
-        request.acceptableMimeTypes = exchange.getRequestHeaders().getFirst("Accept");
+        request.acceptableMimeTypes = http.header("Accept").orElse(null);
         request.setState(Packet.State.ServerRequest);
         request.invocationProperties.put(MAY_ONLY_APPEND, mayOnlyAppend);
         try {
-            Packet reply = process(line, request, exchange.getRequestHeaders().getFirst("Content-Type"), body);
-            String contentType = line.codec().getStaticContentType(reply).getContentType();
-            exchange.getResponseHeaders().set("Content-Type", contentType);
-            ReplyStream out = new ReplyStream(exchange, reply.getMessage().isFault() ? 500 : 200);
-            line.codec().encode(reply, out);
-            out.finish();
-            lines.recycle(line);
-        } finally {
-            if (request.invocationProperties.get(CALL) instanceof Operations.Call call) {
-                call.close();
-            }
+            Packet reply =
+                    process(pipeline, request, http.header("Content-Type").orElseThrow(), http.openBody());
+            String contentType = pipeline.codec().getStaticContentType(reply).getContentType();
+            return HttpReply.streamed(reply.getMessage().isFault() ? 500 : 200, contentType, out -> {
+                try {
+                    pipeline.codec().encode(reply, out);
+                    idlePipelines.add(pipeline);
+                } finally {
+                    closeCall(request);
+                }
+            });
+        } catch (RuntimeException | Error e) {
+            closeCall(request);
+            throw e;
         }
     }
 
-    private Packet process(Line line, Packet request, String contentType, InputStream body) {
+    private static void closeCall(Packet request) {
+        if (request.invocationProperties.get(CALL) instanceof Operations.Call call) {
+            call.close();
+        }
+    }
+
+    private Packet process(Pipeline pipeline, Packet request, String contentType, InputStream body) {
         try {
-            line.codec().decode(body, contentType, request);
+            pipeline.codec().decode(body, contentType, request);
             // Metro reads the envelope at first use, and would blame a broken one on the server.
             request.getMessage().getHeaders();
         } catch (IOException | RuntimeException e) {
@@ -90,7 +98,7 @@ final class SoapEndpoint {
             reply.checkMtomAcceptable();
             return reply;
         }
-        return line.head().process(request, null, null);
+        return pipeline.head().process(request, null, null);
     }
 
     private static FreshetException malformed(Exception cause) {

@@ -48,7 +48,7 @@ final class TypedRows {
                 throw PayloadReader.mistake("a request may hold " + maxRows + " rows of this table; send several");
             }
             valueBytes += readRow(request);
-            if (valueBytes > 2L * RequestBody.MAX_BYTES) {
+            if (valueBytes > 2L * PayloadReader.MAX_REQUEST_BYTES) {
                 throw mistake("the values so far are more than one request may hold; send several");
             }
             rows.endRow();

@@ -76,6 +76,11 @@ public final class SocketListener implements AutoCloseable {
                 wanted.getAddress(), ((InetSocketAddress) bound.channel().localAddress()).getPort());
     }
 
+    /** Whether more than half of the allowed connections are open, so that idle ones should not be kept. */
+    public boolean isCrowded() {
+        return connections.size() > maxConnections / 2;
+    }
+
     /** Runs work on the connections' thread, or drops it if they are gone. */
     public void runUnlessClosed(Runnable work) {
         try {

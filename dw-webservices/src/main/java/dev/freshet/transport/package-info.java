@@ -1,4 +1,4 @@
-/** What the staging area's ports have in common. */
+/** The listening socket that every port of Freshet stands on: the port for senders, and those of the HTTP server. */
 @NullMarked
 package dev.freshet.transport;
 

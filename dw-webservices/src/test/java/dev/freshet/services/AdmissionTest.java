@@ -111,6 +111,21 @@ class AdmissionTest {
     }
 
     @Test
+    void callsShareAConnectionAndEachNeedsTheToken() throws IOException {
+        try (Wiretap tap = new Wiretap(start(null, TOKEN).address())) {
+            ServicesClient client = new ServicesClient(tap.address(), null, TOKEN);
+            ClaimRequest claim =
+                    Samples.load(folder, Samples.GROUP, List.of(NOTES)).claimRequest();
+            for (int call = 1; call <= 5; call++) {
+                assertThat(client.claim(claim).fence()).isEqualTo(call);
+            }
+            assertThatThrownBy(() -> new ServicesClient(tap.address(), null, null).claim(claim))
+                    .hasMessageContaining("do not accept this token");
+            assertThat(tap.connections()).isEqualTo(1);
+        }
+    }
+
+    @Test
     void aWrongTokenIsFatalForALargePartToo() {
         ServicesClient client = new ServicesClient(start(null, TOKEN).address(), null, new Secret("guess"));
 
@@ -157,7 +172,7 @@ class AdmissionTest {
     @Test
     void aBodyOverTheLimitIsRefusedAndFreesItsMemory() {
         PlainHttp http = start(null, null);
-        String tooLarge = request("x".repeat(RequestBody.MAX_BYTES));
+        String tooLarge = request("x".repeat(PayloadReader.MAX_REQUEST_BYTES));
 
         for (int i = 0; i < 3; i++) {
             assertThat(http.post(PATH, tooLarge).body()).isEqualTo("a request may have 16 MiB; send several\n");

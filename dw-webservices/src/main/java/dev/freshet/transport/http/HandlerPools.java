@@ -5,6 +5,7 @@ import dev.freshet.records.Heap;
 import dev.freshet.records.Messages;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -18,27 +19,37 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Runs handlers off the event loop. Each route has threads of its own, so one that blocks starves no other. */
-final class HandlerPools implements AutoCloseable {
+final class HandlerPools {
     private static final Logger LOG = LoggerFactory.getLogger(HandlerPools.class);
-    private static final int THREADS_PER_READING_ROUTE = 2;
-    private static final int THREADS_PER_CHANGING_ROUTE = 16;
+    private static final int GET_THREADS = 2;
 
     private final Map<HttpRoute, ThreadPoolExecutor> pools;
 
-    HandlerPools(List<HttpRoute> routes) {
-        pools = routes.stream().collect(Collectors.toUnmodifiableMap(route -> route, HandlerPools::pool));
+    HandlerPools(List<HttpRoute> routes, ServerLimits limits) {
+        pools = routes.stream().collect(Collectors.toUnmodifiableMap(route -> route, route -> pool(route, limits)));
     }
 
-    void answer(HttpRoute route, RouteRequest request, Consumer<HttpReply> asker) {
+    /** Gives the sender exactly one reply: on the handler's thread, or on this one if the route's queue is full. */
+    void answer(HttpRoute route, RouteRequest request, Consumer<HttpReply> sender) {
         try {
-            Objects.requireNonNull(pools.get(route)).execute(() -> asker.accept(outcome(route, request)));
+            Objects.requireNonNull(pools.get(route)).execute(() -> sender.accept(outcome(route, request)));
         } catch (RejectedExecutionException full) {
-            asker.accept(HttpReply.of(new HttpRefusal(503, "too many requests are waiting; try again")));
+            sender.accept(HttpReply.of(new HttpRefusal(503, "too many requests are waiting; try again")));
         }
     }
 
-    @Override
-    public void close() {
+    void stop(Duration grace) {
+        long deadline = System.nanoTime() + grace.toNanos();
+        try {
+            if (!grace.isZero()) {
+                pools.values().forEach(ThreadPoolExecutor::shutdown);
+                for (ThreadPoolExecutor pool : pools.values()) {
+                    pool.awaitTermination(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
         pools.values().forEach(ThreadPoolExecutor::shutdownNow);
     }
 
@@ -54,21 +65,22 @@ final class HandlerPools implements AutoCloseable {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             return HttpReply.of(new HttpRefusal(503, "the service is stopping"));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
+            // Even after an error the client gets a reply, because nothing else would free its connection.
             Heap.escalateIfRanOut(e);
             LOG.debug("{} has failed", route.path(), e);
             return HttpReply.of(new HttpRefusal(500, "internal error; FRESHET_LOG=debug shows where"));
         }
     }
 
-    private static ThreadPoolExecutor pool(HttpRoute route) {
-        int threads = route.method().equals("GET") ? THREADS_PER_READING_ROUTE : THREADS_PER_CHANGING_ROUTE;
+    private static ThreadPoolExecutor pool(HttpRoute route, ServerLimits limits) {
+        int threads = route.method().equals("GET") ? GET_THREADS : limits.postThreads();
         ThreadPoolExecutor pool = new ThreadPoolExecutor(
                 threads,
                 threads,
                 30,
                 TimeUnit.SECONDS,
-                new ArrayBlockingQueue<>(WebServer.MAX_CONNECTIONS),
+                new ArrayBlockingQueue<>(limits.connections()),
                 new DefaultThreadFactory("freshet-http-handler", true));
         pool.allowCoreThreadTimeOut(true);
         return pool;

@@ -4,11 +4,13 @@ import dev.freshet.records.FreshetException;
 import java.io.IOException;
 
 /**
- * One thing that the service does over HTTP.
+ * A method and a path, who may call them, and the handler that answers.
  *
  * @param path exact, or ending in {@code /*}, which stands for a name: see {@link RouteRequest#name}
+ * @param sizeRefusal what a client is told if its body has more than {@code maxBodyBytes}
  */
-public record HttpRoute(String method, String path, Access access, int maxBodyBytes, Handler handler) {
+public record HttpRoute(
+        String method, String path, Access access, int maxBodyBytes, String sizeRefusal, Handler handler) {
     /** Who may call a route. Pages from elsewhere never may. */
     public enum Access {
         /** Anybody, because the reply is a file that ships with Freshet. */
@@ -32,16 +34,32 @@ public record HttpRoute(String method, String path, Access access, int maxBodyBy
 
     /** A route that changes nothing, open to readers. It answers HEAD too. */
     public static HttpRoute get(String path, Handler handler) {
-        return new HttpRoute("GET", path, Access.READERS, 0, handler);
+        return new HttpRoute("GET", path, Access.READERS, 0, "this request may have no body", handler);
     }
 
     /** A route that changes something, open to the owner alone. */
     public static HttpRoute post(String path, int maxBodyBytes, Handler handler) {
-        return new HttpRoute("POST", path, Access.OWNER, maxBodyBytes, handler);
+        return new HttpRoute(
+                "POST",
+                path,
+                Access.OWNER,
+                maxBodyBytes,
+                "this request's body may have " + maxBodyBytes + " bytes",
+                handler);
     }
 
     public HttpRoute openTo(Access callers) {
-        return new HttpRoute(method, path, callers, maxBodyBytes, handler);
+        return new HttpRoute(method, path, callers, maxBodyBytes, sizeRefusal, handler);
+    }
+
+    public HttpRoute withSizeRefusal(String reason) {
+        return new HttpRoute(method, path, access, maxBodyBytes, reason, handler);
+    }
+
+    void requireFits(long bodyBytes) throws HttpRefusal {
+        if (bodyBytes > maxBodyBytes) {
+            throw new HttpRefusal(413, sizeRefusal);
+        }
     }
 
     boolean serves(String requested) {

@@ -1,50 +1,42 @@
 package dev.freshet.transport.http;
 
 import io.netty.handler.codec.http.HttpHeaders;
+import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.codec.http.QueryStringDecoder;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 
-/** Says which requests are let in, and which route takes each. */
+/** Finds the route that takes a request, and checks that the caller may use it. */
 record RouteTable(WebServer.Settings settings, List<HttpRoute> all) {
-    HttpRoute admit(String method, String path, HttpHeaders headers) throws HttpRefusal {
+    RouteRequest admit(HttpRequest head, RequestBody body) throws HttpRefusal {
+        QueryStringDecoder target = new QueryStringDecoder(head.uri());
+        String path;
+        Map<String, List<String>> parameters;
+        try {
+            path = target.path();
+            parameters = target.parameters();
+        } catch (IllegalArgumentException e) {
+            throw new HttpRefusal(400, "the address has a broken percent escape");
+        }
+        return new RouteRequest(find(head.method().name(), path, head.headers()), path, parameters, head, body);
+    }
+
+    private HttpRoute find(String method, String path, HttpHeaders headers) throws HttpRefusal {
         String wanted = method.equals("HEAD") ? "GET" : method;
         for (HttpRoute route : all) {
             if (route.serves(path) && route.method().equals(wanted)) {
-                admit(route.access(), headers);
+                HttpAdmission.check(settings, route.access(), headers);
                 return route;
             }
         }
-        admit(HttpRoute.Access.READERS, headers);
-        String allowed = methodsAt(path);
-        throw allowed.isEmpty()
-                ? new HttpRefusal(404, "no such page; see /, /health and /metrics")
-                : new HttpRefusal(405, "this path takes only " + allowed);
-    }
-
-    String methodsAt(String path) {
-        return all.stream()
+        HttpAdmission.check(settings, HttpRoute.Access.READERS, headers);
+        String allowed = all.stream()
                 .filter(route -> route.serves(path))
                 .map(route -> route.method().equals("GET") ? "GET, HEAD" : route.method())
                 .collect(Collectors.joining(", "));
-    }
-
-    /** A browser names the page that loads a script as a module, even if both come from here. */
-    private static boolean isFromOwnPage(HttpHeaders headers) {
-        return headers.get("Origin", "").endsWith("://" + headers.get("Host"));
-    }
-
-    private void admit(HttpRoute.Access access, HttpHeaders headers) throws HttpRefusal {
-        boolean needsNoToken = access == HttpRoute.Access.PUBLIC
-                || (access == HttpRoute.Access.SENDERS
-                        && settings.senderTokens().stream()
-                                .anyMatch(token -> HttpAdmission.bears(headers::get, token)));
-        new HttpAdmission(settings.address(), needsNoToken ? null : settings.token())
-                .admit(name -> access == HttpRoute.Access.PUBLIC && name.equals("Origin") && isFromOwnPage(headers)
-                        ? null
-                        : headers.get(name));
-        if (access == HttpRoute.Access.OWNER && settings.token() == null) {
-            throw new HttpRefusal(
-                    403, "this needs a token: run the command on the service's data folder, or set security.token");
-        }
+        throw allowed.isEmpty()
+                ? new HttpRefusal(404, "no such page; see /, /health and /metrics")
+                : HttpRefusal.wrongMethod(allowed, "this path takes only " + allowed);
     }
 }

@@ -12,7 +12,7 @@ import java.util.concurrent.Semaphore;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
-/** Serves a list of routes, one request a connection. */
+/** Serves a list of routes on one port, over HTTP/1.1 with keep-alive. */
 public final class WebServer implements AutoCloseable {
     /**
      * Where to listen, and whom to let in.
@@ -27,30 +27,37 @@ public final class WebServer implements AutoCloseable {
             @Nullable Secret token,
             List<Secret> senderTokens) {}
 
-    static final int MAX_CONNECTIONS = 256;
-
-    private static final int MAX_BYTES_IN_BODIES = 64 << 20;
-    private static final Duration PATIENCE = Duration.ofSeconds(10);
-
-    private final HandlerPools workers;
+    private final HandlerPools handlers;
     private final SocketListener listener;
     private final URI address;
 
-    WebServer(Settings settings, Duration patience, List<HttpRoute> routes) {
-        workers = new HandlerPools(routes);
-        RouteTable served = new RouteTable(settings, routes);
-        listener = new SocketListener("freshet-http", settings.tls(), MAX_CONNECTIONS);
-        var shared = new HttpConnection.Shared(
-                served, workers, listener::runUnlessClosed, new Semaphore(MAX_BYTES_IN_BODIES), patience);
-        int port = listener.listen(
-                        settings.address(), "HTTP", "--http", channel -> HttpConnection.begin(channel, shared))
-                .getPort();
-        address = URI.create((settings.tls() == null ? "http://" : "https://")
-                + Addresses.format(Addresses.reachable(settings.address(), port)));
+    private WebServer(HandlerPools handlers, SocketListener listener, URI address) {
+        this.handlers = handlers;
+        this.listener = listener;
+        this.address = address;
     }
 
     public static WebServer start(Settings settings, List<HttpRoute> routes) {
-        return new WebServer(settings, PATIENCE, List.copyOf(routes));
+        return start(settings, ServerLimits.DEFAULT, routes);
+    }
+
+    public static WebServer start(Settings settings, ServerLimits limits, List<HttpRoute> routes) {
+        var handlers = new HandlerPools(routes, limits);
+        var listener = new SocketListener("freshet-http", settings.tls(), limits.connections());
+        var shared = new HttpConnection.Shared(
+                new RouteTable(settings, List.copyOf(routes)),
+                handlers,
+                listener,
+                new Semaphore(limits.bodyBytes()),
+                limits);
+        int port = listener.listen(
+                        settings.address(), "HTTP", "--http", channel -> HttpConnection.begin(channel, shared))
+                .getPort();
+        return new WebServer(
+                handlers,
+                listener,
+                URI.create((settings.tls() == null ? "http://" : "https://")
+                        + Addresses.format(Addresses.reachable(settings.address(), port))));
     }
 
     /** Where a client on this machine finds it. */
@@ -58,9 +65,19 @@ public final class WebServer implements AutoCloseable {
         return address;
     }
 
+    /** Closes the port and every connection. Handlers that are running go on. */
+    public void disconnect() {
+        listener.close();
+    }
+
+    /** Disconnects, and interrupts the handlers that are still running after the grace period. */
+    public void close(Duration grace) {
+        disconnect();
+        handlers.stop(grace);
+    }
+
     @Override
     public void close() {
-        listener.close();
-        workers.close();
+        close(Duration.ZERO);
     }
 }

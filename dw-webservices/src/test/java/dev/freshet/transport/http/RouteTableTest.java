@@ -71,7 +71,8 @@ class RouteTableTest {
     void aBodyIsBoundedHoweverItIsSent() throws IOException {
         assertThat(send("POST /rows", OWNER, "x".repeat(32))).endsWith("32");
         assertThat(send("POST /rows", OWNER, "x".repeat(3_000_000))).startsWith("HTTP/1.1 413");
-        String head = "POST /rows HTTP/1.1\r\nHost: localhost\r\nTransfer-Encoding: chunked\r\n" + OWNER;
+        String head =
+                "POST /rows HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\nTransfer-Encoding: chunked\r\n" + OWNER;
         String chunk = "10\r\n" + "x".repeat(16) + "\r\n";
         assertThat(reply(open(head + "Expect: 100-continue\r\n\r\n" + chunk.repeat(2) + "0\r\n\r\n")))
                 .startsWith("HTTP/1.1 100")
@@ -81,7 +82,7 @@ class RouteTableTest {
 
     @Test
     void aHandlerThatBlocksHoldsUpNoOtherRoute() throws IOException {
-        Socket slow = open("GET /slow HTTP/1.1\r\nHost: localhost\r\n" + OWNER + "\r\n");
+        Socket slow = open("GET /slow HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n" + OWNER + "\r\n");
         assertThat(send("GET /echo/a", OWNER, "")).startsWith("HTTP/1.1 200");
         release.countDown();
         assertThat(reply(slow)).endsWith("\"at last\"");
@@ -93,8 +94,8 @@ class RouteTableTest {
     }
 
     private String send(String line, String headers, String body) throws IOException {
-        return reply(open(line + " HTTP/1.1\r\nHost: localhost\r\nContent-Length: " + body.length() + "\r\n" + headers
-                + "\r\n" + body));
+        return reply(open(line + " HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\nContent-Length: " + body.length()
+                + "\r\n" + headers + "\r\n" + body));
     }
 
     private Socket open(String request) throws IOException {

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class WebServerTest {
-    private static final String HEALTH = "GET /health HTTP/1.1\r\nHost: localhost\r\n\r\n";
+    private static final String HEALTH = "GET /health HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n";
 
     private WebServer server;
 
@@ -42,7 +42,8 @@ class WebServerTest {
 
     @Test
     void onlyItsOwnPageMayLoadAScript() throws IOException {
-        String request = "GET / HTTP/1.1\r\nHost: localhost:1\r\nOrigin: http://localhost:%d\r\n\r\n";
+        String request =
+                "GET / HTTP/1.1\r\nHost: localhost:1\r\nConnection: close\r\nOrigin: http://localhost:%d\r\n\r\n";
         assertThat(send(request.formatted(1))).startsWith("HTTP/1.1 200");
         assertThat(send(request.formatted(2))).startsWith("HTTP/1.1 403");
     }
@@ -81,7 +82,7 @@ class WebServerTest {
     @Test
     void connectionsPastTheBoundAreClosed() throws IOException {
         try (Resources idle = new Resources()) {
-            for (int i = 0; i < WebServer.MAX_CONNECTIONS; i++) {
+            for (int i = 0; i < ServerLimits.DEFAULT.connections(); i++) {
                 idle.add(connect());
             }
             assertThat(send("")).isEmpty();
@@ -105,14 +106,15 @@ class WebServerTest {
         assertThat(uncaught).isEmpty();
     }
 
-    private WebServer start(Duration connectionLife) {
-        return start(connectionLife, request -> HttpReply.json("fine"));
+    private WebServer start(Duration patience) {
+        return start(patience, request -> HttpReply.json("fine"));
     }
 
-    private WebServer start(Duration connectionLife, HttpRoute.Handler handler) {
-        return new WebServer(
+    private WebServer start(Duration patience, HttpRoute.Handler handler) {
+        return WebServer.start(
                 new WebServer.Settings(Addresses.loopback(0), null, null, List.of()),
-                connectionLife,
+                new ServerLimits(
+                        ServerLimits.DEFAULT.connections(), 1, 1, patience, patience, patience, Duration.ofMillis(50)),
                 List.of(
                         HttpRoute.get("/health", handler),
                         HttpRoute.get("/", handler).openTo(HttpRoute.Access.PUBLIC)));

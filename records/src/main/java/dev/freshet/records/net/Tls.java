@@ -25,7 +25,7 @@ import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
 
-/** TLS contexts from PEM files. Netty and the JDK's HTTP server both take these, so one set of files serves all. */
+/** TLS contexts from PEM files. Netty and the JDK's HTTP clients both take these, so one set of files serves all. */
 public final class Tls {
     private static final Pattern PRIVATE_KEY =
             Pattern.compile("-----BEGIN PRIVATE KEY-----([A-Za-z0-9+/=\\s]+)-----END");
