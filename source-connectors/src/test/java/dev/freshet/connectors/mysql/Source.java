@@ -16,17 +16,17 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /** A database on a real server with a binlog, and the staging area that its connectors feed. */
-final class Source implements AutoCloseable {
+public final class Source implements AutoCloseable {
     final RecordingStaging staging = new RecordingStaging();
     final TestDatabase database;
     final Map<String, Set<String>> lookups = new HashMap<>();
     private String sources = "";
 
-    Source(Flavor flavor) {
+    public Source(Flavor flavor) {
         this(DatabaseServer.sharedWithBinlog(flavor));
     }
 
-    Source(DatabaseServer server) {
+    public Source(DatabaseServer server) {
         database = server.newDatabase();
     }
 
@@ -35,15 +35,15 @@ final class Source implements AutoCloseable {
     }
 
     /** Adds the table of that name to the pipeline. It is keyed by {@code id} if it has such a column. */
-    void declare(String table, String columns) {
+    public void declare(String table, String columns) {
         declare(table, columns.startsWith("id:") ? "key: [id], " : "", columns, "");
     }
 
-    void declare(String table, String key, String columns, String options) {
+    public void declare(String table, String key, String columns, String options) {
         declare(table, key, columns, database.url(), options);
     }
 
-    void declare(String table, String key, String columns, String url, String options) {
+    public void declare(String table, String key, String columns, String url, String options) {
         sources += "  " + table + ": {" + key + "columns: {" + columns + "}, mysql: {url: '" + url + "'" + options
                 + "}}\n";
     }
