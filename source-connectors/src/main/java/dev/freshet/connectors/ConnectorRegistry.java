@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toMap;
 
-import dev.freshet.connectors.agent.Connector;
 import dev.freshet.connectors.agent.ConnectorKind;
+import dev.freshet.connectors.agent.SourceConnector;
 import dev.freshet.connectors.kafka.KafkaConnector;
 import dev.freshet.connectors.mysql.MySqlConnector;
 import dev.freshet.connectors.spool.SpoolConnector;
@@ -27,8 +27,8 @@ public final class ConnectorRegistry {
     private ConnectorRegistry() {}
 
     /** The connectors that together follow these live sources. They connect to nothing yet. */
-    public static List<Connector> connectorsFor(List<SourceSettings> sources, ConnectorKind.Options options) {
-        List<Connector> connectors = new ArrayList<>();
+    public static List<SourceConnector> connectorsFor(List<SourceSettings> sources, ConnectorKind.Options options) {
+        List<SourceConnector> connectors = new ArrayList<>();
         sources.stream()
                 .collect(groupingBy(ConnectorRegistry::kindOf, LinkedHashMap::new, toList()))
                 .forEach((kind, ofKind) -> connectors.addAll(kind.factory().apply(ofKind, options)));

@@ -1,8 +1,8 @@
 package dev.freshet.adsa.follow;
 
 import dev.freshet.connectors.ConnectorRegistry;
-import dev.freshet.connectors.agent.Connector;
 import dev.freshet.connectors.agent.ConnectorKind;
+import dev.freshet.connectors.agent.SourceConnector;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.engine.plan.SourceLineage;
 import dev.freshet.pipeline.sections.SourceSettings;
@@ -15,11 +15,11 @@ public final class SourceConnectors {
     private SourceConnectors() {}
 
     /** For a look at the sources. An agent also needs a folder in which to note the rows of the files that it follows. */
-    public static List<Connector> of(Plan plan, List<SourceSettings> sources, List<String> toReadAgain) {
+    public static List<SourceConnector> of(Plan plan, List<SourceSettings> sources, List<String> toReadAgain) {
         return of(plan, sources, toReadAgain, Optional.empty());
     }
 
-    public static List<Connector> of(
+    public static List<SourceConnector> of(
             Plan plan, List<SourceSettings> sources, List<String> toReadAgain, Optional<Path> sentRows) {
         CopyOrder order = new CopyOrder(plan);
         return ConnectorRegistry.connectorsFor(

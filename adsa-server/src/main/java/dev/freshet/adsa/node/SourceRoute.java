@@ -6,7 +6,7 @@ import static dev.freshet.records.Messages.suggestion;
 import dev.freshet.adsa.deploy.Deployment;
 import dev.freshet.adsa.ingest.IngestSecurity;
 import dev.freshet.adsa.runtime.PlanRuntime;
-import dev.freshet.connectors.post.Poster;
+import dev.freshet.connectors.post.IdempotentPoster;
 import dev.freshet.formats.ReadSettings;
 import dev.freshet.pipeline.sections.SourceSettings;
 import dev.freshet.records.FreshetException;
@@ -38,7 +38,7 @@ final class SourceRoute implements HttpRoute.Handler {
     private final PlanRuntime staging;
     private final InetSocketAddress senders;
     private final List<IngestSecurity.Token> tokens;
-    private final Map<String, Poster> posters = new LinkedHashMap<>();
+    private final Map<String, IdempotentPoster> posters = new LinkedHashMap<>();
 
     private SourceRoute(Deployment deployment, PlanRuntime staging) {
         this.deployment = deployment;
@@ -48,7 +48,7 @@ final class SourceRoute implements HttpRoute.Handler {
         for (SourceSettings source : deployment.pipeline().sources()) {
             posters.put(
                     source.spec().name(),
-                    new Poster(
+                    new IdempotentPoster(
                             ReadSettings.of(
                                     source.spec(),
                                     source.format(),
@@ -70,7 +70,7 @@ final class SourceRoute implements HttpRoute.Handler {
     public HttpReply answer(RouteRequest request) throws HttpRefusal, InterruptedException {
         String source = request.name();
         Optional<Secret> token = admit(request);
-        Poster poster = posters.get(source);
+        IdempotentPoster poster = posters.get(source);
         if (poster == null) {
             throw new HttpRefusal(404, "no source " + quote(source) + suggestion(source, posters.keySet()));
         }
@@ -108,12 +108,12 @@ final class SourceRoute implements HttpRoute.Handler {
         return Optional.of(shown.get(0).secret());
     }
 
-    private static HttpReply reply(Poster.Outcome outcome) throws HttpRefusal {
-        if (outcome.state() == Poster.State.CONFLICT) {
+    private static HttpReply reply(IdempotentPoster.Outcome outcome) throws HttpRefusal {
+        if (outcome.state() == IdempotentPoster.State.CONFLICT) {
             throw new HttpRefusal(409, "this Idempotency-Key came with another body before; give each body its own");
         }
         return HttpReply.json(
-                outcome.state() == Poster.State.LOADED ? 200 : 202,
+                outcome.state() == IdempotentPoster.State.LOADED ? 200 : 202,
                 new Answer(
                         outcome.state().name().toLowerCase(Locale.ROOT),
                         outcome.duplicate(),

@@ -1,6 +1,6 @@
 package dev.freshet.adsa.reconcile;
 
-import dev.freshet.connectors.mysql.WholeTable;
+import dev.freshet.connectors.mysql.FullTableReader;
 import dev.freshet.formats.ChangeReader;
 import dev.freshet.formats.ReadSettings;
 import dev.freshet.pipeline.sections.SourceSettings;
@@ -25,7 +25,7 @@ public final class OriginalReaders {
                     spec.name(), files.get(0), false, sink -> files.forEach(file -> read(file, reading, sink))));
         }
         return source.keyedTable()
-                .map(settings -> new WholeTable(settings, spec, zone))
+                .map(settings -> new FullTableReader(settings, spec, zone))
                 .map(table -> new SourceOriginal(spec.name(), table.name(), true, table::read));
     }
 

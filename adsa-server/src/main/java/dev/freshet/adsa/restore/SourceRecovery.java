@@ -2,8 +2,8 @@ package dev.freshet.adsa.restore;
 
 import dev.freshet.adsa.follow.CopyOrder;
 import dev.freshet.adsa.follow.SourceConnectors;
-import dev.freshet.connectors.agent.CatchUp;
-import dev.freshet.connectors.agent.Connector;
+import dev.freshet.connectors.agent.CatchUpRun;
+import dev.freshet.connectors.agent.SourceConnector;
 import dev.freshet.connectors.file.SenderNames;
 import dev.freshet.engine.change.adoption.FactTable;
 import dev.freshet.engine.change.adoption.LoadedRows;
@@ -76,7 +76,7 @@ final class SourceRecovery {
     private final Map<String, Rereading> rereadings = new LinkedHashMap<>();
     private final Map<String, SourceCatchUp> replays = new LinkedHashMap<>();
     private final List<String> description = new ArrayList<>();
-    private List<Connector> connectors = List.of();
+    private List<SourceConnector> connectors = List.of();
 
     SourceRecovery(Plan plan, StateStore scratch) {
         this.plan = plan;
@@ -132,7 +132,7 @@ final class SourceRecovery {
     /** Throws if a source that has been prepared cannot be read. */
     void check() throws InterruptedException {
         connectors = neededConnectors();
-        for (Connector connector : connectors) {
+        for (SourceConnector connector : connectors) {
             connector.check();
         }
     }
@@ -144,8 +144,8 @@ final class SourceRecovery {
 
     /** Returns what has happened, likewise. */
     List<String> run(Endpoint stagingArea, Consumer<String> notices) throws InterruptedException {
-        for (Connector connector : connectors) {
-            CatchUp.run(connector, stagingArea, this::missing, notices);
+        for (SourceConnector connector : connectors) {
+            CatchUpRun.run(connector, stagingArea, this::missing, notices);
             for (String source : connector.sources()) {
                 SourceCatchUp replay = replays.get(source);
                 if (replay != null) {
@@ -205,7 +205,7 @@ final class SourceRecovery {
     }
 
     /** Sources that share a binlog share a cursor, so all of them are read if one is. So are those that they look up. */
-    private List<Connector> neededConnectors() {
+    private List<SourceConnector> neededConnectors() {
         Set<String> prepared = new HashSet<>(rereadings.keySet());
         prepared.addAll(replays.keySet());
         if (prepared.isEmpty()) {

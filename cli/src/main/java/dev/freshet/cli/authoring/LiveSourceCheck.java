@@ -1,8 +1,8 @@
 package dev.freshet.cli.authoring;
 
 import dev.freshet.adsa.follow.SourceConnectors;
-import dev.freshet.connectors.agent.Connector;
-import dev.freshet.connectors.mysql.TableSurvey;
+import dev.freshet.connectors.agent.SourceConnector;
+import dev.freshet.connectors.mysql.SourceTableCheck;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.pipeline.sections.LiveSource;
 import dev.freshet.pipeline.sections.SourceSettings;
@@ -34,10 +34,10 @@ final class LiveSourceCheck {
         List<FreshetException> faults = new ArrayList<>();
         try {
             if (live instanceof LiveSource.MySql settings) {
-                faults.addAll(TableSurvey.faults(settings, source.spec()));
+                faults.addAll(SourceTableCheck.faults(settings, source.spec()));
             }
             if (faults.isEmpty() && (live instanceof LiveSource.MySql || live instanceof LiveSource.Kafka)) {
-                for (Connector connector : SourceConnectors.of(plan, List.of(source), List.of())) {
+                for (SourceConnector connector : SourceConnectors.of(plan, List.of(source), List.of())) {
                     connector.check();
                 }
             }

@@ -13,8 +13,8 @@ import dev.freshet.cli.console.StopSignal;
 import dev.freshet.cli.console.Terminal;
 import dev.freshet.cli.options.PipelineOptions;
 import dev.freshet.cli.options.StagingAddressOption;
-import dev.freshet.connectors.agent.Agent;
-import dev.freshet.connectors.agent.Connector;
+import dev.freshet.connectors.agent.ConnectorAgent;
+import dev.freshet.connectors.agent.SourceConnector;
 import dev.freshet.pipeline.sections.Pipeline;
 import dev.freshet.pipeline.sections.SourceSettings;
 import dev.freshet.records.FreshetException;
@@ -84,13 +84,13 @@ public final class AgentCommand implements Callable<Integer> {
     /** Follows the sources until it is stopped, or until the service has another plan. It then returns what follows. */
     private Optional<AgentPlan> follow(AgentPlan plan, boolean first) throws InterruptedException {
         Deployment deployment = plan.deployment();
-        List<Connector> connectors = SourceConnectors.of(
+        List<SourceConnector> connectors = SourceConnectors.of(
                 deployment.plan(),
                 plan.sources(),
                 List.copyOf(toReadAgain),
                 Optional.of(deployment.folder().sentRows()));
         News news = new News(plan, connectors);
-        Agent agent = new Agent(
+        ConnectorAgent agent = new ConnectorAgent(
                 connectors,
                 new CopyOrder(deployment.plan())::before,
                 () -> stagingArea.find(deployment, terminal),
@@ -143,13 +143,13 @@ public final class AgentCommand implements Callable<Integer> {
                 .toList();
     }
 
-    private final class News implements Agent.Listener {
+    private final class News implements ConnectorAgent.Listener {
         final CompletableFuture<Map<String, List<Field>>> otherPlan = new CompletableFuture<>();
 
-        private final List<Connector> connectors;
+        private final List<SourceConnector> connectors;
         private AgentPlan plan;
 
-        News(AgentPlan plan, List<Connector> connectors) {
+        News(AgentPlan plan, List<SourceConnector> connectors) {
             this.plan = plan;
             this.connectors = connectors;
         }
@@ -160,9 +160,10 @@ public final class AgentCommand implements Callable<Integer> {
 
         @Override
         public void ready() {
-            terminal.result(
-                    (hasBeenReady.getAndSet(true) ? "took up the service's plan: following " : "ready: following ")
-                            + connectors.stream().map(Connector::description).collect(joining("; ")));
+            terminal.result((hasBeenReady.getAndSet(true)
+                            ? "took up the service's plan: following "
+                            : "ready: following ")
+                    + connectors.stream().map(SourceConnector::description).collect(joining("; ")));
         }
 
         @Override

@@ -1,6 +1,6 @@
 package dev.freshet.flink.input;
 
-import dev.freshet.connectors.agent.Connector;
+import dev.freshet.connectors.agent.SourceConnector;
 import dev.freshet.connectors.file.FileOutcome;
 import dev.freshet.connectors.file.SourceFile;
 import dev.freshet.connectors.kafka.GatewayConnector;
@@ -79,9 +79,9 @@ public final class InputSequencer implements AutoCloseable {
     }
 
     /** The topics of a pipeline's sources, and that of its gateway. */
-    public static List<Connector> topics(Plan plan) {
+    public static List<SourceConnector> topics(Plan plan) {
         Pipeline pipeline = plan.pipeline();
-        List<Connector> topics = new ArrayList<>();
+        List<SourceConnector> topics = new ArrayList<>();
         pipeline.gateway().ifPresent(topic -> topics.add(new GatewayConnector(topic)));
         for (SourceSettings source : pipeline.sources()) {
             if (source.live().orElse(null) instanceof LiveSource.Kafka kafka) {
@@ -106,7 +106,7 @@ public final class InputSequencer implements AutoCloseable {
     }
 
     /** Starts to follow sources that never end, and gives clock ticks to steps that time paces. */
-    public void follow(List<Connector> connectors) {
+    public void follow(List<SourceConnector> connectors) {
         connectors.forEach(readers::follow);
         if (plan.needsClockTicks()) {
             readers.tick();

@@ -1,7 +1,7 @@
 package dev.freshet.flink.input;
 
-import dev.freshet.connectors.agent.Feed;
-import dev.freshet.connectors.file.Channel;
+import dev.freshet.connectors.agent.SourceFeed;
+import dev.freshet.connectors.file.SendChannel;
 import dev.freshet.records.block.Changes;
 import dev.freshet.regulator.internal.DirectSender;
 import java.time.Duration;
@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** A file's or a connector's line to the job. Flink's checkpoint, not a log, is what remembers its cursor. */
-final class JobFeed implements Channel, Feed {
+final class JobFeed implements SendChannel, SourceFeed {
     private final String sender;
     private final ReaderThreads readers;
     private SenderOffset place;

@@ -1,8 +1,8 @@
 package dev.freshet.flink.input;
 
-import dev.freshet.connectors.agent.Connector;
-import dev.freshet.connectors.agent.Feed;
-import dev.freshet.connectors.agent.Staging;
+import dev.freshet.connectors.agent.ConnectorContext;
+import dev.freshet.connectors.agent.SourceConnector;
+import dev.freshet.connectors.agent.SourceFeed;
 import dev.freshet.connectors.file.FileSender;
 import dev.freshet.connectors.file.SendListener;
 import dev.freshet.connectors.file.SenderNames;
@@ -25,7 +25,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** The threads that read files or follow topics, a little ahead of whoever takes their changes. */
-final class ReaderThreads implements Staging, SendListener, AutoCloseable {
+final class ReaderThreads implements ConnectorContext, SendListener, AutoCloseable {
     private static final int ARRIVALS_AHEAD = 2;
     private static final long TICK_MILLIS = 1_000;
     private static final long OUTAGE_PAUSE_MILLIS = 2_000;
@@ -55,7 +55,7 @@ final class ReaderThreads implements Staging, SendListener, AutoCloseable {
         });
     }
 
-    void follow(Connector connector) {
+    void follow(SourceConnector connector) {
         start(() -> {
             String outage = "";
             boolean checked = false;
@@ -121,7 +121,7 @@ final class ReaderThreads implements Staging, SendListener, AutoCloseable {
     }
 
     @Override
-    public Feed open(String source, String name) {
+    public SourceFeed open(String source, String name) {
         return line(SenderNames.ofFeed(source, name));
     }
 

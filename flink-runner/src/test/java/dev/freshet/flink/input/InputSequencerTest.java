@@ -3,9 +3,9 @@ package dev.freshet.flink.input;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.freshet.connectors.agent.Connector;
-import dev.freshet.connectors.agent.Feed;
-import dev.freshet.connectors.agent.Staging;
+import dev.freshet.connectors.agent.ConnectorContext;
+import dev.freshet.connectors.agent.SourceConnector;
+import dev.freshet.connectors.agent.SourceFeed;
 import dev.freshet.connectors.file.FileOutcome;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.flink.stage.ExitStage;
@@ -103,7 +103,7 @@ class InputSequencerTest {
     }
 
     /** One transaction, which it sends from its start every time. */
-    private record ThreeFragments() implements Connector {
+    private record ThreeFragments() implements SourceConnector {
         @Override
         public List<String> sources() {
             return List.of();
@@ -115,8 +115,8 @@ class InputSequencerTest {
         }
 
         @Override
-        public void follow(Staging staging) throws InterruptedException {
-            Feed feed = staging.open("s", "feed");
+        public void follow(ConnectorContext staging) throws InterruptedException {
+            SourceFeed feed = staging.open("s", "feed");
             feed.sendFragment(number(1));
             feed.sendFragment(number(2));
             feed.send(number(3), "end");

@@ -18,7 +18,8 @@ import java.util.function.Function;
  * @param factory is given all sources of the kind at once, since those of one server may share a connector
  */
 public record ConnectorKind(
-        Class<? extends LiveSource> settings, BiFunction<List<SourceSettings>, Options, List<Connector>> factory) {
+        Class<? extends LiveSource> settings,
+        BiFunction<List<SourceSettings>, Options, List<SourceConnector>> factory) {
     /**
      * What connectors are told of the plan and of this run.
      *
@@ -38,7 +39,7 @@ public record ConnectorKind(
 
     /** Makes the connector of one source. */
     public interface SingleFactory<L extends LiveSource> {
-        Connector create(L settings, SourceSettings source, Options options);
+        SourceConnector create(L settings, SourceSettings source, Options options);
     }
 
     public static <L extends LiveSource> ConnectorKind onePerSource(Class<L> settings, SingleFactory<L> factory) {

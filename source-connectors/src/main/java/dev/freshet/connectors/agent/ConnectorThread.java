@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps one connector running. An outage, of the source or of the staging area, ends a run; the next one reads on. */
-final class ConnectorThread implements Staging {
+final class ConnectorThread implements ConnectorContext {
     /** After this long without the staging area, its address is looked up again. */
     static final Duration PATIENCE = Duration.ofSeconds(3);
 
@@ -33,10 +33,10 @@ final class ConnectorThread implements Staging {
     private static final long LAST_PAUSE_MILLIS = 2_000;
     private static final long GATE_POLL_MILLIS = 20;
 
-    private final Connector connector;
+    private final SourceConnector connector;
     private final Supplier<Endpoint> stagingArea;
     private final LookupGate gate;
-    private final Agent.Listener listener;
+    private final ConnectorAgent.Listener listener;
     private final BackgroundThread thread = BackgroundThread.of("connector", this::runUntilStopped, this::halt);
     private final CompletableFuture<Boolean> underWay = new CompletableFuture<>();
     private final List<RegulatorFeed> feeds = new ArrayList<>();
@@ -51,7 +51,11 @@ final class ConnectorThread implements Staging {
     /** Why none of its sources is being read, or empty. */
     private volatile String failure = "";
 
-    ConnectorThread(Connector connector, Supplier<Endpoint> stagingArea, LookupGate gate, Agent.Listener listener) {
+    ConnectorThread(
+            SourceConnector connector,
+            Supplier<Endpoint> stagingArea,
+            LookupGate gate,
+            ConnectorAgent.Listener listener) {
         this.connector = connector;
         this.stagingArea = stagingArea;
         this.gate = gate;
@@ -104,7 +108,7 @@ final class ConnectorThread implements Staging {
     }
 
     @Override
-    public Feed open(String source, String name) throws InterruptedException {
+    public SourceFeed open(String source, String name) throws InterruptedException {
         DirectSender sender =
                 DirectSender.connect(stagingArea.get(), SenderNames.ofFeed(source, name), PATIENCE, this::requirePlan);
         RegulatorFeed feed = new RegulatorFeed(sender, this::awaitLookedUp, feeds::remove);
@@ -149,7 +153,7 @@ final class ConnectorThread implements Staging {
         }
     }
 
-    private Changes awaitLookedUp(Changes changes, Feed feed) throws InterruptedException {
+    private Changes awaitLookedUp(Changes changes, SourceFeed feed) throws InterruptedException {
         String source = changes.source();
         long startNanos = System.nanoTime();
         boolean told = false;

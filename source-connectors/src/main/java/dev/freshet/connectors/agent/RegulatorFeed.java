@@ -8,10 +8,10 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /** A feed over the flow regulator's protocol. */
-record RegulatorFeed(DirectSender sender, Gate gate, Consumer<Feed> onClose) implements Feed {
+record RegulatorFeed(DirectSender sender, Gate gate, Consumer<SourceFeed> onClose) implements SourceFeed {
     /** Waits until a source's changes may be sent, and returns those to send. */
     interface Gate {
-        Changes pass(Changes changes, Feed feed) throws InterruptedException;
+        Changes pass(Changes changes, SourceFeed feed) throws InterruptedException;
     }
 
     @Override

@@ -4,7 +4,7 @@ import dev.freshet.records.wire.SourceProgress;
 import dev.freshet.regulator.internal.SourceWatermark;
 import java.util.function.BooleanSupplier;
 
-/** How far one live source has been read. Its connector's thread writes this, and the {@link ProgressReporter} reads. */
+/** How far one live source has been read. Its connector's thread writes this, and the {@link AgentProgressReporter} reads. */
 final class SourceState {
     private final String name;
     private final SourceWatermark watermark = new SourceWatermark();

@@ -1,7 +1,7 @@
 package dev.freshet.connectors.file;
 
 import dev.freshet.connectors.file.FileCursor.Mark;
-import dev.freshet.connectors.resend.Alignment;
+import dev.freshet.connectors.resend.AlignmentResult;
 import dev.freshet.connectors.resend.MendPlan;
 import dev.freshet.connectors.resend.RejectSink;
 import dev.freshet.connectors.resend.RewrittenContent;
@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Finds out how a keyless source's file stands to the other contents that were sent from its path. It sends nothing. */
-record ChangedFile(SourceFile file, HashingReader content, Channel channel, Consumer<String> notices) {
+record ChangedFile(SourceFile file, HashingReader content, SendChannel channel, Consumer<String> notices) {
     /** What may be done with the file. */
     sealed interface Verdict {}
 
@@ -57,10 +57,10 @@ record ChangedFile(SourceFile file, HashingReader content, Channel channel, Cons
                 continue;
             }
             var unusedIfLate = channel.awaitLoaded(LOADING_PATIENCE);
-            Alignment alignment = now.alignWith(before.get(), this::readRejects);
+            AlignmentResult alignment = now.alignWith(before.get(), this::readRejects);
             if (alignment instanceof MendPlan plan) {
                 return new Mended(mark, plan);
-            } else if (alignment instanceof Alignment.Difference difference && verdict instanceof Unrelated) {
+            } else if (alignment instanceof AlignmentResult.Difference difference && verdict instanceof Unrelated) {
                 verdict = new Refused(String.format(
                         Locale.ROOT,
                         "it still has rows that were loaded, but differs from them at row %,d, which is not known to be rejected",

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** Compares one file with what the staging area has of it, and sends the rest. */
 final class FileFeed implements AutoCloseable {
     private final SourceFile file;
-    private final Channel channel;
+    private final SendChannel channel;
     private final Consumer<String> notices;
     private final LongConsumer progress;
     private final boolean keyed;
@@ -34,7 +34,7 @@ final class FileFeed implements AutoCloseable {
     private FileCursor others;
 
     /** {@code progress} hears after each block how many of the file's bytes are read. */
-    FileFeed(CheckedFile checked, Channel channel, Consumer<String> notices, LongConsumer progress) {
+    FileFeed(CheckedFile checked, SendChannel channel, Consumer<String> notices, LongConsumer progress) {
         this.file = checked.file();
         this.channel = channel;
         this.notices = notices;

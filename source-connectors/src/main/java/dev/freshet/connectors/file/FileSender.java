@@ -14,7 +14,7 @@ import java.util.function.Consumer;
  * sends only what it lacks. The {@linkplain SourceFile#asSnapshot snapshots} of a source share one sender.
  */
 public final class FileSender {
-    private final Channel.Opener channels;
+    private final SendChannel.Opener channels;
 
     /** A sender that reads flat out. It gives up once the staging area has been out of reach for the patience. */
     public FileSender(Endpoint stagingArea, Duration patience) {
@@ -31,7 +31,7 @@ public final class FileSender {
     }
 
     /** A sender to something else that remembers cursors. */
-    public FileSender(Channel.Opener channels) {
+    public FileSender(SendChannel.Opener channels) {
         this.channels = channels;
     }
 
@@ -48,7 +48,7 @@ public final class FileSender {
     /** Checks every file, and only then sends them. There is an outcome for each, in the same order. */
     public List<FileOutcome> send(List<SourceFile> files, SendListener listener) throws InterruptedException {
         List<CheckedFile> checked = files.stream().map(CheckedFile::of).toList();
-        try (Shipment shipment = new Shipment(
+        try (FileShipment shipment = new FileShipment(
                 channels,
                 listener,
                 checked.stream().mapToLong(CheckedFile::bytes).sum())) {

@@ -6,13 +6,13 @@ import java.time.Duration;
 import java.util.Optional;
 
 /** Makes the reader of a file wait while it is too far ahead of the warehouse. */
-final class LeadLimitedChannel implements Channel {
+final class LeadLimitedChannel implements SendChannel {
     private static final Duration LEAD_CHECK_PERIOD = Duration.ofMillis(20);
 
-    private final Channel channel;
+    private final SendChannel channel;
     private final long leadRows;
 
-    LeadLimitedChannel(Channel channel, long leadRows) {
+    LeadLimitedChannel(SendChannel channel, long leadRows) {
         this.channel = channel;
         this.leadRows = leadRows;
     }

@@ -6,7 +6,7 @@ import java.time.Duration;
 import java.util.Optional;
 
 /** A channel over the flow regulator's protocol. */
-record RegulatorChannel(DirectSender sender) implements Channel {
+record RegulatorChannel(DirectSender sender) implements SendChannel {
     @Override
     public Optional<String> cursor() {
         return sender.cursor();

@@ -1,8 +1,8 @@
 package dev.freshet.connectors.kafka;
 
-import dev.freshet.connectors.agent.Connector;
-import dev.freshet.connectors.agent.Feed;
-import dev.freshet.connectors.agent.Staging;
+import dev.freshet.connectors.agent.ConnectorContext;
+import dev.freshet.connectors.agent.SourceConnector;
+import dev.freshet.connectors.agent.SourceFeed;
 import dev.freshet.pipeline.sections.LiveSource;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
@@ -24,7 +24,7 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 
 /** Follows the blocks that a gateway has written to its {@link KafkaJournal}. */
-public final class GatewayConnector implements Connector {
+public final class GatewayConnector implements SourceConnector {
     private static final Duration POLL = Duration.ofMillis(200);
 
     /** No source can have this name. */
@@ -48,10 +48,10 @@ public final class GatewayConnector implements Connector {
     }
 
     @Override
-    public void follow(Staging staging) throws InterruptedException {
-        Feed feed = staging.open(FEED, "topic");
-        try (Topic topic = Topic.open(settings)) {
-            Topic.Shape shape = topic.shape()
+    public void follow(ConnectorContext staging) throws InterruptedException {
+        SourceFeed feed = staging.open(FEED, "topic");
+        try (KafkaTopic topic = KafkaTopic.open(settings)) {
+            KafkaTopic.Shape shape = topic.shape()
                     .orElseThrow(() -> new FreshetException(
                             Fault.ENVIRONMENT, "there is no such topic until the gateway has started"));
             TopicCursor cursor = feed.cursor()
@@ -81,7 +81,7 @@ public final class GatewayConnector implements Connector {
         } catch (OffsetOutOfRangeException e) {
             throw lost("has dropped blocks that the job has not read");
         } catch (KafkaException e) {
-            throw Topic.failure(settings, e);
+            throw KafkaTopic.failure(settings, e);
         }
     }
 

@@ -1,9 +1,9 @@
 package dev.freshet.connectors.kafka;
 
-import dev.freshet.connectors.agent.Connector;
+import dev.freshet.connectors.agent.ConnectorContext;
 import dev.freshet.connectors.agent.ConnectorKind;
-import dev.freshet.connectors.agent.Feed;
-import dev.freshet.connectors.agent.Staging;
+import dev.freshet.connectors.agent.SourceConnector;
+import dev.freshet.connectors.agent.SourceFeed;
 import dev.freshet.connectors.kafka.TopicCursor.Phase;
 import dev.freshet.pipeline.sections.LiveSource;
 import dev.freshet.pipeline.sections.SourceSettings;
@@ -26,7 +26,7 @@ import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code kafka:} of one source. The offsets are the cursor, so they are stored with the rows that they lead to. */
-public final class KafkaConnector implements Connector {
+public final class KafkaConnector implements SourceConnector {
     public static final ConnectorKind KIND =
             ConnectorKind.onePerSource(LiveSource.Kafka.class, (kafka, source, options) -> {
                 String name = source.spec().name();
@@ -94,28 +94,28 @@ public final class KafkaConnector implements Connector {
 
     @Override
     public void check() throws InterruptedException {
-        try (Topic topic = Topic.open(settings)) {
+        try (KafkaTopic topic = KafkaTopic.open(settings)) {
             // Some properties are only checked by a consumer.
             topic.openConsumer(1);
-            Topic.Shape shape = topic.shape().orElse(null);
+            KafkaTopic.Shape shape = topic.shape().orElse(null);
             if (shape != null && settings.start() == LiveSource.Kafka.Start.LATEST) {
                 firstSight = new TopicCursor(shape.id(), topic.ends(shape.partitions()));
             }
         } catch (KafkaException e) {
-            throw Topic.failure(settings, e);
+            throw KafkaTopic.failure(settings, e);
         }
     }
 
     @Override
-    public void follow(Staging staging) throws InterruptedException {
-        Feed feed = staging.open(source.name(), "topic");
+    public void follow(ConnectorContext staging) throws InterruptedException {
+        SourceFeed feed = staging.open(source.name(), "topic");
         while (true) {
-            try (Topic topic = Topic.open(settings)) {
+            try (KafkaTopic topic = KafkaTopic.open(settings)) {
                 new Run(topic, staging, feed).readUntilReshaped();
             } catch (OffsetOutOfRangeException e) {
                 throw lost("no longer has offsets " + e.offsetOutOfRangePartitions() + ", where reading stopped");
             } catch (KafkaException e) {
-                throw Topic.failure(settings, e);
+                throw KafkaTopic.failure(settings, e);
             }
         }
     }
@@ -129,23 +129,23 @@ public final class KafkaConnector implements Connector {
 
     /** Reads the topic for as long as it keeps one shape. */
     private final class Run {
-        private final Topic topic;
-        private final Staging staging;
-        private final Feed feed;
-        private final Topic.Shape shape;
+        private final KafkaTopic topic;
+        private final ConnectorContext staging;
+        private final SourceFeed feed;
+        private final KafkaTopic.Shape shape;
         private final TopicSender sender;
         private final TopicReader reader;
         private final long spanMillis;
         private long spanStartMillis;
 
-        Run(Topic topic, Staging staging, Feed feed) throws InterruptedException {
+        Run(KafkaTopic topic, ConnectorContext staging, SourceFeed feed) throws InterruptedException {
             this.topic = topic;
             this.staging = staging;
             this.feed = feed;
             this.shape = topic.shape()
                     .orElseThrow(() -> new FreshetException(Fault.ENVIRONMENT, "there is no such topic yet"));
             TopicCursor start =
-                    readAgain ? Resnapshot.start(topic, shape, source, feed.cursor(), this::notice) : resumed();
+                    readAgain ? ResnapshotPolicy.start(topic, shape, source, feed.cursor(), this::notice) : resumed();
             TombstoneWatch tombstones = new TombstoneWatch(start.caughtUp(), InstantSource.system());
             // A tombstone can only be missed for a key that was read before it.
             if (readAgain || feed.cursor().isEmpty() || start.offsets().stream().allMatch(offset -> offset == 0)) {

@@ -42,7 +42,7 @@ public final class KafkaJournal implements BlockJournal, AutoCloseable {
     private boolean inTransaction;
 
     private KafkaJournal(LiveSource.Kafka settings) {
-        Map<String, Object> options = Topic.options(settings);
+        Map<String, Object> options = KafkaTopic.options(settings);
         options.putAll(Map.of(
                 "transactional.id",
                 "freshet-gateway-" + settings.topic(),
@@ -61,11 +61,11 @@ public final class KafkaJournal implements BlockJournal, AutoCloseable {
 
     /** Creates the topics where they are missing, and reads how far the senders have come. */
     public static KafkaJournal open(LiveSource.Kafka settings) {
-        try (Topic topic = Topic.open(settings)) {
+        try (KafkaTopic topic = KafkaTopic.open(settings)) {
             return Resources.open(
                     resources -> resources.add(new KafkaJournal(settings)).takeOver(topic));
         } catch (KafkaException e) {
-            throw Topic.failure(settings, e);
+            throw KafkaTopic.failure(settings, e);
         }
     }
 
@@ -90,7 +90,7 @@ public final class KafkaJournal implements BlockJournal, AutoCloseable {
             producer.commitTransaction();
             inTransaction = false;
         } catch (KafkaException e) {
-            throw Topic.failure(settings, e);
+            throw KafkaTopic.failure(settings, e);
         }
     }
 
@@ -99,7 +99,7 @@ public final class KafkaJournal implements BlockJournal, AutoCloseable {
         producer.close(Duration.ZERO);
     }
 
-    private KafkaJournal takeOver(Topic topic) {
+    private KafkaJournal takeOver(KafkaTopic topic) {
         topic.createIfMissing(settings.topic(), Map.of("max.message.bytes", Integer.toString(MAX_MESSAGE_BYTES)));
         topic.createIfMissing(bookmarks.topic(), Map.of("cleanup.policy", "compact"));
         producer.initTransactions();
@@ -130,7 +130,7 @@ public final class KafkaJournal implements BlockJournal, AutoCloseable {
             // A message that fails also fails the commit.
             var unused = producer.send(message);
         } catch (KafkaException e) {
-            throw Topic.failure(settings, e);
+            throw KafkaTopic.failure(settings, e);
         }
     }
 }

@@ -4,7 +4,7 @@ import static dev.freshet.records.Messages.quote;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.freshet.connectors.kafka.ConnectValues.Meaning;
-import dev.freshet.connectors.kafka.RowImage.Target;
+import dev.freshet.connectors.kafka.MessageRow.Target;
 import dev.freshet.formats.input.ByteSearch;
 import dev.freshet.formats.json.JsonSlice;
 import dev.freshet.formats.values.ColumnSlots;
@@ -148,7 +148,7 @@ final class MessageDecoder {
         }
 
         /** Adds it as a delete. A key that does not fit its columns was never stored, so it needs none. */
-        private boolean addKeyOf(RowImage image, Target target) {
+        private boolean addKeyOf(MessageRow image, Target target) {
             try {
                 image.appendKey(target);
                 target.changes().endRow(Op.DELETE, micros, message.offset());
@@ -200,8 +200,8 @@ final class MessageDecoder {
     }
 
     private final SourceSpec source;
-    private final RowImage row;
-    private final RowImage before;
+    private final MessageRow row;
+    private final MessageRow before;
     private final ColumnSlots slots;
     /** Those of {@code before} and {@code after} that are no columns, and so show an envelope. */
     private final List<String> imageNames;
@@ -222,8 +222,8 @@ final class MessageDecoder {
 
     MessageDecoder(SourceSpec source, FileFormat format, ZoneId zone) {
         this.source = source;
-        this.row = new RowImage(source, format, zone);
-        this.before = new RowImage(source, format, zone);
+        this.row = new MessageRow(source, format, zone);
+        this.before = new MessageRow(source, format, zone);
         this.slots = row.reader().slots();
         this.imageNames = Stream.of("before", "after")
                 .filter(name -> slots.find(name) == ColumnSlots.UNKNOWN)

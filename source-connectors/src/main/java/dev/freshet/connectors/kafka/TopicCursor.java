@@ -1,6 +1,6 @@
 package dev.freshet.connectors.kafka;
 
-import dev.freshet.connectors.agent.Cursors;
+import dev.freshet.connectors.agent.CursorFormat;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,10 +41,10 @@ record TopicCursor(String topicId, Phase phase, Optional<Instant> caughtUp, List
     }
 
     static TopicCursor parse(String text, String source) {
-        int version = Cursors.version(text, source, VERSION);
+        int version = CursorFormat.version(text, source, VERSION);
         List<String> words = List.of(text.split(" ", -1));
         if (words.size() < 2 || !words.stream().skip(2).allMatch(word -> word.matches("[0-9a-z]{1,12}"))) {
-            throw Cursors.damaged(text, source);
+            throw CursorFormat.damaged(text, source);
         }
         List<Long> numbers = words.stream()
                 .skip(2)
@@ -53,7 +53,7 @@ record TopicCursor(String topicId, Phase phase, Optional<Instant> caughtUp, List
         if (version == 1) {
             return new TopicCursor(words.get(1), numbers);
         } else if (numbers.size() < 2 || numbers.get(0) >= Phase.values().length) {
-            throw Cursors.damaged(text, source);
+            throw CursorFormat.damaged(text, source);
         }
         return new TopicCursor(
                 words.get(1),
@@ -87,7 +87,7 @@ record TopicCursor(String topicId, Phase phase, Optional<Instant> caughtUp, List
                         (long) phase.ordinal(),
                         caughtUp.map(Instant::toEpochMilli).orElse(0L)),
                 offsets.stream());
-        return Cursors.format(
+        return CursorFormat.format(
                 VERSION,
                 Stream.concat(Stream.of(topicId), numbers.map(number -> Long.toString(number, Character.MAX_RADIX)))
                         .toList());

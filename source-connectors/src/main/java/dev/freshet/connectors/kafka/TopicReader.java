@@ -28,7 +28,7 @@ final class TopicReader {
         }
     }
 
-    private final Topic topic;
+    private final KafkaTopic topic;
     private final List<TopicPartition> partitions;
     private final Consumer<byte[], byte[]> consumer;
     private final boolean keyed;
@@ -41,7 +41,7 @@ final class TopicReader {
 
     /** Only a keyed source needs its tombstones. Messages that need not be {@code ordered} pass as they are fetched. */
     TopicReader(
-            Topic topic,
+            KafkaTopic topic,
             List<TopicPartition> partitions,
             List<Long> offsets,
             boolean keyed,
@@ -121,7 +121,7 @@ final class TopicReader {
 
     /** A partition whose messages wait for the others' is not fetched from, which bounds memory. */
     private void pauseThoseAhead() {
-        int share = Topic.fetchBytes(partitions.size());
+        int share = KafkaTopic.fetchBytes(partitions.size());
         consumer.resume(consumer.paused().stream()
                 .filter(each -> merge.waitingBytes(each.partition()) < share)
                 .toList());

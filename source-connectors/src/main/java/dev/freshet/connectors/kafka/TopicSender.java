@@ -1,7 +1,7 @@
 package dev.freshet.connectors.kafka;
 
-import dev.freshet.connectors.agent.Feed;
-import dev.freshet.connectors.kafka.RowImage.Target;
+import dev.freshet.connectors.agent.SourceFeed;
+import dev.freshet.connectors.kafka.MessageRow.Target;
 import dev.freshet.connectors.kafka.TopicCursor.Phase;
 import dev.freshet.records.block.Changes;
 import dev.freshet.records.block.ChangesBuilder;
@@ -77,7 +77,7 @@ final class TopicSender {
         }
     }
 
-    private final Feed feed;
+    private final SourceFeed feed;
     private final SourceSpec source;
     private final String topic;
     private final MessageDecoder decoder;
@@ -95,7 +95,7 @@ final class TopicSender {
     private long storedNanos = System.nanoTime();
 
     /** Sends nothing yet, not even the cursor. */
-    TopicSender(Feed feed, SourceSpec source, String topic, MessageDecoder decoder, TopicCursor cursor) {
+    TopicSender(SourceFeed feed, SourceSpec source, String topic, MessageDecoder decoder, TopicCursor cursor) {
         this.feed = feed;
         this.source = source;
         this.topic = topic;

@@ -1,7 +1,17 @@
 package dev.freshet.connectors.mysql;
 
-import dev.freshet.connectors.mysql.OpenTransaction.RolledBack;
-import dev.freshet.connectors.mysql.TableMark.Phase;
+import dev.freshet.connectors.mysql.binlog.BinlogEvent;
+import dev.freshet.connectors.mysql.binlog.BinlogStream;
+import dev.freshet.connectors.mysql.binlog.LostBinlog;
+import dev.freshet.connectors.mysql.binlog.OpenTransaction;
+import dev.freshet.connectors.mysql.binlog.OpenTransaction.RolledBack;
+import dev.freshet.connectors.mysql.binlog.XaTransactions;
+import dev.freshet.connectors.mysql.cursor.RowCount;
+import dev.freshet.connectors.mysql.cursor.TableMark.Phase;
+import dev.freshet.connectors.mysql.rows.BinlogNumbers;
+import dev.freshet.connectors.mysql.schema.LoggedStatement;
+import dev.freshet.connectors.mysql.server.BinlogMark;
+import dev.freshet.connectors.mysql.server.BinlogPosition;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.block.Op;
@@ -35,7 +45,7 @@ final class BinlogReader implements OpenTransaction.Sink {
     private final BinlogStream stream;
     private final BinlogSession session;
     private final List<FollowedTable> tables;
-    private final Dispatch dispatch;
+    private final ChangeDispatcher dispatch;
     private final RowEvents rows;
     private final OpenTransaction transaction;
     private final XaTransactions xa;
@@ -52,7 +62,7 @@ final class BinlogReader implements OpenTransaction.Sink {
             BinlogStream stream,
             BinlogSession session,
             List<FollowedTable> tables,
-            Dispatch dispatch,
+            ChangeDispatcher dispatch,
             BinlogMark start,
             List<RolledBack> rolledBack) {
         this.stream = stream;
@@ -320,7 +330,7 @@ final class BinlogReader implements OpenTransaction.Sink {
             return event.micros();
         }
         in.skip(COMMIT_TIME_AT);
-        return Numbers.littleEndian(in, COMMIT_TIME_BYTES) & ((1L << 55) - 1);
+        return BinlogNumbers.littleEndian(in, COMMIT_TIME_BYTES) & ((1L << 55) - 1);
     }
 
     private void doubtAll(String finding) {

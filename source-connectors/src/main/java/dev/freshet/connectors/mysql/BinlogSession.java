@@ -1,15 +1,30 @@
 package dev.freshet.connectors.mysql;
 
+import dev.freshet.connectors.mysql.binlog.DdlLookahead;
+import dev.freshet.connectors.mysql.binlog.IndirectWrites;
+import dev.freshet.connectors.mysql.binlog.PositionedCatalog;
+import dev.freshet.connectors.mysql.binlog.QueryEvents;
+import dev.freshet.connectors.mysql.schema.SourceTable;
+import dev.freshet.connectors.mysql.server.NameCaseRule;
+import dev.freshet.connectors.mysql.server.SourceServer;
 import java.util.List;
 
 /** What one reader of the binlog asks the server through. It lasts as long as its connection does. */
 record BinlogSession(
-        Server server, NameRule names, QueryEvents queries, Catalog catalog, IndirectWrites indirectWrites) {
-    static BinlogSession of(Server server, List<Table> tables) {
-        NameRule names = NameRule.of(server);
+        SourceServer server,
+        NameCaseRule names,
+        QueryEvents queries,
+        PositionedCatalog catalog,
+        IndirectWrites indirectWrites) {
+    static BinlogSession of(SourceServer server, List<SourceTable> tables) {
+        NameCaseRule names = NameCaseRule.of(server);
         QueryEvents queries = new QueryEvents(server, names);
-        Lookahead lookahead = new Lookahead(server.address(), queries, tables);
+        DdlLookahead lookahead = new DdlLookahead(server.address(), queries, tables);
         return new BinlogSession(
-                server, names, queries, new Catalog(server, lookahead), new IndirectWrites(server, lookahead));
+                server,
+                names,
+                queries,
+                new PositionedCatalog(server, lookahead),
+                new IndirectWrites(server, lookahead));
     }
 }

@@ -1,5 +1,7 @@
 package dev.freshet.connectors.mysql;
 
+import dev.freshet.connectors.mysql.server.BinlogMark;
+import dev.freshet.connectors.mysql.server.BinlogPosition;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import java.time.Duration;

@@ -1,5 +1,8 @@
 package dev.freshet.connectors.mysql;
 
+import dev.freshet.connectors.mysql.server.BinlogPosition;
+import dev.freshet.connectors.mysql.server.SourceServer;
+import dev.freshet.connectors.mysql.server.TableName;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import java.time.Duration;
@@ -11,16 +14,16 @@ final class ConsistentScan {
 
     private static final int LOCK_FREE_TRIES = 200;
 
-    private final Server server;
+    private final SourceServer server;
     private final BinlogReader binlog;
 
     /** The connection must not be the reader's, which asks the catalog while a snapshot is open. */
-    ConsistentScan(Server server, BinlogReader binlog) {
+    ConsistentScan(SourceServer server, BinlogReader binlog) {
         this.server = server;
         this.binlog = binlog;
     }
 
-    void read(TableName table, String select, NonTransactionalScan.Start start, Server.RowTaker rows)
+    void read(TableName table, String select, NonTransactionalScan.Start start, SourceServer.RowTaker rows)
             throws InterruptedException {
         if (NonTransactionalScan.isNeeded(server, table)) {
             NonTransactionalScan.read(server.address(), table, select, start, rows);
@@ -59,7 +62,7 @@ final class ConsistentScan {
             }
             Thread.sleep(1);
         }
-        try (Server locker = Server.connect(server.address())) {
+        try (SourceServer locker = SourceServer.connect(server.address())) {
             locker.execute("SET lock_wait_timeout = 1");
             locker.execute("LOCK TABLES " + table.sql() + " READ");
             server.execute(begin);

@@ -1,8 +1,18 @@
 package dev.freshet.connectors.mysql;
 
-import dev.freshet.connectors.agent.Staging;
-import dev.freshet.connectors.mysql.LoggedStatement.Effect;
-import dev.freshet.connectors.mysql.TableMark.Phase;
+import dev.freshet.connectors.agent.ConnectorContext;
+import dev.freshet.connectors.mysql.binlog.LayoutTracker;
+import dev.freshet.connectors.mysql.cursor.RowCount;
+import dev.freshet.connectors.mysql.cursor.TableMark;
+import dev.freshet.connectors.mysql.cursor.TableMark.Phase;
+import dev.freshet.connectors.mysql.rows.RowDecoder;
+import dev.freshet.connectors.mysql.rows.TableMap;
+import dev.freshet.connectors.mysql.schema.ColumnLayout;
+import dev.freshet.connectors.mysql.schema.LoggedStatement;
+import dev.freshet.connectors.mysql.schema.LoggedStatement.Effect;
+import dev.freshet.connectors.mysql.schema.SourceTable;
+import dev.freshet.connectors.mysql.schema.TableInDoubt;
+import dev.freshet.connectors.mysql.server.BinlogPosition;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.bytes.ByteReader;
@@ -15,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** One table in one run: how far it has come, and what becomes of it when it falls into doubt. */
 final class FollowedTable {
     private final BinlogSession session;
-    private final Staging staging;
+    private final ConnectorContext staging;
     private final LayoutTracker layouts;
     private final TableChanges changes;
     private final CopySchedule schedule = new CopySchedule(System::nanoTime);
@@ -23,7 +33,13 @@ final class FollowedTable {
     private @Nullable RowDecoder decoder;
     private String lastSuspect = "a statement before the agent's last stop";
 
-    FollowedTable(Table table, TableMark mark, Layout layout, BinlogSession session, Staging staging, ZoneId zone) {
+    FollowedTable(
+            SourceTable table,
+            TableMark mark,
+            ColumnLayout layout,
+            BinlogSession session,
+            ConnectorContext staging,
+            ZoneId zone) {
         this.session = session;
         this.staging = staging;
         this.layouts = new LayoutTracker(
@@ -36,7 +52,7 @@ final class FollowedTable {
         this.mark = mark;
     }
 
-    Table table() {
+    SourceTable table() {
         return layouts.table();
     }
 
@@ -44,7 +60,7 @@ final class FollowedTable {
         return table().source().name();
     }
 
-    Layout layout() {
+    ColumnLayout layout() {
         return layouts.layout();
     }
 
@@ -94,7 +110,7 @@ final class FollowedTable {
     }
 
     /** Takes the table to have this layout from the reader's place on. */
-    void startFrom(Table table, Layout layout) {
+    void startFrom(SourceTable table, ColumnLayout layout) {
         layouts.startFrom(table, layout);
         changes.convertBy(table);
         decoder = null;

@@ -2,6 +2,11 @@ package dev.freshet.connectors.mysql;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.freshet.connectors.mysql.rows.RowImage;
+import dev.freshet.connectors.mysql.schema.SourceTable;
+import dev.freshet.connectors.mysql.schema.TableColumn;
+import dev.freshet.connectors.mysql.server.SourceServer;
+import dev.freshet.connectors.mysql.server.TableName;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -25,15 +30,15 @@ final class KeyRanges {
      */
     public record Range(List<RowImage> rows, List<byte[]> lastKey, boolean isLast) {}
 
-    private final Server server;
+    private final SourceServer server;
     private int limit = FIRST_ROWS;
 
-    KeyRanges(Server server) {
+    KeyRanges(SourceServer server) {
         this.server = server;
     }
 
-    /** The rows after a key, or from the start for an empty one. The table must have a {@link Table#rangeKey}. */
-    Range after(Table table, List<byte[]> key) throws InterruptedException {
+    /** The rows after a key, or from the start for an empty one. The table must have a {@link SourceTable#rangeKey}. */
+    Range after(SourceTable table, List<byte[]> key) throws InterruptedException {
         List<TableColumn> columns =
                 table.rangeKey().stream().map(table.columns()::get).toList();
         String order =
@@ -66,12 +71,12 @@ final class KeyRanges {
     }
 
     /** Keeps rows until they are too large together. The next range reads the others again. */
-    private static final class Reading implements Server.RowTaker {
-        private final Table table;
+    private static final class Reading implements SourceServer.RowTaker {
+        private final SourceTable table;
         private final List<RowImage> rows = new ArrayList<>();
         private long bytes;
 
-        Reading(Table table) {
+        Reading(SourceTable table) {
             this.table = table;
         }
 

@@ -3,12 +3,25 @@ package dev.freshet.connectors.mysql;
 import static java.util.Comparator.comparingInt;
 import static java.util.stream.Collectors.joining;
 
-import dev.freshet.connectors.agent.Connector;
+import dev.freshet.connectors.agent.ConnectorContext;
 import dev.freshet.connectors.agent.ConnectorKind;
-import dev.freshet.connectors.agent.Feed;
-import dev.freshet.connectors.agent.Staging;
-import dev.freshet.connectors.mysql.OpenTransaction.RolledBack;
-import dev.freshet.connectors.mysql.TableMark.Phase;
+import dev.freshet.connectors.agent.SourceConnector;
+import dev.freshet.connectors.agent.SourceFeed;
+import dev.freshet.connectors.mysql.binlog.BinlogStream;
+import dev.freshet.connectors.mysql.binlog.LostBinlog;
+import dev.freshet.connectors.mysql.binlog.OpenTransaction;
+import dev.freshet.connectors.mysql.binlog.OpenTransaction.RolledBack;
+import dev.freshet.connectors.mysql.cursor.BinlogCursor;
+import dev.freshet.connectors.mysql.cursor.CursorLocator;
+import dev.freshet.connectors.mysql.cursor.TableMark;
+import dev.freshet.connectors.mysql.cursor.TableMark.Phase;
+import dev.freshet.connectors.mysql.schema.ColumnLayout;
+import dev.freshet.connectors.mysql.schema.SourceTable;
+import dev.freshet.connectors.mysql.server.BinlogMark;
+import dev.freshet.connectors.mysql.server.ServerAddress;
+import dev.freshet.connectors.mysql.server.ServerChecks;
+import dev.freshet.connectors.mysql.server.SourceServer;
+import dev.freshet.connectors.mysql.server.TableName;
 import dev.freshet.pipeline.sections.LiveSource;
 import dev.freshet.pipeline.sections.SourceSettings;
 import dev.freshet.records.FreshetException;
@@ -30,7 +43,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code mysql:} sources of one server. They share a binlog and a feed, which keeps transactions whole. */
-public final class MySqlConnector implements Connector {
+public final class MySqlConnector implements SourceConnector {
     public static final ConnectorKind KIND = new ConnectorKind(
             LiveSource.MySql.class,
             (sources, options) -> of(
@@ -86,7 +99,7 @@ public final class MySqlConnector implements Connector {
      * @param toCopyAgain the sources whose place in the binlog is given up
      * @param lookups gives the sources that the rows of a source look up
      */
-    public static List<Connector> of(
+    public static List<SourceConnector> of(
             List<SourceSettings> sources,
             Collection<String> allSources,
             ZoneId zone,
@@ -104,7 +117,7 @@ public final class MySqlConnector implements Connector {
                                 source.spec(), tableName(settings, source.spec(), address), settings.snapshot()));
             }
         }
-        List<Connector> connectors = new ArrayList<>();
+        List<SourceConnector> connectors = new ArrayList<>();
         addresses.forEach((server, address) -> connectors.add(new MySqlConnector(
                 address, Objects.requireNonNull(members.get(server)), allSources, zone, toCopyAgain, lookups)));
         return connectors;
@@ -122,10 +135,10 @@ public final class MySqlConnector implements Connector {
 
     @Override
     public void check() throws InterruptedException {
-        try (Server server = Server.connect(address)) {
+        try (SourceServer server = SourceServer.connect(address)) {
             ServerChecks.requireSettings(server);
-            List<Table> tables = describe(server);
-            for (Table table : tables) {
+            List<SourceTable> tables = describe(server);
+            for (SourceTable table : tables) {
                 ServerChecks.requireLogged(server, table.name());
                 server.query(table.select() + " LIMIT 0");
                 warnings.addAll(ServerChecks.unloggedChanges(server, table.name()));
@@ -140,15 +153,15 @@ public final class MySqlConnector implements Connector {
     }
 
     @Override
-    public void follow(Staging staging) throws InterruptedException {
+    public void follow(ConnectorContext staging) throws InterruptedException {
         warnings.forEach(staging::notice);
         warnings.clear();
         List<RolledBack> rolledBack = new ArrayList<>();
-        String home = CursorHome.settle(staging, sources(), allSources, this::needsEveryEvent);
+        String home = CursorLocator.settle(staging, sources(), allSources, this::needsEveryEvent);
         while (true) {
-            Feed feed = CursorHome.open(staging, home);
+            SourceFeed feed = CursorLocator.open(staging, home);
             try {
-                run(staging, feed, CursorHome.cursorOf(feed, home), rolledBack);
+                run(staging, feed, CursorLocator.cursorOf(feed, home), rolledBack);
             } catch (OpenTransaction.Rewind e) {
                 // Hanging up makes the staging area drop the fragments of the unfinished transaction.
                 feed.close();
@@ -163,12 +176,13 @@ public final class MySqlConnector implements Connector {
                         .anyMatch(member -> member.source().name().equals(source) && !member.canBeCopiedAgain());
     }
 
-    private void run(Staging staging, Feed feed, Optional<BinlogCursor> cursor, List<RolledBack> rolledBack)
+    private void run(
+            ConnectorContext staging, SourceFeed feed, Optional<BinlogCursor> cursor, List<RolledBack> rolledBack)
             throws InterruptedException {
-        try (Server server = Server.connect(address)) {
+        try (SourceServer server = SourceServer.connect(address)) {
             // It may have come back with other settings.
             ServerChecks.requireSettings(server);
-            List<Table> tables = describe(server);
+            List<SourceTable> tables = describe(server);
             BinlogMark start = start(server, cursor, tables);
             rolledBack.removeIf(range -> range.transaction().compareTo(start.position()) < 0);
             BinlogSession session = BinlogSession.of(server, tables);
@@ -177,13 +191,13 @@ public final class MySqlConnector implements Connector {
                 followed.add(takeUp(members.get(i), tables.get(i), cursor, session, staging));
             }
             try (BinlogStream stream = BinlogStream.open(address, start.position())) {
-                Dispatch dispatch = new Dispatch(feed, followed, start);
+                ChangeDispatcher dispatch = new ChangeDispatcher(feed, followed, start);
                 BinlogReader binlog = new BinlogReader(stream, session, followed, dispatch, start, rolledBack);
-                Replica replica = new Replica(staging, session, followed, binlog, dispatch);
+                ReplicationRun replica = new ReplicationRun(staging, session, followed, binlog, dispatch);
                 replica.begin();
                 binlog.watch(new CatalogWatch(session, followed));
-                binlog.watch(new CopiesAhead(staging, server, dispatch, followed, lookups, zone, rolledBack));
-                binlog.watch(new ProgressReporter(staging, server, dispatch, followed));
+                binlog.watch(new LookupTableCopier(staging, server, dispatch, followed, lookups, zone, rolledBack));
+                binlog.watch(new BinlogProgress(staging, server, dispatch, followed));
                 replica.join();
                 feed.awaitStaged();
                 toCopyAgain.clear();
@@ -193,7 +207,7 @@ public final class MySqlConnector implements Connector {
         }
     }
 
-    private BinlogMark start(Server server, Optional<BinlogCursor> cursor, List<Table> tables) {
+    private BinlogMark start(SourceServer server, Optional<BinlogCursor> cursor, List<SourceTable> tables) {
         if (toCopyAgain.containsAll(sources()) && cursor.isPresent()) {
             return server.headMark();
         }
@@ -209,7 +223,11 @@ public final class MySqlConnector implements Connector {
     }
 
     private FollowedTable takeUp(
-            Member member, Table table, Optional<BinlogCursor> cursor, BinlogSession session, Staging staging) {
+            Member member,
+            SourceTable table,
+            Optional<BinlogCursor> cursor,
+            BinlogSession session,
+            ConnectorContext staging) {
         String name = member.source().name();
         boolean keyed = member.source().isKeyed();
         TableMark fresh = TableMark.of(table, member.snapshot() ? Phase.TO_COPY : Phase.FOLLOWING);
@@ -240,9 +258,10 @@ public final class MySqlConnector implements Connector {
                     + (keyed ? "with snapshot: false it is not copied" : "with no key it cannot be copied again")
                     + "; to fill a new column in the rows that have arrived, rebuild their tables");
         }
-        Optional<Layout> layout = stored.layout().restore(table);
+        Optional<ColumnLayout> layout = stored.layout().restore(table);
         TableMark mark = fresh.in(stored.phase(), stored.copiedThrough()).with(stored.layout(), stored.tableId());
-        FollowedTable followed = new FollowedTable(table, mark, layout.orElse(Layout.UNKNOWN), session, staging, zone);
+        FollowedTable followed =
+                new FollowedTable(table, mark, layout.orElse(ColumnLayout.UNKNOWN), session, staging, zone);
         followed.countFrom(stored.rowCount());
         if (layout.isEmpty() && !edited) {
             followed.doubt("was altered, which gave a followed column another type or place");
@@ -250,13 +269,13 @@ public final class MySqlConnector implements Connector {
         return followed;
     }
 
-    private List<Table> describe(Server server) {
+    private List<SourceTable> describe(SourceServer server) {
         return members.stream()
-                .map(member -> Table.describe(server, member.table(), member.source()))
+                .map(member -> SourceTable.describe(server, member.table(), member.source()))
                 .toList();
     }
 
-    private void requireRoom(List<Table> tables) {
+    private void requireRoom(List<SourceTable> tables) {
         if (!BinlogCursor.hasRoomFor(
                 tables.stream().map(table -> TableMark.of(table, Phase.TO_COPY)).toList())) {
             throw new FreshetException(

@@ -1,5 +1,9 @@
 package dev.freshet.connectors.mysql;
 
+import dev.freshet.connectors.mysql.server.BinlogPosition;
+import dev.freshet.connectors.mysql.server.ServerAddress;
+import dev.freshet.connectors.mysql.server.SourceServer;
+import dev.freshet.connectors.mysql.server.TableName;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import java.sql.ResultSet;
@@ -14,7 +18,7 @@ import java.util.function.BooleanSupplier;
  * from just before the query until its first row. A read lock sees to that. A user who may not take one has to find a
  * moment in which the table is not in use and the binlog does not grow.
  */
-final class NonTransactionalScan implements Server.RowTaker {
+final class NonTransactionalScan implements SourceServer.RowTaker {
     private static final Duration LONGEST_SEARCH = Duration.ofSeconds(30);
 
     /** Hears, before the first row, up to which position the rows hold the table's changes. */
@@ -30,18 +34,18 @@ final class NonTransactionalScan implements Server.RowTaker {
     private final BinlogPosition position;
     private final BooleanSupplier beganAtRest;
     private final Start start;
-    private final Server.RowTaker rows;
+    private final SourceServer.RowTaker rows;
     private boolean begun;
 
     private NonTransactionalScan(
-            BinlogPosition position, BooleanSupplier beganAtRest, Start start, Server.RowTaker rows) {
+            BinlogPosition position, BooleanSupplier beganAtRest, Start start, SourceServer.RowTaker rows) {
         this.position = position;
         this.beganAtRest = beganAtRest;
         this.start = start;
         this.rows = rows;
     }
 
-    static boolean isNeeded(Server server, TableName table) {
+    static boolean isNeeded(SourceServer server, TableName table) {
         return !server.query(
                         "SELECT 1 FROM information_schema.tables JOIN information_schema.engines USING (engine)"
                                 + " WHERE table_schema = ? AND table_name = ? AND transactions <> 'YES'",
@@ -50,10 +54,10 @@ final class NonTransactionalScan implements Server.RowTaker {
                 .isEmpty();
     }
 
-    static void read(ServerAddress address, TableName table, String select, Start start, Server.RowTaker rows)
+    static void read(ServerAddress address, TableName table, String select, Start start, SourceServer.RowTaker rows)
             throws InterruptedException {
-        try (Server guard = Server.connect(address);
-                Server reader = Server.connect(address)) {
+        try (SourceServer guard = SourceServer.connect(address);
+                SourceServer reader = SourceServer.connect(address)) {
             try {
                 guard.execute("SET lock_wait_timeout = 1");
                 guard.execute("LOCK TABLES " + table.sql() + " READ");
@@ -78,12 +82,17 @@ final class NonTransactionalScan implements Server.RowTaker {
 
     /** A writer logs its change before it lets go of the table, and only then does a query see the change. */
     private static void readWithoutLock(
-            Server guard, TableName table, String select, Start start, Server.RowTaker rows, FreshetException refusal)
+            SourceServer guard,
+            TableName table,
+            String select,
+            Start start,
+            SourceServer.RowTaker rows,
+            FreshetException refusal)
             throws InterruptedException {
         long startNanos = System.nanoTime();
         while (System.nanoTime() - startNanos < LONGEST_SEARCH.toNanos()) {
             // A query that is given up leaves its connection of no more use.
-            try (Server reader = Server.connect(guard.address())) {
+            try (SourceServer reader = SourceServer.connect(guard.address())) {
                 BinlogPosition head = guard.head();
                 BooleanSupplier atRest = () -> guard.head().equals(head);
                 if (!isInUse(guard, table)
@@ -104,14 +113,14 @@ final class NonTransactionalScan implements Server.RowTaker {
                 refusal);
     }
 
-    private static boolean isInUse(Server server, TableName table) {
+    private static boolean isInUse(SourceServer server, TableName table) {
         return server
                 .query("SHOW OPEN TABLES FROM " + TableName.quoted(table.database()) + " WHERE In_use > 0")
                 .stream()
                 .anyMatch(open -> open.get(1).equalsIgnoreCase(table.table()));
     }
 
-    private boolean tryToRead(Server reader, String select) throws InterruptedException {
+    private boolean tryToRead(SourceServer reader, String select) throws InterruptedException {
         try {
             // Otherwise the query would wait behind a writer that waits for the lock.
             reader.stream(select.replaceFirst("SELECT", "SELECT HIGH_PRIORITY"), this);

@@ -1,5 +1,13 @@
 package dev.freshet.connectors.mysql;
 
+import dev.freshet.connectors.mysql.binlog.BinlogEvent;
+import dev.freshet.connectors.mysql.rows.BinlogNumbers;
+import dev.freshet.connectors.mysql.rows.RowDecoder;
+import dev.freshet.connectors.mysql.rows.RowImage;
+import dev.freshet.connectors.mysql.rows.TableMap;
+import dev.freshet.connectors.mysql.server.BinlogPosition;
+import dev.freshet.connectors.mysql.server.NameCaseRule;
+import dev.freshet.connectors.mysql.server.TableName;
 import dev.freshet.records.block.Op;
 import dev.freshet.records.bytes.ByteReader;
 import java.util.ArrayList;
@@ -14,12 +22,12 @@ final class RowEvents {
     private record Mapped(FollowedTable table, RowDecoder decoder) {}
 
     private final List<FollowedTable> tables;
-    private final NameRule names;
-    private final Dispatch dispatch;
+    private final NameCaseRule names;
+    private final ChangeDispatcher dispatch;
     private final Map<Long, List<Mapped>> byId = new HashMap<>();
     private boolean hasChangedRows;
 
-    RowEvents(List<FollowedTable> tables, NameRule names, Dispatch dispatch) {
+    RowEvents(List<FollowedTable> tables, NameCaseRule names, ChangeDispatcher dispatch) {
         this.tables = tables;
         this.names = names;
         this.dispatch = dispatch;
@@ -38,7 +46,7 @@ final class RowEvents {
     /** The position is where the transaction begins. */
     void map(BinlogEvent event, BinlogPosition at, long micros) throws InterruptedException {
         ByteReader in = event.body();
-        long id = Numbers.littleEndian(in, TableMap.ID_BYTES);
+        long id = BinlogNumbers.littleEndian(in, TableMap.ID_BYTES);
         in.skip(FLAGS_BYTES);
         TableName name = TableMap.readName(in);
         List<Mapped> mapped = new ArrayList<>();
@@ -64,9 +72,9 @@ final class RowEvents {
             in.skip(TableMap.ID_BYTES + FLAGS_BYTES);
             if (event.type() >= BinlogEvent.WRITE_ROWS) {
                 // The size of the extra data counts its own two bytes.
-                in.skip(Numbers.littleEndian(in, Short.BYTES) - Short.BYTES);
+                in.skip(BinlogNumbers.littleEndian(in, Short.BYTES) - Short.BYTES);
             }
-            if (Numbers.packed(in) != map.width() || !map.isWhole(in) || (op == Op.UPDATE && !map.isWhole(in))) {
+            if (BinlogNumbers.packed(in) != map.width() || !map.isWhole(in) || (op == Op.UPDATE && !map.isWhole(in))) {
                 table.doubt("was changed by a connection whose binlog_row_image is not FULL");
             }
             if (!table.takesEvents()) {
@@ -99,6 +107,6 @@ final class RowEvents {
     }
 
     private List<Mapped> mapped(BinlogEvent event) {
-        return byId.getOrDefault(Numbers.littleEndian(event.body(), TableMap.ID_BYTES), List.of());
+        return byId.getOrDefault(BinlogNumbers.littleEndian(event.body(), TableMap.ID_BYTES), List.of());
     }
 }

@@ -1,5 +1,8 @@
 package dev.freshet.connectors.mysql;
 
+import dev.freshet.connectors.mysql.rows.RowConverter;
+import dev.freshet.connectors.mysql.rows.RowImage;
+import dev.freshet.connectors.mysql.schema.SourceTable;
 import dev.freshet.records.block.Changes;
 import dev.freshet.records.block.ChangesBuilder;
 import dev.freshet.records.block.Op;
@@ -25,7 +28,7 @@ final class TableChanges {
     private RowConverter converter;
     private long addedRows;
 
-    TableChanges(Table table, ZoneId zone) {
+    TableChanges(SourceTable table, ZoneId zone) {
         SourceSpec spec = table.source();
         this.source = spec.name();
         this.zone = zone;
@@ -37,7 +40,7 @@ final class TableChanges {
     }
 
     /** Takes further rows by this table's labels and character sets. */
-    void convertBy(Table table) {
+    void convertBy(SourceTable table) {
         converter = new RowConverter(table, zone);
     }
 

@@ -1,7 +1,12 @@
 package dev.freshet.connectors.mysql;
 
-import dev.freshet.connectors.agent.Staging;
-import dev.freshet.connectors.mysql.TableMark.Phase;
+import dev.freshet.connectors.agent.ConnectorContext;
+import dev.freshet.connectors.mysql.binlog.PositionedCatalog;
+import dev.freshet.connectors.mysql.cursor.RowCount;
+import dev.freshet.connectors.mysql.cursor.TableMark.Phase;
+import dev.freshet.connectors.mysql.rows.RowImage;
+import dev.freshet.connectors.mysql.server.BinlogPosition;
+import dev.freshet.connectors.mysql.server.SourceServer;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import java.util.List;
@@ -24,11 +29,16 @@ final class TableCopy {
 
     private final BinlogSession session;
     private final BinlogReader binlog;
-    private final Dispatch dispatch;
+    private final ChangeDispatcher dispatch;
     private final FollowedTable table;
-    private final Staging staging;
+    private final ConnectorContext staging;
 
-    TableCopy(BinlogSession session, BinlogReader binlog, Dispatch dispatch, FollowedTable table, Staging staging) {
+    TableCopy(
+            BinlogSession session,
+            BinlogReader binlog,
+            ChangeDispatcher dispatch,
+            FollowedTable table,
+            ConnectorContext staging) {
         this.session = session;
         this.binlog = binlog;
         this.dispatch = dispatch;
@@ -49,7 +59,7 @@ final class TableCopy {
         staging.stalled(table.source(), "its table is being copied");
         table.schedule().readingBegins();
         // The reader asks the catalog meanwhile, which it must not do inside this connection's snapshot.
-        try (Server server = Server.connect(session.server().address())) {
+        try (SourceServer server = SourceServer.connect(session.server().address())) {
             if (table.table().rangeKey().isEmpty()) {
                 copyWhole(server);
             } else {
@@ -65,7 +75,7 @@ final class TableCopy {
 
     private boolean startFromCatalog() throws InterruptedException {
         table.enter(Phase.TO_COPY, List.of());
-        Catalog.Reading reading;
+        PositionedCatalog.Reading reading;
         try {
             reading = session.catalog().read(table.table());
         } catch (FreshetException e) {
@@ -80,7 +90,7 @@ final class TableCopy {
         return true;
     }
 
-    private void copyByRanges(Server server) throws InterruptedException {
+    private void copyByRanges(SourceServer server) throws InterruptedException {
         if (table.phase() == Phase.TO_COPY) {
             sendBound(Phase.COPYING);
         }
@@ -122,7 +132,7 @@ final class TableCopy {
     }
 
     /** Sees to it that every change so far is either seen by the next query, or among the changed keys. */
-    private void accountForChanges(Server server) throws InterruptedException {
+    private void accountForChanges(SourceServer server) throws InterruptedException {
         ChangedKeys changedKeys = table.changes().changedKeys();
         if (!changedKeys.isComplete()) {
             new ConsistentScan(server, binlog).awaitCommits();
@@ -133,8 +143,8 @@ final class TableCopy {
     }
 
     /** With no key to tell rows apart, the copy must meet the binlog at one exact place. It is one transaction. */
-    private void copyWhole(Server server) throws InterruptedException {
-        Server.RowTaker rows = row -> add(RowImage.of(row, table.table()));
+    private void copyWhole(SourceServer server) throws InterruptedException {
+        SourceServer.RowTaker rows = row -> add(RowImage.of(row, table.table()));
         try {
             new ConsistentScan(server, binlog)
                     .read(table.table().name(), table.table().select(), this::beginAt, rows);

@@ -38,10 +38,10 @@ final class KeyArchive {
     }
 
     /** The receipt that the same key was given before. */
-    Optional<Receipt> earlier(Receipt receipt) {
+    Optional<PostReceipt> earlier(PostReceipt receipt) {
         try {
             for (ReceiptFile file : files().descendingMap().values()) {
-                Optional<Receipt> found = file.earlier(receipt);
+                Optional<PostReceipt> found = file.earlier(receipt);
                 if (found.isPresent()) {
                     return found;
                 }
@@ -55,7 +55,7 @@ final class KeyArchive {
     }
 
     /** Keeps the receipts durably. Returns false if that would take the room of keys that have not expired. */
-    boolean add(List<Receipt> receipts) {
+    boolean add(List<PostReceipt> receipts) {
         try {
             DurableFiles.createFolder(folder);
             Instant now = clock.instant();
@@ -63,7 +63,7 @@ final class KeyArchive {
             NavigableMap<Long, ReceiptFile> files = files();
             if (!files.isEmpty()) {
                 ReceiptFile newest = files.lastEntry().getValue();
-                Set<Receipt> merged = new HashSet<>(newest.receipts());
+                Set<PostReceipt> merged = new HashSet<>(newest.receipts());
                 merged.addAll(receipts);
                 // A clock that has gone back must not shorten the life of the keys that the file already has.
                 if (newest.write(merged, newest.written().isAfter(now) ? newest.written() : now)) {

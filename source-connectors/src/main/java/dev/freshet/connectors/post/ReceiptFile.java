@@ -35,12 +35,12 @@ record ReceiptFile(Path path) {
     private static final int MAX_PAGES = 128;
     private static final int PAGE_BYTES = 4 << 10;
     private static final int CHECKED_BYTES = PAGE_BYTES - Integer.BYTES;
-    private static final int PAGE_RECEIPTS = (CHECKED_BYTES - Long.BYTES - 1) / Receipt.CHARS;
+    private static final int PAGE_RECEIPTS = (CHECKED_BYTES - Long.BYTES - 1) / PostReceipt.CHARS;
 
-    private record Page(Instant written, List<Receipt> receipts) {}
+    private record Page(Instant written, List<PostReceipt> receipts) {}
 
     /** The receipt that the same key was given before. */
-    Optional<Receipt> earlier(Receipt receipt) throws IOException {
+    Optional<PostReceipt> earlier(PostReceipt receipt) throws IOException {
         return pageOf(hash(receipt)).receipts().stream()
                 .filter(receipt::hasKeyOf)
                 .findAny();
@@ -50,9 +50,9 @@ record ReceiptFile(Path path) {
         return pageOf(0).written();
     }
 
-    List<Receipt> receipts() throws IOException {
+    List<PostReceipt> receipts() throws IOException {
         ByteReader in = DurableFiles.readChecked(path, VERSION, FORMAT);
-        List<Receipt> receipts = new ArrayList<>();
+        List<PostReceipt> receipts = new ArrayList<>();
         while (in.remaining() > 0) {
             receipts.addAll(readPage(in.array(), in.skip(PAGE_BYTES)).receipts());
         }
@@ -60,9 +60,9 @@ record ReceiptFile(Path path) {
     }
 
     /** Durably replaces the file. Returns false, and changes nothing, if the receipts are too many for one. */
-    boolean write(Collection<Receipt> receipts, Instant now) throws IOException {
+    boolean write(Collection<PostReceipt> receipts, Instant now) throws IOException {
         for (int count = 1; count <= MAX_PAGES; count *= 2) {
-            List<List<Receipt>> pages = spread(receipts, count);
+            List<List<PostReceipt>> pages = spread(receipts, count);
             if (pages.stream().allMatch(page -> page.size() <= PAGE_RECEIPTS)) {
                 ByteWriter out = new ByteWriter().writeByte(VERSION);
                 pages.forEach(page -> writePage(new Page(now, page), out));
@@ -73,16 +73,16 @@ record ReceiptFile(Path path) {
         return false;
     }
 
-    private static List<List<Receipt>> spread(Collection<Receipt> receipts, int count) {
-        List<List<Receipt>> pages =
-                Stream.<List<Receipt>>generate(ArrayList::new).limit(count).toList();
+    private static List<List<PostReceipt>> spread(Collection<PostReceipt> receipts, int count) {
+        List<List<PostReceipt>> pages =
+                Stream.<List<PostReceipt>>generate(ArrayList::new).limit(count).toList();
         receipts.forEach(
                 receipt -> pages.get(Math.floorMod(hash(receipt), count)).add(receipt));
         return pages;
     }
 
     /** The Java language fixes a string's hash code, so it may be stored. */
-    private static int hash(Receipt receipt) {
+    private static int hash(PostReceipt receipt) {
         return receipt.keyHash().hashCode();
     }
 
@@ -104,7 +104,7 @@ record ReceiptFile(Path path) {
         int start = out.size();
         out.writeLong(page.written().toEpochMilli()).writeByte(page.receipts().size());
         out.write(page.receipts().stream()
-                .map(Receipt::format)
+                .map(PostReceipt::format)
                 .collect(Collectors.joining())
                 .getBytes(US_ASCII));
         out.write(new byte[start + CHECKED_BYTES - out.size()]);
@@ -117,9 +117,9 @@ record ReceiptFile(Path path) {
         }
         ByteReader in = new ByteReader(bytes, start, start + CHECKED_BYTES);
         Instant written = Instant.ofEpochMilli(in.readLong());
-        List<Receipt> receipts = new ArrayList<>();
+        List<PostReceipt> receipts = new ArrayList<>();
         for (int left = in.readByte(); left > 0; left--) {
-            Receipt.parse(new String(bytes, in.skip(Receipt.CHARS), Receipt.CHARS, US_ASCII))
+            PostReceipt.parse(new String(bytes, in.skip(PostReceipt.CHARS), PostReceipt.CHARS, US_ASCII))
                     .ifPresent(receipts::add);
         }
         return new Page(written, receipts);

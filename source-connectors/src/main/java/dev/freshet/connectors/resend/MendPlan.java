@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * must carry the {@link #list} as it then stands. After a crash the file is compared with that, and only what is missing is
  * sent.
  */
-public final class MendPlan implements Alignment {
+public final class MendPlan implements AlignmentResult {
     private static final int REJECTS_IN_A_BLOCK = 8_192;
 
     private final RowAlignment alignment;

@@ -83,7 +83,7 @@ public final class RewrittenContent implements AutoCloseable {
     }
 
     /** Works out what to send if only rejected rows were mended or rows were added. {@code rejects} names the former. */
-    public Alignment alignWith(SentRows before, Consumer<RejectSink> rejects) {
+    public AlignmentResult alignWith(SentRows before, Consumer<RejectSink> rejects) {
         RejectIndex index = new RejectIndex(fingerprints);
         rejects.accept(index);
         return align(before, 0, index);
@@ -100,7 +100,7 @@ public final class RewrittenContent implements AutoCloseable {
                 : Optional.empty();
     }
 
-    private Alignment align(SentRows before, long firstKept, RejectIndex index) {
+    private AlignmentResult align(SentRows before, long firstKept, RejectIndex index) {
         return folder.attempt(() -> {
             try (Writer aligned = folder.create(fingerprints.columns())) {
                 RowAlignment alignment = new RowAlignment(folder, before, now.flush(), index, aligned);
@@ -108,7 +108,7 @@ public final class RewrittenContent implements AutoCloseable {
                     return MendPlan.of(alignment, folder, aligned);
                 }
                 folder.delete(aligned.flush());
-                return new Alignment.Difference(alignment.firstDifference());
+                return new AlignmentResult.Difference(alignment.firstDifference());
             }
         });
     }

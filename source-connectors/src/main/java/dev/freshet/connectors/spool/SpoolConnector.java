@@ -1,9 +1,9 @@
 package dev.freshet.connectors.spool;
 
-import dev.freshet.connectors.agent.Connector;
+import dev.freshet.connectors.agent.ConnectorContext;
 import dev.freshet.connectors.agent.ConnectorKind;
-import dev.freshet.connectors.agent.Feed;
-import dev.freshet.connectors.agent.Staging;
+import dev.freshet.connectors.agent.SourceConnector;
+import dev.freshet.connectors.agent.SourceFeed;
 import dev.freshet.formats.ReadSettings;
 import dev.freshet.pipeline.sections.LiveSource;
 import dev.freshet.records.FreshetException;
@@ -14,7 +14,7 @@ import java.time.Duration;
 import java.util.List;
 
 /** Follows a spool. The programs that write it wake nobody, which would cost them a system call, so it is polled. */
-public final class SpoolConnector implements Connector {
+public final class SpoolConnector implements SourceConnector {
     public static final ConnectorKind KIND = ConnectorKind.onePerSource(
             LiveSource.Spool.class,
             (spool, source, options) ->
@@ -53,7 +53,7 @@ public final class SpoolConnector implements Connector {
     }
 
     @Override
-    public void follow(Staging staging) throws InterruptedException {
+    public void follow(ConnectorContext staging) throws InterruptedException {
         try {
             if (!SpoolFolder.exists(folder)) {
                 staging.started();
@@ -76,8 +76,8 @@ public final class SpoolConnector implements Connector {
         return settings.source().name();
     }
 
-    private void follow(SpoolFolder spool, Staging staging) throws IOException, InterruptedException {
-        Feed feed = staging.open(source(), "spool " + spool.identity());
+    private void follow(SpoolFolder spool, ConnectorContext staging) throws IOException, InterruptedException {
+        SourceFeed feed = staging.open(source(), "spool " + spool.identity());
         try (var shipment = new SpoolShipment(spool, feed, settings, WRITER_PATIENCE, staging::notice)) {
             boolean found = shipment.shipSome();
             staging.started();

@@ -1,6 +1,6 @@
 package dev.freshet.connectors.spool;
 
-import dev.freshet.connectors.agent.Cursors;
+import dev.freshet.connectors.agent.CursorFormat;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
@@ -19,9 +19,9 @@ record SpoolCursor(long segment, int offset, long header, long lost) {
     private static final Pattern FORM = Pattern.compile("([0-9]{1,16}):([0-9]{1,9}),([0-9a-f]{16}),([0-9]{1,18})");
 
     static SpoolCursor parse(String text, String source) {
-        List<SpoolCursor> words = Cursors.parse(text, source, SpoolCursor::parseWord);
+        List<SpoolCursor> words = CursorFormat.parse(text, source, SpoolCursor::parseWord);
         if (words.size() != 1) {
-            throw Cursors.damaged(text, source);
+            throw CursorFormat.damaged(text, source);
         }
         return words.get(0);
     }
@@ -30,7 +30,7 @@ record SpoolCursor(long segment, int offset, long header, long lost) {
         return header != 0;
     }
 
-    SpoolCursor after(Entry entry) {
+    SpoolCursor after(SpoolEntry entry) {
         return new SpoolCursor(entry.segment(), entry.offset(), entry.header(), lost);
     }
 
@@ -39,7 +39,7 @@ record SpoolCursor(long segment, int offset, long header, long lost) {
     }
 
     String format() {
-        return Cursors.format(
+        return CursorFormat.format(
                 List.of(segment + ":" + offset + "," + HexFormat.of().toHexDigits(header) + "," + lost));
     }
 

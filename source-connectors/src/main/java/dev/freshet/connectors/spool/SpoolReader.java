@@ -6,19 +6,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a spool's committed entries in the order in which their writers claimed them. */
 final class SpoolReader implements AutoCloseable {
-    private static final long SEAL = Entry.ABANDONED;
+    private static final long SEAL = SpoolEntry.ABANDONED;
 
     private final SpoolFolder spool;
     private final long patienceNanos;
-    private Segment segment;
+    private SpoolSegment segment;
     private int offset;
     /** When the entry at the offset was first seen to be claimed. */
     private @Nullable Long waitingSinceNanos;
 
-    private SpoolReader(SpoolFolder spool, Segment segment, Duration patience) {
+    private SpoolReader(SpoolFolder spool, SpoolSegment segment, Duration patience) {
         this.spool = spool;
         this.segment = segment;
-        this.offset = Segment.FIRST_ENTRY;
+        this.offset = SpoolSegment.FIRST_ENTRY;
         this.patienceNanos = patience.toNanos();
     }
 
@@ -33,13 +33,13 @@ final class SpoolReader implements AutoCloseable {
         } else if (cursor.segment() > spool.newest()) {
             throw behind(spool);
         }
-        SpoolReader reader = new SpoolReader(spool, Segment.open(spool, cursor.segment()), patience);
+        SpoolReader reader = new SpoolReader(spool, SpoolSegment.open(spool, cursor.segment()), patience);
         try {
             if (cursor.hasEntry()) {
                 if (reader.segment.word(cursor.offset()) != cursor.header()) {
                     throw behind(spool);
                 }
-                reader.offset = cursor.offset() + Entry.sizeOf(cursor.header());
+                reader.offset = cursor.offset() + SpoolEntry.sizeOf(cursor.header());
             }
             return reader;
         } catch (IOException | RuntimeException e) {
@@ -54,13 +54,13 @@ final class SpoolReader implements AutoCloseable {
 
     /** The next entry, or null if there is none yet. */
     @Nullable
-    Entry next() throws IOException {
+    SpoolEntry next() throws IOException {
         // The window was copied while writers were at work. What is amiss in it counts only if it stays so.
         int doubts = 0;
         while (doubts < 3) {
             long header = segment.word(offset);
-            int size = Entry.sizeOf(header);
-            boolean sized = size >= Entry.HEADER_BYTES && size <= Entry.MAX_BYTES && size % Long.BYTES == 0;
+            int size = SpoolEntry.sizeOf(header);
+            boolean sized = size >= SpoolEntry.HEADER_BYTES && size <= SpoolEntry.MAX_BYTES && size % Long.BYTES == 0;
             if (header == 0) {
                 segment.forget();
                 if (segment.claimedBefore() <= offset && spool.newest() == segment.number()) {
@@ -72,17 +72,17 @@ final class SpoolReader implements AutoCloseable {
                 }
                 doubts = 0;
                 continue;
-            } else if (sized && Entry.stateOf(header) == Entry.COMMITTED) {
-                Entry entry = segment.entry(offset, size);
+            } else if (sized && SpoolEntry.stateOf(header) == SpoolEntry.COMMITTED) {
+                SpoolEntry entry = segment.entry(offset, size);
                 if (entry.header() == header && entry.isSound()) {
                     step(size);
                     return entry;
                 }
-            } else if (sized && header >>> Integer.SIZE == 0 && Entry.stateOf(header) == Entry.ABANDONED) {
+            } else if (sized && header >>> Integer.SIZE == 0 && SpoolEntry.stateOf(header) == SpoolEntry.ABANDONED) {
                 step(size);
                 doubts = 0;
                 continue;
-            } else if (sized && header >>> Integer.SIZE == 0 && Entry.stateOf(header) == Entry.CLAIMED) {
+            } else if (sized && header >>> Integer.SIZE == 0 && SpoolEntry.stateOf(header) == SpoolEntry.CLAIMED) {
                 awaitOrAbandon(header);
                 return null;
             }
@@ -120,10 +120,10 @@ final class SpoolReader implements AutoCloseable {
         if (spool.newest() <= segment.number()) {
             return false;
         }
-        Segment next = Segment.open(spool, segment.number() + 1);
+        SpoolSegment next = SpoolSegment.open(spool, segment.number() + 1);
         segment.close();
         segment = next;
-        offset = Segment.FIRST_ENTRY;
+        offset = SpoolSegment.FIRST_ENTRY;
         return true;
     }
 }

@@ -1,6 +1,6 @@
 package dev.freshet.connectors.spool;
 
-import dev.freshet.connectors.agent.Feed;
+import dev.freshet.connectors.agent.SourceFeed;
 import dev.freshet.formats.RawRecords;
 import dev.freshet.formats.ReadSettings;
 import dev.freshet.records.block.Changes;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** Sends one spool's entries down one feed, and trims the spool of those that are staged. */
 final class SpoolShipment implements AutoCloseable {
     private final SpoolFolder spool;
-    private final Feed feed;
+    private final SourceFeed feed;
     private final Duration patience;
     private final Consumer<String> notices;
     private final boolean keyed;
@@ -38,7 +38,8 @@ final class SpoolShipment implements AutoCloseable {
     private long trimmedBefore;
     private OptionalLong sentThroughNanos = OptionalLong.empty();
 
-    SpoolShipment(SpoolFolder spool, Feed feed, ReadSettings settings, Duration patience, Consumer<String> notices) {
+    SpoolShipment(
+            SpoolFolder spool, SourceFeed feed, ReadSettings settings, Duration patience, Consumer<String> notices) {
         this.spool = spool;
         this.feed = feed;
         this.patience = patience;
@@ -55,8 +56,8 @@ final class SpoolShipment implements AutoCloseable {
     /** Sends what has been committed, up to about a block of it. False if there was nothing. */
     boolean shipSome() throws IOException, InterruptedException {
         long startNanos = System.nanoTime();
-        Entry last = null;
-        for (Entry entry = nextEntry(); entry != null; entry = records.isFull() ? null : nextEntry()) {
+        SpoolEntry last = null;
+        for (SpoolEntry entry = nextEntry(); entry != null; entry = records.isFull() ? null : nextEntry()) {
             take(entry);
             last = entry;
         }
@@ -88,7 +89,7 @@ final class SpoolShipment implements AutoCloseable {
         }
     }
 
-    private @Nullable Entry nextEntry() throws IOException {
+    private @Nullable SpoolEntry nextEntry() throws IOException {
         if (reader == null) {
             if (spool.newest() == 0 && !taken.hasEntry()) {
                 return null;
@@ -98,27 +99,27 @@ final class SpoolShipment implements AutoCloseable {
         return reader.next();
     }
 
-    private void take(Entry entry) throws InterruptedException, IOException {
+    private void take(SpoolEntry entry) throws InterruptedException, IOException {
         if (entry.segment() != origin) {
             send();
             trim();
             origin = entry.segment();
         }
         entry.forEachChange((kind, from, to) -> {
-            if (kind == Entry.CLEAR) {
+            if (kind == SpoolEntry.CLEAR) {
                 clear(entry);
                 return;
             } else if (records.isFull()) {
                 feed.sendFragment(List.of(build()));
             }
-            Op op = kind == Entry.DELETE ? Op.DELETE : Op.INSERT;
+            Op op = kind == SpoolEntry.DELETE ? Op.DELETE : Op.INSERT;
             records.add(op, entry.micros(), entry.offset(), entry.bytes(), from, to);
         });
         taken = taken.after(entry);
     }
 
     /** Emptying is an entry of its own, and goes as a snapshot of no rows. Rows with no key stay, as they always do. */
-    private void clear(Entry entry) throws InterruptedException {
+    private void clear(SpoolEntry entry) throws InterruptedException {
         if (keyed) {
             send();
             Instant time = Instant.EPOCH.plus(entry.micros(), ChronoUnit.MICROS);

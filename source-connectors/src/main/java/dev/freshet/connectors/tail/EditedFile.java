@@ -1,6 +1,6 @@
 package dev.freshet.connectors.tail;
 
-import dev.freshet.connectors.resend.Alignment;
+import dev.freshet.connectors.resend.AlignmentResult;
 import dev.freshet.connectors.resend.MendPlan;
 import dev.freshet.connectors.resend.RewrittenContent;
 import dev.freshet.connectors.resend.SentRows;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * A file that has taken the place of a keyless source's content. Mostly it is new, as after a truncation. But if somebody
  * has edited the content, reading it from its start would double its rows.
  */
-record EditedFile(Trail.Surroundings shared, Trail earlier, Sighting file) {
+record EditedFile(ContentTrail.Surroundings shared, ContentTrail earlier, FileStat file) {
     /** What the file turned out to be. */
     sealed interface Verdict {}
 
@@ -27,7 +27,7 @@ record EditedFile(Trail.Surroundings shared, Trail earlier, Sighting file) {
     record Undecided() implements Verdict {}
 
     /** Its mended and added rows are sent, and the trail goes on from there. */
-    record Mended(Trail trail) implements Verdict {}
+    record Mended(ContentTrail trail) implements Verdict {}
 
     /** Throws, as for any file that cannot be followed, if rows that were sent have been edited. */
     Verdict settle(boolean mayStillBeSaving) throws InterruptedException {
@@ -51,14 +51,14 @@ record EditedFile(Trail.Surroundings shared, Trail earlier, Sighting file) {
     }
 
     private Verdict judge(RewrittenContent now, SentRows before, boolean mayStillBeSaving) throws InterruptedException {
-        Alignment alignment = now.alignWith(before, noRejects -> {});
+        AlignmentResult alignment = now.alignWith(before, noRejects -> {});
         if (alignment instanceof MendPlan plan) {
             return new Mended(send(plan));
         }
         Optional<MendPlan> trimmed = now.alignWithEndOf(before);
         if (trimmed.isPresent()) {
             return new Mended(send(trimmed.get()));
-        } else if (alignment instanceof Alignment.Difference difference
+        } else if (alignment instanceof AlignmentResult.Difference difference
                 // A log that starts again may repeat a few of its rows by chance.
                 && (now.hasRowsOf(before, before.count() / 2 + 1) || now.isExcerptOf(before))) {
             throw new FreshetException(
@@ -76,9 +76,9 @@ record EditedFile(Trail.Surroundings shared, Trail earlier, Sighting file) {
     }
 
     /** The earlier trail's mark notes the progress, so that after a crash the file is compared again, and the rest sent. */
-    private Trail send(MendPlan plan) throws InterruptedException {
+    private ContentTrail send(MendPlan plan) throws InterruptedException {
         try (OpenFile open = open()) {
-            Mark.@Nullable Prefix head = null;
+            ContentMark.@Nullable Prefix head = null;
             for (RecordChunk chunk = open.reader().nextChunk(1);
                     chunk != null;
                     chunk = open.reader().nextChunk()) {
@@ -93,14 +93,14 @@ record EditedFile(Trail.Surroundings shared, Trail earlier, Sighting file) {
             if (head == null || !plan.hasPickedAll()) {
                 throw new FileMovedException();
             }
-            Mark mark = new Mark(
+            ContentMark mark = new ContentMark(
                     earlier.mark().name(),
                     file.identity(),
-                    Mark.Whereabouts.LIVE,
+                    ContentMark.Whereabouts.LIVE,
                     head,
                     open.soFar(),
                     Optional.of(plan.list()));
-            Trail mended = Trail.start(shared, file, mark, List.of());
+            ContentTrail mended = ContentTrail.start(shared, file, mark, List.of());
             earlier.sendWithList(Optional.empty(), List.of());
             plan.finish();
             return mended;

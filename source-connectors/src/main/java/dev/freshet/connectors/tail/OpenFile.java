@@ -34,7 +34,7 @@ final class OpenFile implements AutoCloseable {
     private final FileFormat format;
     private final ChangeReader reader;
 
-    private OpenFile(Sighting file, GuardedStream bytes, Path writtenAs, ReadSettings settings) {
+    private OpenFile(FileStat file, GuardedStream bytes, Path writtenAs, ReadSettings settings) {
         if (file.again().isEmpty()) {
             throw new FileMovedException();
         }
@@ -45,7 +45,7 @@ final class OpenFile implements AutoCloseable {
     }
 
     /** Reads no further than the size that was sighted. The name that it was written under tells its syntax. */
-    static OpenFile open(Sighting file, Path writtenAs, ReadSettings settings) {
+    static OpenFile open(FileStat file, Path writtenAs, ReadSettings settings) {
         return Resources.open(opened -> {
             try {
                 return new OpenFile(file, opened.add(new GuardedStream(file.path(), file.size())), writtenAs, settings);
@@ -74,7 +74,7 @@ final class OpenFile implements AutoCloseable {
     }
 
     /** For a file that was just opened. */
-    Likeness compareWith(Mark mark) {
+    Likeness compareWith(ContentMark mark) {
         if (!reader.skipTo(mark.head().end()) || !hasRead(mark.head())) {
             return Likeness.OTHER;
         } else if (mark.sent().equals(mark.head())) {
@@ -86,12 +86,12 @@ final class OpenFile implements AutoCloseable {
         return hasRead(mark.sent()) ? Likeness.CONTINUES : Likeness.OTHER;
     }
 
-    Mark.Prefix soFar() {
-        return new Mark.Prefix(reader.position(), hash(digest));
+    ContentMark.Prefix soFar() {
+        return new ContentMark.Prefix(reader.position(), hash(digest));
     }
 
     /** Whether the reader stands after this prefix, or does once it has moved to the end of an {@link UndecodedPrefix}. */
-    private boolean hasRead(Mark.Prefix prefix) {
+    private boolean hasRead(ContentMark.Prefix prefix) {
         return soFar().equals(prefix)
                 || UndecodedPrefix.of(path, format, prefix.end())
                         .filter(undecoded -> hash(undecoded.digest()).equals(prefix.hash()))

@@ -1,8 +1,8 @@
 package dev.freshet.connectors.tail;
 
-import dev.freshet.connectors.agent.Connector;
+import dev.freshet.connectors.agent.ConnectorContext;
 import dev.freshet.connectors.agent.ConnectorKind;
-import dev.freshet.connectors.agent.Staging;
+import dev.freshet.connectors.agent.SourceConnector;
 import dev.freshet.formats.ReadSettings;
 import dev.freshet.pipeline.sections.LiveSource;
 import java.nio.file.Path;
@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 
 /** The {@code tail:} of one source. It polls, since no system's notices of change reach every kind of file system. */
-public final class TailConnector implements Connector {
+public final class TailConnector implements SourceConnector {
     public static final ConnectorKind KIND = ConnectorKind.onePerSource(
             LiveSource.Tail.class,
             (tail, source, options) -> new TailConnector(
@@ -24,13 +24,13 @@ public final class TailConnector implements Connector {
     /** A folder of many files is looked through for at most a tenth of the time. */
     private static final int PAUSE_TO_SEARCH_RATIO = 9;
 
-    private final Glob glob;
+    private final FileGlob glob;
     private final ReadSettings settings;
     private final Optional<Path> sentRows;
 
     /** {@code sentRows} is the folder in which a keyless source's rows are noted, so that an edit does not double them. */
     public TailConnector(LiveSource.Tail tail, ReadSettings settings, Optional<Path> sentRows) {
-        this.glob = tail.setting().parse(text -> new Glob(tail.base(), text));
+        this.glob = tail.setting().parse(text -> new FileGlob(tail.base(), text));
         this.settings = settings;
         this.sentRows = sentRows;
     }
@@ -51,8 +51,8 @@ public final class TailConnector implements Connector {
     }
 
     @Override
-    public void follow(Staging staging) throws InterruptedException {
-        try (Follower follower = new Follower(glob, settings, staging, InstantSource.system(), sentRows)) {
+    public void follow(ConnectorContext staging) throws InterruptedException {
+        try (FileFollower follower = new FileFollower(glob, settings, staging, InstantSource.system(), sentRows)) {
             staging.started();
             while (true) {
                 long startNanos = System.nanoTime();

@@ -1,4 +1,4 @@
-/** Follows files as they grow, rotate and arrive. Start at {@link dev.freshet.connectors.tail.Follower}. */
+/** Follows files as they grow, rotate and arrive. Start at {@link dev.freshet.connectors.tail.FileFollower}. */
 @NullMarked
 package dev.freshet.connectors.tail;
 

@@ -22,7 +22,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
 /** A staging area and a warehouse in memory, which last over any number of a connector's runs. */
-public final class RecordingStaging implements Staging {
+public final class RecordingStaging implements ConnectorContext {
     private final Map<String, String> cursors = new HashMap<>();
     private final Map<String, List<String>> histories = new HashMap<>();
     private final Map<String, Map<String, String>> tables = new HashMap<>();
@@ -39,7 +39,7 @@ public final class RecordingStaging implements Staging {
         private final CompletableFuture<RuntimeException> failure = new CompletableFuture<>();
         private final Thread thread;
 
-        private Run(Connector connector) {
+        private Run(SourceConnector connector) {
             started = false;
             thread = new Thread(() -> {
                 try {
@@ -80,7 +80,7 @@ public final class RecordingStaging implements Staging {
         }
     }
 
-    public Run run(Connector connector) {
+    public Run run(SourceConnector connector) {
         return new Run(connector);
     }
 
@@ -146,7 +146,7 @@ public final class RecordingStaging implements Staging {
     }
 
     @Override
-    public Feed open(String source, String name) {
+    public SourceFeed open(String source, String name) {
         return new RecordingFeed(source + "=" + name);
     }
 
@@ -179,7 +179,7 @@ public final class RecordingStaging implements Staging {
                 .untilAsserted(assertion::run);
     }
 
-    private final class RecordingFeed implements Feed {
+    private final class RecordingFeed implements SourceFeed {
         private final String name;
         private final List<Changes> fragments = new ArrayList<>();
 

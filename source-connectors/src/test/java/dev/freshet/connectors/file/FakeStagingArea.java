@@ -18,7 +18,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /** Keeps each sender's cursor, and every row and reject in order of arrival. */
-final class FakeStagingArea implements Channel.Opener {
+final class FakeStagingArea implements SendChannel.Opener {
     /** Stands for the death of the sending process. */
     static final class Crash extends RuntimeException {}
 
@@ -32,14 +32,14 @@ final class FakeStagingArea implements Channel.Opener {
     int blocksBeforeCrash = Integer.MAX_VALUE;
 
     @Override
-    public Channel open(String sender) {
+    public SendChannel open(String sender) {
         assertThat(connected.add(sender)).as("one connection for each name").isTrue();
         mostConnected = Math.max(mostConnected, connected.size());
         return new FakeChannel(sender);
     }
 
     /** It holds blocks back until they are awaited, as a slow connection might. */
-    private final class FakeChannel implements Channel {
+    private final class FakeChannel implements SendChannel {
         private final String sender;
         private final List<Map.Entry<Changes, String>> unstaged = new ArrayList<>();
         private long sentRows;

@@ -15,7 +15,7 @@ class BusyServerTest {
 
     @Test
     void theCopyBeginsUnderALockThatNeedsItsGrantAndIsGivenBackAtOnce() throws SQLException {
-        try (Source source = new Source(Flavor.MYSQL);
+        try (SourceFixture source = new SourceFixture(Flavor.MYSQL);
                 Connection committing = source.database.connect();
                 Statement commit = committing.createStatement();
                 Connection writing = source.database.connect();

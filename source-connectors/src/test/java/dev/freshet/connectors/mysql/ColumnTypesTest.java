@@ -59,7 +59,7 @@ class ColumnTypesTest {
                 .lines()
                 .map(line -> List.of(line.split(" ; ", -1)))
                 .toList();
-        try (Source source = new Source(flavor)) {
+        try (SourceFixture source = new SourceFixture(flavor)) {
             source.execute("CREATE TABLE t (id INT PRIMARY KEY, "
                     + each(cases, (column, parts) -> "c" + column + " " + parts.get(0), ", ") + ") CHARSET utf8mb4");
             source.declare(
@@ -87,7 +87,7 @@ class ColumnTypesTest {
 
     @Test
     void binaryJsonIsSpelledAsTheServerSpellsIt() {
-        try (Source source = new Source(Flavor.MYSQL)) {
+        try (SourceFixture source = new SourceFixture(Flavor.MYSQL)) {
             source.execute("CREATE TABLE t (id INT AUTO_INCREMENT PRIMARY KEY, doc JSON)");
             source.declare("t", "id: int, doc: text");
             try (var run = source.run()) {
@@ -106,7 +106,7 @@ class ColumnTypesTest {
 
     @Test
     void aValueThatDoesNotFitRejectsItsRowOnBothPaths() {
-        try (Source source = new Source(Flavor.MYSQL)) {
+        try (SourceFixture source = new SourceFixture(Flavor.MYSQL)) {
             source.execute("CREATE TABLE t (id INT PRIMARY KEY, flag TINYINT(1))", "INSERT INTO t VALUES (1, 4)");
             source.declare("t", "id: int, flag: boolean");
             try (var run = source.run()) {
@@ -118,7 +118,7 @@ class ColumnTypesTest {
         }
     }
 
-    private static void insert(Source source, List<List<String>> cases, int firstId) {
+    private static void insert(SourceFixture source, List<List<String>> cases, int firstId) {
         for (int id : List.of(firstId, firstId + 1)) {
             source.execute(
                     "SET sql_mode = '', time_zone = '+05:30'",

@@ -17,7 +17,7 @@ class CopyingAgainTest {
 
     @Test
     void theOthersFlowAndOnlyTheyAreReportedAsFresh() {
-        try (Source source = withTwoTables();
+        try (SourceFixture source = withTwoTables();
                 var run = source.run()) {
             source.awaitCopies(run, 2);
             source.catchUp(run, "big", "other");
@@ -44,7 +44,7 @@ class CopyingAgainTest {
 
     @Test
     void rowsWaitForATableThatTheyLookUpThoughTheAgentCrashesBetween() {
-        try (Source source = withTwoTables()) {
+        try (SourceFixture source = withTwoTables()) {
             source.lookups.put("other", Set.of("big"));
             source.copy(2);
             source.execute(
@@ -76,8 +76,8 @@ class CopyingAgainTest {
         }
     }
 
-    private static Source withTwoTables() {
-        Source source = new Source(Flavor.MARIADB);
+    private static SourceFixture withTwoTables() {
+        SourceFixture source = new SourceFixture(Flavor.MARIADB);
         source.execute(
                 "CREATE TABLE big (id INT PRIMARY KEY, v INT) SELECT seq id, 0 v FROM seq_1_to_1000",
                 "CREATE TABLE other (n INT)");

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.freshet.connectors.agent.Damage;
+import dev.freshet.connectors.mysql.cursor.BinlogCursor;
 import dev.freshet.testing.Flavor;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -28,7 +29,7 @@ class FollowingTest {
     @ParameterizedTest
     @EnumSource(Flavor.class)
     void keysThatMoveTakeTheirRowsAlong(Flavor flavor) {
-        try (Source source = new Source(flavor)) {
+        try (SourceFixture source = new SourceFixture(flavor)) {
             source.execute(
                     "CREATE TABLE t (id BIGINT UNSIGNED PRIMARY KEY, v INT)",
                     "INSERT INTO t VALUES (1, 1), (2, 2), (18446744073709551614, 3)");
@@ -51,7 +52,7 @@ class FollowingTest {
     @ParameterizedTest
     @EnumSource(Flavor.class)
     void aTransactionOfManyBlocksIsWholeAcrossTables(Flavor flavor) {
-        try (Source source = new Source(flavor)) {
+        try (SourceFixture source = new SourceFixture(flavor)) {
             source.execute("CREATE TABLE a (id INT PRIMARY KEY, pad TEXT)", "CREATE TABLE b (id INT PRIMARY KEY)");
             source.declare("a", "id: int, pad: text");
             source.declare("b", "id: int");
@@ -77,7 +78,7 @@ class FollowingTest {
     @ParameterizedTest
     @EnumSource(Flavor.class)
     void aCopyGoesOnAfterACrashInTheServersOrderOfKeys(Flavor flavor) {
-        try (Source source = new Source(flavor)) {
+        try (SourceFixture source = new SourceFixture(flavor)) {
             source.execute(
                     "CREATE TABLE t (n INT, name VARCHAR(9) CHARSET latin1, day DATETIME(3), PRIMARY KEY (name, day))",
                     "INSERT INTO t SELECT i, ELT(i % 4 + 1, 'a', 'B', 'é', 'Z'), '2026-02-03' + INTERVAL i SECOND FROM "
@@ -101,7 +102,7 @@ class FollowingTest {
     @ParameterizedTest
     @EnumSource(Flavor.class)
     void tablesAreCopiedUnderAWriterWithNoRowStaleOrDoubled(Flavor flavor) throws SQLException {
-        try (Source source = new Source(flavor);
+        try (SourceFixture source = new SourceFixture(flavor);
                 Connection writer = source.database.connect()) {
             source.execute(
                     "CREATE TABLE t (id INT PRIMARY KEY, v INT)",
@@ -143,7 +144,7 @@ class FollowingTest {
 
     @Test
     void aChangeThatIsLoggedButNotYetCommittedAtTheStartIsNotLost() {
-        try (Source source = new Source(Flavor.MYSQL)) {
+        try (SourceFixture source = new SourceFixture(Flavor.MYSQL)) {
             source.execute("CREATE TABLE t (id INT PRIMARY KEY, v INT)", "INSERT INTO t VALUES (1, 0)");
             source.declare("t", "id: int, v: int");
             List<String> before = source.database.rows("SHOW BINARY LOG STATUS");
@@ -163,7 +164,7 @@ class FollowingTest {
 
     @Test
     void withNoSnapshotOnlyChangesArriveAndASourceWithNoKeyRejectsAllButInserts() {
-        try (Source source = new Source(Flavor.MYSQL)) {
+        try (SourceFixture source = new SourceFixture(Flavor.MYSQL)) {
             source.execute("CREATE TABLE t (n INT)", "INSERT INTO t VALUES (1)");
             source.declare("t", "", "n: int", ", snapshot: false");
             try (var run = source.run()) {

@@ -3,6 +3,7 @@ package dev.freshet.connectors.mysql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.freshet.connectors.mysql.cursor.BinlogCursor;
 import dev.freshet.testing.Flavor;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
@@ -17,7 +18,7 @@ class HaltsTest {
             MARIADB | RENAME TABLE t TO old              | has no table      | RENAME TABLE old TO t
             """)
     void whatIsGoneIsNamedAndCopiedOnceItIsBack(Flavor flavor, String removal, String finding, String mending) {
-        try (Source source = withOneRow(flavor)) {
+        try (SourceFixture source = withOneRow(flavor)) {
             try (var run = source.run()) {
                 source.awaitCopies(run, 1);
                 source.execute(removal);
@@ -41,7 +42,7 @@ class HaltsTest {
                       ADD other INT                                                               | not in the binlog
             """)
     void aSourceWithNoKeyStopsWhereAnotherWouldBeCopiedAgain(Flavor flavor, String statements, String finding) {
-        try (Source source = new Source(flavor)) {
+        try (SourceFixture source = new SourceFixture(flavor)) {
             source.execute("CREATE TABLE log (spare INT, n INT)", "INSERT INTO log VALUES (0, 1)");
             source.declare("log", "n: int");
             source.copy(1);
@@ -56,7 +57,7 @@ class HaltsTest {
 
     @Test
     void aColumnThatTheBinlogHoldsInAFormThatIsNotReadIsNamed() {
-        try (Source source = new Source(Flavor.MARIADB)) {
+        try (SourceFixture source = new SourceFixture(Flavor.MARIADB)) {
             source.execute("CREATE TABLE t (id INT PRIMARY KEY, note TEXT COMPRESSED)");
             source.declare("t", "id: int, note: text");
             assertThat(source.run().failure()).hasMessageContainingAll("\"note\"", "cannot be read");
@@ -66,7 +67,7 @@ class HaltsTest {
     @ParameterizedTest
     @EnumSource(Flavor.class)
     void aPurgedBinlogIsNamedAtTheStart(Flavor flavor) {
-        try (Source source = withOneRow(flavor)) {
+        try (SourceFixture source = withOneRow(flavor)) {
             try (var run = source.run()) {
                 source.awaitCopies(run, 1);
             }
@@ -94,7 +95,7 @@ class HaltsTest {
     @ParameterizedTest
     @EnumSource(Flavor.class)
     void wrongSettingsAreNamedTogether(Flavor flavor) {
-        try (Source source = withOneRow(flavor)) {
+        try (SourceFixture source = withOneRow(flavor)) {
             source.execute("SET GLOBAL binlog_format = MIXED, GLOBAL binlog_row_image = MINIMAL");
             try {
                 assertThat(source.run().failure())
@@ -109,7 +110,7 @@ class HaltsTest {
 
     @Test
     void aMissingGrantOrColumnIsNamedAndNoPasswordIs() {
-        try (Source source = new Source(Flavor.MYSQL)) {
+        try (SourceFixture source = new SourceFixture(Flavor.MYSQL)) {
             source.execute(
                     "CREATE TABLE t (id INT PRIMARY KEY, amuont INT)",
                     "CREATE USER reader IDENTIFIED BY 'hush-hush'",
@@ -127,8 +128,8 @@ class HaltsTest {
         }
     }
 
-    private static Source withOneRow(Flavor flavor) {
-        Source source = new Source(flavor);
+    private static SourceFixture withOneRow(Flavor flavor) {
+        SourceFixture source = new SourceFixture(flavor);
         source.execute(
                 "CREATE TABLE t (id INT PRIMARY KEY, spare INT, v INT, size ENUM('a', 'b'))",
                 "INSERT INTO t VALUES (1, 0, 1, 'a')");
@@ -136,7 +137,7 @@ class HaltsTest {
         return source;
     }
 
-    private static void assertMendedByANewCopy(Source source) {
+    private static void assertMendedByANewCopy(SourceFixture source) {
         try (var run = source.run("t")) {
             source.awaitCopies(run, 2);
             assertThat(source.staging.table("t")).isEqualTo(source.database.rows("SELECT id, v, size FROM t"));

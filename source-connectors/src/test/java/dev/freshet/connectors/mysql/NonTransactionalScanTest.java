@@ -26,7 +26,7 @@ class NonTransactionalScanTest {
         "MARIADB, Aria, true"
     })
     void aKeylessTableThatTakesInsertsDuringItsCopyHasEachRowOnce(Flavor flavor, String engine, boolean mayLock) {
-        try (Source source = new Source(flavor)) {
+        try (SourceFixture source = new SourceFixture(flavor)) {
             String user = source.database.name();
             source.execute(
                     "CREATE TABLE log (n INT) ENGINE = " + engine,
@@ -52,7 +52,7 @@ class NonTransactionalScanTest {
         }
     }
 
-    private static int write(Source source, AtomicBoolean copied, boolean restless) {
+    private static int write(SourceFixture source, AtomicBoolean copied, boolean restless) {
         try (Connection connection = source.database.connect();
                 Statement writer = connection.createStatement()) {
             int rows = 0;

@@ -29,7 +29,7 @@ class RandomMigrationsTest {
     @ParameterizedTest
     @MethodSource("seeds")
     void theTablesEndAsTheSourceHasThemAndNoValueEverLandsInAnotherColumn(Flavor flavor, int seed) {
-        try (Source source = new Source(flavor)) {
+        try (SourceFixture source = new SourceFixture(flavor)) {
             Random random = new Random(31L * seed + flavor.name().length());
             RandomMigrations migrations = new RandomMigrations(source.database, random.nextLong());
             source.declare("t", RandomMigrations.KEYED_COLUMNS);
@@ -53,7 +53,7 @@ class RandomMigrationsTest {
     }
 
     /** Some steps while the agent is down, and some while it runs. In half of the rounds it crashes after a block. */
-    private static void playRound(Source source, RandomMigrations migrations, Random random) {
+    private static void playRound(SourceFixture source, RandomMigrations migrations, Random random) {
         Runnable someSteps = () -> IntStream.range(0, random.nextInt(7)).forEach(step -> migrations.step());
         boolean crashes = random.nextBoolean();
         AtomicInteger blocksLeft = new AtomicInteger(random.nextInt(12));
@@ -82,7 +82,7 @@ class RandomMigrationsTest {
                 || (failure instanceof FreshetException known && known.fault() == Fault.ENVIRONMENT);
     }
 
-    private static void requireEqual(Source source, RecordingStaging.Run run) {
+    private static void requireEqual(SourceFixture source, RecordingStaging.Run run) {
         source.catchUp(run, "t", "log");
         assertThat(source.staging.table("t"))
                 .containsExactlyInAnyOrderElementsOf(source.database.rows(RandomMigrations.KEYED_QUERY));

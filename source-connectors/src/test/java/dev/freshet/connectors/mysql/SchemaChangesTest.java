@@ -19,7 +19,7 @@ class SchemaChangesTest {
     @ParameterizedTest
     @EnumSource(Flavor.class)
     void changesThatKeepTheValuesNeedNoCopyWhetherOrNotTheAgentRuns(Flavor flavor) {
-        try (Source source = new Source(flavor)) {
+        try (SourceFixture source = new SourceFixture(flavor)) {
             source.execute(
                     "CREATE TABLE t (id INT PRIMARY KEY, spare INT, v INT, size ENUM('a', 'b'))",
                     "INSERT INTO t VALUES (1, 0, 1, 'a')");
@@ -59,7 +59,7 @@ class SchemaChangesTest {
     @ParameterizedTest
     @EnumSource(Flavor.class)
     void rowsBetweenTwoMovesOfAColumnAreReadByWhereItLayThen(Flavor flavor) {
-        try (Source source = withOrders(flavor)) {
+        try (SourceFixture source = withOrders(flavor)) {
             source.declare("log", "", "id: int, qty: int, price: int", ", table: t");
             source.copy(2);
             source.execute(
@@ -77,7 +77,7 @@ class SchemaChangesTest {
     @ParameterizedTest
     @EnumSource(Flavor.class)
     void commentsAndQuotesHideNoStatement(Flavor flavor) {
-        try (Source source = withOrders(flavor);
+        try (SourceFixture source = withOrders(flavor);
                 var run = source.run()) {
             source.awaitCopies(run, 1);
             source.execute("--\nALTER TABLE t ADD shop INT AFTER id", "INSERT INTO t VALUES (2, 77, 3, 500)");
@@ -102,7 +102,7 @@ class SchemaChangesTest {
             MYSQL   | DROP price, ADD price INT DEFAULT 5 |
             """)
     void anAlterThatIsNotLoggedShiftsNoRow(Flavor flavor, String change, String undoing) {
-        try (Source source = withOrders(flavor)) {
+        try (SourceFixture source = withOrders(flavor)) {
             try (var run = source.run()) {
                 source.awaitCopies(run, 1);
                 source.execute("INSERT INTO t VALUES (2, 2, 200)");
@@ -126,7 +126,7 @@ class SchemaChangesTest {
     @ParameterizedTest
     @EnumSource(Flavor.class)
     void anUnloggedNewColumnCostsASourceWithNoKeyNothing(Flavor flavor) {
-        try (Source source = withOrders(flavor)) {
+        try (SourceFixture source = withOrders(flavor)) {
             source.declare("log", "", "id: int, qty: int, price: int", ", table: t");
             try (var run = source.run()) {
                 source.awaitCopies(run, 2);
@@ -141,7 +141,7 @@ class SchemaChangesTest {
 
     @Test
     void anUnloggedAlterOfATableThatNobodyWritesIsFound() {
-        try (Source source = withOrders(Flavor.MARIADB);
+        try (SourceFixture source = withOrders(Flavor.MARIADB);
                 var run = source.run()) {
             source.awaitCopies(run, 1);
             source.execute(LOG_OFF, "ALTER TABLE t DROP qty, ADD qty INT DEFAULT 7");
@@ -152,7 +152,7 @@ class SchemaChangesTest {
     @ParameterizedTest
     @EnumSource(Flavor.class)
     void theBinlogsOwnNamesPlaceColumnsThatNothingElseCould(Flavor flavor) {
-        try (Source source = withOrders(flavor)) {
+        try (SourceFixture source = withOrders(flavor)) {
             source.undeclare();
             source.declare("log", "", "id: int, qty: int, price: int", ", table: t");
             source.copy(1);
@@ -176,7 +176,7 @@ class SchemaChangesTest {
 
     @Test
     void anAlterThatIsLoggedLongBeforeItCommitsIsWaitedFor() {
-        try (Source source = withOrders(Flavor.MARIADB)) {
+        try (SourceFixture source = withOrders(Flavor.MARIADB)) {
             source.declare("log", "", "id: int, qty: int, price: int", ", table: t");
             try (var run = source.run()) {
                 source.awaitCopies(run, 2);
@@ -196,7 +196,7 @@ class SchemaChangesTest {
 
     @Test
     void anAlterThatIsLoggedButNotCommittedAtTheStartIsWaitedFor() {
-        try (Source source = withOrders(Flavor.MYSQL)) {
+        try (SourceFixture source = withOrders(Flavor.MYSQL)) {
             List<String> before = source.database.rows("SHOW BINARY LOG STATUS");
             source.execute("SET GLOBAL binlog_group_commit_sync_delay = 700000");
             CompletableFuture<Void> altering = CompletableFuture.runAsync(() -> source.execute(
@@ -234,7 +234,7 @@ class SchemaChangesTest {
             MARIADB | SET binlog_format = STATEMENT; UPDATE t SET name = 'new'
             """)
     void whatChangesRowsWithNoEventForThemHasTheTableCopiedAgain(Flavor flavor, String statements) {
-        try (Source source = new Source(flavor)) {
+        try (SourceFixture source = new SourceFixture(flavor)) {
             source.execute(
                     "CREATE TABLE t (id INT PRIMARY KEY, name VARCHAR(9), n DECIMAL(5, 1), twice INT AS (n * 2) STORED)"
                             + " PARTITION BY RANGE (id) (PARTITION low VALUES LESS THAN (10),"
@@ -255,7 +255,7 @@ class SchemaChangesTest {
 
     @Test
     void aSourceThatHasGainedAColumnIsCopiedAgain() {
-        try (Source source = withOrders(Flavor.MARIADB)) {
+        try (SourceFixture source = withOrders(Flavor.MARIADB)) {
             source.undeclare();
             source.declare("t", "id: int, qty: int");
             source.declare("log", "", "id: int, qty: int", ", table: t");
@@ -275,8 +275,8 @@ class SchemaChangesTest {
         }
     }
 
-    static Source withOrders(Flavor flavor) {
-        Source source = new Source(flavor);
+    static SourceFixture withOrders(Flavor flavor) {
+        SourceFixture source = new SourceFixture(flavor);
         source.execute("CREATE TABLE t (id INT PRIMARY KEY, qty INT, price INT)", "INSERT INTO t VALUES (1, 1, 100)");
         source.declare("t", "id: int, qty: int, price: int");
         return source;

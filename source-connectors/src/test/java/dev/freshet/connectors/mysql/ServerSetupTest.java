@@ -49,7 +49,7 @@ class ServerSetupTest {
         DatabaseServer server = server(flavor);
         server.execute("CREATE USER certified IDENTIFIED BY 'hush' REQUIRE X509");
         server.execute("GRANT SELECT, REPLICATION CLIENT, REPLICATION SLAVE ON *.* TO certified");
-        try (Source source = withOneRow(server)) {
+        try (SourceFixture source = withOneRow(server)) {
             declareWithTls(source, ofServer);
             try (var run = source.run()) {
                 source.awaitCopies(run, 1);
@@ -57,7 +57,7 @@ class ServerSetupTest {
                 source.expect(run, "t", "1", "2");
             }
         }
-        try (Source source = withOneRow(server)) {
+        try (SourceFixture source = withOneRow(server)) {
             // The two share a connection, which must not settle for the laxer URL.
             source.declare("lax", "", "id: int", ", table: t, user: certified, password: hush");
             declareWithTls(source, ofClient);
@@ -79,7 +79,7 @@ class ServerSetupTest {
                 : "REPLICATION SOURCE TO SOURCE_HOST = '127.0.0.1', SOURCE_PORT = ";
         server.execute("CHANGE " + primary + Ports.free());
         for (String user : new String[] {"root", "plain"}) {
-            try (Source source = withOneRow(server)) {
+            try (SourceFixture source = withOneRow(server)) {
                 source.declare("t", "", "id: int", ", user: " + user);
                 assertThat(source.run().failure())
                         .hasMessageContaining(
@@ -93,7 +93,7 @@ class ServerSetupTest {
     void globalLimitsOfSessionsNeitherStopTheCopyNorCutItShort(Flavor flavor) throws SQLException {
         DatabaseServer server = server(flavor);
         String timeLimit = flavor == Flavor.MARIADB ? "max_statement_time" : "max_execution_time";
-        try (Source source = new Source(server);
+        try (SourceFixture source = new SourceFixture(server);
                 Connection connection = source.database.connect();
                 Statement admin = connection.createStatement()) {
             admin.execute("CREATE TABLE t (id INT PRIMARY KEY, v INT)");
@@ -128,7 +128,7 @@ class ServerSetupTest {
     @ParameterizedTest
     @EnumSource(Flavor.class)
     void anEventMayBeLargerThanTheServersLargestPacket(Flavor flavor) {
-        try (Source source = new Source(server(flavor))) {
+        try (SourceFixture source = new SourceFixture(server(flavor))) {
             source.execute(
                     "CREATE TABLE t (id INT PRIMARY KEY, v INT, wide LONGBLOB)",
                     "INSERT INTO t VALUES (1, 1, REPEAT('x', 9000000))");
@@ -160,13 +160,13 @@ class ServerSetupTest {
                 .server();
     }
 
-    private static Source withOneRow(DatabaseServer server) {
-        Source source = new Source(server);
+    private static SourceFixture withOneRow(DatabaseServer server) {
+        SourceFixture source = new SourceFixture(server);
         source.execute("CREATE TABLE t (id INT PRIMARY KEY)", "INSERT INTO t VALUES (1)");
         return source;
     }
 
-    private static void declareWithTls(Source source, TestCertificates trusted) {
+    private static void declareWithTls(SourceFixture source, TestCertificates trusted) {
         String url = source.database.url().replace("sslMode=DISABLED", "sslMode=VERIFY_IDENTITY")
                 + store("trust", trusted)
                 + store("client", ofClient);

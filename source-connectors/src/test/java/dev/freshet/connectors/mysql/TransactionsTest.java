@@ -17,7 +17,7 @@ class TransactionsTest {
     @ParameterizedTest
     @EnumSource(Flavor.class)
     void anXaTransactionArrivesWhenItCommitsWheneverItWasPrepared(Flavor flavor) throws SQLException {
-        try (Source source = withLog(flavor);
+        try (SourceFixture source = withLog(flavor);
                 Connection early = source.database.connect();
                 Statement first = early.createStatement();
                 Connection late = source.database.connect();
@@ -48,7 +48,7 @@ class TransactionsTest {
     @ParameterizedTest
     @ValueSource(ints = {1, 3_000_000})
     void rowsThatAreLoggedAndRolledBackNeverArrive(int bytes) {
-        try (Source source = withLog(Flavor.MARIADB);
+        try (SourceFixture source = withLog(Flavor.MARIADB);
                 var run = source.run()) {
             source.awaitCopies(run, 1);
             String insert = "INSERT INTO log VALUES (%d, REPEAT('x', " + bytes + "))";
@@ -73,7 +73,7 @@ class TransactionsTest {
     @ParameterizedTest
     @CsvSource({"MYSQL, false", "MARIADB, true"})
     void whatATriggerWritesUnderStatementFormatIsNotMissed(Flavor flavor, boolean dropped) {
-        try (Source source = withLog(flavor)) {
+        try (SourceFixture source = withLog(flavor)) {
             source.execute(
                     "CREATE TABLE totals (id INT PRIMARY KEY, n INT) SELECT 1 id, 0 n",
                     "CREATE TABLE other (n INT)",
@@ -94,7 +94,7 @@ class TransactionsTest {
     @ParameterizedTest
     @CsvSource({"MYSQL, InnoDB", "MARIADB, InnoDB", "MARIADB, MyISAM"})
     void aStatementStopsASourceWithNoKeyOnlyIfItHasAddedRowsToIt(Flavor flavor, String engine) {
-        try (Source source = new Source(flavor)) {
+        try (SourceFixture source = new SourceFixture(flavor)) {
             String user = source.database.name();
             source.execute(
                     "CREATE TABLE log (n INT) ENGINE = " + engine,
@@ -134,8 +134,8 @@ class TransactionsTest {
         sql.execute("XA PREPARE '" + xid + "'");
     }
 
-    private static Source withLog(Flavor flavor) {
-        Source source = new Source(flavor);
+    private static SourceFixture withLog(Flavor flavor) {
+        SourceFixture source = new SourceFixture(flavor);
         source.execute("CREATE TABLE log (n INT, pad LONGTEXT)");
         source.declare("log", "n: int");
         return source;

@@ -24,7 +24,7 @@ class UnusualTablesTest {
     @ParameterizedTest
     @EnumSource(Flavor.class)
     void columnsThatTheUserMayNotSeeKeepTheirPlaces(Flavor flavor) {
-        try (Source source = new Source(flavor)) {
+        try (SourceFixture source = new SourceFixture(flavor)) {
             source.execute(
                     "CREATE TABLE staff (id INT PRIMARY KEY, ssn TEXT, name TEXT, pay TEXT)",
                     "CREATE USER clerk",
@@ -47,7 +47,7 @@ class UnusualTablesTest {
 
     @Test
     void aGeneratedKeyThatIsHiddenFromTheCatalogKeepsItsPlace() {
-        try (Source source = new Source(Flavor.MYSQL)) {
+        try (SourceFixture source = new SourceFixture(Flavor.MYSQL)) {
             source.execute(
                     "SET sql_generate_invisible_primary_key = ON",
                     "CREATE TABLE staff (ssn BIGINT, badge BIGINT, INDEX ((ssn + badge)))",
@@ -78,7 +78,7 @@ class UnusualTablesTest {
                 process.restart();
             }
             assertThat(server.rows("SELECT @@lower_case_table_names")).containsExactly("2");
-            Source source = new Source(process.server());
+            SourceFixture source = new SourceFixture(process.server());
             source.execute("CREATE TABLE Orders (id INT PRIMARY KEY)");
             if (pretends) {
                 Files.createSymbolicLink(
@@ -97,7 +97,7 @@ class UnusualTablesTest {
 
     @Test
     void aLongUniqueKeyAndAColumnNamedKeyCostNothing() {
-        try (Source source = new Source(Flavor.MARIADB)) {
+        try (SourceFixture source = new SourceFixture(Flavor.MARIADB)) {
             source.execute("CREATE TABLE t (spare INT, `key` INT, url TEXT, UNIQUE (url), KEY k (`key`))");
             source.declare("t", "key: int, url: text");
             try (var run = source.run()) {
@@ -119,7 +119,7 @@ class UnusualTablesTest {
                 ", s TIMESTAMP(6) AS ROW START, e TIMESTAMP(6) AS ROW END, seen TIMESTAMP(6), PERIOD FOR SYSTEM_TIME (s, e)"
             })
     void aSystemVersionedTableGivesOnlyItsCurrentRows(String period) {
-        try (Source source = new Source(Flavor.MARIADB)) {
+        try (SourceFixture source = new SourceFixture(Flavor.MARIADB)) {
             source.execute(
                     "CREATE TABLE t (id INT PRIMARY KEY, v INT" + period + ") WITH SYSTEM VERSIONING",
                     "INSERT INTO t (id, v) VALUES (1, 0), (2, 0)",
@@ -141,7 +141,7 @@ class UnusualTablesTest {
     @ParameterizedTest
     @EnumSource(Flavor.class)
     void aTruncateIsSeenWhateverTheTablesNameAndTheClientsCharacterSet(Flavor flavor) throws SQLException {
-        try (Source source = new Source(flavor);
+        try (SourceFixture source = new SourceFixture(flavor);
                 Connection latin1 = DriverManager.getConnection(source.database.url() + "&characterEncoding=Cp1252");
                 Statement sql = latin1.createStatement()) {
             source.execute(

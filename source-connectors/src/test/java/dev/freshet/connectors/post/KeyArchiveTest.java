@@ -33,7 +33,8 @@ class KeyArchiveTest {
                 .forEach(number -> assertThat(archive().add(batch(number))).isTrue());
         assertThat(archive().add(batch(4))).isFalse();
         for (int key = 0; key < 4 * BATCH; key += 97) {
-            assertThat(archive().earlier(Receipt.of("key " + key, new byte[1]))).contains(receipt(key));
+            assertThat(archive().earlier(PostReceipt.of("key " + key, new byte[1])))
+                    .contains(receipt(key));
         }
         assertThat(archive().earlier(receipt(4 * BATCH))).isEmpty();
 
@@ -75,13 +76,13 @@ class KeyArchiveTest {
         return new KeyArchive(folder, 2, () -> now);
     }
 
-    private static List<Receipt> batch(int number) {
+    private static List<PostReceipt> batch(int number) {
         return IntStream.range(number * BATCH, (number + 1) * BATCH)
                 .mapToObj(KeyArchiveTest::receipt)
                 .toList();
     }
 
-    private static Receipt receipt(int key) {
-        return Receipt.of("key " + key, new byte[0]);
+    private static PostReceipt receipt(int key) {
+        return PostReceipt.of("key " + key, new byte[0]);
     }
 }

@@ -13,16 +13,16 @@ import org.junit.jupiter.api.Test;
 class RecentKeysTest {
     @Test
     void aFullLaneFitsACursorAndForgetsItsOldestKey() {
-        List<Receipt> receipts = IntStream.rangeClosed(0, RecentKeys.CAPACITY)
-                .mapToObj(number -> Receipt.of("key " + number, new byte[0]))
+        List<PostReceipt> receipts = IntStream.rangeClosed(0, RecentKeys.CAPACITY)
+                .mapToObj(number -> PostReceipt.of("key " + number, new byte[0]))
                 .toList();
         RecentKeys keys = RecentKeys.parse(Optional.empty(), "sales");
-        for (Receipt receipt : receipts) {
+        for (PostReceipt receipt : receipts) {
             keys = RecentKeys.parse(
                     Optional.of(Block.requireCursor(keys.with(receipt).format())), "sales");
         }
         assertThat(keys.earlier(receipts.get(0))).isEmpty();
-        assertThat(keys.earlier(Receipt.of("key 1", new byte[1]))).contains(receipts.get(1));
+        assertThat(keys.earlier(PostReceipt.of("key 1", new byte[1]))).contains(receipts.get(1));
         assertThat(keys.nextToLeave()).contains(receipts.get(1));
         Damage.assertHarmless(keys.format(), cursor -> RecentKeys.parse(Optional.of(cursor), "sales"));
     }
@@ -31,7 +31,7 @@ class RecentKeysTest {
     void aStoredCursorStillNamesItsKeys() {
         // The Base64 of the SHA-256 of "till-7/0042", and of "id\n1\n".
         RecentKeys keys = RecentKeys.parse(Optional.of("1 okUXZyCTa8Fo6rfN5/tk"), "sales");
-        Receipt repeated = Receipt.of("till-7/0042", "id\n1\n".getBytes(UTF_8));
+        PostReceipt repeated = PostReceipt.of("till-7/0042", "id\n1\n".getBytes(UTF_8));
         assertThat(keys.earlier(repeated)).contains(repeated);
     }
 }

@@ -1,6 +1,6 @@
 package dev.freshet.connectors.spool;
 
-import dev.freshet.connectors.agent.Feed;
+import dev.freshet.connectors.agent.SourceFeed;
 import dev.freshet.formats.ReadSettings;
 import dev.freshet.records.block.Changes;
 import dev.freshet.records.fixed.FixedFormat;
@@ -21,7 +21,7 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 
 /** A staging area that keeps changes as text. What it was not asked to stage is lost when the agent is killed. */
-final class Shipped implements Feed {
+final class Shipped implements SourceFeed {
     static final ReadSettings SETTINGS = ReadSettings.of(
                     new SourceSpec("items", Schema.parse("id: int not null", "name: text"), List.of("id")),
                     FileFormat.of(

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.freshet.connectors.mysql.binlog;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.freshet.connectors.mysql.rows;
+
+import org.jspecify.annotations.NullMarked;

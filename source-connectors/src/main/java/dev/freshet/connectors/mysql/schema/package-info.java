@@ -1,0 +1,4 @@
+@NullMarked
+package dev.freshet.connectors.mysql.schema;
+
+import org.jspecify.annotations.NullMarked;

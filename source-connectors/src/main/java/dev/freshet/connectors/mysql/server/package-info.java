@@ -1,0 +1,4 @@
+@NullMarked
+package dev.freshet.connectors.mysql.server;
+
+import org.jspecify.annotations.NullMarked;
