@@ -10,7 +10,7 @@ import java.util.Locale;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamReader;
 
-/** Failures as SOAP faults and back: one line for people, and one word in the detail that says what to do. */
+/** Turns failures into SOAP faults and back. A fault has one line for people, and one word that tells a program what to do. */
 final class Faults {
     private Faults() {}
 
@@ -23,7 +23,7 @@ final class Faults {
         return PayloadWriter.fault(service, ours ? "Server" : "Client", reason, word(problem));
     }
 
-    static FreshetException toException(Message fault) throws XMLStreamException {
+    public static FreshetException toException(Message fault) throws XMLStreamException {
         String reason = "";
         String problem = "";
         for (XMLStreamReader in = fault.readPayload(); in.hasNext(); in.next()) {

@@ -8,7 +8,7 @@ import java.io.IOException;
 import java.util.List;
 import javax.xml.stream.XMLStreamException;
 
-/** What one service does. */
+/** The operations of one web service, and its description. */
 interface Operations {
     /** A request that has been read in full, and may now be carried out. */
     interface Call extends AutoCloseable {

@@ -28,7 +28,7 @@ final class PayloadReader {
     private final XMLStreamReader in;
     private final String root;
 
-    PayloadReader(ServiceName service, Message message) throws XMLStreamException {
+    public PayloadReader(ServiceName service, Message message) throws XMLStreamException {
         this.in = payloadOf(message);
         this.root = in.getLocalName();
         if (!service.namespace().equals(in.getNamespaceURI())) {
@@ -79,7 +79,7 @@ final class PayloadReader {
         return restOfText(name);
     }
 
-    long number(String name) throws XMLStreamException {
+    public long number(String name) throws XMLStreamException {
         return number(name, Long.MIN_VALUE, Long.MAX_VALUE);
     }
 

@@ -48,7 +48,7 @@ final class PayloadWriter {
     private int depth;
 
     /** Starts a message whose elements are all in the service's namespace. */
-    PayloadWriter(ServiceName service, String root) {
+    public PayloadWriter(ServiceName service, String root) {
         this(service.namespace());
         open("", root, namespace);
     }

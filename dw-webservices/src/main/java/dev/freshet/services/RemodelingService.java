@@ -98,7 +98,7 @@ final class RemodelingService implements AutoCloseable {
         }
     }
 
-    /** The first part drops those of an attempt that was cut short. They all wait on disk. */
+    /** Parts wait on disk. The first part of an attempt drops any that an interrupted attempt has left. */
     private synchronized void stageShadow(TableSpec table, int number, byte[] part) {
         if (number == 0 || shadowBuffer == null) {
             close();

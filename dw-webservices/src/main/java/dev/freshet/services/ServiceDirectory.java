@@ -70,7 +70,7 @@ final class ServiceDirectory implements AutoCloseable {
         }
     }
 
-    /** A call that is still in flight there does no harm: the next claim fences it off. */
+    /** A call that is still in flight on the old warehouse does no harm: the next claim fences it off. */
     private void retire(Offer offer) {
         if (!offer.warehouse().equals(first.warehouse())) {
             offer.warehouse().cancelRefreshes();

@@ -151,7 +151,7 @@ public final class ServicesClient implements WarehouseClient {
         read(new PayloadWriter(ServiceName.WAREHOUSE, "newestRejects"), sink);
     }
 
-    /** For the work that is not loading. Of the settings it uses only the pipeline's name, tables and views. */
+    /** Changes the warehouse's tables. Of the settings it uses only the pipeline's name, tables and views. */
     public RemoteRemodeling remodeling(DatabaseSettings contents) {
         return new RemoteRemodeling(caller, contents);
     }

@@ -18,7 +18,7 @@ import java.util.List;
 
 /** The running services of one warehouse, on one port: {@code /tables/NAME} for each table, and {@code /warehouse}. */
 public final class TableServices implements AutoCloseable {
-    /** For queries and typed rows, beside the two calls that each group's loader may have in flight and a refresh per connection. */
+    /** Threads for queries and typed rows. Each group's loader gets two more, and each connection one for a refresh. */
     private static final int SPARE_THREADS = 32;
 
     private static final int MAX_CONNECTIONS = 2_000;

@@ -24,7 +24,7 @@ import javax.xml.stream.XMLStreamException;
 
 /** The service for what spans tables: claims, commits, views, queries and remodeling. */
 final class WarehouseService implements Operations {
-    /** For the results of all queries together. The rest spills. */
+    /** The memory for the results of all queries together. What does not fit spills to disk. */
     private static final int RESULT_MEMORY_BYTES = 4 << 20;
 
     private final LoadTarget target;
@@ -156,7 +156,7 @@ final class WarehouseService implements Operations {
         String action = request.text("action");
         ByteReader arguments = new ByteReader(request.binary("arguments").readAllBytes());
         if (action.equals("read")) {
-            // A table is as large as it is, so only the disk limits its copy.
+            // A whole table must be readable whatever its size, so only the disk limits its copy.
             return new Reading("remodelResponse", Long.MAX_VALUE, sink -> remodeling.read(arguments, sink));
         }
         return () -> {
