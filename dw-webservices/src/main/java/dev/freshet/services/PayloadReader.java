@@ -43,7 +43,7 @@ final class PayloadReader {
     }
 
     /** The name of the operation, or of its response. */
-    String root() {
+    public String root() {
         return root;
     }
 

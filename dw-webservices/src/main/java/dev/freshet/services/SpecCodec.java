@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 final class SpecCodec {
     private SpecCodec() {}
 
-    static void writeTable(ByteWriter out, TableSpec table) {
+    public static void writeTable(ByteWriter out, TableSpec table) {
         table.schema().write(out.writeString(table.name()));
         out.writeList(table.key(), ByteWriter::writeString)
                 .writeString(table.writes().name())
@@ -25,7 +25,7 @@ final class SpecCodec {
                 .writeBoolean(table.open());
     }
 
-    static TableSpec readTable(ByteReader in) {
+    public static TableSpec readTable(ByteReader in) {
         return new TableSpec(
                 in.readString(),
                 Schema.read(in),
@@ -37,7 +37,7 @@ final class SpecCodec {
                 in.readBoolean());
     }
 
-    static void writeView(ByteWriter out, ViewSpec view) {
+    public static void writeView(ByteWriter out, ViewSpec view) {
         out.writeString(view.name())
                 .writeString(view.sql())
                 .writeLong(view.period().toNanos())
@@ -48,7 +48,7 @@ final class SpecCodec {
                 .writeString(view.definition());
     }
 
-    static ViewSpec readView(ByteReader in) {
+    public static ViewSpec readView(ByteReader in) {
         return new ViewSpec(
                 in.readString(),
                 in.readString(),

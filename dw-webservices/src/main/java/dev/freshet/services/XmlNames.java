@@ -8,7 +8,7 @@ final class XmlNames {
     private XmlNames() {}
 
     /** No two names have the same escape. */
-    static String escape(String name) {
+    public static String escape(String name) {
         StringBuilder escaped = new StringBuilder();
         for (int i = 0; i < name.length(); i++) {
             char c = name.charAt(i);
