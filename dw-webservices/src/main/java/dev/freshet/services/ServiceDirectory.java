@@ -21,7 +21,10 @@ import org.jspecify.annotations.Nullable;
 final class ServiceDirectory implements AutoCloseable {
     /** The services of one plan, by decoded path. */
     private record Offer(
-            DatabaseSettings contents, Warehouse warehouse, WarehouseTarget target, Map<String, Operations> services) {}
+            DatabaseSettings contents,
+            Warehouse warehouse,
+            WarehouseTarget target,
+            Map<String, SoapService> services) {}
 
     private final ServiceSettings settings;
     private final RemodelingService remodeling;
@@ -41,12 +44,12 @@ final class ServiceDirectory implements AutoCloseable {
         return new LocalClient(first.warehouse(), first.target());
     }
 
-    Collection<Operations> all() {
+    Collection<SoapService> all() {
         return current.services().values();
     }
 
     @Nullable
-    Operations find(String decodedPath) {
+    SoapService find(String decodedPath) {
         return current.services().get(decodedPath);
     }
 
@@ -81,11 +84,11 @@ final class ServiceDirectory implements AutoCloseable {
 
     private Offer offer(Warehouse warehouse, DatabaseSettings contents) {
         WarehouseTarget target = new WarehouseTarget(warehouse, contents, settings.scratch());
-        List<Operations> services = new ArrayList<>();
+        List<SoapService> services = new ArrayList<>();
         services.add(new WarehouseService(target, warehouse, remodeling, settings.scratch()));
         Stream.concat(contents.tables().stream(), Stream.of(RejectsTable.TABLE))
                 .forEach(table -> services.add(new TableService(table, target, warehouse, settings.zone())));
-        Map<String, Operations> byPath = new LinkedHashMap<>();
+        Map<String, SoapService> byPath = new LinkedHashMap<>();
         services.forEach(service -> byPath.put(URI.create(service.name().path()).getPath(), service));
         return new Offer(contents, warehouse, target, byPath);
     }

@@ -3,6 +3,7 @@ package dev.freshet.services;
 import static dev.freshet.records.Messages.quote;
 
 import dev.freshet.records.net.Secret;
+import dev.freshet.services.soap.PayloadReader;
 import dev.freshet.transport.http.HttpRefusal;
 import dev.freshet.transport.http.HttpReply;
 import dev.freshet.transport.http.HttpRoute;
@@ -16,7 +17,7 @@ import java.util.stream.Collectors;
 final class ServiceRoutes {
     private final ServiceSettings settings;
     private final ServiceDirectory services;
-    private final Map<Operations, SoapEndpoint> endpoints = new ConcurrentHashMap<>();
+    private final Map<SoapService, SoapEndpoint> endpoints = new ConcurrentHashMap<>();
 
     ServiceRoutes(ServiceSettings settings, ServiceDirectory services) {
         this.settings = settings;
@@ -41,7 +42,7 @@ final class ServiceRoutes {
     }
 
     private HttpReply wsdl(RouteRequest request) throws HttpRefusal {
-        Operations service = find(request);
+        SoapService service = find(request);
         if (request.parameterNames().stream().noneMatch("wsdl"::equalsIgnoreCase)) {
             throw HttpRefusal.wrongMethod("POST", "POST a SOAP request here, or GET " + wsdlAddress(request, service));
         }
@@ -49,7 +50,7 @@ final class ServiceRoutes {
     }
 
     private HttpReply call(RouteRequest request) throws HttpRefusal {
-        Operations service = find(request);
+        SoapService service = find(request);
         requireSoap(request);
         Secret ownerToken = settings.ownerToken();
         boolean mayOnlyAppend = ownerToken != null && !request.bears(ownerToken);
@@ -60,8 +61,8 @@ final class ServiceRoutes {
         return endpoints.computeIfAbsent(service, SoapEndpoint::new).serve(request, mayOnlyAppend);
     }
 
-    private Operations find(RouteRequest request) throws HttpRefusal {
-        Operations service = services.find(request.path());
+    private SoapService find(RouteRequest request) throws HttpRefusal {
+        SoapService service = services.find(request.path());
         if (service == null) {
             throw new HttpRefusal(
                     404, "no service at " + quote(request.path()) + "; " + origin(request) + "/ lists them");
@@ -77,7 +78,7 @@ final class ServiceRoutes {
         }
     }
 
-    private String wsdlAddress(RouteRequest request, Operations service) {
+    private String wsdlAddress(RouteRequest request, SoapService service) {
         return origin(request) + service.name().path() + "?wsdl";
     }
 

@@ -8,6 +8,10 @@ import com.sun.xml.ws.api.server.InstanceResolver;
 import com.sun.xml.ws.api.server.WSEndpoint;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.Messages;
+import dev.freshet.services.soap.MetroSetup;
+import dev.freshet.services.soap.PayloadReader;
+import dev.freshet.services.soap.ServiceName;
+import dev.freshet.services.soap.SoapFaults;
 import dev.freshet.transport.http.HttpReply;
 import dev.freshet.transport.http.RouteRequest;
 import dev.freshet.warehouse.UnexpectedErrorLog;
@@ -29,7 +33,7 @@ import javax.xml.stream.XMLStreamException;
  */
 final class SoapEndpoint {
     /** Under this name a packet holds the call that is to be closed once its reply is sent. */
-    private static final String CALL = Operations.Call.class.getName();
+    private static final String CALL = SoapService.Call.class.getName();
 
     private static final String MAY_ONLY_APPEND = SoapEndpoint.class.getName() + ".mayOnlyAppend";
 
@@ -40,7 +44,7 @@ final class SoapEndpoint {
     private final WSEndpoint<Implementor> endpoint;
     private final Queue<Pipeline> idlePipelines = new ConcurrentLinkedQueue<>();
 
-    SoapEndpoint(Operations operations) {
+    SoapEndpoint(SoapService operations) {
         this.name = operations.name();
         this.endpoint = WSEndpoint.create(
                 Implementor.class,
@@ -48,8 +52,8 @@ final class SoapEndpoint {
                 InstanceResolver.createSingleton(new Implementor(operations)).createInvoker(),
                 name.service(),
                 name.port(),
-                Metro.CONTAINER,
-                BindingID.SOAP11_HTTP.createBinding(Metro.features()),
+                MetroSetup.CONTAINER,
+                BindingID.SOAP11_HTTP.createBinding(MetroSetup.features()),
                 /* primaryWsdl= */ null,
                 /* metadata= */ null,
                 /* resolver= */ null,
@@ -82,7 +86,7 @@ final class SoapEndpoint {
     }
 
     private static void closeCall(Packet request) {
-        if (request.invocationProperties.get(CALL) instanceof Operations.Call call) {
+        if (request.invocationProperties.get(CALL) instanceof SoapService.Call call) {
             call.close();
         }
     }
@@ -93,7 +97,7 @@ final class SoapEndpoint {
             // Metro reads the envelope at first use, and would blame a broken one on the server.
             request.getMessage().getHeaders();
         } catch (IOException | RuntimeException e) {
-            Packet reply = new Packet(Faults.toMessage(name, malformed(e)));
+            Packet reply = new Packet(SoapFaults.toMessage(name, malformed(e)));
             reply.setState(Packet.State.ServerResponse);
             reply.checkMtomAcceptable();
             return reply;
@@ -102,17 +106,17 @@ final class SoapEndpoint {
     }
 
     private static FreshetException malformed(Exception cause) {
-        return PayloadReader.mistake("the request is not well-formed SOAP 1.1: " + Faults.rootReason(cause));
+        return PayloadReader.mistake("the request is not well-formed SOAP 1.1: " + SoapFaults.rootReason(cause));
     }
 
     /** Public only because Metro calls it by reflection. */
     @WebServiceProvider
     @ServiceMode(Service.Mode.MESSAGE)
     public static final class Implementor implements Provider<Packet> {
-        private final Operations operations;
+        private final SoapService operations;
         private final UnexpectedErrorLog errors = new UnexpectedErrorLog();
 
-        Implementor(Operations operations) {
+        Implementor(SoapService operations) {
             this.operations = operations;
         }
 
@@ -123,18 +127,18 @@ final class SoapEndpoint {
 
         private Message answer(Packet request) {
             try {
-                Operations.Call call = read(request);
+                SoapService.Call call = read(request);
                 request.invocationProperties.put(CALL, call);
                 return call.run().toMessage();
             } catch (FreshetException e) {
-                return Faults.toMessage(operations.name(), e);
+                return SoapFaults.toMessage(operations.name(), e);
             } catch (RuntimeException | OutOfMemoryError e) {
-                return Faults.toMessage(
+                return SoapFaults.toMessage(
                         operations.name(), errors.report(operations.name().path(), e));
             }
         }
 
-        private Operations.Call read(Packet packet) {
+        private SoapService.Call read(Packet packet) {
             try {
                 PayloadReader request = new PayloadReader(operations.name(), packet.getMessage());
                 if (!request.root().equals(TableService.APPEND)
@@ -145,7 +149,7 @@ final class SoapEndpoint {
                                     + " is not open to other processes without the token of the services' data folder;"
                                     + " use the same --data-dir as they do, or give both ends a security.token");
                 }
-                Operations.Call call = operations.read(request);
+                SoapService.Call call = operations.read(request);
                 request.finish();
                 return call;
             } catch (FreshetException e) {

@@ -4,6 +4,9 @@ import static dev.freshet.records.Messages.quote;
 
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.spec.TableSpec;
+import dev.freshet.services.soap.PayloadReader;
+import dev.freshet.services.soap.PayloadWriter;
+import dev.freshet.services.soap.ServiceName;
 import dev.freshet.warehouse.Warehouse;
 import dev.freshet.warehouse.protocol.PartId;
 import dev.freshet.warehouse.protocol.WarehouseTarget;
@@ -12,7 +15,7 @@ import java.time.ZoneId;
 import javax.xml.stream.XMLStreamException;
 
 /** The service of one table: it takes parts from the staging area and, if the table is open, typed rows from anyone. */
-final class TableService implements Operations {
+final class TableService implements SoapService {
     static final String APPEND = "append";
     static final int LONGEST_REQUEST_ID = 128;
 
@@ -36,8 +39,8 @@ final class TableService implements Operations {
     }
 
     @Override
-    public Wsdl wsdl() {
-        return Wsdl.ofTable(table);
+    public WsdlDocument wsdl() {
+        return WsdlDocument.ofTable(table);
     }
 
     @Override
@@ -45,7 +48,7 @@ final class TableService implements Operations {
         return switch (request.root()) {
             case "stage" -> stage(request);
             case APPEND -> append(request);
-            default -> throw Operations.unknown(request, wsdl().operations());
+            default -> throw SoapService.unknown(request, wsdl().operations());
         };
     }
 

@@ -5,6 +5,7 @@ import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.Messages;
 import dev.freshet.records.net.Addresses;
 import dev.freshet.records.spec.TableSpec;
+import dev.freshet.services.soap.PayloadReader;
 import dev.freshet.transport.http.ServerLimits;
 import dev.freshet.transport.http.WebServer;
 import dev.freshet.warehouse.DatabaseSettings;

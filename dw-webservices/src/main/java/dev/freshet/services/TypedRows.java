@@ -13,6 +13,8 @@ import dev.freshet.records.type.Field;
 import dev.freshet.records.type.Limits;
 import dev.freshet.records.type.Schema;
 import dev.freshet.records.type.Type;
+import dev.freshet.services.soap.PayloadReader;
+import dev.freshet.services.soap.XmlNames;
 import java.time.ZoneId;
 import java.util.LinkedHashMap;
 import java.util.Map;

@@ -2,6 +2,10 @@ package dev.freshet.services;
 
 import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.type.Times;
+import dev.freshet.services.soap.PayloadReader;
+import dev.freshet.services.soap.PayloadWriter;
+import dev.freshet.services.soap.ResultCodec;
+import dev.freshet.services.soap.ServiceName;
 import dev.freshet.warehouse.Claim;
 import dev.freshet.warehouse.Commit;
 import dev.freshet.warehouse.CommitResult;
@@ -23,7 +27,7 @@ import java.util.function.Consumer;
 import javax.xml.stream.XMLStreamException;
 
 /** The service for what spans tables: claims, commits, views, queries and remodeling. */
-final class WarehouseService implements Operations {
+final class WarehouseService implements SoapService {
     /** The memory for the results of all queries together. What does not fit spills to disk. */
     private static final int RESULT_MEMORY_BYTES = 4 << 20;
 
@@ -46,8 +50,8 @@ final class WarehouseService implements Operations {
     }
 
     @Override
-    public Wsdl wsdl() {
-        return Wsdl.ofWarehouse();
+    public WsdlDocument wsdl() {
+        return WsdlDocument.ofWarehouse();
     }
 
     @Override
@@ -64,7 +68,7 @@ final class WarehouseService implements Operations {
             case "rejects" -> new Reading("rejectsResponse", warehouse::rejects);
             case "newestRejects" -> new Reading("newestRejectsResponse", warehouse::newestRejects);
             case "remodel" -> remodel(request);
-            default -> throw Operations.unknown(request, wsdl().operations());
+            default -> throw SoapService.unknown(request, wsdl().operations());
         };
     }
 

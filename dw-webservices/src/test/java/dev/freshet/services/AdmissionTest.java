@@ -9,6 +9,8 @@ import dev.freshet.records.net.Addresses;
 import dev.freshet.records.net.Secret;
 import dev.freshet.records.net.Tls;
 import dev.freshet.records.spec.TableSpec;
+import dev.freshet.services.client.ServicesClient;
+import dev.freshet.services.soap.PayloadReader;
 import dev.freshet.testing.TestCertificates;
 import dev.freshet.warehouse.Commit;
 import dev.freshet.warehouse.part.PartBuffer;

@@ -8,11 +8,11 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A query's whole result. */
-final class Collected implements ResultSink {
-    final List<List<Object>> rows = new ArrayList<>();
+public final class Collected implements ResultSink {
+    public final List<List<Object>> rows = new ArrayList<>();
     Schema schema;
 
-    static List<List<Object>> query(WarehouseClient client, String sql) {
+    public static List<List<Object>> query(WarehouseClient client, String sql) {
         Collected result = new Collected();
         client.query(sql, result);
         return result.rows;

@@ -14,7 +14,7 @@ import java.util.concurrent.Semaphore;
 import java.util.function.BooleanSupplier;
 
 /** Remembers what a loader said. */
-final class Heard implements LoadListener {
+public final class Heard implements LoadListener {
     public final List<LoadedCommit> commits = new CopyOnWriteArrayList<>();
     public final List<LoadStatus> statuses = new CopyOnWriteArrayList<>();
     public final List<FreshetException> failures = new CopyOnWriteArrayList<>();

@@ -27,7 +27,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Records the rows that reach the far end of the services. Its calls can be made to fail. */
-final class MemoryWarehouse implements Warehouse {
+public final class MemoryWarehouse implements Warehouse {
     /** Thrown by the next commits, one each, before they write. */
     public final Deque<RuntimeException> failures = new ConcurrentLinkedDeque<>();
     /** Makes the next commit fail after it has written. */

@@ -1,5 +1,6 @@
 package dev.freshet.services;
 
+import dev.freshet.services.soap.ServiceName;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** Tables and rows that the tests of the loader and of the services share. */
-final class Samples {
+public final class Samples {
     public static final String PIPELINE = "shop";
     public static final String LOG_ID = "log-1";
     public static final GroupSpec GROUP = GroupSpec.withDefaults(GroupSpec.DEFAULT_NAME);

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.freshet.records.spec.TableSpec;
 import dev.freshet.records.type.Limits;
+import dev.freshet.services.soap.ServiceName;
+import dev.freshet.services.soap.XmlNames;
 import jakarta.xml.ws.Dispatch;
 import jakarta.xml.ws.Service;
 import java.io.ByteArrayInputStream;

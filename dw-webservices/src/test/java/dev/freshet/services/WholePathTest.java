@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.freshet.records.block.Reject;
 import dev.freshet.records.net.Secret;
 import dev.freshet.records.spec.TableSpec;
+import dev.freshet.services.client.ServicesClient;
 import dev.freshet.testing.DatabaseServer;
 import dev.freshet.testing.TestDatabase;
 import dev.freshet.warehouse.DatabaseSettings;

@@ -11,14 +11,14 @@ import java.net.URI;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** A proxy on loopback that records what passes, and can cut a connection just before a commit's reply. */
-final class Wiretap implements AutoCloseable {
+public final class Wiretap implements AutoCloseable {
     final AtomicInteger commitRepliesToLose = new AtomicInteger();
-    final ByteArrayOutputStream requests = new ByteArrayOutputStream();
-    final ByteArrayOutputStream replies = new ByteArrayOutputStream();
+    public final ByteArrayOutputStream requests = new ByteArrayOutputStream();
+    public final ByteArrayOutputStream replies = new ByteArrayOutputStream();
 
     private final TcpProxy proxy;
 
-    Wiretap(URI services) throws IOException {
+    public Wiretap(URI services) throws IOException {
         proxy = new TcpProxy(
                 services.getHost(),
                 services.getPort(),
@@ -26,11 +26,11 @@ final class Wiretap implements AutoCloseable {
                 (from, to) -> pump(from, to, replies));
     }
 
-    URI address() {
+    public URI address() {
         return URI.create("http://localhost:" + proxy.port());
     }
 
-    int connections() {
+    public int connections() {
         return proxy.accepted();
     }
 

@@ -7,7 +7,7 @@ import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.Resources;
 import dev.freshet.records.net.Secret;
-import dev.freshet.services.ServicesClient;
+import dev.freshet.services.client.ServicesClient;
 import dev.freshet.warehouse.DatabaseSettings;
 import dev.freshet.warehouse.Warehouse;
 import dev.freshet.warehouse.WarehouseViews;

@@ -11,7 +11,7 @@ import dev.freshet.records.net.Secret;
 import dev.freshet.records.spec.SourceSpec;
 import dev.freshet.regulator.internal.Endpoint;
 import dev.freshet.services.ServiceSettings;
-import dev.freshet.services.ServicesClient;
+import dev.freshet.services.client.ServicesClient;
 import dev.freshet.warehouse.DatabaseSettings;
 import dev.freshet.warehouse.Remodeling;
 import dev.freshet.warehouse.jdbc.JdbcRemodeling;

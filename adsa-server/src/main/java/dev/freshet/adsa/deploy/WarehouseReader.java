@@ -1,6 +1,6 @@
 package dev.freshet.adsa.deploy;
 
-import dev.freshet.services.ServicesClient;
+import dev.freshet.services.client.ServicesClient;
 import dev.freshet.warehouse.ResultSink;
 import dev.freshet.warehouse.Warehouse;
 import dev.freshet.warehouse.jdbc.DialectRegistry;

@@ -8,7 +8,7 @@ import dev.freshet.records.pack.Column;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.spec.GroupSpec;
 import dev.freshet.records.type.Schema;
-import dev.freshet.services.ServicesClient;
+import dev.freshet.services.client.ServicesClient;
 import dev.freshet.testing.TestDatabase;
 import dev.freshet.warehouse.load.GroupLoader;
 import dev.freshet.warehouse.load.LoadListener;

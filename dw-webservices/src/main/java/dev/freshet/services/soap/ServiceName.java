@@ -1,4 +1,4 @@
-package dev.freshet.services;
+package dev.freshet.services.soap;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -10,20 +10,20 @@ import javax.xml.namespace.QName;
  *
  * @param path already percent-encoded
  */
-record ServiceName(String path, String namespace, String xmlName) {
+public record ServiceName(String path, String namespace, String xmlName) {
     static final String TABLES = "/tables/";
-    static final ServiceName WAREHOUSE = new ServiceName("/warehouse", "urn:freshet:v1:warehouse", "warehouse");
+    public static final ServiceName WAREHOUSE = new ServiceName("/warehouse", "urn:freshet:v1:warehouse", "warehouse");
 
-    static ServiceName ofTable(String table) {
+    public static ServiceName ofTable(String table) {
         String encoded = URLEncoder.encode(table, UTF_8).replace("+", "%20");
         return new ServiceName(TABLES + encoded, "urn:freshet:v1:table:" + encoded, XmlNames.escape(table));
     }
 
-    QName service() {
+    public QName service() {
         return new QName(namespace, xmlName + "Service");
     }
 
-    QName port() {
+    public QName port() {
         return new QName(namespace, xmlName + "Port");
     }
 }

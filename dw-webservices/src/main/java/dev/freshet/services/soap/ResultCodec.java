@@ -1,4 +1,4 @@
-package dev.freshet.services;
+package dev.freshet.services.soap;
 
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
@@ -25,20 +25,20 @@ import java.util.function.Consumer;
  * frame  = length (4 bytes), that many bytes
  * </pre>
  */
-final class ResultCodec {
+public final class ResultCodec {
     private static final int VERSION = 1;
     /** Keeps a careless query from filling the disk that the log is on. */
-    static final long MAX_RESULT_BYTES = 4L << 30;
+    public static final long MAX_RESULT_BYTES = 4L << 30;
 
     private ResultCodec() {}
 
-    static void write(Consumer<ResultSink> query, SpillBuffer spool, long maxBytes) {
+    public static void write(Consumer<ResultSink> query, SpillBuffer spool, long maxBytes) {
         Frames frames = new Frames(spool, maxBytes);
         query.accept(frames);
         frames.add(content -> {});
     }
 
-    static void read(InputStream in, ResultSink sink) throws IOException {
+    public static void read(InputStream in, ResultSink sink) throws IOException {
         ByteReader header = readFrame(in);
         header.readVersion(VERSION, "a query's result");
         Schema schema = Schema.read(header);

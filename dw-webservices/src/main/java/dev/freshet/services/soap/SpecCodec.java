@@ -1,4 +1,4 @@
-package dev.freshet.services;
+package dev.freshet.services.soap;
 
 import dev.freshet.records.Messages;
 import dev.freshet.records.bytes.ByteReader;
@@ -12,7 +12,7 @@ import java.time.Duration;
 import java.util.stream.Stream;
 
 /** The definitions of tables and views as bytes: the components of each record, in their order. */
-final class SpecCodec {
+public final class SpecCodec {
     private SpecCodec() {}
 
     public static void writeTable(ByteWriter out, TableSpec table) {

@@ -1,4 +1,4 @@
-package dev.freshet.services;
+package dev.freshet.services.soap;
 
 import static dev.freshet.records.Messages.quote;
 
@@ -22,8 +22,8 @@ import org.jvnet.staxex.XMLStreamReaderEx;
  * Reads the body of one SOAP message, element by element. Between calls it stands on the next start or end tag. Only
  * the root's namespace is checked, so hand-written requests may leave the rest unqualified.
  */
-final class PayloadReader {
-    static final int MAX_REQUEST_BYTES = 16 << 20;
+public final class PayloadReader {
+    public static final int MAX_REQUEST_BYTES = 16 << 20;
 
     private final XMLStreamReader in;
     private final String root;
@@ -38,7 +38,7 @@ final class PayloadReader {
         in.nextTag();
     }
 
-    static FreshetException mistake(String message) {
+    public static FreshetException mistake(String message) {
         return new FreshetException(Fault.INPUT, message);
     }
 
@@ -48,32 +48,31 @@ final class PayloadReader {
     }
 
     /** The name of the next element, or null at the end of the present one. */
-    @Nullable
-    String next() {
+    public @Nullable String next() {
         return in.isStartElement() ? in.getLocalName() : null;
     }
 
-    boolean isAt(String name) {
+    public boolean isAt(String name) {
         return name.equals(next());
     }
 
     /** Whether the next element says {@code xsi:nil="true"}. */
-    boolean isNil() {
+    public boolean isNil() {
         String nil = in.getAttributeValue(XMLConstants.W3C_XML_SCHEMA_INSTANCE_NS_URI, "nil");
         return nil != null && isTrue(nil);
     }
 
-    void enter(String name) throws XMLStreamException {
+    public void enter(String name) throws XMLStreamException {
         require(name);
         in.nextTag();
     }
 
-    void leave() throws XMLStreamException {
+    public void leave() throws XMLStreamException {
         requireNoMore();
         in.nextTag();
     }
 
-    String text(String name) throws XMLStreamException {
+    public String text(String name) throws XMLStreamException {
         require(name);
         in.next();
         return restOfText(name);
@@ -83,16 +82,16 @@ final class PayloadReader {
         return number(name, Long.MIN_VALUE, Long.MAX_VALUE);
     }
 
-    int integer(String name, int least) throws XMLStreamException {
+    public int integer(String name, int least) throws XMLStreamException {
         return (int) number(name, least, Integer.MAX_VALUE);
     }
 
-    boolean flag(String name) throws XMLStreamException {
+    public boolean flag(String name) throws XMLStreamException {
         return isTrue(text(name));
     }
 
     /** An MTOM attachment, which is read as it arrives, or Base64 text. */
-    InputStream binary(String name) throws XMLStreamException, IOException {
+    public InputStream binary(String name) throws XMLStreamException, IOException {
         require(name);
         while (in.next() == XMLStreamConstants.CHARACTERS && attachment() == null && in.isWhiteSpace()) {
             // Passes over the indentation before a reference to an attachment.
@@ -110,7 +109,7 @@ final class PayloadReader {
     }
 
     /** Reads to the end of the envelope, so that nothing is done for a message that is cut short or says more. */
-    void finish() throws XMLStreamException {
+    public void finish() throws XMLStreamException {
         leave();
         requireNoMore();
         while (in.hasNext()) {

@@ -1,4 +1,4 @@
-package dev.freshet.services;
+package dev.freshet.services.soap;
 
 import com.sun.xml.ws.api.BindingID;
 import com.sun.xml.ws.api.pipe.ClientTubeAssemblerContext;
@@ -14,9 +14,9 @@ import jakarta.xml.ws.soap.MTOMFeature;
 import org.jspecify.annotations.Nullable;
 
 /** How both ends set Metro up. */
-final class Metro {
+public final class MetroSetup {
     /** Gives Metro its processing steps directly. Left alone, it starts JAXB to read their list from a file. */
-    static final Container CONTAINER = new Container() {
+    public static final Container CONTAINER = new Container() {
         @Override
         public <T> @Nullable T getSPI(Class<T> type) {
             return type == TubelineAssemblerFactory.class ? type.cast(new PlainTubes()) : super.getSPI(type);
@@ -50,9 +50,9 @@ final class Metro {
         System.getProperties().putIfAbsent("com.sun.xml.ws.monitoring.endpoint", "false");
     }
 
-    private Metro() {}
+    private MetroSetup() {}
 
-    static WebServiceFeature[] features() {
+    public static WebServiceFeature[] features() {
         return new WebServiceFeature[] {new MTOMFeature(), new StreamingAttachmentFeature(null, false, NEVER_SPILL)};
     }
 }

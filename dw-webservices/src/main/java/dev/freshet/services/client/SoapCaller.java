@@ -1,4 +1,4 @@
-package dev.freshet.services;
+package dev.freshet.services.client;
 
 import com.ctc.wstx.exc.WstxLazyException;
 import com.sun.xml.ws.api.WSService;
@@ -10,6 +10,11 @@ import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.Heap;
 import dev.freshet.records.net.Addresses;
 import dev.freshet.records.net.Secret;
+import dev.freshet.services.soap.MetroSetup;
+import dev.freshet.services.soap.PayloadReader;
+import dev.freshet.services.soap.PayloadWriter;
+import dev.freshet.services.soap.ServiceName;
+import dev.freshet.services.soap.SoapFaults;
 import dev.freshet.warehouse.WarehouseException;
 import jakarta.xml.ws.Dispatch;
 import jakarta.xml.ws.Service;
@@ -37,7 +42,7 @@ import org.jspecify.annotations.Nullable;
 import org.jvnet.mimepull.MIMEParsingException;
 
 /** Makes SOAP calls through Metro and HTTP, and says of each failure whether it is worth trying again. */
-final class HttpCaller {
+final class SoapCaller {
     /** How a call is sent over a network, and how long its reply may take there. */
     enum Mode {
         /** A small part. */
@@ -74,7 +79,7 @@ final class HttpCaller {
     /** A dispatch serves one call at a time, so a route has as many as it once had calls in flight. */
     private final Map<Route, Deque<Dispatch<Message>>> idleDispatches = new ConcurrentHashMap<>();
 
-    HttpCaller(URI address, @Nullable SSLContext tls, @Nullable Secret token, @Nullable Path ownerTokenFile) {
+    SoapCaller(URI address, @Nullable SSLContext tls, @Nullable Secret token, @Nullable Path ownerTokenFile) {
         String scheme = address.getScheme();
         if (!("http".equals(scheme) || "https".equals(scheme))
                 || address.getHost() == null
@@ -107,7 +112,7 @@ final class HttpCaller {
         Message reply = send(new Route(service, mode), request);
         try {
             if (reply.isFault()) {
-                throw Faults.toException(reply);
+                throw SoapFaults.toException(reply);
             }
             PayloadReader payload = new PayloadReader(service, reply);
             T answer = reader.read(payload);
@@ -138,12 +143,12 @@ final class HttpCaller {
 
     private Dispatch<Message> newDispatch(ServiceName name, Mode mode) {
         WSService.InitParams parameters = new WSService.InitParams();
-        parameters.setContainer(Metro.CONTAINER);
+        parameters.setContainer(MetroSetup.CONTAINER);
 
         Service service = WSService.create(null, name.service(), parameters);
         service.addPort(name.port(), SOAPBinding.SOAP11HTTP_BINDING, origin + name.path());
         Dispatch<Message> dispatch =
-                service.createDispatch(name.port(), Message.class, Service.Mode.MESSAGE, Metro.features());
+                service.createDispatch(name.port(), Message.class, Service.Mode.MESSAGE, MetroSetup.features());
         Map<String, Object> context = dispatch.getRequestContext();
         context.put(JAXWSProperties.CONNECT_TIMEOUT, (int) CONNECT_TIMEOUT.toMillis());
         context.put(JAXWSProperties.REQUEST_TIMEOUT, mode.timeoutMillis);
@@ -173,7 +178,7 @@ final class HttpCaller {
     private WarehouseException explain(WebServiceException failure, ServiceName service) {
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
             if (cause instanceof CertificateException) {
-                return fatal("show a certificate that is not trusted: " + Faults.rootReason(cause));
+                return fatal("show a certificate that is not trusted: " + SoapFaults.rootReason(cause));
             }
         }
         return switch (httpStatus(failure)) {
@@ -205,7 +210,7 @@ final class HttpCaller {
         Heap.escalateIfRanOut(cause);
         return new WarehouseException(
                 WarehouseException.Kind.OUTAGE,
-                "no answer from the table services at " + origin + ": " + Faults.rootReason(cause),
+                "no answer from the table services at " + origin + ": " + SoapFaults.rootReason(cause),
                 cause);
     }
 }

@@ -1,10 +1,10 @@
-package dev.freshet.services;
+package dev.freshet.services.soap;
 
 import com.ctc.wstx.util.XmlChars;
 import java.util.Locale;
 
 /** Makes any name an XML name as SQL/XML does: {@code unit price} becomes {@code unit_x0020_price}. */
-final class XmlNames {
+public final class XmlNames {
     private XmlNames() {}
 
     /** No two names have the same escape. */

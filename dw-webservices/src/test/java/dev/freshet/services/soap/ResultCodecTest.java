@@ -1,10 +1,12 @@
-package dev.freshet.services;
+package dev.freshet.services.soap;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.freshet.records.bytes.DamagedBytesException;
+import dev.freshet.services.Collected;
+import dev.freshet.services.Samples;
 import dev.freshet.warehouse.part.SpillBuffer;
 import java.io.ByteArrayInputStream;
 import java.io.EOFException;

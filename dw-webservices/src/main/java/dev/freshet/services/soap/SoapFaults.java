@@ -1,4 +1,4 @@
-package dev.freshet.services;
+package dev.freshet.services.soap;
 
 import com.sun.xml.ws.api.message.Message;
 import dev.freshet.records.FreshetException;
@@ -11,10 +11,10 @@ import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamReader;
 
 /** Turns failures into SOAP faults and back. A fault has one line for people, and one word that tells a program what to do. */
-final class Faults {
-    private Faults() {}
+public final class SoapFaults {
+    private SoapFaults() {}
 
-    static Message toMessage(ServiceName service, FreshetException failure) {
+    public static Message toMessage(ServiceName service, FreshetException failure) {
         Heap.escalateIfRanOut(failure);
         boolean ours = failure instanceof WarehouseException || failure.fault() == Fault.ENVIRONMENT;
         Enum<?> problem = failure instanceof WarehouseException warehouse ? warehouse.kind() : failure.fault();
@@ -52,7 +52,7 @@ final class Faults {
     }
 
     /** The innermost cause's own words: libraries wrap them in several layers of class names. */
-    static String rootReason(Throwable failure) {
+    public static String rootReason(Throwable failure) {
         Throwable root = failure;
         while (root.getCause() != null) {
             root = root.getCause();

@@ -1,9 +1,14 @@
-package dev.freshet.services;
+package dev.freshet.services.client;
 
 import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.spec.TableSpec;
+import dev.freshet.services.RemodelingService;
+import dev.freshet.services.soap.PayloadWriter;
+import dev.freshet.services.soap.ResultCodec;
+import dev.freshet.services.soap.ServiceName;
+import dev.freshet.services.soap.SpecCodec;
 import dev.freshet.warehouse.Claim;
 import dev.freshet.warehouse.DatabaseSettings;
 import dev.freshet.warehouse.Part;
@@ -18,10 +23,10 @@ import java.util.function.Consumer;
 
 /** Remodels a warehouse through its table services. {@link RemodelingService} is the other end. */
 public final class RemoteRemodeling implements Remodeling {
-    private final HttpCaller caller;
+    private final SoapCaller caller;
     private final DatabaseSettings contents;
 
-    RemoteRemodeling(HttpCaller caller, DatabaseSettings contents) {
+    RemoteRemodeling(SoapCaller caller, DatabaseSettings contents) {
         this.caller = caller;
         this.contents = contents;
     }
@@ -42,7 +47,7 @@ public final class RemoteRemodeling implements Remodeling {
 
     @Override
     public void read(TableSpec table, Consumer<RowPack> sink) {
-        caller.call(ServiceName.WAREHOUSE, request("read", about(table)), HttpCaller.Mode.QUERY, reply -> {
+        caller.call(ServiceName.WAREHOUSE, request("read", about(table)), SoapCaller.Mode.QUERY, reply -> {
             try (InputStream result = reply.binary("result")) {
                 ResultCodec.read(result, ResultSink.ofRows(sink));
             }
@@ -131,7 +136,7 @@ public final class RemoteRemodeling implements Remodeling {
     }
 
     private ByteReader call(String action, ByteWriter arguments) {
-        return caller.call(ServiceName.WAREHOUSE, request(action, arguments), HttpCaller.Mode.QUERY, reply -> {
+        return caller.call(ServiceName.WAREHOUSE, request(action, arguments), SoapCaller.Mode.QUERY, reply -> {
             try (InputStream result = reply.binary("result")) {
                 return new ByteReader(result.readAllBytes());
             }

@@ -1,9 +1,13 @@
-package dev.freshet.services;
+package dev.freshet.services.client;
 
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.net.Secret;
 import dev.freshet.records.net.Tls;
+import dev.freshet.services.soap.PayloadReader;
+import dev.freshet.services.soap.PayloadWriter;
+import dev.freshet.services.soap.ResultCodec;
+import dev.freshet.services.soap.ServiceName;
 import dev.freshet.warehouse.Claim;
 import dev.freshet.warehouse.Commit;
 import dev.freshet.warehouse.CommitResult;
@@ -29,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 public final class ServicesClient implements WarehouseClient {
     private static final int LARGE_PART_BYTES = 256 << 10;
 
-    private final HttpCaller caller;
+    private final SoapCaller caller;
 
     /**
      * A client of the services at an address such as {@code http://127.0.0.1:7421}. It connects at its first call.
@@ -48,7 +52,7 @@ public final class ServicesClient implements WarehouseClient {
      */
     public ServicesClient(
             URI address, @Nullable SSLContext tls, @Nullable Secret token, @Nullable Path ownerTokenFile) {
-        this.caller = new HttpCaller(address, tls, token, ownerTokenFile);
+        this.caller = new SoapCaller(address, tls, token, ownerTokenFile);
     }
 
     @Override
@@ -66,7 +70,7 @@ public final class ServicesClient implements WarehouseClient {
         return caller.call(
                 ServiceName.WAREHOUSE,
                 request,
-                HttpCaller.Mode.TRANSACTION,
+                SoapCaller.Mode.TRANSACTION,
                 reply -> new Claim(reply.number("fence"), reply.number("position"), reply.number("stagedMicros")));
     }
 
@@ -80,7 +84,7 @@ public final class ServicesClient implements WarehouseClient {
                 .number("from", id.from())
                 .number("number", id.number())
                 .binary("part", () -> new ByteArrayInputStream(part));
-        HttpCaller.Mode mode = part.length < LARGE_PART_BYTES ? HttpCaller.Mode.STAGE : HttpCaller.Mode.STAGE_LARGE;
+        SoapCaller.Mode mode = part.length < LARGE_PART_BYTES ? SoapCaller.Mode.STAGE : SoapCaller.Mode.STAGE_LARGE;
         caller.call(table, request, mode, PayloadReader::root);
     }
 
@@ -97,7 +101,7 @@ public final class ServicesClient implements WarehouseClient {
                 .text("name", table)
                 .number("parts", count)
                 .end());
-        return caller.call(ServiceName.WAREHOUSE, request, HttpCaller.Mode.TRANSACTION, reply -> {
+        return caller.call(ServiceName.WAREHOUSE, request, SoapCaller.Mode.TRANSACTION, reply -> {
             boolean partsMissing = reply.flag("partsMissing");
             var unusedTotal = reply.number("refusedRows");
             Map<Long, Long> refused = new HashMap<>();
@@ -118,7 +122,7 @@ public final class ServicesClient implements WarehouseClient {
                 .text("group", refresh.group())
                 .text("logId", refresh.logId())
                 .number("fence", refresh.fence());
-        return caller.call(ServiceName.WAREHOUSE, request, HttpCaller.Mode.TRANSACTION, reply -> reply.flag("changed"));
+        return caller.call(ServiceName.WAREHOUSE, request, SoapCaller.Mode.TRANSACTION, reply -> reply.flag("changed"));
     }
 
     @Override
@@ -129,7 +133,7 @@ public final class ServicesClient implements WarehouseClient {
             fresh.waitsFor().ifPresent(source -> request.text("waitsFor", source));
             request.end();
         });
-        caller.call(ServiceName.WAREHOUSE, request, HttpCaller.Mode.TRANSACTION, PayloadReader::root);
+        caller.call(ServiceName.WAREHOUSE, request, SoapCaller.Mode.TRANSACTION, PayloadReader::root);
     }
 
     @Override
@@ -157,7 +161,7 @@ public final class ServicesClient implements WarehouseClient {
     }
 
     private void read(PayloadWriter request, ResultSink sink) {
-        caller.call(ServiceName.WAREHOUSE, request, HttpCaller.Mode.QUERY, reply -> {
+        caller.call(ServiceName.WAREHOUSE, request, SoapCaller.Mode.QUERY, reply -> {
             try (InputStream result = reply.binary("result")) {
                 ResultCodec.read(result, sink);
             }

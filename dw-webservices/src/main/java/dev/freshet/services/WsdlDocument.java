@@ -6,6 +6,8 @@ import static java.util.Objects.requireNonNull;
 import dev.freshet.records.spec.TableSpec;
 import dev.freshet.records.type.Field;
 import dev.freshet.records.type.Type;
+import dev.freshet.services.soap.ServiceName;
+import dev.freshet.services.soap.XmlNames;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -18,25 +20,26 @@ import java.util.stream.Collectors;
  *
  * @param types the XML Schema of the operations' elements
  */
-record Wsdl(ServiceName name, List<String> operations, String types) {
-    static Wsdl ofWarehouse() {
-        return new Wsdl(
+record WsdlDocument(ServiceName name, List<String> operations, String types) {
+    static WsdlDocument ofWarehouse() {
+        return new WsdlDocument(
                 ServiceName.WAREHOUSE,
                 List.of("claim", "commit", "refresh", "publish", "query", "rejects", "newestRejects", "remodel"),
                 template("warehouse.xml"));
     }
 
-    static Wsdl ofTable(TableSpec table) {
-        String columns = table.schema().fields().stream().map(Wsdl::column).collect(Collectors.joining());
+    static WsdlDocument ofTable(TableSpec table) {
+        String columns =
+                table.schema().fields().stream().map(WsdlDocument::column).collect(Collectors.joining());
         String types =
                 template("table.xml").replace("{columns}", columns.indent(4).stripTrailing());
         ServiceName name = ServiceName.ofTable(table.name());
         if (!table.open()) {
-            return new Wsdl(name, List.of("stage"), types);
+            return new WsdlDocument(name, List.of("stage"), types);
         }
         String append =
                 template("append.xml").replace("{longestRequestId}", Integer.toString(TableService.LONGEST_REQUEST_ID));
-        return new Wsdl(name, List.of("stage", "append"), types + append);
+        return new WsdlDocument(name, List.of("stage", "append"), types + append);
     }
 
     /** The document, for a server at an origin such as {@code http://localhost:7421}. */
@@ -114,7 +117,7 @@ record Wsdl(ServiceName name, List<String> operations, String types) {
     }
 
     private static String template(String file) {
-        try (InputStream in = requireNonNull(Wsdl.class.getResourceAsStream(file), file)) {
+        try (InputStream in = requireNonNull(WsdlDocument.class.getResourceAsStream(file), file)) {
             return new String(in.readAllBytes(), UTF_8);
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -1,4 +1,4 @@
-package dev.freshet.services;
+package dev.freshet.services.soap;
 
 import com.sun.xml.stream.buffer.MutableXMLStreamBuffer;
 import com.sun.xml.ws.api.SOAPVersion;
@@ -15,7 +15,7 @@ import javax.xml.stream.XMLStreamReader;
 import org.jvnet.staxex.XMLStreamWriterEx;
 
 /** Builds the body of one SOAP message. Binary values are held by reference until Metro sends them. */
-final class PayloadWriter {
+public final class PayloadWriter {
     private interface Step {
         void write() throws XMLStreamException;
     }
@@ -69,36 +69,36 @@ final class PayloadWriter {
                 .toMessage();
     }
 
-    PayloadWriter start(String name) {
+    public PayloadWriter start(String name) {
         depth++;
         return write(() -> out.writeStartElement("", name, namespace));
     }
 
-    PayloadWriter end() {
+    public PayloadWriter end() {
         depth--;
         return write(out::writeEndElement);
     }
 
-    PayloadWriter text(String name, String value) {
+    public PayloadWriter text(String name, String value) {
         return start(name).characters(value).end();
     }
 
-    PayloadWriter number(String name, long value) {
+    public PayloadWriter number(String name, long value) {
         return text(name, Long.toString(value));
     }
 
-    PayloadWriter flag(String name, boolean value) {
+    public PayloadWriter flag(String name, boolean value) {
         return text(name, Boolean.toString(value));
     }
 
     /** An MTOM attachment, or Base64 text for a peer that does not take those. */
-    PayloadWriter binary(String name, Supplier<InputStream> content) {
+    public PayloadWriter binary(String name, Supplier<InputStream> content) {
         return start(name)
                 .write(() -> out.writeBinary(new DataHandler(new Binary(content))))
                 .end();
     }
 
-    Message toMessage() {
+    public Message toMessage() {
         return Messages.createUsingPayload(finish(), SOAPVersion.SOAP_11);
     }
 

@@ -1,4 +1,4 @@
-package dev.freshet.services;
+package dev.freshet.services.client;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -9,6 +9,13 @@ import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.block.Reject;
 import dev.freshet.records.net.Addresses;
 import dev.freshet.records.net.Secret;
+import dev.freshet.services.Collected;
+import dev.freshet.services.Heard;
+import dev.freshet.services.MemoryWarehouse;
+import dev.freshet.services.Samples;
+import dev.freshet.services.ServiceSettings;
+import dev.freshet.services.TableServices;
+import dev.freshet.services.Wiretap;
 import dev.freshet.warehouse.RejectsTable;
 import dev.freshet.warehouse.WarehouseException;
 import dev.freshet.warehouse.load.GroupLoader;

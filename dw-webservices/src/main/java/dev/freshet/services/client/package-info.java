@@ -1,0 +1,4 @@
+@NullMarked
+package dev.freshet.services.client;
+
+import org.jspecify.annotations.NullMarked;

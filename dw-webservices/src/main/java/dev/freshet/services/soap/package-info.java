@@ -1,0 +1,4 @@
+@NullMarked
+package dev.freshet.services.soap;
+
+import org.jspecify.annotations.NullMarked;
