@@ -80,11 +80,11 @@ final class CommitterOperator extends AbstractStreamOperator<Tuple3<Integer, Int
     public void processElement(StreamRecord<Tuple3<Integer, Integer, byte[]>> mail) {
         Running now = requireNonNull(running);
         if (mail.getValue().f1 == ReaderNotices.KEY) {
-            ReaderNotices tidings = ReaderNotices.decode(mail.getValue().f2);
-            if (tidings instanceof ReaderNotices.Progress progress) {
+            ReaderNotices heard = ReaderNotices.decode(mail.getValue().f2);
+            if (heard instanceof ReaderNotices.Progress progress) {
                 now.loading().read(progress.read());
             } else {
-                now.reporter().hear(tidings);
+                now.reporter().hear(heard);
             }
         } else {
             FlinkFailures.guard(() -> now.exit().take(mail.getValue().f2).ifPresent(now.loading()::add));

@@ -25,7 +25,7 @@ final class InputReader
     private final JobSpec spec;
     private final StageGraph layout;
     /** What the user is to hear. A source cannot reach Flink's accumulators, so it goes by way of the committer. */
-    private final Queue<ReaderNotices> tidings = new ConcurrentLinkedQueue<>();
+    private final Queue<ReaderNotices> notices = new ConcurrentLinkedQueue<>();
 
     private long progressToldNanos = System.nanoTime();
     private byte[] saved = {};
@@ -60,7 +60,7 @@ final class InputReader
     public InputStatus pollNext(ReaderOutput<Tuple3<Integer, Integer, byte[]>> output) {
         ParcelTransport mail = post != null ? post : ParcelRecords.through(layout, output::collect);
         post = mail;
-        for (ReaderNotices next = tidings.poll(); next != null; next = tidings.poll()) {
+        for (ReaderNotices next = notices.poll(); next != null; next = notices.poll()) {
             output.collect(Tuple3.of(layout.committer().number(), ReaderNotices.KEY, next.encode()));
         }
         FlinkFailures.guard(() -> requireNonNull(sequencer).step(mail));
@@ -82,7 +82,7 @@ final class InputReader
     public List<InputSource.Saved> snapshotState(long checkpoint) {
         if (!spec.ends() && System.nanoTime() - progressToldNanos >= PROGRESS_PERIOD_NANOS) {
             progressToldNanos = System.nanoTime();
-            tidings.add(new ReaderNotices.Progress(requireNonNull(sequencer).progress()));
+            notices.add(new ReaderNotices.Progress(requireNonNull(sequencer).progress()));
         }
         return List.of(new InputSource.Saved(requireNonNull(sequencer).save()));
     }
@@ -97,13 +97,13 @@ final class InputReader
 
     @Override
     public void notice(String message) {
-        tidings.add(new ReaderNotices.Notice(message));
+        notices.add(new ReaderNotices.Notice(message));
         wake();
     }
 
     @Override
     public void fileEnded(FileOutcome outcome, long lastPosition) {
-        tidings.add(new ReaderNotices.FileEnded(outcome, lastPosition));
+        notices.add(new ReaderNotices.FileEnded(outcome, lastPosition));
     }
 
     @Override
@@ -114,6 +114,6 @@ final class InputReader
     }
 
     private boolean hasWork() {
-        return !tidings.isEmpty() || requireNonNull(sequencer).hasWork();
+        return !notices.isEmpty() || requireNonNull(sequencer).hasWork();
     }
 }

@@ -7,7 +7,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How the job fares, as the committer knows it. It reaches whoever submitted the job as one of Flink's accumulators.
+ * The job's progress, as the committer knows it. It reaches whoever submitted the job as one of Flink's accumulators.
  *
  * @param notices the latest lines for the user, by their numbers
  * @param ready whether the committer has claimed the tables

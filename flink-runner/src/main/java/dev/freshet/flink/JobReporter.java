@@ -22,10 +22,10 @@ final class JobReporter implements Accumulator<JobReport, JobReport> {
     private transient long refusedRows;
     private volatile JobReport report = JobReport.NOTHING;
 
-    synchronized void hear(ReaderNotices tidings) {
-        if (tidings instanceof ReaderNotices.FileEnded file) {
+    synchronized void hear(ReaderNotices heard) {
+        if (heard instanceof ReaderNotices.FileEnded file) {
             files.add(file);
-        } else if (tidings instanceof ReaderNotices.Notice notice) {
+        } else if (heard instanceof ReaderNotices.Notice notice) {
             notice(notice.message());
         }
     }

@@ -7,7 +7,7 @@ import org.apache.flink.util.function.RunnableWithException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A shard's shelf in Flink's keyed state.
+ * A shard's pages in Flink's keyed state.
  *
  * @param selectShard makes the shard's key the current one
  */

@@ -62,7 +62,8 @@ final class StageOperator extends AbstractStreamOperator<Tuple3<Integer, Integer
                     layout,
                     stage,
                     info.getIndexOfThisSubtask(),
-                    shard -> new ShardState(shelf("directory", keys[shard]), shelf("pages", keys[shard]), cache));
+                    shard -> new ShardState(
+                            pageStore("directory", keys[shard]), pageStore("pages", keys[shard]), cache));
             running = new Running(
                     task, cache, ParcelRecords.through(layout, mail -> output.collect(new StreamRecord<>(mail))));
         });
@@ -81,7 +82,7 @@ final class StageOperator extends AbstractStreamOperator<Tuple3<Integer, Integer
         stage.cache().writeBack();
     }
 
-    private PageStore shelf(String name, int key) {
+    private PageStore pageStore(String name, int key) {
         MapState<Long, byte[]> map = getRuntimeContext()
                 .getMapState(
                         new MapStateDescriptor<>(name, LongSerializer.INSTANCE, BytePrimitiveArraySerializer.INSTANCE));

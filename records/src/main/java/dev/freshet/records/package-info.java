@@ -1,4 +1,7 @@
-/** What every module shares. This package holds the one exception that reaches users. */
+/**
+ * What every module shares: {@code FreshetException}, which is the one exception that reaches users;
+ * {@code BackgroundThread}, the shell in which threads run; and {@code Resources}, which closes many parts together.
+ */
 @NullMarked
 package dev.freshet.records;
 

@@ -7,8 +7,9 @@ import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
 /**
- * When numbered things arrived that still wait. Those that came close together share a time, so any backlog fits in a
- * few thousand runs, and a wait is overstated by at most a hundredth of the longest there has been.
+ * The arrival times of a sender's blocks that are not yet loaded, from which its lag is computed. Blocks that arrive
+ * close together share one time, so any backlog fits in a few thousand runs. A wait is overstated by at most a hundredth
+ * of the longest so far.
  */
 final class ArrivalTimes {
     private static final class Run {

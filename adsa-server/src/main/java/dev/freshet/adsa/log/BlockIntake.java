@@ -2,7 +2,10 @@ package dev.freshet.adsa.log;
 
 import dev.freshet.records.wire.Frame;
 
-/** The log as senders' connections see it. No call waits; the answers go to the {@link Peer}. */
+/**
+ * Takes blocks from senders' connections. No call waits: acknowledgements and refusals are sent to the {@link Peer}
+ * later.
+ */
 public interface BlockIntake {
     /** Makes the peer its sender's one connection, and welcomes it. */
     void attach(Peer peer);

@@ -34,7 +34,7 @@ public final class LogAppender implements BlockIntake, AutoCloseable {
     private final LogLimits settings;
     private final InstantSource clock;
     private final SenderTable senders;
-    private final LogMetadata ledger;
+    private final LogMetadata metadata;
     private final SegmentLog log;
     /** Follows the warehouse through the log, so that a backlog's senders need not be kept in memory. */
     private final SegmentReader loaded;
@@ -58,8 +58,8 @@ public final class LogAppender implements BlockIntake, AutoCloseable {
         this.settings = settings;
         this.clock = clock;
         this.senders = new SenderTable(disk);
-        this.ledger = new LogMetadata(newId, senders);
-        this.log = SegmentLog.open(disk, ledger, settings.maxBytes());
+        this.metadata = new LogMetadata(newId, senders);
+        this.log = SegmentLog.open(disk, metadata, settings.maxBytes());
         this.loaded = log.readAfter(log.first() - 1);
         if (log.cutBytes() > 0) {
             LOG.warn("{}: cut {} bytes of an unfinished write off the log", disk, log.cutBytes());
@@ -67,7 +67,7 @@ public final class LogAppender implements BlockIntake, AutoCloseable {
     }
 
     public String id() {
-        return ledger.id();
+        return metadata.id();
     }
 
     /** For any thread. */
@@ -87,7 +87,7 @@ public final class LogAppender implements BlockIntake, AutoCloseable {
 
     @Override
     public void attach(Peer peer) {
-        if (!ledger.hasRoomFor(peer.sender())) {
+        if (!metadata.hasRoomFor(peer.sender())) {
             peer.reply(new Frame.Refusal(
                     Fault.ENVIRONMENT, "the log cannot remember more senders; send under a name that it knows"));
             return;
@@ -126,7 +126,7 @@ public final class LogAppender implements BlockIntake, AutoCloseable {
         SenderState sender = senders.get(OWN_SENDER);
         byte[] block = BlockCodec.seal(OWN_SENDER, 0, sender.received(), "", true, changes);
         log.append(stamp(), block);
-        sender.appended(BlockCodec.readHeader(new ByteReader(block)).bookmark(), ledger.latestMicros());
+        sender.appended(BlockCodec.readHeader(new ByteReader(block)).bookmark(), metadata.latestMicros());
         log.sync();
         return log.last();
     }
@@ -204,8 +204,8 @@ public final class LogAppender implements BlockIntake, AutoCloseable {
                 appendedBytes,
                 Math.max(0, Math.min(settings.maxBytes() - log.sizeInBytes(), log.diskRoomInBytes())),
                 lackedRoom,
-                ledger.longestWait(nowMicros),
-                ledger.foremostSenders(LogStatus.MOST_SENDERS, nowMicros),
+                metadata.longestWait(nowMicros),
+                metadata.foremostSenders(LogStatus.MOST_SENDERS, nowMicros),
                 senders.byName().size());
     }
 
@@ -240,7 +240,7 @@ public final class LogAppender implements BlockIntake, AutoCloseable {
             byte[] stamp = stamp();
             sender.drainFragments(fragment -> log.append(stamp, fragment));
             log.append(stamp, block);
-            sender.appended(header.bookmark(), ledger.latestMicros());
+            sender.appended(header.bookmark(), metadata.latestMicros());
             appendedBytes += transactionBytes;
             senders.markUnanswered(sender);
         }
@@ -267,7 +267,7 @@ public final class LogAppender implements BlockIntake, AutoCloseable {
 
     private byte[] stamp() {
         long nowMicros = Times.truncatedMicros(clock.instant());
-        long stagedMicros = ledger.advanceTo(nowMicros);
+        long stagedMicros = metadata.advanceTo(nowMicros);
         boolean behind = stagedMicros - nowMicros > NOTABLE_CLOCK_LAG_MICROS;
         if (behind && !clockLagLogged) {
             LOG.warn(

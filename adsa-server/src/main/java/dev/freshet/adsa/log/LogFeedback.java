@@ -1,6 +1,9 @@
 package dev.freshet.adsa.log;
 
-/** The log as the parts behind it see it. Changes take effect in the order they were asked for, but not at once. */
+/**
+ * What the loaders and the checkpointer report back to the log. Reports take effect in order, but after the call
+ * returns.
+ */
 public interface LogFeedback {
     /** The newest durable entry, which always ends a transaction; 0 in a new log. */
     long lastPosition();

@@ -1,7 +1,7 @@
 package dev.freshet.adsa.log;
 
 /**
- * How the log is tuned.
+ * The bound on the log's size.
  *
  * @param maxBytes the size at which senders are held back, and the most that one transaction may take
  */

@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How the log fares.
+ * The log's size and free room, and the lag of its senders.
  *
  * @param appendedBytes since the process started
  * @param roomBytes what more would fit both the log's bound and its disk

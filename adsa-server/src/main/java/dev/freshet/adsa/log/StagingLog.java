@@ -36,7 +36,7 @@ public final class StagingLog implements LogFeedback, AutoCloseable {
         void synced(long blockBytes, long nanos);
     }
 
-    private final LogAppender stager;
+    private final LogAppender appender;
     private final long lastPositionAtOpen;
     private final AtomicLong backlogRejects = new AtomicLong();
     private final IntakeThread thread;
@@ -46,12 +46,12 @@ public final class StagingLog implements LogFeedback, AutoCloseable {
     private volatile SyncListener syncListener = (blockBytes, nanos) -> {};
     private volatile boolean nearlyFull;
 
-    private StagingLog(LogAppender stager) {
-        this.stager = stager;
-        this.lastPositionAtOpen = stager.lastPosition();
+    private StagingLog(LogAppender appender) {
+        this.appender = appender;
+        this.lastPositionAtOpen = appender.lastPosition();
         this.announcedPosition = lastPositionAtOpen;
-        this.nearlyFull = stager.isNearlyFull();
-        this.thread = new IntakeThread("log", stager, this::commit, this::cleanUp);
+        this.nearlyFull = appender.isNearlyFull();
+        this.thread = new IntakeThread("log", appender, this::commit, this::cleanUp);
     }
 
     /** Locks the folder, and recovers the log in it or starts one. */
@@ -68,22 +68,22 @@ public final class StagingLog implements LogFeedback, AutoCloseable {
 
     /** Random, and made with the log: 36 characters. */
     public String id() {
-        return stager.id();
+        return appender.id();
     }
 
     /** The oldest entry that is not trimmed; {@code lastPosition() + 1} if there is none. */
     public long firstPosition() {
-        return stager.firstPosition();
+        return appender.firstPosition();
     }
 
     @Override
     public long lastPosition() {
-        return stager.lastPosition();
+        return appender.lastPosition();
     }
 
     /** A reader of the entries after that position. Do not trim what it has yet to read. */
     public LogReader readAfter(long position) {
-        LogReader reader = new LogReader(stager.readAfter(position), readers::remove);
+        LogReader reader = new LogReader(appender.readAfter(position), readers::remove);
         readers.add(reader);
         if (thread.ended().isDone()) {
             reader.close();
@@ -93,7 +93,7 @@ public final class StagingLog implements LogFeedback, AutoCloseable {
 
     /** The same for a caller that never waits for more. */
     public EntryReader entriesAfter(long position) {
-        return stager.readAfter(position);
+        return appender.readAfter(position);
     }
 
     /** An entry that the log has. */
@@ -105,13 +105,13 @@ public final class StagingLog implements LogFeedback, AutoCloseable {
 
     /** Waits until the instructions are durable, and returns the position of the last. */
     public long append(List<Instruction> instructions) {
-        return call(() -> stager.append(instructions));
+        return call(() -> appender.append(instructions));
     }
 
     /** Appends changes that the staging area has found itself, also while senders are held back. */
     public void appendOwn(List<Changes> changes) {
         byte[] encoded = new ChangesCodec().write(changes);
-        call(() -> stager.appendOwn(encoded));
+        call(() -> appender.appendOwn(encoded));
     }
 
     /** The last position, once all that was asked so far has taken effect. */
@@ -121,22 +121,22 @@ public final class StagingLog implements LogFeedback, AutoCloseable {
 
     /** Holds senders back, or lets them go on. Returns the last position. */
     public long pause(boolean pauses) {
-        thread.submit(() -> stager.pause(pauses));
+        thread.submit(() -> appender.pause(pauses));
         return settledPosition();
     }
 
     /** Blocks also wait whenever the condition holds. It is asked on the log's thread, and must answer at once. */
     public void holdBackWhile(BooleanSupplier condition) {
-        thread.submit(() -> stager.holdBackWhile(condition));
+        thread.submit(() -> appender.holdBackWhile(condition));
     }
 
     /** Has senders told why rows do not reach the warehouse; empty once they do again. */
     public void stalled(String reason) {
-        thread.submit(() -> stager.stalled(reason));
+        thread.submit(() -> appender.stalled(reason));
     }
 
     public void appendTick() {
-        thread.submit(stager::appendTick);
+        thread.submit(appender::appendTick);
     }
 
     @Override
@@ -144,7 +144,7 @@ public final class StagingLog implements LogFeedback, AutoCloseable {
         if (position <= lastPositionAtOpen) {
             backlogRejects.addAndGet(count);
         }
-        thread.submit(() -> stager.rejected(position, count));
+        thread.submit(() -> appender.rejected(position, count));
     }
 
     /** The last entry that an earlier process has staged. */
@@ -159,12 +159,12 @@ public final class StagingLog implements LogFeedback, AutoCloseable {
 
     @Override
     public void loadedThrough(long position) {
-        thread.submit(() -> stager.loadedThrough(position));
+        thread.submit(() -> appender.loadedThrough(position));
     }
 
     @Override
     public void trimThrough(long position) {
-        thread.submit(() -> stager.trimThrough(position));
+        thread.submit(() -> appender.trimThrough(position));
     }
 
     @Override
@@ -175,7 +175,7 @@ public final class StagingLog implements LogFeedback, AutoCloseable {
     /** Waits for the log's thread, which may be in an fsync. */
     public LogStatus status() {
         CompletableFuture<LogStatus> status = new CompletableFuture<>();
-        thread.submit(() -> status.complete(stager.status()));
+        thread.submit(() -> status.complete(appender.status()));
         try {
             return status.orTimeout(thread.ended().isDone() ? 0 : STATUS_PATIENCE_SECONDS, TimeUnit.SECONDS)
                     .join();
@@ -215,7 +215,7 @@ public final class StagingLog implements LogFeedback, AutoCloseable {
     }
 
     private void cleanUp() {
-        try (stager) {
+        try (appender) {
             readers.forEach(LogReader::close);
         }
     }
@@ -223,15 +223,15 @@ public final class StagingLog implements LogFeedback, AutoCloseable {
     /** Returns whether blocks still wait for room. */
     private boolean commit() {
         long startNanos = System.nanoTime();
-        stager.step();
-        nearlyFull = stager.isNearlyFull();
-        if (stager.lastPosition() > announcedPosition) {
+        appender.step();
+        nearlyFull = appender.isNearlyFull();
+        if (appender.lastPosition() > announcedPosition) {
             long nanos = System.nanoTime() - startNanos;
             readers.forEach(LogReader::wake);
-            syncListener.synced(stager.appendedBytes() - announcedBytes, nanos);
-            announcedPosition = stager.lastPosition();
-            announcedBytes = stager.appendedBytes();
+            syncListener.synced(appender.appendedBytes() - announcedBytes, nanos);
+            announcedPosition = appender.lastPosition();
+            announcedBytes = appender.appendedBytes();
         }
-        return stager.isHoldingBack();
+        return appender.isHoldingBack();
     }
 }

@@ -2,7 +2,7 @@ package dev.freshet.adsa.state;
 
 import java.util.Arrays;
 
-/** Steps in the order of unsigned bytes. */
+/** Arithmetic on keys that are ordered as unsigned bytes. */
 final class UnsignedKeys {
     private UnsignedKeys() {}
 

@@ -25,7 +25,7 @@ class LogAppenderTest {
 
     private final MemoryDisk disk = new MemoryDisk();
     private Instant now = Instant.ofEpochSecond(100);
-    private LogAppender stager = open(1 << 20);
+    private LogAppender appender = open(1 << 20);
 
     @Test
     void fragmentsAreHeldAsideUntilTheirEndAndStallNobody() {
@@ -34,13 +34,13 @@ class LogAppenderTest {
         large.offer(false, 0);
         small.offer(true, 0);
         large.offer(false, 0);
-        stager.step();
+        appender.step();
         assertThat(large.released).isEqualTo(2);
         assertThat(large.replies).containsExactly(new Frame.Welcome(Bookmark.START));
 
         small.offer(true, 0);
         large.offer(true, 0);
-        stager.step();
+        appender.step();
         assertThat(entries())
                 .map(entry -> Blocks.sender(entry) + Blocks.id(entry) + (entry.endsTransaction() ? "." : ""))
                 .containsExactly("small1.", "small2.", "large1", "large2", "large3.");
@@ -51,24 +51,24 @@ class LogAppenderTest {
     void onlyABlockThatFoundNoRoomCountsAsHeldBack() {
         FakePeer peer = attach("a");
         peer.offer(true, 0);
-        assertThat(stager.status().holdingBack()).isFalse();
+        assertThat(appender.status().holdingBack()).isFalse();
 
-        stager.pause(true);
-        stager.step();
-        assertThat(stager.status().holdingBack()).isFalse();
+        appender.pause(true);
+        appender.step();
+        assertThat(appender.status().holdingBack()).isFalse();
 
-        stager.pause(false);
-        stager.holdBackWhile(() -> true);
-        stager.step();
-        assertThat(stager.status().holdingBack()).isTrue();
+        appender.pause(false);
+        appender.holdBackWhile(() -> true);
+        appender.step();
+        assertThat(appender.status().holdingBack()).isTrue();
     }
 
     @Test
     void aSenderThatDiesInATransactionLeavesNothing() {
         FakePeer peer = attach("a");
         peer.offer(false, 0);
-        stager.step();
-        stager.detach(peer);
+        appender.step();
+        appender.detach(peer);
 
         assertThat(disk.list()).allMatch(name -> name.endsWith(".segment"));
         assertThat(attach("a").replies).containsExactly(new Frame.Welcome(Bookmark.START));
@@ -77,11 +77,11 @@ class LogAppenderTest {
     @Test
     void aBlockSeenBeforeIsDroppedAndAGapIsRefused() {
         FakePeer peer = attach("a");
-        stager.offer(peer, peer.offer(true, 0), () -> {});
-        stager.step();
+        appender.offer(peer, peer.offer(true, 0), () -> {});
+        appender.step();
         peer.seal(true, 0);
         peer.offer(true, 0);
-        stager.step();
+        appender.step();
 
         assertThat(entries()).hasSize(1);
         assertThat(peer.replies).last().asString().contains("block 3 is damaged, or does not follow block 1");
@@ -91,35 +91,35 @@ class LogAppenderTest {
     void idBookmarksAndTimeOutliveTrimmingAndAClockThatGoesBack() {
         FakePeer peer = attach("a");
         peer.offer(true, 200_000);
-        stager.step();
-        String id = stager.id();
-        stager.trimThrough(1);
+        appender.step();
+        String id = appender.id();
+        appender.trimThrough(1);
         now = Instant.ofEpochSecond(50);
-        stager = open(1 << 20);
-        stager.appendTick();
+        appender = open(1 << 20);
+        appender.appendTick();
 
         assertThat(attach("a").replies).containsExactly(new Frame.Welcome(peer.last), new Frame.Loaded(1, 0));
-        assertThat(stager.id()).isEqualTo(id);
+        assertThat(appender.id()).isEqualTo(id);
         assertThat(entries()).containsExactly(LogEntry.tick(2, 100_000_001));
     }
 
     @Test
     void transactionsHaveTimesOfTheirOwnAfterARunOnAFastClockAndThenFollowTheClockAgain() {
         attach("a").offer(true, 0);
-        stager.step();
+        appender.step();
         now = Instant.ofEpochSecond(10);
-        stager = open(1 << 20);
+        appender = open(1 << 20);
         FakePeer peer = attach("b");
         peer.offer(false, 0);
         peer.offer(true, 0);
         peer.offer(true, 0);
-        stager.step();
-        stager = open(1 << 20);
+        appender.step();
+        appender = open(1 << 20);
         attach("c").offer(true, 0);
-        stager.step();
+        appender.step();
         now = Instant.ofEpochSecond(101);
         attach("d").offer(true, 0);
-        stager.step();
+        appender.step();
 
         assertThat(entries())
                 .extracting(LogEntry::stagedMicros)
@@ -134,10 +134,10 @@ class LogAppenderTest {
         FakePeer peer = attach("a");
         peer.offer(true, 0);
         peer.offer(true, 0);
-        stager.step();
-        stager.detach(peer);
-        stager.rejected(1, 5);
-        stager.loadedThrough(2);
+        appender.step();
+        appender.detach(peer);
+        appender.rejected(1, 5);
+        appender.loadedThrough(2);
 
         assertThat(attach("a").replies).endsWith(new Frame.Loaded(1, 5), new Frame.Loaded(2, 0));
     }
@@ -149,16 +149,16 @@ class LogAppenderTest {
         large.offer(true, 300_000);
         large.offer(true, 2_000_000);
         small.offer(true, 0);
-        stager.step();
-        assertThat(stager.lastPosition()).isEqualTo(1);
-        assertThat(stager.isNearlyFull()).isTrue();
+        appender.step();
+        assertThat(appender.lastPosition()).isEqualTo(1);
+        assertThat(appender.isNearlyFull()).isTrue();
 
         for (int position = 1; position <= 2; position++) {
-            stager.trimThrough(position);
-            stager.step();
+            appender.trimThrough(position);
+            appender.step();
         }
         assertThat(entries()).map(Blocks::sender).containsExactly("small");
-        assertThat(stager.isNearlyFull()).isFalse();
+        assertThat(appender.isNearlyFull()).isFalse();
     }
 
     @Test
@@ -166,11 +166,11 @@ class LogAppenderTest {
         FakePeer peer = attach("a");
         disk.freeBytes = DiskBudget.LOG.reserveBytes();
         peer.offer(true, 0);
-        stager.step();
+        appender.step();
         assertThat(peer.released).isZero();
 
         disk.freeBytes = Long.MAX_VALUE;
-        stager.step();
+        appender.step();
         assertThat(peer.replies).endsWith(new Frame.Staged(1));
     }
 
@@ -200,7 +200,7 @@ class LogAppenderTest {
         attach("a").offer(true, 0);
         // The block is written, and the process dies before it can sync.
         disk.operationsLeft = 1;
-        assertThatThrownBy(stager::step).hasMessageContaining(MemoryDisk.FAULT);
+        assertThatThrownBy(appender::step).hasMessageContaining(MemoryDisk.FAULT);
         disk.operationsLeft = Long.MAX_VALUE;
         disk.syncsFail = true;
         assertThatThrownBy(() -> open(1 << 20)).hasMessageContaining(MemoryDisk.FAULT);
@@ -214,17 +214,17 @@ class LogAppenderTest {
 
     @Test
     void aTransactionThatItselfFillsTheDiskIsRefusedSoThatOthersGoOn() {
-        stager = open(1L << 30);
+        appender = open(1L << 30);
         FakePeer large = attach("large");
         FakePeer small = attach("small");
         for (int fragment = 0; fragment < 5; fragment++) {
             large.offer(false, 7 << 20);
         }
-        stager.step();
+        appender.step();
         disk.freeBytes = DiskBudget.LOG.reserveBytes() + (1 << 20);
         large.offer(true, 0);
         small.offer(true, 0);
-        stager.step();
+        appender.step();
 
         assertThat(large.replies).last().asString().contains("no room for twice this transaction");
         assertThat(small.replies).endsWith(new Frame.Staged(1));
@@ -236,13 +236,13 @@ class LogAppenderTest {
 
     private FakePeer attach(String sender) {
         FakePeer peer = new FakePeer(sender);
-        stager.attach(peer);
-        stager.step();
+        appender.attach(peer);
+        appender.step();
         return peer;
     }
 
     private List<LogEntry> entries() {
-        try (EntryReader reader = stager.readAfter(stager.firstPosition() - 1)) {
+        try (EntryReader reader = appender.readAfter(appender.firstPosition() - 1)) {
             return Stream.generate(reader::poll).takeWhile(Objects::nonNull).toList();
         }
     }
@@ -266,7 +266,7 @@ class LogAppenderTest {
 
         byte[] offer(boolean endsTransaction, int paddingBytes) {
             byte[] block = seal(endsTransaction, paddingBytes);
-            stager.offer(this, block, () -> released++);
+            appender.offer(this, block, () -> released++);
             return block;
         }
 

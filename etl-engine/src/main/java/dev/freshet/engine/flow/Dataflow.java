@@ -23,7 +23,7 @@ import java.util.function.Supplier;
 
 /** A running plan: log entries in from an {@link FlowInlet}, tables' changes out to an {@link FlowOutlet} for each group. */
 public final class Dataflow implements AutoCloseable {
-    private final TaskGraphBuilder wiring;
+    private final TaskGraphBuilder graph;
     private final TaskScheduler scheduler;
 
     private final int workerCount;
@@ -57,11 +57,11 @@ public final class Dataflow implements AutoCloseable {
             long startPosition,
             FlowInlet inlet,
             Function<String, FlowOutlet> outlets,
-            FlowHooks machinery) {
-        QueueMemory ledger = new QueueMemory();
-        this.wiring = new TaskGraphBuilder(plan, settings.packSize(), startPosition, ledger, machinery);
-        List<FlowTask> tasks = wiring.tasks(inlet, store, outlets);
-        this.scheduler = new TaskScheduler(tasks, ledger, settings, machinery.nanoClock());
+            FlowHooks hooks) {
+        QueueMemory memory = new QueueMemory();
+        this.graph = new TaskGraphBuilder(plan, settings.packSize(), startPosition, memory, hooks);
+        List<FlowTask> tasks = graph.tasks(inlet, store, outlets);
+        this.scheduler = new TaskScheduler(tasks, memory, settings, hooks.nanoClock());
         this.workerCount = settings.workers();
     }
 
@@ -139,7 +139,7 @@ public final class Dataflow implements AutoCloseable {
 
     /** Shows the watcher all that a node puts out from now on, until the result is run. */
     public Runnable watch(PlanNode node, RowWatcher watcher) {
-        List<RowWatcher> watchers = wiring.taskOf(node).watchers();
+        List<RowWatcher> watchers = graph.taskOf(node).watchers();
         watchers.add(watcher);
         return () -> watchers.remove(watcher);
     }
@@ -157,7 +157,7 @@ public final class Dataflow implements AutoCloseable {
     /** By source, the rejects that nobody has replayed or discarded, and that no change has superseded. */
     public Map<String, Long> waitingRejects() {
         Map<String, Long> counts = new HashMap<>();
-        wiring.standingRejects()
+        graph.standingRejects()
                 .forEach(step -> step.waiting().forEach((source, count) -> counts.merge(source, count, Long::sum)));
         return counts;
     }

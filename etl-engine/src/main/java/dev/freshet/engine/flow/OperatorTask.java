@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
-/** Drives one operator: moves deliveries into it and its results into its queue. */
+/** Moves elements from a node's input queues to its {@link OperatorDriver}, and the results into its output queue. */
 final class OperatorTask extends ReadingTask {
     /** This task may work on a position once the other has completed that one less the lead. */
     private record Gate(FlowTask other, int lead) {}

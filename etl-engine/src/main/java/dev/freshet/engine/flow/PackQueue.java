@@ -19,15 +19,15 @@ final class PackQueue {
 
     private static final int SLOT_BYTES = 8;
 
-    private final QueueMemory ledger;
+    private final QueueMemory memory;
     private final List<Consumer<QueueElement>> readers = new ArrayList<>();
     private Page last;
     private int filled;
     private int length;
     private int lengthWhenPageBegan;
 
-    PackQueue(QueueMemory ledger) {
-        this.ledger = ledger;
+    PackQueue(QueueMemory memory) {
+        this.memory = memory;
         this.last = new Page(SMALLEST_PAGE);
     }
 
@@ -42,7 +42,7 @@ final class PackQueue {
     }
 
     void add(QueueElement delivery) {
-        ledger.hold(delivery);
+        memory.hold(delivery);
         last.slots[filled] = delivery;
         last.unread[filled++] = readers.size();
         length++;
@@ -83,11 +83,11 @@ final class PackQueue {
             boolean lastReader = --page.unread[slot] == 0;
             if (lastReader) {
                 page.slots[slot] = null;
-                ledger.release(delivery);
+                memory.release(delivery);
                 length--;
             }
             if (++slot == page.slots.length) {
-                ledger.add(lastReader ? (long) -SLOT_BYTES * slot : 0);
+                memory.add(lastReader ? (long) -SLOT_BYTES * slot : 0);
                 page = Objects.requireNonNull(page.next);
                 slot = 0;
             }
@@ -104,7 +104,7 @@ final class PackQueue {
         Page(int size) {
             slots = new QueueElement[size];
             unread = new int[size];
-            ledger.add((long) SLOT_BYTES * size);
+            memory.add((long) SLOT_BYTES * size);
         }
     }
 }

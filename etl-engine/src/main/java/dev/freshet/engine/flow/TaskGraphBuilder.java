@@ -26,22 +26,22 @@ final class TaskGraphBuilder {
     private final Plan plan;
     private final int packSize;
     private final long startPosition;
-    private final QueueMemory ledger;
-    private final FlowHooks machinery;
+    private final QueueMemory memory;
+    private final FlowHooks hooks;
     private final List<StandingRejects> standingRejects = new ArrayList<>();
     private final Map<PlanNode, OperatorTask> operators = new LinkedHashMap<>();
 
-    TaskGraphBuilder(Plan plan, int packSize, long startPosition, QueueMemory ledger, FlowHooks machinery) {
-        this.machinery = machinery;
+    TaskGraphBuilder(Plan plan, int packSize, long startPosition, QueueMemory memory, FlowHooks hooks) {
+        this.hooks = hooks;
         this.plan = plan;
         this.packSize = packSize;
         this.startPosition = startPosition;
-        this.ledger = ledger;
+        this.memory = memory;
     }
 
     /** The intake, the operators in the plan's order, and the outlets. */
     List<FlowTask> tasks(FlowInlet inlet, StateStore store, Function<String, FlowOutlet> outlets) {
-        IntakeTask intake = new IntakeTask(inlet, machinery.moments(), startPosition);
+        IntakeTask intake = new IntakeTask(inlet, hooks.moments(), startPosition);
         Map<String, List<OperatorTask>> sharers = new HashMap<>();
         for (PlanNode node : plan.nodes()) {
             OperatorTask task = operatorTask(node, store);
@@ -50,7 +50,7 @@ final class TaskGraphBuilder {
                         plan.pipeline().source(node.name()).orElseThrow().spec();
                 ChangeAdmission admission =
                         new ChangeAdmission(source, node, plan.pipeline().zone());
-                intake.feed(task, admission, new OutputCollector(node, packSize), new PackQueue(ledger));
+                intake.feed(task, admission, new OutputCollector(node, packSize), new PackQueue(memory));
             }
             for (Blueprint.Shared shared : node.blueprint().sharedStates()) {
                 sharers.computeIfAbsent(shared.name(), name -> new ArrayList<>())
@@ -72,15 +72,15 @@ final class TaskGraphBuilder {
     private OperatorTask operatorTask(PlanNode node, StateStore store) {
         NodeContext context = new NodeContext(node, packSize, store);
         OutputCollector collector = new OutputCollector(node, packSize);
-        Operator operator = machinery.operators().apply(node, context);
-        if (machinery.keepsRejects()) {
+        Operator operator = hooks.operators().apply(node, context);
+        if (hooks.keepsRejects()) {
             RejectTrackingOperator keeper = new RejectTrackingOperator(
                     node, operator, collector, context, plan.pipeline().zone());
             standingRejects.add(keeper.standing());
             operator = keeper;
         }
         OperatorTask task =
-                new OperatorTask(node, new OperatorDriver(operator, collector), new PackQueue(ledger), startPosition);
+                new OperatorTask(node, new OperatorDriver(operator, collector), new PackQueue(memory), startPosition);
         for (PlanNode.Edge input : node.inputs()) {
             task.read(taskOf(input.from()).output(), taskOf(input.from()));
         }

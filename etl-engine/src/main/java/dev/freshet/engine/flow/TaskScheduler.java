@@ -20,7 +20,7 @@ final class TaskScheduler {
     private final List<FlowTask> tasks;
     private final FlowTask intake;
     private final List<FlowTask> outlets;
-    private final QueueMemory ledger;
+    private final QueueMemory memory;
     private final SchedulingPolicy policy;
     private final long budgetBytes;
     private final long timeSlotNanos;
@@ -53,11 +53,11 @@ final class TaskScheduler {
         }
     }
 
-    TaskScheduler(List<FlowTask> tasks, QueueMemory ledger, EngineSettings settings, LongSupplier nanoClock) {
+    TaskScheduler(List<FlowTask> tasks, QueueMemory memory, EngineSettings settings, LongSupplier nanoClock) {
         this.tasks = List.copyOf(tasks);
         this.intake = tasks.get(0);
         this.outlets = tasks.stream().filter(OutletTask.class::isInstance).toList();
-        this.ledger = ledger;
+        this.memory = memory;
         this.policy = SchedulingPolicy.of(settings.policy(), tasks.size());
         this.budgetBytes = settings.memoryBytes();
         this.timeSlotNanos = policy.usesTimeSlot() ? settings.timeSlot().toNanos() : Long.MAX_VALUE;
@@ -149,7 +149,7 @@ final class TaskScheduler {
                 .map(task -> new FlowStatistics.Step(
                         task.name(), task.rowsIn, task.rowsOut, task.waitingRows(), Duration.ofNanos(task.busyNanos)))
                 .toList();
-        return new FlowStatistics(ledger.bytes(), Math.round(byteNanos / elapsed), ledger.peakBytes(), turns, steps);
+        return new FlowStatistics(memory.bytes(), Math.round(byteNanos / elapsed), memory.peakBytes(), turns, steps);
     }
 
     /** Gives every task a gauge, and returns them in the tasks' order. */
@@ -185,11 +185,11 @@ final class TaskScheduler {
     }
 
     private boolean mayAdmit() {
-        return !intakePaused && (ledger.bytes() < budgetBytes - budgetBytes / 4 || isEmpty());
+        return !intakePaused && (memory.bytes() < budgetBytes - budgetBytes / 4 || isEmpty());
     }
 
     private boolean isOverBudget() {
-        return ledger.bytes() > budgetBytes;
+        return memory.bytes() > budgetBytes;
     }
 
     private boolean isEmpty() {
@@ -203,7 +203,7 @@ final class TaskScheduler {
 
     private long countMemoryUntilNow() {
         long now = nanoClock.getAsLong();
-        byteNanos += (double) ledger.bytes() * (now - countedUntilNanos);
+        byteNanos += (double) memory.bytes() * (now - countedUntilNanos);
         countedUntilNanos = now;
         return now;
     }

@@ -17,10 +17,10 @@ class PackQueueTest {
     private static final Moment MOMENT = new Moment(LogEntry.tick(1, 0));
     private static final int ROWS = 1_000;
 
-    private final QueueMemory ledger = new QueueMemory();
-    private final PackQueue queue = new PackQueue(ledger);
+    private final QueueMemory memory = new QueueMemory();
+    private final PackQueue queue = new PackQueue(memory);
     private final List<QueueElement> arrivals = new ArrayList<>();
-    private final long emptyBytes = ledger.bytes();
+    private final long emptyBytes = memory.bytes();
 
     private static QueueElement.Rows rows() {
         Column numbers = Column.ofLongs(Type.BIGINT, new long[ROWS], null);
@@ -33,15 +33,15 @@ class PackQueueTest {
         PackQueue.Head slow = queue.newHead(arrivals::add);
         QueueElement delivery = rows();
         queue.add(delivery);
-        long held = ledger.bytes();
+        long held = memory.bytes();
         assertThat(fast.peek()).isSameAs(delivery);
         fast.advance();
         assertThat(arrivals).containsExactly(delivery, delivery);
         assertThat(fast.peek()).isNull();
-        assertThat(ledger.bytes()).isEqualTo(held);
+        assertThat(memory.bytes()).isEqualTo(held);
         assertThat(slow.peek()).isSameAs(delivery);
         slow.advance();
-        assertThat(ledger.bytes()).isEqualTo(emptyBytes);
+        assertThat(memory.bytes()).isEqualTo(emptyBytes);
     }
 
     @Test
@@ -49,10 +49,10 @@ class PackQueueTest {
         queue.newHead(arrivals::add);
         QueueElement.Rows whole = rows();
         queue.add(whole);
-        long held = ledger.bytes();
+        long held = memory.bytes();
         queue.add(new QueueElement.Rows(MOMENT, whole.rows().select(new int[] {7})));
         assertThat(held).isGreaterThan(ROWS * Long.BYTES);
-        assertThat(ledger.bytes() - held).isLessThan(200);
+        assertThat(memory.bytes() - held).isLessThan(200);
     }
 
     @Test
@@ -65,11 +65,11 @@ class PackQueueTest {
         for (int i = 0; i < 3_000; i++) {
             head.advance();
         }
-        assertThat(ledger.bytes()).isEqualTo(emptyBytes * 2_048 / PackQueue.SMALLEST_PAGE);
+        assertThat(memory.bytes()).isEqualTo(emptyBytes * 2_048 / PackQueue.SMALLEST_PAGE);
         for (int i = 0; i < 3_000; i++) {
             queue.add(end);
             head.advance();
         }
-        assertThat(ledger.bytes()).isEqualTo(emptyBytes);
+        assertThat(memory.bytes()).isEqualTo(emptyBytes);
     }
 }

@@ -8,7 +8,9 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
-/** A file's or a connector's line to the job. Flink's checkpoint, not a log, is what remembers its cursor. */
+/**
+ * The feed from a file or a connector into the job. Its cursor is stored in Flink's checkpoints, since a job has no log.
+ */
 final class JobFeed implements SendChannel, SourceFeed {
     private final String sender;
     private final ReaderThreads readers;

@@ -3,7 +3,7 @@ package dev.freshet.flink.input;
 import java.util.Map;
 
 /**
- * What the tables will hold once they have a position.
+ * How fresh the tables will be once they have loaded a position.
  *
  * @param readMicros all that the job read before this time
  * @param sourceMicros by source, all that it committed before this time. One that is not yet known is left out

@@ -16,7 +16,7 @@ public final class PageCache {
         this.limitBytes = limitBytes;
     }
 
-    /** Brings the shelves up to date, as a checkpoint needs them. */
+    /** Brings the page stores up to date, as a checkpoint needs them. */
     public void writeBack() {
         changed.forEach(StatePage::writeBack);
         changed.clear();

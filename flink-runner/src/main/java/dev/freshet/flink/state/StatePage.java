@@ -9,16 +9,16 @@ import org.jspecify.annotations.Nullable;
 final class StatePage {
     private final long number;
     private final byte[] firstKey;
-    private final PageStore shelf;
+    private final PageStore pageStore;
     private final PageCache cache;
     private @Nullable PageEntries entries;
     private long chargedBytes;
     private boolean changed;
 
-    StatePage(long number, byte[] firstKey, PageStore shelf, PageCache cache) {
+    StatePage(long number, byte[] firstKey, PageStore pageStore, PageCache cache) {
         this.number = number;
         this.firstKey = firstKey;
-        this.shelf = shelf;
+        this.pageStore = pageStore;
         this.cache = cache;
     }
 
@@ -34,7 +34,7 @@ final class StatePage {
         if (entries != null) {
             return entries;
         }
-        byte[] stored = shelf.get(number);
+        byte[] stored = pageStore.get(number);
         if (stored == null) {
             throw new DamagedBytesException(
                     "page " + number + " of a step's state is missing; go on from another checkpoint");
@@ -55,7 +55,7 @@ final class StatePage {
 
     void writeBack() {
         if (changed) {
-            shelf.put(number, requireNonNull(entries).encode());
+            pageStore.put(number, requireNonNull(entries).encode());
             changed = false;
         }
     }
@@ -70,7 +70,7 @@ final class StatePage {
     /** It keeps its place in the cache, and is charged for it, until its turn to go. */
     void delete() {
         changed = false;
-        shelf.remove(number);
+        pageStore.remove(number);
     }
 
     private void hold(PageEntries held) {

@@ -1,6 +1,6 @@
 package dev.freshet.connectors.agent;
 
-/** What one run of a {@link SourceConnector} is given. */
+/** What a {@link SourceConnector} is given for one run. It opens feeds, and takes reports of progress. */
 public interface ConnectorContext {
     /**
      * Opens a feed, which is closed when the run ends if not before. A token that may write the source may use it.

@@ -5,7 +5,10 @@ import dev.freshet.records.block.Changes;
 import java.util.List;
 import java.util.Optional;
 
-/** A line to the staging area, which stores each cursor together with the changes that led to it. For one thread. */
+/**
+ * A connector's channel to the staging area, which stores each cursor together with the changes that led to it. One
+ * thread uses it.
+ */
 public interface SourceFeed extends AutoCloseable {
     /** The cursor last sent, by this run or an earlier one. */
     Optional<String> cursor();

@@ -8,7 +8,10 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 
-/** One run over some files. A file is staged before the next begins, which keeps their order; they load meanwhile. */
+/**
+ * Sends several files in one run. Each is staged before the next begins, which keeps their order, and they load
+ * meanwhile.
+ */
 final class FileShipment implements AutoCloseable {
     /** Each holds a connection, on which the news that it is loaded comes. */
     private static final int MAX_LOADING_FILES = 32;

@@ -5,7 +5,7 @@ import dev.freshet.regulator.internal.DirectSender;
 import java.time.Duration;
 import java.util.Optional;
 
-/** One file's line to the staging area, which remembers the last cursor that went down it. */
+/** One file's channel to the staging area, which remembers the last cursor that was sent through it. */
 public interface SendChannel extends AutoCloseable {
     /** Opens the channel of a sender's name. */
     interface Opener {

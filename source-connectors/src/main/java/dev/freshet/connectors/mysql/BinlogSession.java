@@ -9,7 +9,7 @@ import dev.freshet.connectors.mysql.server.NameCaseRule;
 import dev.freshet.connectors.mysql.server.SourceServer;
 import java.util.List;
 
-/** What one reader of the binlog asks the server through. It lasts as long as its connection does. */
+/** The helpers through which one reader of the binlog queries its server. They last as long as the connection. */
 record BinlogSession(
         SourceServer server,
         NameCaseRule names,

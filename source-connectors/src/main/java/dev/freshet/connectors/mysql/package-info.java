@@ -1,14 +1,12 @@
 /**
- * Copies tables of MySQL and MariaDB, and follows them in the binlog. Start at {@link
- * dev.freshet.connectors.mysql.ReplicationRun}.
+ * Copies tables of MySQL and MariaDB, and follows them in the binlog. {@code MySqlConnector} starts a
+ * {@code ReplicationRun} for each connection to a server.
  *
- * <p>The {@code BinlogReader} cuts the {@code BinlogStream} into transactions, and gives those that commit to each {@code
- * FollowedTable}. A table's {@code LayoutTracker} checks every table map against the columns recorded for that position. A
- * table that it cannot vouch for is in doubt, and a {@code TableCopy} reads it again. The {@code ChangeDispatcher} sends the changes
- * with a {@code BinlogCursor}.
+ * <p>{@code BinlogReader} cuts the stream into transactions, and gives those that commit to each {@code FollowedTable}.
+ * If a table's columns cannot be vouched for, the table is in doubt, and a {@code TableCopy} reads it again while the
+ * others flow. {@code ChangeDispatcher} sends the changes of both, each block with its cursor.
  *
- * <p>Both ways in lead to a {@link dev.freshet.connectors.mysql.rows.RowImage}, and one converter takes it from there, so a
- * value cannot depend on the way that it came.
+ * <p>The packages below build on each other in this order: server, schema, rows, binlog and cursor.
  */
 @NullMarked
 package dev.freshet.connectors.mysql;

@@ -18,7 +18,7 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** One content, from its first row on, through whichever files come to hold it. */
+/** Follows one file's content from its first row on, also when that is renamed, copied or gzipped. */
 final class ContentTrail {
     /** How a file is written is found out anew each time that it grows, until there is this much to go by. */
     private static final long SETTLED_BYTES = 64 << 10;

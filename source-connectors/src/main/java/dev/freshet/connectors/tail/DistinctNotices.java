@@ -4,7 +4,7 @@ import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** Says a thing once, though every poll finds it again. */
+/** Passes each notice on only once, although every poll finds its cause again. */
 final class DistinctNotices {
     private static final int REMEMBERED = 10_000;
 

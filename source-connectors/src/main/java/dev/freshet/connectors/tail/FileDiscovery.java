@@ -15,7 +15,9 @@ import java.util.Map;
 import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
-/** One poll's look at the files that no trail holds: which go on with a known content, and which are new. */
+/**
+ * Decides, at one poll, which of the files that are not being followed continue a known content, and which are new.
+ */
 final class FileDiscovery {
     /** How long a file that is being overwritten may pause before it counts as another content. */
     static final Duration REWRITE_PAUSE = Duration.ofSeconds(1);

@@ -44,7 +44,7 @@ final class OpenFile implements AutoCloseable {
         this.reader = ChangeReader.follow(writtenAs.toString(), path, bytes, settings, digest);
     }
 
-    /** Reads no further than the size that was sighted. The name that it was written under tells its syntax. */
+    /** Reads no further than the size in the stat. The name that it was written under tells its syntax. */
     static OpenFile open(FileStat file, Path writtenAs, ReadSettings settings) {
         return Resources.open(opened -> {
             try {

@@ -8,7 +8,7 @@ import dev.freshet.records.type.Decimals;
 import dev.freshet.records.type.Type;
 import dev.freshet.records.type.Utf8;
 
-/** Finds the values that lie outside their column's own type. A quick look at the whole column clears most. */
+/** Finds the values that their column's type does not allow. A quick check of the whole column clears most packs. */
 final class DomainViolations {
     private DomainViolations() {}
 

@@ -20,7 +20,10 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Holds what one step of work puts out until it can go into the queue, blanked and cut to the pack size. */
+/**
+ * Buffers what one piece of an operator's work emits, until it can go into a queue. It sets unwanted columns to NULL,
+ * and cuts rows to the pack size.
+ */
 public final class OutputCollector implements Output {
     private static final Set<String> UNREPORTED = Set.of(NamingRules.OP, NamingRules.SOURCE_TIME);
 

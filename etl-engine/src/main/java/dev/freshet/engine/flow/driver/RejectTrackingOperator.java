@@ -13,8 +13,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stands around a step's operator, and remembers the rows that it rejects. When such a row is taken back, its reject is
- * superseded; until then a {@link RejectReplayer replay} can feed it in again.
+ * Wraps a step's operator, and remembers the rows that it rejects. When such a row is taken back, its reject is
+ * superseded. Until then, the {@link RejectReplayer} can feed it in again.
  */
 public final class RejectTrackingOperator implements Operator {
     /** Hears, once a pack is through, the reason for each of its rows that was rejected, and null for the others. */

@@ -16,7 +16,7 @@ final class BinlogScan {
 
     private BinlogScan() {}
 
-    public static void run(ServerAddress address, BinlogPosition from, BinlogPosition to, Visitor visitor)
+    static void run(ServerAddress address, BinlogPosition from, BinlogPosition to, Visitor visitor)
             throws InterruptedException {
         if (from.compareTo(to) >= 0) {
             return;

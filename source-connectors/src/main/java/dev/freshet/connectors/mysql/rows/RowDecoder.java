@@ -2,7 +2,6 @@ package dev.freshet.connectors.mysql.rows;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.freshet.connectors.mysql.binlog.LayoutTracker;
 import dev.freshet.connectors.mysql.schema.SourceTable;
 import dev.freshet.connectors.mysql.schema.TableColumn;
 import dev.freshet.records.bytes.ByteReader;
@@ -12,7 +11,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.ToIntFunction;
 
-/** Reads the rows that follow a table map which the {@link LayoutTracker} has checked. */
+/** Reads the rows that follow a table map which the {@code LayoutTracker} has checked. */
 public final class RowDecoder {
     /** The {@code ROW END} of a current row is the last moment that a {@code TIMESTAMP} can hold in that release. */
     private static final Set<String> ENDS_OF_TIME = Set.of("2038-01-19 03:14:07.999999", "2106-02-07 06:28:15.999999");

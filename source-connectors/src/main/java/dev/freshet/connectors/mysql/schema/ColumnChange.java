@@ -58,7 +58,7 @@ record ColumnChange(String oldName, String newName, String definition, Optional<
     }
 
     /** Whether the catalog can look the same after it, whatever was done to that column before. */
-    public boolean coversTracks() {
+    boolean coversTracks() {
         return drops() || redefines();
     }
 

@@ -30,7 +30,7 @@ record ColumnShape(String meaning, Capacity capacity) {
     }
 
     /** The text must have the {@link #FORM}. */
-    public static ColumnShape parse(String text) {
+    static ColumnShape parse(String text) {
         char storage = text.charAt(MEANING_CHARS);
         return new ColumnShape(
                 text.substring(0, MEANING_CHARS),
@@ -55,7 +55,7 @@ record ColumnShape(String meaning, Capacity capacity) {
                 && keepsNulls;
     }
 
-    public String format() {
+    String format() {
         char storage = STORAGES.charAt(List.of(Storage.values()).indexOf(capacity.storage()));
         return meaning
                 + (capacity.nullable() ? storage : Character.toUpperCase(storage))

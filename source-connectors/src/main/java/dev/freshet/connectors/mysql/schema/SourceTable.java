@@ -3,7 +3,6 @@ package dev.freshet.connectors.mysql.schema;
 import static dev.freshet.records.Messages.quote;
 import static java.util.stream.Collectors.joining;
 
-import dev.freshet.connectors.mysql.rows.RowImage;
 import dev.freshet.connectors.mysql.schema.ColumnLayout.Slot;
 import dev.freshet.connectors.mysql.schema.ColumnLayout.Tail;
 import dev.freshet.connectors.mysql.server.ServerCharsets;
@@ -111,7 +110,7 @@ public record SourceTable(
                 rowEnd);
     }
 
-    /** The query for all rows, in the form of {@link RowImage}. */
+    /** The query for all rows, in the form of {@code RowImage}. */
     public String select() {
         return "SELECT " + columns.stream().map(TableColumn::selection).collect(joining(", ")) + " FROM " + name.sql();
     }

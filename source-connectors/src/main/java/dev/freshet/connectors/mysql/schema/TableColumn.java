@@ -2,7 +2,6 @@ package dev.freshet.connectors.mysql.schema;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.freshet.connectors.mysql.rows.RowImage;
 import dev.freshet.connectors.mysql.server.TableName;
 import java.util.HexFormat;
 import java.util.List;
@@ -126,7 +125,7 @@ public record TableColumn(
         return new TableColumn(name, ordinal, kind, unsigned, charset, places, others, capacity, formula);
     }
 
-    /** What a query selects to get the form that a {@link RowImage} holds. */
+    /** What a query selects to get the form that a {@code RowImage} holds. */
     String selection() {
         String column = TableName.quoted(name);
         return switch (kind) {

@@ -14,7 +14,7 @@ final class SessionSettings {
 
     private SessionSettings() {}
 
-    public static String statement(boolean mariaDb) {
+    static String statement(boolean mariaDb) {
         return "SET " + String.join(", ", PATIENCE, WHOLE_RESULTS, PLAIN_MEANING, mariaDb ? MARIADB : MYSQL);
     }
 }
