@@ -108,7 +108,6 @@ class CommandsTest {
         List<String> warehouse = List.of("--warehouse", "jdbc:mysql://" + address + "/dw?user=etl&password=hunter2");
         for (Invocation failed : List.of(
                 Invocation.of("load", pipeline, sales, warehouse),
-                Invocation.of("run", pipeline, warehouse),
                 Invocation.of("sql", pipeline, "select 1", warehouse),
                 Invocation.of("validate", pipeline, "--connect", warehouse),
                 Invocation.of("send", pipeline, sales, "--to", address, "--patience", "100ms"))) {

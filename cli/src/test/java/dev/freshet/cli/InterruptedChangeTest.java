@@ -3,11 +3,11 @@ package dev.freshet.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.freshet.adsa.change.PendingChange;
+import dev.freshet.adsa.change.PlanChangeOrder;
 import dev.freshet.adsa.deploy.DataFolder;
 import dev.freshet.adsa.deploy.Deployment;
 import dev.freshet.adsa.node.ChangeRequest;
 import dev.freshet.adsa.node.StagingArea;
-import dev.freshet.adsa.runtime.PlanMaintenance;
 import dev.freshet.engine.change.safety.PlanChange;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.pipeline.sections.Pipeline;
@@ -66,9 +66,9 @@ class InterruptedChangeTest {
 
         List<Path> unlogged = new ArrayList<>();
         try (StagingArea old = StagingArea.forOneLoad(edited.under(change.before()))) {
-            old.staging()
+            old.runtime()
                     .maintenance()
-                    .change(new PlanMaintenance.Order(
+                    .change(new PlanChangeOrder(
                             request.id(),
                             change,
                             () -> imaging(edited, unlogged, "alter", "close"),

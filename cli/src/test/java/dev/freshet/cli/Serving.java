@@ -14,6 +14,7 @@ import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 
 /** A command that serves, within this JVM, which is quicker than a process where nothing is to be killed. */
@@ -50,6 +51,21 @@ public final class Serving implements AutoCloseable {
                         HttpResponse.BodyHandlers.ofString())
                 .join();
         return reply.statusCode() + " " + reply.body();
+    }
+
+    static String post(String url, String body) {
+        HttpRequest request = HttpRequest.newBuilder(URI.create(url))
+                .POST(HttpRequest.BodyPublishers.ofString(body))
+                .build();
+        HttpResponse<String> reply = HttpClient.newHttpClient()
+                .sendAsync(request, HttpResponse.BodyHandlers.ofString())
+                .join();
+        return reply.statusCode() + " " + reply.body();
+    }
+
+    /** Waits for a command that is to fail by itself, and returns its exit code. Such a command is not closed. */
+    int exitCode() {
+        return exitCode.orTimeout(2, TimeUnit.MINUTES).join();
     }
 
     String output() {

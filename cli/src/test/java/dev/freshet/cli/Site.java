@@ -70,4 +70,8 @@ final class Site {
                 .pollDelay(Duration.ZERO)
                 .untilAsserted(() -> assertThat(rows(query)).containsExactly(expected));
     }
+
+    Invocation status(Object... arguments) {
+        return Invocation.of("status", folder.resolve("shop.yaml"), List.of(arguments));
+    }
 }

@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 public final class SocketListener implements AutoCloseable {
     private final EventLoopGroup loop;
     private final ChannelGroup connections;
-    private final @Nullable SSLContext tls;
+    private volatile @Nullable SSLContext tls;
     private final int maxConnections;
 
     /** Connections past the bound are closed as they come. */
@@ -81,6 +81,15 @@ public final class SocketListener implements AutoCloseable {
         return connections.size() > maxConnections / 2;
     }
 
+    /** Serves new connections with another certificate. To turn TLS on or off, it closes those that are open. */
+    public void useTls(@Nullable SSLContext context) {
+        boolean toggled = (tls == null) != (context == null);
+        tls = context;
+        if (toggled) {
+            connections.close().awaitUninterruptibly();
+        }
+    }
+
     /** Runs work on the connections' thread, or drops it if they are gone. */
     public void runUnlessClosed(Runnable work) {
         try {
@@ -110,8 +119,9 @@ public final class SocketListener implements AutoCloseable {
             return;
         }
         connections.add(channel);
-        if (tls != null) {
-            SSLEngine engine = tls.createSSLEngine();
+        SSLContext context = tls;
+        if (context != null) {
+            SSLEngine engine = context.createSSLEngine();
             engine.setUseClientMode(false);
             channel.pipeline().addLast(new SslHandler(engine));
         }

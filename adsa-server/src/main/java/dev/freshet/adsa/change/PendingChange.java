@@ -52,15 +52,15 @@ public final class PendingChange {
         return Files.exists(file);
     }
 
-    /** Completes the change if its entry is in the log, and else drops it. No staging area may be running. */
-    public void finish(Supplier<Remodeling> warehouse) {
+    /** Completes the change if its entry is in the log, and else drops it. No plan may be running. */
+    public void finish(StagingLog log, Supplier<Remodeling> warehouse) {
         try {
             if (Files.exists(file)) {
                 ByteReader in = DurableFiles.readChecked(file, VERSION, "the record of a change of plan");
                 String id = in.readString();
                 boolean inWarehouse = in.readBoolean();
                 Remodeling.Settlement settlement = Remodeling.Settlement.read(in);
-                if (isLogged(id, settlement.position() + 1)) {
+                if (isLogged(log, id, settlement.position() + 1)) {
                     complete(inWarehouse, settlement, warehouse);
                 }
             }
@@ -69,6 +69,13 @@ public final class PendingChange {
             throw new FreshetException(Fault.INTEGRITY, file + ": " + e.getMessage(), e);
         } catch (IOException e) {
             throw failure(e);
+        }
+    }
+
+    /** The same for a caller that has not opened the log. */
+    public void finish(Supplier<Remodeling> warehouse) {
+        try (StagingLog log = StagingLog.open(folder.resolve("log"), LogLimits.DEFAULT, InstantSource.system())) {
+            finish(log, warehouse);
         }
     }
 
@@ -121,12 +128,10 @@ public final class PendingChange {
         }
     }
 
-    private boolean isLogged(String id, long position) {
-        try (StagingLog log = StagingLog.open(folder.resolve("log"), LogLimits.DEFAULT, InstantSource.system())) {
-            return log.lastPosition() == position
-                    && log.entryAt(position).instruction().orElse(null) instanceof Instruction.NewPlan entry
-                    && entry.id().equals(id);
-        }
+    private static boolean isLogged(StagingLog log, String id, long position) {
+        return log.lastPosition() == position
+                && log.entryAt(position).instruction().orElse(null) instanceof Instruction.NewPlan entry
+                && entry.id().equals(id);
     }
 
     private FreshetException failure(IOException e) {

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.freshet.adsa.log.EntryReader;
 import dev.freshet.adsa.log.StagingLog;
-import dev.freshet.adsa.runtime.PlanMaintenance;
 import dev.freshet.adsa.state.CheckpointStore;
 import dev.freshet.adsa.state.DiskStateStore;
 import dev.freshet.engine.change.backfill.Backfill;
@@ -46,7 +45,7 @@ public final class PlanChangePreparer implements Backfill.Surroundings {
 
     private static final int MOST_PASSES = 10;
 
-    private final PlanMaintenance.Order order;
+    private final PlanChangeOrder order;
     private final PlanChange change;
     private final PendingChange pending;
     private final StagingLog log;
@@ -60,11 +59,7 @@ public final class PlanChangePreparer implements Backfill.Surroundings {
     private @Nullable DiskStateStore store;
 
     public PlanChangePreparer(
-            PlanMaintenance.Order order,
-            Path folder,
-            StagingLog log,
-            CheckpointStore checkpoints,
-            Standstill standstill) {
+            PlanChangeOrder order, Path folder, StagingLog log, CheckpointStore checkpoints, Standstill standstill) {
         this.order = order;
         this.change = order.change();
         this.pending = new PendingChange(folder);
@@ -151,7 +146,7 @@ public final class PlanChangePreparer implements Backfill.Surroundings {
         }
         nextCheckpoints.save(position, state);
         new PlanRecord(next).write(change.after(), change.gaps(), order.id());
-        pending.ready(order.id(), PlanMaintenance.Order.touchesWarehouse(change), settlement(position));
+        pending.ready(order.id(), PlanChangeOrder.touchesWarehouse(change), settlement(position));
     }
 
     /** Runs the new plan over what the old one has loaded meanwhile, and returns the position at which both stand. */

@@ -56,7 +56,12 @@ public final class TableAdopter {
         return adopt(workFolder, look::accept);
     }
 
-    /** Does nothing unless the log is empty. */
+    /** Whether the log must stay empty until the warehouse has been asked for rows to adopt. */
+    public boolean needsEmptyLog(StagingLog log) {
+        return log.lastPosition() == 0 && Adoption.concerns(plan);
+    }
+
+    /** Call it before an empty log takes its first entry. It does nothing for any other. */
     public void begin(Path dataFolder, StagingLog log, CheckpointStore checkpoints) {
         if (log.lastPosition() > 0) {
             return;

@@ -1,5 +1,6 @@
 package dev.freshet.adsa.deploy;
 
+import dev.freshet.adsa.change.PlanRecord;
 import dev.freshet.adsa.change.TableAdopter;
 import dev.freshet.adsa.ingest.IngestSecurity;
 import dev.freshet.connectors.file.SenderNames;
@@ -20,10 +21,12 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A checked pipeline, and where it runs. It turns the file's settings into those of each module.
@@ -34,6 +37,21 @@ public record Deployment(Plan plan, DataFolder folder, Optional<Secret> warehous
     /** A host and a path, with no other parameter than a user's name and switches that are on or off. */
     private static final Pattern URL_WITHOUT_SECRETS =
             Pattern.compile("[\\w:/. -]+([?&](user=\\w+|\\w+=(true|false)))*");
+
+    /**
+     * Reads and plans a pipeline file.
+     *
+     * @param dataFolder null for the default, beside the file
+     */
+    public static Deployment read(
+            Path file, Map<String, String> environment, @Nullable Path dataFolder, @Nullable String warehouseUrl) {
+        Pipeline pipeline = Pipeline.read(file, environment);
+        Path folder = dataFolder != null ? dataFolder : defaultFolder(pipeline);
+        return new Deployment(
+                new PlanRecord(folder).planOf(pipeline),
+                new DataFolder(folder),
+                Optional.ofNullable(warehouseUrl).map(Secret::new));
+    }
 
     public static Path defaultFolder(Pipeline pipeline) {
         return pipeline.file().resolveSibling(".freshet").resolve(pipeline.name());

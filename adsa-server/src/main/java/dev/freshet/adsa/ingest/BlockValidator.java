@@ -13,20 +13,30 @@ import dev.freshet.records.bytes.DamagedBytesException;
 import dev.freshet.records.spec.SourceSpec;
 import dev.freshet.records.type.Field;
 import dev.freshet.records.type.Schema;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 
-/** Keeps out of the log what would stop the engine, or lose a column. Single values are the engine's to check. */
+/**
+ * Keeps one connection's blocks out of the log if they would stop the engine, or lose a column. Single values are the
+ * engine's to check.
+ */
 final class BlockValidator {
-    private final Map<String, SourceSpec> sources = new LinkedHashMap<>();
-    private final Map<String, Schema> lastAccepted = new HashMap<>();
-    private final ChangesCodec codec = new ChangesCodec();
+    private static final int MOST_SHAPES_PER_SOURCE = 4;
 
-    BlockValidator(List<SourceSpec> sources) {
-        sources.forEach(source -> this.sources.put(source.name(), source));
+    /** All of a change's form that decides whether a plan can take it. */
+    private record Shape(String source, Schema columns, boolean snapshot) {}
+
+    private final ChangesCodec codec;
+    private final Set<Shape> accepted = new HashSet<>();
+    private Map<String, SourceSpec> sources;
+    private boolean forgotShapes;
+
+    BlockValidator(Map<String, SourceSpec> sources, ChangesCodec codec) {
+        this.sources = sources;
+        this.codec = codec;
     }
 
     void check(byte[] bytes, String sender, Predicate<String> writable) {
@@ -35,14 +45,36 @@ final class BlockValidator {
             throw new DamagedBytesException("a block bears another sender's name");
         }
         for (Changes changes : block.changes()) {
-            SourceSpec source = source(changes.source(), writable);
-            changes.snapshot().ifPresent(part -> Snapshot.requireKeyed(source));
-            Schema sent = changes.rows().schema();
-            if (!sent.equals(lastAccepted.get(source.name()))) {
-                requireColumns(source, sent);
-                lastAccepted.put(source.name(), sent);
+            Shape shape = new Shape(
+                    changes.source(),
+                    changes.rows().schema(),
+                    changes.snapshot().isPresent());
+            if (!accepted.contains(shape)) {
+                check(shape, writable);
+                if (accepted.size() >= MOST_SHAPES_PER_SOURCE * sources.size()) {
+                    accepted.clear();
+                    forgotShapes = true;
+                }
+                accepted.add(shape);
             }
         }
+    }
+
+    /** Goes on under another plan's sources, and throws unless they would have taken every block so far. */
+    void replan(Map<String, SourceSpec> changed, Predicate<String> writable) {
+        sources = changed;
+        if (forgotShapes) {
+            throw refusal("its blocks must be checked again");
+        }
+        accepted.forEach(shape -> check(shape, writable));
+    }
+
+    private void check(Shape shape, Predicate<String> writable) {
+        SourceSpec source = source(shape.source(), writable);
+        if (shape.snapshot()) {
+            Snapshot.requireKeyed(source);
+        }
+        requireColumns(source, shape.columns());
     }
 
     private SourceSpec source(String name, Predicate<String> writable) {

@@ -9,6 +9,7 @@ import io.netty.channel.WriteBufferWaterMark;
 import io.netty.handler.timeout.IdleStateHandler;
 import java.net.InetSocketAddress;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Listens for senders: an {@link IngestProtocol} on one Netty thread. */
@@ -20,6 +21,7 @@ public final class IngestServer implements AutoCloseable {
     private final SocketListener listener;
     private final IngestProtocol ingest;
     private final InetSocketAddress address;
+    private final CompletableFuture<Void> closed = new CompletableFuture<>();
 
     private IngestServer(
             InetSocketAddress wanted,
@@ -42,7 +44,7 @@ public final class IngestServer implements AutoCloseable {
     public static IngestServer start(
             InetSocketAddress address,
             BlockIntake log,
-            ProgressListener progress,
+            @Nullable ProgressListener progress,
             List<SourceSpec> sources,
             IngestSecurity security) {
         return new IngestServer(address, log, progress, sources, security);
@@ -52,10 +54,19 @@ public final class IngestServer implements AutoCloseable {
         return address;
     }
 
+    /** Goes on under another plan, and returns once every session that does not fit it is detached from the log. */
+    public void replan(List<SourceSpec> sources, IngestSecurity security, @Nullable ProgressListener progress) {
+        listener.useTls(security.tls());
+        CompletableFuture<Void> done =
+                CompletableFuture.runAsync(() -> ingest.replan(sources, security, progress), listener::runUnlessClosed);
+        CompletableFuture.anyOf(done, closed).join();
+    }
+
     /** Hangs up on all senders. They keep what was not staged, and send it to the next server. */
     @Override
     public void close() {
         listener.close();
+        closed.complete(null);
     }
 
     private void accept(Channel channel) {

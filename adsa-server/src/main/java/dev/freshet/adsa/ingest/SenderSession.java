@@ -5,10 +5,10 @@ import dev.freshet.records.FreshetException;
 import dev.freshet.records.Messages;
 import dev.freshet.records.block.Bookmark;
 import dev.freshet.records.bytes.DamagedBytesException;
-import dev.freshet.records.spec.SourceSpec;
 import dev.freshet.records.wire.Frame;
 import dev.freshet.records.wire.FrameReader;
 import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -29,6 +29,8 @@ public final class SenderSession {
     private final IngestProtocol ingest;
     private final IngestProtocol.Wire wire;
     private final FrameReader frames = new FrameReader();
+    private final BlockValidator validator;
+    private List<Frame.Columns> toldColumns = List.of();
     private @Nullable Admitted admitted;
     private @Nullable ProgressExchange progress;
     private int credit;
@@ -42,6 +44,7 @@ public final class SenderSession {
     SenderSession(IngestProtocol ingest, IngestProtocol.Wire wire) {
         this.ingest = ingest;
         this.wire = wire;
+        this.validator = new BlockValidator(ingest.sources, ingest.codec);
     }
 
     public void received(ByteBuffer input) {
@@ -64,6 +67,7 @@ public final class SenderSession {
             return;
         }
         closed = true;
+        ingest.sessions.remove(this);
         wire.close();
         if (granted) {
             ingest.pool.repay(askedBytes);
@@ -75,6 +79,30 @@ public final class SenderSession {
         }
         if (progress != null) {
             progress.close();
+        }
+    }
+
+    /**
+     * Takes up the protocol's new plan, or else hangs up. The sender then connects again, and either learns the new columns
+     * or is refused with the reason.
+     */
+    void replan() {
+        Admitted peer = admitted;
+        try {
+            if (peer == null) {
+                validator.replan(ingest.sources, source -> false);
+                return;
+            }
+            peer.writable = ingest.security.admit(peer.hello.token(), peer.sender());
+            validator.replan(ingest.sources, peer.writable);
+        } catch (FreshetException refused) {
+            close();
+            return;
+        }
+        if (columnsFor(peer).equals(toldColumns)) {
+            askForProgress(peer);
+        } else {
+            close();
         }
     }
 
@@ -118,19 +146,11 @@ public final class SenderSession {
     }
 
     private void admit(Frame.Hello hello) {
-        Predicate<String> writable = ingest.security.admit(hello.token(), hello.sender());
-        Admitted peer = new Admitted(hello, writable);
+        Admitted peer = new Admitted(hello, ingest.security.admit(hello.token(), hello.sender()));
         admitted = peer;
-        if (ingest.progress != null) {
-            progress = new ProgressExchange(ingest.progress, hello, writable, this::send);
-            progress.sendClock();
-        }
-        if (hello.wantsColumns()) {
-            ingest.sources.stream()
-                    .filter(source -> writable.test(source.name()))
-                    .flatMap(source -> Frame.Columns.of(source).stream())
-                    .forEach(this::send);
-        }
+        askForProgress(peer);
+        toldColumns = columnsFor(peer);
+        toldColumns.forEach(this::send);
         if (hello.sendsBlocks()) {
             ingest.log.attach(peer);
             extendCredit(STANDING_CREDIT_BYTES);
@@ -139,8 +159,26 @@ public final class SenderSession {
         }
     }
 
+    /** Without a listener an earlier exchange stays, since the sender goes on reporting once it has been asked. */
+    private void askForProgress(Admitted peer) {
+        if (ingest.progress != null) {
+            if (progress != null) {
+                progress.close();
+            }
+            progress = new ProgressExchange(ingest.progress, peer.hello, peer.writable, this::send);
+            progress.sendClock();
+        }
+    }
+
+    private List<Frame.Columns> columnsFor(Admitted peer) {
+        return ingest.sources.values().stream()
+                .filter(source -> peer.hello.wantsColumns() && peer.writable.test(source.name()))
+                .flatMap(source -> Frame.Columns.of(source).stream())
+                .toList();
+    }
+
     private void take(Admitted peer, byte[] block) {
-        ingest.check.check(block, peer.sender(), peer.writable);
+        validator.check(block, peer.sender(), peer.writable);
         Runnable release = granted ? spendGrant() : spendCredit(block.length);
         granted = false;
         askedBytes = 0;
@@ -173,7 +211,7 @@ public final class SenderSession {
     /** The session as the log's thread sees it. */
     private final class Admitted implements BlockIntake.Peer {
         private final Frame.Hello hello;
-        private final Predicate<String> writable;
+        private Predicate<String> writable;
 
         Admitted(Frame.Hello hello, Predicate<String> writable) {
             this.hello = hello;
@@ -199,7 +237,7 @@ public final class SenderSession {
         private boolean mayHear(Frame frame) {
             return !(frame instanceof Frame.Stalled stalled)
                     || stalled.reason().isEmpty()
-                    || ingest.sources.stream().map(SourceSpec::name).allMatch(writable);
+                    || ingest.sources.keySet().stream().allMatch(writable);
         }
 
         @Override

@@ -1,5 +1,6 @@
 package dev.freshet.adsa.log;
 
+import dev.freshet.adsa.log.BlockIntake.Peer;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.block.Block;
 import dev.freshet.records.block.BlockCodec;
@@ -31,7 +32,7 @@ public final class LogAppender implements BlockIntake, AutoCloseable {
     private static final long NOTABLE_CLOCK_LAG_MICROS = 60 * Times.MICROS_PER_SECOND;
 
     private final Disk disk;
-    private final LogLimits settings;
+    private LogLimits settings;
     private final InstantSource clock;
     private final SenderTable senders;
     private final LogMetadata metadata;
@@ -134,6 +135,11 @@ public final class LogAppender implements BlockIntake, AutoCloseable {
     /** While it is paused, blocks wait as they do for room, and ticks are left out. */
     public void pause(boolean pauses) {
         paused = pauses;
+    }
+
+    public void configure(LogLimits changed) {
+        settings = changed;
+        log.resize(changed.maxBytes());
     }
 
     /** Blocks also wait whenever the condition holds. */

@@ -130,6 +130,10 @@ public final class StagingLog implements LogFeedback, AutoCloseable {
         thread.submit(() -> appender.holdBackWhile(condition));
     }
 
+    public void configure(LogLimits settings) {
+        thread.submit(() -> appender.configure(settings));
+    }
+
     /** Has senders told why rows do not reach the warehouse; empty once they do again. */
     public void stalled(String reason) {
         thread.submit(() -> appender.stalled(reason));

@@ -1,9 +1,9 @@
 package dev.freshet.adsa.node;
 
+import dev.freshet.adsa.change.PlanChangeOrder;
 import dev.freshet.adsa.change.PlanRecord;
 import dev.freshet.adsa.deploy.Deployment;
 import dev.freshet.adsa.reconcile.OriginalReaders;
-import dev.freshet.adsa.runtime.PlanMaintenance;
 import dev.freshet.connectors.file.SourceFile;
 import dev.freshet.engine.change.safety.ChangePermissions;
 import dev.freshet.engine.change.safety.PlanChange;
@@ -78,8 +78,8 @@ public record ChangeRequest(
         }
     }
 
-    public PlanMaintenance.Order order(PlanChange change, Deployment edited) {
-        return new PlanMaintenance.Order(
+    public PlanChangeOrder order(PlanChange change, Deployment edited) {
+        return new PlanChangeOrder(
                 id, change, edited::remodeling, (source, sink) -> read(edited.pipeline(), source, sink));
     }
 

@@ -38,15 +38,15 @@ public record ReconcileRequest(Map<String, List<String>> files, List<String> exc
     }
 
     /** For the owner of the data folder alone, as it reads files. */
-    public static HttpRoute route(Deployment deployment, StagingArea service) {
+    public static HttpRoute route(StagingArea service) {
         return HttpRoute.post(
                 PATH,
                 MOST_BYTES,
-                request -> HttpReply.json(request.json(ReconcileRequest.class).carryOut(deployment, service)));
+                request -> HttpReply.json(request.json(ReconcileRequest.class).carryOut(service)));
     }
 
-    public ReconcileFindings carryOut(Deployment deployment, StagingArea service) throws InterruptedException {
-        return service.staging().maintenance().reconcile(order(deployment));
+    public ReconcileFindings carryOut(StagingArea service) throws InterruptedException {
+        return service.runtime().maintenance().reconcile(order(service.deployment()));
     }
 
     public Reconciler.Order order(Deployment deployment) {

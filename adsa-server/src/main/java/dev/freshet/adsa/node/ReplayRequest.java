@@ -24,7 +24,7 @@ public record ReplayRequest(String step, long sinceMicros, boolean discards) {
     }
 
     public PlanMaintenance.Positions carryOut(StagingArea service) throws InterruptedException {
-        return service.staging()
+        return service.runtime()
                 .maintenance()
                 .replay(new Instruction.Replay(
                         Optional.of(step).filter(name -> !name.isEmpty()), sinceMicros, discards, true));

@@ -5,25 +5,26 @@ import static dev.freshet.records.Messages.suggestion;
 
 import dev.freshet.adsa.deploy.Deployment;
 import dev.freshet.adsa.ingest.IngestSecurity;
-import dev.freshet.adsa.runtime.PlanRuntime;
 import dev.freshet.connectors.post.IdempotentPoster;
 import dev.freshet.formats.ReadSettings;
 import dev.freshet.pipeline.sections.SourceSettings;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
-import dev.freshet.records.net.Addresses;
 import dev.freshet.records.net.Secret;
 import dev.freshet.transport.http.HttpRefusal;
 import dev.freshet.transport.http.HttpReply;
 import dev.freshet.transport.http.HttpRoute;
 import dev.freshet.transport.http.RouteRequest;
-import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import org.jspecify.annotations.Nullable;
 
 /** {@code POST /sources/NAME}. A body goes in by the senders' port, under the token that came with it. */
 final class SourceRoute implements HttpRoute.Handler {
@@ -34,40 +35,63 @@ final class SourceRoute implements HttpRoute.Handler {
     /** The body of a reply. */
     record Answer(String state, boolean duplicate, long rows, long rejected, List<String> notices) {}
 
-    private final Deployment deployment;
-    private final PlanRuntime staging;
-    private final InetSocketAddress senders;
-    private final List<IngestSecurity.Token> tokens;
+    private final StagingArea staging;
     private final Map<String, IdempotentPoster> posters = new LinkedHashMap<>();
 
-    private SourceRoute(Deployment deployment, PlanRuntime staging) {
-        this.deployment = deployment;
+    /** Posts hold it for reading. Two posters of one source would use the same senders' names, so a new plan waits. */
+    private final ReadWriteLock planInUse = new ReentrantReadWriteLock();
+
+    private @Nullable Deployment postersPlan;
+    private List<IngestSecurity.Token> tokens = List.of();
+
+    private SourceRoute(StagingArea staging) {
         this.staging = staging;
-        this.senders = Addresses.reachable(staging.address(), staging.address().getPort());
-        this.tokens = deployment.ingestSecurity().tokens();
-        for (SourceSettings source : deployment.pipeline().sources()) {
-            posters.put(
-                    source.spec().name(),
-                    new IdempotentPoster(
-                            ReadSettings.of(
-                                    source.spec(),
-                                    source.format(),
-                                    deployment.pipeline().zone()),
-                            deployment
-                                    .folder()
-                                    .path()
-                                    .resolve("posts")
-                                    .resolve(source.spec().name())));
-        }
     }
 
-    static HttpRoute of(Deployment deployment, PlanRuntime staging) {
-        return HttpRoute.post("/sources/*", MAX_BODY_BYTES, new SourceRoute(deployment, staging))
+    static HttpRoute of(StagingArea staging) {
+        return HttpRoute.post("/sources/*", MAX_BODY_BYTES, new SourceRoute(staging))
                 .openTo(HttpRoute.Access.SENDERS);
     }
 
     @Override
     public HttpReply answer(RouteRequest request) throws HttpRefusal, InterruptedException {
+        takeUpPlan();
+        planInUse.readLock().lockInterruptibly();
+        try {
+            return post(request, Objects.requireNonNull(postersPlan));
+        } finally {
+            planInUse.readLock().unlock();
+        }
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Each swap brings a new deployment, and comparing whole plans is slow.
+    private synchronized void takeUpPlan() throws InterruptedException {
+        Deployment current = staging.deployment();
+        if (current == postersPlan) {
+            return;
+        }
+        planInUse.writeLock().lockInterruptibly();
+        try {
+            posters.clear();
+            for (SourceSettings source : current.pipeline().sources()) {
+                String name = source.spec().name();
+                posters.put(
+                        name,
+                        new IdempotentPoster(
+                                ReadSettings.of(
+                                        source.spec(),
+                                        source.format(),
+                                        current.pipeline().zone()),
+                                current.folder().path().resolve("posts").resolve(name)));
+            }
+            tokens = current.ingestSecurity().tokens();
+            postersPlan = current;
+        } finally {
+            planInUse.writeLock().unlock();
+        }
+    }
+
+    private HttpReply post(RouteRequest request, Deployment deployment) throws HttpRefusal, InterruptedException {
         String source = request.name();
         Optional<Secret> token = admit(request);
         IdempotentPoster poster = posters.get(source);
@@ -85,7 +109,11 @@ final class SourceRoute implements HttpRoute.Handler {
         String origin = "POST" + key.map(text -> " (" + text + ")").orElse("") + " body" + extension(request);
         try {
             return reply(poster.post(
-                    deployment.localEndpoint(senders, token), key, origin, request.body(), patience(request)));
+                    deployment.localEndpoint(staging.localAddress(), token),
+                    key,
+                    origin,
+                    request.body(),
+                    patience(request)));
         } catch (FreshetException e) {
             throw new HttpRefusal(
                     e.fault() == Fault.INPUT ? 400 : e.fault() == Fault.ENVIRONMENT ? 503 : 500, e.getMessage());

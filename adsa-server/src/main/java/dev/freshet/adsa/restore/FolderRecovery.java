@@ -79,10 +79,10 @@ public final class FolderRecovery {
             warehouse.forgetLog(standing);
             adopting.serveTables();
             try (StagingArea service = StagingArea.forOneLoad(adopting)) {
-                service.staging().maintenance().awaitLoaded();
+                service.runtime().maintenance().awaitLoaded();
                 warehouse.reclaim(adopted);
                 service.feed(stagingArea -> sources.run(stagingArea, notices)).forEach(results);
-                service.staging().maintenance().awaitLoaded();
+                service.runtime().maintenance().awaitLoaded();
                 unfinished.end();
                 service.finish();
             }

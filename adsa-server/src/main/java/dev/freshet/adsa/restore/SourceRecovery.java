@@ -23,7 +23,6 @@ import dev.freshet.warehouse.Remodeling;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -212,7 +211,7 @@ final class SourceRecovery {
             return List.of();
         }
         CopyOrder order = new CopyOrder(plan);
-        List<String> names = order.sources();
+
         List<SourceSettings> sources = plan.pipeline().sources().stream()
                 .filter(source -> source.live().orElse(null) instanceof LiveSource.MySql || canBeReadAgain(source))
                 .filter(source -> prepared.contains(source.spec().name())
@@ -222,11 +221,7 @@ final class SourceRecovery {
         prepared.forEach(source -> needed.addAll(order.before(source)));
         return SourceConnectors.of(plan, sources, List.of()).stream()
                 .filter(connector -> !Collections.disjoint(connector.sources(), needed))
-                .sorted(Comparator.comparingInt(connector -> connector.sources().stream()
-                        .filter(needed::contains)
-                        .mapToInt(names::indexOf)
-                        .max()
-                        .orElseThrow()))
+                .sorted(SourceConnectors.readingOrder(plan, needed::contains))
                 .toList();
     }
 

@@ -42,6 +42,7 @@ final class GroupLoaders implements AutoCloseable {
     private final StagingLog log;
     private final FlowMeter meter;
     private final LoadOutcomes outcomes;
+    private final Consumer<LoadStatus> onClaimDelayed;
     private final Consumer<FreshetException> onFailure;
     private final Map<String, GroupLoader> loaders = new ConcurrentHashMap<>();
     private final Map<String, OverflowBuffer> overflows = new ConcurrentHashMap<>();
@@ -49,11 +50,17 @@ final class GroupLoaders implements AutoCloseable {
     private volatile Runnable onRoom = () -> {};
     private volatile LongConsumer onAwaited = position -> {};
 
-    GroupLoaders(StagingLog log, FlowMeter meter, LoadOutcomes outcomes, Consumer<FreshetException> onFailure) {
+    GroupLoaders(
+            StagingLog log,
+            FlowMeter meter,
+            LoadOutcomes outcomes,
+            Consumer<LoadStatus> onClaimDelayed,
+            Consumer<FreshetException> onFailure) {
         this.meter = meter;
         this.outcomes = outcomes;
         this.log = log;
         this.progress = new LoadProgress(log);
+        this.onClaimDelayed = onClaimDelayed;
         this.onFailure = onFailure;
     }
 
@@ -72,7 +79,7 @@ final class GroupLoaders implements AutoCloseable {
                             group,
                             tables,
                             staging.folder().resolve("scratch"))
-                    .withLogEnd(log.lastPosition())
+                    .withLogEnd(staging.checkedLogEnd())
                     .withMemory(memoryBytes);
             boolean oneLoad = staging.mode() == RuntimeSettings.Mode.ONE_LOAD;
             GroupLoader loader = GroupLoader.open(
@@ -187,6 +194,9 @@ final class GroupLoaders implements AutoCloseable {
         public void statusChanged(LoadStatus status) {
             meter.disturbed();
             outcomes.statusChanged(group, status);
+            if (!loaders.containsKey(group) && status.state() != LoadStatus.State.RUNNING) {
+                onClaimDelayed.accept(status);
+            }
             switch (status.state()) {
                 case RUNNING -> LOG.info("group {} is loading again", group);
                 case OUTAGE -> LOG.warn("group {} waits, and its rows stay in the log: {}", group, status.error());

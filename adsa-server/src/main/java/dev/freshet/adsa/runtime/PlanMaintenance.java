@@ -1,59 +1,33 @@
 package dev.freshet.adsa.runtime;
 
 import dev.freshet.adsa.change.BackgroundThread;
+import dev.freshet.adsa.change.PlanChangeOrder;
 import dev.freshet.adsa.change.PlanChangePreparer;
 import dev.freshet.adsa.log.StagingLog;
 import dev.freshet.adsa.reconcile.ReconcileFindings;
 import dev.freshet.adsa.reconcile.Reconciler;
 import dev.freshet.adsa.state.CheckpointStore;
 import dev.freshet.adsa.watch.StagingStatus;
-import dev.freshet.engine.change.safety.PlanChange;
-import dev.freshet.engine.change.safety.TableChange;
 import dev.freshet.engine.flow.Dataflow;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.block.Instruction;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.spec.TableSpec;
-import dev.freshet.warehouse.Remodeling;
 import dev.freshet.warehouse.load.LoadIntake;
 import dev.freshet.warehouse.load.LoadStatus;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.BiConsumer;
-import java.util.function.Consumer;
-import java.util.function.Supplier;
 
-/** What an operator does to a running staging area: replays, reconciliations and changes of plan. One happens at a time. */
+/** What an operator does to a running plan: replays, reconciliations and changes of plan. One happens at a time. */
 public final class PlanMaintenance {
     /** The log positions of a replay. */
     public record Positions(long first, long last) {}
-
-    /**
-     * A change of plan, and what it needs from outside.
-     *
-     * @param id goes on record with the new plan
-     * @param warehouse needed where the change {@linkplain #touchesWarehouse touches it}
-     * @param files gives a source's rows from the files that came with the change
-     */
-    public record Order(
-            String id, PlanChange change, Supplier<Remodeling> warehouse, BiConsumer<String, Consumer<RowPack>> files) {
-        /** Whether it takes more than loading under the new plan. */
-        public static boolean touchesWarehouse(PlanChange change) {
-            return !Set.copyOf(change.before().tableSpecs())
-                            .equals(Set.copyOf(change.after().tableSpecs()))
-                    || !change.before().viewSpecs().equals(change.after().viewSpecs())
-                    || change.tables().stream().anyMatch(TableChange::filled)
-                    || !change.tablesRead().isEmpty()
-                    || !change.restarted().isEmpty();
-        }
-    }
 
     /** Longer than a halted group waits between its tries. */
     private static final Duration TROUBLE_BORNE = Duration.ofSeconds(15);
@@ -108,10 +82,10 @@ public final class PlanMaintenance {
     }
 
     /**
-     * Prepares the new plan and logs it. This staging area then does nothing more: close it, {@linkplain
-     * PendingChange#finish finish the change}, and start another. After a failure it goes on under the old plan.
+     * Prepares the new plan and logs it. This runtime then does nothing more, and senders stay held back until another has
+     * taken its place. After a failure it goes on under the old plan.
      */
-    public void change(Order order) throws InterruptedException {
+    public void change(PlanChangeOrder order) throws InterruptedException {
         takeTurn();
         boolean prepared = false;
         try {

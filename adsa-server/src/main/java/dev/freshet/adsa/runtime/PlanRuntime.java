@@ -3,8 +3,7 @@ package dev.freshet.adsa.runtime;
 import dev.freshet.adsa.change.BackgroundThread;
 import dev.freshet.adsa.change.PlanRecord;
 import dev.freshet.adsa.change.TableAdopter;
-import dev.freshet.adsa.ingest.IngestServer;
-import dev.freshet.adsa.log.LogLimits;
+import dev.freshet.adsa.ingest.ProgressListener;
 import dev.freshet.adsa.log.LogStatus;
 import dev.freshet.adsa.log.StagingLog;
 import dev.freshet.adsa.meter.FitKeeper;
@@ -29,18 +28,36 @@ import dev.freshet.records.Resources;
 import dev.freshet.warehouse.Claim;
 import dev.freshet.warehouse.WarehouseViews;
 import dev.freshet.warehouse.load.LoadIntake;
+import dev.freshet.warehouse.load.LoadStatus;
 import dev.freshet.warehouse.protocol.LoadTarget;
-import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
 
-/** A running staging area: senders → log → flow → loaders → table services. */
+/**
+ * One plan at work: log → flow → loaders → warehouse. It owns the flow, the state and the loaders. The log belongs to
+ * its {@link Host}, which outlives it.
+ */
 public final class PlanRuntime implements MonitoredPlan, AutoCloseable {
+    /** What a runtime needs of the node that it runs in. */
+    public interface Host {
+        StagingLog log();
+
+        RejectLimitGate gate();
+
+        /** A group cannot be claimed yet. The start goes on trying. */
+        void waitsForWarehouse(LoadStatus status);
+
+        /** Log, checkpoints and warehouse have been found to fit together. Nothing has been loaded yet. */
+        void fitsWarehouse();
+
+        /** A part has stopped for good. Nothing acknowledged is lost by that. */
+        void failed(FreshetException cause);
+    }
+
     private static final Duration HOUSEKEEPING_PERIOD = Duration.ofMillis(100);
     private static final Duration IDLE_HOUSEKEEPING_PERIOD = Duration.ofSeconds(1);
     private static final long TICK_NANOS = Duration.ofSeconds(1).toNanos();
@@ -55,44 +72,39 @@ public final class PlanRuntime implements MonitoredPlan, AutoCloseable {
     private final GroupLoaders loaders;
     private final Dataflow flow;
     private final FitKeeper fits;
-    private final RejectLimitGate floodgate;
+    private final RejectLimitGate rejectLimits;
     private final Checkpointer checkpointer;
     private final PlanMaintenance maintenance;
     private final BackgroundThread housekeeper;
-    private final IngestServer ingest;
 
     private PlanRuntime(
             Plan plan,
             LoadTarget services,
             WarehouseViews views,
             RuntimeSettings settings,
-            TableAdopter takeover,
+            TableAdopter adopter,
+            Host host,
             Resources resources) {
         this.resources = resources;
         this.plan = plan;
-        log = resources.add(StagingLog.open(
-                settings.folder().resolve("log"),
-                new LogLimits(plan.pipeline().log().maxBytes()),
-                InstantSource.system()));
-        log.onFailure(failure::complete);
-        PlanRecord record = new PlanRecord(settings.folder(), settings.commandOptions());
-        record.bind(plan, log.lastPosition());
-        floodgate = new RejectLimitGate(plan, log, outcomes::troubled);
-
+        this.log = host.log();
+        this.rejectLimits = host.gate();
+        var unused = failure.thenAccept(host::failed);
         FlowMeter meter = new FlowMeter(plan, InstantSource.system());
         log.onSync(meter::synced);
         ProgressFile progress = new ProgressFile(settings.folder(), log.id());
         updates = resources.add(new UpdateRunner(plan, views, progress, log::lastPosition, failure::complete));
-        loaders = resources.add(new GroupLoaders(log, meter, outcomes, failure::complete));
+        loaders = resources.add(new GroupLoaders(log, meter, outcomes, host::waitsForWarehouse, failure::complete));
         alerts = resources.add(AlertRuntime.start(plan, settings, log, failure::complete));
         Map<String, Claim> claims = loaders.claim(plan, services, updates, settings);
         CheckpointStore checkpoints = new CheckpointStore(settings.folder().resolve("state"), log.id());
         RecoveryCheck recovery = recovery(log);
         long start = recovery.startPosition(checkpoints.positions(), claims);
-        long upgradePosition =
-                record.settleUpgradePosition(RecoveryCheck.furthestKept(checkpoints.positions(), claims));
+        long upgradePosition = new PlanRecord(settings.folder())
+                .settleUpgradePosition(RecoveryCheck.furthestKept(checkpoints.positions(), claims));
+        host.fitsWarehouse();
         updates.claimed(log.id(), claims, recovery.oldestStagedMicros());
-        takeover.begin(settings.folder(), log, checkpoints);
+        adopter.begin(settings.folder(), log, checkpoints);
         DiskStateStore store = resources.add(checkpoints.restore(start));
         log.loadedThrough(loaders.progress().position());
 
@@ -103,7 +115,7 @@ public final class PlanRuntime implements MonitoredPlan, AutoCloseable {
                 store,
                 start,
                 meter.watch(alerts.gate(inlet, start)),
-                group -> takeover.outlet(group, meter.watch(group, outlet(group, start)), store, start),
+                group -> adopter.outlet(group, meter.watch(group, outlet(group, start)), store, start),
                 FlowHooks.USUAL.withMoments(entry -> Moment.inLogUpgradedAt(upgradePosition, entry))));
         meter.watch(flow);
         alerts.watch(flow);
@@ -130,37 +142,32 @@ public final class PlanRuntime implements MonitoredPlan, AutoCloseable {
         checkpointer = new Checkpointer(
                 new DurableState(flow, store, checkpoints, alerts), log, loaders.progress(), start, System::nanoTime);
         maintenance = new PlanMaintenance(settings.folder(), log, loaders, flow, checkpointer, checkpoints);
-        if (floodgate.hasLimits()) {
-            resources.add(new BackgroundThread("floodgate", () -> floodgate.run(flow, loaders), failure::complete));
+        if (rejectLimits.isInUse()) {
+            resources.add(new BackgroundThread(
+                    "reject limit gate", () -> rejectLimits.run(flow, loaders, outcomes::troubled), failure::complete));
         }
         Duration interval = plan.pipeline().log().checkpointEvery();
         housekeeper = resources.add(new BackgroundThread(
                 "housekeeper", () -> keepHouse(interval, service && plan.needsClockTicks()), failure::complete));
-        // Last, so that no block is acknowledged by a log that turns out not to fit the warehouse.
-        ingest = resources.add(IngestServer.start(
-                settings.listen(), floodgate, updates.progress(), plan.sources(), settings.security()));
     }
 
-    /** Recovers from the data folder and the warehouse, and starts to listen. It replays any backlog as it runs. */
+    /**
+     * Recovers from the data folder and the warehouse, and replays any backlog as it runs. The plan must be the one on
+     * record.
+     */
     public static PlanRuntime start(
-            Plan plan, LoadTarget services, WarehouseViews views, RuntimeSettings settings, TableAdopter takeover) {
-        return Resources.open(resources -> new PlanRuntime(plan, services, views, settings, takeover, resources));
+            Plan plan,
+            LoadTarget services,
+            WarehouseViews views,
+            RuntimeSettings settings,
+            TableAdopter adopter,
+            Host host) {
+        return Resources.open(resources -> new PlanRuntime(plan, services, views, settings, adopter, host, resources));
     }
 
-    /** The same, for a pipeline that adopts no table. */
-    public static PlanRuntime start(Plan plan, LoadTarget services, WarehouseViews views, RuntimeSettings settings) {
-        return start(plan, services, views, settings, new TableAdopter(plan, () -> {
-            throw new IllegalStateException("there is no way to read the tables that are to be adopted");
-        }));
-    }
-
-    public InetSocketAddress address() {
-        return ingest.address();
-    }
-
-    /** Calls back once, on any thread, if a part stops for good. Nothing acknowledged is lost by that. */
-    public void onFailure(Consumer<FreshetException> listener) {
-        var unused = failure.thenAccept(listener);
+    /** Where senders' reports of their progress go. */
+    public ProgressListener progress() {
+        return updates.progress();
     }
 
     /** Why senders are held back, if a full outbox is the cause. */
@@ -172,7 +179,7 @@ public final class PlanRuntime implements MonitoredPlan, AutoCloseable {
         return maintenance;
     }
 
-    /** What the staging area has measured of itself, for the queue model. */
+    /** What the runtime has measured of itself, for the queue model. */
     public FitKeeper fits() {
         return fits;
     }
@@ -201,18 +208,24 @@ public final class PlanRuntime implements MonitoredPlan, AutoCloseable {
 
     /** Waits until all that was staged before this start is loaded, and returns how many of its rows were rejected. */
     public long awaitBacklog() throws InterruptedException {
-        while (!loaders.awaitLoaded(log.lastPositionAtOpen(), IDLE_HOUSEKEEPING_PERIOD)) {
-            Thread.sleep(HOUSEKEEPING_PERIOD.toMillis());
-        }
+        awaitLoaded(log.lastPositionAtOpen());
         return log.backlogRejects();
     }
 
+    /** Waits until all that is staged is loaded, and returns how many rows have been rejected since the start. */
+    public long awaitLoaded() throws InterruptedException {
+        awaitLoaded(log.lastPosition());
+        return outcomes.totals().rejectsByStep().values().stream()
+                .mapToLong(Long::longValue)
+                .sum();
+    }
+
     /**
-     * Takes no more blocks, loads what is staged, and takes a checkpoint, so that the next start has nothing to replay.
+     * Loads what is staged, and takes a checkpoint, so that the next start has nothing to replay.
      * Returns false if the warehouse did not have it all in time; the rest then waits in the log.
      */
     public boolean drain(Duration timeout) throws InterruptedException {
-        ingest.close();
+
         housekeeper.close();
         if (failure.isDone() || !loaders.awaitLoaded(log.lastPosition(), timeout)) {
             return false;
@@ -240,9 +253,15 @@ public final class PlanRuntime implements MonitoredPlan, AutoCloseable {
         resources.close();
     }
 
+    private void awaitLoaded(long position) throws InterruptedException {
+        while (!loaders.awaitLoaded(position, IDLE_HOUSEKEEPING_PERIOD)) {
+            Thread.sleep(HOUSEKEEPING_PERIOD.toMillis());
+        }
+    }
+
     private FlowOutlet outlet(String group, long start) {
         LoadIntake loader = loaders.intake(group);
-        return floodgate.watch(
+        return rejectLimits.watch(
                 group, start, outcomes.watch(new GroupOutlet(loader, start, log::rejected), loader.position()));
     }
 

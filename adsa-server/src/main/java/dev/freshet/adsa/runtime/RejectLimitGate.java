@@ -3,6 +3,7 @@ package dev.freshet.adsa.runtime;
 import static java.util.Objects.requireNonNull;
 
 import dev.freshet.adsa.log.BlockIntake;
+import dev.freshet.adsa.log.BlockIntake.Peer;
 import dev.freshet.adsa.log.StagingLog;
 import dev.freshet.engine.flow.Dataflow;
 import dev.freshet.engine.flow.FlowOutlet;
@@ -22,9 +23,9 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.BlockingDeque;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.LinkedBlockingDeque;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -34,23 +35,23 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Pauses a source that has more rejects waiting than its {@code max_rejects}. Its blocks reach the log a few at a time,
- * each lot once the steps have judged the last, so a flood is seen before much of it is staged.
+ * each lot once the steps have judged the last, so a flood is seen before much of it is staged. The gate belongs to the
+ * node, because it holds blocks of senders that stay connected while the plan is swapped.
  */
-final class RejectLimitGate implements BlockIntake {
+public final class RejectLimitGate implements BlockIntake {
     private record Offer(Peer peer, byte[] block, Runnable released, Set<String> sources) {}
 
     private static final Logger LOG = LoggerFactory.getLogger(RejectLimitGate.class);
     private static final int LOT_BYTES = 32 << 10;
     private static final long REVIEW_MILLIS = 100;
 
-    private final Map<String, Integer> limits = new HashMap<>();
     private final StagingLog log;
     private final BlockIntake intake;
-    private final Consumer<String> onFlood;
+
     private final ChangesCodec codec = new ChangesCodec();
 
     /** Bounded by the senders' credit. */
-    private final BlockingQueue<Offer> offers = new LinkedBlockingQueue<>();
+    private final BlockingDeque<Offer> offers = new LinkedBlockingDeque<>();
 
     /** Once one of a connection's blocks has come this way all do, so that they stay in order. */
     private final Set<Peer> metered = ConcurrentHashMap.newKeySet();
@@ -63,23 +64,35 @@ final class RejectLimitGate implements BlockIntake {
     /** Why each paused source is. */
     private Map<String, String> floods = Map.of();
 
-    RejectLimitGate(Plan plan, StagingLog log, Consumer<String> onFlood) {
-        this.onFlood = onFlood;
-        plan.pipeline()
-                .sources()
-                .forEach(source -> source.maxRejects()
-                        .ifPresent(most -> limits.put(source.spec().name(), most)));
+    private volatile Map<String, Integer> limits = Map.of();
+
+    private volatile boolean inUse;
+
+    public RejectLimitGate(StagingLog log) {
         this.log = log;
         this.intake = log.intake();
     }
 
-    boolean hasLimits() {
-        return !limits.isEmpty();
+    /** Takes up a plan's limits, before its runtime starts. */
+    public synchronized void limitBy(Plan plan) {
+        Map<String, Integer> found = new HashMap<>();
+        plan.pipeline()
+                .sources()
+                .forEach(source -> source.maxRejects()
+                        .ifPresent(most -> found.put(source.spec().name(), most)));
+        inUse |= !found.isEmpty();
+        limits = found;
+        judged.clear();
+    }
+
+    /** Whether any plan so far has had a limit, so that some connection's blocks may come this way. */
+    boolean isInUse() {
+        return inUse;
     }
 
     /** Learns from a group's outlet how far the steps have come. */
     FlowOutlet watch(String group, long start, FlowOutlet outlet) {
-        if (!hasLimits()) {
+        if (!inUse) {
             return outlet;
         }
         noteJudged(group, start);
@@ -99,7 +112,7 @@ final class RejectLimitGate implements BlockIntake {
 
     @Override
     public void offer(Peer peer, byte[] block, Runnable released) {
-        Set<String> sources = hasLimits()
+        Set<String> sources = !limits.isEmpty()
                 ? BlockCodec.read(new ByteReader(block), codec).changes().stream()
                         .map(Changes::source)
                         .filter(limits::containsKey)
@@ -120,32 +133,39 @@ final class RejectLimitGate implements BlockIntake {
         intake.detach(peer);
     }
 
-    /** Runs until the thread is interrupted. */
-    void run(Dataflow flow, GroupLoaders loaders) throws InterruptedException {
+    /** Runs until the thread is interrupted. Blocks that it has not passed on are left for the next plan's run. */
+    void run(Dataflow flow, GroupLoaders loaders, Consumer<String> onFlood) throws InterruptedException {
         Semaphore taken = new Semaphore(0);
-        while (true) {
-            Offer offer = offers.poll(REVIEW_MILLIS, TimeUnit.MILLISECONDS);
-            awaitJudged(log.settledPosition());
-            review(flow.waitingRejects());
-            int passed = 0;
-            for (long bytes = 0; offer != null; offer = bytes < LOT_BYTES ? offers.poll() : null) {
-                if (isTurnedAway(offer, loaders)) {
-                    offer.released().run();
-                    continue;
+        Offer offer = null;
+        try {
+            while (true) {
+                offer = offers.poll(REVIEW_MILLIS, TimeUnit.MILLISECONDS);
+                awaitJudged(log.settledPosition());
+                review(flow.waitingRejects(), onFlood);
+                int passed = 0;
+                for (long bytes = 0; offer != null; offer = bytes < LOT_BYTES ? offers.poll() : null) {
+                    if (isTurnedAway(offer, loaders)) {
+                        offer.released().run();
+                        continue;
+                    }
+                    Runnable released = offer.released();
+                    intake.offer(offer.peer(), offer.block(), () -> {
+                        released.run();
+                        taken.release();
+                    });
+                    passed++;
+                    bytes += offer.block().length;
                 }
-                Runnable released = offer.released();
-                intake.offer(offer.peer(), offer.block(), () -> {
-                    released.run();
-                    taken.release();
-                });
-                passed++;
-                bytes += offer.block().length;
+                taken.acquire(passed);
             }
-            taken.acquire(passed);
+        } finally {
+            if (offer != null) {
+                offers.addFirst(offer);
+            }
         }
     }
 
-    private void review(Map<String, Long> waiting) {
+    private void review(Map<String, Long> waiting, Consumer<String> onFlood) {
         Map<String, String> found = new HashMap<>();
         limits.forEach((source, most) -> {
             long count = waiting.getOrDefault(source, 0L);

@@ -1,27 +1,20 @@
 package dev.freshet.adsa.runtime;
 
-import dev.freshet.adsa.ingest.IngestSecurity;
-import java.net.InetSocketAddress;
 import java.nio.file.Path;
 
 /**
- * How a staging area runs, beyond what its pipeline says.
+ * How a plan runs, beyond what its pipeline says.
  *
  * @param folder holds the log, the state and scratch files
- * @param listen where senders connect; port 0 picks a free one
- * @param commandOptions lead a command that a refusal names to this folder and warehouse
+ * @param checkedLogEnd where the log ended before it took rows without the warehouse. No group may be beyond that
  */
-public record RuntimeSettings(
-        Path folder, InetSocketAddress listen, IngestSecurity security, Mode mode, String commandOptions) {
+public record RuntimeSettings(Path folder, Mode mode, long checkedLogEnd) {
     /** Whether somebody is waiting for it to finish. */
     public enum Mode {
         /** It waits out outages and halts, paces its groups, and logs clock ticks for steps that time paces. */
         SERVICE,
+
         /** It commits at once, fails at a halt or a long outage, and logs no clock ticks. */
         ONE_LOAD
-    }
-
-    public RuntimeSettings(Path folder, InetSocketAddress listen, IngestSecurity security, Mode mode) {
-        this(folder, listen, security, mode, "");
     }
 }

@@ -8,10 +8,11 @@ import java.time.Instant;
 final class SchedulerClock {
     private static final long NANOS_PER_MICRO = 1_000;
 
-    private final long origin = System.nanoTime();
+    /** All plans of a process share it, because a sender keeps its offset from this clock when the plan is swapped. */
+    private static final long ORIGIN = System.nanoTime();
 
     long nowNanos() {
-        return System.nanoTime() - origin;
+        return System.nanoTime() - ORIGIN;
     }
 
     long nanosAt(long wallMicros) {

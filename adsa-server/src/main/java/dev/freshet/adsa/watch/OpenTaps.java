@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The steps that somebody is looking at. A tap opens when it is first read, and closes when nobody reads it. */
 final class OpenTaps {
@@ -28,12 +29,19 @@ final class OpenTaps {
     private final Supplier<? extends MonitoredPlan> staging;
     private final Map<PlanNode, Open> open = new HashMap<>();
 
+    private @Nullable MonitoredPlan tapped;
+
     OpenTaps(Supplier<? extends MonitoredPlan> staging) {
         this.staging = staging;
     }
 
     synchronized StepTap of(String name) {
         MonitoredPlan current = staging.get();
+        if (!current.equals(tapped)) {
+            // The open taps lie in a flow that has ended.
+            open.clear();
+            tapped = current;
+        }
         Open entry = open.computeIfAbsent(named(name, current.plan()), node -> {
             StepTap tap = new StepTap(node);
             return new Open(tap, current.watch(node, tap));

@@ -55,10 +55,11 @@ final class ReadingHistory {
         return history.stream().filter(sample -> sample.at() > millis).toList();
     }
 
-    /** Counters start again under a new plan. */
+    /** Counters start again at each swap of the plan, also where the new plan equals the old. */
+    @SuppressWarnings("ReferenceEquality")
     private CounterReading read() {
         CounterReading now = staging.get();
-        if (!now.plan().nodes().equals(recent.getLast().plan().nodes())) {
+        if (now.plan() != recent.getLast().plan()) {
             recent.clear();
             recent.add(now);
             viewInputs = viewInputs(now.plan());

@@ -4,6 +4,7 @@ import dev.freshet.adsa.change.PendingChange;
 import dev.freshet.adsa.change.PlanRecord;
 import dev.freshet.adsa.deploy.DataFolder;
 import dev.freshet.adsa.deploy.Deployment;
+import dev.freshet.adsa.deploy.ListenPolicy;
 import dev.freshet.adsa.deploy.ServiceClient;
 import dev.freshet.adsa.node.ChangeRequest;
 import dev.freshet.adsa.node.ChangeRoute;
@@ -12,7 +13,6 @@ import dev.freshet.cli.console.ExitCode;
 import dev.freshet.cli.console.Terminal;
 import dev.freshet.cli.load.FileTransfer;
 import dev.freshet.cli.options.PipelineOptions;
-import dev.freshet.cli.serve.RunCommand;
 import dev.freshet.connectors.file.FileSender;
 import dev.freshet.connectors.file.SourceFile;
 import dev.freshet.engine.change.safety.PlanChange;
@@ -33,7 +33,7 @@ import picocli.CommandLine.Option;
 
 /** What {@code apply} and {@code rebuild} share: their options, and the way to a running or a stopped service. */
 final class ChangeOptions {
-    /** How long a service may be out of sight while it starts again under the new plan. */
+    /** How long to wait for a service that has lost its warehouse, or has died, in the middle of a change. */
     private static final Duration RESTART_PATIENCE = Duration.ofSeconds(30);
 
     private static final Duration GLANCE = Duration.ofMillis(50);
@@ -82,18 +82,17 @@ final class ChangeOptions {
             return ExitCode.DONE;
         }
         if (running.isPresent()) {
-            String address = edited.folder().announced(DataFolder.Role.STAGING).orElse(RunCommand.DEFAULT_ADDRESS);
+            String address = edited.folder().announced(DataFolder.Role.STAGING).orElse(ListenPolicy.DEFAULT_SENDERS);
             send(snapshots, edited.localEndpoint(Addresses.parse(address), Optional.empty()), terminal);
             ask(running.get(), request, edited.folder());
         } else {
             request.excuseLosses(change, edited);
             // Services that run elsewhere may have been started from the edited file already.
             edited.under(change.before()).serveTables();
-            try (StagingArea old = StagingArea.forOneLoad(edited.under(change.before()))) {
-                old.feed(stagingArea -> send(snapshots, stagingArea, terminal));
-                old.staging().maintenance().change(request.order(change, edited));
-            }
-            try (StagingArea service = StagingArea.forOneLoad(edited)) {
+            try (StagingArea service = StagingArea.forOneLoad(edited.under(change.before()))) {
+                service.feed(stagingArea -> send(snapshots, stagingArea, terminal));
+                service.runtime().maintenance().change(request.order(change, edited));
+                service.switchTo(edited);
                 service.finish();
             }
         }
@@ -136,11 +135,11 @@ final class ChangeOptions {
                 : new FileTransfer(terminal).send(snapshots, new FileSender(stagingArea, RESTART_PATIENCE));
     }
 
-    /** A service that has made the change closes its routes, perhaps before it has answered; so the record decides. */
+    /** A service that dies in the middle gives no answer, so the record decides which plan stands. */
     private static void ask(ServiceClient service, ChangeRequest request, DataFolder folder)
             throws InterruptedException {
-        FreshetException failure =
-                new FreshetException(Fault.ENVIRONMENT, "the service has not started again; see its output");
+        Optional<String> asked = folder.announced(DataFolder.Role.API);
+        FreshetException failure = null;
         try {
             service.post(ChangeRoute.PATH, request, String.class);
         } catch (FreshetException e) {
@@ -150,15 +149,19 @@ final class ChangeOptions {
         PlanRecord record = new PlanRecord(folder.path());
         long deadline = System.nanoTime() + RESTART_PATIENCE.toNanos();
         while (pending.isReady() || record.changeId().equals(request.id())) {
-            if (!pending.isReady() && ServiceClient.on(folder).isPresent()) {
+            boolean restarted = folder.announced(DataFolder.Role.API).isPresent()
+                    && !folder.announced(DataFolder.Role.API).equals(asked);
+            if (!pending.isReady() && (failure == null || restarted)) {
                 return;
             } else if (System.nanoTime() - deadline > 0) {
                 throw new FreshetException(
                         Fault.ENVIRONMENT,
-                        "the service has not come back; see its output, and run this again to learn which plan stands");
+                        "the service has not finished the change; see its output, and run this again to learn which plan stands");
             }
             Thread.sleep(GLANCE.toMillis());
         }
-        throw failure;
+        if (failure != null) {
+            throw failure;
+        }
     }
 }

@@ -128,7 +128,7 @@ public final class ReconcileCommand implements Callable<Integer> {
             }
         }
         try (StagingArea service = StagingArea.forOneLoad(deployment)) {
-            ReconcileFindings findings = request.carryOut(deployment, service);
+            ReconcileFindings findings = request.carryOut(service);
             service.finish();
             return findings;
         }

@@ -67,7 +67,7 @@ public final class DemoCommand implements Callable<Integer> {
                     Fault.USAGE,
                     "give --seconds from 1 to " + MOST_SECONDS + ", and --rate from 1 to " + MOST_ROWS_PER_SECOND);
         }
-        InetSocketAddress dashboard = exposure.allowed(http, false, false);
+        InetSocketAddress dashboard = exposure.policy().allowed(http, false, false);
         stop.heed();
         Path folder = Files.createTempDirectory("freshet-demo");
         Deployment deployment =
@@ -75,17 +75,17 @@ public final class DemoCommand implements Callable<Integer> {
         try (ShopAudit audit = new ShopAudit(folder.resolve("sent.duckdb"));
                 StagingArea service = StagingArea.forOneLoad(deployment);
                 Resources extras = new Resources()) {
-            URI address = ServiceApi.start(deployment, service, extras).serve(dashboard);
+            URI address = extras.add(ServiceApi.start(service, List.of())).serve(dashboard);
             extras.add(new RunningServices(terminal.environment()).list(deployment.folder()));
             terminal.say(
                     "A shop sends orders, updates and cancellations: client, TCP, log, ETL queues, table services, DuckDB.");
             terminal.say("Its pipeline is " + deployment.pipeline().file() + ".");
             terminal.say("Watch it at " + address + "/ for the next " + seconds + " s; --seconds gives you longer.");
-            RushHour rush = new RushHour(service.staging().fits().meter(), seconds, rowsPerSecond);
+            RushHour rush = new RushHour(service.runtime().fits().meter(), seconds, rowsPerSecond);
             terminal.result(
                     service.feed(stagingArea -> trade(deployment, stagingArea, folder.resolve("spool"), audit, rush)));
             List<String> verdict = rush.verdict();
-            List<ShopAudit.Finding> findings = audit.compare(service.client()::query);
+            List<ShopAudit.Finding> findings = audit.compare(service.services().client()::query);
             findings.forEach(finding -> terminal.result(finding.toString()));
             verdict.forEach(terminal::result);
             return findings.stream().allMatch(ShopAudit.Finding::agrees) ? ExitCode.DONE : ExitCode.FAILED;

@@ -6,6 +6,7 @@ import dev.freshet.connectors.file.FileOutcome;
 import dev.freshet.connectors.file.FileSender;
 import dev.freshet.connectors.file.SendListener;
 import dev.freshet.connectors.file.SourceFile;
+import dev.freshet.regulator.internal.DirectSender.Progress;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -45,11 +46,16 @@ public final class FileTransfer implements SendListener {
     /** Returns the exit code, once all is loaded. */
     public int send(List<SourceFile> files, FileSender sender) throws InterruptedException {
         List<FileOutcome> outcomes = sender.send(files, this);
-        if (!anyRejectedEarlier && outcomes.stream().allMatch(outcome -> outcome.rejectedRows() == 0)) {
-            return ExitCode.DONE;
+        return exitCode(
+                anyRejectedEarlier || outcomes.stream().anyMatch(outcome -> outcome.rejectedRows() > 0), terminal);
+    }
+
+    /** The exit code of a command that has loaded rows. It also tells where any rejected ones are. */
+    static int exitCode(boolean anyRejected, Terminal terminal) {
+        if (anyRejected) {
+            terminal.say("\"freshet rejects\" lists the rejected rows, each with its line and reason");
         }
-        terminal.say("\"freshet rejects\" lists the rejected rows, each with its line and reason");
-        return ExitCode.REJECTED_ROWS;
+        return anyRejected ? ExitCode.REJECTED_ROWS : ExitCode.DONE;
     }
 
     @Override

@@ -18,15 +18,13 @@ import picocli.CommandLine.Parameters;
 
 /** A pipeline, followed by the files that a command reads as its sources. */
 public final class FileArguments {
+    public static final String HELP =
+            "CSV, TSV, JSON or Parquet files, in order. A file with no SOURCE= goes to the source before it, or to the only one.";
+
     @Mixin
     private PipelineOptions options;
 
-    @Parameters(
-            index = "1..*",
-            arity = "1..*",
-            paramLabel = "SOURCE=FILE",
-            description =
-                    "CSV, TSV, JSON or Parquet files, in order. A file with no SOURCE= goes to the source before it, or to the only one.")
+    @Parameters(index = "1..*", arity = "1..*", paramLabel = "SOURCE=FILE", description = HELP)
     private List<String> arguments;
 
     public Deployment deployment(Terminal terminal) {

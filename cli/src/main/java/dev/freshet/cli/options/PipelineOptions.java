@@ -1,13 +1,9 @@
 package dev.freshet.cli.options;
 
-import dev.freshet.adsa.change.PlanRecord;
-import dev.freshet.adsa.deploy.DataFolder;
+import dev.freshet.adsa.FreshetServer;
 import dev.freshet.adsa.deploy.Deployment;
 import dev.freshet.cli.console.Terminal;
-import dev.freshet.pipeline.sections.Pipeline;
-import dev.freshet.records.net.Secret;
 import java.nio.file.Path;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -28,11 +24,13 @@ public final class PipelineOptions {
     private @Nullable String warehouseUrl;
 
     public Deployment read(Terminal terminal) {
-        Pipeline pipeline = Pipeline.read(file, terminal.environment());
-        Path folder = dataFolder != null ? dataFolder : Deployment.defaultFolder(pipeline);
-        return new Deployment(
-                new PlanRecord(folder).planOf(pipeline),
-                new DataFolder(folder),
-                Optional.ofNullable(warehouseUrl).map(Secret::new));
+        return Deployment.read(file, terminal.environment(), dataFolder, warehouseUrl);
+    }
+
+    public FreshetServer.Builder server(Terminal terminal) {
+        return FreshetServer.builder(file)
+                .variables(terminal.environment())
+                .dataFolder(dataFolder)
+                .warehouse(warehouseUrl);
     }
 }

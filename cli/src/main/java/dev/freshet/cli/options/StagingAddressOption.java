@@ -2,8 +2,8 @@ package dev.freshet.cli.options;
 
 import dev.freshet.adsa.deploy.DataFolder;
 import dev.freshet.adsa.deploy.Deployment;
+import dev.freshet.adsa.deploy.ListenPolicy;
 import dev.freshet.cli.console.Terminal;
-import dev.freshet.cli.serve.RunCommand;
 import dev.freshet.records.net.Addresses;
 import dev.freshet.records.net.Secret;
 import dev.freshet.regulator.internal.Endpoint;
@@ -19,7 +19,8 @@ public final class StagingAddressOption {
     @Option(
             names = "--to",
             paramLabel = "HOST:PORT",
-            description = "Default: the service that runs on the data folder, else " + RunCommand.DEFAULT_ADDRESS + ".")
+            description =
+                    "Default: the service that runs on the data folder, else " + ListenPolicy.DEFAULT_SENDERS + ".")
     private @Nullable String to;
 
     public Endpoint find(Deployment deployment, Terminal terminal) {
@@ -28,6 +29,6 @@ public final class StagingAddressOption {
         Optional<String> local = to == null ? deployment.folder().announced(DataFolder.Role.STAGING) : Optional.empty();
         return local.isPresent()
                 ? deployment.localEndpoint(Addresses.parse(local.get()), token)
-                : deployment.endpoint(Addresses.parse(to == null ? RunCommand.DEFAULT_ADDRESS : to), token);
+                : deployment.endpoint(Addresses.parse(to == null ? ListenPolicy.DEFAULT_SENDERS : to), token);
     }
 }

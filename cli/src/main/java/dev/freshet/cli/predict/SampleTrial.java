@@ -49,13 +49,13 @@ record SampleTrial(Plan plan, Optional<Secret> warehouse, double rowsPerSecond, 
             terminal.say(
                     "trying the sample on "
                             + (warehouse.isPresent()
-                                    ? service.warehouse()
+                                    ? service.services().warehouse()
                                     : "a scratch embedded warehouse; to learn what your database costs, give --trial-warehouse"));
             ModelFit fit = service.feed(stagingArea -> {
                 if (!reference.isEmpty()) {
                     new FileSender(stagingArea, PATIENCE).send(reference, new SendListener() {});
                 }
-                return replay(replay, stagingArea, service.staging().fits().meter(), scratch.resolve("spool"));
+                return replay(replay, stagingArea, service.runtime().fits().meter(), scratch.resolve("spool"));
             });
             if (!fit.sawRows()) {
                 throw new FreshetException(

@@ -2,6 +2,7 @@ package dev.freshet.cli.serve;
 
 import dev.freshet.adsa.deploy.Deployment;
 import dev.freshet.adsa.deploy.HostedServices;
+import dev.freshet.adsa.deploy.ListenPolicy;
 import dev.freshet.cli.console.ExitCode;
 import dev.freshet.cli.console.StopSignal;
 import dev.freshet.cli.console.Terminal;
@@ -17,7 +18,6 @@ import picocli.CommandLine.Option;
 
 @Command(name = "warehouse", description = "Runs the table services alone, beside the database.")
 public final class WarehouseCommand implements Callable<Integer> {
-    static final String DEFAULT_ADDRESS = "127.0.0.1:7421";
 
     private final Terminal terminal;
     private final StopSignal stop;
@@ -28,7 +28,7 @@ public final class WarehouseCommand implements Callable<Integer> {
     @Option(
             names = "--listen",
             paramLabel = "HOST:PORT",
-            description = "Default: the pipeline's warehouse.services, else " + DEFAULT_ADDRESS + ".")
+            description = "Default: the pipeline's warehouse.services, else " + ListenPolicy.DEFAULT_SERVICES + ".")
     private @Nullable String listen;
 
     @Mixin
@@ -49,10 +49,10 @@ public final class WarehouseCommand implements Callable<Integer> {
                         .warehouse()
                         .services()
                         .map(url -> url.getHost() + ":" + url.getPort())
-                        .orElse(DEFAULT_ADDRESS);
+                        .orElse(ListenPolicy.DEFAULT_SERVICES);
         try (Resources resources = new Resources()) {
-            InetSocketAddress allowed = exposure.allowed(address, deployment);
-            HostedServices services = exposure.isInsecure()
+            InetSocketAddress allowed = exposure.policy().allowed(address, deployment);
+            HostedServices services = exposure.policy().insecure()
                     ? HostedServices.forAnyone(deployment, allowed, resources)
                     : HostedServices.forThisProcess(deployment, allowed, resources);
             terminal.say("warehouse: " + services.warehouse());

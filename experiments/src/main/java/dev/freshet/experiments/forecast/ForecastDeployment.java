@@ -1,22 +1,18 @@
 package dev.freshet.experiments.forecast;
 
-import dev.freshet.adsa.ingest.IngestSecurity;
+import dev.freshet.adsa.deploy.DataFolder;
+import dev.freshet.adsa.deploy.Deployment;
 import dev.freshet.adsa.meter.FlowMeter;
 import dev.freshet.adsa.meter.ModelFit;
-import dev.freshet.adsa.runtime.PlanRuntime;
-import dev.freshet.adsa.runtime.RuntimeSettings;
+import dev.freshet.adsa.node.StagingArea;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.records.Resources;
 import dev.freshet.records.net.Addresses;
 import dev.freshet.records.net.Secret;
 import dev.freshet.regulator.FlowRegulator;
-import dev.freshet.services.ServiceSettings;
-import dev.freshet.services.TableServices;
-import dev.freshet.warehouse.DatabaseSettings;
-import dev.freshet.warehouse.jdbc.JdbcWarehouse;
-import dev.freshet.warehouse.protocol.WarehouseClient;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Optional;
 
 /** The whole path in this process: a till, its spool, TCP, the staging area and the table services, on a database. */
 final class ForecastDeployment implements AutoCloseable {
@@ -27,7 +23,7 @@ final class ForecastDeployment implements AutoCloseable {
     private static final Duration LINGER = Duration.ofMillis(2);
 
     private final Resources resources;
-    private final PlanRuntime staging;
+    private final StagingArea staging;
     private final FlowRegulator regulator;
     private final SalesSender till;
     private double recentCapacity = 5_000;
@@ -40,24 +36,8 @@ final class ForecastDeployment implements AutoCloseable {
 
     private ForecastDeployment(Plan plan, String url, Path folder, Resources resources) {
         this.resources = resources;
-        DatabaseSettings warehouse = new DatabaseSettings(
-                new Secret(url),
-                null,
-                null,
-                folder.resolve("unused"),
-                plan.pipeline().name(),
-                plan.tableSpecs(),
-                plan.pipeline().warehouse().connections());
-        TableServices services = resources.add(TableServices.start(
-                resources.add(JdbcWarehouse.open(warehouse)),
-                warehouse,
-                ServiceSettings.local(folder.resolve("scratch"), plan.pipeline().zone(), null)));
-        WarehouseClient client = services.client();
-        staging = resources.add(PlanRuntime.start(
-                plan,
-                client,
-                client,
-                new RuntimeSettings(folder, Addresses.loopback(0), IngestSecurity.NONE, RuntimeSettings.Mode.SERVICE)));
+        Deployment deployment = new Deployment(plan, new DataFolder(folder), Optional.of(new Secret(url)));
+        staging = resources.add(StagingArea.start(deployment, Addresses.loopback(0), any -> Addresses.loopback(0)));
         regulator = resources.add(FlowRegulator.builder("till", folder.resolve("spool"))
                 .to(staging.address())
                 .linger(LINGER)
@@ -71,7 +51,7 @@ final class ForecastDeployment implements AutoCloseable {
 
     /** Runs at one rate, and returns what was measured once it had settled. */
     ModelFit run(ArrivalPattern arrivals, double rowsPerSecond, double seconds) throws InterruptedException {
-        FlowMeter meter = staging.fits().meter();
+        FlowMeter meter = staging.runtime().fits().meter();
         var unused = till.send(arrivals, rowsPerSecond, SETTLING_SECONDS);
         meter.startAgain();
         unused = till.send(arrivals, rowsPerSecond, seconds);
@@ -114,7 +94,8 @@ final class ForecastDeployment implements AutoCloseable {
 
     private void awaitLoaded() throws InterruptedException {
         if (!regulator.awaitLoaded(Duration.ofMinutes(1))) {
-            throw new IllegalStateException("the rows were not loaded in a minute: " + staging.status());
+            throw new IllegalStateException(
+                    "the rows were not loaded in a minute: " + staging.runtime().status());
         }
     }
 }

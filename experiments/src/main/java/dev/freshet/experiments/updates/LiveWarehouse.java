@@ -1,8 +1,8 @@
 package dev.freshet.experiments.updates;
 
-import dev.freshet.adsa.ingest.IngestSecurity;
-import dev.freshet.adsa.runtime.PlanRuntime;
-import dev.freshet.adsa.runtime.RuntimeSettings;
+import dev.freshet.adsa.deploy.DataFolder;
+import dev.freshet.adsa.deploy.Deployment;
+import dev.freshet.adsa.node.StagingArea;
 import dev.freshet.adsa.updates.UpdateStatus;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.pipeline.sections.Pipeline;
@@ -13,16 +13,10 @@ import dev.freshet.records.net.Secret;
 import dev.freshet.records.type.Schema;
 import dev.freshet.regulator.FlowRegulator;
 import dev.freshet.regulator.Source;
-import dev.freshet.services.ServiceSettings;
-import dev.freshet.services.TableServices;
-import dev.freshet.services.client.ServicesClient;
 import dev.freshet.testing.TestDatabase;
-import dev.freshet.warehouse.DatabaseSettings;
-import dev.freshet.warehouse.Warehouse;
-import dev.freshet.warehouse.jdbc.JdbcWarehouse;
 import java.nio.file.Path;
-import java.time.ZoneOffset;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * The whole service within this process, on four connections, and a sender. It has an urgent table and an ordinary one,
@@ -48,30 +42,14 @@ final class LiveWarehouse implements AutoCloseable {
     final Source ordinary;
 
     private final Resources resources = new Resources();
-    private final PlanRuntime staging;
+    private final StagingArea staging;
 
     /** @param views the entries of that section */
     LiveWarehouse(TestDatabase database, Path folder, UpdateSettings policy, String views) {
         plan = Plan.of(Pipeline.parse(
                 folder.resolve("live.yaml"), PIPELINE.formatted(policy.order(), policy.tracks(), views), Map.of()));
-        DatabaseSettings contents = new DatabaseSettings(
-                new Secret(database.url()),
-                null,
-                null,
-                folder,
-                plan.pipeline().name(),
-                plan.tableSpecs(),
-                plan.viewSpecs(),
-                plan.pipeline().warehouse().connections());
-        Warehouse warehouse = resources.add(JdbcWarehouse.open(contents));
-        TableServices services = resources.add(
-                TableServices.start(warehouse, contents, ServiceSettings.local(folder, ZoneOffset.UTC, null)));
-        ServicesClient client = new ServicesClient(services.address(), null, null);
-        staging = resources.add(PlanRuntime.start(
-                plan,
-                client,
-                client,
-                new RuntimeSettings(folder, Addresses.loopback(0), IngestSecurity.NONE, RuntimeSettings.Mode.SERVICE)));
+        Deployment deployment = new Deployment(plan, new DataFolder(folder), Optional.of(new Secret(database.url())));
+        staging = resources.add(StagingArea.start(deployment, Addresses.loopback(0), any -> Addresses.loopback(0)));
         sender = resources.add(FlowRegulator.builder("probe", folder.resolve("spool"))
                 .to(Addresses.format(staging.address()))
                 .open());
@@ -80,7 +58,7 @@ final class LiveWarehouse implements AutoCloseable {
     }
 
     UpdateStatus status() {
-        return staging.status().updates();
+        return staging.runtime().status().updates();
     }
 
     @Override

@@ -30,8 +30,8 @@ public final class SegmentLog implements AutoCloseable {
 
     private final Disk disk;
     private final LogContent content;
-    private final long maxBytes;
-    private final long segmentBytes;
+    private long maxBytes;
+    private long segmentBytes;
     private final NavigableMap<Long, LogSegment> segments = new ConcurrentSkipListMap<>();
     private final long cutBytes;
     private LogSegment newest;
@@ -44,8 +44,7 @@ public final class SegmentLog implements AutoCloseable {
     private SegmentLog(Disk disk, LogContent content, long maxBytes) throws IOException {
         this.disk = disk;
         this.content = content;
-        this.maxBytes = maxBytes;
-        this.segmentBytes = Math.min(MAX_SEGMENT_BYTES, Math.max(1, maxBytes / MIN_SEGMENTS));
+        resize(maxBytes);
         LogRecovery recovery = new LogRecovery(disk, content);
         recovery.run().forEach(segment -> segments.put(segment.first(), segment));
         this.cutBytes = recovery.cutBytes();
@@ -111,6 +110,12 @@ public final class SegmentLog implements AutoCloseable {
     public boolean isTrimmableThrough(long number) {
         Long next = segments.higherKey(first());
         return next != null && next - 1 <= number;
+    }
+
+    /** Sets the size at which the log has no more room. */
+    public void resize(long bytes) {
+        maxBytes = bytes;
+        segmentBytes = Math.min(MAX_SEGMENT_BYTES, Math.max(1, bytes / MIN_SEGMENTS));
     }
 
     /** How much more fits the bound. Any amount fits a log that cannot shrink, or it would wait for ever. */
