@@ -8,8 +8,6 @@ import java.util.Optional;
 /** How fresh the warehouse is, and how its connections are used. */
 public record UpdateStatus(
         List<Source> sources, List<Group> groups, List<Table> tables, List<View> views, List<Track> tracks) {
-    public static final UpdateStatus NONE = new UpdateStatus(List.of(), List.of(), List.of(), List.of(), List.of());
-
     public Group group(String name) {
         return groups.stream()
                 .filter(group -> group.name().equals(name))

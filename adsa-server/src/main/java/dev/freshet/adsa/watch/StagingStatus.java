@@ -12,10 +12,6 @@ import java.util.List;
  * @param updates the freshness of each table and view, and the figures of each track
  */
 public record StagingStatus(long stagedPosition, List<Group> groups, FlowStatistics flow, UpdateStatus updates) {
-    public StagingStatus(long stagedPosition, List<Group> groups, FlowStatistics flow) {
-        this(stagedPosition, groups, flow, UpdateStatus.NONE);
-    }
-
     /** A commit group, and the position through which the warehouse has it. */
     public record Group(String name, long position, LoadStatus status) {}
 

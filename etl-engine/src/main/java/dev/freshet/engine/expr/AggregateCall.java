@@ -63,8 +63,7 @@ public record AggregateCall(
             case SUM -> input.isExactNumber() ? Type.decimal(Type.MAX_DECIMAL_DIGITS, input.scale()) : input;
             case AVG ->
                 input.isExactNumber()
-                        ? TypeRules.decimal(
-                                TypeRules.wholeDigits(input), Math.max(TypeRules.QUOTIENT_PLACES, input.scale()))
+                        ? TypeRules.decimal(input.wholeDigits(), Math.max(TypeRules.QUOTIENT_PLACES, input.scale()))
                         : input;
         };
     }

@@ -1,5 +1,6 @@
 package dev.freshet.engine.json;
 
+import dev.freshet.records.bytes.ByteWords;
 import dev.freshet.records.bytes.LittleEndian;
 import dev.freshet.records.json.JsonStrings;
 import dev.freshet.records.json.JsonWords;
@@ -104,7 +105,7 @@ public final class StoredJson {
         long strings = 0;
         for (int at = container; at <= json.length - Long.BYTES; at += Long.BYTES) {
             long word = LittleEndian.getLong(json, at);
-            if (JsonWords.equalTo(word, '\\') != 0) {
+            if (ByteWords.equalTo(word, '\\') != 0) {
                 break;
             }
             strings = JsonWords.inStrings(word, strings);
@@ -112,7 +113,7 @@ public final class StoredJson {
             for (long left = (opening | JsonWords.brackets(word, '}')) & ~strings; left != 0; left &= left - 1) {
                 depth += (Long.lowestOneBit(left) & opening) != 0 ? 1 : -1;
                 if (depth == 0) {
-                    return at + JsonWords.first(left) + 1;
+                    return at + ByteWords.first(left) + 1;
                 }
             }
         }

@@ -10,8 +10,6 @@ import java.util.function.Consumer;
 
 /** The types of columns in Parquet files, which declare them, so that no value needs a look. */
 final class DeclaredTypes {
-    private static final int INT_DIGITS = 10;
-    private static final int BIGINT_DIGITS = 19;
 
     private DeclaredTypes() {}
 
@@ -38,18 +36,10 @@ final class DeclaredTypes {
             return Type.BIGINT;
         } else if (one.isExactNumber() && other.isExactNumber()) {
             int scale = Math.max(one.scale(), other.scale());
-            int digits = Math.max(wholeDigits(one), wholeDigits(other)) + scale;
+            int digits = Math.max(one.wholeDigits(), other.wholeDigits()) + scale;
             return Type.decimal(Math.min(digits, Type.MAX_DECIMAL_DIGITS), scale);
         }
         // A writer such as pandas makes doubles of whole numbers once one is missing.
         return one.isNumber() && other.isNumber() ? Type.DOUBLE : Type.TEXT;
-    }
-
-    private static int wholeDigits(Type type) {
-        return switch (type.kind()) {
-            case INT -> INT_DIGITS;
-            case BIGINT -> BIGINT_DIGITS;
-            default -> type.precision() - type.scale();
-        };
     }
 }

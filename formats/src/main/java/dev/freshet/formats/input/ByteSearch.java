@@ -1,13 +1,15 @@
 package dev.freshet.formats.input;
 
+import static dev.freshet.records.bytes.ByteWords.ONES;
+import static dev.freshet.records.bytes.ByteWords.firstZero;
+
+import dev.freshet.records.bytes.ByteWords;
 import dev.freshet.records.bytes.LittleEndian;
 
 /** Finds bytes eight at a time. The arrays that it searches have {@link #PADDING} spare bytes after their content. */
 public final class ByteSearch {
     public static final int PADDING = Long.BYTES;
 
-    private static final long ONES = 0x0101010101010101L;
-    private static final long HIGH_BITS = 0x8080808080808080L;
     /** As a factor, it moves the high bits of all eight bytes into the top byte. */
     private static final long GATHER_HIGH_BITS = 0x0002040810204081L;
 
@@ -26,7 +28,7 @@ public final class ByteSearch {
             long word = LittleEndian.getLong(bytes, at);
             long found = firstZero(word ^ ones) | firstZero(word ^ others);
             if (found != 0) {
-                return Math.min(to, at + (Long.numberOfTrailingZeros(found) >>> 3));
+                return Math.min(to, at + ByteWords.first(found));
             }
         }
         return to;
@@ -50,7 +52,7 @@ public final class ByteSearch {
             long pairs = (lowerCase ^ (ONES * 'n')) | ((lowerCase >>> Byte.SIZE) ^ (ONES * 'u'));
             long found = firstZero(word ^ (ONES * '\\')) | firstZero(pairs);
             if (found != 0) {
-                return Math.min(to, at + (Long.numberOfTrailingZeros(found) >>> 3));
+                return Math.min(to, at + ByteWords.first(found));
             }
         }
         return to;
@@ -58,13 +60,11 @@ public final class ByteSearch {
 
     /** Of the next 64 bytes before {@code to}, a bit for each that is the wanted one. The first has the lowest. */
     public static long bitmap(byte[] bytes, int from, int to, byte wanted) {
-        long pattern = ONES * (wanted & 0xFF);
         int count = Math.min(Long.SIZE, to - from);
         long bitmap = 0;
         for (int done = 0; done < count; done += Long.BYTES) {
-            long word = LittleEndian.getLong(bytes, from + done) ^ pattern;
-            long zeros = ~(((word & ~HIGH_BITS) + ~HIGH_BITS) | word) & HIGH_BITS;
-            bitmap |= ((zeros * GATHER_HIGH_BITS) >>> (Long.SIZE - Byte.SIZE)) << done;
+            long found = ByteWords.equalTo(LittleEndian.getLong(bytes, from + done), wanted & 0xFF);
+            bitmap |= ((found * GATHER_HIGH_BITS) >>> (Long.SIZE - Byte.SIZE)) << done;
         }
         return bitmap & (-1L >>> (Long.SIZE - count));
     }
@@ -85,10 +85,5 @@ public final class ByteSearch {
             at++;
         }
         return at;
-    }
-
-    /** A word whose lowest set bit lies in the lowest byte that is zero. */
-    private static long firstZero(long word) {
-        return (word - ONES) & ~word & HIGH_BITS;
     }
 }

@@ -1,5 +1,7 @@
 package dev.freshet.records.block;
 
+import static dev.freshet.records.bytes.Digest.mix;
+
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.bytes.ByteReader;
@@ -87,12 +89,5 @@ public final class BlockCodec {
         checksum.update(start, RUN_AT, start.length - RUN_AT);
         checksum.update(rest.duplicate());
         return mix(mix(previous.hash() ^ LittleEndian.getLong(start, RUN_AT)) ^ checksum.getValue());
-    }
-
-    /** SplitMix64's finalizer. It is one to one, so histories that have parted do not meet again. */
-    private static long mix(long value) {
-        long mixed = (value ^ (value >>> 30)) * 0xBF58476D1CE4E5B9L;
-        mixed = (mixed ^ (mixed >>> 27)) * 0x94D049BB133111EBL;
-        return mixed ^ (mixed >>> 31);
     }
 }

@@ -24,10 +24,6 @@ public final class LittleEndian {
         return (long) LONG.get(bytes, at);
     }
 
-    public static void putShort(byte[] bytes, int at, short value) {
-        SHORT.set(bytes, at, value);
-    }
-
     public static void putInt(byte[] bytes, int at, int value) {
         INT.set(bytes, at, value);
     }

@@ -4,6 +4,7 @@ import static dev.freshet.records.json.JsonStrings.HEX_ESCAPE_LENGTH;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.freshet.records.Messages;
+import dev.freshet.records.bytes.ByteWords;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.bytes.LittleEndian;
 import dev.freshet.records.type.BadValueException;
@@ -74,8 +75,8 @@ public final class JsonNormalizer extends JsonTokenizer {
             long bytes = LittleEndian.getLong(text, word);
             strings = JsonWords.inStrings(bytes, strings);
             long unwanted =
-                    JsonWords.below(bytes, ' ' + 1) | JsonWords.equalTo(bytes, 'N') | JsonWords.equalTo(bytes, 'I');
-            int plain = JsonWords.first((unwanted & ~strings) | JsonWords.equalTo(bytes, '\\'));
+                    ByteWords.below(bytes, ' ' + 1) | ByteWords.equalTo(bytes, 'N') | ByteWords.equalTo(bytes, 'I');
+            int plain = ByteWords.first((unwanted & ~strings) | ByteWords.equalTo(bytes, '\\'));
             at = Math.min(to, word + plain);
             if (plain < Long.BYTES) {
                 return at < to && text[at] == '\\';

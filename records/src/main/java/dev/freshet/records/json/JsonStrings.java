@@ -1,5 +1,6 @@
 package dev.freshet.records.json;
 
+import dev.freshet.records.bytes.ByteWords;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.bytes.LittleEndian;
 import java.util.HexFormat;
@@ -54,9 +55,9 @@ public final class JsonStrings {
         int at = from;
         for (; at < to && at <= text.length - Long.BYTES; at += Long.BYTES) {
             long word = LittleEndian.getLong(text, at);
-            long found = JsonWords.equalTo(word, '"') | JsonWords.equalTo(word, '\\') | JsonWords.below(word, ' ');
+            long found = ByteWords.equalTo(word, '"') | ByteWords.equalTo(word, '\\') | ByteWords.below(word, ' ');
             if (found != 0) {
-                return Math.min(to, at + JsonWords.first(found));
+                return Math.min(to, at + ByteWords.first(found));
             }
         }
         while (at < to && !isSpecial(text[at])) {

@@ -1,28 +1,14 @@
 package dev.freshet.records.json;
 
-/**
- * Looks at eight bytes of JSON at once, read as a little-endian word. Each answer marks bytes by their high bits. Tokens
- * are only a few bytes long, so this is much quicker than a branch for each.
- */
+import static dev.freshet.records.bytes.ByteWords.HIGH_BITS;
+import static dev.freshet.records.bytes.ByteWords.ONES;
+import static dev.freshet.records.bytes.ByteWords.equalTo;
+
+import dev.freshet.records.bytes.ByteWords;
+
+/** {@link ByteWords} for JSON. Tokens are only a few bytes long, so this is much quicker than a branch for each. */
 public final class JsonWords {
-    private static final long ONES = 0x0101010101010101L;
-    private static final long HIGH_BITS = ONES << 7;
-
     private JsonWords() {}
-
-    /** The index of the first marked byte, or eight if there is none. */
-    public static int first(long marks) {
-        return Long.numberOfTrailingZeros(marks) >>> 3;
-    }
-
-    public static long equalTo(long word, char character) {
-        return below(word ^ (character * ONES), 1);
-    }
-
-    /** The bytes that are less than an ASCII character. */
-    static long below(long word, int character) {
-        return ~(((word & ~HIGH_BITS) + (0x80 - character) * ONES) | word) & HIGH_BITS;
-    }
 
     /** A square bracket differs from its brace in one bit, so both are found by naming the brace. */
     public static long brackets(long word, char brace) {

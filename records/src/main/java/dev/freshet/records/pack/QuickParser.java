@@ -1,5 +1,8 @@
 package dev.freshet.records.pack;
 
+import static dev.freshet.records.bytes.ByteWords.HIGH_BITS;
+import static dev.freshet.records.bytes.ByteWords.ONES;
+
 import dev.freshet.records.bytes.LittleEndian;
 import dev.freshet.records.type.Decimals;
 import dev.freshet.records.type.Times;
@@ -15,8 +18,6 @@ public final class QuickParser {
 
     static final int DATE_LENGTH = "2026-02-03".length();
 
-    private static final long ONES = 0x0101010101010101L;
-    private static final long HIGH_BITS = ONES << 7;
     private static final long ZEROS = '0' * ONES;
     /** A point, once the zeros are taken out. */
     private static final int POINT = '.' ^ '0';

@@ -46,6 +46,9 @@ public record Type(Kind kind, int precision, int scale) {
 
     public static final int MAX_DECIMAL_DIGITS = 38;
 
+    private static final int INT_DIGITS = 10;
+    private static final int BIGINT_DIGITS = 19;
+
     public static final Type BOOLEAN = plain(Kind.BOOLEAN);
     public static final Type INT = plain(Kind.INT);
     public static final Type BIGINT = plain(Kind.BIGINT);
@@ -126,6 +129,15 @@ public record Type(Kind kind, int precision, int scale) {
 
     public boolean isNumber() {
         return isExactNumber() || kind == Kind.DOUBLE;
+    }
+
+    /** The most digits that an exact number of this type has before its point. */
+    public int wholeDigits() {
+        return switch (kind) {
+            case INT -> INT_DIGITS;
+            case BIGINT -> BIGINT_DIGITS;
+            default -> precision - scale;
+        };
     }
 
     public boolean isTemporal() {

@@ -95,11 +95,7 @@ final class HashingReader implements AutoCloseable {
     }
 
     private String hash(MessageDigest content) {
-        try {
-            return HexFormat.of().formatHex(((MessageDigest) content.clone()).digest(salt), 0, HASH_BYTES);
-        } catch (CloneNotSupportedException e) {
-            throw new AssertionError("the JDK's SHA-256 can be cloned", e);
-        }
+        return HexFormat.of().formatHex(Digest.copyOf(content).digest(salt), 0, HASH_BYTES);
     }
 
     FreshetException replaced() {

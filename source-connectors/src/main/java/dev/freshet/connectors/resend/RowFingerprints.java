@@ -1,9 +1,11 @@
 package dev.freshet.connectors.resend;
 
+import static dev.freshet.records.bytes.Digest.mix;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.freshet.records.block.Changes;
 import dev.freshet.records.block.UnreadableRow;
+import dev.freshet.records.bytes.ByteWords;
 import dev.freshet.records.bytes.Digest;
 import dev.freshet.records.bytes.LittleEndian;
 import dev.freshet.records.pack.Column;
@@ -27,8 +29,7 @@ final class RowFingerprints {
     /** Never set in a fingerprint, so that {@link SentRows} can use it. */
     static final long SPARE_BIT = 2;
 
-    private static final long ONES = 0x0101010101010101L;
-    private static final long CARRIAGE_RETURNS = '\r' * ONES;
+    private static final long CARRIAGE_RETURNS = '\r' * ByteWords.ONES;
     private static final long MULTIPLIER = 0x9E3779B97F4A7C15L;
 
     private final Schema columns;
@@ -105,13 +106,6 @@ final class RowFingerprints {
                 chosenUnreadable);
     }
 
-    /** SplitMix64's finalizer. */
-    static long mix(long value) {
-        long mixed = (value ^ (value >>> 30)) * 0xBF58476D1CE4E5B9L;
-        mixed = (mixed ^ (mixed >>> 27)) * 0x94D049BB133111EBL;
-        return mixed ^ (mixed >>> 31);
-    }
-
     private static BitSet unreadablePlaces(Changes changes) {
         Column lines = changes.notes().column(Changes.LINE);
         BitSet places = new BitSet();
@@ -150,8 +144,7 @@ final class RowFingerprints {
         long hash = (long) to - from;
         for (int at = from; at < to; at += Long.BYTES) {
             long word = word(bytes, at, to);
-            long returnsZeroed = word ^ CARRIAGE_RETURNS;
-            if (((returnsZeroed - ONES) & ~returnsZeroed & (ONES << 7)) != 0) {
+            if (ByteWords.firstZero(word ^ CARRIAGE_RETURNS) != 0) {
                 return hashWithoutReturns(bytes, from, to);
             }
             hash = (hash ^ word) * MULTIPLIER;

@@ -1,5 +1,6 @@
 package dev.freshet.connectors.resend;
 
+import dev.freshet.records.bytes.Digest;
 import java.math.BigInteger;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
@@ -39,7 +40,7 @@ public record SentRows(long id, long count, long checksum, long sent) {
 
     /** What an entry adds to the checksum. */
     static long weight(long entry, long index) {
-        return RowFingerprints.mix(entry + RowFingerprints.mix(index + 1));
+        return Digest.mix(entry + Digest.mix(index + 1));
     }
 
     SentRows sentThrough(long index) {

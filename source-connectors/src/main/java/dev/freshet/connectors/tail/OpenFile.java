@@ -100,11 +100,7 @@ final class OpenFile implements AutoCloseable {
     }
 
     private static String hash(MessageDigest content) {
-        try {
-            return HexFormat.of().formatHex(((MessageDigest) content.clone()).digest(), 0, HASH_BYTES);
-        } catch (CloneNotSupportedException e) {
-            throw new AssertionError("the JDK's SHA-256 can be cloned", e);
-        }
+        return HexFormat.of().formatHex(Digest.copyOf(content).digest(), 0, HASH_BYTES);
     }
 
     @Override

@@ -98,7 +98,7 @@ final class NumberFunctions {
                     ? call.total(type, (in, row, out) -> out.put(in[0], row))
                     : roundFraction(call, type, false, rounding);
         }
-        int wholeDigits = TypeRules.wholeDigits(type) + (rounding == RoundingMode.DOWN ? 0 : 1);
+        int wholeDigits = type.wholeDigits() + (rounding == RoundingMode.DOWN ? 0 : 1);
         if (places >= 0) {
             Type result = TypeRules.decimal(wholeDigits, (int) places);
             return fraction

@@ -122,8 +122,8 @@ public final class ArithmeticNodes {
     }
 
     private int wholeDigits(TypedNode left, TypedNode right) {
-        int a = TypeRules.wholeDigits(TypeCoercion.narrowest(left));
-        int b = TypeRules.wholeDigits(TypeCoercion.narrowest(right));
+        int a = TypeCoercion.narrowest(left).wholeDigits();
+        int b = TypeCoercion.narrowest(right).wholeDigits();
         return switch (operator) {
             case ADD, SUBTRACT -> Math.max(a, b) + 1;
             case MULTIPLY -> a + b;

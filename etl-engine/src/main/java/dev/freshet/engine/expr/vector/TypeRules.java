@@ -8,19 +8,7 @@ public final class TypeRules {
     /** The fewest places of a quotient or an average. */
     public static final int QUOTIENT_PLACES = 6;
 
-    private static final int INT_DIGITS = 10;
-    private static final int BIGINT_DIGITS = 19;
-
     private TypeRules() {}
-
-    /** The most digits before the point in a value of an exact type. */
-    public static int wholeDigits(Type type) {
-        return switch (type.kind()) {
-            case INT -> INT_DIGITS;
-            case BIGINT -> BIGINT_DIGITS;
-            default -> type.precision() - type.scale();
-        };
-    }
 
     /** A decimal with these places, and as many of the whole digits as there is room for. */
     public static Type decimal(int wholeDigits, int places) {
@@ -33,7 +21,7 @@ public final class TypeRules {
         } else if (a.isInteger() && b.isInteger()) {
             return Optional.of(Type.BIGINT);
         } else if (a.isExactNumber() && b.isExactNumber()) {
-            return Optional.of(decimal(Math.max(wholeDigits(a), wholeDigits(b)), Math.max(a.scale(), b.scale())));
+            return Optional.of(decimal(Math.max(a.wholeDigits(), b.wholeDigits()), Math.max(a.scale(), b.scale())));
         } else if (a.isNumber() && b.isNumber()) {
             return Optional.of(Type.DOUBLE);
         } else if (a.isText() && b.isText()) {
@@ -48,11 +36,14 @@ public final class TypeRules {
     static boolean holdsAll(Type wide, Type narrow) {
         return wide.equals(narrow)
                 || switch (wide.kind()) {
-                    case BIGINT -> narrow.isExactNumber() && narrow.scale() == 0 && wholeDigits(narrow) < BIGINT_DIGITS;
+                    case BIGINT ->
+                        narrow.isExactNumber()
+                                && narrow.scale() == 0
+                                && narrow.wholeDigits() < Type.BIGINT.wholeDigits();
                     case DECIMAL ->
                         narrow.isExactNumber()
                                 && narrow.scale() <= wide.scale()
-                                && wholeDigits(narrow) <= wholeDigits(wide);
+                                && narrow.wholeDigits() <= wide.wholeDigits();
                     case TEXT -> narrow.isText();
                     case VARCHAR -> narrow.kind() == Type.Kind.VARCHAR && narrow.precision() <= wide.precision();
                     case TIMESTAMP -> narrow.equals(Type.DATE);
