@@ -1,7 +1,6 @@
 package dev.freshet.cli.load;
 
 import dev.freshet.adsa.deploy.Deployment;
-import dev.freshet.cli.FactTableRows;
 import dev.freshet.connectors.file.ResendTerms;
 import dev.freshet.connectors.file.SourceFile;
 import dev.freshet.warehouse.ResultSink;

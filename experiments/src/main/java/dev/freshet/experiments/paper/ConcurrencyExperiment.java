@@ -1,6 +1,6 @@
 package dev.freshet.experiments.paper;
 
-import dev.freshet.experiments.rig.Pulse;
+import dev.freshet.experiments.rig.RowAgeProbe;
 import dev.freshet.experiments.rig.RunningService;
 import dev.freshet.records.Resources;
 import dev.freshet.regulator.FlowRegulator;
@@ -31,7 +31,7 @@ final class ConcurrencyExperiment {
         try (Resources resources = new Resources()) {
             RunningService service = resources.add(lab.service(RunningService.pipeline("ticks")));
             List<FlowRegulator> senders = new ArrayList<>();
-            Pulse pulse = null;
+            RowAgeProbe pulse = null;
             for (int sources : SOURCES) {
                 while (senders.size() < sources) {
                     FlowRegulator sender = resources.add(
@@ -39,7 +39,9 @@ final class ConcurrencyExperiment {
                     sender.awaitLoaded();
                     senders.add(sender);
                 }
-                pulse = pulse == null ? lab.warmPulse(service, senders) : pulse.goingOnThrough(Pulse.through(senders));
+                pulse = pulse == null
+                        ? lab.warmPulse(service, senders)
+                        : pulse.goingOnThrough(RowAgeProbe.through(senders));
                 for (int run = 0; run < lab.runs(); run++) {
                     Duration cpuBefore = service.process().cpuTime();
                     long startNanos = System.nanoTime();
@@ -60,7 +62,7 @@ final class ConcurrencyExperiment {
         ExecutorService threads = Executors.newCachedThreadPool();
         try (RunningService service = lab.service(RunningService.pipeline("ticks"));
                 FlowRegulator sender = service.sender("source").open()) {
-            Pulse pulse = lab.warmPulse(service, List.of(sender));
+            RowAgeProbe pulse = lab.warmPulse(service, List.of(sender));
             for (int run = 0; run < lab.runs(); run++) {
                 for (int readers : READERS) {
                     long startNanos = System.nanoTime();

@@ -1,6 +1,6 @@
 package dev.freshet.experiments.paper;
 
-import dev.freshet.experiments.rig.Pulse;
+import dev.freshet.experiments.rig.RowAgeProbe;
 import dev.freshet.experiments.rig.RunningService;
 import dev.freshet.regulator.FlowRegulator;
 import java.io.IOException;
@@ -77,7 +77,7 @@ final class DrainRateExperiment {
     private static double[] meanLengths(
             List<Queue> queues, RunningService service, FlowRegulator sender, long firstId, Duration window)
             throws SQLException, InterruptedException {
-        Pulse.Outlet outlet = Pulse.through(List.of(sender));
+        RowAgeProbe.Outlet outlet = RowAgeProbe.through(List.of(sender));
         long[] sums = new long[queues.size()];
         int looks = 0;
         long nextLook = window.toMillis() * (WINDOWS - 1);

@@ -1,7 +1,7 @@
 package dev.freshet.experiments.paper;
 
 import dev.freshet.experiments.rig.MeasuredFigures;
-import dev.freshet.experiments.rig.Pulse;
+import dev.freshet.experiments.rig.RowAgeProbe;
 import dev.freshet.experiments.rig.RunningService;
 import dev.freshet.experiments.rig.Workspace;
 import dev.freshet.regulator.FlowRegulator;
@@ -25,7 +25,7 @@ final class EtlScenarios {
             try (RunningService service = lab.service(RunningService.pipeline("ticks") + steps);
                     FlowRegulator sender = service.sender("source").open();
                     Workspace workspace = new Workspace()) {
-                Pulse pulse = lab.warmPulse(service, List.of(sender));
+                RowAgeProbe pulse = lab.warmPulse(service, List.of(sender));
                 for (int run = 0; run < lab.runs(); run++) {
                     for (int rate : ROWS_PER_SECOND) {
                         findings.addAges(

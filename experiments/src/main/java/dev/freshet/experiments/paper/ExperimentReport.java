@@ -1,7 +1,7 @@
 package dev.freshet.experiments.paper;
 
 import dev.freshet.experiments.rig.MarkdownTable;
-import dev.freshet.experiments.rig.Pulse;
+import dev.freshet.experiments.rig.RowAgeProbe;
 import dev.freshet.experiments.rig.RunSamples;
 import dev.freshet.experiments.rig.SvgChart;
 import java.io.IOException;
@@ -36,7 +36,7 @@ final class ExperimentReport {
                 .add(value);
     }
 
-    void addAges(String line, int x, Pulse.Ages ages) {
+    void addAges(String line, int x, RowAgeProbe.Ages ages) {
         add("median freshness, ms", line, x, ages.millis(50));
         add("p99 freshness, ms", line, x, ages.millis(99));
     }

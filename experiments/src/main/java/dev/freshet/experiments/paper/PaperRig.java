@@ -1,6 +1,6 @@
 package dev.freshet.experiments.paper;
 
-import dev.freshet.experiments.rig.Pulse;
+import dev.freshet.experiments.rig.RowAgeProbe;
 import dev.freshet.experiments.rig.RunningService;
 import dev.freshet.experiments.rig.Workspace;
 import dev.freshet.regulator.FlowRegulator;
@@ -29,14 +29,14 @@ record PaperRig(DatabaseServer mysql, int runs, Duration window) {
     }
 
     /** A pulse into the table {@code tick}, which has run for long enough to compile its path. */
-    Pulse warmPulse(RunningService service, List<FlowRegulator> senders) throws Exception {
-        Pulse pulse = new Pulse(service.database(), "tick", Pulse.through(senders));
+    RowAgeProbe warmPulse(RunningService service, List<FlowRegulator> senders) throws Exception {
+        RowAgeProbe pulse = new RowAgeProbe(service.database(), "tick", RowAgeProbe.through(senders));
         pulse.measure(PAPER_RATE, window.multipliedBy(WARM_UP_WINDOWS));
         return pulse;
     }
 
     static Path ticksFile(Workspace workspace, long firstId, int rows) throws IOException {
-        Stream<String> lines = LongStream.range(firstId, firstId + rows).mapToObj(Pulse::line);
+        Stream<String> lines = LongStream.range(firstId, firstId + rows).mapToObj(RowAgeProbe::line);
         return Files.write(
                 workspace.resolve("ticks-" + firstId + ".csv"),
                 Stream.concat(Stream.of("id,account,amount"), lines).toList());

@@ -1,6 +1,6 @@
 package dev.freshet.experiments.paper;
 
-import dev.freshet.experiments.rig.Pulse;
+import dev.freshet.experiments.rig.RowAgeProbe;
 import dev.freshet.experiments.rig.RunningService;
 import dev.freshet.regulator.FlowRegulator;
 import dev.freshet.testing.TestDatabase;
@@ -33,13 +33,13 @@ final class PlacementExperiment {
                 SlowLink toStaging = new SlowLink(staging.address());
                 FlowRegulator sender =
                         staging.sender("source").to(toStaging.address()).open()) {
-            Pulse pulse = lab.warmPulse(staging, List.of(sender));
+            RowAgeProbe pulse = lab.warmPulse(staging, List.of(sender));
             for (int run = 0; run < lab.runs(); run++) {
                 for (int delay : DELAYS_MILLIS) {
                     for (Place place : PLACES) {
                         toStaging.delayEachWay(place.farFromSource() ? delay : 0);
                         toWarehouse.delayEachWay(place.farFromWarehouse() ? delay : 0);
-                        Pulse.Ages ages =
+                        RowAgeProbe.Ages ages =
                                 pulse.measure(PaperRig.PAPER_RATE, lab.window().dividedBy(2));
                         if (ages.millis(50) < delay * place.slowLinks()) {
                             throw new IllegalStateException(place.name() + ": rows went round a slow link");

@@ -1,6 +1,6 @@
 package dev.freshet.experiments.paper;
 
-import dev.freshet.experiments.rig.Pulse;
+import dev.freshet.experiments.rig.RowAgeProbe;
 import dev.freshet.experiments.rig.RunningService;
 import dev.freshet.regulator.FlowRegulator;
 import dev.freshet.regulator.Source;
@@ -22,7 +22,7 @@ final class SourceBlocks {
         try (RunningService service = lab.service(RunningService.pipeline("ticks"));
                 FlowRegulator sender = service.sender("source").open();
                 Transaction block = sender.begin()) {
-            Source ticks = sender.source("ticks", Pulse.TICKS);
+            Source ticks = sender.source("ticks", RowAgeProbe.TICKS);
             long id = 0;
             // The round before the first warms up.
             for (int run = -1; run < lab.runs(); run++) {

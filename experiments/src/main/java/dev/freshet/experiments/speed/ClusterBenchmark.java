@@ -70,7 +70,7 @@ public final class ClusterBenchmark implements Callable<Integer> {
         MeasuredFigures figures = new MeasuredFigures();
         try (ServerProcess mysql = TunedMysql.start();
                 FlinkCluster cluster = new FlinkCluster(1);
-                Flink peer = new Flink()) {
+                PeerProcess peer = new PeerProcess()) {
             for (Work work : works) {
                 try (Workspace workspace = new Workspace()) {
                     round(work, files(work, size * WARM_UP_SHARE, workspace), mysql, cluster, peer);
@@ -99,7 +99,7 @@ public final class ClusterBenchmark implements Callable<Integer> {
 
     /** Each loads the files into empty tables, which must then agree. */
     private static Times round(
-            Work work, Map<String, Path> files, ServerProcess mysql, FlinkCluster cluster, Flink peer)
+            Work work, Map<String, Path> files, ServerProcess mysql, FlinkCluster cluster, PeerProcess peer)
             throws Exception {
         try (TestDatabase ours = mysql.server().newDatabase();
                 TestDatabase theirs = mysql.server().newDatabase();
@@ -108,10 +108,10 @@ public final class ClusterBenchmark implements Callable<Integer> {
             List<Object> run = new ArrayList<>(
                     List.of("run", "-p", 2, FlinkCluster.jobJar(), pipeline, "--warehouse", ours.url()));
             Map<String, Object> variables =
-                    new HashMap<>(Map.of("jdbc", Flink.sinkOptions(theirs), "port", cluster.restPort()));
+                    new HashMap<>(Map.of("jdbc", PeerProcess.sinkOptions(theirs), "port", cluster.restPort()));
             for (Map.Entry<String, Path> file : files.entrySet()) {
                 run.add(file.getKey() + "=" + file.getValue());
-                variables.put(file.getKey(), Flink.withoutHeader(file.getValue(), workspace));
+                variables.put(file.getKey(), PeerProcess.withoutHeader(file.getValue(), workspace));
             }
             cluster.flink(run.toArray());
             double ourSeconds = secondsOfLatestJob(cluster);

@@ -2,7 +2,7 @@ package dev.freshet.experiments.speed;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.freshet.experiments.rig.Pulse;
+import dev.freshet.experiments.rig.RowAgeProbe;
 import dev.freshet.testing.TestDatabase;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -16,33 +16,33 @@ import java.util.stream.LongStream;
 
 /** A Flink job that writes what a socket sends it to a table like Freshet's {@code tick}. */
 final class FlinkTicks implements AutoCloseable {
-    private final Flink flink;
+    private final PeerProcess flink;
     private final TestDatabase database;
     private final Socket socket;
-    private final Pulse pulse;
+    private final RowAgeProbe pulse;
 
     /** @param flush how often Flink's sink writes, such as {@code 5 ms} */
-    FlinkTicks(Flink flink, TestDatabase freshets, String flush) throws IOException {
+    FlinkTicks(PeerProcess flink, TestDatabase freshets, String flush) throws IOException {
         this.flink = flink;
         database = freshets.server().newDatabase();
         database.execute("create table tick like " + freshets.name() + ".tick");
         try (ServerSocket port = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             port.setSoTimeout((int) Duration.ofMinutes(1).toMillis());
-            flink.start(Map.of("port", port.getLocalPort(), "url", Flink.url(database), "flush", flush), "ticks");
+            flink.start(Map.of("port", port.getLocalPort(), "url", PeerProcess.url(database), "flush", flush), "ticks");
             socket = port.accept();
         }
         socket.setTcpNoDelay(true);
         OutputStream out = socket.getOutputStream();
-        pulse = new Pulse(
+        pulse = new RowAgeProbe(
                 database,
                 "tick",
                 (first, end) -> out.write(LongStream.range(first, end)
-                        .mapToObj(Pulse::line)
+                        .mapToObj(RowAgeProbe::line)
                         .collect(Collectors.joining("\n", "", "\n"))
                         .getBytes(UTF_8)));
     }
 
-    Pulse pulse() {
+    RowAgeProbe pulse() {
         return pulse;
     }
 

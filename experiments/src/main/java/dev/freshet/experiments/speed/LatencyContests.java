@@ -1,7 +1,7 @@
 package dev.freshet.experiments.speed;
 
 import dev.freshet.experiments.rig.IdleWait;
-import dev.freshet.experiments.rig.Pulse;
+import dev.freshet.experiments.rig.RowAgeProbe;
 import dev.freshet.experiments.rig.RunSamples;
 import dev.freshet.experiments.rig.RunningService;
 import dev.freshet.regulator.FlowRegulator;
@@ -32,17 +32,17 @@ final class LatencyContests {
         String work = "freshness at 10,000 rows/s";
         try (RunningService freshet = bench.freshet(RunningService.pipeline("ticks"));
                 FlowRegulator sender = freshet.sender("pulse").open();
-                Flink flink = new Flink()) {
-            Pulse pulse = new Pulse(freshet.database(), "tick", Pulse.through(List.of(sender)));
+                PeerProcess flink = new PeerProcess()) {
+            RowAgeProbe pulse = new RowAgeProbe(freshet.database(), "tick", RowAgeProbe.through(List.of(sender)));
             pulse.measure(ROWS_PER_SECOND, bench.scaled(WARM_UP));
             try (FlinkTicks warmUp = new FlinkTicks(flink, freshet.database(), FLUSH_INTERVALS.get(0))) {
                 warmUp.pulse().measure(ROWS_PER_SECOND, bench.scaled(WARM_UP));
             }
             for (int run = 0; run < bench.runs(); run++) {
-                Pulse.Ages ours = inItsStride(pulse, bench.scaled(WINDOW));
+                RowAgeProbe.Ages ours = inItsStride(pulse, bench.scaled(WINDOW));
                 pulse.requireAllRows();
                 double bareMillis = bareCommitMillis(freshet.database());
-                Pulse.Ages flinks = atItsBest(flink, freshet.database(), bench.scaled(WINDOW));
+                RowAgeProbe.Ages flinks = atItsBest(flink, freshet.database(), bench.scaled(WINDOW));
                 bench.figures().add(work, "Freshet, median ms", ours.millis(50));
                 bench.figures().add(work, "Freshet, p99 ms", ours.millis(99));
                 bench.figures().add(work, "bare 50-row commit, median ms", bareMillis);
@@ -66,7 +66,7 @@ final class LatencyContests {
                         (double) freshet.process().cpuTime().minus(before).toNanos() / window.toNanos();
 
                 long startNanos = System.nanoTime();
-                try (Flink flink = new Flink();
+                try (PeerProcess flink = new PeerProcess();
                         FlinkTicks job = new FlinkTicks(flink, freshet.database(), FLUSH_INTERVALS.get(0))) {
                     double flinks = (System.nanoTime() - startNanos) / 1e9;
                     bench.figures().add(work, "Freshet, s", freshet.startSeconds());
@@ -78,8 +78,9 @@ final class LatencyContests {
         }
     }
 
-    private static Pulse.Ages atItsBest(Flink flink, TestDatabase freshets, Duration window) throws Exception {
-        List<Pulse.Ages> tried = new ArrayList<>();
+    private static RowAgeProbe.Ages atItsBest(PeerProcess flink, TestDatabase freshets, Duration window)
+            throws Exception {
+        List<RowAgeProbe.Ages> tried = new ArrayList<>();
         for (String flush : FLUSH_INTERVALS) {
             try (FlinkTicks job = new FlinkTicks(flink, freshets, flush)) {
                 tried.add(inItsStride(job.pulse(), window));
@@ -90,7 +91,7 @@ final class LatencyContests {
     }
 
     /** A new job's generated code is cold. */
-    private static Pulse.Ages inItsStride(Pulse pulse, Duration window) throws Exception {
+    private static RowAgeProbe.Ages inItsStride(RowAgeProbe pulse, Duration window) throws Exception {
         IdleWait.await();
         pulse.measure(ROWS_PER_SECOND, window.dividedBy(2));
         return pulse.measure(ROWS_PER_SECOND, window);
@@ -105,7 +106,7 @@ final class LatencyContests {
             connection.setAutoCommit(false);
             for (long first = 0; first < BARE_COMMITS * BARE_ROWS; first += BARE_ROWS) {
                 String insert = LongStream.range(first, first + BARE_ROWS)
-                        .mapToObj(Pulse::line)
+                        .mapToObj(RowAgeProbe::line)
                         .collect(Collectors.joining("),(", "insert into bare values (", ")"));
                 long startNanos = System.nanoTime();
                 statement.execute(insert);

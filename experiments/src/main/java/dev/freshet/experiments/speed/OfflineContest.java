@@ -20,12 +20,13 @@ final class OfflineContest {
 
     static void run(SpeedRig bench) throws Exception {
         Path lineitem = TpchFiles.of("lineitem", SCALE * bench.size());
-        Path headless = Flink.withoutHeader(lineitem, bench.workspace());
+        Path headless = PeerProcess.withoutHeader(lineitem, bench.workspace());
         try (TotalsBenchmark totals = new TotalsBenchmark(bench.workspace(), lineitem);
-                Flink flink = new Flink()) {
+                PeerProcess flink = new PeerProcess()) {
             timeFlink(
                     flink,
-                    Flink.withoutHeader(TpchFiles.of("lineitem", WARM_UP_SCALE * bench.size()), bench.workspace()),
+                    PeerProcess.withoutHeader(
+                            TpchFiles.of("lineitem", WARM_UP_SCALE * bench.size()), bench.workspace()),
                     bench.workspace().resolve("warm-up"));
             for (int run = 0; run < bench.runs(); run++) {
                 double ducks = totals.timeDuckDb();
@@ -45,7 +46,7 @@ final class OfflineContest {
         }
     }
 
-    private static double timeFlink(Flink flink, Path lineitem, Path out) throws IOException {
+    private static double timeFlink(PeerProcess flink, Path lineitem, Path out) throws IOException {
         return flink.time(Map.of("lineitem", lineitem, "out", out), "lineitem-source", "totals");
     }
 

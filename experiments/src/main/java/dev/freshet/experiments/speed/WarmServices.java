@@ -23,7 +23,7 @@ final class WarmServices implements AutoCloseable {
     private final String pipeline;
     private final List<String> tables;
     private final RunningService freshet;
-    private @Nullable Flink flink;
+    private @Nullable PeerProcess flink;
     private int round;
 
     /** Takes the text of the pipeline. */
@@ -56,11 +56,11 @@ final class WarmServices implements AutoCloseable {
         try (TestDatabase own = bench.mysql().newDatabase()) {
             tables.forEach(table ->
                     own.execute("create table " + table + " like " + database().name() + "." + table + suffix()));
-            Map<String, Object> variables = new HashMap<>(Map.of("jdbc", Flink.sinkOptions(own)));
+            Map<String, Object> variables = new HashMap<>(Map.of("jdbc", PeerProcess.sinkOptions(own)));
             for (Map.Entry<String, Path> file : files.entrySet()) {
-                variables.put(file.getKey(), Flink.withoutHeader(file.getValue(), bench.workspace()));
+                variables.put(file.getKey(), PeerProcess.withoutHeader(file.getValue(), bench.workspace()));
             }
-            flink = flink == null ? new Flink() : flink;
+            flink = flink == null ? new PeerProcess() : flink;
             double seconds = flink.time(variables, scripts);
             for (String table : tables) {
                 if (!checksum(own, table).equals(checksum(database(), table + suffix()))) {

@@ -14,13 +14,13 @@ import java.nio.file.Path;
 import java.util.Map;
 
 /** The peer's process. It runs one job at a time, made of scripts from {@code experiments/flink-peer/sql}. */
-final class Flink implements AutoCloseable {
+final class PeerProcess implements AutoCloseable {
     private final Workspace workspace = new Workspace();
     private final Path errors = workspace.resolve("errors.txt");
     private final Process process;
     private final BufferedReader replies;
 
-    Flink() throws IOException {
+    PeerProcess() throws IOException {
         Path target = Workspace.checkout("experiments/flink-peer/target");
         process = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),

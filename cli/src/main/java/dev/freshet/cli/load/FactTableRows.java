@@ -1,4 +1,4 @@
-package dev.freshet.cli;
+package dev.freshet.cli.load;
 
 import dev.freshet.adsa.change.PlanRecord;
 import dev.freshet.adsa.deploy.Deployment;

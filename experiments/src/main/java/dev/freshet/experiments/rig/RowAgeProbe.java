@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * Sends numbered rows at an even rate, while another connection watches for them. A row's age counts from when it was
  * due, so that a stalled sender cannot hide delay.
  */
-public final class Pulse {
+public final class RowAgeProbe {
     /** Where rows go. */
     public interface Outlet {
         /** Sends the rows with ids from {@code first} up to {@code end}, which have just come due. */
@@ -52,7 +52,7 @@ public final class Pulse {
     private long sent;
 
     /** The table's key must be {@code id}, and every row that is sent must reach it. */
-    public Pulse(TestDatabase database, String table, Outlet outlet) {
+    public RowAgeProbe(TestDatabase database, String table, Outlet outlet) {
         this.database = database;
         this.table = table;
         this.outlet = outlet;
@@ -86,8 +86,8 @@ public final class Pulse {
     }
 
     /** A pulse that numbers on from this one. */
-    public Pulse goingOnThrough(Outlet other) {
-        Pulse next = new Pulse(database, table, other);
+    public RowAgeProbe goingOnThrough(Outlet other) {
+        RowAgeProbe next = new RowAgeProbe(database, table, other);
         next.sent = sent;
         return next;
     }
@@ -108,7 +108,7 @@ public final class Pulse {
 
     /** Throws unless the table holds just the rows that were sent. */
     public void requireAllRows() {
-        long cents = LongStream.range(0, sent).map(Pulse::cents).sum();
+        long cents = LongStream.range(0, sent).map(RowAgeProbe::cents).sum();
         List<String> found = database.rows("select count(*), sum(amount) from " + table);
         if (!found.equals(List.of(sent + "|" + BigDecimal.valueOf(cents, 2)))) {
             throw new IllegalStateException(table + " holds " + found + " after " + sent + " rows were sent");
