@@ -59,6 +59,19 @@ class ArchitectureTest {
                 .check(PRODUCT);
     }
 
+    /** The Flink job's jar holds the client, but neither Netty nor Jackson's data binding. */
+    @Test
+    void theServicesClientNeedsNothingOfTheServer() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("dev.freshet.services.client..", "dev.freshet.services.soap..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(
+                        "dev.freshet.services", "dev.freshet.transport..", "io.netty..", "com.fasterxml.jackson..")
+                .check(PRODUCT);
+    }
+
     @Test
     void operatorsKnowNothingOfThreadsOrQueues() {
         noClasses()

@@ -6,7 +6,6 @@ import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.spec.TableSpec;
 import dev.freshet.records.spec.ViewSpec;
-import dev.freshet.services.client.RemoteRemodeling;
 import dev.freshet.services.soap.PayloadReader;
 import dev.freshet.services.soap.SpecCodec;
 import dev.freshet.warehouse.Claim;
@@ -27,10 +26,10 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Carries out the actions that a {@link RemoteRemodeling} sends. Each opens the database for itself, so between calls
+ * Carries out the actions that a {@code RemoteRemodeling} sends. Each opens the database for itself, so between calls
  * nothing is held but the parts that wait to fill a shadow table.
  */
-public final class RemodelingService implements AutoCloseable {
+final class RemodelingService implements AutoCloseable {
     private final DatabaseSettings settings;
     private final Path scratch;
     private final BiConsumer<List<TableSpec>, List<ViewSpec>> serve;

@@ -4,7 +4,6 @@ import dev.freshet.records.bytes.ByteReader;
 import dev.freshet.records.bytes.ByteWriter;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.spec.TableSpec;
-import dev.freshet.services.RemodelingService;
 import dev.freshet.services.soap.PayloadWriter;
 import dev.freshet.services.soap.ResultCodec;
 import dev.freshet.services.soap.ServiceName;
@@ -21,7 +20,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 
-/** Remodels a warehouse through its table services. {@link RemodelingService} is the other end. */
+/** Remodels a warehouse through its table services. {@code RemodelingService} is the other end. */
 public final class RemoteRemodeling implements Remodeling {
     private final SoapCaller caller;
     private final DatabaseSettings contents;
