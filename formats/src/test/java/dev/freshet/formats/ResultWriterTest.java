@@ -22,7 +22,7 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class RowWriterTest {
+class ResultWriterTest {
     private static final Schema SCHEMA = Schema.parse("name: text", "amount: decimal(8,2)");
 
     @TempDir
