@@ -99,4 +99,9 @@ class ArchitectureTest {
     void modulesFormNoCycle() {
         slices().matching("dev.freshet.(*)..").should().beFreeOfCycles().check(PRODUCT);
     }
+
+    @Test
+    void packagesFormNoCycleAtAnyDepth() {
+        slices().matching("dev.freshet.(**)").should().beFreeOfCycles().check(PRODUCT);
+    }
 }
