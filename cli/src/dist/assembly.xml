@@ -31,7 +31,7 @@
       <directory>..</directory>
       <outputDirectory/>
       <includes>
-        <include>README.md</include>
+        <include>*.md</include>
         <include>docs/**</include>
         <include>examples/**</include>
         <!-- Legacy programs compile the C library from its source. -->
