@@ -108,6 +108,9 @@ class ExistingTablesTest extends RigTest {
         assertThat(rig.rows(FIRST_ROWS)).containsExactly("3|ok");
         assertThat(rig.rows("select (select count(*) from items), count(*) from sales"))
                 .containsExactly("101|100");
+        Result newest = new Result();
+        rig.warehouse.newestRejects(newest);
+        assertThat(newest.column("step")).containsExactly("items", "items", "items");
         assertThat(rig.rejects().column("row_data"))
                 .containsExactly(
                         "{\"id\":1,\"name\":\"bad\"}",
