@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.freshet.engine.change.backfill.RowSpool;
 import dev.freshet.engine.expr.Casts;
 import dev.freshet.engine.sort.Scratch;
+import dev.freshet.records.BackgroundThread;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.pack.RowPack;
 import dev.freshet.records.spec.TableSpec;
@@ -31,7 +32,8 @@ public final class TableSnapshot implements AutoCloseable {
             });
             ended.complete(null);
         };
-        reader = new BackgroundThread("copy of " + table.name(), reading, ended::completeExceptionally);
+        reader = BackgroundThread.of("copy of " + table.name(), reading, ended::completeExceptionally)
+                .start();
     }
 
     /** Returns once later commits can no longer show in the copy. */

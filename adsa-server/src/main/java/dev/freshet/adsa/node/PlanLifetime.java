@@ -1,6 +1,5 @@
 package dev.freshet.adsa.node;
 
-import dev.freshet.adsa.change.BackgroundThread;
 import dev.freshet.adsa.change.PendingChange;
 import dev.freshet.adsa.change.PlanRecord;
 import dev.freshet.adsa.change.TableAdopter;
@@ -14,6 +13,7 @@ import dev.freshet.adsa.runtime.RuntimeSettings;
 import dev.freshet.adsa.state.CheckpointStore;
 import dev.freshet.adsa.watch.MonitoredPlan;
 import dev.freshet.adsa.watch.WaitingPlan;
+import dev.freshet.records.BackgroundThread;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.Resources;
@@ -86,7 +86,8 @@ final class PlanLifetime implements PlanRuntime.Host, AutoCloseable {
     void start() {
         node.log().configure(new LogLimits(deployment.pipeline().log().maxBytes()));
         node.gate().limitBy(deployment.plan());
-        starter = new BackgroundThread("start of the plan", this::startRuntime, this::failed);
+        starter = BackgroundThread.of("start of the plan", this::startRuntime, this::failed)
+                .start();
     }
 
     /** Waits until the plan runs or is known to wait for the warehouse, and throws if it cannot start. */

@@ -1,11 +1,11 @@
 package dev.freshet.adsa.runtime;
 
 import dev.freshet.adsa.alerts.WebhookAlert;
-import dev.freshet.adsa.change.BackgroundThread;
 import dev.freshet.adsa.log.StagingLog;
 import dev.freshet.engine.flow.Dataflow;
 import dev.freshet.engine.flow.FlowInlet;
 import dev.freshet.engine.plan.Plan;
+import dev.freshet.records.BackgroundThread;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.Resources;
@@ -46,7 +46,8 @@ final class AlertRuntime implements AutoCloseable {
             WebhookAlert alert = resources.add(
                     new WebhookAlert(plan.pipeline().name(), planned, folder, log.id(), log.lastPosition()));
             alerts.put(planned, alert);
-            resources.add(new BackgroundThread("alert " + planned.settings().name(), alert::post, onFailure));
+            resources.add(BackgroundThread.of("alert " + planned.settings().name(), alert::post, onFailure)
+                    .start());
         }
         log.holdBackWhile(this::isHolding);
     }

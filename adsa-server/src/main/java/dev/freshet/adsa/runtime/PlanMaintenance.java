@@ -1,6 +1,5 @@
 package dev.freshet.adsa.runtime;
 
-import dev.freshet.adsa.change.BackgroundThread;
 import dev.freshet.adsa.change.PlanChangeOrder;
 import dev.freshet.adsa.change.PlanChangePreparer;
 import dev.freshet.adsa.log.StagingLog;
@@ -9,6 +8,7 @@ import dev.freshet.adsa.reconcile.Reconciler;
 import dev.freshet.adsa.state.CheckpointStore;
 import dev.freshet.adsa.watch.StagingStatus;
 import dev.freshet.engine.flow.Dataflow;
+import dev.freshet.records.BackgroundThread;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.FreshetException.Fault;
 import dev.freshet.records.block.Instruction;

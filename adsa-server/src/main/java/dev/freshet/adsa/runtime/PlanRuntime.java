@@ -1,6 +1,5 @@
 package dev.freshet.adsa.runtime;
 
-import dev.freshet.adsa.change.BackgroundThread;
 import dev.freshet.adsa.change.PlanRecord;
 import dev.freshet.adsa.change.TableAdopter;
 import dev.freshet.adsa.ingest.ProgressListener;
@@ -23,6 +22,7 @@ import dev.freshet.engine.flow.driver.RowWatcher;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.engine.plan.PlanNode;
 import dev.freshet.engine.step.Moment;
+import dev.freshet.records.BackgroundThread;
 import dev.freshet.records.FreshetException;
 import dev.freshet.records.Resources;
 import dev.freshet.warehouse.Claim;
@@ -126,10 +126,12 @@ public final class PlanRuntime implements MonitoredPlan, AutoCloseable {
         claims.values().forEach(claim -> alerts.openThrough(claim.position()));
         loaders.onAwaited(alerts::openThrough);
         flow.start();
-        resources.add(new BackgroundThread("log reader", () -> inlet.pump(flow::wake), failure::complete));
+        resources.add(BackgroundThread.of("log reader", () -> inlet.pump(flow::wake), failure::complete)
+                .start());
 
         if (!alerts.isEmpty()) {
-            resources.add(new BackgroundThread("outbox gate", () -> alerts.tendGate(flow), failure::complete));
+            resources.add(BackgroundThread.of("outbox gate", () -> alerts.tendGate(flow), failure::complete)
+                    .start());
         }
 
         boolean service = settings.mode() == RuntimeSettings.Mode.SERVICE;
@@ -143,12 +145,16 @@ public final class PlanRuntime implements MonitoredPlan, AutoCloseable {
                 new DurableState(flow, store, checkpoints, alerts), log, loaders.progress(), start, System::nanoTime);
         maintenance = new PlanMaintenance(settings.folder(), log, loaders, flow, checkpointer, checkpoints);
         if (rejectLimits.isInUse()) {
-            resources.add(new BackgroundThread(
-                    "reject limit gate", () -> rejectLimits.run(flow, loaders, outcomes::troubled), failure::complete));
+            resources.add(BackgroundThread.of(
+                            "reject limit gate",
+                            () -> rejectLimits.run(flow, loaders, outcomes::troubled),
+                            failure::complete)
+                    .start());
         }
         Duration interval = plan.pipeline().log().checkpointEvery();
-        housekeeper = resources.add(new BackgroundThread(
-                "housekeeper", () -> keepHouse(interval, service && plan.needsClockTicks()), failure::complete));
+        housekeeper = resources.add(BackgroundThread.of(
+                        "housekeeper", () -> keepHouse(interval, service && plan.needsClockTicks()), failure::complete)
+                .start());
     }
 
     /**
