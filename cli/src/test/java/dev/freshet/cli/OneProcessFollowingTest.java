@@ -77,6 +77,11 @@ class OneProcessFollowingTest {
     void loadWithNoFilesCatchesUpAndAddsOnlyWhatIsNew() throws IOException {
         assertThat(site.run("load").exitedWith(0).out()).contains("caught up with");
         assertThat(site.rows("select name from named")).containsExactly("Ann");
+        assertThat(site.rows("select * from freshet_freshness"))
+                .singleElement()
+                .asString()
+                .contains("named")
+                .doesNotContain("1970");
 
         crm.execute("INSERT INTO customer VALUES (2, 'Bob')");
         Files.writeString(clicks, "2\nnobody\n", APPEND);

@@ -1,10 +1,13 @@
 package dev.freshet.adsa.follow;
 
 import dev.freshet.adsa.deploy.Deployment;
+import dev.freshet.adsa.ingest.ProgressListener;
 import dev.freshet.connectors.agent.CatchUpRun;
 import dev.freshet.connectors.agent.SourceConnector;
+import dev.freshet.records.wire.SourceProgress;
 import dev.freshet.regulator.internal.Endpoint;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 
@@ -26,10 +29,14 @@ public final class LiveCatchUp {
         }
     }
 
-    /** Returns once all that was read is staged. */
-    public void run(Endpoint stagingArea, Consumer<String> notices) throws InterruptedException {
+    /** Returns once all that was read is staged, and the listener has been told how fresh that makes each source. */
+    public void run(Endpoint stagingArea, ProgressListener progress, Consumer<String> notices)
+            throws InterruptedException {
+        ProgressListener.Reports reports = progress.connected("load", false);
         for (SourceConnector connector : connectors) {
+            OptionalLong startNanos = OptionalLong.of(progress.nowNanos());
             CatchUpRun.run(connector, stagingArea, UnaryOperator.identity(), notices);
+            connector.sources().forEach(source -> reports.accept(new SourceProgress(source, startNanos, "")));
         }
     }
 

@@ -1,8 +1,8 @@
 package dev.freshet.adsa.runtime;
 
 import dev.freshet.adsa.log.LogFeedback;
+import dev.freshet.engine.flow.Dataflow;
 import java.time.Duration;
-import java.util.function.LongConsumer;
 import java.util.function.LongSupplier;
 
 /**
@@ -10,17 +10,8 @@ import java.util.function.LongSupplier;
  * and the log from there on, stay until every group has caught up with it.
  */
 final class Checkpointer {
-    /** The flow's state, and the checkpoints that are kept of it. */
-    interface State {
-        /** Runs the action once all state stands at one position, which it is given. */
-        void whileAtRest(LongConsumer action) throws InterruptedException;
-
-        void save(long position);
-
-        void removeBefore(long position);
-    }
-
-    private final State state;
+    private final Dataflow flow;
+    private final PlanAssembly.Shell state;
     private final LogFeedback log;
     private final LoadProgress groups;
     private final LongSupplier nanoClock;
@@ -28,7 +19,14 @@ final class Checkpointer {
     private long newestNanos;
     private boolean awaitsWarehouse = true;
 
-    Checkpointer(State state, LogFeedback log, LoadProgress groups, long startPosition, LongSupplier nanoClock) {
+    Checkpointer(
+            Dataflow flow,
+            PlanAssembly.Shell state,
+            LogFeedback log,
+            LoadProgress groups,
+            long startPosition,
+            LongSupplier nanoClock) {
+        this.flow = flow;
         this.state = state;
         this.log = log;
         this.groups = groups;
@@ -53,7 +51,7 @@ final class Checkpointer {
         if (log.lastPosition() == newest) {
             return;
         }
-        state.whileAtRest(position -> {
+        state.whileAtRest(flow, position -> {
             if (position > newest) {
                 state.save(position);
                 newest = position;

@@ -1,5 +1,6 @@
 package dev.freshet.adsa.runtime;
 
+import static java.util.Objects.requireNonNull;
 import dev.freshet.adsa.change.PlanRecord;
 import dev.freshet.adsa.change.TableAdopter;
 import dev.freshet.adsa.ingest.ProgressListener;
@@ -17,10 +18,12 @@ import dev.freshet.adsa.watch.MonitoredPlan;
 import dev.freshet.adsa.watch.StagingStatus;
 import dev.freshet.engine.flow.Dataflow;
 import dev.freshet.engine.flow.FlowHooks;
+import dev.freshet.engine.flow.FlowInlet;
 import dev.freshet.engine.flow.FlowOutlet;
 import dev.freshet.engine.flow.driver.RowWatcher;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.engine.plan.PlanNode;
+import dev.freshet.engine.state.StateStore;
 import dev.freshet.engine.step.Moment;
 import dev.freshet.records.BackgroundThread;
 import dev.freshet.records.FreshetException;
@@ -30,12 +33,15 @@ import dev.freshet.warehouse.WarehouseViews;
 import dev.freshet.warehouse.load.LoadIntake;
 import dev.freshet.warehouse.load.LoadStatus;
 import dev.freshet.warehouse.protocol.LoadTarget;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One plan at work: log → flow → loaders → warehouse. It owns the flow, the state and the loaders. The log belongs to
@@ -99,24 +105,12 @@ public final class PlanRuntime implements MonitoredPlan, AutoCloseable {
         Map<String, Claim> claims = loaders.claim(plan, services, updates, settings);
         CheckpointStore checkpoints = new CheckpointStore(settings.folder().resolve("state"), log.id());
         RecoveryCheck recovery = recovery(log);
-        long start = recovery.startPosition(checkpoints.positions(), claims);
-        long upgradePosition = new PlanRecord(settings.folder())
-                .settleUpgradePosition(RecoveryCheck.furthestKept(checkpoints.positions(), claims));
-        host.fitsWarehouse();
+        ServiceShell shell = new ServiceShell(settings.folder(), checkpoints, adopter, meter, host);
+        PlanAssembly assembly = new PlanAssembly(plan, recovery, claims, log, loaders.progress(), shell);
+        flow = resources.add(assembly.flow());
+        checkpointer = assembly.checkpointer();
         updates.claimed(log.id(), claims, recovery.oldestStagedMicros());
-        adopter.begin(settings.folder(), log, checkpoints);
-        DiskStateStore store = resources.add(checkpoints.restore(start));
-        log.loadedThrough(loaders.progress().position());
-
-        LogInlet inlet = new LogInlet(log.readAfter(start));
-        flow = resources.add(new Dataflow(
-                plan,
-                plan.pipeline().engine(),
-                store,
-                start,
-                meter.watch(alerts.gate(inlet, start)),
-                group -> adopter.outlet(group, meter.watch(group, outlet(group, start)), store, start),
-                FlowHooks.USUAL.withMoments(entry -> Moment.inLogUpgradedAt(upgradePosition, entry))));
+        LogInlet inlet = requireNonNull(shell.inlet);
         meter.watch(flow);
         alerts.watch(flow);
         fits = resources.add(new FitKeeper(meter, settings.folder()));
@@ -141,8 +135,7 @@ public final class PlanRuntime implements MonitoredPlan, AutoCloseable {
             loaders.progress().flushThrough(Long.MAX_VALUE);
             meter.unpaced();
         }
-        checkpointer = new Checkpointer(
-                new DurableState(flow, store, checkpoints, alerts), log, loaders.progress(), start, System::nanoTime);
+
         maintenance = new PlanMaintenance(settings.folder(), log, loaders, flow, checkpointer, checkpoints);
         if (rejectLimits.isInUse()) {
             resources.add(BackgroundThread.of(
@@ -265,12 +258,6 @@ public final class PlanRuntime implements MonitoredPlan, AutoCloseable {
         }
     }
 
-    private FlowOutlet outlet(String group, long start) {
-        LoadIntake loader = loaders.intake(group);
-        return rejectLimits.watch(
-                group, start, outcomes.watch(new GroupOutlet(loader, start, log::rejected), loader.position()));
-    }
-
     private void keepHouse(Duration checkpointInterval, boolean logsTicks) throws InterruptedException {
         long tickedNanos = System.nanoTime();
         long loadedBefore = -1;
@@ -298,5 +285,78 @@ public final class PlanRuntime implements MonitoredPlan, AutoCloseable {
                 log.firstPosition(),
                 log.lastPosition(),
                 position -> log.entryAt(position).stagedMicros());
+    }
+
+    /** The service's side of the assembly: RocksDB, the log's reader, and all that watches the rows. */
+    private final class ServiceShell implements PlanAssembly.Shell {
+        private final Path folder;
+        private final CheckpointStore checkpoints;
+        private final TableAdopter adopter;
+        private final FlowMeter meter;
+        private final Host host;
+        private long upgradePosition;
+        private @Nullable DiskStateStore store;
+        private @Nullable LogInlet inlet;
+
+        ServiceShell(Path folder, CheckpointStore checkpoints, TableAdopter adopter, FlowMeter meter, Host host) {
+            this.folder = folder;
+            this.checkpoints = checkpoints;
+            this.adopter = adopter;
+            this.meter = meter;
+            this.host = host;
+        }
+
+        @Override
+        public NavigableSet<Long> checkpoints() {
+            return checkpoints.positions();
+        }
+
+        @Override
+        public void recovered(long furthestKept) {
+            upgradePosition = new PlanRecord(folder).settleUpgradePosition(furthestKept);
+            host.fitsWarehouse();
+            adopter.begin(folder, log, checkpoints);
+        }
+
+        @Override
+        public StateStore restore(long position) {
+            store = resources.add(checkpoints.restore(position));
+            return store;
+        }
+
+        @Override
+        public void save(long position) {
+            // No replay from this checkpoint on would raise these alerts again.
+            alerts.sync();
+            checkpoints.save(position, requireNonNull(store));
+        }
+
+        @Override
+        public void removeBefore(long position) {
+            checkpoints.removeBefore(position);
+        }
+
+        @Override
+        public FlowInlet entriesAfter(long position) {
+            inlet = new LogInlet(log.readAfter(position));
+            return meter.watch(alerts.gate(inlet, position));
+        }
+
+        @Override
+        public LoadIntake loader(String group) {
+            return loaders.intake(group);
+        }
+
+        @Override
+        public FlowOutlet wrap(String group, long start, FlowOutlet outlet) {
+            FlowOutlet judged = rejectLimits.watch(
+                    group, start, outcomes.watch(outlet, loader(group).position()));
+            return adopter.outlet(group, meter.watch(group, judged), requireNonNull(store), start);
+        }
+
+        @Override
+        public FlowHooks hooks() {
+            return FlowHooks.USUAL.withMoments(entry -> Moment.inLogUpgradedAt(upgradePosition, entry));
+        }
     }
 }

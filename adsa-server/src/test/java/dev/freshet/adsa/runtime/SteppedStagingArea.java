@@ -5,6 +5,7 @@ import dev.freshet.adsa.log.LogAppender;
 import dev.freshet.adsa.log.LogFeedback;
 import dev.freshet.engine.flow.Dataflow;
 import dev.freshet.engine.flow.FlowHooks;
+import dev.freshet.engine.flow.FlowInlet;
 import dev.freshet.engine.plan.Plan;
 import dev.freshet.engine.state.StateStore;
 import dev.freshet.records.FreshetException;
@@ -18,19 +19,18 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.function.LongConsumer;
 import java.util.function.LongSupplier;
 
-/**
- * What {@link PlanRuntime} puts behind the log, with a method in place of each of its threads. It is in this package to
- * reach the parts that make the decisions, and makes none itself.
- */
+/** The product's {@link PlanAssembly}, with a method in place of each of the threads that {@link PlanRuntime} gives it. */
 public final class SteppedStagingArea implements AutoCloseable {
     private final Map<String, GroupLoad> loads = new LinkedHashMap<>();
     private final CheckpointShelf shelf;
     private final LoadProgress progress;
     private final Duration checkpointInterval;
-    private final EntryReader entries;
+    private final LogAppender appender;
+    private final LongSupplier nanoClock;
     private final Dataflow flow;
     private final Checkpointer checkpointer;
     private boolean intakePaused;
@@ -55,19 +55,11 @@ public final class SteppedStagingArea implements AutoCloseable {
             loads.put(group, new GroupLoad(services, settings, claims.get(group), new Listener(group), nanoClock));
             progress.follow(group, loads.get(group));
         }
-        long start = recovery(stager).startPosition(shelf.positions(), claims);
-        StateStore store = shelf.restore(start);
-        log.loadedThrough(progress.position());
-        this.entries = stager.readAfter(start);
-        this.flow = new Dataflow(
-                plan,
-                plan.pipeline().engine(),
-                store,
-                start,
-                () -> intakePaused ? null : entries.poll(),
-                group -> new GroupOutlet(loads.get(group), start, log::rejected),
-                FlowHooks.USUAL.withClock(nanoClock));
-        this.checkpointer = new Checkpointer(new ShelvedState(), log, progress, start, nanoClock);
+        this.appender = stager;
+        this.nanoClock = nanoClock;
+        PlanAssembly assembly = new PlanAssembly(plan, recovery(stager), claims, log, progress, new SteppedShell());
+        this.flow = assembly.flow();
+        this.checkpointer = assembly.checkpointer();
     }
 
     public void logGrew() {
@@ -114,9 +106,35 @@ public final class SteppedStagingArea implements AutoCloseable {
     /** Stands for the housekeeper's wait: it gives up here, and comes back to the same place at its next step. */
     private static final class StillMoving extends InterruptedException {}
 
-    private final class ShelvedState implements Checkpointer.State {
+    private final class SteppedShell implements PlanAssembly.Shell {
         @Override
-        public void whileAtRest(LongConsumer action) throws InterruptedException {
+        public NavigableSet<Long> checkpoints() {
+            return shelf.positions();
+        }
+
+        @Override
+        public StateStore restore(long position) {
+            return shelf.restore(position);
+        }
+
+        @Override
+        public FlowInlet entriesAfter(long position) {
+            EntryReader entries = appender.readAfter(position);
+            return () -> intakePaused ? null : entries.poll();
+        }
+
+        @Override
+        public GroupLoad loader(String group) {
+            return loads.get(group);
+        }
+
+        @Override
+        public FlowHooks hooks() {
+            return FlowHooks.USUAL.withClock(nanoClock);
+        }
+
+        @Override
+        public void whileAtRest(Dataflow flow, LongConsumer action) throws InterruptedException {
             intakePaused = true;
             if (flow.runTurn() || !loads.values().stream().allMatch(GroupLoad::hasRoom)) {
                 throw new StillMoving();

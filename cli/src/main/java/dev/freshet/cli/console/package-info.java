@@ -1,3 +1,7 @@
+/**
+ * A command's surroundings: the {@code Terminal} that it prints to, the {@code StopSignal} that ends it, and its
+ * {@code ExitCode}.
+ */
 @NullMarked
 package dev.freshet.cli.console;
 

@@ -1,4 +1,6 @@
-/** What {@code freshet lazy} shows beside an answer: its explanation, and its page. */
+/**
+ * {@code freshet lazy}, with the explanation and the page that it shows beside an answer.
+ */
 @NullMarked
 package dev.freshet.cli.lazy;
 

@@ -94,7 +94,7 @@ public final class LoadCommand implements Callable<Integer> {
         try (StagingArea service = StagingArea.forOneLoad(deployment)) {
             terminal.say("warehouse: " + service.services().warehouse());
             long rejected = service.feed(stagingArea -> {
-                sources.run(stagingArea, terminal::say);
+                sources.run(stagingArea, service.runtime().progress(), terminal::say);
                 return service.runtime().awaitLoaded();
             });
             service.finish();

@@ -1,3 +1,6 @@
+/**
+ * The commands that run until they are stopped: {@code run}, {@code warehouse}, {@code agent} and {@code flink}.
+ */
 @NullMarked
 package dev.freshet.cli.serve;
 
