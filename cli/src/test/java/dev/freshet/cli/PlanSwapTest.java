@@ -1,15 +1,19 @@
 package dev.freshet.cli;
 
+import static java.nio.file.StandardOpenOption.APPEND;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.freshet.records.net.Addresses;
+import dev.freshet.records.net.Tls;
 import dev.freshet.records.type.Schema;
 import dev.freshet.regulator.FlowRegulator;
 import dev.freshet.regulator.Source;
 import dev.freshet.testing.TcpProxy;
+import dev.freshet.testing.TestCertificates;
 import java.io.IOException;
+import java.net.http.HttpClient;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -116,6 +120,29 @@ class PlanSwapTest {
                     .startsWith("401");
             site.run("send", site.csv("sales", "id", "3")).exitedWith(0);
             assertThat(site.rows("select id from sales order by id")).containsExactly("1", "3");
+        }
+    }
+
+    @Test
+    void tlsIsTurnedOnAndTheServersOwnAgentGoesOn() throws IOException {
+        TestCertificates tls = TestCertificates.create(folder);
+        Path tailed = Files.writeString(folder.resolve("sales.csv"), "id\n1\n");
+        String followed = SALES.replace("{columns", "{tail: sales.csv, columns");
+        Site site = new Site(folder, TestWarehouse.DUCKDB).pipeline(followed);
+        try (Serving service = new Serving("run", site.options(), "--listen", "0", "--http", "0", "--follow")) {
+            site.awaitRows("select id from sales", "1");
+            site.pipeline(followed
+                    + "security: {tls: {certificate: '%s', key: '%s'}}\n".formatted(tls.certificate(), tls.key()));
+
+            site.run("apply").exitedWith(0);
+
+            Files.writeString(tailed, "2\n", APPEND);
+            site.awaitRows("select id from sales order by id", "1", "2");
+            HttpClient https = HttpClient.newBuilder()
+                    .sslContext(Tls.client(tls.certificate()))
+                    .build();
+            assertThat(Serving.get(https, service.address("status").replace("http:", "https:") + "/metrics"))
+                    .startsWith("200");
         }
     }
 

@@ -47,12 +47,12 @@ public final class TableAdopter {
     }
 
     /** Works in a folder of its own, and keeps nothing. Returns the tables that would be adopted. */
-    public List<String> rehearse(Path workFolder) {
-        return rehearse(workFolder, state -> {});
+    public List<String> dryRun(Path workFolder) {
+        return dryRun(workFolder, state -> {});
     }
 
     /** The same, and shows the state that the adoption would give. */
-    public List<String> rehearse(Path workFolder, Consumer<StateStore> look) {
+    public List<String> dryRun(Path workFolder, Consumer<StateStore> look) {
         return adopt(workFolder, look::accept);
     }
 

@@ -105,7 +105,7 @@ public record Deployment(Plan plan, DataFolder folder, Optional<Secret> warehous
     }
 
     /** {@code writable} where this process has the warehouse open for writing too. */
-    public TableAdopter takeover(boolean writable) {
+    public TableAdopter adopter(boolean writable) {
         return new TableAdopter(plan, () -> remodeling(writable));
     }
 

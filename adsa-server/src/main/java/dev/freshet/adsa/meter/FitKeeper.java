@@ -36,8 +36,8 @@ public final class FitKeeper implements AutoCloseable {
     }
 
     /** To be called several times a second while rows come. */
-    public synchronized void tend() {
-        meter.tend();
+    public synchronized void doDueWork() {
+        meter.doDueWork();
         if (System.nanoTime() - savedNanos >= SAVE_EVERY_NANOS) {
             savedNanos = System.nanoTime();
             save(meter.fit());

@@ -93,7 +93,7 @@ public final class FlowMeter {
     }
 
     /** To be called several times a second while rows come. */
-    public void tend() {
+    public void doDueWork() {
         cutAfter(SLICE_MICROS);
     }
 

@@ -140,7 +140,7 @@ final class PlanLifetime implements PlanRuntime.Host, AutoCloseable {
         }
         trouble = status.error();
         CheckpointStore checkpoints = new CheckpointStore(folder.resolve("state"), log().id());
-        TableAdopter adopter = deployment.takeover(true);
+        TableAdopter adopter = deployment.adopter(true);
         // A change of plan must be the log's last entry until it is finished, and an adoption must be its first.
         holdsSenders = pending.isReady() || adopter.needsEmptyLog(log());
         if (!holdsSenders) {
@@ -185,7 +185,7 @@ final class PlanLifetime implements PlanRuntime.Host, AutoCloseable {
         PlanRuntime started;
         try {
             started = resources.add(PlanRuntime.start(
-                    deployment.plan(), opened.client(), opened.client(), settings, deployment.takeover(true), this));
+                    deployment.plan(), opened.client(), opened.client(), settings, deployment.adopter(true), this));
         } catch (FreshetException e) {
             throw closed || !unchecked.exist() ? e : unchecked.setAside(e);
         }

@@ -133,24 +133,24 @@ public final class Reconciler {
             return;
         }
         boolean differs = false;
-        try (StateSnapshot still = still()) {
+        try (StateSnapshot snapshot = takeSnapshot()) {
             log.pause(false);
             for (SourceDrift drift : live) {
-                differs |= drift.lookAhead(still);
+                differs |= drift.lookAhead(snapshot);
             }
         }
         Thread.sleep(differs ? SETTLING.toMillis() : 0);
     }
 
     private void compare(List<SourceDrift> drifts, Remodeling warehouse) throws InterruptedException {
-        try (StateSnapshot still = still()) {
-            still.copyTables(warehouse);
+        try (StateSnapshot snapshot = takeSnapshot()) {
+            snapshot.copyTables(warehouse);
             log.pause(false);
             for (SourceDrift drift : drifts) {
                 SourceSpec source = drift.source;
                 boolean showsInNoTable = comparable.missesChangesOf(source.name());
                 drift.changes(
-                        still,
+                        snapshot,
                         difference -> {
                             if (showsInNoTable) {
                                 note(() -> ReconcileFindings.Finding.of(
@@ -161,14 +161,14 @@ public final class Reconciler {
                                         difference));
                             }
                         },
-                        still::apply);
+                        snapshot::apply);
             }
-            still.compareTables((table, comparison, difference) -> {
+            snapshot.compareTables((table, comparison, difference) -> {
                 anyRepeated |= difference.repeated();
                 note(() -> ReconcileFindings.Finding.of(
                         table.name(), table.schema(), table.key(), comparison, difference));
             });
-            still.compareDimensions((dimension, comparison, difference) -> {
+            snapshot.compareDimensions((dimension, comparison, difference) -> {
                 staleMembers++;
                 note(() -> ReconcileFindings.Finding.of(
                         "dimension " + dimension.node().name(),
@@ -188,11 +188,11 @@ public final class Reconciler {
 
     /** Tables come first, since the changes take them to be right. */
     private void repair(List<SourceDrift> drifts, Remodeling warehouse) throws InterruptedException {
-        try (StateSnapshot still = still()) {
+        try (StateSnapshot snapshot = takeSnapshot()) {
             comparable.tables().forEach(warehouse::restoreKeys);
-            still.copyTables(warehouse);
+            snapshot.copyTables(warehouse);
             Map<TableSpec, PackBuilder> mends = new LinkedHashMap<>();
-            still.compareTables((table, comparison, difference) -> {
+            snapshot.compareTables((table, comparison, difference) -> {
                 PackBuilder rows = mends.computeIfAbsent(table, unknown -> new PackBuilder(table.schema()));
                 put(difference.found(), true, rows);
                 put(difference.repeated() ? null : difference.expected(), false, rows);
@@ -205,7 +205,7 @@ public final class Reconciler {
             // An empty block is the position that they are committed with.
             log.appendOwn(List.of());
             for (SourceDrift drift : drifts) {
-                drift.changes(still, difference -> {}, changes -> log.appendOwn(List.of(changes)));
+                drift.changes(snapshot, difference -> {}, changes -> log.appendOwn(List.of(changes)));
             }
         }
     }
@@ -217,9 +217,13 @@ public final class Reconciler {
         }
     }
 
-    private StateSnapshot still() throws InterruptedException {
+    private StateSnapshot takeSnapshot() throws InterruptedException {
         long position = standstill.reach();
         return Resources.open(resources -> new StateSnapshot(
-                comparable, checkpoints, position, WorkFolders.emptied(folder.resolve("still"), resources), resources));
+                comparable,
+                checkpoints,
+                position,
+                WorkFolders.emptied(folder.resolve("snapshot"), resources),
+                resources));
     }
 }

@@ -51,7 +51,7 @@ final class SourceDrift {
     private long moving;
     private long outdated;
 
-    /** {@code earlier} is an empty state that outlasts the stills. */
+    /** {@code earlier} is an empty state that outlasts the snapshots. */
     SourceDrift(SourceOriginal original, Plan plan, State earlier) {
         this.original = original;
         this.source = plan.pipeline().source(original.source()).orElseThrow().spec();
@@ -74,18 +74,18 @@ final class SourceDrift {
     }
 
     /** Notes the keys that differ now. Later only those count that still differ in the same way. Returns whether there are any. */
-    boolean lookAhead(StateSnapshot still) throws InterruptedException {
-        compare(still, difference -> earlier.put(difference.key(), signature(difference)));
+    boolean lookAhead(StateSnapshot snapshot) throws InterruptedException {
+        compare(snapshot, difference -> earlier.put(difference.key(), signature(difference)));
         looked = true;
         return mayDiffer;
     }
 
     /** Gives the changes that would bring the pipeline up to the original, in blocks, and tells of each key. */
-    void changes(StateSnapshot still, Consumer<RowComparison.Difference> each, Consumer<Changes> blocks)
+    void changes(StateSnapshot snapshot, Consumer<RowComparison.Difference> each, Consumer<Changes> blocks)
             throws InterruptedException {
         ChangesBuilder block = new ChangesBuilder(source.name(), original.origin(), source.schema());
         moving = 0;
-        compare(still, difference -> {
+        compare(snapshot, difference -> {
             if (looked && !Arrays.equals(earlier.get(difference.key()), signature(difference))) {
                 moving++;
                 return;
@@ -128,11 +128,11 @@ final class SourceDrift {
     }
 
     /** A source that has agreed once is not read again. */
-    private void compare(StateSnapshot still, Consumer<RowComparison.Difference> sink) throws InterruptedException {
+    private void compare(StateSnapshot snapshot, Consumer<RowComparison.Difference> sink) throws InterruptedException {
         if (!mayDiffer) {
             return;
         }
-        RowSpool rows = still.spool(source.schema());
+        RowSpool rows = snapshot.spool(source.schema());
         unreadable = 0;
         original.reader().read(changes -> {
             unreadable += changes.unreadable().size();
@@ -148,8 +148,8 @@ final class SourceDrift {
         comparison = comparisonWithout(source, node, lacking);
         mayDiffer = false;
         outdated = 0;
-        LateChangeDetector late = still.lateChangesOf(node);
-        comparison.run(rows::forEach, still.rowsOf(node), still::scratchState, difference -> {
+        LateChangeDetector late = snapshot.lateChangesOf(node);
+        comparison.run(rows::forEach, snapshot.rowsOf(node), snapshot::scratchState, difference -> {
             byte[] expected = difference.expected();
             if (expected != null && late.isLate(decoded(expected), 0)) {
                 outdated++;

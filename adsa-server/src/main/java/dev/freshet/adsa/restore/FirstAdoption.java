@@ -47,7 +47,7 @@ public final class FirstAdoption {
 
     private static boolean isDue(Deployment deployment) {
         if (new UnfinishedRecovery(deployment.folder()).exists()
-                || !deployment.takeover(true).isDue(deployment.folder().path())
+                || !deployment.adopter(true).isDue(deployment.folder().path())
                 || deployment.pipeline().sources().stream().noneMatch(SourceRecovery::isCopiedWithoutKey)) {
             return false;
         }

@@ -54,7 +54,7 @@ public final class FolderRecovery {
             resources.add(() -> DurableFiles.deleteTree(work));
             SourceRecovery sources =
                     new SourceRecovery(adopting.plan(), resources.add(new DiskStateStore(work.resolve("sources"))));
-            List<String> adopted = adopting.takeover(false).rehearse(work.resolve("adoption"), sources::prepareKeyed);
+            List<String> adopted = adopting.adopter(false).dryRun(work.resolve("adoption"), sources::prepareKeyed);
             try (Remodeling warehouse = adopting.remodeling(false)) {
                 sources.prepareKeyless(warehouse, fromNow);
             }

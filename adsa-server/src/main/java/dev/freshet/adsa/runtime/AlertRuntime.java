@@ -78,7 +78,7 @@ final class AlertRuntime implements AutoCloseable {
     }
 
     /** Wakes the flow when a full outbox has room again, and fails a load that would wait for ever. */
-    void tendGate(Dataflow flow) throws InterruptedException {
+    void watchGate(Dataflow flow) throws InterruptedException {
         while (true) {
             Thread.sleep(GATE_CHECK_PERIOD.toMillis());
             if (gate.hasReopened()) {

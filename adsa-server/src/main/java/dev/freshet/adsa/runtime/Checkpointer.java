@@ -36,7 +36,7 @@ final class Checkpointer {
     }
 
     /** Does what is due. */
-    void tend(Duration interval) throws InterruptedException {
+    void doDueWork(Duration interval) throws InterruptedException {
         boolean needsRoom = log.isNearlyFull();
         if (!awaitsWarehouse && (needsRoom || nanoClock.getAsLong() - newestNanos >= interval.toNanos())) {
             checkpoint();

@@ -1,6 +1,7 @@
 package dev.freshet.adsa.runtime;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.freshet.adsa.change.PlanRecord;
 import dev.freshet.adsa.change.TableAdopter;
 import dev.freshet.adsa.ingest.ProgressListener;
@@ -124,7 +125,7 @@ public final class PlanRuntime implements MonitoredPlan, AutoCloseable {
                 .start());
 
         if (!alerts.isEmpty()) {
-            resources.add(BackgroundThread.of("outbox gate", () -> alerts.tendGate(flow), failure::complete)
+            resources.add(BackgroundThread.of("outbox gate", () -> alerts.watchGate(flow), failure::complete)
                     .start());
         }
 
@@ -266,8 +267,8 @@ public final class PlanRuntime implements MonitoredPlan, AutoCloseable {
             boolean idle = loadedBefore == log.lastPosition() && !log.isNearlyFull();
             loadedBefore = loaders.progress().position();
             Thread.sleep((idle ? IDLE_HOUSEKEEPING_PERIOD : HOUSEKEEPING_PERIOD).toMillis());
-            maintenance.unlessBusy(() -> checkpointer.tend(checkpointInterval));
-            fits.tend();
+            maintenance.unlessBusy(() -> checkpointer.doDueWork(checkpointInterval));
+            fits.doDueWork();
             String stall = loaders.trouble().or(alerts::holdReason).orElse("");
             if (!stall.equals(toldStall)) {
                 toldStall = stall;

@@ -10,29 +10,29 @@ import java.util.Set;
 
 /** One group's commits as jobs. They run on the loader's own threads, so a free track costs them only a lock. */
 final class GroupTurns implements CommitTurns {
-    private final SchedulerState board;
+    private final SchedulerState shared;
     private final UpdateTask task;
     private volatile Runnable wake = () -> {};
 
-    /** Under the board's lock. No position of the log is negative. */
+    /** Under the scheduler state's lock. No position of the log is negative. */
     private long position = -1;
 
     private boolean turnHasRows;
     private long endedTurnsNanos;
 
-    GroupTurns(SchedulerState board, UpdateTask task) {
-        this.board = board;
+    GroupTurns(SchedulerState shared, UpdateTask task) {
+        this.shared = shared;
         this.task = task;
     }
 
     @Override
     public boolean take(long rows, long oldestStagedMicros) {
-        synchronized (board) {
+        synchronized (shared) {
             if (!task.isRunning()) {
-                board.scheduler.advance(task, stagedNanos(oldestStagedMicros));
+                shared.scheduler.advance(task, stagedNanos(oldestStagedMicros));
                 turnHasRows = rows > 0;
-                board.scheduler.release(task, rows);
-                board.dispatch();
+                shared.scheduler.release(task, rows);
+                shared.dispatch();
             }
             return task.isRunning();
         }
@@ -45,43 +45,44 @@ final class GroupTurns implements CommitTurns {
 
     @Override
     public long mostRows() {
-        synchronized (board) {
+        synchronized (shared) {
             return task.mostRows();
         }
     }
 
     @Override
     public void committed(LoadedCommit commit, Set<String> tables) {
-        synchronized (board) {
+        synchronized (shared) {
             position = commit.position();
             endTurn();
-            board.scheduler.committed(
+            shared.scheduler.committed(
                     task,
                     commit.rows() + commit.rejects(),
                     stagedNanos(commit.stagedMicros()),
-                    view -> !Collections.disjoint(tables, board.graph.spec(view).inputs()));
-            board.dispatch();
+                    view -> !Collections.disjoint(
+                            tables, shared.graph.spec(view).inputs()));
+            shared.dispatch();
         }
     }
 
     @Override
     public void giveUp() {
-        synchronized (board) {
+        synchronized (shared) {
             endTurn();
-            board.scheduler.failed(task);
-            board.dispatch();
+            shared.scheduler.failed(task);
+            shared.dispatch();
         }
     }
 
-    /** The rest is for the holder of the board's lock. */
+    /** The rest is for the holder of the scheduler state's lock. */
     void claimed(Claim claim, long logStartMicros) {
         position = claim.position();
-        board.scheduler.advance(task, board.timeline.nanosAt(Math.max(claim.stagedMicros(), logStartMicros)));
+        shared.scheduler.advance(task, shared.timeline.nanosAt(Math.max(claim.stagedMicros(), logStartMicros)));
     }
 
     /** A group is as fresh as the last look at which the log had no more than it has, however old its last commit is. */
     void observe() {
-        board.logEnds.lastNanosAtMost(position).ifPresent(nanos -> board.scheduler.advance(task, nanos));
+        shared.logEnds.lastNanosAtMost(position).ifPresent(nanos -> shared.scheduler.advance(task, nanos));
     }
 
     void started() {
@@ -95,13 +96,13 @@ final class GroupTurns implements CommitTurns {
     }
 
     private void endTurn() {
-        endedTurnsNanos = busy(board.timeline.nowNanos()).toNanos();
+        endedTurnsNanos = busy(shared.timeline.nowNanos()).toNanos();
     }
 
     /** The log's times run ahead after the clock is set back, but the group is no fresher than the first entry it lacks. */
     private long stagedNanos(long stagedMicros) {
         return Math.min(
-                board.timeline.nanosAt(stagedMicros),
-                board.logEnds.firstNanosAbove(position).orElse(Long.MAX_VALUE));
+                shared.timeline.nanosAt(stagedMicros),
+                shared.logEnds.firstNanosAbove(position).orElse(Long.MAX_VALUE));
     }
 }

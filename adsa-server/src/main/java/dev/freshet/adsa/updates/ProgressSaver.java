@@ -13,14 +13,14 @@ final class ProgressSaver implements AutoCloseable {
 
     private record Condition(long sourcesLoadedOnce, long stalledSources) {}
 
-    private final SchedulerState board;
+    private final SchedulerState shared;
     private final ProgressFile file;
     private @Nullable Condition savedCondition;
     private long savedNanos;
     private boolean closed;
 
-    ProgressSaver(SchedulerState board, ProgressFile file) {
-        this.board = board;
+    ProgressSaver(SchedulerState shared, ProgressFile file) {
+        this.shared = shared;
         this.file = file;
     }
 
@@ -31,10 +31,10 @@ final class ProgressSaver implements AutoCloseable {
                 entries.stream()
                         .filter(entry -> entry.loadedMicros().isPresent())
                         .count(),
-                board.sources.status().stream()
+                shared.sources.status().stream()
                         .filter(source -> !source.stall().isEmpty())
                         .count());
-        long nowNanos = board.timeline.nowNanos();
+        long nowNanos = shared.timeline.nowNanos();
         if (!condition.equals(savedCondition) || nowNanos - savedNanos >= SAVING_PERIOD_NANOS) {
             save(entries);
             savedCondition = condition;
@@ -49,8 +49,8 @@ final class ProgressSaver implements AutoCloseable {
     }
 
     private List<ProgressFile.Entry> entries() {
-        synchronized (board) {
-            return board.progressEntries();
+        synchronized (shared) {
+            return shared.progressEntries();
         }
     }
 

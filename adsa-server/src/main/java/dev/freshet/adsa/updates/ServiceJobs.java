@@ -26,7 +26,7 @@ import org.slf4j.LoggerFactory;
 final class ServiceJobs implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(ServiceJobs.class);
 
-    private final SchedulerState board;
+    private final SchedulerState shared;
     private final WarehouseViews views;
     private final Consumer<FreshetException> onFailure;
 
@@ -41,8 +41,8 @@ final class ServiceJobs implements AutoCloseable {
     private volatile boolean reportsTrouble;
     private volatile String publishingTrouble = "";
 
-    ServiceJobs(SchedulerState board, WarehouseViews views, Consumer<FreshetException> onFailure) {
-        this.board = board;
+    ServiceJobs(SchedulerState shared, WarehouseViews views, Consumer<FreshetException> onFailure) {
+        this.shared = shared;
         this.views = views;
         this.onFailure = onFailure;
     }
@@ -71,7 +71,7 @@ final class ServiceJobs implements AutoCloseable {
         });
     }
 
-    /** For the holder of the board's lock. */
+    /** For the holder of the scheduler state's lock. */
     void start(UpdateTask task) {
         if (!threads.isShutdown()) {
             threads.execute(() -> run(task));
@@ -81,8 +81,8 @@ final class ServiceJobs implements AutoCloseable {
     /** The record is a convenience, so no load stops for it. The loaders tell of an outage. */
     void publishIfReachable() {
         Map<String, Freshness> fresh;
-        synchronized (board) {
-            fresh = board.freshness();
+        synchronized (shared) {
+            fresh = shared.freshness();
         }
         try {
             views.publish(fresh);
@@ -97,7 +97,7 @@ final class ServiceJobs implements AutoCloseable {
 
     @Override
     public void close() {
-        synchronized (board) {
+        synchronized (shared) {
             threads.shutdown();
         }
     }
@@ -108,7 +108,7 @@ final class ServiceJobs implements AutoCloseable {
                 refresh(task);
             } else {
                 publishIfReachable();
-                end(() -> board.scheduler.committed(task, 0, task.freshNanos(), view -> false));
+                end(() -> shared.scheduler.committed(task, 0, task.freshNanos(), view -> false));
             }
         } catch (RuntimeException | Error e) {
             FreshetException cause = explain(e);
@@ -121,10 +121,10 @@ final class ServiceJobs implements AutoCloseable {
 
     private void refresh(UpdateTask view) {
         try {
-            boolean changed = views.refresh(requireNonNull(requests).apply(board.graph.spec(view)));
+            boolean changed = views.refresh(requireNonNull(requests).apply(shared.graph.spec(view)));
             end(() -> {
-                board.scheduler.refreshed(view, changed);
-                if (board.note(view, SchedulerState.WELL) && reportsTrouble) {
+                shared.scheduler.refreshed(view, changed);
+                if (shared.note(view, SchedulerState.WELL) && reportsTrouble) {
                     LOG.info("view {} is refreshed again", view);
                 }
             });
@@ -138,8 +138,8 @@ final class ServiceJobs implements AutoCloseable {
     }
 
     private void fail(UpdateTask task, LoadStatus.State state, FreshetException cause) {
-        board.scheduler.failed(task);
-        boolean news = task.isView() && board.note(task, new LoadStatus(state, cause.getMessage()));
+        shared.scheduler.failed(task);
+        boolean news = task.isView() && shared.note(task, new LoadStatus(state, cause.getMessage()));
         if (news && reportsTrouble && state != LoadStatus.State.FAILED && !threads.isShutdown()) {
             LOG.warn("view {} keeps its last rows, and is tried again: {}", task, cause.getMessage());
         }
@@ -154,10 +154,10 @@ final class ServiceJobs implements AutoCloseable {
     }
 
     private void end(Runnable bookkeeping) {
-        synchronized (board) {
+        synchronized (shared) {
             bookkeeping.run();
-            board.dispatch();
-            board.notifyAll();
+            shared.dispatch();
+            shared.notifyAll();
         }
     }
 }

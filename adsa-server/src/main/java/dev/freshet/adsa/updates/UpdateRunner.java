@@ -26,14 +26,14 @@ public final class UpdateRunner implements AutoCloseable {
     private static final long PUBLISHING_PERIOD_NANOS = Duration.ofSeconds(1).toNanos();
     private static final long LONGEST_OUTAGE_NANOS = Duration.ofSeconds(30).toNanos();
 
-    private final SchedulerState board;
+    private final SchedulerState shared;
     private final ServiceJobs jobs;
     private final ProgressSaver saver;
     private final boolean hasLiveSources;
     private final List<UpdateTask> polled;
     private final boolean contended;
 
-    // Under the board's lock.
+    // Under the scheduler state's lock.
     private long publishNanos;
     private boolean settling;
 
@@ -47,9 +47,9 @@ public final class UpdateRunner implements AutoCloseable {
         List<PlannedView> planned = plan.views();
         planned.stream().filter(view -> view.whyWhole().isPresent()).forEach(view -> LOG.warn(view.describe()));
         TaskGraph graph = TaskGraph.of(plan, planned);
-        this.board = new SchedulerState(plan, graph, progress.read(), logEnd, this::run);
-        this.saver = new ProgressSaver(board, progress);
-        this.jobs = new ServiceJobs(board, views, onFailure);
+        this.shared = new SchedulerState(plan, graph, progress.read(), logEnd, this::run);
+        this.saver = new ProgressSaver(shared, progress);
+        this.jobs = new ServiceJobs(shared, views, onFailure);
         this.polled = graph.views().keySet().stream()
                 .filter(view -> graph.spec(view).polled())
                 .toList();
@@ -60,11 +60,11 @@ public final class UpdateRunner implements AutoCloseable {
 
     /** Where senders' reports go. */
     public ProgressListener progress() {
-        return board.sources;
+        return shared.sources;
     }
 
     public CommitTurns turns(String group) {
-        return board.turns(group);
+        return shared.turns(group);
     }
 
     /**
@@ -73,24 +73,24 @@ public final class UpdateRunner implements AutoCloseable {
      * @param logStartMicros when the oldest entry that the log has was staged
      */
     public void claimed(String logId, Map<String, Claim> claims, long logStartMicros) {
-        synchronized (board) {
-            claims.forEach((group, claim) -> board.turns(group).claimed(claim, logStartMicros));
+        synchronized (shared) {
+            claims.forEach((group, claim) -> shared.turns(group).claimed(claim, logStartMicros));
             jobs.fenceBy(logId, claims.entrySet().iterator().next());
-            board.observe();
+            shared.observe();
         }
     }
 
     /** From now on, refreshes views as their inputs change, and records every freshness each second. */
     public void keepFresh() {
-        synchronized (board) {
+        synchronized (shared) {
             if (contended) {
-                board.scheduler.chopBacklogs();
+                shared.scheduler.chopBacklogs();
             }
             jobs.reportTrouble();
-            board.scheduler.runViews(false);
+            shared.scheduler.runViews(false);
         }
         // Without views there are no other periods to keep.
-        jobs.repeat(this::tick, board.graph.views().isEmpty() ? PUBLISHING_PERIOD_NANOS : TICK_NANOS);
+        jobs.repeat(this::tick, shared.graph.views().isEmpty() ? PUBLISHING_PERIOD_NANOS : TICK_NANOS);
         if (hasLiveSources) {
             jobs.repeat(saver::saveIfDue, PUBLISHING_PERIOD_NANOS);
         }
@@ -104,17 +104,17 @@ public final class UpdateRunner implements AutoCloseable {
      */
     public Optional<String> settle(Duration timeout) throws InterruptedException {
         Optional<String> trouble;
-        synchronized (board) {
+        synchronized (shared) {
             settling = true;
-            board.scheduler.runViews(true);
-            long start = board.observe();
+            shared.scheduler.runViews(true);
+            long start = shared.observe();
             long wellNanos = start;
-            for (long now = start; now - start < timeout.toNanos() && hasWorkLeft(); now = board.observe()) {
+            for (long now = start; now - start < timeout.toNanos() && hasWorkLeft(); now = shared.observe()) {
                 wellNanos = firstTrouble(LoadStatus.State.OUTAGE).isEmpty() ? now : wellNanos;
                 if (now - wellNanos > LONGEST_OUTAGE_NANOS) {
                     break;
                 }
-                TimeUnit.NANOSECONDS.timedWait(board, TICK_NANOS);
+                TimeUnit.NANOSECONDS.timedWait(shared, TICK_NANOS);
             }
             trouble = firstTrouble(LoadStatus.State.FAILED)
                     .or(() -> firstTrouble(LoadStatus.State.HALTED))
@@ -125,8 +125,8 @@ public final class UpdateRunner implements AutoCloseable {
     }
 
     public UpdateStatus status() {
-        synchronized (board) {
-            return board.status();
+        synchronized (shared) {
+            return shared.status();
         }
     }
 
@@ -138,18 +138,18 @@ public final class UpdateRunner implements AutoCloseable {
     }
 
     private void tick() {
-        synchronized (board) {
+        synchronized (shared) {
             if (settling) {
                 return;
             }
-            long now = board.timeline.nowNanos();
+            long now = shared.timeline.nowNanos();
             if (now >= publishNanos) {
                 publishNanos = now + PUBLISHING_PERIOD_NANOS;
-                board.scheduler.advance(board.publishing, now - PUBLISHING_PERIOD_NANOS);
-                board.scheduler.release(board.publishing, 0);
+                shared.scheduler.advance(shared.publishing, now - PUBLISHING_PERIOD_NANOS);
+                shared.scheduler.release(shared.publishing, 0);
             }
-            polled.forEach(board.scheduler::outdate);
-            board.observe();
+            polled.forEach(shared.scheduler::outdate);
+            shared.observe();
         }
     }
 
@@ -158,16 +158,16 @@ public final class UpdateRunner implements AutoCloseable {
     }
 
     private boolean hasWorkLeft() {
-        Map<String, LoadStatus> troubles = board.troubles();
-        return board.graph.views().keySet().stream()
-                .filter(view -> !board.scheduler.isCurrent(view))
+        Map<String, LoadStatus> troubles = shared.troubles();
+        return shared.graph.views().keySet().stream()
+                .filter(view -> !shared.scheduler.isCurrent(view))
                 .map(view ->
                         troubles.getOrDefault(view.name(), SchedulerState.WELL).state())
                 .anyMatch(state -> state == LoadStatus.State.RUNNING || state == LoadStatus.State.OUTAGE);
     }
 
     private Optional<String> firstTrouble(LoadStatus.State state) {
-        return board.troubles().values().stream()
+        return shared.troubles().values().stream()
                 .filter(status -> status.state() == state)
                 .map(LoadStatus::error)
                 .findFirst();

@@ -90,7 +90,7 @@ public final class Rig implements FlowOutlet {
             log.add(new LogEntry(++position, nowMicros, true, List.of(rows.build())));
             flow.wake();
             while (flow.runTurn()) {
-                meter.tend();
+                meter.doDueWork();
             }
         }
         return meter.fit();
@@ -99,7 +99,7 @@ public final class Rig implements FlowOutlet {
     public void idle(int seconds) {
         for (int second = 0; second < seconds; second++) {
             waitUntil(nowMicros + 1_000_000);
-            meter.tend();
+            meter.doDueWork();
         }
     }
 

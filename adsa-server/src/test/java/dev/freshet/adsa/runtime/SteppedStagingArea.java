@@ -80,7 +80,7 @@ public final class SteppedStagingArea implements AutoCloseable {
 
     public void keepHouse() throws InterruptedException {
         try {
-            checkpointer.tend(checkpointInterval);
+            checkpointer.doDueWork(checkpointInterval);
         } catch (StillMoving e) {
             return;
         }

@@ -18,28 +18,28 @@ class GroupTurnsTest {
             Path.of("p.yaml"), "{name: p, sources: {s: {columns: {n: int}}}, tables: {t: {from: s}}}", Map.of()));
 
     private long logEnd;
-    private final SchedulerState board =
+    private final SchedulerState shared =
             new SchedulerState(PLAN, TaskGraph.of(PLAN, List.of()), List.of(), () -> logEnd, task -> {});
-    private final GroupTurns turns = board.turns("default");
+    private final GroupTurns turns = shared.turns("default");
 
     @Test
     void rowsAgeWhileTheLogsTimesAreAheadOfTheClock() {
         long ahead = Times.truncatedMicros(Instant.now().plus(Duration.ofHours(1)));
         turns.claimed(new Claim(1, 0, 0), 0);
         logEnd = 1;
-        long seenNanos = board.observe();
+        long seenNanos = shared.observe();
 
         turns.take(1, ahead);
         turns.giveUp();
         turns.take(1, ahead);
 
-        assertThat(board.graph.groups().get("default").freshNanos()).isEqualTo(seenNanos);
+        assertThat(shared.graph.groups().get("default").freshNanos()).isEqualTo(seenNanos);
     }
 
     @Test
     void aCommitCountsAsBusyBeforeItHasEnded() {
         turns.claimed(new Claim(1, 0, 0), 0);
-        long inAMinute = board.timeline.nowNanos() + Duration.ofMinutes(1).toNanos();
+        long inAMinute = shared.timeline.nowNanos() + Duration.ofMinutes(1).toNanos();
         assertThat(turns.busy(inAMinute)).isZero();
 
         turns.take(1, 0);

@@ -96,11 +96,11 @@ public final class ValidateCommand implements Callable<Integer> {
     }
 
     private void rehearseAdoption(Deployment deployment) throws IOException {
-        TableAdopter takeover = deployment.withoutServices().takeover(false);
-        if (takeover.isDue(deployment.folder().path())) {
+        TableAdopter adopter = deployment.withoutServices().adopter(false);
+        if (adopter.isDue(deployment.folder().path())) {
             Path work = Files.createTempDirectory("freshet-adoption");
             try {
-                takeover.rehearse(work.resolve("work"))
+                adopter.dryRun(work.resolve("work"))
                         .forEach(table -> terminal.result("table " + table + " can be adopted"));
             } finally {
                 DurableFiles.deleteTree(work);

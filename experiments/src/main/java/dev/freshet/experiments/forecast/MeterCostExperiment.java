@@ -108,7 +108,7 @@ public final class MeterCostExperiment implements Runnable {
                 }
             }
             if (measured) {
-                meter.tend();
+                meter.doDueWork();
             }
             return (System.nanoTime() - startNanos) / 1e3 / BLOCKS_IN_A_TURN;
         }
