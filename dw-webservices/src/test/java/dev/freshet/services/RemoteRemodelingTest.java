@@ -50,7 +50,7 @@ class RemoteRemodelingTest {
             assertThat(read).isEqualTo(Samples.rows(Samples.sales(0, 140_000)));
 
             Remodeling stranger =
-                    client.remodeling(new DatabaseSettings(null, null, null, folder, "other", List.of(), 1));
+                    client.remodeling(new DatabaseSettings(null, null, null, folder, "other", List.of(), List.of(), 1));
             assertThatThrownBy(() -> stranger.dropShadow("sales"))
                     .hasMessageContaining("the services run pipeline \"shop\", not \"other\"");
         }

@@ -49,7 +49,8 @@ public final class Samples {
     }
 
     public static DatabaseSettings warehouse(Path folder, List<TableSpec> tables) {
-        return new DatabaseSettings(null, null, null, folder.resolve("warehouse.duckdb"), PIPELINE, tables, 2);
+        return new DatabaseSettings(
+                null, null, null, folder.resolve("warehouse.duckdb"), PIPELINE, tables, List.of(), 2);
     }
 
     public static LoadSettings load(Path scratch, GroupSpec group, List<TableSpec> tables) {

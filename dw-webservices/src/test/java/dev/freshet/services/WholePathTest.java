@@ -38,7 +38,8 @@ class WholePathTest {
     @Test
     void everyChangeReachesMysqlOnce() throws Exception {
         try (TestDatabase database = DatabaseServer.shared().newDatabase()) {
-            loadInto(new DatabaseSettings(new Secret(database.url()), null, null, folder, Samples.PIPELINE, TABLES, 2));
+            loadInto(new DatabaseSettings(
+                    new Secret(database.url()), null, null, folder, Samples.PIPELINE, TABLES, List.of(), 2));
         }
     }
 

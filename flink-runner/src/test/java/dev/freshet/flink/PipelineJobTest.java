@@ -271,6 +271,7 @@ class PipelineJobTest {
                 folder.resolve("warehouse.duckdb"),
                 plan.pipeline().name(),
                 plan.tableSpecs(),
+                List.of(),
                 1);
         try (Warehouse warehouse = JdbcWarehouse.openToQuery(settings)) {
             warehouse.query(sql, new ResultSink() {

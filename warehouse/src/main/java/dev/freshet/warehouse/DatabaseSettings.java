@@ -31,18 +31,6 @@ public record DatabaseSettings(
         views = List.copyOf(views);
     }
 
-    /** For a pipeline with no views. */
-    public DatabaseSettings(
-            @Nullable Secret url,
-            @Nullable String user,
-            @Nullable Secret password,
-            Path embeddedFile,
-            String pipeline,
-            List<TableSpec> tables,
-            int connections) {
-        this(url, user, password, embeddedFile, pipeline, tables, List.of(), connections);
-    }
-
     /** The same database with other tables and views. */
     public DatabaseSettings holding(List<TableSpec> otherTables, List<ViewSpec> otherViews) {
         return new DatabaseSettings(url, user, password, embeddedFile, pipeline, otherTables, otherViews, connections);

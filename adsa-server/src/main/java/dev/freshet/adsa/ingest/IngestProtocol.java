@@ -41,12 +41,10 @@ public final class IngestProtocol {
         void close();
     }
 
-    /** All calls to this and its sessions come from one thread, on which {@code owner} runs the log's answers. */
-    public IngestProtocol(BlockIntake log, List<SourceSpec> sources, IngestSecurity security, Executor owner) {
-        this(log, null, sources, security, owner);
-    }
-
-    /** With a listener, it also asks senders for their progress. */
+    /**
+     * All calls to this and its sessions come from one thread, on which {@code owner} runs the log's answers. With a
+     * listener, it also asks senders for their progress.
+     */
     public IngestProtocol(
             BlockIntake log,
             @Nullable ProgressListener progress,

@@ -34,13 +34,10 @@ public final class IngestServer implements AutoCloseable {
         this.address = listener.listen(wanted, "senders", "--listen", this::accept);
     }
 
-    /** Listens on the address; port 0 picks a free one. Close it before the log. */
-    public static IngestServer start(
-            InetSocketAddress address, BlockIntake log, List<SourceSpec> sources, IngestSecurity security) {
-        return new IngestServer(address, log, null, sources, security);
-    }
-
-    /** The same, and asks senders for their progress. */
+    /**
+     * Listens on the address; port 0 picks a free one. Close it before the log. With a listener, it also asks senders
+     * for their progress.
+     */
     public static IngestServer start(
             InetSocketAddress address,
             BlockIntake log,

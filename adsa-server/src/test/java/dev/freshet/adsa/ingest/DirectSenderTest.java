@@ -136,7 +136,8 @@ class DirectSenderTest {
 
     @Test
     void aPortInUseIsOneLine() {
-        assertThatThrownBy(() -> IngestServer.start(area.address, area.log.intake(), area.sources, IngestSecurity.NONE))
+        assertThatThrownBy(() ->
+                        IngestServer.start(area.address, area.log.intake(), null, area.sources, IngestSecurity.NONE))
                 .isInstanceOf(FreshetException.class)
                 .hasMessageMatching("cannot listen for senders on 127.0.0.1:\\d+: .+; choose another address.*");
     }

@@ -41,7 +41,7 @@ final class IngestRig implements AutoCloseable {
 
     IngestRig start() {
         log = StagingLog.open(folder, settings, InstantSource.system());
-        server = IngestServer.start(address, log.intake(), sources, security);
+        server = IngestServer.start(address, log.intake(), null, sources, security);
         address = server.address();
         position = Math.min(position, log.lastPosition());
         reader = log.readAfter(position);

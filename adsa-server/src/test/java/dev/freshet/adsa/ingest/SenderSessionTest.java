@@ -24,7 +24,7 @@ class SenderSessionTest {
     private final List<Runnable> releases = new ArrayList<>();
     private final List<String> reportedSources = new ArrayList<>();
     private IngestProtocol ingest =
-            new IngestProtocol(new HoldingLog(), IngestRig.SOURCES, IngestSecurity.NONE, Runnable::run);
+            new IngestProtocol(new HoldingLog(), null, IngestRig.SOURCES, IngestSecurity.NONE, Runnable::run);
 
     @Test
     void thePoolServesInTurnAndTakesBackWhatTheDeadHeld() {

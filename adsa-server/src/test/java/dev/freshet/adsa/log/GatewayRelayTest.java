@@ -84,6 +84,7 @@ class GatewayRelayTest {
         IngestServer server = gateway.add(IngestServer.start(
                 Addresses.loopback(0),
                 relay.intake(),
+                null,
                 List.of(new SourceSpec("numbers", NUMBERS, List.of())),
                 IngestSecurity.NONE));
         return gateway.add(DirectSender.connect(new Endpoint(server.address(), null, null), "till", PATIENCE));

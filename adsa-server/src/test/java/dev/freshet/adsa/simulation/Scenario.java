@@ -90,7 +90,7 @@ final class Scenario {
 
     DatabaseSettings warehouse(Path folder) {
         Path file = folder.resolve("warehouse.duckdb");
-        return new DatabaseSettings(null, null, null, file, plan.pipeline().name(), plan.tableSpecs(), 1);
+        return new DatabaseSettings(null, null, null, file, plan.pipeline().name(), plan.tableSpecs(), List.of(), 1);
     }
 
     @Override

@@ -67,7 +67,7 @@ final class StagingMachine extends Machine {
         showOracle();
         log = new QueuedLog(stager);
         area = new SteppedStagingArea(scenario.plan, loaders, stager, log, shelf, services, chance::nanos);
-        ingest = new IngestProtocol(log, scenario.plan.sources(), IngestSecurity.NONE, answers::add);
+        ingest = new IngestProtocol(log, null, scenario.plan.sources(), IngestSecurity.NONE, answers::add);
     }
 
     @Override

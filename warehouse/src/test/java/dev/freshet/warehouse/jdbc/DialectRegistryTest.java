@@ -33,8 +33,8 @@ class DialectRegistryTest {
 
     @Test
     void aDialectOnTheClassPathIsFoundByItsUrl(@TempDir Path folder) throws IOException {
-        DatabaseSettings settings =
-                new DatabaseSettings(new Secret("jdbc:own:dw"), null, null, folder.resolve("dw"), "shop", List.of(), 1);
+        DatabaseSettings settings = new DatabaseSettings(
+                new Secret("jdbc:own:dw"), null, null, folder.resolve("dw"), "shop", List.of(), List.of(), 1);
         assertThatThrownBy(() -> JdbcWarehouse.open(settings))
                 .hasMessage("the warehouse URL must start with jdbc:mysql://, jdbc:mariadb:// or jdbc:duckdb:");
 

@@ -118,7 +118,7 @@ public final class Rig implements AutoCloseable {
 
     DatabaseSettings settings(String url, String pipeline, TableSpec... tables) {
         return new DatabaseSettings(
-                url == null ? null : new Secret(url), null, null, file, pipeline, List.of(tables), 2);
+                url == null ? null : new Secret(url), null, null, file, pipeline, List.of(tables), List.of(), 2);
     }
 
     Warehouse open(DatabaseSettings settings) {
