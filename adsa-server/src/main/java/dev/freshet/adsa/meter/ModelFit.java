@@ -143,7 +143,7 @@ public final class ModelFit {
         return fit;
     }
 
-    /** @param paced whether groups keep to their {@code every} */
+    /** What a fit is of. With {@code paced}, groups keep to their {@code every}. */
     public static String subject(Plan plan, boolean paced) {
         List<String> groups = plan.pipeline().groups().stream()
                 .map(group -> group.name() + " " + group.maxRows() + " " + (paced ? group.every() : Duration.ZERO))
