@@ -13,6 +13,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -138,6 +140,27 @@ class WarehouseDownTest {
 
             await().atMost(Duration.ofMinutes(1)).until(() -> post(service, 2).startsWith("20"));
             site.awaitRows("select id from sales order by id", "1", "2");
+        }
+    }
+
+    @Test
+    void aPostToASourceWithMaxRejectsIsTurnedAwayAndOthersAreTaken() throws IOException {
+        site.pipeline(SALES.replace("sources:\n", "sources:\n  notes: {columns: {id: int}, max_rejects: 9}\n")
+                .replace("tables:\n", "tables:\n  notes: {from: notes}\n"));
+        try (Serving service = run()) {
+            String notes = service.address("status") + "/sources/notes?wait=staged";
+            assertThat(CompletableFuture.supplyAsync(() -> Serving.post(notes, "id\n1\n"))
+                            .orTimeout(1, TimeUnit.MINUTES)
+                            .join())
+                    .startsWith("503")
+                    .contains("waits for its warehouse");
+            assertThat(post(service, 1)).startsWith("202");
+
+            up = true;
+
+            await().atMost(Duration.ofMinutes(1))
+                    .until(() -> Serving.post(notes, "id\n2\n").startsWith("20"));
+            site.awaitRows("select id from notes", "2");
         }
     }
 

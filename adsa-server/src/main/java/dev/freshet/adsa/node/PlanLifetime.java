@@ -116,9 +116,10 @@ final class PlanLifetime implements PlanRuntime.Host, AutoCloseable {
         return new FreshetException(Fault.ENVIRONMENT, "the service waits for its warehouse: " + trouble);
     }
 
-    /** Why senders are held back for longer than a moment, if they are. */
-    Optional<String> holdReason() {
-        return holdsSenders
+    /** Why this source's senders are held back for longer than a moment, if they are. */
+    Optional<String> holdReason(String source) {
+        // Only a runtime passes on the blocks of a source that has a limit on its rejects.
+        return holdsSenders || (runtime == null && !trouble.isEmpty() && gate().isLimited(source))
                 ? Optional.of(unavailable().getMessage())
                 : runtime().flatMap(PlanRuntime::holdReason);
     }

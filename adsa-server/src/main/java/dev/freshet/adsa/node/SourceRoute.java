@@ -102,7 +102,7 @@ final class SourceRoute implements HttpRoute.Handler {
         if (key.filter(text -> text.isEmpty() || text.length() > MAX_KEY_CHARS).isPresent()) {
             throw new HttpRefusal(400, "an Idempotency-Key has 1 to " + MAX_KEY_CHARS + " characters");
         }
-        Optional<String> hold = staging.holdReason();
+        Optional<String> hold = staging.holdReason(source);
         if (hold.isPresent()) {
             throw new HttpRefusal(503, hold.get() + "; nothing was taken, so try again");
         }

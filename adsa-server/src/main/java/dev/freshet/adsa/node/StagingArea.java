@@ -145,8 +145,8 @@ public final class StagingArea implements AutoCloseable {
         return Objects.requireNonNull(monitored);
     }
 
-    Optional<String> holdReason() {
-        return plan().holdReason();
+    Optional<String> holdReason(String source) {
+        return plan().holdReason(source);
     }
 
     /** Where senders connect. */

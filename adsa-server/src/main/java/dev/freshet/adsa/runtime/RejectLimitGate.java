@@ -85,6 +85,11 @@ public final class RejectLimitGate implements BlockIntake {
         judged.clear();
     }
 
+    /** Whether the present plan gives this source a limit. */
+    public boolean isLimited(String source) {
+        return limits.containsKey(source);
+    }
+
     /** Whether any plan so far has had a limit, so that some connection's blocks may come this way. */
     boolean isInUse() {
         return inUse;
