@@ -136,6 +136,12 @@ public final class RejectLimitGate implements BlockIntake {
         metered.remove(peer);
         paused.remove(peer);
         intake.detach(peer);
+        // At once, since nothing empties the queue while the warehouse is awaited, and its blocks hold shared credit.
+        for (Offer offer : offers) {
+            if (offer.peer().equals(peer) && offers.remove(offer)) {
+                offer.released().run();
+            }
+        }
     }
 
     /** Runs until the thread is interrupted. Blocks that it has not passed on are left for the next plan's run. */
