@@ -279,7 +279,7 @@ public final class FreshetServer implements AutoCloseable {
             try {
                 Optional<EmbeddedAgent> agent = server.newAgent(deployment);
                 if (agent.isPresent()) {
-                    agent.get().startAndAwait();
+                    agent.get().startAndAwait(server.ended);
                 }
                 if (server.ended.isDone()) {
                     server.await();

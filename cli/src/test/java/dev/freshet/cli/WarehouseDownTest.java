@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.freshet.testing.DatabaseServer;
 import dev.freshet.testing.Flavor;
+import dev.freshet.testing.KafkaBroker;
 import dev.freshet.testing.TcpProxy;
 import dev.freshet.testing.TestDatabase;
 import java.io.IOException;
@@ -13,9 +14,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -162,6 +167,30 @@ class WarehouseDownTest {
                     .until(() -> Serving.post(notes, "id\n2\n").startsWith("20"));
             site.awaitRows("select id from notes", "2");
         }
+    }
+
+    @Test
+    void aWrongPasswordEndsAStartWhoseConnectorWaitsForTheLog() throws Exception {
+        String brokers = KafkaBroker.shared().address();
+        String topic = UUID.randomUUID().toString();
+        try (Admin admin = Admin.create(Map.<String, Object>of("bootstrap.servers", brokers))) {
+            admin.createTopics(List.of(new NewTopic(topic, 1, (short) 1))).all().get();
+        }
+        Site denied = new Site(folder, site.url + "&password=hunter2").pipeline("""
+                sources:
+                  sales: {key: [id], columns: {id: int}, kafka: {brokers: "%s", topic: %s}}
+                tables:
+                  sales: {from: sales, existing: adopt}
+                """.formatted(brokers, topic));
+        CompletableFuture<Invocation> service = CompletableFuture.supplyAsync(
+                () -> denied.run("run", "--listen", "0", "--follow"), command -> new Thread(command).start());
+        await().atMost(Duration.ofMinutes(1))
+                .until(() -> denied.status().out().contains("cannot connect to the warehouse"));
+
+        up = true;
+
+        assertThat(service.get(1, TimeUnit.MINUTES).exitedWith(1).err())
+                .contains("check the URL, the user and the password");
     }
 
     private Serving run(Object... options) {

@@ -8,6 +8,7 @@ import dev.freshet.records.type.Field;
 import dev.freshet.regulator.internal.Endpoint;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -33,8 +34,12 @@ public final class EmbeddedAgent implements ConnectorAgent.Listener, AutoCloseab
         this.agent = SourceConnectors.agent(deployment, connectors, stagingArea, this);
     }
 
-    /** Throws if a source cannot be followed right now, and returns once every connector is under way or one has halted. */
-    public void startAndAwait() throws InterruptedException {
+    /**
+     * Throws if a source cannot be followed right now, and returns once every connector is under way or one has halted. A
+     * connector may be waiting for the server, so it also returns when that has ended or has closed this agent.
+     */
+    public void startAndAwait(CompletableFuture<?> serverEnded) throws InterruptedException {
+        var unused = serverEnded.thenRun(underWay::countDown);
         agent.check();
         agent.start();
         underWay.await();
@@ -73,6 +78,7 @@ public final class EmbeddedAgent implements ConnectorAgent.Listener, AutoCloseab
 
     @Override
     public void close() {
+        underWay.countDown();
         agent.close();
     }
 }
