@@ -166,6 +166,8 @@ final class FileFollower implements AutoCloseable {
         try {
             Path writtenAs = stranger.size() == 0 ? null : search.writtenAs(stranger);
             EditedFile.Verdict verdict = writtenAs == null ? new EditedFile.Undecided() : compareWithEarlier(stranger);
+            // Its rows are held back for a moment, so the source is not yet read up to the present.
+            passedOver |= writtenAs != null && verdict instanceof EditedFile.Undecided;
             ContentTrail trail = verdict instanceof EditedFile.Mended mended ? mended.trail() : null;
             if (writtenAs != null && verdict instanceof EditedFile.NewContent) {
                 trail = ContentTrail.begin(shared, stranger, writtenAs);

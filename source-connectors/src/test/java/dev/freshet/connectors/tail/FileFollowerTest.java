@@ -417,6 +417,22 @@ class FileFollowerTest {
         assertThat(staging.hasReadThrough("sales", idle)).isTrue();
     }
 
+    @Test
+    void progressStandsStillWhileAFileMayBeAnEditThatIsBeingSaved() throws Exception {
+        append("sales.csv", HEADER + lines(0, 10));
+        poll();
+        stop();
+        Files.writeString(folder.resolve("sales.csv"), HEADER + lines(100, 101) + lines(5, 6) + lines(101, 102));
+        long rewritten = System.nanoTime();
+
+        boolean sent = poll().contains("101|1010");
+
+        assertThat(staging.hasReadThrough("sales", rewritten)).isEqualTo(sent);
+        clockAhead = Duration.ofMinutes(1);
+        assertThat(poll()).contains("101|1010");
+        assertThat(staging.hasReadThrough("sales", rewritten)).isTrue();
+    }
+
     @ParameterizedTest
     @CsvSource({"1, sales.csv", "2, sales*", "3, sales.csv", "4, sales*"})
     void randomGrowthRotationAndCrashesGiveEachRowOnce(long seed, String glob) throws Exception {
