@@ -168,9 +168,9 @@ class DialectTest {
 
     @Test
     void aClueIsSeenAtEveryOffset() throws IOException {
-        for (int padding = 0; padding < 20; padding++) {
+        for (int padding = 0; padding < 140; padding++) {
             String above = "id,born,name\n" + "0,,plain\n".repeat(5_000) + "1,," + "x".repeat(padding) + "\n";
-            for (String last : List.of("2,,\\N", "2,NULL,NULL", "2,null,null\n3,,plain enough")) {
+            for (String last : List.of("2,,\\N", "2,NULL,NULL", "2,null,null\n3,," + "é".repeat(200))) {
                 assertThat(Reading.refusal(folder.resolve("export"), above + last, OPEN))
                         .contains("line 5003: ");
             }

@@ -117,7 +117,8 @@ public final class DialectDetector {
 
     /** Whether all text is quoted because it is text, and not for what it holds. */
     private boolean quotesByType(RecordBatch rows) {
-        return anyText(rows, (cells, cell) -> isQuoted(cells, cell) && !matches(NEEDS_QUOTES, cells, cell))
+        return rows.nextWithQuote(0) >= 0
+                && anyText(rows, (cells, cell) -> isQuoted(cells, cell) && !matches(NEEDS_QUOTES, cells, cell))
                 && !anyText(rows, (cells, cell) -> !isQuoted(cells, cell) && !matches(NEVER_QUOTED, cells, cell));
     }
 

@@ -13,6 +13,11 @@ public final class ByteSearch {
     /** As a factor, it moves the high bits of all eight bytes into the top byte. */
     private static final long GATHER_HIGH_BITS = 0x0002040810204081L;
 
+    /** Sets the bit that tells a small letter from its capital. */
+    private static final long LOWER_CASE = ONES * ' ';
+
+    private static final int STRETCH_BYTES = 128;
+
     private ByteSearch() {}
 
     /** Where the byte first is, else {@code to}. */
@@ -36,26 +41,39 @@ public final class ByteSearch {
 
     /** Whether a backslash is among the bytes, or the word NULL in any case. */
     public static boolean hasBackslashOrNull(byte[] bytes, int from, int to) {
-        for (int at = nextBackslashOrNu(bytes, from, to); at < to; at = nextBackslashOrNu(bytes, at + 1, to)) {
-            if (bytes[at] == '\\' || (at + 3 < to && (bytes[at + 2] | ' ') == 'l' && (bytes[at + 3] | ' ') == 'l')) {
-                return true;
+        for (int stretch = from; stretch < to; stretch += STRETCH_BYTES) {
+            if (isSurelyPlain(bytes, stretch, to)) {
+                continue;
+            }
+            for (int at = stretch; at < Math.min(to, stretch + STRETCH_BYTES); at++) {
+                if (bytes[at] == '\\' || (at + Integer.BYTES <= to && isNull(bytes, at))) {
+                    return true;
+                }
             }
         }
         return false;
     }
 
-    /** Words overlap by a byte, so that each pair of letters lies within one. */
-    private static int nextBackslashOrNu(byte[] bytes, int from, int to) {
-        for (int at = from; at < to; at += Long.BYTES - 1) {
-            long word = LittleEndian.getLong(bytes, at);
-            long lowerCase = word | (ONES * ' ');
-            long pairs = (lowerCase ^ (ONES * 'n')) | ((lowerCase >>> Byte.SIZE) ^ (ONES * 'u'));
-            long found = firstZero(word ^ (ONES * '\\')) | firstZero(pairs);
-            if (found != 0) {
-                return Math.min(to, at + ByteWords.first(found));
-            }
+    /**
+     * Whether a whole stretch lies before {@code to}, and has no backslash and no "nu". It has no branch, which is what
+     * makes it quick. Bytes beyond ASCII may make it say no wrongly, but never yes.
+     */
+    private static boolean isSurelyPlain(byte[] bytes, int from, int to) {
+        if (to - from <= STRETCH_BYTES) {
+            return false;
         }
-        return to;
+        long marks = 0;
+        for (int at = 0; at < STRETCH_BYTES; at += Long.BYTES) {
+            long word = LittleEndian.getLong(bytes, from + at);
+            long next = LittleEndian.getLong(bytes, from + at + 1);
+            long pairs = ((word | LOWER_CASE) ^ (ONES * 'n')) | ((next | LOWER_CASE) ^ (ONES * 'u'));
+            marks |= ((word ^ (ONES * '\\')) - ONES) | (pairs - ONES);
+        }
+        return (marks & ByteWords.HIGH_BITS) == 0;
+    }
+
+    private static boolean isNull(byte[] bytes, int at) {
+        return (int) (LittleEndian.getLong(bytes, at) | LOWER_CASE) == ('n' | 'u' << 8 | 'l' << 16 | 'l' << 24);
     }
 
     /** Of the next 64 bytes before {@code to}, a bit for each that is the wanted one. The first has the lowest. */

@@ -83,6 +83,16 @@ public final class Utf8 {
 
     private static int skipAscii(byte[] bytes, int from, int to) {
         int at = from;
+        while (at <= to - 4 * Long.BYTES) {
+            long words = LittleEndian.getLong(bytes, at)
+                    | LittleEndian.getLong(bytes, at + Long.BYTES)
+                    | LittleEndian.getLong(bytes, at + 2 * Long.BYTES)
+                    | LittleEndian.getLong(bytes, at + 3 * Long.BYTES);
+            if ((words & HIGH_BITS) != 0) {
+                break;
+            }
+            at += 4 * Long.BYTES;
+        }
         while (at <= to - Long.BYTES && (LittleEndian.getLong(bytes, at) & HIGH_BITS) == 0) {
             at += Long.BYTES;
         }
