@@ -23,6 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class RejectLimitGateTest {
     private static final Plan PLAN = Plan.of(Pipeline.parse(Path.of("shop.yaml"), """
+            name: shop
             sources:
               sales: {columns: {id: bigint}, max_rejects: 9}
             tables:
