@@ -12,10 +12,12 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
@@ -54,7 +56,7 @@ class KafkaTest {
 
     @AutoClose
     private final KafkaProducer<String, String> producer =
-            new KafkaProducer<>(options, new StringSerializer(), new StringSerializer());
+            new KafkaProducer<>(oneRequestAtATime(options), new StringSerializer(), new StringSerializer());
 
     @TempDir
     private Path folder;
@@ -145,12 +147,15 @@ class KafkaTest {
     void aBacklogInSeveralPartitionsClosesNoWindowEarly() throws Exception {
         admin.createTopics(List.of(new NewTopic(topic, 3, (short) 1))).all().get();
         long start = System.currentTimeMillis() - Duration.ofHours(1).toMillis();
+        List<Future<?>> sends = new ArrayList<>();
         for (int second = 0; second < 3_000; second++) {
             long millis = start + 1_000L * second;
-            var unused =
-                    producer.send(new ProducerRecord<>(topic, second % 3, millis, null, "{\"at\": " + millis + "}"));
+            sends.add(producer.send(new ProducerRecord<>(topic, second % 3, millis, null, "{\"at\": " + millis + "}")));
         }
-        producer.flush();
+        // A send that fails must not be taken for a row that Freshet has lost.
+        for (Future<?> send : sends) {
+            send.get();
+        }
         String yaml = """
                 name: clicks
                 sources:
@@ -270,5 +275,12 @@ class KafkaTest {
 
     private static ConditionFactory patiently() {
         return await().atMost(Duration.ofMinutes(1)).pollDelay(Duration.ZERO).pollInSameThread();
+    }
+
+    /** A new partition may turn the first batch away. If the second were then taken, the first could never follow. */
+    private static Map<String, Object> oneRequestAtATime(Map<String, Object> options) {
+        Map<String, Object> all = new HashMap<>(options);
+        all.put("max.in.flight.requests.per.connection", 1);
+        return all;
     }
 }

@@ -306,6 +306,8 @@ class KafkaConnectorTest {
     private static KafkaProducer<String, String> producer(Map<String, Object> options) {
         Map<String, Object> all = new HashMap<>(options);
         all.put("bootstrap.servers", KafkaBroker.shared().address());
+        // A new partition may turn the first batch away. If the second were then taken, the first could never follow.
+        all.put("max.in.flight.requests.per.connection", 1);
         return new KafkaProducer<>(all, new StringSerializer(), new StringSerializer());
     }
 }
